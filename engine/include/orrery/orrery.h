@@ -1,0 +1,425 @@
+/// The Orrery physics engine. Units are metres, kilograms, seconds and radians; y is up; angles run counter-clockwise.
+///
+/// The same calls in the same order give the same bits on every machine. One world is not thread-safe, queries
+/// included; different worlds are independent. A call that fails leaves the world as it was. Only orr_world_create,
+/// orr_world_restore, orr_world_reserve and orr_world_grow allocate: any other call that lacks memory returns
+/// ORR_NEEDS_ROOM, and is to be repeated after orr_world_grow (see ORR_WITH_ROOM).
+#ifndef ORRERY_ORRERY_H
+#define ORRERY_ORRERY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ORR_PHYSICS 1 ///< Rises when a release changes any result.
+
+#define ORR_COORD_MAX 1e5    ///< m, on each axis.
+#define ORR_SPEED_MAX 1e4f   ///< m/s.
+#define ORR_SPIN_MAX 1e4f    ///< rad/s.
+#define ORR_ACCEL_MAX 1e6f   ///< m/s2, on each axis.
+#define ORR_FORCE_MAX 1e15f  ///< N, N m, N s and N m s.
+#define ORR_RADIUS_MIN 1e-3f ///< m.
+#define ORR_RADIUS_MAX 1e4f  ///< m.
+#define ORR_MASS_MIN 1e-6f   ///< kg.
+#define ORR_MASS_MAX 1e9f    ///< kg.
+#define ORR_DT_MIN 1e-6      ///< s.
+#define ORR_DT_MAX 1.0       ///< s.
+#define ORR_POLYGON_MAX 256  ///< Points of a polygon.
+#define ORR_CHAIN_MAX 65535  ///< Points of a chain.
+#define ORR_UNSET (-1.0f)    ///< "Not given", for the fields that say so.
+
+typedef enum orr_status {
+    ORR_OK,
+    ORR_BAD_VALUE,  ///< An argument is NULL, out of range, or does not fit the others. See orr_world_refusal.
+    ORR_NOT_FOUND,  ///< No body, link or grab has that id.
+    ORR_VIEW_HELD,  ///< The world cannot change until every view is released.
+    ORR_NEEDS_ROOM, ///< Call orr_world_grow, then repeat the call.
+    ORR_NO_MEMORY,  ///< The allocator refused.
+    ORR_CONFLICT,   ///< Not allowed inside (or outside) orr_world_begin.
+    ORR_BAD_STATE,  ///< The buffer is not a whole state written with this ORR_PHYSICS.
+} orr_status;
+
+/// A short phrase for a status. Never NULL.
+const char *orr_status_text(orr_status status);
+
+typedef struct orr_world orr_world;
+typedef uint64_t orr_body_id; ///< Counted from 1, never reused. 0 stands for the walls, or for no body.
+typedef uint64_t orr_link_id;
+typedef uint64_t orr_grab_id;
+
+typedef struct orr_vec2 {
+    float x, y;
+} orr_vec2;
+
+/// A place in the world.
+typedef struct orr_pos {
+    double x, y;
+} orr_pos;
+
+// ---- Worlds
+
+enum { ORR_WALL_LEFT = 1, ORR_WALL_RIGHT = 2, ORR_WALL_BOTTOM = 4, ORR_WALL_TOP = 8 };
+
+typedef struct orr_bounds {
+    bool enabled;     ///< Default false: no walls.
+    uint8_t open;     ///< The ORR_WALL_ bits of the walls that are left out.
+    orr_pos min, max; ///< Within ORR_COORD_MAX, min below max.
+} orr_bounds;
+
+typedef struct orr_settings {
+    orr_vec2 gravity;       ///< m/s2. Default [0,-9.81].
+    orr_bounds bounds;      ///< Solid walls.
+    float air_drag;         ///< Per second, 0 to 1e6. Default 0.
+    float bounce_threshold; ///< m/s; slower contacts do not bounce. Default ORR_UNSET: what gravity adds in 0.02 s.
+    double rate;            ///< Ticks a second, 1 to 10,000, for the host's clock. Default 60.
+    int substeps;           ///< 1 to 256. Default 4.
+    int iterations;         ///< Most passes over the rods in a substep, 1 to 256. Default 16.
+    bool sleep;             ///< Whether still bodies sleep. Default true.
+} orr_settings;
+
+/// Both functions or neither (malloc and free). Blocks need only malloc's alignment.
+typedef struct orr_allocator {
+    void *(*allocate)(void *context, size_t size); ///< NULL on failure.
+    void (*release)(void *context, void *block, size_t size);
+    void *context;
+} orr_allocator;
+
+/// What to take memory for ahead of need. It never changes a result.
+typedef struct orr_capacity {
+    uint32_t bodies, links, contacts;
+} orr_capacity;
+
+/// How far a world has come.
+typedef struct orr_progress {
+    uint64_t tick;
+    double time;                              ///< s.
+    uint64_t last_body, last_link, last_grab; ///< The highest ids given out.
+} orr_progress;
+
+/// What a world starts as. Begin with orr_world_def_default(), then change what differs.
+typedef struct orr_world_def {
+    orr_settings settings;
+    orr_capacity capacity;   ///< Default none.
+    orr_allocator allocator; ///< Default malloc and free.
+    const char *kernel;      ///< "scalar", "sse2", "neon" or "avx2". Default NULL: the fastest that runs here.
+} orr_world_def;
+
+orr_world_def orr_world_def_default(void);
+
+/// The name of the kernel that `wanted` (as orr_world_def.kernel) selects, or NULL if it cannot run on this machine.
+const char *orr_kernel_name(const char *wanted);
+
+/// @return ORR_OK, ORR_BAD_VALUE or ORR_NO_MEMORY.
+orr_status orr_world_create(const orr_world_def *def, orr_world **world);
+void orr_world_destroy(orr_world *world);
+
+/// Takes memory for at least this much. @return ORR_OK, ORR_BAD_VALUE, ORR_VIEW_HELD or ORR_NO_MEMORY.
+orr_status orr_world_reserve(orr_world *world, orr_capacity capacity);
+
+/// Takes the memory that the last ORR_NEEDS_ROOM asked for. The repeated call may ask for more.
+/// @return ORR_OK, ORR_VIEW_HELD or ORR_NO_MEMORY.
+orr_status orr_world_grow(orr_world *world);
+
+/// Sets `status` to the result of `call`, growing `world` for as long as the call asks for room.
+#define ORR_WITH_ROOM(status, world, call)                                                                             \
+    do {                                                                                                               \
+        (status) = (call);                                                                                             \
+    } while ((status) == ORR_NEEDS_ROOM && ((status) = orr_world_grow(world)) == ORR_OK)
+
+/// Why the last ORR_BAD_VALUE was given. Both texts are static.
+typedef struct orr_refusal {
+    const char *field;  ///< As in the def, such as "radius".
+    const char *reason; ///< Reads on from the field's name: "must be from 1 mm to 10 km".
+} orr_refusal;
+
+orr_refusal orr_world_refusal(const orr_world *world);
+
+orr_settings orr_world_settings(const orr_world *world);
+
+/// Replaces the settings, wakes every body, and moves those outside new bounds to the nearest place inside.
+orr_status orr_world_configure(orr_world *world, const orr_settings *settings);
+
+/// Wakes every body.
+orr_status orr_world_wake(orr_world *world);
+
+/// Advances one tick of `dt` seconds, ORR_DT_MIN to ORR_DT_MAX. After ORR_NEEDS_ROOM nothing has moved, though
+/// sleepers in the way of a moving body may be awake, and the repeated call gives the same bits as with room to spare.
+orr_status orr_world_step(orr_world *world, double dt);
+
+/// True when a step would change nothing but the tick and the time, and would give no event.
+bool orr_world_asleep(const orr_world *world);
+
+/// The same as `ticks` steps of a sleeping world, at the cost of one. @return ORR_CONFLICT unless it is asleep.
+orr_status orr_world_idle(orr_world *world, double dt, uint64_t ticks);
+
+orr_progress orr_world_progress(const orr_world *world);
+
+/// Sets the tick and the time, and raises the id counters, which cannot be lowered. With it a world can be rebuilt
+/// with its old ids: set `last_body` to one below the id that the next body is to have.
+orr_status orr_world_set_progress(orr_world *world, orr_progress progress);
+
+typedef struct orr_counts {
+    uint32_t bodies, awake, links, grabs; ///< `awake`: dynamic bodies not asleep, and kinematic bodies on the move.
+    uint64_t contacts_skipped;            ///< Overlaps left out of the last tick because bodies were heaped.
+    size_t bytes;                         ///< Memory held.
+} orr_counts;
+
+/// Costs nothing.
+orr_counts orr_world_counts(const orr_world *world);
+
+/// Sums over the dynamic bodies. Potential energy (of gravity and attraction) and angular momentum are about [0,0].
+typedef struct orr_totals {
+    double kinetic, potential, momentum_x, momentum_y, angular_momentum;
+    uint32_t contacts; ///< Pairs that touch.
+} orr_totals;
+
+orr_totals orr_world_totals(const orr_world *world);
+
+// ---- State
+
+/// A digest of the tick and of all state that decides the future.
+uint64_t orr_world_hash(const orr_world *world);
+
+/// Writes the whole state if it fits in `size` bytes. The bytes serve to restore a world under the same ORR_PHYSICS
+/// and are not for keeping across releases: keep the defs for that. @return The size needed.
+size_t orr_world_save(const orr_world *world, void *buffer, size_t size);
+
+/// Makes a new world that goes on bit for bit as the saved one would. `def` gives the allocator, kernel and capacity;
+/// its settings are not used. The bytes are checked, so they may come from anywhere.
+/// @return ORR_OK, ORR_BAD_VALUE, ORR_BAD_STATE or ORR_NO_MEMORY.
+orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_t size, orr_world **world);
+
+/// Starts a group of changes that orr_world_undo can take back whole, ids and sleep included, at a cost that depends
+/// on the changes alone. Groups do not nest, and hold no step. orr_world_commit keeps the changes.
+orr_status orr_world_begin(orr_world *world);
+orr_status orr_world_commit(orr_world *world);
+orr_status orr_world_undo(orr_world *world);
+
+// ---- Bodies
+
+typedef enum orr_shape {
+    ORR_CIRCLE,
+    ORR_PARTICLE, ///< A point mass that meets no dynamic body and does not turn.
+    ORR_BOX,
+    ORR_POLYGON,
+    ORR_CAPSULE,
+    ORR_SEGMENT,
+    ORR_CHAIN,
+} orr_shape;
+
+typedef enum orr_body_type {
+    ORR_DYNAMIC,   ///< For circles and particles.
+    ORR_STATIC,    ///< Its vel and spin are 0, whatever is given.
+    ORR_KINEMATIC, ///< Follows its vel and spin through everything.
+} orr_body_type;
+
+/// All that a body is. Begin with orr_body_def_default(), or with orr_body_get to edit one.
+typedef struct orr_body_def {
+    orr_shape shape;    ///< Default ORR_CIRCLE.
+    orr_body_type type; ///< Default ORR_DYNAMIC.
+    orr_pos pos;        ///< m, within ORR_COORD_MAX. Default [0,0].
+    orr_vec2 vel;       ///< m/s, up to ORR_SPEED_MAX. Default [0,0].
+    float angle;        ///< Within 1e6; read back in (-pi, pi]. Default 0.
+    float spin;         ///< rad/s, up to ORR_SPIN_MAX. Default 0.
+
+    float radius;           ///< m. Default ORR_UNSET: 0.5 for a circle or capsule; for the others a rounding, 0.
+    orr_vec2 size;          ///< A box's width and height, 1 mm to 200 km. Default [1,1].
+    float length;           ///< Between a capsule's end centres, along x, 1 mm to 200 km. Default 1.
+    const orr_vec2 *points; ///< Of a polygon (either winding, may be concave), segment or chain, relative to `pos`.
+    uint32_t point_count;   ///< Neighbours must be at least 1 mm apart.
+    bool loop;              ///< Whether a chain's last point joins its first.
+
+    float mass;    ///< kg. Default 0: from `density`, or 1 kg for a shape with no area. Read back as a mass.
+    float density; ///< kg/m2, used when `mass` is 0. Default 1.
+
+    /// Two bodies meet with the larger restitution and rolling resistance, and the geometric mean of the frictions.
+    /// Each is ORR_UNSET by default, which for a dynamic body means 0, 0.4 and 0.05. On any other body a value decides
+    /// alone, and ORR_UNSET leaves it to the dynamic one.
+    float restitution;        ///< 0 to 1.
+    float friction;           ///< 0 to 1,000.
+    float rolling_resistance; ///< Largest braking torque over (radius * normal force), 0 to 1,000.
+
+    orr_vec2 force;        ///< N, held at the centre. Default [0,0].
+    float torque;          ///< N m, held. Default 0.
+    float gravity_scale;   ///< Within 1,000. Default 1.
+    float max_speed;       ///< m/s. Default ORR_UNSET: ORR_SPEED_MAX.
+    float drag, spin_drag; ///< Per second, 0 to 1e6. Default ORR_UNSET: the world's air_drag.
+    float ground_friction; ///< A steady slowing in m/s2, as of a table seen from above. Default 0.
+    bool fixed_rotation;   ///< A dynamic body's spin is then 0. Default false.
+
+    bool sensor;             ///< Reports what overlaps it, and meets only the walls. Default false.
+    uint32_t category, mask; ///< Two bodies meet if each one's category is in the other's mask. Default 1 and all.
+    orr_vec2 one_way;        ///< Solid only on the side that this points to; turns with the body. Default [0,0]: all.
+    float surface_speed;     ///< m/s; the surface runs clockwise, so its top carries a load to the right. Default 0.
+    float attraction;        ///< G times M, in m3/s2, within 1e15: pulls every other dynamic body. Default 0.
+
+    orr_pos goal;        ///< Where a kinematic body is going, if `goal_ticks` is above 0. That decides its vel.
+    uint32_t goal_ticks; ///< In how many ticks it arrives and stops. Default 0.
+} orr_body_def;
+
+orr_body_def orr_body_def_default(void);
+
+/// Adds a body and writes its id. Keeps no pointer to `def`. A dynamic body outside the walls is moved inside.
+orr_status orr_body_add(orr_world *world, const orr_body_def *def, orr_body_id *id);
+
+/// Reads a body. `def->points` is the world's own, valid until the next call that changes the world other than an
+/// orr_body_set that gives it back unchanged: that one may be repeated after orr_world_grow. `asleep` may be NULL.
+orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *def, bool *asleep);
+
+/// Makes a body as if it had been added with `def`, which must have the same shape. Wakes it and what it touches.
+/// Grabs on it end if it is no longer dynamic.
+orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *def);
+
+/// Removes a body with its links and grabs, and wakes what it touched.
+orr_status orr_body_remove(orr_world *world, orr_body_id id);
+
+/// Gives a dynamic body an impulse (N s) at a world point (NULL for its centre), and an angular impulse (N m s).
+/// Refused if that would take it past ORR_SPEED_MAX or ORR_SPIN_MAX.
+orr_status orr_body_push(orr_world *world, orr_body_id id, orr_vec2 impulse, const orr_pos *at, float angular);
+
+// ---- Links and grabs
+
+typedef enum orr_link_kind {
+    ORR_ROD,    ///< Keeps its length.
+    ORR_ROPE,   ///< A rod that only pulls.
+    ORR_SPRING, ///< Rings at its frequency, whatever the masses.
+} orr_link_kind;
+
+typedef struct orr_link_def {
+    orr_link_kind kind; ///< Default ORR_ROD.
+    orr_body_id a, b;   ///< Two different bodies, joined at their centres. With `b` 0, `a` is tied to `anchor`.
+    orr_pos anchor;     ///< A fixed world point.
+    float length;       ///< m, 0 to 300 km. Default ORR_UNSET: the present distance.
+    float compliance;   ///< Of a rod or rope, m/N, 0 to 1e6. Default 0.
+    float frequency;    ///< Of a spring, Hz, above 0 and up to 1e6. Default 2.
+    float damping;      ///< Of a spring, as a ratio, 0 to 1,000. Default 0.5.
+    float break_force;  ///< N, above 0; it is removed by a tick in which it bears more. Default ORR_UNSET: never.
+    bool collide;       ///< Whether the two bodies still meet. Default false.
+} orr_link_def;
+
+orr_link_def orr_link_def_default(void);
+orr_status orr_link_add(orr_world *world, const orr_link_def *def, orr_link_id *id);
+
+/// Reads a link, the size of the mean force (N) that it bore in its last tick, and whether neither end is awake.
+/// `force` and `asleep` may be NULL.
+orr_status orr_link_get(const orr_world *world, orr_link_id id, orr_link_def *def, float *force, bool *asleep);
+orr_status orr_link_remove(orr_world *world, orr_link_id id);
+
+/// The lowest link id above `after`, or 0.
+orr_link_id orr_link_next(const orr_world *world, orr_link_id after);
+
+/// A critically damped pull on a point of a dynamic body.
+typedef struct orr_grab_def {
+    orr_body_id body;
+    orr_vec2 local;  ///< The point on the body, in its own frame. Default [0,0].
+    orr_pos to;      ///< Where that point is held.
+    float frequency; ///< Hz, above 0 and up to 1e6. Default 8.
+    float max_force; ///< N. Default ORR_UNSET: the body's mass times 1,000 m/s2.
+} orr_grab_def;
+
+orr_grab_def orr_grab_def_default(void);
+orr_status orr_grab_add(orr_world *world, const orr_grab_def *def, orr_grab_id *id);
+orr_status orr_grab_get(const orr_world *world, orr_grab_id id, orr_grab_def *def);
+orr_status orr_grab_move(orr_world *world, orr_grab_id id, orr_pos to);
+
+/// Ends a grab. The body leaves with `vel`, or with its own if that is NULL.
+orr_status orr_grab_release(orr_world *world, orr_grab_id id, const orr_vec2 *vel);
+
+/// The lowest grab id above `after`, or 0.
+orr_grab_id orr_grab_next(const orr_world *world, orr_grab_id after);
+
+/// Converts between a world point and a point in a body's own frame, with the engine's own sine and cosine.
+orr_status orr_body_to_local(const orr_world *world, orr_body_id id, orr_pos point, orr_vec2 *local);
+orr_status orr_body_to_world(const orr_world *world, orr_body_id id, orr_vec2 local, orr_pos *point);
+
+// ---- Reading
+
+enum {
+    ORR_BODY_GONE = 1, ///< The entry of a removed body: skip it.
+    ORR_BODY_STATIC = 2,
+    ORR_BODY_KINEMATIC = 4,
+    ORR_BODY_ASLEEP = 8,
+};
+
+/// How a body moves, and where it points.
+typedef struct orr_motion {
+    orr_vec2 vel;
+    float spin, angle;
+} orr_motion;
+
+/// The world's own arrays, in id order.
+typedef struct orr_view {
+    uint64_t generation; ///< Differs after any change to the world.
+    uint32_t count;
+    const orr_body_id *id;
+    const uint32_t *flags; ///< ORR_BODY_ bits; the other bits are the engine's own.
+    const orr_pos *pos;
+    const orr_motion *motion;
+} orr_view;
+
+/// Copies nothing. Until each view is released, calls that would change the world return ORR_VIEW_HELD.
+orr_status orr_view_acquire(orr_world *world, orr_view *view);
+orr_status orr_view_release(orr_world *world, orr_view *view);
+
+typedef enum orr_event_kind {
+    ORR_EVENT_COLLIDE,      ///< `a` and `b` began to touch; a < b, but a wall is b = 0.
+    ORR_EVENT_SEPARATE,     ///< They no longer do, for whatever cause. After an edit, the next step tells.
+    ORR_EVENT_ENTER,        ///< Body `b` came into the sensor `a`.
+    ORR_EVENT_LEAVE,        ///< It is no longer there, for whatever cause.
+    ORR_EVENT_BREAK,        ///< The link `id` between `a` and `b` bore `force` and broke. Its removal follows.
+    ORR_EVENT_BODY_REMOVED, ///< The body `id` is gone: by orr_body_remove, or by leaving ORR_COORD_MAX.
+    ORR_EVENT_LINK_REMOVED, ///< The link `id` broke, or went with its body.
+    ORR_EVENT_GRAB_REMOVED, ///< The grab `id` went with its body, or the body is no longer dynamic.
+} orr_event_kind;
+
+typedef struct orr_event {
+    orr_event_kind kind;
+    float force; ///< N.
+    uint64_t id;
+    orr_body_id a, b;
+    orr_pos point;        ///< Where they met.
+    orr_vec2 normal;      ///< From `a` to `b`.
+    float speed, impulse; ///< Of approach, m/s; and along the normal in that tick, N s.
+} orr_event;
+
+/// Whether steps report ORR_EVENT_COLLIDE and ORR_EVENT_SEPARATE. Off in a new or restored world; changes no result.
+void orr_world_report_contacts(orr_world *world, bool on);
+
+/// The events of the latest call that changed the world, valid until the next such call or orr_world_grow.
+const orr_event *orr_world_events(const orr_world *world, uint32_t *count);
+
+typedef enum orr_query_kind { ORR_QUERY_CIRCLE, ORR_QUERY_BOX, ORR_QUERY_TOUCHING } orr_query_kind;
+
+typedef struct orr_query {
+    orr_query_kind kind;
+    uint32_t mask;    ///< Only bodies with a category in it.
+    orr_pos pos;      ///< The circle's centre.
+    float radius;     ///< The circle's; 0 for a point.
+    orr_pos min, max; ///< The box's corners.
+    orr_body_id body; ///< Finds the others within 1 mm of it, or inside it.
+} orr_query;
+
+/// Finds the bodies, sensors too, whose shapes overlap a region. Writes how many there are to `count` and, if they
+/// fit in `room`, their ids in rising order.
+orr_status orr_world_query(orr_world *world, const orr_query *query, orr_body_id *ids, uint32_t room, uint32_t *count);
+
+typedef struct orr_ray_hit {
+    bool hit;
+    orr_body_id body; ///< 0 for a wall.
+    orr_pos point;
+    orr_vec2 normal; ///< Out of the surface.
+    float fraction;  ///< Of the way from `from` to `to`.
+} orr_ray_hit;
+
+/// Finds the first wall, or body with a category in `mask`, on a line. Passes sensors and bodies that contain `from`.
+orr_status orr_world_raycast(orr_world *world, orr_pos from, orr_pos to, uint32_t mask, orr_ray_hit *hit);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
