@@ -1,0 +1,18 @@
+include_guard()
+
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+# orrery_cmocka_test(<name> SOURCES <file>... [LIBRARIES <library>...])
+#
+# Builds the cmocka program <name>, with tests/ on its include path, and registers it with CTest.
+function(orrery_cmocka_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${name} ${arg_SOURCES})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${CMOCKA_INCLUDE_DIR})
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} ${CMOCKA_LIBRARY} m)
+    # cmocka hands every test a `state`, whether it has a use for one or not.
+    target_compile_options(${name} PRIVATE -Wall -Wextra -Wno-unused-parameter $<$<BOOL:${ORRERY_WERROR}>:-Werror>)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endfunction()

@@ -1,0 +1,15 @@
+# The build step of orrery_embed: writes FILES, found under BASE, to OUTPUT as the C table named TABLE.
+set(arrays "")
+set(rows "")
+set(index 0)
+string(REPEAT "0x..," 24 one_line)
+foreach(name IN LISTS FILES)
+    file(READ ${BASE}/${name} hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    string(REGEX REPLACE "(${one_line})" "\\1\n" bytes "${bytes}")
+    string(APPEND arrays "static const unsigned char file_${index}[] = {\n${bytes}0};\n")
+    string(APPEND rows "    {\"${name}\", (const char *)file_${index}, sizeof file_${index} - 1},\n")
+    math(EXPR index "${index} + 1")
+endforeach()
+file(WRITE ${OUTPUT}
+    "#include \"${TABLE}.h\"\n\n${arrays}\nconst embedded_file ${TABLE}[] = {\n${rows}    {NULL, NULL, 0},\n};\n")
