@@ -1,0 +1,205 @@
+/// Commands in, messages out, as bytes. Nothing here opens a socket or a file or reads a clock, so `orrery run`, TCP,
+/// WebSocket and HTTP all share one path:
+///
+///     bytes -> proto_splitter_feed -> proto_parse -> proto_session_submit ... proto_session_take -> bytes
+///
+/// A hub with its sessions and messages belongs to one thread. Splitters and proto_parse may be used on any.
+#ifndef ORRERY_PROTOCOL_PROTOCOL_H
+#define ORRERY_PROTOCOL_PROTOCOL_H
+
+#include <orrery/orrery.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// ---- Limits
+
+/// What `hello` lists. Whatever goes past one is refused with the code `limit`.
+typedef struct proto_limits {
+    uint64_t message_bytes;    ///< Of one command. Default 16 MiB.
+    uint64_t nesting;          ///< Of lists and objects in a command, at most PROTO_NESTING_MAX. Default 32.
+    uint64_t values;           ///< In one command. Default 4,000,000.
+    uint64_t bodies, links;    ///< In a world. Default 1,000,000 and 2,000,000.
+    uint64_t step_ticks;       ///< Of one `step`. Default 10,000,000.
+    uint64_t worlds;           ///< Besides `main`. Default 10,000.
+    uint64_t connections;      ///< Enforced by the host. Default 10,000.
+    uint64_t waiting_commands; ///< That one session has waiting for their `at_tick`. Default 10,000.
+    uint64_t memory_bytes;     ///< Held by all worlds together. Default 4 GiB.
+    uint64_t backlog_bytes;    ///< Of a session's untaken messages, the largest aside. Default 16 MiB.
+} proto_limits;
+
+#define PROTO_NESTING_MAX 256
+
+proto_limits proto_limits_default(void);
+
+// ---- From bytes to commands
+
+/// The text of one command. For a WebSocket message, fill in `bytes` and `size` and leave the rest 0.
+typedef struct proto_text {
+    const char *bytes; ///< Need not end in NUL.
+    size_t size;
+    uint64_t line;  ///< Where it began in its stream, from 1.
+    bool indented;  ///< Its line began with white space: refused if it follows broken JSON.
+    bool oversized; ///< It outgrew the limit, or memory, and was dropped: it stands for one `limit` error.
+} proto_text;
+
+typedef enum proto_framing {
+    PROTO_LINES,  ///< TCP: one command a line.
+    PROTO_SCRIPT, ///< Files and POST bodies: a command may spread over several lines.
+} proto_framing;
+
+/// Cuts a stream into commands. Skips a byte-order mark, blank lines and comment lines; takes LF or CRLF.
+typedef struct proto_splitter proto_splitter;
+
+/// Never holds much more than `message_bytes`. @return NULL if memory ran out.
+proto_splitter *proto_splitter_create(proto_framing framing, uint64_t message_bytes);
+void proto_splitter_destroy(proto_splitter *splitter);
+
+/// Reads from `*bytes` up to the end of the next command, and moves `*bytes` and `*size` past what it read.
+/// @return True with the command in `text`, valid until the next call on this splitter; false once `*size` is 0.
+///     while (proto_splitter_feed(splitter, &bytes, &size, &text)) submit(proto_parse(limits, &text));
+bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *size, proto_text *text);
+
+/// Ends the stream. @return True with a last command that had no newline, or was left open.
+bool proto_splitter_finish(proto_splitter *splitter, proto_text *text);
+
+/// A parsed command, or the reason why a text is none.
+typedef struct proto_request proto_request;
+
+/// Keeps no pointer to its arguments and touches no hub, so a large message can be parsed on another thread.
+/// @return NULL if memory ran out. Submit that too: it is answered with an error.
+proto_request *proto_parse(const proto_limits *limits, const proto_text *text);
+
+/// For a request that will not be submitted after all. NULL is allowed.
+void proto_request_destroy(proto_request *request);
+
+// ---- Messages
+
+/// One reply or event: a line of JSON. Subscribers share it, by reference count.
+typedef struct proto_message proto_message;
+
+/// The JSON, whose length goes to `size`. A newline follows it, not counted: TCP and files write `*size + 1` bytes.
+const char *proto_message_text(const proto_message *message, size_t *size);
+
+/// True for a reply with `"ok":false`, and for the events `failed` and `closing`.
+bool proto_message_is_error(const proto_message *message);
+
+/// A place for the transport to keep the message's framed form, so that it is framed once for all subscribers.
+/// NULL at first; whatever is stored is given to free() with the last reference.
+void **proto_message_cache(proto_message *message);
+
+/// Gives back the reference that proto_session_take handed out. A message may outlive its session and its hub.
+void proto_message_release(proto_message *message);
+
+// ---- The hub
+
+/// All the worlds, by name.
+typedef struct proto_hub proto_hub;
+
+typedef struct proto_hub_def {
+    proto_limits limits;
+    const char *version; ///< For `hello`. This and `kernel` must outlive the hub.
+    const char *kernel;  ///< As orr_world_def.kernel.
+    bool clockless;      ///< The host will not run ticks: only `step` moves a world. Default false.
+    bool paused;         ///< Whether `main` starts paused. Default false.
+    const char *scene;   ///< The built-in scene that `main` starts as. Default NULL: empty, in its default bounds.
+    const char *script;  ///< Or a script of commands that builds `main`, from an empty world with no bounds.
+    size_t script_size;
+} proto_hub_def;
+
+proto_hub_def proto_hub_def_default(void);
+
+/// Why a hub could not be made.
+typedef struct proto_failure {
+    uint64_t line; ///< Of the script's command that failed, or 0.
+    char message[400];
+} proto_failure;
+
+/// Makes a hub with its world `main`. Its time starts at 0. @return NULL, with `failure` filled in.
+proto_hub *proto_hub_create(const proto_hub_def *def, proto_failure *failure);
+
+/// Close every session first.
+void proto_hub_destroy(proto_hub *hub);
+
+/// The name of the built-in scene with this index, from 0, or NULL past the last.
+const char *proto_scene_name(size_t index);
+
+/// Whether this may be a world's name: [A-Za-z0-9_-]{1,64}.
+bool proto_world_name_valid(const char *name);
+
+/// A world's engine, to read and never to change, or NULL. Valid until the hub next runs a command.
+orr_world *proto_hub_engine(proto_hub *hub, const char *world);
+
+// ---- Time. After any call on a hub or its sessions, proto_hub_deadline and proto_hub_busy may have changed.
+
+#define PROTO_NEVER UINT64_MAX
+
+/// Tells the time, in ns since the hub was made; it never goes back. Costs nothing and runs nothing. Call it before
+/// submitting and before running ticks: it is how a sleeping world knows its tick.
+void proto_hub_set_time(proto_hub *hub, uint64_t now_ns);
+
+/// When the next tick is due, in the same ns, or PROTO_NEVER while every world is paused or asleep.
+uint64_t proto_hub_deadline(const proto_hub *hub);
+
+/// Runs one tick of the world that is most overdue. Deadlines do not drift; a world that is more than a few ticks
+/// late drops the rest of that time. Repeat it for as long as the loop can spare. @return False if none was due.
+bool proto_hub_tick(proto_hub *hub);
+
+/// Whether proto_hub_work has anything to do: a `step` is under way, or commands that waited can now run.
+bool proto_hub_busy(const proto_hub *hub);
+
+/// Does one slice of that work, taking worlds and sessions in turn: one command, or about a millisecond of ticks (at
+/// least one tick). Take messages between slices. @return proto_hub_busy.
+bool proto_hub_work(proto_hub *hub);
+
+// ---- Sessions
+
+/// One connection: its current world, its subscriptions, and its commands and messages in order.
+typedef struct proto_session proto_session;
+
+typedef struct proto_session_def {
+    const char *world; ///< The current world's name, which need not exist but must be valid. NULL for `main`.
+    /// Called when a message arrives in an empty queue, and when proto_session_state or proto_session_waiting may have
+    /// changed. It is called from inside other calls on the hub, so it must only note that the session needs a look,
+    /// and call nothing here. May be NULL.
+    void (*notify)(void *context);
+    void *context;
+} proto_session_def;
+
+/// @return NULL if memory ran out.
+proto_session *proto_session_open(proto_hub *hub, const proto_session_def *def);
+
+/// Ends its grabs, subscriptions and `step`, removes its temporary bodies and worlds, drops what it had waiting, and
+/// frees it. Its `notify` is not called again.
+void proto_session_close(proto_session *session);
+
+/// Takes over a request and answers it exactly once, in the order submitted. It runs at once, unless it is a long
+/// `step` or has to wait behind one: then proto_hub_work goes on with it.
+void proto_session_submit(proto_session *session, proto_request *request);
+
+/// How many submitted commands are not yet answered. Stop reading from a client while this is above 0 (or a small
+/// bound): the session sets no bound of its own.
+size_t proto_session_waiting(const proto_session *session);
+
+/// The next message, with a reference that is now the caller's, or NULL.
+proto_message *proto_session_take(proto_session *session);
+
+/// Says that the client is not keeping up; stop taking messages meanwhile. Its snapshots are skipped, and when this is
+/// cleared it is sent the newest. Other messages queue, up to `backlog_bytes`; past that the queue ends with a
+/// `closing` event and the state is PROTO_SESSION_DROPPED. A `step` waits for its own congested session.
+void proto_session_set_congested(proto_session *session, bool congested);
+
+/// The client has half-closed: nothing more will be submitted. Once all is answered, its grabs end.
+void proto_session_end_input(proto_session *session);
+
+typedef enum proto_state {
+    PROTO_SESSION_OPEN,     ///< Its input has not ended, or is not all answered.
+    PROTO_SESSION_WATCHING, ///< Ended and answered, but it subscribes to a running world. TCP stays; a POST ends.
+    PROTO_SESSION_DONE,     ///< Ended and answered: take what is left, send it, and close.
+    PROTO_SESSION_DROPPED,  ///< Past its backlog, or a message was lost to lack of memory: the same, but do not wait long.
+} proto_state;
+
+proto_state proto_session_state(const proto_session *session);
+
+#endif
