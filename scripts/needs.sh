@@ -1,0 +1,55 @@
+# Sourced by the other scripts: moves to the root of the checkout, and installs what they need and the machine lacks.
+# Programs are looked for on PATH, not in the package list, so one that came from elsewhere is left alone.
+# shellcheck shell=bash
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+say() {
+    echo "${0##*/}: $*" >&2
+}
+
+install_packages() {
+    (($#)) || return 0
+    if ! command -v apt-get >/dev/null; then
+        say "please install this system's equivalents of the Debian packages: $*"
+        exit 1
+    fi
+    say "installing Debian packages: $*"
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >&2
+}
+
+# need PROGRAM:PACKAGE... HEADER.h:PACKAGE...
+need() {
+    local pair thing missing=()
+    for pair; do
+        thing=${pair%%:*}
+        if [[ $thing == *.h ]]; then
+            echo "#include <$thing>" | cc -E - &>/dev/null
+        else
+            command -v "$thing" >/dev/null
+        fi || missing+=("${pair#*:}")
+    done
+    install_packages "${missing[@]}"
+}
+
+need_build_tools() {
+    need cc:gcc make:make cmake:cmake
+    need stdio.h:libc6-dev cjson/cJSON.h:libcjson-dev uv.h:libuv1-dev wslay/wslay.h:libwslay-dev \
+        http_parser.h:libhttp-parser-dev nettle/sha1.h:nettle-dev cmocka.h:libcmocka-dev
+}
+
+need_node_packages() {
+    need node:nodejs npm:npm
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] && return
+    say "installing npm packages"
+    npm ci --no-audit --no-fund >&2
+}
+
+# What the tests drive the server with. Only OpenBSD's netcat has -N.
+need_test_clients() {
+    need nc.openbsd:netcat-openbsd curl:curl script:bsdutils
+    need_node_packages
+}
