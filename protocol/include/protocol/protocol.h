@@ -24,9 +24,9 @@ typedef struct proto_limits {
     uint64_t step_ticks;       ///< Of one `step`. Default 10,000,000.
     uint64_t worlds;           ///< Besides `main`. Default 10,000.
     uint64_t connections;      ///< Enforced by the host. Default 10,000.
-    uint64_t waiting_commands; ///< That one session has waiting for their `at_tick`. Default 10,000.
+    uint64_t waiting_commands; ///< That one world has waiting for their `at_tick`. Default 10,000.
     uint64_t memory_bytes;     ///< Held by all worlds together. Default 4 GiB.
-    uint64_t backlog_bytes;    ///< Of a session's untaken messages, the largest aside. Default 16 MiB.
+    uint64_t backlog_bytes;    ///< Of a session's untaken messages, bar snapshots and the largest. Default 16 MiB.
 } proto_limits;
 
 #define PROTO_NESTING_MAX 256
@@ -142,7 +142,7 @@ void proto_hub_set_time(proto_hub *hub, uint64_t now_ns);
 /// When the next tick is due, in the same ns, or PROTO_NEVER while every world is paused or asleep.
 uint64_t proto_hub_deadline(const proto_hub *hub);
 
-/// Runs one tick of the world that is most overdue. Deadlines do not drift; a world that is more than a few ticks
+/// Runs a slice of the due ticks of the world that is most overdue. Deadlines do not drift; a world more than 0.25 s
 /// late drops the rest of that time. Repeat it for as long as the loop can spare. @return False if none was due.
 bool proto_hub_tick(proto_hub *hub);
 
@@ -170,12 +170,12 @@ typedef struct proto_session_def {
 /// @return NULL if memory ran out.
 proto_session *proto_session_open(proto_hub *hub, const proto_session_def *def);
 
-/// Ends its grabs, subscriptions and `step`, removes its temporary bodies and worlds, drops what it had waiting, and
-/// frees it. Its `notify` is not called again.
+/// Ends its grabs, subscriptions and `step`, removes its temporary bodies and worlds, drops its unanswered commands,
+/// and frees it. Commands accepted with `at_tick` still run. Its `notify` is not called again.
 void proto_session_close(proto_session *session);
 
 /// Takes over a request and answers it exactly once, in the order submitted. It runs at once, unless it is a long
-/// `step` or has to wait behind one: then proto_hub_work goes on with it.
+/// `step`, has to wait behind one, or half the backlog is untaken: then proto_hub_work goes on with it.
 void proto_session_submit(proto_session *session, proto_request *request);
 
 /// How many submitted commands are not yet answered. Stop reading from a client while this is above 0 (or a small
@@ -187,7 +187,7 @@ proto_message *proto_session_take(proto_session *session);
 
 /// Says that the client is not keeping up; stop taking messages meanwhile. Its snapshots are skipped, and when this is
 /// cleared it is sent the newest. Other messages queue, up to `backlog_bytes`; past that the queue ends with a
-/// `closing` event and the state is PROTO_SESSION_DROPPED. A `step` waits for its own congested session.
+/// `closing` event and the state is PROTO_SESSION_DROPPED.
 void proto_session_set_congested(proto_session *session, bool congested);
 
 /// The client has half-closed: nothing more will be submitted. Once all is answered, its grabs end.
@@ -197,7 +197,8 @@ typedef enum proto_state {
     PROTO_SESSION_OPEN,     ///< Its input has not ended, or is not all answered.
     PROTO_SESSION_WATCHING, ///< Ended and answered, but it subscribes to a running world. TCP stays; a POST ends.
     PROTO_SESSION_DONE,     ///< Ended and answered: take what is left, send it, and close.
-    PROTO_SESSION_DROPPED,  ///< Past its backlog, or a message was lost to lack of memory: the same, but do not wait long.
+    PROTO_SESSION_DROPPED,  ///< Past its backlog, or a message was lost to lack of memory: the same, but do not wait
+                            ///< long.
 } proto_state;
 
 proto_state proto_session_state(const proto_session *session);

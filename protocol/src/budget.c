@@ -1,0 +1,25 @@
+#include "budget.h"
+
+#include <stdlib.h>
+
+bool budget_claim(budget *self, size_t size) {
+    if (size > self->limit - self->used) return false;
+    self->used += size;
+    return true;
+}
+
+void budget_refund(budget *self, size_t size) {
+    self->used -= size;
+}
+
+void *budget_allocate(void *context, size_t size) {
+    if (!budget_claim(context, size)) return NULL;
+    void *block = malloc(size);
+    if (!block) budget_refund(context, size);
+    return block;
+}
+
+void budget_release(void *context, void *block, size_t size) {
+    if (block) budget_refund(context, size);
+    free(block);
+}

@@ -1,0 +1,19 @@
+/// The memory that all worlds hold together, kept under one limit.
+#ifndef ORRERY_PROTOCOL_BUDGET_H
+#define ORRERY_PROTOCOL_BUDGET_H
+
+#include <orrery/orrery.h>
+
+typedef struct budget {
+    uint64_t used, limit;
+} budget;
+
+/// Counts memory that was taken some other way. @return False if it does not fit.
+bool budget_claim(budget *self, size_t size);
+void budget_refund(budget *self, size_t size);
+
+/// These have the form that orr_allocator wants; `context` is the budget.
+void *budget_allocate(void *context, size_t size);
+void budget_release(void *context, void *block, size_t size);
+
+#endif

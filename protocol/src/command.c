@@ -1,0 +1,180 @@
+#include "command.h"
+
+#include "hub.h"
+#include "session.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/// A call's envelope and arguments are read as one struct.
+typedef struct arguments {
+    envelope envelope;
+    max_align_t own[];
+} arguments;
+
+static const command *const sections[] = {body_commands, link_commands,  query_commands, world_commands,
+                                          time_commands, watch_commands, server_commands};
+
+// Commands of the wire contract that this version does not have.
+static const char *const absent_commands[] = {"save", "load", "fork", "rewind", "expect"};
+
+// clang-format off
+static const field envelope_fields[] = {
+    {MEMBER(envelope, cmd), FIELD_TEXT, FIELD_REQUIRED, .max = 64, .doc = "The command's name."},
+    {"id", 0, FIELD_TAG, .doc = "Comes back in the reply."},
+    {MEMBER(envelope, world), FIELD_WORLD, .preset = "the connection's current world", .doc = "The world it is for."},
+    {0},
+};
+
+static const field timely = {MEMBER(envelope, at_tick), FIELD_COUNT, .preset = "now",
+    .doc = "Runs it when the world is at this tick, so that the next is the first to show it."};
+static const field untimely = {"at_tick", 0, FIELD_REFUSED,
+    .doc = "only set, push, force, move, release, remove, configure and a batch of these can wait for a tick"};
+// clang-format on
+
+// ---- The table
+
+const command *command_at(size_t index) {
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        for (const command *each = sections[i]; each->name; each++) {
+            if (index-- == 0) return each;
+        }
+    }
+    return NULL;
+}
+
+static void refuse_unknown(const char *name, const char *field_name, fault *why) {
+    for (size_t i = 0; i < COUNT_OF(absent_commands); i++) {
+        if (!text_same_name(absent_commands[i], name)) continue;
+        fault_set(why, UNKNOWN_COMMAND, field_name, "%s is not available in this version; help lists the commands",
+                  absent_commands[i]);
+        return;
+    }
+    guess meant = {.typed = name};
+    for (size_t i = 0; command_at(i); i++) guess_offer(&meant, command_at(i)->name);
+    if (meant.best) {
+        fault_set(why, UNKNOWN_COMMAND, field_name, "there is no command \"%.64s\"; did you mean \"%s\"?", name,
+                  meant.best);
+    } else {
+        fault_set(why, UNKNOWN_COMMAND, field_name, "there is no command \"%.64s\"; help lists the commands", name);
+    }
+}
+
+const command *command_named(const char *name, const char *field_name, fault *why) {
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        for (const command *each = sections[i]; each->name; each++) {
+            if (text_same_name(each->name, name)) return each;
+        }
+    }
+    refuse_unknown(name, field_name, why);
+    return NULL;
+}
+
+const command *command_of(const cJSON *json, fault *why) {
+    const cJSON *name = cJSON_IsObject(json) ? json_given(json, "cmd") : NULL;
+    if (name && cJSON_IsString(name)) return command_named(name->valuestring, "cmd", why);
+    fault_set(why, name || !cJSON_IsObject(json) ? BAD_VALUE : MISSING_FIELD, "cmd",
+              "a command is an object with its name as a string in \"cmd\", such as {\"cmd\":\"help\"}");
+    return NULL;
+}
+
+const field *command_fields(const command *self, field room[4]) {
+    room[0] = (field){GROUP(self->fields, offsetof(arguments, own))};
+    room[1] = self->flags & TAKES_AT_TICK ? timely : untimely;
+    room[2] = (field){GROUP(envelope_fields, offsetof(arguments, envelope))};
+    room[3] = (field){0};
+    return room;
+}
+
+// ---- Calls
+
+bool call_read(call *self, bool form_only) {
+    const command *row = self->command;
+    self->reader = (field_reader){
+        .world = form_only ? NULL : self->world,
+        .editing = row->flags & BY_AXIS,
+        .why = self->why,
+    };
+    arguments *all = field_reader_allocate(&self->reader, sizeof *all + row->args_size);
+    if (!all) return false;
+    self->envelope = &all->envelope;
+    self->args = all->own;
+    if (row->prepare) row->prepare(self->args);
+    field room[4];
+    return fields_read(&self->reader, command_fields(row, room), self->json, row->name, all) &&
+           (!row->check || row->check(self));
+}
+
+void call_free(call *self) {
+    field_reader_free(&self->reader);
+}
+
+bool call_run(call *self) {
+    const bool about_a_world = (self->command->flags & NEEDS_WORLD) && !(self->command->flags & WRITES_TICK);
+    if (about_a_world) json_integer(self->reply, "tick", world_tick(self->world));
+    return self->command->run(self) && (!self->reply->failed || FAIL_FOR_MEMORY(self->why));
+}
+
+bool call_run_whole(call *self) {
+    if (!(self->command->flags & EDITS)) return call_run(self);
+    if (!edit_begin(self->world, self->why)) return false;
+    return edit_end(self->world,
+                    call_run(self) && (json_room(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->why)));
+}
+
+bool call_has(const call *self, const char *name) {
+    return json_given(self->json, name) != NULL;
+}
+
+bool needs_at_most_one(const cJSON *object, const char *first, const char *second, fault *why) {
+    return !json_given(object, first) || !json_given(object, second) ||
+           FAIL(why, BAD_VALUE, second, "%s and %s do not go together; give one of them", first, second);
+}
+
+bool needs_one_of(const cJSON *object, const char *owner, const char *first, const char *second, fault *why) {
+    if (json_given(object, first) || json_given(object, second)) return needs_at_most_one(object, first, second, why);
+    return FAIL(why, MISSING_FIELD, first, "%s needs the field \"%s\" or \"%s\"", owner, first, second);
+}
+
+bool call_stays_in_world(const call *self) {
+    const char *named = self->envelope->world;
+    return !named || !self->world || strcmp(named, self->world->name) == 0 ||
+           FAIL(self->why, BAD_VALUE, "world", "these commands all run in the world \"%s\"; leave world out",
+                self->world->name);
+}
+
+static bool suits_scene(const call *self) {
+    if (!(self->command->flags & IN_SCENE)) {
+        return FAIL(self->why, BAD_VALUE, "cmd", "a scene only builds its own world, so it cannot use %s",
+                    self->command->name);
+    }
+    return !call_has(self, "at_tick") || FAIL(self->why, BAD_VALUE, "at_tick", "a scene cannot use at_tick; use step");
+}
+
+bool command_run_unanswered(world *home, uint64_t client, const cJSON *json, fault *why) {
+    json_out reply = {0};
+    call self = {
+        .command = command_of(json, why),
+        .json = json,
+        .hub = home->hub,
+        .world = home,
+        .client = client,
+        .session = hub_find_session(home->hub, client),
+        .reply = &reply,
+        .why = why,
+    };
+    const bool ok = self.command && (client != 0 || suits_scene(&self)) && call_read(&self, false) &&
+                    call_stays_in_world(&self) && call_run_whole(&self);
+    call_free(&self);
+    free(reply.bytes);
+    return ok;
+}
+
+bool call_refuse_no_world(const call *self) {
+    const char *name = self->envelope->world;
+    if (!name && self->session->awaits_path_world) name = self->session->path_name;
+    if (name) return FAIL(self->why, NOT_FOUND, "world", "there is no world \"%s\"; create it, or see worlds", name);
+    return FAIL(self->why, NOT_FOUND, "world",
+                "this connection has no current world; use or create one, or give world");
+}

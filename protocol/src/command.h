@@ -1,0 +1,105 @@
+/// The command table. A command is one row and one function: the row does the checking and the explaining, so the
+/// handler sees only typed, valid values.
+#ifndef ORRERY_PROTOCOL_COMMAND_H
+#define ORRERY_PROTOCOL_COMMAND_H
+
+#include "fields.h"
+#include "world.h"
+
+enum {
+    NEEDS_WORLD = 1,     ///< It fails if there is none, and waits for a step there to end.
+    ENDS_STEP = 2,       ///< It does not wait for a step, but ends it.
+    EDITS = 4,           ///< It runs between edit_begin and edit_end.
+    IN_BATCH = 8,        ///< It may be one of a batch's commands.
+    IN_SCENE = 16,       ///< It may be in a scene's script.
+    TAKES_AT_TICK = 32,  ///< It may be put off.
+    BY_AXIS = 64,        ///< Its vectors may leave out one axis.
+    CHOOSES_WORLD = 128, ///< If it fails, the connection has no current world.
+    WRITES_TICK = 256,   ///< Its handler writes the reply's `tick`.
+
+    READS = NEEDS_WORLD | IN_BATCH | IN_SCENE,
+    WRITES = READS | EDITS,
+};
+
+/// The fields that commands share.
+typedef struct envelope {
+    const char *cmd;
+    const char *world;
+    uint64_t at_tick;
+} envelope;
+
+/// One command being run.
+typedef struct call {
+    const struct command *command;
+    const cJSON *json;
+    envelope *envelope;
+    void *args;
+
+    proto_hub *hub;
+    world *world;           ///< NULL if there is none. A handler that destroys it or turns to another says so here.
+    uint64_t client;        ///< 0 in a scene.
+    proto_session *session; ///< NULL in a scene, or once the sender of a command that waited has left.
+
+    field_reader reader;
+    json_out *reply;
+    fault *why;
+} call;
+
+typedef struct command {
+    const char *name;
+    const char *summary;
+    const char *reply;   ///< What the reply holds besides `ok`, `id` and `tick`, or NULL.
+    const char *example; ///< With ' for ", so that it can be read here.
+    unsigned flags;
+    const field *fields;
+    size_t args_size;
+    void (*prepare)(void *args); ///< Sets the defaults that are not zero. May be NULL.
+    bool (*check)(call *self);   ///< What the fields must satisfy together, whatever the world holds. May be NULL.
+    bool (*run)(call *self);
+} command;
+
+/// Each ends with a row that has no name.
+extern const command world_commands[], time_commands[], body_commands[], query_commands[], link_commands[],
+    watch_commands[], server_commands[];
+
+/// Walks the whole table. @return NULL past the last.
+const command *command_at(size_t index);
+
+/// In any letter case. `field` is to blame if there is none.
+const command *command_named(const char *name, const char *field, fault *why);
+
+/// The command that an object's `cmd` names, or NULL.
+const command *command_of(const cJSON *json, fault *why);
+
+/// All that a command takes: its own fields and the envelope's. `room` is what the result is built in.
+const field *command_fields(const command *self, field room[4]);
+
+/// Reads and checks the call's JSON, looking up its bodies and links unless `form_only`. Follow it with call_free.
+bool call_read(call *self, bool form_only);
+void call_free(call *self);
+
+/// Writes `tick` and runs the handler.
+bool call_run(call *self);
+
+/// The same, and if the command edits, takes it all back unless it succeeds and its reply can be finished.
+bool call_run_whole(call *self);
+
+/// Whether the call gives this field, and not as null.
+bool call_has(const call *self, const char *name);
+
+/// Refuses unless `object` gives exactly one of two fields.
+bool needs_one_of(const cJSON *object, const char *owner, const char *first, const char *second, fault *why);
+
+/// Refuses if `object` gives both.
+bool needs_at_most_one(const cJSON *object, const char *first, const char *second, fault *why);
+
+/// Refuses a command that is to run in the call's world but names another.
+bool call_stays_in_world(const call *self);
+
+/// For a call that needs a world and has none. @return False.
+bool call_refuse_no_world(const call *self);
+
+/// Runs a command that waited for its tick, or, with `client` 0, one of a scene's. The reply is thrown away.
+bool command_run_unanswered(world *home, uint64_t client, const cJSON *json, fault *why);
+
+#endif

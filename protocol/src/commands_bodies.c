@@ -1,0 +1,258 @@
+// Adding, changing and removing bodies.
+#include "handlers.h"
+#include "session.h"
+#include "things.h"
+
+#include <inttypes.h>
+
+// ---- What `add` and `set` share
+
+static bool can_be_dynamic(orr_shape shape) {
+    return shape == ORR_CIRCLE || shape == ORR_PARTICLE;
+}
+
+static bool is_line(orr_shape shape) {
+    return shape == ORR_SEGMENT || shape == ORR_CHAIN;
+}
+
+// `mass_before` is kept through a mass of 0, for when the body is dynamic again.
+static bool settle_mass(body_spec *spec, const cJSON *json, float mass_before, fault *why) {
+    const bool type_given = json_given(json, "type");
+    const bool mass_given = json_given(json, "mass");
+    const bool density_given = json_given(json, "density");
+    if (mass_given && spec->def.mass == 0) {
+        if (type_given && spec->def.type == ORR_DYNAMIC) {
+            return FAIL(why, BAD_VALUE, "mass", "mass 0 means static; give a dynamic body a mass above 0");
+        }
+        spec->def.mass = mass_before;
+        if (spec->def.type == ORR_DYNAMIC) {
+            spec->def.type = ORR_STATIC;
+            spec->traits.massless = can_be_dynamic(spec->def.shape);
+        }
+    } else if (spec->traits.massless && !type_given && (mass_given || density_given)) {
+        spec->def.type = ORR_DYNAMIC;
+        spec->traits.massless = false;
+    }
+    if (type_given) spec->traits.massless = false;
+    if (density_given) spec->def.mass = 0;
+    return true;
+}
+
+// Works out what the fields that `json` gave, already stored in `spec`, mean together.
+static bool settle_spec(call *self, body_spec *spec, const cJSON *json, float mass_before) {
+    const orr_shape shape = spec->def.shape;
+    if (!fields_suit(body_edit_fields, json, shape, shape_names, self->why) ||
+        !needs_at_most_one(json, "mass", "density", self->why) || !settle_mass(spec, json, mass_before, self->why)) {
+        return false;
+    }
+    if (spec->def.type == ORR_DYNAMIC && !can_be_dynamic(shape)) {
+        return FAIL(self->why, BAD_VALUE, "type", "a %s cannot be dynamic%s; give it the type static or kinematic",
+                    shape_names[shape], is_line(shape) ? "" : " in this version");
+    }
+    if (!json_given(json, "temporary")) return true;
+    if (spec->temporary && self->client == 0) {
+        return FAIL(self->why, BAD_VALUE, "temporary", "a scene has no connection for a temporary body to go with");
+    }
+    spec->traits.owner = spec->temporary ? self->client : 0;
+    if (spec->temporary && !self->session) self->world->has_orphans = true;
+    return !spec->temporary || !self->session || session_hold(self->session, self->world) || FAIL_FOR_MEMORY(self->why);
+}
+
+// ---- add
+
+typedef struct add_args {
+    body_spec body;
+    const cJSON *bodies;
+} add_args;
+
+static void prepare_add(void *args) {
+    ((add_args *)args)->body.def = orr_body_def_default();
+}
+
+static bool add_body(call *self, body_spec *spec, const cJSON *json, const char *key) {
+    world *home = self->world;
+    if (is_line(spec->def.shape) && !json_given(json, "type")) spec->def.type = ORR_STATIC;
+    if ((is_line(spec->def.shape) || spec->def.shape == ORR_POLYGON) && !spec->def.points) {
+        return FAIL(self->why, MISSING_FIELD, "points", "a %s needs the field \"points\"",
+                    shape_names[spec->def.shape]);
+    }
+    if (!settle_spec(self, spec, json, 0)) return false;
+
+    orr_body_id id = 0;
+    orr_status status;
+    ORR_WITH_ROOM(status, home->state.engine, orr_body_add(home->state.engine, &spec->def, &id));
+    if (!edit_took(home, status, self->why) || !edit_set_traits(home, BODY, id, &spec->traits, self->why)) return false;
+    watch_note(home, BODY, id, CHANGE_ADDED);
+    json_integer(self->reply, key, id);
+    return true;
+}
+
+static bool add_entry(call *self, const cJSON *entry) {
+    body_spec spec = {.def = orr_body_def_default()};
+    return fields_read(&self->reader, body_entry_fields, entry, "a body", &spec) && add_body(self, &spec, entry, NULL);
+}
+
+static bool run_add(call *self) {
+    add_args *args = self->args;
+    if (args->bodies) return call_add_list(self, BODY, args->bodies, body_fields, add_entry);
+    return call_has_room(self, BODY, 1) && add_body(self, &args->body, self->json, "body");
+}
+
+// ---- set and force
+
+typedef struct set_args {
+    orr_body_id body;
+    body_spec spec; ///< Read for its form alone: the fields are laid over the body as it is.
+} set_args;
+
+enum { SETS_MOTION = 1, SETS_PROPERTIES = 2, SETS_TRAITS = 4 };
+
+// Sorts the fields that are given by where they are kept: `pos` to `spin`, the rest of the def, or beside it.
+static unsigned what_is_set(const cJSON *json) {
+    unsigned sets = 0;
+    for (const cJSON *member = json->child; member; member = member->next) {
+        const field *given = cJSON_IsNull(member) ? NULL : fields_find(body_edit_fields, member->string, NULL);
+        if (!given) continue;
+        const size_t at = given->offset;
+        const bool motion = at >= offsetof(body_spec, def.pos) && at <= offsetof(body_spec, def.spin);
+        sets |= motion ? SETS_MOTION : at < offsetof(body_spec, traits) ? SETS_PROPERTIES : SETS_TRAITS;
+    }
+    return sets;
+}
+
+static bool release_grabs_on(call *self, orr_body_id body) {
+    const orr_world *engine = self->world->state.engine;
+    for (orr_grab_id id = 0; (id = orr_grab_next(engine, id)) != 0;) {
+        orr_grab_def grab;
+        orr_grab_get(engine, id, &grab);
+        if (grab.body == body && !edit_release(self->world, id, NULL, self->why)) return false;
+    }
+    return true;
+}
+
+static bool run_set(call *self) {
+    world *home = self->world;
+    const orr_body_id id = ((const set_args *)self->args)->body;
+    body_spec spec = body_spec_of(home, id);
+    const float mass_before = spec.def.mass;
+    if (!fields_overlay(&self->reader, body_edit_fields, self->json, &spec)) return false;
+    if (!settle_spec(self, &spec, self->json, mass_before)) return false;
+    if (call_has(self, "vel") || spec.def.type != ORR_KINEMATIC) spec.def.goal_ticks = 0;
+    if (!edit_set_traits(home, BODY, id, &spec.traits, self->why)) return false;
+
+    // Traits are no part of the physics: setting them alone wakes nothing, and leaves the hash as it is.
+    const unsigned sets = what_is_set(self->json);
+    if (sets & (SETS_MOTION | SETS_PROPERTIES)) {
+        orr_status status;
+        ORR_WITH_ROOM(status, home->state.engine, orr_body_set(home->state.engine, id, &spec.def));
+        if (!edit_took(home, status, self->why)) return false;
+    }
+    if (call_has(self, "locked") && spec.traits.locked && !release_grabs_on(self, id)) return false;
+
+    // A moving body's motion shows only in snapshots.
+    const bool moves = spec.def.type != ORR_STATIC;
+    if (moves && call_has(self, "pos")) watch_note(home, BODY, id, CHANGE_JUMPED);
+    if (!moves || sets != SETS_MOTION) watch_note(home, BODY, id, CHANGE_PROPERTIES);
+    return true;
+}
+
+typedef struct force_args {
+    orr_body_id body;
+    orr_vec2 force;
+    float torque;
+} force_args;
+
+static bool needs_either(call *self, const char *first, const char *second) {
+    return call_has(self, first) || call_has(self, second) ||
+           FAIL(self->why, MISSING_FIELD, first, "%s needs the field \"%s\" or \"%s\", or both", self->command->name,
+                first, second);
+}
+
+static bool check_force(call *self) {
+    return needs_either(self, "force", "torque");
+}
+
+static bool run_force(call *self) {
+    const force_args *args = self->args;
+    world *home = self->world;
+    orr_body_def def = body_spec_of(home, args->body).def;
+    if (def.type != ORR_DYNAMIC) {
+        return FAIL(self->why, BAD_VALUE, "body", "body %" PRIu64 " is not dynamic, so no force moves it", args->body);
+    }
+    if (call_has(self, "force")) def.force = args->force;
+    if (call_has(self, "torque")) def.torque = args->torque;
+    orr_status status;
+    ORR_WITH_ROOM(status, home->state.engine, orr_body_set(home->state.engine, args->body, &def));
+    watch_note(home, BODY, args->body, CHANGE_PROPERTIES);
+    return edit_took(home, status, self->why);
+}
+
+// ---- push and remove
+
+typedef struct push_args {
+    orr_body_id body;
+    orr_vec2 impulse;
+    orr_pos at;
+    float angular;
+} push_args;
+
+static bool check_push(call *self) {
+    return needs_either(self, "impulse", "angular");
+}
+
+static bool run_push(call *self) {
+    const push_args *args = self->args;
+    orr_world *engine = self->world->state.engine;
+    const orr_pos *at = call_has(self, "at") ? &args->at : NULL;
+    orr_status status;
+    ORR_WITH_ROOM(status, engine, orr_body_push(engine, args->body, args->impulse, at, args->angular));
+    return edit_took(self->world, status, self->why);
+}
+
+static bool run_remove(call *self) {
+    const body_or_link *args = self->args;
+    return edit_remove(self->world, args->body ? BODY : LINK, args->body ? args->body : args->link, self->why);
+}
+
+// clang-format off
+const command body_commands[] = {
+    {.name = "add", .summary = "Adds a body, or a list of bodies.", .reply = "body: its id; or bodies: their ids",
+     .example = "{'cmd':'add','pos':[0,5],'radius':0.5,'restitution':0.6}",
+     .flags = WRITES, .args_size = sizeof(add_args), .prepare = prepare_add, .run = run_add,
+     FIELDS({GROUP(body_fields, offsetof(add_args, body))},
+            {MEMBER(add_args, bodies), FIELD_LIST, .fields = body_entry_fields,
+             .doc = "In place of the other fields: a list of such objects, added all or none."})},
+
+    {.name = "set", .summary = "Changes a body, which then behaves like one created that way.",
+     .example = "{'cmd':'set','body':'ball','vel':[3,null]}",
+     .flags = WRITES | TAKES_AT_TICK | BY_AXIS, .args_size = sizeof(set_args), .run = run_set,
+     FIELDS({MEMBER(set_args, body), FIELD_BODY, FIELD_REQUIRED, .doc = "The body's id or name."},
+            {GROUP(body_edit_fields, offsetof(set_args, spec))},
+            {"shape", 0, FIELD_REFUSED, .doc = "a body keeps its shape; remove it and add another"})},
+
+    {.name = "remove", .summary = "Removes a body, with its links and grabs, or a link.",
+     .example = "{'cmd':'remove','body':'ball'}",
+     .flags = WRITES | TAKES_AT_TICK, .args_size = sizeof(body_or_link), .check = check_body_or_link, .run = run_remove,
+     .fields = body_or_link_fields},
+
+    {.name = "push", .summary = "Gives a dynamic body an impulse.",
+     .example = "{'cmd':'push','body':'ball','impulse':[2,4]}",
+     .flags = WRITES | TAKES_AT_TICK, .args_size = sizeof(push_args), .check = check_push, .run = run_push,
+     FIELDS({MEMBER(push_args, body), FIELD_BODY, FIELD_REQUIRED, .doc = "The body's id or name."},
+            {MEMBER(push_args, impulse), FIELD_VEC2, .max = ORR_FORCE_MAX, .unit = "N s", .preset = "[0,0]",
+             .doc = "Its velocity changes by this over its mass."},
+            {MEMBER(push_args, at), FIELD_POS, .unit = "m", .preset = "its centre", .doc = "The world point it acts at."},
+            {MEMBER(push_args, angular), FIELD_FLOAT, .min = -ORR_FORCE_MAX, .max = ORR_FORCE_MAX, .unit = "N m s",
+             .preset = "0", .doc = "Counter-clockwise."})},
+
+    {.name = "force", .summary = "Holds a force or a torque on a dynamic body, each until it is replaced.",
+     .example = "{'cmd':'force','body':'ball','force':[0,20]}",
+     .flags = WRITES | TAKES_AT_TICK, .args_size = sizeof(force_args), .check = check_force, .run = run_force,
+     FIELDS({MEMBER(force_args, body), FIELD_BODY, FIELD_REQUIRED, .doc = "The body's id or name."},
+            {MEMBER(force_args, force), FIELD_VEC2, FIELD_OPTIONAL, .max = ORR_FORCE_MAX, .unit = "N",
+             .preset = "as it is", .doc = "Acts at the centre."},
+            {MEMBER(force_args, torque), FIELD_FLOAT, .min = -ORR_FORCE_MAX, .max = ORR_FORCE_MAX, .unit = "N m",
+             .preset = "as it is", .doc = "Counter-clockwise."})},
+    {0},
+};
+// clang-format on

@@ -1,0 +1,138 @@
+// What a client can ask of the server itself. None of these waits for a step.
+#include "command.h"
+#include "hub.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PROTOCOL_VERSION = 1 };
+
+static const field limit_fields[] = {
+    {MEMBER(proto_limits, message_bytes), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, nesting), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, values), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, bodies), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, links), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, step_ticks), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, worlds), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, connections), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, waiting_commands), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, memory_bytes), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, backlog_bytes), .type = FIELD_COUNT},
+    {0},
+};
+
+static bool run_hello(call *self) {
+    json_out *out = self->reply;
+    json_text(out, "version", self->hub->version);
+    json_integer(out, "protocol", PROTOCOL_VERSION);
+    json_integer(out, "physics", ORR_PHYSICS);
+    json_text(out, "kernel", orr_kernel_name(self->hub->kernel));
+    json_integer(out, "client", self->client);
+    json_begin_object(out, "limits");
+    fields_write(out, limit_fields, &self->hub->limits, 0);
+    json_end_object(out);
+    json_begin_list(out, "scenes");
+    for (size_t i = 0; proto_scene_name(i); i++) json_text(out, NULL, proto_scene_name(i));
+    json_end_list(out);
+    return true;
+}
+
+static bool run_ping(call *self) {
+    if (!self->world) return !self->envelope->world || call_refuse_no_world(self);
+    json_integer(self->reply, "tick", world_tick(self->world));
+    json_double(self->reply, "time", orr_world_progress(self->world->state.engine).time);
+    return true;
+}
+
+// ---- worlds
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp((*(world *const *)left)->name, (*(world *const *)right)->name);
+}
+
+static void write_world(json_out *out, const world *home) {
+    json_begin_object(out, NULL);
+    json_text(out, "world", home->name);
+    json_integer(out, "tick", world_tick(home));
+    json_integer(out, "body_count", orr_world_counts(home->state.engine).bodies);
+    json_integer(out, "subscriber_count", home->audience.subscriptions.count);
+    json_bool(out, "paused", home->paused);
+    json_bool(out, "asleep", orr_world_asleep(home->state.engine));
+    json_end_object(out);
+}
+
+static bool run_worlds(call *self) {
+    const table *all = &self->hub->worlds;
+    world **sorted = field_reader_allocate(&self->reader, all->count * sizeof *sorted);
+    if (!sorted) return false;
+    for (size_t i = 0, cursor = 0; i < all->count; i++) sorted[i] = table_next(all, &cursor);
+    qsort(sorted, all->count, sizeof *sorted, compare_names);
+    json_begin_list(self->reply, "worlds");
+    for (size_t i = 0; i < all->count; i++) {
+        pace_catch_up(sorted[i]);
+        write_world(self->reply, sorted[i]);
+    }
+    json_end_list(self->reply);
+    return true;
+}
+
+// ---- help
+
+typedef struct help_args {
+    const char *command;
+} help_args;
+
+static void write_example(json_out *out, const char *example) {
+    json_raw(out, "example", "");
+    for (const char *at = example; *at; at++) json_append(out, *at == '\'' ? "\"" : at, 1);
+}
+
+static void explain(json_out *out, const command *row) {
+    field room[4];
+    json_text(out, "command", row->name);
+    json_text(out, "summary", row->summary);
+    json_begin_list(out, "fields");
+    fields_explain(out, command_fields(row, room));
+    json_end_list(out);
+    if (row->reply) json_text(out, "reply", row->reply);
+    write_example(out, row->example);
+}
+
+static bool run_help(call *self) {
+    const char *name = ((const help_args *)self->args)->command;
+    if (name) {
+        const command *row = command_named(name, "command", self->why);
+        if (row) explain(self->reply, row);
+        return row != NULL;
+    }
+    json_begin_list(self->reply, "commands");
+    for (size_t i = 0; command_at(i); i++) {
+        json_begin_object(self->reply, NULL);
+        json_text(self->reply, "name", command_at(i)->name);
+        json_text(self->reply, "summary", command_at(i)->summary);
+        json_end_object(self->reply);
+    }
+    json_end_list(self->reply);
+    return true;
+}
+
+// clang-format off
+const command server_commands[] = {
+    {.name = "hello", .summary = "Says what this server is.", .example = "{'cmd':'hello'}",
+     .reply = "version, protocol, physics, kernel, limits, scenes; client: this connection's number", .run = run_hello,
+     FIELDS({"token", 0, FIELD_REFUSED, .doc = "tokens are not available in this version; leave it out"})},
+
+    {.name = "ping", .summary = "Answers at once.", .example = "{'cmd':'ping'}",
+     .reply = "tick and time of the current world, if there is one", .run = run_ping},
+
+    {.name = "worlds", .summary = "Lists the worlds, by name.", .example = "{'cmd':'worlds'}",
+     .reply = "worlds: world, tick, body_count, subscriber_count, paused and asleep of each", .run = run_worlds},
+
+    {.name = "help", .summary = "Lists the commands, or explains one.", .example = "{'cmd':'help','command':'add'}",
+     .reply = "commands: name and summary of each; or command, summary, fields, reply and example",
+     .args_size = sizeof(help_args), .run = run_help,
+     FIELDS({MEMBER(help_args, command), FIELD_TEXT, .max = 64, .preset = "all", .doc = "The command to explain."})},
+    {0},
+};
+// clang-format on

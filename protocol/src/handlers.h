@@ -1,0 +1,26 @@
+/// What the handlers of several commands have in common.
+#ifndef ORRERY_PROTOCOL_HANDLERS_H
+#define ORRERY_PROTOCOL_HANDLERS_H
+
+#include "command.h"
+
+/// The arguments of a command that is about one body or one link. The other is 0.
+typedef struct body_or_link {
+    orr_body_id body;
+    orr_link_id link;
+} body_or_link;
+
+extern const field body_or_link_fields[];
+bool check_body_or_link(call *self);
+
+/// Refuses `count` more things than the world may hold. Grabs have the same limit as links.
+bool call_has_room(const call *self, thing kind, size_t count);
+
+/// Has `add_entry` add each entry of `list` and write its id. The call must give none of `single_fields`.
+bool call_add_list(call *self, thing kind, const cJSON *list, const field *single_fields,
+                   bool (*add_entry)(call *self, const cJSON *entry));
+
+/// Finds the bodies in a region. The ids last as long as the call.
+bool call_query(call *self, const orr_query *query, body_choice *found);
+
+#endif

@@ -1,0 +1,13 @@
+/// The engine's events, filtered for each subscriber so that every beginning it hears of gets its ending.
+#ifndef ORRERY_PROTOCOL_HAPPENINGS_H
+#define ORRERY_PROTOCOL_HAPPENINGS_H
+
+#include "world.h"
+
+/// Sends the events of the latest tick.
+void happenings_tell(world *home);
+
+/// Sends every `separate` and `leave` that a subscriber is owed.
+void happenings_end_pairs(subscription *listener);
+
+#endif

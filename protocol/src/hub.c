@@ -1,0 +1,113 @@
+#include "hub.h"
+
+#include "scenes.h"
+#include "session.h"
+#include "step.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char main_script[] = "{\"cmd\":\"configure\",\"bounds\":{\"min\":[-8,0],\"max\":[8,9]}}";
+
+bool proto_world_name_valid(const char *name) {
+    const size_t size = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-");
+    return size >= 1 && size <= WORLD_NAME_MAX && name[size] == '\0';
+}
+
+static bool has_name(const void *item, const void *name) {
+    return strcmp(((const world *)item)->name, name) == 0;
+}
+
+world *hub_find_world(const proto_hub *hub, const char *name) {
+    return table_find(&hub->worlds, table_key_of(name), has_name, name);
+}
+
+proto_session *hub_find_session(const proto_hub *hub, uint64_t client) {
+    return table_find(&hub->sessions, client, NULL, NULL);
+}
+
+orr_world *proto_hub_engine(proto_hub *hub, const char *name) {
+    world *found = hub_find_world(hub, name);
+    if (!found) return NULL;
+    pace_catch_up(found);
+    return found->state.engine;
+}
+
+bool hub_add_world(world *added) {
+    proto_hub *hub = added->hub;
+    const size_t unscheduled = hub->worlds.count + 1 - hub->deadlines.count;
+    if (!table_reserve(&hub->worlds) || !LIST_RESERVE(&hub->deadlines, unscheduled)) return false;
+    table_insert(&hub->worlds, table_key_of(added->name), added);
+    return true;
+}
+
+void hub_destroy_world(world *home) {
+    proto_hub *hub = home->hub;
+    if (home->step) step_interrupt(home, "the world was destroyed");
+    agenda_cancel(home, "the world was destroyed");
+    watch_tell_destroyed(home);
+    pace_cancel(home);
+    if (home->users > 0 || home->holders > 0) {
+        size_t cursor = 0;
+        for (proto_session *each; (each = table_next(&hub->sessions, &cursor));) session_forget(each, home);
+    }
+    table_remove(&hub->worlds, table_key_of(home->name), home);
+    world_free(home);
+}
+
+proto_hub_def proto_hub_def_default(void) {
+    return (proto_hub_def){.limits = proto_limits_default(), .version = ""};
+}
+
+static bool build_main(world *home, const proto_hub_def *def, fault *why, uint64_t *line) {
+    if (def->script) return scene_run_script(home, def->script, def->script_size, &home->hub->limits, why, line);
+    if (def->scene) return scene_build(home, def->scene, why);
+    const proto_limits roomy = proto_limits_default();
+    return scene_run_script(home, main_script, sizeof main_script - 1, &roomy, why, line);
+}
+
+static bool add_main(proto_hub *hub, const proto_hub_def *def, fault *why, uint64_t *line) {
+    if (!orr_kernel_name(def->kernel)) {
+        return FAIL(why, BAD_VALUE, NULL, "the kernel \"%.64s\" is unknown or cannot run here; \"scalar\" always can",
+                    def->kernel);
+    }
+    world *home = world_create(hub, MAIN_WORLD);
+    if (!home) return FAIL_FOR_MEMORY(why);
+    if (!build_main(home, def, why, line) || !((world_set_mark(home) && hub_add_world(home)) || FAIL_FOR_MEMORY(why))) {
+        world_free(home);
+        return false;
+    }
+    if (def->paused) world_set_paused(home, true);
+    world_settle(home);
+    return true;
+}
+
+proto_hub *proto_hub_create(const proto_hub_def *def, proto_failure *failure) {
+    fault why;
+    *failure = (proto_failure){0};
+    proto_hub *hub = malloc(sizeof *hub);
+    if (hub) {
+        *hub = (proto_hub){
+            .limits = def->limits,
+            .version = def->version,
+            .kernel = def->kernel,
+            .clockless = def->clockless,
+            .memory = {.limit = def->limits.memory_bytes},
+        };
+    }
+    if (hub ? add_main(hub, def, &why, &failure->line) : FAIL_FOR_MEMORY(&why)) return hub;
+    (void)snprintf(failure->message, sizeof failure->message, "%s", why.message);
+    proto_hub_destroy(hub);
+    return NULL;
+}
+
+void proto_hub_destroy(proto_hub *hub) {
+    if (!hub) return;
+    size_t cursor = 0;
+    for (world *each; (each = table_next(&hub->worlds, &cursor));) world_free(each);
+    table_free(&hub->worlds);
+    table_free(&hub->sessions);
+    free(hub->deadlines.items);
+    free(hub);
+}

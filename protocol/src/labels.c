@@ -1,0 +1,81 @@
+#include "labels.h"
+
+#include <string.h>
+
+const char *const thing_names[THING_KINDS] = {"body", "link", "grab"};
+const char *const thing_plurals[THING_KINDS] = {"bodies", "links", "grabs"};
+
+bool traits_are_blank(const traits *self) {
+    return !self->name && !self->data && self->owner == 0 && !self->locked && !self->massless;
+}
+
+label *label_create(budget *memory, thing kind, uint64_t id, const traits *given) {
+    const size_t name_size = given->name ? strlen(given->name) + 1 : 0;
+    const size_t data_size = given->data ? strlen(given->data) + 1 : 0;
+    const size_t size = sizeof(label) + name_size + data_size;
+    label *self = budget_allocate(memory, size);
+    if (!self) return NULL;
+    *self = (label){.references = 1, .size = (uint32_t)size, .kind = kind, .id = id, .traits = *given};
+    if (given->name) self->traits.name = memcpy(self->text, given->name, name_size);
+    if (given->data) self->traits.data = memcpy(self->text + name_size, given->data, data_size);
+    return self;
+}
+
+void label_release(budget *memory, label *self) {
+    if (self && --self->references == 0) budget_release(memory, self, self->size);
+}
+
+bool labels_reserve(labels *self, thing kind) {
+    return table_reserve(&self->by_id[kind]) && table_reserve(&self->by_name[kind]);
+}
+
+void labels_attach(labels *self, label *added) {
+    table_insert(&self->by_id[added->kind], added->id, added);
+    if (added->traits.name) table_insert(&self->by_name[added->kind], table_key_of(added->traits.name), added);
+}
+
+label *labels_detach(labels *self, thing kind, uint64_t id) {
+    label *found = table_find(&self->by_id[kind], id, NULL, NULL);
+    if (!found) return NULL;
+    table_remove(&self->by_id[kind], id, found);
+    if (found->traits.name) table_remove(&self->by_name[kind], table_key_of(found->traits.name), found);
+    return found;
+}
+
+traits labels_traits(const labels *self, thing kind, uint64_t id) {
+    const label *found = table_find(&self->by_id[kind], id, NULL, NULL);
+    return found ? found->traits : (traits){0};
+}
+
+static bool has_name(const void *item, const void *name) {
+    return strcmp(((const label *)item)->traits.name, name) == 0;
+}
+
+uint64_t labels_named(const labels *self, thing kind, const char *name) {
+    const label *found = table_find(&self->by_name[kind], table_key_of(name), has_name, name);
+    return found ? found->id : 0;
+}
+
+bool labels_copy(labels *copy, const labels *self, budget *memory) {
+    for (thing kind = 0; kind < THING_KINDS; kind++) {
+        size_t cursor = 0;
+        for (label *each; (each = table_next(&self->by_id[kind], &cursor));) {
+            if (!labels_reserve(copy, kind)) {
+                labels_free(copy, memory);
+                return false;
+            }
+            each->references++;
+            labels_attach(copy, each);
+        }
+    }
+    return true;
+}
+
+void labels_free(labels *self, budget *memory) {
+    for (thing kind = 0; kind < THING_KINDS; kind++) {
+        size_t cursor = 0;
+        for (label *each; (each = table_next(&self->by_id[kind], &cursor));) label_release(memory, each);
+        table_free(&self->by_id[kind]);
+        table_free(&self->by_name[kind]);
+    }
+}

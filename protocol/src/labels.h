@@ -1,0 +1,60 @@
+/// What the protocol knows of a body, link or grab that the engine does not.
+#ifndef ORRERY_PROTOCOL_LABELS_H
+#define ORRERY_PROTOCOL_LABELS_H
+
+#include "budget.h"
+#include "table.h"
+
+/// The kinds of thing in a world that have ids.
+typedef enum thing { BODY, LINK, GRAB, THING_KINDS } thing;
+
+extern const char *const thing_names[THING_KINDS];   ///< "body", "link", "grab".
+extern const char *const thing_plurals[THING_KINDS]; ///< "bodies", "links", "grabs".
+
+/// All zero for most things, which then take no memory here.
+typedef struct traits {
+    const char *name; ///< Or NULL.
+    const char *data; ///< JSON text, or NULL.
+    uint64_t owner;   ///< The client whose leaving ends it, or 0.
+    bool locked;
+    bool massless; ///< Static because it was given a mass of 0, so that a mass makes it dynamic again.
+} traits;
+
+/// Never changed once made, so a world, its journal and its mark can share one.
+typedef struct label {
+    uint32_t references, size;
+    thing kind;
+    uint64_t id;
+    traits traits;
+    char text[]; ///< What `name` and `data` point into.
+} label;
+
+typedef struct labels {
+    table by_id[THING_KINDS], by_name[THING_KINDS];
+} labels;
+
+bool traits_are_blank(const traits *self);
+
+/// Copies the texts. @return A label with one reference, or NULL.
+label *label_create(budget *memory, thing kind, uint64_t id, const traits *given);
+void label_release(budget *memory, label *self);
+
+/// Makes room for one more label of a kind.
+bool labels_reserve(labels *self, thing kind);
+
+/// Takes over a reference. There must be room, and no label with the same id or name.
+void labels_attach(labels *self, label *added);
+
+/// Takes out a thing's label, and hands over its reference. @return NULL if it has none.
+label *labels_detach(labels *self, thing kind, uint64_t id);
+
+traits labels_traits(const labels *self, thing kind, uint64_t id);
+
+/// The id of the thing with this name, or 0.
+uint64_t labels_named(const labels *self, thing kind, const char *name);
+
+/// Fills `copy`, which starts zeroed, with the same labels. On failure it is left empty.
+bool labels_copy(labels *copy, const labels *self, budget *memory);
+void labels_free(labels *self, budget *memory);
+
+#endif

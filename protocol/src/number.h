@@ -1,0 +1,30 @@
+/// Numbers as JSON text, whatever the locale. Each function writes at most NUMBER_SIZE_MAX bytes and no NUL, and
+/// returns the end of what it wrote. Zero has no sign.
+#ifndef ORRERY_PROTOCOL_NUMBER_H
+#define ORRERY_PROTOCOL_NUMBER_H
+
+#include <stdint.h>
+
+#define NUMBER_SIZE_MAX 32
+#define NUMBER_INTEGER_MAX 9007199254740992.0 ///< 2^53: a double holds every integer up to it.
+
+char *number_write_integer(char *out, uint64_t value);
+
+/// Short text that reads back as the same value; `null` if that is not finite.
+char *number_write_double(char *out, double value);
+char *number_write_float(char *out, float value);
+
+/// The multiples of `step` times ten to the power of minus `decimals`.
+typedef struct number_grid {
+    int64_t step;
+    int decimals;
+    double per_unit; ///< Multiples in 1.
+} number_grid;
+
+/// `precision` is from 1e-9 to 1,000, and is itself taken to nine decimals.
+number_grid number_grid_of(double precision);
+
+/// Writes the multiple that is nearest to `value`, which must be within 1e9.
+char *number_write_rounded(char *out, double value, const number_grid *grid);
+
+#endif

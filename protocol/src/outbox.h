@@ -1,0 +1,45 @@
+/// A session's messages, in the order they are to be sent, and what happens when they are not taken.
+#ifndef ORRERY_PROTOCOL_OUTBOX_H
+#define ORRERY_PROTOCOL_OUTBOX_H
+
+#include "message.h"
+
+typedef struct outbox {
+    proto_message **ring; ///< NULL in a slot that is held for a reply, or was given up.
+    size_t room;
+    uint64_t first, end; ///< Slots are numbered from the session's start.
+
+    size_t backlog_bytes; ///< Of all but the snapshots.
+    size_t largest_bytes; ///< Of the one of those that does not count.
+    size_t snapshot_bytes;
+    uint64_t backlog_limit;
+    bool congested;
+
+    bool dropped;
+    proto_message *last_words; ///< The `closing` event, which comes after the ring.
+
+    void (*notify)(void *context);
+    void *context;
+} outbox;
+
+void outbox_notify(const outbox *self);
+
+/// Adds a reference. NULL stands for a message that could not be made: the client would miss it, so it is dropped.
+void outbox_send(outbox *self, proto_message *message);
+
+/// Holds a place for a reply, ahead of the events that its command will cause. @return False if it is dropped.
+bool outbox_hold(outbox *self, uint64_t *slot);
+
+/// As outbox_send, into a held place.
+void outbox_fill(outbox *self, uint64_t slot, proto_message *message);
+
+proto_message *outbox_take(outbox *self);
+
+bool outbox_skips_snapshots(const outbox *self);
+
+/// Whether so much is untaken that the session's commands should wait.
+bool outbox_is_full(const outbox *self);
+
+void outbox_free(outbox *self);
+
+#endif

@@ -1,0 +1,123 @@
+#include "pace.h"
+
+#include "hub.h"
+
+#include <math.h>
+
+#define NS_PER_SECOND 1e9
+#define CATCH_UP_SECONDS_MAX 0.25
+
+// ---- The heap of deadlines. The hub keeps room in it for every world.
+
+static world *at(const pointer_list *heap, size_t place) {
+    return heap->items[place - 1];
+}
+
+static void put(pointer_list *heap, size_t place, world *home) {
+    heap->items[place - 1] = home;
+    home->pace.place = place;
+}
+
+static void sift(pointer_list *heap, size_t place, world *home) {
+    const uint64_t deadline_ns = home->pace.deadline_ns;
+    for (; place > 1 && at(heap, place / 2)->pace.deadline_ns > deadline_ns; place /= 2) {
+        put(heap, place, at(heap, place / 2));
+    }
+    for (size_t child; (child = 2 * place) <= heap->count; place = child) {
+        if (child < heap->count && at(heap, child + 1)->pace.deadline_ns < at(heap, child)->pace.deadline_ns) child++;
+        if (at(heap, child)->pace.deadline_ns >= deadline_ns) break;
+        put(heap, place, at(heap, child));
+    }
+    put(heap, place, home);
+}
+
+static void set_deadline(world *home, uint64_t deadline_ns) {
+    pointer_list *heap = &home->hub->deadlines;
+    home->pace.deadline_ns = deadline_ns;
+    sift(heap, home->pace.place != 0 ? home->pace.place : ++heap->count, home);
+}
+
+void pace_cancel(world *home) {
+    pointer_list *heap = &home->hub->deadlines;
+    if (home->pace.place == 0) return;
+    world *last = at(heap, heap->count--);
+    if (last != home) sift(heap, home->pace.place, last);
+    home->pace.place = 0;
+}
+
+// ---- One world's clock
+
+static uint64_t time_of_tick(const pace *self, uint64_t ticks_ahead) {
+    const double since_origin_ns = ceil((double)(self->ticks + ticks_ahead) * NS_PER_SECOND / self->rate);
+    return since_origin_ns < 0x1p62 ? self->origin_ns + (uint64_t)since_origin_ns : PROTO_NEVER;
+}
+
+static uint64_t ticks_due(const pace *self, uint64_t now_ns) {
+    // The estimate may round either way; time_of_tick has the last word.
+    const uint64_t estimate = (uint64_t)((double)(now_ns - self->origin_ns) * self->rate / NS_PER_SECOND);
+    uint64_t due = estimate > self->ticks ? estimate - self->ticks - 1 : 0;
+    while (time_of_tick(self, due + 1) <= now_ns) due++;
+    return due;
+}
+
+void pace_catch_up(world *home) {
+    pace *self = &home->pace;
+    if (self->idle) self->ticks += world_idle(home, 1 / self->rate, ticks_due(self, home->hub->now_ns));
+}
+
+void pace_plan(world *home) {
+    pace *self = &home->pace;
+    const double rate = world_is_running(home) ? orr_world_settings(home->state.engine).rate : 0;
+    if (rate != self->rate) {
+        self->rate = rate;
+        self->origin_ns = home->hub->now_ns;
+        self->ticks = 0;
+    }
+    self->idle = rate > 0 && world_is_idle(home);
+    if (rate == 0 || (self->idle && agenda_next_tick(home) == UINT64_MAX)) {
+        pace_cancel(home);
+    } else {
+        set_deadline(home, time_of_tick(self, self->idle ? agenda_next_tick(home) - world_tick(home) + 1 : 1));
+    }
+}
+
+static void drop_excess_time(pace *self, uint64_t now_ns) {
+    const uint64_t most = 1 + (uint64_t)(CATCH_UP_SECONDS_MAX * self->rate);
+    const uint64_t due = ticks_due(self, now_ns);
+    if (due > most) self->ticks += due - most;
+}
+
+static void run_due_ticks(world *home) {
+    pace *self = &home->pace;
+    const uint64_t now_ns = home->hub->now_ns;
+    pace_catch_up(home);
+    drop_excess_time(self, now_ns);
+    for (uint64_t cost = 0; cost < WORLD_SLICE_COST && self->rate > 0 && time_of_tick(self, 1) <= now_ns;) {
+        // A command that was waiting for this tick may pause the world or change its rate.
+        agenda_run_due(home);
+        const double dt = 1 / orr_world_settings(home->state.engine).rate;
+        if (!home->paused && !world_advance(home, dt)) world_set_paused(home, true);
+        self->ticks++;
+        cost += world_tick_cost(home);
+        watch_tell_news(home);
+        pace_plan(home);
+    }
+}
+
+bool proto_hub_tick(proto_hub *hub) {
+    if (proto_hub_deadline(hub) > hub->now_ns) return false;
+    world *home = at(&hub->deadlines, 1);
+    run_due_ticks(home);
+    pace_plan(home);
+    // One that is still behind goes after the others that are due, so that a heavy world cannot starve light ones.
+    if (home->pace.place != 0 && home->pace.deadline_ns < hub->now_ns) set_deadline(home, hub->now_ns);
+    return true;
+}
+
+uint64_t proto_hub_deadline(const proto_hub *hub) {
+    return hub->deadlines.count > 0 ? at(&hub->deadlines, 1)->pace.deadline_ns : PROTO_NEVER;
+}
+
+void proto_hub_set_time(proto_hub *hub, uint64_t now_ns) {
+    if (now_ns > hub->now_ns) hub->now_ns = now_ns;
+}

@@ -1,0 +1,67 @@
+#include "request.h"
+
+#include "scan.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+proto_limits proto_limits_default(void) {
+    return (proto_limits){
+        .message_bytes = 16U << 20,
+        .nesting = 32,
+        .values = 4000000,
+        .bodies = 1000000,
+        .links = 2000000,
+        .step_ticks = 10000000,
+        .worlds = 10000,
+        .connections = 10000,
+        .waiting_commands = 10000,
+        .memory_bytes = (uint64_t)4 << 30,
+        .backlog_bytes = 16U << 20,
+    };
+}
+
+static bool parse_copy(proto_request *request, char *copy, const proto_limits *limits) {
+    if (!scan_json(copy, request->size, request->line, limits, &request->why)) return false;
+    if (copy[strspn(copy, " \t\r\n")] != '{') {
+        return FAIL(&request->why, BAD_JSON, NULL,
+                    "a command is one JSON object, such as {\"cmd\":\"help\"}; to send several at once, use batch");
+    }
+    request->json = cJSON_Parse(copy);
+    return request->json || FAIL_FOR_MEMORY(&request->why);
+}
+
+static bool parse(proto_request *request, const proto_text *text, const proto_limits *limits) {
+    if (text->oversized || text->size > limits->message_bytes) {
+        return FAIL(&request->why, LIMIT, NULL, "the command is longer than the limit of %" PRIu64 " bytes; split it",
+                    limits->message_bytes);
+    }
+    char *copy = malloc(text->size + 1);
+    if (!copy) return FAIL_FOR_MEMORY(&request->why);
+    if (text->size > 0) memcpy(copy, text->bytes, text->size);
+    copy[text->size] = '\0';
+    const bool parsed = parse_copy(request, copy, limits);
+    free(copy);
+    return parsed;
+}
+
+proto_request *proto_parse(const proto_limits *limits, const proto_text *text) {
+    proto_request *request = malloc(sizeof *request);
+    if (!request) return NULL;
+    *request = (proto_request){.size = text->size, .line = text->line, .indented = text->indented};
+    parse(request, text, limits);
+    return request;
+}
+
+void proto_request_destroy(proto_request *request) {
+    if (!request) return;
+    cJSON_Delete(request->json);
+    free(request);
+}
+
+const cJSON *request_id(const cJSON *command) {
+    const cJSON *id = command ? json_given(command, "id") : NULL;
+    return id && (cJSON_IsString(id) || (cJSON_IsNumber(id) && isfinite(id->valuedouble))) ? id : NULL;
+}

@@ -1,0 +1,15 @@
+/// A strict pass over a command's text before cJSON sees it. cJSON accepts much that is not JSON, sets no limits,
+/// and gives no reason when it refuses.
+#ifndef ORRERY_PROTOCOL_SCAN_H
+#define ORRERY_PROTOCOL_SCAN_H
+
+#include "fault.h"
+
+#include <protocol/protocol.h>
+
+/// Checks that `text`, which has a NUL after its `size` bytes, is one JSON value in UTF-8 within the limits. `line` is
+/// the number of its first line, or 0. It rewrites in place the two things that cJSON would silently change:
+/// \u0000 becomes TEXT_NUL, and an integer beyond 2^53 becomes infinite, which every field refuses.
+bool scan_json(char *text, size_t size, uint64_t line, const proto_limits *limits, fault *why);
+
+#endif

@@ -1,0 +1,43 @@
+/// One connection. Its commands run one at a time, in order.
+#ifndef ORRERY_PROTOCOL_SESSION_H
+#define ORRERY_PROTOCOL_SESSION_H
+
+#include "outbox.h"
+#include "world.h"
+
+struct proto_session {
+    proto_hub *hub;
+    uint64_t client;
+    outbox outbox;
+
+    proto_request *first, *last; ///< Not yet answered. The first is the one that runs or waits.
+    size_t waiting;
+    waiting_place place;
+    world *stepping; ///< Where its first command, a `step`, is under way.
+    bool after_bad_json;
+    bool input_ended;
+    bool finished; ///< Its input has ended and is all answered.
+
+    char path_name[WORLD_NAME_MAX + 1]; ///< The world that it was opened with, if any.
+    bool awaits_path_world; ///< Whether that is its current world, though it did not exist when last sought.
+    world *current;
+    pointer_list subscriptions;
+    pointer_list holdings; ///< The worlds where it may own grabs or temporary bodies.
+};
+
+/// NULL if it has none.
+world *session_current(proto_session *self);
+
+/// `home` may be NULL. The world that it leaves is settled, and so may be gone.
+void session_use(proto_session *self, world *home);
+
+/// Notes that it is about to own something in a world. @return False if memory ran out.
+bool session_hold(proto_session *self, world *home);
+
+/// For a world that is being destroyed.
+void session_forget(proto_session *self, const world *home);
+
+/// Is done with its first command, whose reply has been sent.
+void session_next(proto_session *self);
+
+#endif

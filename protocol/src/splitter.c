@@ -1,0 +1,197 @@
+// A command always ends at the end of a line. In a script, a line that leaves brackets open runs on into the next.
+#include "list.h"
+
+#include <protocol/protocol.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define COMMAND_START "{\"cmd\""
+
+enum { IDLE_ROOM_MAX = 16 << 10 };
+
+typedef enum line_part { LINE_HEAD, LINE_COMMENT, LINE_CONTENT } line_part;
+
+/// Where a script's command stands among its brackets.
+typedef struct brackets {
+    int64_t depth;
+    bool in_string, escaped;
+    char last, before_last; ///< The latest bytes that are not white space.
+} brackets;
+
+struct proto_splitter {
+    proto_framing framing;
+    uint64_t message_bytes;
+
+    uint64_t line;
+    line_part part;
+    bool indented;
+    char head[sizeof COMMAND_START]; ///< The line's first bytes, held back until they show what kind of line it is.
+    size_t head_size;
+
+    LIST_OF(char) kept;
+    proto_text command; ///< Its `line` is 0 until it has content.
+    brackets open;
+    bool handed_out;
+};
+
+proto_splitter *proto_splitter_create(proto_framing framing, uint64_t message_bytes) {
+    proto_splitter *self = malloc(sizeof *self);
+    if (self) *self = (proto_splitter){.framing = framing, .message_bytes = message_bytes, .line = 1};
+    return self;
+}
+
+void proto_splitter_destroy(proto_splitter *splitter) {
+    if (splitter) free(splitter->kept.items);
+    free(splitter);
+}
+
+static bool is_space(char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r';
+}
+
+static void forget_command(proto_splitter *self) {
+    if (self->kept.room > IDLE_ROOM_MAX) {
+        free(self->kept.items);
+        self->kept.items = NULL;
+        self->kept.room = 0;
+    }
+    self->kept.count = 0;
+    self->command = (proto_text){0};
+    self->open = (brackets){0};
+    self->handed_out = false;
+}
+
+static bool hand_out(proto_splitter *self, proto_text *text) {
+    *text = self->command;
+    text->bytes = self->kept.items;
+    text->size = text->oversized ? 0 : self->kept.count;
+    while (text->size > 0 && (text->bytes[text->size - 1] == '\r' || text->bytes[text->size - 1] == '\n')) text->size--;
+    self->handed_out = true;
+    return true;
+}
+
+static void keep(proto_splitter *self, const char *bytes, size_t size) {
+    if (size == 0 || self->command.oversized) return;
+    const bool fits = self->kept.count + size - 1 <= self->message_bytes; // With one byte to spare for a CR.
+    if (fits && LIST_RESERVE(&self->kept, size)) {
+        memcpy(self->kept.items + self->kept.count, bytes, size);
+        self->kept.count += size;
+    } else {
+        self->command.oversized = true;
+    }
+}
+
+static void track(brackets *open, char byte) {
+    if (open->in_string) {
+        open->in_string = open->escaped || byte != '"';
+        open->escaped = !open->escaped && byte == '\\';
+    } else if (!is_space(byte)) {
+        open->in_string = byte == '"';
+        open->depth += (byte == '{' || byte == '[') - (byte == '}' || byte == ']');
+        open->before_last = open->last;
+        open->last = byte;
+    }
+}
+
+static void read_content(proto_splitter *self, const char *bytes, size_t size) {
+    if (self->command.line == 0) {
+        self->command.line = self->line;
+        self->command.indented = self->indented;
+    }
+    keep(self, bytes, size);
+    if (self->framing != PROTO_SCRIPT) return;
+    for (size_t i = 0; i < size; i++) track(&self->open, bytes[i]);
+}
+
+static void release_head(proto_splitter *self) {
+    if (self->head_size == 0) return;
+    read_content(self, self->head, self->head_size);
+    self->head_size = 0;
+    self->part = LINE_CONTENT;
+}
+
+static bool head_begins(const proto_splitter *self, const char *word) {
+    return self->head_size <= strlen(word) && memcmp(self->head, word, self->head_size) == 0;
+}
+
+static bool head_is(const proto_splitter *self, const char *word) {
+    return self->head_size == strlen(word) && head_begins(self, word);
+}
+
+// An unindented brace, other than in a list of objects, suggests that the open command was left unfinished.
+static bool may_start_anew(const proto_splitter *self) {
+    const brackets *open = &self->open;
+    const bool in_list = open->last == '[' || (open->last == ',' && open->before_last == '}');
+    return self->command.line != 0 && !self->indented && !in_list && head_begins(self, COMMAND_START);
+}
+
+// Takes one byte at the start of a line. Returns true if it shows that the open command ended on the line before.
+static bool read_head(proto_splitter *self, char byte) {
+    if (self->head_size == 0 && is_space(byte)) {
+        self->indented = true;
+        keep(self, &byte, 1);
+        return false;
+    }
+    self->head[self->head_size++] = byte;
+    if (head_is(self, "#") || head_is(self, "//")) {
+        self->part = LINE_COMMENT;
+        self->head_size = 0;
+    } else if (head_is(self, BYTE_ORDER_MARK)) {
+        self->head_size = 0;
+    } else if (may_start_anew(self)) {
+        const bool value_is_due = self->open.last == ':' || self->open.last == ',';
+        return !value_is_due || head_is(self, COMMAND_START);
+    } else if (!head_begins(self, "//") && !head_begins(self, BYTE_ORDER_MARK)) {
+        release_head(self);
+    }
+    return false;
+}
+
+// Returns true if a command ends with the line.
+static bool end_line(proto_splitter *self) {
+    release_head(self);
+    self->line++;
+    self->part = LINE_HEAD;
+    self->indented = false;
+    if (self->command.line == 0) {
+        forget_command(self);
+        return false;
+    }
+    if (self->open.depth <= 0 || self->open.in_string) return true;
+    keep(self, "\n", 1);
+    return false;
+}
+
+static void resume(proto_splitter *self) {
+    if (!self->handed_out) return;
+    forget_command(self);
+    release_head(self);
+}
+
+bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *size, proto_text *text) {
+    resume(splitter);
+    bool ended = false;
+    while (*size > 0 && !ended) {
+        size_t used = 1;
+        if (**bytes == '\n') {
+            ended = end_line(splitter);
+        } else if (splitter->part == LINE_HEAD) {
+            ended = read_head(splitter, **bytes);
+        } else {
+            const char *newline = memchr(*bytes, '\n', *size);
+            used = newline ? (size_t)(newline - *bytes) : *size;
+            if (splitter->part == LINE_CONTENT) read_content(splitter, *bytes, used);
+        }
+        *bytes += used;
+        *size -= used;
+    }
+    return ended && hand_out(splitter, text);
+}
+
+bool proto_splitter_finish(proto_splitter *splitter, proto_text *text) {
+    resume(splitter);
+    release_head(splitter);
+    return splitter->command.line != 0 && hand_out(splitter, text);
+}

@@ -1,0 +1,26 @@
+/// The command `step` under way. It runs in slices so that it holds up no other world, and is still one act in its own.
+#ifndef ORRERY_PROTOCOL_STEP_H
+#define ORRERY_PROTOCOL_STEP_H
+
+#include "world.h"
+
+typedef struct step_plan {
+    uint64_t ticks;
+    double dt;
+    bool until_asleep;
+    body_choice observe;
+} step_plan;
+
+/// Pauses the world, and leaves the session's first command to step_run_slice. @return False if memory ran out.
+bool step_start(world *home, proto_session *session, const step_plan *plan);
+
+/// Runs a slice. At the end it sends the reply and settles the world.
+void step_run_slice(world *home);
+
+/// Ends the step with `conflict`. `reason` reads on from "because". The caller settles the world.
+void step_interrupt(world *home, const char *reason);
+
+/// All at once, for a world that is being built. @return False if memory ran out.
+bool step_run_whole(world *home, const step_plan *plan);
+
+#endif

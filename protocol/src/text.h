@@ -1,0 +1,29 @@
+/// Text, whatever the locale.
+#ifndef ORRERY_PROTOCOL_TEXT_H
+#define ORRERY_PROTOCOL_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/// How U+0000 is held in a parsed string, where a zero byte would end it. No valid UTF-8 has these bytes.
+#define TEXT_NUL "\xC0\x80"
+
+/// The length of the UTF-8 character at `bytes`, of which at least one is `available`; 0 if it is not valid.
+size_t text_character_size(const char *bytes, size_t available);
+
+/// Whether two names are the same but for the case of ASCII letters.
+bool text_same_name(const char *left, const char *right);
+
+/// Finds, among the names offered, the one that a mistyped name most likely meant.
+typedef struct guess {
+    const char *typed;
+    const char *best; ///< NULL while nothing offered is close.
+    size_t distance;
+} guess;
+
+void guess_offer(guess *self, const char *name);
+
+/// Adds `word` to a list such as "a, b, c", as far as `size` allows.
+void text_list_word(char *list, size_t size, const char *word);
+
+#endif

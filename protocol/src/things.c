@@ -1,0 +1,27 @@
+#include "things.h"
+
+void thing_write(json_out *out, const char *key, const world *home, thing kind, uint64_t id) {
+    if (kind == BODY) body_write(out, key, home, id);
+    if (kind == LINK) link_write(out, key, home, id);
+    if (kind == GRAB) grab_write(out, key, home, id);
+}
+
+void things_write_all(json_out *out, const world *home) {
+    orr_world *engine = home->state.engine;
+    orr_view view = {0};
+    orr_view_acquire(engine, &view);
+    json_begin_list(out, "bodies");
+    for (uint32_t i = 0; i < view.count && !out->failed; i++) {
+        if (!(view.flags[i] & ORR_BODY_GONE)) body_write(out, NULL, home, view.id[i]);
+    }
+    json_end_list(out);
+    orr_view_release(engine, &view);
+
+    json_begin_list(out, "links");
+    for (orr_link_id id = 0; !out->failed && (id = orr_link_next(engine, id)) != 0;) link_write(out, NULL, home, id);
+    json_end_list(out);
+
+    json_begin_list(out, "grabs");
+    for (orr_grab_id id = 0; (id = orr_grab_next(engine, id)) != 0;) grab_write(out, NULL, home, id);
+    json_end_list(out);
+}

@@ -1,0 +1,247 @@
+#include "watch.h"
+
+#include "events.h"
+#include "happenings.h"
+#include "session.h"
+#include "snapshots.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { IDLE_CHANGES_MAX = 64 };
+
+static subscription *subscriber(const world *home, size_t index) {
+    return home->audience.subscriptions.items[index];
+}
+
+// Sends to those that want any of `wanted`, or to all if that is 0, and gives up the caller's reference.
+static void tell(world *home, unsigned wanted, proto_message *event) {
+    for (size_t i = 0; i < home->audience.subscriptions.count; i++) {
+        const subscription *each = subscriber(home, i);
+        const bool wants = wanted == 0 || (each->wants.events & wanted);
+        if (wants && !each->needs_world_event) outbox_send(&each->session->outbox, event);
+    }
+    proto_message_release(event);
+}
+
+// ---- Changes
+
+void watch_note(world *home, thing kind, uint64_t id, unsigned how) {
+    audience *self = &home->audience;
+    if (self->subscriptions.count == 0) return;
+    if (!LIST_APPEND(&self->changes, ((change){id, kind, how}))) self->changes_lost = true;
+}
+
+static int compare_changes(const void *left, const void *right) {
+    const change *a = left;
+    const change *b = right;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : compare_ids(&a->id, &b->id);
+}
+
+// Leaves one entry for each thing that there is something to say of, in order, and hands jumps to the snapshots.
+static void condense_changes(world *home) {
+    audience *self = &home->audience;
+    change *changes = self->changes.items;
+    if (self->changes.count > 1) qsort(changes, self->changes.count, sizeof *changes, compare_changes);
+    size_t kept = 0;
+    for (size_t i = 0; i < self->changes.count;) {
+        change merged = changes[i];
+        for (; i < self->changes.count && compare_changes(&merged, &changes[i]) == 0; i++) merged.how |= changes[i].how;
+        const bool exists = world_has(home, merged.kind, merged.id);
+        if (merged.kind == BODY && !exists) snapshots_forget_jump(self, merged.id);
+        if (exists && (merged.how & CHANGE_JUMPED) && !snapshots_note_jump(self, merged.id)) self->changes_lost = true;
+        const bool came_and_went = !exists && (merged.how & CHANGE_ADDED);
+        if (merged.how != CHANGE_JUMPED && !came_and_went) changes[kept++] = merged;
+    }
+    self->changes.count = kept;
+}
+
+static void forget_changes(audience *self) {
+    if (self->changes.room > IDLE_CHANGES_MAX) {
+        free(self->changes.items);
+        self->changes.items = NULL;
+        self->changes.room = 0;
+    }
+    self->changes.count = 0;
+    self->settings_changed = self->changes_lost = false;
+}
+
+static void tell_changes(world *home) {
+    audience *self = &home->audience;
+    condense_changes(home);
+    if (self->changes_lost) {
+        tell(home, 0, NULL);
+    } else if (self->subscriptions.count > 0 && (self->changes.count > 0 || self->settings_changed)) {
+        tell(home, 0, event_change(home));
+    }
+    forget_changes(self);
+}
+
+// ---- Subscribing
+
+subscription *watch_find(const world *home, const proto_session *session) {
+    for (size_t i = 0; i < session->subscriptions.count; i++) {
+        subscription *each = session->subscriptions.items[i];
+        if (each->world == home) return each;
+    }
+    return NULL;
+}
+
+// The engine works out contact events only while somebody wants them.
+static void ask_for_contacts(world *home) {
+    bool wanted = false;
+    for (size_t i = 0; i < home->audience.subscriptions.count && !wanted; i++) {
+        wanted = subscriber(home, i)->wants.events & (WANTS_COLLIDE | WANTS_SEPARATE);
+    }
+    orr_world_report_contacts(home->state.engine, wanted);
+}
+
+static subscription *add_subscription(world *home, proto_session *session) {
+    audience *crowd = &home->audience;
+    if (!LIST_RESERVE(&crowd->subscriptions, 1) || !LIST_RESERVE(&session->subscriptions, 1)) return NULL;
+    subscription *self = malloc(sizeof *self);
+    if (!self) return NULL;
+    *self = (subscription){.world = home, .session = session};
+    if (crowd->subscriptions.count == 0) {
+        forget_changes(crowd);
+        crowd->asleep = orr_world_asleep(home->state.engine);
+        crowd->revision_told = crowd->revision;
+    }
+    crowd->subscriptions.items[crowd->subscriptions.count++] = self;
+    session->subscriptions.items[session->subscriptions.count++] = self;
+    return self;
+}
+
+bool watch_subscribe(world *home, proto_session *session, const interests *wants) {
+    uint64_t *ids = NULL;
+    if (wants->bodies.count > 0) {
+        ids = malloc(wants->bodies.count * sizeof *ids);
+        if (!ids) return false;
+        memcpy(ids, wants->bodies.ids, wants->bodies.count * sizeof *ids);
+        qsort(ids, wants->bodies.count, sizeof *ids, compare_ids);
+    }
+    subscription *self = watch_find(home, session);
+    if (!self) self = add_subscription(home, session);
+    if (!self) {
+        free(ids);
+        return false;
+    }
+    free(self->wants.bodies.ids);
+    self->wants = *wants;
+    self->wants.bodies.ids = ids;
+    // A second subscription is still owed the endings of the first one's pairs, if it wants such events.
+    if (!(wants->events & WANTS_SEPARATE)) table_free_items(&self->contacts);
+    if (!(wants->events & WANTS_SENSOR)) table_free_items(&self->overlaps);
+
+    self->needs_world_event = true;
+    tell_changes(home); // To the others: its own `world` event will have them.
+    self->revision_seen = home->audience.revision;
+    self->jumps_seen = home->audience.jump_count;
+    self->skipped = false;
+    ask_for_contacts(home);
+    return true;
+}
+
+void watch_unsubscribe(subscription *self) {
+    list_remove(&self->world->audience.subscriptions, self);
+    list_remove(&self->session->subscriptions, self);
+    ask_for_contacts(self->world);
+    table_free_items(&self->contacts);
+    table_free_items(&self->overlaps);
+    free(self->wants.bodies.ids);
+    free(self);
+}
+
+void audience_free(audience *self) {
+    free(self->subscriptions.items);
+    free(self->changes.items);
+    table_free_items(&self->jumps);
+}
+
+// ---- Telling
+
+static void tell_newcomers(world *home) {
+    proto_message *event = NULL;
+    for (size_t i = 0; i < home->audience.subscriptions.count; i++) {
+        subscription *each = subscriber(home, i);
+        if (!each->needs_world_event) continue;
+        if (!event) {
+            tell_changes(home);
+            event = event_world(home);
+        }
+        outbox_send(&each->session->outbox, event);
+        each->needs_world_event = false;
+    }
+    proto_message_release(event);
+}
+
+static void tell_sleep(world *home, bool asleep) {
+    if (home->audience.asleep == asleep) return;
+    home->audience.asleep = asleep;
+    tell(home, WANTS_SLEEP, event_sleep(home, asleep));
+}
+
+bool watch_has_news(const world *home) {
+    const audience *self = &home->audience;
+    return self->subscriptions.count > 0 && (self->revision != self->revision_told || self->settings_changed);
+}
+
+void watch_tell_news(world *home) {
+    if (home->audience.subscriptions.count == 0) return;
+    tell_newcomers(home);
+    if (world_is_running(home)) return;
+    tell_changes(home);
+    tell_sleep(home, orr_world_asleep(home->state.engine));
+    snapshots_send(home, NULL);
+    home->audience.revision_told = home->audience.revision;
+}
+
+void watch_tell_tick(world *home, const tick_report *report) {
+    audience *self = &home->audience;
+    if (self->subscriptions.count == 0) return;
+    const bool asleep = orr_world_asleep(home->state.engine);
+    tell_changes(home);
+    if (report->was_awake) {
+        self->revision++;
+        tell_sleep(home, false);
+    }
+    happenings_tell(home);
+    tell_sleep(home, asleep);
+    snapshots_send(home, asleep ? NULL : report);
+    self->revision_told = self->revision;
+}
+
+void watch_broadcast(world *home, proto_message *event) {
+    tell_changes(home);
+    event->references++;
+    tell(home, 0, event);
+}
+
+void watch_catch_up(subscription *self) {
+    const world *home = self->world;
+    const bool tick_is_coming = home->step || (world_is_running(home) && !world_is_idle(home));
+    if (!self->skipped || tick_is_coming) return;
+    pace_catch_up(self->world);
+    snapshots_send(self->world, NULL);
+}
+
+void watch_end_epoch(world *home) {
+    tell_changes(home);
+    for (size_t i = 0; i < home->audience.subscriptions.count; i++) happenings_end_pairs(subscriber(home, i));
+}
+
+void watch_begin_epoch(world *home) {
+    for (size_t i = 0; i < home->audience.subscriptions.count; i++) subscriber(home, i)->needs_world_event = true;
+    table_free_items(&home->audience.jumps);
+    home->audience.revision++;
+    ask_for_contacts(home);
+}
+
+void watch_tell_destroyed(world *home) {
+    if (home->audience.subscriptions.count == 0) return;
+    watch_end_epoch(home);
+    tell(home, 0, event_destroyed(home));
+    while (home->audience.subscriptions.count > 0) {
+        watch_unsubscribe(subscriber(home, home->audience.subscriptions.count - 1));
+    }
+}

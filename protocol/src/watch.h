@@ -1,0 +1,94 @@
+/// A world's subscribers, and when each is told what. A running world tells of commands with its next tick, so that
+/// within a tick the order is always `change`, other events, `snapshot`. Any other world tells at once.
+#ifndef ORRERY_PROTOCOL_WATCH_H
+#define ORRERY_PROTOCOL_WATCH_H
+
+#include "fields.h"
+#include "labels.h"
+
+#include <protocol/protocol.h>
+
+struct world;
+
+/// The bits of `events`, in the order of its words.
+enum { WANTS_COLLIDE = 1, WANTS_SEPARATE = 2, WANTS_SENSOR = 4, WANTS_BREAK = 8, WANTS_SLEEP = 16 };
+
+/// What a subscriber asked for.
+typedef struct interests {
+    double rate; ///< Below 0 for the world's own.
+    uint8_t events;
+    float min_speed;
+    body_choice bodies;
+    double precision;
+} interests;
+
+typedef struct subscription {
+    struct world *world;
+    proto_session *session;
+    interests wants;          ///< Its `bodies` are its own, and sorted.
+    table contacts, overlaps; ///< The pairs that it is owed a `separate` or a `leave` for.
+    bool needs_world_event;
+    uint64_t revision_seen, jumps_seen; ///< As of its last snapshot.
+    bool skipped;                       ///< Whether it missed a snapshot that was due.
+} subscription;
+
+enum { CHANGE_PROPERTIES = 1, CHANGE_ADDED = 2, CHANGE_JUMPED = 4 };
+
+typedef struct change {
+    uint64_t id;
+    thing kind;
+    unsigned how;
+} change;
+
+typedef struct audience {
+    pointer_list subscriptions;
+    LIST_OF(change) changes; ///< Not yet told.
+    bool settings_changed;
+    bool changes_lost; ///< For lack of memory.
+    uint64_t revision; ///< Rises whenever a snapshot could differ.
+    uint64_t revision_told;
+    table jumps; ///< By body: the value that `jump_count` had after its `pos` was last set.
+    uint64_t jump_count;
+    bool asleep; ///< As last told.
+} audience;
+
+typedef struct tick_report {
+    double time_before, dt;
+    bool was_awake;
+} tick_report;
+
+/// NULL if the session has none to this world.
+subscription *watch_find(const struct world *home, const proto_session *session);
+
+/// Replaces the session's earlier subscription. @return False, with nothing changed, if memory ran out.
+bool watch_subscribe(struct world *home, proto_session *session, const interests *wants);
+void watch_unsubscribe(subscription *self);
+
+/// Notes a change for the next `change` event. A thing that is gone by then is told as removed.
+void watch_note(struct world *home, thing kind, uint64_t id, unsigned how);
+
+/// Whether subscribers are waiting for the next tick to hear of a command.
+bool watch_has_news(const struct world *home);
+
+/// Between ticks: tells whatever is not to wait for one.
+void watch_tell_news(struct world *home);
+
+/// Right after the engine's step.
+void watch_tell_tick(struct world *home, const tick_report *report);
+
+/// Sends an event to every subscriber, after the changes that came before it.
+void watch_broadcast(struct world *home, proto_message *event);
+
+/// Sends the newest snapshot to a subscriber that skipped some, unless a tick is about to.
+void watch_catch_up(subscription *self);
+
+/// Before and after the world's state is replaced.
+void watch_end_epoch(struct world *home);
+void watch_begin_epoch(struct world *home);
+
+/// Also ends every subscription.
+void watch_tell_destroyed(struct world *home);
+
+void audience_free(audience *self);
+
+#endif
