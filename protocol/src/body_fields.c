@@ -7,7 +7,8 @@ const char *const shape_names[] = {"circle", "particle", "box", "polygon", "caps
 
 // clang-format off
 const field body_edit_fields[] = {
-    {DEF(type), FIELD_CHOICE, WORDS("dynamic", "static", "kinematic"), .preset = "dynamic; static for a segment or chain",
+    {DEF(type), FIELD_CHOICE, WORDS("dynamic", "static", "kinematic"),
+     .preset = "dynamic; static for a segment or chain",
      .doc = "A kinematic body follows its vel through everything. Only circles and particles can be dynamic."},
     {DEF(pos), FIELD_POS, .unit = "m", .preset = "[0,0]", .doc = "Where it is."},
     {DEF(vel), FIELD_VEC2, FIELD_LENGTH, .max = ORR_SPEED_MAX, .unit = "m/s", .preset = "[0,0]",

@@ -241,7 +241,7 @@ const command body_commands[] = {
      FIELDS({MEMBER(push_args, body), FIELD_BODY, FIELD_REQUIRED, .doc = "The body's id or name."},
             {MEMBER(push_args, impulse), FIELD_VEC2, .max = ORR_FORCE_MAX, .unit = "N s", .preset = "[0,0]",
              .doc = "Its velocity changes by this over its mass."},
-            {MEMBER(push_args, at), FIELD_POS, .unit = "m", .preset = "its centre", .doc = "The world point it acts at."},
+            {MEMBER(push_args, at), FIELD_POS, .unit = "m", .preset = "its centre", .doc = "A world point."},
             {MEMBER(push_args, angular), FIELD_FLOAT, .min = -ORR_FORCE_MAX, .max = ORR_FORCE_MAX, .unit = "N m s",
              .preset = "0", .doc = "Counter-clockwise."})},
 

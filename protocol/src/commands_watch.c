@@ -62,7 +62,7 @@ const command watch_commands[] = {
             {MEMBER(subscribe_args, format), FIELD_CHOICE, WORDS("json"), .preset = "json", .doc = "Of snapshots."},
             {MEMBER(subscribe_args, delta), FIELD_BOOL, .preset = "false",
              .doc = "Must be false: this version sends whole snapshots."},
-            {"region", 0, FIELD_REFUSED, .doc = "it is not available in this version; snapshots hold the whole world"})},
+            {"region", 0, FIELD_REFUSED, .doc = "it is not available in this version; leave it out"})},
 
     {.name = "unsubscribe", .summary = "Ends this connection's subscription to a world, if it has one.",
      .example = "{'cmd':'unsubscribe'}", .flags = NEEDS_WORLD, .run = run_unsubscribe},

@@ -29,7 +29,7 @@ static bool apply_settings(call *self, world *home) {
     orr_status status;
     ORR_WITH_ROOM(status, home->state.engine, orr_world_configure(home->state.engine, &settings.physics));
     home->audience.settings_changed = true;
-    return engine_agreed(home, status, self->why);
+    return edit_took(home, status, self->why);
 }
 
 static bool check_configure(call *self) {
@@ -45,7 +45,7 @@ static bool run_configure(call *self) {
 static bool run_wake(call *self) {
     orr_status status;
     ORR_WITH_ROOM(status, self->world->state.engine, orr_world_wake(self->world->state.engine));
-    return engine_agreed(self->world, status, self->why);
+    return edit_took(self->world, status, self->why);
 }
 
 // ---- create and use

@@ -19,6 +19,7 @@ bool engine_agreed(const world *home, orr_status status, fault *why) {
 }
 
 bool edit_begin(world *home, fault *why) {
+    home->journal.changed = false;
     home->journal.change_count = home->audience.changes.count;
     home->journal.paused = home->paused;
     home->journal.settings_changed = home->audience.settings_changed;
@@ -32,7 +33,7 @@ static void commit(world *home) {
     for (size_t i = 0; i < home->journal.entries.count; i++) {
         label_release(&home->hub->memory, home->journal.entries.items[i].before);
     }
-    home->audience.revision++;
+    if (home->journal.changed) home->audience.revision++;
 }
 
 static void undo(world *home) {
@@ -74,6 +75,7 @@ bool edit_set_traits(world *home, thing kind, uint64_t id, const traits *given, 
         after = labels_reserve(all, kind) ? label_create(&home->hub->memory, kind, id, given) : NULL;
         if (!after) return FAIL_FOR_MEMORY(why);
     }
+    home->journal.changed = true;
     label *before = labels_detach(all, kind, id);
     if (after) labels_attach(all, after);
     if (before || after) home->journal.entries.items[home->journal.entries.count++] = (journal_entry){kind, id, before};
@@ -97,6 +99,7 @@ static thing removed_by(const orr_event *event) {
 
 bool edit_took(world *home, orr_status status, fault *why) {
     if (!engine_agreed(home, status, why)) return false;
+    home->journal.changed = true;
     uint32_t count = 0;
     const orr_event *events = orr_world_events(home->state.engine, &count);
     for (uint32_t i = 0; i < count; i++) {

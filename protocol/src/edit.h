@@ -17,6 +17,7 @@ typedef struct journal_entry {
 
 typedef struct journal {
     LIST_OF(journal_entry) entries;
+    bool changed;        ///< A batch may only read.
     size_t change_count; ///< This and the next two: as they were when the edit began.
     bool paused, settings_changed;
 } journal;

@@ -138,19 +138,18 @@ static bool read_points(field_reader *reader, const field *self, const cJSON *va
 // ---- Words and text
 
 static bool read_choice(field_reader *reader, const field *self, const cJSON *value, unsigned *index) {
-    for (unsigned i = 0; cJSON_IsString(value) && self->words[i]; i++) {
-        if (!text_same_name(self->words[i], value->valuestring)) continue;
+    const char *word = cJSON_GetStringValue(value);
+    for (unsigned i = 0; word && self->words[i]; i++) {
+        if (!text_same_name(self->words[i], word)) continue;
         *index = i;
         return true;
     }
     char words[120] = "";
     for (unsigned i = 0; self->words[i]; i++) text_list_word(words, sizeof words, self->words[i]);
     const char *form = self->type == FIELD_CHOICES ? "a list of any" : "one";
-    if (!cJSON_IsString(value)) {
-        return FAIL(reader->why, BAD_VALUE, self->name, "%s must be %s of: %s", self->name, form, words);
-    }
-    return FAIL(reader->why, BAD_VALUE, self->name, "\"%.64s\" is not available as %s; give %s of: %s",
-                value->valuestring, self->name, form, words);
+    if (!word) return FAIL(reader->why, BAD_VALUE, self->name, "%s must be %s of: %s", self->name, form, words);
+    return FAIL(reader->why, BAD_VALUE, self->name, "\"%.64s\" is not available as %s; give %s of: %s", word,
+                self->name, form, words);
 }
 
 static bool read_choices(field_reader *reader, const field *self, const cJSON *value, uint8_t *member) {

@@ -42,7 +42,7 @@ char *number_write_integer(char *out, uint64_t value) {
 static char *write_decimal(char *out, decimal number, bool scientific) {
     if (number.digits == 0) return put_zeros(out, 1);
     for (; number.digits % 10 == 0; number.digits /= 10) number.exponent++;
-    char digits[20];
+    char digits[20] = {0};
     const int count = (int)(number_write_integer(digits, number.digits) - digits);
     const int whole = count + number.exponent; // Digits before the point.
 

@@ -241,7 +241,5 @@ void watch_tell_destroyed(world *home) {
     if (home->audience.subscriptions.count == 0) return;
     watch_end_epoch(home);
     tell(home, 0, event_destroyed(home));
-    while (home->audience.subscriptions.count > 0) {
-        watch_unsubscribe(subscriber(home, home->audience.subscriptions.count - 1));
-    }
+    for (size_t i = home->audience.subscriptions.count; i-- > 0;) watch_unsubscribe(subscriber(home, i));
 }

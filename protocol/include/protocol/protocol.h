@@ -129,7 +129,7 @@ const char *proto_scene_name(size_t index);
 bool proto_world_name_valid(const char *name);
 
 /// A world's engine, to read and never to change, or NULL. Valid until the hub next runs a command.
-orr_world *proto_hub_engine(proto_hub *hub, const char *world);
+orr_world *proto_hub_engine(proto_hub *hub, const char *name);
 
 // ---- Time. After any call on a hub or its sessions, proto_hub_deadline and proto_hub_busy may have changed.
 
