@@ -1,4 +1,4 @@
-foreach(suite engine protocol e2e)
+foreach(suite engine protocol server e2e)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
         add_subdirectory(${suite})
     endif()

@@ -1,0 +1,11 @@
+/// The program's commands. `argv[0]` is the command's name, `kernel` is as in orr_world_def, and the result is the exit
+/// status.
+#ifndef ORRERY_SERVER_COMMANDS_H
+#define ORRERY_SERVER_COMMANDS_H
+
+enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
+
+int serve_main(int argc, char **argv, const char *kernel);
+int run_main(int argc, char **argv, const char *kernel);
+
+#endif

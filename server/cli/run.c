@@ -1,0 +1,175 @@
+// `orrery run`: one session on a hub with no clock, fed from a script or from the flags.
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "cli/table.h"
+#include "cli/worlds.h"
+#include "util/log.h"
+#include "wire/transport.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct run_options {
+    const char *script, *scene;
+    uint64_t steps;
+    double dt; ///< 0 for the world's own.
+    bool json, stepping_given;
+    proto_hub_def hub;
+} run_options;
+
+typedef struct runner {
+    const run_options *options;
+    proto_hub *hub;
+    proto_session *session;
+    progress progress;
+    uint64_t first_tick; ///< Of `main`, before the run.
+    bool quiet;          ///< Only errors are shown, on stderr.
+    bool failed;
+} runner;
+
+static bool read_options(run_options *options, int argc, char **argv, int *status) {
+    flag_set set = {.usage = "Usage: orrery run [FILE | -] [flags]\n\n"
+                             "With FILE (- is stdin), runs that script of commands and prints the replies and events.\n"
+                             "Without, steps a scene and prints its bodies. There is no network and no clock.\n"
+                             "Exits with 0; 1 if a command failed; 2 for bad usage or an unreadable file.\n"};
+    const flag flags[] = {
+        {"scene", "NAME|FILE", "what the world main starts as (without FILE, demo)", .text = &options->scene},
+        {"steps", "N", "ticks to run the scene for", .whole = &options->steps, .max = 1e15,
+         .given = &options->stepping_given},
+        {"dt", "SECONDS", "length of a tick (1 / the scene's rate)", .real = &options->dt, .min = ORR_DT_MIN,
+         .max = ORR_DT_MAX, .given = &options->stepping_given},
+        {"json", NULL, "print a snapshot in place of the table", .on = &options->json},
+        {0},
+    };
+    flags_add(&set, flags);
+    worlds_add_limit_flags(&set, &options->hub.limits);
+    if (!flags_read(&set, argc, argv, &options->script, status)) return false;
+    if (options->script && options->stepping_given) {
+        log_line("a script moves only by its own step commands; to use --steps or --dt, give it as --scene FILE");
+        *status = STATUS_USAGE;
+        return false;
+    }
+    if (!options->script && !options->scene) options->scene = "demo";
+    return true;
+}
+
+static orr_world *main_world(const runner *self) {
+    return proto_hub_engine(self->hub, "main");
+}
+
+static void print_messages(runner *self) {
+    for (proto_message *message; (message = proto_session_take(self->session)); proto_message_release(message)) {
+        const span line = message_line(message);
+        const bool is_error = proto_message_is_error(message);
+        self->failed |= is_error;
+        progress_erase(&self->progress);
+        if (!self->quiet) {
+            fwrite(line.bytes, 1, line.size, stdout);
+        } else if (is_error) {
+            log_line("%.*s", (int)line.size - 1, line.bytes);
+        }
+    }
+}
+
+static void show_progress(runner *self, uint64_t line) {
+    if (self->options->script) {
+        progress_show(&self->progress, "line", line, 0);
+    } else {
+        const uint64_t done = orr_world_progress(main_world(self)).tick - self->first_tick;
+        progress_show(&self->progress, "step", done, self->options->steps);
+    }
+}
+
+static void finish_work(runner *self, uint64_t line) {
+    print_messages(self);
+    while (proto_hub_busy(self->hub)) {
+        proto_hub_work(self->hub);
+        print_messages(self);
+        show_progress(self, line);
+    }
+    progress_erase(&self->progress);
+}
+
+static void execute(runner *self, const proto_text *text) {
+    proto_session_submit(self->session, proto_parse(&self->options->hub.limits, text));
+    finish_work(self, text->line);
+}
+
+static void execute_string(runner *self, const char *command) {
+    execute(self, &(proto_text){.bytes = command, .size = strlen(command)});
+}
+
+// Replies are flushed before each read, so another program can drive this through a pair of pipes.
+static bool execute_stream(runner *self, int input, proto_splitter *splitter) {
+    char piece[64 * 1024];
+    proto_text text;
+    for (ssize_t size; (size = read(input, piece, sizeof piece)) != 0;) {
+        if (size < 0) return false;
+        span rest = {piece, (size_t)size};
+        while (proto_splitter_feed(splitter, &rest.bytes, &rest.size, &text)) execute(self, &text);
+        fflush(stdout);
+    }
+    if (proto_splitter_finish(splitter, &text)) execute(self, &text);
+    proto_session_end_input(self->session);
+    finish_work(self, 0);
+    return true;
+}
+
+static int run_script(runner *self) {
+    const char *path = self->options->script;
+    const int input = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY);
+    proto_splitter *splitter =
+        input < 0 ? NULL : proto_splitter_create(PROTO_SCRIPT, self->options->hub.limits.message_bytes);
+    const bool was_read = splitter && execute_stream(self, input, splitter);
+    if (!was_read) log_line("cannot read \"%s\": %s", path, strerror(errno));
+
+    if (splitter) proto_splitter_destroy(splitter);
+    if (input > STDIN_FILENO) close(input);
+    if (!was_read) return STATUS_USAGE;
+    return self->failed ? STATUS_FAILED : STATUS_OK;
+}
+
+static int run_scene(runner *self) {
+    const run_options *options = self->options;
+    const double dt = options->dt > 0 ? options->dt : 1 / orr_world_settings(main_world(self)).rate;
+    char step[100];
+    snprintf(step, sizeof step, "{\"cmd\":\"step\",\"ticks\":%" PRIu64 ",\"dt\":%.17g}", options->steps, dt);
+
+    self->first_tick = orr_world_progress(main_world(self)).tick;
+    self->quiet = true;
+    if (options->steps > 0) execute_string(self, step);
+    self->quiet = false;
+    if (self->failed) return STATUS_FAILED;
+
+    if (options->json) {
+        execute_string(self, "{\"cmd\":\"snapshot\"}");
+    } else {
+        table_print(main_world(self), options->steps, dt);
+    }
+    return self->failed ? STATUS_FAILED : STATUS_OK;
+}
+
+int run_main(int argc, char **argv, const char *kernel) {
+    run_options options = {.steps = 300, .hub = proto_hub_def_default()};
+    options.hub.clockless = true;
+    int status = STATUS_OK;
+    if (!read_options(&options, argc, argv, &status)) return status;
+
+    runner self = {.options = &options, .progress = progress_start()};
+    self.hub = worlds_open(options.hub, options.scene, kernel);
+    if (!self.hub) return STATUS_USAGE;
+    self.session = proto_session_open(self.hub, &(proto_session_def){0});
+    if (self.session) {
+        status = options.script ? run_script(&self) : run_scene(&self);
+        proto_session_close(self.session);
+    } else {
+        log_line("out of memory");
+        status = STATUS_FAILED;
+    }
+    proto_hub_destroy(self.hub);
+    return status;
+}

@@ -1,0 +1,71 @@
+#include "cli/commands.h"
+#include "cli/worlds.h"
+#include "net/server.h"
+#include "util/log.h"
+
+typedef struct serve_options {
+    const char *host, *scene;
+    uint64_t port;
+    bool open;
+    words origins;
+    proto_hub_def hub;
+} serve_options;
+
+static bool read_options(serve_options *options, int argc, char **argv, int *status) {
+    flag_set set = {.usage = "Usage: orrery serve [flags]\n\n"
+                             "Serves worlds over TCP lines, WebSocket (/ws) and HTTP (POST /cmd), all on one port.\n"};
+    const flag flags[] = {
+        {"host", "ADDRESS", "where to listen", .text = &options->host},
+        {"port", "N", "0 takes a free one", .whole = &options->port, .max = UINT16_MAX},
+        {"open", NULL, "allow a --host beyond loopback, with no access control", .on = &options->open},
+        {"allow-origin", "ORIGIN", "let in pages from there, or * for all; may be repeated",
+         .texts = &options->origins},
+        {"scene", "NAME|FILE", "what the world main starts as", .text = &options->scene},
+        {"paused", NULL, "start main paused", .on = &options->hub.paused},
+        {"max-connections", "N", "clients at once", .whole = &options->hub.limits.connections, .min = 1, .max = 1e9},
+        {.name = "threads"},
+        {.name = "data"},
+        {0},
+    };
+    flags_add(&set, flags);
+    worlds_add_limit_flags(&set, &options->hub.limits);
+    return flags_read(&set, argc, argv, NULL, status);
+}
+
+static bool configure(const serve_options *options, server_config *config) {
+    if (!address_parse(options->host, (uint16_t)options->port, &config->address)) {
+        log_line("--host takes an IPv4 or IPv6 address, or localhost, not \"%s\"", options->host);
+        return false;
+    }
+    const bool exposed = !address_is_loopback(&config->address);
+    if (exposed && !options->open) {
+        log_line("on %s, anyone who can reach this machine could change every world; add --open if you mean that",
+                 options->host);
+        return false;
+    }
+    for (size_t i = 0; i < options->origins.count; i++) {
+        if (guard_origin_valid(options->origins.items[i])) continue;
+        log_line("--allow-origin takes * or an origin with no path, such as https://example.com:8443, not \"%s\"",
+                 options->origins.items[i]);
+        return false;
+    }
+    config->guard = (guard){options->origins.items, options->origins.count, exposed};
+    config->limits = options->hub.limits;
+    return true;
+}
+
+int serve_main(int argc, char **argv, const char *kernel) {
+    serve_options options = {.host = "127.0.0.1", .port = 7070, .hub = proto_hub_def_default()};
+    int status = STATUS_OK;
+    if (!read_options(&options, argc, argv, &status)) return status;
+    options.hub.limits.connections = server_reserve_connections(options.hub.limits.connections);
+
+    server_config config;
+    if (!configure(&options, &config)) return STATUS_USAGE;
+    proto_hub *hub = worlds_open(options.hub, options.scene, kernel);
+    if (!hub) return STATUS_USAGE;
+
+    const bool served = server_run(&config, hub);
+    proto_hub_destroy(hub);
+    return served ? STATUS_OK : STATUS_FAILED;
+}

@@ -1,0 +1,93 @@
+#include "cli/worlds.h"
+
+#include "util/buffer.h"
+#include "util/log.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+void worlds_add_limit_flags(flag_set *set, proto_limits *limits) {
+    const double most = 1e15;
+    const flag flags[] = {
+        {"max-message-bytes", "N", "longest command", .whole = &limits->message_bytes, .min = 1, .max = 1 << 30},
+        {"max-nesting", "N", "depth of a command", .whole = &limits->nesting, .min = 1, .max = PROTO_NESTING_MAX},
+        {"max-values", "N", "values in a command", .whole = &limits->values, .min = 1, .max = most},
+        {"max-bodies", "N", "bodies in a world", .whole = &limits->bodies, .max = most},
+        {"max-links", "N", "links in a world", .whole = &limits->links, .max = most},
+        {"max-step-ticks", "N", "ticks of one step", .whole = &limits->step_ticks, .min = 1, .max = most},
+        {"max-worlds", "N", "worlds besides main", .whole = &limits->worlds, .max = most},
+        {"max-waiting-commands", "N", "a world's commands that wait for a tick", .whole = &limits->waiting_commands,
+         .max = most},
+        {"max-memory-bytes", "N", "memory of all worlds", .whole = &limits->memory_bytes, .min = 1, .max = most},
+        {"max-backlog-bytes", "N", "messages that a client has yet to read", .whole = &limits->backlog_bytes, .min = 1,
+         .max = most},
+        {0},
+    };
+    flags_add(set, flags);
+}
+
+static bool is_built_in(const char *scene) {
+    for (size_t i = 0; proto_scene_name(i); i++) {
+        if (strcmp(scene, proto_scene_name(i)) == 0) return true;
+    }
+    return false;
+}
+
+/// @return 0, or an errno.
+static int read_file(const char *path, buffer *contents) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return errno;
+    int error = 0;
+    while (!error && !feof(file)) {
+        char piece[BUFSIZ];
+        const size_t size = fread(piece, 1, sizeof piece, file);
+        if (ferror(file) || !buffer_append(contents, piece, size)) error = errno;
+    }
+    fclose(file);
+    return error;
+}
+
+static void explain_unreadable(const char *scene, int error) {
+    char names[256] = "";
+    for (size_t i = 0; proto_scene_name(i); i++) {
+        const size_t length = strlen(names);
+        snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "", proto_scene_name(i));
+    }
+    log_line("cannot read the scene \"%s\": %s; the built-in scenes are %s", scene, strerror(error), names);
+}
+
+static proto_hub *create(const proto_hub_def *def, const char *scene) {
+    proto_failure failure = {0};
+    proto_hub *hub = proto_hub_create(def, &failure);
+    if (hub) return hub;
+    if (failure.line > 0) {
+        log_line("%s:%" PRIu64 ": %s", scene, failure.line, failure.message);
+    } else {
+        log_line("cannot make the world main: %s", failure.message);
+    }
+    return NULL;
+}
+
+proto_hub *worlds_open(proto_hub_def def, const char *scene, const char *kernel) {
+    def.version = ORRERY_VERSION;
+    def.kernel = kernel;
+    if (!scene || is_built_in(scene)) {
+        def.scene = scene;
+        return create(&def, scene);
+    }
+
+    buffer script = {0};
+    proto_hub *hub = NULL;
+    const int error = read_file(scene, &script);
+    if (error) {
+        explain_unreadable(scene, error);
+    } else {
+        def.script = buffer_unread(&script).bytes;
+        def.script_size = buffer_unread(&script).size;
+        hub = create(&def, scene);
+    }
+    buffer_free(&script);
+    return hub;
+}

@@ -1,0 +1,261 @@
+#include "net/connection.h"
+
+#include "net/stream.h"
+#include "util/log.h"
+#include "wire/wire.h"
+
+#include <stdlib.h>
+
+enum {
+    INPUT_SIZE = 64 * 1024,     // Read ahead of the commands, and shown to the wire at a time.
+    OUTPUT_SIZE = 64 * 1024,    // Gathered before it is written.
+    PARSE_HERE_MAX = 32 * 1024, // A longer command is parsed off the loop.
+    REFUSING_MS = 5 * 1000,
+    DROPPED_MS = 60 * 1000,
+    STOPPING_MS = 1000,
+};
+
+typedef enum phase {
+    PHASE_READING,  ///< Looking for the next command.
+    PHASE_PARSING,  ///< A worker thread has `text`, so neither the wire nor the input may be touched.
+    PHASE_HOLDING,  ///< `request` waits for the command before it to be answered.
+    PHASE_DRAINING, ///< The session has had its last command.
+} phase;
+
+typedef struct connection {
+    connections *all;
+    list membership;
+    bool admitted, closed, congested;
+    task task;
+    stream stream;
+    wire *wire;
+    proto_session *session; ///< NULL until one begins, and between HTTP requests.
+    phase phase;
+    proto_text text;
+    proto_request *request;
+    uv_work_t parse;
+} connection;
+
+static void wake(void *context) {
+    connection *self = context;
+    scheduler_wake(self->all->scheduler, &self->task);
+}
+
+static void destroy(connection *self) {
+    proto_request_destroy(self->request);
+    wire_destroy(self->wire);
+    stream_free(&self->stream);
+    free(self);
+}
+
+// ---- The session
+
+static void open_session(connection *self, const char *world) {
+    const proto_session_def def = {.world = world, .notify = wake, .context = self};
+    self->session = proto_session_open(self->all->scheduler->hub, &def);
+    self->congested = false;
+    if (!self->session) stream_close(&self->stream);
+}
+
+static void close_session(connection *self) {
+    if (self->session) proto_session_close(self->session);
+    self->session = NULL;
+}
+
+/// Frames the session's messages until the output holds `bytes_max`. @return Whether it does.
+static bool collect(connection *self, size_t bytes_max) {
+    while (self->stream.out.bytes < bytes_max) {
+        proto_message *message = self->session ? proto_session_take(self->session) : NULL;
+        if (!message) return false;
+        wire_write(self->wire, message);
+    }
+    return true;
+}
+
+static void hang_up(connection *self) {
+    collect(self, SIZE_MAX);
+    close_session(self);
+    stream_end(&self->stream);
+}
+
+/// @return Whether the connection goes on, for another session.
+static bool finish_session(connection *self, ending why) {
+    collect(self, SIZE_MAX);
+    const bool goes_on = self->session && wire_finish(self->wire, why);
+    close_session(self);
+    if (goes_on) {
+        self->phase = PHASE_READING;
+    } else {
+        stream_end(&self->stream);
+    }
+    return goes_on;
+}
+
+/// Finishes the session if it is over. @return Whether there may be more to read now.
+static bool review_session(connection *self) {
+    if (!self->session) return false;
+    const proto_state state = proto_session_state(self->session);
+    if (state == PROTO_SESSION_DROPPED) {
+        log_line("closing a connection that has fallen too far behind");
+        stream_close_within(&self->stream, DROPPED_MS);
+        return finish_session(self, ENDING_DROPPED);
+    }
+    // Until its writes have gone through, a session that is done may still be owed the newest snapshot.
+    const bool done = state == PROTO_SESSION_DONE && !self->congested;
+    const bool cut_short = state == PROTO_SESSION_WATCHING && !wire_outlasts_input(self->wire);
+    return (done || cut_short) && finish_session(self, ENDING_ANSWERED);
+}
+
+// ---- Messages out
+
+static void report_congestion(connection *self) {
+    if (!self->session || self->congested == self->stream.blocked) return;
+    self->congested = self->stream.blocked;
+    proto_session_set_congested(self->session, self->congested);
+}
+
+static bool can_send(const connection *self) {
+    return !self->stream.blocked && !self->stream.ending;
+}
+
+// Leaves the session with no message waiting, or else the stream blocked. Less than a full batch is not yet written.
+static void send_full_batches(connection *self) {
+    while (can_send(self) && collect(self, OUTPUT_SIZE)) stream_flush(&self->stream);
+}
+
+// ---- Commands in
+
+static void parse_on_worker(uv_work_t *work) {
+    connection *self = OWNER_OF(work, connection, parse);
+    self->request = proto_parse(self->all->limits, &self->text);
+}
+
+static void on_parsed(uv_work_t *work, int status) {
+    (void)status;
+    connection *self = OWNER_OF(work, connection, parse);
+    self->phase = PHASE_HOLDING;
+    if (self->closed) {
+        destroy(self);
+    } else {
+        wake(self);
+    }
+}
+
+static void parse(connection *self, proto_text text) {
+    if (text.size <= PARSE_HERE_MAX) {
+        self->request = proto_parse(self->all->limits, &text);
+        self->phase = PHASE_HOLDING;
+        return;
+    }
+    self->text = text;
+    self->phase = PHASE_PARSING;
+    uv_queue_work(self->stream.tcp.loop, &self->parse, parse_on_worker, on_parsed);
+}
+
+static arrival read_wire(connection *self) {
+    const span unread = buffer_unread(&self->stream.in);
+    const bool is_all = unread.size <= INPUT_SIZE;
+    span input = {unread.bytes, is_all ? unread.size : INPUT_SIZE};
+    const arrival next = wire_read(self->wire, &input, is_all && self->stream.input_ended);
+    buffer_skip(&self->stream.in, (size_t)(input.bytes - unread.bytes));
+    return next.kind == ARRIVAL_STARVED && !is_all ? ARRIVED(NOTHING) : next;
+}
+
+static bool read_next(connection *self) {
+    const arrival next = read_wire(self);
+    switch (next.kind) {
+    case ARRIVAL_STARVED: buffer_trim(&self->stream.in); return false;
+    case ARRIVAL_NOTHING: break;
+    case ARRIVAL_BEGIN: open_session(self, next.world); break;
+    case ARRIVAL_COMMAND: parse(self, next.text); break;
+    case ARRIVAL_END:
+        self->phase = PHASE_DRAINING;
+        proto_session_end_input(self->session);
+        break;
+    case ARRIVAL_CLOSE: hang_up(self); break;
+    }
+    return true;
+}
+
+static bool submit(connection *self) {
+    if (proto_session_waiting(self->session) > 0) return false;
+    proto_session_submit(self->session, self->request);
+    self->request = NULL;
+    self->phase = PHASE_READING;
+    return true;
+}
+
+/// Reads or runs one command. @return False if that has to wait for something.
+static bool advance(connection *self) {
+    if (!can_send(self)) return false;
+    if (self->phase == PHASE_READING && !read_next(self)) return false;
+    return self->phase == PHASE_HOLDING ? submit(self) : self->phase == PHASE_READING;
+}
+
+// Many clients, HTTP libraries above all, read nothing until they have sent everything. Taking in more from one that is
+// blocked lets it get that far, and costs no more than one long command could.
+static size_t input_allowance(const connection *self) {
+    if (self->phase == PHASE_PARSING) return 0;
+    return INPUT_SIZE + (self->stream.blocked ? self->all->limits->message_bytes : 0);
+}
+
+static bool take_turn(task *turn, uint64_t until_ns) {
+    connection *self = OWNER_OF(turn, connection, task);
+    if (self->stream.ending) return false;
+
+    report_congestion(self);
+    send_full_batches(self);
+    bool more = false;
+    do {
+        more = advance(self);
+        send_full_batches(self);
+    } while (more && uv_hrtime() < until_ns);
+    more |= review_session(self);
+    if (self->stream.ending) return false;
+
+    stream_flush(&self->stream);
+    report_congestion(self);
+    stream_read_up_to(&self->stream, input_allowance(self));
+    return more;
+}
+
+// ---- Coming and going
+
+static void on_changed(stream *changed) {
+    wake(OWNER_OF(changed, connection, stream));
+}
+
+static void on_closed(stream *closed) {
+    connection *self = OWNER_OF(closed, connection, stream);
+    self->closed = true;
+    close_session(self);
+    scheduler_cancel(self->all->scheduler, &self->task);
+    list_remove(&self->membership);
+    *(self->admitted ? &self->all->admitted : &self->all->refusing) -= 1;
+    if (self->phase != PHASE_PARSING) destroy(self);
+}
+
+bool connections_accept(connections *all, uv_stream_t *listener) {
+    static const stream_callbacks callbacks = {.changed = on_changed, .closed = on_closed};
+    connection *self = malloc(sizeof *self);
+    if (!self) return false;
+    *self = (connection){.all = all, .admitted = all->admitted < all->limits->connections, .task.turn = take_turn};
+    list_init(&self->task.link);
+    list_append(&all->members, &self->membership);
+    *(self->admitted ? &all->admitted : &all->refusing) += 1;
+
+    stream_accept(&self->stream, listener, &callbacks);
+    self->wire = wire_create(all->wire, &self->stream.out, !self->admitted);
+    if (!self->admitted) stream_close_within(&self->stream, REFUSING_MS);
+    if (!self->wire || all->refusing > CONNECTIONS_REFUSING_MAX) stream_close(&self->stream);
+    stream_read_up_to(&self->stream, INPUT_SIZE);
+    return true;
+}
+
+void connections_stop(connections *all) {
+    for (list *link = all->members.next; link != &all->members; link = link->next) {
+        connection *self = OWNER_OF(link, connection, membership);
+        stream_close_within(&self->stream, STOPPING_MS);
+        if (!self->stream.ending) finish_session(self, ENDING_STOPPING);
+    }
+}

@@ -1,0 +1,92 @@
+#include "net/scheduler.h"
+
+#define NS_PER_MS UINT64_C(1000000)
+
+// What each kind of work may take of one pass. A single tick or command is never cut short.
+#define TICKS_NS (4 * NS_PER_MS)
+#define STEPS_NS (1 * NS_PER_MS)
+#define TASKS_NS (2 * NS_PER_MS)
+
+static uint64_t tell_time(scheduler *self) {
+    const uint64_t now_ns = uv_hrtime();
+    proto_hub_set_time(self->hub, now_ns - self->start_ns);
+    return now_ns;
+}
+
+static void repeat_for(scheduler *self, bool (*work)(proto_hub *hub), uint64_t budget_ns) {
+    const uint64_t until_ns = tell_time(self) + budget_ns;
+    while (work(self->hub) && tell_time(self) < until_ns) continue;
+}
+
+// Each task that is ready now gets one turn, and an equal share. Those woken meanwhile wait for the next pass.
+static void run_tasks(scheduler *self) {
+    const size_t count = self->ready_count;
+    for (size_t i = 0; i < count; i++) {
+        task *next = OWNER_OF(self->ready.next, task, link);
+        const bool again = next->turn(next, tell_time(self) + TASKS_NS / count);
+        scheduler_cancel(self, next);
+        if (again) scheduler_wake(self, next);
+    }
+}
+
+static void on_alarm(uv_timer_t *alarm) {
+    (void)alarm;
+}
+
+static void on_hurry(uv_idle_t *hurry) {
+    (void)hurry;
+}
+
+// The hub keeps deadlines in ns, so rounding each wait up to libuv's whole ms makes a tick late but never adds up.
+// Work that is due already is hurried by an idle handle: in libuv 1.44, a timer of 0 ms can starve the sockets.
+static void plan_next_pass(scheduler *self) {
+    const uint64_t now_ns = tell_time(self) - self->start_ns;
+    const uint64_t due_ns = proto_hub_deadline(self->hub);
+    uv_timer_stop(&self->alarm);
+    if (self->ready_count > 0 || proto_hub_busy(self->hub) || due_ns <= now_ns) {
+        uv_idle_start(&self->hurry, on_hurry);
+        return;
+    }
+    uv_idle_stop(&self->hurry);
+    if (due_ns == PROTO_NEVER) return;
+    uv_update_time(self->alarm.loop);
+    uv_timer_start(&self->alarm, on_alarm, (due_ns - now_ns + NS_PER_MS - 1) / NS_PER_MS, 0);
+}
+
+static void on_pass(uv_prepare_t *pass) {
+    scheduler *self = OWNER_OF(pass, scheduler, pass);
+    repeat_for(self, proto_hub_tick, TICKS_NS);
+    repeat_for(self, proto_hub_work, STEPS_NS);
+    run_tasks(self);
+    plan_next_pass(self);
+}
+
+void scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub) {
+    *self = (scheduler){.hub = hub, .start_ns = uv_hrtime()};
+    list_init(&self->ready);
+    uv_prepare_init(loop, &self->pass);
+    uv_timer_init(loop, &self->alarm);
+    uv_idle_init(loop, &self->hurry);
+    uv_unref((uv_handle_t *)&self->pass);
+    uv_unref((uv_handle_t *)&self->alarm);
+    uv_unref((uv_handle_t *)&self->hurry);
+    uv_prepare_start(&self->pass, on_pass);
+}
+
+void scheduler_close(scheduler *self) {
+    uv_close((uv_handle_t *)&self->pass, NULL);
+    uv_close((uv_handle_t *)&self->alarm, NULL);
+    uv_close((uv_handle_t *)&self->hurry, NULL);
+}
+
+void scheduler_wake(scheduler *self, task *woken) {
+    if (!list_alone(&woken->link)) return;
+    list_append(&self->ready, &woken->link);
+    self->ready_count++;
+}
+
+void scheduler_cancel(scheduler *self, task *cancelled) {
+    if (list_alone(&cancelled->link)) return;
+    list_remove(&cancelled->link);
+    self->ready_count--;
+}

@@ -1,0 +1,20 @@
+/// The listener, and the life of the loop from the first connection to the last.
+#ifndef ORRERY_SERVER_SERVER_H
+#define ORRERY_SERVER_SERVER_H
+
+#include "net/address.h"
+#include "wire/transport.h"
+
+typedef struct server_config {
+    address address;
+    proto_limits limits;
+    guard guard;
+} server_config;
+
+/// Raises the limit on open files as far as `wanted` connections need. @return How many there can be, at most `wanted`.
+uint64_t server_reserve_connections(uint64_t wanted);
+
+/// Serves the hub until SIGINT or SIGTERM. @return False, having said why, if it had to stop for any other reason.
+bool server_run(const server_config *config, proto_hub *hub);
+
+#endif

@@ -1,0 +1,205 @@
+#include "net/stream.h"
+
+#include "util/list.h"
+
+#include <netinet/tcp.h>
+
+enum {
+    READ_SIZE = 64 * 1024,
+    GATHER_MAX = 1024, // Linux's IOV_MAX.
+    KERNEL_UNSENT_MAX = 16 * 1024,
+    KEEPALIVE_S = 30,
+    PROBE_MS = 10 * 1000,
+    LINGER_MS = 5 * 1000,
+};
+
+static uv_stream_t *socket_of(stream *self) {
+    return (uv_stream_t *)&self->tcp;
+}
+
+static bool is_closing(stream *self) {
+    return uv_is_closing((uv_handle_t *)&self->tcp);
+}
+
+static uv_os_fd_t descriptor_of(stream *self) {
+    uv_os_fd_t descriptor = -1;
+    uv_fileno((uv_handle_t *)&self->tcp, &descriptor);
+    return descriptor;
+}
+
+// ---- Closing
+
+static void on_handle_closed(uv_handle_t *handle) {
+    stream *self = handle->data;
+    if (--self->open_handles == 0) self->callbacks->closed(self);
+}
+
+void stream_close(stream *self) {
+    if (is_closing(self)) return;
+    self->ending = true;
+    uv_close((uv_handle_t *)&self->tcp, on_handle_closed);
+    uv_close((uv_handle_t *)&self->deadline, on_handle_closed);
+    uv_close((uv_handle_t *)&self->probe, on_handle_closed);
+}
+
+static void on_deadline(uv_timer_t *deadline) {
+    stream_close(deadline->data);
+}
+
+void stream_close_within(stream *self, uint64_t ms) {
+    if (is_closing(self)) return;
+    if (uv_is_active((uv_handle_t *)&self->deadline) && uv_timer_get_due_in(&self->deadline) <= ms) return;
+    uv_timer_start(&self->deadline, on_deadline, ms, 0);
+}
+
+static void on_shutdown(uv_shutdown_t *request, int status) {
+    if (status < 0) stream_close(OWNER_OF(request, stream, shutdown));
+}
+
+// Closing with input unread resets the connection, and the client may then lose the very words that say why. So the
+// input is read and thrown away until the client closes too.
+static void go_on_ending(stream *self) {
+    if (self->blocked || is_closing(self)) return;
+    if (self->input_ended) {
+        stream_close(self);
+    } else if (!self->output_ended) {
+        self->output_ended = true;
+        stream_close_within(self, LINGER_MS);
+        if (uv_shutdown(&self->shutdown, socket_of(self), on_shutdown) < 0) stream_close(self);
+    }
+}
+
+void stream_end(stream *self) {
+    self->ending = true;
+    stream_read_up_to(self, SIZE_MAX);
+    stream_flush(self);
+    go_on_ending(self);
+}
+
+void stream_free(stream *self) {
+    buffer_free(&self->in);
+    output_free(&self->out);
+}
+
+static void report_change(stream *self) {
+    if (self->ending) {
+        go_on_ending(self);
+    } else {
+        self->callbacks->changed(self);
+    }
+}
+
+// ---- Reading
+
+// Once input has ended libuv no longer watches the socket, so only this finds that keepalive has given up on a client.
+static void on_probe(uv_timer_t *probe) {
+    stream *self = probe->data;
+    int error = 0;
+    socklen_t size = sizeof error;
+    if (getsockopt(descriptor_of(self), SOL_SOCKET, SO_ERROR, &error, &size) != 0 || error != 0) stream_close(self);
+}
+
+// libuv hands the bytes to on_read before it asks again, so one place serves all the streams of a loop.
+static void lend_read_space(uv_handle_t *handle, size_t suggested, uv_buf_t *space) {
+    (void)handle, (void)suggested;
+    static _Thread_local char bytes[READ_SIZE];
+    *space = uv_buf_init(bytes, sizeof bytes);
+}
+
+static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *space) {
+    stream *self = socket->data;
+    if (size == UV_EOF) {
+        self->input_ended = true;
+        uv_timer_start(&self->probe, on_probe, PROBE_MS, PROBE_MS);
+    } else if (size < 0 || (!self->ending && !buffer_append(&self->in, space->base, (size_t)size))) {
+        stream_close(self);
+    }
+    stream_read_up_to(self, self->input_max);
+    report_change(self);
+}
+
+void stream_read_up_to(stream *self, size_t input_max) {
+    self->input_max = input_max;
+    const bool wanted = !self->input_ended && buffer_unread(&self->in).size < input_max;
+    if (wanted == self->reading || is_closing(self)) return;
+    self->reading = wanted;
+    const int status =
+        wanted ? uv_read_start(socket_of(self), lend_read_space, on_read) : uv_read_stop(socket_of(self));
+    if (status < 0) stream_close(self);
+}
+
+// ---- Writing
+
+typedef struct gathered {
+    uv_buf_t pieces[GATHER_MAX];
+    unsigned count;
+    size_t size;
+} gathered;
+
+static void gather(const output *out, gathered *batch) {
+    batch->count = 0;
+    batch->size = 0;
+    for (size_t i = out->first; i < out->end && batch->count < GATHER_MAX; i++) {
+        const span unsent = out->pieces[i].unsent;
+        batch->pieces[batch->count++] = (uv_buf_t){.base = (char *)unsent.bytes, .len = unsent.size};
+        batch->size += unsent.size;
+    }
+}
+
+static void on_written(uv_write_t *request, int status) {
+    stream *self = OWNER_OF(request, stream, write);
+    if (status < 0) {
+        stream_close(self);
+        return;
+    }
+    self->blocked = false;
+    output_consume(&self->out, self->write_size);
+    stream_flush(self);
+    report_change(self);
+}
+
+static void write_later(stream *self, const gathered *batch) {
+    self->blocked = true;
+    self->write_size = batch->size;
+    if (uv_write(&self->write, socket_of(self), batch->pieces, batch->count, on_written) < 0) stream_close(self);
+}
+
+// A client that keeps up costs one system call, with no request, callback or copy.
+void stream_flush(stream *self) {
+    if (self->out.failed) stream_close(self);
+    while (self->out.bytes > 0 && !self->blocked && !is_closing(self)) {
+        gathered batch;
+        gather(&self->out, &batch);
+        const int written = uv_try_write(socket_of(self), batch.pieces, batch.count);
+        if (written >= 0) {
+            output_consume(&self->out, (size_t)written);
+        } else if (written == UV_EAGAIN) {
+            write_later(self, &batch);
+        } else {
+            stream_close(self);
+        }
+    }
+}
+
+// ---- Opening
+
+static void tune(stream *self) {
+    uv_tcp_nodelay(&self->tcp, 1);
+    uv_tcp_keepalive(&self->tcp, 1, KEEPALIVE_S);
+    // Without this the kernel takes megabytes of stale snapshots before it lets on that a client is slow.
+    const int unsent_max = KERNEL_UNSENT_MAX;
+    setsockopt(descriptor_of(self), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_max, sizeof unsent_max);
+}
+
+void stream_accept(stream *self, uv_stream_t *listener, const stream_callbacks *callbacks) {
+    *self = (stream){.callbacks = callbacks, .open_handles = 3};
+    uv_tcp_init(listener->loop, &self->tcp);
+    uv_timer_init(listener->loop, &self->deadline);
+    uv_timer_init(listener->loop, &self->probe);
+    self->tcp.data = self->deadline.data = self->probe.data = self;
+    if (uv_accept(listener, socket_of(self)) == 0) {
+        tune(self);
+    } else {
+        stream_close(self);
+    }
+}

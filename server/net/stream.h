@@ -1,0 +1,55 @@
+/// One client's socket, with the bytes that have come from it and those that wait to go. Any failure closes it.
+#ifndef ORRERY_SERVER_STREAM_H
+#define ORRERY_SERVER_STREAM_H
+
+#include "wire/output.h"
+
+#include <uv.h>
+
+typedef struct stream stream;
+
+typedef struct stream_callbacks {
+    void (*changed)(stream *self); ///< Input has come or ended, or a blocked write has gone through.
+    void (*closed)(stream *self);  ///< The last call, and never from inside a stream_ function.
+} stream_callbacks;
+
+struct stream {
+    buffer in;
+    output out;
+    bool input_ended;
+    bool blocked; ///< The kernel would not take all of `out`.
+    bool ending;  ///< It is on its way to `closed`: there is nothing more to read or to add.
+
+    // The rest is private.
+    const stream_callbacks *callbacks;
+    uv_tcp_t tcp;
+    uv_timer_t deadline, probe;
+    uv_write_t write;
+    uv_shutdown_t shutdown;
+    size_t write_size, input_max;
+    int open_handles;
+    bool reading, output_ended;
+};
+
+/// Accepts the listener's waiting connection. `closed` is called in the end even if that fails.
+void stream_accept(stream *self, uv_stream_t *listener, const stream_callbacks *callbacks);
+
+/// Reads while `in` holds less than `input_max` bytes. With 0, nothing is read and `in` does not move.
+void stream_read_up_to(stream *self, size_t input_max);
+
+/// Sends `out`. Whatever the kernel will not take now goes later, and meanwhile the stream is `blocked`.
+void stream_flush(stream *self);
+
+/// Closes it after this long at the latest, whatever is unsent.
+void stream_close_within(stream *self, uint64_t ms);
+
+/// Sends `out`, then closes in such a way that the client gets to read it.
+void stream_end(stream *self);
+
+/// Closes it at once.
+void stream_close(stream *self);
+
+/// Frees `in` and `out`, after `closed`.
+void stream_free(stream *self);
+
+#endif

@@ -1,0 +1,122 @@
+#include "wire/routes.h"
+
+#include "wire/transport.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define FAILURE(code, message) "{\"ok\":false," ERROR_MEMBER(code, message) "}\n"
+#define WHAT_THERE_IS "this server has POST /cmd, WebSocket on /ws, and GET /healthz"
+
+static route refuse(const char *status, const char *headers, const char *body) {
+    return (route){.kind = ROUTE_REFUSE, .response = {status, headers, body}};
+}
+
+static route respond(const char *status, const char *headers, const char *body) {
+    return (route){.kind = ROUTE_RESPOND, .response = {status, headers, body}};
+}
+
+static bool method_is(const http_request *request, const char *method) {
+    return strcmp(request->method, method) == 0;
+}
+
+static bool header_is(const http_request *request, http_header header, const char *value) {
+    return request->headers[header] && strcasecmp(request->headers[header], value) == 0;
+}
+
+static route route_health(const http_request *request) {
+    if (method_is(request, "GET") || method_is(request, "HEAD")) return respond("200 OK", NULL, "{\"ok\":true}\n");
+    return refuse("405 Method Not Allowed", "Allow: GET, HEAD\r\n", FAILURE("bad_value", "/healthz takes GET"));
+}
+
+static route route_commands(const http_request *request) {
+    if (method_is(request, "POST")) return (route){.kind = ROUTE_COMMANDS};
+    if (method_is(request, "OPTIONS")) { // A browser asks before it posts JSON to another origin.
+        return respond("204 No Content",
+                       "Access-Control-Allow-Methods: POST\r\n"
+                       "Access-Control-Allow-Headers: Content-Type\r\n"
+                       "Access-Control-Max-Age: 600\r\n",
+                       NULL);
+    }
+    return refuse("405 Method Not Allowed", "Allow: POST, OPTIONS\r\n",
+                  FAILURE("bad_value", "/cmd takes POST, with commands as the body"));
+}
+
+static route route_websocket(const http_request *request) {
+    if (!method_is(request, "GET")) {
+        return refuse("405 Method Not Allowed", "Allow: GET\r\n",
+                      FAILURE("bad_value", "/ws takes a WebSocket handshake; post commands to /cmd"));
+    }
+    if (!request->version_1_1 || !request->upgrade || !header_is(request, HEADER_UPGRADE, "websocket") ||
+        !header_is(request, HEADER_WEBSOCKET_VERSION, "13")) {
+        return refuse("426 Upgrade Required", "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
+                      FAILURE("bad_value", "/ws takes a WebSocket handshake, version 13, over HTTP/1.1"));
+    }
+    route upgrade = {.kind = ROUTE_WEBSOCKET};
+    const char *key = request->headers[HEADER_WEBSOCKET_KEY];
+    if (key && accept_key(key, upgrade.accept)) return upgrade;
+    return refuse("400 Bad Request", NULL, FAILURE("bad_value", "Sec-WebSocket-Key must be 16 bytes in base64"));
+}
+
+static route route_unavailable(const http_request *request) {
+    (void)request;
+    return refuse("501 Not Implemented", NULL, FAILURE("not_found", "not available in this version; " WHAT_THERE_IS));
+}
+
+static const struct {
+    const char *path;
+    route (*decide)(const http_request *request);
+    bool takes_world; ///< PATH/WORLD is served too.
+} paths[] = {
+    {"/cmd", route_commands, true},
+    {"/ws", route_websocket, true},
+    {"/healthz", route_health, false},
+    {"/", route_unavailable, false},
+    {"/metrics", route_unavailable, false},
+    {"/orrery.js", route_unavailable, false},
+    {"/schema.json", route_unavailable, false},
+};
+
+static route in_world(route chosen, const char *world) {
+    if (world[0] == '\0') return chosen;
+    if (!proto_world_name_valid(world)) {
+        return refuse("400 Bad Request", NULL,
+                      FAILURE("bad_value", "the world in the path must be 1 to 64 letters, digits, _ or -"));
+    }
+    chosen.world = world;
+    return chosen;
+}
+
+static route route_path(const http_request *request) {
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        const size_t length = strlen(paths[i].path);
+        if (strncmp(request->path, paths[i].path, length) != 0) continue;
+        const char *rest = request->path + length;
+        if (rest[0] == '\0') return paths[i].decide(request);
+        if (rest[0] == '/' && paths[i].takes_world) return in_world(paths[i].decide(request), rest + 1);
+    }
+    return refuse("404 Not Found", NULL, FAILURE("not_found", "no such path; " WHAT_THERE_IS));
+}
+
+route route_request(const http_request *request, const guard *rules) {
+    const char *origin = request->headers[HEADER_ORIGIN];
+    if (!guard_allows(rules, origin, request->headers[HEADER_HOST])) {
+        return refuse("403 Forbidden", NULL,
+                      FAILURE("forbidden", "the request's Origin or Host is foreign; name it with --allow-origin"));
+    }
+    route chosen = route_path(request);
+    chosen.origin = origin;
+    return chosen;
+}
+
+route route_unreadable(http_part fault) {
+    if (fault == HTTP_PART_OVERSIZED) {
+        return refuse("431 Request Header Fields Too Large", NULL,
+                      FAILURE("limit", "the request's URL or headers are too long"));
+    }
+    return refuse("400 Bad Request", NULL, FAILURE("bad_value", "the request is not well-formed HTTP/1.1"));
+}
+
+route route_server_full(void) {
+    return refuse("503 Service Unavailable", NULL, "{\"ok\":false," SERVER_FULL "}\n");
+}

@@ -1,0 +1,39 @@
+/// Decides what an HTTP request gets.
+#ifndef ORRERY_SERVER_ROUTES_H
+#define ORRERY_SERVER_ROUTES_H
+
+#include "wire/accept_key.h"
+#include "wire/guard.h"
+#include "wire/http.h"
+
+/// A response that never varies.
+typedef struct response {
+    const char *status;  ///< Such as "200 OK".
+    const char *headers; ///< Each ending in CRLF. May be NULL.
+    const char *body;    ///< JSON. May be NULL.
+} response;
+
+typedef enum route_kind {
+    ROUTE_REFUSE,    ///< Send `response` at once, and close.
+    ROUTE_RESPOND,   ///< Send `response`.
+    ROUTE_COMMANDS,  ///< Run the body in `world`.
+    ROUTE_WEBSOCKET, ///< Upgrade with `accept`, in `world`.
+} route_kind;
+
+typedef struct route {
+    route_kind kind;
+    response response;
+    const char *world;  ///< NULL for `main`. This and `origin` point into the request.
+    const char *origin; ///< The page that may read the response, or NULL.
+    char accept[ACCEPT_KEY_SIZE];
+} route;
+
+route route_request(const http_request *request, const guard *rules);
+
+/// For a request that could not be read: `fault` is HTTP_PART_MALFORMED or HTTP_PART_OVERSIZED.
+route route_unreadable(http_part fault);
+
+/// For any request on a connection that is one too many.
+route route_server_full(void);
+
+#endif

@@ -1,0 +1,50 @@
+/// The terms in which every transport speaks to its connection.
+#ifndef ORRERY_SERVER_TRANSPORT_H
+#define ORRERY_SERVER_TRANSPORT_H
+
+#include "wire/guard.h"
+#include "wire/output.h"
+
+typedef struct wire_config {
+    uint64_t message_bytes; ///< The longest command.
+    guard guard;
+} wire_config;
+
+typedef enum arrival_kind {
+    ARRIVAL_STARVED, ///< Nothing more can be read until more input comes.
+    ARRIVAL_NOTHING, ///< Nothing for the session, but read again.
+    ARRIVAL_BEGIN,   ///< A session begins, in `world`.
+    ARRIVAL_COMMAND, ///< The session has a command, in `text`.
+    ARRIVAL_END,     ///< The session has no more commands. Read no more until it has been finished.
+    ARRIVAL_CLOSE,   ///< Send what is in the output and close.
+} arrival_kind;
+
+/// What came of reading. Its pointers are valid until the next read, provided that the input does not move.
+typedef struct arrival {
+    arrival_kind kind;
+    const char *world; ///< NULL for `main`.
+    proto_text text;
+} arrival;
+
+#define ARRIVED(what) ((arrival){.kind = ARRIVAL_##what})
+
+/// Why a session is finished.
+typedef enum ending {
+    ENDING_ANSWERED, ///< Its input ended, and all has been answered.
+    ENDING_DROPPED,  ///< It fell too far behind.
+    ENDING_STOPPING, ///< The server is stopping.
+} ending;
+
+/// A message's JSON with its newline.
+static inline span message_line(const proto_message *message) {
+    size_t size = 0;
+    const char *text = proto_message_text(message, &size);
+    return (span){text, size + 1};
+}
+
+/// An error that the server gives by itself. Both arguments are literals, so no client's text can get into one.
+#define ERROR_MEMBER(code, message) "\"error\":{\"code\":\"" code "\",\"message\":\"" message "\"}"
+
+#define SERVER_FULL ERROR_MEMBER("limit", "the server has too many connections; try later, or raise --max-connections")
+
+#endif

@@ -1,0 +1,16 @@
+/// The frames of a WebSocket after its handshake (RFC 6455). The only user of wslay.
+#ifndef ORRERY_SERVER_WEBSOCKET_H
+#define ORRERY_SERVER_WEBSOCKET_H
+
+#include "wire/transport.h"
+
+typedef struct websocket websocket;
+
+/// The arguments are as for wire_create, and the functions below as their namesakes in wire.h.
+websocket *websocket_create(const wire_config *config, output *out);
+void websocket_destroy(websocket *self);
+arrival websocket_read(websocket *self, span *input, bool ended);
+void websocket_write(websocket *self, proto_message *message);
+void websocket_finish(websocket *self, ending why);
+
+#endif

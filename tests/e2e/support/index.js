@@ -1,0 +1,6 @@
+// What end-to-end tests are made of. They run the program named by $ORRERY, or else build/orrery.
+export * from "./checks.js";
+export * from "./client.js";
+export * from "./program.js";
+export * from "./raw.js";
+export * from "./wait.js";
