@@ -266,8 +266,8 @@ orr_body_def orr_body_def_default(void);
 /// Adds a body and writes its id. Keeps no pointer to `def`. A dynamic body outside the walls is moved inside.
 orr_status orr_body_add(orr_world *world, const orr_body_def *def, orr_body_id *id);
 
-/// Reads a body. `def->points` is the world's own, valid until the next call that changes the world other than an
-/// orr_body_set that gives it back unchanged: that one may be repeated after orr_world_grow. `asleep` may be NULL.
+/// Reads a body. `def->points` is the world's own, valid until the body gets other points or is removed. `asleep` may
+/// be NULL.
 orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *def, bool *asleep);
 
 /// Makes a body as if it had been added with `def`, which must have the same shape. Wakes it and what it touches.

@@ -1,0 +1,43 @@
+# The physics library. It needs only libc and libm, and this directory builds by itself.
+cmake_minimum_required(VERSION 3.21)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    project(orrery_engine LANGUAGES C)
+    if(NOT CMAKE_BUILD_TYPE)
+        set(CMAKE_BUILD_TYPE Release)
+    endif()
+endif()
+
+function(orrery_engine_settings target)
+    target_compile_features(${target} PUBLIC c_std_11)
+    target_include_directories(${target} PUBLIC
+        $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+    # Every operation must round as written. With no errno, a square root is one instruction.
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    if(COMMAND orrery_strict)
+        orrery_strict(${target})
+    endif()
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+add_library(orrery STATIC ${sources} src/kernel/choose.c)
+add_library(orrery::orrery ALIAS orrery)
+orrery_engine_settings(orrery)
+target_compile_options(orrery PRIVATE -fno-semantic-interposition)
+target_link_libraries(orrery PUBLIC m)
+
+# The one kernel source, once for each instruction set.
+function(orrery_kernel name)
+    add_library(orrery_kernel_${name} OBJECT src/kernel/kernel.c)
+    orrery_engine_settings(orrery_kernel_${name})
+    target_compile_definitions(orrery_kernel_${name} PRIVATE ORR_KERNEL=orr_kernel_${name})
+    target_compile_options(orrery_kernel_${name} PRIVATE ${ARGN})
+    target_sources(orrery PRIVATE $<TARGET_OBJECTS:orrery_kernel_${name}>)
+endfunction()
+
+orrery_kernel(scalar -DORR_WIDE_SCALAR)
+orrery_kernel(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    orrery_kernel(avx2 -mavx2)
+    target_compile_definitions(orrery PRIVATE ORR_HAS_AVX2)
+endif()

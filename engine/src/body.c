@@ -1,0 +1,342 @@
+#include "edit.h"
+
+orr_body_def orr_body_def_default(void) {
+    return (orr_body_def){.radius = ORR_UNSET,
+                          .size = {1.0f, 1.0f},
+                          .length = 1.0f,
+                          .density = 1.0f,
+                          .restitution = ORR_UNSET,
+                          .friction = ORR_UNSET,
+                          .rolling_resistance = ORR_UNSET,
+                          .gravity_scale = 1.0f,
+                          .max_speed = ORR_UNSET,
+                          .drag = ORR_UNSET,
+                          .spin_drag = ORR_UNSET,
+                          .category = 1,
+                          .mask = UINT32_MAX};
+}
+
+uint32_t orr_search_ids(const void *records, size_t size, uint32_t count, uint64_t id) {
+    // Ids rise by at least one, so they bound the place from both ends: with no removals there is nothing to search.
+    if (count == 0) return 0;
+    const uint64_t first = *(const uint64_t *)records;
+    const uint64_t last = *(const uint64_t *)((const char *)records + (count - 1) * size);
+    if (id <= first || id > last) return id <= first ? 0 : count;
+    uint32_t low = last - id < count ? count - 1 - (uint32_t)(last - id) : 0;
+    uint32_t high = id - first < count ? (uint32_t)(id - first) : count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (*(const uint64_t *)((const char *)records + middle * size) < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+uint32_t orr_slot_of(const orr_world *world, orr_body_id id) {
+    const uint32_t slot = orr_search_ids(world->id, sizeof id, world->slot_count, id);
+    return slot < world->slot_count && world->id[slot] == id && !orr_is_gone(world, slot) ? slot : 0;
+}
+
+orr_figure orr_figure_of(const orr_world *world, uint32_t slot) {
+    const bool has_sides = world->flags[slot] & (BODY_SHAPED | BODY_ODD);
+    return (orr_figure){has_sides ? world->body[slot].outline : &orr_point_outline, world->bulk[slot].radius,
+                        world->pos[slot],
+                        has_sides ? orr_turn_by((double)world->motion[slot].angle) : (orr_turn){1, 0}};
+}
+
+static float given_or(float value, float otherwise) {
+    return value == ORR_UNSET ? otherwise : value;
+}
+
+static uint32_t flags_of(const orr_body_def *def, float air_drag) {
+    uint32_t flags = 0;
+    if (def->type != ORR_DYNAMIC) flags |= def->type == ORR_STATIC ? ORR_BODY_STATIC : ORR_BODY_KINEMATIC;
+    if (def->shape != ORR_CIRCLE) flags |= def->shape == ORR_PARTICLE ? BODY_PARTICLE : BODY_SHAPED;
+    if (def->sensor) flags |= BODY_SENSOR;
+    if (def->category != 1 || def->mask != UINT32_MAX) flags |= BODY_FILTERED;
+    if (!vec_is_zero(def->one_way) || def->surface_speed != 0.0f) flags |= BODY_ODD;
+    if (def->attraction != 0.0f) flags |= BODY_ATTRACTS;
+    const float slowing = given_or(def->drag, air_drag) + given_or(def->spin_drag, air_drag) + def->ground_friction;
+    if (def->type == ORR_DYNAMIC && slowing > 0.0f) flags |= BODY_DAMPED;
+    return flags;
+}
+
+static void refresh_dynamics(orr_world *world, uint32_t slot, const orr_body_def *def) {
+    if (def->type != ORR_DYNAMIC) {
+        world->bulk[slot] = (orr_bulk){0.0f, 0.0f, def->radius, INFINITY};
+        world->surface[slot] =
+            (orr_surface){def->restitution, def->friction, def->rolling_resistance, def->surface_speed};
+        world->drive[slot] = (orr_drive){.max_speed = ORR_SPEED_MAX};
+        return;
+    }
+    const bool turns = def->shape != ORR_PARTICLE && !def->fixed_rotation;
+    const orr_bulk bulk = {1.0f / def->mass, turns ? 2.0f / (def->mass * def->radius * def->radius) : 0.0f, def->radius,
+                           def->mass};
+    const orr_vec2 accel =
+        vec_add(vec_scale(world->tally.settings.gravity, def->gravity_scale), vec_scale(def->force, bulk.inv_mass));
+    const float most = 1e12f; // Reaches any speed in any substep, and leaves squares far from overflow.
+    world->bulk[slot] = bulk;
+    world->surface[slot] = (orr_surface){given_or(def->restitution, 0.0f), given_or(def->friction, 0.4f),
+                                         given_or(def->rolling_resistance, 0.05f), def->surface_speed};
+    world->drive[slot] = (orr_drive){.accel = vec_limit(accel, most),
+                                     .spin_accel = clampf(def->torque * bulk.inv_inertia, -most, most),
+                                     .max_speed = given_or(def->max_speed, ORR_SPEED_MAX)};
+}
+
+void orr_refresh_body(orr_world *world, uint32_t slot) {
+    if (orr_is_gone(world, slot)) {
+        world->box[slot] = ORR_BOX_EMPTY;
+        orr_tree_put(&world->tree, slot, ORR_BOX_EMPTY);
+        return;
+    }
+    const orr_body_def *def = &world->body[slot].def;
+    const uint32_t kept = world->flags[slot] & (ORR_BODY_ASLEEP | BODY_LINKED | BODY_EDITED);
+    world->flags[slot] = kept | flags_of(def, world->tally.settings.air_drag) | BODY_REBOXED;
+    refresh_dynamics(world, slot, def);
+
+    const bool ball = def->shape == ORR_CIRCLE && def->type == ORR_DYNAMIC;
+    const float margin = ball ? clampf(0.1f * def->radius, 5e-4f, 0.02f) : 0.01f;
+    const float slack = ball ? minf(0.4f * def->radius, ORR_SLACK_MAX) : 0.0f;
+    const orr_figure figure = orr_figure_of(world, slot);
+    world->reach[slot] = (orr_reach){.range = def->radius + margin, .tolerance = margin + slack};
+    world->box[slot] = box_grown(orr_figure_box(&figure), margin);
+    if (slot > 0) orr_tree_put(&world->tree, slot, world->box[slot]);
+}
+
+uint32_t orr_append_slot(orr_world *world, orr_body_id id) {
+    const uint32_t slot = world->slot_count++;
+    world->id[slot] = id;
+    world->flags[slot] = 0;
+    world->pos[slot] = (orr_pos){0};
+    world->motion[slot] = (orr_motion){0};
+    world->body[slot] = (orr_body){orr_body_def_default(), &orr_point_outline};
+    world->rest[slot] = (orr_rest){0};
+    world->velocity[slot].all = world->shift[slot].all = (orr_quad){0};
+    world->actor_of[slot] = 0;
+    world->roster.stale = true;
+    return slot;
+}
+
+static double between_walls(double x, double low, double high, bool low_open, bool high_open) {
+    if (!low_open && !high_open && low > high) return (low + high) / 2;
+    if (!low_open) x = maxd(x, mind(low, ORR_COORD_MAX));
+    return high_open ? x : mind(x, maxd(high, -ORR_COORD_MAX));
+}
+
+orr_pos orr_inside_walls(const orr_bounds *bounds, orr_pos pos, float radius) {
+    if (!bounds->enabled) return pos;
+    const double r = (double)radius;
+    const uint8_t open = bounds->open;
+    return (orr_pos){
+        between_walls(pos.x, bounds->min.x + r, bounds->max.x - r, open & ORR_WALL_LEFT, open & ORR_WALL_RIGHT),
+        between_walls(pos.y, bounds->min.y + r, bounds->max.y - r, open & ORR_WALL_BOTTOM, open & ORR_WALL_TOP)};
+}
+
+/// The mass that a def gives, before it is held to the range.
+static double mass_of(const orr_body_def *def, const orr_outline *outline) {
+    if (def->mass > 0.0f) return (double)def->mass;
+    if (def->shape == ORR_PARTICLE || def->shape == ORR_SEGMENT || def->shape == ORR_CHAIN) return 1.0;
+    const double radius = (double)def->radius;
+    return (double)def->density * (outline->area + outline->perimeter * radius + ORR_PI * radius * radius);
+}
+
+/// Checks a def, and that there is room for its outline unless `old` will do.
+static orr_status accept_def(orr_world *world, const orr_body_def *def, const orr_outline *old, orr_body_def *clean) {
+    ORR_TRY(orr_check_body(world, def, clean));
+    if (clean->type == ORR_DYNAMIC) {
+        const float mass = (float)mass_of(clean, &orr_point_outline);
+        if (mass < ORR_MASS_MIN || mass > ORR_MASS_MAX) {
+            return orr_refuse(world, "density", "must give a mass from 1e-6 to 1e9 kg at this size");
+        }
+    }
+    if (old && orr_outline_matches(old, clean)) return ORR_OK;
+    const char *fault = orr_outline_fault(clean);
+    if (fault) return orr_refuse(world, "points", fault);
+    return orr_fits_outline(world, clean) ? ORR_OK : ORR_NEEDS_ROOM;
+}
+
+static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def, bool may_move_inside) {
+    orr_body *body = &world->body[slot];
+    body->def = *def;
+    body->def.mass = (float)clampd(mass_of(def, body->outline), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
+    body->def.density = 1.0f;
+    body->def.points = body->outline->points;
+    body->def.point_count = body->outline->point_count;
+
+    const bool dynamic = def->type == ORR_DYNAMIC;
+    const bool turns = !dynamic || (def->shape != ORR_PARTICLE && !def->fixed_rotation);
+    const orr_pos pos = pos_add(def->pos, (orr_pos){0});
+    world->pos[slot] =
+        dynamic && may_move_inside ? orr_inside_walls(&world->tally.settings.bounds, pos, def->radius) : pos;
+    world->motion[slot] = (orr_motion){.angle = orr_wrap_angle((double)def->angle)};
+    if (def->type != ORR_STATIC) {
+        world->motion[slot].vel = vec_add(def->vel, (orr_vec2){0});
+        world->motion[slot].spin = turns ? def->spin + 0.0f : 0.0f;
+    }
+    orr_refresh_body(world, slot);
+    world->tally.awake += orr_is_awake(world, slot);
+    world->tally.unsettled = true;
+    if (def->attraction != 0.0f) orr_wake_all(world);
+    orr_wake_around(world, slot);
+}
+
+orr_status orr_body_add(orr_world *world, const orr_body_def *def, orr_body_id *id) {
+    ORR_TRY(orr_begin_change(world));
+    if (!id) return orr_refuse(world, "id", "must not be NULL");
+    orr_body_def clean;
+    ORR_TRY(accept_def(world, def, NULL, &clean));
+    if (!orr_fits_slots(world, world->slot_count + 1)) return ORR_NEEDS_ROOM;
+
+    *id = ++world->tally.progress.last_body;
+    const uint32_t slot = orr_append_slot(world, *id);
+    world->body[slot].outline = orr_take_outline(world, &clean);
+    world->tally.bodies++;
+    write_def(world, slot, &clean, true);
+    return orr_end_change(world);
+}
+
+orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *def, bool *asleep) {
+    if (!world || !def) return ORR_BAD_VALUE;
+    const uint32_t slot = orr_slot_of(world, id);
+    if (slot == 0) return ORR_NOT_FOUND;
+    *def = world->body[slot].def;
+    def->pos = world->pos[slot];
+    def->vel = world->motion[slot].vel;
+    def->spin = world->motion[slot].spin;
+    def->angle = world->motion[slot].angle;
+    if (asleep) *asleep = orr_is_asleep(world, slot);
+    return ORR_OK;
+}
+
+/// What an edit may change that the remembered impulses and the roster depend on.
+typedef struct body_signature {
+    uint32_t flags;
+    bool awake;
+    orr_bulk bulk;
+    orr_pos pos;
+    float angle;
+} body_signature;
+
+static body_signature signature_of(const orr_world *world, uint32_t slot) {
+    const uint32_t passing = BODY_REBOXED | BODY_EDITED | BODY_CROWDED | BODY_BURDENED;
+    return (body_signature){world->flags[slot] & ~passing, orr_is_awake(world, slot), world->bulk[slot],
+                            world->pos[slot], world->motion[slot].angle};
+}
+
+static void note_edit(orr_world *world, uint32_t slot, const body_signature *before, bool reshaped) {
+    const body_signature now = signature_of(world, slot);
+    const bool remade = reshaped || now.flags != before->flags || now.bulk.mass != before->bulk.mass ||
+                        now.bulk.radius != before->bulk.radius || now.bulk.inv_inertia != before->bulk.inv_inertia;
+    const bool moved = now.pos.x != before->pos.x || now.pos.y != before->pos.y || now.angle != before->angle;
+    if (remade || !now.awake || !before->awake) world->roster.stale = true;
+    if (remade || moved) {
+        world->flags[slot] |= BODY_EDITED;
+        world->any_edited = true;
+    }
+}
+
+orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *def) {
+    ORR_TRY(orr_begin_change(world));
+    const uint32_t slot = orr_slot_of(world, id);
+    if (slot == 0) return ORR_NOT_FOUND;
+    orr_body *body = &world->body[slot];
+    if (def && def->shape != body->def.shape) return orr_refuse(world, "shape", "cannot change: add a new body");
+    orr_body_def clean;
+    ORR_TRY(accept_def(world, def, body->outline, &clean));
+    if (clean.type != ORR_DYNAMIC && !orr_tell_grabs_removed(world, slot)) return ORR_NEEDS_ROOM;
+    if (!orr_journal_fits(world, 1 + world->events.count)) return ORR_NEEDS_ROOM;
+
+    if (body->def.attraction != 0.0f) orr_wake_all(world);
+    orr_disturb(world, slot);
+    const body_signature before = signature_of(world, slot);
+    const orr_outline *old = body->outline;
+    const bool reshaped = !orr_outline_matches(old, &clean);
+    if (reshaped) {
+        body->outline = orr_take_outline(world, &clean);
+        orr_retire_outline(world, old);
+    }
+    if (clean.type != ORR_DYNAMIC) orr_drop_grabs(world, slot);
+    // A body that rests on a wall is a little way into it, and an edit of something else must not lift it.
+    const bool placed = clean.pos.x != before.pos.x || clean.pos.y != before.pos.y ||
+                        clean.radius != before.bulk.radius || (before.flags & BODY_FIXED);
+    world->tally.awake -= before.awake;
+    write_def(world, slot, &clean, placed);
+    note_edit(world, slot, &before, reshaped);
+    return orr_end_change(world);
+}
+
+void orr_drop_body(orr_world *world, uint32_t slot) {
+    if (world->flags[slot] & BODY_ATTRACTS) orr_wake_all(world);
+    orr_disturb(world, slot);
+    for (uint32_t i = 0; (world->flags[slot] & BODY_LINKED) && i < world->links.count; i++) {
+        orr_link *link = &world->links.at[i];
+        if (!link->gone && (link->a == slot || link->b == slot)) orr_drop_link(world, link);
+    }
+    orr_drop_grabs(world, slot);
+    world->tally.awake -= orr_is_awake(world, slot);
+    world->tally.bodies--;
+    world->tally.unsettled = true;
+    world->flags[slot] = ORR_BODY_GONE | ORR_BODY_STATIC;
+    world->roster.stale = true;
+    orr_refresh_body(world, slot);
+}
+
+orr_status orr_body_remove(orr_world *world, orr_body_id id) {
+    ORR_TRY(orr_begin_change(world));
+    const uint32_t slot = orr_slot_of(world, id);
+    if (slot == 0) return ORR_NOT_FOUND;
+    const bool told = orr_tell_links_removed(world, slot) && orr_tell_grabs_removed(world, slot) &&
+                      orr_emit(world, (orr_event){.kind = ORR_EVENT_BODY_REMOVED, .id = id});
+    if (!told || !orr_journal_fits(world, world->events.count)) return ORR_NEEDS_ROOM;
+    orr_drop_body(world, slot);
+    return orr_end_change(world);
+}
+
+orr_status orr_body_push(orr_world *world, orr_body_id id, orr_vec2 impulse, const orr_pos *at, float angular) {
+    ORR_TRY(orr_begin_change(world));
+    const uint32_t slot = orr_slot_of(world, id);
+    if (slot == 0) return ORR_NOT_FOUND;
+    if (!orr_is_dynamic(world, slot)) return orr_refuse(world, "body", "must be dynamic to be pushed");
+    if (at) ORR_TRY(orr_check_pos(world, "at", *at));
+    if (!(fabsf(angular) <= ORR_FORCE_MAX)) return orr_refuse(world, "angular", "must be within 1e15 N m s");
+
+    const orr_bulk *bulk = &world->bulk[slot];
+    orr_motion motion = world->motion[slot];
+    motion.vel = vec_add(motion.vel, (orr_vec2){impulse.x / bulk->mass, impulse.y / bulk->mass});
+    ORR_TRY(orr_check_vel(world, "impulse", motion.vel));
+    const float twist = at ? (float)pos_cross(pos_sub(*at, world->pos[slot]), pos_of(impulse)) : 0.0f;
+    motion.spin += (angular + twist) * bulk->inv_inertia;
+    if (!(fabsf(motion.spin) <= ORR_SPIN_MAX)) {
+        return orr_refuse(world, angular != 0.0f ? "angular" : "impulse", "must not give a spin above 10,000 rad/s");
+    }
+    if (!orr_journal_fits(world, 1)) return ORR_NEEDS_ROOM;
+    orr_disturb(world, slot);
+    world->motion[slot] = motion;
+    return orr_end_change(world);
+}
+
+/// A body's frame, whatever its shape.
+static orr_status frame_of(const orr_world *world, orr_body_id id, orr_figure *frame) {
+    const uint32_t slot = orr_slot_of(world, id);
+    *frame = (orr_figure){.pos = world->pos[slot], .turn = orr_turn_by((double)world->motion[slot].angle)};
+    return slot == 0 ? ORR_NOT_FOUND : ORR_OK;
+}
+
+orr_status orr_body_to_local(const orr_world *world, orr_body_id id, orr_pos point, orr_vec2 *local) {
+    if (!world || !local || !(fabs(point.x) + fabs(point.y) <= 1e30)) return ORR_BAD_VALUE;
+    orr_figure frame;
+    ORR_TRY(frame_of(world, id, &frame));
+    *local = vec_of(orr_to_local(&frame, point));
+    return ORR_OK;
+}
+
+orr_status orr_body_to_world(const orr_world *world, orr_body_id id, orr_vec2 local, orr_pos *point) {
+    if (!world || !point || !(fabsf(local.x) + fabsf(local.y) <= 1e30f)) return ORR_BAD_VALUE;
+    orr_figure frame;
+    ORR_TRY(frame_of(world, id, &frame));
+    *point = orr_to_world(&frame, pos_of(local));
+    return ORR_OK;
+}

@@ -1,0 +1,24 @@
+/// The ranges of everything that a caller can give. Each check returns ORR_OK, or refuses through orr_refuse.
+#ifndef ORRERY_CHECK_H
+#define ORRERY_CHECK_H
+
+#include <orrery/orrery.h>
+
+orr_status orr_check_settings(orr_world *world, const orr_settings *settings);
+
+/// Checks all but the points. Writes to `clean` the def with its radius worked out, unused fields at their defaults,
+/// and no negative zeros.
+orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_def *clean);
+orr_status orr_check_motion(orr_world *world, const orr_body_def *def);
+orr_status orr_check_link(orr_world *world, const orr_link_def *def);
+orr_status orr_check_grab(orr_world *world, const orr_grab_def *def);
+orr_status orr_check_pos(orr_world *world, const char *field, orr_pos pos);
+orr_status orr_check_vel(orr_world *world, const char *field, orr_vec2 vel);
+
+#define ORR_TRY(call)                                                                                                  \
+    do {                                                                                                               \
+        const orr_status tried = (call);                                                                               \
+        if (tried != ORR_OK) return tried;                                                                             \
+    } while (0)
+
+#endif

@@ -1,0 +1,97 @@
+// Collide and separate events. They are about pairs of bodies, however many points a pair touches at.
+#include "pairing.h"
+#include "touches.h"
+
+/// A place in each of three lists that are in the same order.
+typedef struct cursors {
+    uint32_t before, after, hit;
+} cursors;
+
+static uint64_t key_at(const orr_contacts *contacts, uint32_t index) {
+    return index < contacts->count ? orr_pair_key(contacts->at[index].a, contacts->at[index].b) : UINT64_MAX;
+}
+
+static uint64_t hit_key_at(const orr_world *world, uint32_t index) {
+    if (index == world->impacts.hits.count) return UINT64_MAX;
+    return orr_pair_key(orr_hit_in_order(world, index)->a, orr_hit_in_order(world, index)->b);
+}
+
+/// What a meeting that the soft solver handled was like. Its speed is that at the start of the tick, plus what the
+/// fall across the gap would add.
+static orr_hit describe_contact(const orr_world *world, const orr_contact *contact) {
+    const orr_pack *pack = orr_pack_of(world, contact);
+    const uint32_t lane = contact->lane % 8;
+    const uint32_t a = contact->a;
+    const uint32_t b = contact->b;
+    const orr_vec2 normal = {pack->normal_x[lane], pack->normal_y[lane]};
+    const orr_pairing pair = orr_pair_up(world, a, b);
+    const orr_pos point = pos_step(orr_pos_at(world, pair.ball, 0.0f), pos_of(normal),
+                                   (double)(-pair.sign * world->bulk[pair.ball].radius));
+
+    const float approach = maxf(-vec_dot(vec_sub(world->motion[b].vel, world->motion[a].vel), normal), 0.0f);
+    const float gain = -vec_dot(vec_sub(world->drive[b].accel, world->drive[a].accel), normal);
+    const float closed = -vec_dot(vec_sub(world->shift[b].moved, world->shift[a].moved), normal);
+    float speed = sqrtf(maxf(approach * approach + 2.0f * gain * maxf(closed, 0.0f), 0.0f));
+    if (!orr_is_dynamic(world, pair.other) && world->velocity[pair.other].all[2] != 0.0f) {
+        speed = maxf(speed, pack->total_push[lane] / pack->normal_mass[lane] - maxf(gain, 0.0f) * world->dt);
+    }
+    const float impulse =
+        pack->total_push[lane] > 0.0f ? maxf(pack->total_push[lane], speed * pack->normal_mass[lane]) : 0.0f;
+    return (orr_hit){a, b, contact->feature, false, point, normal, speed, impulse};
+}
+
+static bool emit_touch(orr_world *world, orr_event_kind kind, uint64_t key, const orr_hit *hit) {
+    const uint32_t a = (uint32_t)(key >> 32);
+    const uint32_t b = (uint32_t)key;
+    orr_event event = {.kind = kind, .a = world->id[a == 0 ? b : a], .b = a == 0 ? 0 : world->id[b]};
+    if (hit) {
+        event.point = hit->point;
+        event.normal = vec_add(vec_scale(hit->normal, a == 0 ? -1.0f : 1.0f), (orr_vec2){0});
+        event.speed = hit->speed;
+        event.impulse = hit->impulse;
+    }
+    return orr_emit(world, event);
+}
+
+/// The walls are one body, but a ball that rolls along one and strikes another has a new collision to tell of.
+static uint32_t feature_bit(uint64_t key, uint32_t feature) {
+    return key >> 32 == 0 ? 1u << feature : 1;
+}
+
+static bool report_pair(orr_world *world, uint64_t key, cursors *at) {
+    uint32_t touched = 0;
+    for (; key_at(&world->live, at->before) == key; at->before++)
+        touched |= feature_bit(key, world->live.at[at->before].feature);
+
+    orr_hit first = {0};
+    bool began = false;
+    for (; hit_key_at(world, at->hit) == key; at->hit++) {
+        const orr_hit *hit = orr_hit_in_order(world, at->hit);
+        if (touched & feature_bit(key, hit->feature)) continue;
+        if (began) first.impulse += hit->impulse;
+        if (!began) first = *hit;
+        began = true;
+    }
+    const bool touches = key_at(&world->contacts, at->after) == key;
+    for (; key_at(&world->contacts, at->after) == key; at->after++) {
+        const orr_contact *contact = &world->contacts.at[at->after];
+        if (began || (touched & feature_bit(key, contact->feature))) continue;
+        first = describe_contact(world, contact);
+        began = true;
+    }
+    if (touched && began && !emit_touch(world, ORR_EVENT_SEPARATE, key, NULL)) return false;
+    if (began && !emit_touch(world, ORR_EVENT_COLLIDE, key, &first)) return false;
+    return touches || emit_touch(world, ORR_EVENT_SEPARATE, key, NULL);
+}
+
+bool orr_report_touches(orr_world *world) {
+    for (cursors at = {0};;) {
+        uint64_t key = key_at(&world->live, at.before);
+        const uint64_t after = key_at(&world->contacts, at.after);
+        const uint64_t hit = hit_key_at(world, at.hit);
+        key = after < key ? after : key;
+        key = hit < key ? hit : key;
+        if (key == UINT64_MAX) return true;
+        if (!report_pair(world, key, &at)) return false;
+    }
+}

@@ -1,0 +1,93 @@
+// Where bodies are heaped on one spot, their pairs grow with the square of their number. So each pair of dynamic
+// bodies has an owner, the smaller one, and an owner keeps only its deepest contacts. The rest wait for a later tick.
+#include "sort.h"
+#include "step.h"
+
+static bool owns(const orr_world *world, uint32_t slot, uint32_t other) {
+    const float radius = world->bulk[slot].radius;
+    const float other_radius = world->bulk[other].radius;
+    return radius != other_radius ? radius < other_radius : slot < other;
+}
+
+bool orr_is_crowded(orr_world *world) {
+    FOR_MOVERS(slot) world->scratch[slot] = 0;
+    for (uint32_t i = 0; i < world->contacts.count; i++) {
+        const uint32_t a = world->contacts.at[i].a;
+        const uint32_t b = world->contacts.at[i].b;
+        if (!orr_is_dynamic(world, a) || !orr_is_dynamic(world, b)) continue;
+        if (++world->scratch[owns(world, a, b) ? a : b] > ORR_CONTACTS_KEPT) return true;
+    }
+    return false;
+}
+
+typedef struct rival {
+    float gap;
+    uint32_t slot;
+} rival;
+
+typedef struct contest {
+    orr_world *world;
+    uint32_t slot, kept, pair_count;
+    rival deepest[ORR_CONTACTS_KEPT + 1];
+} contest;
+
+static void add_pair(contest *self, uint32_t other) {
+    orr_neighbours *list = &self->world->neighbours;
+    if (self->pair_count < list->pairs.room) {
+        list->pairs.at[self->pair_count] = (uint64_t)minu(self->slot, other) << list->bits | maxu(self->slot, other);
+    }
+    self->pair_count++;
+}
+
+static bool is_deeper(rival x, rival y) {
+    return x.gap != y.gap ? x.gap < y.gap : x.slot < y.slot;
+}
+
+static void consider(void *context, uint32_t other) {
+    contest *self = context;
+    orr_world *world = self->world;
+    const uint32_t slot = self->slot;
+    const bool both_loose = !((world->flags[slot] | world->flags[other]) & (BODY_FIXED | ORR_BODY_ASLEEP));
+    if (both_loose ? !owns(world, slot, other) : other == slot) return;
+    if (!orr_bodies_meet(world, slot, other)) return;
+    if (!both_loose) {
+        if (orr_is_dynamic(world, slot) || orr_is_asleep(world, other)) add_pair(self, other);
+        return;
+    }
+    const uint32_t a = minu(slot, other);
+    const uint32_t b = maxu(slot, other);
+    const orr_vec2 offset = vec_of(pos_sub(world->pos[b], world->pos[a]));
+    if (!orr_circles_may_touch(world, a, b, offset)) return;
+
+    const rival newcomer = {vec_length(offset) - world->bulk[other].radius - world->bulk[slot].radius, other};
+    uint32_t place = self->kept;
+    for (; place > 0 && is_deeper(newcomer, self->deepest[place - 1]); place--)
+        self->deepest[place] = self->deepest[place - 1];
+    self->deepest[place] = newcomer;
+    if (self->kept < ORR_CONTACTS_KEPT) {
+        self->kept++;
+    } else if (self->deepest[ORR_CONTACTS_KEPT].gap < 0.0f) {
+        world->flags[slot] |= BODY_CROWDED;
+        world->flags[self->deepest[ORR_CONTACTS_KEPT].slot] |= BODY_CROWDED;
+        world->contacts_skipped++;
+    }
+}
+
+bool orr_thin_crowds(orr_world *world) {
+    orr_neighbours *list = &world->neighbours;
+    list->stale = true;
+    list->pairs.count = 0;
+    world->contacts_skipped = 0;
+    contest self = {.world = world};
+    FOR_MOVERS(slot) {
+        if ((world->flags[slot] & BODY_PARTICLE) && !world->roster.has_ground) continue;
+        self.slot = slot;
+        self.kept = 0;
+        orr_tree_visit(&world->tree, world->box[slot], consider, &self);
+        for (uint32_t i = 0; i < self.kept; i++) add_pair(&self, self.deepest[i].slot);
+    }
+    if (!(ORR_FITS(world, list->pairs, self.pair_count) & ORR_FITS(world, world->order, self.pair_count))) return false;
+    list->pairs.count = self.pair_count;
+    orr_sort(list->pairs.at, world->order.at, list->pairs.count, 0, 2 * list->bits);
+    return true;
+}

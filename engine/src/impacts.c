@@ -1,0 +1,241 @@
+// Hard meetings are events. Within a substep every body moves in a straight line; the first two lines to meet get the
+// exact two-body impulse, both bodies look along their new lines, and so on in order of time.
+#include "impacts.h"
+
+#include "edit.h"
+#include "kernel/walk.h"
+
+/// Blows that a body may take in one substep from bodies no lighter than itself. After that it is jammed.
+enum { BLOWS_MAX = 64 };
+
+static bool enlist(orr_world *world, uint32_t slot) {
+    if (world->actor_of[slot] != 0 || !orr_is_dynamic(world, slot)) return true;
+    if (!ORR_FITS_ANOTHER(world, world->impacts.actors)) return false;
+    const uint32_t index = world->impacts.actors.count++;
+    world->impacts.actors.at[index] = (orr_actor){.slot = slot, .jam = index};
+    world->actor_of[slot] = index + 1;
+    return true;
+}
+
+void orr_dismiss_actors(orr_world *world) {
+    orr_impacts *impacts = &world->impacts;
+    while (impacts->actors.count > 0) world->actor_of[impacts->actors.at[--impacts->actors.count].slot] = 0;
+}
+
+static uint32_t stamp_of(const orr_world *world, uint32_t slot) {
+    const orr_actor *actor = orr_actor_of(world, slot);
+    return actor ? actor->stamp : 0;
+}
+
+static bool is_waiting(const orr_world *world, uint32_t slot) {
+    const orr_actor *actor = orr_actor_of(world, slot);
+    return actor && actor->waits;
+}
+
+static void look_ahead(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, float now) {
+    orr_impact impact;
+    if (!orr_sweep(world, a, b, feature, now, &impact)) return;
+    impact.stamp_a = stamp_of(world, a);
+    impact.stamp_b = stamp_of(world, b);
+    orr_queue_impact(world, &impact);
+}
+
+/// Holds each body to its speed limit, and enlists those that are leaving the line on which their contacts were found.
+static bool enlist_strays(orr_world *world) {
+    const float h = world->solver.h;
+    const float progress = (float)(world->substep + 1) / (float)world->tally.settings.substeps;
+    FOR_MOVERS(slot) {
+        orr_velocity *velocity = &world->velocity[slot];
+        const orr_reach reach = world->reach[slot];
+        const float most = world->drive[slot].max_speed;
+        if (vec_dot(velocity->vel, velocity->vel) > most * most) velocity->vel = vec_limit(velocity->vel, most);
+        const orr_vec2 end = vec_add(world->shift[slot].moved, vec_scale(velocity->vel, h));
+        orr_vec2 off = vec_sub(end, vec_scale(reach.move, progress));
+        if (vec_dot(off, off) <= reach.tolerance * reach.tolerance) continue;
+        const float along = vec_dot(end, reach.move) / maxf(vec_dot(reach.move, reach.move), 1e-20f);
+        off = vec_sub(end, vec_scale(reach.move, clampf(along, 0.0f, 1.0f)));
+        const orr_vec2 jolt = vec_scale(vec_sub(velocity->vel, world->shift[slot].settled), h);
+        const bool strays = maxf(vec_dot(off, off), vec_dot(jolt, jolt)) > reach.tolerance * reach.tolerance;
+        if (strays && !enlist(world, slot)) return false;
+    }
+    return true;
+}
+
+static orr_box path_box(const orr_world *world, uint32_t slot, float now) {
+    return box_between(orr_pos_at(world, slot, now), orr_pos_at(world, slot, world->solver.h),
+                       world->bulk[slot].radius + 1e-3f);
+}
+
+/// Makes sure that others who look for an actor along the rest of its path will find it.
+static void show_path(orr_world *world, uint32_t slot, float now) {
+    const orr_box path = path_box(world, slot, now);
+    const orr_box shown = orr_tree_box(&world->tree, slot);
+    world->box[slot] = box_union(world->box[slot], path);
+    if (box_holds(shown, path)) return;
+    orr_tree_put(&world->tree, slot, box_union(shown, path));
+    world->flags[slot] |= BODY_REBOXED;
+}
+
+typedef struct seeker {
+    orr_world *world;
+    uint32_t slot;
+    float now;
+} seeker;
+
+static bool are_lost_in_a_crowd(const orr_world *world, uint32_t a, uint32_t b) {
+    const uint32_t either = world->flags[a] | world->flags[b];
+    return (either & BODY_CROWDED) && !(either & BODY_FIXED);
+}
+
+static void look_at(void *context, uint32_t other) {
+    const seeker *self = context;
+    orr_world *world = self->world;
+    if (other == self->slot || are_lost_in_a_crowd(world, self->slot, other)) return;
+    if (!orr_bodies_meet(world, self->slot, other)) return;
+    look_ahead(world, minu(self->slot, other), maxu(self->slot, other), ORR_ANY_FEATURE, self->now);
+}
+
+/// Queues all that an actor will meet on the rest of its path.
+static void seek(orr_world *world, uint32_t slot, float now) {
+    const orr_box path = path_box(world, slot, now);
+    if (!box_holds(world->impacts.room, path)) look_ahead(world, 0, slot, ORR_ANY_FEATURE, now);
+    if ((world->flags[slot] & (BODY_PARTICLE | BODY_CROWDED)) && !world->roster.has_ground) return;
+    orr_tree_visit(&world->tree, box_grown(path, world->roster.slack), look_at, &(seeker){world, slot, now});
+}
+
+static void look_at_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature) {
+    if (world->actor_of[a] == 0 && world->actor_of[b] == 0 && !are_lost_in_a_crowd(world, a, b)) {
+        look_ahead(world, a, b, feature, 0.0f);
+    }
+}
+
+static void queue_first_impacts(orr_world *world) {
+    orr_impacts *impacts = &world->impacts;
+    for (uint32_t i = 0; i < impacts->actors.count; i++) {
+        impacts->actors.at[i] = (orr_actor){.slot = impacts->actors.at[i].slot, .jam = i};
+        show_path(world, impacts->actors.at[i].slot, 0.0f);
+    }
+    for (uint32_t i = 0; i < impacts->actors.count; i++) seek(world, impacts->actors.at[i].slot, 0.0f);
+    for (uint32_t i = 0; i < world->round_packs; i++) {
+        const orr_pack *pack = &world->packs.at[i];
+        for (unsigned suspects = pack->suspects; suspects != 0;) {
+            const uint32_t lane = take_bit(&suspects);
+            look_at_contact(world, pack->a[lane], pack->b[lane], 0);
+        }
+    }
+    for (uint32_t i = 0; i < world->levered.count; i++) {
+        const orr_contact *contact = &world->contacts.at[world->levered.at[i]];
+        look_at_contact(world, contact->a, contact->b, contact->feature);
+    }
+}
+
+static void give_impulse(orr_world *world, uint32_t slot, orr_vec2 impulse, orr_vec2 arm, float time) {
+    if (!orr_is_dynamic(world, slot)) return;
+    const orr_bulk *bulk = &world->bulk[slot];
+    orr_redirect(world, slot, vec_scale(impulse, bulk->inv_mass), vec_cross(arm, impulse) * bulk->inv_inertia, time);
+}
+
+/// @return The impulse along the normal.
+static float strike(orr_world *world, const orr_impact *impact, const orr_blow *blow) {
+    const uint32_t a = impact->a;
+    const uint32_t b = impact->b;
+    const orr_vec2 tangent = vec_perp(impact->normal);
+    const float change = blow->rebound > 0.0f ? maxf(blow->speed + blow->rebound, blow->approach) : blow->approach;
+    const float push = change * orr_mass_along(world, a, b, blow->arms, impact->normal);
+    const float slip = vec_dot(orr_relative_vel(world, a, b, blow->arms), tangent) + blow->surface.speed;
+    const float grip = blow->surface.friction * push;
+    const float drag = clampf(-slip * orr_mass_along(world, a, b, blow->arms, tangent), -grip, grip);
+    const orr_vec2 impulse = vec_add(vec_scale(impact->normal, push), vec_scale(tangent, drag));
+    give_impulse(world, a, vec_scale(impulse, -1.0f), blow->arms.a, impact->time);
+    give_impulse(world, b, impulse, blow->arms.b, impact->time);
+    return push;
+}
+
+static bool note_hit(orr_world *world, const orr_impact *impact, const orr_pairing *pair, const orr_blow *blow,
+                     float push) {
+    if (blow->rebound > 0.0f && !world->report_contacts) return true;
+    if (!ORR_FITS_ANOTHER(world, world->impacts.hits)) return false;
+    const orr_vec2 arm = pair->ball == impact->a ? blow->arms.a : blow->arms.b;
+    world->impacts.hits.at[world->impacts.hits.count++] =
+        (orr_hit){impact->a,
+                  impact->b,
+                  impact->feature,
+                  blow->rebound > 0.0f,
+                  pos_add(orr_pos_at(world, pair->ball, impact->time), pos_of(arm)),
+                  impact->normal,
+                  maxf(blow->speed, 0.0f),
+                  push};
+    return true;
+}
+
+/// Sensors follow a body round each corner of its path.
+static bool note_bend(orr_world *world, uint32_t slot, float time) {
+    if (world->roster.sensors.count == 0) return true;
+    if (!ORR_FITS_ANOTHER(world, world->impacts.bends)) return false;
+    const float when = ((float)world->substep + time * world->solver.inv_h) / (float)world->tally.settings.substeps;
+    const orr_vec2 moved = vec_add(world->shift[slot].moved, vec_scale(world->velocity[slot].vel, time));
+    world->impacts.bends.at[world->impacts.bends.count++] = (orr_bend){slot, when, moved};
+    return true;
+}
+
+/// Wakes the sleeper of an impact, and all that the blow might carry it into, so that few attempts are needed.
+static void rouse(orr_world *world, const orr_impact *impact, const orr_blow *blow) {
+    const uint32_t sleeper = orr_is_asleep(world, impact->a) ? impact->a : impact->b;
+    const float carry = minf(2.0f * blow->approach * world->dt, 16.0f * world->bulk[sleeper].radius);
+    orr_wake_within(world, box_around(world->pos[sleeper], world->bulk[sleeper].radius + maxf(carry, 0.0f)),
+                    ORR_STILL_TIME);
+    world->roused = true;
+}
+
+static bool resolve(orr_world *world, const orr_impact *impact) {
+    const uint32_t ends[] = {impact->a, impact->b};
+    const orr_pairing pair = orr_pair_up(world, impact->a, impact->b);
+    const orr_blow blow = orr_judge_blow(world, &pair, impact);
+    if (orr_is_asleep(world, impact->a) || orr_is_asleep(world, impact->b)) {
+        rouse(world, impact, &blow);
+        return false;
+    }
+    if (!enlist(world, impact->a) || !enlist(world, impact->b)) return false;
+    const uint32_t lighter = world->bulk[impact->a].mass < world->bulk[impact->b].mass ? impact->a : impact->b;
+    const bool waited[] = {is_waiting(world, impact->a), is_waiting(world, impact->b)};
+    if (waited[0] || waited[1] || orr_actor_of(world, lighter)->blows++ >= BLOWS_MAX) {
+        orr_jam(world, impact, &blow);
+    } else if (!note_hit(world, impact, &pair, &blow, strike(world, impact, &blow))) {
+        return false;
+    }
+    if (!orr_is_dynamic(world, pair.other)) {
+        orr_actor *ball = orr_actor_of(world, pair.ball);
+        ball->grounded = true;
+        ball->ground_normal = vec_scale(impact->normal, pair.sign);
+        const orr_vec2 arm = pair.other == impact->a ? blow.arms.a : blow.arms.b;
+        ball->ground_vel =
+            vec_add(world->velocity[pair.other].vel, vec_scale(vec_perp(arm), world->velocity[pair.other].spin));
+    }
+    for (int i = 0; i < 2; i++) {
+        if (!orr_is_dynamic(world, ends[i]) || waited[i]) continue;
+        orr_actor_of(world, ends[i])->stamp++;
+        show_path(world, ends[i], impact->time);
+        if (!note_bend(world, ends[i], impact->time)) return false;
+    }
+    for (int i = 0; i < 2; i++) {
+        if (orr_is_dynamic(world, ends[i]) && !waited[i]) seek(world, ends[i], impact->time);
+    }
+    return true;
+}
+
+bool orr_resolve_impacts(orr_world *world) {
+    orr_impacts *impacts = &world->impacts;
+    if (world->substep == 0) {
+        impacts->hits.count = impacts->bends.count = 0;
+        impacts->room = orr_room_within_walls(&world->tally.settings.bounds);
+    }
+    impacts->queue.count = 0;
+    if (!enlist_strays(world)) return false;
+    queue_first_impacts(world);
+    while (impacts->queue.count > 0 && !world->room.wanting) {
+        const orr_impact impact = orr_next_impact(world);
+        const bool holds = impact.stamp_a == stamp_of(world, impact.a) && impact.stamp_b == stamp_of(world, impact.b);
+        if (holds && !resolve(world, &impact)) return false;
+    }
+    return !world->room.wanting;
+}

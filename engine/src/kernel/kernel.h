@@ -1,0 +1,144 @@
+/// The loops that run eight lanes at a time, and the data that they run over. kernel.c is compiled once for each
+/// instruction set. The data always has eight lanes, so neither layout nor order depends on the set in use.
+#ifndef ORRERY_KERNEL_KERNEL_H
+#define ORRERY_KERNEL_KERNEL_H
+
+#include "../tree.h"
+
+/// A body's velocity within a tick, and the angle that it has turned through since the tick began.
+typedef union orr_velocity {
+    orr_quad all;
+    struct {
+        orr_vec2 vel;
+        float spin, turned;
+    };
+} orr_velocity;
+
+/// How far a body has moved since the tick began, and its velocity before this substep's forces and solving.
+typedef union orr_shift {
+    orr_quad all;
+    struct {
+        orr_vec2 moved, settled;
+    };
+} orr_shift;
+
+typedef struct orr_bulk {
+    float inv_mass, inv_inertia, radius;
+    float mass; ///< Infinite unless the body is dynamic.
+} orr_bulk;
+
+/// For a body that is not dynamic, the first three may be ORR_UNSET.
+typedef struct orr_surface {
+    float restitution, friction, rolling_resistance, speed;
+} orr_surface;
+
+/// Eight contact points, no two of them on the same dynamic body. Unused lanes join slot 0 to itself.
+///
+/// In a round pack both bodies are circles: the normal passes through both centres, and the kernel finds it. In a
+/// levered pack the normal may miss the centres, and comes with the gap from the scalar geometry.
+typedef struct orr_pack {
+    uint32_t a[8], b[8];
+    float normal_x[8], normal_y[8]; ///< From a to b.
+    float inv_mass_a[8], inv_mass_b[8], inv_inertia_a[8], inv_inertia_b[8];
+    float arm_a[8], arm_b[8]; ///< Of friction about each centre: for a circle, its radius.
+    float push[8], drag[8];   ///< Impulses in this substep, along the normal and along the tangent.
+    float normal_mass[8], tangent_mass[8];
+    float friction[8];
+    float bias[8];       ///< The approach speed that is allowed; negative while pushing overlap apart.
+    float total_push[8]; ///< Over the tick.
+    bool rolls;          ///< Whether any lane has rolling resistance.
+    uint8_t suspects;    ///< A bit for each lane that the impact pass must look at.
+    uint8_t padding[30];
+    union {
+        struct {
+            float offset_x[8], offset_y[8]; ///< Round: from a to b when the tick began.
+        };
+        struct {
+            float lever_a[8], lever_b[8]; ///< Levered: the arm of the normal about each centre.
+        };
+    };
+    float gap[8];
+    float bounce_speed[8]; ///< An approach faster than this is an impact.
+    float sag[8];          ///< The overlap that the load is known to cause, and is pushed out in advance.
+    float roll[8];         ///< Angular impulse of rolling resistance in this substep.
+    float roll_arm[8];     ///< The most of that for each unit of `push`.
+    float belt[8];         ///< Levered: the speed of one surface along the other when both bodies are still.
+} orr_pack;
+
+/// One step along eight paths of rods: a body, and the rod that joins it to the body in the row before. Impulses here
+/// are in kg m, as in XPBD.
+typedef struct orr_rod_row {
+    uint32_t slot[8], link[8];
+    float inv_mass[8];
+    float length[8], compliance[8];
+    float is_rod[8], is_rope[8];    ///< 1 or 0. A first or padding row is neither.
+    float offset_x[8], offset_y[8]; ///< From the body before, when the tick began.
+    float start_x[8], start_y[8];   ///< The same when the substep began.
+    float target[8];                ///< The length to reach in this substep.
+    float impulse_x[8], impulse_y[8];
+    float pull[8], total_pull[8]; ///< In this substep; and in the tick's earlier ones.
+    float load[8];                ///< The size that `pull` is expected to reach.
+} orr_rod_row;
+
+/// What solving a path keeps for each row between its sweeps.
+typedef struct orr_rod_factor {
+    float move_x[8], move_y[8], axis_x[8], axis_y[8], steadiness[8];
+    float xx[8], xy[8], yy[8], x[8], y[8];
+} orr_rod_factor;
+
+/// Up to eight paths that share no dynamic body.
+typedef struct orr_bundle {
+    float work[8]; ///< Impulse times relative velocity, summed over the rods, less their stored energy. J.
+    float stored[8];
+    uint32_t net[8];
+    uint32_t first_row, row_count;
+    uint32_t padding[6];
+} orr_bundle;
+
+/// What a substep's loops need. Arrays are by slot.
+typedef struct orr_solver {
+    orr_velocity *velocity;
+    const orr_shift *shift;
+    const orr_bulk *bulk;
+    const orr_surface *surface;
+    float h, inv_h;
+    float bounce_threshold;
+    float bias_rate, mass_scale, impulse_scale; ///< The softness of contacts.
+} orr_solver;
+
+#define ORR_NEVER 1e30f        ///< As a gap, bias or speed: one that is never reached.
+#define ORR_PARTING_SPEED 2.0f ///< m/s, the fastest that overlap is pushed apart or a rod is brought to length.
+#define ORR_FAST 0.5f          ///< A body that moves this much of its radius in a substep is swept, not solved.
+#define ORR_UNEQUAL 4.0f       ///< Beyond this ratio of masses, softness alone would let one body through the other.
+#define ORR_CORE_SHARE 0.25f   ///< The depth at which such a pair is stopped hard, as a share of the smaller radius,
+#define ORR_CORE_MAX 0.02f     ///< but no more than this, in m.
+
+typedef void orr_pack_pass(const orr_solver *solver, orr_pack *packs, uint32_t count);
+
+typedef struct orr_pack_passes {
+    orr_pack_pass *warm_start, *solve, *relax;
+} orr_pack_passes;
+
+typedef struct orr_kernel {
+    const char *name;
+
+    /// Lists the pairs of bodies whose boxes meet and of which one is a seeker, as `low slot << bits | high slot`, in
+    /// no order. Writes the first `room` and counts the rest, but stops soon after `most`.
+    uint32_t (*find_pairs)(const orr_tree *tree, uint64_t *pairs, uint32_t room, uint32_t most, unsigned bits);
+
+    /// Fills in the masses and materials of round packs.
+    orr_pack_pass *prepare;
+    orr_pack_passes round, levered;
+
+    /// Measures a bundle's paths and, if `solve`, corrects those that are off. Pass 0 begins a substep.
+    /// @return Whether any was corrected.
+    bool (*pull_rods)(const orr_solver *solver, orr_bundle *bundle, orr_rod_row *rows, orr_rod_factor *factors,
+                      int pass, bool solve);
+} orr_kernel;
+
+extern const orr_kernel orr_kernel_scalar, orr_kernel_baseline, orr_kernel_avx2;
+
+/// The kernel of that name, or the fastest for NULL. NULL if it cannot run here.
+const orr_kernel *orr_find_kernel(const char *name);
+
+#endif

@@ -1,0 +1,229 @@
+/// XPBD (Macklin, Mueller, Chentanez 2016) for whole paths of rods, each solved directly.
+///
+/// Rod j gives the impulse p[j] to its far body, of inverse mass wb, and -p[j] to its near one, wa. To change its
+/// span by r[j]:
+///     (wa + wb + softness) p[j] - wa p[j-1] - wb p[j+1] = r[j]
+/// That is a tridiagonal system of 2 x 2 blocks: one sweep forward eliminates, one sweep back substitutes. Along the
+/// rod the softness is its compliance / h^2. Across it the softness is 1 / steadiness, and the steadiness is 0, so
+/// that the rod only pulls, unless the tension would make light bodies zigzag faster than a substep can follow.
+#ifndef ORRERY_KERNEL_RODS_H
+#define ORRERY_KERNEL_RODS_H
+
+#include "kernel.h"
+#include "wide.h"
+
+#define ROD_TOLERANCE 1e-4f ///< m.
+#define ROD_SHORTEST 1e-3f  ///< m, in a divisor.
+
+/// Pulling along a rod as it lay when the substep began keeps energy; pulling along it as it lies now always
+/// converges. The first passes do the one, and later passes the other.
+enum { ENERGY_KEEPING_PASSES = 2, TRIES_MAX = 3 };
+
+typedef struct path_lanes {
+    const orr_solver *solver;
+    orr_rod_row *rows;
+    orr_rod_factor *factors;
+    uint32_t count;
+    unsigned lane;
+} path_lanes;
+
+ORR_INLINE wide softness_of(const path_lanes *path, const orr_rod_row *row) {
+    const unsigned lane = path->lane;
+    return LANES(row->compliance) * (path->solver->inv_h * path->solver->inv_h);
+}
+
+/// Notes how each rod lies as a substep begins. @return The energy in the compliant ones.
+ORR_INLINE wide begin_substep(const path_lanes *path) {
+    const unsigned lane = path->lane;
+    wide stored = wide_of(0.0f);
+    wide_record near = wide_gather(path->solver->shift, path->rows->slot + lane);
+    for (orr_rod_row *row = path->rows + 1; row < path->rows + path->count; row++) {
+        const wide_record far = wide_gather(path->solver->shift, row->slot + lane);
+        const wide_vec start = {LANES(row->offset_x) + (far.x - near.x), LANES(row->offset_y) + (far.y - near.y)};
+        wide error = wide_sqrt(wide_dot(start, start)) - LANES(row->length);
+        error = wide_select(LANES(row->is_rope) > 0.0f, wide_positive(error), error);
+        const wide left_for_later = error - wide_within(error, wide_of(ORR_PARTING_SPEED * path->solver->h));
+        stored += 0.5f * error * error * wide_inverse(LANES(row->compliance));
+        LANES(row->target) = LANES(row->length) + wide_keep(LANES(row->compliance) == 0.0f, left_for_later);
+        LANES(row->start_x) = start.x;
+        LANES(row->start_y) = start.y;
+        LANES(row->total_pull) += LANES(row->pull);
+        LANES(row->load) = wide_abs(LANES(row->pull));
+        LANES(row->pull) = LANES(row->impulse_x) = LANES(row->impulse_y) = wide_of(0.0f);
+        near = far;
+    }
+    return stored;
+}
+
+/// Finds where each rod is headed, and the work that the path's impulses do. @return The paths with a rod that is off.
+ORR_INLINE wide_mask measure_path(const path_lanes *path, wide *work) {
+    const unsigned lane = path->lane;
+    const float h = path->solver->h;
+    wide_mask off = wide_of(0.0f) > 0.0f;
+    wide sum = wide_of(0.0f);
+    wide_record near = wide_gather(path->solver->velocity, path->rows->slot + lane);
+    for (uint32_t j = 1; j < path->count; j++) {
+        const orr_rod_row *row = &path->rows[j];
+        const wide_record far = wide_gather(path->solver->velocity, row->slot + lane);
+        const wide_vec move = {(far.x - near.x) * h, (far.y - near.y) * h};
+        const wide_vec span = {LANES(row->start_x) + move.x, LANES(row->start_y) + move.y};
+        const wide length = LANES(row->target) + softness_of(path, row) * LANES(row->pull);
+        const wide excess = wide_dot(span, span) - length * length;
+        const wide allowed =
+            (length * (2.0f * ROD_TOLERANCE) + length * length * 1e-6f) + ROD_TOLERANCE * ROD_TOLERANCE;
+        const wide_mask pushes = (LANES(row->is_rod) > 0.0f) | (LANES(row->pull) > 0.0f);
+        const wide_mask pulls = LANES(row->is_rod) + LANES(row->is_rope) > 0.0f;
+        off |= (pulls & (excess > allowed)) | (pushes & (excess < -allowed));
+        sum += wide_dot(move, (wide_vec){LANES(row->impulse_x), LANES(row->impulse_y)});
+        LANES(path->factors[j].move_x) = move.x;
+        LANES(path->factors[j].move_y) = move.y;
+        near = far;
+    }
+    *work = sum * (path->solver->inv_h * path->solver->inv_h);
+    return off;
+}
+
+/// The direction that a rod pulls in, and the change of span that it asks for.
+typedef struct rod_aim {
+    wide_vec axis, wish;
+    wide error;
+} rod_aim;
+
+ORR_INLINE rod_aim aim_rod(const path_lanes *path, uint32_t j, int pass) {
+    const unsigned lane = path->lane;
+    const orr_rod_row *row = &path->rows[j];
+    const wide_vec start = {LANES(row->start_x), LANES(row->start_y)};
+    const wide_vec move = {LANES(path->factors[j].move_x), LANES(path->factors[j].move_y)};
+    const wide_vec span = {start.x + move.x, start.y + move.y};
+    const wide length = LANES(row->target) + softness_of(path, row) * LANES(row->pull);
+
+    wide_vec axis = span;
+    if (pass < ENERGY_KEEPING_PASSES) {
+        const wide swing = wide_cross(start, move);
+        const wide_mask slight = (swing * swing < 0.25f * length * length * wide_dot(start, start)) &
+                                 (wide_dot(start, span) > 0.0f) & (LANES(row->is_rod) + LANES(row->load) > 0.0f);
+        axis = (wide_vec){wide_select(slight, start.x, span.x), wide_select(slight, start.y, span.y)};
+    }
+    const wide inverse = wide_inverse(wide_sqrt(wide_dot(axis, axis)));
+    axis = (wide_vec){wide_select(inverse > 0.0f, axis.x * inverse, wide_of(1.0f)), axis.y * inverse};
+
+    const wide aside = wide_cross(axis, span);
+    const wide error = wide_dot(axis, span) - wide_sqrt(wide_positive(length * length - aside * aside));
+    const wide back = pass == 0 ? wide_cross(axis, move) : wide_of(0.0f);
+    return (rod_aim){axis, {back * axis.y - error * axis.x, -back * axis.x - error * axis.y}, error};
+}
+
+/// The forward sweep: leaves in each factor the inverse of the reduced block, and that times the reduced wish.
+ORR_INLINE void eliminate(const path_lanes *path, int pass, wide_mask wanted) {
+    const unsigned lane = path->lane;
+    wide xx = wide_of(0.0f), xy = xx, yy = xx, x = xx, y = xx; // NOLINT(readability-isolate-declaration)
+    for (uint32_t j = 1; j < path->count; j++) {
+        const orr_rod_row *row = &path->rows[j];
+        orr_rod_factor *factor = &path->factors[j];
+        const rod_aim aim = aim_rod(path, j, pass);
+        const wide wa = LANES(row[-1].inv_mass);
+        const wide w = wa + LANES(row->inv_mass);
+        const wide per_length = 1.0f / wide_max(LANES(row->length), wide_of(ROD_SHORTEST));
+        const wide steadiness = wide_positive(LANES(row->load) * per_length - 0.5f * wide_inverse(w));
+        // A straight path between two fixed points has no solution. This much give keeps its impulses bounded.
+        const wide give = w * (1e-6f + wide_min(wide_abs(aim.error) * per_length * 1e-2f, wide_of(1e-2f)));
+        const wide softness = softness_of(path, row) + give;
+        const wide_mask taut = (aim.error > -ROD_TOLERANCE) | (LANES(row->pull) > 0.0f) |
+                               (pass == 0 ? LANES(row->load) > 0.0f : aim.error > 0.0f);
+        const wide_mask live = wanted & ((LANES(row->is_rod) > 0.0f) | ((LANES(row->is_rope) > 0.0f) & taut));
+
+        const wide nxx = aim.axis.x * aim.axis.x;
+        const wide nxy = aim.axis.x * aim.axis.y;
+        const wide nyy = aim.axis.y * aim.axis.y;
+        const wide bxx = (w + softness * nxx) - wa * wa * xx;
+        const wide bxy = softness * nxy - wa * wa * xy;
+        const wide byy = (w + softness * nyy) - wa * wa * yy;
+        const wide along = (bxx * nxx + byy * nyy) + bxy * (2.0f * nxy);
+        const wide determinant = wide_max(along + steadiness * (bxx * byy - bxy * bxy), 0.25f * give + 1e-30f);
+        const wide inverse = wide_keep(live, wide_of(1.0f)) / determinant;
+        const wide_vec wish = {aim.wish.x + wa * x, aim.wish.y + wa * y};
+        LANES(factor->xx) = xx = (nxx + steadiness * byy) * inverse;
+        LANES(factor->xy) = xy = (nxy - steadiness * bxy) * inverse;
+        LANES(factor->yy) = yy = (nyy + steadiness * bxx) * inverse;
+        LANES(factor->x) = x = xx * wish.x + xy * wish.y;
+        LANES(factor->y) = y = xy * wish.x + yy * wish.y;
+        LANES(factor->axis_x) = aim.axis.x;
+        LANES(factor->axis_y) = aim.axis.y;
+        LANES(factor->steadiness) = steadiness;
+    }
+}
+
+/// The backward sweep: leaves each rod's impulse in its factor's x and y.
+/// @return Whether a rod pulls too hard for the steadiness that it was given. Its load is then raised.
+ORR_INLINE bool substitute(const path_lanes *path, bool may_retry) {
+    const unsigned lane = path->lane;
+    wide_vec p = {wide_of(0.0f), wide_of(0.0f)};
+    wide_mask any_surprised = p.x > 0.0f;
+    for (uint32_t j = path->count - 1; j > 0; j--) {
+        orr_rod_row *row = &path->rows[j];
+        orr_rod_factor *factor = &path->factors[j];
+        const wide_vec axis = {LANES(factor->axis_x), LANES(factor->axis_y)};
+        const wide wb = LANES(row->inv_mass);
+        p = (wide_vec){LANES(factor->x) + (wb * LANES(factor->xx) * p.x + wb * LANES(factor->xy) * p.y),
+                       LANES(factor->y) + (wb * LANES(factor->xy) * p.x + wb * LANES(factor->yy) * p.y)};
+        const wide push = wide_dot(axis, p);
+        const wide_mask lets_go = (LANES(row->is_rope) > 0.0f) & (push > LANES(row->pull));
+        p.x = wide_select(lets_go, axis.x * LANES(row->pull), p.x);
+        p.y = wide_select(lets_go, axis.y * LANES(row->pull), p.y);
+        LANES(factor->x) = p.x;
+        LANES(factor->y) = p.y;
+
+        if (!may_retry) continue;
+        const wide length = wide_max(LANES(row->length), wide_of(ROD_SHORTEST));
+        const wide unsteadied = 0.5f * wide_abs(push) - LANES(factor->steadiness) * length;
+        const wide_mask surprised = (unsteadied * (LANES(row[-1].inv_mass) + wb) > length) & wide_not(lets_go);
+        LANES(row->load) = wide_select(surprised, wide_abs(push) + wide_abs(LANES(row->pull)), LANES(row->load));
+        any_surprised |= surprised;
+    }
+    return wide_bits(any_surprised) != 0;
+}
+
+ORR_INLINE void apply_impulses(const path_lanes *path) {
+    const unsigned lane = path->lane;
+    wide_vec next = {wide_of(0.0f), wide_of(0.0f)};
+    for (uint32_t j = path->count; j-- > 0;) {
+        orr_rod_row *row = &path->rows[j];
+        const orr_rod_factor *factor = &path->factors[j];
+        wide_vec p = {wide_of(0.0f), wide_of(0.0f)};
+        if (j > 0) {
+            p = (wide_vec){LANES(factor->x), LANES(factor->y)};
+            const wide pull = LANES(row->pull) - wide_dot(p, (wide_vec){LANES(factor->axis_x), LANES(factor->axis_y)});
+            const wide_mask slack = (LANES(row->is_rope) > 0.0f) & (pull < 1e-5f * LANES(row->pull));
+            LANES(row->pull) = wide_keep(wide_not(slack), pull);
+            LANES(row->impulse_x) += p.x;
+            LANES(row->impulse_y) += p.y;
+        }
+        wide_record v = wide_gather(path->solver->velocity, row->slot + lane);
+        v.x += (p.x - next.x) * (LANES(row->inv_mass) * path->solver->inv_h);
+        v.y += (p.y - next.y) * (LANES(row->inv_mass) * path->solver->inv_h);
+        wide_scatter(path->solver->velocity, row->slot + lane, v);
+        next = p;
+    }
+}
+
+static bool pull_rods(const orr_solver *shared, orr_bundle *bundle, orr_rod_row *rows, orr_rod_factor *factors,
+                      int pass, bool solve) {
+    const orr_solver solver = *shared;
+    bool corrected = false;
+    FOR_LANES {
+        const path_lanes path = {&solver, rows + bundle->first_row, factors, bundle->row_count, lane};
+        if (pass == 0) LANES(bundle->stored) = begin_substep(&path);
+        wide_mask wanted = measure_path(&path, &LANES(bundle->work));
+        if (pass == 0) wanted = LANES(path.rows[1].is_rod) + LANES(path.rows[1].is_rope) > 0.0f;
+        if (!solve || wide_bits(wanted) == 0) continue;
+        for (int tries = 1;; tries++) {
+            eliminate(&path, pass, wanted);
+            if (!substitute(&path, tries < TRIES_MAX)) break;
+        }
+        apply_impulses(&path);
+        corrected = true;
+    }
+    return corrected;
+}
+
+#endif

@@ -1,0 +1,208 @@
+/// `wide`: as many floats as the target works on at once. Each operation here is exact in IEEE arithmetic and the
+/// same for every lane, so every width gives the same bits. No intrinsic is used outside this file.
+#ifndef ORRERY_KERNEL_WIDE_H
+#define ORRERY_KERNEL_WIDE_H
+
+#include "../maths.h"
+
+#if defined(ORR_WIDE_SCALAR) || !(defined(__SSE2__) || defined(__aarch64__))
+#define WIDTH 1u
+typedef float wide;
+typedef int wide_mask;
+#else
+#ifdef __AVX2__
+#define WIDTH 8u
+#else
+#define WIDTH 4u
+#endif
+#ifdef __SSE2__
+#include <immintrin.h>
+#else
+#include <arm_neon.h>
+#endif
+typedef float wide __attribute__((vector_size(4 * WIDTH)));
+typedef int32_t wide_mask __attribute__((vector_size(4 * WIDTH)));
+#endif
+
+#define ORR_INLINE static inline __attribute__((always_inline))
+
+/// The lanes of an array of eight floats that start at the variable `lane`.
+#define LANES(array) (*(wide *)&(array)[lane])
+#define FOR_LANES for (unsigned lane = 0; lane < 8; lane += WIDTH)
+
+/// One 16-byte record from each of WIDTH bodies, field by field.
+typedef struct wide_record {
+    wide x, y, z, w;
+} wide_record;
+
+#if WIDTH == 1
+
+ORR_INLINE wide wide_of(float x) {
+    return x;
+}
+ORR_INLINE wide wide_select(wide_mask mask, wide yes, wide no) {
+    return mask ? yes : no;
+}
+ORR_INLINE wide_mask wide_not(wide_mask mask) {
+    return !mask;
+}
+ORR_INLINE wide wide_sqrt(wide x) {
+    return sqrtf(x);
+}
+ORR_INLINE wide wide_abs(wide x) {
+    return fabsf(x);
+}
+ORR_INLINE unsigned wide_bits(wide_mask mask) {
+    return (unsigned)mask;
+}
+
+ORR_INLINE wide_record wide_gather(const void *records, const uint32_t *index) {
+    const float *record = (const float *)records + 4 * (size_t)*index;
+    return (wide_record){record[0], record[1], record[2], record[3]};
+}
+
+ORR_INLINE void wide_scatter(void *records, const uint32_t *index, wide_record value) {
+    float *record = (float *)records + 4 * (size_t)*index;
+    record[0] = value.x;
+    record[1] = value.y;
+    record[2] = value.z;
+    record[3] = value.w;
+}
+
+#else
+
+ORR_INLINE wide wide_of(float x) {
+    return x - (wide){0};
+}
+ORR_INLINE wide_mask wide_not(wide_mask mask) {
+    return ~mask;
+}
+ORR_INLINE wide wide_abs(wide x) {
+    return (wide)((wide_mask)x & INT32_MAX);
+}
+
+#if WIDTH == 8
+ORR_INLINE wide wide_select(wide_mask mask, wide yes, wide no) {
+    return _mm256_blendv_ps(no, yes, (wide)mask);
+}
+ORR_INLINE wide wide_sqrt(wide x) {
+    return _mm256_sqrt_ps(x);
+}
+ORR_INLINE unsigned wide_bits(wide_mask mask) {
+    return (unsigned)_mm256_movemask_ps((wide)mask);
+}
+#define WIDE_SHUFFLE(a, b, i, j, k, l) _mm256_shuffle_ps(a, b, (i) | (j) << 2 | (k) << 4 | (l) << 6)
+
+ORR_INLINE wide wide_load_row(const float *records, const uint32_t *index) {
+    return _mm256_loadu2_m128(records + 4 * (size_t)index[4], records + 4 * (size_t)index[0]);
+}
+
+ORR_INLINE void wide_store_row(float *records, const uint32_t *index, wide row) {
+    _mm256_storeu2_m128(records + 4 * (size_t)index[4], records + 4 * (size_t)index[0], row);
+}
+#else
+ORR_INLINE wide wide_select(wide_mask mask, wide yes, wide no) {
+    return (wide)((mask & (wide_mask)yes) | (~mask & (wide_mask)no));
+}
+#ifdef __SSE2__
+ORR_INLINE wide wide_sqrt(wide x) {
+    return _mm_sqrt_ps(x);
+}
+ORR_INLINE unsigned wide_bits(wide_mask mask) {
+    return (unsigned)_mm_movemask_ps((wide)mask);
+}
+#else
+ORR_INLINE wide wide_sqrt(wide x) {
+    return vsqrtq_f32(x);
+}
+ORR_INLINE unsigned wide_bits(wide_mask mask) {
+    return (unsigned)vaddvq_s32(mask & (wide_mask){1, 2, 4, 8});
+}
+#endif
+#define WIDE_SHUFFLE(a, b, i, j, k, l) ((wide){(a)[i], (a)[j], (b)[k], (b)[l]})
+
+ORR_INLINE wide wide_load_row(const float *records, const uint32_t *index) {
+    return *(const wide *)(records + 4 * (size_t)*index);
+}
+
+ORR_INLINE void wide_store_row(float *records, const uint32_t *index, wide row) {
+    *(wide *)(records + 4 * (size_t)*index) = row;
+}
+#endif
+
+/// Swaps rows and columns within each group of four lanes.
+ORR_INLINE wide_record wide_transpose(wide_record rows) {
+    const wide a = WIDE_SHUFFLE(rows.x, rows.y, 0, 1, 0, 1);
+    const wide b = WIDE_SHUFFLE(rows.z, rows.w, 0, 1, 0, 1);
+    const wide c = WIDE_SHUFFLE(rows.x, rows.y, 2, 3, 2, 3);
+    const wide d = WIDE_SHUFFLE(rows.z, rows.w, 2, 3, 2, 3);
+    return (wide_record){WIDE_SHUFFLE(a, b, 0, 2, 0, 2), WIDE_SHUFFLE(a, b, 1, 3, 1, 3), WIDE_SHUFFLE(c, d, 0, 2, 0, 2),
+                         WIDE_SHUFFLE(c, d, 1, 3, 1, 3)};
+}
+
+ORR_INLINE wide_record wide_gather(const void *records, const uint32_t *index) {
+    return wide_transpose((wide_record){wide_load_row(records, index), wide_load_row(records, index + 1),
+                                        wide_load_row(records, index + 2), wide_load_row(records, index + 3)});
+}
+
+ORR_INLINE void wide_scatter(void *records, const uint32_t *index, wide_record value) {
+    const wide_record rows = wide_transpose(value);
+    wide_store_row(records, index, rows.x);
+    wide_store_row(records, index + 1, rows.y);
+    wide_store_row(records, index + 2, rows.z);
+    wide_store_row(records, index + 3, rows.w);
+}
+
+#endif
+
+// The x86 instructions are defined as this same comparison and choice.
+#if WIDTH == 8
+ORR_INLINE wide wide_min(wide a, wide b) {
+    return _mm256_min_ps(a, b);
+}
+ORR_INLINE wide wide_max(wide a, wide b) {
+    return _mm256_max_ps(a, b);
+}
+#elif WIDTH == 4 && defined(__SSE2__)
+ORR_INLINE wide wide_min(wide a, wide b) {
+    return _mm_min_ps(a, b);
+}
+ORR_INLINE wide wide_max(wide a, wide b) {
+    return _mm_max_ps(a, b);
+}
+#else
+ORR_INLINE wide wide_min(wide a, wide b) {
+    return wide_select(a < b, a, b);
+}
+ORR_INLINE wide wide_max(wide a, wide b) {
+    return wide_select(a > b, a, b);
+}
+#endif
+
+ORR_INLINE wide wide_keep(wide_mask mask, wide x) {
+    return wide_select(mask, x, wide_of(0.0f));
+}
+ORR_INLINE wide wide_within(wide x, wide limit) {
+    return wide_min(wide_max(x, -limit), limit);
+}
+ORR_INLINE wide wide_positive(wide x) {
+    return wide_max(x, wide_of(0.0f));
+}
+
+/// 1 / x, but 0 where x is 0 or too small to invert: padding lanes and coincident points give zero, not NaN.
+ORR_INLINE wide wide_inverse(wide x) {
+    return wide_keep(x > 1e-30f, 1.0f / wide_max(x, wide_of(1e-30f)));
+}
+
+typedef struct wide_vec {
+    wide x, y;
+} wide_vec;
+
+ORR_INLINE wide wide_dot(wide_vec a, wide_vec b) {
+    return a.x * b.x + a.y * b.y;
+}
+ORR_INLINE wide wide_cross(wide_vec a, wide_vec b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+#endif

@@ -1,0 +1,134 @@
+// The broad phase. In the tree each body has a box with room to move, and the pairs of boxes that meet are listed
+// once and used for as long as every body stays in its box. A few that leave are looked up one by one; when many do,
+// the list is made anew.
+#include <string.h>
+
+#include "edit.h"
+#include "sort.h"
+#include "step.h"
+
+/// With no ground, a dynamic particle can meet only the walls.
+static bool is_seeker(const orr_world *world, uint32_t slot) {
+    return !(world->flags[slot] & BODY_SENSOR) && (world->roster.has_ground || !(world->flags[slot] & BODY_PARTICLE));
+}
+
+static orr_box roomy_box(const orr_world *world, uint32_t slot) {
+    const orr_reach *reach = &world->reach[slot];
+    return box_swept(box_grown(world->box[slot], 0.3f * reach->tolerance), vec_scale(reach->move, 1.0f));
+}
+
+static void rebox_movers(orr_world *world) {
+    orr_tree *tree = &world->tree;
+    memset(tree->seekers, 0, tree->count / 8 + 1);
+    FOR_MOVERS(slot) {
+        const uint32_t place = tree->place_of[slot];
+        orr_node_set(&tree->nodes[place / 8], place % 8, roomy_box(world, slot));
+        tree->seekers[place / 8] |= (uint8_t)(1u << place % 8);
+        world->flags[slot] &= ~(uint32_t)BODY_REBOXED;
+    }
+}
+
+static void refit_tree(orr_world *world) {
+    orr_tree *tree = &world->tree;
+    orr_ready_tree(world);
+    rebox_movers(world);
+    float girth = orr_tree_refit(tree) / (float)maxu(world->roster.mover_count, 1);
+    // Disorder shows as leaves that grow. When few bodies move, a sort of them all would cost more than it saves.
+    const bool many_move = world->roster.mover_count > tree->count / 8;
+    if (many_move && tree->sorted_girth > 0.0f && girth > 1.2f * tree->sorted_girth) {
+        tree->stale = true;
+        orr_ready_tree(world);
+        rebox_movers(world);
+        girth = orr_tree_refit(tree) / (float)world->roster.mover_count;
+    }
+    if (many_move && (tree->sorted_girth == 0.0f || girth < tree->sorted_girth)) tree->sorted_girth = girth;
+    FOR_MOVERS(slot) {
+        if (!is_seeker(world, slot))
+            tree->seekers[tree->place_of[slot] / 8] &= (uint8_t) ~(1u << tree->place_of[slot] % 8);
+    }
+}
+
+/// Leaves the list stale if bodies are so heaped that it would be too long to keep.
+static bool list_anew(orr_world *world) {
+    orr_neighbours *list = &world->neighbours;
+    refit_tree(world);
+    list->stale = true;
+    list->bits = bits_for(world->room.slots);
+    list->pairs.count = 0;
+    const uint32_t most = 32 * world->slot_count + 1024;
+    const uint32_t count = world->kernel->find_pairs(&world->tree, list->pairs.at, list->pairs.room, most, list->bits);
+    if (count > most) return true;
+    if (!(ORR_FITS(world, list->pairs, count) & ORR_FITS(world, world->order, count))) return false;
+    orr_sort(list->pairs.at, world->order.at, count, 0, 2 * list->bits);
+    list->pairs.count = list->count_when_fresh = count;
+    list->stale = false;
+    return true;
+}
+
+typedef struct lookup {
+    orr_world *world;
+    uint32_t slot, count, room;
+} lookup;
+
+static void note_pair(void *context, uint32_t other) {
+    lookup *self = context;
+    if (other == self->slot || self->count++ >= self->room) return;
+    self->world->order.at[self->count - 1] =
+        (uint64_t)minu(self->slot, other) << self->world->neighbours.bits | maxu(self->slot, other);
+}
+
+/// Adds sorted pairs to the list, but not those that it has. `more` is overwritten.
+static void merge_pairs(orr_neighbours *list, uint64_t *more, uint32_t count) {
+    uint64_t *pairs = list->pairs.at;
+    uint32_t fresh = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t place = orr_search_ids(pairs, sizeof *pairs, list->pairs.count, more[i]);
+        if (place == list->pairs.count || pairs[place] != more[i]) more[fresh++] = more[i];
+    }
+    uint32_t end = list->pairs.count;
+    list->pairs.count += fresh;
+    for (; fresh > 0; fresh--) {
+        const uint32_t place = orr_search_ids(pairs, sizeof *pairs, end, more[fresh - 1]);
+        memmove(pairs + place + fresh, pairs + place, (end - place) * sizeof *pairs);
+        pairs[place + fresh - 1] = more[fresh - 1];
+        end = place;
+    }
+}
+
+/// Gives new boxes to the bodies listed in `scratch`, and adds their pairs. @return False if they do not fit.
+static bool mend_list(orr_world *world, uint32_t escaped) {
+    orr_neighbours *list = &world->neighbours;
+    for (uint32_t i = 0; i < escaped; i++) {
+        orr_tree_put(&world->tree, world->scratch[i], roomy_box(world, world->scratch[i]));
+        world->flags[world->scratch[i]] &= ~(uint32_t)BODY_REBOXED;
+    }
+    lookup found = {.world = world, .room = world->order.room / 2};
+    for (uint32_t i = 0; i < escaped && found.count <= found.room; i++) {
+        found.slot = world->scratch[i];
+        if (is_seeker(world, found.slot)) {
+            orr_tree_visit(&world->tree, orr_tree_box(&world->tree, found.slot), note_pair, &found);
+        }
+    }
+    if (found.count > found.room || found.count > list->pairs.room - list->pairs.count) return false;
+    if (found.count == 0) return true;
+    orr_sort(world->order.at, world->order.at + found.room, found.count, 0, 2 * list->bits);
+    merge_pairs(list, world->order.at, orr_drop_repeats(world->order.at, found.count));
+    return true;
+}
+
+bool orr_list_neighbours(orr_world *world) {
+    const orr_neighbours *list = &world->neighbours;
+    if (list->stale || world->tree.stale ||
+        list->pairs.count > list->count_when_fresh + list->count_when_fresh / 8 + 16) {
+        return list_anew(world);
+    }
+    const uint32_t few = world->roster.mover_count / 32;
+    uint32_t escaped = 0;
+    FOR_MOVERS(slot) {
+        if (!(world->flags[slot] & BODY_REBOXED) && box_holds(orr_tree_box(&world->tree, slot), world->box[slot]))
+            continue;
+        if (escaped == few) return list_anew(world);
+        world->scratch[escaped++] = slot;
+    }
+    return escaped == 0 || mend_list(world, escaped) || list_anew(world);
+}

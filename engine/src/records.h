@@ -1,0 +1,97 @@
+/// The state as it is hashed and saved: a header, then the bodies, links, grabs, contacts and overlaps. A body is
+/// named by its rank among those that exist, so the slots of removed bodies leave no trace. No record has padding.
+#ifndef ORRERY_RECORDS_H
+#define ORRERY_RECORDS_H
+
+#include "stream.h"
+#include "world.h"
+
+#define ORR_STATE_MAGIC 0x5352524Fu ///< "ORRS".
+
+typedef struct header_record {
+    uint32_t magic, physics;
+    orr_progress progress;
+    double run_start, run_dt;
+    uint64_t run_ticks;
+    orr_pos bounds_min, bounds_max;
+    double rate;
+    orr_vec2 gravity;
+    float air_drag, bounce_threshold, calm;
+    uint32_t bounded, open, substeps, iterations, sleep, unsettled;
+    uint32_t bodies, links, grabs, contacts, overlaps;
+} header_record;
+
+enum { RECORD_ASLEEP = 1, RECORD_NEW_TRAITS = 2 };
+
+/// Followed by traits and their points, unless they are those of the body before.
+typedef struct body_record {
+    orr_body_id id;
+    orr_pos pos;
+    orr_motion motion;
+    orr_rest rest;
+    uint32_t flags;
+} body_record;
+
+/// The fields of orr_body_def that are not in a body_record, with the type that each has in a traits_record.
+#define ORR_TRAITS(X)                                                                                                  \
+    X(orr_pos, goal)                                                                                                   \
+    X(orr_vec2, size)                                                                                                  \
+    X(orr_vec2, force)                                                                                                 \
+    X(orr_vec2, one_way)                                                                                               \
+    X(uint32_t, shape)                                                                                                 \
+    X(uint32_t, type)                                                                                                  \
+    X(uint32_t, point_count)                                                                                           \
+    X(uint32_t, loop)                                                                                                  \
+    X(uint32_t, fixed_rotation)                                                                                        \
+    X(uint32_t, sensor)                                                                                                \
+    X(uint32_t, category)                                                                                              \
+    X(uint32_t, mask)                                                                                                  \
+    X(uint32_t, goal_ticks)                                                                                            \
+    X(float, radius)                                                                                                   \
+    X(float, length)                                                                                                   \
+    X(float, mass)                                                                                                     \
+    X(float, restitution)                                                                                              \
+    X(float, friction)                                                                                                 \
+    X(float, rolling_resistance)                                                                                       \
+    X(float, torque)                                                                                                   \
+    X(float, gravity_scale)                                                                                            \
+    X(float, max_speed)                                                                                                \
+    X(float, drag)                                                                                                     \
+    X(float, spin_drag)                                                                                                \
+    X(float, ground_friction)                                                                                          \
+    X(float, surface_speed)                                                                                            \
+    X(float, attraction)                                                                                               \
+    X(float, density)
+
+typedef struct traits_record {
+#define ORR_TRAIT_FIELD(type, name) type name;
+    ORR_TRAITS(ORR_TRAIT_FIELD)
+#undef ORR_TRAIT_FIELD
+} traits_record;
+
+typedef struct link_record {
+    orr_link_id id;
+    orr_pos anchor;
+    uint32_t a, b, kind, collide;
+    float length, compliance, frequency, damping, break_force, tension, force, unused;
+    orr_vec2 heading;
+} link_record;
+
+typedef struct grab_record {
+    orr_grab_id id;
+    orr_pos to;
+    orr_vec2 local;
+    float frequency, max_force;
+    uint32_t body, unused;
+} grab_record;
+
+typedef struct contact_record {
+    uint32_t a, b, feature;
+    float push, drag, roll, sag;
+} contact_record;
+
+_Static_assert(sizeof(header_record) == 176 && sizeof(body_record) == 56 && sizeof(traits_record) == 136 &&
+                   sizeof(link_record) == 80 && sizeof(grab_record) == 48,
+               "a record has padding");
+
+#endif

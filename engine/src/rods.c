@@ -1,0 +1,100 @@
+// Runs the rod kernel until every rod is at its length, and sees that rods never add energy.
+#include "step.h"
+
+static bool holds_link(const orr_rod_row *row, uint32_t lane) {
+    return row->is_rod[lane] + row->is_rope[lane] > 0.0f;
+}
+
+void orr_load_rods(orr_world *world) {
+    const float h2 = world->solver.h * world->solver.h;
+    for (uint32_t i = 1; i < world->rods.rows.count; i++) {
+        orr_rod_row *row = &world->rods.rows.at[i];
+        for (uint32_t lane = 0; lane < 8; lane++) {
+            if (!holds_link(row, lane)) continue;
+            const orr_link *link = &world->links.at[row->link[lane]];
+            const orr_vec2 offset = vec_scale(orr_link_offset(world, link), row->slot[lane] == link->b ? 1.0f : -1.0f);
+            row->offset_x[lane] = offset.x;
+            row->offset_y[lane] = offset.y;
+            row->pull[lane] = link->tension * h2;
+            row->total_pull[lane] = -row->pull[lane]; // The first substep adds it back, as the pull of the one before.
+        }
+    }
+}
+
+void orr_unload_rods(orr_world *world) {
+    const float inv_h2 = world->solver.inv_h * world->solver.inv_h;
+    const float share = inv_h2 / (float)world->tally.settings.substeps;
+    for (uint32_t i = 1; i < world->rods.rows.count; i++) {
+        const orr_rod_row *row = &world->rods.rows.at[i];
+        for (uint32_t lane = 0; lane < 8; lane++) {
+            if (!holds_link(row, lane)) continue;
+            orr_link *link = &world->links.at[row->link[lane]];
+            link->next_tension = row->pull[lane] * inv_h2 + 0.0f;
+            link->next_force = fabsf((row->total_pull[lane] + row->pull[lane]) * share);
+        }
+    }
+}
+
+// Had a net's impulses been s times as large, they would have added the energy
+//     s (work - 2 change) + s^2 change,      change = sum of m |dv|^2 / 2.
+// That may not exceed what its compliant rods held. @return The share of the impulses that does.
+static float excess_of(const orr_net *net) {
+    if (net->work - net->change <= net->stored || net->change <= 0.0) return 0.0f;
+    const double slope = net->work - 2 * net->change;
+    const double allowed = (sqrt(slope * slope + 4 * net->change * net->stored) - slope) / (2 * net->change);
+    return 1.0f - (float)clampd(allowed, 0.0, 1.0);
+}
+
+static void audit_nets(orr_world *world) {
+    orr_rods *rods = &world->rods;
+    for (uint32_t i = 0; i < rods->nets.count; i++) rods->nets.at[i] = (orr_net){0};
+    for (uint32_t i = 0; i < rods->bundles.count; i++) {
+        const orr_bundle *bundle = &rods->bundles.at[i];
+        for (uint32_t lane = 0; lane < 8; lane++) {
+            rods->nets.at[bundle->net[lane]].work += (double)bundle->work[lane];
+            rods->nets.at[bundle->net[lane]].stored += (double)bundle->stored[lane];
+        }
+    }
+    for (uint32_t i = 0; i < rods->knots.count;) {
+        const uint32_t net = rods->knots.at[i].net;
+        double change = 0.0;
+        for (; i < rods->knots.count && rods->knots.at[i].net == net; i++) {
+            orr_knot *knot = &rods->knots.at[i];
+            knot->vel = vec_sub(world->velocity[knot->slot].vel, knot->vel);
+            change += (double)(world->bulk[knot->slot].mass * vec_dot(knot->vel, knot->vel));
+        }
+        rods->nets.at[net].change += change / 2;
+    }
+    rods->in_excess = false;
+    for (uint32_t i = 0; i < rods->nets.count; i++) {
+        rods->nets.at[i].excess = excess_of(&rods->nets.at[i]);
+        rods->in_excess |= rods->nets.at[i].excess > 0.0f;
+    }
+}
+
+void orr_pull_rods(orr_world *world) {
+    orr_rods *rods = &world->rods;
+    for (uint32_t i = 0; i < rods->knots.count; i++)
+        rods->knots.at[i].vel = world->velocity[rods->knots.at[i].slot].vel;
+    bool corrected = true;
+    for (int pass = 0; corrected; pass++) {
+        corrected = false;
+        for (uint32_t i = 0; i < rods->bundles.count; i++) {
+            corrected |= world->kernel->pull_rods(&world->solver, &rods->bundles.at[i], rods->rows.at, rods->factors.at,
+                                                  pass, pass < world->tally.settings.iterations);
+        }
+    }
+    audit_nets(world);
+}
+
+// The excess has moved the bodies to where the rods want them. It must not stay with them as speed.
+void orr_drain_rods(orr_world *world) {
+    const orr_rods *rods = &world->rods;
+    for (uint32_t i = 0; rods->in_excess && i < rods->knots.count; i++) {
+        const orr_knot *knot = &rods->knots.at[i];
+        const uint32_t actor = world->actor_of[knot->slot];
+        if (actor != 0 && world->impacts.actors.at[actor - 1].stamp > 0) continue; // An impact has had it since.
+        orr_velocity *velocity = &world->velocity[knot->slot];
+        velocity->vel = vec_sub(velocity->vel, vec_scale(knot->vel, rods->nets.at[knot->net].excess));
+    }
+}

@@ -1,0 +1,12 @@
+#ifndef ORRERY_SORT_H
+#define ORRERY_SORT_H
+
+#include <stdint.h>
+
+/// Sorts keys by their bits from `low` up to `high`, keeping the order of equals. `spare` holds `count` keys.
+void orr_sort(uint64_t *keys, uint64_t *spare, uint32_t count, unsigned low, unsigned high);
+
+/// Leaves one of each run of equal keys. @return The new count.
+uint32_t orr_drop_repeats(uint64_t *keys, uint32_t count);
+
+#endif

@@ -1,0 +1,129 @@
+#include "step.h"
+
+#include "check.h"
+
+#define CONTACT_HERTZ 60.0f
+#define CONTACT_DAMPING 10.0f
+
+static void tune_solver(orr_world *world, float dt) {
+    const orr_settings *settings = &world->tally.settings;
+    const float h = dt / (float)settings->substeps;
+    const float omega = 2.0f * (float)ORR_PI * minf(CONTACT_HERTZ, 0.25f / h);
+    const float lag = 2.0f * CONTACT_DAMPING + h * omega;
+    const float firmness = h * omega * lag;
+    const bool given = settings->bounce_threshold != ORR_UNSET;
+    const float threshold = given ? settings->bounce_threshold : 0.02f * vec_length(settings->gravity);
+    world->dt = dt;
+    world->solver = (orr_solver){.velocity = world->velocity,
+                                 .shift = world->shift,
+                                 .bulk = world->bulk,
+                                 .surface = world->surface,
+                                 .h = h,
+                                 .inv_h = 1.0f / h,
+                                 .bounce_threshold = maxf(threshold, 1e-4f),
+                                 .bias_rate = omega / lag,
+                                 .mass_scale = firmness / (1.0f + firmness),
+                                 .impulse_scale = 1.0f / (1.0f + firmness)};
+}
+
+/// Levered packs go last, since they hold the ground, and what is solved last is solved best.
+static void run_packs(orr_world *world, orr_pack_pass *round, orr_pack_pass *levered) {
+    if (world->packs.count == 0) return;
+    round(&world->solver, world->packs.at, world->round_packs);
+    levered(&world->solver, world->packs.at + world->round_packs, world->packs.count - world->round_packs);
+}
+
+static bool run_substep(orr_world *world) {
+    const orr_kernel *kernel = world->kernel;
+    orr_measure_levered(world);
+    orr_integrate_velocities(world);
+    run_packs(world, kernel->round.warm_start, kernel->levered.warm_start);
+    orr_pull_springs(world);
+    orr_pull_grabs(world);
+    run_packs(world, kernel->round.solve, kernel->levered.solve);
+    orr_pull_rods(world);
+    if (!orr_resolve_impacts(world)) return false;
+    orr_integrate_positions(world);
+    orr_release_jams(world);
+    orr_drain_rods(world);
+    run_packs(world, kernel->round.relax, kernel->levered.relax);
+    return true;
+}
+
+static bool attempt_tick(orr_world *world) {
+    world->roused = false;
+    world->events.count = 0;
+    if (!orr_call_roll(world)) return false;
+    orr_predict_motion(world);
+    if (!orr_find_contacts(world) || !orr_pack_contacts(world)) return false;
+    orr_load_rods(world);
+    orr_load_springs(world);
+    for (world->substep = 0; world->substep < world->tally.settings.substeps; world->substep++) {
+        if (!run_substep(world)) return false;
+    }
+    orr_finish_orbits(world);
+    orr_unload_rods(world);
+    return orr_review_touches(world) && orr_review_sensors(world) && orr_review_losses(world);
+}
+
+static void commit_tick(orr_world *world) {
+    const orr_contacts remembered = world->live;
+    world->live = world->contacts;
+    world->contacts = remembered;
+    const orr_keys overlaps = world->overlaps;
+    world->overlaps = world->next_overlaps;
+    world->next_overlaps = overlaps;
+    world->tally.unsettled = false;
+
+    orr_commit_links(world);
+    orr_time_rest(world);
+    orr_commit_motion(world);
+    orr_sleep_islands(world);
+    orr_commit_losses(world);
+}
+
+static void advance_clock(orr_tally *tally, double dt, uint64_t ticks) {
+    if (dt != tally->run_dt) {
+        tally->run_start = tally->progress.time;
+        tally->run_dt = dt;
+        tally->run_ticks = 0;
+    }
+    tally->run_ticks += ticks;
+    tally->progress.tick += ticks;
+    tally->progress.time = tally->run_start + (double)tally->run_ticks / (1.0 / dt);
+}
+
+static orr_status begin_ticking(orr_world *world, double dt) {
+    ORR_TRY(orr_begin_change(world));
+    if (world->journal.open) return ORR_CONFLICT;
+    return dt >= ORR_DT_MIN && dt <= ORR_DT_MAX ? ORR_OK : orr_refuse(world, "dt", "must be from 1e-6 to 1 s");
+}
+
+orr_status orr_world_step(orr_world *world, double dt) {
+    ORR_TRY(begin_ticking(world, dt));
+    if (!orr_world_asleep(world)) {
+        orr_compact(world);
+        tune_solver(world, (float)dt);
+        bool done = false;
+        while (!done) { // Each further attempt has woken an island, so this ends.
+            done = attempt_tick(world);
+            orr_dismiss_actors(world);
+            if (world->room.wanting) return ORR_NEEDS_ROOM;
+        }
+        commit_tick(world);
+    }
+    advance_clock(&world->tally, dt, 1);
+    return orr_end_change(world);
+}
+
+bool orr_world_asleep(const orr_world *world) {
+    return world && world->tally.awake == 0 && !world->tally.unsettled;
+}
+
+orr_status orr_world_idle(orr_world *world, double dt, uint64_t ticks) {
+    ORR_TRY(begin_ticking(world, dt));
+    if (!orr_world_asleep(world)) return ORR_CONFLICT;
+    if (ticks > (uint64_t)1 << 53) return orr_refuse(world, "ticks", "must be at most 2^53");
+    if (ticks > 0) advance_clock(&world->tally, dt, ticks);
+    return orr_end_change(world);
+}

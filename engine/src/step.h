@@ -1,0 +1,157 @@
+/// The passes of a tick, in the order in which step.c runs them. docs/physics.md explains them.
+///
+/// Until orr_commit_motion, a tick writes only to working arrays. So a pass that returns false, because it lacks
+/// room or has roused a sleeper, can abandon the tick, and the next attempt starts from the same state.
+#ifndef ORRERY_STEP_H
+#define ORRERY_STEP_H
+
+#include "world.h"
+
+bool orr_call_roll(orr_world *world);       // roster.c
+bool orr_shelve_contacts(orr_world *world); // shelves.c
+bool orr_lay_paths(orr_world *world);       // paths.c
+void orr_predict_motion(orr_world *world);  // motion.c
+bool orr_list_neighbours(orr_world *world); // neighbours.c
+bool orr_find_contacts(orr_world *world);   // contacts.c
+bool orr_pack_contacts(orr_world *world);   // packs.c
+void orr_load_rods(orr_world *world);       // rods.c
+void orr_load_springs(orr_world *world);    // springs.c
+
+// In each substep.
+void orr_measure_levered(orr_world *world);      // levered.c
+void orr_integrate_velocities(orr_world *world); // motion.c
+void orr_pull_springs(orr_world *world);         // springs.c
+void orr_pull_grabs(orr_world *world);           // springs.c
+void orr_pull_rods(orr_world *world);            // rods.c
+bool orr_resolve_impacts(orr_world *world);      // impacts.c
+void orr_integrate_positions(orr_world *world);  // motion.c
+void orr_release_jams(orr_world *world);         // jams.c
+void orr_drain_rods(orr_world *world);           // rods.c
+
+// When the substeps are done.
+void orr_finish_orbits(orr_world *world);  // motion.c
+void orr_unload_rods(orr_world *world);    // rods.c
+bool orr_review_touches(orr_world *world); // touches.c
+bool orr_review_sensors(orr_world *world); // sensors.c
+bool orr_review_losses(orr_world *world);  // losses.c
+void orr_commit_links(orr_world *world);   // losses.c
+void orr_time_rest(orr_world *world);      // sleep.c
+void orr_commit_motion(orr_world *world);  // motion.c
+void orr_sleep_islands(orr_world *world);  // sleep.c
+void orr_commit_losses(orr_world *world);  // losses.c
+void orr_dismiss_actors(orr_world *world); // impacts.c
+
+// What the passes share.
+
+/// Loops over the slots of the awake bodies of `world`, in order.
+#define FOR_MOVERS(slot)                                                                                               \
+    for (uint32_t i_ = 0, count_ = world->roster.mover_count, slot; i_ < count_ && (slot = world->movers[i_], true);   \
+         i_++)
+
+#define ORR_STILL_TIME 1.0f    ///< s.
+#define ORR_BURDEN_RATIO 10.0f ///< A body that bears one this many times as heavy learns how far it sags.
+
+/// The most dynamic bodies, of its own size or larger, that one body keeps contacts with.
+enum { ORR_CONTACTS_KEPT = 12 };
+
+/// Whether two bodies collide, by their types, filters and links.
+bool orr_bodies_meet(const orr_world *world, uint32_t a, uint32_t b);
+
+static inline bool orr_filters_agree(const orr_world *world, uint32_t a, uint32_t b) {
+    const orr_body_def *one = &world->body[a].def;
+    const orr_body_def *other = &world->body[b].def;
+    return (one->category & other->mask) != 0 && (other->category & one->mask) != 0;
+}
+
+/// Lists in `contacts` those of the pairs in `neighbours` that may touch in this tick, and the walls' contacts.
+bool orr_test_neighbours(orr_world *world);
+
+/// Whether some body has more contacts than it may keep. See crowds.c.
+bool orr_is_crowded(orr_world *world);
+
+/// Replaces the neighbours, for this tick only, with the deepest of each body's contacts.
+bool orr_thin_crowds(orr_world *world);
+
+/// Whether two dynamic circles may touch in this tick: if their gap is within their margins, plus what each is
+/// expected to move toward the other. That holds even if one of them is stopped.
+static inline bool orr_circles_may_touch(const orr_world *world, uint32_t a, uint32_t b, orr_vec2 offset) {
+    const orr_reach *from = &world->reach[a];
+    const orr_reach *to = &world->reach[b];
+    const float square = vec_dot(offset, offset);
+    const float closing = maxf(vec_dot(from->move, offset), 0.0f) - minf(vec_dot(to->move, offset), 0.0f);
+    const bool near = square - (from->range + to->range) * sqrtf(square) <= closing;
+    return near & box_meets(world->box[a], world->box[b]);
+}
+
+enum { ORR_WALL_COUNT = 4 }; ///< Wall w has the bit 1 << w in orr_bounds.open.
+
+static inline bool orr_has_wall(const orr_bounds *bounds, uint32_t wall) {
+    return bounds->enabled && !(bounds->open >> wall & 1);
+}
+
+static inline orr_pos orr_wall_normal(uint32_t wall) {
+    const double inward = wall & 1 ? -1.0 : 1.0;
+    return wall < 2 ? (orr_pos){inward, 0.0} : (orr_pos){0.0, inward};
+}
+
+static inline double orr_height_over_wall(const orr_bounds *bounds, uint32_t wall, orr_pos point) {
+    if (wall < 2) return wall == 0 ? point.x - bounds->min.x : bounds->max.x - point.x;
+    return wall == 2 ? point.y - bounds->min.y : bounds->max.y - point.y;
+}
+
+/// A box that touches no wall.
+static inline orr_box orr_room_within_walls(const orr_bounds *bounds) {
+    const double sides[] = {bounds->min.x, -bounds->max.x, bounds->min.y, -bounds->max.y};
+    orr_box room;
+    for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
+        room[wall / 2 + 2 * (wall & 1)] =
+            orr_has_wall(bounds, wall) ? (float)(sides[wall] + 1e-6 * fabs(sides[wall])) : -1e30f;
+    }
+    return room;
+}
+
+/// The depth at which a body of this radius is stopped hard.
+static inline float orr_core_depth(float radius) {
+    return minf(ORR_CORE_SHARE * radius, ORR_CORE_MAX);
+}
+
+/// Within this distance an attractor's pull falls off toward its centre.
+static inline float orr_attraction_core(const orr_world *world, uint32_t slot) {
+    return maxf(world->bulk[slot].radius, 0.01f);
+}
+
+/// Where a body is `time` into the substep in hand, if its velocity holds.
+static inline orr_pos orr_pos_at(const orr_world *world, uint32_t slot, float time) {
+    const orr_vec2 moved = vec_add(world->shift[slot].moved, vec_scale(world->velocity[slot].vel, time));
+    return pos_add(world->pos[slot], pos_of(moved));
+}
+
+static inline double orr_angle_at(const orr_world *world, uint32_t slot, float time) {
+    const orr_velocity *velocity = &world->velocity[slot];
+    return (double)world->motion[slot].angle + (double)(velocity->turned + velocity->spin * time);
+}
+
+static inline orr_figure orr_figure_at(const orr_world *world, uint32_t slot, float time) {
+    orr_figure figure = {&orr_point_outline, world->bulk[slot].radius, orr_pos_at(world, slot, time), {1.0, 0.0}};
+    if (world->flags[slot] & (BODY_SHAPED | BODY_ODD)) {
+        figure.outline = world->body[slot].outline;
+        figure.turn = orr_turn_by(orr_angle_at(world, slot, time));
+    }
+    return figure;
+}
+
+static inline orr_pack *orr_pack_of(const orr_world *world, const orr_contact *contact) {
+    return &world->packs.at[contact->lane / 8];
+}
+
+/// From a link's body a to its body b or its anchor, when the tick began.
+static inline orr_vec2 orr_link_offset(const orr_world *world, const orr_link *link) {
+    return vec_of(pos_sub(link->b != 0 ? world->pos[link->b] : link->def.anchor, world->pos[link->a]));
+}
+
+static inline bool orr_link_is_active(const orr_world *world, const orr_link *link) {
+    const uint32_t idle = BODY_FIXED | ORR_BODY_ASLEEP;
+    return !link->gone && !((world->flags[link->a] & idle) && (world->flags[link->b] & idle));
+}
+
+#endif

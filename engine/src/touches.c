@@ -1,0 +1,104 @@
+// Turns the tick's contacts and impacts into what is remembered for the next: impulses, and who touches whom.
+#include "touches.h"
+
+#include "sort.h"
+
+#define PARTING_GAP 5e-3f ///< m. Bodies that touch go on doing so until they are this far apart.
+#define SAG_TIME 1.0f     ///< s in which a burdened contact learns how far it sags; much less, and it would ring.
+
+static void mark_burdened(orr_world *world) {
+    FOR_MOVERS(slot) world->flags[slot] &= ~(uint32_t)BODY_BURDENED;
+    for (uint32_t i = 0; i < world->contacts.count; i++) {
+        const orr_contact *contact = &world->contacts.at[i];
+        if (contact->levered || orr_pack_of(world, contact)->push[contact->lane % 8] == 0.0f) continue;
+        const float mass_a = world->bulk[contact->a].mass;
+        const float mass_b = world->bulk[contact->b].mass;
+        if (mass_a >= ORR_BURDEN_RATIO * mass_b) world->flags[contact->b] |= BODY_BURDENED;
+        if (mass_b >= ORR_BURDEN_RATIO * mass_a) world->flags[contact->a] |= BODY_BURDENED;
+    }
+}
+
+/// A soft contact is only as stiff as its lighter body allows, so a heavy load sinks into it. Those of a burdened
+/// body slowly learn the overlap that their load causes, and push it out in advance.
+static float learn_sag(const orr_world *world, const orr_contact *contact, const orr_pack *pack, uint32_t lane) {
+    const orr_solver *solver = &world->solver;
+    const float give = solver->impulse_scale / (solver->mass_scale * solver->bias_rate * pack->normal_mass[lane]);
+    const float caused = pack->push[lane] * give;
+    const bool burdened = (world->flags[contact->a] | world->flags[contact->b]) & BODY_BURDENED;
+    const float sag =
+        pack->sag[lane] + ((burdened ? caused : 0.0f) - pack->sag[lane]) * minf(world->dt / SAG_TIME, 1.0f);
+    return sag > 1e-7f ? minf(sag, caused) : 0.0f;
+}
+
+/// Keeps the contacts that touch, with their impulses.
+static void harvest_contacts(orr_world *world) {
+    const bool learns = world->roster.has_unequal_masses;
+    if (learns) mark_burdened(world);
+    uint32_t kept = 0;
+    for (uint32_t i = 0, count = world->contacts.count; i < count; i++) {
+        orr_contact contact = world->contacts.at[i];
+        const orr_pack *pack = orr_pack_of(world, &contact);
+        const uint32_t lane = contact.lane % 8;
+        const bool touching =
+            (pack->total_push[lane] > 0.0f) | (pack->gap[lane] <= (float)contact.touching * PARTING_GAP);
+        contact.touching = true;
+        contact.push = pack->push[lane];
+        contact.drag = pack->drag[lane] + 0.0f;
+        contact.roll = pack->rolls ? pack->roll[lane] + 0.0f : 0.0f;
+        contact.sag = learns && touching ? learn_sag(world, &contact, pack, lane) : 0.0f;
+        world->contacts.at[kept] = contact;
+        kept += touching;
+    }
+    world->contacts.count = kept;
+}
+
+/// Lists the hits in `order`, as contacts are ordered; those of one feature stay in order of time.
+static bool order_hits(orr_world *world) {
+    const uint32_t count = world->impacts.hits.count;
+    if (count == 0) return true;
+    if (!ORR_FITS(world, world->order, 2 * count)) return false;
+    uint64_t *keys = world->order.at;
+    for (int field = 0; field < 3; field++) {
+        uint32_t highest = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t index = field == 0 ? i : (uint32_t)keys[i];
+            const orr_hit *hit = &world->impacts.hits.at[index];
+            const uint32_t values[] = {hit->feature, hit->b, hit->a};
+            keys[i] = orr_pair_key(values[field], index);
+            highest = maxu(highest, values[field]);
+        }
+        orr_sort(keys, keys + count, count, 32, 32 + bits_for(highest));
+    }
+    return true;
+}
+
+/// A hit with no bounce leaves its bodies touching, whether or not the solver had a contact for them.
+static bool add_stuck_hits(orr_world *world) {
+    orr_contacts *contacts = &world->contacts;
+    uint32_t stuck = 0;
+    for (uint32_t i = 0; i < world->impacts.hits.count; i++) stuck += !world->impacts.hits.at[i].bounced;
+    if (stuck == 0) return true;
+    if (!ORR_FITS(world, *contacts, contacts->count + stuck)) return false;
+
+    // Merges from the back, then closes the gap that repeats have left.
+    const uint32_t end = contacts->count + stuck;
+    uint32_t unread = contacts->count;
+    uint32_t written = end;
+    for (uint32_t i = world->impacts.hits.count; i-- > 0;) {
+        const orr_hit *hit = orr_hit_in_order(world, i);
+        const orr_contact touch = {hit->a, hit->b, hit->feature, .touching = true, .push = 0.0f};
+        if (hit->bounced) continue;
+        while (unread > 0 && !orr_contact_before(&contacts->at[unread - 1], &touch)) {
+            contacts->at[--written] = contacts->at[--unread];
+        }
+        if (written == end || orr_contact_before(&touch, &contacts->at[written])) contacts->at[--written] = touch;
+    }
+    while (written < end) contacts->at[unread++] = contacts->at[written++];
+    contacts->count = unread;
+    return true;
+}
+
+bool orr_review_touches(orr_world *world) {
+    harvest_contacts(world);
+    return order_hits(world) && add_stuck_hits(world) && (!world->report_contacts || orr_report_touches(world));
+}

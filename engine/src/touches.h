@@ -1,0 +1,14 @@
+/// What touches.c and collisions.c share.
+#ifndef ORRERY_TOUCHES_H
+#define ORRERY_TOUCHES_H
+
+#include "step.h"
+
+static inline const orr_hit *orr_hit_in_order(const orr_world *world, uint32_t index) {
+    return &world->impacts.hits.at[(uint32_t)world->order.at[index]];
+}
+
+/// Emits the events that lead from the touches in `live`, through the tick's hits, to those in `contacts`.
+bool orr_report_touches(orr_world *world);
+
+#endif

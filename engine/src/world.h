@@ -1,0 +1,350 @@
+/// What a world is made of.
+///
+/// A body lives in a slot, and slots are in id order, so any order taken from slots is the same however the world
+/// came to be. Slot 0 is the walls: a static body at the origin. A removed body keeps its slot until compaction.
+#ifndef ORRERY_WORLD_H
+#define ORRERY_WORLD_H
+
+#include "geometry.h"
+#include "kernel/kernel.h"
+#include "room.h"
+
+enum {
+    BODY_PARTICLE = 1 << 4,
+    BODY_SHAPED = 1 << 5, ///< Not round.
+    BODY_SENSOR = 1 << 6,
+    BODY_FILTERED = 1 << 7, ///< Has its own category or mask.
+    BODY_ODD = 1 << 8,      ///< One-way, or a conveyor.
+    BODY_DAMPED = 1 << 9,   ///< Has drag or ground friction.
+    BODY_ATTRACTS = 1 << 10,
+    BODY_LINKED = 1 << 11,   ///< Exact after a roll call; never clear while it has a link.
+    BODY_EDITED = 1 << 12,   ///< The impulses remembered for it are void.
+    BODY_REBOXED = 1 << 13,  ///< Its box in the tree is not the one that its neighbours were listed for.
+    BODY_CROWDED = 1 << 14,  ///< Some of its overlaps are left out of this tick.
+    BODY_BURDENED = 1 << 15, ///< Bears a much heavier body in this tick.
+    BODY_FIXED = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
+};
+
+#define ORR_SLACK_MAX 0.04f ///< m. No body strays farther from its box in a tick without the box being widened.
+
+/// What a body is, apart from how it moves: the `pos`, `vel`, `angle` and `spin` of `def` are not kept up.
+typedef struct orr_body {
+    orr_body_def def;
+    const orr_outline *outline;
+} orr_body;
+
+typedef struct orr_rest {
+    float still;   ///< s for which it has been slow.
+    float gaining; ///< s for which it has been speeding up.
+    uint32_t next; ///< Asleep: the next body in the ring of its island.
+} orr_rest;
+
+/// What gravity and held forces add to a velocity in a second.
+typedef union orr_drive {
+    orr_quad all;
+    struct {
+        orr_vec2 accel;
+        float spin_accel, max_speed;
+    };
+} orr_drive;
+
+/// Where a body is expected in this tick: within a margin of the line from where it is to `move` beyond that.
+typedef struct orr_reach {
+    orr_vec2 move;
+    float range;     ///< Its radius plus the margin.
+    float tolerance; ///< How far from the line it may get before it must look for contacts itself.
+} orr_reach;
+
+/// The arrays by slot: first the state, then what follows from it, then what a tick works in.
+#define ORR_BODY_COLUMNS(X)                                                                                            \
+    X(orr_body_id, id)                                                                                                 \
+    X(uint32_t, flags)                                                                                                 \
+    X(orr_pos, pos)                                                                                                    \
+    X(orr_motion, motion)                                                                                              \
+    X(orr_body, body)                                                                                                  \
+    X(orr_rest, rest)                                                                                                  \
+    X(orr_bulk, bulk)                                                                                                  \
+    X(orr_surface, surface)                                                                                            \
+    X(orr_drive, drive)                                                                                                \
+    X(orr_reach, reach)                                                                                                \
+    X(orr_box, box)                                                                                                    \
+    X(orr_velocity, velocity)                                                                                          \
+    X(orr_shift, shift)                                                                                                \
+    X(uint64_t, colours)                                                                                               \
+    X(uint32_t, actor_of)                                                                                              \
+    X(uint32_t, movers)                                                                                                \
+    X(uint32_t, scratch)                                                                                               \
+    X(uint64_t, wide_scratch)
+
+/// A point at which two bodies touch or soon may. Contacts are kept in order of a, b, feature.
+typedef struct orr_contact {
+    uint32_t a, b;      ///< Slots; a < b.
+    uint32_t feature;   ///< Which wall, or which part of an outline.
+    unsigned lane : 30; ///< Within a tick: its colour, then its place in the packs.
+    unsigned levered : 1;
+    unsigned touching : 1;
+    union {
+        orr_vec2 offset; ///< From a to b, until it is packed.
+        struct {
+            float push, drag, roll, sag; ///< As in orr_pack, when the tick ended.
+        };
+    };
+} orr_contact;
+
+typedef struct orr_link {
+    orr_link_id id;
+    orr_link_def def;
+    uint32_t a, b;    ///< Slots.
+    orr_vec2 heading; ///< From a to b when it was made, so that paths can follow straight lines.
+    float tension;    ///< N, in the last substep.
+    float force;      ///< N, the mean over the last tick.
+    float next_tension, next_force;
+    bool gone, in_path;
+} orr_link;
+
+typedef struct orr_grab {
+    orr_grab_id id;
+    orr_grab_def def;
+    uint32_t slot;
+    bool gone;
+} orr_grab;
+
+/// The state that is not in an array.
+typedef struct orr_tally {
+    orr_settings settings;
+    orr_progress progress;
+    double run_start, run_dt; ///< Time is counted in runs of equal ticks, so that rounding does not add up.
+    uint64_t run_ticks;
+    float calm;     ///< s since everything was woken.
+    bool unsettled; ///< A change since the last step may have ended a touch or filled a sensor.
+    uint32_t bodies, awake, asleep, links, grabs;
+} orr_tally;
+
+/// What follows from who is awake. See roster.c.
+typedef struct orr_roster {
+    bool stale;
+    uint32_t mover_count; ///< The length of `movers`: the slots of awake bodies, in order.
+    bool has_ground;      ///< Whether a particle has anything to meet but walls.
+    bool has_unequal_masses;
+    bool attractor_moves;
+    bool has_brittle_links;
+    float slack; ///< The most that a mover's tolerance exceeds its margin.
+    ORR_ARRAY(uint32_t) attractors, sensors;
+    ORR_ARRAY(uint64_t) joined; ///< Pairs that a link keeps from colliding, in order.
+} orr_roster;
+
+/// Every pair of bodies, one of them awake, whose boxes in the tree meet. See neighbours.c.
+typedef struct orr_neighbours {
+    bool stale;
+    unsigned bits; ///< A pair is `a << bits | b`.
+    uint32_t count_when_fresh;
+    ORR_ARRAY(uint64_t) pairs;
+} orr_neighbours;
+
+/// A path of rods: `count` links from `first` in `path_links`, starting at the body in slot `start`.
+typedef struct orr_path {
+    uint32_t first, count, start, colour;
+} orr_path;
+
+/// A dynamic body that rods pull on, with its velocity before they did; or, later, the part of the change to undo.
+typedef struct orr_knot {
+    uint32_t slot, net;
+    orr_vec2 vel;
+} orr_knot;
+
+/// The energy account of bodies that rods join to one another, in a substep.
+typedef struct orr_net {
+    double work, stored, change;
+    float excess;
+} orr_net;
+
+typedef struct orr_rods {
+    ORR_ARRAY(uint32_t) ends, path_links;
+    ORR_ARRAY(orr_path) paths;
+    ORR_ARRAY(orr_bundle) bundles;
+    ORR_ARRAY(orr_rod_row) rows;
+    ORR_ARRAY(orr_rod_factor) factors;
+    ORR_ARRAY(orr_knot) knots;
+    ORR_ARRAY(orr_net) nets;
+    bool in_excess;
+} orr_rods;
+
+typedef struct orr_spring {
+    uint32_t link;
+    orr_vec2 offset;
+    float stiffness, damping, foresight;
+} orr_spring;
+
+/// A meeting of two bodies within a substep.
+typedef struct orr_impact {
+    float time;
+    uint32_t a, b, feature;
+    uint32_t stamp_a, stamp_b; ///< It is void once either body has been struck again.
+    orr_vec2 normal;
+} orr_impact;
+
+/// An impact that took place.
+typedef struct orr_hit {
+    uint32_t a, b, feature;
+    bool bounced;
+    orr_pos point;
+    orr_vec2 normal;
+    float speed, impulse;
+} orr_hit;
+
+/// A body that has been struck or has left its expected line, and so sweeps its own path for the rest of the tick.
+typedef struct orr_actor {
+    uint32_t slot, stamp;
+    uint32_t blows; ///< In this substep, as is all that follows.
+    bool waits, grounded, inelastic;
+    uint32_t jam; ///< The actor that it is stuck to, or itself.
+    orr_velocity held;
+    orr_vec2 ground_normal, ground_vel;
+    double jam_mass;
+    orr_pos jam_momentum;
+} orr_actor;
+
+/// A corner in a body's path through the tick.
+typedef struct orr_bend {
+    uint32_t slot;
+    float when; ///< 0 to 1.
+    orr_vec2 moved;
+} orr_bend;
+
+typedef struct orr_impacts {
+    ORR_ARRAY(orr_impact) queue;
+    ORR_ARRAY(orr_actor) actors;
+    ORR_ARRAY(orr_hit) hits;
+    ORR_ARRAY(orr_bend) bends;
+    orr_box room; ///< Clear of the walls.
+} orr_impacts;
+
+typedef struct orr_undo {
+    enum { UNDO_BODY, UNDO_LINK, UNDO_GRAB } kind;
+    uint32_t index;
+    union {
+        struct {
+            orr_body body;
+            uint32_t flags;
+            orr_pos pos;
+            orr_motion motion;
+            orr_rest rest;
+            bool outline_replaced;
+        };
+        orr_link link;
+        orr_grab grab;
+    };
+} orr_undo;
+
+typedef struct orr_journal {
+    bool open;
+    orr_tally tally;
+    uint32_t slot_count, link_count, grab_count;
+    uint32_t islands_woken; ///< A body of each is listed in `scratch`.
+    ORR_ARRAY(orr_undo) entries;
+} orr_journal;
+
+typedef ORR_ARRAY(orr_contact) orr_contacts;
+typedef ORR_ARRAY(uint64_t) orr_keys;
+
+struct orr_world {
+    orr_tally tally;
+    uint32_t slot_count;
+#define ORR_COLUMN_FIELD(type, name) type *name;
+    ORR_BODY_COLUMNS(ORR_COLUMN_FIELD)
+#undef ORR_COLUMN_FIELD
+    ORR_ARRAY(orr_link) links;
+    ORR_ARRAY(orr_grab) grabs;
+    orr_contacts live, dormant; ///< Remembered from the last tick; those of sleepers are shelved apart.
+    orr_keys overlaps;          ///< Sensor << 32 | body, in order.
+
+    orr_tree tree;
+    orr_roster roster;
+    orr_neighbours neighbours;
+    orr_rods rods;
+    ORR_ARRAY(orr_spring) springs;
+
+    // The tick in hand.
+    float dt;
+    int substep;
+    orr_solver solver;
+    orr_contacts contacts;
+    ORR_ARRAY(orr_pack) packs; ///< The round ones, then the levered.
+    uint32_t round_packs;
+    ORR_ARRAY(uint32_t) levered; ///< Indices in `contacts`.
+    orr_impacts impacts;
+    orr_keys next_overlaps, order;
+    ORR_ARRAY(orr_event) events;
+    uint32_t first_loss; ///< The events from here on tell of what the tick takes away.
+    uint64_t contacts_skipped;
+    bool roused; ///< A sleeper was in the way, and the tick must start over with it awake.
+
+    bool any_edited, report_contacts;
+    uint32_t views_held;
+    uint64_t generation;
+    orr_refusal refusal;
+    orr_journal journal;
+    orr_room room;
+    const orr_kernel *kernel;
+};
+
+static inline bool orr_is_dynamic(const orr_world *world, uint32_t slot) {
+    return (world->flags[slot] & BODY_FIXED) == 0;
+}
+
+static inline bool orr_is_asleep(const orr_world *world, uint32_t slot) {
+    return (world->flags[slot] & ORR_BODY_ASLEEP) != 0;
+}
+
+static inline bool orr_is_gone(const orr_world *world, uint32_t slot) {
+    return (world->flags[slot] & ORR_BODY_GONE) != 0;
+}
+
+/// Dynamic and not asleep, or kinematic and on the move.
+static inline bool orr_is_awake(const orr_world *world, uint32_t slot) {
+    const uint32_t flags = world->flags[slot];
+    if (flags & (ORR_BODY_GONE | ORR_BODY_STATIC | ORR_BODY_ASLEEP)) return false;
+    if (!(flags & ORR_BODY_KINEMATIC)) return true;
+    const orr_motion *motion = &world->motion[slot];
+    return !vec_is_zero(motion->vel) || motion->spin != 0.0f || world->body[slot].def.goal_ticks > 0;
+}
+
+static inline uint64_t orr_pair_key(uint32_t a, uint32_t b) {
+    return (uint64_t)a << 32 | b;
+}
+
+static inline bool orr_contact_before(const orr_contact *x, const orr_contact *y) {
+    const uint64_t x_key = orr_pair_key(x->a, x->b);
+    const uint64_t y_key = orr_pair_key(y->a, y->b);
+    return x_key != y_key ? x_key < y_key : x->feature < y->feature;
+}
+
+/// The root of a set in a union-find forest.
+static inline uint32_t orr_find_root(uint32_t *parent, uint32_t member) {
+    while (parent[member] != member) member = parent[member] = parent[parent[member]];
+    return member;
+}
+
+/// Joins two sets under the lower root.
+static inline void orr_unite(uint32_t *parent, uint32_t a, uint32_t b) {
+    a = orr_find_root(parent, a);
+    b = orr_find_root(parent, b);
+    parent[maxu(a, b)] = minu(a, b);
+}
+
+/// Opens every call that changes the world: refuses it if it must, and forgets the last call's events and wants.
+orr_status orr_begin_change(orr_world *world);
+
+/// Closes one that has changed it. @return ORR_OK.
+orr_status orr_end_change(orr_world *world);
+
+/// Notes the cause. @return ORR_BAD_VALUE.
+orr_status orr_refuse(orr_world *world, const char *field, const char *reason);
+
+/// Adds an event. @return False, having asked for room, if there is none.
+bool orr_emit(orr_world *world, orr_event event);
+
+/// Drops the slots of removed bodies, and removed links and grabs, if there are enough to be worth it.
+void orr_compact(orr_world *world);
+
+#endif
