@@ -15,6 +15,11 @@ typedef struct generated_scene {
 /// pile, swarm, mixed and cloth; ends with an entry whose name is NULL.
 extern const generated_scene generated_scenes[];
 
+orr_status generate_pile(orr_world *world, uint32_t count);
+orr_status generate_swarm(orr_world *world, uint32_t count);
+orr_status generate_mixed(orr_world *world, uint32_t count);
+orr_status generate_cloth(orr_world *world, uint32_t side);
+
 /// The benchmark's rope: 50 rods, with a last particle `load` times as heavy as the others.
 orr_status generate_loaded_rope(orr_world *world, uint32_t load);
 

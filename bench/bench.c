@@ -1,0 +1,135 @@
+#include "bench.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "trials.h"
+
+static const char usage[] =
+    "usage: orrery bench [SCENE[:SIZE]...] [--ticks N] [--runs N] [--json]\n\n"
+    "Times the engine on one thread, and judges the result.\n"
+    "  SCENE    pile, swarm, mixed (SIZE balls), cloth (SIZE particles a side) or rope (SIZE times the load);\n"
+    "           all of them unless one is named\n"
+    "  --ticks  ticks in a run (600)\n"
+    "  --runs   runs to take the best of (3)\n"
+    "  --json   one JSON object a line, in place of the table\n";
+
+typedef struct options {
+    const char *kernel;
+    long ticks, runs;
+    bool json;
+} options;
+
+typedef struct outcome {
+    double ms_a_tick, bytes_a_body;
+    quality quality;
+    uint64_t hash;
+} outcome;
+
+static orr_status run_once(const trial *scene, uint32_t size, const options *given, outcome *result) {
+    orr_world_def def = orr_world_def_default();
+    def.kernel = given->kernel;
+    orr_world *world = NULL;
+    orr_status status = orr_world_create(&def, &world);
+    if (status == ORR_OK) status = scene->build(world, size);
+    *result = (outcome){.quality.starting_energy = orr_world_totals(world).kinetic};
+    for (long tick = 1; tick <= given->ticks && status == ORR_OK; tick++) {
+        const double start = cpu_seconds();
+        ORR_WITH_ROOM(status, world, orr_world_step(world, TRIAL_DT));
+        result->ms_a_tick += 1e3 * (cpu_seconds() - start) / (double)given->ticks;
+        if (status == ORR_OK && (scene->judged_throughout || tick == given->ticks)) {
+            status = scene->judge(world, size, &result->quality);
+        }
+    }
+    const orr_counts counts = orr_world_counts(world);
+    result->bytes_a_body = (double)counts.bytes / counts.bodies;
+    result->hash = orr_world_hash(world);
+    orr_world_destroy(world);
+    return status;
+}
+
+static void print_outcome(const trial *scene, uint32_t size, const options *given, const outcome *result) {
+    if (given->json) {
+        printf("{\"scene\":\"%s\",\"size\":%" PRIu32
+               ",\"kernel\":\"%s\",\"ms\":%.5f,\"bytes_a_body\":%.0f,\"hash\":\"%016" PRIx64 "\",\"quality\":{",
+               scene->name, size, orr_kernel_name(given->kernel), result->ms_a_tick, result->bytes_a_body,
+               result->hash);
+    } else {
+        printf("%-6s %7" PRIu32 " %10.4f %12.0f  %016" PRIx64 " ", scene->name, size, result->ms_a_tick,
+               result->bytes_a_body, result->hash);
+    }
+    for (int i = 0; i < FIGURES_MAX && scene->figure_names[i]; i++) {
+        if (i > 0) putchar(given->json ? ',' : ';');
+        printf(given->json ? "\"%s\":%.6g" : " %s: %.4g", scene->figure_names[i], result->quality.figures[i]);
+    }
+    puts(given->json ? "}}" : "");
+    fflush(stdout);
+}
+
+static bool run_trial(const char *name, const options *given) {
+    uint32_t size = 0;
+    const trial *scene = find_trial(name, &size);
+    outcome best = {0};
+    for (long run = 0; run < given->runs; run++) {
+        outcome result;
+        const orr_status status = run_once(scene, size, given, &result);
+        if (status != ORR_OK) {
+            fprintf(stderr, "orrery bench: %s: %s\n", name, orr_status_text(status));
+            return false;
+        }
+        if (run == 0 || result.ms_a_tick < best.ms_a_tick) best = result;
+    }
+    print_outcome(scene, size, given, &best);
+    return true;
+}
+
+static bool read_count(const char *text, long *count) {
+    char *end = NULL;
+    *count = text ? strtol(text, &end, 10) : 0;
+    return *count >= 1 && *count <= 10000000 && *end == '\0';
+}
+
+/// Reads the flags, and moves the names of scenes to the front. @return How many there are, or -1 after a complaint.
+static int read_arguments(int argc, char **argv, options *given) {
+    int scenes = 0;
+    for (int i = 0; i < argc; i++) {
+        uint32_t size;
+        if (strcmp(argv[i], "--json") == 0) {
+            given->json = true;
+        } else if (strcmp(argv[i], "--ticks") == 0 || strcmp(argv[i], "--runs") == 0) {
+            if (!read_count(i + 1 < argc ? argv[i + 1] : NULL, argv[i][2] == 't' ? &given->ticks : &given->runs)) {
+                fprintf(stderr, "orrery bench: %s needs a whole number from 1 to 10000000\n", argv[i]);
+                return -1;
+            }
+            i++;
+        } else if (find_trial(argv[i], &size)) {
+            argv[scenes++] = argv[i];
+        } else {
+            fprintf(stderr, "orrery bench: \"%s\" is not a flag, or a scene of a size that can be run\n%s", argv[i],
+                    usage);
+            return -1;
+        }
+    }
+    return scenes;
+}
+
+int bench_main(int argc, char **argv, const char *kernel) {
+    if (argc > 0 && (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0)) return fputs(usage, stdout) < 0;
+    options given = {kernel, TRIAL_TICKS, 3, false};
+    const int named = read_arguments(argc, argv, &given);
+    if (named < 0) return 2;
+    if (!given.json) {
+        printf("kernel %s; CPU time, best of %ld runs of %ld ticks\n", orr_kernel_name(kernel), given.runs,
+               given.ticks);
+        printf("%-6s %7s %10s %12s  %-16s  %s\n", "scene", "size", "ms a tick", "bytes a body", "hash", "quality");
+    }
+    static const char *const usual[] = {"pile:1000", "pile",   "swarm",    "mixed",
+                                        "cloth",     "rope:1", "rope:100", "rope:1000"};
+    const int count = named > 0 ? named : (int)(sizeof usual / sizeof *usual);
+    for (int i = 0; i < count; i++) {
+        if (!run_trial(named > 0 ? argv[i] : usual[i], &given)) return 1;
+    }
+    return 0;
+}

@@ -1,0 +1,107 @@
+#include "trials.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "generated.h"
+
+double cpu_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+static orr_body_def body_of(const orr_world *world, orr_body_id id) {
+    orr_body_def def = orr_body_def_default();
+    orr_body_get(world, id, &def, NULL);
+    return def;
+}
+
+static double distance_between(const orr_world *world, orr_body_id a, orr_body_id b) {
+    const orr_pos from = body_of(world, a).pos;
+    const orr_pos to = body_of(world, b).pos;
+    return hypot(to.x - from.x, to.y - from.y);
+}
+
+/// The mean and the worst overlap of the pairs of balls that overlap, and the rms speed.
+static orr_status judge_heap(orr_world *world, uint32_t size, quality *result) {
+    (void)size;
+    const uint32_t count = orr_world_counts(world).bodies;
+    orr_body_id *near = malloc(count * sizeof *near);
+    if (!near) return ORR_NO_MEMORY;
+    double sum = 0.0;
+    double pairs = 0.0;
+    double squares = 0.0;
+    for (orr_body_id id = 1; id <= count; id++) {
+        const orr_body_def ball = body_of(world, id);
+        squares += (double)(ball.vel.x * ball.vel.x + ball.vel.y * ball.vel.y);
+        uint32_t found = 0;
+        orr_world_query(world, &(orr_query){.kind = ORR_QUERY_TOUCHING, .mask = UINT32_MAX, .body = id}, near, count,
+                        &found);
+        for (uint32_t i = 0; i < found; i++) {
+            const double overlap =
+                (double)(ball.radius + body_of(world, near[i]).radius) - distance_between(world, id, near[i]);
+            if (near[i] < id || overlap <= 0.0) continue;
+            sum += overlap;
+            pairs++;
+            result->figures[1] = fmax(result->figures[1], 1e3 * overlap);
+        }
+    }
+    free(near);
+    result->figures[0] = 1e3 * sum / fmax(pairs, 1.0);
+    result->figures[2] = sqrt(squares / count);
+    return ORR_OK;
+}
+
+static orr_status judge_swarm(orr_world *world, uint32_t size, quality *result) {
+    (void)size;
+    result->figures[0] = orr_world_totals(world).kinetic / result->starting_energy;
+    return ORR_OK;
+}
+
+/// Of `rods` rods of 0.1 m, between every `stride`-th body from `first` on; in percent.
+static double stretch_of(const orr_world *world, orr_body_id first, uint32_t stride, uint32_t rods) {
+    double length = 0.0;
+    for (uint64_t i = 0; i < rods; i++) length += distance_between(world, first + i * stride, first + (i + 1) * stride);
+    return 100 * (length / (0.1 * rods) - 1);
+}
+
+static orr_status judge_cloth(orr_world *world, uint32_t side, quality *result) {
+    for (uint32_t column = 0; column < side; column++) {
+        result->figures[0] = fmax(result->figures[0], stretch_of(world, 1 + column, side, side - 1));
+    }
+    return ORR_OK;
+}
+
+static orr_status judge_rope(orr_world *world, uint32_t load, quality *result) {
+    (void)load;
+    result->figures[0] = fmax(result->figures[0], stretch_of(world, 1, 1, orr_world_counts(world).links));
+    return ORR_OK;
+}
+
+#define HEAP_FIGURES                                                                                                   \
+    { "mean overlap, mm", "worst overlap, mm", "rms speed, m/s" }
+
+const trial trials[] = {
+    {"pile", 10000, generate_pile, judge_heap, false, HEAP_FIGURES},
+    {"swarm", 10000, generate_swarm, judge_swarm, false, {"energy left"}},
+    {"mixed", 10000, generate_mixed, judge_heap, false, HEAP_FIGURES},
+    {"cloth", 100, generate_cloth, judge_cloth, true, {"worst stretch, %"}},
+    {"rope", 100, generate_loaded_rope, judge_rope, true, {"worst stretch, %"}},
+    {0},
+};
+
+const trial *find_trial(const char *text, uint32_t *size) {
+    const size_t name_length = strcspn(text, ":");
+    for (const trial *found = trials; found->name; found++) {
+        if (strlen(found->name) != name_length || strncmp(text, found->name, name_length) != 0) continue;
+        *size = found->size;
+        if (text[name_length] == '\0') return found;
+        char *end;
+        const long long given = strtoll(text + name_length + 1, &end, 10);
+        const long long most = found->build == generate_cloth ? 1000 : 1000000;
+        *size = (uint32_t)given;
+        return *end == '\0' && given >= 1 && given <= most ? found : NULL;
+    }
+    return NULL;
+}
