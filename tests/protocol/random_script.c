@@ -1,0 +1,106 @@
+#include "random_script.h"
+
+#define WRITE(out, ...) (void)snprintf((out).text, sizeof(out).text, __VA_ARGS__)
+
+static const char *const body_edits[] = {
+    "'sensor':true",
+    "'sensor':false",
+    "'type':'static'",
+    "'type':'dynamic'",
+    "'type':'kinematic'",
+    "'category':2",
+    "'category':1",
+    "'mask':1",
+    "'mask':-1",
+    "'radius':0.9",
+    "'radius':0.2",
+    "'name':'a'",
+    "'name':'b'",
+    "'name':false",
+    "'data':{'team':[1,2]}",
+    "'data':false",
+    "'locked':true",
+    "'locked':false",
+    "'restitution':0.9",
+    "'friction':false",
+    "'mass':3",
+    "'mass':0",
+    "'density':2",
+    "'vel':[null,7]",
+    "'one_way':[0,1]",
+    "'max_speed':4",
+    "'max_speed':false",
+    "'angle':1",
+    "'fixed_rotation':true",
+    "'temporary':true",
+};
+
+static int pick(uint32_t *seed, const cJSON *snapshot, const char *list) {
+    const int count = count_at(snapshot, list);
+    return count == 0 ? 1 : (int)number_at(cJSON_GetArrayItem(at(snapshot, list), (int)draw(seed, count)), "id");
+}
+
+static command_text random_add(uint32_t *seed) {
+    const double x = draw_real(seed, -3, 3);
+    const double y = draw_real(seed, 0.5, 5);
+    const double speed = draw_real(seed, -1, 1) * (draw(seed, 4) == 0 ? 150 : 6);
+    command_text out;
+    WRITE(out, "{'cmd':'add','pos':[%.3f,%.3f],'vel':[%.3f,0],'radius':0.4,'restitution':0.4}", x, y, speed);
+    return out;
+}
+
+command_text random_edit(uint32_t *seed, const cJSON *snapshot) {
+    const int body = pick(seed, snapshot, "bodies");
+    const int other = pick(seed, snapshot, "bodies");
+    const double x = draw_real(seed, -3, 3);
+    const double y = draw_real(seed, 0, 5);
+    command_text out;
+    switch (draw(seed, 18)) {
+    case 0: WRITE(out, "{'cmd':'remove','body':%d}", body); break;
+    case 1: WRITE(out, "{'cmd':'remove','link':%d}", pick(seed, snapshot, "links")); break;
+    case 2: WRITE(out, "{'cmd':'push','body':%d,'impulse':[%.3f,%.3f]}", body, x, y); break;
+    case 3: WRITE(out, "{'cmd':'force','body':%d,'force':[%.3f,0]}", body, x); break;
+    case 4: WRITE(out, "{'cmd':'set','body':%d,'pos':[%.3f,%.3f]}", body, x, y); break;
+    case 5: WRITE(out, "{'cmd':'link','a':%d,'b':%d,'break_force':%.3f}", body, other, 1 + 8 * y); break;
+    case 6: WRITE(out, "{'cmd':'link','a':%d,'anchor':[%.3f,6],'frequency':2,'name':'s%d'}", body, x, other); break;
+    case 7: WRITE(out, "{'cmd':'grab','body':%d}", body); break;
+    case 8: WRITE(out, "{'cmd':'move','to':[%.3f,%.3f]}", x, y); break;
+    case 9: WRITE(out, "{'cmd':'release'}"); break;
+    case 10: WRITE(out, "{'cmd':'move','body':%d,'to':[%.3f,%.3f],'ticks':20}", body, x, y); break;
+    case 11:
+        WRITE(out, "{'cmd':'configure','gravity':[%.3f,-9],'bounds':{'min':[-4,0],'max':[%.3f,9]}}", x, y + 1);
+        break;
+    case 12:
+    case 13: return random_add(seed);
+    default: WRITE(out, "{'cmd':'set','body':%d,%s}", body, body_edits[draw(seed, COUNT(body_edits))]); break;
+    }
+    return out;
+}
+
+void populate(client *self, uint32_t *seed) {
+    must(self, "{'cmd':'configure','bounds':{'min':[-4,0],'max':[4,9]}}");
+    must(self, "{'cmd':'add','shape':'box','type':'static','sensor':true,'pos':[0,1.5],'size':[1,3]}");
+    must(self, "{'cmd':'add','shape':'chain','points':[[-4,2],[-3,0.8],[-1.5,0.2]]}");
+    must(self, "{'cmd':'add','shape':'capsule','type':'kinematic','pos':[2.5,2],'radius':0.1,'spin':2}");
+    for (int i = 0; i < 8; i++) must(self, "%s", random_add(seed).text);
+    must(self, "{'cmd':'mark'}");
+}
+
+void send_random_command(client *self, uint32_t *seed) {
+    const cJSON *snapshot = must(self, "{'cmd':'snapshot'}");
+    const uint32_t choice = draw(seed, 60);
+    const command_text edit = random_edit(seed, snapshot);
+    if (choice == 0) {
+        must(self, "{'cmd':'reset'}");
+    } else if (choice == 1) {
+        must(self, "{'cmd':'mark'}");
+    } else if (choice < 8) {
+        ask(self, "{'cmd':'batch','commands':[%s,%s]}", edit.text, random_edit(seed, snapshot).text);
+    } else if (choice < 12) {
+        ask(self, "{'at_tick':%d,%s", (int)number_at(snapshot, "tick") + (int)draw(seed, 12), edit.text + 1);
+    } else if (choice < 28) {
+        must(self, "{'cmd':'step','ticks':%u}", 1 + draw(seed, 12));
+    } else {
+        ask(self, "%s", edit.text);
+    }
+}

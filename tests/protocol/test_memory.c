@@ -1,0 +1,82 @@
+// Fails each allocation of a command in turn. The linker sends malloc, calloc and realloc here.
+#include "client.h"
+
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+
+static long allocations_left = -1; ///< Before the one that fails; below 0, none will.
+
+static bool may_allocate(void) {
+    return allocations_left < 0 || allocations_left-- != 0;
+}
+
+void *__wrap_malloc(size_t size) {
+    return may_allocate() ? __real_malloc(size) : NULL;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return may_allocate() ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_realloc(void *block, size_t size) {
+    return may_allocate() ? __real_realloc(block, size) : NULL;
+}
+
+static const char *const commands[] = {
+    "{'cmd':'add','bodies':[{'name':'c','data':[1],'temporary':true},{'shape':'chain','points':[[0,0],[1,1],[2,0]]}]}",
+    "{'cmd':'batch','commands':[{'cmd':'set','body':1,'name':'z'},{'cmd':'remove','body':2},{'cmd':'snapshot'}]}",
+    "{'cmd':'link','a':1,'anchor':[0,8],'name':'tether'}",
+    "{'cmd':'grab','at':[0,5]}",
+    "{'cmd':'set','body':1,'pos':[1,1]}",
+    "{'cmd':'push','body':1,'impulse':[1,0],'at_tick':5}",
+    "{'cmd':'create','world':'main','scene':'demo','if_exists':'replace'}",
+    "{'cmd':'create','world':'new','scene':'cradle'}",
+    "{'cmd':'subscribe','bodies':[1]}",
+    "{'cmd':'mark'}",
+    "{'cmd':'reset'}",
+};
+
+// Returns whether the command reached that allocation.
+static bool try_failing(const char *command, long allocation) {
+    client *me = start_paused();
+    client *witness = join(NULL);
+    must(me, "{'cmd':'add','bodies':[{'name':'a','pos':[0,5]},{'name':'b','pos':[2,5]}]}");
+    must(me, "{'cmd':'link','a':1,'b':2,'name':'rod'}");
+    must(me, "{'cmd':'mark'}");
+    must(me, "{'cmd':'step'}");
+    must(join(NULL), "{'cmd':'subscribe'}");
+    const char *hash = hash_of(witness);
+    const cJSON *before = must(witness, "{'cmd':'snapshot'}");
+
+    allocations_left = allocation;
+    submit(me, "%s", command);
+    const bool reached = allocations_left < 0;
+    allocations_left = -1;
+
+    const cJSON *reply = read_all(me);
+    if (at(reply, "error")) {
+        assert_true(reached);
+        assert_error(reply, "limit", NULL);
+        assert_string_equal(hash_of(witness), hash);
+        assert_same(must(witness, "{'cmd':'snapshot'}"), before);
+        assert_int_equal(count_at(must(witness, "{'cmd':'worlds'}"), "worlds"), 1);
+    }
+    if (proto_session_state(me->session) != PROTO_SESSION_DROPPED) assert_int_equal(count_at(me->replies, ""), 5);
+    must(witness, "{'cmd':'step','ticks':6}");
+    return reached;
+}
+
+static void a_command_that_runs_out_of_memory_leaves_the_world_whole(void **state) {
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = __wrap_malloc, .free_fn = free});
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        long allocation = 0;
+        while (try_failing(commands[i], allocation)) allocation++;
+        assert_true(allocation > 5);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(a_command_that_runs_out_of_memory_leaves_the_world_whole)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,127 @@
+// Each built-in scene does what its script says.
+#include "client.h"
+
+static client *start_scene(const char *name) {
+    proto_hub_def def = proto_hub_def_default();
+    def.scene = name;
+    def.paused = true;
+    return start(&def);
+}
+
+static const cJSON *named(client *me, const char *name) {
+    return at(must(me, "{'cmd':'get','body':'%s'}", name), "body");
+}
+
+static double distance(const cJSON *a, const cJSON *b) {
+    return hypot(number_at(a, "pos.0") - number_at(b, "pos.0"), number_at(a, "pos.1") - number_at(b, "pos.1"));
+}
+
+static void every_scene_builds_moves_and_resets(void **state) {
+    size_t count = 0;
+    for (; proto_scene_name(count); count++) {
+        client *me = start_scene(proto_scene_name(count));
+        const char *hash = hash_of(me);
+        must(me, "{'cmd':'step','ticks':2}");
+        assert_true(number_at(must(me, "{'cmd':'stats'}"), "kinetic") > 0);
+        must(me, "{'cmd':'reset'}");
+        assert_string_equal(hash_of(me), hash);
+    }
+    assert_int_equal(count, 12);
+}
+
+// A sum of many small deflections is near normal: centred, with 68% of it within one deviation and 95% within two.
+static void the_galton_boards_bins_come_out_bell_shaped(void **state) {
+    enum { BINS = 15, BALLS = 240 };
+    client *me = start_scene("galton");
+    int bins[BINS] = {0};
+    const cJSON *balls = at(must(me, "{'cmd':'step','ticks':1500,'observe':true}"), "bodies");
+    assert_int_equal(cJSON_GetArraySize(balls), 1 + BALLS); // The stirrer comes first.
+    double mean = 0;
+    double variance = 0;
+    for (const cJSON *ball = at(balls, "1"); ball; ball = ball->next) {
+        assert_true(number_at(ball, "pos.1") < 2.5);
+        const int bin = (int)floor(number_at(ball, "pos.0") / 0.5 + BINS / 2.0);
+        bins[bin]++;
+        mean += (double)bin / BALLS;
+    }
+    for (int i = 0; i < BINS; i++) variance += bins[i] * (i - mean) * (i - mean) / BALLS;
+    assert_close(mean, 7, 0.5);
+    assert_close(sqrt(variance), 2, 0.7); // Twelve fair choices give sqrt(3); even bins would give 4.3.
+
+    // Kolmogorov and Smirnov: at the 1% level, the running totals differ by less than 1.63 / sqrt(n).
+    int total = 0;
+    for (int i = 0; i < BINS; i++) {
+        total += bins[i];
+        assert_close((double)total / BALLS, erfc((mean - i - 0.5) / sqrt(2 * variance)) / 2, 1.63 / sqrt(BALLS));
+    }
+    const int middle = bins[6] + bins[7] + bins[8];
+    assert_true(middle > bins[3] + bins[4] + bins[5] && middle > bins[9] + bins[10] + bins[11]);
+}
+
+static void the_cradle_passes_the_swing_to_its_last_ball(void **state) {
+    client *me = start_scene("cradle");
+    const cJSON *balls = at(must(me, "{'cmd':'step','ticks':140,'observe':true}"), "bodies"); // Half a period.
+    assert_close(number_at(balls, "4.pos.1"), 5, 0.1);
+    for (int i = 0; i < 4; i++) assert_close(number_at(cJSON_GetArrayItem(balls, i), "pos.0"), i - 2, 0.1);
+}
+
+static void the_break_scatters_the_rack_and_a_pocket_keeps_a_ball(void **state) {
+    client *me = start_scene("billiards");
+    assert_true(cJSON_IsTrue(at(must(me, "{'cmd':'step','ticks':1800,'until':'asleep'}"), "asleep")));
+    assert_true(count_at(must(me, "{'cmd':'query','circle':{'pos':[0.76,0],'radius':0.15}}"), "bodies") < 8);
+    assert_int_equal(count_at(must(me, "{'cmd':'query','box':{'min':[-1.39,-0.8],'max':[1.39,0.8]}}"), "bodies"),
+                     number_at(must(me, "{'cmd':'stats'}"), "body_count"));
+
+    must(me, "{'cmd':'reset'}");
+    must(me, "{'cmd':'subscribe','events':['sensor'],'rate':0}");
+    must(me, "{'cmd':'set','body':'cue','pos':[-0.935,0.3],'vel':[-1.5,1.5]}");
+    must(me, "{'cmd':'step','ticks':300}");
+    assert_int_equal(number_at(next_event(me, "sensor"), "sensor"), number_at(named(me, "pocket-1"), "id"));
+    assert_true(distance(named(me, "cue"), named(me, "pocket-1")) < 0.06);
+}
+
+static void the_bridge_holds_until_the_boulder_comes(void **state) {
+    client *me = start_scene("bridge");
+    must(me, "{'cmd':'subscribe','events':['break'],'rate':0}");
+    must(me, "{'cmd':'step','ticks':900}");
+    assert_true(number_at(next_event(me, "break"), "tick") > 120);
+    assert_true(number_at(named(me, "boulder"), "pos.1") < 2);
+    must(me, "{'cmd':'reset'}");
+    must(me, "{'cmd':'remove','body':'boulder'}");
+    skip_messages(me);
+    must(me, "{'cmd':'step','ticks':900}");
+    assert_null(next_event(me, "break"));
+}
+
+static void the_player_jumps_through_a_ledge_and_rides_the_lift(void **state) {
+    client *me = start_scene("platformer");
+    must(me, "{'cmd':'subscribe','events':['sensor'],'bodies':['player'],'rate':0}");
+    must(me, "{'cmd':'set','body':'player','pos':[-8,null],'vel':[null,8]}");
+    must(me, "{'cmd':'step','ticks':120}");
+    assert_close(number_at(named(me, "player"), "pos.1"), 3.4, 0.01);
+    assert_int_equal(number_at(next_event(me, "sensor"), "sensor"), number_at(named(me, "coin-1"), "id"));
+    must(me, "{'cmd':'set','body':'player','pos':[10.5,1.4]}");
+    must(me, "{'cmd':'move','body':'lift','to':[10.5,7.8],'ticks':180}");
+    must(me, "{'cmd':'step','ticks':240}");
+    assert_close(number_at(named(me, "player"), "pos.1"), 8.4, 0.01);
+}
+
+static void the_planets_and_the_moon_keep_their_orbits(void **state) {
+    client *me = start_scene("orrery");
+    for (int second = 0; second < 120; second++) {
+        must(me, "{'cmd':'step','ticks':60}");
+        assert_close(distance(named(me, "mercury"), named(me, "sun")), 2.2, 0.1);
+        assert_close(distance(named(me, "earth"), named(me, "sun")), 8, 0.1);
+        assert_close(distance(named(me, "moon"), named(me, "earth")), 0.55, 0.15);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(every_scene_builds_moves_and_resets),          TEST(the_galton_boards_bins_come_out_bell_shaped),
+        TEST(the_cradle_passes_the_swing_to_its_last_ball), TEST(the_break_scatters_the_rack_and_a_pocket_keeps_a_ball),
+        TEST(the_bridge_holds_until_the_boulder_comes),     TEST(the_player_jumps_through_a_ledge_and_rides_the_lift),
+        TEST(the_planets_and_the_moon_keep_their_orbits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
