@@ -43,6 +43,7 @@ for (const [name, connect] of Object.entries(transports)) {
     const [slow, fast] = [await connect(server), await connectTcp(server)];
     await fast.ok(space, drifters(3000));
     await slow.ok({ cmd: "subscribe" });
+    const first = await slow.event("snapshot");
     slow.socket.pause();
 
     await fast.ok({ cmd: "subscribe", rate: 6 });
@@ -55,8 +56,8 @@ for (const [name, connect] of Object.entries(transports)) {
     slow.socket.resume();
 
     await slow.event("snapshot", (snapshot) => snapshot.tick === tick);
-    const ticks = slow.messages.filter(isSnapshot).map((snapshot) => snapshot.tick);
-    assert.ok(ticks.length < (tick - ticks[0]) / 2, `it was sent ${ticks.length} snapshots`);
+    const sent = slow.messages.filter(isSnapshot).length;
+    assert.ok(sent < (tick - first.tick) / 2, `it was sent ${sent} snapshots`);
     const told = slow.messages.filter(({ event }) => event === "change").flatMap(({ bodies }) => bodies ?? []);
     assert.deepEqual(
       told.map(({ id }) => id),

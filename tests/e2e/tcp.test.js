@@ -79,9 +79,10 @@ test("a half-closed subscriber loses its grab but keeps watching, until the worl
   const [watcher, other] = [await connectTcp(server), await connectTcp(server)];
   await watcher.ok({ cmd: "configure", sleep: false }, { cmd: "add", pos: [0, 5] }, { cmd: "subscribe" });
   const { grab } = await watcher.ok({ cmd: "grab", body: 1 });
+  await watcher.event("change", (change) => change.grabs?.length > 0);
   watcher.socket.end();
 
-  const released = await watcher.event("change", (change) => change.removed?.grabs?.includes(grab));
+  const released = await watcher.event("change", (change) => change.removed.grabs.includes(grab));
   await watcher.event("snapshot", (snapshot) => snapshot.tick > released.tick + 10);
   await other.ok({ cmd: "pause" });
   await watcher.closed();

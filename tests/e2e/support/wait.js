@@ -50,12 +50,16 @@ export class Arrivals {
    * @param {() => T | undefined} look
    * @returns {Promise<T>} The first thing that `look` finds. Rejects if the source ends first.
    */
-  async until(what, look) {
+  until(what, look) {
+    return patiently(what, this.#find(what, look));
+  }
+
+  async #find(what, look) {
     for (;;) {
       const found = look();
       if (found !== undefined) return found;
       if (this.ended) throw new Error(`the stream ended before ${what}`);
-      await patiently(what, new Promise((wake) => this.#waiters.push(wake)));
+      await new Promise((wake) => this.#waiters.push(wake));
     }
   }
 
