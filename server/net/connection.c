@@ -17,6 +17,7 @@ enum {
 
 typedef enum phase {
     PHASE_READING,  ///< Looking for the next command.
+    PHASE_STARVED,  ///< There is no use in looking until the stream has changed.
     PHASE_PARSING,  ///< A worker thread has `text`, so neither the wire nor the input may be touched.
     PHASE_HOLDING,  ///< `request` waits for the command before it to be answered.
     PHASE_DRAINING, ///< The session has had its last command.
@@ -161,10 +162,13 @@ static arrival read_wire(connection *self) {
     return next.kind == ARRIVAL_STARVED && !is_all ? ARRIVED(NOTHING) : next;
 }
 
-static bool read_next(connection *self) {
+static void read_next(connection *self) {
     const arrival next = read_wire(self);
     switch (next.kind) {
-    case ARRIVAL_STARVED: buffer_trim(&self->stream.in); return false;
+    case ARRIVAL_STARVED:
+        self->phase = PHASE_STARVED;
+        buffer_trim(&self->stream.in);
+        break;
     case ARRIVAL_NOTHING: break;
     case ARRIVAL_BEGIN: open_session(self, next.world); break;
     case ARRIVAL_COMMAND: parse(self, next.text); break;
@@ -174,7 +178,6 @@ static bool read_next(connection *self) {
         break;
     case ARRIVAL_CLOSE: hang_up(self); break;
     }
-    return true;
 }
 
 static bool submit(connection *self) {
@@ -188,7 +191,7 @@ static bool submit(connection *self) {
 /// Reads or runs one command. @return False if that has to wait for something.
 static bool advance(connection *self) {
     if (!can_send(self)) return false;
-    if (self->phase == PHASE_READING && !read_next(self)) return false;
+    if (self->phase == PHASE_READING) read_next(self);
     return self->phase == PHASE_HOLDING ? submit(self) : self->phase == PHASE_READING;
 }
 
@@ -222,7 +225,9 @@ static bool take_turn(task *turn, uint64_t until_ns) {
 // ---- Coming and going
 
 static void on_changed(stream *changed) {
-    wake(OWNER_OF(changed, connection, stream));
+    connection *self = OWNER_OF(changed, connection, stream);
+    if (self->phase == PHASE_STARVED) self->phase = PHASE_READING;
+    wake(self);
 }
 
 static void on_closed(stream *closed) {
