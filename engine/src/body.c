@@ -93,7 +93,7 @@ void orr_refresh_body(orr_world *world, uint32_t slot) {
         return;
     }
     const orr_body_def *def = &world->body[slot].def;
-    const uint32_t kept = world->flags[slot] & (ORR_BODY_ASLEEP | BODY_LINKED | BODY_EDITED);
+    const uint32_t kept = world->flags[slot] & (ORR_BODY_ASLEEP | BODY_LINKED | BODY_EDITED | BODY_HEAPED);
     world->flags[slot] = kept | flags_of(def, world->tally.settings.air_drag) | BODY_REBOXED;
     refresh_dynamics(world, slot, def);
 
@@ -233,7 +233,7 @@ static void note_edit(orr_world *world, uint32_t slot, const body_signature *bef
     const bool moved = now.pos.x != before->pos.x || now.pos.y != before->pos.y || now.angle != before->angle;
     if (remade || !now.awake || !before->awake) world->roster.stale = true;
     if (remade || moved) {
-        world->flags[slot] |= BODY_EDITED;
+        world->flags[slot] = (world->flags[slot] | BODY_EDITED) & ~(uint32_t)BODY_HEAPED;
         world->any_edited = true;
     }
 }

@@ -32,7 +32,7 @@ static orr_hit describe_contact(const orr_world *world, const orr_contact *conta
     const float gain = -vec_dot(vec_sub(world->drive[b].accel, world->drive[a].accel), normal);
     const float closed = -vec_dot(vec_sub(world->shift[b].moved, world->shift[a].moved), normal);
     float speed = sqrtf(maxf(approach * approach + 2.0f * gain * maxf(closed, 0.0f), 0.0f));
-    if (!orr_is_dynamic(world, pair.other) && world->velocity[pair.other].all[2] != 0.0f) {
+    if (!orr_is_dynamic(world, pair.other) && world->velocity[pair.other].spin != 0.0f) {
         speed = maxf(speed, pack->total_push[lane] / pack->normal_mass[lane] - maxf(gain, 0.0f) * world->dt);
     }
     const float impulse =
@@ -75,8 +75,12 @@ static bool report_pair(orr_world *world, uint64_t key, cursors *at) {
     const bool touches = key_at(&world->contacts, at->after) == key;
     for (; key_at(&world->contacts, at->after) == key; at->after++) {
         const orr_contact *contact = &world->contacts.at[at->after];
-        if (began || (touched & feature_bit(key, contact->feature))) continue;
-        first = describe_contact(world, contact);
+        if (contact->lane == ORR_NO_LANE || (touched & feature_bit(key, contact->feature))) continue;
+        // The solver may have taken some of the speed before an impact took the rest.
+        const orr_hit soft = describe_contact(world, contact);
+        if (!began) first = soft;
+        if (!first.bounced) first.speed = maxf(first.speed, soft.speed);
+        if (!first.bounced) first.impulse = maxf(first.impulse, soft.impulse);
         began = true;
     }
     if (touched && began && !emit_touch(world, ORR_EVENT_SEPARATE, key, NULL)) return false;

@@ -3,11 +3,6 @@
 #include "edit.h"
 #include "pairing.h"
 
-/// A body with none of these is an awake, dynamic circle that meets every other.
-enum {
-    NOT_PLAIN = BODY_FIXED | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR | BODY_FILTERED | BODY_ODD | BODY_LINKED,
-};
-
 /// Counts a contact even when there is no room for it, so that the right room can be asked for.
 static void add_contact(orr_world *world, orr_contact contact) {
     if (orr_is_asleep(world, contact.a) || orr_is_asleep(world, contact.b)) world->roused = true;
@@ -59,6 +54,7 @@ static void find_unusual_contacts(orr_world *world, uint32_t a, uint32_t b, orr_
     if (!orr_is_dynamic(world, a) || !orr_is_dynamic(world, b)) {
         find_ground_contacts(world, a, b);
     } else if (orr_circles_may_touch(world, a, b, offset)) {
+        if (orr_is_buried(world, a, b, offset)) world->roster.may_have_heaps = true;
         const bool odd = (world->flags[a] | world->flags[b]) & BODY_ODD;
         add_contact(world, (orr_contact){a, b, .levered = odd,
                                          .offset = vec_is_zero(offset) ? made_up_offset(world, a, b) : offset});
@@ -75,7 +71,8 @@ static void test_pairs(orr_world *world) {
         const uint32_t a = (uint32_t)(pairs[i] >> bits);
         const uint32_t b = (uint32_t)pairs[i] & ((1u << bits) - 1);
         const orr_vec2 offset = vec_of(pos_sub(world->pos[b], world->pos[a]));
-        if (((world->flags[a] | world->flags[b]) & NOT_PLAIN) || count >= room || vec_dot(offset, offset) == 0.0f) {
+        if (((world->flags[a] | world->flags[b]) & BODY_NOT_PLAIN) || count >= room ||
+            orr_is_buried(world, a, b, offset)) {
             world->contacts.count = count;
             find_unusual_contacts(world, a, b, offset);
             count = world->contacts.count;

@@ -43,23 +43,13 @@ static bool is_deeper(rival x, rival y) {
     return x.gap != y.gap ? x.gap < y.gap : x.slot < y.slot;
 }
 
-static void consider(void *context, uint32_t other) {
-    contest *self = context;
-    orr_world *world = self->world;
-    const uint32_t slot = self->slot;
-    const bool both_loose = !((world->flags[slot] | world->flags[other]) & (BODY_FIXED | ORR_BODY_ASLEEP));
-    if (both_loose ? !owns(world, slot, other) : other == slot) return;
-    if (!orr_bodies_meet(world, slot, other)) return;
-    if (!both_loose) {
-        if (orr_is_dynamic(world, slot) || orr_is_asleep(world, other)) add_pair(self, other);
-        return;
-    }
-    const uint32_t a = minu(slot, other);
-    const uint32_t b = maxu(slot, other);
-    const orr_vec2 offset = vec_of(pos_sub(world->pos[b], world->pos[a]));
-    if (!orr_circles_may_touch(world, a, b, offset)) return;
+static void skip(contest *self, uint32_t other) {
+    self->world->flags[self->slot] |= BODY_CROWDED;
+    self->world->flags[other] |= BODY_CROWDED;
+    self->world->contacts_skipped++;
+}
 
-    const rival newcomer = {vec_length(offset) - world->bulk[other].radius - world->bulk[slot].radius, other};
+static void enter(contest *self, rival newcomer) {
     uint32_t place = self->kept;
     for (; place > 0 && is_deeper(newcomer, self->deepest[place - 1]); place--)
         self->deepest[place] = self->deepest[place - 1];
@@ -67,10 +57,26 @@ static void consider(void *context, uint32_t other) {
     if (self->kept < ORR_CONTACTS_KEPT) {
         self->kept++;
     } else if (self->deepest[ORR_CONTACTS_KEPT].gap < 0.0f) {
-        world->flags[slot] |= BODY_CROWDED;
-        world->flags[self->deepest[ORR_CONTACTS_KEPT].slot] |= BODY_CROWDED;
-        world->contacts_skipped++;
+        skip(self, self->deepest[ORR_CONTACTS_KEPT].slot);
     }
+}
+
+static void consider(void *context, uint32_t other) {
+    contest *self = context;
+    orr_world *world = self->world;
+    const uint32_t slot = self->slot;
+    const uint32_t either = world->flags[slot] | world->flags[other];
+    if (either & (BODY_FIXED | ORR_BODY_ASLEEP)) {
+        const bool its_turn = orr_is_dynamic(world, slot) || orr_is_asleep(world, other);
+        if (its_turn && orr_bodies_meet(world, slot, other)) add_pair(self, other);
+        return;
+    }
+    if (!owns(world, slot, other) || ((either & BODY_NOT_PLAIN) && !orr_bodies_meet(world, slot, other))) return;
+    const uint32_t a = minu(slot, other);
+    const uint32_t b = maxu(slot, other);
+    const orr_vec2 offset = vec_of(pos_sub(world->pos[b], world->pos[a]));
+    const float gap = vec_length(offset) - world->bulk[other].radius - world->bulk[slot].radius;
+    if (gap < 0.0f || orr_circles_may_touch(world, a, b, offset)) enter(self, (rival){gap, other});
 }
 
 bool orr_thin_crowds(orr_world *world) {

@@ -77,14 +77,15 @@ bool orr_cast(const orr_outline *outline, const orr_part *part, orr_pos from, or
 
 void orr_smooth_seam(const orr_outline *outline, const orr_part *part, orr_pos move, double reach,
                      orr_meeting *meeting) {
-    if (meeting->corner < 0 || part->count < 2 || pos_dot(move, meeting->normal) >= 0.0) return;
-    const double deepest = mind(1e-3 + 0.005 * reach, 0.1 * reach);
+    if (meeting->corner < 0 || part->count < 2) return;
+    // A corner that is being left is smoothed only as far as a resting ball sinks, so that a ledge ends where it does.
+    const bool arriving = pos_dot(move, meeting->normal) < 0.0;
+    const double deepest = mind(arriving ? 1e-3 + 0.005 * reach : 1e-4, 0.1 * reach);
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t edge = ((uint32_t)meeting->corner + side * (part->count - 1)) % part->count;
         const orr_corner *corner = &outline->corners[part->first + edge];
         const double height = meeting->distance * pos_dot(meeting->normal, outward(corner));
-        const double onward = pos_dot(move, corner->along) * (side == 0 ? 1.0 : -1.0);
-        const bool skims = onward > 4.0 * fabs(pos_dot(move, outward(corner)));
+        const bool skims = fabs(pos_dot(move, corner->along)) > 4.0 * fabs(pos_dot(move, outward(corner)));
         if (skims && meeting->distance - height < deepest) {
             *meeting = (orr_meeting){height, meeting->fraction, outward(corner), -1};
             return;

@@ -28,7 +28,7 @@ static measure measure_part(const orr_world *world, const orr_pairing *pair, uin
 
     orr_meeting meeting = orr_nearest(other.outline, part, centre);
     const bool apart = meeting.distance - reach > TOUCHING_GAP;
-    if (apart && pos_length(move) > (double)(ORR_FAST * pair->size))
+    if (apart && pos_length(move) > (double)orr_fast_move(pair->size))
         return (measure){(double)ORR_NEVER, meeting.normal};
     if (apart) meeting = orr_nearest(other.outline, part, pos_add(centre, move));
     orr_smooth_seam(other.outline, part, move, reach, &meeting);

@@ -21,7 +21,7 @@ typedef struct header_record {
     uint32_t bodies, links, grabs, contacts, overlaps;
 } header_record;
 
-enum { RECORD_ASLEEP = 1, RECORD_NEW_TRAITS = 2 };
+enum { RECORD_ASLEEP = 1, RECORD_NEW_TRAITS = 2, RECORD_HEAPED = 4 };
 
 /// Followed by traits and their points, unless they are those of the body before.
 typedef struct body_record {

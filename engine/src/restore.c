@@ -93,7 +93,7 @@ static orr_status get_bodies(orr_stream *stream, orr_world *world, uint32_t coun
         world->tally.bodies++;
         world->body[slot].def = def;
         if (def.point_count > 0 || orr_outline_bytes(&def) > 0) ORR_TRY(get_outline(stream, world, &world->body[slot]));
-        world->flags[slot] = asleep ? ORR_BODY_ASLEEP : 0;
+        world->flags[slot] = (asleep ? ORR_BODY_ASLEEP : 0) | (record.flags & RECORD_HEAPED ? BODY_HEAPED : 0);
         world->pos[slot] = record.pos;
         world->motion[slot] = record.motion;
         world->rest[slot] = record.rest;
@@ -181,7 +181,7 @@ static orr_status get_contacts(orr_stream *stream, orr_world *world, uint32_t co
 static orr_status get_overlaps(orr_stream *stream, orr_world *world, uint32_t count) {
     MAKE_ROOM(ORR_FITS(world, world->overlaps, count));
     for (uint64_t last = 0; world->overlaps.count < count;) {
-        uint64_t key;
+        uint64_t key = 0;
         ORR_PASS(stream, key);
         REQUIRE(key > last && key >> 32 > 0 && key >> 32 < world->slot_count);
         REQUIRE((uint32_t)key > 0 && (uint32_t)key < world->slot_count);

@@ -24,7 +24,7 @@ static void rouse_the_pulled(orr_world *world) {
 static bool list_bodies(orr_world *world) {
     orr_roster *roster = &world->roster;
     roster->mover_count = roster->attractors.count = roster->sensors.count = 0;
-    roster->has_ground = false;
+    roster->has_ground = roster->may_have_heaps = false;
     roster->slack = 0.0f;
     float lightest = INFINITY;
     float heaviest = 0.0f;
@@ -42,6 +42,7 @@ static bool list_bodies(orr_world *world) {
         world->velocity[slot].all = world->shift[slot].all = (orr_quad){0};
         if (!orr_is_awake(world, slot)) continue;
         world->movers[roster->mover_count++] = slot;
+        if (flags & BODY_HEAPED) roster->may_have_heaps = true;
         if (flags & (BODY_FIXED | BODY_PARTICLE)) continue;
         const orr_reach *reach = &world->reach[slot];
         roster->slack = maxf(roster->slack, reach->tolerance - (reach->range - world->bulk[slot].radius));

@@ -67,7 +67,8 @@ static void put_bodies(orr_stream *stream, const orr_world *world, const uint64_
         const bool new_traits = def->point_count > 0 || memcmp(&traits, &last, sizeof last) != 0;
         const bool asleep = orr_is_asleep(world, slot);
         body_record body = {world->id[slot], world->pos[slot], world->motion[slot], world->rest[slot],
-                            (asleep ? RECORD_ASLEEP : 0) | (new_traits ? RECORD_NEW_TRAITS : 0)};
+                            (asleep ? RECORD_ASLEEP : 0) | (world->flags[slot] & BODY_HEAPED ? RECORD_HEAPED : 0) |
+                                (new_traits ? RECORD_NEW_TRAITS : 0)};
         body.rest.next = asleep ? (uint32_t)rank[body.rest.next] : 0;
         ORR_PASS(stream, body);
         if (!new_traits) continue;

@@ -56,6 +56,7 @@ static bool attempt_tick(orr_world *world) {
     if (!orr_call_roll(world)) return false;
     orr_predict_motion(world);
     if (!orr_find_contacts(world) || !orr_pack_contacts(world)) return false;
+    orr_brake_heaps(world);
     orr_load_rods(world);
     orr_load_springs(world);
     for (world->substep = 0; world->substep < world->tally.settings.substeps; world->substep++) {

@@ -14,6 +14,7 @@ void orr_predict_motion(orr_world *world);  // motion.c
 bool orr_list_neighbours(orr_world *world); // neighbours.c
 bool orr_find_contacts(orr_world *world);   // contacts.c
 bool orr_pack_contacts(orr_world *world);   // packs.c
+void orr_brake_heaps(orr_world *world);     // heaps.c
 void orr_load_rods(orr_world *world);       // rods.c
 void orr_load_springs(orr_world *world);    // springs.c
 
@@ -83,6 +84,11 @@ static inline bool orr_circles_may_touch(const orr_world *world, uint32_t a, uin
     return near & box_meets(world->box[a], world->box[b]);
 }
 
+/// Whether two circles are so deep in each other that only adding them there can have done it.
+static inline bool orr_is_buried(const orr_world *world, uint32_t a, uint32_t b, orr_vec2 offset) {
+    return vec_dot(offset, offset) < 0.8f * world->reach[a].range * world->reach[b].range;
+}
+
 enum { ORR_WALL_COUNT = 4 }; ///< Wall w has the bit 1 << w in orr_bounds.open.
 
 static inline bool orr_has_wall(const orr_bounds *bounds, uint32_t wall) {
@@ -108,6 +114,11 @@ static inline orr_box orr_room_within_walls(const orr_bounds *bounds) {
             orr_has_wall(bounds, wall) ? (float)(sides[wall] + 1e-6 * fabs(sides[wall])) : -1e30f;
     }
     return room;
+}
+
+/// A body of this radius that moves farther in a substep is fast.
+static inline float orr_fast_move(float radius) {
+    return minf(ORR_FAST_SHARE * radius, ORR_FAST_MAX);
 }
 
 /// The depth at which a body of this radius is stopped hard.

@@ -79,8 +79,11 @@ static bool sweep_feature(const sweep *path, uint32_t feature, orr_impact *impac
     if (blow.approach <= noise) return false;
 
     const bool grounded = !orr_is_dynamic(world, pair->other);
-    const bool skims = grounded && vec_length(vec_sub(ball_vel, other_vel)) * world->solver.h > ORR_FAST * pair->size;
-    const bool firm = blow.approach * world->solver.h > minf(FIRM_SHARE * pair->size, FIRM_MAX);
+    const bool skims =
+        grounded && vec_length(vec_sub(ball_vel, other_vel)) * world->solver.h > orr_fast_move(pair->size);
+    // A pair that the solver has slowed to arrive just as the substep ends is the solver's.
+    const bool firm = blow.approach * world->solver.h > minf(FIRM_SHARE * pair->size, FIRM_MAX) &&
+                      blow.approach * (world->solver.h - impact->time) > 1e-4f;
     if (blow.rebound > 0.0f || firm || skims) return true;
 
     const float one = world->bulk[path->a].inv_mass;

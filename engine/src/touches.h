@@ -4,6 +4,8 @@
 
 #include "step.h"
 
+enum { ORR_NO_LANE = 0x3FFFFFFF }; ///< For a contact that only an impact made.
+
 static inline const orr_hit *orr_hit_in_order(const orr_world *world, uint32_t index) {
     return &world->impacts.hits.at[(uint32_t)world->order.at[index]];
 }

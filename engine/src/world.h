@@ -22,7 +22,11 @@ enum {
     BODY_REBOXED = 1 << 13,  ///< Its box in the tree is not the one that its neighbours were listed for.
     BODY_CROWDED = 1 << 14,  ///< Some of its overlaps are left out of this tick.
     BODY_BURDENED = 1 << 15, ///< Bears a much heavier body in this tick.
+    BODY_HEAPED = 1 << 16,   ///< Is working its way out of a heap.
     BODY_FIXED = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
+    /// A body with none of these is an awake, dynamic circle that meets every other.
+    BODY_NOT_PLAIN =
+        BODY_FIXED | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR | BODY_FILTERED | BODY_ODD | BODY_LINKED,
 };
 
 #define ORR_SLACK_MAX 0.04f ///< m. No body strays farther from its box in a tick without the box being widened.
@@ -128,6 +132,7 @@ typedef struct orr_roster {
     bool has_unequal_masses;
     bool attractor_moves;
     bool has_brittle_links;
+    bool may_have_heaps;
     float slack; ///< The most that a mover's tolerance exceeds its margin.
     ORR_ARRAY(uint32_t) attractors, sensors;
     ORR_ARRAY(uint64_t) joined; ///< Pairs that a link keeps from colliding, in order.

@@ -95,7 +95,8 @@ ORR_INLINE wide_mask find_suspects(const orr_solver *solver, orr_pack *pack, uns
     const wide gap = LANES(pack->gap);
     const wide radius = wide_min(LANES(pack->arm_a), LANES(pack->arm_b));
     const wide move2 = wide_dot(settled, settled) * (solver->h * solver->h);
-    const wide_mask idle = bounces | ((gap > 0.0f) & (move2 > radius * radius * (ORR_FAST * ORR_FAST)));
+    const wide fast = wide_min(radius * ORR_FAST_SHARE, wide_of(ORR_FAST_MAX));
+    const wide_mask idle = bounces | ((gap > 0.0f) & (move2 > fast * fast));
     const wide clearance = wide_positive(gap - 1e-3f);
     const wide heavy = wide_min(LANES(pack->inv_mass_a), LANES(pack->inv_mass_b));
     const wide light = wide_max(LANES(pack->inv_mass_a), LANES(pack->inv_mass_b));
@@ -146,6 +147,25 @@ ORR_INLINE wide next_push(const orr_solver *solver, const orr_pack *pack, unsign
     return wide_positive((push - wide_keep(soft, push * solver->impulse_scale)) - mass * (parting + bias));
 }
 
+/// Solves friction and rolling resistance together: one after the other, they would rock a disc back as it stops.
+/// @return The new friction impulse. The rolling impulse is applied.
+ORR_INLINE wide resist_rolling(orr_pack *pack, unsigned lane, wide_pair *v, wide slip) {
+    const wide coupling =
+        LANES(pack->inv_inertia_a) * LANES(pack->arm_a) - LANES(pack->inv_inertia_b) * LANES(pack->arm_b);
+    const wide mobility = LANES(pack->inv_inertia_a) + LANES(pack->inv_inertia_b);
+    const wide mass = LANES(pack->tangent_mass);
+    const wide most = LANES(pack->roll_arm) * LANES(pack->push);
+    const wide old = LANES(pack->roll);
+    const wide spin = v->b.z - v->a.z;
+    const wide gripping = old - (spin - coupling * mass * slip) * wide_inverse(mobility - coupling * mass * coupling);
+    const wide drag = wide_within(LANES(pack->drag) - mass * (slip + coupling * (wide_within(gripping, most) - old)),
+                                  LANES(pack->friction) * LANES(pack->push));
+    LANES(pack->roll) =
+        wide_within(old - (spin + coupling * (drag - LANES(pack->drag))) * wide_inverse(mobility), most);
+    apply_roll(pack, lane, v, LANES(pack->roll) - old);
+    return drag;
+}
+
 ORR_INLINE void solve(const orr_solver *solver, orr_pack *pack, unsigned lane, pack_kind kind, solve_kind how) {
     wide_pair v = gather_pair(solver->velocity, pack, lane);
     const wide_vec normal = {LANES(pack->normal_x), LANES(pack->normal_y)};
@@ -158,17 +178,12 @@ ORR_INLINE void solve(const orr_solver *solver, orr_pack *pack, unsigned lane, p
     LANES(pack->push) = push;
     if (how == RELAX) LANES(pack->total_push) += push;
 
-    if (pack->rolls) {
-        const wide inertia = wide_inverse(LANES(pack->inv_inertia_a) + LANES(pack->inv_inertia_b));
-        const wide roll = wide_within(LANES(pack->roll) - inertia * (v.b.z - v.a.z), LANES(pack->roll_arm) * push);
-        apply_roll(pack, lane, &v, roll - LANES(pack->roll));
-        LANES(pack->roll) = roll;
-    }
-
     // On a circle a push causes no slip, so both can be applied at once.
     wide slip = wide_cross(normal, relative) - (v.a.z * LANES(pack->arm_a) + v.b.z * LANES(pack->arm_b));
     if (kind == LEVERED) slip += LANES(pack->belt);
-    const wide drag = wide_within(LANES(pack->drag) - LANES(pack->tangent_mass) * slip, LANES(pack->friction) * push);
+    const wide drag =
+        pack->rolls ? resist_rolling(pack, lane, &v, slip)
+                    : wide_within(LANES(pack->drag) - LANES(pack->tangent_mass) * slip, LANES(pack->friction) * push);
     apply(pack, lane, kind, &v, more_push, drag - LANES(pack->drag));
     LANES(pack->drag) = drag;
     scatter_pair(solver->velocity, pack, lane, v);

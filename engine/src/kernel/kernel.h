@@ -108,10 +108,11 @@ typedef struct orr_solver {
 
 #define ORR_NEVER 1e30f        ///< As a gap, bias or speed: one that is never reached.
 #define ORR_PARTING_SPEED 2.0f ///< m/s, the fastest that overlap is pushed apart or a rod is brought to length.
-#define ORR_FAST 0.5f          ///< A body that moves this much of its radius in a substep is swept, not solved.
-#define ORR_UNEQUAL 4.0f       ///< Beyond this ratio of masses, softness alone would let one body through the other.
-#define ORR_CORE_SHARE 0.25f   ///< The depth at which such a pair is stopped hard, as a share of the smaller radius,
-#define ORR_CORE_MAX 0.02f     ///< but no more than this, in m.
+#define ORR_FAST_SHARE 0.5f ///< A body is swept, not solved, if in a substep it moves this share of the smaller radius,
+#define ORR_FAST_MAX 0.05f  ///< or this many metres.
+#define ORR_UNEQUAL 4.0f    ///< Beyond this ratio of masses, softness alone would let one body through the other.
+#define ORR_CORE_SHARE 0.25f ///< The depth at which such a pair is stopped hard, as a share of the smaller radius,
+#define ORR_CORE_MAX 0.02f   ///< but no more than this, in m.
 
 typedef void orr_pack_pass(const orr_solver *solver, orr_pack *packs, uint32_t count);
 

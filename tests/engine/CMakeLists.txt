@@ -1,0 +1,10 @@
+add_library(engine_test_support STATIC ../support/worlds.c ../support/random_world.c)
+target_include_directories(engine_test_support PRIVATE ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(engine_test_support PUBLIC orrery orrery_scenes)
+
+file(GLOB suites CONFIGURE_DEPENDS test_*.c)
+foreach(suite IN LISTS suites)
+    cmake_path(GET suite STEM name)
+    string(REPLACE test_ engine_ name ${name})
+    orrery_cmocka_test(${name} SOURCES ${suite} LIBRARIES engine_test_support)
+endforeach()

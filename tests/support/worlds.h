@@ -1,0 +1,109 @@
+/// Helpers for tests of the engine. Each `must_` function fails the test unless the engine accepts the call.
+#ifndef ORRERY_TESTS_WORLDS_H
+#define ORRERY_TESTS_WORLDS_H
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <orrery/orrery.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define G 9.81
+#define PI 3.14159265358979323846
+#define DT (1.0 / 60)
+
+// cmocka's own comparison of floats lets NaN pass.
+#define assert_between(actual, low, high) check_between(#actual, actual, low, high, __FILE__, __LINE__)
+#define assert_near(actual, expected, within) assert_between(actual, (expected) - (within), (expected) + (within))
+#define assert_percent(actual, expected, percent)                                                                      \
+    assert_near(actual, expected, fabs((double)(expected)) * (percent) / 100)
+#define assert_below(actual, most) assert_between(actual, -INFINITY, most)
+#define assert_above(actual, least) assert_between(actual, least, INFINITY)
+void check_between(const char *what, double actual, double low, double high, const char *file, int line);
+
+#define must(world, call)                                                                                              \
+    do {                                                                                                               \
+        orr_status must_status;                                                                                        \
+        ORR_WITH_ROOM(must_status, world, call);                                                                       \
+        assert_int_equal(must_status, ORR_OK);                                                                         \
+    } while (0)
+
+/// Runs `tests` once on each kernel that this machine has. Worlds are destroyed after each test.
+#define RUN_ON_EVERY_KERNEL(tests) run_on_every_kernel(tests, COUNT(tests))
+int run_on_every_kernel(const struct CMUnitTest *tests, size_t count);
+
+/// The defaults, with the kernel under test.
+orr_world_def test_def(void);
+orr_world *world_from(orr_world_def def);
+
+/// With gravity and no walls; with neither; with gravity and a floor at y = 0.
+orr_world *open_world(void);
+orr_world *space_world(void);
+orr_world *floor_world(void);
+
+/// A new world from the saved state of another.
+orr_world *rebuilt(const orr_world *world);
+
+/// Changes the settings or a body: `settings` or `def` names them within `change`.
+#define CONFIGURE(world, change)                                                                                       \
+    do {                                                                                                               \
+        orr_settings settings = orr_world_settings(world);                                                             \
+        change;                                                                                                        \
+        must(world, orr_world_configure(world, &settings));                                                            \
+    } while (0)
+#define EDIT(world, id, change)                                                                                        \
+    do {                                                                                                               \
+        orr_body_def def = body_of(world, id);                                                                         \
+        change;                                                                                                        \
+        must(world, orr_body_set(world, id, &def));                                                                    \
+    } while (0)
+
+/// A circle with no rolling resistance.
+orr_body_def ball(double x, double y, double radius, double mass);
+
+/// The same with restitution 1 and no friction.
+orr_body_def elastic_ball(double x, double y, double radius, double mass);
+orr_body_def particle(double x, double y, double mass);
+orr_body_def static_box(double x, double y, double width, double height);
+orr_body_def static_points(orr_shape shape, const orr_vec2 *points, uint32_t count);
+orr_body_def moving(orr_body_def def, double vx, double vy);
+orr_link_def link_def(orr_link_kind kind, orr_body_id a, orr_body_id b);
+
+orr_body_id must_add(orr_world *world, orr_body_def def);
+orr_link_id must_link(orr_world *world, orr_link_def def);
+orr_grab_id must_grab(orr_world *world, orr_body_id body, orr_pos to);
+void run_ticks(orr_world *world, int ticks);
+void run_seconds(orr_world *world, double seconds);
+
+orr_body_def body_of(const orr_world *world, orr_body_id id);
+bool is_asleep(const orr_world *world, orr_body_id id);
+double speed_of(const orr_world *world, orr_body_id id);
+double distance_between(const orr_world *world, orr_body_id a, orr_body_id b);
+double force_in(const orr_world *world, orr_link_id id);
+double energy_of(const orr_world *world);
+
+/// How many of the last call's events are of a kind, and the last of them.
+int count_events(const orr_world *world, orr_event_kind kind, orr_event *last);
+
+/// The ends and the middle of the ranges that the laws hold over.
+extern const double test_masses[3], test_radii[3];
+#define FOR_MASSES_AND_RADII(mass, radius)                                                                             \
+    for (double mass, radius, case_ = 0;                                                                               \
+         case_ < 9 && (mass = test_masses[(int)case_ / 3], radius = test_radii[(int)case_ % 3]); case_++)
+
+/// Seeded random numbers.
+typedef struct dice {
+    uint64_t state;
+} dice;
+
+double roll(dice *source, double low, double high);
+
+/// Spread evenly over the orders of magnitude from `low` to `high`.
+double roll_scale(dice *source, double low, double high);
+uint32_t roll_below(dice *source, uint32_t count);
+
+#endif
