@@ -81,10 +81,7 @@ static bool add_body(call *self, body_spec *spec, const cJSON *json, const char 
     orr_body_id id = 0;
     orr_status status;
     ORR_WITH_ROOM(status, home->state.engine, orr_body_add(home->state.engine, &spec->def, &id));
-    if (!edit_took(home, status, self->why) || !edit_set_traits(home, BODY, id, &spec->traits, self->why)) return false;
-    watch_note(home, BODY, id, CHANGE_ADDED);
-    json_integer(self->reply, key, id);
-    return true;
+    return edit_took(home, status, self->why) && call_added(self, BODY, id, &spec->traits, key);
 }
 
 static bool add_entry(call *self, const cJSON *entry) {

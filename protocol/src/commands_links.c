@@ -30,10 +30,7 @@ static bool add_link(call *self, link_spec *spec, const cJSON *json, const char 
     orr_link_id id = 0;
     orr_status status;
     ORR_WITH_ROOM(status, home->state.engine, orr_link_add(home->state.engine, &spec->def, &id));
-    if (!edit_took(home, status, self->why) || !edit_set_traits(home, LINK, id, &spec->traits, self->why)) return false;
-    watch_note(home, LINK, id, CHANGE_ADDED);
-    json_integer(self->reply, key, id);
-    return true;
+    return edit_took(home, status, self->why) && call_added(self, LINK, id, &spec->traits, key);
 }
 
 static bool add_entry(call *self, const cJSON *entry) {
@@ -103,9 +100,7 @@ static bool run_grab(call *self) {
     orr_status status;
     ORR_WITH_ROOM(status, home->state.engine, orr_grab_add(home->state.engine, &args->def, &id));
     const traits owned = {.owner = self->client};
-    if (!edit_took(home, status, self->why) || !edit_set_traits(home, GRAB, id, &owned, self->why)) return false;
-    watch_note(home, GRAB, id, CHANGE_ADDED);
-    json_integer(self->reply, "grab", id);
+    if (!edit_took(home, status, self->why) || !call_added(self, GRAB, id, &owned, "grab")) return false;
     json_integer(self->reply, "body", args->def.body);
     return true;
 }

@@ -24,6 +24,12 @@ bool call_has_room(const call *self, thing kind, size_t count) {
                 home->name, held[kind], thing_plurals[kind], most[kind]);
 }
 
+bool call_added(call *self, thing kind, uint64_t id, const traits *given, const char *key) {
+    watch_note(self->world, kind, id, CHANGE_ADDED);
+    json_integer(self->reply, key, id);
+    return edit_set_traits(self->world, kind, id, given, self->why);
+}
+
 bool call_add_list(call *self, thing kind, const cJSON *list, const field *single_fields,
                    bool (*add_entry)(call *self, const cJSON *entry)) {
     const char *plural = thing_plurals[kind];

@@ -16,6 +16,9 @@ bool check_body_or_link(call *self);
 /// Refuses `count` more things than the world may hold. Grabs have the same limit as links.
 bool call_has_room(const call *self, thing kind, size_t count);
 
+/// Gives a new thing its traits, notes it for subscribers, and writes its id to the reply.
+bool call_added(call *self, thing kind, uint64_t id, const traits *given, const char *key);
+
 /// Has `add_entry` add each entry of `list` and write its id. The call must give none of `single_fields`.
 bool call_add_list(call *self, thing kind, const cJSON *list, const field *single_fields,
                    bool (*add_entry)(call *self, const cJSON *entry));

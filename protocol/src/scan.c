@@ -14,7 +14,13 @@ typedef struct scanner {
     fault *why;
 } scanner;
 
+static const char not_text[] = "this is not UTF-8 text; save or send it as UTF-8";
+
 static bool refuse(const scanner *scan, const char *reason) {
+    // Wherever it is, this is the cause: a file in UTF-16, for one, is full of NULs.
+    const size_t left = (size_t)(scan->end - scan->at);
+    if (left > 0 && (*scan->at == '\0' || text_character_size(scan->at, left) == 0)) reason = not_text;
+
     uint64_t line = scan->line ? scan->line : 1;
     uint64_t column = 1;
     for (const char *at = scan->start; at < scan->at; at++) {
@@ -113,7 +119,7 @@ static bool scan_string(scanner *scan) {
             continue;
         }
         const size_t size = text_character_size(scan->at, (size_t)(scan->end - scan->at));
-        if (size == 0) return refuse(scan, "this is not UTF-8");
+        if (size == 0) return refuse(scan, not_text);
         scan->at += size;
     }
     return true;

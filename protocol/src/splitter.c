@@ -179,10 +179,13 @@ bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *s
             ended = end_line(splitter);
         } else if (splitter->part == LINE_HEAD) {
             ended = read_head(splitter, **bytes);
+        } else if (splitter->part == LINE_COMMENT) {
+            // Otherwise a file with bare CRs for line ends would be one comment, and do nothing without a word.
+            if (**bytes == '\r') splitter->part = LINE_HEAD;
         } else {
             const char *newline = memchr(*bytes, '\n', *size);
             used = newline ? (size_t)(newline - *bytes) : *size;
-            if (splitter->part == LINE_CONTENT) read_content(splitter, *bytes, used);
+            read_content(splitter, *bytes, used);
         }
         *bytes += used;
         *size -= used;

@@ -28,6 +28,7 @@ static void assert_splits(proto_framing framing, const char *stream, const char 
 
 static void lines_skip_marks_blanks_and_comments(void **state) {
     assert_splits(PROTO_LINES, "\xEF\xBB\xBF{}\r\n\n \t\r\n# a\n  // b\n/x\n{\n}", "1:{}|6:/x|7:{|8:}|");
+    assert_splits(PROTO_SCRIPT, "# a\r\n# b\r{}\r{}\r", "2:{}\r{}|");
 }
 
 static void an_oversized_command_costs_one_error(void **state) {
@@ -98,6 +99,10 @@ static void what_is_not_json_is_refused_though_cjson_would_take_it(void **state)
     }
     submit_raw(me, "{\"cmd\":\"ping\"}\0x", 16);
     assert_error(read_all(me), "bad_json", NULL);
+    submit_raw(me, "\xFF\xFE{\0}\0", 6);
+    assert_non_null(strstr(text_at(read_all(me), "error.message"), "not UTF-8"));
+    submit_raw(me, "{\0}\0", 4);
+    assert_non_null(strstr(text_at(read_all(me), "error.message"), "not UTF-8"));
     submit_raw(me, NULL, 0);
     assert_error(read_all(me), "bad_json", NULL);
     assert_error(ask(me, "[{'cmd':'ping'}]"), "bad_json", NULL);
