@@ -1,0 +1,59 @@
+// Holds a contest for an engine in another process.
+//   1. It prints the scene as one line of JSON.
+//   2. For each tick that is judged it reads the bodies' states, as the doubles of body_state.
+//   3. It reads one more double, the CPU seconds that the steps took, and prints the outcome as one line of JSON.
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "contest.h"
+
+static const char *json_bool(bool value) {
+    return value ? "true" : "false";
+}
+
+static void print_body(const orr_body_def *body) {
+    const char *shape = body->shape == ORR_CIRCLE ? "circle" : body->shape == ORR_BOX ? "box" : "particle";
+    printf("{\"shape\":\"%s\",\"isStatic\":%s,\"turns\":%s,", shape, json_bool(body->type == ORR_STATIC),
+           json_bool(body->shape != ORR_PARTICLE && !body->fixed_rotation));
+    printf("\"x\":%.17g,\"y\":%.17g,\"angle\":%.9g,\"vx\":%.9g,\"vy\":%.9g,\"spin\":%.9g,", body->pos.x, body->pos.y,
+           body->angle, body->vel.x, body->vel.y, body->spin);
+    printf("\"radius\":%.9g,\"width\":%.9g,\"height\":%.9g,\"mass\":%.9g,\"friction\":%.9g,\"restitution\":%.9g}",
+           body->radius, body->size.x, body->size.y, body->mass, body->friction, body->restitution);
+}
+
+static void print_scene(const contest *match) {
+    printf("{\"dt\":%.17g,\"gravity\":{\"x\":%.9g,\"y\":%.9g},", TRIAL_DT, match->gravity.x, match->gravity.y);
+    printf("\"judgedCount\":%" PRIu32 ",\"judgedThroughout\":%s,\"bodies\":[", match->judged_count,
+           json_bool(match->trial->judged_throughout));
+    for (uint32_t i = 0; i < match->body_count; i++) {
+        if (i > 0) putchar(',');
+        print_body(&match->bodies[i]);
+    }
+    printf("],\"rods\":[");
+    for (uint32_t i = 0; i < match->rod_count; i++) {
+        const orr_link_def *rod = &match->rods[i];
+        printf("%s{\"a\":%" PRIu64 ",\"b\":%" PRIu64 ",\"length\":%.9g}", i > 0 ? "," : "", rod->a - 1, rod->b - 1,
+               rod->length);
+    }
+    puts("]}");
+    fflush(stdout);
+}
+
+static void read_exactly(void *into, size_t size) {
+    require(fread(into, size, 1, stdin) == 1, "the engine stopped before its last tick");
+}
+
+int main(int argc, char **argv) {
+    contest match = contest_open(argc, argv);
+    print_scene(&match);
+    for (long tick = 1; tick <= match.ticks; tick++) {
+        if (!contest_judges_tick(&match, tick)) continue;
+        read_exactly(match.states, match.judged_count * sizeof *match.states);
+        contest_judge(&match);
+    }
+    double seconds = 0.0;
+    read_exactly(&seconds, sizeof seconds);
+    contest_close(&match, seconds);
+    return EXIT_SUCCESS;
+}
