@@ -48,8 +48,9 @@ typedef struct call {
 typedef struct command {
     const char *name;
     const char *summary;
-    const char *reply;   ///< What the reply holds besides `ok`, `id` and `tick`, or NULL.
-    const char *example; ///< With ' for ", so that it can be read here.
+    const char *reply;      ///< What the reply holds besides `ok`, `id` and `tick`, or NULL.
+    const char *reply_type; ///< The same as TypeScript members, for protocol.d.ts, whose types it may name.
+    const char *example;    ///< With ' for ", so that it can be read here.
     unsigned flags;
     const field *fields;
     size_t args_size;

@@ -215,6 +215,7 @@ static bool run_remove(call *self) {
 const command body_commands[] = {
     {.name = "add", .summary = "Adds a body, or a list of bodies.", .reply = "body: its id; or bodies: their ids",
      .example = "{'cmd':'add','pos':[0,5],'radius':0.5,'restitution':0.6}",
+     .reply_type = "body?: number; bodies?: number[]",
      .flags = WRITES, .args_size = sizeof(add_args), .prepare = prepare_add, .run = run_add,
      FIELDS({GROUP(body_fields, offsetof(add_args, body))},
             {MEMBER(add_args, bodies), FIELD_LIST, .fields = body_entry_fields,

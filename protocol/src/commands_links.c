@@ -176,6 +176,7 @@ static bool run_release(call *self) {
 const command link_commands[] = {
     {.name = "link", .summary = "Joins two bodies, or a body and a fixed point, by a rod, a rope or a spring.",
      .reply = "link: its id; or links: their ids", .example = "{'cmd':'link','a':'ball','anchor':[0,8],'kind':'rope'}",
+     .reply_type = "link?: number; links?: number[]",
      .flags = WRITES, .args_size = sizeof(link_args), .prepare = prepare_link, .run = run_link,
      FIELDS({GROUP(link_fields, offsetof(link_args, link))},
             {MEMBER(link_args, links), FIELD_LIST, .fields = link_entry_fields,
@@ -183,6 +184,7 @@ const command link_commands[] = {
 
     {.name = "grab", .summary = "Takes hold of a dynamic body, until it is released or this connection closes.",
      .reply = "grab: its id; body: the one that is held", .example = "{'cmd':'grab','body':'ball','to':[2,4]}",
+     .reply_type = "grab: number; body: number",
      .flags = WRITES, .args_size = sizeof(grab_args), .prepare = prepare_grab, .check = check_grab, .run = run_grab,
      FIELDS({GRAB_DEF(body), FIELD_BODY, .preset = "the dynamic body under at", .doc = "The body's id or name."},
             {MEMBER(grab_args, at), FIELD_POS, .unit = "m", .doc = "The world point to take hold at."},

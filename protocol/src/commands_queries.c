@@ -129,19 +129,25 @@ static bool run_raycast(call *self) {
 const command query_commands[] = {
     {.name = "get", .summary = "Gives a body or a link, exactly.", .example = "{'cmd':'get','body':'ball'}",
      .reply = "body or link: its fields, with id and asleep, valid as an entry of add's bodies or link's links",
+     .reply_type = "body?: Body; link?: Link",
      .flags = READS, .args_size = sizeof(body_or_link), .check = check_body_or_link, .run = run_get,
      .fields = body_or_link_fields},
 
     {.name = "snapshot", .summary = "Gives the whole world, exactly.", .example = "{'cmd':'snapshot'}",
+     .reply_type = "time: number; bodies: Body[]; links: Link[]; grabs: Grab[]",
      .reply = "time; bodies, links and grabs: as get gives them, in id order", .flags = READS, .run = run_snapshot},
 
     {.name = "stats", .summary = "Gives a world's counts, energy, momentum and hash.", .example = "{'cmd':'stats'}",
      .reply = "time, body_count, awake_count, link_count, contact_count, contacts_skipped, kinetic, potential, "
               "momentum, angular_momentum, asleep, hash",
+     .reply_type = "time: number; body_count: number; awake_count: number; link_count: number; contact_count: number; "
+                   "contacts_skipped: number; kinetic: number; potential: number; momentum: Vec2; "
+                   "angular_momentum: number; asleep: boolean; hash: string",
      .flags = READS, .run = run_stats},
 
     {.name = "query", .summary = "Finds the bodies that overlap a point, a box, a circle or another body.",
      .reply = "bodies: their ids, in order", .example = "{'cmd':'query','circle':{'pos':[0,5],'radius':2}}",
+     .reply_type = "bodies: number[]",
      .flags = READS, .args_size = sizeof(query_args), .prepare = prepare_query, .check = check_query, .run = run_query,
      FIELDS({MEMBER(query_args, point), FIELD_POS, .unit = "m", .doc = "A world point."},
             {MEMBER(query_args, box), FIELD_OBJECT, .doc = "Or an upright box.",
@@ -157,6 +163,7 @@ const command query_commands[] = {
     {.name = "raycast", .summary = "Finds the first thing on a line. It passes sensors, and bodies that contain from.",
      .reply = "hit: body (0 for a wall), point, normal and fraction; or null",
      .example = "{'cmd':'raycast','from':[0,8],'to':[0,-1]}",
+     .reply_type = "hit: { body: number; point: Vec2; normal: Vec2; fraction: number } | null",
      .flags = READS, .args_size = sizeof(raycast_args), .prepare = prepare_raycast, .run = run_raycast,
      FIELDS({MEMBER(raycast_args, from), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "Where the line starts."},
             {MEMBER(raycast_args, to), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "Where it ends."},

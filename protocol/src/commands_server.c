@@ -120,17 +120,24 @@ static bool run_help(call *self) {
 // clang-format off
 const command server_commands[] = {
     {.name = "hello", .summary = "Says what this server is.", .example = "{'cmd':'hello'}",
+     .reply_type = "version: string; protocol: number; physics: number; kernel: string; client: number; "
+                   "limits: Record<string, number>; scenes: string[]",
      .reply = "version, protocol, physics, kernel, limits, scenes; client: this connection's number", .run = run_hello,
      FIELDS({"token", 0, FIELD_REFUSED, .doc = "tokens are not available in this version; leave it out"})},
 
     {.name = "ping", .summary = "Answers at once.", .example = "{'cmd':'ping'}",
+     .reply_type = "tick?: number; time?: number",
      .reply = "tick and time of the current world, if there is one", .run = run_ping},
 
     {.name = "worlds", .summary = "Lists the worlds, by name.", .example = "{'cmd':'worlds'}",
+     .reply_type = "worlds: { world: string; tick: number; body_count: number; subscriber_count: number; "
+                   "paused: boolean; asleep: boolean }[]",
      .reply = "worlds: world, tick, body_count, subscriber_count, paused and asleep of each", .run = run_worlds},
 
     {.name = "help", .summary = "Lists the commands, or explains one.", .example = "{'cmd':'help','command':'add'}",
      .reply = "commands: name and summary of each; or command, summary, fields, reply and example",
+     .reply_type = "commands?: { name: string; summary: string }[]; command?: string; summary?: string; "
+                   "fields?: Record<string, unknown>[]; reply?: string; example?: Record<string, unknown>",
      .args_size = sizeof(help_args), .run = run_help,
      FIELDS({MEMBER(help_args, command), FIELD_TEXT, .max = 64, .preset = "all", .doc = "The command to explain."})},
     {0},

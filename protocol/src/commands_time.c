@@ -118,6 +118,7 @@ const command time_commands[] = {
     {.name = "step", .summary = "Pauses a world and runs ticks in it, as one act.",
      .reply = "time, hash, asleep; with observe, bodies: as in a snapshot event, but exact",
      .example = "{'cmd':'step','ticks':60,'observe':true}",
+     .reply_type = "time: number; hash: string; asleep: boolean; bodies?: Motion[]",
      .flags = NEEDS_WORLD | IN_SCENE, .args_size = sizeof(step_args), .prepare = prepare_step, .check = check_step,
      .run = run_step,
      FIELDS({MEMBER(step_args, ticks), FIELD_COUNT, .preset = "1", .doc = "How many; with until, the most."},
@@ -131,6 +132,7 @@ const command time_commands[] = {
      .reply = "results: the reply to each",
      .example = "{'cmd':'batch','commands':[{'cmd':'add','name':'bob','pos':[2,6]},"
                 "{'cmd':'link','a':'bob','anchor':[0,8]}]}",
+     .reply_type = "results?: Record<string, unknown>[]",
      .flags = NEEDS_WORLD | EDITS | IN_SCENE | TAKES_AT_TICK, .args_size = sizeof(batch_args), .check = check_batch,
      .run = run_batch,
      FIELDS({MEMBER(batch_args, commands), FIELD_LIST, FIELD_REQUIRED,

@@ -173,6 +173,7 @@ const command world_commands[] = {
     {.name = "create", .reply = "world: its name; created: false if it was there and is used",
      .summary = "Makes a world, which becomes current. With no world, it takes the name in the URL, or makes one up.",
      .example = "{'cmd':'create','world':'moon','gravity':[0,-1.62],'bounds':{'min':[-8,0],'max':[8,9]}}",
+     .reply_type = "tick: number; world: string; created: boolean",
      .flags = CHOOSES_WORLD, .args_size = sizeof(create_args), .check = check_create, .run = run_create,
      FIELDS({MEMBER(create_args, scene), FIELD_TEXT, .max = 64, .preset = "none",
              .doc = "The name of a built-in scene, as hello lists them. Settings given here overrule the scene's."},
@@ -183,10 +184,12 @@ const command world_commands[] = {
              .doc = "It goes when it is no connection's current world and has no subscriber."})},
 
     {.name = "use", .summary = "Makes a world this connection's current one.", .reply = "world: its name",
+     .reply_type = "tick: number; world: string",
      .example = "{'cmd':'use','world':'main'}", .flags = CHOOSES_WORLD, .run = run_use},
 
     {.name = "configure", .summary = "Changes a world's settings, and wakes its bodies.",
      .reply = "settings: all of them", .example = "{'cmd':'configure','gravity':[0,-1.62]}",
+     .reply_type = "settings?: Settings",
      .flags = WRITES | TAKES_AT_TICK, .args_size = sizeof(world_settings), .check = check_configure,
      .run = run_configure,
      FIELDS({GROUP(settings_fields, 0)}, {"capacity", 0, FIELD_REFUSED, .doc = "only create can fix it"})},
@@ -197,6 +200,7 @@ const command world_commands[] = {
      .flags = NEEDS_WORLD, .run = run_mark},
 
     {.name = "reset", .summary = "Returns to the last mark, or to the world as it was created.",
+     .reply_type = "epoch: number",
      .reply = "epoch: one higher", .example = "{'cmd':'reset'}", .flags = NEEDS_WORLD | WRITES_TICK, .run = run_reset},
 
     {.name = "destroy", .summary = "Destroys a world other than main.", .example = "{'cmd':'destroy','world':'moon'}",
