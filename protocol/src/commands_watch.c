@@ -4,24 +4,25 @@
 
 enum { EMIT_BYTES_MAX = 64 << 10 };
 
-typedef struct subscribe_args {
-    interests wants;
-    unsigned format;
-    bool delta;
-} subscribe_args;
+#define JSON_PRECISION 0.0001
+#define BINARY_PRECISION 0.001
 
 static void prepare_subscribe(void *args) {
-    ((subscribe_args *)args)->wants = (interests){.rate = -1, .precision = 0.0001};
+    *(interests *)args = (interests){.rate = -1};
 }
 
 static bool check_subscribe(call *self) {
-    return !((const subscribe_args *)self->args)->delta ||
-           FAIL(self->why, BAD_VALUE, "delta", "delta snapshots are not available in this version; leave delta out");
+    const region *area = &((const interests *)self->args)->lens.region;
+    return (area->min.x <= area->max.x && area->min.y <= area->max.y) ||
+           FAIL(self->why, BAD_VALUE, "region", "region must have its min below and to the left of its max");
 }
 
 static bool run_subscribe(call *self) {
-    const subscribe_args *args = self->args;
-    return watch_subscribe(self->world, self->session, &args->wants) || FAIL_FOR_MEMORY(self->why);
+    interests wants = *(const interests *)self->args;
+    if (wants.lens.precision == 0) {
+        wants.lens.precision = wants.format == FORMAT_BINARY ? BINARY_PRECISION : JSON_PRECISION;
+    }
+    return watch_subscribe(self->world, self->session, &wants) || FAIL_FOR_MEMORY(self->why);
 }
 
 static bool run_unsubscribe(call *self) {
@@ -42,27 +43,31 @@ static bool run_emit(call *self) {
     return true;
 }
 
-#define WANTS(member) .name = #member, .offset = offsetof(subscribe_args, wants.member)
+#define LENS(member) .name = #member, .offset = offsetof(interests, lens.member)
 
 // clang-format off
 const command watch_commands[] = {
     {.name = "subscribe", .summary = "Sends a world event, then changes, snapshots and the events asked for.",
      .example = "{'cmd':'subscribe','rate':20,'events':['collide','sleep']}",
-     .flags = NEEDS_WORLD, .args_size = sizeof(subscribe_args), .prepare = prepare_subscribe, .check = check_subscribe,
+     .flags = NEEDS_WORLD, .args_size = sizeof(interests), .prepare = prepare_subscribe, .check = check_subscribe,
      .run = run_subscribe,
-     FIELDS({WANTS(rate), FIELD_DOUBLE, .max = 1e6, .unit = "1/s", .preset = "the world's rate",
+     FIELDS({MEMBER(interests, rate), FIELD_DOUBLE, .max = 1e6, .unit = "1/s", .preset = "the world's rate",
              .doc = "Snapshots a second of world time, one a tick at most; 0 for none."},
-            {WANTS(events), FIELD_CHOICES, FIELD_OPTIONAL, WORDS("collide", "separate", "sensor", "break", "sleep"),
+            {MEMBER(interests, events), FIELD_CHOICES, FIELD_OPTIONAL, WORDS("collide", "separate", "sensor", "break", "sleep"),
              .preset = "none", .doc = "The events to send as well."},
-            {WANTS(min_speed), FIELD_FLOAT, .max = 2 * ORR_SPEED_MAX, .unit = "m/s", .preset = "0",
+            {MEMBER(interests, min_speed), FIELD_FLOAT, .max = 2 * ORR_SPEED_MAX, .unit = "m/s", .preset = "0",
              .doc = "No collide is sent for a slower approach."},
-            {WANTS(bodies), FIELD_BODIES, FIELD_OPTIONAL, .preset = "all", .doc = "Only these bodies' events."},
-            {WANTS(precision), FIELD_DOUBLE, .min = 1e-9, .max = 1000, .unit = "m", .preset = "0.0001",
-             .doc = "The numbers in a snapshot are multiples of this."},
-            {MEMBER(subscribe_args, format), FIELD_CHOICE, WORDS("json"), .preset = "json", .doc = "Of snapshots."},
-            {MEMBER(subscribe_args, delta), FIELD_BOOL, .preset = "false",
-             .doc = "Must be false: this version sends whole snapshots."},
-            {"region", 0, FIELD_REFUSED, .doc = "it is not available in this version; leave it out"})},
+            {MEMBER(interests, bodies), FIELD_BODIES, FIELD_OPTIONAL, .preset = "all", .doc = "Only these bodies' events."},
+            {LENS(region), FIELD_OBJECT, FIELD_OPTIONAL, .preset = "everywhere",
+             .doc = "Snapshots show only the bodies whose pos is in this box, and tell which entered and left.",
+             FIELDS({MEMBER(region, min), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "The lower left corner."},
+                    {MEMBER(region, max), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "The upper right corner."})},
+            {MEMBER(interests, format), FIELD_CHOICE, WORDS("json", "binary"), .preset = "json",
+             .doc = "Of snapshots. All other messages are JSON."},
+            {MEMBER(interests, delta), FIELD_BOOL, .preset = "false",
+             .doc = "Whether a snapshot lists only the bodies that changed since the last one sent."},
+            {LENS(precision), FIELD_DOUBLE, .min = 1e-9, .max = 1000, .unit = "m",
+             .preset = "0.0001 for JSON, 0.001 for binary", .doc = "The numbers in a snapshot are multiples of this."})},
 
     {.name = "unsubscribe", .summary = "Ends this connection's subscription to a world, if it has one.",
      .example = "{'cmd':'unsubscribe'}", .flags = NEEDS_WORLD, .run = run_unsubscribe},

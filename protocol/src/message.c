@@ -9,8 +9,8 @@ void message_begin(json_out *out) {
     json_begin_object(out, NULL);
 }
 
-static bool close_line(json_out *out) {
-    json_append(out, "}\n", sizeof "}\n");
+static bool end_line(json_out *out) {
+    json_append(out, "\n", sizeof "\n");
     if (!out->failed) out->size -= sizeof "\n"; // The newline and the NUL stay behind the text, uncounted.
     return !out->failed;
 }
@@ -25,9 +25,14 @@ static proto_message *wrap(json_out *out, message_kind kind) {
     return message;
 }
 
-proto_message *message_end(json_out *out, message_kind kind) {
-    close_line(out);
+proto_message *message_of_bytes(json_out *out, message_kind kind) {
+    end_line(out);
     return wrap(out, kind);
+}
+
+proto_message *message_end(json_out *out, message_kind kind) {
+    json_end_object(out);
+    return message_of_bytes(out, kind);
 }
 
 void message_reply_head(json_out *out, bool ok, const cJSON *id) {
@@ -52,7 +57,8 @@ proto_message *message_begin_reply(const cJSON *id) {
 }
 
 bool message_end_reply(proto_message *reply) {
-    return close_line(&reply->json);
+    json_end_object(&reply->json);
+    return end_line(&reply->json);
 }
 
 const char *proto_message_text(const proto_message *message, size_t *size) {

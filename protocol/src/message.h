@@ -25,6 +25,9 @@ void message_begin(json_out *out);
 /// Closes the object and takes over the buffer. @return A message with one reference, or NULL if memory ran out.
 proto_message *message_end(json_out *out, message_kind kind);
 
+/// The same for a buffer that is not an open object. What it holds is the message's text.
+proto_message *message_of_bytes(json_out *out, message_kind kind);
+
 /// Writes `ok` and, unless it is NULL, `id`.
 void message_reply_head(json_out *out, bool ok, const cJSON *id);
 

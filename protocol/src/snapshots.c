@@ -1,92 +1,100 @@
 #include "snapshots.h"
 
-#include "events.h"
-#include "number.h"
+#include "hub.h"
 #include "session.h"
+#include "snapshot_formats.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#define PI 3.14159265358979323846
-#define PUT(at, literal) ((char *)memcpy(at, literal, sizeof(literal)) + sizeof(literal) - 1)
-
-enum { BODY_BYTES_MAX = 80 + 7 * NUMBER_SIZE_MAX, GROUPS_MAX = 16 };
+enum { GROUPS_MAX = 16 };
 
 /// Subscribers that are sent the same bytes.
 typedef struct group {
-    double precision;
-    uint64_t jumps_seen;
+    snapshot_plan plan;
     proto_message *message;
 } group;
 
-// ---- Jumps
+/// What has been made for the subscribers who look through one lens. They are neighbours in the audience.
+typedef struct showing {
+    const lens *lens;
+    frame *now;
+    group groups[GROUPS_MAX];
+    size_t group_count;
+} showing;
 
-bool snapshots_note_jump(audience *crowd, orr_body_id id) {
-    uint64_t *latest = table_find(&crowd->jumps, id, NULL, NULL);
-    if (!latest) {
-        latest = table_reserve(&crowd->jumps) ? malloc(sizeof *latest) : NULL;
-        if (!latest) return false;
-        table_insert(&crowd->jumps, id, latest);
+static void end_showing(showing *self) {
+    while (self->group_count > 0) proto_message_release(self->groups[--self->group_count].message);
+    frame_release(self->now);
+    self->now = NULL;
+}
+
+// ---- One subscriber's snapshot
+
+static snapshot_plan plan_for(const subscription *self) {
+    const interests *wants = &self->wants;
+    const bool full = !wants->delta || !self->shown || self->skipped;
+    const bool crossings = wants->format == FORMAT_JSON && wants->lens.region.given; // A decoder works them out.
+    return (snapshot_plan){
+        .format = wants->format,
+        .delta = wants->delta,
+        .full = full,
+        .crossings = crossings,
+        .before = !full || crossings ? self->shown : NULL,
+        .jumps_seen = self->jumps_seen,
+    };
+}
+
+static bool same_plan(const snapshot_plan *a, const snapshot_plan *b) {
+    return a->format == b->format && a->delta == b->delta && a->full == b->full && a->before == b->before &&
+           a->jumps_seen == b->jumps_seen;
+}
+
+static proto_message *shared_snapshot(showing *show, const subscription *self, const snapshot_plan *plan) {
+    if (show->now && lens_compare(show->lens, &self->wants.lens) != 0) end_showing(show);
+    for (size_t i = 0; i < show->group_count; i++) {
+        if (same_plan(&show->groups[i].plan, plan)) return show->groups[i].message;
     }
-    *latest = ++crowd->jump_count;
-    return true;
+    show->lens = &self->wants.lens;
+    if (!show->now) show->now = frame_capture(self->world->state.engine, show->lens);
+    if (!show->now) return NULL;
+
+    if (show->group_count == GROUPS_MAX) proto_message_release(show->groups[--show->group_count].message);
+    proto_message *message =
+        (plan->format == FORMAT_BINARY ? snapshot_as_binary : snapshot_as_json)(self->world, show->now, plan);
+    show->groups[show->group_count++] = (group){*plan, message};
+    return message;
 }
 
-void snapshots_forget_jump(audience *crowd, orr_body_id id) {
-    uint64_t *latest = table_find(&crowd->jumps, id, NULL, NULL);
-    if (!latest) return;
-    table_remove(&crowd->jumps, id, latest);
-    free(latest);
+void snapshots_start_over(subscription *self) {
+    frame_release(self->shown);
+    self->shown = NULL;
 }
 
-static bool jumped_since(const audience *crowd, orr_body_id id, uint64_t jumps_seen) {
-    const uint64_t *latest = jumps_seen < crowd->jump_count ? table_find(&crowd->jumps, id, NULL, NULL) : NULL;
-    return latest && *latest > jumps_seen;
-}
-
-// ---- Writing
-
-static char *write_body(char *at, const orr_view *view, uint32_t index, const number_grid *grid, double angle_max) {
-    const orr_motion *motion = &view->motion[index];
-    const double angle = motion->angle > angle_max    ? angle_max
-                         : motion->angle < -angle_max ? -angle_max
-                                                      : motion->angle;
-    at = number_write_integer(PUT(at, "{\"id\":"), view->id[index]);
-    at = number_write_rounded(PUT(at, ",\"pos\":["), view->pos[index].x, grid);
-    at = number_write_rounded(PUT(at, ","), view->pos[index].y, grid);
-    at = number_write_rounded(PUT(at, "],\"vel\":["), motion->vel.x, grid);
-    at = number_write_rounded(PUT(at, ","), motion->vel.y, grid);
-    at = number_write_rounded(PUT(at, "],\"angle\":"), angle, grid);
-    return number_write_rounded(PUT(at, ",\"spin\":"), motion->spin, grid);
-}
-
-static proto_message *encode(const world *home, double precision, uint64_t jumps_seen) {
-    const number_grid grid = number_grid_of(precision);
-    const double angle_max = floor(PI * grid.per_unit) / grid.per_unit; // So that rounding stays within (-pi, pi].
-    json_out out = event_begin(home, "snapshot");
-    json_double(&out, "time", orr_world_progress(home->state.engine).time);
-    json_begin_list(&out, "bodies");
-
-    orr_view view = {0};
-    orr_view_acquire(home->state.engine, &view);
-    bool first = true;
-    for (uint32_t i = 0; i < view.count; i++) {
-        if (view.flags[i] & (ORR_BODY_GONE | ORR_BODY_STATIC)) continue;
-        char *at = json_room(&out, BODY_BYTES_MAX);
-        if (!at) break;
-        at = write_body(first ? at : PUT(at, ","), &view, i, &grid, angle_max);
-        if (jumped_since(&home->audience, view.id[i], jumps_seen)) at = PUT(at, ",\"jump\":true");
-        out.size = (size_t)(PUT(at, "}") - out.bytes);
-        first = false;
+// A subscriber whose frame cannot be kept is dropped: the lack of memory may last, and it would wait unawares.
+static void keep_frame(subscription *self, frame *now) {
+    const bool kept = frame_keep(now, &self->world->hub->memory);
+    if (kept) {
+        self->shown = now;
+    } else {
+        outbox_send(&self->session->outbox, NULL);
     }
-    orr_view_release(home->state.engine, &view);
-
-    json_end_list(&out);
-    return message_end(&out, MESSAGE_SNAPSHOT);
 }
 
-// ---- Sending
+static void send_one(subscription *self, showing *show) {
+    outbox *mail = &self->session->outbox;
+    const snapshot_plan plan = plan_for(self);
+    proto_message *message = outbox_skips_snapshots(mail) ? NULL : shared_snapshot(show, self, &plan);
+    self->skipped = !message;
+    if (message || !plan.crossings) snapshots_start_over(self);
+    if (!message) return;
+
+    outbox_send(mail, message);
+    if (plan.delta || plan.crossings) keep_frame(self, show->now);
+    self->revision_seen = self->world->audience.revision;
+    self->jumps_seen = self->world->audience.jumps.count;
+}
+
+// ---- Whose turn it is
 
 // World time is cut into periods of 1 / rate, the same for all, so that subscribers with one rate share snapshots.
 // Looking a little ahead keeps a tick that lands on a boundary from being decided by rounding.
@@ -98,40 +106,17 @@ static bool is_due(const subscription *self, const tick_report *report) {
     return floor((orr_world_progress(engine).time + lead) * rate) > floor((report->time_before + lead) * rate);
 }
 
-static proto_message *shared_snapshot(const subscription *self, group *groups) {
-    size_t i = 0;
-    for (; i < GROUPS_MAX && groups[i].message; i++) {
-        if (groups[i].precision == self->wants.precision && groups[i].jumps_seen == self->jumps_seen) {
-            return groups[i].message;
-        }
-    }
-    if (i == GROUPS_MAX) proto_message_release(groups[--i].message);
-    groups[i] = (group){self->wants.precision, self->jumps_seen, NULL};
-    groups[i].message = encode(self->world, self->wants.precision, self->jumps_seen);
-    return groups[i].message;
-}
-
-static void offer(subscription *self, const tick_report *report, group *groups) {
-    const audience *crowd = &self->world->audience;
-    if (self->revision_seen == crowd->revision || (report && !self->skipped && !is_due(self, report))) return;
-    proto_message *message = outbox_skips_snapshots(&self->session->outbox) ? NULL : shared_snapshot(self, groups);
-    self->skipped = !message;
-    if (!message) return;
-    outbox_send(&self->session->outbox, message);
-    self->revision_seen = crowd->revision;
-    self->jumps_seen = crowd->jump_count;
-}
-
 void snapshots_send(world *home, const tick_report *report) {
     audience *crowd = &home->audience;
-    group groups[GROUPS_MAX] = {{0}};
+    showing show = {0};
     bool all_saw_jumps = true;
     for (size_t i = 0; i < crowd->subscriptions.count; i++) {
         subscription *each = crowd->subscriptions.items[i];
         if (each->wants.rate == 0) continue;
-        offer(each, report, groups);
-        all_saw_jumps = all_saw_jumps && each->jumps_seen == crowd->jump_count;
+        const bool behind = each->revision_seen != crowd->revision;
+        if (behind && (!report || each->skipped || is_due(each, report))) send_one(each, &show);
+        all_saw_jumps = all_saw_jumps && each->jumps_seen == crowd->jumps.count;
     }
-    for (size_t i = 0; i < GROUPS_MAX; i++) proto_message_release(groups[i].message);
-    if (all_saw_jumps) table_free_items(&crowd->jumps);
+    end_showing(&show);
+    if (all_saw_jumps) jumps_forget_all(&crowd->jumps);
 }

@@ -1,5 +1,5 @@
-/// The `snapshot` event, which is the hot path: it is written straight from the engine's view as scaled integers, once
-/// for each group of like subscribers.
+/// Who is sent a `snapshot` event, and when. This is the hot path: the world is read once for each lens, and encoded
+/// once for each group of like subscribers.
 #ifndef ORRERY_PROTOCOL_SNAPSHOTS_H
 #define ORRERY_PROTOCOL_SNAPSHOTS_H
 
@@ -9,8 +9,7 @@
 /// with no `report`, whatever its rate.
 void snapshots_send(world *home, const tick_report *report);
 
-/// Has each subscriber's next snapshot say that the body jumped. @return False if memory ran out.
-bool snapshots_note_jump(audience *crowd, orr_body_id id);
-void snapshots_forget_jump(audience *crowd, orr_body_id id);
+/// Forgets what a subscriber was last sent, so that its next snapshot stands alone.
+void snapshots_start_over(subscription *self);
 
 #endif

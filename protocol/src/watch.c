@@ -48,8 +48,8 @@ static void condense_changes(world *home) {
         change merged = changes[i];
         for (; i < self->changes.count && compare_changes(&merged, &changes[i]) == 0; i++) merged.how |= changes[i].how;
         const bool exists = world_has(home, merged.kind, merged.id);
-        if (merged.kind == BODY && !exists) snapshots_forget_jump(self, merged.id);
-        if (exists && (merged.how & CHANGE_JUMPED) && !snapshots_note_jump(self, merged.id)) self->changes_lost = true;
+        if (merged.kind == BODY && !exists) jumps_forget(&self->jumps, merged.id);
+        if (exists && (merged.how & CHANGE_JUMPED) && !jumps_note(&self->jumps, merged.id)) self->changes_lost = true;
         const bool came_and_went = !exists && (merged.how & CHANGE_ADDED);
         if (merged.how != CHANGE_JUMPED && !came_and_went) changes[kept++] = merged;
     }
@@ -112,6 +112,16 @@ static subscription *add_subscription(world *home, proto_session *session) {
     return self;
 }
 
+static void seat_by_lens(subscription *self) {
+    pointer_list *seats = &self->world->audience.subscriptions;
+    list_remove(seats, self);
+    size_t place = seats->count++;
+    for (; place > 0 && lens_compare(&subscriber(self->world, place - 1)->wants.lens, &self->wants.lens) > 0; place--) {
+        seats->items[place] = seats->items[place - 1];
+    }
+    seats->items[place] = self;
+}
+
 bool watch_subscribe(world *home, proto_session *session, const interests *wants) {
     uint64_t *ids = NULL;
     if (wants->bodies.count > 0) {
@@ -136,8 +146,10 @@ bool watch_subscribe(world *home, proto_session *session, const interests *wants
     self->needs_world_event = true;
     tell_changes(home); // To the others: its own `world` event will have them.
     self->revision_seen = home->audience.revision;
-    self->jumps_seen = home->audience.jump_count;
+    self->jumps_seen = home->audience.jumps.count;
     self->skipped = false;
+    snapshots_start_over(self);
+    seat_by_lens(self);
     ask_for_contacts(home);
     return true;
 }
@@ -148,6 +160,7 @@ void watch_unsubscribe(subscription *self) {
     ask_for_contacts(self->world);
     table_free_items(&self->contacts);
     table_free_items(&self->overlaps);
+    snapshots_start_over(self);
     free(self->wants.bodies.ids);
     free(self);
 }
@@ -155,7 +168,7 @@ void watch_unsubscribe(subscription *self) {
 void audience_free(audience *self) {
     free(self->subscriptions.items);
     free(self->changes.items);
-    table_free_items(&self->jumps);
+    jumps_forget_all(&self->jumps);
 }
 
 // ---- Telling
@@ -231,8 +244,11 @@ void watch_end_epoch(world *home) {
 }
 
 void watch_begin_epoch(world *home) {
-    for (size_t i = 0; i < home->audience.subscriptions.count; i++) subscriber(home, i)->needs_world_event = true;
-    table_free_items(&home->audience.jumps);
+    for (size_t i = 0; i < home->audience.subscriptions.count; i++) {
+        subscriber(home, i)->needs_world_event = true;
+        snapshots_start_over(subscriber(home, i));
+    }
+    jumps_forget_all(&home->audience.jumps);
     home->audience.revision++;
     ask_for_contacts(home);
 }

@@ -4,6 +4,8 @@
 #define ORRERY_PROTOCOL_WATCH_H
 
 #include "fields.h"
+#include "frames.h"
+#include "jumps.h"
 #include "labels.h"
 
 #include <protocol/protocol.h>
@@ -13,13 +15,17 @@ struct world;
 /// The bits of `events`, in the order of its words.
 enum { WANTS_COLLIDE = 1, WANTS_SEPARATE = 2, WANTS_SENSOR = 4, WANTS_BREAK = 8, WANTS_SLEEP = 16 };
 
+typedef enum snapshot_format { FORMAT_JSON, FORMAT_BINARY } snapshot_format;
+
 /// What a subscriber asked for.
 typedef struct interests {
     double rate; ///< Below 0 for the world's own.
     uint8_t events;
     float min_speed;
     body_choice bodies;
-    double precision;
+    lens lens;
+    snapshot_format format;
+    bool delta;
 } interests;
 
 typedef struct subscription {
@@ -30,6 +36,7 @@ typedef struct subscription {
     bool needs_world_event;
     uint64_t revision_seen, jumps_seen; ///< As of its last snapshot.
     bool skipped;                       ///< Whether it missed a snapshot that was due.
+    frame *shown;                       ///< Of its last snapshot, if the next is to refer to it.
 } subscription;
 
 enum { CHANGE_PROPERTIES = 1, CHANGE_ADDED = 2, CHANGE_JUMPED = 4 };
@@ -41,14 +48,13 @@ typedef struct change {
 } change;
 
 typedef struct audience {
-    pointer_list subscriptions;
-    LIST_OF(change) changes; ///< Not yet told.
+    pointer_list subscriptions; ///< In the order of their lenses.
+    LIST_OF(change) changes;    ///< Not yet told.
     bool settings_changed;
     bool changes_lost; ///< For lack of memory.
     uint64_t revision; ///< Rises whenever a snapshot could differ.
     uint64_t revision_told;
-    table jumps; ///< By body: the value that `jump_count` had after its `pos` was last set.
-    uint64_t jump_count;
+    jumps jumps;
     bool asleep; ///< As last told.
 } audience;
 

@@ -2,6 +2,8 @@
 // would reserve whatever length a frame announces, copy each message for each client, and let a close overtake replies.
 #include "wire/websocket.h"
 
+#include <protocol/binary.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <wslay/wslay.h>
@@ -174,17 +176,20 @@ static frame_header *make_header(uint8_t opcode, span payload) {
 
 // A server's frames are not masked, so all the subscribers to a message can be sent the very same bytes.
 void websocket_write(websocket *self, proto_message *message) {
-    span text = {0};
-    text.bytes = proto_message_text(message, &text.size);
+    span payload = {0};
+    payload.bytes = proto_message_text(message, &payload.size);
+    const bool binary = (uint8_t)payload.bytes[0] == ORR_BINARY_MARK;
+    if (binary) span_skip(&payload, ORR_BINARY_PREFIX_SIZE); // A frame has its own type and length.
     void **cache = proto_message_cache(message);
-    if (!*cache) *cache = make_header(WSLAY_TEXT_FRAME, text);
+    if (!*cache) *cache = make_header(binary ? WSLAY_BINARY_FRAME : WSLAY_TEXT_FRAME, payload);
 
     const frame_header *header = *cache;
-    if (header)
+    if (header) {
         output_share(self->out, (span){header->bytes, header->size}, NULL);
-    else
+    } else {
         self->out->failed = true;
-    output_share(self->out, text, message);
+    }
+    output_share(self->out, payload, message);
 }
 
 static void send_close(websocket *self, uint16_t code) {
