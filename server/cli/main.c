@@ -12,6 +12,8 @@ static const char usage[] = "Usage: orrery COMMAND [flags]\n\n"
                             "Orrery is a 2D physics server.\n\n"
                             "  serve      serve worlds over TCP, WebSocket and HTTP\n"
                             "  run        run a script or a scene, with no network and no clock\n"
+                            "  send       send commands to a server, and print the replies\n"
+                            "  view       show a scene, or a served world, in a window\n"
                             "  bench      measure the engine's speed and quality\n"
                             "  --version  print the version\n\n"
                             "Each command has its own --help.\n"
@@ -43,11 +45,11 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv, const char *kernel);
 } commands[] = {
-    {"serve", serve_main},        {"run", run_main},
-    {"bench", run_bench},         {"--help", print_help},
-    {"-h", print_help},           {"--version", print_version},
-    {"send", refuse_unavailable}, {"replay", refuse_unavailable},
-    {"view", refuse_unavailable},
+    {"serve", serve_main}, {"run", run_main},
+    {"bench", run_bench},  {"--help", print_help},
+    {"-h", print_help},    {"--version", print_version},
+    {"send", send_main},   {"replay", refuse_unavailable},
+    {"view", view_main},
 };
 
 static int dispatch(int argc, char **argv) {

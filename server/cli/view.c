@@ -1,0 +1,29 @@
+// orrery view: hands over to the viewer, which is a program of its own so that the server needs no graphics library.
+#include "cli/commands.h"
+#include "util/log.h"
+
+#include <uv.h>
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+int view_main(int argc, char **argv, const char *kernel) {
+    (void)argc, (void)kernel;
+    static char viewer[] = "orrery-viewer";
+    argv[0] = viewer;
+
+    // The one beside this program comes first, since it is of the same build.
+    char path[PATH_MAX + sizeof viewer];
+    size_t size = PATH_MAX;
+    char *slash = uv_exepath(path, &size) == 0 ? strrchr(path, '/') : NULL;
+    if (slash) {
+        memcpy(slash + 1, viewer, sizeof viewer);
+        execv(path, argv);
+    }
+    execvp(viewer, argv);
+    log_line("could not run %s: %s; install its package, or build with libsdl2-dev and libcairo2-dev", viewer,
+             strerror(errno));
+    return STATUS_USAGE;
+}
