@@ -53,3 +53,11 @@ need_test_clients() {
     need nc.openbsd:netcat-openbsd curl:curl script:bsdutils
     need_node_packages
 }
+
+# Builds CMake targets, optimised, in $ORRERY_BUILD or else in build. All talk goes to stderr.
+build_targets() {
+    need_build_tools
+    export ORRERY_BUILD=${ORRERY_BUILD:-build}
+    cmake -S . -B "$ORRERY_BUILD" -DCMAKE_BUILD_TYPE=Release --log-level=WARNING >/dev/null
+    cmake --build "$ORRERY_BUILD" --target "$@" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
+}

@@ -1,0 +1,842 @@
+// Made by scripts/generate from the server's command table and tools/messages.d.ts. Do not edit.
+
+export type Vec2 = [x: number, y: number];
+
+/** A vector in either of the forms that the server takes. */
+export type Vec2Input = readonly number[] | { x: number; y: number };
+
+/** A vector that may leave one axis as it is. */
+export type PartialVec2 = readonly (number | null)[] | { x?: number | null; y?: number | null };
+
+/** An id, or a name. */
+export type Ref = number | string;
+
+/** Any command, whole. */
+export type Command = { [Name in keyof Commands]: { cmd: Name } & Commands[Name]["fields"] }[keyof Commands];
+
+export interface Success {
+  ok: true;
+  id?: string | number;
+}
+
+export interface ServerError {
+  /** Such as "bad_value" or "not_found". */
+  code: string;
+  /** Names the cause and the way out. */
+  message: string;
+  field?: string;
+  index?: number;
+}
+
+export interface Grab {
+  id: number;
+  body: number;
+  local: Vec2;
+  to: Vec2;
+  frequency: number;
+  max_force?: number;
+  client?: number;
+}
+
+/** A body in a snapshot. */
+export interface Motion {
+  id: number;
+  pos: Vec2;
+  vel: Vec2;
+  angle: number;
+  spin: number;
+  /** Its position was set, so it did not travel there. */
+  jump?: true;
+}
+
+/** What each event holds besides `event`, `world` and `tick`. */
+export interface Events {
+  world: {
+    epoch: number;
+    time: number;
+    asleep: boolean;
+    settings: Settings;
+    bodies: Body[];
+    links: Link[];
+    grabs: Grab[];
+  };
+  change: {
+    settings?: Settings;
+    bodies: Body[];
+    links: Link[];
+    grabs: Grab[];
+    removed: { bodies: number[]; links: number[]; grabs: number[] };
+  };
+  snapshot: { time: number; bodies: Motion[]; full?: true; entered?: number[]; left?: number[] };
+  collide: { a: number; b: number; speed: number; impulse: number; point: Vec2; normal: Vec2 };
+  separate: { a: number; b: number };
+  sensor: { sensor: number; body: number; state: "enter" | "leave" };
+  break: { link: number; a: number; b: number; force: number };
+  sleep: { asleep: boolean };
+  message: { client: number; data: unknown };
+  failed: { id?: string | number; error: ServerError };
+  destroyed: unknown;
+}
+
+export type ServerEvent =
+  | { [Name in keyof Events]: { event: Name; world: string; tick: number } & Events[Name] }[keyof Events]
+  | { event: "closing"; error: ServerError };
+
+/** A body, as the server gives it. */
+export interface Body {
+  /** As get gives it. A new body has a new id. */
+  id: number;
+  /** A particle is a point mass that meets no dynamic body. Default: circle. */
+  shape: "circle" | "particle" | "box" | "polygon" | "capsule" | "segment" | "chain";
+  /** A kinematic body follows its vel through everything. Only circles and particles can be dynamic. Default: dynamic; static for a segment or chain. */
+  type: "dynamic" | "static" | "kinematic";
+  /** Where it is. In m. Default: [0,0]. */
+  pos: Vec2;
+  /** The velocity of its centre of mass. In m/s. Default: [0,0]. */
+  vel: Vec2;
+  /** Counter-clockwise. It comes back in (-pi, pi]. In rad. Default: 0. */
+  angle: number;
+  /** Counter-clockwise. In rad/s. Default: 0. */
+  spin: number;
+  /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
+  radius: number;
+  /** A box's width and height. In m. Default: [1,1]. */
+  size?: Vec2;
+  /** Between a capsule's end centres, along x. In m. Default: 1. */
+  length?: number;
+  /** Of a polygon, segment or chain, relative to pos. In m. */
+  points?: Vec2[];
+  /** Whether a chain's last point joins its first. Default: false. */
+  loop?: boolean;
+  /** 0 means static. A new size keeps the mass. In kg. Default: from density; 1 for a particle. */
+  mass: number;
+  /** In place of mass, which is what get gives. In kg/m2. Default: 1. */
+  density?: number;
+  /** Bounce. Of two bodies the larger counts; given to a static or kinematic body, it decides alone. Default: 0. */
+  restitution?: number;
+  /** Of two bodies the geometric mean counts; given to a static or kinematic body, it decides alone. Default: 0.4. */
+  friction?: number;
+  /** The largest braking torque over (radius * normal force). It combines as restitution does. Default: 0.05. */
+  rolling_resistance?: number;
+  /** Held at its centre, as by the command force. In N. Default: [0,0]. */
+  force?: Vec2;
+  /** Held, as by the command force. In N m. Default: 0. */
+  torque: number;
+  /** How much gravity it feels. Default: 1. */
+  gravity_scale: number;
+  /** Keeps it from turning. Default: false. */
+  fixed_rotation: boolean;
+  /** Each tick holds its speed to this. In m/s. Default: none. */
+  max_speed?: number;
+  /** Its speed falls as exp(-drag * t). In 1/s. Default: the world's air_drag. */
+  drag?: number;
+  /** The same for its spin. In 1/s. Default: the world's air_drag. */
+  spin_drag?: number;
+  /** A steady slowing that stops it and never reverses it, for a table seen from above. In m/s2. Default: 0. */
+  ground_friction: number;
+  /** It reports what overlaps it, and meets no body. Default: false. */
+  sensor: boolean;
+  /** Two bodies meet if each one's category is in the other's mask. Default: 1. */
+  category: number;
+  /** The categories that it meets. Default: all. */
+  mask: number;
+  /** It is solid only on the side that this points to. Default: none. */
+  one_way?: Vec2;
+  /** A conveyor's speed, clockwise: its top carries a load to the right. In m/s. Default: 0. */
+  surface_speed: number;
+  /** G times M: it pulls every dynamic body by the inverse square of distance. In m3/s2. Default: 0. */
+  attraction: number;
+  /** Unique among the world's bodies. It serves in place of the id. Default: none. */
+  name?: string;
+  /** Up to 1 KiB that is given back as it came: a colour, a team. Default: none. */
+  data?: unknown;
+  /** It goes when this connection closes. Default: false. */
+  temporary: boolean;
+  /** It cannot be grabbed. Default: false. */
+  locked: boolean;
+  /** As get gives it. A new body is awake. */
+  asleep: boolean;
+}
+
+/** A link, as the server gives it. */
+export interface Link {
+  /** As get gives it. A new link has a new id. */
+  id: number;
+  /** A rope is a rod that only pulls. Default: spring if frequency or damping is given, else rod. */
+  kind: "rod" | "rope" | "spring";
+  /** The body at one end. */
+  a: number;
+  /** The body at the other end. */
+  b?: number;
+  /** A fixed world point, in place of b. In m. */
+  anchor?: Vec2;
+  /** At rest. In m. Default: the present distance. */
+  length: number;
+  /** How far a rod or rope gives under load. In m/N. Default: 0. */
+  compliance?: number;
+  /** At which a spring rings, whatever the masses. In Hz. Default: 2. */
+  frequency?: number;
+  /** A spring's damping ratio; 1 is critical. Default: 0.5. */
+  damping?: number;
+  /** It breaks in a tick in which it bears more. In N. Default: none. */
+  break_force?: number;
+  /** Whether the two bodies still meet. Default: false. */
+  collide: boolean;
+  /** Unique among the world's links. It serves in place of the id. Default: none. */
+  name?: string;
+  /** As get gives it: what it last bore. In N. */
+  force: number;
+  /** As get gives it. A new link is awake. */
+  asleep: boolean;
+}
+
+/** A world's settings, as the server gives them. */
+export interface Settings {
+  /** y is up. In m/s2. Default: [0,-9.81]. */
+  gravity: Vec2;
+  /** Four solid walls. Default: none. */
+  bounds?:
+    | {
+        /** The lower left corner. In m. */
+        min: Vec2;
+        /** The upper right corner. In m. */
+        max: Vec2;
+        /** The walls that are left out. Default: none. */
+        open?: ("left" | "right" | "bottom" | "top")[];
+      }
+    | false;
+  /** Speeds fall as exp(-air_drag * t). In 1/s. Default: 0. */
+  air_drag: number;
+  /** Ticks a second. In 1/s. Default: 60. */
+  rate: number;
+  /** In a tick. Default: 4. */
+  substeps: number;
+  /** The most passes over the links in a substep. Default: 16. */
+  iterations: number;
+  /** Slower contacts do not bounce. In m/s. Default: the speed that gravity adds in 0.02 s. */
+  bounce_threshold?: number;
+  /** Whether bodies that are still for 1 s sleep. Default: true. */
+  sleep: boolean;
+  /** Only step moves a paused world. Default: false. */
+  paused: boolean;
+  /** Must be 0: this version keeps no history. In s. Default: 0. */
+  history: number;
+  /** Takes memory for this much now, and refuses more. Default: it grows as needed. */
+  capacity?:
+    | {
+        /** The most bodies. Default: the server's limit. */
+        bodies: number;
+        /** The most links. Default: the server's limit. */
+        links: number;
+      }
+    | false;
+}
+
+/** A body to add. */
+export interface BodyFields {
+  /** As get gives it. A new body has a new id. */
+  id?: number;
+  /** A particle is a point mass that meets no dynamic body. Default: circle. */
+  shape?: "circle" | "particle" | "box" | "polygon" | "capsule" | "segment" | "chain";
+  /** A kinematic body follows its vel through everything. Only circles and particles can be dynamic. Default: dynamic; static for a segment or chain. */
+  type?: "dynamic" | "static" | "kinematic";
+  /** Where it is. In m. Default: [0,0]. */
+  pos?: Vec2Input;
+  /** The velocity of its centre of mass. In m/s. Default: [0,0]. */
+  vel?: Vec2Input;
+  /** Counter-clockwise. It comes back in (-pi, pi]. In rad. Default: 0. */
+  angle?: number;
+  /** Counter-clockwise. In rad/s. Default: 0. */
+  spin?: number;
+  /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
+  radius?: number;
+  /** A box's width and height. In m. Default: [1,1]. */
+  size?: Vec2Input;
+  /** Between a capsule's end centres, along x. In m. Default: 1. */
+  length?: number;
+  /** Of a polygon, segment or chain, relative to pos. In m. */
+  points?: readonly Vec2Input[];
+  /** Whether a chain's last point joins its first. Default: false. */
+  loop?: boolean;
+  /** 0 means static. A new size keeps the mass. In kg. Default: from density; 1 for a particle. */
+  mass?: number;
+  /** In place of mass, which is what get gives. In kg/m2. Default: 1. */
+  density?: number;
+  /** Bounce. Of two bodies the larger counts; given to a static or kinematic body, it decides alone. Default: 0. */
+  restitution?: number | false;
+  /** Of two bodies the geometric mean counts; given to a static or kinematic body, it decides alone. Default: 0.4. */
+  friction?: number | false;
+  /** The largest braking torque over (radius * normal force). It combines as restitution does. Default: 0.05. */
+  rolling_resistance?: number | false;
+  /** Held at its centre, as by the command force. In N. Default: [0,0]. */
+  force?: Vec2Input | false;
+  /** Held, as by the command force. In N m. Default: 0. */
+  torque?: number;
+  /** How much gravity it feels. Default: 1. */
+  gravity_scale?: number;
+  /** Keeps it from turning. Default: false. */
+  fixed_rotation?: boolean;
+  /** Each tick holds its speed to this. In m/s. Default: none. */
+  max_speed?: number | false;
+  /** Its speed falls as exp(-drag * t). In 1/s. Default: the world's air_drag. */
+  drag?: number | false;
+  /** The same for its spin. In 1/s. Default: the world's air_drag. */
+  spin_drag?: number | false;
+  /** A steady slowing that stops it and never reverses it, for a table seen from above. In m/s2. Default: 0. */
+  ground_friction?: number;
+  /** It reports what overlaps it, and meets no body. Default: false. */
+  sensor?: boolean;
+  /** Two bodies meet if each one's category is in the other's mask. Default: 1. */
+  category?: number;
+  /** The categories that it meets. Default: all. */
+  mask?: number;
+  /** It is solid only on the side that this points to. Default: none. */
+  one_way?: Vec2Input | false;
+  /** A conveyor's speed, clockwise: its top carries a load to the right. In m/s. Default: 0. */
+  surface_speed?: number;
+  /** G times M: it pulls every dynamic body by the inverse square of distance. In m3/s2. Default: 0. */
+  attraction?: number;
+  /** Unique among the world's bodies. It serves in place of the id. Default: none. */
+  name?: string | false;
+  /** Up to 1 KiB that is given back as it came: a colour, a team. Default: none. */
+  data?: unknown;
+  /** It goes when this connection closes. Default: false. */
+  temporary?: boolean;
+  /** It cannot be grabbed. Default: false. */
+  locked?: boolean;
+  /** As get gives it. A new body is awake. */
+  asleep?: boolean;
+}
+
+/** A link to add. */
+export interface LinkFields {
+  /** As get gives it. A new link has a new id. */
+  id?: number;
+  /** A rope is a rod that only pulls. Default: spring if frequency or damping is given, else rod. */
+  kind?: "rod" | "rope" | "spring";
+  /** The body at one end. */
+  a?: Ref;
+  /** The body at the other end. */
+  b?: Ref;
+  /** A fixed world point, in place of b. In m. */
+  anchor?: Vec2Input;
+  /** At rest. In m. Default: the present distance. */
+  length?: number;
+  /** How far a rod or rope gives under load. In m/N. Default: 0. */
+  compliance?: number;
+  /** At which a spring rings, whatever the masses. In Hz. Default: 2. */
+  frequency?: number;
+  /** A spring's damping ratio; 1 is critical. Default: 0.5. */
+  damping?: number;
+  /** It breaks in a tick in which it bears more. In N. Default: none. */
+  break_force?: number | false;
+  /** Whether the two bodies still meet. Default: false. */
+  collide?: boolean;
+  /** Unique among the world's links. It serves in place of the id. Default: none. */
+  name?: string | false;
+  /** As get gives it: what it last bore. In N. */
+  force?: number;
+  /** As get gives it. A new link is awake. */
+  asleep?: boolean;
+}
+
+/** What every command takes. */
+export interface SharedFields {
+  /** Comes back in the reply. */
+  id?: string | number;
+  /** The world it is for. Default: the connection's current world. */
+  world?: string;
+}
+
+/** What each command takes, and its reply if it succeeds. */
+export interface Commands {
+  /** Adds a body, or a list of bodies. */
+  add: {
+    fields: SharedFields &
+      Omit<BodyFields, "id" | "asleep"> & {
+        /** In place of the other fields: a list of such objects, added all or none. */
+        bodies?: readonly BodyFields[];
+      };
+    reply: Success & { tick: number; body?: number; bodies?: number[] };
+  };
+  /** Changes a body, which then behaves like one created that way. */
+  set: {
+    fields: SharedFields & {
+      /** The body's id or name. */
+      body: Ref;
+      /** A kinematic body follows its vel through everything. Only circles and particles can be dynamic. Default: dynamic; static for a segment or chain. */
+      type?: "dynamic" | "static" | "kinematic";
+      /** Where it is. In m. Default: [0,0]. */
+      pos?: PartialVec2;
+      /** The velocity of its centre of mass. In m/s. Default: [0,0]. */
+      vel?: PartialVec2;
+      /** Counter-clockwise. It comes back in (-pi, pi]. In rad. Default: 0. */
+      angle?: number;
+      /** Counter-clockwise. In rad/s. Default: 0. */
+      spin?: number;
+      /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
+      radius?: number;
+      /** A box's width and height. In m. Default: [1,1]. */
+      size?: PartialVec2;
+      /** Between a capsule's end centres, along x. In m. Default: 1. */
+      length?: number;
+      /** Of a polygon, segment or chain, relative to pos. In m. */
+      points?: readonly Vec2Input[];
+      /** Whether a chain's last point joins its first. Default: false. */
+      loop?: boolean;
+      /** 0 means static. A new size keeps the mass. In kg. Default: from density; 1 for a particle. */
+      mass?: number;
+      /** In place of mass, which is what get gives. In kg/m2. Default: 1. */
+      density?: number;
+      /** Bounce. Of two bodies the larger counts; given to a static or kinematic body, it decides alone. Default: 0. */
+      restitution?: number | false;
+      /** Of two bodies the geometric mean counts; given to a static or kinematic body, it decides alone. Default: 0.4. */
+      friction?: number | false;
+      /** The largest braking torque over (radius * normal force). It combines as restitution does. Default: 0.05. */
+      rolling_resistance?: number | false;
+      /** Held at its centre, as by the command force. In N. Default: [0,0]. */
+      force?: PartialVec2 | false;
+      /** Held, as by the command force. In N m. Default: 0. */
+      torque?: number;
+      /** How much gravity it feels. Default: 1. */
+      gravity_scale?: number;
+      /** Keeps it from turning. Default: false. */
+      fixed_rotation?: boolean;
+      /** Each tick holds its speed to this. In m/s. Default: none. */
+      max_speed?: number | false;
+      /** Its speed falls as exp(-drag * t). In 1/s. Default: the world's air_drag. */
+      drag?: number | false;
+      /** The same for its spin. In 1/s. Default: the world's air_drag. */
+      spin_drag?: number | false;
+      /** A steady slowing that stops it and never reverses it, for a table seen from above. In m/s2. Default: 0. */
+      ground_friction?: number;
+      /** It reports what overlaps it, and meets no body. Default: false. */
+      sensor?: boolean;
+      /** Two bodies meet if each one's category is in the other's mask. Default: 1. */
+      category?: number;
+      /** The categories that it meets. Default: all. */
+      mask?: number;
+      /** It is solid only on the side that this points to. Default: none. */
+      one_way?: PartialVec2 | false;
+      /** A conveyor's speed, clockwise: its top carries a load to the right. In m/s. Default: 0. */
+      surface_speed?: number;
+      /** G times M: it pulls every dynamic body by the inverse square of distance. In m3/s2. Default: 0. */
+      attraction?: number;
+      /** Unique among the world's bodies. It serves in place of the id. Default: none. */
+      name?: string | false;
+      /** Up to 1 KiB that is given back as it came: a colour, a team. Default: none. */
+      data?: unknown;
+      /** It goes when this connection closes. Default: false. */
+      temporary?: boolean;
+      /** It cannot be grabbed. Default: false. */
+      locked?: boolean;
+      /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
+      at_tick?: number;
+    };
+    reply: Success & { tick: number; applies_at?: number };
+  };
+  /** Removes a body, with its links and grabs, or a link. */
+  remove: {
+    fields: SharedFields & {
+      /** The body's id or name. */
+      body?: Ref;
+      /** Or the link's. */
+      link?: Ref;
+      /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
+      at_tick?: number;
+    };
+    reply: Success & { tick: number; applies_at?: number };
+  };
+  /** Gives a dynamic body an impulse. */
+  push: {
+    fields: SharedFields & {
+      /** The body's id or name. */
+      body: Ref;
+      /** Its velocity changes by this over its mass. In N s. Default: [0,0]. */
+      impulse?: Vec2Input;
+      /** A world point. In m. Default: its centre. */
+      at?: Vec2Input;
+      /** Counter-clockwise. In N m s. Default: 0. */
+      angular?: number;
+      /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
+      at_tick?: number;
+    };
+    reply: Success & { tick: number; applies_at?: number };
+  };
+  /** Holds a force or a torque on a dynamic body, each until it is replaced. */
+  force: {
+    fields: SharedFields & {
+      /** The body's id or name. */
+      body: Ref;
+      /** Acts at the centre. In N. Default: as it is. */
+      force?: Vec2Input | false;
+      /** Counter-clockwise. In N m. Default: as it is. */
+      torque?: number;
+      /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
+      at_tick?: number;
+    };
+    reply: Success & { tick: number; applies_at?: number };
+  };
+  /** Joins two bodies, or a body and a fixed point, by a rod, a rope or a spring. */
+  link: {
+    fields: SharedFields &
+      Omit<LinkFields, "id" | "force" | "asleep"> & {
+        /** In place of the other fields: a list of such objects, added all or none. */
+        links?: readonly LinkFields[];
+      };
+    reply: Success & { tick: number; link?: number; links?: number[] };
+  };
+  /** Takes hold of a dynamic body, until it is released or this connection closes. */
+  grab: {
+    fields: SharedFields & {
+      /** The body's id or name. Default: the dynamic body under at. */
+      body?: Ref;
+      /** The world point to take hold at. In m. */
+      at?: Vec2Input;
+      /** Or that point in the body's own frame. In m. Default: [0,0]. */
+      local?: Vec2Input;
+      /** Where the point is held. In m. Default: where the point is. */
+      to?: Vec2Input;
+      /** How stiff the hold is. It is critically damped. In Hz. Default: 8. */
+      frequency?: number;
+      /** The hardest that it pulls. In N. Default: its mass times 1,000 m/s2. */
+      max_force?: number | false;
+    };
+    reply: Success & { tick: number; grab: number; body: number };
+  };
+  /** Moves a grab's target, or sends a kinematic body somewhere, where it stops. */
+  move: {
+    fields: SharedFields & {
+      /** The grab's id. Default: this connection's latest. */
+      grab?: Ref;
+      /** Or a kinematic body, which carries and hits things. */
+      body?: Ref;
+      /** The world point to go to. In m. */
+      to: Vec2Input;
+      /** How long the body takes. Default: 1. */
+      ticks?: number;
+      /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
+      at_tick?: number;
+    };
+    reply: Success & { tick: number; applies_at?: number };
+  };
+  /** Ends a grab. */
+  release: {
+    fields: SharedFields & {
+      /** The grab's id. Default: this connection's latest. */
+      grab?: Ref;
+      /** The body leaves with this: a throw. In m/s. Default: the body's own. */
+      vel?: Vec2Input;
+      /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
+      at_tick?: number;
+    };
+    reply: Success & { tick: number; applies_at?: number };
+  };
+  /** Gives a body or a link, exactly. */
+  get: {
+    fields: SharedFields & {
+      /** The body's id or name. */
+      body?: Ref;
+      /** Or the link's. */
+      link?: Ref;
+    };
+    reply: Success & { tick: number; body?: Body; link?: Link };
+  };
+  /** Gives the whole world, exactly. */
+  snapshot: {
+    fields: SharedFields;
+    reply: Success & { tick: number; time: number; bodies: Body[]; links: Link[]; grabs: Grab[] };
+  };
+  /** Gives a world's counts, energy, momentum and hash. */
+  stats: {
+    fields: SharedFields;
+    reply: Success & {
+      tick: number;
+      time: number;
+      body_count: number;
+      awake_count: number;
+      link_count: number;
+      contact_count: number;
+      contacts_skipped: number;
+      kinetic: number;
+      potential: number;
+      momentum: Vec2;
+      angular_momentum: number;
+      asleep: boolean;
+      hash: string;
+    };
+  };
+  /** Finds the bodies that overlap a point, a box, a circle or another body. */
+  query: {
+    fields: SharedFields & {
+      /** A world point. In m. */
+      point?: Vec2Input;
+      /** Or an upright box. */
+      box?: {
+        /** Its lower left corner. In m. */
+        min: Vec2Input;
+        /** Its upper right one. In m. */
+        max: Vec2Input;
+      };
+      /** Or a circle. */
+      circle?: {
+        /** Its centre. In m. */
+        pos: Vec2Input;
+        /** Its radius. In m. */
+        radius: number;
+      };
+      /** Or a body: finds the others within 1 mm of it. */
+      touching?: Ref;
+      /** Only bodies with a category in it. Default: all. */
+      mask?: number;
+    };
+    reply: Success & { tick: number; bodies: number[] };
+  };
+  /** Finds the first thing on a line. It passes sensors, and bodies that contain from. */
+  raycast: {
+    fields: SharedFields & {
+      /** Where the line starts. In m. */
+      from: Vec2Input;
+      /** Where it ends. In m. */
+      to: Vec2Input;
+      /** Only bodies with a category in it. Default: all. */
+      mask?: number;
+    };
+    reply: Success & { tick: number; hit: { body: number; point: Vec2; normal: Vec2; fraction: number } | null };
+  };
+  /** Makes a world, which becomes current. With no world, it takes the name in the URL, or makes one up. */
+  create: {
+    fields: SharedFields & {
+      /** The name of a built-in scene, as hello lists them. Settings given here overrule the scene's. Default: none. */
+      scene?: string;
+      /** y is up. In m/s2. Default: [0,-9.81]. */
+      gravity?: Vec2Input;
+      /** Four solid walls. Default: none. */
+      bounds?:
+        | {
+            /** The lower left corner. In m. */
+            min: Vec2Input;
+            /** The upper right corner. In m. */
+            max: Vec2Input;
+            /** The walls that are left out. Default: none. */
+            open?: readonly ("left" | "right" | "bottom" | "top")[] | false;
+          }
+        | false;
+      /** Speeds fall as exp(-air_drag * t). In 1/s. Default: 0. */
+      air_drag?: number;
+      /** Ticks a second. In 1/s. Default: 60. */
+      rate?: number;
+      /** In a tick. Default: 4. */
+      substeps?: number;
+      /** The most passes over the links in a substep. Default: 16. */
+      iterations?: number;
+      /** Slower contacts do not bounce. In m/s. Default: the speed that gravity adds in 0.02 s. */
+      bounce_threshold?: number | false;
+      /** Whether bodies that are still for 1 s sleep. Default: true. */
+      sleep?: boolean;
+      /** Only step moves a paused world. Default: false. */
+      paused?: boolean;
+      /** Must be 0: this version keeps no history. In s. Default: 0. */
+      history?: number;
+      /** Takes memory for this much now, and refuses more. Default: it grows as needed. */
+      capacity?:
+        | {
+            /** The most bodies. Default: the server's limit. */
+            bodies?: number;
+            /** The most links. Default: the server's limit. */
+            links?: number;
+          }
+        | false;
+      /** A world that is replaced keeps its subscribers, and begins a new epoch. Default: error. */
+      if_exists?: "error" | "use" | "replace";
+      /** It goes when it is no connection's current world and has no subscriber. Default: false. */
+      temporary?: boolean;
+    };
+    reply: Success & { tick: number; world: string; created: boolean };
+  };
+  /** Makes a world this connection's current one. */
+  use: {
+    fields: SharedFields;
+    reply: Success & { tick: number; world: string };
+  };
+  /** Changes a world's settings, and wakes its bodies. */
+  configure: {
+    fields: SharedFields & {
+      /** y is up. In m/s2. Default: [0,-9.81]. */
+      gravity?: Vec2Input;
+      /** Four solid walls. Default: none. */
+      bounds?:
+        | {
+            /** The lower left corner. In m. */
+            min: Vec2Input;
+            /** The upper right corner. In m. */
+            max: Vec2Input;
+            /** The walls that are left out. Default: none. */
+            open?: readonly ("left" | "right" | "bottom" | "top")[] | false;
+          }
+        | false;
+      /** Speeds fall as exp(-air_drag * t). In 1/s. Default: 0. */
+      air_drag?: number;
+      /** Ticks a second. In 1/s. Default: 60. */
+      rate?: number;
+      /** In a tick. Default: 4. */
+      substeps?: number;
+      /** The most passes over the links in a substep. Default: 16. */
+      iterations?: number;
+      /** Slower contacts do not bounce. In m/s. Default: the speed that gravity adds in 0.02 s. */
+      bounce_threshold?: number | false;
+      /** Whether bodies that are still for 1 s sleep. Default: true. */
+      sleep?: boolean;
+      /** Only step moves a paused world. Default: false. */
+      paused?: boolean;
+      /** Must be 0: this version keeps no history. In s. Default: 0. */
+      history?: number;
+      /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
+      at_tick?: number;
+    };
+    reply: Success & { tick: number; applies_at?: number; settings?: Settings };
+  };
+  /** Wakes every body. */
+  wake: {
+    fields: SharedFields;
+    reply: Success & { tick: number };
+  };
+  /** Makes the present state the one that reset returns to. */
+  mark: {
+    fields: SharedFields;
+    reply: Success & { tick: number };
+  };
+  /** Returns to the last mark, or to the world as it was created. */
+  reset: {
+    fields: SharedFields;
+    reply: Success & { tick: number; epoch: number };
+  };
+  /** Destroys a world other than main. */
+  destroy: {
+    fields: SharedFields;
+    reply: Success & { tick: number };
+  };
+  /** Stops a world's clock, or ends another connection's step. */
+  pause: {
+    fields: SharedFields;
+    reply: Success & { tick: number };
+  };
+  /** Starts a world's clock. */
+  resume: {
+    fields: SharedFields;
+    reply: Success & { tick: number };
+  };
+  /** Pauses a world and runs ticks in it, as one act. */
+  step: {
+    fields: SharedFields & {
+      /** How many; with until, the most. Default: 1. */
+      ticks?: number;
+      /** The length of each tick. In s. Default: 1 / rate. */
+      dt?: number;
+      /** Stops early, once the world sleeps. */
+      until?: "asleep";
+      /** The bodies to give in the reply, or true for all that are not static. Default: none. */
+      observe?: readonly Ref[] | true | false;
+    };
+    reply: Success & { tick: number; time: number; hash: string; asleep: boolean; bodies?: Motion[] };
+  };
+  /** Runs commands between the same two ticks, all or none. */
+  batch: {
+    fields: SharedFields & {
+      /** Commands on this world's bodies, links, grabs and settings. Each sees those before it. */
+      commands: readonly Command[];
+      /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
+      at_tick?: number;
+    };
+    reply: Success & { tick: number; applies_at?: number; results?: Record<string, unknown>[] };
+  };
+  /** Sends a world event, then changes, snapshots and the events asked for. */
+  subscribe: {
+    fields: SharedFields & {
+      /** Snapshots a second of world time, one a tick at most; 0 for none. In 1/s. Default: the world's rate. */
+      rate?: number;
+      /** The events to send as well. Default: none. */
+      events?: readonly ("collide" | "separate" | "sensor" | "break" | "sleep")[] | false;
+      /** No collide is sent for a slower approach. In m/s. Default: 0. */
+      min_speed?: number;
+      /** Only these bodies' events. Default: all. */
+      bodies?: readonly Ref[] | false;
+      /** Snapshots show only the bodies whose pos is in this box, and tell which entered and left. Default: everywhere. */
+      region?:
+        | {
+            /** The lower left corner. In m. */
+            min: Vec2Input;
+            /** The upper right corner. In m. */
+            max: Vec2Input;
+          }
+        | false;
+      /** Of snapshots. All other messages are JSON. Default: json. */
+      format?: "json" | "binary";
+      /** Whether a snapshot lists only the bodies that changed since the last one sent. Default: false. */
+      delta?: boolean;
+      /** The numbers in a snapshot are multiples of this. In m. Default: 0.0001 for JSON, 0.001 for binary. */
+      precision?: number;
+    };
+    reply: Success & { tick: number };
+  };
+  /** Ends this connection's subscription to a world, if it has one. */
+  unsubscribe: {
+    fields: SharedFields;
+    reply: Success & { tick: number };
+  };
+  /** Sends a message event to a world's subscribers, in order with the rest. */
+  emit: {
+    fields: SharedFields & {
+      /** Up to 64 KiB: scores, chat, input for a referee. */
+      data: unknown;
+    };
+    reply: Success & { tick: number };
+  };
+  /** Says what this server is. */
+  hello: {
+    fields: SharedFields;
+    reply: Success & {
+      version: string;
+      protocol: number;
+      physics: number;
+      kernel: string;
+      client: number;
+      limits: Record<string, number>;
+      scenes: string[];
+    };
+  };
+  /** Answers at once. */
+  ping: {
+    fields: SharedFields;
+    reply: Success & { tick?: number; time?: number };
+  };
+  /** Lists the worlds, by name. */
+  worlds: {
+    fields: SharedFields;
+    reply: Success & {
+      worlds: {
+        world: string;
+        tick: number;
+        body_count: number;
+        subscriber_count: number;
+        paused: boolean;
+        asleep: boolean;
+      }[];
+    };
+  };
+  /** Lists the commands, or explains one. */
+  help: {
+    fields: SharedFields & {
+      /** The command to explain. Default: all. */
+      command?: string;
+    };
+    reply: Success & {
+      commands?: { name: string; summary: string }[];
+      command?: string;
+      summary?: string;
+      fields?: Record<string, unknown>[];
+      reply?: string;
+      example?: Record<string, unknown>;
+    };
+  };
+}

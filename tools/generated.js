@@ -1,0 +1,25 @@
+// The files that are made from the command table.
+import { fileURLToPath } from "node:url";
+
+import { format, resolveConfig } from "prettier";
+
+import { reference } from "./reference.js";
+import { schema } from "./schema.js";
+import { types } from "./types.js";
+
+const inCheckout = (/** @type {string} */ name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
+
+/** @param {string} name @param {string} text */
+async function formatted(name, text) {
+  const path = inCheckout(name);
+  return { path, text: await format(text, { ...(await resolveConfig(path)), filepath: path }) };
+}
+
+/** @param {import("./table.js").Table} table @returns {Promise<{ path: string, text: string }[]>} */
+export async function generatedFiles(table) {
+  return [
+    { path: inCheckout("docs/commands.md"), text: reference(table) },
+    await formatted("docs/schema.json", schema(table)),
+    await formatted("clients/js/src/protocol.d.ts", types(table)),
+  ];
+}

@@ -1,0 +1,84 @@
+// The part of protocol.d.ts that the command table does not describe. This first paragraph is left out of it.
+import type { Body, Commands, Link, Settings } from "../clients/js/src/protocol.js";
+
+export type Vec2 = [x: number, y: number];
+
+/** A vector in either of the forms that the server takes. */
+export type Vec2Input = readonly number[] | { x: number; y: number };
+
+/** A vector that may leave one axis as it is. */
+export type PartialVec2 = readonly (number | null)[] | { x?: number | null; y?: number | null };
+
+/** An id, or a name. */
+export type Ref = number | string;
+
+/** Any command, whole. */
+export type Command = { [Name in keyof Commands]: { cmd: Name } & Commands[Name]["fields"] }[keyof Commands];
+
+export interface Success {
+  ok: true;
+  id?: string | number;
+}
+
+export interface ServerError {
+  /** Such as "bad_value" or "not_found". */
+  code: string;
+  /** Names the cause and the way out. */
+  message: string;
+  field?: string;
+  index?: number;
+}
+
+export interface Grab {
+  id: number;
+  body: number;
+  local: Vec2;
+  to: Vec2;
+  frequency: number;
+  max_force?: number;
+  client?: number;
+}
+
+/** A body in a snapshot. */
+export interface Motion {
+  id: number;
+  pos: Vec2;
+  vel: Vec2;
+  angle: number;
+  spin: number;
+  /** Its position was set, so it did not travel there. */
+  jump?: true;
+}
+
+/** What each event holds besides `event`, `world` and `tick`. */
+export interface Events {
+  world: {
+    epoch: number;
+    time: number;
+    asleep: boolean;
+    settings: Settings;
+    bodies: Body[];
+    links: Link[];
+    grabs: Grab[];
+  };
+  change: {
+    settings?: Settings;
+    bodies: Body[];
+    links: Link[];
+    grabs: Grab[];
+    removed: { bodies: number[]; links: number[]; grabs: number[] };
+  };
+  snapshot: { time: number; bodies: Motion[]; full?: true; entered?: number[]; left?: number[] };
+  collide: { a: number; b: number; speed: number; impulse: number; point: Vec2; normal: Vec2 };
+  separate: { a: number; b: number };
+  sensor: { sensor: number; body: number; state: "enter" | "leave" };
+  break: { link: number; a: number; b: number; force: number };
+  sleep: { asleep: boolean };
+  message: { client: number; data: unknown };
+  failed: { id?: string | number; error: ServerError };
+  destroyed: unknown;
+}
+
+export type ServerEvent =
+  | { [Name in keyof Events]: { event: Name; world: string; tick: number } & Events[Name] }[keyof Events]
+  | { event: "closing"; error: ServerError };

@@ -1,0 +1,88 @@
+// Makes docs/commands.md.
+import { includes } from "./table.js";
+
+/** @import { Command, Field, Table } from "./table.js" */
+
+/** A command that has this many fields in common with an earlier one refers to it. */
+const REPEATS_MAX = 6;
+
+const code = (/** @type {string} */ text) => `\`${text}\``;
+const link = (/** @type {Command} */ { name }) => `[${code(name)}](#${name})`;
+
+/** @param {string[]} headings @param {string[][]} rows */
+function table(headings, rows) {
+  const line = (/** @type {string[]} */ cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [line(headings), `|${"---|".repeat(headings.length)}`, ...rows.map(line)].join("\n");
+}
+
+/** @param {number} value */
+function number(value) {
+  const plain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e6);
+  return plain ? String(Number(value.toPrecision(6))) : value.toExponential(5).replace(/\.?0*e\+?/, "e");
+}
+
+/** @param {Field} field */
+function values({ type, min, max, words, orZero }) {
+  if (words) return `${type === "word" ? "" : "a list of "}${words.map(code).join(", ")}`;
+  if (max === 0) return type;
+  if (type === "number" || type === "integer") return `${orZero ? "0, or " : ""}${number(min)} to ${number(max)}`;
+  return type === "vector" ? `vector, up to ${number(max)}` : type;
+}
+
+/** @param {Field} field @param {string} [prefix] @returns {string[][]} */
+function fieldRows(field, prefix = "") {
+  const others = `${field.orTrue ? ", or `true`" : ""}${field.orFalse ? ", or `false`" : ""}`;
+  const preset = field.required ? "required" : (field.default ?? "");
+  const members = field.type === "object" ? (field.fields ?? []) : [];
+  return [
+    [code(prefix + field.name), values(field) + others, field.unit ?? "", preset, field.doc],
+    ...members.flatMap((member) => fieldRows(member, `${prefix}${field.name}.`)),
+  ];
+}
+
+/** @param {Field[]} fields */
+function fieldTable(fields) {
+  const rows = fields.flatMap((field) => fieldRows(field));
+  return rows.length > 0 ? table(["field", "value", "unit", "default", "meaning"], rows) : "";
+}
+
+/** @param {Field[]} fields @param {Command[]} earlier */
+function describeFields(fields, earlier) {
+  for (const other of earlier) {
+    const own = fields.filter((field) => !includes(other.fields, field));
+    if (fields.length - own.length <= REPEATS_MAX) continue;
+    const lacking = other.fields.filter((field) => !includes(fields, field)).map(({ name }) => code(name));
+    const exceptions = lacking.length > 0 ? `, except ${lacking.join(", ")}` : "";
+    return [`It takes the fields of ${link(other)}${exceptions}.${own.length > 0 ? " Also:" : ""}`, fieldTable(own)];
+  }
+  return [fieldTable(fields)];
+}
+
+/** @param {Command} command @param {number} index @param {Command[]} all */
+function section(command, index, all) {
+  return [
+    `## ${command.name}`,
+    command.summary + (command.byAxis ? " A vector may leave one axis as it is, with `null`." : ""),
+    `\`\`\`json\n${command.example}\n\`\`\``,
+    ...describeFields(command.fields, all.slice(0, index)),
+    command.reply && `Reply: ${command.reply}.`,
+  ];
+}
+
+/** @param {Table} table */
+export function reference({ commands, shared }) {
+  const blocks = [
+    "# Commands",
+    "`scripts/generate` makes this page and [schema.json](schema.json) from the server's command table.\n" +
+      "[protocol.md](protocol.md) explains replies, errors and events.",
+    table(
+      ["command", "what it does", "in a batch"],
+      commands.map((command) => [link(command), command.summary, command.inBatch ? "yes" : ""]),
+    ),
+    "A command is an object with its name in `cmd`. A vector or point is `[x,y]`. A body or link is an id or a name.\n" +
+      "`false` clears a field that allows it. Every command takes:",
+    fieldTable(shared),
+    ...commands.flatMap(section),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
