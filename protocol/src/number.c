@@ -105,8 +105,21 @@ number_grid number_grid_of(double precision) {
     return grid;
 }
 
-char *number_write_rounded(char *out, double value, const number_grid *grid) {
-    const int64_t multiples = (int64_t)(fabs(value) * grid->per_unit + 0.5); // NOLINT(bugprone-incorrect-roundings)
-    if (value < 0 && multiples > 0) *out++ = '-';
-    return write_decimal(out, (decimal){(uint64_t)(multiples * grid->step), -grid->decimals}, false);
+// Snapshots spend most of their time here, so the digits are counted first, and then written in place from the last.
+char *number_write_multiple(char *out, int64_t multiples, const number_grid *grid) {
+    if (multiples == 0) return put_zeros(out, 1);
+    if (multiples < 0) *out++ = '-';
+    uint64_t rest = (uint64_t)(llabs(multiples) * grid->step);
+    int decimals = grid->decimals;
+    for (; decimals > 0 && rest % 10 == 0; decimals--) rest /= 10;
+
+    int digits = 1;
+    for (uint64_t bound = 10; bound <= rest || digits <= decimals; bound *= 10) digits++;
+    char *const end = out + digits + (decimals > 0);
+    char *first = end;
+    for (int place = 1; place <= digits; place++, rest /= 10) {
+        *--first = (char)('0' + rest % 10);
+        if (place == decimals) *--first = '.';
+    }
+    return end;
 }

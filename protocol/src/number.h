@@ -24,7 +24,7 @@ typedef struct number_grid {
 /// `precision` is from 1e-9 to 1,000, and is itself taken to nine decimals.
 number_grid number_grid_of(double precision);
 
-/// Writes the multiple that is nearest to `value`, which must be within 1e9.
-char *number_write_rounded(char *out, double value, const number_grid *grid);
+/// Writes that many of the grid's steps, which must come to less than 1e9.
+char *number_write_multiple(char *out, int64_t multiples, const number_grid *grid);
 
 #endif

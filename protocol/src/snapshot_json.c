@@ -1,39 +1,18 @@
 #include "events.h"
 #include "snapshot_formats.h"
 
-#include <stdlib.h>
-
 #define PUT(at, literal) ((char *)memcpy(at, literal, sizeof(literal)) + sizeof(literal) - 1)
 
 enum { BODY_BYTES_MAX = 80 + 7 * NUMBER_SIZE_MAX };
 
-// Writes `multiples` of the grid's step, with no trailing zero. The digits are made from the last to the first.
-static char *write_multiple(char *at, int64_t multiples, const number_grid *grid) {
-    if (multiples == 0) return PUT(at, "0");
-    if (multiples < 0) *at++ = '-';
-    uint64_t rest = (uint64_t)(llabs(multiples) * grid->step);
-    int decimals = grid->decimals;
-    for (; decimals > 0 && rest % 10 == 0; decimals--) rest /= 10;
-
-    int digits = 1;
-    for (uint64_t bound = 10; bound <= rest || digits <= decimals; bound *= 10) digits++;
-    char *const end = at + digits + (decimals > 0);
-    char *first = end;
-    for (int place = 1; place <= digits; place++, rest /= 10) {
-        *--first = (char)('0' + rest % 10);
-        if (place == decimals) *--first = '.';
-    }
-    return end;
-}
-
 static char *write_body(char *at, const frame_body *body, const number_grid *grid) {
     at = number_write_integer(PUT(at, "{\"id\":"), body->id);
-    at = write_multiple(PUT(at, ",\"pos\":["), body->value[ORR_BINARY_X], grid);
-    at = write_multiple(PUT(at, ","), body->value[ORR_BINARY_Y], grid);
-    at = write_multiple(PUT(at, "],\"vel\":["), body->value[ORR_BINARY_VX], grid);
-    at = write_multiple(PUT(at, ","), body->value[ORR_BINARY_VY], grid);
-    at = write_multiple(PUT(at, "],\"angle\":"), body->value[ORR_BINARY_ANGLE], grid);
-    return write_multiple(PUT(at, ",\"spin\":"), body->value[ORR_BINARY_SPIN], grid);
+    at = number_write_multiple(PUT(at, ",\"pos\":["), body->value[ORR_BINARY_X], grid);
+    at = number_write_multiple(PUT(at, ","), body->value[ORR_BINARY_Y], grid);
+    at = number_write_multiple(PUT(at, "],\"vel\":["), body->value[ORR_BINARY_VX], grid);
+    at = number_write_multiple(PUT(at, ","), body->value[ORR_BINARY_VY], grid);
+    at = number_write_multiple(PUT(at, "],\"angle\":"), body->value[ORR_BINARY_ANGLE], grid);
+    return number_write_multiple(PUT(at, ",\"spin\":"), body->value[ORR_BINARY_SPIN], grid);
 }
 
 static void write_bodies(json_out *out, const world *home, const frame *now, const snapshot_plan *plan) {
