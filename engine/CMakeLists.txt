@@ -39,5 +39,6 @@ orrery_kernel(scalar -DORR_WIDE_SCALAR)
 orrery_kernel(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     orrery_kernel(avx2 -mavx2)
+    orrery_kernel(avx512 -mavx512vl -mavx512dq -mprefer-vector-width=256) # Eight lanes too, in twice the registers.
     target_compile_definitions(orrery PRIVATE ORR_HAS_AVX2)
 endif()

@@ -55,6 +55,9 @@ static uint32_t flags_of(const orr_body_def *def, float air_drag) {
     uint32_t flags = 0;
     if (def->type != ORR_DYNAMIC) flags |= def->type == ORR_STATIC ? ORR_BODY_STATIC : ORR_BODY_KINEMATIC;
     if (def->shape != ORR_CIRCLE) flags |= def->shape == ORR_PARTICLE ? BODY_PARTICLE : BODY_SHAPED;
+    if (def->type == ORR_DYNAMIC && def->max_speed != ORR_UNSET) flags |= BODY_LIMITED;
+    if (def->rolling_resistance > 0.0f || (def->type == ORR_DYNAMIC && def->rolling_resistance != 0.0f))
+        flags |= BODY_RESISTS;
     if (def->sensor) flags |= BODY_SENSOR;
     if (def->category != 1 || def->mask != UINT32_MAX) flags |= BODY_FILTERED;
     if (!vec_is_zero(def->one_way) || def->surface_speed != 0.0f) flags |= BODY_ODD;
@@ -101,7 +104,8 @@ void orr_refresh_body(orr_world *world, uint32_t slot) {
     const float margin = ball ? clampf(0.1f * def->radius, 5e-4f, 0.02f) : 0.01f;
     const float slack = ball ? minf(0.4f * def->radius, ORR_SLACK_MAX) : 0.0f;
     const orr_figure figure = orr_figure_of(world, slot);
-    world->reach[slot] = (orr_reach){.range = def->radius + margin, .tolerance = margin + slack};
+    world->reach[slot] =
+        (orr_reach){.range = def->type == ORR_DYNAMIC ? def->radius + margin : 1e15f, .tolerance = margin + slack};
     world->box[slot] = box_grown(orr_figure_box(&figure), margin);
     if (slot > 0) orr_tree_put(&world->tree, slot, world->box[slot]);
 }

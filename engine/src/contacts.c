@@ -1,12 +1,16 @@
 // The narrow phase: which neighbours may touch in this tick. The answer depends on the state alone, never on how many
 // other pairs the broad phase offers.
+#include <string.h>
+
 #include "edit.h"
 #include "pairing.h"
 
 /// Counts a contact even when there is no room for it, so that the right room can be asked for.
-static void add_contact(orr_world *world, orr_contact contact) {
-    if (orr_is_asleep(world, contact.a) || orr_is_asleep(world, contact.b)) world->roused = true;
-    if (world->contacts.count < world->contacts.room) world->contacts.at[world->contacts.count] = contact;
+static void add_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, uint32_t kind) {
+    if (orr_is_asleep(world, a) || orr_is_asleep(world, b)) world->roused = true;
+    if (world->contacts.count < world->contacts.room) {
+        world->contacts.at[world->contacts.count] = (orr_contact){.a = a, .b = b, .feature = feature, .lane = kind};
+    }
     world->contacts.count++;
 }
 
@@ -21,7 +25,7 @@ static void find_wall_contacts(orr_world *world) {
             const double toward = maxd(-pos_dot(pos_of(reach->move), orr_wall_normal(wall)), 0.0);
             if (orr_has_wall(bounds, wall) &&
                 orr_height_over_wall(bounds, wall, world->pos[slot]) < (double)reach->range + toward) {
-                add_contact(world, (orr_contact){.b = slot, .feature = wall, .levered = true});
+                add_contact(world, 0, slot, wall, ORR_LEVERED);
             }
         }
     }
@@ -38,60 +42,69 @@ static void find_ground_contacts(orr_world *world, uint32_t a, uint32_t b) {
     const orr_part *part;
     for (uint32_t cursor = 0; (part = orr_next_part(ground.outline, box_around(centre, range), &cursor)) != NULL;) {
         if (orr_nearest(ground.outline, part, centre).distance > (double)range) continue;
-        add_contact(world, (orr_contact){a, b, (uint32_t)(part - ground.outline->parts), .levered = true});
+        add_contact(world, a, b, (uint32_t)(part - ground.outline->parts), ORR_LEVERED);
     }
 }
 
-/// Circles added on one spot have no direction to part in. Give each pair its own, so that a heap spreads out.
-static orr_vec2 made_up_offset(const orr_world *world, uint32_t a, uint32_t b) {
-    const uint64_t mixed = (world->id[a] * 0x9E3779B97F4A7C15u + world->id[b]) * 0xD1B54A32D192ED03u;
-    const orr_turn turn = orr_turn_by((double)(mixed >> 48) * (2 * ORR_PI / 65536));
-    return vec_of((orr_pos){1e-7 * turn.cos, 1e-7 * turn.sin});
-}
-
-static void find_unusual_contacts(orr_world *world, uint32_t a, uint32_t b, orr_vec2 offset) {
+static void find_unusual_contacts(orr_world *world, uint32_t a, uint32_t b, bool buried) {
     if (!box_meets(world->box[a], world->box[b]) || !orr_bodies_meet(world, a, b)) return;
-    if (!orr_is_dynamic(world, a) || !orr_is_dynamic(world, b)) {
+    const uint32_t either = world->flags[a] | world->flags[b];
+    if (either & BODY_FIXED) {
         find_ground_contacts(world, a, b);
-    } else if (orr_circles_may_touch(world, a, b, offset)) {
-        if (orr_is_buried(world, a, b, offset)) world->roster.may_have_heaps = true;
-        const bool odd = (world->flags[a] | world->flags[b]) & BODY_ODD;
-        add_contact(world, (orr_contact){a, b, .levered = odd,
-                                         .offset = vec_is_zero(offset) ? made_up_offset(world, a, b) : offset});
+    } else {
+        world->roster.may_have_heaps |= buried;
+        add_contact(world, a, b, 0, either & BODY_ODD ? ORR_LEVERED : ORR_ROUND);
     }
 }
 
-static void test_pairs(orr_world *world) {
-    const unsigned bits = world->neighbours.bits;
-    const uint64_t *pairs = world->neighbours.pairs.at;
+static void judge_pairs(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
+    (void)part;
+    world->kernel->judge_pairs(&world->solver, world->neighbours.pairs.at + 8 * (size_t)first,
+                               world->verdicts.at + first, last - first);
+}
+
+static void take_verdicts(orr_world *world, uint32_t groups) {
+    const uint32_t *flags = world->flags;
     orr_contact *contacts = world->contacts.at;
-    const uint32_t room = world->contacts.room;
     uint32_t count = world->contacts.count;
-    for (uint32_t i = 0, pair_count = world->neighbours.pairs.count; i < pair_count; i++) {
-        const uint32_t a = (uint32_t)(pairs[i] >> bits);
-        const uint32_t b = (uint32_t)pairs[i] & ((1u << bits) - 1);
-        const orr_vec2 offset = vec_of(pos_sub(world->pos[b], world->pos[a]));
-        if (((world->flags[a] | world->flags[b]) & BODY_NOT_PLAIN) || count >= room ||
-            orr_is_buried(world, a, b, offset)) {
-            world->contacts.count = count;
-            find_unusual_contacts(world, a, b, offset);
-            count = world->contacts.count;
+    for (uint32_t group = 0; group < groups; group++) {
+        const uint64_t *pairs = world->neighbours.pairs.at + 8 * (size_t)group;
+        const orr_verdict verdict = world->verdicts.at[group];
+        uint32_t any = 0;
+        for (int i = 0; i < 8; i++) any |= flags[pairs[i] >> 32] | flags[(uint32_t)pairs[i]];
+        if (!(any & BODY_NOT_PLAIN) && verdict.buried == 0 && count + 8 <= world->contacts.room) {
+#pragma GCC unroll 8
+            for (int i = 0; i < 8; i++) { // Each is written either way, since no branch could foresee which to keep.
+                const uint64_t head[] = {pairs[i] << 32 | pairs[i] >> 32, (uint64_t)ORR_ROUND << 32};
+                memcpy(&contacts[count], head, sizeof head);
+                count += verdict.near >> i & 1;
+            }
             continue;
         }
-        // Written always and kept or not, because no branch could foresee which.
-        contacts[count] = (orr_contact){a, b, .offset = offset};
-        count += orr_circles_may_touch(world, a, b, offset);
+        world->contacts.count = count;
+        for (int i = 0; i < 8; i++) {
+            if (verdict.near >> i & 1)
+                find_unusual_contacts(world, (uint32_t)(pairs[i] >> 32), (uint32_t)pairs[i], verdict.buried >> i & 1);
+        }
+        count = world->contacts.count;
     }
     world->contacts.count = count;
 }
 
 bool orr_test_neighbours(orr_world *world) {
+    const uint32_t pair_count = world->neighbours.pairs.count;
+    const uint32_t groups = (pair_count + 7) / 8;
+    if (!ORR_FITS(world, world->verdicts, groups)) return false;
+    for (uint32_t i = pair_count; i < 8 * groups; i++) world->neighbours.pairs.at[i] = 0; // The walls with themselves.
+    orr_share(world, judge_pairs, NULL, groups, 2 * ORR_PACK_GRAIN);
+
     world->contacts.count = 0;
     find_wall_contacts(world);
-    test_pairs(world);
+    take_verdicts(world, groups);
     const uint32_t count = world->contacts.count;
     world->contacts.count = minu(count, world->contacts.room);
-    if (!ORR_FITS(world, world->contacts, count)) return false;
+    if (count > 0 && !ORR_FITS(world, world->contacts, count + 1)) return false; // One is a spare, for unused lanes.
     for (uint32_t i = 0; world->roused && i < count; i++) {
         orr_wake_island(world, world->contacts.at[i].a, ORR_STILL_TIME);
         orr_wake_island(world, world->contacts.at[i].b, ORR_STILL_TIME);
@@ -104,7 +117,7 @@ bool orr_find_contacts(orr_world *world) {
         for (uint32_t slot = 1; slot < world->slot_count; slot++) world->flags[slot] &= ~(uint32_t)BODY_CROWDED;
         world->contacts_skipped = 0;
     }
-    if (!orr_list_neighbours(world)) return false;
+
     if (world->neighbours.stale && !orr_thin_crowds(world)) return false;
     return orr_test_neighbours(world);
 }

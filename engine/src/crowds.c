@@ -1,5 +1,7 @@
 // Where bodies are heaped on one spot, their pairs grow with the square of their number. So each pair of dynamic
 // bodies has an owner, the smaller one, and an owner keeps only its deepest contacts. The rest wait for a later tick.
+#define ORR_WIDE_SCALAR
+#include "kernel/nearness.h"
 #include "sort.h"
 #include "step.h"
 
@@ -34,7 +36,7 @@ typedef struct contest {
 static void add_pair(contest *self, uint32_t other) {
     orr_neighbours *list = &self->world->neighbours;
     if (self->pair_count < list->pairs.room) {
-        list->pairs.at[self->pair_count] = (uint64_t)minu(self->slot, other) << list->bits | maxu(self->slot, other);
+        list->pairs.at[self->pair_count] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
     }
     self->pair_count++;
 }
@@ -72,11 +74,9 @@ static void consider(void *context, uint32_t other) {
         return;
     }
     if (!owns(world, slot, other) || ((either & BODY_NOT_PLAIN) && !orr_bodies_meet(world, slot, other))) return;
-    const uint32_t a = minu(slot, other);
-    const uint32_t b = maxu(slot, other);
-    const orr_vec2 offset = vec_of(pos_sub(world->pos[b], world->pos[a]));
-    const float gap = vec_length(offset) - world->bulk[other].radius - world->bulk[slot].radius;
-    if (gap < 0.0f || orr_circles_may_touch(world, a, b, offset)) enter(self, (rival){gap, other});
+    const uint32_t refs[] = {orr_ref_of(minu(slot, other)), orr_ref_of(maxu(slot, other))};
+    const nearness found = judge_circles(&world->solver, refs, refs + 1);
+    if (found.near) enter(self, (rival){found.distance - world->bulk[other].radius - world->bulk[slot].radius, other});
 }
 
 bool orr_thin_crowds(orr_world *world) {
@@ -92,8 +92,9 @@ bool orr_thin_crowds(orr_world *world) {
         orr_tree_visit(&world->tree, world->box[slot], consider, &self);
         for (uint32_t i = 0; i < self.kept; i++) add_pair(&self, self.deepest[i].slot);
     }
-    if (!(ORR_FITS(world, list->pairs, self.pair_count) & ORR_FITS(world, world->order, self.pair_count))) return false;
+    if (!(ORR_FITS(world, list->pairs, self.pair_count + 8) & ORR_FITS(world, world->order, self.pair_count)))
+        return false;
     list->pairs.count = self.pair_count;
-    orr_sort(list->pairs.at, world->order.at, list->pairs.count, 0, 2 * list->bits);
+    orr_sort_pairs(list->pairs.at, world->order.at, list->pairs.count, world->slot_count);
     return true;
 }

@@ -1,11 +1,21 @@
 // Each overlap parts gently, but across a heap of bodies on one spot those speeds would add up to an explosion. So a
 // body that is buried in several others gains no speed beyond a gentle one, until its overlaps have worn off.
+#define ORR_WIDE_SCALAR
+#include "kernel/nearness.h"
 #include "step.h"
 
 #define GENTLE_SPEED 2.9f ///< m/s.
 #define WORN_OFF 0.1f     ///< An overlap of this share of the smaller radius is no longer a heap's.
 
 enum { BURIALS = 2, STILL_SQUEEZED = 1 << 30 };
+
+/// Circles on the very same spot have no direction to part in. Each pair is given its own, so that a heap spreads.
+static void make_up_direction(orr_world *world, const orr_contact *contact) {
+    const uint64_t mixed = (world->id[contact->a] * 0x9E3779B97F4A7C15u + world->id[contact->b]) * 0xD1B54A32D192ED03u;
+    const orr_turn turn = orr_turn_by((double)(mixed >> 48) * (2 * ORR_PI / 65536));
+    orr_pack_of(world, contact)->offset_x[contact->lane % 8] = (float)(1e-7 * turn.cos);
+    orr_pack_of(world, contact)->offset_y[contact->lane % 8] = (float)(1e-7 * turn.sin);
+}
 
 static void tally_overlaps(orr_world *world, uint32_t *tally) {
     FOR_MOVERS(slot) tally[slot] = 0;
@@ -14,8 +24,11 @@ static void tally_overlaps(orr_world *world, uint32_t *tally) {
         if (!orr_is_dynamic(world, contact->a) || !orr_is_dynamic(world, contact->b)) continue;
         const float radius_a = world->bulk[contact->a].radius;
         const float radius_b = world->bulk[contact->b].radius;
-        const bool squeezed = radius_a + radius_b - vec_length(contact->offset) > WORN_OFF * minf(radius_a, radius_b);
-        const bool buried = orr_is_buried(world, contact->a, contact->b, contact->offset);
+        const uint32_t refs[] = {orr_ref_of(contact->a), orr_ref_of(contact->b)};
+        const nearness found = judge_circles(&world->solver, refs, refs + 1);
+        if (found.distance == 0.0f) make_up_direction(world, contact);
+        const bool squeezed = radius_a + radius_b - found.distance > WORN_OFF * minf(radius_a, radius_b);
+        const bool buried = found.buried;
         tally[contact->a] = (tally[contact->a] + buried) | (squeezed ? STILL_SQUEEZED : 0);
         tally[contact->b] = (tally[contact->b] + buried) | (squeezed ? STILL_SQUEEZED : 0);
     }

@@ -2,6 +2,8 @@
 // exact two-body impulse, both bodies look along their new lines, and so on in order of time.
 #include "impacts.h"
 
+#include <string.h>
+
 #include "edit.h"
 #include "kernel/walk.h"
 
@@ -34,36 +36,26 @@ static bool is_waiting(const orr_world *world, uint32_t slot) {
 
 static void look_ahead(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, float now) {
     orr_impact impact;
-    if (!orr_sweep(world, a, b, feature, now, &impact)) return;
+    if (orr_plainly_miss(world, a, b, now) || !orr_sweep(world, a, b, feature, now, &impact)) return;
     impact.stamp_a = stamp_of(world, a);
     impact.stamp_b = stamp_of(world, b);
     orr_queue_impact(world, &impact);
 }
 
-/// Holds each body to its speed limit, and enlists those that are leaving the line on which their contacts were found.
-static bool enlist_strays(orr_world *world) {
-    const float h = world->solver.h;
-    const float progress = (float)(world->substep + 1) / (float)world->tally.settings.substeps;
-    FOR_MOVERS(slot) {
-        orr_velocity *velocity = &world->velocity[slot];
-        const orr_reach reach = world->reach[slot];
-        const float most = world->drive[slot].max_speed;
-        if (vec_dot(velocity->vel, velocity->vel) > most * most) velocity->vel = vec_limit(velocity->vel, most);
-        const orr_vec2 end = vec_add(world->shift[slot].moved, vec_scale(velocity->vel, h));
-        orr_vec2 off = vec_sub(end, vec_scale(reach.move, progress));
-        if (vec_dot(off, off) <= reach.tolerance * reach.tolerance) continue;
-        const float along = vec_dot(end, reach.move) / maxf(vec_dot(reach.move, reach.move), 1e-20f);
-        off = vec_sub(end, vec_scale(reach.move, clampf(along, 0.0f, 1.0f)));
-        const orr_vec2 jolt = vec_scale(vec_sub(velocity->vel, world->shift[slot].settled), h);
-        const bool strays = maxf(vec_dot(off, off), vec_dot(jolt, jolt)) > reach.tolerance * reach.tolerance;
-        if (strays && !enlist(world, slot)) return false;
-    }
-    return true;
+/// A body that is only early or late still has the right contacts. One that has left its line, or has been jolted
+/// since its contacts were judged, has not.
+static bool is_stray(const orr_world *world, uint32_t slot) {
+    const orr_reach *reach = &world->reach[slot];
+    const orr_shift *shift = &world->shift[slot];
+    const float along = vec_dot(shift->moved, reach->move) / maxf(vec_dot(reach->move, reach->move), 1e-20f);
+    const orr_vec2 off = vec_sub(shift->moved, vec_scale(reach->move, clampf(along, 0.0f, 1.0f)));
+    const orr_vec2 jolt = vec_scale(vec_sub(world->velocity[slot].vel, shift->settled), world->solver.h);
+    return maxf(vec_dot(off, off), vec_dot(jolt, jolt)) > reach->tolerance * reach->tolerance;
 }
 
 static orr_box path_box(const orr_world *world, uint32_t slot, float now) {
-    return box_between(orr_pos_at(world, slot, now), orr_pos_at(world, slot, world->solver.h),
-                       world->bulk[slot].radius + 1e-3f);
+    const orr_box end = box_around(orr_pos_at(world, slot, 0.0f), world->bulk[slot].radius + 1e-3f);
+    return box_padded(box_swept(end, vec_scale(world->velocity[slot].vel, now)));
 }
 
 /// Makes sure that others who look for an actor along the rest of its path will find it.
@@ -91,7 +83,9 @@ static void look_at(void *context, uint32_t other) {
     const seeker *self = context;
     orr_world *world = self->world;
     if (other == self->slot || are_lost_in_a_crowd(world, self->slot, other)) return;
-    if (!orr_bodies_meet(world, self->slot, other)) return;
+    if (((world->flags[self->slot] | world->flags[other]) & BODY_NOT_PLAIN) &&
+        !orr_bodies_meet(world, self->slot, other))
+        return;
     look_ahead(world, minu(self->slot, other), maxu(self->slot, other), ORR_ANY_FEATURE, self->now);
 }
 
@@ -105,27 +99,41 @@ static void seek(orr_world *world, uint32_t slot, float now) {
 
 static void look_at_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature) {
     if (world->actor_of[a] == 0 && world->actor_of[b] == 0 && !are_lost_in_a_crowd(world, a, b)) {
-        look_ahead(world, a, b, feature, 0.0f);
+        look_ahead(world, a, b, feature, -world->solver.h);
     }
+}
+
+/// Whether a ball by a wall is too slow to bounce or to sink to its core, as most are.
+static bool is_calm(const orr_world *world, const orr_contact *contact) {
+    if (contact->a != 0) return false;
+    const orr_vec2 vel = world->velocity[contact->b].vel;
+    const float speed = fabsf(vel.x) + fabsf(vel.y);
+    const float core = orr_core_depth(world->bulk[contact->b].radius);
+    const float gap = orr_pack_of(world, contact)->gap[contact->lane % 8];
+    return speed < 0.5f * world->solver.bounce_threshold && speed * world->solver.h < 0.25f * core &&
+           gap > -0.7f * core;
 }
 
 static void queue_first_impacts(orr_world *world) {
     orr_impacts *impacts = &world->impacts;
     for (uint32_t i = 0; i < impacts->actors.count; i++) {
         impacts->actors.at[i] = (orr_actor){.slot = impacts->actors.at[i].slot, .jam = i};
-        show_path(world, impacts->actors.at[i].slot, 0.0f);
+        show_path(world, impacts->actors.at[i].slot, -world->solver.h);
     }
-    for (uint32_t i = 0; i < impacts->actors.count; i++) seek(world, impacts->actors.at[i].slot, 0.0f);
+    for (uint32_t i = 0; i < impacts->actors.count; i++) seek(world, impacts->actors.at[i].slot, -world->solver.h);
     for (uint32_t i = 0; i < world->round_packs; i++) {
+        uint64_t eight_packs;
+        memcpy(&eight_packs, world->suspects.at + i, sizeof eight_packs);
+        if (i + 8 <= world->round_packs && eight_packs == 0) i += 7;
         const orr_pack *pack = &world->packs.at[i];
-        for (unsigned suspects = pack->suspects; suspects != 0;) {
+        for (unsigned suspects = world->suspects.at[i]; suspects != 0;) {
             const uint32_t lane = take_bit(&suspects);
-            look_at_contact(world, pack->a[lane], pack->b[lane], 0);
+            look_at_contact(world, orr_slot_in(pack->a[lane]), orr_slot_in(pack->b[lane]), 0);
         }
     }
     for (uint32_t i = 0; i < world->levered.count; i++) {
         const orr_contact *contact = &world->contacts.at[world->levered.at[i]];
-        look_at_contact(world, contact->a, contact->b, contact->feature);
+        if (!is_calm(world, contact)) look_at_contact(world, contact->a, contact->b, contact->feature);
     }
 }
 
@@ -172,7 +180,8 @@ static bool note_hit(orr_world *world, const orr_impact *impact, const orr_pairi
 static bool note_bend(orr_world *world, uint32_t slot, float time) {
     if (world->roster.sensors.count == 0) return true;
     if (!ORR_FITS_ANOTHER(world, world->impacts.bends)) return false;
-    const float when = ((float)world->substep + time * world->solver.inv_h) / (float)world->tally.settings.substeps;
+    const float when =
+        ((float)world->substep + 1.0f + time * world->solver.inv_h) / (float)world->tally.settings.substeps;
     const orr_vec2 moved = vec_add(world->shift[slot].moved, vec_scale(world->velocity[slot].vel, time));
     world->impacts.bends.at[world->impacts.bends.count++] = (orr_bend){slot, when, moved};
     return true;
@@ -223,14 +232,24 @@ static bool resolve(orr_world *world, const orr_impact *impact) {
     return true;
 }
 
-bool orr_resolve_impacts(orr_world *world) {
+bool orr_resolve_impacts(orr_world *world, uint32_t off_course) {
     orr_impacts *impacts = &world->impacts;
     if (world->substep == 0) {
         impacts->hits.count = impacts->bends.count = 0;
         impacts->room = orr_room_within_walls(&world->tally.settings.bounds);
     }
     impacts->queue.count = 0;
-    if (!enlist_strays(world)) return false;
+    for (uint32_t i = 0; i < off_course; i++) {
+        const uint32_t slot = world->scratch[i];
+        const orr_vec2 vel = world->velocity[slot].vel;
+        if (vec_dot(vel, vel) > ORR_SPEED_MAX * ORR_SPEED_MAX) {
+            const orr_vec2 allowed = vec_limit(vel, ORR_SPEED_MAX);
+            world->shift[slot].moved =
+                vec_add(world->shift[slot].moved, vec_scale(vec_sub(allowed, vel), world->solver.h));
+            world->velocity[slot].vel = allowed;
+        }
+        if (is_stray(world, slot) && !enlist(world, slot)) return false;
+    }
     queue_first_impacts(world);
     while (impacts->queue.count > 0 && !world->room.wanting) {
         const orr_impact impact = orr_next_impact(world);

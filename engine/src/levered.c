@@ -40,7 +40,8 @@ static measure measure_part(const orr_world *world, const orr_pairing *pair, uin
 static bool is_let_through(const orr_world *world, const orr_contact *contact, const orr_pairing *pair, float gap,
                            orr_vec2 normal, float parting) {
     if (!orr_has_one_way(world, contact->a, contact->b)) return false;
-    const bool emerging = !contact->touching && (gap < -orr_one_way_depth(pair) || (gap < 0.0f && parting > 0.01f));
+    const bool emerging =
+        contact->sag == ORR_APART && (gap < -orr_one_way_depth(pair) || (gap < 0.0f && parting > 0.01f));
     return emerging || orr_passes_one_way(world, contact->a, contact->b, normal);
 }
 

@@ -137,8 +137,12 @@ static inline bool quad_all(orr_quad_mask mask) {
 }
 
 static inline orr_quad quad_min(orr_quad a, orr_quad b) {
+#ifdef __SSE2__
+    return __builtin_ia32_minps(a, b);
+#else
     const orr_quad_mask less = a < b;
     return (orr_quad)((less & (orr_quad_mask)a) | (~less & (orr_quad_mask)b));
+#endif
 }
 
 static inline orr_quad quad_abs(orr_quad a) {
@@ -152,7 +156,7 @@ static inline orr_box box_padded(orr_box box) {
 
 static inline orr_box box_around(orr_pos centre, float radius) {
     const orr_vec2 at = vec_of(centre);
-    return box_padded((orr_box){at.x, at.y, -at.x, -at.y}) - radius * 1.000001f;
+    return box_padded((orr_box){at.x, at.y, at.x, at.y} * (orr_quad){1.0f, 1.0f, -1.0f, -1.0f}) - radius * 1.000001f;
 }
 
 static inline orr_box box_union(orr_box a, orr_box b) {
@@ -168,7 +172,8 @@ static inline orr_box box_between(orr_pos from, orr_pos to, float radius) {
 
 /// The room that a box passes through as it moves.
 static inline orr_box box_swept(orr_box box, orr_vec2 move) {
-    return box + quad_min((orr_quad){move.x, move.y, -move.x, -move.y}, (orr_quad){0});
+    return box +
+           quad_min((orr_quad){move.x, move.y, move.x, move.y} * (orr_quad){1.0f, 1.0f, -1.0f, -1.0f}, (orr_quad){0});
 }
 
 static inline bool box_holds(orr_box outer, orr_box inner) {

@@ -1,4 +1,6 @@
 // What happens to each body by itself: semi-implicit Euler, with drag, attraction and travel to a goal.
+#include <string.h>
+
 #include "edit.h"
 #include "step.h"
 
@@ -19,22 +21,50 @@ static void predict_kinematic(orr_world *world, uint32_t slot) {
     world->box[slot] = box_padded(box_swept(box_grown(box, reach->tolerance), reach->move));
 }
 
-void orr_predict_motion(orr_world *world) {
-    const float dt = world->dt;
-    FOR_MOVERS(slot) {
-        const orr_motion motion = world->motion[slot];
-        world->velocity[slot].all = (orr_quad){motion.vel.x, motion.vel.y, motion.spin, 0.0f};
-        world->shift[slot].all = (orr_quad){0};
-        if (world->flags[slot] & ORR_BODY_KINEMATIC) {
-            predict_kinematic(world, slot);
-            continue;
-        }
-        // A body that will go farther than this has no use for contacts: it sweeps its own path.
-        orr_reach *reach = &world->reach[slot];
-        const orr_vec2 move = vec_scale(vec_add(motion.vel, vec_scale(world->drive[slot].accel, dt)), dt);
-        reach->move = vec_limit(move, maxf(2.0f * reach->range, world->flags[slot] & BODY_PARTICLE ? 0.5f : 0.0f));
-        world->box[slot] = box_swept(box_around(world->pos[slot], reach->range), reach->move);
+/// Runs a pass over the movers in which each part lists some slots in `scratch`, from where the part starts, and
+/// tallies them. @return How many there are, once the lists are joined.
+static uint32_t share_and_list(orr_world *world, orr_pass_part *pass) {
+    const uint32_t count = world->roster.mover_count;
+    const uint32_t parts = orr_share(world, pass, NULL, count, ORR_BODY_GRAIN);
+    uint32_t listed = 0;
+    for (uint32_t part = 0; part < parts; listed += world->tallies[part++]) {
+        if (part > 0)
+            memmove(world->scratch + listed, world->scratch + orr_part_start(count, part, parts),
+                    world->tallies[part] * sizeof(uint32_t));
     }
+    return listed;
+}
+
+static void predict_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
+    const float dt = world->dt;
+    const orr_columns w = world->columns; // A copy, whose pointers the compiler can keep in registers.
+    const orr_tree tree = world->tree;
+    const bool listed = !world->neighbours.stale && !tree.stale;
+    uint32_t *escaped = w.scratch + first;
+    FOR_SOME_MOVERS(slot, first, last) {
+        orr_quad motion;
+        memcpy(&motion, &w.motion[slot], sizeof motion);
+        w.velocity[slot].all = motion * (orr_quad){1.0f, 1.0f, 1.0f, 0.0f};
+        w.shift[slot].all = (orr_quad){0};
+        orr_reach *reach = &w.reach[slot];
+        if (w.flags[slot] & ORR_BODY_KINEMATIC) {
+            predict_kinematic(world, slot);
+        } else {
+            // A body that will go farther than this has no use for contacts: it sweeps its own path.
+            const float farthest = w.flags[slot] & BODY_PARTICLE ? 0.5f : 2.0f * reach->range;
+            const orr_quad move = (motion + w.drive[slot].all * dt) * dt;
+            reach->move = vec_limit((orr_vec2){move[0], move[1]}, farthest);
+            w.box[slot] = box_swept(box_around(w.pos[slot], reach->range), reach->move);
+        }
+        if (!listed) continue;
+        if ((w.flags[slot] & BODY_REBOXED) || !box_holds(orr_tree_box(&tree, slot), w.box[slot])) *escaped++ = slot;
+    }
+    world->tallies[part] = (uint32_t)(escaped - (w.scratch + first));
+}
+
+uint32_t orr_predict_motion(orr_world *world) {
+    return share_and_list(world, predict_some);
 }
 
 /// Gives each dynamic body `time` worth of attraction, or `free_time` worth if nothing else holds it. Half a kick at
@@ -78,24 +108,55 @@ static void damp(orr_world *world, uint32_t slot, float air_decay) {
     velocity->all *= (orr_quad){keep, keep, keep_spin, 1.0f};
 }
 
-void orr_integrate_velocities(orr_world *world) {
+static void accelerate_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
+    (void)part;
     const float h = world->solver.h;
+    orr_velocity *velocity = world->velocity;
+    orr_shift *shift = world->shift;
+    const orr_drive *drive = world->drive;
+    FOR_SOME_MOVERS(slot, first, last) {
+        const orr_quad before = velocity[slot].all;
+        shift[slot].settled = (orr_vec2){before[0], before[1]};
+        velocity[slot].all = before + drive[slot].all * (orr_quad){h, h, h, 0.0f};
+    }
+    if (!world->roster.has_drag) return;
     const float air_decay = (float)orr_decay((double)(world->tally.settings.air_drag * h));
-    FOR_MOVERS(slot) {
-        world->shift[slot].settled = world->velocity[slot].vel;
-        world->velocity[slot].all += world->drive[slot].all * (orr_quad){h, h, h, 0.0f};
+    FOR_SOME_MOVERS(slot, first, last) {
         if (world->flags[slot] & BODY_DAMPED) damp(world, slot, air_decay);
     }
-    attract(world, h, world->substep == 0 ? h / 2 : h);
 }
 
-void orr_integrate_positions(orr_world *world) {
+void orr_integrate_velocities(orr_world *world) {
+    orr_share(world, accelerate_some, NULL, world->roster.mover_count, ORR_BODY_GRAIN);
+    attract(world, world->solver.h, world->substep == 0 ? world->solver.h / 2 : world->solver.h);
+}
+
+static void move_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
     const float h = world->solver.h;
-    FOR_MOVERS(slot) {
-        const orr_quad travel = world->velocity[slot].all * h;
-        world->shift[slot].all += (orr_quad){travel[0], travel[1], 0.0f, 0.0f};
-        world->velocity[slot].all += (orr_quad){0.0f, 0.0f, 0.0f, travel[2]};
+    const float progress = (float)(world->substep + 1) / (float)world->tally.settings.substeps;
+    orr_velocity *velocity = world->velocity;
+    orr_shift *shift = world->shift;
+    const orr_reach *reach = world->reach;
+    if (world->roster.has_speed_limits || world->roster.may_have_heaps) {
+        FOR_SOME_MOVERS(slot, first, last)
+        velocity[slot].vel = vec_limit(velocity[slot].vel, world->drive[slot].max_speed);
     }
+    uint32_t *off_course = world->scratch + first;
+    FOR_SOME_MOVERS(slot, first, last) {
+        const orr_quad now = velocity[slot].all;
+        const orr_quad moved = shift[slot].all + now * (orr_quad){h, h, 0.0f, 0.0f};
+        shift[slot].all = moved;
+        velocity[slot].all = now + (orr_quad){now[2], now[2], now[2], now[2]} * (orr_quad){0.0f, 0.0f, 0.0f, h};
+        const orr_quad off = quad_abs(moved - reach[slot].all * progress);
+        if (off[0] + off[1] > reach[slot].tolerance) *off_course++ = slot;
+    }
+    world->tallies[part] = (uint32_t)(off_course - (world->scratch + first));
+}
+
+uint32_t orr_integrate_positions(orr_world *world) {
+    return share_and_list(world, move_some);
 }
 
 /// Counts a tick of travel, and stops the body exactly at its goal after the last.
@@ -118,19 +179,34 @@ static void keep_inside(orr_world *world, uint32_t slot) {
     orr_refresh_body(world, slot);
 }
 
-void orr_commit_motion(orr_world *world) {
+/// Lists the bodies that need more: those that are kinematic, or near a wall.
+static void commit_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
+    const orr_columns w = world->columns;
     const orr_box safe = box_grown(orr_room_within_walls(&world->tally.settings.bounds), -ORR_SLACK_MAX);
-    FOR_MOVERS(slot) {
+    const orr_quad usual = {0.7f * ORR_SPEED_MAX, 0.7f * ORR_SPEED_MAX, ORR_SPIN_MAX, 3.14f};
+    uint32_t *special = w.scratch + first;
+    FOR_SOME_MOVERS(slot, first, last) {
+        orr_motion *motion = &w.motion[slot];
         // Adding and taking away a tiny number turns -0 and what would soon be denormal into 0.
-        const orr_velocity end = {.all = (world->velocity[slot].all + 1e-12f) - 1e-12f};
-        orr_motion *motion = &world->motion[slot];
-        const float angle = motion->angle + end.turned;
-        motion->angle = fabsf(angle) < 3.14f ? angle : orr_wrap_angle((double)motion->angle + (double)end.turned);
-        motion->vel = vec_limit(end.vel, world->drive[slot].max_speed);
-        motion->spin = clampf(end.spin, -ORR_SPIN_MAX, ORR_SPIN_MAX);
-        world->pos[slot] = pos_add(world->pos[slot], pos_of(world->shift[slot].moved));
-        if (!(world->flags[slot] & ORR_BODY_KINEMATIC)) {
-            if (!box_holds(safe, world->box[slot])) keep_inside(world, slot);
+        const orr_quad end = ((w.velocity[slot].all + 1e-12f) - 1e-12f) + (orr_quad){0.0f, 0.0f, 0.0f, motion->angle};
+        memcpy(motion, &end, sizeof end);
+        if (!quad_all(quad_abs(end) < usual) || (w.flags[slot] & (BODY_LIMITED | BODY_HEAPED))) {
+            *motion =
+                (orr_motion){vec_limit(motion->vel, w.drive[slot].max_speed),
+                             clampf(motion->spin, -ORR_SPIN_MAX, ORR_SPIN_MAX), orr_wrap_angle((double)motion->angle)};
+        }
+        w.pos[slot] = pos_add(w.pos[slot], pos_of(w.shift[slot].moved));
+        if ((w.flags[slot] & ORR_BODY_KINEMATIC) || !box_holds(safe, w.box[slot])) *special++ = slot;
+    }
+    world->tallies[part] = (uint32_t)(special - (w.scratch + first));
+}
+
+void orr_commit_motion(orr_world *world) {
+    for (uint32_t i = 0, count = share_and_list(world, commit_some); i < count; i++) {
+        const uint32_t slot = world->scratch[i];
+        if (orr_is_dynamic(world, slot)) {
+            keep_inside(world, slot);
             continue;
         }
         travel(world, slot);

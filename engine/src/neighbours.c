@@ -14,7 +14,7 @@ static bool is_seeker(const orr_world *world, uint32_t slot) {
 
 static orr_box roomy_box(const orr_world *world, uint32_t slot) {
     const orr_reach *reach = &world->reach[slot];
-    return box_swept(box_grown(world->box[slot], 0.3f * reach->tolerance), vec_scale(reach->move, 1.0f));
+    return box_swept(box_grown(world->box[slot], 0.3f * reach->tolerance), reach->move);
 }
 
 static void rebox_movers(orr_world *world) {
@@ -48,19 +48,47 @@ static void refit_tree(orr_world *world) {
     }
 }
 
+static uint32_t most_pairs(const orr_world *world) {
+    return 32 * world->slot_count + 1024;
+}
+
+/// The first part fills the list from its start. Each other has a share of `order`.
+static uint32_t share_of_room(const orr_world *world) {
+    return world->order.room / (maxu(world->workers.count, 2) - 1);
+}
+
+static void find_pairs(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
+    orr_neighbours *list = &world->neighbours;
+    const uint32_t room = part == 0 ? list->pairs.room : share_of_room(world);
+    uint64_t *pairs = part == 0 ? list->pairs.at : room == 0 ? NULL : world->order.at + (size_t)(part - 1) * room;
+    world->tallies[part] = world->kernel->find_pairs(&world->tree, first, last, pairs, room, most_pairs(world));
+}
+
 /// Leaves the list stale if bodies are so heaped that it would be too long to keep.
 static bool list_anew(orr_world *world) {
     orr_neighbours *list = &world->neighbours;
     refit_tree(world);
     list->stale = true;
-    list->bits = bits_for(world->room.slots);
     list->pairs.count = 0;
-    const uint32_t most = 32 * world->slot_count + 1024;
-    const uint32_t count = world->kernel->find_pairs(&world->tree, list->pairs.at, list->pairs.room, most, list->bits);
-    if (count > most) return true;
-    if (!(ORR_FITS(world, list->pairs, count) & ORR_FITS(world, world->order, count))) return false;
-    orr_sort(list->pairs.at, world->order.at, count, 0, 2 * list->bits);
-    list->pairs.count = list->count_when_fresh = count;
+    const uint32_t parts = orr_share(world, find_pairs, NULL, (world->tree.count + 7) / 8, ORR_BODY_GRAIN / 32);
+    uint64_t count = 0;
+    uint64_t spare = 0;
+    for (uint32_t part = 0; part < parts; part++) {
+        count += world->tallies[part];
+        if (part > 0 && world->tallies[part] > spare) spare = world->tallies[part];
+    }
+    if (count > most_pairs(world)) return true;
+    spare *= maxu(world->workers.count, 2) - 1;
+    if (!(ORR_FITS(world, list->pairs, count + 8) & ORR_FITS(world, world->order, count > spare ? count : spare)))
+        return false;
+    for (uint32_t part = 0; part < parts; list->pairs.count += world->tallies[part++]) {
+        if (part == 0 || world->tallies[part] == 0) continue;
+        memcpy(list->pairs.at + list->pairs.count, world->order.at + (size_t)(part - 1) * share_of_room(world),
+               world->tallies[part] * sizeof(uint64_t));
+    }
+    orr_sort_pairs(list->pairs.at, world->order.at, list->pairs.count, world->slot_count);
+    list->count_when_fresh = list->pairs.count;
     list->stale = false;
     return true;
 }
@@ -73,8 +101,7 @@ typedef struct lookup {
 static void note_pair(void *context, uint32_t other) {
     lookup *self = context;
     if (other == self->slot || self->count++ >= self->room) return;
-    self->world->order.at[self->count - 1] =
-        (uint64_t)minu(self->slot, other) << self->world->neighbours.bits | maxu(self->slot, other);
+    self->world->order.at[self->count - 1] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
 }
 
 /// Adds sorted pairs to the list, but not those that it has. `more` is overwritten.
@@ -109,26 +136,17 @@ static bool mend_list(orr_world *world, uint32_t escaped) {
             orr_tree_visit(&world->tree, orr_tree_box(&world->tree, found.slot), note_pair, &found);
         }
     }
-    if (found.count > found.room || found.count > list->pairs.room - list->pairs.count) return false;
+    if (found.count > found.room || list->pairs.count + found.count + 8 > list->pairs.room) return false;
     if (found.count == 0) return true;
-    orr_sort(world->order.at, world->order.at + found.room, found.count, 0, 2 * list->bits);
+    orr_sort_pairs(world->order.at, world->order.at + found.room, found.count, world->slot_count);
     merge_pairs(list, world->order.at, orr_drop_repeats(world->order.at, found.count));
     return true;
 }
 
-bool orr_list_neighbours(orr_world *world) {
+bool orr_list_neighbours(orr_world *world, uint32_t escaped) {
     const orr_neighbours *list = &world->neighbours;
-    if (list->stale || world->tree.stale ||
-        list->pairs.count > list->count_when_fresh + list->count_when_fresh / 8 + 16) {
+    const bool cluttered = list->pairs.count > list->count_when_fresh + list->count_when_fresh / 8 + 16;
+    if (list->stale || world->tree.stale || cluttered || escaped > world->roster.mover_count / 32)
         return list_anew(world);
-    }
-    const uint32_t few = world->roster.mover_count / 32;
-    uint32_t escaped = 0;
-    FOR_MOVERS(slot) {
-        if (!(world->flags[slot] & BODY_REBOXED) && box_holds(orr_tree_box(&world->tree, slot), world->box[slot]))
-            continue;
-        if (escaped == few) return list_anew(world);
-        world->scratch[escaped++] = slot;
-    }
     return escaped == 0 || mend_list(world, escaped) || list_anew(world);
 }

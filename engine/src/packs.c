@@ -1,18 +1,17 @@
 // Colours the contacts so that no two of a colour share a dynamic body, and deals each colour out eight to a pack.
-#include <string.h>
 
 #include "pairing.h"
 
 /// Round and levered contacts are solved apart, so each kind has its own colours: half of a body's 64 bits. The last
 /// colour of a kind is for those that find no other, and they get a pack each.
-enum { KIND_COLOURS = 32, COLOURS = 2 * KIND_COLOURS };
+enum { COLOURS = 2 * ORR_COLOURS };
 
 typedef struct palette {
     uint32_t count[COLOURS];
 } palette;
 
 static bool is_overflow(uint32_t colour) {
-    return colour % KIND_COLOURS == KIND_COLOURS - 1;
+    return colour % ORR_COLOURS == ORR_COLOURS - 1;
 }
 
 static uint32_t colour_levered(orr_world *world, const orr_contact *contact) {
@@ -28,17 +27,19 @@ static void colour_contacts(orr_world *world, palette *used) {
     *used = (palette){0};
     uint64_t *colours = world->colours;
     FOR_MOVERS(slot) colours[slot] = 0;
-    for (uint32_t i = 0, count = world->contacts.count; i < count; i++) {
-        orr_contact *contact = &world->contacts.at[i];
+    for (orr_contact *contact = world->contacts.at, *end = contact + world->contacts.count; contact < end; contact++) {
         uint32_t colour;
-        if (contact->levered) {
+        if (contact->lane == ORR_LEVERED) {
             colour = colour_levered(world, contact);
         } else {
-            colour = (uint32_t)__builtin_ctzll(~(colours[contact->a] | colours[contact->b]) | 1u << (KIND_COLOURS - 1));
-            colours[contact->a] |= (uint64_t)1 << colour;
-            colours[contact->b] |= (uint64_t)1 << colour;
+            const uint64_t taken_a = colours[contact->a];
+            const uint64_t taken_b = colours[contact->b];
+            const uint64_t free = ~(taken_a | taken_b) | 1u << (ORR_COLOURS - 1);
+            colours[contact->a] = taken_a | (free & -free);
+            colours[contact->b] = taken_b | (free & -free);
+            colour = (uint32_t)__builtin_ctzll(free);
         }
-        contact->lane = colour & 63;
+        contact->lane = colour;
         used->count[colour]++;
     }
 }
@@ -53,23 +54,24 @@ static uint32_t colours_in_use(const palette *used) {
 static uint32_t lay_out_colours(orr_world *world, const palette *used, palette *next) {
     uint32_t packs = 0;
     for (uint32_t colour = 0; colour < COLOURS; colour++) {
-        if (colour == KIND_COLOURS) world->round_packs = packs;
+        if (colour <= ORR_COLOURS) world->round_packs = world->colour_start[colour] = packs;
         next->count[colour] = 8 * packs;
         packs += is_overflow(colour) ? used->count[colour] : (used->count[colour] + 7) / 8;
     }
     return packs;
 }
 
-/// Clears the packs that will have unused lanes.
+/// Readies the packs that will have unused lanes.
 static void clear_padding(orr_world *world, const palette *used, const palette *next) {
+    world->contacts.at[world->contacts.count] = (orr_contact){0};
     for (uint32_t colour = 0; colour < COLOURS; colour++) {
         const uint32_t count = used->count[colour];
-        if (count == 0) continue;
-        orr_pack *first = &world->packs.at[next->count[colour] / 8];
-        if (is_overflow(colour) || colour >= KIND_COLOURS) {
-            memset(first, 0, (is_overflow(colour) ? count : (count + 7) / 8) * sizeof *first);
-        } else if (count % 8 != 0) {
-            memset(first + count / 8, 0, sizeof *first);
+        orr_pack *packs = &world->packs.at[next->count[colour] / 8];
+        for (uint32_t i = is_overflow(colour) ? 0 : count / 8; i < (is_overflow(colour) ? count : (count + 7) / 8);
+             i++) {
+            packs[i] = (orr_pack){0};
+            for (int lane = 0; lane < 8; lane++)
+                packs[i].contact[lane] = world->contacts.count * (uint32_t)sizeof(orr_contact);
         }
     }
 }
@@ -85,42 +87,72 @@ static void prepare_levered(orr_world *world, const orr_contact *contact, orr_pa
     pack->bounce_speed[lane] = surface.restitution > 0.0f ? world->solver.bounce_threshold : ORR_NEVER;
     pack->roll_arm[lane] = surface.rolling_resistance * pair.size;
     pack->belt[lane] = surface.speed;
-    pack->rolls |= pack->roll_arm[lane] > 0.0f;
 }
 
-/// Puts each contact in its lane, with the impulses that it had in the last tick. Both lists are in the same order.
-static void deal_contacts(orr_world *world, palette *next) {
-    static const orr_contact none = {.a = UINT32_MAX};
+/// Gives contacts what they had in the last tick. Both lists are in the same order.
+static void recall_contacts(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
+    (void)part;
+    static const orr_contact none = {.sag = ORR_APART};
     const orr_contact *old = world->live.at;
-    uint32_t seen = 0;
     const uint32_t old_count = world->live.count;
-    for (uint32_t i = 0, count = world->contacts.count; i < count; i++) {
-        orr_contact *contact = &world->contacts.at[i];
-        while (seen < old_count && orr_contact_before(&old[seen], contact)) seen++;
-        const orr_contact *last = seen < old_count ? &old[seen] : &none;
-        const bool known = (last->a == contact->a) & (last->b == contact->b) & (last->feature == contact->feature);
-        last = known ? last : &none;
-        seen += known;
-
-        const uint32_t colour = contact->lane;
-        const uint32_t place = next->count[colour];
-        next->count[colour] += is_overflow(colour) ? 8 : 1;
-        contact->lane = place & 0x3FFFFFFF;
-        contact->touching = last->touching;
-        orr_pack *pack = &world->packs.at[place / 8];
-        const uint32_t lane = place % 8;
-        pack->a[lane] = contact->a;
-        pack->b[lane] = contact->b;
-        pack->offset_x[lane] = contact->offset.x;
-        pack->offset_y[lane] = contact->offset.y;
-        pack->push[lane] = last->push;
-        pack->drag[lane] = last->drag;
-        pack->roll[lane] = last->roll;
-        pack->sag[lane] = last->sag;
-        if (!contact->levered) continue;
-        world->levered.at[world->levered.count++] = i;
-        prepare_levered(world, contact, pack, lane);
+    orr_contact *contacts = world->contacts.at;
+    uint32_t seen = 0;
+    for (uint32_t step = 1u << bits_for(old_count); first > 0 && step > 0; step /= 2) {
+        if (seen + step <= old_count && orr_contact_before(&old[seen + step - 1], &contacts[first])) seen += step;
     }
+    for (orr_contact *contact = contacts + first; contact < contacts + last; contact++) {
+        while (seen < old_count && orr_contact_before(&old[seen], contact)) seen++;
+        const orr_contact *choices[] = {&none, seen < old_count ? &old[seen] : &none};
+        const bool known =
+            (orr_contact_pair(choices[1]) == orr_contact_pair(contact)) & (choices[1]->feature == contact->feature);
+        contact->memory = choices[known]->memory;
+        seen += known;
+    }
+}
+
+static void deal_contacts(orr_world *world, palette *next) {
+    orr_contact *contacts = world->contacts.at;
+    orr_pack *packs = world->packs.at;
+    for (uint32_t i = 0, count = world->contacts.count; i < count; i++) {
+        orr_contact *contact = &contacts[i];
+        const uint32_t colour = contact->lane;
+        const uint32_t place = contact->lane = next->count[colour]++;
+        orr_pack *pack = &packs[place / 8];
+        pack->a[place % 8] = orr_ref_of(contact->a);
+        pack->b[place % 8] = orr_ref_of(contact->b);
+        pack->contact[place % 8] = i * (uint32_t)sizeof *contact;
+        if (colour < ORR_COLOURS - 1) continue;
+        if (is_overflow(colour)) next->count[colour] += 7;
+        if (colour < ORR_COLOURS) continue;
+        world->levered.at[world->levered.count++] = i;
+        prepare_levered(world, contact, pack, place % 8);
+    }
+}
+
+typedef struct pack_run {
+    orr_pack_pass *pass;
+    uint32_t start;
+} pack_run;
+
+static void run_some_packs(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
+    (void)part;
+    const pack_run *run = context;
+    run->pass(&world->solver, run->start + first, run->start + last);
+}
+
+// Threads can share the packs of one colour: only the last has unused lanes, which all write to slot 0. Levered packs
+// go last, since they hold the ground, and what is solved last is solved best.
+void orr_run_packs(orr_world *world, int pass) {
+    if (world->packs.count == 0) return;
+    uint32_t done = 0;
+    for (uint32_t colour = 0; world->workers.count > 1 && colour < ORR_COLOURS - 1; colour++) {
+        orr_share(world, run_some_packs, &(pack_run){world->kernel->round[pass], done},
+                  world->colour_start[colour + 1] - done, ORR_PACK_GRAIN);
+        done = world->colour_start[colour + 1];
+    }
+    world->kernel->round[pass](&world->solver, done, world->round_packs);
+    world->kernel->levered[pass](&world->solver, world->round_packs, world->packs.count);
 }
 
 bool orr_pack_contacts(orr_world *world) {
@@ -134,13 +166,17 @@ bool orr_pack_contacts(orr_world *world) {
     palette next;
     const uint32_t packs = lay_out_colours(world, &used, &next);
     uint32_t levered = 0;
-    for (uint32_t colour = KIND_COLOURS; colour < COLOURS; colour++) levered += used.count[colour];
+    for (uint32_t colour = ORR_COLOURS; colour < COLOURS; colour++) levered += used.count[colour];
     world->packs.count = world->levered.count = 0;
-    if (!(ORR_FITS(world, world->packs, packs) & ORR_FITS(world, world->levered, levered))) return false;
+    if (!(ORR_FITS(world, world->packs, packs) & ORR_FITS(world, world->suspects, packs + 8) &
+          ORR_FITS(world, world->levered, levered)))
+        return false;
     world->packs.count = packs;
+    if (packs == 0) return true;
 
+    orr_share(world, recall_contacts, NULL, world->contacts.count, ORR_BODY_GRAIN);
     clear_padding(world, &used, &next);
     deal_contacts(world, &next);
-    if (packs > 0) world->kernel->prepare(&world->solver, world->packs.at, world->round_packs);
+    orr_run_packs(world, ORR_LOAD);
     return true;
 }

@@ -148,7 +148,7 @@ static void lay_path(orr_world *world, const orr_path *path, orr_bundle *bundle,
     orr_rod_row *row = &world->rods.rows.at[bundle->first_row];
     uint32_t slot = path->start;
     for (uint32_t i = 0;; i++, row++) {
-        row->slot[lane] = slot;
+        row->body[lane] = orr_ref_of(slot);
         row->inv_mass[lane] = world->bulk[slot].inv_mass;
         if (orr_is_dynamic(world, slot)) bundle->net[lane] = world->scratch[slot];
         if (i == path->count) return;

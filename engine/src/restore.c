@@ -163,7 +163,7 @@ static orr_status get_contacts(orr_stream *stream, orr_world *world, uint32_t co
         const orr_contact contact = {record.a,
                                      record.b,
                                      record.feature,
-                                     .touching = true,
+
                                      .push = record.push,
                                      .drag = record.drag,
                                      .roll = record.roll,

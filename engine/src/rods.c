@@ -11,8 +11,11 @@ void orr_load_rods(orr_world *world) {
         orr_rod_row *row = &world->rods.rows.at[i];
         for (uint32_t lane = 0; lane < 8; lane++) {
             if (!holds_link(row, lane)) continue;
+            const uint32_t near = orr_slot_in(row[-1].body[lane]);
+            const uint32_t far = orr_slot_in(row->body[lane]);
             const orr_link *link = &world->links.at[row->link[lane]];
-            const orr_vec2 offset = vec_scale(orr_link_offset(world, link), row->slot[lane] == link->b ? 1.0f : -1.0f);
+            const orr_vec2 offset = vec_of(pos_sub(far != 0 ? world->pos[far] : link->def.anchor,
+                                                   near != 0 ? world->pos[near] : link->def.anchor));
             row->offset_x[lane] = offset.x;
             row->offset_y[lane] = offset.y;
             row->pull[lane] = link->tension * h2;

@@ -12,16 +12,17 @@ typedef struct array_row {
     { offsetof(orr_world, member), sizeof *((orr_world *)NULL)->member.at }
 
 static const array_row arrays[] = {
-    ROW(links),          ROW(grabs),           ROW(live),
-    ROW(dormant),        ROW(overlaps),        ROW(roster.attractors),
-    ROW(roster.sensors), ROW(roster.joined),   ROW(neighbours.pairs),
-    ROW(rods.ends),      ROW(rods.path_links), ROW(rods.paths),
-    ROW(rods.bundles),   ROW(rods.rows),       ROW(rods.factors),
-    ROW(rods.knots),     ROW(rods.nets),       ROW(springs),
-    ROW(contacts),       ROW(packs),           ROW(levered),
-    ROW(impacts.queue),  ROW(impacts.actors),  ROW(impacts.hits),
-    ROW(impacts.bends),  ROW(next_overlaps),   ROW(order),
-    ROW(events),         ROW(journal.entries),
+    ROW(links),           ROW(grabs),           ROW(live),
+    ROW(dormant),         ROW(overlaps),        ROW(roster.attractors),
+    ROW(roster.sensors),  ROW(roster.joined),   ROW(neighbours.pairs),
+    ROW(rods.ends),       ROW(rods.path_links), ROW(rods.paths),
+    ROW(rods.bundles),    ROW(rods.rows),       ROW(rods.factors),
+    ROW(rods.knots),      ROW(rods.nets),       ROW(springs),
+    ROW(contacts),        ROW(packs),           ROW(levered),
+    ROW(suspects),        ROW(verdicts),        ROW(impacts.queue),
+    ROW(impacts.actors),  ROW(impacts.hits),    ROW(impacts.bends),
+    ROW(next_overlaps),   ROW(order),           ROW(events),
+    ROW(journal.entries),
 };
 
 enum { ARRAY_COUNT = sizeof arrays / sizeof *arrays };

@@ -24,7 +24,8 @@ static void rouse_the_pulled(orr_world *world) {
 static bool list_bodies(orr_world *world) {
     orr_roster *roster = &world->roster;
     roster->mover_count = roster->attractors.count = roster->sensors.count = 0;
-    roster->has_ground = roster->may_have_heaps = false;
+    roster->has_ground = roster->has_drag = roster->has_speed_limits = roster->has_rolling = roster->may_have_heaps =
+        false;
     roster->slack = 0.0f;
     float lightest = INFINITY;
     float heaviest = 0.0f;
@@ -39,9 +40,12 @@ static bool list_bodies(orr_world *world) {
             roster->sensors.at[roster->sensors.count++] = slot;
         }
         if ((flags & BODY_FIXED) && !(flags & (ORR_BODY_GONE | BODY_SENSOR | BODY_PARTICLE))) roster->has_ground = true;
+        if (flags & BODY_RESISTS) roster->has_rolling = true;
         world->velocity[slot].all = world->shift[slot].all = (orr_quad){0};
         if (!orr_is_awake(world, slot)) continue;
         world->movers[roster->mover_count++] = slot;
+        if (flags & BODY_LIMITED) roster->has_speed_limits = true;
+        if (flags & BODY_DAMPED) roster->has_drag = true;
         if (flags & BODY_HEAPED) roster->may_have_heaps = true;
         if (flags & (BODY_FIXED | BODY_PARTICLE)) continue;
         const orr_reach *reach = &world->reach[slot];
@@ -49,7 +53,7 @@ static bool list_bodies(orr_world *world) {
         lightest = minf(lightest, world->bulk[slot].mass);
         heaviest = maxf(heaviest, world->bulk[slot].mass);
     }
-    roster->has_unequal_masses = heaviest >= ORR_BURDEN_RATIO * lightest;
+    roster->has_unequal_masses = heaviest > 0.99f * ORR_UNEQUAL * lightest;
     return true;
 }
 
@@ -88,8 +92,7 @@ static bool list_links(orr_world *world) {
             roster->joined.at[roster->joined.count++] = orr_pair_key(minu(link->a, link->b), maxu(link->a, link->b));
         }
     }
-    orr_sort(roster->joined.at, world->order.at, joined, 0, bits_for(world->slot_count));
-    orr_sort(roster->joined.at, world->order.at, joined, 32, 32 + bits_for(world->slot_count));
+    orr_sort_pairs(roster->joined.at, world->order.at, joined, world->slot_count);
     roster->joined.count = orr_drop_repeats(roster->joined.at, joined);
     return true;
 }

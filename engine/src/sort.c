@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "maths.h"
+
 enum { DIGIT_BITS_MAX = 12, FEW_KEYS = 32 };
 
 static void insertion_sort(uint64_t *keys, uint32_t count, uint64_t mask) {
@@ -43,6 +45,15 @@ void orr_sort(uint64_t *keys, uint64_t *spare, uint32_t count, unsigned low, uns
         from = sorted;
     }
     if (from != keys) memcpy(keys, from, count * sizeof *keys);
+}
+
+// Moving b up against a leaves fewer digits to sort by.
+void orr_sort_pairs(uint64_t *keys, uint64_t *spare, uint32_t count, uint32_t most) {
+    const unsigned bits = bits_for(most);
+    const uint64_t high_half = (uint64_t)UINT32_MAX << 32;
+    for (uint32_t i = 0; i < count; i++) keys[i] = (keys[i] & high_half) | (uint32_t)keys[i] << (32 - bits);
+    orr_sort(keys, spare, count, 32 - bits, 32 + bits);
+    for (uint32_t i = 0; i < count; i++) keys[i] = (keys[i] & high_half) | (uint32_t)keys[i] >> (32 - bits);
 }
 
 uint32_t orr_drop_repeats(uint64_t *keys, uint32_t count) {

@@ -5,19 +5,26 @@
 #define CONTACT_HERTZ 60.0f
 #define CONTACT_DAMPING 10.0f
 
-static void tune_solver(orr_world *world, float dt) {
+static void tune_solver(orr_world *world) {
     const orr_settings *settings = &world->tally.settings;
-    const float h = dt / (float)settings->substeps;
+    const float h = world->dt / (float)settings->substeps;
     const float omega = 2.0f * (float)ORR_PI * minf(CONTACT_HERTZ, 0.25f / h);
     const float lag = 2.0f * CONTACT_DAMPING + h * omega;
     const float firmness = h * omega * lag;
     const bool given = settings->bounce_threshold != ORR_UNSET;
     const float threshold = given ? settings->bounce_threshold : 0.02f * vec_length(settings->gravity);
-    world->dt = dt;
-    world->solver = (orr_solver){.velocity = world->velocity,
-                                 .shift = world->shift,
+    world->solver = (orr_solver){.pos = world->pos,
+                                 .reach = world->reach,
+                                 .box = world->box,
                                  .bulk = world->bulk,
                                  .surface = world->surface,
+                                 .shift = world->shift,
+                                 .velocity = world->velocity,
+                                 .contacts = world->contacts.at,
+                                 .packs = world->packs.at,
+                                 .suspects = world->suspects.at,
+                                 .rolling = world->roster.has_rolling,
+                                 .unequal_masses = world->roster.has_unequal_masses,
                                  .h = h,
                                  .inv_h = 1.0f / h,
                                  .bounce_threshold = maxf(threshold, 1e-4f),
@@ -26,27 +33,19 @@ static void tune_solver(orr_world *world, float dt) {
                                  .impulse_scale = 1.0f / (1.0f + firmness)};
 }
 
-/// Levered packs go last, since they hold the ground, and what is solved last is solved best.
-static void run_packs(orr_world *world, orr_pack_pass *round, orr_pack_pass *levered) {
-    if (world->packs.count == 0) return;
-    round(&world->solver, world->packs.at, world->round_packs);
-    levered(&world->solver, world->packs.at + world->round_packs, world->packs.count - world->round_packs);
-}
-
 static bool run_substep(orr_world *world) {
-    const orr_kernel *kernel = world->kernel;
+
     orr_measure_levered(world);
     orr_integrate_velocities(world);
-    run_packs(world, kernel->round.warm_start, kernel->levered.warm_start);
+    orr_run_packs(world, ORR_WARM_START);
     orr_pull_springs(world);
     orr_pull_grabs(world);
-    run_packs(world, kernel->round.solve, kernel->levered.solve);
+    orr_run_packs(world, ORR_SOLVE);
     orr_pull_rods(world);
-    if (!orr_resolve_impacts(world)) return false;
-    orr_integrate_positions(world);
+    if (!orr_resolve_impacts(world, orr_integrate_positions(world))) return false;
     orr_release_jams(world);
     orr_drain_rods(world);
-    run_packs(world, kernel->round.relax, kernel->levered.relax);
+    orr_run_packs(world, ORR_RELAX);
     return true;
 }
 
@@ -54,7 +53,8 @@ static bool attempt_tick(orr_world *world) {
     world->roused = false;
     world->events.count = 0;
     if (!orr_call_roll(world)) return false;
-    orr_predict_motion(world);
+    tune_solver(world);
+    if (!orr_list_neighbours(world, orr_predict_motion(world))) return false;
     if (!orr_find_contacts(world) || !orr_pack_contacts(world)) return false;
     orr_brake_heaps(world);
     orr_load_rods(world);
@@ -104,7 +104,7 @@ orr_status orr_world_step(orr_world *world, double dt) {
     ORR_TRY(begin_ticking(world, dt));
     if (!orr_world_asleep(world)) {
         orr_compact(world);
-        tune_solver(world, (float)dt);
+        world->dt = (float)dt;
         bool done = false;
         while (!done) { // Each further attempt has woken an island, so this ends.
             done = attempt_tick(world);

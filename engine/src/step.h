@@ -5,18 +5,19 @@
 #ifndef ORRERY_STEP_H
 #define ORRERY_STEP_H
 
-#include "world.h"
+#include "share.h"
 
 bool orr_call_roll(orr_world *world);       // roster.c
 bool orr_shelve_contacts(orr_world *world); // shelves.c
 bool orr_lay_paths(orr_world *world);       // paths.c
-void orr_predict_motion(orr_world *world);  // motion.c
-bool orr_list_neighbours(orr_world *world); // neighbours.c
-bool orr_find_contacts(orr_world *world);   // contacts.c
-bool orr_pack_contacts(orr_world *world);   // packs.c
-void orr_brake_heaps(orr_world *world);     // heaps.c
-void orr_load_rods(orr_world *world);       // rods.c
-void orr_load_springs(orr_world *world);    // springs.c
+/// Lists in `scratch` the bodies that will leave their boxes in the tree.
+uint32_t orr_predict_motion(orr_world *world);                // motion.c
+bool orr_list_neighbours(orr_world *world, uint32_t escaped); // neighbours.c
+bool orr_find_contacts(orr_world *world);                     // contacts.c
+bool orr_pack_contacts(orr_world *world);                     // packs.c
+void orr_brake_heaps(orr_world *world);                       // heaps.c
+void orr_load_rods(orr_world *world);                         // rods.c
+void orr_load_springs(orr_world *world);                      // springs.c
 
 // In each substep.
 void orr_measure_levered(orr_world *world);      // levered.c
@@ -24,10 +25,12 @@ void orr_integrate_velocities(orr_world *world); // motion.c
 void orr_pull_springs(orr_world *world);         // springs.c
 void orr_pull_grabs(orr_world *world);           // springs.c
 void orr_pull_rods(orr_world *world);            // rods.c
-bool orr_resolve_impacts(orr_world *world);      // impacts.c
-void orr_integrate_positions(orr_world *world);  // motion.c
-void orr_release_jams(orr_world *world);         // jams.c
-void orr_drain_rods(orr_world *world);           // rods.c
+/// Moves every body in a straight line. Lists in `scratch` those that are not where they were expected.
+uint32_t orr_integrate_positions(orr_world *world); // motion.c
+/// Looks back along those lines, from time -h to 0, and bends them where bodies have met.
+bool orr_resolve_impacts(orr_world *world, uint32_t off_course); // impacts.c
+void orr_release_jams(orr_world *world);                         // jams.c
+void orr_drain_rods(orr_world *world);                           // rods.c
 
 // When the substeps are done.
 void orr_finish_orbits(orr_world *world);  // motion.c
@@ -44,11 +47,6 @@ void orr_dismiss_actors(orr_world *world); // impacts.c
 
 // What the passes share.
 
-/// Loops over the slots of the awake bodies of `world`, in order.
-#define FOR_MOVERS(slot)                                                                                               \
-    for (uint32_t i_ = 0, count_ = world->roster.mover_count, slot; i_ < count_ && (slot = world->movers[i_], true);   \
-         i_++)
-
 #define ORR_STILL_TIME 1.0f    ///< s.
 #define ORR_BURDEN_RATIO 10.0f ///< A body that bears one this many times as heavy learns how far it sags.
 
@@ -64,6 +62,11 @@ static inline bool orr_filters_agree(const orr_world *world, uint32_t a, uint32_
     return (one->category & other->mask) != 0 && (other->category & one->mask) != 0;
 }
 
+/// Runs one of the kernel's passes over all the packs.
+void orr_run_packs(orr_world *world, int pass);
+
+enum { ORR_ROUND, ORR_LEVERED }; ///< The kinds of contact.
+
 /// Lists in `contacts` those of the pairs in `neighbours` that may touch in this tick, and the walls' contacts.
 bool orr_test_neighbours(orr_world *world);
 
@@ -72,22 +75,6 @@ bool orr_is_crowded(orr_world *world);
 
 /// Replaces the neighbours, for this tick only, with the deepest of each body's contacts.
 bool orr_thin_crowds(orr_world *world);
-
-/// Whether two dynamic circles may touch in this tick: if their gap is within their margins, plus what each is
-/// expected to move toward the other. That holds even if one of them is stopped.
-static inline bool orr_circles_may_touch(const orr_world *world, uint32_t a, uint32_t b, orr_vec2 offset) {
-    const orr_reach *from = &world->reach[a];
-    const orr_reach *to = &world->reach[b];
-    const float square = vec_dot(offset, offset);
-    const float closing = maxf(vec_dot(from->move, offset), 0.0f) - minf(vec_dot(to->move, offset), 0.0f);
-    const bool near = square - (from->range + to->range) * sqrtf(square) <= closing;
-    return near & box_meets(world->box[a], world->box[b]);
-}
-
-/// Whether two circles are so deep in each other that only adding them there can have done it.
-static inline bool orr_is_buried(const orr_world *world, uint32_t a, uint32_t b, orr_vec2 offset) {
-    return vec_dot(offset, offset) < 0.8f * world->reach[a].range * world->reach[b].range;
-}
 
 enum { ORR_WALL_COUNT = 4 }; ///< Wall w has the bit 1 << w in orr_bounds.open.
 
@@ -131,7 +118,7 @@ static inline float orr_attraction_core(const orr_world *world, uint32_t slot) {
     return maxf(world->bulk[slot].radius, 0.01f);
 }
 
-/// Where a body is `time` into the substep in hand, if its velocity holds.
+/// Where a body is at `time` from where it has been moved to, if its velocity holds.
 static inline orr_pos orr_pos_at(const orr_world *world, uint32_t slot, float time) {
     const orr_vec2 moved = vec_add(world->shift[slot].moved, vec_scale(world->velocity[slot].vel, time));
     return pos_add(world->pos[slot], pos_of(moved));

@@ -12,7 +12,7 @@ orr_blow orr_judge_blow(const orr_world *world, const orr_pairing *pair, const o
 
     // A substep's path is the chord of a parabola, and has the parabola's velocity halfway through.
     const float gain = -vec_dot(vec_sub(world->drive[b].accel, world->drive[a].accel), impact->normal);
-    blow.speed = blow.approach + gain * (impact->time - h / 2);
+    blow.speed = blow.approach + gain * (impact->time + h / 2);
 
     // What the solver has added in this substep, as when it pushes overlap apart, is not given back as a bounce.
     const orr_vec2 added_a = vec_sub(world->velocity[a].vel, world->shift[a].settled);
@@ -55,7 +55,7 @@ static bool find_meeting(const sweep *path, uint32_t feature, float depth, orr_i
         orr_smooth_seam(outline, &outline->parts[feature], path->move, reach, &meeting);
     }
     const orr_world *world = path->world;
-    const float time = minf(path->now + (float)meeting.fraction * (world->solver.h - path->now), world->solver.h);
+    const float time = path->now * (1.0f - (float)meeting.fraction);
     const bool turns = outline != &orr_point_outline && world->velocity[path->pair.other].spin != 0.0f;
     const orr_turn turn = turns ? orr_turn_by(orr_angle_at(world, path->pair.other, time)) : path->other.turn;
     const orr_vec2 normal = vec_scale(vec_of(pos_turn(meeting.normal, turn)), path->pair.sign);
@@ -81,15 +81,17 @@ static bool sweep_feature(const sweep *path, uint32_t feature, orr_impact *impac
     const bool grounded = !orr_is_dynamic(world, pair->other);
     const bool skims =
         grounded && vec_length(vec_sub(ball_vel, other_vel)) * world->solver.h > orr_fast_move(pair->size);
-    // A pair that the solver has slowed to arrive just as the substep ends is the solver's.
-    const bool firm = blow.approach * world->solver.h > minf(FIRM_SHARE * pair->size, FIRM_MAX) &&
-                      blow.approach * (world->solver.h - impact->time) > 1e-4f;
+    // Bodies that already overlap have a contact to part them, and so it takes more. Nor is it firm if the solver has
+    // slowed them to arrive just as the substep ends.
+    const float firm_move =
+        impact->time == path->now ? orr_fast_move(pair->size) : minf(FIRM_SHARE * pair->size, FIRM_MAX);
+    const bool firm = blow.approach * world->solver.h > firm_move && blow.approach * -impact->time > 1e-4f;
     if (blow.rebound > 0.0f || firm || skims) return true;
 
-    const float one = world->bulk[path->a].inv_mass;
-    const float other = world->bulk[path->b].inv_mass;
-    return maxf(one, other) > ORR_UNEQUAL * minf(one, other) &&
-           find_meeting(path, feature, orr_core_depth(pair->size), impact) &&
+    const float heavy = minf(world->bulk[path->a].inv_mass, world->bulk[path->b].inv_mass);
+    const float light = maxf(world->bulk[path->a].inv_mass, world->bulk[path->b].inv_mass);
+    const float depth = light > ORR_CRUSHING * heavy ? orr_core_depth(pair->size) : ORR_UNEQUAL_SHARE * pair->size;
+    return light > ORR_UNEQUAL * heavy && find_meeting(path, feature, depth, impact) &&
            orr_judge_blow(world, pair, impact).approach > noise;
 }
 
@@ -99,7 +101,6 @@ static void keep_earliest(const sweep *path, uint32_t feature, orr_impact *earli
 }
 
 bool orr_sweep(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature, float now, orr_impact *impact) {
-    const float h = world->solver.h;
     sweep path = {.world = world, .pair = orr_pair_up(world, a, b), .a = a, .b = b, .now = now};
     const uint32_t ball = path.pair.ball;
     const uint32_t other = path.pair.other;
@@ -107,11 +108,11 @@ bool orr_sweep(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature,
     if (path.other.outline == &orr_point_outline) path.other.turn = (orr_turn){1.0, 0.0};
     path.from = orr_to_local(&path.other, orr_pos_at(world, ball, now));
     if (path.other.outline != &orr_point_outline && world->velocity[other].spin != 0.0f) {
-        const orr_figure end = orr_figure_at(world, other, h);
-        path.move = pos_sub(orr_to_local(&end, orr_pos_at(world, ball, h)), path.from);
+        const orr_figure end = orr_figure_at(world, other, 0.0f);
+        path.move = pos_sub(orr_to_local(&end, orr_pos_at(world, ball, 0.0f)), path.from);
     } else {
         const orr_pos vel = pos_sub(pos_of(world->velocity[ball].vel), pos_of(world->velocity[other].vel));
-        path.move = pos_unturn(pos_scale(vel, (double)(h - now)), path.other.turn);
+        path.move = pos_unturn(pos_scale(vel, (double)-now), path.other.turn);
     }
     if (feature != ORR_ANY_FEATURE) return sweep_feature(&path, feature, impact);
     if (a != 0 && path.other.outline == &orr_point_outline) return sweep_feature(&path, 0, impact);
@@ -128,5 +129,5 @@ bool orr_sweep(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature,
             keep_earliest(&path, (uint32_t)(part - path.other.outline->parts), impact);
         }
     }
-    return impact->time <= h;
+    return impact->time <= 0.0f;
 }

@@ -6,7 +6,7 @@ static uint32_t count_touching(const orr_world *world, const orr_contacts *conta
     uint64_t last = 0;
     for (uint32_t i = 0; i < contacts->count; i++) {
         const orr_contact *contact = &contacts->at[i];
-        if (!contact->touching || orr_is_gone(world, contact->a) || orr_is_gone(world, contact->b)) continue;
+        if (orr_is_gone(world, contact->a) || orr_is_gone(world, contact->b)) continue;
         count += contact->a == 0 || orr_pair_key(contact->a, contact->b) != last;
         last = orr_pair_key(contact->a, contact->b);
     }

@@ -3,14 +3,13 @@
 
 #include "sort.h"
 
-#define PARTING_GAP 5e-3f ///< m. Bodies that touch go on doing so until they are this far apart.
-#define SAG_TIME 1.0f     ///< s in which a burdened contact learns how far it sags; much less, and it would ring.
+#define SAG_TIME 1.0f ///< s in which a burdened contact learns how far it sags; much less, and it would ring.
 
 static void mark_burdened(orr_world *world) {
     FOR_MOVERS(slot) world->flags[slot] &= ~(uint32_t)BODY_BURDENED;
     for (uint32_t i = 0; i < world->contacts.count; i++) {
         const orr_contact *contact = &world->contacts.at[i];
-        if (contact->levered || orr_pack_of(world, contact)->push[contact->lane % 8] == 0.0f) continue;
+        if (contact->push == 0.0f || !orr_is_dynamic(world, contact->a) || !orr_is_dynamic(world, contact->b)) continue;
         const float mass_a = world->bulk[contact->a].mass;
         const float mass_b = world->bulk[contact->b].mass;
         if (mass_a >= ORR_BURDEN_RATIO * mass_b) world->flags[contact->b] |= BODY_BURDENED;
@@ -20,36 +19,33 @@ static void mark_burdened(orr_world *world) {
 
 /// A soft contact is only as stiff as its lighter body allows, so a heavy load sinks into it. Those of a burdened
 /// body slowly learn the overlap that their load causes, and push it out in advance.
-static float learn_sag(const orr_world *world, const orr_contact *contact, const orr_pack *pack, uint32_t lane) {
+static void learn_sags(orr_world *world) {
     const orr_solver *solver = &world->solver;
-    const float give = solver->impulse_scale / (solver->mass_scale * solver->bias_rate * pack->normal_mass[lane]);
-    const float caused = pack->push[lane] * give;
-    const bool burdened = (world->flags[contact->a] | world->flags[contact->b]) & BODY_BURDENED;
-    const float sag =
-        pack->sag[lane] + ((burdened ? caused : 0.0f) - pack->sag[lane]) * minf(world->dt / SAG_TIME, 1.0f);
-    return sag > 1e-7f ? minf(sag, caused) : 0.0f;
+    const float give = solver->impulse_scale / (solver->mass_scale * solver->bias_rate);
+    mark_burdened(world);
+    for (uint32_t i = 0; i < world->contacts.count; i++) {
+        orr_contact *contact = &world->contacts.at[i];
+        const bool burdened = (world->flags[contact->a] | world->flags[contact->b]) & BODY_BURDENED;
+        if (!burdened && contact->sag == 0.0f) continue;
+        const float caused =
+            contact->push * give * (world->bulk[contact->a].inv_mass + world->bulk[contact->b].inv_mass);
+        const float sag = contact->sag + ((burdened ? caused : 0.0f) - contact->sag) * minf(world->dt / SAG_TIME, 1.0f);
+        contact->sag = sag > 1e-7f ? minf(sag, caused) : 0.0f;
+    }
 }
 
 /// Keeps the contacts that touch, with their impulses.
 static void harvest_contacts(orr_world *world) {
-    const bool learns = world->roster.has_unequal_masses;
-    if (learns) mark_burdened(world);
+    orr_run_packs(world, ORR_UNLOAD);
+    orr_contact *contacts = world->contacts.at;
     uint32_t kept = 0;
     for (uint32_t i = 0, count = world->contacts.count; i < count; i++) {
-        orr_contact contact = world->contacts.at[i];
-        const orr_pack *pack = orr_pack_of(world, &contact);
-        const uint32_t lane = contact.lane % 8;
-        const bool touching =
-            (pack->total_push[lane] > 0.0f) | (pack->gap[lane] <= (float)contact.touching * PARTING_GAP);
-        contact.touching = true;
-        contact.push = pack->push[lane];
-        contact.drag = pack->drag[lane] + 0.0f;
-        contact.roll = pack->rolls ? pack->roll[lane] + 0.0f : 0.0f;
-        contact.sag = learns && touching ? learn_sag(world, &contact, pack, lane) : 0.0f;
-        world->contacts.at[kept] = contact;
-        kept += touching;
+        const bool touches = contacts[i].sag >= 0.0f;
+        contacts[kept] = contacts[i]; // Written either way, since no branch could foresee which.
+        kept += touches;
     }
     world->contacts.count = kept;
+    if (world->roster.has_unequal_masses) learn_sags(world);
 }
 
 /// Lists the hits in `order`, as contacts are ordered; those of one feature stay in order of time.
@@ -86,7 +82,7 @@ static bool add_stuck_hits(orr_world *world) {
     uint32_t written = end;
     for (uint32_t i = world->impacts.hits.count; i-- > 0;) {
         const orr_hit *hit = orr_hit_in_order(world, i);
-        const orr_contact touch = {hit->a, hit->b, hit->feature, .lane = ORR_NO_LANE, .touching = true, .push = 0.0f};
+        const orr_contact touch = {hit->a, hit->b, hit->feature, .lane = ORR_NO_LANE, .push = 0.0f};
         if (hit->bounced) continue;
         while (unread > 0 && !orr_contact_before(&contacts->at[unread - 1], &touch)) {
             contacts->at[--written] = contacts->at[--unread];

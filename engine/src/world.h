@@ -23,6 +23,8 @@ enum {
     BODY_CROWDED = 1 << 14,  ///< Some of its overlaps are left out of this tick.
     BODY_BURDENED = 1 << 15, ///< Bears a much heavier body in this tick.
     BODY_HEAPED = 1 << 16,   ///< Is working its way out of a heap.
+    BODY_LIMITED = 1 << 17,  ///< Has a speed limit of its own.
+    BODY_RESISTS = 1 << 18,  ///< Has rolling resistance.
     BODY_FIXED = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
     /// A body with none of these is an awake, dynamic circle that meets every other.
     BODY_NOT_PLAIN =
@@ -30,6 +32,8 @@ enum {
 };
 
 #define ORR_SLACK_MAX 0.04f ///< m. No body strays farther from its box in a tick without the box being widened.
+
+enum { ORR_PARTS_MAX = 32, ORR_COLOURS = 32 };
 
 /// What a body is, apart from how it moves: the `pos`, `vel`, `angle` and `spin` of `def` are not kept up.
 typedef struct orr_body {
@@ -52,13 +56,6 @@ typedef union orr_drive {
     };
 } orr_drive;
 
-/// Where a body is expected in this tick: within a margin of the line from where it is to `move` beyond that.
-typedef struct orr_reach {
-    orr_vec2 move;
-    float range;     ///< Its radius plus the margin.
-    float tolerance; ///< How far from the line it may get before it must look for contacts itself.
-} orr_reach;
-
 /// The arrays by slot: first the state, then what follows from it, then what a tick works in.
 #define ORR_BODY_COLUMNS(X)                                                                                            \
     X(orr_body_id, id)                                                                                                 \
@@ -80,20 +77,11 @@ typedef struct orr_reach {
     X(uint32_t, scratch)                                                                                               \
     X(uint64_t, wide_scratch)
 
-/// A point at which two bodies touch or soon may. Contacts are kept in order of a, b, feature.
-typedef struct orr_contact {
-    uint32_t a, b;      ///< Slots; a < b.
-    uint32_t feature;   ///< Which wall, or which part of an outline.
-    unsigned lane : 30; ///< Within a tick: its colour, then its place in the packs.
-    unsigned levered : 1;
-    unsigned touching : 1;
-    union {
-        orr_vec2 offset; ///< From a to b, until it is packed.
-        struct {
-            float push, drag, roll, sag; ///< As in orr_pack, when the tick ended.
-        };
-    };
-} orr_contact;
+#define ORR_COLUMN_FIELD(type, name) type *name;
+
+typedef struct orr_columns {
+    ORR_BODY_COLUMNS(ORR_COLUMN_FIELD)
+} orr_columns;
 
 typedef struct orr_link {
     orr_link_id id;
@@ -129,7 +117,7 @@ typedef struct orr_roster {
     bool stale;
     uint32_t mover_count; ///< The length of `movers`: the slots of awake bodies, in order.
     bool has_ground;      ///< Whether a particle has anything to meet but walls.
-    bool has_unequal_masses;
+    bool has_unequal_masses, has_drag, has_speed_limits, has_rolling;
     bool attractor_moves;
     bool has_brittle_links;
     bool may_have_heaps;
@@ -141,9 +129,8 @@ typedef struct orr_roster {
 /// Every pair of bodies, one of them awake, whose boxes in the tree meet. See neighbours.c.
 typedef struct orr_neighbours {
     bool stale;
-    unsigned bits; ///< A pair is `a << bits | b`.
     uint32_t count_when_fresh;
-    ORR_ARRAY(uint64_t) pairs;
+    ORR_ARRAY(uint64_t) pairs; ///< In order, with room to be padded to a multiple of 8.
 } orr_neighbours;
 
 /// A path of rods: `count` links from `first` in `path_links`, starting at the body in slot `start`.
@@ -255,9 +242,12 @@ typedef ORR_ARRAY(uint64_t) orr_keys;
 struct orr_world {
     orr_tally tally;
     uint32_t slot_count;
-#define ORR_COLUMN_FIELD(type, name) type *name;
-    ORR_BODY_COLUMNS(ORR_COLUMN_FIELD)
-#undef ORR_COLUMN_FIELD
+    union {
+        orr_columns columns;
+        struct {
+            ORR_BODY_COLUMNS(ORR_COLUMN_FIELD)
+        };
+    };
     ORR_ARRAY(orr_link) links;
     ORR_ARRAY(orr_grab) grabs;
     orr_contacts live, dormant; ///< Remembered from the last tick; those of sleepers are shelved apart.
@@ -276,11 +266,15 @@ struct orr_world {
     orr_contacts contacts;
     ORR_ARRAY(orr_pack) packs; ///< The round ones, then the levered.
     uint32_t round_packs;
+    uint32_t colour_start[ORR_COLOURS + 1]; ///< Among the round packs.
+    ORR_ARRAY(uint8_t) suspects;
+    ORR_ARRAY(orr_verdict) verdicts;
     ORR_ARRAY(uint32_t) levered; ///< Indices in `contacts`.
     orr_impacts impacts;
     orr_keys next_overlaps, order;
     ORR_ARRAY(orr_event) events;
-    uint32_t first_loss; ///< The events from here on tell of what the tick takes away.
+    uint32_t tallies[ORR_PARTS_MAX]; ///< What each part of a shared pass counted.
+    uint32_t first_loss;             ///< The events from here on tell of what the tick takes away.
     uint64_t contacts_skipped;
     bool roused; ///< A sleeper was in the way, and the tick must start over with it awake.
 
@@ -291,6 +285,7 @@ struct orr_world {
     orr_journal journal;
     orr_room room;
     const orr_kernel *kernel;
+    orr_workers workers;
 };
 
 static inline bool orr_is_dynamic(const orr_world *world, uint32_t slot) {
@@ -318,10 +313,13 @@ static inline uint64_t orr_pair_key(uint32_t a, uint32_t b) {
     return (uint64_t)a << 32 | b;
 }
 
+static inline uint64_t orr_contact_pair(const orr_contact *contact) {
+    return orr_pair_key(contact->a, contact->b);
+}
+
 static inline bool orr_contact_before(const orr_contact *x, const orr_contact *y) {
-    const uint64_t x_key = orr_pair_key(x->a, x->b);
-    const uint64_t y_key = orr_pair_key(y->a, y->b);
-    return x_key != y_key ? x_key < y_key : x->feature < y->feature;
+    return (orr_contact_pair(x) < orr_contact_pair(y)) |
+           ((orr_contact_pair(x) == orr_contact_pair(y)) & (x->feature < y->feature));
 }
 
 /// The root of a set in a union-find forest.

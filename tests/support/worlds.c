@@ -29,7 +29,7 @@ int run_on_every_kernel(const struct CMUnitTest *tests, size_t count) {
         tidy[i] = tests[i];
         tidy[i].teardown_func = destroy_worlds;
     }
-    static const char *const kernels[] = {"avx2", "sse2", "neon", "scalar"};
+    static const char *const kernels[] = {"avx512", "avx2", "sse2", "neon", "scalar"};
     int failures = 0;
     for (size_t i = 0; i < COUNT(kernels); i++) {
         kernel_under_test = orr_kernel_name(kernels[i]);

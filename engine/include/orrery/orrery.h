@@ -105,7 +105,7 @@ typedef struct orr_world_def {
     orr_settings settings;
     orr_capacity capacity;   ///< Default none.
     orr_allocator allocator; ///< Default malloc and free.
-    const char *kernel;      ///< "scalar", "sse2", "neon" or "avx2". Default NULL: the fastest that runs here.
+    const char *kernel; ///< "scalar", "sse2", "neon", "avx2" or "avx512". Default NULL: the fastest that runs here.
 } orr_world_def;
 
 orr_world_def orr_world_def_default(void);
@@ -149,6 +149,18 @@ orr_status orr_world_wake(orr_world *world);
 /// Advances one tick of `dt` seconds, ORR_DT_MIN to ORR_DT_MAX. After ORR_NEEDS_ROOM nothing has moved, though
 /// sleepers in the way of a moving body may be awake, and the repeated call gives the same bits as with room to spare.
 orr_status orr_world_step(orr_world *world, double dt);
+
+/// Threads that the host lends to a large world's steps. They never change a result.
+typedef struct orr_workers {
+    /// Calls `task(job, part)` once for each part from 0 up to `parts`, in any order and on any threads, and returns
+    /// when all have. A step of a large world calls it about a hundred times, so it should be quick to start.
+    void (*run)(void *context, void (*task)(void *job, uint32_t part), void *job, uint32_t parts);
+    void *context;
+    uint32_t count; ///< The most parts to cut a pass into: the number of threads. Below 2, `run` is never called.
+} orr_workers;
+
+/// A new or restored world has none. They may be changed between any two steps.
+orr_status orr_world_set_workers(orr_world *world, orr_workers workers);
 
 /// True when a step would change nothing but the tick and the time, and would give no event.
 bool orr_world_asleep(const orr_world *world);

@@ -1,7 +1,8 @@
-/// Finds the boxes that meet, leaf against leaf.
+/// Finds the boxes that meet, leaf against leaf, and judges the pairs.
 #ifndef ORRERY_KERNEL_PAIRS_H
 #define ORRERY_KERNEL_PAIRS_H
 
+#include "nearness.h"
 #include "walk.h"
 
 /// Bit 8 i + j is set if box i of `own` meets box j of `other`.
@@ -20,10 +21,11 @@ ORR_INLINE uint64_t sought_pairs(uint8_t own, uint8_t other) {
     return own_rows | other * each_byte;
 }
 
-static uint32_t find_pairs(const orr_tree *tree, uint64_t *pairs, uint32_t room, uint32_t most, unsigned bits) {
+static uint32_t find_pairs(const orr_tree *tree, uint32_t first, uint32_t last, uint64_t *pairs, uint32_t room,
+                           uint32_t most) {
     const uint64_t above_diagonal = 0x0080C0E0F0F8FCFEu;
     uint32_t count = 0;
-    for (uint32_t own = 0; own * 8 < tree->count && count <= most; own++) {
+    for (uint32_t own = first; own < last && count <= most; own++) {
         if (tree->seekers[own] == 0) continue;
         const orr_box box = orr_node_box(&tree->nodes[tree->level_start[1] + own / 8], own % 8);
         walk down;
@@ -37,11 +39,31 @@ static uint32_t find_pairs(const orr_tree *tree, uint64_t *pairs, uint32_t room,
                 const uint32_t bit = (uint32_t)__builtin_ctzll(found);
                 const uint32_t a = tree->slot_at[own * 8 + bit / 8];
                 const uint32_t b = tree->slot_at[other * 8 + bit % 8];
-                if (count < room) pairs[count] = (uint64_t)minu(a, b) << bits | maxu(a, b);
+                if (count < room) pairs[count] = (uint64_t)minu(a, b) << 32 | maxu(a, b);
             }
         }
     }
     return count;
+}
+
+static void judge_pairs(const orr_solver *shared, const uint64_t *pairs, orr_verdict *verdicts, uint32_t count) {
+    const orr_solver solver = *shared;
+    for (uint32_t i = 0; i < count; i++, pairs += 8) {
+        uint32_t a[8];
+        uint32_t b[8];
+        for (int lane = 0; lane < 8; lane++) {
+            a[lane] = orr_ref_of((uint32_t)(pairs[lane] >> 32));
+            b[lane] = orr_ref_of((uint32_t)pairs[lane]);
+        }
+        unsigned near = 0;
+        unsigned buried = 0;
+        FOR_LANES {
+            const nearness found = judge_circles(&solver, a + lane, b + lane);
+            near |= wide_bits(found.near) << lane;
+            buried |= wide_bits(found.buried) << lane;
+        }
+        verdicts[i] = (orr_verdict){(uint8_t)near, (uint8_t)buried};
+    }
 }
 
 #endif

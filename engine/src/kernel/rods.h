@@ -36,9 +36,9 @@ ORR_INLINE wide softness_of(const path_lanes *path, const orr_rod_row *row) {
 ORR_INLINE wide begin_substep(const path_lanes *path) {
     const unsigned lane = path->lane;
     wide stored = wide_of(0.0f);
-    wide_record near = wide_gather(path->solver->shift, path->rows->slot + lane);
+    wide_record near = wide_gather(path->solver->shift, path->rows->body + lane);
     for (orr_rod_row *row = path->rows + 1; row < path->rows + path->count; row++) {
-        const wide_record far = wide_gather(path->solver->shift, row->slot + lane);
+        const wide_record far = wide_gather(path->solver->shift, row->body + lane);
         const wide_vec start = {LANES(row->offset_x) + (far.x - near.x), LANES(row->offset_y) + (far.y - near.y)};
         wide error = wide_sqrt(wide_dot(start, start)) - LANES(row->length);
         error = wide_select(LANES(row->is_rope) > 0.0f, wide_positive(error), error);
@@ -61,10 +61,10 @@ ORR_INLINE wide_mask measure_path(const path_lanes *path, wide *work) {
     const float h = path->solver->h;
     wide_mask off = wide_of(0.0f) > 0.0f;
     wide sum = wide_of(0.0f);
-    wide_record near = wide_gather(path->solver->velocity, path->rows->slot + lane);
+    wide_record near = wide_gather(path->solver->velocity, path->rows->body + lane);
     for (uint32_t j = 1; j < path->count; j++) {
         const orr_rod_row *row = &path->rows[j];
-        const wide_record far = wide_gather(path->solver->velocity, row->slot + lane);
+        const wide_record far = wide_gather(path->solver->velocity, row->body + lane);
         const wide_vec move = {(far.x - near.x) * h, (far.y - near.y) * h};
         const wide_vec span = {LANES(row->start_x) + move.x, LANES(row->start_y) + move.y};
         const wide length = LANES(row->target) + softness_of(path, row) * LANES(row->pull);
@@ -198,10 +198,10 @@ ORR_INLINE void apply_impulses(const path_lanes *path) {
             LANES(row->impulse_x) += p.x;
             LANES(row->impulse_y) += p.y;
         }
-        wide_record v = wide_gather(path->solver->velocity, row->slot + lane);
+        wide_record v = wide_gather(path->solver->velocity, row->body + lane);
         v.x += (p.x - next.x) * (LANES(row->inv_mass) * path->solver->inv_h);
         v.y += (p.y - next.y) * (LANES(row->inv_mass) * path->solver->inv_h);
-        wide_scatter(path->solver->velocity, row->slot + lane, v);
+        wide_scatter(path->solver->velocity, row->body + lane, v);
         next = p;
     }
 }

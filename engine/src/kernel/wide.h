@@ -30,7 +30,15 @@ typedef int32_t wide_mask __attribute__((vector_size(4 * WIDTH)));
 #define LANES(array) (*(wide *)&(array)[lane])
 #define FOR_LANES for (unsigned lane = 0; lane < 8; lane += WIDTH)
 
-/// One 16-byte record from each of WIDTH bodies, field by field.
+typedef struct wide_vec {
+    wide x, y;
+} wide_vec;
+
+ORR_INLINE orr_vec2 offset_between(const char *pos, uint32_t a, uint32_t b) {
+    return vec_of(pos_sub(*(const orr_pos *)(pos + b), *(const orr_pos *)(pos + a)));
+}
+
+/// One 16-byte record from each of WIDTH places, field by field. Each `index` below lists byte offsets.
 typedef struct wide_record {
     wide x, y, z, w;
 } wide_record;
@@ -57,16 +65,21 @@ ORR_INLINE unsigned wide_bits(wide_mask mask) {
 }
 
 ORR_INLINE wide_record wide_gather(const void *records, const uint32_t *index) {
-    const float *record = (const float *)records + 4 * (size_t)*index;
+    const float *record = (const float *)((const char *)records + *index);
     return (wide_record){record[0], record[1], record[2], record[3]};
 }
 
 ORR_INLINE void wide_scatter(void *records, const uint32_t *index, wide_record value) {
-    float *record = (float *)records + 4 * (size_t)*index;
+    float *record = (float *)((char *)records + *index);
     record[0] = value.x;
     record[1] = value.y;
     record[2] = value.z;
     record[3] = value.w;
+}
+
+ORR_INLINE wide_vec wide_offsets(const void *pos, const uint32_t *a, const uint32_t *b) {
+    const orr_vec2 offset = offset_between(pos, *a, *b);
+    return (wide_vec){offset.x, offset.y};
 }
 
 #else
@@ -93,12 +106,19 @@ ORR_INLINE unsigned wide_bits(wide_mask mask) {
 }
 #define WIDE_SHUFFLE(a, b, i, j, k, l) _mm256_shuffle_ps(a, b, (i) | (j) << 2 | (k) << 4 | (l) << 6)
 
-ORR_INLINE wide wide_load_row(const float *records, const uint32_t *index) {
-    return _mm256_loadu2_m128(records + 4 * (size_t)index[4], records + 4 * (size_t)index[0]);
+ORR_INLINE wide wide_load_row(const char *records, const uint32_t *index) {
+    return _mm256_loadu2_m128((const float *)(records + index[4]), (const float *)(records + index[0]));
 }
 
-ORR_INLINE void wide_store_row(float *records, const uint32_t *index, wide row) {
-    _mm256_storeu2_m128(records + 4 * (size_t)index[4], records + 4 * (size_t)index[0], row);
+ORR_INLINE void wide_store_row(char *records, const uint32_t *index, wide row) {
+    _mm256_storeu2_m128((float *)(records + index[4]), (float *)(records + index[0]), row);
+}
+
+/// The offsets of lanes 0, 1, 4 and 5, each as x and y.
+ORR_INLINE wide wide_offset_row(const char *pos, const uint32_t *a, const uint32_t *b) {
+#define TWO(index, i) _mm256_loadu2_m128d((const double *)(pos + (index)[(i) + 1]), (const double *)(pos + (index)[i]))
+    return _mm256_set_m128(_mm256_cvtpd_ps(TWO(b, 4) - TWO(a, 4)), _mm256_cvtpd_ps(TWO(b, 0) - TWO(a, 0)));
+#undef TWO
 }
 #else
 ORR_INLINE wide wide_select(wide_mask mask, wide yes, wide no) {
@@ -121,12 +141,18 @@ ORR_INLINE unsigned wide_bits(wide_mask mask) {
 #endif
 #define WIDE_SHUFFLE(a, b, i, j, k, l) ((wide){(a)[i], (a)[j], (b)[k], (b)[l]})
 
-ORR_INLINE wide wide_load_row(const float *records, const uint32_t *index) {
-    return *(const wide *)(records + 4 * (size_t)*index);
+ORR_INLINE wide wide_load_row(const char *records, const uint32_t *index) {
+    return *(const wide *)(records + *index);
 }
 
-ORR_INLINE void wide_store_row(float *records, const uint32_t *index, wide row) {
-    *(wide *)(records + 4 * (size_t)*index) = row;
+ORR_INLINE void wide_store_row(char *records, const uint32_t *index, wide row) {
+    *(wide *)(records + *index) = row;
+}
+
+ORR_INLINE wide wide_offset_row(const char *pos, const uint32_t *a, const uint32_t *b) {
+    const orr_vec2 first = offset_between(pos, a[0], b[0]);
+    const orr_vec2 second = offset_between(pos, a[1], b[1]);
+    return (wide){first.x, first.y, second.x, second.y};
 }
 #endif
 
@@ -151,6 +177,13 @@ ORR_INLINE void wide_scatter(void *records, const uint32_t *index, wide_record v
     wide_store_row(records, index + 1, rows.y);
     wide_store_row(records, index + 2, rows.z);
     wide_store_row(records, index + 3, rows.w);
+}
+
+/// From each position a to each position b: subtracted as doubles, then rounded.
+ORR_INLINE wide_vec wide_offsets(const void *pos, const uint32_t *a, const uint32_t *b) {
+    const wide low = wide_offset_row(pos, a, b);
+    const wide high = wide_offset_row(pos, a + 2, b + 2);
+    return (wide_vec){WIDE_SHUFFLE(low, high, 0, 2, 0, 2), WIDE_SHUFFLE(low, high, 1, 3, 1, 3)};
 }
 
 #endif
@@ -179,9 +212,15 @@ ORR_INLINE wide wide_max(wide a, wide b) {
 }
 #endif
 
+#if WIDTH == 1
 ORR_INLINE wide wide_keep(wide_mask mask, wide x) {
-    return wide_select(mask, x, wide_of(0.0f));
+    return mask ? x : 0.0f;
 }
+#else
+ORR_INLINE wide wide_keep(wide_mask mask, wide x) {
+    return (wide)(mask & (wide_mask)x);
+}
+#endif
 ORR_INLINE wide wide_within(wide x, wide limit) {
     return wide_min(wide_max(x, -limit), limit);
 }
@@ -191,12 +230,8 @@ ORR_INLINE wide wide_positive(wide x) {
 
 /// 1 / x, but 0 where x is 0 or too small to invert: padding lanes and coincident points give zero, not NaN.
 ORR_INLINE wide wide_inverse(wide x) {
-    return wide_keep(x > 1e-30f, 1.0f / wide_max(x, wide_of(1e-30f)));
+    return wide_keep(x > 1e-30f, 1.0f / x);
 }
-
-typedef struct wide_vec {
-    wide x, y;
-} wide_vec;
 
 ORR_INLINE wide wide_dot(wide_vec a, wide_vec b) {
     return a.x * b.x + a.y * b.y;
