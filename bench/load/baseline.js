@@ -1,0 +1,72 @@
+// The server that people write today: Node, ws and Rapier, sending JSON. A client joins the world named in its path,
+// which is made for the first to come.
+//
+//     node baseline.js SCENE BODIES SNAPSHOTS_A_SECOND
+import rapier from "@dimforge/rapier2d-simd-compat";
+import { WebSocketServer } from "ws";
+
+import { pile, swarm } from "./scenes.js";
+
+const RATE = 60;
+const CATCH_UP_MAX = 15;
+const { ColliderDesc, RigidBodyDesc, World } = rapier;
+
+class Room {
+  /** @type {Set<import("ws").WebSocket>} */
+  clients = new Set();
+
+  /** @param {import("./scenes.js").Scene} scene */
+  constructor({ gravity, size: [width, height], balls }) {
+    this.world = new World({ x: gravity[0], y: gravity[1] });
+    const { restitution, friction } = balls[0];
+    const attach = (/** @type {rapier.ColliderDesc} */ shape, /** @type {rapier.RigidBody=} */ body) =>
+      this.world.createCollider(shape.setRestitution(restitution).setFriction(friction), body);
+
+    for (const x of [-1, width + 1]) attach(ColliderDesc.cuboid(1, height).setTranslation(x, height / 2));
+    for (const y of [-1, height + 1]) attach(ColliderDesc.cuboid(width, 1).setTranslation(width / 2, y));
+    this.bodies = balls.map(({ pos, vel, radius, mass }) => {
+      const desc = RigidBodyDesc.dynamic().setTranslation(pos[0], pos[1]).setLinvel(vel[0], vel[1]).setCanSleep(false);
+      const body = this.world.createRigidBody(desc);
+      attach(ColliderDesc.ball(radius).setMass(mass), body);
+      return body;
+    });
+  }
+
+  /** @param {number} tick */
+  broadcast(tick) {
+    const bodies = this.bodies.map((body, index) => {
+      const [pos, vel] = [body.translation(), body.linvel()];
+      return { id: index + 1, pos: [pos.x, pos.y], vel: [vel.x, vel.y], angle: body.rotation(), spin: body.angvel() };
+    });
+    const text = JSON.stringify({ event: "snapshot", tick, bodies });
+    for (const client of this.clients) client.send(text);
+  }
+}
+
+const [sceneName, bodyCount, snapshotRate] = process.argv.slice(2);
+const scene = (sceneName === "pile" ? pile : swarm)(Number(bodyCount));
+await rapier.init();
+
+/** @type {Map<string | undefined, Room>} */
+const rooms = new Map();
+const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+server.on("listening", () => console.log(`listening on http://127.0.0.1:${Object(server.address()).port}`));
+server.on("connection", (client, { url }) => {
+  const room = rooms.get(url) ?? new Room(scene);
+  rooms.set(url, room);
+  room.clients.add(client);
+  client.on("error", () => {}).on("close", () => room.clients.delete(client));
+});
+
+const start = performance.now();
+let tick = 0;
+(function runDueTicks() {
+  const due = Math.floor(((performance.now() - start) * RATE) / 1000);
+  for (tick = Math.max(tick, due - CATCH_UP_MAX); tick < due; tick++) {
+    for (const room of rooms.values()) {
+      room.world.step();
+      if (tick % (RATE / Number(snapshotRate)) === 0) room.broadcast(tick);
+    }
+  }
+  setTimeout(runDueTicks, Math.ceil(start + ((tick + 1) * 1000) / RATE - performance.now()));
+})();
