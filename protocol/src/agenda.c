@@ -3,6 +3,8 @@
 #include "command.h"
 #include "events.h"
 #include "hub.h"
+#include "number.h"
+#include "record.h"
 #include "request.h"
 #include "session.h"
 
@@ -24,14 +26,57 @@ bool agenda_add(world *home, uint64_t tick, uint64_t client, proto_request *requ
     }
     const size_t bytes = request->size + tree_bytes(request->json);
     if (!LIST_RESERVE(&self->entries, 1) || !budget_claim(&home->hub->memory, bytes)) return FAIL_FOR_MEMORY(why);
+    if (!chronicle_command(home, client, request->text, why)) {
+        budget_refund(&home->hub->memory, bytes);
+        return false;
+    }
 
     size_t place = self->entries.count;
     while (place > 0 && self->entries.items[place - 1].tick <= tick) place--;
     appointment *entry = &self->entries.items[place];
     memmove(entry + 1, entry, (self->entries.count++ - place) * sizeof *entry);
-    *entry = (appointment){tick, client, request->json, bytes};
+    *entry = (appointment){tick, client, request->json, request->text, bytes};
     request->json = NULL;
+    request->text = NULL;
     return true;
+}
+
+void agenda_write(json_out *out, const world *home) {
+    json_begin_list(out, NULL);
+    for (size_t i = home->agenda.entries.count; i-- > 0;) {
+        const appointment *each = &home->agenda.entries.items[i];
+        json_begin_object(out, NULL);
+        json_integer(out, "client", each->client);
+        record_write_command(out, "command", each->text);
+        json_end_object(out);
+    }
+    json_end_list(out);
+}
+
+static bool read_count(const cJSON *object, const char *name, uint64_t *count) {
+    const double value = cJSON_IsObject(object) ? cJSON_GetNumberValue(json_given(object, name)) : -1;
+    if (!(value >= 0 && value <= NUMBER_INTEGER_MAX)) return false;
+    *count = (uint64_t)value;
+    return true;
+}
+
+bool agenda_read(world *home, const cJSON *entry, fault *why) {
+    uint64_t client;
+    uint64_t tick;
+    if (!read_count(entry, "client", &client) || !read_count(json_given(entry, "command"), "at_tick", &tick)) {
+        return FAIL(why, BAD_VALUE, NULL, "a waiting command needs its client and its at_tick");
+    }
+    json_out text = {0};
+    json_tree(&text, NULL, json_given(entry, "command"));
+    const proto_limits limits = limits_for_files();
+    proto_request *request =
+        text.failed ? NULL : proto_parse(&limits, &(proto_text){.bytes = text.bytes, .size = text.size});
+    const bool ok = request && request->json
+                        ? agenda_add(home, tick > world_tick(home) ? tick : world_tick(home), client, request, why)
+                        : FAIL_FOR_MEMORY(why);
+    proto_request_destroy(request);
+    free(text.bytes);
+    return ok;
 }
 
 uint64_t agenda_next_tick(const world *home) {
@@ -42,21 +87,23 @@ uint64_t agenda_next_tick(const world *home) {
 // Ends the next appointment, which has failed if there is a reason.
 static void close_next(world *home, const fault *why) {
     const appointment *entry = &home->agenda.entries.items[--home->agenda.entries.count];
-    proto_session *sender = hub_find_session(home->hub, entry->client);
+    proto_session *sender = home->listed ? hub_find_session(home->hub, entry->client) : NULL;
     if (why && sender) {
         proto_message *failed = event_failed(home, request_id(entry->command), why);
         outbox_send(&sender->outbox, failed);
         proto_message_release(failed);
     }
     cJSON_Delete(entry->command);
+    free(entry->text);
     budget_refund(&home->hub->memory, entry->bytes);
 }
 
 void agenda_run_due(world *home) {
+    if (agenda_next_tick(home) <= world_tick(home)) chronicle_note_due(home);
     while (home->agenda.entries.count > 0 && agenda_next_tick(home) <= world_tick(home)) {
         const appointment *entry = &home->agenda.entries.items[home->agenda.entries.count - 1];
         fault why;
-        close_next(home, command_run_unanswered(home, entry->client, entry->command, &why) ? NULL : &why);
+        close_next(home, command_run_due(home, entry, &why) ? NULL : &why);
     }
 }
 

@@ -13,6 +13,7 @@ struct world;
 typedef struct appointment {
     uint64_t tick, client;
     cJSON *command;
+    char *text;
     size_t bytes; ///< Counted against the budget.
 } appointment;
 
@@ -20,8 +21,14 @@ typedef struct agenda {
     LIST_OF(appointment) entries; ///< The last is the first to run.
 } agenda;
 
-/// Takes over the request's JSON, unless it fails.
+/// Takes over the request's JSON and text, unless it fails.
 bool agenda_add(struct world *home, uint64_t tick, uint64_t client, proto_request *request, fault *why);
+
+/// Writes a list with the `client` and `command` of each, in the order they will run.
+void agenda_write(json_out *out, const struct world *home);
+
+/// Adds one from an object that has those two members.
+bool agenda_read(struct world *home, const cJSON *entry, fault *why);
 
 /// UINT64_MAX if nothing waits.
 uint64_t agenda_next_tick(const struct world *home);

@@ -13,11 +13,9 @@ typedef struct arguments {
     max_align_t own[];
 } arguments;
 
-static const command *const sections[] = {body_commands, link_commands,  query_commands, world_commands,
-                                          time_commands, watch_commands, server_commands};
-
-// Commands of the wire contract that this version does not have.
-static const char *const absent_commands[] = {"save", "load", "fork", "rewind", "expect"};
+static const command *const sections[] = {body_commands,   link_commands,  query_commands,
+                                          world_commands,  time_commands,  saving_commands,
+                                          expect_commands, watch_commands, server_commands};
 
 // clang-format off
 static const field envelope_fields[] = {
@@ -45,12 +43,6 @@ const command *command_at(size_t index) {
 }
 
 static void refuse_unknown(const char *name, const char *field_name, fault *why) {
-    for (size_t i = 0; i < COUNT_OF(absent_commands); i++) {
-        if (!text_same_name(absent_commands[i], name)) continue;
-        fault_set(why, UNKNOWN_COMMAND, field_name, "%s is not available in this version; help lists the commands",
-                  absent_commands[i]);
-        return;
-    }
     guess meant = {.typed = name};
     for (size_t i = 0; command_at(i); i++) guess_offer(&meant, command_at(i)->name);
     if (meant.best) {
@@ -116,11 +108,21 @@ bool call_run(call *self) {
     return self->command->run(self) && (!self->reply->failed || FAIL_FOR_MEMORY(self->why));
 }
 
+// A command that waited for its tick was written when it was accepted.
+static bool log_edit(call *self) {
+    if (!edit_has_effect(self->world)) return true;
+    if (!call_has(self, "at_tick") && !chronicle_command(self->world, self->client, self->text, self->why))
+        return false;
+    history_note_edit(self->world, self->client, self->text);
+    return true;
+}
+
 bool call_run_whole(call *self) {
     if (!(self->command->flags & EDITS)) return call_run(self);
+    if (!call_has(self, "at_tick") && !chronicle_prepare(self->world, self->why)) return false;
     if (!edit_begin(self->world, self->why)) return false;
-    return edit_end(self->world,
-                    call_run(self) && (json_room(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->why)));
+    const bool done = call_run(self) && (json_room(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->why));
+    return edit_end(self->world, done && log_edit(self));
 }
 
 bool call_has(const call *self, const char *name) {
@@ -137,9 +139,11 @@ bool needs_one_of(const cJSON *object, const char *owner, const char *first, con
     return FAIL(why, MISSING_FIELD, first, "%s needs the field \"%s\" or \"%s\"", owner, first, second);
 }
 
+// A log is not tied to its world's name, so that a world can be moved or replayed under another.
 bool call_stays_in_world(const call *self) {
-    const char *named = self->envelope->world;
-    return !named || !self->world || strcmp(named, self->world->name) == 0 ||
+    const char *named = cJSON_GetStringValue(json_given(self->json, "world"));
+    const bool is_redone = self->world && !self->world->listed && self->client != 0;
+    return !named || !self->world || is_redone || strcmp(named, self->world->name) == 0 ||
            FAIL(self->why, BAD_VALUE, "world", "these commands all run in the world \"%s\"; leave world out",
                 self->world->name);
 }
@@ -149,26 +153,44 @@ static bool suits_scene(const call *self) {
         return FAIL(self->why, BAD_VALUE, "cmd", "a scene only builds its own world, so it cannot use %s",
                     self->command->name);
     }
-    return !call_has(self, "at_tick") || FAIL(self->why, BAD_VALUE, "at_tick", "a scene cannot use at_tick; use step");
+    if (call_has(self, "at_tick")) return FAIL(self->why, BAD_VALUE, "at_tick", "a scene cannot use at_tick; use step");
+    return call_stays_in_world(self);
 }
 
-bool command_run_unanswered(world *home, uint64_t client, const cJSON *json, fault *why) {
+// `self` has its world, its JSON and its fault, and whatever it has of a sender.
+static bool run_unanswered(call self, bool (*may_run)(const call *self)) {
     json_out reply = {0};
-    call self = {
-        .command = command_of(json, why),
-        .json = json,
-        .hub = home->hub,
-        .world = home,
-        .client = client,
-        .session = hub_find_session(home->hub, client),
-        .reply = &reply,
-        .why = why,
-    };
-    const bool ok = self.command && (client != 0 || suits_scene(&self)) && call_read(&self, false) &&
-                    call_stays_in_world(&self) && call_run_whole(&self);
+    self.command = command_of(self.json, self.why);
+    self.hub = self.world->hub;
+    self.reply = &reply;
+    const bool ok = self.command && may_run(&self) && call_read(&self, false) && call_run_whole(&self);
     call_free(&self);
     free(reply.bytes);
     return ok;
+}
+
+bool command_run_in_scene(world *home, const cJSON *json, fault *why) {
+    return run_unanswered((call){.world = home, .json = json, .why = why}, suits_scene);
+}
+
+static bool suits_log(const call *self) {
+    return (self->command->flags & (EDITS | REDONE)) ||
+           FAIL(self->why, BAD_VALUE, "cmd", "%s has no place in a log", self->command->name);
+}
+
+bool command_run_due(world *home, const appointment *due, fault *why) {
+    proto_session *sender = home->listed ? hub_find_session(home->hub, due->client) : NULL;
+    return run_unanswered((call){.world = home,
+                                 .json = due->command,
+                                 .text = due->text,
+                                 .client = due->client,
+                                 .session = sender,
+                                 .why = why},
+                          suits_log);
+}
+
+bool command_redo(world *home, uint64_t client, const cJSON *json, fault *why) {
+    return run_unanswered((call){.world = home, .json = json, .client = client, .why = why}, suits_log);
 }
 
 bool call_refuse_no_world(const call *self) {

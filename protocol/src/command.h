@@ -16,6 +16,7 @@ enum {
     BY_AXIS = 64,        ///< Its vectors may leave out one axis.
     CHOOSES_WORLD = 128, ///< If it fails, the connection has no current world.
     WRITES_TICK = 256,   ///< Its handler writes the reply's `tick`.
+    REDONE = 512,        ///< Its handler writes it to the log, to be run again. An edit is written with no help.
 
     READS = NEEDS_WORLD | IN_BATCH | IN_SCENE,
     WRITES = READS | EDITS,
@@ -32,6 +33,7 @@ typedef struct envelope {
 typedef struct call {
     const struct command *command;
     const cJSON *json;
+    const char *text; ///< What `json` was parsed from. NULL in a world that is being built or replayed.
     envelope *envelope;
     void *args;
 
@@ -60,8 +62,8 @@ typedef struct command {
 } command;
 
 /// Each ends with a row that has no name.
-extern const command world_commands[], time_commands[], body_commands[], query_commands[], link_commands[],
-    watch_commands[], server_commands[];
+extern const command world_commands[], time_commands[], saving_commands[], expect_commands[], body_commands[],
+    query_commands[], link_commands[], watch_commands[], server_commands[];
 
 /// Walks the whole table. @return NULL past the last.
 const command *command_at(size_t index);
@@ -82,7 +84,7 @@ void call_free(call *self);
 /// Writes `tick` and runs the handler.
 bool call_run(call *self);
 
-/// The same, and if the command edits, takes it all back unless it succeeds and its reply can be finished.
+/// The same, and if the command edits, takes it all back unless it succeeds and can be answered and logged.
 bool call_run_whole(call *self);
 
 /// Whether the call gives this field, and not as null.
@@ -100,7 +102,14 @@ bool call_stays_in_world(const call *self);
 /// For a call that needs a world and has none. @return False.
 bool call_refuse_no_world(const call *self);
 
-/// Runs a command that waited for its tick, or, with `client` 0, one of a scene's. The reply is thrown away.
-bool command_run_unanswered(world *home, uint64_t client, const cJSON *json, fault *why);
+// These three throw the reply away.
+
+bool command_run_in_scene(world *home, const cJSON *json, fault *why);
+
+/// Runs a command that waited for its tick.
+bool command_run_due(world *home, const appointment *due, fault *why);
+
+/// Runs a command from a log or from history again, in a world that is not listed.
+bool command_redo(world *home, uint64_t client, const cJSON *json, fault *why);
 
 #endif

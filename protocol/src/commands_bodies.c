@@ -69,7 +69,7 @@ static void prepare_add(void *args) {
     ((add_args *)args)->body.def = orr_body_def_default();
 }
 
-static bool add_body(call *self, body_spec *spec, const cJSON *json, const char *key) {
+bool call_add_body(call *self, body_spec *spec, const cJSON *json, const char *key) {
     world *home = self->world;
     if (is_line(spec->def.shape) && !json_given(json, "type")) spec->def.type = ORR_STATIC;
     if ((is_line(spec->def.shape) || spec->def.shape == ORR_POLYGON) && !spec->def.points) {
@@ -86,13 +86,14 @@ static bool add_body(call *self, body_spec *spec, const cJSON *json, const char 
 
 static bool add_entry(call *self, const cJSON *entry) {
     body_spec spec = {.def = orr_body_def_default()};
-    return fields_read(&self->reader, body_entry_fields, entry, "a body", &spec) && add_body(self, &spec, entry, NULL);
+    return fields_read(&self->reader, body_entry_fields, entry, "a body", &spec) &&
+           call_add_body(self, &spec, entry, NULL);
 }
 
 static bool run_add(call *self) {
     add_args *args = self->args;
     if (args->bodies) return call_add_list(self, BODY, args->bodies, body_fields, add_entry);
-    return call_has_room(self, BODY, 1) && add_body(self, &args->body, self->json, "body");
+    return call_has_room(self, BODY, 1) && call_add_body(self, &args->body, self->json, "body");
 }
 
 // ---- set and force

@@ -16,7 +16,7 @@ static void prepare_link(void *args) {
     ((link_args *)args)->link.def = orr_link_def_default();
 }
 
-static bool add_link(call *self, link_spec *spec, const cJSON *json, const char *key) {
+bool call_add_link(call *self, link_spec *spec, const cJSON *json, const char *key) {
     world *home = self->world;
     if (!json_given(json, "a")) return FAIL(self->why, MISSING_FIELD, "a", "a link needs the field \"a\": a body");
     if (!needs_one_of(json, "a link", "b", "anchor", self->why)) return false;
@@ -35,13 +35,14 @@ static bool add_link(call *self, link_spec *spec, const cJSON *json, const char 
 
 static bool add_entry(call *self, const cJSON *entry) {
     link_spec spec = {.def = orr_link_def_default()};
-    return fields_read(&self->reader, link_entry_fields, entry, "a link", &spec) && add_link(self, &spec, entry, NULL);
+    return fields_read(&self->reader, link_entry_fields, entry, "a link", &spec) &&
+           call_add_link(self, &spec, entry, NULL);
 }
 
 static bool run_link(call *self) {
     link_args *args = self->args;
     if (args->links) return call_add_list(self, LINK, args->links, link_fields, add_entry);
-    return call_has_room(self, LINK, 1) && add_link(self, &args->link, self->json, "link");
+    return call_has_room(self, LINK, 1) && call_add_link(self, &args->link, self->json, "link");
 }
 
 // ---- grab

@@ -16,22 +16,7 @@ static bool run_snapshot(call *self) {
 }
 
 static bool run_stats(call *self) {
-    const orr_world *engine = self->world->state.engine;
-    const orr_counts counts = orr_world_counts(engine);
-    const orr_totals totals = orr_world_totals(engine);
-    json_out *out = self->reply;
-    json_double(out, "time", orr_world_progress(engine).time);
-    json_integer(out, "body_count", counts.bodies);
-    json_integer(out, "awake_count", counts.awake);
-    json_integer(out, "link_count", counts.links);
-    json_integer(out, "contact_count", totals.contacts);
-    json_integer(out, "contacts_skipped", counts.contacts_skipped);
-    json_double(out, "kinetic", totals.kinetic);
-    json_double(out, "potential", totals.potential);
-    json_pos(out, "momentum", (orr_pos){totals.momentum_x, totals.momentum_y});
-    json_double(out, "angular_momentum", totals.angular_momentum);
-    json_bool(out, "asleep", orr_world_asleep(engine));
-    json_hash(out, "hash", orr_world_hash(engine));
+    stats_write(self->reply, self->world);
     return true;
 }
 
@@ -139,10 +124,10 @@ const command query_commands[] = {
 
     {.name = "stats", .summary = "Gives a world's counts, energy, momentum and hash.", .example = "{'cmd':'stats'}",
      .reply = "time, body_count, awake_count, link_count, contact_count, contacts_skipped, kinetic, potential, "
-              "momentum, angular_momentum, asleep, hash",
+              "momentum, angular_momentum, asleep, hash; while it runs, tick_cost: in s",
      .reply_type = "time: number; body_count: number; awake_count: number; link_count: number; contact_count: number; "
                    "contacts_skipped: number; kinetic: number; potential: number; momentum: Vec2; "
-                   "angular_momentum: number; asleep: boolean; hash: string",
+                   "angular_momentum: number; asleep: boolean; hash: string; tick_cost?: number",
      .flags = READS, .run = run_stats},
 
     {.name = "query", .summary = "Finds the bodies that overlap a point, a box, a circle or another body.",

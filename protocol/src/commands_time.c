@@ -9,13 +9,11 @@
 
 static bool run_pause(call *self) {
     if (self->world->step) step_interrupt(self->world, "another connection paused the world");
-    world_set_paused(self->world, true);
-    return true;
+    return world_change_paused(self->world, true, self->why);
 }
 
 static bool run_resume(call *self) {
-    world_set_paused(self->world, false);
-    return true;
+    return world_change_paused(self->world, false, self->why);
 }
 
 // ---- step
@@ -27,10 +25,6 @@ typedef struct step_args {
     body_choice observe;
 } step_args;
 
-static void prepare_step(void *args) {
-    ((step_args *)args)->ticks = 1;
-}
-
 static bool check_step(call *self) {
     const uint64_t most = self->hub->limits.step_ticks;
     return ((const step_args *)self->args)->ticks <= most ||
@@ -40,14 +34,15 @@ static bool check_step(call *self) {
 static bool run_step(call *self) {
     const step_args *args = self->args;
     world *home = self->world;
+    const uint64_t default_ticks = call_has(self, "until") ? self->hub->limits.step_ticks : 1;
     const step_plan plan = {
-        .ticks = args->ticks,
+        .ticks = call_has(self, "ticks") ? args->ticks : default_ticks,
         .dt = call_has(self, "dt") ? args->dt : 1 / orr_world_settings(home->state.engine).rate,
         .until_asleep = call_has(self, "until"),
         .observe = args->observe,
     };
-    const bool ok = self->session ? step_start(home, self->session, &plan) : step_run_whole(home, &plan);
-    return ok || FAIL_FOR_MEMORY(self->why);
+    if (self->session) return step_start(home, self->session, &plan, self->why);
+    return step_run_whole(home, &plan) || FAIL_FOR_MEMORY(self->why);
 }
 
 // ---- batch
@@ -119,9 +114,10 @@ const command time_commands[] = {
      .reply = "time, hash, asleep; with observe, bodies: as in a snapshot event, but exact",
      .example = "{'cmd':'step','ticks':60,'observe':true}",
      .reply_type = "time: number; hash: string; asleep: boolean; bodies?: Motion[]",
-     .flags = NEEDS_WORLD | IN_SCENE, .args_size = sizeof(step_args), .prepare = prepare_step, .check = check_step,
+     .flags = NEEDS_WORLD | IN_SCENE, .args_size = sizeof(step_args), .check = check_step,
      .run = run_step,
-     FIELDS({MEMBER(step_args, ticks), FIELD_COUNT, .preset = "1", .doc = "How many; with until, the most."},
+     FIELDS({MEMBER(step_args, ticks), FIELD_COUNT, .preset = "1; with until, the limit",
+             .doc = "How many; with until, the most."},
             {MEMBER(step_args, dt), FIELD_DOUBLE, .min = ORR_DT_MIN, .max = ORR_DT_MAX, .unit = "s",
              .preset = "1 / rate", .doc = "The length of each tick."},
             {MEMBER(step_args, until), FIELD_CHOICE, WORDS("asleep"), .doc = "Stops early, once the world sleeps."},

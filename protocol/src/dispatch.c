@@ -63,7 +63,13 @@ static proto_message *answer(call *self, proto_request *request) {
 void dispatch(proto_session *session, proto_request *request) {
     fault why;
     call self = {
-        .json = request->json, .hub = session->hub, .client = session->client, .session = session, .why = &why};
+        .json = request->json,
+        .text = request->text,
+        .hub = session->hub,
+        .client = session->client,
+        .session = session,
+        .why = &why,
+    };
     const bool readable = is_readable(session, request, &why);
     if (readable) self.command = command_of(request->json, &why);
     if (self.command) self.world = find_world(&self);

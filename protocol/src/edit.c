@@ -22,10 +22,16 @@ bool edit_begin(world *home, fault *why) {
     home->journal.changed = false;
     home->journal.change_count = home->audience.changes.count;
     home->journal.paused = home->paused;
+    home->journal.history = home->history.seconds;
     home->journal.settings_changed = home->audience.settings_changed;
     orr_status status;
     ORR_WITH_ROOM(status, home->state.engine, orr_world_begin(home->state.engine));
     return engine_agreed(home, status, why);
+}
+
+bool edit_has_effect(const world *home) {
+    const journal *self = &home->journal;
+    return self->changed || self->paused != home->paused || self->history != home->history.seconds;
 }
 
 static void commit(world *home) {
@@ -46,6 +52,7 @@ static void undo(world *home) {
     home->audience.changes.count = home->journal.change_count;
     home->audience.settings_changed = home->journal.settings_changed;
     home->paused = home->journal.paused;
+    home->history.seconds = home->journal.history;
 }
 
 bool edit_end(world *home, bool keep) {

@@ -18,11 +18,15 @@ typedef struct journal_entry {
 typedef struct journal {
     LIST_OF(journal_entry) entries;
     bool changed;        ///< A batch may only read.
-    size_t change_count; ///< This and the next two: as they were when the edit began.
+    size_t change_count; ///< This and the rest: as they were when the edit began.
+    double history;
     bool paused, settings_changed;
 } journal;
 
 bool edit_begin(struct world *home, fault *why);
+
+/// Whether the edit has changed anything so far.
+bool edit_has_effect(const struct world *home);
 
 /// Keeps the changes, or takes them back. @return `keep`.
 bool edit_end(struct world *home, bool keep);

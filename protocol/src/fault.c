@@ -14,6 +14,8 @@ static const char *const code_names[] = {
     [CONFLICT] = "conflict",
     [LIMIT] = "limit",
     [FORBIDDEN] = "forbidden",
+    [IO] = "io",
+    [FAILED] = "failed",
 };
 
 void fault_set(fault *self, fault_code code, const char *field, const char *format, ...) {

@@ -15,6 +15,8 @@ typedef enum fault_code {
     CONFLICT,
     LIMIT,
     FORBIDDEN,
+    IO,
+    FAILED,
 } fault_code;
 
 typedef struct fault {

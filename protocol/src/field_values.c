@@ -302,6 +302,7 @@ bool field_read_value(field_reader *reader, const field *self, const cJSON *valu
     case FIELD_TEXT:
     case FIELD_WORLD: return read_text(reader, self, value, member);
     case FIELD_JSON: return read_json(reader, self, value, member);
+    case FIELD_ANY: *(const cJSON **)member = value; return true;
     case FIELD_TAG:
         if (!cJSON_IsString(value) && !cJSON_IsNumber(value)) return refuse(reader, self, "a string or a number");
         return check_exact(reader, self, value);

@@ -25,6 +25,7 @@ typedef enum field_type {
     FIELD_TEXT,    ///< const char *, of 1 to `max` bytes.
     FIELD_WORLD,   ///< const char *: a world's name.
     FIELD_JSON,    ///< const char *: any value, as JSON text of up to `max` bytes.
+    FIELD_ANY,     ///< const cJSON *: any value, which the handler reads.
     FIELD_TAG,     ///< No member: a string or a number, which is given back.
     FIELD_BODY,    ///< uint64_t: the id of one that exists, given by id or name. So are the next two.
     FIELD_LINK,
@@ -101,6 +102,13 @@ bool fields_suit(const field *fields, const cJSON *object, unsigned variant, con
 
 /// Writes the members of `source` that belong to `variant`.
 void fields_write(json_out *out, const field *fields, const void *source, unsigned variant);
+
+/// The same, less those that are as in `defaults`.
+void fields_write_changed(json_out *out, const field *fields, const void *source, const void *defaults,
+                          unsigned variant);
+
+/// Whether two structs agree in all the members that belong to `variant`.
+bool fields_same(const field *fields, const void *left, const void *right, unsigned variant);
 
 /// Writes an object for each field, with its type, unit, range, default and meaning.
 void fields_explain(json_out *out, const field *fields);

@@ -1,5 +1,7 @@
-// Writes structs by their field tables, and writes the tables themselves for `help`.
+// Writes and compares structs by their field tables, and writes the tables themselves for `help`.
 #include "fields.h"
+
+#include <string.h>
 
 static bool is_clear(const field *self, const void *member) {
     switch (self->type) {
@@ -44,7 +46,6 @@ static void write_value(json_out *out, const field *self, const void *member, un
     case FIELD_CHOICES: write_words(out, self->name, self->words, *(const uint8_t *)member); break;
     case FIELD_TEXT: json_text(out, self->name, *(const char *const *)member); break;
     case FIELD_JSON: json_raw(out, self->name, *(const char *const *)member); break;
-    case FIELD_GROUP: fields_write(out, self->fields, member, variant); break;
     case FIELD_OBJECT:
         json_begin_object(out, self->name);
         fields_write(out, self->fields, member, variant);
@@ -54,12 +55,73 @@ static void write_value(json_out *out, const field *self, const void *member, un
     }
 }
 
-void fields_write(json_out *out, const field *fields, const void *source, unsigned variant) {
+static bool belongs(const field *self, unsigned variant) {
+    return self->only == 0 || (self->only & 1U << variant);
+}
+
+#define SAME(type, part) (((const type *)left)part == ((const type *)right)part)
+
+static bool same_points(const orr_body_def *left, const orr_body_def *right) {
+    if (left->point_count != right->point_count) return false;
+    for (uint32_t i = 0; i < left->point_count; i++) {
+        if (left->points[i].x != right->points[i].x || left->points[i].y != right->points[i].y) return false;
+    }
+    return true;
+}
+
+static bool same_text(const char *left, const char *right) {
+    return left && right ? strcmp(left, right) == 0 : left == right;
+}
+
+static bool same_value(const field *self, const void *left, const void *right, unsigned variant) {
+    switch (self->type) {
+    case FIELD_BOOL: return SAME(bool, [0]);
+    case FIELD_FLOAT: return SAME(float, [0]);
+    case FIELD_DOUBLE: return SAME(double, [0]);
+    case FIELD_INT: return SAME(int, [0]);
+    case FIELD_BITS: return SAME(uint32_t, [0]);
+    case FIELD_COUNT:
+    case FIELD_BODY: return SAME(uint64_t, [0]);
+    case FIELD_VEC2: return SAME(orr_vec2, ->x) && SAME(orr_vec2, ->y);
+    case FIELD_POS: return SAME(orr_pos, ->x) && SAME(orr_pos, ->y);
+    case FIELD_POINTS: return same_points(left, right);
+    case FIELD_CHOICE: return SAME(unsigned, [0]);
+    case FIELD_CHOICES: return SAME(uint8_t, [0]);
+    case FIELD_TEXT:
+    case FIELD_JSON: return same_text(*(const char *const *)left, *(const char *const *)right);
+    case FIELD_GROUP: return fields_same(self->fields, left, right, variant);
+    case FIELD_OBJECT:
+        return SAME(bool, [0]) && (!*(const bool *)left || fields_same(self->fields, left, right, variant));
+    default: return true; // The other types occur only in commands.
+    }
+}
+
+bool fields_same(const field *fields, const void *left, const void *right, unsigned variant) {
+    for (const field *each = fields; each->type != FIELD_END; each++) {
+        if (!belongs(each, variant)) continue;
+        if (!same_value(each, (const char *)left + each->offset, (const char *)right + each->offset, variant))
+            return false;
+    }
+    return true;
+}
+
+void fields_write_changed(json_out *out, const field *fields, const void *source, const void *defaults,
+                          unsigned variant) {
     for (const field *each = fields; each->type != FIELD_END; each++) {
         const void *member = (const char *)source + each->offset;
-        if ((each->flags & FIELD_UNWRITTEN) || (each->only != 0 && !(each->only & 1U << variant))) continue;
-        if (!(each->flags & FIELD_OPTIONAL) || !is_clear(each, member)) write_value(out, each, member, variant);
+        const void *preset = defaults ? (const char *)defaults + each->offset : NULL;
+        if ((each->flags & FIELD_UNWRITTEN) || !belongs(each, variant)) continue;
+        if ((each->flags & FIELD_OPTIONAL) && is_clear(each, member)) continue;
+        if (each->type == FIELD_GROUP) {
+            fields_write_changed(out, each->fields, member, preset, variant);
+        } else if (!preset || !same_value(each, member, preset, variant)) {
+            write_value(out, each, member, variant);
+        }
     }
+}
+
+void fields_write(json_out *out, const field *fields, const void *source, unsigned variant) {
+    fields_write_changed(out, fields, source, NULL, variant);
 }
 
 static const char *const type_names[] = {
@@ -77,6 +139,7 @@ static const char *const type_names[] = {
     [FIELD_TEXT] = "string",
     [FIELD_WORLD] = "world name",
     [FIELD_JSON] = "any JSON",
+    [FIELD_ANY] = "any JSON",
     [FIELD_TAG] = "string or number",
     [FIELD_BODY] = "body",
     [FIELD_LINK] = "link",

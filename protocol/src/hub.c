@@ -4,6 +4,7 @@
 #include "session.h"
 #include "step.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,11 +35,29 @@ orr_world *proto_hub_engine(proto_hub *hub, const char *name) {
     return found->state.engine;
 }
 
-bool hub_add_world(world *added) {
+const char *proto_hub_body_name(const proto_hub *hub, const char *name, orr_body_id body) {
+    const world *found = hub_find_world(hub, name);
+    return found ? labels_traits(&found->state.labels, BODY, body).name : NULL;
+}
+
+void hub_reserve_client(proto_hub *hub, uint64_t client) {
+    if (client > hub->last_client) hub->last_client = client;
+}
+
+bool hub_has_room(const proto_hub *hub, fault *why) {
+    return hub->worlds.count <= hub->limits.worlds ||
+           FAIL(why, LIMIT, NULL, "there are %" PRIu64 " worlds besides main, the limit; destroy one first",
+                hub->limits.worlds);
+}
+
+bool hub_add_world(world *added, fault *why) {
     proto_hub *hub = added->hub;
     const size_t unscheduled = hub->worlds.count + 1 - hub->deadlines.count;
-    if (!table_reserve(&hub->worlds) || !LIST_RESERVE(&hub->deadlines, unscheduled)) return false;
+    if (!table_reserve(&hub->worlds) || !LIST_RESERVE(&hub->deadlines, unscheduled)) return FAIL_FOR_MEMORY(why);
+    if (!chronicle_state(added, added, why)) return false;
     table_insert(&hub->worlds, table_key_of(added->name), added);
+    added->listed = true;
+    added->traced = false;
     return true;
 }
 
@@ -48,6 +67,7 @@ void hub_destroy_world(world *home) {
     agenda_cancel(home, "the world was destroyed");
     watch_tell_destroyed(home);
     pace_cancel(home);
+    if (hub->timed == home) hub->timed = NULL;
     if (home->users > 0 || home->holders > 0) {
         size_t cursor = 0;
         for (proto_session *each; (each = table_next(&hub->sessions, &cursor));) session_forget(each, home);
@@ -61,10 +81,9 @@ proto_hub_def proto_hub_def_default(void) {
 }
 
 static bool build_main(world *home, const proto_hub_def *def, fault *why, uint64_t *line) {
-    if (def->script) return scene_run_script(home, def->script, def->script_size, &home->hub->limits, why, line);
-    if (def->scene) return scene_build(home, def->scene, why);
-    const proto_limits roomy = proto_limits_default();
-    return scene_run_script(home, main_script, sizeof main_script - 1, &roomy, why, line);
+    if (def->script) return scene_build_file(home, def->script, def->script_size, why, line);
+    if (def->scene) return scene_build_named(home, def->scene, why);
+    return scene_build_file(home, main_script, sizeof main_script - 1, why, line);
 }
 
 static bool add_main(proto_hub *hub, const proto_hub_def *def, fault *why, uint64_t *line) {
@@ -74,7 +93,8 @@ static bool add_main(proto_hub *hub, const proto_hub_def *def, fault *why, uint6
     }
     world *home = world_create(hub, MAIN_WORLD);
     if (!home) return FAIL_FOR_MEMORY(why);
-    if (!build_main(home, def, why, line) || !((world_set_mark(home) && hub_add_world(home)) || FAIL_FOR_MEMORY(why))) {
+    if (!build_main(home, def, why, line) ||
+        !(world_set_mark(home) ? hub_add_world(home, why) : FAIL_FOR_MEMORY(why))) {
         world_free(home);
         return false;
     }
@@ -93,6 +113,8 @@ proto_hub *proto_hub_create(const proto_hub_def *def, proto_failure *failure) {
             .version = def->version,
             .kernel = def->kernel,
             .clockless = def->clockless,
+            .trace = def->trace,
+            .trace_context = def->trace_context,
             .memory = {.limit = def->limits.memory_bytes},
         };
     }
@@ -109,5 +131,6 @@ void proto_hub_destroy(proto_hub *hub) {
     table_free(&hub->worlds);
     table_free(&hub->sessions);
     free(hub->deadlines.items);
+    free(hub->record.bytes);
     free(hub);
 }

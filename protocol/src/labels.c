@@ -71,6 +71,43 @@ bool labels_copy(labels *copy, const labels *self, budget *memory) {
     return true;
 }
 
+bool labels_are_shared(const labels *left, const labels *right) {
+    for (thing kind = 0; kind < THING_KINDS; kind++) {
+        if (left->by_id[kind].count != right->by_id[kind].count) return false;
+        size_t cursor = 0;
+        for (const label *each; (each = table_next(&left->by_id[kind], &cursor));) {
+            if (table_find(&right->by_id[kind], each->id, NULL, NULL) != each) return false;
+        }
+    }
+    return true;
+}
+
+// Gives `to` a thing's label, less its owner.
+static bool attach_disowned(labels *to, label *owned, budget *memory) {
+    traits left = owned->traits;
+    left.owner = 0;
+    if (traits_are_blank(&left)) return true;
+    if (!labels_reserve(to, owned->kind)) return false;
+    label *made = owned->traits.owner == 0 ? owned : label_create(memory, owned->kind, owned->id, &left);
+    if (made == owned) owned->references++;
+    if (made) labels_attach(to, made);
+    return made != NULL;
+}
+
+bool labels_disown(labels *self, budget *memory) {
+    labels owned = *self;
+    *self = (labels){0};
+    bool ok = true;
+    for (thing kind = 0; kind < THING_KINDS; kind++) {
+        size_t cursor = 0;
+        for (label *each; ok && (each = table_next(&owned.by_id[kind], &cursor));) {
+            ok = attach_disowned(self, each, memory);
+        }
+    }
+    labels_free(&owned, memory);
+    return ok;
+}
+
 void labels_free(labels *self, budget *memory) {
     for (thing kind = 0; kind < THING_KINDS; kind++) {
         size_t cursor = 0;

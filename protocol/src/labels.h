@@ -55,6 +55,13 @@ uint64_t labels_named(const labels *self, thing kind, const char *name);
 
 /// Fills `copy`, which starts zeroed, with the same labels. On failure it is left empty.
 bool labels_copy(labels *copy, const labels *self, budget *memory);
+
+/// Whether both hold the very same labels.
+bool labels_are_shared(const labels *left, const labels *right);
+
+/// Makes every thing belong to no client. After a failure they are fit only to be freed.
+bool labels_disown(labels *self, budget *memory);
+
 void labels_free(labels *self, budget *memory);
 
 #endif

@@ -37,9 +37,14 @@ const field link_entry_fields[] = {
 };
 // clang-format on
 
-void link_write(json_out *out, const char *key, const world *home, orr_link_id id) {
+link_spec link_spec_of(const world *home, orr_link_id id) {
     link_spec spec = {.traits = labels_traits(&home->state.labels, LINK, id), .id = id};
     orr_link_get(home->state.engine, id, &spec.def, &spec.force, &spec.asleep);
+    return spec;
+}
+
+void link_write(json_out *out, const char *key, const world *home, orr_link_id id) {
+    const link_spec spec = link_spec_of(home, id);
     json_begin_object(out, key);
     fields_write(out, link_entry_fields, &spec, spec.def.kind);
     if (spec.def.b != 0) {

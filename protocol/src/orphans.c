@@ -22,19 +22,42 @@ static bool find_orphans(const world *home, thing kind, id_list *ids) {
     return true;
 }
 
-static bool remove_kind(world *home, thing kind, fault *why) {
+// `batch` gets the commands that would do the same.
+static bool remove_kind(world *home, thing kind, json_out *batch, fault *why) {
     id_list ids = {0};
     bool ok = find_orphans(home, kind, &ids);
-    for (size_t i = 0; ok && i < ids.count; i++) ok = edit_remove(home, kind, ids.items[i], why);
+    for (size_t i = 0; ok && i < ids.count; i++) {
+        ok = edit_remove(home, kind, ids.items[i], why);
+        json_begin_object(batch, NULL);
+        json_text(batch, "cmd", kind == GRAB ? "release" : "remove");
+        json_integer(batch, thing_names[kind], ids.items[i]);
+        json_end_object(batch);
+    }
     free(ids.items);
     return ok;
+}
+
+static bool remove_all(world *home, json_out *batch, fault *why) {
+    json_begin_object(batch, NULL);
+    json_text(batch, "cmd", "batch");
+    json_begin_list(batch, "commands");
+    const bool ok = remove_kind(home, GRAB, batch, why) && remove_kind(home, BODY, batch, why);
+    json_append(batch, "]}", sizeof "]}");
+    return ok && !batch->failed;
 }
 
 void orphans_remove(world *home) {
     fault why;
     pace_catch_up(home);
     if (!edit_begin(home, &why)) return;
-    home->has_orphans = !edit_end(home, remove_kind(home, GRAB, &why) && remove_kind(home, BODY, &why));
+    json_out batch = {0};
+    const bool removed = remove_all(home, &batch, &why);
+    if (removed && edit_has_effect(home)) {
+        chronicle_note_command(home, batch.bytes);
+        history_note_edit(home, 0, batch.bytes);
+    }
+    free(batch.bytes);
+    home->has_orphans = !edit_end(home, removed);
 }
 
 bool orphans_release_all_grabs(world_state *state, budget *memory) {

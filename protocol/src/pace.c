@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define NS_PER_SECOND 1e9
+#define COST_SMOOTHING 0.1
 #define CATCH_UP_SECONDS_MAX 0.25
 
 // ---- The heap of deadlines. The hub keeps room in it for every world.
@@ -87,6 +88,11 @@ static void drop_excess_time(pace *self, uint64_t now_ns) {
     if (due > most) self->ticks += due - most;
 }
 
+static void stop_for_memory(world *home) {
+    chronicle_note_command(home, "{\"cmd\":\"configure\",\"paused\":true}");
+    world_set_paused(home, true);
+}
+
 static void run_due_ticks(world *home) {
     pace *self = &home->pace;
     const uint64_t now_ns = home->hub->now_ns;
@@ -96,8 +102,9 @@ static void run_due_ticks(world *home) {
         // A command that was waiting for this tick may pause the world or change its rate.
         agenda_run_due(home);
         const double dt = 1 / orr_world_settings(home->state.engine).rate;
-        if (!home->paused && !world_advance(home, dt)) world_set_paused(home, true);
+        if (!home->paused && !world_advance(home, dt)) stop_for_memory(home);
         self->ticks++;
+        home->hub->timed_ticks++;
         cost += world_tick_cost(home);
         watch_tell_news(home);
         pace_plan(home);
@@ -107,6 +114,8 @@ static void run_due_ticks(world *home) {
 bool proto_hub_tick(proto_hub *hub) {
     if (proto_hub_deadline(hub) > hub->now_ns) return false;
     world *home = at(&hub->deadlines, 1);
+    hub->timed = home;
+    hub->timed_ticks = 0;
     run_due_ticks(home);
     pace_plan(home);
     // One that is still behind goes after the others that are due, so that a heavy world cannot starve light ones.
@@ -118,6 +127,15 @@ uint64_t proto_hub_deadline(const proto_hub *hub) {
     return hub->deadlines.count > 0 ? at(&hub->deadlines, 1)->pace.deadline_ns : PROTO_NEVER;
 }
 
+static void note_tick_cost(pace *self, double seconds) {
+    self->tick_cost += (seconds - self->tick_cost) * (self->tick_cost > 0 ? COST_SMOOTHING : 1);
+}
+
 void proto_hub_set_time(proto_hub *hub, uint64_t now_ns) {
-    if (now_ns > hub->now_ns) hub->now_ns = now_ns;
+    if (now_ns <= hub->now_ns) return;
+    if (hub->timed && hub->timed_ticks > 0) {
+        note_tick_cost(&hub->timed->pace, (double)(now_ns - hub->now_ns) / NS_PER_SECOND / (double)hub->timed_ticks);
+    }
+    hub->timed = NULL;
+    hub->now_ns = now_ns;
 }

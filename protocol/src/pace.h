@@ -15,7 +15,8 @@ typedef struct pace {
     uint64_t ticks; ///< Since the origin.
     bool idle;      ///< Whether ticks are passing uncounted.
     uint64_t deadline_ns;
-    size_t place; ///< In the hub's heap of deadlines, from 1; or 0.
+    double tick_cost; ///< The host's seconds that a tick took of late; 0 until one has been timed.
+    size_t place;     ///< In the hub's heap of deadlines, from 1; or 0.
 } pace;
 
 /// Counts the ticks that have passed while the world was idle. Call it before reading or changing a world.

@@ -23,8 +23,13 @@ proto_limits proto_limits_default(void) {
     };
 }
 
-static bool parse_copy(proto_request *request, char *copy, const proto_limits *limits) {
-    if (!scan_json(copy, request->size, request->line, limits, &request->why)) return false;
+proto_limits limits_for_files(void) {
+    return (proto_limits){.message_bytes = SIZE_MAX / 2, .nesting = 2 * PROTO_NESTING_MAX, .values = UINT64_MAX};
+}
+
+static bool parse_copy(proto_request *request, const proto_text *text, const proto_limits *limits) {
+    char *copy = request->text;
+    if (!scan_json(copy, text, limits, &request->why)) return false;
     if (copy[strspn(copy, " \t\r\n")] != '{') {
         return FAIL(&request->why, BAD_JSON, NULL,
                     "a command is one JSON object, such as {\"cmd\":\"help\"}; to send several at once, use batch");
@@ -38,13 +43,16 @@ static bool parse(proto_request *request, const proto_text *text, const proto_li
         return FAIL(&request->why, LIMIT, NULL, "the command is longer than the limit of %" PRIu64 " bytes; split it",
                     limits->message_bytes);
     }
-    char *copy = malloc(text->size + 1);
-    if (!copy) return FAIL_FOR_MEMORY(&request->why);
-    if (text->size > 0) memcpy(copy, text->bytes, text->size);
-    copy[text->size] = '\0';
-    const bool parsed = parse_copy(request, copy, limits);
-    free(copy);
-    return parsed;
+    if (text->unclosed) {
+        return FAIL(&request->why, BAD_JSON, NULL,
+                    "line %" PRIu64 ", column %" PRIu64 ": the list of commands ends too soon; expected ]", text->line,
+                    text->column + 1);
+    }
+    request->text = malloc(text->size + 1);
+    if (!request->text) return FAIL_FOR_MEMORY(&request->why);
+    if (text->size > 0) memcpy(request->text, text->bytes, text->size);
+    request->text[text->size] = '\0';
+    return parse_copy(request, text, limits);
 }
 
 proto_request *proto_parse(const proto_limits *limits, const proto_text *text) {
@@ -58,6 +66,7 @@ proto_request *proto_parse(const proto_limits *limits, const proto_text *text) {
 void proto_request_destroy(proto_request *request) {
     if (!request) return;
     cJSON_Delete(request->json);
+    free(request->text);
     free(request);
 }
 

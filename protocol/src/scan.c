@@ -5,10 +5,14 @@
 #include <inttypes.h>
 #include <string.h>
 
+// A body lies this much deeper in a scene than in an `add`. Whatever `add` took, `load` must take too.
+enum { SCENE_DEPTH = 3 };
+
 // The NUL after the text matches nothing in the grammar, so looking at `*at` needs no check against `end`.
 typedef struct scanner {
     char *start, *at, *end;
-    uint64_t line, values;
+    uint64_t line, column, values;
+    uint64_t deepest;
     bool has_nul;
     const proto_limits *limits;
     fault *why;
@@ -22,7 +26,7 @@ static bool refuse(const scanner *scan, const char *reason) {
     if (left > 0 && (*scan->at == '\0' || text_character_size(scan->at, left) == 0)) reason = not_text;
 
     uint64_t line = scan->line ? scan->line : 1;
-    uint64_t column = 1;
+    uint64_t column = scan->column + 1;
     for (const char *at = scan->start; at < scan->at; at++) {
         line += *at == '\n';
         column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
@@ -126,24 +130,31 @@ static bool scan_string(scanner *scan) {
 }
 
 static bool scan_key(scanner *scan) {
-    skip_space(scan);
     if (!skip(scan, '"')) return refuse(scan, "expected a field's name in double quotes");
     if (!scan_string(scan)) return false;
     skip_space(scan);
     return skip(scan, ':') || refuse(scan, "expected a colon");
 }
 
+static bool is_scene_next(const scanner *scan) {
+    char key[sizeof "\"scene\""] = "";
+    strncat(key, scan->at, sizeof key - 1);
+    return text_same_name(key, "\"scene\"");
+}
+
 static bool scan_value(scanner *scan, uint64_t depth);
 
 // Starts after the opening bracket of a list or an object.
 static bool scan_members(scanner *scan, char closer, uint64_t depth) {
-    const uint64_t deepest = scan->limits->nesting < PROTO_NESTING_MAX ? scan->limits->nesting : PROTO_NESTING_MAX;
-    if (depth > deepest) {
-        return FAIL(scan->why, LIMIT, NULL, "lists and objects are nested deeper than the limit of %" PRIu64, deepest);
+    if (depth > scan->deepest) {
+        return FAIL(scan->why, LIMIT, NULL, "lists and objects are nested deeper than the limit of %" PRIu64,
+                    scan->limits->nesting);
     }
     skip_space(scan);
     if (skip(scan, closer)) return true;
     do {
+        skip_space(scan);
+        if (depth == 1) scan->deepest = scan->limits->nesting + (is_scene_next(scan) ? SCENE_DEPTH : 0);
         if (closer == '}' && !scan_key(scan)) return false;
         if (!scan_value(scan, depth)) return false;
         skip_space(scan);
@@ -181,11 +192,21 @@ static void replace_nul_escapes(char *text) {
     *out = '\0';
 }
 
-bool scan_json(char *text, size_t size, uint64_t line, const proto_limits *limits, fault *why) {
-    scanner scan = {.start = text, .at = text, .end = text + size, .line = line, .limits = limits, .why = why};
+bool scan_json(char *text, const proto_text *source, const proto_limits *limits, fault *why) {
+    scanner scan = {
+        .start = text,
+        .at = text,
+        .end = text + source->size,
+        .line = source->line,
+        .column = source->column,
+        .deepest = limits->nesting,
+        .limits = limits,
+        .why = why,
+    };
     if (!scan_value(&scan, 0)) return false;
     skip_space(&scan);
-    if (scan.at != scan.end) return refuse(&scan, "text follows the command; send one command a line");
+    if (scan.at != scan.end)
+        return refuse(&scan, "text follows the command; send one command a line, or in a list put commas between");
     if (scan.has_nul) replace_nul_escapes(text);
     return true;
 }

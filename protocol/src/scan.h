@@ -7,9 +7,9 @@
 
 #include <protocol/protocol.h>
 
-/// Checks that `text`, which has a NUL after its `size` bytes, is one JSON value in UTF-8 within the limits. `line` is
-/// the number of its first line, or 0. It rewrites in place the two things that cJSON would silently change:
+/// Checks that `text`, a copy of `source` with a NUL after it, is one JSON value in UTF-8 within the limits. It
+/// rewrites in place the two things that cJSON would silently change:
 /// \u0000 becomes TEXT_NUL, and an integer beyond 2^53 becomes infinite, which every field refuses.
-bool scan_json(char *text, size_t size, uint64_t line, const proto_limits *limits, fault *why);
+bool scan_json(char *text, const proto_text *source, const proto_limits *limits, fault *why);
 
 #endif

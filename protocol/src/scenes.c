@@ -3,6 +3,7 @@
 #include "command.h"
 #include "generated.h"
 #include "request.h"
+#include "saved.h"
 #include "scene_scripts.h"
 #include "text.h"
 
@@ -18,23 +19,33 @@ const char *proto_scene_name(size_t index) {
     return NULL;
 }
 
-static bool run_command(world *home, const proto_text *text, const proto_limits *limits, fault *why) {
-    proto_request *request = proto_parse(limits, text);
+// The saved scene that an object of a file is, or holds; NULL for a command.
+static const cJSON *saved_scene_in(const cJSON *object) {
+    if (json_given(object, "cmd")) return NULL;
+    const cJSON *inner = json_given(object, "scene");
+    return cJSON_IsObject(inner) ? inner : json_given(object, "format") ? object : NULL;
+}
+
+static bool run_text(world *home, const proto_text *text, bool is_first, fault *why) {
+    const proto_limits limits = limits_for_files();
+    proto_request *request = proto_parse(&limits, text);
     if (!request) return FAIL_FOR_MEMORY(why);
     *why = request->why;
-    const bool ok = request->json && command_run_unanswered(home, 0, request->json, why);
+    const cJSON *saved = request->json && is_first ? saved_scene_in(request->json) : NULL;
+    const bool ok = saved ? scene_read(home, saved, WITHOUT_OWNERS, why)
+                          : request->json && command_run_in_scene(home, request->json, why);
     proto_request_destroy(request);
     return ok;
 }
 
-bool scene_run_script(world *home, const char *script, size_t size, const proto_limits *limits, fault *why,
-                      uint64_t *line) {
-    proto_splitter *splitter = proto_splitter_create(PROTO_SCRIPT, limits->message_bytes);
+bool scene_build_file(world *home, const char *bytes, size_t size, fault *why, uint64_t *line) {
+    proto_splitter *splitter = proto_splitter_create(PROTO_SCRIPT, limits_for_files().message_bytes);
     if (!splitter) return FAIL_FOR_MEMORY(why);
     proto_text text = {0};
     bool ok = true;
-    while (ok && proto_splitter_feed(splitter, &script, &size, &text)) ok = run_command(home, &text, limits, why);
-    if (ok && proto_splitter_finish(splitter, &text)) ok = run_command(home, &text, limits, why);
+    size_t count = 0;
+    while (ok && proto_splitter_feed(splitter, &bytes, &size, &text)) ok = run_text(home, &text, count++ == 0, why);
+    if (ok && proto_splitter_finish(splitter, &text)) ok = run_text(home, &text, count == 0, why);
     if (!ok) *line = text.line;
     proto_splitter_destroy(splitter);
     return ok;
@@ -48,11 +59,10 @@ static bool generate(world *home, const generated_scene *scene, fault *why) {
                 scene->name, counts.bodies, counts.links);
 }
 
-bool scene_build(world *home, const char *name, fault *why) {
+bool scene_build_named(world *home, const char *name, fault *why) {
     for (const embedded_file *each = scene_scripts; each->name; each++) {
-        const proto_limits roomy = proto_limits_default(); // The limits on messages are for clients.
         uint64_t line;
-        if (text_same_name(each->name, name)) return scene_run_script(home, each->data, each->size, &roomy, why, &line);
+        if (text_same_name(each->name, name)) return scene_build_file(home, each->data, each->size, why, &line);
     }
     for (const generated_scene *each = generated_scenes; each->name; each++) {
         if (text_same_name(each->name, name)) return generate(home, each, why);
@@ -60,4 +70,28 @@ bool scene_build(world *home, const char *name, fault *why) {
     char names[200] = "";
     for (size_t i = 0; proto_scene_name(i); i++) text_list_word(names, sizeof names, proto_scene_name(i));
     return FAIL(why, NOT_FOUND, "scene", "there is no scene \"%.64s\"; the built-in scenes are: %s", name, names);
+}
+
+// A scene is built all at once, so a client's must not hold up the server with ticks.
+static bool run_listed(world *home, const cJSON *json, fault *why) {
+    const command *row = command_of(json, why);
+    if (row && text_same_name(row->name, "step")) {
+        return FAIL(why, BAD_VALUE, "cmd", "a scene that is sent cannot use step; send step after it");
+    }
+    return row && command_run_in_scene(home, json, why);
+}
+
+bool scene_build(world *home, const cJSON *scene, fault *why) {
+    if (cJSON_IsString(scene)) return scene_build_named(home, scene->valuestring, why);
+    if (cJSON_IsObject(scene)) return scene_read(home, scene, WITHOUT_OWNERS, why);
+    if (!cJSON_IsArray(scene)) {
+        return FAIL(why, BAD_VALUE, "scene", "scene must be a built-in's name, a saved scene, or a list of commands");
+    }
+    size_t index = 0;
+    for (const cJSON *json = scene->child; json; json = json->next, index++) {
+        if (run_listed(home, json, why)) continue;
+        fault_place(why, "scene", index);
+        return false;
+    }
+    return true;
 }

@@ -4,11 +4,14 @@
 
 #include "world.h"
 
-/// Builds the built-in scene of this name. After a failure the world is fit only to be freed.
-bool scene_build(world *home, const char *name, fault *why);
+// After a failure of any of these, the world is fit only to be freed.
 
-/// Runs a script's commands up to the first that fails, whose line goes to `line`.
-bool scene_run_script(world *home, const char *script, size_t size, const proto_limits *limits, fault *why,
-                      uint64_t *line);
+/// From what a command gives: a built-in scene's name, a saved scene, or a list of commands.
+bool scene_build(world *home, const cJSON *scene, fault *why);
+
+bool scene_build_named(world *home, const char *name, fault *why);
+
+/// From a file's text: a script, a saved scene, or the reply to `save`. The line where it fails goes to `line`.
+bool scene_build_file(world *home, const char *bytes, size_t size, fault *why, uint64_t *line);
 
 #endif

@@ -26,7 +26,7 @@ const field settings_fields[] = {
     {GROUP(physics_fields, offsetof(world_settings, physics))},
     {MEMBER(world_settings, paused), FIELD_BOOL, .preset = "false", .doc = "Only step moves a paused world."},
     {MEMBER(world_settings, history), FIELD_DOUBLE, .max = 1e6, .unit = "s", .preset = "0",
-     .doc = "Must be 0: this version keeps no history."},
+     .doc = "How far back rewind can go."},
     {0},
 };
 

@@ -1,4 +1,5 @@
 // A command always ends at the end of a line. In a script, a line that leaves brackets open runs on into the next.
+// But a script may also be one JSON array, and there a command ends at the comma or the bracket that follows it.
 #include "list.h"
 
 #include <protocol/protocol.h>
@@ -13,6 +14,13 @@ enum { IDLE_ROOM_MAX = 16 << 10 };
 
 typedef enum line_part { LINE_HEAD, LINE_COMMENT, LINE_CONTENT } line_part;
 
+typedef enum list_part {
+    LIST_POSSIBLE, ///< The script has had no content yet.
+    LIST_OPENING,  ///< It began with a bracket, and what follows decides.
+    LIST_INSIDE,
+    LIST_NONE,
+} list_part;
+
 /// Where a script's command stands among its brackets.
 typedef struct brackets {
     int64_t depth;
@@ -25,6 +33,8 @@ struct proto_splitter {
     uint64_t message_bytes;
 
     uint64_t line;
+    uint64_t column; ///< Characters read of this line. Kept up only until a list has ended.
+    list_part list;
     line_part part;
     bool indented;
     char head[sizeof COMMAND_START]; ///< The line's first bytes, held back until they show what kind of line it is.
@@ -39,6 +49,7 @@ struct proto_splitter {
 proto_splitter *proto_splitter_create(proto_framing framing, uint64_t message_bytes) {
     proto_splitter *self = malloc(sizeof *self);
     if (self) *self = (proto_splitter){.framing = framing, .message_bytes = message_bytes, .line = 1};
+    if (self && framing != PROTO_SCRIPT) self->list = LIST_NONE;
     return self;
 }
 
@@ -105,8 +116,29 @@ static void read_content(proto_splitter *self, const char *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) track(&self->open, bytes[i]);
 }
 
+// Takes one byte of a script that is, or may yet be, a list. Returns true if it ends a command.
+static bool read_listed(proto_splitter *self, char byte) {
+    const uint64_t column = self->column;
+    self->column += (byte & 0xC0) != 0x80;
+    if (self->list == LIST_OPENING && byte == '{') {
+        forget_command(self);
+        self->list = LIST_INSIDE;
+    } else if (self->list != LIST_INSIDE && !is_space(byte)) {
+        self->list = self->list == LIST_POSSIBLE && byte == '[' ? LIST_OPENING : LIST_NONE;
+    }
+    if (self->list == LIST_INSIDE && self->open.depth <= 0 && !self->open.in_string) {
+        if (byte == ']') self->list = LIST_NONE;
+        if (byte == ',' || byte == ']') return self->command.line != 0;
+        if (self->command.line == 0 && is_space(byte)) return false;
+        if (self->command.line == 0) self->command = (proto_text){.line = self->line, .column = column};
+    }
+    read_content(self, &byte, 1);
+    return false;
+}
+
 static void release_head(proto_splitter *self) {
     if (self->head_size == 0) return;
+    if (self->list != LIST_INSIDE) self->list = LIST_NONE;
     read_content(self, self->head, self->head_size);
     self->head_size = 0;
     self->part = LINE_CONTENT;
@@ -124,14 +156,16 @@ static bool head_is(const proto_splitter *self, const char *word) {
 static bool may_start_anew(const proto_splitter *self) {
     const brackets *open = &self->open;
     const bool in_list = open->last == '[' || (open->last == ',' && open->before_last == '}');
-    return self->command.line != 0 && !self->indented && !in_list && head_begins(self, COMMAND_START);
+    return self->list == LIST_NONE && self->command.line != 0 && !self->indented && !in_list &&
+           head_begins(self, COMMAND_START);
 }
 
 // Takes one byte at the start of a line. Returns true if it shows that the open command ended on the line before.
 static bool read_head(proto_splitter *self, char byte) {
     if (self->head_size == 0 && is_space(byte)) {
         self->indented = true;
-        keep(self, &byte, 1);
+        self->column++;
+        if (self->list != LIST_INSIDE || self->command.line != 0) keep(self, &byte, 1);
         return false;
     }
     self->head[self->head_size++] = byte;
@@ -149,17 +183,23 @@ static bool read_head(proto_splitter *self, char byte) {
     return false;
 }
 
+// Whether a byte at the start of a line is surely content, and so for read_listed.
+static bool begins_listed(const proto_splitter *self, char byte) {
+    return self->list != LIST_NONE && self->head_size == 0 && !is_space(byte) && !strchr("#/" BYTE_ORDER_MARK, byte);
+}
+
 // Returns true if a command ends with the line.
 static bool end_line(proto_splitter *self) {
     release_head(self);
     self->line++;
+    self->column = 0;
     self->part = LINE_HEAD;
     self->indented = false;
     if (self->command.line == 0) {
         forget_command(self);
         return false;
     }
-    if (self->open.depth <= 0 || self->open.in_string) return true;
+    if (self->open.in_string || (self->open.depth <= 0 && self->list != LIST_INSIDE)) return true;
     keep(self, "\n", 1);
     return false;
 }
@@ -177,11 +217,19 @@ bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *s
         size_t used = 1;
         if (**bytes == '\n') {
             ended = end_line(splitter);
+        } else if (splitter->part == LINE_HEAD && begins_listed(splitter, **bytes)) {
+            splitter->part = LINE_CONTENT;
+            ended = read_listed(splitter, **bytes);
         } else if (splitter->part == LINE_HEAD) {
             ended = read_head(splitter, **bytes);
         } else if (splitter->part == LINE_COMMENT) {
             // Otherwise a file with bare CRs for line ends would be one comment, and do nothing without a word.
             if (**bytes == '\r') splitter->part = LINE_HEAD;
+        } else if (splitter->list != LIST_NONE) {
+            ended = read_listed(splitter, **bytes);
+        } else if (splitter->command.line == 0) {
+            used = 0; // What follows a list's bracket is read as a line of its own.
+            splitter->part = LINE_HEAD;
         } else {
             const char *newline = memchr(*bytes, '\n', *size);
             used = newline ? (size_t)(newline - *bytes) : *size;
@@ -196,5 +244,9 @@ bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *s
 bool proto_splitter_finish(proto_splitter *splitter, proto_text *text) {
     resume(splitter);
     release_head(splitter);
+    if (splitter->list == LIST_INSIDE && splitter->open.depth <= 0) {
+        splitter->command = (proto_text){.line = splitter->line, .column = splitter->column, .unclosed = true};
+        splitter->list = LIST_NONE;
+    }
     return splitter->command.line != 0 && hand_out(splitter, text);
 }

@@ -36,10 +36,15 @@ bool step_run_whole(world *home, const step_plan *plan) {
     return run_ticks(home, &left, UINT64_MAX);
 }
 
-bool step_start(world *home, proto_session *session, const step_plan *plan) {
+bool step_start(world *home, proto_session *session, const step_plan *plan, fault *why) {
     const size_t observed_bytes = plan->observe.count * sizeof(uint64_t);
     step *self = malloc(sizeof *self + observed_bytes);
-    if (!self) return false;
+    if (!self) return FAIL_FOR_MEMORY(why);
+    // It is written even if the world is paused already, so that a full disk is found before any tick.
+    if (!chronicle_paused(home, true, why)) {
+        free(self);
+        return false;
+    }
     *self = (step){.session = session, .plan = *plan};
     if (observed_bytes > 0) self->plan.observe.ids = memcpy(self->observed, plan->observe.ids, observed_bytes);
     world_set_paused(home, true);
@@ -98,6 +103,13 @@ static void end(world *home, const fault *why) {
     const cJSON *id = request_id(session->first->json);
     world_set_paused(home, true); // Even if a command that waited for its tick said otherwise.
     watch_tell_news(home);
+    fault unlogged;
+    if (!chronicle_paused(home, true, &unlogged)) {
+        const fault cause = unlogged;
+        fault_set(&unlogged, cause.code, NULL, "the step ran to tick %" PRIu64 ", but a crash would undo it: %s",
+                  world_tick(home), cause.message);
+        why = &unlogged;
+    }
     proto_message *reply = why ? message_refusal(id, why) : reply_to(home, id);
     outbox_send(&session->outbox, reply);
     proto_message_release(reply);

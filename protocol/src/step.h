@@ -11,8 +11,8 @@ typedef struct step_plan {
     body_choice observe;
 } step_plan;
 
-/// Pauses the world, and leaves the session's first command to step_run_slice. @return False if memory ran out.
-bool step_start(world *home, proto_session *session, const step_plan *plan);
+/// Pauses the world, and leaves the session's first command to step_run_slice.
+bool step_start(world *home, proto_session *session, const step_plan *plan, fault *why);
 
 /// Runs a slice. At the end it sends the reply and settles the world.
 void step_run_slice(world *home);
@@ -20,7 +20,7 @@ void step_run_slice(world *home);
 /// Ends the step with `conflict`. `reason` reads on from "because". The caller settles the world.
 void step_interrupt(world *home, const char *reason);
 
-/// All at once, for a world that is being built. @return False if memory ran out.
+/// All at once, for a world that is being built or replayed. @return False if memory ran out.
 bool step_run_whole(world *home, const step_plan *plan);
 
 #endif

@@ -1,6 +1,7 @@
 #include "text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { GUESS_LENGTH_MAX = 32 };
@@ -29,6 +30,12 @@ bool text_same_name(const char *left, const char *right) {
         if (!*left) return true;
     }
     return false;
+}
+
+char *text_copy(const char *text) {
+    const size_t size = strlen(text) + 1;
+    char *copy = malloc(size);
+    return copy ? memcpy(copy, text, size) : NULL;
 }
 
 static size_t least(size_t a, size_t b) {

@@ -14,6 +14,9 @@ size_t text_character_size(const char *bytes, size_t available);
 /// Whether two names are the same but for the case of ASCII letters.
 bool text_same_name(const char *left, const char *right);
 
+/// For free(). @return NULL if memory ran out.
+char *text_copy(const char *text);
+
 /// Finds, among the names offered, the one that a mistyped name most likely meant.
 typedef struct guess {
     const char *typed;

@@ -25,3 +25,22 @@ void things_write_all(json_out *out, const world *home) {
     for (orr_grab_id id = 0; (id = orr_grab_next(engine, id)) != 0;) grab_write(out, NULL, home, id);
     json_end_list(out);
 }
+
+void stats_write(json_out *out, const world *home) {
+    const orr_world *engine = home->state.engine;
+    const orr_counts counts = orr_world_counts(engine);
+    const orr_totals totals = orr_world_totals(engine);
+    json_double(out, "time", orr_world_progress(engine).time);
+    json_integer(out, "body_count", counts.bodies);
+    json_integer(out, "awake_count", counts.awake);
+    json_integer(out, "link_count", counts.links);
+    json_integer(out, "contact_count", totals.contacts);
+    json_integer(out, "contacts_skipped", counts.contacts_skipped);
+    json_double(out, "kinetic", totals.kinetic);
+    json_double(out, "potential", totals.potential);
+    json_pos(out, "momentum", (orr_pos){totals.momentum_x, totals.momentum_y});
+    json_double(out, "angular_momentum", totals.angular_momentum);
+    json_bool(out, "asleep", orr_world_asleep(engine));
+    json_hash(out, "hash", orr_world_hash(engine));
+    if (world_is_running(home)) json_float(out, "tick_cost", home->pace.idle ? 0 : (float)home->pace.tick_cost);
+}

@@ -36,8 +36,9 @@ extern const field physics_fields[];  ///< Of an orr_settings.
 extern const field settings_fields[]; ///< Of a world_settings: what `configure` takes.
 extern const field creation_fields[]; ///< With `capacity`.
 
-/// The body must exist. The spec points into the world, until that changes.
+/// The thing must exist. The spec points into the world, until that changes.
 body_spec body_spec_of(const world *home, orr_body_id id);
+link_spec link_spec_of(const world *home, orr_link_id id);
 
 /// These write as `get` does. The thing must exist.
 void body_write(json_out *out, const char *key, const world *home, orr_body_id id);
@@ -47,6 +48,9 @@ void thing_write(json_out *out, const char *key, const world *home, thing kind, 
 
 /// Writes the members `bodies`, `links` and `grabs`, each in id order.
 void things_write_all(json_out *out, const world *home);
+
+/// Writes the members of the reply to `stats`.
+void stats_write(json_out *out, const world *home);
 
 /// Writes the member `settings`.
 void settings_write(json_out *out, const world *home);

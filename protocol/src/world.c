@@ -3,20 +3,13 @@
 #include "hub.h"
 #include "orphans.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { EMPTY_TICK_COST = 20 };
 
-static orr_world_def engine_def(world *self) {
-    orr_world_def def = orr_world_def_default();
-    def.allocator = (orr_allocator){budget_allocate, budget_release, &self->hub->memory};
-    def.kernel = self->hub->kernel;
-    if (self->capacity.fixed) def.capacity = world_reservation(self);
-    return def;
-}
-
-orr_capacity world_reservation(const world *self) {
+static orr_capacity reservation(const world *self) {
     // A count that was left at the server's limit is not one to take memory for.
     const proto_limits *limits = &self->hub->limits;
     return (orr_capacity){
@@ -25,32 +18,62 @@ orr_capacity world_reservation(const world *self) {
     };
 }
 
+orr_world_def world_engine_def(world *self) {
+    orr_world_def def = orr_world_def_default();
+    def.allocator = (orr_allocator){budget_allocate, budget_release, &self->hub->memory};
+    def.kernel = self->hub->kernel;
+    if (self->capacity.fixed) def.capacity = reservation(self);
+    return def;
+}
+
+bool world_fix_capacity(world *self, const world_capacity *wanted, const cJSON *given, fault *why) {
+    if (wanted->bodies > self->capacity.bodies || wanted->links > self->capacity.links) {
+        return FAIL(why, LIMIT, "capacity", "a world may hold %" PRIu64 " bodies and %" PRIu64 " links at most",
+                    self->capacity.bodies, self->capacity.links);
+    }
+    self->capacity.fixed = true;
+    if (json_given(given, "bodies")) self->capacity.bodies = wanted->bodies;
+    if (json_given(given, "links")) self->capacity.links = wanted->links;
+    return engine_agreed(self, orr_world_reserve(self->state.engine, reservation(self)), why);
+}
+
+static void make_up_name(world *self) {
+    do {
+        (void)snprintf(self->name, sizeof self->name, "world-%" PRIu64, ++self->hub->last_made_up_name);
+    } while (hub_find_world(self->hub, self->name));
+}
+
 world *world_create(proto_hub *hub, const char *name) {
     world *self = budget_allocate(&hub->memory, sizeof *self);
     if (!self) return NULL;
     *self = (world){.hub = hub, .epoch = 1, .capacity = {.bodies = hub->limits.bodies, .links = hub->limits.links}};
-    (void)snprintf(self->name, sizeof self->name, "%s", name);
-    const orr_world_def def = engine_def(self);
+    if (name) {
+        (void)snprintf(self->name, sizeof self->name, "%s", name);
+    } else {
+        make_up_name(self);
+    }
+    const orr_world_def def = world_engine_def(self);
     if (orr_world_create(&def, &self->state.engine) == ORR_OK) return self;
     budget_release(&hub->memory, self, sizeof *self);
     return NULL;
 }
 
-static void free_state(world_state *state, budget *memory) {
-    if (state->engine) orr_world_destroy(state->engine);
-    labels_free(&state->labels, memory);
-}
-
-static void free_mark(world_mark *mark, budget *memory) {
-    budget_release(memory, mark->bytes, mark->size);
-    labels_free(&mark->labels, memory);
+world *world_create_like(const world *model, const char *name) {
+    world *self = world_create(model->hub, name);
+    if (!self) return NULL;
+    self->capacity = model->capacity;
+    self->history.seconds = model->history.seconds;
+    self->paused = model->paused;
+    self->temporary = model->temporary;
+    return self;
 }
 
 void world_free(world *self) {
     if (!self) return;
     budget *memory = &self->hub->memory;
-    free_state(&self->state, memory);
-    free_mark(&self->mark, memory);
+    state_free(&self->state, memory);
+    image_release(self->mark, memory);
+    history_clear(self);
     free(self->journal.entries.items);
     agenda_free(self);
     audience_free(&self->audience);
@@ -72,7 +95,11 @@ bool world_has(const world *self, thing kind, uint64_t id) {
 
 world_settings world_settings_of(const world *self) {
     return (world_settings){
-        .physics = orr_world_settings(self->state.engine), .paused = self->paused, .capacity = self->capacity};
+        .physics = orr_world_settings(self->state.engine),
+        .paused = self->paused,
+        .history = self->history.seconds,
+        .capacity = self->capacity,
+    };
 }
 
 bool world_is_running(const world *self) {
@@ -85,62 +112,90 @@ void world_set_paused(world *self, bool paused) {
     self->audience.settings_changed = true;
 }
 
+bool world_change_paused(world *self, bool paused, fault *why) {
+    if (self->paused != paused && !chronicle_paused(self, paused, why)) return false;
+    world_set_paused(self, paused);
+    return true;
+}
+
 // ---- Epochs
 
 bool world_set_mark(world *self) {
-    budget *memory = &self->hub->memory;
-    world_mark mark = {.size = orr_world_save(self->state.engine, NULL, 0)};
-    mark.bytes = budget_allocate(memory, mark.size);
-    if (!mark.bytes || !labels_copy(&mark.labels, &self->state.labels, memory)) {
-        free_mark(&mark, memory);
-        return false;
-    }
-    orr_world_save(self->state.engine, mark.bytes, mark.size);
-    free_mark(&self->mark, memory);
+    image *mark = image_take(&self->state, &self->hub->memory);
+    if (!mark) return false;
+    image_release(self->mark, &self->hub->memory);
     self->mark = mark;
     return true;
 }
 
-static void begin_epoch(world *self, world_state state) {
-    agenda_cancel(self, "the world began a new epoch");
-    watch_end_epoch(self);
-    free_state(&self->state, &self->hub->memory);
+bool world_restore(world *self, const image *from) {
+    const orr_world_def def = world_engine_def(self);
+    world_state state;
+    if (!image_restore(from, &def, &self->hub->memory, &state)) return false;
+    state_free(&self->state, &self->hub->memory);
     self->state = state;
-    self->epoch++;
-    watch_begin_epoch(self);
-}
-
-bool world_reset(world *self) {
-    const orr_world_def def = engine_def(self);
-    world_state state = {0};
-    const bool restored = orr_world_restore(&def, self->mark.bytes, self->mark.size, &state.engine) == ORR_OK &&
-                          labels_copy(&state.labels, &self->mark.labels, &self->hub->memory) &&
-                          orphans_release_all_grabs(&state, &self->hub->memory);
-    if (!restored) {
-        free_state(&state, &self->hub->memory);
-        return false;
-    }
-    begin_epoch(self, state);
-    self->has_orphans = true;
     return true;
 }
 
-void world_replace(world *self, world *built) {
-    begin_epoch(self, built->state);
-    const world_mark old_mark = self->mark;
-    self->mark = built->mark;
+bool world_copy_state(world *self, const world *from) {
+    image *taken = image_take(&from->state, &self->hub->memory);
+    const bool ok = taken && world_restore(self, taken);
+    image_release(taken, &self->hub->memory);
+    return ok;
+}
+
+void world_begin_epoch(world *self, world_state state) {
+    agenda_cancel(self, "the world began a new epoch");
+    watch_end_epoch(self);
+    state_free(&self->state, &self->hub->memory);
+    self->state = state;
+    self->epoch++;
+    self->traced = false;
+    self->has_orphans = true;
+    chronicle_restart(self);
+    watch_begin_epoch(self);
+}
+
+bool world_replace(world *self, world *built, fault *why) {
+    built->epoch = self->epoch + 1;
+    if (!chronicle_state(self, built, why)) return false;
+    world_begin_epoch(self, built->state);
+    built->state = (world_state){0};
+    image_release(self->mark, &self->hub->memory);
+    self->mark = image_share(built->mark);
+    const agenda emptied = self->agenda;
+    self->agenda = built->agenda;
+    built->agenda = emptied;
     self->capacity = built->capacity;
+    self->history.seconds = built->history.seconds;
     self->paused = built->paused;
     self->temporary = built->temporary;
-    built->state = (world_state){0};
-    built->mark = old_mark;
-    world_free(built);
+    return true;
 }
 
 // ---- Ticks
 
+static void trace(world *self) {
+    const proto_hub *hub = self->hub;
+    if (self->listed && hub->trace) hub->trace(hub->trace_context, self->name, self->epoch, self->state.engine);
+    self->traced = true;
+}
+
+static void before_ticks(world *self, double dt) {
+    if (!self->traced) trace(self);
+    history_before_ticks(self);
+    chronicle_before_ticks(self, dt);
+}
+
+static void after_ticks(world *self, double dt, uint64_t ticks) {
+    trace(self);
+    history_after_ticks(self, dt, ticks);
+    chronicle_after_ticks(self);
+}
+
 bool world_advance(world *self, double dt) {
     agenda_run_due(self);
+    before_ticks(self, dt);
     orr_world *engine = self->state.engine;
     const tick_report report = {orr_world_progress(engine).time, dt, !orr_world_asleep(engine)};
     orr_status status;
@@ -148,6 +203,7 @@ bool world_advance(world *self, double dt) {
     if (status != ORR_OK) return false;
     edit_note_removals(self);
     watch_tell_tick(self, &report);
+    after_ticks(self, dt, 1);
     return true;
 }
 
@@ -159,7 +215,10 @@ uint64_t world_idle(world *self, double dt, uint64_t ticks) {
     if (ticks == 0 || !world_is_idle(self)) return 0;
     const uint64_t quiet = agenda_next_tick(self) - world_tick(self);
     if (ticks > quiet) ticks = quiet;
-    return orr_world_idle(self->state.engine, dt, ticks) == ORR_OK ? ticks : 0;
+    before_ticks(self, dt);
+    if (orr_world_idle(self->state.engine, dt, ticks) != ORR_OK) return 0;
+    after_ticks(self, dt, ticks);
+    return ticks;
 }
 
 uint64_t world_tick_cost(const world *self) {

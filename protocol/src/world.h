@@ -3,8 +3,10 @@
 #define ORRERY_PROTOCOL_WORLD_H
 
 #include "agenda.h"
+#include "chronicle.h"
 #include "edit.h"
-#include "labels.h"
+#include "history.h"
+#include "image.h"
 #include "pace.h"
 #include "waiting.h"
 #include "watch.h"
@@ -25,27 +27,16 @@ typedef struct world_settings {
     world_capacity capacity;
 } world_settings;
 
-/// What `reset` replaces.
-typedef struct world_state {
-    orr_world *engine;
-    labels labels;
-} world_state;
-
-/// What `reset` returns to.
-typedef struct world_mark {
-    void *bytes;
-    size_t size;
-    labels labels;
-} world_mark;
-
 typedef struct world {
     proto_hub *hub;
     char name[WORLD_NAME_MAX + 1];
     world_state state;
-    world_mark mark;
+    image *mark; ///< What `reset` returns to.
     world_capacity capacity;
     uint64_t epoch;
     bool paused, temporary;
+    bool listed; ///< Whether it is among the hub's, and not being built or replayed.
+    bool traced; ///< Whether the host has been shown it in this epoch.
 
     size_t users;     ///< Sessions whose current world it is.
     size_t holders;   ///< Sessions that may own something in it.
@@ -55,12 +46,17 @@ typedef struct world {
     struct step *step;  ///< The one under way, or NULL.
     journal journal;
     agenda agenda;
+    history history;
+    chronicle chronicle;
     audience audience;
     pace pace;
 } world;
 
-/// An empty world that is not yet among the hub's. @return NULL if memory ran out.
+/// An empty world that is not yet among the hub's. With no `name`, one is made up. @return NULL if memory ran out.
 world *world_create(proto_hub *hub, const char *name);
+
+/// The same, with what another has besides its state: capacity, history, and whether it is paused or temporary.
+world *world_create_like(const world *model, const char *name);
 
 /// For a world that is not, or no longer, among the hub's. NULL is allowed.
 void world_free(world *self);
@@ -69,19 +65,28 @@ uint64_t world_tick(const world *self);
 bool world_has(const world *self, thing kind, uint64_t id);
 world_settings world_settings_of(const world *self);
 
-/// What a fixed capacity takes memory for.
-orr_capacity world_reservation(const world *self);
+orr_world_def world_engine_def(world *self);
+
+/// Fixes those parts of an empty world's capacity that the object `given` has, and takes memory for them.
+bool world_fix_capacity(world *self, const world_capacity *wanted, const cJSON *given, fault *why);
 
 /// Whether a clock moves it.
 bool world_is_running(const world *self);
 void world_set_paused(world *self, bool paused);
 
-/// These two return false, with nothing changed, if memory ran out.
-bool world_set_mark(world *self);
-bool world_reset(world *self);
+/// The same, once the log has it.
+bool world_change_paused(world *self, bool paused, fault *why);
 
-/// Takes over all that a newly built world holds, as a new epoch, and frees that world.
-void world_replace(world *self, world *built);
+/// These three are for a world that is being built. They return false, with nothing changed, if memory ran out.
+bool world_set_mark(world *self);
+bool world_restore(world *self, const image *from);
+bool world_copy_state(world *self, const world *from);
+
+/// Takes over a state, and tells all who waited on the old one.
+void world_begin_epoch(world *self, world_state state);
+
+/// Takes over all that a newly built world holds, as a new epoch. That world is then fit only to be freed.
+bool world_replace(world *self, world *built, fault *why);
 
 /// Runs the commands that are due, then one tick, and tells the subscribers. @return False if memory ran out.
 bool world_advance(world *self, double dt);

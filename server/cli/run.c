@@ -155,7 +155,7 @@ static int run_scene(runner *self) {
 
 int run_main(int argc, char **argv, const char *kernel) {
     run_options options = {.steps = 300, .hub = proto_hub_def_default()};
-    options.hub.clockless = true;
+    options.hub.clockless = options.hub.paused = true;
     int status = STATUS_OK;
     if (!read_options(&options, argc, argv, &status)) return status;
 

@@ -29,8 +29,6 @@ test("bad usage gets status 2 and a message that names the cause", async (t) => 
     [["serve", "--allow-origin", "https://a.example/page"], /--allow-origin .*no path/],
     [["serve", "extra"], /"extra"/],
     [["serve", "--threads", 2], /--threads is not available/],
-    [["serve", "--data=worlds"], /--data is not available/],
-    [["send"], /send is not available/],
     [["run", "--steps", -1], /--steps/],
     [["run", "--steps", 1.5], /--steps .*whole/],
     [["run", "--dt", 0], /--dt/],

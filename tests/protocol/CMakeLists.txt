@@ -1,8 +1,11 @@
-add_library(protocol_test_client STATIC client.c random_script.c)
+file(GLOB suites CONFIGURE_DEPENDS test_*.c)
+file(GLOB support CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM support ${suites})
+
+add_library(protocol_test_client STATIC ${support})
 target_include_directories(protocol_test_client PUBLIC ${CJSON_INCLUDE_DIR} ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(protocol_test_client PUBLIC orrery_protocol ${CJSON_LIBRARY} ${CMOCKA_LIBRARY} m)
 
-file(GLOB suites CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS suites)
     string(REGEX REPLACE ".*/test_(.*)\\.c" "protocol_\\1" suite ${source})
     orrery_cmocka_test(${suite} SOURCES ${source} LIBRARIES protocol_test_client)

@@ -73,15 +73,6 @@ static const refusal refusals[] = {
 };
 
 static const refusal absent_features[] = {
-    {"{'cmd':'save'}", "unknown_command", "cmd"},
-    {"{'cmd':'load'}", "unknown_command", "cmd"},
-    {"{'cmd':'fork'}", "unknown_command", "cmd"},
-    {"{'cmd':'rewind'}", "unknown_command", "cmd"},
-    {"{'cmd':'expect'}", "unknown_command", "cmd"},
-    {"{'cmd':'configure','history':5}", "bad_value", "history"},
-    {"{'cmd':'subscribe','delta':true}", "bad_value", "delta"},
-    {"{'cmd':'subscribe','format':'binary'}", "bad_value", "format"},
-    {"{'cmd':'subscribe','region':{'min':[0,0],'max':[1,1]}}", "unknown_field", "region"},
     {"{'cmd':'link','a':1,'b':2,'kind':'hinge'}", "bad_value", "kind"},
     {"{'cmd':'add','shape':'box'}", "bad_value", "type"},
     {"{'cmd':'hello','token':'t'}", "unknown_field", "token"},

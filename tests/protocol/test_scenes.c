@@ -26,7 +26,7 @@ static void every_scene_builds_moves_and_resets(void **state) {
         must(me, "{'cmd':'reset'}");
         assert_string_equal(hash_of(me), hash);
     }
-    assert_int_equal(count, 12);
+    assert_int_equal(count, 13);
 }
 
 // A sum of many small deflections is near normal: centred, with 68% of it within one deviation and 95% within two.

@@ -140,11 +140,6 @@ static void numbers_are_short(void **state) {
         *number_write_float(text, floats[i].value) = '\0';
         assert_string_equal(text, floats[i].text);
     }
-    const number_grid quarters = number_grid_of(0.25);
-    *number_write_rounded(text, -1.38, &quarters) = '\0';
-    assert_string_equal(text, "-1.5");
-    *number_write_rounded(text, -0.1, &quarters) = '\0';
-    assert_string_equal(text, "0");
 }
 
 static void numbers_read_back_exactly(void **state) {

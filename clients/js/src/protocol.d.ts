@@ -219,7 +219,7 @@ export interface Settings {
   sleep: boolean;
   /** Only step moves a paused world. Default: false. */
   paused: boolean;
-  /** Must be 0: this version keeps no history. In s. Default: 0. */
+  /** How far back rewind can go. In s. Default: 0. */
   history: number;
   /** Takes memory for this much now, and refuses more. Default: it grows as needed. */
   capacity?:
@@ -564,6 +564,7 @@ export interface Commands {
       angular_momentum: number;
       asleep: boolean;
       hash: string;
+      tick_cost?: number;
     };
   };
   /** Finds the bodies that overlap a point, a box, a circle or another body. */
@@ -607,8 +608,8 @@ export interface Commands {
   /** Makes a world, which becomes current. With no world, it takes the name in the URL, or makes one up. */
   create: {
     fields: SharedFields & {
-      /** The name of a built-in scene, as hello lists them. Settings given here overrule the scene's. Default: none. */
-      scene?: string;
+      /** A built-in scene's name, as hello lists them; a saved scene; or a list of commands. Settings given here overrule the scene's. Default: none. */
+      scene?: unknown;
       /** y is up. In m/s2. Default: [0,-9.81]. */
       gravity?: Vec2Input;
       /** Four solid walls. Default: none. */
@@ -636,7 +637,7 @@ export interface Commands {
       sleep?: boolean;
       /** Only step moves a paused world. Default: false. */
       paused?: boolean;
-      /** Must be 0: this version keeps no history. In s. Default: 0. */
+      /** How far back rewind can go. In s. Default: 0. */
       history?: number;
       /** Takes memory for this much now, and refuses more. Default: it grows as needed. */
       capacity?:
@@ -649,7 +650,7 @@ export interface Commands {
         | false;
       /** A world that is replaced keeps its subscribers, and begins a new epoch. Default: error. */
       if_exists?: "error" | "use" | "replace";
-      /** It goes when it is no connection's current world and has no subscriber. Default: false. */
+      /** It is never stored, and goes when it is no connection's current world and has no subscriber. Default: false. */
       temporary?: boolean;
     };
     reply: Success & { tick: number; world: string; created: boolean };
@@ -689,7 +690,7 @@ export interface Commands {
       sleep?: boolean;
       /** Only step moves a paused world. Default: false. */
       paused?: boolean;
-      /** Must be 0: this version keeps no history. In s. Default: 0. */
+      /** How far back rewind can go. In s. Default: 0. */
       history?: number;
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
@@ -700,16 +701,6 @@ export interface Commands {
   wake: {
     fields: SharedFields;
     reply: Success & { tick: number };
-  };
-  /** Makes the present state the one that reset returns to. */
-  mark: {
-    fields: SharedFields;
-    reply: Success & { tick: number };
-  };
-  /** Returns to the last mark, or to the world as it was created. */
-  reset: {
-    fields: SharedFields;
-    reply: Success & { tick: number; epoch: number };
   };
   /** Destroys a world other than main. */
   destroy: {
@@ -729,7 +720,7 @@ export interface Commands {
   /** Pauses a world and runs ticks in it, as one act. */
   step: {
     fields: SharedFields & {
-      /** How many; with until, the most. Default: 1. */
+      /** How many; with until, the most. Default: 1; with until, the limit. */
       ticks?: number;
       /** The length of each tick. In s. Default: 1 / rate. */
       dt?: number;
@@ -749,6 +740,65 @@ export interface Commands {
       at_tick?: number;
     };
     reply: Success & { tick: number; applies_at?: number; results?: Record<string, unknown>[] };
+  };
+  /** Makes the present state the one that reset returns to. */
+  mark: {
+    fields: SharedFields;
+    reply: Success & { tick: number };
+  };
+  /** Returns to the last mark or load, or to the world as it was created. */
+  reset: {
+    fields: SharedFields;
+    reply: Success & { tick: number; epoch: number };
+  };
+  /** Gives the world as a scene, from which it goes on bit for bit. */
+  save: {
+    fields: SharedFields;
+    reply: Success & { tick: number; scene: Record<string, unknown> };
+  };
+  /** Replaces all that is in a world by a scene, and marks it there. */
+  load: {
+    fields: SharedFields & {
+      /** What save gave, a built-in scene's name, or a list of commands. */
+      scene: unknown;
+    };
+    reply: Success & { tick: number; epoch: number };
+  };
+  /** Makes a paused copy of a world, marked where it starts. The current world stays. */
+  fork: {
+    fields: SharedFields & {
+      /** The copy's name. Default: made up. */
+      as?: string;
+    };
+    reply: Success & { tick: number; world: string };
+  };
+  /** Takes a world back to how it reached an earlier tick, and forgets what came after. */
+  rewind: {
+    fields: SharedFields & {
+      /** A tick within the last history seconds. */
+      tick: number;
+    };
+    reply: Success & { tick: number; epoch: number };
+  };
+  /** Fails unless a field of a body, of a link or of the stats is as given. */
+  expect: {
+    fields: SharedFields & {
+      /** The body's id or name. */
+      body?: Ref;
+      /** Or the link's. */
+      link?: Ref;
+      /** As get gives it, or with no body or link as stats does: mass, pos.y, data.team, hash. */
+      field: string;
+      /** What it must be: a number, a vector or any other value. */
+      equals?: unknown;
+      /** How far each number may be from equals. Default: 0. */
+      within?: number;
+      /** It must be greater. */
+      above?: number;
+      /** It must be less. */
+      below?: number;
+    };
+    reply: Success & { tick: number; actual: unknown };
   };
   /** Sends a world event, then changes, snapshots and the events asked for. */
   subscribe: {

@@ -39,14 +39,16 @@ proto_limits proto_limits_default(void);
 typedef struct proto_text {
     const char *bytes; ///< Need not end in NUL.
     size_t size;
-    uint64_t line;  ///< Where it began in its stream, from 1.
-    bool indented;  ///< Its line began with white space: refused if it follows broken JSON.
-    bool oversized; ///< It outgrew the limit, or memory, and was dropped: it stands for one `limit` error.
+    uint64_t line;   ///< Where it began in its stream, from 1.
+    uint64_t column; ///< How many characters of that line came before it.
+    bool unclosed;   ///< It ends a stream whose list of commands was left open: it stands for one `bad_json` error.
+    bool indented;   ///< Its line began with white space: refused if it follows broken JSON.
+    bool oversized;  ///< It outgrew the limit, or memory, and was dropped: it stands for one `limit` error.
 } proto_text;
 
 typedef enum proto_framing {
     PROTO_LINES,  ///< TCP: one command a line.
-    PROTO_SCRIPT, ///< Files and POST bodies: a command may spread over several lines.
+    PROTO_SCRIPT, ///< Files and POST bodies: a command may spread over lines, and all may be in one JSON array.
 } proto_framing;
 
 /// Cuts a stream into commands. Skips a byte-order mark, blank lines and comment lines; takes LF or CRLF.
@@ -104,8 +106,12 @@ typedef struct proto_hub_def {
     bool clockless;      ///< The host will not run ticks: only `step` moves a world. Default false.
     bool paused;         ///< Whether `main` starts paused. Default false.
     const char *scene;   ///< The built-in scene that `main` starts as. Default NULL: empty, in its default bounds.
-    const char *script;  ///< Or a script of commands that builds `main`, from an empty world with no bounds.
+    const char *script;  ///< Or a saved scene, or a script that builds `main` from an empty world with no bounds.
     size_t script_size;
+    /// Called with a world as each tick leaves it, and before the first of an epoch. Ticks that a world sleeps through
+    /// count as one. It may only read. May be NULL.
+    void (*trace)(void *context, const char *world, uint64_t epoch, orr_world *engine);
+    void *trace_context;
 } proto_hub_def;
 
 proto_hub_def proto_hub_def_default(void);
@@ -131,12 +137,16 @@ bool proto_world_name_valid(const char *name);
 /// A world's engine, to read and never to change, or NULL. Valid until the hub next runs a command.
 orr_world *proto_hub_engine(proto_hub *hub, const char *name);
 
+/// A body's name, or NULL. Valid until the hub next runs a command or a tick.
+const char *proto_hub_body_name(const proto_hub *hub, const char *name, orr_body_id body);
+
 // ---- Time. After any call on a hub or its sessions, proto_hub_deadline and proto_hub_busy may have changed.
 
 #define PROTO_NEVER UINT64_MAX
 
 /// Tells the time, in ns since the hub was made; it never goes back. Costs nothing and runs nothing. Call it before
-/// submitting and before running ticks: it is how a sleeping world knows its tick.
+/// submitting and before running ticks: it is how a sleeping world knows its tick. Call it after them too: that
+/// gives `stats` its `tick_cost`.
 void proto_hub_set_time(proto_hub *hub, uint64_t now_ns);
 
 /// When the next tick is due, in the same ns, or PROTO_NEVER while every world is paused or asleep.

@@ -1,0 +1,64 @@
+/// A world's log: its state, then every command that changed it and the tick at which it did. From a log the world
+/// can be made again, bit for bit. The format is in docs/log-format.md. The host keeps the bytes; nothing here has I/O.
+#ifndef ORRERY_PROTOCOL_LOG_H
+#define ORRERY_PROTOCOL_LOG_H
+
+#include <protocol/protocol.h>
+
+// ---- Writing
+
+/// Keeps the logs of all worlds that are not temporary. Each function returns NULL, or a phrase that says why it
+/// could not, having done nothing: the command behind it is then refused with `io`. Neither may call the hub.
+typedef struct proto_scribe {
+    /// Adds one record. `log` is the scribe's own place for this world, and is NULL before its first record.
+    const char *(*append)(void *context, void **log, const char *world, const char *record, size_t size);
+    /// The world is being destroyed.
+    const char *(*end)(void *context, void *log);
+    void *context;
+} proto_scribe;
+
+/// Begins every world's log with its present state. Call it once, before any session is opened.
+void proto_hub_start_logs(proto_hub *hub, proto_scribe scribe);
+
+/// Brings every log up to its world's present tick.
+void proto_hub_flush_logs(proto_hub *hub);
+
+/// A copy of a world, to be written as the one record that stands for all of its log so far.
+typedef struct proto_checkpoint proto_checkpoint;
+
+/// Costs less than a tick. @return NULL if there is no such world, or no memory.
+proto_checkpoint *proto_checkpoint_take(proto_hub *hub, const char *name);
+
+/// The slow part, which may run on any thread. @return The record, for free(); or NULL if memory ran out.
+char *proto_checkpoint_encode(const proto_checkpoint *checkpoint, size_t *size);
+
+/// On the hub's thread, before the hub is destroyed. NULL is allowed.
+void proto_checkpoint_release(proto_checkpoint *checkpoint);
+
+// ---- Reading
+
+/// What came of running a log again.
+typedef struct proto_replay {
+    size_t sound_bytes; ///< What follows them is a record that was never finished.
+    uint64_t physics;   ///< Of the release that wrote it.
+    uint64_t commands, failed_commands, ticks, hashes;
+    uint64_t tick, hash; ///< Where the world ended up.
+
+    /// The first place where the world was not as the log says: a hash was another, or a command failed.
+    struct {
+        uint64_t line; ///< 0 if there is none.
+        uint64_t tick, last_same_tick;
+        char message[400];
+    } difference;
+} proto_replay;
+
+/// Runs a whole log, as far as its first difference, in a world that no client sees.
+/// @return False, with `failure` filled in, if the log is damaged or of a later version, or goes past a limit.
+bool proto_hub_replay(proto_hub *hub, const char *bytes, size_t size, proto_replay *report, proto_failure *failure);
+
+/// Runs a log from its last checkpoint to its end, through any difference, and makes the result the world `name`, in
+/// a new epoch. Call it before proto_hub_start_logs. @return As proto_hub_replay.
+bool proto_hub_recover(proto_hub *hub, const char *name, const char *bytes, size_t size, proto_replay *report,
+                       proto_failure *failure);
+
+#endif

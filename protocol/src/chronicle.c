@@ -1,0 +1,159 @@
+#include "chronicle.h"
+
+#include "checkpoint.h"
+#include "hub.h"
+#include "record.h"
+
+#include <stdlib.h>
+
+enum { STEPS_PER_HASH = 60, IDLE_RECORD_ROOM_MAX = 64 << 10 };
+
+static bool is_kept(const world *home) {
+    return home->listed && !home->temporary && !home->chronicle.ended && home->hub->scribe.append;
+}
+
+static bool can_note(const world *home) {
+    return is_kept(home) && home->chronicle.in_step;
+}
+
+static bool scribe_agreed(const world *home, const char *refusal, fault *why) {
+    return !refusal ||
+           FAIL(why, IO, NULL, "world \"%s\" cannot be stored, so it takes no changes: %s", home->name, refusal);
+}
+
+static bool append(world *home, const char *record, size_t size, fault *why) {
+    const proto_scribe *scribe = &home->hub->scribe;
+    return scribe_agreed(home, scribe->append(scribe->context, &home->chronicle.log, home->name, record, size), why);
+}
+
+// ---- Checkpoints
+
+static void start_from(chronicle *self, uint64_t tick) {
+    self->tick = self->hashed_tick = tick;
+    self->steps = 0;
+}
+
+bool chronicle_state(world *home, world *next, fault *why) {
+    if (!home->hub->scribe.append) return true;
+    if (next->temporary) return chronicle_end(home, why);
+    chronicle_hash(home);
+    proto_checkpoint *checkpoint = checkpoint_of(next);
+    size_t size = 0;
+    char *record = checkpoint ? proto_checkpoint_encode(checkpoint, &size) : NULL;
+    const bool ok = record ? append(home, record, size, why) : FAIL_FOR_MEMORY(why);
+    free(record);
+    proto_checkpoint_release(checkpoint);
+    if (!ok) return false;
+    home->chronicle.in_step = true;
+    home->chronicle.ended = false;
+    start_from(&home->chronicle, world_tick(next));
+    return true;
+}
+
+bool chronicle_prepare(world *home, fault *why) {
+    return !is_kept(home) || home->chronicle.in_step || chronicle_state(home, home, why);
+}
+
+bool chronicle_end(world *home, fault *why) {
+    const proto_scribe *scribe = &home->hub->scribe;
+    if (!home->chronicle.log) return true;
+    chronicle_hash(home);
+    if (!scribe_agreed(home, scribe->end(scribe->context, home->chronicle.log), why)) return false;
+    home->chronicle = (chronicle){.ended = true};
+    return true;
+}
+
+void chronicle_restart(world *home) {
+    start_from(&home->chronicle, world_tick(home));
+}
+
+// ---- Other records
+
+static json_out *begin_record(world *home) {
+    json_out *out = &home->hub->record;
+    record_begin(out);
+    json_integer(out, "tick", world_tick(home));
+    if (world_tick(home) != home->chronicle.tick) json_double(out, "dt", home->chronicle.dt);
+    return out;
+}
+
+static bool end_record(world *home, fault *why) {
+    json_out *out = &home->hub->record;
+    const bool ok = record_end(out) ? append(home, out->bytes, out->size, why) : FAIL_FOR_MEMORY(why);
+    if (ok) home->chronicle.tick = world_tick(home);
+    if (out->room > IDLE_RECORD_ROOM_MAX) {
+        free(out->bytes);
+        *out = (json_out){0};
+    }
+    return ok;
+}
+
+bool chronicle_command(world *home, uint64_t client, const char *command, fault *why) {
+    if (!is_kept(home)) return true;
+    if (!chronicle_prepare(home, why)) return false;
+    json_out *out = begin_record(home);
+    json_integer(out, "client", client);
+    record_write_command(out, "command", command);
+    return end_record(home, why);
+}
+
+bool chronicle_paused(world *home, bool paused, fault *why) {
+    if (!is_kept(home)) return true;
+    if (!chronicle_prepare(home, why)) return false;
+    json_bool(begin_record(home), "paused", paused);
+    return end_record(home, why);
+}
+
+void chronicle_note_command(world *home, const char *command) {
+    fault why;
+    if (can_note(home)) home->chronicle.in_step = chronicle_command(home, 0, command, &why);
+}
+
+void chronicle_note_due(world *home) {
+    fault why;
+    if (!can_note(home)) return;
+    json_bool(begin_record(home), "due", true);
+    home->chronicle.in_step = end_record(home, &why);
+}
+
+// ---- Ticks
+
+// If it cannot be written nothing is lost: the next record tells of the same ticks.
+static bool write_hash(world *home) {
+    fault why;
+    home->chronicle.steps = 0;
+    json_hash(begin_record(home), "hash", orr_world_hash(home->state.engine));
+    if (!end_record(home, &why)) return false;
+    home->chronicle.hashed_tick = world_tick(home);
+    return true;
+}
+
+void chronicle_hash(world *home) {
+    if (can_note(home) && home->chronicle.hashed_tick != world_tick(home)) write_hash(home);
+}
+
+void chronicle_before_ticks(world *home, double dt) {
+    chronicle *self = &home->chronicle;
+    if (can_note(home) && dt != self->dt && self->tick != world_tick(home)) self->in_step = write_hash(home);
+    self->dt = dt;
+}
+
+void chronicle_after_ticks(world *home) {
+    if (can_note(home) && ++home->chronicle.steps >= STEPS_PER_HASH) write_hash(home);
+}
+
+// ---- All worlds
+
+void proto_hub_start_logs(proto_hub *hub, proto_scribe scribe) {
+    hub->scribe = scribe;
+    proto_hub_flush_logs(hub);
+}
+
+void proto_hub_flush_logs(proto_hub *hub) {
+    size_t cursor = 0;
+    for (world *each; (each = table_next(&hub->worlds, &cursor));) {
+        fault why;
+        pace_catch_up(each);
+        if (chronicle_prepare(each, &why)) chronicle_hash(each);
+    }
+}

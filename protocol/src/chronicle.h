@@ -1,0 +1,44 @@
+/// Writes a world's log. A change is written before it is kept, so one that cannot be written is refused. All of
+/// this does nothing unless the hub has a scribe and the world is listed and not temporary.
+#ifndef ORRERY_PROTOCOL_CHRONICLE_H
+#define ORRERY_PROTOCOL_CHRONICLE_H
+
+#include "fault.h"
+
+struct world;
+
+typedef struct chronicle {
+    void *log;            ///< The scribe's.
+    bool in_step;         ///< Whether the log leads to the world as it is. If not, it goes on with a checkpoint.
+    bool ended;           ///< The world is being destroyed, or has become temporary.
+    uint64_t tick;        ///< Of the latest record.
+    double dt;            ///< Of every tick since.
+    uint64_t hashed_tick; ///< The latest that has a hash.
+    unsigned steps;       ///< Since a hash was last tried.
+} chronicle;
+
+/// Call it before a change that is to be written only once it has been tried.
+bool chronicle_prepare(struct world *home, fault *why);
+
+/// Each of these fails with `io`, or for memory. A command's text is one that has been parsed.
+bool chronicle_command(struct world *home, uint64_t client, const char *command, fault *why);
+bool chronicle_paused(struct world *home, bool paused, fault *why);
+bool chronicle_end(struct world *home, fault *why);
+
+/// The world is about to become, or to be listed as, `next`, which may be itself.
+bool chronicle_state(struct world *home, struct world *next, fault *why);
+
+/// These tell of what cannot be refused: a command of the server's own, and running the commands that are due.
+void chronicle_note_command(struct world *home, const char *command);
+void chronicle_note_due(struct world *home);
+
+void chronicle_before_ticks(struct world *home, double dt);
+void chronicle_after_ticks(struct world *home);
+
+/// Writes the hash, unless this tick has one.
+void chronicle_hash(struct world *home);
+
+/// The world has gone back to an earlier tick, as the latest record says.
+void chronicle_restart(struct world *home);
+
+#endif

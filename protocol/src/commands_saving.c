@@ -1,0 +1,157 @@
+// Keeping a world's state, and going back to one.
+#include "command.h"
+#include "hub.h"
+#include "orphans.h"
+#include "saved.h"
+#include "scenes.h"
+
+static bool reply_with_epoch(call *self) {
+    json_integer(self->reply, "tick", world_tick(self->world));
+    json_integer(self->reply, "epoch", self->world->epoch);
+    return true;
+}
+
+// ---- mark and reset
+
+static bool run_mark(call *self) {
+    world *home = self->world;
+    image *mark = image_take(&home->state, &self->hub->memory);
+    const bool ok = mark ? chronicle_command(home, self->client, self->text, self->why) : FAIL_FOR_MEMORY(self->why);
+    image_release(ok ? home->mark : mark, &self->hub->memory);
+    if (ok) home->mark = mark;
+    return ok;
+}
+
+static bool run_reset(call *self) {
+    world *home = self->world;
+    budget *memory = &self->hub->memory;
+    const orr_world_def def = world_engine_def(home);
+    world_state state;
+    chronicle_hash(home);
+    const bool restored = image_restore(home->mark, &def, memory, &state) && orphans_release_all_grabs(&state, memory);
+    if (restored ? !chronicle_command(home, self->client, self->text, self->why) : !FAIL_FOR_MEMORY(self->why)) {
+        state_free(&state, memory);
+        return false;
+    }
+    world_begin_epoch(home, state);
+    history_clear(home);
+    return reply_with_epoch(self);
+}
+
+// ---- save and load
+
+static bool run_save(call *self) {
+    scene_write(self->reply, "scene", self->world, WITHOUT_OWNERS);
+    return true;
+}
+
+typedef struct load_args {
+    const cJSON *scene;
+} load_args;
+
+static bool load_into(call *self, world *built) {
+    world *home = self->world;
+    if (!scene_build(built, ((const load_args *)self->args)->scene, self->why)) return false;
+    built->paused = home->paused;
+    built->capacity = home->capacity;
+    if (!(world_set_mark(built) || FAIL_FOR_MEMORY(self->why)) || !world_replace(home, built, self->why)) return false;
+    history_clear(home);
+    return true;
+}
+
+// Has `make` fill a world like the call's, and take its place.
+static bool replace_by(call *self, bool (*make)(call *self, world *built)) {
+    world *built = world_create_like(self->world, self->world->name);
+    const bool ok = built ? make(self, built) : FAIL_FOR_MEMORY(self->why);
+    world_free(built);
+    return ok && reply_with_epoch(self);
+}
+
+static bool run_load(call *self) {
+    return replace_by(self, load_into);
+}
+
+// ---- rewind
+
+typedef struct rewind_args {
+    uint64_t tick;
+} rewind_args;
+
+static bool rewind_into(call *self, world *past) {
+    world *home = self->world;
+    if (!history_recall(home, ((const rewind_args *)self->args)->tick, past, self->why)) return false;
+    if (!orphans_release_all_grabs(&past->state, &self->hub->memory)) return FAIL_FOR_MEMORY(self->why);
+    past->paused = home->paused;
+    past->history.seconds = home->history.seconds;
+    past->mark = image_share(home->mark);
+    if (!world_replace(home, past, self->why)) return false;
+    history_cut(home);
+    return true;
+}
+
+static bool run_rewind(call *self) {
+    return replace_by(self, rewind_into);
+}
+
+// ---- fork
+
+typedef struct fork_args {
+    const char *as;
+} fork_args;
+
+// The copy's grabs and temporary bodies belong to nobody.
+static bool fill_fork(world *copy, const world *original) {
+    copy->paused = true;
+    copy->temporary = false;
+    copy->mark = image_take(&original->state, &copy->hub->memory);
+    return copy->mark && labels_disown(&copy->mark->labels, &copy->hub->memory) && world_restore(copy, copy->mark);
+}
+
+static bool run_fork(call *self) {
+    const char *as = ((const fork_args *)self->args)->as;
+    if (as && hub_find_world(self->hub, as)) {
+        return FAIL(self->why, EXISTS, "as", "world \"%s\" exists; destroy it, or fork as another name", as);
+    }
+    if (!hub_has_room(self->hub, self->why)) return false;
+    world *copy = world_create_like(self->world, as);
+    if (!(copy && fill_fork(copy, self->world) ? hub_add_world(copy, self->why) : FAIL_FOR_MEMORY(self->why))) {
+        world_free(copy);
+        return false;
+    }
+    json_text(self->reply, "world", copy->name);
+    return true;
+}
+
+// clang-format off
+const command saving_commands[] = {
+    {.name = "mark", .summary = "Makes the present state the one that reset returns to.", .example = "{'cmd':'mark'}",
+     .flags = NEEDS_WORLD | REDONE, .run = run_mark},
+
+    {.name = "reset", .summary = "Returns to the last mark or load, or to the world as it was created.",
+     .reply = "epoch: one higher", .reply_type = "epoch: number", .example = "{'cmd':'reset'}",
+     .flags = NEEDS_WORLD | WRITES_TICK | REDONE, .run = run_reset},
+
+    {.name = "save", .summary = "Gives the world as a scene, from which it goes on bit for bit.",
+     .reply = "scene: one object, for load or create", .reply_type = "scene: Record<string, unknown>",
+     .example = "{'cmd':'save'}", .flags = NEEDS_WORLD, .run = run_save},
+
+    {.name = "load", .summary = "Replaces all that is in a world by a scene, and marks it there.",
+     .reply = "epoch: one higher", .reply_type = "epoch: number",
+     .example = "{'cmd':'load','scene':{'format':'orrery-scene','version':1,'bodies':[{'pos':[0,5]}]}}",
+     .flags = NEEDS_WORLD | WRITES_TICK, .args_size = sizeof(load_args), .run = run_load,
+     FIELDS({MEMBER(load_args, scene), FIELD_ANY, FIELD_REQUIRED,
+             .doc = "What save gave, a built-in scene's name, or a list of commands."})},
+
+    {.name = "fork", .summary = "Makes a paused copy of a world, marked where it starts. The current world stays.",
+     .reply = "world: the copy's name", .reply_type = "world: string", .example = "{'cmd':'fork','as':'what-if'}",
+     .flags = NEEDS_WORLD, .args_size = sizeof(fork_args), .run = run_fork,
+     FIELDS({MEMBER(fork_args, as), FIELD_WORLD, .preset = "made up", .doc = "The copy's name."})},
+
+    {.name = "rewind", .summary = "Takes a world back to how it reached an earlier tick, and forgets what came after.",
+     .reply = "epoch: one higher", .reply_type = "epoch: number", .example = "{'cmd':'rewind','tick':0}",
+     .flags = NEEDS_WORLD | WRITES_TICK, .args_size = sizeof(rewind_args), .run = run_rewind,
+     FIELDS({MEMBER(rewind_args, tick), FIELD_COUNT, FIELD_REQUIRED,
+             .doc = "A tick within the last history seconds."})},
+    {0},
+};
+// clang-format on

@@ -1,0 +1,201 @@
+// Makes a world again from its log.
+#include "checkpoint.h"
+#include "command.h"
+#include "hub.h"
+#include "record.h"
+#include "request.h"
+#include "step.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/// Any record but a checkpoint.
+typedef struct entry {
+    uint64_t tick, client;
+    double dt;
+    const cJSON *command;
+    const char *hash;
+    bool paused, due;
+} entry;
+
+static const field entry_fields[] = {
+    {MEMBER(entry, tick), FIELD_COUNT, FIELD_REQUIRED, .doc = "When it happened."},
+    {MEMBER(entry, dt), FIELD_DOUBLE, .min = ORR_DT_MIN, .max = ORR_DT_MAX},
+    {MEMBER(entry, client), .type = FIELD_COUNT},
+    {MEMBER(entry, command), .type = FIELD_ANY},
+    {MEMBER(entry, hash), FIELD_TEXT, .max = 16},
+    {MEMBER(entry, paused), .type = FIELD_BOOL},
+    {MEMBER(entry, due), .type = FIELD_BOOL},
+    {0},
+};
+
+typedef struct replayer {
+    proto_hub *hub;
+    const char *name;
+    const char *bytes;
+    size_t offset;   ///< Of the next record.
+    proto_text text; ///< The latest one.
+    world *world;    ///< NULL before the first checkpoint.
+    uint64_t last_same_tick;
+    proto_replay *report;
+    fault why;
+} replayer;
+
+// ---- Finding the records
+
+static bool is_checkpoint(const proto_text *text) {
+    const size_t size = strlen(CHECKPOINT_START);
+    return text->size >= size && memcmp(text->bytes, CHECKPOINT_START, size) == 0;
+}
+
+static bool is_all_scrap(const char *bytes, size_t size, size_t offset) {
+    proto_text text = {0};
+    while (offset < size) {
+        if (record_read(bytes, size, &offset, &text) != RECORD_SCRAP) return false;
+    }
+    return true;
+}
+
+// Checks every checksum, and finds where to start. A write that was cut off can only leave scrap at the very end.
+static bool survey(replayer *self, size_t size, bool from_last_checkpoint) {
+    proto_text text = {0};
+    size_t sound = 0;
+    for (size_t next = 0; sound < size && record_read(self->bytes, size, &next, &text) == RECORD_SOUND; sound = next) {
+        if (!from_last_checkpoint || !is_checkpoint(&text)) continue;
+        self->offset = sound;
+        self->text.line = text.line - 1;
+    }
+    self->report->sound_bytes = sound;
+    if (sound > 0 && is_all_scrap(self->bytes, size, sound)) return true;
+    self->text.line = text.line;
+    return FAIL(&self->why, BAD_VALUE, NULL, "%s",
+                sound > 0 ? "this record is damaged: it does not match its checksum"
+                          : "this is not a log, or its first record is damaged");
+}
+
+// ---- Running them
+
+static void note_difference(replayer *self, const char *message) {
+    proto_replay *report = self->report;
+    if (report->difference.line != 0) return;
+    report->difference.line = self->text.line;
+    report->difference.tick = world_tick(self->world);
+    report->difference.last_same_tick = self->last_same_tick;
+    (void)snprintf(report->difference.message, sizeof report->difference.message, "%s", message);
+}
+
+static bool run_checkpoint(replayer *self, const cJSON *record) {
+    world_free(self->world);
+    self->world = world_create(self->hub, self->name);
+    if (!self->world) return FAIL_FOR_MEMORY(&self->why);
+    if (!checkpoint_read(self->world, record, &self->report->physics, &self->why)) return false;
+    self->last_same_tick = world_tick(self->world);
+    return true;
+}
+
+static bool run_ticks(replayer *self, const entry *next) {
+    const uint64_t now = world_tick(self->world);
+    if (next->tick < now || (next->tick > now && next->dt == 0)) {
+        return FAIL(&self->why, BAD_VALUE, "tick", "this record does not follow from the one before it");
+    }
+    const step_plan plan = {.ticks = next->tick - now, .dt = next->dt};
+    self->report->ticks += plan.ticks;
+    return step_run_whole(self->world, &plan) || FAIL_FOR_MEMORY(&self->why);
+}
+
+// A command that meets a limit here would be lost for no fault of the log's, so that ends the replay.
+static bool run_command(replayer *self, const cJSON *record, const entry *next) {
+    hub_reserve_client(self->hub, next->client);
+    self->report->commands++;
+    if (cJSON_IsObject(next->command) && json_given(next->command, "at_tick")) {
+        return agenda_read(self->world, record, &self->why);
+    }
+    if (command_redo(self->world, next->client, next->command, &self->why)) return true;
+    if (self->why.code == LIMIT) return false;
+    fault failure;
+    fault_set(&failure, FAILED, NULL, "a command that had succeeded now fails: %s", self->why.message);
+    note_difference(self, failure.message);
+    self->report->failed_commands++;
+    return true;
+}
+
+static void compare_hash(replayer *self, const char *recorded) {
+    char hash[17];
+    (void)snprintf(hash, sizeof hash, "%016" PRIx64, orr_world_hash(self->world->state.engine));
+    if (strcmp(hash, recorded) == 0) {
+        self->report->hashes++;
+        self->last_same_tick = world_tick(self->world);
+        return;
+    }
+    char message[80];
+    (void)snprintf(message, sizeof message, "the hash was %s, and is now %s", recorded, hash);
+    note_difference(self, message);
+}
+
+static bool run_entry(replayer *self, const cJSON *record) {
+    if (!self->world) return FAIL(&self->why, BAD_VALUE, NULL, "a log must begin with a checkpoint");
+    entry next = {0};
+    field_reader reader = {.why = &self->why};
+    if (!fields_read(&reader, entry_fields, record, "a record", &next) || !run_ticks(self, &next)) return false;
+    if (json_given(record, "paused")) world_set_paused(self->world, next.paused);
+    if (next.due) agenda_run_due(self->world);
+    if (next.hash) compare_hash(self, next.hash);
+    return !next.command || run_command(self, record, &next);
+}
+
+static bool run_next(replayer *self) {
+    const proto_limits limits = limits_for_files();
+    record_read(self->bytes, self->report->sound_bytes, &self->offset, &self->text);
+    proto_request *parsed = proto_parse(&limits, &self->text);
+    if (!parsed) return FAIL_FOR_MEMORY(&self->why);
+    self->why = parsed->why;
+    const bool ok = parsed->json && (is_checkpoint(&self->text) ? run_checkpoint : run_entry)(self, parsed->json);
+    proto_request_destroy(parsed);
+    return ok;
+}
+
+static bool run_log(replayer *self, size_t size, bool recovering) {
+    proto_replay *report = self->report;
+    *report = (proto_replay){0};
+    if (!survey(self, size, recovering)) return false;
+    do {
+        if (!run_next(self)) return false;
+    } while (self->offset < report->sound_bytes && (recovering || report->difference.line == 0));
+    report->tick = world_tick(self->world);
+    report->hash = orr_world_hash(self->world->state.engine);
+    return true;
+}
+
+static bool conclude(replayer *self, bool ok, proto_failure *failure) {
+    world_free(self->world);
+    *failure = (proto_failure){.line = ok ? 0 : self->text.line};
+    if (!ok) (void)snprintf(failure->message, sizeof failure->message, "%s", self->why.message);
+    return ok;
+}
+
+bool proto_hub_replay(proto_hub *hub, const char *bytes, size_t size, proto_replay *report, proto_failure *failure) {
+    replayer self = {.hub = hub, .name = "replay", .bytes = bytes, .report = report};
+    return conclude(&self, run_log(&self, size, false), failure);
+}
+
+// All its clients have gone, and so their grabs and temporary bodies go too.
+static bool install(replayer *self) {
+    world *home = hub_find_world(self->hub, self->name);
+    const uint64_t epoch = self->world->epoch + 1;
+    if (home ? !world_replace(home, self->world, &self->why) : !hub_add_world(self->world, &self->why)) return false;
+    if (!home) {
+        home = self->world;
+        self->world = NULL;
+    }
+    home->epoch = epoch;
+    home->has_orphans = true;
+    world_settle(home);
+    return true;
+}
+
+bool proto_hub_recover(proto_hub *hub, const char *name, const char *bytes, size_t size, proto_replay *report,
+                       proto_failure *failure) {
+    replayer self = {.hub = hub, .name = name, .bytes = bytes, .report = report};
+    return conclude(&self, run_log(&self, size, true) && install(&self), failure);
+}
