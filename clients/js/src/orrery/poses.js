@@ -1,0 +1,50 @@
+/** @import { Motion, Vec2 } from "../protocol.js" */
+
+/** @typedef {{ pos: Vec2, angle: number }} Pose */
+
+const TURN = 2 * Math.PI;
+
+/**
+ * Where a body is between two snapshots.
+ * @param {Motion} from
+ * @param {Motion} to
+ * @param {number} span Seconds between the two.
+ * @param {number} part From 0 up to 1.
+ * @returns {Pose}
+ */
+export function between(from, to, span, part) {
+  if (to.jump) return from;
+  // Angles are known only up to whole turns. The spin says how many there were, and which way.
+  const seen = to.angle - from.angle;
+  const expected = ((from.spin + to.spin) / 2) * span;
+  const turned = seen + TURN * Math.round((expected - seen) / TURN);
+  return { pos: [along(0, from, to, span, part), along(1, from, to, span, part)], angle: from.angle + turned * part };
+}
+
+/**
+ * Follows a parabola where a steady acceleration explains the two snapshots, so that a throw looks round at any rate.
+ * Otherwise there was an impact between them, and a curve could dip into what was hit, so it follows a straight line.
+ * @param {0 | 1} axis
+ * @param {Motion} from
+ * @param {Motion} to
+ * @param {number} span
+ * @param {number} part
+ */
+function along(axis, from, to, span, part) {
+  const moved = to.pos[axis] - from.pos[axis];
+  const bow = ((from.vel[axis] - to.vel[axis]) / 2) * span;
+  const unexplained = moved - ((from.vel[axis] + to.vel[axis]) / 2) * span;
+  const steady = Math.abs(unexplained) < 0.2 * Math.abs(bow);
+  return from.pos[axis] + moved * part + (steady ? bow * part * (1 - part) : 0);
+}
+
+/**
+ * @param {Pose} pose
+ * @param {Vec2} point In the world.
+ * @returns {Vec2} The same point in the body's own frame.
+ */
+export function toLocal({ pos, angle }, point) {
+  const [x, y] = [point[0] - pos[0], point[1] - pos[1]];
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return [x * cos + y * sin, y * cos - x * sin];
+}

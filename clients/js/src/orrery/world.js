@@ -1,0 +1,328 @@
+import { socketAddress, uniqueWorldName } from "./address.js";
+import { SNAPSHOT_FORMAT } from "./codec.js";
+import { Connection } from "./connection.js";
+import { Emitter } from "./emitter.js";
+import { disconnected, ignoring, OrreryError } from "./errors.js";
+import { Frames } from "./frames.js";
+import { Grab } from "./grab.js";
+import { Mirror } from "./mirror.js";
+import { toLocal } from "./poses.js";
+/** @import { Body, Command, Commands, Link, ServerEvent, Settings, Vec2 } from "../protocol.js" */
+/** @import { Frame } from "./playback.js" */
+/** @import { AnyReply, EventNamed, Fields, Reply } from "./types.js" */
+
+/** @typedef {Pick<Fields<"subscribe">, "rate" | "min_speed" | "bodies" | "precision">} Subscription */
+
+/**
+ * @typedef {object} ConnectOptions
+ * @property {string | URL} [url] The server; by default the one that served the SDK, or else 127.0.0.1:7070.
+ * @property {string} [world] By default `main`, or with `create` a new name.
+ * @property {Fields<"create">} [create] Makes the world from these fields whenever it is missing.
+ * @property {Subscription} [subscribe]
+ */
+
+/** @typedef {"open" | "away" | "closed"} Status */
+
+/**
+ * @typedef {{ [Name in ServerEvent["event"]]: EventNamed<Name> }
+ *   & { status: Status, reply: { command: Command, reply: AnyReply } }} WorldEvents
+ */
+
+/** The events that the server sends only when asked. */
+const ON_REQUEST = /** @type {const} */ (["collide", "separate", "sensor", "break"]);
+const RETRY_MIN_MS = 200;
+const RETRY_MAX_MS = 3000;
+
+/**
+ * Joins a world.
+ * @param {ConnectOptions} [options]
+ * @returns {Promise<World>} Once its mirror is filled. Rejects if this first attempt fails.
+ */
+export function connect(options = {}) {
+  return World.join(options);
+}
+
+/** One world on a server: its commands, its events and a live mirror. It reconnects until it is closed. */
+export class World {
+  #name;
+  #address;
+  #create;
+  #subscription;
+  /** @type {Connection | undefined} */
+  #connection;
+  /** @type {Status} */
+  #status = "away";
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #retryTimer;
+  #bytesReceived = 0;
+  /** @type {Emitter<WorldEvents>} */
+  #events = new Emitter();
+  #mirror = new Mirror();
+  #frames = new Frames(this.#mirror);
+
+  /** @param {ConnectOptions} options */
+  static async join(options) {
+    const world = new World(options);
+    await world.#enter();
+    return world;
+  }
+
+  /** @param {ConnectOptions} options */
+  constructor({ url, create, world = create ? uniqueWorldName() : "main", subscribe = {} }) {
+    if (!/^[\w-]{1,64}$/.test(world)) {
+      const message = `"${world}" cannot name a world: use 1 to 64 letters, digits, _ or -`;
+      throw new OrreryError({ code: "bad_value", field: "world", message });
+    }
+    this.#name = world;
+    this.#address = socketAddress(url, world);
+    this.#create = create;
+    this.#subscription = subscribe;
+  }
+
+  get name() {
+    return this.#name;
+  }
+
+  /** `away` while it tries to reconnect; `closed` for good, after `close` or when the world is destroyed. */
+  get status() {
+    return this.#status;
+  }
+
+  /** So far, with each character of text counted as one. */
+  get bytesReceived() {
+    return this.#bytesReceived;
+  }
+
+  /** @returns {ReadonlyMap<number, Readonly<Body>>} By id, as of the latest snapshot. */
+  get bodies() {
+    return this.#mirror.bodies;
+  }
+
+  /** @returns {ReadonlyMap<number, Readonly<Link>>} */
+  get links() {
+    return this.#mirror.links;
+  }
+
+  /** @returns {ReadonlyMap<number, Readonly<import("../protocol.js").Grab>>} Every client's. */
+  get grabs() {
+    return this.#mirror.grabs;
+  }
+
+  /** @returns {Readonly<Settings>} */
+  get settings() {
+    return this.#mirror.settings;
+  }
+
+  /** Of the latest snapshot. */
+  get tick() {
+    return this.#mirror.tick;
+  }
+
+  /** Of the latest snapshot, in seconds. */
+  get time() {
+    return this.#mirror.time;
+  }
+
+  get asleep() {
+    return this.#mirror.asleep;
+  }
+
+  /**
+   * @param {number | string} body An id or a name.
+   * @returns {Readonly<Body> | undefined} From the mirror.
+   */
+  body(body) {
+    if (typeof body === "number") return this.bodies.get(body);
+    return [...this.bodies.values()].find(({ name }) => name === body);
+  }
+
+  /**
+   * Sends any command. Rejects with an OrreryError.
+   * @template {keyof Commands} Name
+   * @param {{ cmd: Name } & Fields<Name>} command
+   * @returns {Promise<Reply<Name>>}
+   */
+  async send(command) {
+    const connection = this.#status === "open" && this.#connection;
+    if (!connection) throw disconnected(`the connection is ${this.#status}, so ${command.cmd} was not sent`);
+    const reply = connection.send(/** @type {Command} */ (command));
+    // These change the connection's current world even when they fail, and this object stays with its own.
+    if (/^(create|use)$/i.test(command.cmd)) this.#sendUnheeded({ cmd: "use", world: this.#name });
+    return reply;
+  }
+
+  add = this.#method("add");
+  set = this.#method("set");
+  remove = this.#method("remove");
+  push = this.#method("push");
+  force = this.#method("force");
+  link = this.#method("link");
+  move = this.#method("move");
+  batch = this.#method("batch");
+  get = this.#method("get");
+  snapshot = this.#method("snapshot");
+  stats = this.#method("stats");
+  query = this.#method("query");
+  raycast = this.#method("raycast");
+  configure = this.#method("configure");
+  pause = this.#method("pause");
+  resume = this.#method("resume");
+  step = this.#method("step");
+  wake = this.#method("wake");
+  mark = this.#method("mark");
+  reset = this.#method("reset");
+  emit = this.#method("emit");
+
+  /**
+   * Takes hold of a body.
+   * @param {number | string} body An id or a name.
+   * @param {Vec2} [point] In the world, on the body where `onFrame` last showed it. By default, its centre.
+   * @param {Pick<Fields<"grab">, "frequency" | "max_force">} [options]
+   * @returns {Promise<Grab>}
+   */
+  async grab(body, point, options) {
+    // The server is ahead of the screen, so a point in the world could miss. A point on the body cannot.
+    const known = this.body(body);
+    const pose = known && (this.#frames.shown(known.id) ?? known);
+    const where = point && pose ? { local: toLocal(pose, point), to: point } : { at: point };
+    const { grab } = await this.send({ cmd: "grab", body, ...where, ...options });
+
+    // In a later epoch, or on a restarted server, the same id can be somebody else's grab.
+    const [connection, epoch] = [this.#connection, this.#mirror.epoch];
+    return new Grab(grab, async (command) => this.#mirror.epoch === epoch && connection?.send(command));
+  }
+
+  /**
+   * Replaces the subscription's options, for later connections too.
+   * @param {Subscription} options
+   */
+  async subscribe(options) {
+    const before = this.#subscription;
+    this.#subscription = options;
+    try {
+      await this.send(this.#subscribeCommand()).catch(ignoring("disconnected"));
+    } catch (error) {
+      this.#subscription = before;
+      throw error;
+    }
+  }
+
+  /**
+   * Listens to an event, and subscribes to it if need be. The mirror has taken it in by then.
+   * @template {keyof WorldEvents} Name
+   * @param {Name} name
+   * @param {(event: WorldEvents[Name]) => void} listener
+   * @returns {() => void} Stops listening.
+   */
+  on(name, listener) {
+    const stop = this.#keepingSubscribed(() => this.#events.on(name, listener));
+    return () => this.#keepingSubscribed(stop);
+  }
+
+  /**
+   * @param {(a: number, b: number, speed: number) => void} listener Gets two ids, where a wall is 0, and m/s.
+   * @returns {() => void} Stops listening.
+   */
+  onCollide(listener) {
+    return this.on("collide", ({ a, b, speed }) => listener(a, b, speed));
+  }
+
+  /**
+   * Calls `draw` for each frame of the display in which something changes, with poses from between snapshots.
+   * @param {(frame: Frame) => void} draw
+   * @returns {() => void} Stops calling it.
+   */
+  onFrame(draw) {
+    return this.#frames.listen(draw);
+  }
+
+  /** Commands that await their replies are rejected. */
+  close() {
+    clearTimeout(this.#retryTimer);
+    this.#setStatus("closed");
+    this.#connection?.close();
+  }
+
+  /**
+   * @template {keyof Commands} Name
+   * @param {Name} cmd
+   * @returns {(...fields: {} extends Fields<Name> ? [Fields<Name>?] : [Fields<Name>]) => Promise<Reply<Name>>}
+   */
+  #method(cmd) {
+    return (...[fields]) => this.send(/** @type {{ cmd: Name } & Fields<Name>} */ ({ cmd, ...fields }));
+  }
+
+  /** @param {Command} command Its failure means that the world or the connection is gone, which `status` tells. */
+  #sendUnheeded(command) {
+    this.#connection?.send(command).catch(ignoring("disconnected", "not_found"));
+  }
+
+  #wantedEvents() {
+    return ON_REQUEST.filter((name) => this.#events.isHeard(name));
+  }
+
+  /** @returns {Command & { cmd: "subscribe" }} */
+  #subscribeCommand() {
+    return { cmd: "subscribe", ...SNAPSHOT_FORMAT, ...this.#subscription, events: ["sleep", ...this.#wantedEvents()] };
+  }
+
+  /**
+   * @template T
+   * @param {() => T} changeListeners
+   */
+  #keepingSubscribed(changeListeners) {
+    const before = this.#wantedEvents().length;
+    const result = changeListeners();
+    if (this.#wantedEvents().length !== before) this.#sendUnheeded(this.#subscribeCommand());
+    return result;
+  }
+
+  async #enter() {
+    const connection = await Connection.open(this.#address, {
+      received: (bytes) => (this.#bytesReceived += bytes),
+      replied: (command, reply) => this.#events.emit("reply", { command, reply }),
+      happened: (event) => this.#takeIn(event),
+      closed: () => this.#lose(),
+    });
+    if (this.#status === "closed") return connection.close();
+    this.#connection = connection;
+    try {
+      if (this.#create) await connection.send({ cmd: "create", if_exists: "use", ...this.#create, world: this.#name });
+      // The `world` event comes between these two replies.
+      await Promise.all([connection.send(this.#subscribeCommand()), connection.send({ cmd: "ping" })]);
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
+    this.#setStatus("open");
+  }
+
+  #lose() {
+    if (this.#status !== "open") return;
+    this.#retry(RETRY_MIN_MS);
+    this.#setStatus("away");
+  }
+
+  /** @param {number} ms Varied at random, so that a server's clients do not all come back at once. */
+  #retry(ms) {
+    if (this.#status === "closed") return;
+    const attempt = () => this.#enter().catch(() => this.#retry(Math.min(2 * ms, RETRY_MAX_MS)));
+    this.#retryTimer = setTimeout(attempt, ms * (0.5 + Math.random() / 2));
+  }
+
+  /** @param {ServerEvent} event */
+  #takeIn(event) {
+    if ("world" in event && event.world !== this.#name) return;
+    this.#mirror.apply(event);
+    this.#frames.apply(event, this.#subscription.rate);
+    this.#events.emit(event.event, event);
+    if (event.event === "destroyed") this.close();
+  }
+
+  /** @param {Status} status */
+  #setStatus(status) {
+    if (this.#status === "closed") return;
+    this.#status = status;
+    this.#events.emit("status", status);
+  }
+}

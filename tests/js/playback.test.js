@@ -1,0 +1,110 @@
+// Interpolation, on a clock that the tests turn.
+import assert from "node:assert/strict";
+import test from "node:test";
+
+import { Playback } from "../../clients/js/src/orrery/playback.js";
+import { assertNear } from "../e2e/support/index.js";
+
+const FRAME = 1 / 120;
+const BALL = { id: 1, type: "dynamic", pos: [0, 0], vel: [0, 0], angle: 0, spin: 0 };
+const steady = (time) => ({ pos: [time, 0], vel: [1, 0] });
+
+/** A world that sends `motionAt(time)` at a rate, and a display that plays it. */
+class Show {
+  playback = new Playback();
+  now = 100;
+  time = 0;
+  #frames = 0;
+  #inFlight = [];
+
+  constructor(rate, motionAt) {
+    Object.assign(this, { rate, motionAt });
+    this.playback.cut(this.#snapshot());
+  }
+
+  #snapshot() {
+    return { time: this.time, bodies: [{ ...BALL, ...this.motionAt(this.time) }] };
+  }
+
+  /** @returns Each frame's pose and time, and how far that is behind the world. */
+  run(seconds, { ticking = true, sending = true, drawing = true, lateness = () => 0 } = {}) {
+    const frames = [];
+    for (let i = 0; i < seconds / FRAME; i++) {
+      this.now += FRAME;
+      if (ticking) this.time += FRAME;
+      if (sending && ++this.#frames % Math.round(1 / FRAME / this.rate) === 0) {
+        this.#inFlight.push({ snapshot: this.#snapshot(), due: this.now + lateness(this.#frames) });
+      }
+      while (this.#inFlight[0]?.due <= this.now)
+        this.playback.push(this.#inFlight.shift().snapshot, this.now, 1 / this.rate);
+      if (!drawing) continue;
+      const { time, poses } = this.playback.play(this.now, [BALL]);
+      frames.push({ ...poses.get(1), time, behind: this.time - time });
+    }
+    return frames;
+  }
+}
+
+function assertSmooth(frames, within) {
+  for (let i = 1; i < frames.length; i++) assertNear((frames[i].pos[0] - frames[i - 1].pos[0]) / FRAME, 1, within);
+}
+
+test("steady motion is smooth at any rate, less than two snapshots late", () => {
+  for (const rate of [2, 10, 60]) {
+    const show = new Show(rate, steady);
+    show.run(2);
+    const frames = show.run(3);
+    assertSmooth(frames, 0.02);
+    assert.ok(frames.every(({ behind }) => behind < 2 / rate));
+  }
+});
+
+test("it stays smooth when snapshots come unevenly", () => {
+  const show = new Show(30, steady);
+  const lateness = (frame) => ((frame * 7) % 5) * 0.01;
+  show.run(1, { lateness });
+  assertSmooth(show.run(3, { lateness }), 0.2);
+});
+
+test("a throw follows its parabola between snapshots", () => {
+  const height = (time) => 20 * time - 5 * time ** 2;
+  const show = new Show(4, (time) => ({ pos: [0, height(time)], vel: [0, 20 - 10 * time] }));
+  show.run(1);
+  for (const { time, pos } of show.run(2)) assertNear(pos[1], height(time), 1e-6);
+});
+
+test("a landing does not dip into the floor", () => {
+  const show = new Show(4, (time) => (time < 1.02 ? { pos: [0, 10.2 - 10 * time], vel: [0, -10] } : {}));
+  assert.equal(Math.min(...show.run(2).map(({ pos }) => pos[1])), 0);
+});
+
+test("a body that jumps is never drawn in between", () => {
+  const show = new Show(10, (time) => (time < 0.95 ? {} : { pos: [5, 0], jump: time < 1.05 }));
+  assert.deepEqual([...new Set(show.run(2).map(({ pos }) => pos[0]))], [0, 5]);
+});
+
+test("a body that turns more than half a turn between snapshots turns the right way", () => {
+  for (const spin of [40, -40, 100]) {
+    const wrapped = (angle) => Math.atan2(Math.sin(angle), Math.cos(angle));
+    const show = new Show(10, (time) => ({ angle: wrapped(spin * time), spin }));
+    show.run(1);
+    for (const { time, angle } of show.run(1)) assertNear(wrapped(angle - spin * time), 0, 1e-6);
+  }
+});
+
+for (const [name, silence] of [
+  ["a pause", { ticking: false, sending: false }],
+  ["a sleep", { sending: false }],
+  ["a hidden tab", { drawing: false }],
+]) {
+  test(`it finds its delay again after ${name}`, () => {
+    const show = new Show(20, steady);
+    const usual = show.run(2).at(-1).behind;
+    show.run(30, silence);
+    assert.equal(show.playback.settled, name !== "a hidden tab");
+    show.run(0.2);
+    const frames = show.run(1);
+    for (const { behind } of frames) assertNear(behind, usual, 0.01);
+    assertSmooth(frames, 0.05);
+  });
+}

@@ -1,0 +1,167 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+
+import { connect, OrreryError } from "orrery";
+import { startServer } from "orrery/testing";
+
+import { assertNear, ORRERY, patiently, serve } from "../e2e/support/index.js";
+import { join, next, pausedWorld } from "./support.js";
+
+const G = 9.81;
+
+test("a private server starts paused, steps by hand and stops", async () => {
+  const { url, world, stop } = await startServer({ program: ORRERY, scene: "demo" });
+  await world.step({ ticks: 30 });
+  await stop();
+  assert.deepEqual([world.tick, world.bodies.size, world.status], [30, 4, "closed"]);
+  assertNear(world.body(1).vel[1], -G / 2, 0.002);
+  await assert.rejects(connect({ url }), { code: "disconnected" });
+});
+
+test("a private server that cannot start says why", async () => {
+  await assert.rejects(startServer({ program: ORRERY, scene: "nonsense" }), /did not start.*nonsense/s);
+  await assert.rejects(startServer({ program: `${ORRERY}-missing` }), /set ORRERY/);
+});
+
+test("each command gets its own reply, and a refusal is an OrreryError", async (t) => {
+  const { server, world } = await pausedWorld(t);
+  const [first, refused, second] = await Promise.allSettled([
+    world.add(),
+    world.add({ bodies: [{}, { raduis: 1 }] }),
+    world.send({ cmd: "add" }),
+  ]);
+  assert.deepEqual([first.value.body, second.value.body], [1, 2]);
+  assert.ok(refused.reason instanceof OrreryError);
+  assert.deepEqual([refused.reason.code, refused.reason.index], ["unknown_field", 1]);
+  assert.match(refused.reason.field, /raduis/);
+
+  await assert.rejects(world.add({ radius: NaN }), { code: "bad_value" });
+  await assert.rejects(join(t, server, { world: "nowhere" }), { code: "not_found" });
+  await assert.rejects(join(t, server, { world: "../cmd" }), { code: "bad_value" });
+  assert.equal((await world.stats()).body_count, 2);
+});
+
+test("it stays with its world through create and use", async (t) => {
+  const { world } = await pausedWorld(t);
+  await world.add();
+  await world.send({ cmd: "create", world: "other" });
+  await world.send({ cmd: "subscribe", world: "other" });
+  await assert.rejects(world.send({ cmd: "use", world: "nowhere" }), { code: "not_found" });
+  assert.deepEqual([(await world.stats()).body_count, world.bodies.size], [1, 1]);
+});
+
+test("the mirror follows another client's edits, motion, sleep and reset", async (t) => {
+  const { server, world } = await pausedWorld(t);
+  const other = await join(t, server);
+  await other.add({ bodies: [{ pos: [0, 5], name: "a", data: 1 }, { pos: [2, 5] }, { pos: [4, 5] }] });
+  await other.link({ a: 1, b: 2 });
+  await other.remove({ body: 3 });
+  await other.set({ body: "a", data: false });
+  await other.configure({ air_drag: 0.5 });
+  await Promise.all([next(world, "snapshot", () => world.asleep), other.step({ ticks: 6000, until: "asleep" })]);
+
+  const { bodies, links } = await other.snapshot();
+  assert.deepEqual([...world.bodies.keys()], [1, 2]);
+  assert.deepEqual([[...world.links.keys()], world.settings.air_drag], [[links[0].id], 0.5]);
+  assert.deepEqual([world.body("a").data, world.body("a").asleep], [undefined, true]);
+  for (const { id, pos } of bodies) assertNear(world.body(id).pos[1], pos[1], 0.001);
+
+  await Promise.all([next(world, "world"), other.reset()]);
+  assert.deepEqual([world.bodies.size, world.links.size, world.tick], [0, 0, 0]);
+});
+
+test("the mirror tells a sleeping body from one that moves", async (t) => {
+  const { world } = await pausedWorld(t);
+  await world.add({ bodies: [{ pos: [0, 0.5] }, { pos: [3, 5], gravity_scale: 0, spin: 5 }] });
+  await world.step({ ticks: 180 });
+  assert.deepEqual([world.body(1).asleep, world.body(2).asleep, world.asleep], [true, false, false]);
+  await world.push({ body: 1, impulse: [0, 3] });
+  await world.step();
+  assert.equal(world.body(1).asleep, false);
+});
+
+test("onCollide subscribes by itself, and gives the speed of approach", async (t) => {
+  const { world } = await pausedWorld(t);
+  const heard = [];
+  const stop = world.onCollide((...collision) => heard.push(collision));
+  await world.add({ pos: [0, 2.5], restitution: 1 });
+  await world.step({ ticks: 60 });
+  stop();
+  await world.step({ ticks: 180 });
+  assert.deepEqual(
+    heard.map(([a, b]) => [a, b]),
+    [[1, 0]],
+  );
+  assertNear(heard[0][2], Math.sqrt(2 * G * 2), 0.2);
+});
+
+test("a grab holds the point on the body, and throws at the speed of its last moves", async (t) => {
+  const { world } = await pausedWorld(t);
+  await world.add({ pos: [0, 5], angle: Math.PI / 2, fixed_rotation: true, gravity_scale: 0 });
+  await world.step();
+  const { move, throw: toss } = await world.grab(1, [0, 5.4]);
+  await move([2, 5.4], 0);
+  await world.step({ ticks: 60 });
+  assertNear(world.grabs.get(1).local[0], 0.4, 0.002);
+  assertNear(world.body(1).pos[0], 2, 0.01);
+  assertNear(world.body(1).pos[1], 5, 0.01);
+
+  await Promise.all([move([2, 5.4], 1000), move([2.3, 5.3], 1050), toss(1060)]);
+  const { vel } = (await world.get({ body: 1 })).body;
+  assertNear(vel[0], 6, 1e-4);
+  assertNear(vel[1], -2, 1e-4);
+
+  const rested = await world.grab(1);
+  await Promise.all([rested.move([0, 5], 0), rested.move([1, 5], 20), rested.throw(500)]);
+  assert.deepEqual((await world.get({ body: 1 })).body.vel, [0, 0]);
+});
+
+test("a grab from before a reset leaves alone the grab that now has its id", async (t) => {
+  const { world } = await pausedWorld(t);
+  await world.add({ pos: [0, 5] });
+  await world.mark();
+  const stale = await world.grab(1);
+  await world.reset();
+  await world.grab(1);
+  await stale.move([3, 3]);
+  await stale.release();
+  assert.deepEqual(
+    (await world.snapshot()).grabs.map(({ id, to }) => [id, to]),
+    [[1, [0, 5]]],
+  );
+});
+
+test("frames end on the last snapshot when the world falls asleep", async (t) => {
+  const world = await join(t, await serve(t), { subscribe: { rate: 10 } });
+  await world.add({ pos: [0, 1] });
+  const last = new Promise((resolve) => {
+    world.onFrame((frame) => world.asleep && frame.poses.size > 0 && frame.time === world.time && resolve(frame));
+  });
+  assertNear((await patiently("the last frame", last)).poses.get(1).pos[1], 0.5, 0.002);
+});
+
+test("after a restart it makes its world again, and subscribes as before", async (t) => {
+  const server = await serve(t);
+  const world = await join(t, server, { create: { scene: "demo", paused: true } });
+  const walls = [];
+  world.onCollide((a, b) => b === 0 && walls.push(a));
+  await world.add({ pos: [18, 18] });
+  await Promise.all([next(world, "status", (status) => status === "away"), server.stop()]);
+  await assert.rejects(world.stats(), { code: "disconnected" });
+
+  await Promise.all([next(world, "status", (status) => status === "open"), serve(t, ["--port", server.port])]);
+  await world.step({ ticks: 120 });
+  assert.equal(world.bodies.size, 4);
+  assert.ok(walls.includes(1));
+});
+
+test("closing rejects what is unanswered, and a destroyed world closes", async (t) => {
+  const { server, world } = await pausedWorld(t);
+  const doomed = await join(t, server, { create: {} });
+  await Promise.all([next(doomed, "status"), world.send({ cmd: "destroy", world: doomed.name })]);
+  assert.equal(doomed.status, "closed");
+
+  const unanswered = world.stats();
+  world.close();
+  await assert.rejects(unanswered, { code: "disconnected", message: /may have run/ });
+});
