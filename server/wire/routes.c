@@ -4,16 +4,19 @@
 
 #include <string.h>
 #include <strings.h>
+#include <web_files.h>
 
 #define FAILURE(code, message) "{\"ok\":false," ERROR_MEMBER(code, message) "}\n"
-#define WHAT_THERE_IS "this server has POST /cmd, WebSocket on /ws, and GET /healthz"
+#define WHAT_THERE_IS "this server has the playground at /, POST /cmd, WebSocket on /ws, and GET /healthz"
+// The playground loads nothing from elsewhere and has no inline script, and no other site may frame it.
+#define PAGE_POLICY "Content-Security-Policy: default-src 'self'; base-uri 'none'; frame-ancestors 'self'\r\n"
 
 static route refuse(const char *status, const char *headers, const char *body) {
-    return (route){.kind = ROUTE_REFUSE, .response = {status, headers, body}};
+    return (route){.kind = ROUTE_REFUSE, .response = {status, headers, body, "application/json"}};
 }
 
 static route respond(const char *status, const char *headers, const char *body) {
-    return (route){.kind = ROUTE_RESPOND, .response = {status, headers, body}};
+    return (route){.kind = ROUTE_RESPOND, .response = {status, headers, body, "application/json"}};
 }
 
 static bool method_is(const http_request *request, const char *method) {
@@ -24,9 +27,23 @@ static bool header_is(const http_request *request, http_header header, const cha
     return request->headers[header] && strcasecmp(request->headers[header], value) == 0;
 }
 
+static route only_to_get(const http_request *request, route chosen) {
+    if (method_is(request, "GET") || method_is(request, "HEAD")) return chosen;
+    return refuse("405 Method Not Allowed", "Allow: GET, HEAD\r\n",
+                  FAILURE("bad_value", "this path takes GET; post commands to /cmd"));
+}
+
 static route route_health(const http_request *request) {
-    if (method_is(request, "GET") || method_is(request, "HEAD")) return respond("200 OK", NULL, "{\"ok\":true}\n");
-    return refuse("405 Method Not Allowed", "Allow: GET, HEAD\r\n", FAILURE("bad_value", "/healthz takes GET"));
+    return only_to_get(request, respond("200 OK", NULL, "{\"ok\":true}\n"));
+}
+
+static route route_file(const http_request *request) {
+    web_file file;
+    if (!web_file_find(request->path, &file)) {
+        return refuse("404 Not Found", NULL, FAILURE("not_found", "no such path; " WHAT_THERE_IS));
+    }
+    return only_to_get(request,
+                       (route){.kind = ROUTE_RESPOND, .response = {"200 OK", PAGE_POLICY, file.text, file.type}});
 }
 
 static route route_commands(const http_request *request) {
@@ -71,10 +88,7 @@ static const struct {
     {"/cmd", route_commands, true},
     {"/ws", route_websocket, true},
     {"/healthz", route_health, false},
-    {"/", route_unavailable, false},
     {"/metrics", route_unavailable, false},
-    {"/orrery.js", route_unavailable, false},
-    {"/schema.json", route_unavailable, false},
 };
 
 static route in_world(route chosen, const char *world) {
@@ -95,7 +109,7 @@ static route route_path(const http_request *request) {
         if (rest[0] == '\0') return paths[i].decide(request);
         if (rest[0] == '/' && paths[i].takes_world) return in_world(paths[i].decide(request), rest + 1);
     }
-    return refuse("404 Not Found", NULL, FAILURE("not_found", "no such path; " WHAT_THERE_IS));
+    return route_file(request);
 }
 
 route route_request(const http_request *request, const guard *rules) {

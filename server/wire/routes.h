@@ -10,7 +10,8 @@
 typedef struct response {
     const char *status;  ///< Such as "200 OK".
     const char *headers; ///< Each ending in CRLF. May be NULL.
-    const char *body;    ///< JSON. May be NULL.
+    const char *body;    ///< May be NULL.
+    const char *type;    ///< Of the body, for Content-Type.
 } response;
 
 typedef enum route_kind {

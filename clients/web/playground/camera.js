@@ -1,0 +1,89 @@
+/** @import { Vec2 } from "../orrery.js" */
+
+const MARGIN_PX = 12;
+const SCALE_MIN = 1e-3;
+const SCALE_MAX = 1e5;
+
+/** Maps the world, in metres with y up, to the canvas, in CSS pixels with y down. */
+export class Camera {
+  width = 1;
+  height = 1;
+  /** Pixels a metre. */
+  scale = 1;
+  /** @type {Vec2} */
+  #centre = [0, 0];
+  /** @type {import("./geometry.js").Box | undefined} What it keeps in view, until the user moves it. */
+  #fitted;
+
+  get isFitted() {
+    return this.#fitted !== undefined;
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  resize(width, height) {
+    this.width = width;
+    this.height = height;
+    if (this.#fitted) this.fit(this.#fitted);
+  }
+
+  /** @param {import("./geometry.js").Box} box */
+  fit(box) {
+    const { min, max } = box;
+    const across = (this.width - 2 * MARGIN_PX) / (max[0] - min[0]);
+    const down = (this.height - 2 * MARGIN_PX) / (max[1] - min[1]);
+    this.#setScale(Math.min(across, down));
+    this.#centre = [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2];
+    this.#fitted = box;
+  }
+
+  /**
+   * Pans and zooms, so that what was at `from` on the canvas is at `to`.
+   * @param {Vec2} from
+   * @param {Vec2} to
+   * @param {number} [zoom]
+   */
+  drag(from, to, zoom = 1) {
+    const held = this.toWorld(from);
+    this.#setScale(this.scale * zoom);
+    const under = this.toWorld(to);
+    this.#centre = [this.#centre[0] + held[0] - under[0], this.#centre[1] + held[1] - under[1]];
+    this.#fitted = undefined;
+  }
+
+  /**
+   * @param {Vec2} point
+   * @returns {Vec2}
+   */
+  toCanvas(point) {
+    return [
+      this.width / 2 + (point[0] - this.#centre[0]) * this.scale,
+      this.height / 2 - (point[1] - this.#centre[1]) * this.scale,
+    ];
+  }
+
+  /**
+   * @param {Vec2} pixel
+   * @returns {Vec2}
+   */
+  toWorld([x, y]) {
+    return [this.#centre[0] + (x - this.width / 2) / this.scale, this.#centre[1] - (y - this.height / 2) / this.scale];
+  }
+
+  /**
+   * @param {Vec2} pixel
+   * @returns {Vec2} With no more decimals than a pixel is worth.
+   */
+  toTidyWorld(pixel) {
+    const decimals = Math.max(0, Math.ceil(Math.log10(this.scale)));
+    const [x, y] = this.toWorld(pixel);
+    return [Number(x.toFixed(decimals)), Number(y.toFixed(decimals))];
+  }
+
+  /** @param {number} scale */
+  #setScale(scale) {
+    this.scale = Math.max(SCALE_MIN, Math.min(SCALE_MAX, scale));
+  }
+}

@@ -1,0 +1,55 @@
+import { onClick } from "./dom.js";
+
+/** @typedef {Record<"field" | "line" | "ink" | "faint" | "accent", string>} Theme */
+
+const PALETTE = ["#e5484d", "#f08c3a", "#f2c744", "#46a758", "#2bb3b1", "#3e8fe0", "#9a6fe0", "#e06cb0"];
+const SCENERY = "#8b93a1";
+const CROWD = 1000;
+
+/** @type {WeakMap<object, string | undefined>} */
+const chosenColors = new WeakMap();
+
+/**
+ * Its `data.color`, or else one by its id. A crowd is coloured in bands, which show how it mixes.
+ * @param {import("../orrery.js").Body} body
+ * @param {number} bodyCount
+ */
+export function colorOf(body, bodyCount) {
+  const band = bodyCount > CROWD ? 1250 : 1;
+  const byId = body.type === "dynamic" ? PALETTE[Math.floor((body.id - 1) / band) % PALETTE.length] : SCENERY;
+  if (!body.data) return byId;
+  if (!chosenColors.has(body)) {
+    const { color } = Object(body.data);
+    chosenColors.set(body, typeof color === "string" && CSS.supports("color", color) ? color : undefined);
+  }
+  return chosenColors.get(body) ?? byId;
+}
+
+/**
+ * Follows the system's light or dark, until the user presses the button.
+ * @param {(theme: Theme) => void} use Called now and at each change, with the style sheet's colours for the canvas.
+ */
+export function watchTheme(use) {
+  const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+  const { style } = document.documentElement;
+  const update = () => {
+    const [field, line, ink, faint, accent] = ["field", "line", "ink", "faint", "accent"].map(resolve);
+    use({ field, line, ink, faint, accent });
+  };
+  onClick("#theme", () => {
+    const isDark = style.colorScheme ? style.colorScheme === "dark" : systemIsDark.matches;
+    style.colorScheme = isDark ? "light" : "dark";
+    update();
+  });
+  systemIsDark.addEventListener("change", update);
+  update();
+}
+
+/** @param {string} name Of a custom property. Its light-dark() is resolved only where an element uses it. */
+function resolve(name) {
+  const probe = document.body.appendChild(document.createElement("i"));
+  probe.style.color = `var(--${name})`;
+  const { color } = getComputedStyle(probe);
+  probe.remove();
+  return color;
+}

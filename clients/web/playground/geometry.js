@@ -1,0 +1,113 @@
+/** @import { Body, Link, Pose, Vec2 } from "../orrery.js" */
+
+/** @typedef {{ min: Vec2, max: Vec2 }} Box */
+
+/** @type {(a: Vec2, b: Vec2) => Vec2} */
+export const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
+
+/** @type {(a: Vec2, b: Vec2) => number} */
+export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/**
+ * Keeps the commands in the console easy to read.
+ * @param {number} value
+ */
+export const tidy = (value) => Number(value.toPrecision(3));
+
+/**
+ * @param {Pose} pose
+ * @param {Vec2} point In the body's own frame.
+ * @returns {Vec2}
+ */
+export function toWorld({ pos, angle }, [x, y]) {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return [pos[0] + x * cos - y * sin, pos[1] + x * sin + y * cos];
+}
+
+/**
+ * Every shape is a point, a line or a polygon, grown by the body's radius.
+ * @param {Body} body
+ * @param {Pose} pose
+ * @returns {{ points: Vec2[], solid: boolean }} In the world. A closed line ends where it starts.
+ */
+export function coreOf(body, pose) {
+  const solid = body.shape === "box" || body.shape === "polygon";
+  const points = localPointsOf(body).map((point) => toWorld(pose, point));
+  return { points: solid || body.loop ? [...points, points[0]] : points, solid };
+}
+
+/**
+ * @param {Body} body
+ * @returns {Vec2[]}
+ */
+function localPointsOf({ points, size, length }) {
+  if (points) return points;
+  if (size) {
+    const [x, y] = [size[0] / 2, size[1] / 2];
+    return [[-x, -y], [x, -y], [x, y], [-x, y]]; // prettier-ignore
+  }
+  return length ? [[-length / 2, 0], [length / 2, 0]] : [[0, 0]]; // prettier-ignore
+}
+
+/**
+ * @param {Link} link
+ * @param {ReadonlyMap<number, Pose>} poses
+ * @returns {[Vec2, Vec2] | undefined}
+ */
+export function endsOf(link, poses) {
+  const from = poses.get(link.a)?.pos;
+  const to = link.b ? poses.get(link.b)?.pos : link.anchor;
+  return from && to && [from, to];
+}
+
+/**
+ * @param {Vec2} point
+ * @param {Vec2} from
+ * @param {Vec2} to
+ */
+export function distanceToSegment(point, from, to) {
+  const [x, y] = minus(point, from);
+  const [dx, dy] = minus(to, from);
+  const part = Math.max(0, Math.min(1, (x * dx + y * dy) / (dx * dx + dy * dy) || 0));
+  return Math.hypot(x - part * dx, y - part * dy);
+}
+
+/**
+ * @param {Vec2} point
+ * @param {Body} body
+ * @param {Pose} pose
+ * @returns {number} 0 inside it.
+ */
+export function distanceToBody(point, body, pose) {
+  const { points, solid } = coreOf(body, pose);
+  let nearest = Infinity;
+  let inside = false;
+  points.forEach((from, i) => {
+    const to = points[i + 1] ?? from;
+    nearest = Math.min(nearest, distanceToSegment(point, from, to));
+    const part = (point[1] - from[1]) / (to[1] - from[1]);
+    const straddles = from[1] > point[1] !== to[1] > point[1];
+    if (straddles && point[0] < from[0] + part * (to[0] - from[0])) inside = !inside;
+  });
+  return solid && inside ? 0 : Math.max(0, nearest - body.radius);
+}
+
+/**
+ * @param {Iterable<Body>} bodies
+ * @returns {Box} Around them, with room to move.
+ */
+export function boxAround(bodies) {
+  /** @type {Box} */
+  const { min, max } = { min: [Infinity, Infinity], max: [-Infinity, -Infinity] };
+  for (const body of bodies) {
+    for (const point of coreOf(body, body).points) {
+      for (const axis of [0, 1]) {
+        min[axis] = Math.min(min[axis], point[axis] - body.radius);
+        max[axis] = Math.max(max[axis], point[axis] + body.radius);
+      }
+    }
+  }
+  if (min[0] > max[0]) return { min: [-8, 0], max: [8, 9] };
+  const room = Math.max(1, 0.15 * distance(min, max));
+  return { min: [min[0] - room, min[1] - room], max: [max[0] + room, max[1] + room] };
+}

@@ -1,0 +1,29 @@
+import { Console } from "./console.js";
+import { watchCursor } from "./cursor.js";
+import { Notices } from "./notices.js";
+import { paceSnapshots } from "./pacing.js";
+import { setUpPlots } from "./plots.js";
+import { watchPointers } from "./pointers.js";
+import { setUpInspector, setUpSummary } from "./readouts.js";
+import { Session } from "./session.js";
+import { setUpSliders } from "./sliders.js";
+import { setUpToolbar } from "./toolbar.js";
+import { View } from "./view.js";
+import { setUpGallery, setUpPicker } from "./worlds.js";
+
+const session = new Session(new Notices());
+session.onJoin(paceSnapshots);
+
+const view = new View(session);
+const useTool = setUpToolbar({ session, view, material: setUpSliders(session) });
+watchPointers(view, useTool);
+watchCursor(view, useTool);
+
+setUpInspector(view);
+setUpSummary(session);
+setUpPlots(session);
+setUpPicker(session);
+setUpGallery(session);
+new Console(session);
+
+session.join();

@@ -1,0 +1,44 @@
+import { find } from "./dom.js";
+
+const FLASH_MS = 4000;
+
+/** A word for the header, and what to say over the world. */
+const STATUSES = {
+  joining: ["Connecting", ""],
+  open: ["Live", ""],
+  away: ["Away", "The server is away. This page will reconnect by itself."],
+  closed: ["Gone", "This world was destroyed. Choose another, or reload to make it again."],
+  refused: ["Refused", ""],
+};
+
+/** Tells the user how the connection stands, and what went wrong. */
+export class Notices {
+  #status = find("#status", HTMLElement);
+  #notice = find("#notice", HTMLElement);
+  #lasting = "";
+  #timer = 0;
+
+  /**
+   * @param {keyof typeof STATUSES} status
+   * @param {string} [reason]
+   */
+  showStatus(status, reason = STATUSES[status][1]) {
+    this.#status.dataset.status = status;
+    this.#status.textContent = STATUSES[status][0];
+    this.#lasting = reason;
+    this.#show(reason);
+  }
+
+  /** @param {string} text */
+  flash(text) {
+    this.#show(text);
+    this.#timer = window.setTimeout(() => this.#show(this.#lasting), FLASH_MS);
+  }
+
+  /** @param {string} text */
+  #show(text) {
+    clearTimeout(this.#timer);
+    this.#notice.textContent = text;
+    this.#notice.hidden = !text;
+  }
+}

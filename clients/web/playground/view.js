@@ -1,0 +1,126 @@
+import { Camera } from "./camera.js";
+import { watchTheme } from "./colors.js";
+import { find } from "./dom.js";
+import { Effects } from "./effects.js";
+import { boxAround, distanceToBody, distanceToSegment, endsOf } from "./geometry.js";
+import { paintWorld } from "./paint.js";
+import { Pen } from "./pen.js";
+import { follow } from "./follow.js";
+/** @import { Body, Frame, Vec2, World } from "../orrery.js" */
+
+/** How far a pointer may miss what it aims at. */
+const REACH_PX = 8;
+
+/** The canvas: when it is drawn, and what is under a point of it. */
+export class View {
+  canvas = find("#canvas", HTMLCanvasElement);
+  camera = new Camera();
+  /** @type {Set<(pen: Pen) => void>} Drawn over the world. */
+  overlays = new Set();
+  /** @type {{ world: World, effects: Effects, frame: Frame } | undefined} */
+  #shown;
+  /** @type {import("./colors.js").Theme | undefined} */
+  #theme;
+  #stale = false;
+
+  /** @param {import("./session.js").Session} session */
+  constructor(session) {
+    session.onJoin((world) => this.#show(world));
+    watchTheme((theme) => {
+      this.#theme = theme;
+      this.redraw();
+    });
+    new ResizeObserver(() => {
+      this.camera.resize(this.canvas.clientWidth, this.canvas.clientHeight);
+      this.#draw();
+    }).observe(this.canvas);
+    this.#watchDensity();
+  }
+
+  /** For a change that does not come from the world. */
+  redraw() {
+    if (this.#stale) return;
+    this.#stale = true;
+    requestAnimationFrame(() => this.#stale && this.#draw());
+  }
+
+  fit() {
+    if (!this.#shown) return;
+    const { settings, bodies } = this.#shown.world;
+    this.camera.fit(settings.bounds || boxAround(bodies.values()));
+    this.redraw();
+  }
+
+  /**
+   * @param {Body} body
+   * @returns {import("../orrery.js").Pose} Where it is drawn.
+   */
+  poseOf(body) {
+    return this.#shown?.frame.poses.get(body.id) ?? body;
+  }
+
+  /**
+   * @param {Vec2} point
+   * @param {(body: Body) => boolean} [wanted]
+   * @returns {Body | undefined} The nearest within reach; of those that hold the point, the one drawn on top.
+   */
+  bodyAt(point, wanted = () => true) {
+    let reach = REACH_PX / this.camera.scale;
+    let found;
+    for (const body of this.#shown?.world.bodies.values() ?? []) {
+      const away = wanted(body) ? distanceToBody(point, body, this.poseOf(body)) : Infinity;
+      if (away <= reach) [found, reach] = [body, away];
+    }
+    return found;
+  }
+
+  /** @param {Vec2} point */
+  linkAt(point) {
+    if (!this.#shown) return undefined;
+    const { world, frame } = this.#shown;
+    return [...world.links.values()].find((link) => {
+      const ends = endsOf(link, frame.poses);
+      return ends && distanceToSegment(point, ...ends) <= REACH_PX / this.camera.scale;
+    });
+  }
+
+  /** @param {World} world */
+  #show(world) {
+    /** @type {Frame} */
+    const first = { time: world.time, poses: world.bodies };
+    const shown = { world, effects: new Effects(world), frame: first };
+    this.#shown = shown;
+    this.fit();
+    follow(world, () => this.camera.isFitted && world.settings.bounds && this.fit());
+    world.onFrame((frame) => {
+      shown.frame = frame;
+      this.#draw();
+    });
+  }
+
+  /** The density changes, with no resize, when the window moves to another screen. */
+  #watchDensity() {
+    const changed = () => {
+      this.redraw();
+      this.#watchDensity();
+    };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true });
+  }
+
+  #draw() {
+    this.#stale = false;
+    const { canvas, camera } = this;
+    const context = canvas.getContext("2d");
+    if (!context || !this.#shown || !this.#theme) return;
+    const [width, height] = [camera.width, camera.height].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
+    context.clearRect(0, 0, camera.width, camera.height);
+
+    const { world, effects, frame } = this.#shown;
+    const pen = new Pen(context, camera, this.#theme);
+    paintWorld(pen, world, frame);
+    effects.paint(pen, frame);
+    for (const overlay of this.overlays) overlay(pen);
+  }
+}

@@ -1,0 +1,78 @@
+// The ways to another world: the picker, the buttons beside it, and the gallery.
+import { choose, find, make, onClick } from "./dom.js";
+import { HOME, worldInUrl, worldOfScene } from "./places.js";
+/** @import { Session } from "./session.js" */
+
+const REFRESH_MS = 3000;
+const WORLDS_MAX = 200;
+
+/** @type {Record<string, string | undefined>} */
+const BLURBS = {
+  toybox: "A bit of everything",
+  demo: "Four balls",
+  rope: "A wrecking ball",
+  cradle: "One in, one out",
+  galton: "A bell curve",
+  billiards: "The break",
+  bridge: "Links that snap",
+  platformer: "A game level",
+  orrery: "Planets in orbit",
+  pile: "10,000 in a heap",
+  swarm: "A gas of 10,000",
+  mixed: "Large and small",
+  cloth: "A net of rods",
+};
+
+/** @param {Session} session */
+export function setUpPicker(session) {
+  const picker = find("#worlds", HTMLSelectElement);
+
+  /** @param {string[]} others */
+  function list(others) {
+    const names = [...new Set([HOME, "main", worldInUrl(), ...others.slice(0, WORLDS_MAX)])].sort();
+    // Replacing the options would close the list under the user's hand, so it is done only when they differ.
+    if (names.join() === [...picker.options].map(({ value }) => value).join()) return;
+    picker.replaceChildren(...names.map((name) => new Option(name, name)));
+    picker.value = worldInUrl();
+  }
+
+  async function refresh() {
+    const reply = document.hidden ? undefined : await session.poll("worlds");
+    if (reply) list(reply.worlds.map(({ world }) => world));
+  }
+
+  list([]);
+  setInterval(refresh, REFRESH_MS);
+  session.onJoin((world) => {
+    picker.value = world.name;
+    refresh();
+  });
+  picker.addEventListener("change", () => session.visit(picker.value));
+  onClick("#go-main", () => session.visit("main"));
+  onClick("#go-new", () => session.visit(`room-${Math.random().toString(36).slice(2, 8)}`));
+}
+
+/** @param {Session} session */
+export function setUpGallery(session) {
+  const gallery = find("#gallery", HTMLElement);
+
+  /** @param {string} scene */
+  function cardOf(scene) {
+    const card = make("button", "");
+    card.value = worldOfScene(scene);
+    card.append(make("b", scene), make("small", BLURBS[scene] ?? ""));
+    card.addEventListener("click", () => {
+      const isHere = session.world?.name === card.value && session.world.status === "open";
+      if (isHere) session.run({ cmd: "reset" });
+      else session.visit(card.value);
+      scrollTo({ top: 0 }); // On a phone, the world is above the gallery.
+    });
+    return card;
+  }
+
+  session.onJoin(async () => {
+    const hello = gallery.hasChildNodes() ? undefined : await session.poll("hello");
+    if (hello) gallery.replaceChildren(...hello.scenes.map(cardOf));
+    choose(gallery, worldInUrl());
+  });
+}
