@@ -68,7 +68,7 @@ static arrival send_response(exchange *self) {
     const span body = {fixed->body, fixed->body ? strlen(fixed->body) : 0};
 
     begin_head(self, fixed->status);
-    if (body.bytes) output_print(self->out, "Content-Type: application/json\r\nContent-Length: %zu\r\n", body.size);
+    if (body.bytes) output_print(self->out, "Content-Type: %s\r\nContent-Length: %zu\r\n", fixed->type, body.size);
     output_print(self->out, "%s\r\n", fixed->headers ? fixed->headers : "");
     if (body.bytes && !(method && strcmp(method, "HEAD") == 0)) output_share(self->out, body, NULL);
     return stays_open(self) ? ARRIVED(NOTHING) : ARRIVED(CLOSE);

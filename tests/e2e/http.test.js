@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import test from "node:test";
 
 import { connectWebSocket, curl, drifters, parseLines, post, RawSocket, request, serve } from "./support/index.js";
@@ -80,6 +81,24 @@ test("the last command of a body that was cut off does not run", async (t) => {
   assert.equal(await bodyCount(server), 1);
 });
 
+test("the playground, the SDK and the schema are served as they are in the source, each with its type", async (t) => {
+  const server = await serve(t);
+  for (const [path, source, type] of [
+    ["/?world=main", "clients/web/index.html", "text/html"],
+    ["/playground/main.js", "clients/web/playground/main.js", "text/javascript"],
+    ["/playground/style.css", "clients/web/playground/style.css", "text/css"],
+    ["/playground/icon.svg", "clients/web/playground/icon.svg", "image/svg+xml"],
+    ["/orrery.js", "clients/js/src/orrery.js", "text/javascript"],
+    ["/orrery/world.js", "clients/js/src/orrery/world.js", "text/javascript"],
+    ["/schema.json", "docs/schema.json", "application/json"],
+  ]) {
+    const { status, headers, body } = await request(server, path);
+    assert.deepEqual([status, headers["content-type"].split(";")[0]], [200, type], path);
+    assert.match(headers["content-security-policy"], /default-src 'self'/);
+    assert.equal(body, await readFile(new URL(`../../${source}`, import.meta.url), "utf8"));
+  }
+});
+
 test("a request that cannot be served gets a status and a reason", async (t) => {
   const server = await serve(t);
   for (const [method, path, status, reason] of [
@@ -91,7 +110,10 @@ test("a request that cannot be served gets a status and a reason", async (t) => 
     ["POST", "/cmd/a.b", 400, /world/],
     ["POST", `/cmd/${"w".repeat(65)}`, 400, /world/],
     ["GET", `/${"x".repeat(3000)}`, 431, /too long/],
-    ...["/", "/metrics", "/orrery.js", "/schema.json"].map((later) => ["GET", later, 501, /not available/]),
+    ["POST", "/", 405, /GET/],
+    ["GET", "/playground/", 404, /playground at \//],
+    ["GET", "/testing.js", 404, /playground at \//],
+    ["GET", "/metrics", 501, /not available/],
   ]) {
     const response = await request(server, path, { method });
     assert.equal(response.status, status, path);
