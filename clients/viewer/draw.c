@@ -1,0 +1,137 @@
+#include "draw.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+enum {
+    BACKGROUND = 0x11151c,
+    SCENERY = 0x5d6778,
+    LINK = 0xaab3c2,
+    GRAB = 0xffffff,
+    TEXT = 0x8b93a1,
+    NOTICE = 0xff8a7a
+};
+static const long palette[] = {0x5aa9e6, 0xf2a65a, 0x7fc8a9, 0xe56b6f, 0xb392e0, 0xe1cf6a};
+
+// In pixels: nothing is drawn thinner than a hairline, and a circle smaller than a speck has no visible turn.
+static const double hairline = 1.5, speck = 4.0;
+
+static void use_colour(cairo_t *pen, long rgb, double opacity) {
+    const double unit = 1 / 255.0;
+    cairo_set_source_rgba(pen, unit * (int)(rgb >> 16), unit * (int)(rgb >> 8 & 255), unit * (int)(rgb & 255), opacity);
+}
+
+static long colour_of(const body *self) {
+    if (self->colour != NO_COLOUR) return self->colour;
+    return self->is_static ? SCENERY : palette[self->id % (sizeof palette / sizeof *palette)];
+}
+
+static orr_pos to_world(const body *self, orr_pos local) {
+    const double c = cos(self->angle), s = sin(self->angle);
+    return (orr_pos){self->pos.x + c * local.x - s * local.y, self->pos.y + s * local.x + c * local.y};
+}
+
+static void trace_line(cairo_t *pen, orr_pos from, orr_pos to) {
+    cairo_move_to(pen, from.x, from.y);
+    cairo_line_to(pen, to.x, to.y);
+}
+
+static void stroke(cairo_t *pen, double width) {
+    cairo_set_line_width(pen, width);
+    cairo_stroke(pen);
+}
+
+/// A spoke shows how it has turned.
+static void draw_circle(cairo_t *pen, const body *self, double pixel) {
+    cairo_arc(pen, self->pos.x, self->pos.y, fmax(self->radius, hairline * pixel), 0, 2 * M_PI);
+    cairo_fill(pen);
+    if (self->is_static || self->radius < speck * pixel) return;
+    use_colour(pen, BACKGROUND, 0.6);
+    trace_line(pen, self->pos, to_world(self, (orr_pos){self->radius, 0}));
+    stroke(pen, hairline * pixel);
+}
+
+/// A round pen as wide as the body's rounding gives a capsule, a thick chain and round corners alike.
+static void draw_outline(cairo_t *pen, const body *self, double pixel) {
+    for (size_t i = 0; i < self->outline_count; i++) {
+        const orr_pos corner = to_world(self, self->outline[i]);
+        cairo_line_to(pen, corner.x, corner.y);
+    }
+    if (self->closed) cairo_close_path(pen);
+    if (self->filled) cairo_fill_preserve(pen);
+    stroke(pen, fmax(2 * self->radius, hairline * pixel));
+}
+
+static void draw_bodies(cairo_t *pen, const mirror *world, double pixel) {
+    for (size_t i = 0; i < world->bodies.count; i++) {
+        const body *each = (const body *)world->bodies.items + i;
+        use_colour(pen, colour_of(each), each->sensor ? 0.35 : 1.0);
+        (each->outline_count > 0 ? draw_outline : draw_circle)(pen, each, pixel);
+    }
+}
+
+static void draw_ties(cairo_t *pen, const mirror *world, const roll *ties, long colour, double pixel) {
+    use_colour(pen, colour, 1.0);
+    for (size_t i = 0; i < ties->count; i++) {
+        const tie *each = (const tie *)ties->items + i;
+        const body *a = mirror_body(world, each->a);
+        const body *b = mirror_body(world, each->b);
+        if (!a) continue;
+        cairo_set_dash(pen, &(double){4 * pixel}, each->elastic ? 1 : 0, 0);
+        trace_line(pen, to_world(a, each->local), b ? b->pos : each->anchor);
+        stroke(pen, hairline * pixel);
+    }
+    cairo_set_dash(pen, NULL, 0, 0);
+}
+
+static void draw_walls(cairo_t *pen, orr_bounds bounds, double pixel) {
+    const orr_pos top_left = {bounds.min.x, bounds.max.y}, bottom_right = {bounds.max.x, bounds.min.y};
+    if (!(bounds.open & ORR_WALL_LEFT)) trace_line(pen, bounds.min, top_left);
+    if (!(bounds.open & ORR_WALL_RIGHT)) trace_line(pen, bottom_right, bounds.max);
+    if (!(bounds.open & ORR_WALL_BOTTOM)) trace_line(pen, bounds.min, bottom_right);
+    if (!(bounds.open & ORR_WALL_TOP)) trace_line(pen, top_left, bounds.max);
+    use_colour(pen, SCENERY, 1.0);
+    stroke(pen, hairline * pixel);
+}
+
+static void draw_text(cairo_t *pen, double y, long colour, const char *text) {
+    use_colour(pen, colour, 1.0);
+    cairo_move_to(pen, 12, y);
+    cairo_show_text(pen, text);
+}
+
+static void draw_captions(cairo_t *pen, const camera *eye, const mirror *world) {
+    char status[100];
+    snprintf(status, sizeof status, "tick %" PRIu64 "    bodies %zu%s", world->tick, world->bodies.count,
+             world->paused ? "    paused" : "");
+    cairo_set_font_size(pen, 13);
+    draw_text(pen, 20, TEXT, status);
+    draw_text(pen, 40, NOTICE, world->notice);
+    draw_text(pen, eye->height - 12, TEXT,
+              "Drag: grab    Space: pause    N: step    R: reset    Wheel: zoom    F: fit");
+}
+
+void draw_frame(cairo_t *pen, const camera *eye, const mirror *world) {
+    use_colour(pen, BACKGROUND, 1.0);
+    cairo_paint(pen);
+    if (!world->begun) {
+        draw_text(pen, 20, TEXT, "Connecting...");
+        return;
+    }
+
+    cairo_save(pen);
+    cairo_translate(pen, eye->width / 2.0, eye->height / 2.0);
+    cairo_scale(pen, eye->scale, -eye->scale);
+    cairo_translate(pen, -eye->centre.x, -eye->centre.y);
+    cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
+    const double pixel = 1 / eye->scale;
+    if (world->bounds.enabled) draw_walls(pen, world->bounds, pixel);
+    draw_ties(pen, world, &world->links, LINK, pixel);
+    draw_bodies(pen, world, pixel);
+    draw_ties(pen, world, &world->grabs, GRAB, pixel);
+    cairo_restore(pen);
+
+    draw_captions(pen, eye, world);
+}

@@ -1,0 +1,259 @@
+#include "mirror.h"
+
+#include <cjson/cJSON.h>
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// ---- Reading JSON. Whatever is missing reads as zero.
+
+static const cJSON *member(const cJSON *object, const char *name) {
+    return cJSON_GetObjectItemCaseSensitive(object, name);
+}
+
+static double number(const cJSON *value) {
+    return cJSON_IsNumber(value) ? value->valuedouble : 0.0;
+}
+
+static uint64_t whole(const cJSON *value) {
+    return number(value) > 0.0 && number(value) < 0x1p63 ? (uint64_t)number(value) : 0;
+}
+
+static const char *text(const cJSON *value) {
+    return cJSON_IsString(value) ? value->valuestring : "";
+}
+
+static bool says(const cJSON *value, const char *word) {
+    return strcmp(text(value), word) == 0;
+}
+
+static orr_pos point(const cJSON *value) {
+    return (orr_pos){number(cJSON_GetArrayItem(value, 0)), number(cJSON_GetArrayItem(value, 1))};
+}
+
+static long colour(const cJSON *value) {
+    const char *hex = text(value);
+    const bool well_formed = hex[0] == '#' && strlen(hex) == 7 && strspn(hex + 1, "0123456789abcdefABCDEF") == 6;
+    return well_formed ? strtol(hex + 1, NULL, 16) : NO_COLOUR;
+}
+
+static void *resized(void *block, size_t size) {
+    block = realloc(block, size);
+    if (!block) errx(EXIT_FAILURE, "out of memory");
+    return block;
+}
+
+// ---- The kinds of thing
+
+static void add_corner(body *self, double x, double y) {
+    self->outline = resized(self->outline, (self->outline_count + 1) * sizeof *self->outline);
+    self->outline[self->outline_count++] = (orr_pos){x, y};
+}
+
+static void read_outline(body *self, const cJSON *json) {
+    const cJSON *shape = member(json, "shape");
+    self->filled = says(shape, "box") || says(shape, "polygon");
+    self->closed = self->filled || cJSON_IsTrue(member(json, "loop"));
+    if (says(shape, "box")) {
+        const orr_pos size = point(member(json, "size"));
+        add_corner(self, -size.x / 2, -size.y / 2);
+        add_corner(self, size.x / 2, -size.y / 2);
+        add_corner(self, size.x / 2, size.y / 2);
+        add_corner(self, -size.x / 2, size.y / 2);
+    } else if (says(shape, "capsule")) {
+        add_corner(self, -number(member(json, "length")) / 2, 0.0);
+        add_corner(self, number(member(json, "length")) / 2, 0.0);
+    }
+    const cJSON *each;
+    cJSON_ArrayForEach(each, member(json, "points")) {
+        add_corner(self, point(each).x, point(each).y);
+    }
+}
+
+static void read_motion(body *self, const cJSON *json) {
+    self->pos = point(member(json, "pos"));
+    self->angle = number(member(json, "angle"));
+}
+
+static void read_body(void *item, const cJSON *json) {
+    body *self = item;
+    *self = (body){
+        .id = whole(member(json, "id")),
+        .is_static = says(member(json, "type"), "static"),
+        .radius = number(member(json, "radius")),
+        .sensor = cJSON_IsTrue(member(json, "sensor")),
+        .colour = colour(member(member(json, "data"), "color")),
+    };
+    read_motion(self, json);
+    read_outline(self, json);
+}
+
+static void read_link(void *item, const cJSON *json) {
+    *(tie *)item = (tie){
+        .id = whole(member(json, "id")),
+        .a = whole(member(json, "a")),
+        .b = whole(member(json, "b")),
+        .anchor = point(member(json, "anchor")),
+        .elastic = says(member(json, "kind"), "spring"),
+    };
+}
+
+static void read_grab(void *item, const cJSON *json) {
+    *(tie *)item = (tie){
+        .id = whole(member(json, "id")),
+        .a = whole(member(json, "body")),
+        .local = point(member(json, "local")),
+        .anchor = point(member(json, "to")),
+        .elastic = true,
+    };
+}
+
+static void release_body(void *item) {
+    free(((body *)item)->outline);
+}
+
+/// Each kind of item begins with its id.
+typedef struct kind {
+    const char *plural;
+    size_t size;
+    void (*read)(void *item, const cJSON *json);
+    void (*release)(void *item); ///< May be NULL.
+} kind;
+
+static const kind body_kind = {"bodies", sizeof(body), read_body, release_body};
+static const kind link_kind = {"links", sizeof(tie), read_link, NULL};
+static const kind grab_kind = {"grabs", sizeof(tie), read_grab, NULL};
+
+// ---- Rolls
+
+static void *item_at(const roll *self, const kind *of, size_t index) {
+    return (char *)self->items + index * of->size;
+}
+
+/// @return Whether the id is there. `index` is where it is, or belongs.
+static bool find(const roll *self, const kind *of, uint64_t id, size_t *index) {
+    *index = 0;
+    for (size_t end = self->count; *index < end;) {
+        const size_t middle = (*index + end) / 2;
+        if (*(uint64_t *)item_at(self, of, middle) < id) {
+            *index = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return *index < self->count && *(uint64_t *)item_at(self, of, *index) == id;
+}
+
+static void put(roll *self, const kind *of, const cJSON *json) {
+    size_t index;
+    if (!find(self, of, whole(member(json, "id")), &index)) {
+        if (self->count == self->room) {
+            self->room = 2 * self->room + 16;
+            self->items = resized(self->items, self->room * of->size);
+        }
+        memmove(item_at(self, of, index + 1), item_at(self, of, index), (self->count++ - index) * of->size);
+    } else if (of->release) {
+        of->release(item_at(self, of, index));
+    }
+    of->read(item_at(self, of, index), json);
+}
+
+static void strike(roll *self, const kind *of, size_t index) {
+    if (of->release) of->release(item_at(self, of, index));
+    memmove(item_at(self, of, index), item_at(self, of, index + 1), (--self->count - index) * of->size);
+}
+
+static void clear(roll *self, const kind *of) {
+    while (self->count > 0) strike(self, of, self->count - 1);
+    free(self->items);
+    *self = (roll){0};
+}
+
+static void amend(roll *self, const kind *of, const cJSON *event) {
+    const cJSON *each;
+    cJSON_ArrayForEach(each, member(member(event, "removed"), of->plural)) {
+        size_t index;
+        if (find(self, of, whole(each), &index)) strike(self, of, index);
+    }
+    cJSON_ArrayForEach(each, member(event, of->plural)) {
+        put(self, of, each);
+    }
+}
+
+body *mirror_body(const mirror *self, orr_body_id id) {
+    size_t index;
+    return find(&self->bodies, &body_kind, id, &index) ? item_at(&self->bodies, &body_kind, index) : NULL;
+}
+
+void mirror_free(mirror *self) {
+    clear(&self->bodies, &body_kind);
+    clear(&self->links, &link_kind);
+    clear(&self->grabs, &grab_kind);
+}
+
+// ---- Messages
+
+static void apply_settings(mirror *self, const cJSON *settings) {
+    const cJSON *json = member(settings, "bounds");
+    orr_bounds bounds = {cJSON_IsObject(json), 0, point(member(json, "min")), point(member(json, "max"))};
+    const cJSON *each;
+    cJSON_ArrayForEach(each, member(json, "open")) {
+        bounds.open |= says(each, "left")     ? ORR_WALL_LEFT
+                       : says(each, "right")  ? ORR_WALL_RIGHT
+                       : says(each, "bottom") ? ORR_WALL_BOTTOM
+                                              : ORR_WALL_TOP;
+    }
+    const orr_bounds old = self->bounds;
+    self->reshaped |= !self->begun || bounds.min.x != old.min.x || bounds.min.y != old.min.y ||
+                      bounds.max.x != old.max.x || bounds.max.y != old.max.y;
+    self->bounds = bounds;
+    self->paused = cJSON_IsTrue(member(settings, "paused"));
+    self->begun = true;
+}
+
+static void apply_change(mirror *self, const cJSON *event) {
+    if (member(event, "settings")) apply_settings(self, member(event, "settings"));
+    amend(&self->bodies, &body_kind, event);
+    amend(&self->links, &link_kind, event);
+    amend(&self->grabs, &grab_kind, event);
+}
+
+static void apply_snapshot(mirror *self, const cJSON *event) {
+    const cJSON *each;
+    cJSON_ArrayForEach(each, member(event, "bodies")) {
+        body *found = mirror_body(self, whole(member(each, "id")));
+        if (found) read_motion(found, each);
+    }
+}
+
+static bool end_with(mirror *self, const char *reason) {
+    snprintf(self->notice, sizeof self->notice, "%s", reason);
+    return false;
+}
+
+static bool apply_message(mirror *self, const cJSON *message) {
+    const cJSON *event = member(message, "event");
+    const cJSON *error = member(message, "error");
+    const char *complaint = text(member(error, "message"));
+    if (!message) return end_with(self, "the server sent something that is not JSON");
+    if (says(event, "destroyed")) return end_with(self, "the world was destroyed");
+    if (error && (says(event, "closing") || member(message, "id"))) return end_with(self, complaint);
+
+    // A press that misses every body is not worth a notice.
+    const bool missed = says(member(error, "code"), "not_found");
+    if (!event && !missed) snprintf(self->notice, sizeof self->notice, "%s", complaint);
+    if (member(message, "tick")) self->tick = whole(member(message, "tick"));
+    if (says(event, "world")) mirror_free(self);
+    if (says(event, "world") || says(event, "change")) apply_change(self, message);
+    if (says(event, "snapshot")) apply_snapshot(self, message);
+    self->changed = true;
+    return true;
+}
+
+bool mirror_apply(mirror *self, const char *json, size_t size) {
+    cJSON *message = cJSON_ParseWithLength(json, size);
+    const bool goes_on = apply_message(self, message);
+    cJSON_Delete(message);
+    return goes_on;
+}

@@ -1,0 +1,53 @@
+/// The viewer's copy of a world, kept up to date from a subscription's messages.
+#ifndef ORRERY_VIEWER_MIRROR_H
+#define ORRERY_VIEWER_MIRROR_H
+
+#include <orrery/orrery.h>
+
+enum { NO_COLOUR = -1 };
+
+typedef struct body {
+    orr_body_id id;
+    orr_pos pos;
+    double angle, radius;
+    orr_pos *outline;     ///< In its own frame. The body is all within `radius` of it, and inside it if `filled`.
+    size_t outline_count; ///< 0 for a circle or a particle.
+    bool closed, filled, sensor, is_static;
+    long colour; ///< 0xRRGGBB from `data.color`, or NO_COLOUR.
+} body;
+
+/// A link or a grab: a line from a point on one body to another body's centre, or to a point in the world.
+typedef struct tie {
+    uint64_t id;
+    orr_body_id a, b;
+    orr_pos local, anchor;
+    bool elastic;
+} tie;
+
+/// Bodies or ties, in id order.
+typedef struct roll {
+    void *items;
+    size_t count, room;
+} roll;
+
+typedef struct mirror {
+    roll bodies, links, grabs;
+    orr_bounds bounds;
+    uint64_t tick;
+    bool paused;
+    bool begun;       ///< The world has been described.
+    bool changed;     ///< Set by any news, for the reader to clear.
+    bool reshaped;    ///< The same, for the first description and for new bounds.
+    char notice[400]; ///< Why the latest command was refused, or why the subscription is over.
+} mirror;
+
+/// Takes in one reply or event. A command that the subscription cannot do without is marked by having an `id`.
+/// @return False, with `notice` set, if the subscription is over.
+bool mirror_apply(mirror *self, const char *json, size_t size);
+
+/// NULL if there is none.
+body *mirror_body(const mirror *self, orr_body_id id);
+
+void mirror_free(mirror *self);
+
+#endif

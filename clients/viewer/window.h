@@ -1,0 +1,9 @@
+#ifndef ORRERY_VIEWER_WINDOW_H
+#define ORRERY_VIEWER_WINDOW_H
+
+#include "source.h"
+
+/// Shows a world until the window is closed. @return False, after a complaint, if it ended any other way.
+bool window_show(source *feed, const char *name);
+
+#endif
