@@ -2,23 +2,20 @@
 
 #include <string.h>
 
-// A binary snapshot is this mark, which UTF-8 never has; its size in 32 bits, low byte first; itself; and a newline.
-enum { BINARY_MARK = 0xFF, BINARY_HEADER = 5 };
-
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
 static inbox_result take_binary(byte_queue *queue, orr_message *message) {
-    if (orr_bytes_held(queue) <= BINARY_HEADER) return INBOX_PARTIAL;
+    if (orr_bytes_held(queue) <= ORR_BINARY_PREFIX_SIZE) return INBOX_PARTIAL;
     const unsigned char *header = (unsigned char *)queue->bytes + queue->front;
     const size_t size = header[1] | (size_t)header[2] << 8 | (size_t)header[3] << 16 | (size_t)header[4] << 24;
-    if (orr_bytes_held(queue) - BINARY_HEADER <= size) return INBOX_PARTIAL;
+    if (orr_bytes_held(queue) - ORR_BINARY_PREFIX_SIZE <= size) return INBOX_PARTIAL;
 
-    char *payload = queue->bytes + queue->front + BINARY_HEADER;
+    char *payload = queue->bytes + queue->front + ORR_BINARY_PREFIX_SIZE;
     if (payload[size] != '\n') return INBOX_FOREIGN;
     payload[size] = '\0';
-    queue->front += BINARY_HEADER + size + 1;
+    queue->front += ORR_BINARY_PREFIX_SIZE + size + 1;
     *message = (orr_message){.kind = ORR_MESSAGE_BINARY, .bytes = payload, .size = size};
     return INBOX_MESSAGE;
 }
@@ -48,7 +45,7 @@ inbox_result orr_inbox_take(inbox *self, orr_message *message) {
     if (orr_bytes_held(&self->queue) == 0) return INBOX_PARTIAL;
     switch ((unsigned char)self->queue.bytes[self->queue.front]) {
     case '{': return take_line(self, message);
-    case BINARY_MARK: return take_binary(&self->queue, message);
+    case ORR_BINARY_MARK: return take_binary(&self->queue, message);
     default: return INBOX_FOREIGN;
     }
 }

@@ -11,6 +11,8 @@
 extern "C" {
 #endif
 
+#include <orrery/binary.h>
+
 typedef struct orr_client orr_client;
 
 /// Begins to connect; commands may be sent at once. Only looking up a host's name can block, and an address such as
@@ -34,7 +36,7 @@ void orr_client_finish(orr_client *client);
 typedef enum orr_message_kind {
     ORR_MESSAGE_REPLY,  ///< Each command gets one, in the order sent.
     ORR_MESSAGE_EVENT,  ///< Such as a snapshot in JSON.
-    ORR_MESSAGE_BINARY, ///< A snapshot in the binary format.
+    ORR_MESSAGE_BINARY, ///< A snapshot in the binary format, for orr_binary_decode.
 } orr_message_kind;
 
 typedef struct orr_message {

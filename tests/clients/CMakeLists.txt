@@ -1,0 +1,15 @@
+orrery_cmocka_test(clients_c SOURCES test_client.c LIBRARIES orrery_client)
+target_compile_definitions(clients_c PRIVATE _DEFAULT_SOURCE)
+
+# Built here as well as from an installation, to have the project's warnings and sanitizers.
+foreach(example drop game_loop)
+    add_executable(example_${example} ${PROJECT_SOURCE_DIR}/examples/native/${example}.c)
+    target_link_libraries(example_${example} PRIVATE orrery orrery_client)
+    orrery_strict(example_${example})
+endforeach()
+
+orrery_node_tests(clients SUITES send examples ENVIRONMENT ORRERY_EXAMPLES=${CMAKE_CURRENT_BINARY_DIR})
+if(TARGET orrery_viewer)
+    # Xlib and fontconfig keep memory to the end.
+    orrery_node_tests(clients SUITES viewer ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+endif()
