@@ -73,8 +73,11 @@ function value(field, table, byAxis) {
 
 /** @param {Field} field @param {Table} table @param {boolean} byAxis */
 function property(field, table, byAxis) {
-  const literals = [field.orZero && [0], field.orTrue && [true], field.orFalse && [false], !field.required && [null]];
-  const allowed = literals.flatMap((literal) => literal || []);
+  const allowed = [];
+  if (field.orZero) allowed.push(0);
+  if (field.orTrue) allowed.push(true);
+  if (field.orFalse) allowed.push(false);
+  if (!field.required) allowed.push(null);
   const anyOf = [value(field, table, byAxis), ...(allowed.length > 0 ? [{ enum: allowed }] : [])];
   return { description: explain(field), anyOf };
 }
@@ -97,7 +100,10 @@ function commandSchema({ name, summary, example, fields, byAxis }, table) {
   return { description: summary, examples: [JSON.parse(example)], ...own, properties };
 }
 
-/** With `if` in place of `oneOf`, a validator's complaint is about the command that was meant. @param {Command[]} commands */
+/**
+ * With `if` in place of `oneOf`, a validator's complaint is about the command that was meant.
+ * @param {Command[]} commands
+ */
 function anyCommand(commands) {
   return {
     type: "object",

@@ -73,7 +73,11 @@ function givenObject(fields) {
   return `{\n${members.join("")}}`;
 }
 
-/** Says once what a command has in common with an entry of `bodies` or `links`. @param {Command} command @param {Table} table */
+/**
+ * Says only once what a command has in common with an entry of `bodies` or `links`.
+ * @param {Command} command
+ * @param {Table} table
+ */
 function fieldsType({ fields, byAxis }, table) {
   const parts = ["SharedFields"];
   let own = fields;

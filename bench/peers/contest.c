@@ -7,8 +7,7 @@
 enum { WALLS_MAX = 4 };
 static const double wall_thickness = 10.0; // m. Thick, so that no engine loses a ball through it.
 
-void require(bool holds, const char *complaint) {
-    if (holds) return;
+_Noreturn void give_up(const char *complaint) {
     fprintf(stderr, "compare: %s\n", complaint);
     exit(EXIT_FAILURE);
 }

@@ -39,7 +39,10 @@ void contest_judge(contest *match);
 /// Prints the outcome as one line of JSON, like `orrery bench --json`, and frees the contest.
 void contest_close(contest *match, double cpu_seconds_stepping);
 
-/// Exits with a complaint unless `holds`.
-void require(bool holds, const char *complaint);
+_Noreturn void give_up(const char *complaint);
+
+static inline void require(bool holds, const char *complaint) {
+    if (!holds) give_up(complaint);
+}
 
 #endif

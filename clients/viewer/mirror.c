@@ -13,7 +13,7 @@ static const cJSON *member(const cJSON *object, const char *name) {
 }
 
 static double number(const cJSON *value) {
-    return cJSON_IsNumber(value) ? value->valuedouble : 0.0;
+    return cJSON_IsNumber(value) ? cJSON_GetNumberValue(value) : 0.0;
 }
 
 static uint64_t whole(const cJSON *value) {
@@ -21,7 +21,8 @@ static uint64_t whole(const cJSON *value) {
 }
 
 static const char *text(const cJSON *value) {
-    return cJSON_IsString(value) ? value->valuestring : "";
+    const char *string = cJSON_GetStringValue(value);
+    return string ? string : "";
 }
 
 static bool says(const cJSON *value, const char *word) {
