@@ -1,0 +1,18 @@
+# Every build compiles the targets, so that they keep up with the code. Only tests/fuzz/run links them with libFuzzer.
+add_library(fuzz_support OBJECT connection.c fuzz.c rig.c)
+target_include_directories(fuzz_support PUBLIC . ${CJSON_INCLUDE_DIR})
+target_link_libraries(fuzz_support PUBLIC orrery_wire ${CJSON_LIBRARY} z)
+orrery_strict(fuzz_support)
+
+file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
+foreach(source IN LISTS targets)
+    cmake_path(GET source STEM name)
+    if(ORRERY_SANITIZE MATCHES fuzzer)
+        add_executable(fuzz_${name} ${source})
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT ${source})
+    endif()
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
+    orrery_strict(fuzz_${name})
+endforeach()

@@ -1,0 +1,52 @@
+/// What the fuzz targets share. Each target is one file, which defines the first two functions.
+#ifndef ORRERY_TESTS_FUZZ_H
+#define ORRERY_TESTS_FUZZ_H
+
+#include "util/buffer.h"
+
+#include <protocol/protocol.h>
+
+/// Tries one input, and aborts if the code under test breaks a promise.
+void fuzz_try(span input);
+
+/// Gives good inputs to fuzz_seed. They are made at each run, so they follow the formats as those change.
+void fuzz_sow(void);
+
+void fuzz_seed(span input);
+
+#define REQUIRE(promise) ((promise) ? (void)0 : fuzz_fail(__FILE__, __LINE__, #promise))
+_Noreturn void fuzz_fail(const char *file, int line, const char *promise);
+
+void fuzz_append(buffer *to, const void *bytes, size_t size);
+
+/// Takes the first byte off an input, to choose how the rest is used. 0 if there is none.
+unsigned fuzz_take_byte(span *input);
+
+// ---- A hub, with limits low enough that no input takes long
+
+/// Commands that leave `main` with one of everything, awake and in contact.
+extern const span fuzz_busy_script;
+
+typedef struct rig {
+    proto_limits limits;
+    proto_hub *hub;
+    proto_session *session;
+    size_t commands, replies;
+    buffer last_reply;
+    buffer binary_snapshots; ///< With their framing.
+} rig;
+
+/// Its `main` is paused, and built from `scene` if that has any bytes. @return False if the scene is refused.
+bool rig_open(rig *self, span scene);
+void rig_close(rig *self);
+
+/// Runs a script to its end. Each command must get one reply, and each message must be JSON or a binary snapshot.
+void rig_run(rig *self, span script);
+
+/// Whether the last reply was `ok`.
+bool rig_succeeded(const rig *self);
+
+/// The `scene` that `save` gives, in a buffer for the caller to free.
+buffer rig_save(rig *self);
+
+#endif

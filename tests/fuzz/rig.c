@@ -1,0 +1,93 @@
+#include "fuzz.h"
+
+#include <cjson/cJSON.h>
+#include <protocol/binary.h>
+
+#include <string.h>
+
+static const char busy_script[] =
+    "{\"cmd\":\"configure\",\"bounds\":{\"min\":[-4,0],\"max\":[4,9]}}\n"
+    "{\"cmd\":\"add\",\"bodies\":[{\"pos\":[0,0.5],\"name\":\"ball\",\"data\":[1]},{\"pos\":[0.2,1.5],\"spin\":3},"
+    "{\"shape\":\"particle\",\"pos\":[2,5]},{\"shape\":\"box\",\"type\":\"static\",\"sensor\":true,\"pos\":[0,1]},"
+    "{\"shape\":\"chain\",\"points\":[[-4,2],[-3,1],[-1,0]]},{\"shape\":\"capsule\",\"type\":\"kinematic\",\"spin\":1}]"
+    "}\n"
+    "{\"cmd\":\"link\",\"links\":[{\"a\":3,\"anchor\":[1,6]},{\"a\":2,\"b\":3,\"frequency\":2}]}\n"
+    "{\"cmd\":\"grab\",\"body\":2,\"to\":[1,2]}\n"
+    "{\"cmd\":\"step\",\"ticks\":3}\n";
+const span fuzz_busy_script = {busy_script, sizeof busy_script - 1};
+
+bool rig_open(rig *self, span scene) {
+    proto_hub_def def = proto_hub_def_default();
+    def.limits.bodies = def.limits.links = 40;
+    def.limits.step_ticks = 8;
+    def.limits.worlds = 3;
+    def.limits.memory_bytes = 32 << 20;
+    def.paused = def.clockless = true;
+    def.script = scene.size > 0 ? scene.bytes : NULL;
+    def.script_size = scene.size;
+
+    proto_failure failure;
+    *self = (rig){.limits = def.limits, .hub = proto_hub_create(&def, &failure)};
+    REQUIRE(self->hub || failure.message[0]);
+    if (self->hub) self->session = proto_session_open(self->hub, &(proto_session_def){0});
+    return self->hub != NULL;
+}
+
+void rig_close(rig *self) {
+    proto_session_close(self->session);
+    proto_hub_destroy(self->hub);
+    buffer_free(&self->last_reply);
+    buffer_free(&self->binary_snapshots);
+}
+
+static void receive(rig *self, const char *text, size_t size) {
+    if ((uint8_t)text[0] == ORR_BINARY_MARK) {
+        fuzz_append(&self->binary_snapshots, text, size + 1);
+        return;
+    }
+    REQUIRE(memchr(text, '\n', size + 1) == text + size);
+    cJSON *json = cJSON_ParseWithOpts(text, NULL, true);
+    REQUIRE(json);
+    if (!cJSON_HasObjectItem(json, "event")) {
+        self->replies++;
+        buffer_free(&self->last_reply);
+        fuzz_append(&self->last_reply, text, size + sizeof "\n");
+    }
+    cJSON_Delete(json);
+}
+
+static void run_command(rig *self, const proto_text *text) {
+    self->commands++;
+    proto_session_submit(self->session, proto_parse(&self->limits, text));
+    for (bool busy = true; busy; busy = proto_hub_busy(self->hub)) {
+        proto_hub_work(self->hub);
+        for (proto_message *message; (message = proto_session_take(self->session));) {
+            size_t size = 0;
+            const char *bytes = proto_message_text(message, &size);
+            receive(self, bytes, size);
+            proto_message_release(message);
+        }
+    }
+    REQUIRE(self->replies == self->commands || proto_session_state(self->session) == PROTO_SESSION_DROPPED);
+}
+
+void rig_run(rig *self, span script) {
+    proto_splitter *splitter = proto_splitter_create(PROTO_SCRIPT, self->limits.message_bytes);
+    proto_text text;
+    while (proto_splitter_feed(splitter, &script.bytes, &script.size, &text)) run_command(self, &text);
+    if (proto_splitter_finish(splitter, &text)) run_command(self, &text);
+    proto_splitter_destroy(splitter);
+}
+
+bool rig_succeeded(const rig *self) {
+    return strncmp(buffer_unread(&self->last_reply).bytes, "{\"ok\":true", strlen("{\"ok\":true")) == 0;
+}
+
+buffer rig_save(rig *self) {
+    rig_run(self, SPAN_OF("{\"cmd\":\"save\"}"));
+    REQUIRE(rig_succeeded(self));
+    const char *start = strstr(buffer_unread(&self->last_reply).bytes, "\"scene\":") + strlen("\"scene\":");
+    buffer scene = {0};
+    fuzz_append(&scene, start, strlen(start) - strlen("}\n"));
+    return scene;
+}
