@@ -11,7 +11,7 @@ import { addWorlds, smallPile } from "./many.js";
 /** @import { Options } from "../load.js" */
 /** @import { Server } from "../servers.js" */
 
-const [TICK_MS, PROBES, RUNS, WORLDS_MAX] = [1000 / 60, 4, 5, 9000];
+const [TICK_MS, PROBES, RUNS, WORLDS_MIN, WORLDS_MAX] = [1000 / 60, 4, 5, 150, 9000];
 
 /**
  * Starts a few worlds like the rest, out of step with each other.
@@ -47,22 +47,29 @@ async function probeBare(server) {
   return samples;
 }
 
-/** Adds worlds, a seventh more at a time, until most ticks are later than the next one is due. @param {Options} options */
+/** @param {number[]} samples @returns {Promise<boolean>} Whether most ticks come before the next is due, in two tries. */
+async function keepsUp(samples) {
+  for (let tries = 0; tries < 2; tries++) {
+    samples.length = 0;
+    await delay(600);
+    if (median(samples) < TICK_MS) return true;
+  }
+  return false;
+}
+
+/** Adds worlds, a seventh more at a time, until it falls behind. @param {Options} options */
 async function findCapacity(options) {
   const [server, crowd] = [await startOrrery(options), new Crowd()];
   const samples = await probeOrrery(server);
   let held = 0;
-  for (let count = 350; count <= WORLDS_MAX; count = Math.round((count * 8) / 7)) {
+  for (let count = WORLDS_MIN; count <= WORLDS_MAX; count = Math.round((count * 8) / 7)) {
     await addWorlds(server, crowd, count, {});
-    await delay(300);
-    samples.length = 0;
-    await delay(700);
-    if (!(median(samples) < TICK_MS)) break;
+    if (!(await keepsUp(samples))) break;
     held = count;
   }
   crowd.leave();
   await server.stop();
-  if (held === 0) throw new Error("the server cannot hold 350 worlds here; choose a load with --count");
+  if (held === 0) throw new Error(`the server cannot hold ${WORLDS_MIN} worlds here; choose a load with --count`);
   row("it holds", `${held} worlds`);
   return held;
 }
