@@ -3,7 +3,8 @@ import { describeQuality, figure } from "./report.js";
 
 /** @import { Entry, Result } from "./report.js" */
 
-const WIDTH = 900;
+const WIDTH_MIN = 720;
+const LETTER = 6.5; // A generous mean width.
 const MARGIN = 20;
 const HEADER = 56;
 const ROW = 20;
@@ -51,12 +52,15 @@ function panel({ title, entries }, top) {
 
 /** @param {string} method @param {Result[]} results */
 export function chart(method, results) {
+  const qualities = results.flatMap(({ entries }) => entries.map(describeQuality));
+  const letters = Math.max(...qualities.map(({ length }) => length));
+  const width = Math.max(WIDTH_MIN, Math.ceil(QUALITY_LEFT + LETTER * letters) + MARGIN);
   const panelHeight = PANEL_TITLE + ROW * results[0].entries.length;
   const height = HEADER + panelHeight * results.length + MARGIN;
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`,
     `<style>${STYLE}\n</style>`,
-    `<rect class="paper" width="${WIDTH}" height="${height}" rx="8"/>`,
+    `<rect class="paper" width="${width}" height="${height}" rx="8"/>`,
     text(MARGIN, 32, "Time for a tick (shorter is better), and the quality of the same run", "title"),
     text(MARGIN, 52, method, "faint"),
     ...results.flatMap((result, i) => panel(result, HEADER + panelHeight * i)),
