@@ -1,4 +1,5 @@
 #include "edit.h"
+#include "step.h"
 
 orr_body_def orr_body_def_default(void) {
     return (orr_body_def){.radius = ORR_UNSET,
@@ -130,13 +131,18 @@ static double between_walls(double x, double low, double high, bool low_open, bo
     return high_open ? x : mind(x, maxd(high, -ORR_COORD_MAX));
 }
 
-orr_pos orr_inside_walls(const orr_bounds *bounds, orr_pos pos, float radius) {
-    if (!bounds->enabled) return pos;
-    const double r = (double)radius;
+static orr_pos clear_of_walls(const orr_bounds *bounds, orr_pos pos, double by) {
     const uint8_t open = bounds->open;
     return (orr_pos){
-        between_walls(pos.x, bounds->min.x + r, bounds->max.x - r, open & ORR_WALL_LEFT, open & ORR_WALL_RIGHT),
-        between_walls(pos.y, bounds->min.y + r, bounds->max.y - r, open & ORR_WALL_BOTTOM, open & ORR_WALL_TOP)};
+        between_walls(pos.x, bounds->min.x + by, bounds->max.x - by, open & ORR_WALL_LEFT, open & ORR_WALL_RIGHT),
+        between_walls(pos.y, bounds->min.y + by, bounds->max.y - by, open & ORR_WALL_BOTTOM, open & ORR_WALL_TOP)};
+}
+
+orr_pos orr_inside_walls(const orr_bounds *bounds, orr_pos pos, float radius) {
+    if (!bounds->enabled) return pos;
+    const orr_pos pressed = clear_of_walls(bounds, pos, (double)(radius - 1.25f * orr_core_depth(radius)));
+    const orr_pos clear = clear_of_walls(bounds, pos, (double)radius);
+    return (orr_pos){pressed.x == pos.x ? pos.x : clear.x, pressed.y == pos.y ? pos.y : clear.y};
 }
 
 /// The mass that a def gives, before it is held to the range.
@@ -162,7 +168,7 @@ static orr_status accept_def(orr_world *world, const orr_body_def *def, const or
     return orr_fits_outline(world, clean) ? ORR_OK : ORR_NEEDS_ROOM;
 }
 
-static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def, bool may_move_inside) {
+static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def) {
     orr_body *body = &world->body[slot];
     body->def = *def;
     body->def.mass = (float)clampd(mass_of(def, body->outline), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
@@ -173,8 +179,7 @@ static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def, 
     const bool dynamic = def->type == ORR_DYNAMIC;
     const bool turns = !dynamic || (def->shape != ORR_PARTICLE && !def->fixed_rotation);
     const orr_pos pos = pos_add(def->pos, (orr_pos){0});
-    world->pos[slot] =
-        dynamic && may_move_inside ? orr_inside_walls(&world->tally.settings.bounds, pos, def->radius) : pos;
+    world->pos[slot] = dynamic ? orr_inside_walls(&world->tally.settings.bounds, pos, def->radius) : pos;
     world->motion[slot] = (orr_motion){.angle = orr_wrap_angle((double)def->angle)};
     if (def->type != ORR_STATIC) {
         world->motion[slot].vel = vec_add(def->vel, (orr_vec2){0});
@@ -198,7 +203,7 @@ orr_status orr_body_add(orr_world *world, const orr_body_def *def, orr_body_id *
     const uint32_t slot = orr_append_slot(world, *id);
     world->body[slot].outline = orr_take_outline(world, &clean);
     world->tally.bodies++;
-    write_def(world, slot, &clean, true);
+    write_def(world, slot, &clean);
     return orr_end_change(world);
 }
 
@@ -263,11 +268,8 @@ orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *de
         orr_retire_outline(world, old);
     }
     if (clean.type != ORR_DYNAMIC) orr_drop_grabs(world, slot);
-    // A body that rests on a wall is a little way into it, and an edit of something else must not lift it.
-    const bool placed = clean.pos.x != before.pos.x || clean.pos.y != before.pos.y ||
-                        clean.radius != before.bulk.radius || (before.flags & BODY_FIXED);
     world->tally.awake -= before.awake;
-    write_def(world, slot, &clean, placed);
+    write_def(world, slot, &clean);
     note_edit(world, slot, &before, reshaped);
     return orr_end_change(world);
 }

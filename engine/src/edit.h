@@ -19,7 +19,8 @@ void orr_refresh_body(orr_world *world, uint32_t slot);
 /// Appends a slot that holds a point.
 uint32_t orr_append_slot(orr_world *world, orr_body_id id);
 
-/// Where the walls let a dynamic body of that radius be.
+/// The nearest place inside the walls for a dynamic body; but `pos` itself if it is only as far into one as a load can
+/// press it, so that a body that is read and added again is exactly where it was.
 orr_pos orr_inside_walls(const orr_bounds *bounds, orr_pos pos, float radius);
 
 /// Removes a body with its links and grabs. There must be room to journal each, and the caller tells of it.

@@ -125,7 +125,7 @@ static void queue_first_impacts(orr_world *world) {
         uint64_t eight_packs;
         memcpy(&eight_packs, world->suspects.at + i, sizeof eight_packs);
         if (i + 8 <= world->round_packs && eight_packs == 0) i += 7;
-        const orr_pack *pack = &world->packs.at[i];
+        const orr_pack *pack = &world->solver.packs[i];
         for (unsigned suspects = world->suspects.at[i]; suspects != 0;) {
             const uint32_t lane = take_bit(&suspects);
             look_at_contact(world, orr_slot_in(pack->a[lane]), orr_slot_in(pack->b[lane]), 0);

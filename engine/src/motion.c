@@ -171,9 +171,7 @@ static void travel(orr_world *world, uint32_t slot) {
 
 /// Sweeps keep a body out of the walls. This holds even when it is squeezed against one with no way out.
 static void keep_inside(orr_world *world, uint32_t slot) {
-    const float radius = world->bulk[slot].radius;
-    const orr_pos inside =
-        orr_inside_walls(&world->tally.settings.bounds, world->pos[slot], radius - 1.25f * orr_core_depth(radius));
+    const orr_pos inside = orr_inside_walls(&world->tally.settings.bounds, world->pos[slot], world->bulk[slot].radius);
     if (inside.x == world->pos[slot].x && inside.y == world->pos[slot].y) return;
     world->pos[slot] = inside;
     orr_refresh_body(world, slot);

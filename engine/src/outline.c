@@ -51,6 +51,9 @@ const char *orr_outline_fault(const orr_body_def *def) {
     for (uint32_t i = 0; i < count; i++) {
         const orr_pos point = pos_of(def->points[i]);
         if (!(fabs(point.x) <= ORR_COORD_MAX && fabs(point.y) <= ORR_COORD_MAX)) return "must be within 100 km of pos";
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const orr_pos point = pos_of(def->points[i]);
         if (pos_length(pos_sub(point, pos_of(def->points[(i + 1) % count]))) >= 0.999e-3) continue;
         if (i + 1 < count) return "must each be at least 1 mm from the next";
         if (closed) return "must not end on the first point: the outline closes by itself";

@@ -8,9 +8,14 @@ enum { COLOURS = 2 * ORR_COLOURS };
 
 typedef struct palette {
     uint32_t count[COLOURS];
+    uint64_t in_use; ///< A bit for each colour.
 } palette;
 
-static bool is_overflow(uint32_t colour) {
+#define FOR_COLOURS(colour, used)                                                                                      \
+    for (uint64_t left_ = (used)->in_use, colour; left_ != 0 && (colour = (uint64_t)__builtin_ctzll(left_), true);     \
+         left_ &= left_ - 1)
+
+static bool is_overflow(uint64_t colour) {
     return colour % ORR_COLOURS == ORR_COLOURS - 1;
 }
 
@@ -42,34 +47,35 @@ static void colour_contacts(orr_world *world, palette *used) {
         contact->lane = colour;
         used->count[colour]++;
     }
-}
-
-static uint32_t colours_in_use(const palette *used) {
-    uint32_t count = 0;
-    for (uint32_t colour = 0; colour < COLOURS; colour++) count += used->count[colour] > 0;
-    return count;
+    for (uint32_t kind = 0; kind < COLOURS; kind += ORR_COLOURS) { // Each kind's colours are taken in order.
+        for (uint32_t colour = kind; colour < kind + ORR_COLOURS && used->count[colour] > 0; colour++)
+            used->in_use |= (uint64_t)1 << colour;
+    }
 }
 
 /// Turns each colour's count into the place of its first lane. @return The number of packs.
 static uint32_t lay_out_colours(orr_world *world, const palette *used, palette *next) {
     uint32_t packs = 0;
-    for (uint32_t colour = 0; colour < COLOURS; colour++) {
-        if (colour <= ORR_COLOURS) world->round_packs = world->colour_start[colour] = packs;
+    world->round_packs = world->shared_colours = 0;
+    FOR_COLOURS(colour, used) {
         next->count[colour] = 8 * packs;
         packs += is_overflow(colour) ? used->count[colour] : (used->count[colour] + 7) / 8;
+        if (colour < ORR_COLOURS) world->round_packs = packs;
+        if (colour < ORR_COLOURS - 1) world->colour_end[world->shared_colours++] = packs;
     }
     return packs;
 }
 
-/// Readies the packs that will have unused lanes.
+/// Readies the packs that will have unused lanes. The kernel fills in the rest of a round one.
 static void clear_padding(orr_world *world, const palette *used, const palette *next) {
     world->contacts.at[world->contacts.count] = (orr_contact){0};
-    for (uint32_t colour = 0; colour < COLOURS; colour++) {
+    FOR_COLOURS(colour, used) {
         const uint32_t count = used->count[colour];
-        orr_pack *packs = &world->packs.at[next->count[colour] / 8];
+        orr_pack *packs = &world->solver.packs[next->count[colour] / 8];
         for (uint32_t i = is_overflow(colour) ? 0 : count / 8; i < (is_overflow(colour) ? count : (count + 7) / 8);
              i++) {
-            packs[i] = (orr_pack){0};
+            if (colour >= ORR_COLOURS) packs[i] = (orr_pack){0};
+            for (int lane = 0; lane < 8; lane++) packs[i].a[lane] = packs[i].b[lane] = 0;
             for (int lane = 0; lane < 8; lane++)
                 packs[i].contact[lane] = world->contacts.count * (uint32_t)sizeof(orr_contact);
         }
@@ -113,7 +119,7 @@ static void recall_contacts(orr_world *world, const void *unused, uint32_t first
 
 static void deal_contacts(orr_world *world, palette *next) {
     orr_contact *contacts = world->contacts.at;
-    orr_pack *packs = world->packs.at;
+    orr_pack *packs = world->solver.packs;
     for (uint32_t i = 0, count = world->contacts.count; i < count; i++) {
         orr_contact *contact = &contacts[i];
         const uint32_t colour = contact->lane;
@@ -144,34 +150,35 @@ static void run_some_packs(orr_world *world, const void *context, uint32_t first
 // Threads can share the packs of one colour: only the last has unused lanes, which all write to slot 0. Levered packs
 // go last, since they hold the ground, and what is solved last is solved best.
 void orr_run_packs(orr_world *world, int pass) {
-    if (world->packs.count == 0) return;
+    if (world->pack_count == 0) return;
     uint32_t done = 0;
-    for (uint32_t colour = 0; world->workers.count > 1 && colour < ORR_COLOURS - 1; colour++) {
+    for (uint32_t colour = 0; world->workers.count > 1 && colour < world->shared_colours; colour++) {
         orr_share(world, run_some_packs, &(pack_run){world->kernel->round[pass], done},
-                  world->colour_start[colour + 1] - done, ORR_PACK_GRAIN);
-        done = world->colour_start[colour + 1];
+                  world->colour_end[colour] - done, ORR_PACK_GRAIN);
+        done = world->colour_end[colour];
     }
     world->kernel->round[pass](&world->solver, done, world->round_packs);
-    world->kernel->levered[pass](&world->solver, world->round_packs, world->packs.count);
+    world->kernel->levered[pass](&world->solver, world->round_packs, world->pack_count);
 }
 
-bool orr_pack_contacts(orr_world *world) {
+bool orr_pack_contacts(orr_world *world, orr_pack *few_packs) {
     palette used;
     colour_contacts(world, &used);
     // A body with too many contacts needs that many colours, so in most ticks there is nothing to count.
-    if (colours_in_use(&used) > ORR_CONTACTS_KEPT && !world->neighbours.stale && orr_is_crowded(world)) {
+    if (__builtin_popcountll(used.in_use) > ORR_CONTACTS_KEPT && !world->neighbours.stale && orr_is_crowded(world)) {
         if (!orr_thin_crowds(world) || !orr_test_neighbours(world)) return false;
         colour_contacts(world, &used);
     }
     palette next;
     const uint32_t packs = lay_out_colours(world, &used, &next);
     uint32_t levered = 0;
-    for (uint32_t colour = ORR_COLOURS; colour < COLOURS; colour++) levered += used.count[colour];
-    world->packs.count = world->levered.count = 0;
-    if (!(ORR_FITS(world, world->packs, packs) & ORR_FITS(world, world->suspects, packs + 8) &
-          ORR_FITS(world, world->levered, levered)))
+    FOR_COLOURS(colour, &used) levered += colour >= ORR_COLOURS ? used.count[colour] : 0;
+    world->pack_count = world->levered.count = 0;
+    if (!((packs <= ORR_FEW_PACKS || ORR_FITS(world, world->packs, packs)) &
+          ORR_FITS(world, world->suspects, packs + 8) & ORR_FITS(world, world->levered, levered)))
         return false;
-    world->packs.count = packs;
+    world->pack_count = packs;
+    world->solver.packs = packs <= ORR_FEW_PACKS ? few_packs : world->packs.at;
     if (packs == 0) return true;
 
     orr_share(world, recall_contacts, NULL, world->contacts.count, ORR_BODY_GRAIN);

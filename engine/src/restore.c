@@ -61,7 +61,7 @@ static orr_status get_outline(orr_stream *stream, orr_world *world, orr_body *bo
 }
 
 static orr_status get_traits(orr_stream *stream, orr_world *world, orr_body_def *clean) {
-    traits_record traits;
+    traits_record traits = {0};
     ORR_PASS(stream, traits);
     orr_body_def def = orr_body_def_default();
 #define SET_TRAIT(type, name) def.name = traits.name;
@@ -74,7 +74,7 @@ static orr_status get_traits(orr_stream *stream, orr_world *world, orr_body_def 
 static orr_status get_bodies(orr_stream *stream, orr_world *world, uint32_t count) {
     orr_body_def def = {0};
     for (uint32_t slot = 1; slot <= count; slot++) {
-        body_record record;
+        body_record record = {0};
         ORR_PASS(stream, record);
         REQUIRE(record.id > world->id[slot - 1] && record.id <= world->tally.progress.last_body);
         REQUIRE((record.flags & RECORD_NEW_TRAITS) || (slot > 1 && def.point_count == 0));
@@ -116,7 +116,7 @@ static orr_status check_islands(orr_world *world) {
 
 static orr_status get_links(orr_stream *stream, orr_world *world, uint32_t count) {
     for (orr_link_id last = 0; world->links.count < count; world->tally.links++) {
-        link_record record;
+        link_record record = {0};
         ORR_PASS(stream, record);
         REQUIRE(record.id > last && record.id <= world->tally.progress.last_link && record.length != ORR_UNSET);
         REQUIRE(record.a > 0 && record.a < world->slot_count && record.b < world->slot_count);
@@ -142,7 +142,7 @@ static orr_status get_links(orr_stream *stream, orr_world *world, uint32_t count
 static orr_status get_grabs(orr_stream *stream, orr_world *world, uint32_t count) {
     MAKE_ROOM(ORR_FITS(world, world->grabs, count));
     for (orr_grab_id last = 0; world->grabs.count < count; world->tally.grabs++) {
-        grab_record record;
+        grab_record record = {0};
         ORR_PASS(stream, record);
         REQUIRE(record.id > last && record.id <= world->tally.progress.last_grab);
         REQUIRE(record.body < world->slot_count && orr_is_dynamic(world, record.body));
@@ -158,7 +158,7 @@ static orr_status get_contacts(orr_stream *stream, orr_world *world, uint32_t co
     orr_contacts *live = &world->live;
     MAKE_ROOM(ORR_FITS(world, *live, count));
     for (uint32_t i = 0; i < count; i++) {
-        contact_record record;
+        contact_record record = {0};
         ORR_PASS(stream, record);
         const orr_contact contact = {record.a,
                                      record.b,
@@ -191,7 +191,7 @@ static orr_status get_overlaps(orr_stream *stream, orr_world *world, uint32_t co
 }
 
 static orr_status get_state(orr_stream *stream, orr_world *world) {
-    header_record header;
+    header_record header = {0};
     ORR_PASS(stream, header);
     // The counts decide what is allocated, so they must be no more than the bytes could hold.
     const uint64_t least = header.bodies * (uint64_t)sizeof(body_record) +
@@ -210,8 +210,8 @@ static orr_status get_state(orr_stream *stream, orr_world *world) {
     return stream->used == stream->size ? ORR_OK : ORR_BAD_STATE;
 }
 
-orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_t size, orr_world **restored) {
-    if (!def || !buffer || !restored) return ORR_BAD_VALUE;
+orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_t size, orr_world **world_out) {
+    if (!def || !buffer || !world_out) return ORR_BAD_VALUE;
     orr_world_def blank = *def;
     blank.settings = orr_world_def_default().settings;
     orr_world *world;
@@ -219,7 +219,7 @@ orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_
     const orr_status status =
         get_state(&(orr_stream){.mode = STREAM_READ, .bytes = (void *)buffer, .size = size}, world);
     if (status == ORR_OK) {
-        *restored = world;
+        *world_out = world;
         return ORR_OK;
     }
     orr_world_destroy(world);

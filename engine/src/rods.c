@@ -96,7 +96,7 @@ void orr_drain_rods(orr_world *world) {
     for (uint32_t i = 0; rods->in_excess && i < rods->knots.count; i++) {
         const orr_knot *knot = &rods->knots.at[i];
         const uint32_t actor = world->actor_of[knot->slot];
-        if (actor != 0 && world->impacts.actors.at[actor - 1].stamp > 0) continue; // An impact has had it since.
+        if (actor != 0 && world->impacts.actors.at[actor - 1].grounded) continue; // The ground has taken it since.
         orr_velocity *velocity = &world->velocity[knot->slot];
         velocity->vel = vec_sub(velocity->vel, vec_scale(knot->vel, rods->nets.at[knot->net].excess));
     }

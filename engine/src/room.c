@@ -189,6 +189,21 @@ orr_status orr_world_reserve(orr_world *world, orr_capacity capacity) {
     return granted ? ORR_OK : ORR_NO_MEMORY;
 }
 
+static void prefetch(const void *start, size_t size) {
+    for (size_t done = 0; done < size; done += LINE) __builtin_prefetch((const char *)start + done);
+}
+
+void orr_prefetch(const orr_world *world) {
+    if (world->slot_count > 128) return;
+    prefetch(world, sizeof *world);
+    prefetch(world->flags, (size_t)((const char *)world->body - (const char *)world->flags));
+    prefetch(world->bulk, (size_t)((const char *)world->wide_scratch - (const char *)world->bulk));
+    prefetch(world->tree.nodes, (size_t)((const char *)world->tree.seekers - (const char *)world->tree.nodes));
+    prefetch(world->neighbours.pairs.at, world->neighbours.pairs.count * sizeof(uint64_t));
+    prefetch(world->live.at, world->live.count * sizeof(orr_contact));
+    prefetch(world->contacts.at, world->live.count * sizeof(orr_contact));
+}
+
 void orr_release_all(orr_world *world) {
     orr_room *room = &world->room;
     for (uint32_t slot = 0; slot < world->slot_count; slot++) orr_release_outline(world, world->body[slot].outline);

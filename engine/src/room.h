@@ -50,6 +50,9 @@ bool orr_fits_outline(orr_world *world, const orr_body_def *def);
 const orr_outline *orr_take_outline(orr_world *world, const orr_body_def *def);
 void orr_release_outline(orr_world *world, const orr_outline *outline);
 
+/// Asks for all that a tick of a small world reads, at once. Its arrays are too short for the processor to foresee.
+void orr_prefetch(const orr_world *world);
+
 void orr_forget_wants(orr_world *world);
 void orr_release_all(orr_world *world);
 

@@ -21,7 +21,7 @@ static void tune_solver(orr_world *world) {
                                  .shift = world->shift,
                                  .velocity = world->velocity,
                                  .contacts = world->contacts.at,
-                                 .packs = world->packs.at,
+
                                  .suspects = world->suspects.at,
                                  .rolling = world->roster.has_rolling,
                                  .unequal_masses = world->roster.has_unequal_masses,
@@ -49,13 +49,13 @@ static bool run_substep(orr_world *world) {
     return true;
 }
 
-static bool attempt_tick(orr_world *world) {
+static bool attempt_tick(orr_world *world, orr_pack *few_packs) {
     world->roused = false;
     world->events.count = 0;
     if (!orr_call_roll(world)) return false;
     tune_solver(world);
     if (!orr_list_neighbours(world, orr_predict_motion(world))) return false;
-    if (!orr_find_contacts(world) || !orr_pack_contacts(world)) return false;
+    if (!orr_find_contacts(world) || !orr_pack_contacts(world, few_packs)) return false;
     orr_brake_heaps(world);
     orr_load_rods(world);
     orr_load_springs(world);
@@ -103,11 +103,13 @@ static orr_status begin_ticking(orr_world *world, double dt) {
 orr_status orr_world_step(orr_world *world, double dt) {
     ORR_TRY(begin_ticking(world, dt));
     if (!orr_world_asleep(world)) {
+        orr_prefetch(world);
         orr_compact(world);
         world->dt = (float)dt;
+        _Alignas(64) orr_pack few_packs[ORR_FEW_PACKS];
         bool done = false;
         while (!done) { // Each further attempt has woken an island, so this ends.
-            done = attempt_tick(world);
+            done = attempt_tick(world, few_packs);
             orr_dismiss_actors(world);
             if (world->room.wanting) return ORR_NEEDS_ROOM;
         }

@@ -11,13 +11,13 @@ bool orr_call_roll(orr_world *world);       // roster.c
 bool orr_shelve_contacts(orr_world *world); // shelves.c
 bool orr_lay_paths(orr_world *world);       // paths.c
 /// Lists in `scratch` the bodies that will leave their boxes in the tree.
-uint32_t orr_predict_motion(orr_world *world);                // motion.c
-bool orr_list_neighbours(orr_world *world, uint32_t escaped); // neighbours.c
-bool orr_find_contacts(orr_world *world);                     // contacts.c
-bool orr_pack_contacts(orr_world *world);                     // packs.c
-void orr_brake_heaps(orr_world *world);                       // heaps.c
-void orr_load_rods(orr_world *world);                         // rods.c
-void orr_load_springs(orr_world *world);                      // springs.c
+uint32_t orr_predict_motion(orr_world *world);                 // motion.c
+bool orr_list_neighbours(orr_world *world, uint32_t escaped);  // neighbours.c
+bool orr_find_contacts(orr_world *world);                      // contacts.c
+bool orr_pack_contacts(orr_world *world, orr_pack *few_packs); // packs.c
+void orr_brake_heaps(orr_world *world);                        // heaps.c
+void orr_load_rods(orr_world *world);                          // rods.c
+void orr_load_springs(orr_world *world);                       // springs.c
 
 // In each substep.
 void orr_measure_levered(orr_world *world);      // levered.c
@@ -49,6 +49,9 @@ void orr_dismiss_actors(orr_world *world); // impacts.c
 
 #define ORR_STILL_TIME 1.0f    ///< s.
 #define ORR_BURDEN_RATIO 10.0f ///< A body that bears one this many times as heavy learns how far it sags.
+
+/// A small world keeps its packs on the stack, which is in the cache however many worlds a thread steps in turn.
+enum { ORR_FEW_PACKS = 32 };
 
 /// The most dynamic bodies, of its own size or larger, that one body keeps contacts with.
 enum { ORR_CONTACTS_KEPT = 12 };
@@ -139,7 +142,7 @@ static inline orr_figure orr_figure_at(const orr_world *world, uint32_t slot, fl
 }
 
 static inline orr_pack *orr_pack_of(const orr_world *world, const orr_contact *contact) {
-    return &world->packs.at[contact->lane / 8];
+    return &world->solver.packs[contact->lane / 8];
 }
 
 /// From a link's body a to its body b or its anchor, when the tick began.

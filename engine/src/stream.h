@@ -24,7 +24,7 @@ static inline uint64_t orr_stir(uint64_t hash, uint64_t word) {
     return hash ^ hash >> 29;
 }
 
-/// Passes `size` bytes, a multiple of 4 with no padding in it. Past the end, reading gives zeros.
+/// Passes `size` bytes, a multiple of 4 with no padding in it. Past the end, nothing is read or written.
 static inline void orr_pass(orr_stream *stream, void *value, size_t size) {
     const bool fits = stream->used <= stream->size && size <= stream->size - stream->used;
     if (stream->mode == STREAM_HASH) {
@@ -37,8 +37,6 @@ static inline void orr_pass(orr_stream *stream, void *value, size_t size) {
         if (fits) memcpy(stream->bytes + stream->used, value, size);
     } else if (fits) {
         memcpy(value, stream->bytes + stream->used, size);
-    } else {
-        memset(value, 0, size);
     }
     stream->used += size;
 }

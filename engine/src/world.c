@@ -45,8 +45,8 @@ static void add_walls(orr_world *world) {
     orr_refresh_body(world, walls);
 }
 
-orr_status orr_world_create(const orr_world_def *def, orr_world **created) {
-    if (!def || !created || !def->allocator.allocate != !def->allocator.release) return ORR_BAD_VALUE;
+orr_status orr_world_create(const orr_world_def *def, orr_world **world_out) {
+    if (!def || !world_out || !def->allocator.allocate != !def->allocator.release) return ORR_BAD_VALUE;
     const orr_kernel *kernel = orr_find_kernel(def->kernel);
     if (!kernel) return ORR_BAD_VALUE;
     const orr_allocator allocator =
@@ -61,7 +61,7 @@ orr_status orr_world_create(const orr_world_def *def, orr_world **created) {
         status = orr_world_configure(world, &def->settings);
     }
     if (status == ORR_OK) {
-        *created = world;
+        *world_out = world;
     } else {
         orr_world_destroy(world);
     }

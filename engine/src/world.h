@@ -264,9 +264,9 @@ struct orr_world {
     int substep;
     orr_solver solver;
     orr_contacts contacts;
-    ORR_ARRAY(orr_pack) packs; ///< The round ones, then the levered.
-    uint32_t round_packs;
-    uint32_t colour_start[ORR_COLOURS + 1]; ///< Among the round packs.
+    ORR_ARRAY(orr_pack) packs; ///< Room for them, if there are too many for the stack.
+    uint32_t pack_count, round_packs;
+    uint32_t shared_colours, colour_end[ORR_COLOURS]; ///< Of the round packs, less those that found no colour.
     ORR_ARRAY(uint8_t) suspects;
     ORR_ARRAY(orr_verdict) verdicts;
     ORR_ARRAY(uint32_t) levered; ///< Indices in `contacts`.

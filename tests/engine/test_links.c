@@ -168,7 +168,8 @@ static void heavy_load_neither_stretches_a_light_rope_nor_gains_energy(void **st
         orr_world *world = open_world();
         assert_int_equal(generate_loaded_rope(world, loads[i / 2]), ORR_OK);
         if (i % 2) CONFIGURE(world, settings.iterations = 1);
-        const double scale = 0.1 * (loads[i / 2] + 25) * G * 5;
+        const uint32_t load = loads[i / 2];
+        const double scale = 0.1 * (load + 25) * G * 5;
         for (int tick = 0; tick < 600; tick++) {
             run_ticks(world, 1);
             if (i % 2 == 0) assert_below(stretch_of(world, 1, 1, 50), 0.005);

@@ -114,7 +114,7 @@ orr_world_def orr_world_def_default(void);
 const char *orr_kernel_name(const char *wanted);
 
 /// @return ORR_OK, ORR_BAD_VALUE or ORR_NO_MEMORY.
-orr_status orr_world_create(const orr_world_def *def, orr_world **world);
+orr_status orr_world_create(const orr_world_def *def, orr_world **world_out);
 void orr_world_destroy(orr_world *world);
 
 /// Takes memory for at least this much. @return ORR_OK, ORR_BAD_VALUE, ORR_VIEW_HELD or ORR_NO_MEMORY.
@@ -203,7 +203,7 @@ size_t orr_world_save(const orr_world *world, void *buffer, size_t size);
 /// Makes a new world that goes on bit for bit as the saved one would. `def` gives the allocator, kernel and capacity;
 /// its settings are not used. The bytes are checked, so they may come from anywhere.
 /// @return ORR_OK, ORR_BAD_VALUE, ORR_BAD_STATE or ORR_NO_MEMORY.
-orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_t size, orr_world **world);
+orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_t size, orr_world **world_out);
 
 /// Starts a group of changes that orr_world_undo can take back whole, ids and sleep included, at a cost that depends
 /// on the changes alone. Groups do not nest, and hold no step. orr_world_commit keeps the changes.

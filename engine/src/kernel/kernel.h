@@ -136,7 +136,7 @@ typedef struct orr_solver {
     const orr_shift *shift;
     orr_velocity *velocity;
     orr_contact *contacts;
-    orr_pack *packs;
+    orr_pack *packs;              ///< The round ones, then the levered.
     uint8_t *suspects;            ///< For each round pack, a bit for each lane that the impact pass must look at.
     bool rolling, unequal_masses; ///< Whether any contact can have them.
     float h, inv_h;
