@@ -4,7 +4,7 @@ import { onClick } from "./dom.js";
 
 const PALETTE = ["#e5484d", "#f08c3a", "#f2c744", "#46a758", "#2bb3b1", "#3e8fe0", "#9a6fe0", "#e06cb0"];
 const SCENERY = "#8b93a1";
-const CROWD = 1000;
+const CROWD = 500;
 
 /** @type {WeakMap<object, string | undefined>} */
 const chosenColors = new WeakMap();
@@ -15,7 +15,8 @@ const chosenColors = new WeakMap();
  * @param {number} bodyCount
  */
 export function colorOf(body, bodyCount) {
-  const band = bodyCount > CROWD ? 1250 : 1;
+  // A power of two, so that the colours hold still as bodies come and go.
+  const band = bodyCount > CROWD ? 2 ** (32 - Math.clz32(bodyCount / PALETTE.length)) : 1;
   const byId = body.type === "dynamic" ? PALETTE[Math.floor((body.id - 1) / band) % PALETTE.length] : SCENERY;
   if (!body.data) return byId;
   if (!chosenColors.has(body)) {

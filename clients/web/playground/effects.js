@@ -4,10 +4,10 @@ import { follow } from "./follow.js";
 /** @import { Pen } from "./pen.js" */
 
 /** Past this many bodies, collisions cost more to hear of than they show. */
-const CROWD = 2000;
+const CROWD = 500;
 const FLASH_SECONDS = 0.3;
 const FLASHES_MAX = 200;
-const TRAIL_POINTS = 90;
+const TRAIL_POINTS = 180;
 const TRAIL_STEP_SECONDS = 1 / 30;
 const TRAILS_MAX = 100;
 

@@ -4,7 +4,7 @@ import { coreOf, distance, endsOf, minus, toWorld } from "./geometry.js";
 /** @import { Body, Frame, Link, Pose, Vec2, World } from "../orrery.js" */
 /** @import { Pen } from "./pen.js" */
 
-/** A ball with a smaller radius is drawn as a square, which is far quicker and looks the same. */
+/** A ball whose radius is fewer device pixels is drawn as a square, which is quicker and looks the same. */
 const SPECK_PX = 2;
 /** A ball with a smaller radius has no rim and shows no spin. */
 const DETAIL_PX = 5;
@@ -91,7 +91,7 @@ function paintMesh(pen, links, poses) {
     context.moveTo(...camera.toCanvas(ends[0]));
     context.lineTo(...camera.toCanvas(ends[1]));
   }
-  pen.stroke(pen.theme.faint, 1 / devicePixelRatio, 0.5);
+  pen.stroke(pen.theme.faint, 1 / devicePixelRatio, 0.8);
 }
 
 /**
@@ -101,6 +101,7 @@ function paintMesh(pen, links, poses) {
  */
 function paintBodies(pen, { bodies }, poses) {
   const { context, camera } = pen;
+  const speckRadius = SPECK_PX / devicePixelRatio;
   let speckColor = "";
   for (const body of bodies.values()) {
     const pose = poses.get(body.id) ?? body;
@@ -112,10 +113,10 @@ function paintBodies(pen, { bodies }, poses) {
       continue;
     }
     const [x, y] = camera.toCanvas(pose.pos);
-    const particle = bodies.size > MANY_LINKS ? 1 : 3;
+    const particle = bodies.size > MANY_LINKS ? 1.5 : 3;
     const radius = body.shape === "particle" ? particle : Math.max(body.radius * camera.scale, 0.7);
     if (x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
-    if (radius >= SPECK_PX) {
+    if (radius >= speckRadius) {
       paintBall(pen, body, pose, radius, color, alpha);
       speckColor = "";
       continue;

@@ -65,7 +65,7 @@ export function setUpPlots(session) {
       if (document.hidden || world !== session.world) continue;
       const stats = await session.poll("stats");
       energy.add(stats && stats.kinetic + stats.potential);
-      tickCost.add(stats && "tick_cost" in stats ? Number(stats.tick_cost) : undefined);
+      tickCost.add(stats?.tick_cost);
       bandwidth.add((1000 * (world.bytesReceived - bytes)) / (performance.now() - since));
     }
   });

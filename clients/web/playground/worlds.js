@@ -17,8 +17,8 @@ const BLURBS = {
   bridge: "Links that snap",
   platformer: "A game level",
   orrery: "Planets in orbit",
-  pile: "10,000 in a heap",
-  swarm: "A gas of 10,000",
+  pile: "1,000 in a heap",
+  swarm: "A gas of 1,000",
   mixed: "Large and small",
   cloth: "A net of rods",
 };
@@ -72,7 +72,8 @@ export function setUpGallery(session) {
 
   session.onJoin(async () => {
     const hello = gallery.hasChildNodes() ? undefined : await session.poll("hello");
-    if (hello) gallery.replaceChildren(...hello.scenes.map(cardOf));
+    const cards = hello?.scenes.map(cardOf).sort((a, b) => Number(b.value === HOME) - Number(a.value === HOME));
+    if (cards) gallery.replaceChildren(...cards);
     choose(gallery, worldInUrl());
   });
 }

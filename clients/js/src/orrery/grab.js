@@ -1,4 +1,5 @@
 import { ignoring } from "./errors.js";
+import { rounded } from "./poses.js";
 /** @import { Command, Vec2 } from "../protocol.js" */
 
 /** A throw takes its velocity from this much of the drag's end. */
@@ -52,7 +53,7 @@ export class Grab {
     const [first, last] = [trail[0], trail.at(-1)];
     if (!last || last.when <= first.when) return this.release([0, 0]);
     const seconds = (last.when - first.when) / 1000;
-    return this.release([(last.to[0] - first.to[0]) / seconds, (last.to[1] - first.to[1]) / seconds]);
+    return this.release(rounded([(last.to[0] - first.to[0]) / seconds, (last.to[1] - first.to[1]) / seconds]));
   };
 
   /** @param {number} end */

@@ -46,5 +46,14 @@ function along(axis, from, to, span, part) {
 export function toLocal({ pos, angle }, point) {
   const [x, y] = [point[0] - pos[0], point[1] - pos[1]];
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  return [x * cos + y * sin, y * cos - x * sin];
+  return rounded([x * cos + y * sin, y * cos - x * sin]);
+}
+
+/**
+ * For what is worked out from a pointer, where more digits would only be noise.
+ * @param {Vec2} vector
+ * @returns {Vec2}
+ */
+export function rounded([x, y]) {
+  return [Number(x.toFixed(4)), Number(y.toFixed(4))];
 }

@@ -200,7 +200,7 @@ export class World {
     const before = this.#subscription;
     this.#subscription = options;
     try {
-      await this.send(this.#subscribeCommand()).catch(ignoring("disconnected"));
+      await this.#connection?.send(this.#subscribeCommand()).catch(ignoring("disconnected"));
     } catch (error) {
       this.#subscription = before;
       throw error;
