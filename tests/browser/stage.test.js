@@ -1,0 +1,145 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import test from "node:test";
+
+import { assertNear, eventually, post, serve } from "../e2e/support/index.js";
+import { centreOf, flick, openTab } from "./support.js";
+
+const BOX = `<!doctype html>
+<body style="margin: 0">
+<div id="box" style="margin: 50px; border: 10px solid; width: 600px; height: 400px">
+  <p id="ball" style="width: 60px; height: 60px"></p>
+</div>`;
+/** Of the box's inside, on the page. */
+const CORNER = 60;
+
+/** Opens a page of another origin than the server's. */
+async function openPage(t, html, options) {
+  const site = createServer((_, response) => response.writeHead(200, { "Content-Type": "text/html" }).end(html));
+  await once(site.listen(0, "127.0.0.1"), "listening");
+  t.after(() => site.close().closeAllConnections());
+  return openTab(t, `http://127.0.0.1:${site.address().port}`, options);
+}
+
+/** A page with the globals `stage` and `item`, which is the ball, at [100, 100]. */
+async function openBox(t, stageOptions = {}, tabOptions = {}) {
+  const server = await serve(t);
+  const page = await openPage(t, BOX, tabOptions);
+  await page.evaluate(
+    async ([url, options]) => {
+      const { createStage } = await import(`${url}/orrery.js`);
+      window.stage = await createStage({ bounds: document.querySelector("#box"), ...options });
+      window.stage.bindPointer();
+      window.item = await window.stage.add({ x: 100, y: 100, element: document.querySelector("#ball") });
+    },
+    [server.url, stageOptions],
+  );
+  return { server, page };
+}
+
+/** Waits until the ball's element is at that point of the box. */
+function ballReaches(page, x, y) {
+  const isThere = ([wantedX, wantedY]) => {
+    const { left, top, width, height } = document.querySelector("#ball").getBoundingClientRect();
+    return Math.hypot(left + width / 2 - wantedX, top + height / 2 - wantedY) < 1.5;
+  };
+  return page.waitForFunction(isThere, [CORNER + x, CORNER + y]);
+}
+
+test("the example page is under 20 lines, and each visitor's letters fall in a world of their own", async (t) => {
+  const example = await readFile(new URL("../../examples/web/index.html", import.meta.url), "utf8");
+  assert.ok(example.trimEnd().split("\n").length < 20);
+  const server = await serve(t);
+  const html = example.replace("http://localhost:7070", server.url);
+  const pages = [await openPage(t, html), await openPage(t, html)];
+  for (const page of pages) {
+    await page.waitForFunction(() => {
+      const floor = document.querySelector("#box").getBoundingClientRect().bottom - 2;
+      const heights = [...document.querySelectorAll("b")].map((letter) => letter.getBoundingClientRect());
+      return heights.every(({ top, height }) => Math.abs(top + height / 2 + 32 - floor) < 1.5);
+    });
+  }
+  const counts = async () => (await post(server, [{ cmd: "worlds" }]))[0].worlds.map(({ body_count }) => body_count);
+  assert.deepEqual(await counts(), [0, 6, 6]);
+  await pages[0].close();
+  await eventually("the visitor's world to go", async () => (await counts()).length === 2);
+});
+
+for (const device of ["mouse", "touch"]) {
+  test(`an element is thrown by ${device}, with the point on the body and the pointer's velocity`, async (t) => {
+    const { page } = await openBox(t, { gravity: { x: 0, y: 0 } }, { hasTouch: device === "touch" });
+    const sent = page.evaluate(() => {
+      const commands = {};
+      return new Promise((resolve) => {
+        window.stage.world.on("reply", ({ command }) => {
+          commands[command.cmd] = command;
+          if (commands.release) resolve(commands);
+        });
+      });
+    });
+    const [x, y] = await centreOf(page.locator("#ball"));
+    await flick(page, [x + 20, y - 10], [x + 170, y + 65], 150, device);
+    const { grab, release } = await sent;
+    [20 / 500, 10 / 500].forEach((metres, axis) => assertNear(grab.local[axis], metres, 0.003));
+    [2, -1].forEach((speed, axis) => assertNear(release.vel[axis], speed, 0.05));
+
+    await page.evaluate(() => window.stage.world.step({ ticks: 6 }));
+    await ballReaches(page, 200, 150);
+  });
+}
+
+test("the walls follow the container's size, and no frame is drawn while the world sleeps", async (t) => {
+  const { page } = await openBox(t);
+  await page.evaluate(() => window.stage.start());
+  await ballReaches(page, 100, 370);
+  for (const height of [200, 500]) {
+    await page.$eval("#box", (box, pixels) => (box.style.height = `${pixels}px`), height);
+    await ballReaches(page, 100, height - 30);
+  }
+
+  const framesAsleep = await page.evaluate(async () => {
+    const { world } = window.stage;
+    await new Promise((resolve) => world.onFrame(({ time }) => world.asleep && time === world.time && resolve()));
+    let frames = 0;
+    world.onFrame(() => frames++); // A new listener is given one.
+    for (let i = 0; i < 20; i++) await new Promise(requestAnimationFrame);
+    return frames;
+  });
+  assert.equal(framesAsleep, 1);
+});
+
+test("push, link, collisions and fixed bounds are in pixels with y down", async (t) => {
+  const bounds = { left: 0, top: 0, right: 300, bottom: 250 };
+  const { page } = await openBox(t, { bounds, pixelsPerMeter: 100, gravity: { x: 0, y: 0 } });
+  const seen = await page.evaluate(async () => {
+    const { stage, item } = window;
+    const hits = [];
+    stage.onCollide((a, b, speed) => hits.push([a === item, b === undefined, Math.round(speed)]));
+    const bob = await stage.add({ x: 250, y: 50, radius: 10 });
+    await stage.link(bob, { x: 250, y: 20 }, { length: 80 });
+    await stage.push(item, { x: 0, y: 200 });
+    await stage.world.step({ ticks: 120 });
+    const length = (await stage.world.get({ link: 1 })).link.length;
+    await stage.remove(bob);
+    return { hits, length, links: (await stage.world.stats()).link_count };
+  });
+  assert.deepEqual(seen, { hits: [[true, true, 200]], length: 0.8, links: 0 });
+  await page.waitForFunction(() => Math.abs(window.item.y - 220) < 1);
+});
+
+test("a stage builds itself again after the server restarts", async (t) => {
+  const { server, page } = await openBox(t);
+  await page.evaluate(async () => {
+    await window.stage.link(window.item, { x: 100, y: 0 }, { kind: "rope", length: 200 });
+    await window.stage.start();
+  });
+  await ballReaches(page, 100, 200);
+  await server.stop();
+  await page.waitForFunction(() => window.stage.world.status === "away");
+  await serve(t, ["--port", server.port]);
+  await page.waitForFunction(() => window.stage.world.status === "open" && window.stage.world.links.size === 1);
+  await page.$eval("#box", (box) => (box.style.height = "150px"));
+  await ballReaches(page, 100, 120);
+});
