@@ -19,7 +19,8 @@ class Room {
   constructor({ gravity, size: [width, height], balls }) {
     this.world = new World({ x: gravity[0], y: gravity[1] });
     const { restitution, friction } = balls[0];
-    const attach = (/** @type {rapier.ColliderDesc} */ shape, /** @type {rapier.RigidBody=} */ body) =>
+    /** @type {(shape: rapier.ColliderDesc, body?: rapier.RigidBody) => void} */
+    const attach = (shape, body) =>
       this.world.createCollider(shape.setRestitution(restitution).setFriction(friction), body);
 
     for (const x of [-1, width + 1]) attach(ColliderDesc.cuboid(1, height).setTranslation(x, height / 2));
