@@ -12,14 +12,11 @@ static void fail(const char *why) {
 }
 
 /// Takes whatever has come, and never waits.
-static void catch_up(orr_client *client, orr_binary_view *world) {
+static void catch_up(orr_client *client) {
     orr_message message;
     orr_client_status status;
     while ((status = orr_client_poll(client, 0, &message)) == ORR_CLIENT_MESSAGE) {
         if (message.is_error) fail(message.bytes);
-        if (message.kind != ORR_MESSAGE_BINARY) continue;
-        const char *fault = orr_binary_decode(world, message.bytes, message.size);
-        if (fault) fail(fault);
     }
     if (status == ORR_CLIENT_FAILED) fail(orr_client_error(client));
     if (status == ORR_CLIENT_CLOSED) fail("the server has gone");
@@ -38,16 +35,14 @@ int main(int argc, char **argv) {
     if (!client) fail("out of memory");
     orr_client_sendf(client, "{\"cmd\":\"create\",\"temporary\":true,\"paused\":true}");
     orr_client_sendf(client, "{\"cmd\":\"add\",\"vel\":[%g,%g]}", 2.0, 5.0);
-    orr_client_sendf(client, "{\"cmd\":\"subscribe\",\"format\":\"binary\"}");
+    orr_client_subscribe(client, NULL);
     orr_client_sendf(client, "{\"cmd\":\"resume\"}");
 
-    orr_binary_view world = {0};
-    while (world.time < 1.0) {
-        catch_up(client, &world);
-        draw(&world);
+    while (orr_client_view(client, NULL)->time < 1.0) {
+        catch_up(client);
+        draw(orr_client_view(client, NULL));
         thrd_sleep(&(struct timespec){.tv_nsec = 100000000}, NULL); // The rest of the frame.
     }
-    orr_binary_clear(&world);
     orr_client_close(client);
     return EXIT_SUCCESS;
 }

@@ -105,12 +105,44 @@ static void trickle_all_but_newline(stage *self, const char *bytes, size_t size)
     say(self, "\n");
 }
 
+// Of tick 10, so that they hold a newline. In the full one, body 1 is at [1,2] mm; each delta moves it by [1,0] mm.
+#define FULL_SNAPSHOT(world) "\xFF\x19\0\0\0\x01\x01" world "\x01\n\0\0\0\0\0\0\0\0\0\0\0\0\0\x40\x8F\x40\x1B\x02\x04\0"
+#define DELTA_SNAPSHOT(world) "\xFF\x0E\0\0\0\x01\x01" world "\0\n\0\0\0\0\0\0\0\0\x0E"
+
 static void a_message_is_given_only_once_it_is_whole(void **state) {
     stage *self = *state;
-    trickle_all_but_newline(self, "\xFF\x03\0\0\0x\ny", 8);
-    expect_message(self, ORR_MESSAGE_BINARY, false, "x\ny");
+    trickle_all_but_newline(self, FULL_SNAPSHOT("w"), sizeof FULL_SNAPSHOT("w") - 1);
+    assert_int_equal(poll_for(self, FOR_EVER), ORR_CLIENT_MESSAGE);
+    assert_int_equal(self->message.kind, ORR_MESSAGE_BINARY);
+    assert_int_equal(self->message.size, 0x19);
     trickle_all_but_newline(self, "{\"ok\":true}", 11);
     expect_message(self, ORR_MESSAGE_REPLY, false, "{\"ok\":true}");
+}
+
+static void each_world_has_a_view_that_lasts_until_its_next_world_event(void **state) {
+    static const char stream[] = FULL_SNAPSHOT("v") "\n" FULL_SNAPSHOT("w") "\n" DELTA_SNAPSHOT("v") "\n";
+    static const char after_reset[] = "{\"event\":\"world\",\"world\":\"v\"}\n" DELTA_SNAPSHOT("v") "\n";
+    stage *self = *state;
+    assert_int_equal(write(self->server, stream, sizeof stream - 1), sizeof stream - 1);
+    for (int i = 0; i < 3; i++) assert_int_equal(poll_for(self, FOR_EVER), ORR_CLIENT_MESSAGE);
+    assert_int_equal(orr_client_view(self->client, "v")->bodies[0].value[ORR_BINARY_X], 2);
+    assert_int_equal(orr_client_view(self->client, "w")->bodies[0].value[ORR_BINARY_X], 1);
+    assert_ptr_equal(orr_client_view(self->client, NULL), orr_client_view(self->client, "v"));
+
+    assert_int_equal(write(self->server, after_reset, sizeof after_reset - 1), sizeof after_reset - 1);
+    assert_int_equal(poll_for(self, FOR_EVER), ORR_CLIENT_MESSAGE);
+    assert_int_equal(orr_client_view(self->client, "v")->count, 0);
+    assert_int_equal(orr_client_view(self->client, "w")->count, 1);
+    expect_failure(self->client, "no full one came before");
+}
+
+static void a_subscription_is_to_binary_deltas(void **state) {
+    stage *self = *state;
+    assert_true(orr_client_subscribe(self->client, "\"rate\":2"));
+    orr_client_finish(self->client);
+    char heard[80] = "";
+    assert_true(recv(self->server, heard, sizeof heard - 1, MSG_WAITALL) > 0);
+    assert_string_equal(heard, "{\"cmd\":\"subscribe\",\"format\":\"binary\",\"delta\":true,\"rate\":2}\n");
 }
 
 // Nobody reads while this is sent, and no socket holds so much: a client that blocked would never return.
@@ -162,6 +194,8 @@ int main(void) {
         CONNECTED_TEST(each_command_goes_as_one_line),
         CONNECTED_TEST(messages_are_told_apart),
         CONNECTED_TEST(a_message_is_given_only_once_it_is_whole),
+        CONNECTED_TEST(each_world_has_a_view_that_lasts_until_its_next_world_event),
+        CONNECTED_TEST(a_subscription_is_to_binary_deltas),
         CONNECTED_TEST(sending_never_waits_for_the_server),
         CONNECTED_TEST(closing_with_a_reply_owed_is_a_failure),
         CONNECTED_TEST(another_protocol_is_a_failure),

@@ -1,6 +1,7 @@
 #include <orrery/client.h>
 
 #include "inbox.h"
+#include "views.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -25,6 +26,7 @@ struct orr_client {
     struct addrinfo *addresses, *untried;
     byte_queue outbox;
     inbox inbox;
+    named_view *views;
     size_t unanswered;
     bool finished;
     char server[128]; ///< For error messages.
@@ -95,6 +97,7 @@ void orr_client_close(orr_client *client) {
     if (client->addresses) freeaddrinfo(client->addresses);
     free(client->outbox.bytes);
     free(client->inbox.queue.bytes);
+    orr_views_free(client->views);
     free(client);
 }
 
@@ -156,6 +159,12 @@ bool orr_client_sendf(orr_client *client, const char *format, ...) {
     return true;
 }
 
+bool orr_client_subscribe(orr_client *client, const char *fields) {
+    if (!fields) fields = "";
+    return orr_client_sendf(client, "{\"cmd\":\"subscribe\",\"format\":\"binary\",\"delta\":true%s%s}",
+                            fields[0] ? "," : "", fields);
+}
+
 void orr_client_finish(orr_client *client) {
     client->finished = true;
     transmit(client);
@@ -198,12 +207,16 @@ static int64_t now_ms(void) {
 
 static bool take(orr_client *self, orr_message *message) {
     const inbox_result result = orr_inbox_take(&self->inbox, message);
-    if (result == INBOX_MESSAGE && message->kind == ORR_MESSAGE_REPLY && self->unanswered > 0) self->unanswered--;
-    if (result == INBOX_FOREIGN) {
+    if (result == INBOX_PARTIAL) return false;
+    const char *fault =
+        result == INBOX_FOREIGN ? "what it sent is not Orrery's protocol" : orr_views_follow(&self->views, message);
+    if (fault) {
         self->inbox.queue.front = self->inbox.queue.back;
-        end(self, "what it sent is not Orrery's protocol");
+        end(self, fault);
+        return false;
     }
-    return result == INBOX_MESSAGE;
+    if (message->kind == ORR_MESSAGE_REPLY && self->unanswered > 0) self->unanswered--;
+    return true;
 }
 
 orr_client_status orr_client_poll(orr_client *client, int timeout_ms, orr_message *message) {
@@ -214,6 +227,10 @@ orr_client_status orr_client_poll(orr_client *client, int timeout_ms, orr_messag
         if (!pump(client, timeout_ms < 0 ? -1 : left > 0 ? (int)left : 0)) return ORR_CLIENT_IDLE;
     }
     return ORR_CLIENT_MESSAGE;
+}
+
+const orr_binary_view *orr_client_view(const orr_client *client, const char *world) {
+    return orr_views_find(client->views, world);
 }
 
 const char *orr_client_error(const orr_client *client) {

@@ -29,6 +29,10 @@ bool orr_client_send(orr_client *client, const char *json, size_t size);
 /// The same, formatted as by printf: so strings are not escaped, and numbers follow the locale's LC_NUMERIC.
 __attribute__((format(printf, 2, 3))) bool orr_client_sendf(orr_client *client, const char *format, ...);
 
+/// Sends `subscribe`, for binary deltas, which orr_client_poll decodes. `fields` is NULL, or more of the command's
+/// fields, such as "\"rate\":20". @return As orr_client_send.
+bool orr_client_subscribe(orr_client *client, const char *fields);
+
 /// Says that no more commands will come. The server answers the rest and then closes, unless this client subscribes
 /// to a running world.
 void orr_client_finish(orr_client *client);
@@ -36,7 +40,7 @@ void orr_client_finish(orr_client *client);
 typedef enum orr_message_kind {
     ORR_MESSAGE_REPLY,  ///< Each command gets one, in the order sent.
     ORR_MESSAGE_EVENT,  ///< Such as a snapshot in JSON.
-    ORR_MESSAGE_BINARY, ///< A snapshot in the binary format, for orr_binary_decode.
+    ORR_MESSAGE_BINARY, ///< A snapshot in the binary format. orr_client_view shows it.
 } orr_message_kind;
 
 typedef struct orr_message {
@@ -56,6 +60,10 @@ typedef enum orr_client_status {
 /// Sends what is waiting and takes the next message. Waits up to `timeout_ms` for one: 0 never waits, and -1 has no
 /// limit. Messages that came before the connection ended are given first.
 orr_client_status orr_client_poll(orr_client *client, int timeout_ms, orr_message *message);
+
+/// A world's moving bodies as of the last binary snapshot polled; with a NULL `world`, those of that snapshot's world.
+/// Never NULL: it is empty until a snapshot follows the `world` event. Valid until the next poll.
+const orr_binary_view *orr_client_view(const orr_client *client, const char *world);
 
 /// Why the connection failed, or "".
 const char *orr_client_error(const orr_client *client);
