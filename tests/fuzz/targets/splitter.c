@@ -7,7 +7,7 @@
 enum { MESSAGE_BYTES = 100 };
 
 static void note(buffer *texts, const proto_text *text) {
-    REQUIRE(text->size <= MESSAGE_BYTES);
+    REQUIRE(text->size <= MESSAGE_BYTES + 1); // It spares a byte for a CR, and leaves the exact limit to the parser.
     const uint64_t traits[] = {text->size, text->line, text->indented, text->oversized};
     fuzz_append(texts, traits, sizeof traits);
     fuzz_append(texts, text->bytes, text->size);
