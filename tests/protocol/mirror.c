@@ -49,7 +49,8 @@ static void apply_binary(mirror *self, const char *text, size_t size) {
         assert_int_equal(view->bodies[i].entered, !body_with(self, (double)view->bodies[i].id)->shown);
     }
     count_snapshot(self, view->full);
-    for (const orr_binary_body *each = view->bodies; each != view->bodies + view->count; each++) {
+    for (size_t index = 0; index < view->count; index++) {
+        const orr_binary_body *each = &view->bodies[index];
         mirrored_body body = {.shown = true, .jump = each->jump};
         for (int i = 0; i < ORR_BINARY_VALUES; i++) body.value[i] = (double)each->value[i] / view->scale;
         if (each->listed) update(self, (double)each->id, body);
