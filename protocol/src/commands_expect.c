@@ -169,7 +169,7 @@ static bool run_expect(call *self) {
 const command expect_commands[] = {
     {.name = "expect", .summary = "Fails unless a field of a body, of a link or of the stats is as given.",
      .reply = "actual: the field's value", .reply_type = "actual: unknown",
-     .example = "{'cmd':'expect','body':'ball','field':'pos.y','above':0}",
+     .example = "{'cmd':'expect','body':'ball','field':'pos.y','below':9}",
      .flags = READS, .args_size = sizeof(expect_args), .prepare = prepare_expect, .check = check_expect,
      .run = run_expect,
      FIELDS({GROUP(body_or_link_fields, offsetof(expect_args, subject))},

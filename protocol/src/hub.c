@@ -40,6 +40,13 @@ const char *proto_hub_body_name(const proto_hub *hub, const char *name, orr_body
     return found ? labels_traits(&found->state.labels, BODY, body).name : NULL;
 }
 
+void proto_hub_pause(proto_hub *hub, const char *name) {
+    world *found = hub_find_world(hub, name);
+    if (!found) return;
+    world_set_paused(found, true);
+    world_settle(found);
+}
+
 void hub_reserve_client(proto_hub *hub, uint64_t client) {
     if (client > hub->last_client) hub->last_client = client;
 }

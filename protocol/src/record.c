@@ -53,6 +53,6 @@ record_condition record_read(const char *bytes, size_t size, size_t *offset, pro
 
     char checksum[CHECKSUM_DIGITS];
     write_checksum(checksum, json->bytes, json->size);
-    if (memcmp(checksum, line, CHECKSUM_DIGITS) == 0) return RECORD_SOUND;
+    if (memcmp(checksum, line, CHECKSUM_DIGITS) == 0 && line[CHECKSUM_DIGITS] == ' ') return RECORD_SOUND;
     return json->bytes[0] == '{' || end[-1] == '}' ? RECORD_DAMAGED : RECORD_SCRAP;
 }

@@ -230,6 +230,7 @@ bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *s
         } else if (splitter->command.line == 0) {
             used = 0; // What follows a list's bracket is read as a line of its own.
             splitter->part = LINE_HEAD;
+            splitter->command.column = splitter->column;
         } else {
             const char *newline = memchr(*bytes, '\n', *size);
             used = newline ? (size_t)(newline - *bytes) : *size;

@@ -2,11 +2,9 @@
 #ifndef ORRERY_PROTOCOL_TEXT_H
 #define ORRERY_PROTOCOL_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <protocol/protocol.h>
 
-/// How U+0000 is held in a parsed string, where a zero byte would end it. No valid UTF-8 has these bytes.
-#define TEXT_NUL "\xC0\x80"
+#define TEXT_NUL PROTO_NUL ///< In any parsed string.
 
 /// The length of the UTF-8 character at `bytes`, of which at least one is `available`; 0 if it is not valid.
 size_t text_character_size(const char *bytes, size_t available);

@@ -2,10 +2,12 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/table.h"
+#include "cli/tracing.h"
 #include "cli/worlds.h"
 #include "util/log.h"
 #include "wire/transport.h"
 
+#include <cjson/cJSON.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -18,6 +20,7 @@ typedef struct run_options {
     uint64_t steps;
     double dt; ///< 0 for the world's own.
     bool json, stepping_given;
+    tracing tracing;
     proto_hub_def hub;
 } run_options;
 
@@ -43,6 +46,8 @@ static bool read_options(run_options *options, int argc, char **argv, int *statu
         {"dt", "SECONDS", "length of a tick (1 / the scene's rate)", .real = &options->dt, .min = ORR_DT_MIN,
          .max = ORR_DT_MAX, .given = &options->stepping_given},
         {"json", NULL, "print a snapshot in place of the table", .on = &options->json},
+        {"csv", "FILE", "write every moving body's place at every tick there", .text = &options->tracing.csv_path},
+        {"svg", "FILE", "draw the bodies and their paths there", .text = &options->tracing.svg_path},
         {0},
     };
     flags_add(&set, flags);
@@ -61,7 +66,17 @@ static orr_world *main_world(const runner *self) {
     return proto_hub_engine(self->hub, "main");
 }
 
-static void print_messages(runner *self) {
+// In the form that editors and CI systems link to.
+static void report_failure(const runner *self, uint64_t line, span message) {
+    cJSON *json = cJSON_ParseWithLength(message.bytes, message.size);
+    const char *cause = cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(json, "error"), "message"));
+    const char *script = strcmp(self->options->script, "-") == 0 ? "<stdin>" : self->options->script;
+    fflush(stdout);
+    log_line("%s:%" PRIu64 ": %s", script, line, cause ? cause : "the command failed");
+    cJSON_Delete(json);
+}
+
+static void print_messages(runner *self, uint64_t script_line) {
     for (proto_message *message; (message = proto_session_take(self->session)); proto_message_release(message)) {
         const span line = message_line(message);
         const bool is_error = proto_message_is_error(message);
@@ -69,6 +84,7 @@ static void print_messages(runner *self) {
         progress_erase(&self->progress);
         if (!self->quiet) {
             fwrite(line.bytes, 1, line.size, stdout);
+            if (is_error && self->options->script) report_failure(self, script_line, line);
         } else if (is_error) {
             log_line("%.*s", (int)line.size - 1, line.bytes);
         }
@@ -85,10 +101,10 @@ static void show_progress(runner *self, uint64_t line) {
 }
 
 static void finish_work(runner *self, uint64_t line) {
-    print_messages(self);
+    print_messages(self, line);
     while (proto_hub_busy(self->hub)) {
         proto_hub_work(self->hub);
-        print_messages(self);
+        print_messages(self, line);
         show_progress(self, line);
     }
     progress_erase(&self->progress);
@@ -153,23 +169,30 @@ static int run_scene(runner *self) {
     return self->failed ? STATUS_FAILED : STATUS_OK;
 }
 
+static int run_session(runner *self) {
+    self->session = proto_session_open(self->hub, &(proto_session_def){0});
+    if (!self->session) {
+        log_line("out of memory");
+        return STATUS_FAILED;
+    }
+    return self->options->script ? run_script(self) : run_scene(self);
+}
+
 int run_main(int argc, char **argv, const char *kernel) {
     run_options options = {.steps = 300, .hub = proto_hub_def_default()};
     options.hub.clockless = options.hub.paused = true;
+    options.hub.trace = tracing_note;
+    options.hub.trace_context = &options.tracing;
     int status = STATUS_OK;
     if (!read_options(&options, argc, argv, &status)) return status;
 
     runner self = {.options = &options, .progress = progress_start()};
     self.hub = worlds_open(options.hub, options.scene, kernel);
     if (!self.hub) return STATUS_USAGE;
-    self.session = proto_session_open(self.hub, &(proto_session_def){0});
-    if (self.session) {
-        status = options.script ? run_script(&self) : run_scene(&self);
-        proto_session_close(self.session);
-    } else {
-        log_line("out of memory");
-        status = STATUS_FAILED;
-    }
+    const bool traces = tracing_start(&options.tracing, self.hub, options.script, options.scene);
+    status = traces ? run_session(&self) : STATUS_USAGE;
+    if (!tracing_finish(&options.tracing) && status == STATUS_OK) status = STATUS_FAILED;
+    proto_session_close(self.session);
     proto_hub_destroy(self.hub);
     return status;
 }

@@ -4,7 +4,7 @@
 #include "util/log.h"
 
 typedef struct serve_options {
-    const char *host, *scene;
+    const char *host, *scene, *data, *record;
     uint64_t port;
     bool open;
     words origins;
@@ -22,9 +22,10 @@ static bool read_options(serve_options *options, int argc, char **argv, int *sta
          .texts = &options->origins},
         {"scene", "NAME|FILE", "what the world main starts as", .text = &options->scene},
         {"paused", NULL, "start main paused", .on = &options->hub.paused},
+        {"data", "DIR", "keep the worlds there, through restarts and crashes", .text = &options->data},
+        {"record", "DIR", "keep each world's whole log there, for orrery replay", .text = &options->record},
         {"max-connections", "N", "clients at once", .whole = &options->hub.limits.connections, .min = 1, .max = 1e9},
         {.name = "threads"},
-        {.name = "data"},
         {0},
     };
     flags_add(&set, flags);
@@ -54,6 +55,14 @@ static bool configure(const serve_options *options, server_config *config) {
     return true;
 }
 
+static bool serve_hub(const serve_options *options, const server_config *config, proto_hub *hub) {
+    archive logs;
+    if (!archive_open(&logs, hub, options->data, options->record)) return false;
+    if (options->hub.paused) proto_hub_pause(hub, "main"); // It may have come back running.
+    const bool served = server_run(config, hub, &logs);
+    return archive_close(&logs) && served;
+}
+
 int serve_main(int argc, char **argv, const char *kernel) {
     serve_options options = {.host = "127.0.0.1", .port = 7070, .hub = proto_hub_def_default()};
     int status = STATUS_OK;
@@ -65,7 +74,7 @@ int serve_main(int argc, char **argv, const char *kernel) {
     proto_hub *hub = worlds_open(options.hub, options.scene, kernel);
     if (!hub) return STATUS_USAGE;
 
-    const bool served = server_run(&config, hub);
+    const bool served = serve_hub(&options, &config, hub);
     proto_hub_destroy(hub);
     return served ? STATUS_OK : STATUS_FAILED;
 }

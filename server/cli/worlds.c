@@ -1,9 +1,9 @@
 #include "cli/worlds.h"
 
-#include "util/buffer.h"
+#include "store/files.h"
 #include "util/log.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -33,20 +33,6 @@ static bool is_built_in(const char *scene) {
         if (strcmp(scene, proto_scene_name(i)) == 0) return true;
     }
     return false;
-}
-
-/// @return 0, or an errno.
-static int read_file(const char *path, buffer *contents) {
-    FILE *file = fopen(path, "rb");
-    if (!file) return errno;
-    int error = 0;
-    while (!error && !feof(file)) {
-        char piece[BUFSIZ];
-        const size_t size = fread(piece, 1, sizeof piece, file);
-        if (ferror(file) || !buffer_append(contents, piece, size)) error = errno;
-    }
-    fclose(file);
-    return error;
 }
 
 static void explain_unreadable(const char *scene, int error) {
@@ -80,7 +66,7 @@ proto_hub *worlds_open(proto_hub_def def, const char *scene, const char *kernel)
 
     buffer script = {0};
     proto_hub *hub = NULL;
-    const int error = read_file(scene, &script);
+    const int error = file_read(AT_FDCWD, scene, 0, &script);
     if (error) {
         explain_unreadable(scene, error);
     } else {

@@ -9,7 +9,7 @@
 /// Adds a flag for each limit that the hub enforces.
 void worlds_add_limit_flags(flag_set *set, proto_limits *limits);
 
-/// Makes a hub whose `main` starts as `scene`: a built-in's name, a script's path, or NULL.
+/// Makes a hub whose `main` starts as `scene`: a built-in's name, the path of a script or a saved scene, or NULL.
 /// @return NULL, having said why.
 proto_hub *worlds_open(proto_hub_def def, const char *scene, const char *kernel);
 

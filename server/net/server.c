@@ -95,7 +95,7 @@ static void close_loop(server *self) {
     uv_loop_close(&self->loop);
 }
 
-bool server_run(const server_config *config, proto_hub *hub) {
+bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
     server self = {
         .wire = {.message_bytes = config->limits.message_bytes, .guard = config->guard},
         .connections = {.scheduler = &self.scheduler, .wire = &self.wire, .limits = &config->limits},
@@ -110,12 +110,14 @@ bool server_run(const server_config *config, proto_hub *hub) {
     }
     watch_signal(&self, &self.interrupt, SIGINT);
     watch_signal(&self, &self.terminate, SIGTERM);
+    archive_start(logs, &self.loop);
     scheduler_start(&self.scheduler, &self.loop, hub);
     if (!listen_on(&self, &config->address)) {
         self.failed = true;
         stop(&self);
     }
     uv_run(&self.loop, UV_RUN_DEFAULT);
+    archive_stop(logs);
     close_loop(&self);
     return !self.failed;
 }

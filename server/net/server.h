@@ -3,6 +3,7 @@
 #define ORRERY_SERVER_SERVER_H
 
 #include "net/address.h"
+#include "store/archive.h"
 #include "wire/transport.h"
 
 typedef struct server_config {
@@ -15,6 +16,6 @@ typedef struct server_config {
 uint64_t server_reserve_connections(uint64_t wanted);
 
 /// Serves the hub until SIGINT or SIGTERM. @return False, having said why, if it had to stop for any other reason.
-bool server_run(const server_config *config, proto_hub *hub);
+bool server_run(const server_config *config, proto_hub *hub, archive *logs);
 
 #endif

@@ -201,7 +201,7 @@ static void every_example_in_help_runs(void **state) {
         for (const cJSON *field = at(help, "fields.0"); field; field = field->next) assert_true(*text_at(field, "doc"));
 
         const bool creates = strcmp(text_at(each, "name"), "create") == 0;
-        must(me, "{'cmd':'create','world':'moon','if_exists':'replace'}");
+        must(me, "{'cmd':'create','world':'moon','if_exists':'replace','history':1}");
         must(me, "{'cmd':'batch','commands':[{'cmd':'add','name':'ball'},{'cmd':'grab','body':'ball'}]}");
         if (creates) must(me, "{'cmd':'destroy'}");
         char *example = cJSON_PrintUnformatted(at(help, "example"));

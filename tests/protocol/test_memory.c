@@ -35,6 +35,11 @@ static const char *const commands[] = {
     "{'cmd':'subscribe','bodies':[1]}",
     "{'cmd':'mark'}",
     "{'cmd':'reset'}",
+    "{'cmd':'save'}",
+    "{'cmd':'load','scene':{'format':'orrery-scene','version':1,'bodies':[{'name':'c'}],'grabs':[{'body':1}]}}",
+    "{'cmd':'fork'}",
+    "{'cmd':'rewind','tick':1}",
+    "{'cmd':'expect','body':1,'field':'mass','above':0}",
 };
 
 // Returns whether the command reached that allocation.
@@ -44,7 +49,8 @@ static bool try_failing(const char *command, long allocation) {
     must(me, "{'cmd':'add','bodies':[{'name':'a','pos':[0,5]},{'name':'b','pos':[2,5]}]}");
     must(me, "{'cmd':'link','a':1,'b':2,'name':'rod'}");
     must(me, "{'cmd':'mark'}");
-    must(me, "{'cmd':'step'}");
+    must(me, "{'cmd':'configure','history':1}");
+    must(me, "{'cmd':'step','ticks':2}");
     must(join(NULL), "{'cmd':'subscribe'}");
     const char *hash = hash_of(witness);
     const cJSON *before = must(witness, "{'cmd':'snapshot'}");
@@ -62,7 +68,7 @@ static bool try_failing(const char *command, long allocation) {
         assert_same(must(witness, "{'cmd':'snapshot'}"), before);
         assert_int_equal(count_at(must(witness, "{'cmd':'worlds'}"), "worlds"), 1);
     }
-    if (proto_session_state(me->session) != PROTO_SESSION_DROPPED) assert_int_equal(count_at(me->replies, ""), 5);
+    if (proto_session_state(me->session) != PROTO_SESSION_DROPPED) assert_int_equal(count_at(me->replies, ""), 6);
     must(witness, "{'cmd':'step','ticks':6}");
     return reached;
 }

@@ -137,8 +137,14 @@ bool proto_world_name_valid(const char *name);
 /// A world's engine, to read and never to change, or NULL. Valid until the hub next runs a command.
 orr_world *proto_hub_engine(proto_hub *hub, const char *name);
 
+/// How U+0000 is held in a name, where a zero byte would end it. No valid UTF-8 has these bytes.
+#define PROTO_NUL "\xC0\x80"
+
 /// A body's name, or NULL. Valid until the hub next runs a command or a tick.
 const char *proto_hub_body_name(const proto_hub *hub, const char *name, orr_body_id body);
+
+/// Pauses a world of a hub that has no sessions yet, and keeps no logs yet.
+void proto_hub_pause(proto_hub *hub, const char *name);
 
 // ---- Time. After any call on a hub or its sessions, proto_hub_deadline and proto_hub_busy may have changed.
 

@@ -73,6 +73,11 @@ export async function serve(t, flags = [], env = {}) {
     const { status, stderr } = await server.stop();
     assert.equal(status, 0, stderr);
   });
+  return listening(server);
+}
+
+/** @returns {Promise<Program & {port: number, url: string}>} A program that serves, once it does. */
+export async function listening(server) {
   const [, port] = await server.shows(/listening on http:\/\/\S+:(\d+)\n/);
   return Object.assign(server, { port: Number(port), url: `http://127.0.0.1:${port}` });
 }
@@ -86,10 +91,16 @@ export function curl(args, options) {
   return execute("curl", ["--disable", "--silent", "--show-error", "--noproxy", "*", ...args], options);
 }
 
-/** @returns {Promise<string>} The path of a file that lasts as long as the test. */
-export async function temporaryFile(t, contents, name = "script.jsonl") {
+/** @returns {Promise<string>} The path of a directory that lasts as long as the test. */
+export async function temporaryDirectory(t) {
   const directory = await mkdtemp(join(tmpdir(), "orrery-"));
   t.after(() => rm(directory, { recursive: true }));
+  return directory;
+}
+
+/** @returns {Promise<string>} The path of a file that lasts as long as the test. */
+export async function temporaryFile(t, contents, name = "script.jsonl") {
+  const directory = await temporaryDirectory(t);
   await writeFile(join(directory, name), contents);
   return join(directory, name);
 }

@@ -1,0 +1,184 @@
+#include "cli/svg.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#define PICTURE_SIZE 900.0 // Pixels, of the longer side.
+#define MARGIN 20.0
+
+typedef struct picture {
+    FILE *file;
+    const proto_hub *hub;
+    const char *world;
+    orr_world *engine;
+    orr_pos min, max;
+    double scale; ///< Pixels a metre.
+} picture;
+
+typedef void body_visitor(picture *self, orr_body_id id, const orr_body_def *body);
+
+static void visit_bodies(picture *self, body_visitor *visit) {
+    orr_view view = {0};
+    orr_view_acquire(self->engine, &view);
+    for (uint32_t i = 0; i < view.count; i++) {
+        orr_body_def body;
+        if (orr_body_get(self->engine, view.id[i], &body, NULL) == ORR_OK) visit(self, view.id[i], &body);
+    }
+    orr_view_release(self->engine, &view);
+}
+
+/// The corners of a shape, before its rounding, in its own frame. `room` is used for those that have no points.
+static const orr_vec2 *corners_of(const orr_body_def *body, orr_vec2 room[4], uint32_t *count) {
+    *count = body->point_count;
+    if (*count > 0) return body->points;
+    const float x = body->shape == ORR_BOX ? body->size.x / 2 : body->shape == ORR_CAPSULE ? body->length / 2 : 0;
+    const float y = body->shape == ORR_BOX ? body->size.y / 2 : 0;
+    memcpy(room, (orr_vec2[4]){{-x, -y}, {x, -y}, {x, y}, {-x, y}}, 4 * sizeof *room);
+    *count = 4;
+    return room;
+}
+
+// ---- The frame
+
+static void include(picture *self, orr_pos pos, double radius) {
+    self->min = (orr_pos){fmin(self->min.x, pos.x - radius), fmin(self->min.y, pos.y - radius)};
+    self->max = (orr_pos){fmax(self->max.x, pos.x + radius), fmax(self->max.y, pos.y + radius)};
+}
+
+static void include_body(picture *self, orr_body_id id, const orr_body_def *body) {
+    orr_vec2 room[4];
+    uint32_t count;
+    const orr_vec2 *corners = corners_of(body, room, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        orr_pos corner = body->pos;
+        orr_body_to_world(self->engine, id, corners[i], &corner);
+        include(self, corner, body->radius);
+    }
+}
+
+static void frame(picture *self, const trails *paths) {
+    for (size_t i = 0; i < paths->count; i++) include(self, paths->points[i].pos, 0);
+    if (self->engine) {
+        const orr_bounds bounds = orr_world_settings(self->engine).bounds;
+        if (bounds.enabled) include(self, bounds.min, 0);
+        if (bounds.enabled) include(self, bounds.max, 0);
+        visit_bodies(self, include_body);
+    }
+    if (self->min.x > self->max.x) include(self, (orr_pos){0}, 1);
+    self->scale = PICTURE_SIZE / fmax(1e-3, fmax(self->max.x - self->min.x, self->max.y - self->min.y));
+}
+
+static orr_pos pixel_of(const picture *self, orr_pos pos) {
+    return (orr_pos){MARGIN + (pos.x - self->min.x) * self->scale, MARGIN + (self->max.y - pos.y) * self->scale};
+}
+
+// ---- Drawing
+
+static int hue_of(orr_body_id id) {
+    return (int)(id * 137 % 360); // The golden angle keeps neighbours apart.
+}
+
+static void write_point(const picture *self, orr_pos pos) {
+    const orr_pos pixel = pixel_of(self, pos);
+    fprintf(self->file, "%.2f,%.2f ", pixel.x, pixel.y);
+}
+
+// XML has no way to write most control characters, U+FFFE or U+FFFF.
+static void write_text(FILE *file, const char *text) {
+    for (const char *at = text; *at; at++) {
+        const bool is_noncharacter = strncmp(at, "\xEF\xBF\xBE", 3) == 0 || strncmp(at, "\xEF\xBF\xBF", 3) == 0;
+        if (*at == '<' || *at == '>' || *at == '&') {
+            fprintf(file, "&#%d;", *at);
+        } else if ((unsigned char)*at < ' ' || *at == PROTO_NUL[0] || is_noncharacter) {
+            putc('?', file);
+            at += is_noncharacter ? 2 : *at == PROTO_NUL[0];
+        } else {
+            putc(*at, file);
+        }
+    }
+}
+
+static void draw_line(const picture *self, const char *kind, orr_pos from, orr_pos to) {
+    fprintf(self->file, "<polyline class=\"%s\" stroke=\"#444\" points=\"", kind);
+    write_point(self, from);
+    write_point(self, to);
+    fputs("\"/>\n", self->file);
+}
+
+static void draw_walls(const picture *self) {
+    const orr_bounds bounds = orr_world_settings(self->engine).bounds;
+    const orr_pos upper_left = {bounds.min.x, bounds.max.y};
+    const orr_pos lower_right = {bounds.max.x, bounds.min.y};
+    if (!bounds.enabled) return;
+    if (!(bounds.open & ORR_WALL_LEFT)) draw_line(self, "wall", bounds.min, upper_left);
+    if (!(bounds.open & ORR_WALL_RIGHT)) draw_line(self, "wall", lower_right, bounds.max);
+    if (!(bounds.open & ORR_WALL_BOTTOM)) draw_line(self, "wall", bounds.min, lower_right);
+    if (!(bounds.open & ORR_WALL_TOP)) draw_line(self, "wall", upper_left, bounds.max);
+}
+
+static void draw_links(const picture *self) {
+    for (orr_link_id id = 0; (id = orr_link_next(self->engine, id)) != 0;) {
+        orr_link_def link;
+        orr_link_get(self->engine, id, &link, NULL, NULL);
+        orr_pos ends[2] = {link.anchor, link.anchor};
+        orr_body_to_world(self->engine, link.a, (orr_vec2){0}, &ends[0]);
+        if (link.b != 0) orr_body_to_world(self->engine, link.b, (orr_vec2){0}, &ends[1]);
+        draw_line(self, "link", ends[0], ends[1]);
+    }
+}
+
+// Every shape is its corners and a round pen as wide as its radius asks.
+static void draw_body(picture *self, orr_body_id id, const orr_body_def *body) {
+    const bool is_open = body->shape == ORR_SEGMENT || (body->shape == ORR_CHAIN && !body->loop);
+    const bool is_filled = body->shape == ORR_BOX || body->shape == ORR_POLYGON;
+    char colour[32] = "#999";
+    if (body->type != ORR_STATIC) snprintf(colour, sizeof colour, "hsl(%d,65%%,45%%)", hue_of(id));
+    fprintf(self->file, "<path class=\"body\" stroke=\"%s\" fill=\"%s\" stroke-width=\"%.2f\" opacity=\"%s\" d=\"M ",
+            colour, is_filled ? colour : "none", fmax(2, 2 * body->radius * self->scale), body->sensor ? "0.2" : "0.6");
+    orr_vec2 room[4];
+    uint32_t count;
+    const orr_vec2 *corners = corners_of(body, room, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        orr_pos corner = body->pos;
+        orr_body_to_world(self->engine, id, corners[i], &corner);
+        write_point(self, corner);
+    }
+    fprintf(self->file, "%s\"><title>body %" PRIu64 "</title></path>\n", is_open ? "" : "Z", id);
+
+    const char *name = proto_hub_body_name(self->hub, self->world, id);
+    if (!name) return;
+    const orr_pos pixel = pixel_of(self, body->pos);
+    fprintf(self->file, "<text x=\"%.2f\" y=\"%.2f\" fill=\"#000\">", pixel.x, pixel.y);
+    write_text(self->file, name);
+    fputs("</text>\n", self->file);
+}
+
+static void draw_trails(const picture *self, const trails *paths) {
+    for (size_t i = 0; i < paths->count;) {
+        const orr_body_id id = paths->points[i].body;
+        fprintf(self->file, "<polyline class=\"trail\" stroke=\"hsl(%d,65%%,45%%)\" points=\"", hue_of(id));
+        for (; i < paths->count && paths->points[i].body == id; i++) write_point(self, paths->points[i].pos);
+        fputs("\"/>\n", self->file);
+    }
+}
+
+void svg_write(FILE *file, proto_hub *hub, const trails *paths) {
+    picture self = {file, hub, paths->world[0] ? paths->world : "main", .min = {INFINITY, INFINITY},
+                    .max = {-INFINITY, -INFINITY}};
+    self.engine = proto_hub_engine(hub, self.world);
+    frame(&self, paths);
+    const orr_pos corner = pixel_of(&self, (orr_pos){self.max.x, self.min.y});
+    fprintf(file,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" fill=\"none\" "
+            "stroke-linecap=\"round\" stroke-linejoin=\"round\" font-family=\"sans-serif\" font-size=\"12\" "
+            "text-anchor=\"middle\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+            corner.x + MARGIN, corner.y + MARGIN);
+    draw_trails(&self, paths);
+    if (self.engine) {
+        draw_walls(&self);
+        draw_links(&self);
+        visit_bodies(&self, draw_body);
+    }
+    fputs("</svg>\n", file);
+}

@@ -1,0 +1,72 @@
+#include "store/recorder.h"
+
+#include "store/files.h"
+#include "util/log.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { GATHERED_BYTES_MAX = 64 * 1024 };
+
+bool recorder_open(recorder *self, const char *path) {
+    *self = (recorder){.path = path, .directory = -1};
+    list_init(&self->unwritten);
+    const int error = directory_open(path, &self->directory);
+    if (error == 0) return true;
+    log_line("cannot record in \"%s\": %s", path, strerror(error));
+    recorder_close(self);
+    return false;
+}
+
+void recorder_close(recorder *self) {
+    if (self->directory >= 0) close(self->directory);
+}
+
+static void stop(const recorder *self, recording *stopped, int error) {
+    log_line("the recording %s/%s stops here: %s", self->path, stopped->file.text, strerror(error));
+    stopped->stopped = true;
+}
+
+// NAME.20301231-235959.1.log: when it began, in UTC, and a number that makes the name a new one.
+static void begin(recorder *self, recording *begun, const char *world) {
+    const time_t now = time(NULL);
+    struct tm parts;
+    char date[20] = "";
+    if (gmtime_r(&now, &parts)) strftime(date, sizeof date, "%Y%m%d-%H%M%S", &parts);
+    int error = EEXIST;
+    while (error == EEXIST) {
+        char suffix[48];
+        snprintf(suffix, sizeof suffix, ".%s.%" PRIu64 ".log", date, ++self->serial);
+        begun->file = file_name_of(world, suffix);
+        error = file_write(self->directory, begun->file.text, O_CREAT | O_EXCL, 0, (span){0});
+    }
+    list_init(&begun->link);
+    if (error) stop(self, begun, error);
+}
+
+void recorder_append(recorder *self, recording *to, const char *world, span record) {
+    if (!to->file.text[0]) begin(self, to, world);
+    if (to->stopped) return;
+    if (list_alone(&to->link)) list_append(&self->unwritten, &to->link);
+    if (!buffer_append(&to->gathered, record.bytes, record.size)) stop(self, to, ENOMEM);
+    if (buffer_unread(&to->gathered).size >= GATHERED_BYTES_MAX) recorder_flush(self, to);
+}
+
+void recorder_flush(recorder *self, recording *flushed) {
+    if (!flushed->file.text[0] || list_alone(&flushed->link)) return;
+    const span gathered = buffer_unread(&flushed->gathered);
+    const int error = file_write(self->directory, flushed->file.text, 0, flushed->size, gathered);
+    if (error) stop(self, flushed, error);
+    flushed->size += (off_t)gathered.size;
+    buffer_free(&flushed->gathered);
+    list_remove(&flushed->link);
+}
+
+void recorder_flush_all(recorder *self) {
+    while (!list_alone(&self->unwritten)) recorder_flush(self, OWNER_OF(self->unwritten.next, recording, link));
+}

@@ -1,0 +1,34 @@
+/// The directory of `--record`: each world's whole log, in a file of its own. Records are gathered and written
+/// together. A recording that cannot be written stops with a warning, and its world goes on.
+#ifndef ORRERY_SERVER_RECORDER_H
+#define ORRERY_SERVER_RECORDER_H
+
+#include "store/store.h"
+
+typedef struct recorder {
+    const char *path;
+    int directory;
+    uint64_t serial;
+    list unwritten; ///< The recordings that have gathered something.
+} recorder;
+
+typedef struct recording {
+    list link;
+    file_name file; ///< Empty before the first record.
+    off_t size;
+    buffer gathered;
+    bool stopped;
+} recording;
+
+/// @return False, having said why.
+bool recorder_open(recorder *self, const char *path);
+void recorder_close(recorder *self);
+
+/// `to` starts zeroed.
+void recorder_append(recorder *self, recording *to, const char *world, span record);
+
+/// Writes what one recording has gathered, after which it holds no memory.
+void recorder_flush(recorder *self, recording *flushed);
+void recorder_flush_all(recorder *self);
+
+#endif

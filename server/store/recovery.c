@@ -1,0 +1,88 @@
+#include "store/recovery.h"
+
+#include "store/files.h"
+#include "util/log.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <protocol/log.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+// The world goes on from a state that it never had, so the log that says what really happened is not thrown away.
+static bool keep_original(const store *from, const char *world, span contents, const proto_replay *report) {
+    char suffix[40];
+    snprintf(suffix, sizeof suffix, ".%lld.log", (long long)time(NULL));
+    const file_name copy = file_name_of(world, suffix);
+    const int error = file_write(from->directory, copy.text, O_CREAT | O_TRUNC, 0, contents);
+    if (error) {
+        log_line("%s/%s" WORLD_SUFFIX " does not replay exactly, and cannot be copied: %s", from->path, world,
+                 strerror(error));
+        return false;
+    }
+    log_line("%s/%s" WORLD_SUFFIX ", written with physics %" PRIu64 ", differs at tick %" PRIu64
+             " under physics %d; its commands ran again at their ticks, and %" PRIu64 " failed; a copy is in %s",
+             from->path, world, report->physics, report->difference.tick, ORR_PHYSICS, report->failed_commands,
+             copy.text);
+    return true;
+}
+
+static bool cut_torn_tail(const store *from, const char *file, size_t size, size_t sound_size) {
+    const int descriptor = openat(from->directory, file, O_WRONLY | O_CLOEXEC);
+    const bool is_cut = descriptor >= 0 && ftruncate(descriptor, (off_t)sound_size) == 0;
+    log_line("%s/%s ends in a torn record of %zu bytes, which %s%s", from->path, file, size - sound_size,
+             is_cut ? "was cut off" : "cannot be cut off: ", is_cut ? "" : strerror(errno));
+    if (descriptor >= 0) close(descriptor);
+    return is_cut;
+}
+
+// Returns whether the file may be written to.
+static bool recover_from(const store *from, proto_hub *hub, const char *world, const char *file, span contents) {
+    proto_replay report;
+    proto_failure failure;
+    if (!proto_hub_recover(hub, world, contents.bytes, contents.size, &report, &failure)) {
+        log_line("%s/%s:%" PRIu64 ": %s; the file is left as it is, and its world is not loaded", from->path, file,
+                 failure.line, failure.message);
+        return false;
+    }
+    return (report.difference.line == 0 || keep_original(from, world, contents, &report)) &&
+           (report.sound_bytes == contents.size || cut_torn_tail(from, file, contents.size, report.sound_bytes));
+}
+
+static bool recover_world(const store *from, proto_hub *hub, const char *world, const char *file) {
+    buffer contents = {0};
+    const int error = file_read(from->directory, file, 0, &contents);
+    if (error) log_line("cannot read %s/%s: %s; its world is not loaded", from->path, file, strerror(error));
+    const bool recovered = !error && recover_from(from, hub, world, file, buffer_unread(&contents));
+    buffer_free(&contents);
+    return recovered;
+}
+
+// Returns false if memory ran out. Files of other names are none of ours.
+static bool take_file(store *from, proto_hub *hub, const char *file) {
+    const char *suffix = file + strcspn(file, ".");
+    char world[WORLD_NAME_SIZE + 1];
+    snprintf(world, sizeof world, "%.*s", (int)(suffix - file), file);
+    if (!proto_world_name_valid(world)) return true;
+    if (strcmp(suffix, DRAFT_SUFFIX) == 0 || strcmp(suffix, CHECKPOINT_SUFFIX) == 0) unlinkat(from->directory, file, 0);
+    return strcmp(suffix, WORLD_SUFFIX) != 0 || recover_world(from, hub, world, file) ||
+           buffer_append(&from->refused, world, strlen(world) + 1);
+}
+
+bool recover_worlds(store *from, proto_hub *hub) {
+    struct dirent **entries = NULL;
+    const int count = scandir(from->path, &entries, NULL, alphasort);
+    int error = count < 0 ? errno : 0;
+    for (int i = 0; i < count; i++) {
+        if (error == 0 && !take_file(from, hub, entries[i]->d_name)) error = ENOMEM;
+        free(entries[i]);
+    }
+    free(entries);
+    if (error) log_line("cannot read the directory \"%s\": %s", from->path, strerror(error));
+    return error == 0;
+}
