@@ -53,5 +53,6 @@ export async function subscribers(options) {
 
   const kept = rate > 59 && Math.abs(ours.delivered - 1) < 0.01;
   goal(`all were fed: ${rate.toFixed(1)} snapshots a second, ${percent(ours.delivered)} delivered`, kept);
+  goal(`the bare writes kept up too: ${percent(bare.size / ours.size)} as many bytes`, bare.size > 0.97 * ours.size);
   goal(`at most 1.3 times the bare writes: ${(ours.load / bare.load).toFixed(2)}`, ours.load <= 1.3 * bare.load);
 }
