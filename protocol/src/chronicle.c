@@ -73,7 +73,7 @@ static json_out *begin_record(world *home) {
     json_out *out = &home->hub->record;
     record_begin(out);
     json_integer(out, "tick", world_tick(home));
-    if (world_tick(home) != home->chronicle.tick) json_double(out, "dt", home->chronicle.dt);
+    if (world_tick(home) != home->chronicle.tick) json_raw(out, "dt", home->chronicle.dt_text);
     return out;
 }
 
@@ -102,6 +102,11 @@ bool chronicle_paused(world *home, bool paused, fault *why) {
     if (!chronicle_prepare(home, why)) return false;
     json_bool(begin_record(home), "paused", paused);
     return end_record(home, why);
+}
+
+// Written even if the world is paused already, it finds a full disk before the first tick, and keeps the last.
+bool chronicle_step(world *home, fault *why) {
+    return (home->paused && !home->hub->scribe.durable) || chronicle_paused(home, true, why);
 }
 
 void chronicle_note_command(world *home, const char *command) {
@@ -134,8 +139,10 @@ void chronicle_hash(world *home) {
 
 void chronicle_before_ticks(world *home, double dt) {
     chronicle *self = &home->chronicle;
-    if (can_note(home) && dt != self->dt && self->tick != world_tick(home)) self->in_step = write_hash(home);
+    if (dt == self->dt) return;
+    if (can_note(home) && self->tick != world_tick(home)) self->in_step = write_hash(home);
     self->dt = dt;
+    *number_write_double(self->dt_text, dt) = '\0';
 }
 
 void chronicle_after_ticks(world *home) {

@@ -4,17 +4,19 @@
 #define ORRERY_PROTOCOL_CHRONICLE_H
 
 #include "fault.h"
+#include "number.h"
 
 struct world;
 
 typedef struct chronicle {
-    void *log;            ///< The scribe's.
-    bool in_step;         ///< Whether the log leads to the world as it is. If not, it goes on with a checkpoint.
-    bool ended;           ///< The world is being destroyed, or has become temporary.
-    uint64_t tick;        ///< Of the latest record.
-    double dt;            ///< Of every tick since.
-    uint64_t hashed_tick; ///< The latest that has a hash.
-    unsigned steps;       ///< Since a hash was last tried.
+    void *log;     ///< The scribe's.
+    bool in_step;  ///< Whether the log leads to the world as it is. If not, it goes on with a checkpoint.
+    bool ended;    ///< The world is being destroyed, or has become temporary.
+    uint64_t tick; ///< Of the latest record.
+    double dt;     ///< Of every tick since.
+    char dt_text[NUMBER_SIZE_MAX + 1]; ///< Writing 1/60 anew would be most of what a record costs.
+    uint64_t hashed_tick;              ///< The latest that has a hash.
+    unsigned steps;                    ///< Since a hash was last tried.
 } chronicle;
 
 /// Call it before a change that is to be written only once it has been tried.
@@ -23,6 +25,7 @@ bool chronicle_prepare(struct world *home, fault *why);
 /// Each of these fails with `io`, or for memory. A command's text is one that has been parsed.
 bool chronicle_command(struct world *home, uint64_t client, const char *command, fault *why);
 bool chronicle_paused(struct world *home, bool paused, fault *why);
+bool chronicle_step(struct world *home, fault *why); ///< At both ends of one, before the world is paused.
 bool chronicle_end(struct world *home, fault *why);
 
 /// The world is about to become, or to be listed as, `next`, which may be itself.

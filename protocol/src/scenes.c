@@ -45,7 +45,8 @@ bool scene_build_file(world *home, const char *bytes, size_t size, fault *why, u
     bool ok = true;
     size_t count = 0;
     while (ok && proto_splitter_feed(splitter, &bytes, &size, &text)) ok = run_text(home, &text, count++ == 0, why);
-    if (ok && proto_splitter_finish(splitter, &text)) ok = run_text(home, &text, count == 0, why);
+    if (ok && proto_splitter_finish(splitter, &text)) ok = run_text(home, &text, count++ == 0, why);
+    if (ok && count == 0) ok = FAIL(why, BAD_VALUE, NULL, "the scene's file has no commands and no saved scene in it");
     if (!ok) *line = text.line;
     proto_splitter_destroy(splitter);
     return ok;

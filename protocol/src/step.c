@@ -40,8 +40,7 @@ bool step_start(world *home, proto_session *session, const step_plan *plan, faul
     const size_t observed_bytes = plan->observe.count * sizeof(uint64_t);
     step *self = malloc(sizeof *self + observed_bytes);
     if (!self) return FAIL_FOR_MEMORY(why);
-    // It is written even if the world is paused already, so that a full disk is found before any tick.
-    if (!chronicle_paused(home, true, why)) {
+    if (!chronicle_step(home, why)) {
         free(self);
         return false;
     }
@@ -101,15 +100,15 @@ static proto_message *reply_to(const world *home, const cJSON *id) {
 static void end(world *home, const fault *why) {
     proto_session *session = home->step->session;
     const cJSON *id = request_id(session->first->json);
-    world_set_paused(home, true); // Even if a command that waited for its tick said otherwise.
-    watch_tell_news(home);
     fault unlogged;
-    if (!chronicle_paused(home, true, &unlogged)) {
+    if (!chronicle_step(home, &unlogged)) {
         const fault cause = unlogged;
         fault_set(&unlogged, cause.code, NULL, "the step ran to tick %" PRIu64 ", but a crash would undo it: %s",
                   world_tick(home), cause.message);
         why = &unlogged;
     }
+    world_set_paused(home, true); // Even if a command that waited for its tick said otherwise.
+    watch_tell_news(home);
     proto_message *reply = why ? message_refusal(id, why) : reply_to(home, id);
     outbox_send(&session->outbox, reply);
     proto_message_release(reply);

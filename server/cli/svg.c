@@ -28,15 +28,18 @@ static void visit_bodies(picture *self, body_visitor *visit) {
     orr_view_release(self->engine, &view);
 }
 
-/// The corners of a shape, before its rounding, in its own frame. `room` is used for those that have no points.
-static const orr_vec2 *corners_of(const orr_body_def *body, orr_vec2 room[4], uint32_t *count) {
-    *count = body->point_count;
-    if (*count > 0) return body->points;
+static uint32_t corner_count(const orr_body_def *body) {
+    return body->point_count > 0 ? body->point_count : 4;
+}
+
+/// Where a corner of a shape is, before its rounding. A capsule's four are in two places, and a circle's in one.
+static orr_pos corner_of(const picture *self, orr_body_id id, const orr_body_def *body, uint32_t index) {
     const float x = body->shape == ORR_BOX ? body->size.x / 2 : body->shape == ORR_CAPSULE ? body->length / 2 : 0;
     const float y = body->shape == ORR_BOX ? body->size.y / 2 : 0;
-    memcpy(room, (orr_vec2[4]){{-x, -y}, {x, -y}, {x, y}, {-x, y}}, 4 * sizeof *room);
-    *count = 4;
-    return room;
+    const orr_vec2 box[] = {{-x, -y}, {x, -y}, {x, y}, {-x, y}};
+    orr_pos corner = body->pos;
+    orr_body_to_world(self->engine, id, (body->point_count > 0 ? body->points : box)[index], &corner);
+    return corner;
 }
 
 // ---- The frame
@@ -47,14 +50,7 @@ static void include(picture *self, orr_pos pos, double radius) {
 }
 
 static void include_body(picture *self, orr_body_id id, const orr_body_def *body) {
-    orr_vec2 room[4];
-    uint32_t count;
-    const orr_vec2 *corners = corners_of(body, room, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        orr_pos corner = body->pos;
-        orr_body_to_world(self->engine, id, corners[i], &corner);
-        include(self, corner, body->radius);
-    }
+    for (uint32_t i = 0; i < corner_count(body); i++) include(self, corner_of(self, id, body, i), body->radius);
 }
 
 static void frame(picture *self, const trails *paths) {
@@ -136,14 +132,7 @@ static void draw_body(picture *self, orr_body_id id, const orr_body_def *body) {
     if (body->type != ORR_STATIC) snprintf(colour, sizeof colour, "hsl(%d,65%%,45%%)", hue_of(id));
     fprintf(self->file, "<path class=\"body\" stroke=\"%s\" fill=\"%s\" stroke-width=\"%.2f\" opacity=\"%s\" d=\"M ",
             colour, is_filled ? colour : "none", fmax(2, 2 * body->radius * self->scale), body->sensor ? "0.2" : "0.6");
-    orr_vec2 room[4];
-    uint32_t count;
-    const orr_vec2 *corners = corners_of(body, room, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        orr_pos corner = body->pos;
-        orr_body_to_world(self->engine, id, corners[i], &corner);
-        write_point(self, corner);
-    }
+    for (uint32_t i = 0; i < corner_count(body); i++) write_point(self, corner_of(self, id, body, i));
     fprintf(self->file, "%s\"><title>body %" PRIu64 "</title></path>\n", is_open ? "" : "Z", id);
 
     const char *name = proto_hub_body_name(self->hub, self->world, id);

@@ -78,7 +78,8 @@ static void repeat(uv_loop_t *loop, uv_timer_t *timer, bool wanted, uv_timer_cb 
 }
 
 void archive_start(archive *self, uv_loop_t *loop) {
-    if (self->stores || self->records) proto_hub_start_logs(self->hub, (proto_scribe){append, end, self});
+    if (self->stores || self->records)
+        proto_hub_start_logs(self->hub, (proto_scribe){append, end, self, .durable = self->stores});
     self->store.adopting = false;
     repeat(loop, &self->store_timer, self->stores, on_store_timer, SYNC_MS);
     repeat(loop, &self->record_timer, self->records, on_record_timer, RECORD_MS);

@@ -152,7 +152,7 @@ test("a log that has grown is replaced by a checkpoint while commands go on", as
   let last;
   await eventually("a checkpoint", async () => {
     last = await client.ok(...Array(50).fill(add));
-    return (await readFile(join(directory, "main.world"), "latin1")).slice(0, 1000).includes("particle");
+    return (await readFile(join(directory, "main.world"), "latin1")).split("\n", 1)[0].includes("particle");
   });
   await server.stop("SIGKILL");
   const restarted = await start(t, directory);

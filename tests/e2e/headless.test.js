@@ -76,6 +76,7 @@ test("--scene takes a saved scene of any length however it is written, or the re
     const args = ["--scene", await temporaryFile(t, form), "--max-message-bytes", 100];
     assert.equal(await finalHash(toLines([commands.at(-1)]), args), hash, form);
   }
+  assert.match((await orrery(["run", "--scene", await temporaryFile(t, "")])).stderr, /no commands and no saved scene/);
 });
 
 test("--csv has every tick, --svg draws it, and names stay text in both", async (t) => {

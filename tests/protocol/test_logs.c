@@ -26,7 +26,7 @@ static client *start_logging(void) {
     leave(first);
     log_size = 0;
     disk_is_full = false;
-    proto_hub_start_logs(first->hub, (proto_scribe){append, end, NULL});
+    proto_hub_start_logs(first->hub, (proto_scribe){append, end, .durable = true});
     return join(NULL);
 }
 

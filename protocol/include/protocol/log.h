@@ -15,6 +15,7 @@ typedef struct proto_scribe {
     /// The world is being destroyed.
     const char *(*end)(void *context, void *log);
     void *context;
+    bool durable; ///< Whether a `step` must be in the log before it is answered. If not, the next record tells of it.
 } proto_scribe;
 
 /// Begins every world's log with its present state. Call it once, before any session is opened.
