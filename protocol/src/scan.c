@@ -138,7 +138,8 @@ static bool scan_key(scanner *scan) {
 
 static bool is_scene_next(const scanner *scan) {
     char key[sizeof "\"scene\""] = "";
-    strncat(key, scan->at, sizeof key - 1);
+    if ((size_t)(scan->end - scan->at) < sizeof key) return false;
+    memcpy(key, scan->at, sizeof key - 1);
     return text_same_name(key, "\"scene\"");
 }
 

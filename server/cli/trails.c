@@ -16,7 +16,7 @@ static void thin_out(trails *self) {
 }
 
 bool trails_add(trails *self, const char *world, uint64_t epoch, orr_world *engine) {
-    if (!self->points) self->points = malloc(POINTS_MAX * sizeof *self->points);
+    if (!self->points) self->points = calloc(POINTS_MAX, sizeof *self->points);
     if (!self->points) return false;
     if (self->epoch != epoch || strcmp(self->world, world) != 0) {
         *self = (trails){.epoch = epoch, .stride = 1, .points = self->points};
