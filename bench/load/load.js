@@ -11,7 +11,7 @@ import { subscribers } from "./figures/subscribers.js";
 
 /** @typedef {{ seconds?: number, count?: number, format?: string, serve: string[] }} Options */
 
-const USAGE = `Usage: bench/load/run FIGURE... [flags] [-- FLAGS FOR orrery serve]
+const USAGE = `Usage: scripts/load FIGURE... [flags] [-- FLAGS FOR orrery serve]
 
 Starts servers of its own on loopback, and measures them. The status is 1 if a goal is missed.
 

@@ -1,4 +1,4 @@
-# Every build compiles the targets, so that they keep up with the code. Only tests/fuzz/run links them with libFuzzer.
+# Every build compiles the targets, so that they keep up with the code. Only scripts/fuzz links them with libFuzzer.
 add_library(fuzz_support OBJECT connection.c fuzz.c rig.c)
 target_include_directories(fuzz_support PUBLIC . ${CJSON_INCLUDE_DIR})
 target_link_libraries(fuzz_support PUBLIC orrery_wire ${CJSON_LIBRARY} z)
