@@ -75,7 +75,6 @@ const lastActs = {
   asleep: () => [
     { cmd: "load", scene: setup(new Random(1), 3) },
     { cmd: "step", until: "asleep", ticks: 3000 },
-    { cmd: "expect", field: "asleep", equals: true },
     { cmd: "step", ticks: 7 },
   ],
 };
@@ -125,8 +124,10 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     await clients[0].ok({ cmd: "create", world: "w", paused: true, history: 60, scene: setup(random, 20) });
     await playLive(server, clients, random);
     await play(clients, "w", randomScript(random, random.whole(1, 200)));
-    const cut = await clients[0].ok(...lastAct(random));
+    const cut = await play(clients, "w", lastAct(random));
     const { scene } = await clients[0].ok({ cmd: "fork", as: "copy" }, { cmd: "fork", as: "freed" }, { cmd: "save" });
+    if (moment === "asleep") assert.ok(cut.asleep);
+    if (moment === "in a grab") assert.ok(scene.grabs.length > 0);
 
     const future = randomScript(random, TICKS_AFTER);
     const straight = await play(clients, "w", future);
