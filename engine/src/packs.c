@@ -110,8 +110,8 @@ static void recall_contacts(orr_world *world, const void *unused, uint32_t first
     for (orr_contact *contact = contacts + first; contact < contacts + last; contact++) {
         while (seen < old_count && orr_contact_before(&old[seen], contact)) seen++;
         const orr_contact *choices[] = {&none, seen < old_count ? &old[seen] : &none};
-        const bool known =
-            (orr_contact_pair(choices[1]) == orr_contact_pair(contact)) & (choices[1]->feature == contact->feature);
+        const bool known = ((orr_contact_pair(choices[1]) ^ orr_contact_pair(contact)) |
+                            (choices[1]->feature ^ contact->feature)) == 0;
         contact->memory = choices[known]->memory;
         seen += known;
     }

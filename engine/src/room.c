@@ -31,6 +31,12 @@ static orr_array *array_at(orr_world *world, size_t row) {
     return (orr_array *)((char *)world + arrays[row].offset);
 }
 
+static const _Alignas(LINE) char nothing[LINE];
+
+void orr_open_arrays(orr_world *world) {
+    for (size_t row = 0; row < ARRAY_COUNT; row++) array_at(world, row)->at = (void *)nothing;
+}
+
 /// A block that starts on a cache line. The byte before it tells how far back the allocator's own block starts.
 static void *take(orr_room *room, size_t size) {
     unsigned char *block = room->allocator.allocate(room->allocator.context, size + LINE);
@@ -42,7 +48,7 @@ static void *take(orr_room *room, size_t size) {
 }
 
 static void give_back(orr_room *room, void *start, size_t size) {
-    if (!start) return;
+    if (!start || start == nothing) return;
     unsigned char *block = start;
     room->allocator.release(room->allocator.context, block - block[-1], size + LINE);
     room->bytes -= size + LINE;

@@ -36,8 +36,8 @@ typedef struct orr_room {
 /// Notes that an array should hold `count`. @return False.
 bool orr_want(orr_world *world, orr_array *array, uint64_t count);
 
-/// Whether an array can hold `total`; if not, that is asked for.
-#define ORR_FITS(world, array, total) ((total) <= (array).room || orr_want(world, &(array).raw, total))
+/// Whether an array can hold `total`; if not, that is asked for. Join several with `&` to ask for all at once.
+#define ORR_FITS(world, array, total) (unsigned)((total) <= (array).room || orr_want(world, &(array).raw, total))
 
 /// Whether an array whose final length is unknown can take one more; if not, twice the room is asked for.
 #define ORR_FITS_ANOTHER(world, array)                                                                                 \
@@ -52,6 +52,9 @@ void orr_release_outline(orr_world *world, const orr_outline *outline);
 
 /// Asks for all that a tick of a small world reads, at once. Its arrays are too short for the processor to foresee.
 void orr_prefetch(const orr_world *world);
+
+/// Points each array at an empty block, since C allows no arithmetic on NULL.
+void orr_open_arrays(orr_world *world);
 
 void orr_forget_wants(orr_world *world);
 void orr_release_all(orr_world *world);

@@ -55,6 +55,7 @@ orr_status orr_world_create(const orr_world_def *def, orr_world **world_out) {
     if (!world) return ORR_NO_MEMORY;
     *world = (orr_world){.kernel = kernel, .room = {.allocator = allocator, .bytes = sizeof *world}};
 
+    orr_open_arrays(world);
     orr_status status = orr_world_reserve(world, def->capacity);
     if (status == ORR_OK) {
         add_walls(world);

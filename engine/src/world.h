@@ -318,8 +318,9 @@ static inline uint64_t orr_contact_pair(const orr_contact *contact) {
 }
 
 static inline bool orr_contact_before(const orr_contact *x, const orr_contact *y) {
-    return (orr_contact_pair(x) < orr_contact_pair(y)) |
-           ((orr_contact_pair(x) == orr_contact_pair(y)) & (x->feature < y->feature));
+    const uint64_t x_pair = orr_contact_pair(x);
+    const uint64_t y_pair = orr_contact_pair(y);
+    return (x_pair < y_pair) | ((x_pair == y_pair) & (x->feature < y->feature));
 }
 
 /// The root of a set in a union-find forest.

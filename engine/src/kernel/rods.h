@@ -100,8 +100,10 @@ ORR_INLINE rod_aim aim_rod(const path_lanes *path, uint32_t j, int pass) {
     wide_vec axis = span;
     if (pass < ENERGY_KEEPING_PASSES) {
         const wide swing = wide_cross(start, move);
-        const wide_mask slight = (swing * swing < 0.25f * length * length * wide_dot(start, start)) &
-                                 (wide_dot(start, span) > 0.0f) & (LANES(row->is_rod) + LANES(row->load) > 0.0f);
+        const wide widest = 0.25f * length * length * wide_dot(start, start);
+        const wide onward = wide_dot(start, span);
+        const wide_mask slight =
+            (swing * swing < widest) & (onward > 0.0f) & (LANES(row->is_rod) + LANES(row->load) > 0.0f);
         axis = (wide_vec){wide_select(slight, start.x, span.x), wide_select(slight, start.y, span.y)};
     }
     const wide inverse = wide_inverse(wide_sqrt(wide_dot(axis, axis)));
