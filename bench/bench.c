@@ -10,8 +10,8 @@
 static const char usage[] =
     "usage: orrery bench [SCENE[:SIZE]...] [--ticks N] [--runs N] [--json]\n\n"
     "Times the engine on one thread, and judges the result.\n"
-    "  SCENE    pile, swarm, mixed (SIZE balls), cloth (SIZE particles a side) or rope (SIZE times the load);\n"
-    "           all of them unless one is named\n"
+    "  SCENE    pile, swarm, mixed (SIZE balls), cloth, pyramid (SIZE bodies a side) or rope (SIZE times\n"
+    "           the load); all of them unless one is named\n"
     "  --ticks  ticks in a run (600)\n"
     "  --runs   runs to take the best of (3)\n"
     "  --json   one JSON object a line, in place of the table\n";
@@ -125,8 +125,8 @@ int bench_main(int argc, char **argv, const char *kernel) {
                given.ticks);
         printf("%-6s %7s %10s %12s  %-16s  %s\n", "scene", "size", "ms a tick", "bytes a body", "hash", "quality");
     }
-    static const char *const usual[] = {"pile:1000", "pile",   "swarm",    "mixed",
-                                        "cloth",     "rope:1", "rope:100", "rope:1000"};
+    static const char *const usual[] = {"pile:1000", "pile",   "swarm",    "mixed",    "cloth",
+                                        "pyramid",   "rope:1", "rope:100", "rope:1000"};
     const int count = named > 0 ? named : (int)(sizeof usual / sizeof *usual);
     for (int i = 0; i < count; i++) {
         if (!run_trial(named > 0 ? argv[i] : usual[i], &given)) return 1;

@@ -79,6 +79,13 @@ static orr_status judge_rope(orr_world *world, uint32_t load, quality *result) {
     return ORR_OK;
 }
 
+static orr_status judge_pyramid(orr_world *world, uint32_t base, quality *result) {
+    const orr_pos top = body_of(world, orr_world_counts(world).bodies).pos;
+    result->figures[0] = 1e3 * fabs(top.x - (10 + base / 2.0));
+    result->figures[1] = 1e3 * (base - 0.5 - top.y);
+    return ORR_OK;
+}
+
 #define HEAP_FIGURES                                                                                                   \
     { "mean overlap, mm", "worst overlap, mm", "rms speed, m/s" }
 
@@ -87,6 +94,7 @@ const trial trials[] = {
     {"swarm", 10000, generate_swarm, judge_swarm, false, {"energy left"}},
     {"mixed", 10000, generate_mixed, judge_heap, false, HEAP_FIGURES},
     {"cloth", 100, generate_cloth, judge_cloth, true, {"worst stretch, %"}},
+    {"pyramid", 100, generate_pyramid, judge_pyramid, false, {"top drift, mm", "top sag, mm"}},
     {"rope", 100, generate_loaded_rope, judge_rope, true, {"worst stretch, %"}},
     {0},
 };
@@ -99,7 +107,7 @@ const trial *find_trial(const char *text, uint32_t *size) {
         if (text[name_length] == '\0') return found;
         char *end;
         const long long given = strtoll(text + name_length + 1, &end, 10);
-        const long long most = found->build == generate_cloth ? 1000 : 1000000;
+        const long long most = found->build == generate_cloth || found->build == generate_pyramid ? 1000 : 1000000;
         *size = (uint32_t)given;
         return *end == '\0' && given >= 1 && given <= most ? found : NULL;
     }

@@ -120,6 +120,21 @@ orr_status generate_cloth(orr_world *world, uint32_t side) {
     return scene.status;
 }
 
+orr_status generate_pyramid(orr_world *world, uint32_t base) {
+    builder scene = begin(world, (orr_pos){base + 20.0, base + 10.0}, true, base * (base + 1) / 2, 0);
+    orr_body_def def = orr_body_def_default();
+    def.shape = ORR_BOX;
+    def.friction = 0.6f;
+    def.rolling_resistance = 0.0f;
+    for (uint32_t row = 0; row < base; row++) {
+        for (uint32_t column = 0; column < base - row; column++) {
+            def.pos = (orr_pos){10.5 + column + 0.5 * row, row + 0.5};
+            add(&scene, &def);
+        }
+    }
+    return scene.status;
+}
+
 orr_status generate_loaded_rope(orr_world *world, uint32_t load) {
     enum { RODS = 50 };
     builder scene = begin(world, (orr_pos){0}, true, RODS + 1, RODS);
@@ -137,5 +152,6 @@ const generated_scene generated_scenes[] = {
     {"swarm", "1,000 balls bounce about with no gravity and never lose energy.", 1000, generate_swarm},
     {"mixed", "1,000 balls of many sizes, under ten large ones.", 1000, generate_mixed},
     {"cloth", "A net of 40 by 40 particles swings from its top row.", 40, generate_cloth},
+    {"pyramid", "210 boxes stand in a pyramid, 20 at the base.", 20, generate_pyramid},
     {0},
 };

@@ -7,18 +7,19 @@
 typedef struct generated_scene {
     const char *name;
     const char *summary;
-    uint32_t size; ///< The size that the built-in scene has: balls, or particles along a side.
+    uint32_t size; ///< The size that the built-in scene has: balls, or bodies along a side.
     /// Configures an empty world and fills it, growing it as needed. Turns off sleep.
     orr_status (*build)(orr_world *world, uint32_t size);
 } generated_scene;
 
-/// pile, swarm, mixed and cloth; ends with an entry whose name is NULL.
+/// Ends with an entry whose name is NULL.
 extern const generated_scene generated_scenes[];
 
 orr_status generate_pile(orr_world *world, uint32_t count);
 orr_status generate_swarm(orr_world *world, uint32_t count);
 orr_status generate_mixed(orr_world *world, uint32_t count);
 orr_status generate_cloth(orr_world *world, uint32_t side);
+orr_status generate_pyramid(orr_world *world, uint32_t base);
 
 /// The benchmark's rope: 50 rods, with a last particle `load` times as heavy as the others.
 orr_status generate_loaded_rope(orr_world *world, uint32_t load);

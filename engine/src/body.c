@@ -41,13 +41,6 @@ uint32_t orr_slot_of(const orr_world *world, orr_body_id id) {
     return slot < world->slot_count && world->id[slot] == id && !orr_is_gone(world, slot) ? slot : 0;
 }
 
-orr_figure orr_figure_of(const orr_world *world, uint32_t slot) {
-    const bool has_sides = world->flags[slot] & (BODY_SHAPED | BODY_ODD);
-    return (orr_figure){has_sides ? world->body[slot].outline : &orr_point_outline, world->bulk[slot].radius,
-                        world->pos[slot],
-                        has_sides ? orr_turn_by((double)world->motion[slot].angle) : (orr_turn){1, 0}};
-}
-
 static float given_or(float value, float otherwise) {
     return value == ORR_UNSET ? otherwise : value;
 }
@@ -57,7 +50,8 @@ static uint32_t flags_of(const orr_body_def *def, float air_drag) {
     if (def->type != ORR_DYNAMIC) flags |= def->type == ORR_STATIC ? ORR_BODY_STATIC : ORR_BODY_KINEMATIC;
     if (def->shape != ORR_CIRCLE) flags |= def->shape == ORR_PARTICLE ? BODY_PARTICLE : BODY_SHAPED;
     if (def->type == ORR_DYNAMIC && def->max_speed != ORR_UNSET) flags |= BODY_LIMITED;
-    if (def->rolling_resistance > 0.0f || (def->type == ORR_DYNAMIC && def->rolling_resistance != 0.0f))
+    if (def->rolling_resistance > 0.0f ||
+        (def->type == ORR_DYNAMIC && def->shape == ORR_CIRCLE && def->rolling_resistance != 0.0f))
         flags |= BODY_RESISTS;
     if (def->sensor) flags |= BODY_SENSOR;
     if (def->category != 1 || def->mask != UINT32_MAX) flags |= BODY_FILTERED;
@@ -77,8 +71,9 @@ static void refresh_dynamics(orr_world *world, uint32_t slot, const orr_body_def
         return;
     }
     const bool turns = def->shape != ORR_PARTICLE && !def->fixed_rotation;
-    const orr_bulk bulk = {1.0f / def->mass, turns ? 2.0f / (def->mass * def->radius * def->radius) : 0.0f, def->radius,
-                           def->mass};
+    const float gyration =
+        def->shape == ORR_CIRCLE ? def->radius * def->radius / 2 : orr_frame_of(world, slot)->gyration;
+    const orr_bulk bulk = {1.0f / def->mass, turns ? 1.0f / (def->mass * gyration) : 0.0f, def->radius, def->mass};
     const orr_vec2 accel =
         vec_add(vec_scale(world->tally.settings.gravity, def->gravity_scale), vec_scale(def->force, bulk.inv_mass));
     const float most = 1e12f; // Reaches any speed in any substep, and leaves squares far from overflow.
@@ -99,14 +94,20 @@ void orr_refresh_body(orr_world *world, uint32_t slot) {
     const orr_body_def *def = &world->body[slot].def;
     const uint32_t kept = world->flags[slot] & (ORR_BODY_ASLEEP | BODY_LINKED | BODY_EDITED | BODY_HEAPED);
     world->flags[slot] = kept | flags_of(def, world->tally.settings.air_drag) | BODY_REBOXED;
+    if (world->flags[slot] & BODY_SHAPED) {
+        orr_measure_frame(world->body[slot].outline, def->radius, def->type == ORR_DYNAMIC);
+        orr_turn_frame(world->body[slot].outline, world->motion[slot].angle);
+    }
     refresh_dynamics(world, slot, def);
 
     const bool ball = def->shape == ORR_CIRCLE && def->type == ORR_DYNAMIC;
     const float margin = ball ? clampf(0.1f * def->radius, 5e-4f, 0.02f) : 0.01f;
-    const float slack = ball ? minf(0.4f * def->radius, ORR_SLACK_MAX) : 0.0f;
+    const bool solid = def->type == ORR_DYNAMIC && def->shape != ORR_PARTICLE;
+    const float slack = solid ? minf(0.4f * orr_inner_radius(world, slot), ORR_SLACK_MAX) : 0.0f;
     const orr_figure figure = orr_figure_of(world, slot);
     world->reach[slot] =
-        (orr_reach){.range = def->type == ORR_DYNAMIC ? def->radius + margin : 1e15f, .tolerance = margin + slack};
+        (orr_reach){.range = !(world->flags[slot] & (BODY_FIXED | BODY_SHAPED)) ? def->radius + margin : 1e15f,
+                    .tolerance = margin + slack};
     world->box[slot] = box_grown(orr_figure_box(&figure), margin);
     if (slot > 0) orr_tree_put(&world->tree, slot, world->box[slot]);
 }
@@ -125,62 +126,68 @@ uint32_t orr_append_slot(orr_world *world, orr_body_id id) {
     return slot;
 }
 
-static double between_walls(double x, double low, double high, bool low_open, bool high_open) {
-    if (!low_open && !high_open && low > high) return (low + high) / 2;
-    if (!low_open) x = maxd(x, mind(low, ORR_COORD_MAX));
-    return high_open ? x : mind(x, maxd(high, -ORR_COORD_MAX));
+static double between_walls(double x, double low, double high, double give, bool low_open, bool high_open) {
+    if ((!low_open && x < low - give) || (!high_open && x > high + give)) {
+        const bool too_narrow = !low_open && !high_open && low > high;
+        x = too_narrow ? (low + high) / 2 : !low_open && x < low ? low : high;
+    }
+    return clampd(x, -ORR_COORD_MAX, ORR_COORD_MAX);
 }
 
-static orr_pos clear_of_walls(const orr_bounds *bounds, orr_pos pos, double by) {
+orr_pos orr_inside_walls(const orr_bounds *bounds, const orr_figure *figure) {
+    if (!bounds->enabled) return figure->pos;
+    orr_pos low = {INFINITY, INFINITY};
+    orr_pos high = {-INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < figure->outline->corner_count; i++) {
+        const orr_pos corner = pos_turn(figure->outline->corners[i].at, figure->turn);
+        low = (orr_pos){mind(low.x, corner.x), mind(low.y, corner.y)};
+        high = (orr_pos){maxd(high.x, corner.x), maxd(high.y, corner.y)};
+    }
+    const double radius = (double)figure->radius;
+    const double give = 1.25 * (double)orr_core_depth(figure->radius + (float)pos_length(pos_sub(high, low)) / 2);
+    const orr_pos least = pos_sub(bounds->min, low);
+    const orr_pos most = pos_sub(bounds->max, high);
     const uint8_t open = bounds->open;
-    return (orr_pos){
-        between_walls(pos.x, bounds->min.x + by, bounds->max.x - by, open & ORR_WALL_LEFT, open & ORR_WALL_RIGHT),
-        between_walls(pos.y, bounds->min.y + by, bounds->max.y - by, open & ORR_WALL_BOTTOM, open & ORR_WALL_TOP)};
-}
-
-orr_pos orr_inside_walls(const orr_bounds *bounds, orr_pos pos, float radius) {
-    if (!bounds->enabled) return pos;
-    const orr_pos pressed = clear_of_walls(bounds, pos, (double)(radius - 1.25f * orr_core_depth(radius)));
-    const orr_pos clear = clear_of_walls(bounds, pos, (double)radius);
-    return (orr_pos){pressed.x == pos.x ? pos.x : clear.x, pressed.y == pos.y ? pos.y : clear.y};
+    return (orr_pos){between_walls(figure->pos.x, least.x + radius, most.x - radius, give, open & ORR_WALL_LEFT,
+                                   open & ORR_WALL_RIGHT),
+                     between_walls(figure->pos.y, least.y + radius, most.y - radius, give, open & ORR_WALL_BOTTOM,
+                                   open & ORR_WALL_TOP)};
 }
 
 /// The mass that a def gives, before it is held to the range.
-static double mass_of(const orr_body_def *def, const orr_outline *outline) {
+static double mass_of(const orr_body_def *def) {
     if (def->mass > 0.0f) return (double)def->mass;
     if (def->shape == ORR_PARTICLE || def->shape == ORR_SEGMENT || def->shape == ORR_CHAIN) return 1.0;
-    const double radius = (double)def->radius;
-    return (double)def->density * (outline->area + outline->perimeter * radius + ORR_PI * radius * radius);
+    return (double)def->density * orr_area_of(def);
 }
 
 /// Checks a def, and that there is room for its outline unless `old` will do.
 static orr_status accept_def(orr_world *world, const orr_body_def *def, const orr_outline *old, orr_body_def *clean) {
     ORR_TRY(orr_check_body(world, def, clean));
-    if (clean->type == ORR_DYNAMIC) {
-        const float mass = (float)mass_of(clean, &orr_point_outline);
-        if (mass < ORR_MASS_MIN || mass > ORR_MASS_MAX) {
-            return orr_refuse(world, "density", "must give a mass from 1e-6 to 1e9 kg at this size");
-        }
-    }
-    if (old && orr_outline_matches(old, clean)) return ORR_OK;
-    const char *fault = orr_outline_fault(clean);
+    const bool known = old && orr_outline_matches(old, clean);
+    const char *fault = known ? NULL : orr_outline_fault(clean);
     if (fault) return orr_refuse(world, "points", fault);
-    return orr_fits_outline(world, clean) ? ORR_OK : ORR_NEEDS_ROOM;
+    const float mass = (float)mass_of(clean);
+    if (clean->type == ORR_DYNAMIC && (mass < ORR_MASS_MIN || mass > ORR_MASS_MAX)) {
+        return orr_refuse(world, "density", "must give a mass from 1e-6 to 1e9 kg at this size");
+    }
+    return known || orr_fits_outline(world, clean) ? ORR_OK : ORR_NEEDS_ROOM;
 }
 
 static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def) {
     orr_body *body = &world->body[slot];
     body->def = *def;
-    body->def.mass = (float)clampd(mass_of(def, body->outline), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
+    body->def.mass = (float)clampd(mass_of(def), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
     body->def.density = 1.0f;
     body->def.points = body->outline->points;
     body->def.point_count = body->outline->point_count;
 
     const bool dynamic = def->type == ORR_DYNAMIC;
     const bool turns = !dynamic || (def->shape != ORR_PARTICLE && !def->fixed_rotation);
-    const orr_pos pos = pos_add(def->pos, (orr_pos){0});
-    world->pos[slot] = dynamic ? orr_inside_walls(&world->tally.settings.bounds, pos, def->radius) : pos;
     world->motion[slot] = (orr_motion){.angle = orr_wrap_angle((double)def->angle)};
+    const orr_figure figure = {body->outline, def->radius, pos_add(def->pos, (orr_pos){0}),
+                               orr_turn_by((double)world->motion[slot].angle)};
+    world->pos[slot] = dynamic ? orr_inside_walls(&world->tally.settings.bounds, &figure) : figure.pos;
     if (def->type != ORR_STATIC) {
         world->motion[slot].vel = vec_add(def->vel, (orr_vec2){0});
         world->motion[slot].spin = turns ? def->spin + 0.0f : 0.0f;
@@ -313,7 +320,7 @@ orr_status orr_body_push(orr_world *world, orr_body_id id, orr_vec2 impulse, con
     orr_motion motion = world->motion[slot];
     motion.vel = vec_add(motion.vel, (orr_vec2){impulse.x / bulk->mass, impulse.y / bulk->mass});
     ORR_TRY(orr_check_vel(world, "impulse", motion.vel));
-    const float twist = at ? (float)pos_cross(pos_sub(*at, world->pos[slot]), pos_of(impulse)) : 0.0f;
+    const float twist = at ? (float)pos_cross(pos_sub(*at, orr_centre_of(world, slot)), pos_of(impulse)) : 0.0f;
     motion.spin += (angular + twist) * bulk->inv_inertia;
     if (!(fabsf(motion.spin) <= ORR_SPIN_MAX)) {
         return orr_refuse(world, angular != 0.0f ? "angular" : "impulse", "must not give a spin above 10,000 rad/s");

@@ -51,6 +51,18 @@ static const range link_ranges[] = {
     REQUIRED(orr_link_def, frequency, "frequency", FLT_TRUE_MIN, 1e6f, "must be above 0 and at most 1e6 Hz"),
     REQUIRED(orr_link_def, damping, "damping", 0, 1e3f, "must be from 0 to 1,000"),
     OPTIONAL(orr_link_def, break_force, FLT_TRUE_MIN, FLT_MAX, "must be above 0 N"),
+    WITHIN(orr_link_def, at_a.x, "at_a", 3e5f, "must be within 300 km"),
+    WITHIN(orr_link_def, at_a.y, "at_a", 3e5f, "must be within 300 km"),
+    WITHIN(orr_link_def, at_b.x, "at_b", 3e5f, "must be within 300 km"),
+    WITHIN(orr_link_def, at_b.y, "at_b", 3e5f, "must be within 300 km"),
+    WITHIN(orr_link_def, angle, "angle", 1e6f, "must be within 1e6 radians"),
+    WITHIN(orr_link_def, axis.x, "axis", 1e6f, "must be a direction, within 1e6"),
+    WITHIN(orr_link_def, axis.y, "axis", 1e6f, "must be a direction, within 1e6"),
+    WITHIN(orr_link_def, lower, "lower", 3e5f, "must be within 300,000"),
+    WITHIN(orr_link_def, upper, "upper", 3e5f, "must be within 300,000"),
+    WITHIN(orr_link_def, motor_speed, "motor_speed", ORR_SPEED_MAX, "must be within 10,000"),
+    REQUIRED(orr_link_def, max_motor_force, "max_motor_force", 0, ORR_FORCE_MAX, "must be from 0 to 1e15"),
+    REQUIRED(orr_link_def, area, "area", 0, 4e10f, "must be from 0 to 4e10 m2"),
     {0},
 };
 
@@ -64,6 +76,11 @@ static const range grab_ranges[] = {
 
 static float field_of(const void *def, const range *row) {
     return *(const float *)((const char *)def + row->offset);
+}
+
+static void clear_negative_zeros(void *def, const range *ranges) {
+    for (const range *row = ranges; row->field; row++)
+        *(float *)((char *)def + row->offset) = field_of(def, row) + 0.0f;
 }
 
 // Comparisons are written so that NaN fails them.
@@ -118,8 +135,8 @@ static bool is_length(float length) {
 static orr_status check_shape(orr_world *world, const orr_body_def *def) {
     if ((unsigned)def->shape > ORR_CHAIN) return orr_refuse(world, "shape", "is not a shape");
     if ((unsigned)def->type > ORR_KINEMATIC) return orr_refuse(world, "type", "is not a type of body");
-    if (def->type == ORR_DYNAMIC && def->shape != ORR_CIRCLE && def->shape != ORR_PARTICLE) {
-        return orr_refuse(world, "type", "must be static or kinematic: only circles and particles can be dynamic");
+    if (def->type == ORR_DYNAMIC && (def->shape == ORR_SEGMENT || def->shape == ORR_CHAIN)) {
+        return orr_refuse(world, "type", "must be static or kinematic for a segment or a chain");
     }
     const bool needs_radius = def->shape == ORR_CIRCLE || def->shape == ORR_CAPSULE;
     if (needs_radius && def->radius != ORR_UNSET && !(def->radius >= ORR_RADIUS_MIN && def->radius <= ORR_RADIUS_MAX)) {
@@ -153,9 +170,7 @@ orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_de
 
     *clean = *def;
     if (def->radius == ORR_UNSET) clean->radius = def->shape == ORR_CIRCLE || def->shape == ORR_CAPSULE ? 0.5f : 0.0f;
-    for (const range *row = body_ranges; row->field; row++) {
-        *(float *)((char *)clean + row->offset) = field_of(clean, row) + 0.0f;
-    }
+    clear_negative_zeros(clean, body_ranges);
     if (def->shape != ORR_BOX) clean->size = (orr_vec2){1.0f, 1.0f};
     if (def->shape != ORR_CAPSULE) clean->length = 1.0f;
     clean->loop = def->shape == ORR_CHAIN && def->loop;
@@ -164,12 +179,34 @@ orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_de
     return ORR_OK;
 }
 
-orr_status orr_check_link(orr_world *world, const orr_link_def *def) {
+static orr_status check_joint(orr_world *world, const orr_link_def *def) {
+    const bool moves = def->kind == ORR_HINGE || def->kind == ORR_SLIDER || def->kind == ORR_WHEEL;
+    if (def->limited && !moves) return orr_refuse(world, "limited", "is only for a hinge, slider or wheel");
+    if (def->max_motor_force > 0.0f && !moves)
+        return orr_refuse(world, "max_motor_force", "is only for a hinge, slider or wheel");
+    if (def->area > 0.0f && def->kind > ORR_SPRING)
+        return orr_refuse(world, "area", "is only for a rod, rope or spring");
+    if (vec_length(def->axis) < 1e-6f) return orr_refuse(world, "axis", "must have a direction");
+    if (def->limited && def->lower > def->upper) return orr_refuse(world, "lower", "must not be above the upper limit");
+    if (def->limited && def->kind == ORR_HINGE && def->upper - def->lower > 6.2832f) {
+        return orr_refuse(world, "upper", "must be within one turn of the lower limit");
+    }
+    return ORR_OK;
+}
+
+orr_status orr_check_link(orr_world *world, const orr_link_def *def, orr_link_def *clean) {
     ORR_TRY(check_ranges(world, def, link_ranges));
-    if ((unsigned)def->kind > ORR_SPRING) return orr_refuse(world, "kind", "is not a kind of link");
+    if ((unsigned)def->kind > ORR_WHEEL) return orr_refuse(world, "kind", "is not a kind of link");
     if (def->a == def->b && def->a != 0)
         return orr_refuse(world, "b", "must differ from a: a body cannot be linked to itself");
-    return def->b == 0 ? orr_check_pos(world, "anchor", def->anchor) : ORR_OK;
+    if (def->b == 0) ORR_TRY(orr_check_pos(world, "anchor", def->anchor));
+    ORR_TRY(check_joint(world, def));
+    *clean = *def;
+    clear_negative_zeros(clean, link_ranges);
+    clean->anchor = def->b == 0 ? pos_add(def->anchor, (orr_pos){0}) : (orr_pos){0};
+    if (def->b == 0) clean->at_b = (orr_vec2){0};
+    if (!def->limited) clean->lower = clean->upper = 0.0f;
+    return ORR_OK;
 }
 
 orr_status orr_check_grab(orr_world *world, const orr_grab_def *def) {

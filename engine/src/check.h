@@ -10,7 +10,7 @@ orr_status orr_check_settings(orr_world *world, const orr_settings *settings);
 /// and no negative zeros.
 orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_def *clean);
 orr_status orr_check_motion(orr_world *world, const orr_body_def *def);
-orr_status orr_check_link(orr_world *world, const orr_link_def *def);
+orr_status orr_check_link(orr_world *world, const orr_link_def *def, orr_link_def *clean);
 orr_status orr_check_grab(orr_world *world, const orr_grab_def *def);
 orr_status orr_check_pos(orr_world *world, const char *field, orr_pos pos);
 orr_status orr_check_vel(orr_world *world, const char *field, orr_vec2 vel);

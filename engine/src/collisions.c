@@ -25,16 +25,20 @@ static orr_hit describe_contact(const orr_world *world, const orr_contact *conta
     const uint32_t b = contact->b;
     const orr_vec2 normal = {pack->normal_x[lane], pack->normal_y[lane]};
     const orr_pairing pair = orr_pair_up(world, a, b);
-    const orr_pos point = pos_step(orr_pos_at(world, pair.ball, 0.0f), pos_of(normal),
-                                   (double)(-pair.sign * world->bulk[pair.ball].radius));
+    const orr_vec2 side = vec_perp(normal);
+    const bool levered = contact->lane / 8 >= world->round_packs;
+    const orr_arms arms = {
+        vec_sub(vec_scale(normal, pack->arm_a[lane]), vec_scale(side, levered ? pack->lever_a[lane] : 0.0f)),
+        vec_sub(vec_scale(normal, -pack->arm_b[lane]), vec_scale(side, levered ? pack->lever_b[lane] : 0.0f))};
+    const orr_pos point = pos_add(orr_centre_at(world, pair.ball, 0.0f), pos_of(pair.ball == a ? arms.a : arms.b));
 
-    const float approach = maxf(-vec_dot(vec_sub(world->motion[b].vel, world->motion[a].vel), normal), 0.0f);
+    const orr_vec2 swirl =
+        vec_perp(vec_sub(vec_scale(arms.b, world->motion[b].spin), vec_scale(arms.a, world->motion[a].spin)));
+    const float approach =
+        maxf(-vec_dot(vec_add(vec_sub(world->motion[b].vel, world->motion[a].vel), swirl), normal), 0.0f);
     const float gain = -vec_dot(vec_sub(world->drive[b].accel, world->drive[a].accel), normal);
     const float closed = -vec_dot(vec_sub(world->shift[b].moved, world->shift[a].moved), normal);
-    float speed = sqrtf(maxf(approach * approach + 2.0f * gain * maxf(closed, 0.0f), 0.0f));
-    if (!orr_is_dynamic(world, pair.other) && world->velocity[pair.other].spin != 0.0f) {
-        speed = maxf(speed, pack->total_push[lane] / pack->normal_mass[lane] - maxf(gain, 0.0f) * world->dt);
-    }
+    const float speed = sqrtf(maxf(approach * approach + 2.0f * gain * maxf(closed, 0.0f), 0.0f));
     const float impulse =
         pack->total_push[lane] > 0.0f ? maxf(pack->total_push[lane], speed * pack->normal_mass[lane]) : 0.0f;
     return (orr_hit){a, b, contact->feature, false, point, normal, speed, impulse};
@@ -55,7 +59,7 @@ static bool emit_touch(orr_world *world, orr_event_kind kind, uint64_t key, cons
 
 /// The walls are one body, but a ball that rolls along one and strikes another has a new collision to tell of.
 static uint32_t feature_bit(uint64_t key, uint32_t feature) {
-    return key >> 32 == 0 ? 1u << feature : 1;
+    return key >> 32 == 0 ? 1u << feature % ORR_WALL_COUNT : 1;
 }
 
 static bool report_pair(orr_world *world, uint64_t key, cursors *at) {
@@ -72,6 +76,7 @@ static bool report_pair(orr_world *world, uint64_t key, cursors *at) {
         if (!began) first = *hit;
         began = true;
     }
+    float pushed = 0.0f;
     const bool touches = key_at(&world->contacts, at->after) == key;
     for (; key_at(&world->contacts, at->after) == key; at->after++) {
         const orr_contact *contact = &world->contacts.at[at->after];
@@ -80,7 +85,8 @@ static bool report_pair(orr_world *world, uint64_t key, cursors *at) {
         const orr_hit soft = describe_contact(world, contact);
         if (!began) first = soft;
         if (!first.bounced) first.speed = maxf(first.speed, soft.speed);
-        if (!first.bounced) first.impulse = maxf(first.impulse, soft.impulse);
+        pushed += soft.impulse;
+        if (!first.bounced) first.impulse = maxf(first.impulse, pushed);
         began = true;
     }
     if (touched && began && !emit_touch(world, ORR_EVENT_SEPARATE, key, NULL)) return false;

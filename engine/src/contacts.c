@@ -5,8 +5,7 @@
 #include "edit.h"
 #include "pairing.h"
 
-/// Counts a contact even when there is no room for it, so that the right room can be asked for.
-static void add_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, uint32_t kind) {
+void orr_add_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, uint32_t kind) {
     if (orr_is_asleep(world, a) || orr_is_asleep(world, b)) world->roused = true;
     if (world->contacts.count < world->contacts.room) {
         world->contacts.at[world->contacts.count] = (orr_contact){.a = a, .b = b, .feature = feature, .lane = kind};
@@ -20,40 +19,52 @@ static void find_wall_contacts(orr_world *world) {
     const orr_box room = orr_room_within_walls(bounds);
     FOR_MOVERS(slot) {
         if (box_holds(room, world->box[slot]) || !orr_is_dynamic(world, slot)) continue;
+        if (world->flags[slot] & BODY_SHAPED) {
+            orr_find_corner_contacts(world, slot);
+            continue;
+        }
         const orr_reach *reach = &world->reach[slot];
         for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
             const double toward = maxd(-pos_dot(pos_of(reach->move), orr_wall_normal(wall)), 0.0);
             if (orr_has_wall(bounds, wall) &&
                 orr_height_over_wall(bounds, wall, world->pos[slot]) < (double)reach->range + toward) {
-                add_contact(world, 0, slot, wall, ORR_LEVERED);
+                orr_add_contact(world, 0, slot, wall, ORR_LEVERED);
             }
         }
     }
 }
 
-static void find_ground_contacts(orr_world *world, uint32_t a, uint32_t b) {
+void orr_find_levered_contacts(orr_world *world, uint32_t a, uint32_t b) {
+    if (world->flags[a] & world->flags[b] & BODY_SHAPED) {
+        orr_find_hull_contacts(world, a, b);
+        return;
+    }
     const orr_pairing pair = orr_pair_up(world, a, b);
     const orr_figure ground = orr_figure_of(world, pair.other);
     const orr_pos centre = orr_to_local(&ground, world->pos[pair.ball]);
     const orr_reach *reach = &world->reach[pair.ball];
-    float range = reach->range + ground.radius + vec_length(reach->move) + vec_length(world->reach[pair.other].move);
-    range += minf(fabsf(world->velocity[pair.other].spin) * world->dt, 2.0f) *
-             minf((float)pos_length(centre) + range, ground.outline->extent);
+    const orr_frame *frame = ground.outline->frame;
+    float range = minf(reach->range, pair.radius + reach->tolerance) + ground.radius + vec_length(reach->move) +
+                  vec_length(world->reach[pair.other].move);
+    const float lever = minf((float)pos_length(pos_sub(centre, frame->centre)) + range, frame->outer_radius);
+    range += minf(fabsf(world->velocity[pair.other].spin) * world->dt, 2.0f) * lever +
+             (orr_is_dynamic(world, pair.other) ? 0.01f : 0.0f);
     const orr_part *part;
     for (uint32_t cursor = 0; (part = orr_next_part(ground.outline, box_around(centre, range), &cursor)) != NULL;) {
         if (orr_nearest(ground.outline, part, centre).distance > (double)range) continue;
-        add_contact(world, a, b, (uint32_t)(part - ground.outline->parts), ORR_LEVERED);
+        orr_add_contact(world, a, b, (uint32_t)(part - ground.outline->parts), ORR_LEVERED);
     }
 }
 
 static void find_unusual_contacts(orr_world *world, uint32_t a, uint32_t b, bool buried) {
     if (!box_meets(world->box[a], world->box[b]) || !orr_bodies_meet(world, a, b)) return;
     const uint32_t either = world->flags[a] | world->flags[b];
-    if (either & BODY_FIXED) {
-        find_ground_contacts(world, a, b);
+    if (either & (BODY_FIXED | BODY_SHAPED)) {
+        if (!(either & BODY_FIXED) && orr_core_overlap(world, a, b) > 1.0f) world->roster.may_have_heaps = true;
+        orr_find_levered_contacts(world, a, b);
     } else {
         world->roster.may_have_heaps |= buried;
-        add_contact(world, a, b, 0, either & BODY_ODD ? ORR_LEVERED : ORR_ROUND);
+        orr_add_contact(world, a, b, 0, either & BODY_ODD ? ORR_LEVERED : ORR_ROUND);
     }
 }
 
@@ -99,12 +110,15 @@ bool orr_test_neighbours(orr_world *world) {
     for (uint32_t i = pair_count; i < 8 * groups; i++) world->neighbours.pairs.at[i] = 0; // The walls with themselves.
     orr_share(world, judge_pairs, NULL, groups, 2 * ORR_PACK_GRAIN);
 
-    world->contacts.count = 0;
+    world->contacts.count = world->touch_points.count = 0;
     find_wall_contacts(world);
     take_verdicts(world, groups);
-    const uint32_t count = world->contacts.count;
+    const uint32_t count = world->contacts.count; // One more is a spare, for unused lanes.
     world->contacts.count = minu(count, world->contacts.room);
-    if (count > 0 && !ORR_FITS(world, world->contacts, count + 1)) return false; // One is a spare, for unused lanes.
+    const uint32_t points = world->touch_points.count;
+    world->touch_points.count = minu(points, world->touch_points.room);
+    if (count > 0 && !(ORR_FITS(world, world->contacts, count + 1) & ORR_FITS(world, world->touch_points, points)))
+        return false;
     for (uint32_t i = 0; world->roused && i < count; i++) {
         orr_wake_island(world, world->contacts.at[i].a, ORR_STILL_TIME);
         orr_wake_island(world, world->contacts.at[i].b, ORR_STILL_TIME);

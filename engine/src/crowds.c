@@ -6,8 +6,8 @@
 #include "step.h"
 
 static bool owns(const orr_world *world, uint32_t slot, uint32_t other) {
-    const float radius = world->bulk[slot].radius;
-    const float other_radius = world->bulk[other].radius;
+    const float radius = orr_outer_radius(world, slot);
+    const float other_radius = orr_outer_radius(world, other);
     return radius != other_radius ? radius < other_radius : slot < other;
 }
 
@@ -17,6 +17,7 @@ bool orr_is_crowded(orr_world *world) {
         const uint32_t a = world->contacts.at[i].a;
         const uint32_t b = world->contacts.at[i].b;
         if (!orr_is_dynamic(world, a) || !orr_is_dynamic(world, b)) continue;
+        if (i > 0 && orr_contact_pair(&world->contacts.at[i - 1]) == orr_pair_key(a, b)) continue;
         if (++world->scratch[owns(world, a, b) ? a : b] > ORR_CONTACTS_KEPT) return true;
     }
     return false;
@@ -63,6 +64,23 @@ static void enter(contest *self, rival newcomer) {
     }
 }
 
+/// Shapes are ranked by the circles inside them, and only one that might be kept is tested for real.
+static void consider_shapes(contest *self, uint32_t other) {
+    orr_world *world = self->world;
+    const float size = minf(orr_inner_radius(world, self->slot), orr_inner_radius(world, other));
+    const rival newcomer = {-orr_core_overlap(world, self->slot, other) * size, other};
+    if (!box_meets(world->box[self->slot], world->box[other])) return;
+    if (newcomer.gap >= 0.0f) {
+        if (self->kept == ORR_CONTACTS_KEPT && !is_deeper(newcomer, self->deepest[self->kept - 1])) return;
+        world->contacts.count = world->touch_points.count = 0;
+        orr_find_levered_contacts(world, minu(self->slot, other), maxu(self->slot, other));
+        const bool touches = world->contacts.count > 0;
+        world->contacts.count = world->touch_points.count = 0;
+        if (!touches) return;
+    }
+    enter(self, newcomer);
+}
+
 static void consider(void *context, uint32_t other) {
     contest *self = context;
     orr_world *world = self->world;
@@ -74,6 +92,10 @@ static void consider(void *context, uint32_t other) {
         return;
     }
     if (!owns(world, slot, other) || ((either & BODY_NOT_PLAIN) && !orr_bodies_meet(world, slot, other))) return;
+    if (either & BODY_SHAPED) {
+        consider_shapes(self, other);
+        return;
+    }
     const uint32_t refs[] = {orr_ref_of(minu(slot, other)), orr_ref_of(maxu(slot, other))};
     const nearness found = judge_circles(&world->solver, refs, refs + 1);
     if (found.near) enter(self, (rival){found.distance - world->bulk[other].radius - world->bulk[slot].radius, other});

@@ -1,9 +1,5 @@
 #include "geometry.h"
 
-static orr_pos outward(const orr_corner *corner) {
-    return (orr_pos){corner->along.y, -corner->along.x};
-}
-
 orr_meeting orr_nearest(const orr_outline *outline, const orr_part *part, orr_pos point) {
     const orr_corner *corners = outline->corners + part->first;
     orr_meeting edge = {.distance = -INFINITY, .corner = -1};
@@ -11,14 +7,14 @@ orr_meeting orr_nearest(const orr_outline *outline, const orr_part *part, orr_po
     int corner = 0;
     for (uint32_t i = 0; i < part->count; i++) {
         const orr_pos offset = pos_sub(point, corners[i].at);
-        const double height = pos_dot(offset, outward(&corners[i]));
+        const double height = pos_dot(offset, orr_outward(&corners[i]));
         const double along = pos_dot(offset, corners[i].along);
         if (part->count > 1 && height >= 0.0 && along >= 0.0 && along <= corners[i].length) {
-            return (orr_meeting){.distance = height, .normal = outward(&corners[i]), .corner = -1};
+            return (orr_meeting){.distance = height, .normal = orr_outward(&corners[i]), .corner = -1};
         }
         if (height > edge.distance) {
             edge.distance = height;
-            edge.normal = outward(&corners[i]);
+            edge.normal = orr_outward(&corners[i]);
         }
         if (pos_dot(offset, offset) < corner_square) {
             corner_square = pos_dot(offset, offset);
@@ -57,12 +53,12 @@ bool orr_cast(const orr_outline *outline, const orr_part *part, orr_pos from, or
     meeting->fraction = INFINITY;
     for (uint32_t i = 0; i < part->count; i++) {
         const orr_pos offset = pos_sub(from, corners[i].at);
-        const double height = pos_dot(offset, outward(&corners[i])) - reach;
-        const double fall = -pos_dot(move, outward(&corners[i]));
+        const double height = pos_dot(offset, orr_outward(&corners[i])) - reach;
+        const double fall = -pos_dot(move, orr_outward(&corners[i]));
         if (part->count > 1 && height >= 0.0 && fall > 0.0 && height <= fall) {
             const double along = pos_dot(pos_step(offset, move, height / fall), corners[i].along);
             if (along >= -crack && along <= corners[i].length + crack) {
-                *meeting = (orr_meeting){reach, height / fall, outward(&corners[i]), -1};
+                *meeting = (orr_meeting){reach, height / fall, orr_outward(&corners[i]), -1};
                 return true;
             }
         }
@@ -84,10 +80,10 @@ void orr_smooth_seam(const orr_outline *outline, const orr_part *part, orr_pos m
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t edge = ((uint32_t)meeting->corner + side * (part->count - 1)) % part->count;
         const orr_corner *corner = &outline->corners[part->first + edge];
-        const double height = meeting->distance * pos_dot(meeting->normal, outward(corner));
-        const bool skims = fabs(pos_dot(move, corner->along)) > 4.0 * fabs(pos_dot(move, outward(corner)));
+        const double height = meeting->distance * pos_dot(meeting->normal, orr_outward(corner));
+        const bool skims = fabs(pos_dot(move, corner->along)) > 4.0 * fabs(pos_dot(move, orr_outward(corner)));
         if (skims && meeting->distance - height < deepest) {
-            *meeting = (orr_meeting){height, meeting->fraction, outward(corner), -1};
+            *meeting = (orr_meeting){height, meeting->fraction, orr_outward(corner), -1};
             return;
         }
     }

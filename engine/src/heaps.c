@@ -22,13 +22,16 @@ static void tally_overlaps(orr_world *world, uint32_t *tally) {
     for (uint32_t i = 0; i < world->contacts.count; i++) {
         const orr_contact *contact = &world->contacts.at[i];
         if (!orr_is_dynamic(world, contact->a) || !orr_is_dynamic(world, contact->b)) continue;
-        const float radius_a = world->bulk[contact->a].radius;
-        const float radius_b = world->bulk[contact->b].radius;
-        const uint32_t refs[] = {orr_ref_of(contact->a), orr_ref_of(contact->b)};
-        const nearness found = judge_circles(&world->solver, refs, refs + 1);
-        if (found.distance == 0.0f) make_up_direction(world, contact);
-        const bool squeezed = radius_a + radius_b - found.distance > WORN_OFF * minf(radius_a, radius_b);
-        const bool buried = found.buried;
+        if (i > 0 && orr_contact_pair(contact) == orr_contact_pair(contact - 1)) continue;
+        const float overlap = orr_core_overlap(world, contact->a, contact->b);
+        const bool squeezed = overlap > WORN_OFF;
+        bool buried = overlap > 1.0f;
+        if (!((world->flags[contact->a] | world->flags[contact->b]) & BODY_SHAPED)) {
+            const uint32_t refs[] = {orr_ref_of(contact->a), orr_ref_of(contact->b)};
+            const nearness found = judge_circles(&world->solver, refs, refs + 1);
+            if (found.distance == 0.0f && contact->lane / 8 < world->round_packs) make_up_direction(world, contact);
+            buried = found.buried;
+        }
         tally[contact->a] = (tally[contact->a] + buried) | (squeezed ? STILL_SQUEEZED : 0);
         tally[contact->b] = (tally[contact->b] + buried) | (squeezed ? STILL_SQUEEZED : 0);
     }

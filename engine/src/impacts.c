@@ -54,7 +54,7 @@ static bool is_stray(const orr_world *world, uint32_t slot) {
 }
 
 static orr_box path_box(const orr_world *world, uint32_t slot, float now) {
-    const orr_box end = box_around(orr_pos_at(world, slot, 0.0f), world->bulk[slot].radius + 1e-3f);
+    const orr_box end = box_around(orr_centre_at(world, slot, 0.0f), orr_outer_radius(world, slot) + 1e-3f);
     return box_padded(box_swept(end, vec_scale(world->velocity[slot].vel, now)));
 }
 
@@ -82,7 +82,9 @@ static bool are_lost_in_a_crowd(const orr_world *world, uint32_t a, uint32_t b) 
 static void look_at(void *context, uint32_t other) {
     const seeker *self = context;
     orr_world *world = self->world;
-    if (other == self->slot || are_lost_in_a_crowd(world, self->slot, other)) return;
+    const bool two_loose_shapes =
+        (world->flags[self->slot] & world->flags[other] & BODY_SHAPED) && orr_is_dynamic(world, other);
+    if (other == self->slot || two_loose_shapes || are_lost_in_a_crowd(world, self->slot, other)) return;
     if (((world->flags[self->slot] | world->flags[other]) & BODY_NOT_PLAIN) &&
         !orr_bodies_meet(world, self->slot, other))
         return;
@@ -169,7 +171,7 @@ static bool note_hit(orr_world *world, const orr_impact *impact, const orr_pairi
                   impact->b,
                   impact->feature,
                   blow->rebound > 0.0f,
-                  pos_add(orr_pos_at(world, pair->ball, impact->time), pos_of(arm)),
+                  pos_add(orr_centre_at(world, pair->ball, impact->time), pos_of(arm)),
                   impact->normal,
                   maxf(blow->speed, 0.0f),
                   push};
@@ -190,9 +192,9 @@ static bool note_bend(orr_world *world, uint32_t slot, float time) {
 /// Wakes the sleeper of an impact, and all that the blow might carry it into, so that few attempts are needed.
 static void rouse(orr_world *world, const orr_impact *impact, const orr_blow *blow) {
     const uint32_t sleeper = orr_is_asleep(world, impact->a) ? impact->a : impact->b;
-    const float carry = minf(2.0f * blow->approach * world->dt, 16.0f * world->bulk[sleeper].radius);
-    orr_wake_within(world, box_around(world->pos[sleeper], world->bulk[sleeper].radius + maxf(carry, 0.0f)),
-                    ORR_STILL_TIME);
+    const float radius = orr_outer_radius(world, sleeper);
+    const float carry = clampf(2.0f * blow->approach * world->dt, 0.0f, 16.0f * radius);
+    orr_wake_within(world, box_around(orr_centre_of(world, sleeper), radius + carry), ORR_STILL_TIME);
     world->roused = true;
 }
 
@@ -212,13 +214,14 @@ static bool resolve(orr_world *world, const orr_impact *impact) {
     } else if (!note_hit(world, impact, &pair, &blow, strike(world, impact, &blow))) {
         return false;
     }
-    if (!orr_is_dynamic(world, pair.other)) {
-        orr_actor *ball = orr_actor_of(world, pair.ball);
-        ball->grounded = true;
-        ball->ground_normal = vec_scale(impact->normal, pair.sign);
-        const orr_vec2 arm = pair.other == impact->a ? blow.arms.a : blow.arms.b;
-        ball->ground_vel =
-            vec_add(world->velocity[pair.other].vel, vec_scale(vec_perp(arm), world->velocity[pair.other].spin));
+    if (pair.ground != ORR_NO_GROUND) {
+        const bool ground_is_a = pair.ground == impact->a;
+        const orr_velocity *ground = &world->velocity[pair.ground];
+        orr_actor *actor = orr_actor_of(world, ends[ground_is_a]);
+        actor->grounded = true;
+        actor->ground_normal = vec_scale(impact->normal, ground_is_a ? 1.0f : -1.0f);
+        actor->ground_vel =
+            vec_add(ground->vel, vec_scale(vec_perp(ground_is_a ? blow.arms.a : blow.arms.b), ground->spin));
     }
     for (int i = 0; i < 2; i++) {
         if (!orr_is_dynamic(world, ends[i]) || waited[i]) continue;
@@ -228,6 +231,21 @@ static bool resolve(orr_world *world, const orr_impact *impact) {
     }
     for (int i = 0; i < 2; i++) {
         if (orr_is_dynamic(world, ends[i]) && !waited[i]) seek(world, ends[i], impact->time);
+    }
+    return true;
+}
+
+/// A shape whose contact with the ground is giving way sweeps its core, which the ground never lets through.
+static bool enlist_pressed_shapes(orr_world *world) {
+    for (uint32_t i = 0; i < world->footings.count; i++) {
+        const orr_contact *contact = &world->contacts.at[world->footings.at[i]];
+        const uint32_t slot = orr_is_dynamic(world, contact->b) ? contact->b : contact->a;
+        const orr_pack *pack = orr_pack_of(world, contact);
+        const uint32_t lane = contact->lane % 8;
+        const orr_vec2 vel = vec_sub(world->velocity[contact->b].vel, world->velocity[contact->a].vel);
+        const float gap =
+            pack->gap[lane] + (vel.x * pack->normal_x[lane] + vel.y * pack->normal_y[lane]) * world->solver.h;
+        if (gap < -0.25f * orr_inner_radius(world, slot) && !enlist(world, slot)) return false;
     }
     return true;
 }
@@ -250,6 +268,7 @@ bool orr_resolve_impacts(orr_world *world, uint32_t off_course) {
         }
         if (is_stray(world, slot) && !enlist(world, slot)) return false;
     }
+    if (!enlist_pressed_shapes(world)) return false;
     queue_first_impacts(world);
     while (impacts->queue.count > 0 && !world->room.wanting) {
         const orr_impact impact = orr_next_impact(world);

@@ -9,8 +9,7 @@ typedef struct measure {
 } measure;
 
 static measure measure_wall(const orr_world *world, const orr_pairing *pair, uint32_t wall) {
-    const double height =
-        orr_height_over_wall(&world->tally.settings.bounds, wall, orr_pos_at(world, pair->ball, 0.0f));
+    const double height = orr_height_over_wall(&world->tally.settings.bounds, wall, world->pos[pair->ball]);
     return (measure){height - (double)pair->reach, orr_wall_normal(wall)};
 }
 
@@ -22,7 +21,8 @@ static measure measure_part(const orr_world *world, const orr_pairing *pair, uin
     const orr_part *part = &other.outline->parts[feature];
     const orr_pos centre = orr_to_local(&other, orr_pos_at(world, pair->ball, 0.0f));
     const orr_vec2 vel = vec_sub(world->velocity[pair->ball].vel, world->velocity[pair->other].vel);
-    const orr_pos swirl = pos_scale((orr_pos){centre.y, -centre.x}, (double)world->velocity[pair->other].spin);
+    const orr_pos arm = pos_sub(centre, other.outline->frame->centre);
+    const orr_pos swirl = pos_scale((orr_pos){arm.y, -arm.x}, (double)world->velocity[pair->other].spin);
     const orr_pos move = pos_scale(pos_add(pos_unturn(pos_of(vel), other.turn), swirl), (double)h);
     const double reach = (double)pair->reach;
 
@@ -37,38 +37,45 @@ static measure measure_part(const orr_world *world, const orr_pairing *pair, uin
                      pos_turn(meeting.normal, other.turn)};
 }
 
-static bool is_let_through(const orr_world *world, const orr_contact *contact, const orr_pairing *pair, float gap,
-                           orr_vec2 normal, float parting) {
+static bool is_let_through(const orr_world *world, const orr_contact *contact, const orr_touch_point *point) {
     if (!orr_has_one_way(world, contact->a, contact->b)) return false;
+    const orr_pairing pair = orr_pair_up(world, contact->a, contact->b);
+    const float parting = vec_dot(orr_relative_vel(world, contact->a, contact->b, point->arms), point->normal);
     const bool emerging =
-        contact->sag == ORR_APART && (gap < -orr_one_way_depth(pair) || (gap < 0.0f && parting > 0.01f));
-    return emerging || orr_passes_one_way(world, contact->a, contact->b, normal);
+        contact->sag == ORR_APART && (point->gap < -orr_one_way_depth(&pair) || (point->gap < 0.0f && parting > 0.01f));
+    return emerging || orr_passes_one_way(world, contact->a, contact->b, point->normal);
 }
 
+void orr_place_levered(const orr_world *world, const orr_contact *contact, const orr_touch_point *point) {
+    orr_pack *pack = orr_pack_of(world, contact);
+    const uint32_t lane = contact->lane % 8;
+    const orr_vec2 normal = point->normal;
+    pack->normal_x[lane] = normal.x;
+    pack->normal_y[lane] = normal.y;
+    pack->arm_a[lane] = vec_dot(point->arms.a, normal);
+    pack->arm_b[lane] = -vec_dot(point->arms.b, normal);
+    pack->lever_a[lane] = vec_cross(point->arms.a, normal);
+    pack->lever_b[lane] = vec_cross(point->arms.b, normal);
+    pack->first_gap[lane] = is_let_through(world, contact, point) ? ORR_NEVER : point->gap;
+}
+
+// The kernel adds to `first_gap` what the bodies have moved since the tick began, which for a wall is all there is to
+// it.
 void orr_measure_levered(orr_world *world) {
     for (uint32_t i = 0; i < world->levered.count; i++) {
         const orr_contact *contact = &world->contacts.at[world->levered.at[i]];
         const uint32_t a = contact->a;
         const uint32_t b = contact->b;
+        if (a == 0 && world->substep > 0) continue;
         const orr_pairing pair = orr_pair_up(world, a, b);
         const measure found =
             a == 0 ? measure_wall(world, &pair, contact->feature) : measure_part(world, &pair, contact->feature);
-        orr_pack *pack = orr_pack_of(world, contact);
-        const uint32_t lane = contact->lane % 8;
-        pack->gap[lane] = (float)found.gap;
-        if (a == 0 && world->substep > 0) continue; // Nothing else about a wall can have changed.
-
         const orr_vec2 normal = vec_scale(vec_of(found.normal), pair.sign);
-        const orr_arms arms = orr_arms_at(world, a, b, normal, 0.0f);
-        const float parting = vec_dot(orr_relative_vel(world, a, b, arms), normal);
-        if (is_let_through(world, contact, &pair, pack->gap[lane], normal, parting)) pack->gap[lane] = ORR_NEVER;
-        pack->normal_x[lane] = normal.x;
-        pack->normal_y[lane] = normal.y;
-        pack->arm_a[lane] = vec_dot(arms.a, normal);
-        pack->arm_b[lane] = -vec_dot(arms.b, normal);
-        pack->lever_a[lane] = vec_cross(arms.a, normal);
-        pack->lever_b[lane] = vec_cross(arms.b, normal);
-        pack->normal_mass[lane] = orr_mass_along(world, a, b, arms, normal);
-        pack->tangent_mass[lane] = orr_mass_along(world, a, b, arms, vec_perp(normal));
+        const orr_touch_point point = {normal, orr_arms_at(world, &pair, normal, 0.0f), (float)found.gap, 0.0f};
+        orr_place_levered(world, contact, &point);
+        orr_pack_of(world, contact)->first_gap[contact->lane % 8] -=
+            vec_dot(vec_sub(world->shift[b].moved, world->shift[a].moved), normal) +
+            (world->velocity[b].turned * vec_cross(point.arms.b, normal) -
+             world->velocity[a].turned * vec_cross(point.arms.a, normal));
     }
 }

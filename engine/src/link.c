@@ -1,7 +1,8 @@
 #include "edit.h"
 
 orr_link_def orr_link_def_default(void) {
-    return (orr_link_def){.length = ORR_UNSET, .frequency = 2.0f, .damping = 0.5f, .break_force = ORR_UNSET};
+    return (orr_link_def){
+        .length = ORR_UNSET, .frequency = 2.0f, .damping = 0.5f, .break_force = ORR_UNSET, .axis = {1.0f, 0.0f}};
 }
 
 static uint32_t link_index(const orr_world *world, orr_link_id id) {
@@ -21,21 +22,63 @@ static void wake_ends(orr_world *world, const orr_link *link) {
     world->roster.stale = true;
 }
 
+/// From the point on a to the point on b. Both bodies must exist.
+static orr_pos span_of(const orr_world *world, const orr_link_def *def) {
+    orr_pos from = {0};
+    orr_pos to = def->anchor;
+    orr_body_to_world(world, def->a, def->at_a, &from);
+    if (def->b != 0) orr_body_to_world(world, def->b, def->at_b, &to);
+    return pos_sub(to, from);
+}
+
+static void settle_length(const orr_world *world, orr_link_def *def) {
+    if (def->length == ORR_UNSET) def->length = (float)mind(pos_length(span_of(world, def)), 3e5);
+}
+
+orr_status orr_link_pin(const orr_world *world, orr_link_def *def, orr_pos at) {
+    if (!world || !def) return ORR_BAD_VALUE;
+    orr_link_def pinned = *def;
+    ORR_TRY(orr_body_to_local(world, def->a, at, &pinned.at_a));
+    if (def->b != 0) ORR_TRY(orr_body_to_local(world, def->b, at, &pinned.at_b));
+    const float angle_a = world->motion[orr_slot_of(world, def->a)].angle;
+    pinned.angle = def->b != 0 ? world->motion[orr_slot_of(world, def->b)].angle - angle_a : angle_a;
+    if (def->b == 0) pinned.anchor = at;
+    *def = pinned;
+    return ORR_OK;
+}
+
+orr_status orr_link_set(orr_world *world, orr_link_id id, const orr_link_def *def) {
+    ORR_TRY(orr_begin_change(world));
+    orr_link *link = find_link(world, id);
+    if (!link) return ORR_NOT_FOUND;
+    orr_link_def clean;
+    ORR_TRY(orr_check_link(world, def, &clean));
+    if (clean.kind != link->def.kind) return orr_refuse(world, "kind", "cannot change: add a new link");
+    if (clean.a != link->def.a || clean.b != link->def.b)
+        return orr_refuse(world, clean.a != link->def.a ? "a" : "b", "cannot change: add a new link");
+    if (!orr_journal_fits(world, 3)) return ORR_NEEDS_ROOM;
+    if (orr_is_dynamic(world, link->a)) orr_disturb(world, link->a);
+    if (orr_is_dynamic(world, link->b)) orr_disturb(world, link->b);
+    orr_journal_link(world, link);
+    settle_length(world, &clean);
+    link->def = clean;
+    world->roster.stale = true;
+    return orr_end_change(world);
+}
+
 orr_status orr_link_add(orr_world *world, const orr_link_def *def, orr_link_id *id) {
     ORR_TRY(orr_begin_change(world));
-    ORR_TRY(orr_check_link(world, def));
+    orr_link link = {0};
+    ORR_TRY(orr_check_link(world, def, &link.def));
     if (!id) return orr_refuse(world, "id", "must not be NULL");
-    orr_link link = {.def = *def, .a = orr_slot_of(world, def->a), .b = orr_slot_of(world, def->b)};
+    link.a = orr_slot_of(world, def->a);
+    link.b = orr_slot_of(world, def->b);
     if (link.a == 0 || (link.b == 0 && def->b != 0)) return ORR_NOT_FOUND;
     if (!ORR_FITS(world, world->links, world->links.count + 1)) return ORR_NEEDS_ROOM;
 
-    link.def.anchor = link.b == 0 ? pos_add(def->anchor, (orr_pos){0}) : (orr_pos){0};
-    const orr_pos span = pos_sub(pos_add(world->pos[link.b], link.def.anchor), world->pos[link.a]);
-    const double distance = pos_length(span);
-    link.def.length = def->length == ORR_UNSET ? (float)distance : def->length + 0.0f;
-    link.def.compliance += 0.0f;
-    link.def.damping += 0.0f;
-    if (distance > 0.0) link.heading = vec_of(pos_scale(span, 1.0 / distance));
+    settle_length(world, &link.def);
+    const orr_pos span = span_of(world, &link.def);
+    if (pos_length(span) > 0.0) link.heading = vec_of(pos_scale(span, 1.0 / pos_length(span)));
     *id = link.id = ++world->tally.progress.last_link;
     world->links.at[world->links.count++] = link;
     world->tally.links++;

@@ -10,15 +10,19 @@ static orr_vec2 vel_to_goal(const orr_world *world, uint32_t slot) {
     return vec_of(pos_scale(pos_sub(def->goal, world->pos[slot]), 1.0 / ((double)world->dt * def->goal_ticks)));
 }
 
-static void predict_kinematic(orr_world *world, uint32_t slot) {
+/// For a shape or a kinematic body. A dynamic one may be set turning at any time.
+static void predict_unusual(orr_world *world, uint32_t slot) {
     orr_velocity *velocity = &world->velocity[slot];
-    if (world->body[slot].def.goal_ticks > 0) velocity->vel = vec_limit(vel_to_goal(world, slot), ORR_SPEED_MAX);
+    const bool dynamic = orr_is_dynamic(world, slot);
+    if (!dynamic && world->body[slot].def.goal_ticks > 0)
+        velocity->vel = vec_limit(vel_to_goal(world, slot), ORR_SPEED_MAX);
     const orr_figure figure = orr_figure_of(world, slot);
-    orr_reach *reach = &world->reach[slot];
-    const orr_box box = velocity->spin == 0.0f ? orr_figure_box(&figure)
-                                               : box_around(figure.pos, figure.outline->extent + figure.radius);
-    reach->move = vec_scale(velocity->vel, world->dt);
-    world->box[slot] = box_padded(box_swept(box_grown(box, reach->tolerance), reach->move));
+    const bool turns = velocity->spin != 0.0f || world->bulk[slot].inv_inertia > 0.0f;
+    const orr_box box =
+        turns ? box_around(orr_centre_of(world, slot), orr_outer_radius(world, slot)) : orr_figure_box(&figure);
+    const orr_vec2 vel = vec_add(velocity->vel, vec_scale(world->drive[slot].accel, world->dt));
+    world->reach[slot].move = vec_scale(vec_limit(vel, ORR_SPEED_MAX), world->dt);
+    world->box[slot] = box_padded(box_swept(box_grown(box, 0.01f), world->reach[slot].move));
 }
 
 /// Runs a pass over the movers in which each part lists some slots in `scratch`, from where the part starts, and
@@ -48,8 +52,8 @@ static void predict_some(orr_world *world, const void *unused, uint32_t first, u
         w.velocity[slot].all = motion * (orr_quad){1.0f, 1.0f, 1.0f, 0.0f};
         w.shift[slot].all = (orr_quad){0};
         orr_reach *reach = &w.reach[slot];
-        if (w.flags[slot] & ORR_BODY_KINEMATIC) {
-            predict_kinematic(world, slot);
+        if (w.flags[slot] & (ORR_BODY_KINEMATIC | BODY_SHAPED)) {
+            predict_unusual(world, slot);
         } else {
             // A body that will go farther than this has no use for contacts: it sweeps its own path.
             const float farthest = w.flags[slot] & BODY_PARTICLE ? 0.5f : 2.0f * reach->range;
@@ -72,13 +76,13 @@ uint32_t orr_predict_motion(orr_world *world) {
 static void attract(orr_world *world, float time, float free_time) {
     for (uint32_t i = 0; i < world->roster.attractors.count; i++) {
         const uint32_t source = world->roster.attractors.at[i];
-        const orr_pos centre = orr_pos_at(world, source, 0.0f);
+        const orr_pos centre = orr_centre_at(world, source, 0.0f);
         const double strength = (double)world->body[source].def.attraction;
         const double core = (double)orr_attraction_core(world, source);
         FOR_MOVERS(slot) {
             if (slot == source || !orr_is_dynamic(world, slot)) continue;
             const bool free = world->colours[slot] == 0 && !(world->flags[slot] & BODY_LINKED);
-            const orr_pos toward = pos_sub(centre, orr_pos_at(world, slot, 0.0f));
+            const orr_pos toward = pos_sub(centre, orr_centre_at(world, slot, 0.0f));
             const double distance = maxd(pos_length(toward), core);
             const double gain = strength * (double)(free ? free_time : time) / (distance * distance * distance);
             const orr_vec2 kick = vec_limit(vec_of(pos_scale(toward, gain)), 2.0f * ORR_SPEED_MAX);
@@ -103,7 +107,8 @@ static void damp(orr_world *world, uint32_t slot, float air_decay) {
     float keep_spin = def->spin_drag == ORR_UNSET ? air_decay : (float)orr_decay((double)(def->spin_drag * h));
     if (def->ground_friction > 0.0f) {
         keep *= slowed(vec_length(velocity->vel) * keep, def->ground_friction * h);
-        keep_spin *= slowed(fabsf(velocity->spin) * keep_spin * def->radius, def->ground_friction * h);
+        keep_spin *=
+            slowed(fabsf(velocity->spin) * keep_spin * orr_outer_radius(world, slot), def->ground_friction * h);
     }
     velocity->all *= (orr_quad){keep, keep, keep_spin, 1.0f};
 }
@@ -171,10 +176,21 @@ static void travel(orr_world *world, uint32_t slot) {
 
 /// Sweeps keep a body out of the walls. This holds even when it is squeezed against one with no way out.
 static void keep_inside(orr_world *world, uint32_t slot) {
-    const orr_pos inside = orr_inside_walls(&world->tally.settings.bounds, world->pos[slot], world->bulk[slot].radius);
+    const orr_figure figure = orr_figure_of(world, slot);
+    const orr_pos inside = orr_inside_walls(&world->tally.settings.bounds, &figure);
     if (inside.x == world->pos[slot].x && inside.y == world->pos[slot].y) return;
     world->pos[slot] = inside;
     orr_refresh_body(world, slot);
+}
+
+/// A shape has turned about its centre of mass, which swings its origin round.
+static void turn_about_centre(orr_world *world, uint32_t slot) {
+    const orr_outline *outline = world->body[slot].outline;
+    const orr_pos before = outline->frame->arm;
+    orr_turn_frame(outline, world->motion[slot].angle);
+    const orr_pos pos = pos_add(world->pos[slot], pos_sub(before, outline->frame->arm));
+    world->pos[slot] =
+        (orr_pos){clampd(pos.x, -ORR_COORD_MAX, ORR_COORD_MAX), clampd(pos.y, -ORR_COORD_MAX, ORR_COORD_MAX)};
 }
 
 /// Lists the bodies that need more: those that are kinematic, or near a wall.
@@ -195,6 +211,7 @@ static void commit_some(orr_world *world, const void *unused, uint32_t first, ui
                              clampf(motion->spin, -ORR_SPIN_MAX, ORR_SPIN_MAX), orr_wrap_angle((double)motion->angle)};
         }
         w.pos[slot] = pos_add(w.pos[slot], pos_of(w.shift[slot].moved));
+        if (w.flags[slot] & BODY_SHAPED) turn_about_centre(world, slot);
         if ((w.flags[slot] & ORR_BODY_KINEMATIC) || !box_holds(safe, w.box[slot])) *special++ = slot;
     }
     world->tallies[part] = (uint32_t)(special - (w.scratch + first));

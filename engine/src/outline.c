@@ -6,7 +6,9 @@
 
 static const orr_corner origin = {.along = {1.0, 0.0}};
 static const orr_part origin_part = {.after = 1, .count = 1};
-const orr_outline orr_point_outline = {.parts = &origin_part, .corners = &origin, .part_count = 1, .corner_count = 1};
+static const orr_frame origin_frame = {.turn = {1.0, 0.0}};
+const orr_outline orr_point_outline = {
+    .frame = (orr_frame *)&origin_frame, .parts = &origin_part, .corners = &origin, .part_count = 1, .corner_count = 1};
 
 typedef struct builder {
     orr_outline *outline;
@@ -67,7 +69,7 @@ const char *orr_outline_fault(const orr_body_def *def) {
 
 size_t orr_outline_bytes(const orr_body_def *def) {
     if (def->shape == ORR_CIRCLE || def->shape == ORR_PARTICLE) return 0;
-    return sizeof(orr_outline) + sizeof(orr_part) * (2 * (size_t)leaves_at_most(def) + 1) +
+    return sizeof(orr_outline) + sizeof(orr_frame) + sizeof(orr_part) * (2 * (size_t)leaves_at_most(def) + 1) +
            sizeof(orr_corner) * corners_at_most(def) + sizeof(orr_vec2) * points_in(def);
 }
 
@@ -88,21 +90,19 @@ static void add_leaf(void *context, const orr_pos *points, uint32_t count) {
 
 static void add_rectangle(builder *build, orr_pos half) {
     add_leaf(build, (orr_pos[]){{-half.x, -half.y}, {half.x, -half.y}, {half.x, half.y}, {-half.x, half.y}}, 4);
-    build->outline->area = 4 * half.x * half.y;
-    build->outline->perimeter = 4 * (half.x + half.y);
 }
 
-static void add_capsule(builder *build, double length) {
-    add_leaf(build, (orr_pos[]){{-length / 2, 0.0}, {length / 2, 0.0}}, 2);
-    build->outline->perimeter = 2 * length;
-}
-
-static void add_polygon(builder *build, const orr_vec2 *points, uint32_t count) {
-    orr_polygon_split(points, count, add_leaf, build);
-    build->outline->area = fabs(orr_polygon_area(points, count));
-    for (uint32_t i = 0; i < count; i++) {
-        build->outline->perimeter += pos_length(pos_sub(pos_of(points[i]), pos_of(points[(i + 1) % count])));
+double orr_area_of(const orr_body_def *def) {
+    const double radius = (double)def->radius;
+    double area = ORR_PI * radius * radius;
+    if (def->shape == ORR_BOX)
+        area += (double)def->size.x * (double)def->size.y + 2 * radius * (double)(def->size.x + def->size.y);
+    if (def->shape == ORR_CAPSULE) area += 2 * radius * (double)def->length;
+    if (def->shape != ORR_POLYGON) return area;
+    for (uint32_t i = 0; i < def->point_count; i++) {
+        area += radius * pos_length(pos_sub(pos_of(def->points[i]), pos_of(def->points[(i + 1) % def->point_count])));
     }
+    return area + fabs(orr_polygon_area(def->points, def->point_count));
 }
 
 static void add_edges(builder *build, const orr_vec2 *points, uint32_t count, bool loop) {
@@ -131,8 +131,10 @@ orr_outline *orr_outline_build(void *block, size_t bytes, const orr_body_def *de
     const uint32_t leaves = leaves_at_most(def);
     orr_part *parts = (orr_part *)block + sizeof(orr_outline) / sizeof(orr_part) + 1;
     orr_corner *corners = (orr_corner *)(parts + 2 * (size_t)leaves);
-    orr_vec2 *points = (orr_vec2 *)(corners + corners_at_most(def));
-    *outline = (orr_outline){.parts = parts, .corners = corners, .point_count = points_in(def), .bytes = bytes};
+    orr_frame *frame = (orr_frame *)(corners + corners_at_most(def));
+    orr_vec2 *points = (orr_vec2 *)(frame + 1);
+    *outline = (orr_outline){
+        .frame = frame, .parts = parts, .corners = corners, .point_count = points_in(def), .bytes = bytes};
     for (uint32_t i = 0; i < outline->point_count; i++) points[i] = vec_add(def->points[i], (orr_vec2){0});
     if (outline->point_count > 0) outline->points = points;
     outline->loop = def->shape == ORR_CHAIN && def->loop;
@@ -143,9 +145,9 @@ orr_outline *orr_outline_build(void *block, size_t bytes, const orr_body_def *de
         add_rectangle(&build, pos_scale(pos_of(def->size), 0.5));
     } else if (def->shape == ORR_CAPSULE) {
         outline->length = def->length;
-        add_capsule(&build, (double)def->length);
+        add_leaf(&build, (orr_pos[]){{(double)-def->length / 2, 0.0}, {(double)def->length / 2, 0.0}}, 2);
     } else if (def->shape == ORR_POLYGON) {
-        add_polygon(&build, points, def->point_count);
+        orr_polygon_split(points, def->point_count, add_leaf, &build);
     } else {
         add_edges(&build, points, def->point_count, outline->loop);
     }

@@ -18,7 +18,19 @@ typedef struct orr_part {
     uint32_t first, count; ///< Corners; none unless it is a leaf.
 } orr_part;
 
+/// What follows from an outline and its body's state. Unless the body is dynamic, its centre is its origin.
+typedef struct orr_frame {
+    orr_turn turn;  ///< As the tick begins.
+    orr_pos centre; ///< Of mass.
+    orr_pos arm;    ///< `centre`, turned.
+    orr_pos core;   ///< The centre of a circle that lies wholly inside.
+    float core_radius;
+    float outer_radius; ///< About `centre`.
+    float gyration;     ///< Inertia over mass.
+} orr_frame;
+
 typedef struct orr_outline {
+    orr_frame *frame;
     const orr_part *parts;
     const orr_corner *corners;
     const orr_vec2 *points; ///< As the def gave them.
@@ -26,12 +38,20 @@ typedef struct orr_outline {
     orr_vec2 size;
     float length;
     bool loop;
-    double area, perimeter;
+
     float extent; ///< From the origin to the farthest corner.
     size_t bytes; ///< Of the block that it heads.
 } orr_outline;
 
 extern const orr_outline orr_point_outline;
+
+static inline orr_pos orr_outward(const orr_corner *corner) {
+    return (orr_pos){corner->along.y, -corner->along.x};
+}
+
+/// These two bring an outline's frame up to date; see frame.c.
+void orr_measure_frame(const orr_outline *outline, float radius, bool dynamic);
+void orr_turn_frame(const orr_outline *outline, float angle);
 
 /// Room for an outline that is one rectangle.
 typedef struct orr_rectangle {
@@ -44,6 +64,9 @@ const orr_outline *orr_outline_rectangle(orr_rectangle *room, orr_pos half_size)
 
 /// Why the points of `def` do not make its shape, or NULL if they do.
 const char *orr_outline_fault(const orr_body_def *def);
+
+/// With its rounding.
+double orr_area_of(const orr_body_def *def);
 
 /// The size of the block that orr_outline_build needs; 0 for a round shape.
 size_t orr_outline_bytes(const orr_body_def *def);

@@ -34,7 +34,7 @@ static void colour_contacts(orr_world *world, palette *used) {
     FOR_MOVERS(slot) colours[slot] = 0;
     for (orr_contact *contact = world->contacts.at, *end = contact + world->contacts.count; contact < end; contact++) {
         uint32_t colour;
-        if (contact->lane == ORR_LEVERED) {
+        if (contact->lane != ORR_ROUND) {
             colour = colour_levered(world, contact);
         } else {
             const uint64_t taken_a = colours[contact->a];
@@ -82,17 +82,35 @@ static void clear_padding(orr_world *world, const palette *used, const palette *
     }
 }
 
-static void prepare_levered(orr_world *world, const orr_contact *contact, orr_pack *pack, uint32_t lane) {
-    const orr_pairing pair = orr_pair_up(world, contact->a, contact->b);
-    const orr_surface surface = orr_mix_surfaces(world, &pair);
-    pack->inv_mass_a[lane] = world->bulk[contact->a].inv_mass;
-    pack->inv_mass_b[lane] = world->bulk[contact->b].inv_mass;
-    pack->inv_inertia_a[lane] = world->bulk[contact->a].inv_inertia;
-    pack->inv_inertia_b[lane] = world->bulk[contact->b].inv_inertia;
-    pack->friction[lane] = surface.friction;
-    pack->bounce_speed[lane] = surface.restitution > 0.0f ? world->solver.bounce_threshold : ORR_NEVER;
-    pack->roll_arm[lane] = surface.rolling_resistance * pair.size;
-    pack->belt[lane] = surface.speed;
+static bool is_hull_contact(const orr_world *world, const orr_contact *contact) {
+    return (world->flags[contact->b] & BODY_SHAPED) && (contact->a == 0 || (world->flags[contact->a] & BODY_SHAPED));
+}
+
+/// `surface` is that of the contact before, which may be of the same two bodies.
+static void prepare_levered(orr_world *world, uint32_t index, uint32_t *points, orr_surface *surface) {
+    const orr_contact *contact = &world->contacts.at[index];
+    const bool hull = is_hull_contact(world, contact);
+    if (index == 0 || orr_contact_pair(contact) != orr_contact_pair(contact - 1)) {
+        const orr_pairing pair = orr_pair_up(world, contact->a, contact->b);
+        *surface = orr_mix_surfaces(world, &pair);
+        const bool rolls = !(world->flags[pair.ball] & BODY_SHAPED) && pair.ball != pair.ground;
+        surface->rolling_resistance *=
+            rolls ? (world->flags[pair.other] & BODY_SHAPED ? pair.radius : pair.size) : 0.0f;
+    }
+    orr_pack *pack = orr_pack_of(world, contact);
+    const uint32_t lane = contact->lane % 8;
+    pack->friction[lane] = surface->friction;
+    pack->bounce_speed[lane] = surface->restitution > 0.0f && !hull ? world->solver.bounce_threshold : ORR_NEVER;
+    pack->roll_arm[lane] = surface->rolling_resistance;
+    pack->belt[lane] = surface->speed;
+    if (!hull) {
+        world->levered.at[world->levered.count++] = index;
+        return;
+    }
+    if ((world->flags[contact->a] | world->flags[contact->b]) & BODY_FIXED)
+        world->footings.at[world->footings.count++] = index;
+    if (surface->restitution > 0.0f) world->bouncy.at[world->bouncy.count++] = orr_pair_key(index, *points);
+    orr_place_levered(world, contact, &world->touch_points.at[(*points)++]);
 }
 
 /// Gives contacts what they had in the last tick. Both lists are in the same order.
@@ -120,6 +138,8 @@ static void recall_contacts(orr_world *world, const void *unused, uint32_t first
 static void deal_contacts(orr_world *world, palette *next) {
     orr_contact *contacts = world->contacts.at;
     orr_pack *packs = world->solver.packs;
+    uint32_t points = 0;
+    orr_surface surface = {0};
     for (uint32_t i = 0, count = world->contacts.count; i < count; i++) {
         orr_contact *contact = &contacts[i];
         const uint32_t colour = contact->lane;
@@ -130,9 +150,7 @@ static void deal_contacts(orr_world *world, palette *next) {
         pack->contact[place % 8] = i * (uint32_t)sizeof *contact;
         if (colour < ORR_COLOURS - 1) continue;
         if (is_overflow(colour)) next->count[colour] += 7;
-        if (colour < ORR_COLOURS) continue;
-        world->levered.at[world->levered.count++] = i;
-        prepare_levered(world, contact, pack, place % 8);
+        if (colour >= ORR_COLOURS) prepare_levered(world, i, &points, &surface);
     }
 }
 
@@ -173,9 +191,12 @@ bool orr_pack_contacts(orr_world *world, orr_pack *few_packs) {
     const uint32_t packs = lay_out_colours(world, &used, &next);
     uint32_t levered = 0;
     FOR_COLOURS(colour, &used) levered += colour >= ORR_COLOURS ? used.count[colour] : 0;
-    world->pack_count = world->levered.count = 0;
+    world->pack_count = world->levered.count = world->bouncy.count = world->footings.count = 0;
     if (!((packs <= ORR_FEW_PACKS || ORR_FITS(world, world->packs, packs)) &
-          ORR_FITS(world, world->suspects, packs + 8) & ORR_FITS(world, world->levered, levered)))
+          ORR_FITS(world, world->suspects, packs + 8) &
+          ORR_FITS(world, world->levered, levered - world->touch_points.count) &
+          ORR_FITS(world, world->footings, world->touch_points.count) &
+          ORR_FITS(world, world->bouncy, world->touch_points.count)))
         return false;
     world->pack_count = packs;
     world->solver.packs = packs <= ORR_FEW_PACKS ? few_packs : world->packs.at;

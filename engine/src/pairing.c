@@ -5,9 +5,10 @@ static float decided(float by_ground, float by_ball) {
 }
 
 orr_surface orr_mix_surfaces(const orr_world *world, const orr_pairing *pair) {
-    const orr_surface *ball = &world->surface[pair->ball];
-    const orr_surface *other = &world->surface[pair->other];
-    if (orr_is_dynamic(world, pair->other)) {
+    const bool ball_is_ground = pair->ground == pair->ball;
+    const orr_surface *ball = &world->surface[ball_is_ground ? pair->other : pair->ball];
+    const orr_surface *other = &world->surface[ball_is_ground ? pair->ball : pair->other];
+    if (pair->ground == ORR_NO_GROUND) {
         return (orr_surface){maxf(ball->restitution, other->restitution), sqrtf(ball->friction * other->friction),
                              maxf(ball->rolling_resistance, other->rolling_resistance), ball->speed + other->speed};
     }
@@ -17,10 +18,6 @@ orr_surface orr_mix_surfaces(const orr_world *world, const orr_pairing *pair) {
 
 static bool is_one_way(const orr_world *world, uint32_t slot) {
     return (world->flags[slot] & BODY_ODD) && !vec_is_zero(world->body[slot].def.one_way);
-}
-
-bool orr_has_one_way(const orr_world *world, uint32_t a, uint32_t b) {
-    return a != 0 && (is_one_way(world, a) || is_one_way(world, b));
 }
 
 static bool faces_away(const orr_world *world, uint32_t slot, orr_vec2 outward) {

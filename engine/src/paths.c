@@ -20,7 +20,7 @@ static rod_span *span_of(const orr_world *world, uint32_t slot) {
 }
 
 static bool is_rod(const orr_world *world, const orr_link *link) {
-    return link->def.kind != ORR_SPRING && orr_link_is_active(world, link);
+    return orr_link_is_active(world, link) && orr_is_path_link(world, link);
 }
 
 static uint32_t far_end(const orr_link *link, uint32_t slot) {

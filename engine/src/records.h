@@ -63,18 +63,25 @@ typedef struct body_record {
     X(float, attraction)                                                                                               \
     X(float, density)
 
-typedef struct traits_record {
 #define ORR_TRAIT_FIELD(type, name) type name;
+
+typedef struct traits_record {
     ORR_TRAITS(ORR_TRAIT_FIELD)
-#undef ORR_TRAIT_FIELD
 } traits_record;
+
+#define ORR_LINK_TRAITS(X)                                                                                             \
+    X(orr_pos, anchor)                                                                                                 \
+    X(orr_vec2, at_a) X(orr_vec2, at_b) X(orr_vec2, axis) X(uint32_t, kind) X(uint32_t, collide) X(uint32_t, limited)  \
+        X(float, length) X(float, compliance) X(float, frequency) X(float, damping) X(float, break_force)              \
+            X(float, angle) X(float, lower) X(float, upper) X(float, motor_speed) X(float, max_motor_force)            \
+                X(float, area)
 
 typedef struct link_record {
     orr_link_id id;
-    orr_pos anchor;
-    uint32_t a, b, kind, collide;
-    float length, compliance, frequency, damping, break_force, tension, force, unused;
+    ORR_LINK_TRAITS(ORR_TRAIT_FIELD)
+    uint32_t a, b;
     orr_vec2 heading;
+    float force, loads[ORR_JOINT_ROWS];
 } link_record;
 
 typedef struct grab_record {
@@ -91,7 +98,7 @@ typedef struct contact_record {
 } contact_record;
 
 _Static_assert(sizeof(header_record) == 176 && sizeof(body_record) == 56 && sizeof(traits_record) == 136 &&
-                   sizeof(link_record) == 80 && sizeof(grab_record) == 48,
+                   sizeof(link_record) == 144 && sizeof(grab_record) == 48,
                "a record has padding");
 
 #endif

@@ -13,6 +13,8 @@
         if (!(fits)) ORR_TRY(orr_world_grow(world));                                                                   \
     } while (0)
 
+#define SET_TRAIT(type, name) def.name = traits.name;
+
 static bool is_timer(float seconds) {
     return seconds >= 0.0f && seconds <= ORR_STILL_TIME;
 }
@@ -64,9 +66,7 @@ static orr_status get_traits(orr_stream *stream, orr_world *world, orr_body_def 
     traits_record traits = {0};
     ORR_PASS(stream, traits);
     orr_body_def def = orr_body_def_default();
-#define SET_TRAIT(type, name) def.name = traits.name;
     ORR_TRAITS(SET_TRAIT)
-#undef SET_TRAIT
     REQUIRE(def.mass > 0.0f && def.density == 1.0f);
     return orr_check_body(world, &def, clean);
 }
@@ -116,25 +116,21 @@ static orr_status check_islands(orr_world *world) {
 
 static orr_status get_links(orr_stream *stream, orr_world *world, uint32_t count) {
     for (orr_link_id last = 0; world->links.count < count; world->tally.links++) {
-        link_record record = {0};
-        ORR_PASS(stream, record);
-        REQUIRE(record.id > last && record.id <= world->tally.progress.last_link && record.length != ORR_UNSET);
-        REQUIRE(record.a > 0 && record.a < world->slot_count && record.b < world->slot_count);
-        REQUIRE(is_amount(record.tension) && is_amount(record.force) && vec_length(record.heading) <= 1.001f);
-        const orr_link_def def = {record.kind,        world->id[record.a], world->id[record.b], record.anchor,
-                                  record.length,      record.compliance,   record.frequency,    record.damping,
-                                  record.break_force, record.collide != 0};
-        ORR_TRY(orr_check_link(world, &def));
-        world->links.at[world->links.count++] = (orr_link){.id = record.id,
-                                                           .def = def,
-                                                           .a = record.a,
-                                                           .b = record.b,
-                                                           .heading = record.heading,
-                                                           .tension = record.tension,
-                                                           .force = record.force};
-        world->flags[record.a] |= BODY_LINKED;
-        world->flags[record.b] |= BODY_LINKED;
-        last = record.id;
+        link_record traits = {0};
+        ORR_PASS(stream, traits);
+        REQUIRE(traits.id > last && traits.id <= world->tally.progress.last_link && traits.length != ORR_UNSET);
+        REQUIRE(traits.a > 0 && traits.a < world->slot_count && traits.b < world->slot_count);
+        REQUIRE(is_amount(traits.force) && vec_length(traits.heading) <= 1.001f);
+        orr_link_def def = {.a = world->id[traits.a], .b = world->id[traits.b]};
+        ORR_LINK_TRAITS(SET_TRAIT)
+        orr_link link = {
+            .id = traits.id, .a = traits.a, .b = traits.b, .heading = traits.heading, .force = traits.force};
+        ORR_TRY(orr_check_link(world, &def, &link.def));
+        for (int row = 0; row < ORR_JOINT_ROWS; row++) REQUIRE(is_amount(link.loads[row] = traits.loads[row]));
+        world->links.at[world->links.count++] = link;
+        world->flags[link.a] |= BODY_LINKED;
+        world->flags[link.b] |= BODY_LINKED;
+        last = link.id;
     }
     return ORR_OK;
 }
@@ -168,8 +164,7 @@ static orr_status get_contacts(orr_stream *stream, orr_world *world, uint32_t co
                                      .drag = record.drag,
                                      .roll = record.roll,
                                      .sag = record.sag};
-        REQUIRE(record.a < record.b && record.b < world->slot_count &&
-                (record.a != 0 || record.feature < ORR_WALL_COUNT));
+        REQUIRE(record.a < record.b && record.b < world->slot_count);
         REQUIRE(i == 0 || orr_contact_before(&live->at[i - 1], &contact));
         REQUIRE(record.push >= 0.0f && record.sag >= 0.0f &&
                 is_amount(record.push + fabsf(record.drag) + fabsf(record.roll) + record.sag));

@@ -18,6 +18,8 @@ static const array_row arrays[] = {
     ROW(rods.ends),       ROW(rods.path_links), ROW(rods.paths),
     ROW(rods.bundles),    ROW(rods.rows),       ROW(rods.factors),
     ROW(rods.knots),      ROW(rods.nets),       ROW(springs),
+    ROW(joints),          ROW(skins),           ROW(skin_bodies),
+    ROW(touch_points),    ROW(bouncy),          ROW(footings),
     ROW(contacts),        ROW(packs),           ROW(levered),
     ROW(suspects),        ROW(verdicts),        ROW(impacts.queue),
     ROW(impacts.actors),  ROW(impacts.hits),    ROW(impacts.bends),

@@ -48,8 +48,7 @@ static bool list_bodies(orr_world *world) {
         if (flags & BODY_DAMPED) roster->has_drag = true;
         if (flags & BODY_HEAPED) roster->may_have_heaps = true;
         if (flags & (BODY_FIXED | BODY_PARTICLE)) continue;
-        const orr_reach *reach = &world->reach[slot];
-        roster->slack = maxf(roster->slack, reach->tolerance - (reach->range - world->bulk[slot].radius));
+        roster->slack = maxf(roster->slack, minf(0.4f * orr_inner_radius(world, slot), ORR_SLACK_MAX));
         lightest = minf(lightest, world->bulk[slot].mass);
         heaviest = maxf(heaviest, world->bulk[slot].mass);
     }
@@ -63,20 +62,26 @@ static bool could_collide(const orr_world *world, const orr_link *link) {
     return link->b != 0 && !(both & BODY_PARTICLE) && (!(either & BODY_PARTICLE) || (either & BODY_FIXED));
 }
 
+static bool is_joint(const orr_world *world, const orr_link *link) {
+    return orr_link_is_active(world, link) && link->def.kind != ORR_SPRING && !orr_is_path_link(world, link);
+}
+
 static bool list_links(orr_world *world) {
     orr_roster *roster = &world->roster;
     uint32_t springs = 0;
+    uint32_t joints = 0;
     uint32_t joined = 0;
     for (uint32_t i = 0; i < world->links.count; i++) {
         const orr_link *link = &world->links.at[i];
         springs += orr_link_is_active(world, link) && link->def.kind == ORR_SPRING;
+        joints += is_joint(world, link);
         joined += !link->gone && !link->def.collide && could_collide(world, link);
     }
-    if (!ORR_FITS(world, world->springs, springs) || !ORR_FITS(world, roster->joined, joined) ||
-        !ORR_FITS(world, world->order, joined)) {
+    if (!ORR_FITS(world, world->springs, springs) || !ORR_FITS(world, world->joints, joints) ||
+        !ORR_FITS(world, roster->joined, joined) || !ORR_FITS(world, world->order, joined)) {
         return false;
     }
-    world->springs.count = roster->joined.count = 0;
+    world->springs.count = world->joints.count = roster->joined.count = 0;
     roster->has_brittle_links = false;
     for (uint32_t slot = 0; slot < world->slot_count; slot++) world->flags[slot] &= ~(uint32_t)BODY_LINKED;
     for (uint32_t i = 0; i < world->links.count; i++) {
@@ -88,6 +93,7 @@ static bool list_links(orr_world *world) {
         if (orr_link_is_active(world, link) && link->def.kind == ORR_SPRING) {
             world->springs.at[world->springs.count++].link = i;
         }
+        if (is_joint(world, link)) world->joints.at[world->joints.count++].link = i;
         if (!link->def.collide && could_collide(world, link)) {
             roster->joined.at[roster->joined.count++] = orr_pair_key(minu(link->a, link->b), maxu(link->a, link->b));
         }
@@ -113,7 +119,8 @@ bool orr_call_roll(orr_world *world) {
     if (world->roster.stale) {
         rouse_the_pulled(world);
         world->neighbours.stale = true;
-        if (!orr_shelve_contacts(world) || !list_bodies(world) || !list_links(world) || !orr_lay_paths(world))
+        if (!orr_shelve_contacts(world) || !list_bodies(world) || !list_links(world) || !orr_lay_paths(world) ||
+            !orr_find_skins(world))
             return false;
         world->roster.stale = false;
     }

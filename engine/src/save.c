@@ -1,6 +1,8 @@
 // Hashes and writes the state.
 #include "records.h"
 
+#define GET_TRAIT(type, name) traits.name = def->name;
+
 /// Numbers the bodies that exist, in `wide_scratch`.
 static const uint64_t *rank_bodies(const orr_world *world) {
     uint64_t rank = 0;
@@ -60,9 +62,7 @@ static void put_bodies(orr_stream *stream, const orr_world *world, const uint64_
         if (orr_is_gone(world, slot)) continue;
         const orr_body_def *def = &world->body[slot].def;
         traits_record traits;
-#define GET_TRAIT(type, name) traits.name = def->name;
         ORR_TRAITS(GET_TRAIT)
-#undef GET_TRAIT
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant.
         const bool new_traits = def->point_count > 0 || memcmp(&traits, &last, sizeof last) != 0;
         const bool asleep = orr_is_asleep(world, slot);
@@ -83,22 +83,14 @@ static void put_links(orr_stream *stream, const orr_world *world, const uint64_t
         const orr_link *link = &world->links.at[i];
         if (link->gone) continue;
         const orr_link_def *def = &link->def;
-        link_record record = {link->id,
-                              def->anchor,
-                              (uint32_t)rank[link->a],
-                              (uint32_t)rank[link->b],
-                              def->kind,
-                              def->collide,
-                              def->length,
-                              def->compliance,
-                              def->frequency,
-                              def->damping,
-                              def->break_force,
-                              link->tension,
-                              link->force,
-                              0.0f,
-                              link->heading};
-        ORR_PASS(stream, record);
+        link_record traits = {.id = link->id,
+                              .a = (uint32_t)rank[link->a],
+                              .b = (uint32_t)rank[link->b],
+                              .heading = link->heading,
+                              .force = link->force};
+        ORR_LINK_TRAITS(GET_TRAIT)
+        memcpy(traits.loads, link->loads, sizeof traits.loads);
+        ORR_PASS(stream, traits);
     }
     for (uint32_t i = 0; i < world->grabs.count; i++) {
         const orr_grab *grab = &world->grabs.at[i];

@@ -13,7 +13,7 @@ void orr_time_rest(orr_world *world) {
         const orr_motion *before = &world->motion[slot];
         const orr_velocity *after = &world->velocity[slot];
         const orr_drive *drive = &world->drive[slot];
-        const float radius = world->bulk[slot].radius;
+        const float radius = orr_outer_radius(world, slot);
         const bool held = world->colours[slot] != 0 || (world->flags[slot] & BODY_LINKED);
         const float limit = held ? STILL_SPEED : STILL_FREE_SPEED;
         const float square = vec_dot(after->vel, after->vel) + after->spin * after->spin * radius * radius;

@@ -1,10 +1,11 @@
 // Springs and grabs, which are given by frequency and damping ratio so that mass does not matter.
-#include "step.h"
+#include "ends.h"
+#include "pairing.h"
 
 // A substep of   v' = v - damping v - stiffness x / h,   x' = x + h v'   has the poles of
 //     z^2 - (2 - damping - stiffness) z + (1 - damping).
 // Making them exp(s h), for the poles s of the true oscillator, gives its frequency and decay exactly.
-static orr_spring tune(float frequency, float ratio, float h) {
+orr_spring orr_tune_spring(float frequency, float ratio, float h) {
     const double turn = mind(2 * ORR_PI * (double)frequency * (double)h, 1.0); // No substep can follow more.
     const double zeta = (double)ratio;
     const double fade = orr_decay(zeta * turn);
@@ -30,14 +31,14 @@ void orr_load_springs(orr_world *world) {
         orr_spring *spring = &world->springs.at[i];
         orr_link *link = &world->links.at[spring->link];
         if (!last || last->def.frequency != link->def.frequency || last->def.damping != link->def.damping) {
-            tuning = tune(link->def.frequency, link->def.damping, world->solver.h);
+            tuning = orr_tune_spring(link->def.frequency, link->def.damping, world->solver.h);
         }
         last = link;
         // Many stiff springs on one body would overshoot together, so each then pulls from where the body is going.
         spring->foresight = minf(2.0f * tuning.stiffness * (float)maxu(springs_at[link->a], springs_at[link->b]), 1.0f);
         spring->stiffness = tuning.stiffness;
         spring->damping = maxf(tuning.damping - tuning.stiffness * spring->foresight, 0.0f);
-        spring->offset = orr_link_offset(world, link);
+
         link->next_force = 0.0f;
     }
 }
@@ -47,23 +48,20 @@ void orr_pull_springs(orr_world *world) {
     for (uint32_t i = 0; i < world->springs.count; i++) {
         const orr_spring *spring = &world->springs.at[i];
         orr_link *link = &world->links.at[spring->link];
-        orr_vec2 *vel_a = &world->velocity[link->a].vel;
-        orr_vec2 *vel_b = &world->velocity[link->b].vel;
+        const orr_ends ends = orr_ends_of(world, link);
+        const orr_arms arms = {vec_of(ends.arm_a), vec_of(ends.arm_b)};
         // Less half of this substep's gravity, or the damper would bear some of a hanging weight.
         const orr_vec2 fall = vec_scale(vec_sub(world->drive[link->b].accel, world->drive[link->a].accel), h / 2);
-        const orr_vec2 vel = vec_sub(*vel_b, *vel_a);
-        const orr_vec2 moved = vec_sub(world->shift[link->b].moved, world->shift[link->a].moved);
-        const orr_vec2 span = vec_add(vec_add(spring->offset, moved), vec_scale(vel, spring->foresight * h));
+        const orr_vec2 vel = orr_relative_vel(world, link->a, link->b, arms);
+        const orr_vec2 span = vec_add(vec_of(ends.span), vec_scale(vel, spring->foresight * h));
         const float length = vec_length(span);
         const orr_vec2 axis = length > 1e-12f ? vec_scale(span, 1.0f / length) : (orr_vec2){1.0f, 0.0f};
 
-        const float wa = world->bulk[link->a].inv_mass;
-        const float wb = world->bulk[link->b].inv_mass;
         const float change =
             spring->stiffness * (length - link->def.length) / h + spring->damping * vec_dot(vec_sub(vel, fall), axis);
-        const float pull = change / (wa + wb);
-        *vel_a = vec_add(*vel_a, vec_scale(axis, pull * wa));
-        *vel_b = vec_sub(*vel_b, vec_scale(axis, pull * wb));
+        const float pull = change * orr_mass_along(world, link->a, link->b, arms, axis);
+        orr_give_impulse(world, link->a, vec_scale(axis, pull), arms.a);
+        orr_give_impulse(world, link->b, vec_scale(axis, -pull), arms.b);
         link->next_force += fabsf(pull) / world->dt;
     }
 }
@@ -72,11 +70,11 @@ static void pull_grab(orr_world *world, const orr_grab *grab) {
     const float h = world->solver.h;
     const orr_bulk *bulk = &world->bulk[grab->slot];
     orr_velocity *velocity = &world->velocity[grab->slot];
-    const orr_spring tuning = tune(grab->def.frequency, 1.0f, h);
+    const orr_spring tuning = orr_tune_spring(grab->def.frequency, 1.0f, h);
     const float max_force = grab->def.max_force == ORR_UNSET ? 1000.0f * bulk->mass : grab->def.max_force;
 
-    const orr_pos arm = pos_turn(pos_of(grab->def.local), orr_turn_by(orr_angle_at(world, grab->slot, 0.0f)));
-    const orr_pos error = pos_sub(grab->def.to, pos_add(orr_pos_at(world, grab->slot, 0.0f), arm));
+    const orr_pos arm = orr_arm_to(world, grab->slot, grab->def.local);
+    const orr_pos error = pos_sub(grab->def.to, pos_add(orr_centre_at(world, grab->slot, 0.0f), arm));
     // From far away it comes no faster than half its force could stop it, so that it never overshoots.
     const double distance = pos_length(error);
     const double braked = (double)tuning.damping * sqrt((double)(max_force * bulk->inv_mass) * distance);

@@ -36,16 +36,21 @@ static void tune_solver(orr_world *world) {
 static bool run_substep(orr_world *world) {
 
     orr_measure_levered(world);
+    orr_note_approaches(world);
     orr_integrate_velocities(world);
     orr_run_packs(world, ORR_WARM_START);
     orr_pull_springs(world);
     orr_pull_grabs(world);
+    orr_solve_joints(world);
     orr_run_packs(world, ORR_SOLVE);
     orr_pull_rods(world);
+    orr_keep_areas(world);
     if (!orr_resolve_impacts(world, orr_integrate_positions(world))) return false;
     orr_release_jams(world);
     orr_drain_rods(world);
+    orr_relax_joints(world);
     orr_run_packs(world, ORR_RELAX);
+    orr_rebound_hulls(world);
     return true;
 }
 
@@ -59,6 +64,7 @@ static bool attempt_tick(orr_world *world, orr_pack *few_packs) {
     orr_brake_heaps(world);
     orr_load_rods(world);
     orr_load_springs(world);
+    orr_load_joints(world);
     for (world->substep = 0; world->substep < world->tally.settings.substeps; world->substep++) {
         if (!run_substep(world)) return false;
     }
@@ -77,6 +83,7 @@ static void commit_tick(orr_world *world) {
     world->tally.unsettled = false;
 
     orr_commit_links(world);
+    orr_commit_joints(world);
     orr_time_rest(world);
     orr_commit_motion(world);
     orr_sleep_islands(world);

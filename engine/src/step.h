@@ -10,6 +10,7 @@
 bool orr_call_roll(orr_world *world);       // roster.c
 bool orr_shelve_contacts(orr_world *world); // shelves.c
 bool orr_lay_paths(orr_world *world);       // paths.c
+bool orr_find_skins(orr_world *world);      // skins.c
 /// Lists in `scratch` the bodies that will leave their boxes in the tree.
 uint32_t orr_predict_motion(orr_world *world);                 // motion.c
 bool orr_list_neighbours(orr_world *world, uint32_t escaped);  // neighbours.c
@@ -18,19 +19,25 @@ bool orr_pack_contacts(orr_world *world, orr_pack *few_packs); // packs.c
 void orr_brake_heaps(orr_world *world);                        // heaps.c
 void orr_load_rods(orr_world *world);                          // rods.c
 void orr_load_springs(orr_world *world);                       // springs.c
+void orr_load_joints(orr_world *world);                        // joints.c
 
 // In each substep.
 void orr_measure_levered(orr_world *world);      // levered.c
+void orr_note_approaches(orr_world *world);      // rebounds.c
 void orr_integrate_velocities(orr_world *world); // motion.c
 void orr_pull_springs(orr_world *world);         // springs.c
 void orr_pull_grabs(orr_world *world);           // springs.c
+void orr_solve_joints(orr_world *world);         // joints.c
 void orr_pull_rods(orr_world *world);            // rods.c
+void orr_keep_areas(orr_world *world);           // skins.c
 /// Moves every body in a straight line. Lists in `scratch` those that are not where they were expected.
 uint32_t orr_integrate_positions(orr_world *world); // motion.c
 /// Looks back along those lines, from time -h to 0, and bends them where bodies have met.
 bool orr_resolve_impacts(orr_world *world, uint32_t off_course); // impacts.c
 void orr_release_jams(orr_world *world);                         // jams.c
 void orr_drain_rods(orr_world *world);                           // rods.c
+void orr_relax_joints(orr_world *world);                         // joints.c
+void orr_rebound_hulls(orr_world *world);                        // rebounds.c
 
 // When the substeps are done.
 void orr_finish_orbits(orr_world *world);  // motion.c
@@ -39,6 +46,7 @@ bool orr_review_touches(orr_world *world); // touches.c
 bool orr_review_sensors(orr_world *world); // sensors.c
 bool orr_review_losses(orr_world *world);  // losses.c
 void orr_commit_links(orr_world *world);   // losses.c
+void orr_commit_joints(orr_world *world);  // joints.c
 void orr_time_rest(orr_world *world);      // sleep.c
 void orr_commit_motion(orr_world *world);  // motion.c
 void orr_sleep_islands(orr_world *world);  // sleep.c
@@ -68,7 +76,20 @@ static inline bool orr_filters_agree(const orr_world *world, uint32_t a, uint32_
 /// Runs one of the kernel's passes over all the packs.
 void orr_run_packs(orr_world *world, int pass);
 
-enum { ORR_ROUND, ORR_LEVERED }; ///< The kinds of contact.
+/// The kinds of contact. The last two go in levered packs.
+enum {
+    ORR_ROUND,   ///< Two plain dynamic circles.
+    ORR_LEVERED, ///< A ball and anything else: measured again in each substep.
+    ORR_HULL,    ///< A shape and a wall or another shape: fixed to both bodies for the tick.
+};
+
+/// Counts a contact even when there is no room for it, so that the right room can be asked for.
+void orr_add_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, uint32_t kind);
+
+/// These add the contacts of two bodies that are not both dynamic circles; of two shapes; and of a shape and the walls.
+void orr_find_levered_contacts(orr_world *world, uint32_t a, uint32_t b);
+void orr_find_hull_contacts(orr_world *world, uint32_t a, uint32_t b);
+void orr_find_corner_contacts(orr_world *world, uint32_t slot);
 
 /// Lists in `contacts` those of the pairs in `neighbours` that may touch in this tick, and the walls' contacts.
 bool orr_test_neighbours(orr_world *world);
@@ -78,6 +99,17 @@ bool orr_is_crowded(orr_world *world);
 
 /// Replaces the neighbours, for this tick only, with the deepest of each body's contacts.
 bool orr_thin_crowds(orr_world *world);
+
+/// How far the circles inside two dynamic bodies overlap, as a share of the smaller radius.
+static inline float orr_core_overlap(const orr_world *world, uint32_t a, uint32_t b) {
+    const orr_figure one = orr_figure_of(world, a);
+    const orr_figure other = orr_figure_of(world, b);
+    const orr_pos apart =
+        pos_sub(orr_to_world(&one, one.outline->frame->core), orr_to_world(&other, other.outline->frame->core));
+    const float radius_a = orr_inner_radius(world, a);
+    const float radius_b = orr_inner_radius(world, b);
+    return (radius_a + radius_b - (float)pos_length(apart)) / minf(radius_a, radius_b);
+}
 
 enum { ORR_WALL_COUNT = 4 }; ///< Wall w has the bit 1 << w in orr_bounds.open.
 
@@ -118,10 +150,10 @@ static inline float orr_core_depth(float radius) {
 
 /// Within this distance an attractor's pull falls off toward its centre.
 static inline float orr_attraction_core(const orr_world *world, uint32_t slot) {
-    return maxf(world->bulk[slot].radius, 0.01f);
+    return maxf(orr_inner_radius(world, slot), 0.01f);
 }
 
-/// Where a body is at `time` from where it has been moved to, if its velocity holds.
+/// Where a body is at `time` from where it has been moved to, if its velocity holds and its turning is left out.
 static inline orr_pos orr_pos_at(const orr_world *world, uint32_t slot, float time) {
     const orr_vec2 moved = vec_add(world->shift[slot].moved, vec_scale(world->velocity[slot].vel, time));
     return pos_add(world->pos[slot], pos_of(moved));
@@ -132,22 +164,37 @@ static inline double orr_angle_at(const orr_world *world, uint32_t slot, float t
     return (double)world->motion[slot].angle + (double)(velocity->turned + velocity->spin * time);
 }
 
+static inline orr_pos orr_centre_at(const orr_world *world, uint32_t slot, float time) {
+    return pos_add(orr_pos_at(world, slot, time), orr_frame_of(world, slot)->arm);
+}
+
 static inline orr_figure orr_figure_at(const orr_world *world, uint32_t slot, float time) {
-    orr_figure figure = {&orr_point_outline, world->bulk[slot].radius, orr_pos_at(world, slot, time), {1.0, 0.0}};
-    if (world->flags[slot] & (BODY_SHAPED | BODY_ODD)) {
-        figure.outline = world->body[slot].outline;
-        figure.turn = orr_turn_by(orr_angle_at(world, slot, time));
-    }
+    orr_figure figure = orr_figure_of(world, slot);
+    figure.pos = orr_pos_at(world, slot, time);
+    const orr_velocity *velocity = &world->velocity[slot];
+    if (!(world->flags[slot] & BODY_SHAPED) || velocity->turned + velocity->spin * time == 0.0f) return figure;
+    const orr_frame *frame = figure.outline->frame;
+    figure.turn = orr_turn_by(orr_angle_at(world, slot, time));
+    figure.pos = pos_add(figure.pos, pos_sub(frame->arm, pos_turn(frame->centre, figure.turn)));
     return figure;
+}
+
+static inline void orr_give_impulse(orr_world *world, uint32_t slot, orr_vec2 impulse, orr_vec2 arm) {
+    const orr_bulk *bulk = &world->bulk[slot];
+    world->velocity[slot].all += (orr_quad){impulse.x * bulk->inv_mass, impulse.y * bulk->inv_mass,
+                                            vec_cross(arm, impulse) * bulk->inv_inertia, 0.0f};
 }
 
 static inline orr_pack *orr_pack_of(const orr_world *world, const orr_contact *contact) {
     return &world->solver.packs[contact->lane / 8];
 }
 
-/// From a link's body a to its body b or its anchor, when the tick began.
-static inline orr_vec2 orr_link_offset(const orr_world *world, const orr_link *link) {
-    return vec_of(pos_sub(link->b != 0 ? world->pos[link->b] : link->def.anchor, world->pos[link->a]));
+/// Whether a link is solved with others in a path: a rod or rope between two centres of mass.
+static inline bool orr_is_path_link(const orr_world *world, const orr_link *link) {
+    const orr_pos centre_a = orr_frame_of(world, link->a)->centre;
+    const orr_pos centre_b = orr_frame_of(world, link->b)->centre;
+    return link->def.kind <= ORR_ROPE && vec_is_zero(link->def.at_a) && vec_is_zero(link->def.at_b) &&
+           pos_dot(centre_a, centre_a) + pos_dot(centre_b, centre_b) == 0.0;
 }
 
 static inline bool orr_link_is_active(const orr_world *world, const orr_link *link) {

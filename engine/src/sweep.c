@@ -7,7 +7,7 @@ orr_blow orr_judge_blow(const orr_world *world, const orr_pairing *pair, const o
     const uint32_t a = impact->a;
     const uint32_t b = impact->b;
     const float h = world->solver.h;
-    orr_blow blow = {orr_arms_at(world, a, b, impact->normal, impact->time), orr_mix_surfaces(world, pair), 0, 0, 0};
+    orr_blow blow = {orr_arms_at(world, pair, impact->normal, impact->time), orr_mix_surfaces(world, pair), 0, 0, 0};
     blow.approach = -vec_dot(orr_relative_vel(world, a, b, blow.arms), impact->normal);
 
     // A substep's path is the chord of a parabola, and has the parabola's velocity halfway through.
@@ -78,7 +78,8 @@ static bool sweep_feature(const sweep *path, uint32_t feature, orr_impact *impac
         1e-4f + 1e-6f * (fabsf(ball_vel.x) + fabsf(ball_vel.y) + fabsf(other_vel.x) + fabsf(other_vel.y));
     if (blow.approach <= noise) return false;
 
-    const bool grounded = !orr_is_dynamic(world, pair->other);
+    if (world->flags[pair->ball] & BODY_SHAPED) return true; // The solver has let its core reach the ground.
+    const bool grounded = pair->ground != ORR_NO_GROUND;
     const bool skims =
         grounded && vec_length(vec_sub(ball_vel, other_vel)) * world->solver.h > orr_fast_move(pair->size);
     // Bodies that already overlap have a contact to part them, and so it takes more. Nor is it firm if the solver has
@@ -105,11 +106,12 @@ bool orr_sweep(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature,
     const uint32_t ball = path.pair.ball;
     const uint32_t other = path.pair.other;
     path.other = orr_figure_at(world, other, now);
-    if (path.other.outline == &orr_point_outline) path.other.turn = (orr_turn){1.0, 0.0};
-    path.from = orr_to_local(&path.other, orr_pos_at(world, ball, now));
-    if (path.other.outline != &orr_point_outline && world->velocity[other].spin != 0.0f) {
+
+    path.from = orr_to_local(&path.other, orr_ball_at(world, &path.pair, now));
+    if ((world->flags[ball] & BODY_SHAPED) ||
+        (path.other.outline != &orr_point_outline && world->velocity[other].spin != 0.0f)) {
         const orr_figure end = orr_figure_at(world, other, 0.0f);
-        path.move = pos_sub(orr_to_local(&end, orr_pos_at(world, ball, 0.0f)), path.from);
+        path.move = pos_sub(orr_to_local(&end, orr_ball_at(world, &path.pair, 0.0f)), path.from);
     } else {
         const orr_pos vel = pos_sub(pos_of(world->velocity[ball].vel), pos_of(world->velocity[other].vel));
         path.move = pos_unturn(pos_scale(vel, (double)-now), path.other.turn);

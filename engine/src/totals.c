@@ -7,8 +7,8 @@ static uint32_t count_touching(const orr_world *world, const orr_contacts *conta
     for (uint32_t i = 0; i < contacts->count; i++) {
         const orr_contact *contact = &contacts->at[i];
         if (orr_is_gone(world, contact->a) || orr_is_gone(world, contact->b)) continue;
-        count += contact->a == 0 || orr_pair_key(contact->a, contact->b) != last;
-        last = orr_pair_key(contact->a, contact->b);
+        count += orr_contact_pair(contact) != last;
+        last = orr_contact_pair(contact);
     }
     return count;
 }
@@ -19,7 +19,7 @@ static double attraction_energy(const orr_world *world, uint32_t attractor) {
     double sum = 0.0;
     for (uint32_t slot = 1; slot < world->slot_count; slot++) {
         if (slot == attractor || !orr_is_dynamic(world, slot)) continue;
-        const double distance = pos_length(pos_sub(world->pos[slot], world->pos[attractor]));
+        const double distance = pos_length(pos_sub(orr_centre_of(world, slot), orr_centre_of(world, attractor)));
         const double depth =
             distance >= core ? 1.0 / distance : (3.0 - distance * distance / (core * core)) / (2 * core);
         const bool mutual = orr_is_dynamic(world, attractor) && (world->flags[slot] & BODY_ATTRACTS);
@@ -41,10 +41,11 @@ orr_totals orr_world_totals(const orr_world *world) {
         const double spin = (double)world->motion[slot].spin;
         const orr_pos vel = pos_of(world->motion[slot].vel);
         totals.kinetic += (mass * pos_dot(vel, vel) + inertia * spin * spin) / 2;
-        totals.potential -= mass * (double)world->body[slot].def.gravity_scale * pos_dot(gravity, world->pos[slot]);
+        totals.potential -=
+            mass * (double)world->body[slot].def.gravity_scale * pos_dot(gravity, orr_centre_of(world, slot));
         totals.momentum_x += mass * vel.x;
         totals.momentum_y += mass * vel.y;
-        totals.angular_momentum += mass * pos_cross(world->pos[slot], vel) + inertia * spin;
+        totals.angular_momentum += mass * pos_cross(orr_centre_of(world, slot), vel) + inertia * spin;
     }
     totals.contacts = count_touching(world, &world->live) + count_touching(world, &world->dormant);
     return totals;

@@ -106,7 +106,8 @@ orr_settings orr_world_settings(const orr_world *world) {
 /// Whether new bounds would move a body, and to where.
 static bool is_displaced(const orr_world *world, uint32_t slot, const orr_bounds *bounds, orr_pos *to) {
     if (!orr_is_dynamic(world, slot) || orr_is_gone(world, slot)) return false;
-    *to = orr_inside_walls(bounds, world->pos[slot], world->bulk[slot].radius);
+    const orr_figure figure = orr_figure_of(world, slot);
+    *to = orr_inside_walls(bounds, &figure);
     return to->x != world->pos[slot].x || to->y != world->pos[slot].y;
 }
 

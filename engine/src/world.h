@@ -27,13 +27,13 @@ enum {
     BODY_RESISTS = 1 << 18,  ///< Has rolling resistance.
     BODY_FIXED = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
     /// A body with none of these is an awake, dynamic circle that meets every other.
-    BODY_NOT_PLAIN =
-        BODY_FIXED | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR | BODY_FILTERED | BODY_ODD | BODY_LINKED,
+    BODY_NOT_PLAIN = BODY_FIXED | BODY_SHAPED | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR | BODY_FILTERED |
+                     BODY_ODD | BODY_LINKED,
 };
 
 #define ORR_SLACK_MAX 0.04f ///< m. No body strays farther from its box in a tick without the box being widened.
 
-enum { ORR_PARTS_MAX = 32, ORR_COLOURS = 32 };
+enum { ORR_PARTS_MAX = 32, ORR_COLOURS = 32, ORR_JOINT_ROWS = 5 };
 
 /// What a body is, apart from how it moves: the `pos`, `vel`, `angle` and `spin` of `def` are not kept up.
 typedef struct orr_body {
@@ -85,13 +85,16 @@ typedef struct orr_columns {
 
 typedef struct orr_link {
     orr_link_id id;
-    orr_link_def def;
     uint32_t a, b;    ///< Slots.
     orr_vec2 heading; ///< From a to b when it was made, so that paths can follow straight lines.
-    float tension;    ///< N, in the last substep.
-    float force;      ///< N, the mean over the last tick.
+    union {
+        float loads[ORR_JOINT_ROWS]; ///< Of a joint: each row's force in the last substep.
+        float tension;               ///< Of a rod in a path: the same, N.
+    };
+    float force; ///< N, the mean over the last tick.
     float next_tension, next_force;
     bool gone, in_path;
+    orr_link_def def;
 } orr_link;
 
 typedef struct orr_grab {
@@ -163,9 +166,47 @@ typedef struct orr_rods {
 
 typedef struct orr_spring {
     uint32_t link;
-    orr_vec2 offset;
     float stiffness, damping, foresight;
 } orr_spring;
+
+typedef enum orr_row_kind { ROW_EXACT, ROW_LIMIT, ROW_MOTOR, ROW_SPRING } orr_row_kind;
+
+/// Its speed is `linear` . (vb - va) + `lever_a` * spin of a + `lever_b` * spin of b.
+typedef struct orr_row {
+    orr_row_kind kind;
+    orr_pos linear;
+    double lever_a, lever_b;
+    double error; ///< To be brought to 0; for a limit, to be kept from falling below it.
+    double curve; ///< What the error gains in a second if the speed is 0.
+    double give;  ///< Compliance over h squared.
+    double mass, lowest, highest;
+} orr_row;
+
+typedef struct orr_joint {
+    uint32_t link, row_count;
+    orr_spring spring;
+    orr_row rows[ORR_JOINT_ROWS];
+    double impulses[ORR_JOINT_ROWS];
+} orr_joint;
+
+/// A ring of `count` bodies from `first` in `skin_bodies`.
+typedef struct orr_skin {
+    uint32_t first, count;
+    double area;
+} orr_skin;
+
+/// A contact point as seen from each centre of mass.
+typedef struct orr_arms {
+    orr_vec2 a, b;
+} orr_arms;
+
+/// A hull's contact, as the tick begins.
+typedef struct orr_touch_point {
+    orr_vec2 normal;
+    orr_arms arms;
+    float gap;
+    float rebound; ///< The speed to part at, if it stops an approach in this substep.
+} orr_touch_point;
 
 /// A meeting of two bodies within a substep.
 typedef struct orr_impact {
@@ -258,6 +299,9 @@ struct orr_world {
     orr_neighbours neighbours;
     orr_rods rods;
     ORR_ARRAY(orr_spring) springs;
+    ORR_ARRAY(orr_joint) joints;
+    ORR_ARRAY(orr_skin) skins;
+    ORR_ARRAY(uint32_t) skin_bodies;
 
     // The tick in hand.
     float dt;
@@ -269,7 +313,10 @@ struct orr_world {
     uint32_t shared_colours, colour_end[ORR_COLOURS]; ///< Of the round packs, less those that found no colour.
     ORR_ARRAY(uint8_t) suspects;
     ORR_ARRAY(orr_verdict) verdicts;
-    ORR_ARRAY(uint32_t) levered; ///< Indices in `contacts`.
+    ORR_ARRAY(uint32_t) levered;             ///< The indices of contacts of that kind.
+    ORR_ARRAY(uint32_t) footings;            ///< The indices of hull contacts with the ground.
+    ORR_ARRAY(orr_touch_point) touch_points; ///< One for each hull contact, in order.
+    orr_keys bouncy; ///< For hull contacts with restitution, the index of the contact << 32 | that of its point.
     orr_impacts impacts;
     orr_keys next_overlaps, order;
     ORR_ARRAY(orr_event) events;
@@ -294,6 +341,31 @@ static inline bool orr_is_dynamic(const orr_world *world, uint32_t slot) {
 
 static inline bool orr_is_asleep(const orr_world *world, uint32_t slot) {
     return (world->flags[slot] & ORR_BODY_ASLEEP) != 0;
+}
+
+static inline const orr_frame *orr_frame_of(const orr_world *world, uint32_t slot) {
+    return world->flags[slot] & BODY_SHAPED ? world->body[slot].outline->frame : orr_point_outline.frame;
+}
+
+/// The radius of a circle about the centre of mass that holds the body.
+static inline float orr_outer_radius(const orr_world *world, uint32_t slot) {
+    return world->flags[slot] & BODY_SHAPED ? orr_frame_of(world, slot)->outer_radius : world->bulk[slot].radius;
+}
+
+/// The radius of a circle that the body holds.
+static inline float orr_inner_radius(const orr_world *world, uint32_t slot) {
+    return world->flags[slot] & BODY_SHAPED ? orr_frame_of(world, slot)->core_radius : world->bulk[slot].radius;
+}
+
+/// Where the centre of mass is between ticks.
+static inline orr_pos orr_centre_of(const orr_world *world, uint32_t slot) {
+    return pos_add(world->pos[slot], orr_frame_of(world, slot)->arm);
+}
+
+/// A body's shape where it stands between ticks.
+static inline orr_figure orr_figure_of(const orr_world *world, uint32_t slot) {
+    const orr_outline *outline = world->flags[slot] & BODY_SHAPED ? world->body[slot].outline : &orr_point_outline;
+    return (orr_figure){outline, world->bulk[slot].radius, world->pos[slot], outline->frame->turn};
 }
 
 static inline bool orr_is_gone(const orr_world *world, uint32_t slot) {

@@ -224,7 +224,7 @@ typedef enum orr_shape {
 } orr_shape;
 
 typedef enum orr_body_type {
-    ORR_DYNAMIC,   ///< For circles and particles.
+    ORR_DYNAMIC,   ///< For any shape but a segment or a chain.
     ORR_STATIC,    ///< Its vel and spin are 0, whatever is given.
     ORR_KINEMATIC, ///< Follows its vel and spin through everything.
 } orr_body_type;
@@ -234,9 +234,9 @@ typedef struct orr_body_def {
     orr_shape shape;    ///< Default ORR_CIRCLE.
     orr_body_type type; ///< Default ORR_DYNAMIC.
     orr_pos pos;        ///< m, within ORR_COORD_MAX. Default [0,0].
-    orr_vec2 vel;       ///< m/s, up to ORR_SPEED_MAX. Default [0,0].
-    float angle;        ///< Within 1e6; read back in (-pi, pi]. Default 0.
-    float spin;         ///< rad/s, up to ORR_SPIN_MAX. Default 0.
+    orr_vec2 vel; ///< m/s, up to ORR_SPEED_MAX, of the centre of mass; for a kinematic body, of `pos`. Default [0,0].
+    float angle;  ///< Within 1e6; read back in (-pi, pi]. Default 0.
+    float spin;   ///< rad/s, up to ORR_SPIN_MAX. Default 0.
 
     float radius;           ///< m. Default ORR_UNSET: 0.5 for a circle or capsule; for the others a rounding, 0.
     orr_vec2 size;          ///< A box's width and height, 1 mm to 200 km. Default [1,1].
@@ -299,22 +299,45 @@ typedef enum orr_link_kind {
     ORR_ROD,    ///< Keeps its length.
     ORR_ROPE,   ///< A rod that only pulls.
     ORR_SPRING, ///< Rings at its frequency, whatever the masses.
+    ORR_HINGE,  ///< Holds its two points together. Has limits and a motor.
+    ORR_WELD,   ///< Holds its two points together, and its angle.
+    ORR_SLIDER, ///< Holds its angle, and lets its points part along `axis`. Has limits and a motor.
+    ORR_WHEEL,  ///< Turns freely or by a motor, and lets its points part along `axis` on a spring. Has limits.
 } orr_link_kind;
 
 typedef struct orr_link_def {
-    orr_link_kind kind; ///< Default ORR_ROD.
-    orr_body_id a, b;   ///< Two different bodies, joined at their centres. With `b` 0, `a` is tied to `anchor`.
-    orr_pos anchor;     ///< A fixed world point.
-    float length;       ///< m, 0 to 300 km. Default ORR_UNSET: the present distance.
-    float compliance;   ///< Of a rod or rope, m/N, 0 to 1e6. Default 0.
-    float frequency;    ///< Of a spring, Hz, above 0 and up to 1e6. Default 2.
-    float damping;      ///< Of a spring, as a ratio, 0 to 1,000. Default 0.5.
-    float break_force;  ///< N, above 0; it is removed by a tick in which it bears more. Default ORR_UNSET: never.
-    bool collide;       ///< Whether the two bodies still meet. Default false.
+    orr_link_kind kind;  ///< Default ORR_ROD.
+    orr_body_id a, b;    ///< Two different bodies. With `b` 0, `a` is tied to `anchor`.
+    orr_pos anchor;      ///< A fixed world point.
+    float length;        ///< m, 0 to 300 km. Default ORR_UNSET: the present distance.
+    float compliance;    ///< Of a rod or rope, m/N, 0 to 1e6. Default 0.
+    float frequency;     ///< Of a spring or wheel, Hz, above 0 and up to 1e6. Default 2.
+    float damping;       ///< Of a spring or wheel, as a ratio, 0 to 1,000. Default 0.5.
+    float break_force;   ///< N, above 0; it is removed by a tick in which it bears more. Default ORR_UNSET: never.
+    bool collide;        ///< Whether the two bodies still meet. Default false.
+    orr_vec2 at_a, at_b; ///< The point on each body, in its own frame. Default [0,0].
+
+    // A joint's angle, travel and motor are those of `b` against `a`; with an anchor, of `a` against the world.
+    float angle;           ///< The difference of the bodies' angles that counts as 0. Default 0.
+    orr_vec2 axis;         ///< Of travel, in the frame of `a`; with an anchor, of the world. Default [1,0].
+    bool limited;          ///< Whether `lower` and `upper` hold. Default false.
+    float lower, upper;    ///< Of a hinge's angle, less than a turn apart; or of travel, m.
+    float motor_speed;     ///< rad/s, or m/s for a slider. Default 0.
+    float max_motor_force; ///< N m, or N for a slider. Default 0: no motor.
+
+    /// m2, of a rod, rope or spring. Links that have one, and run from a to b counter-clockwise round a closed ring,
+    /// keep the sum of their areas inside the centres of its bodies. A ring that is cut no longer does. Default 0.
+    float area;
 } orr_link_def;
 
 orr_link_def orr_link_def_default(void);
 orr_status orr_link_add(orr_world *world, const orr_link_def *def, orr_link_id *id);
+
+/// Sets `at_a`, `at_b`, `anchor` and `angle` so that the def joins its bodies at a world point, as they stand.
+orr_status orr_link_pin(const orr_world *world, orr_link_def *def, orr_pos at);
+
+/// Changes a link, which must keep its kind and bodies, and wakes them.
+orr_status orr_link_set(orr_world *world, orr_link_id id, const orr_link_def *def);
 
 /// Reads a link, the size of the mean force (N) that it bore in its last tick, and whether neither end is awake.
 /// `force` and `asleep` may be NULL.

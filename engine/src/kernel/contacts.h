@@ -31,7 +31,13 @@ ORR_INLINE void scatter_velocities(lanes c, wide_pair v) {
     wide_scatter(c.solver->velocity, c.pack->b + c.lane, v.b);
 }
 
-/// Takes up the impulses of the last tick, and for circles works out the masses and materials.
+/// The mass that an impulse feels which has these arms about the two centres.
+ORR_INLINE wide mass_at(lanes c, wide arm_a, wide arm_b) {
+    return wide_inverse(AT(inv_mass_a) + AT(inv_mass_b) + AT(inv_inertia_a) * arm_a * arm_a +
+                        AT(inv_inertia_b) * arm_b * arm_b);
+}
+
+/// Takes up the impulses of the last tick, and the masses; and for circles the materials.
 ORR_INLINE void load(lanes c) {
     const wide_record memory = wide_gather(&c.solver->contacts->memory, c.pack->contact + c.lane);
     AT(push) = memory.x;
@@ -39,21 +45,20 @@ ORR_INLINE void load(lanes c) {
     if (c.rolling) AT(roll) = memory.z;
     AT(sag) = c.solver->unequal_masses ? wide_positive(memory.w) : wide_of(0.0f);
     AT(total_push) = wide_of(0.0f);
-    if (c.kind == LEVERED) return;
-
-    const wide_vec offset = wide_offsets(c.solver->pos, c.pack->a + c.lane, c.pack->b + c.lane);
-    AT(offset_x) = offset.x;
-    AT(offset_y) = offset.y;
     const wide_pair bulk = gather_pair(c, c.solver->bulk);
     AT(inv_mass_a) = bulk.a.x;
     AT(inv_mass_b) = bulk.b.x;
     AT(inv_inertia_a) = bulk.a.y;
     AT(inv_inertia_b) = bulk.b.y;
+    if (c.kind == LEVERED) return;
+
+    const wide_vec offset = wide_offsets(c.solver->pos, c.pack->a + c.lane, c.pack->b + c.lane);
+    AT(offset_x) = offset.x;
+    AT(offset_y) = offset.y;
     AT(arm_a) = bulk.a.z;
     AT(arm_b) = bulk.b.z;
     AT(normal_mass) = wide_inverse(bulk.a.x + bulk.b.x);
-    AT(tangent_mass) =
-        wide_inverse(bulk.a.x + bulk.b.x + bulk.a.y * bulk.a.z * bulk.a.z + bulk.b.y * bulk.b.z * bulk.b.z);
+    AT(tangent_mass) = mass_at(c, bulk.a.z, bulk.b.z);
 
     const wide_pair surface = gather_pair(c, c.solver->surface);
     const wide_mask bouncy = wide_max(surface.a.x, surface.b.x) > 0.0f;
@@ -120,12 +125,19 @@ ORR_INLINE wide_mask find_suspects(lanes c, wide_vec settled, wide_mask bounces)
 ORR_INLINE void judge(lanes c) {
     const wide_pair shift = gather_pair(c, c.solver->shift);
     const wide_vec settled = {shift.b.z - shift.a.z, shift.b.w - shift.a.w};
-    const wide room = c.kind == ROUND ? measure_circles(c, &shift, settled) : AT(gap);
-    wide approach = -wide_dot(settled, (wide_vec){AT(normal_x), AT(normal_y)});
-    if (c.kind == LEVERED) {
+    wide room;
+    wide approach = wide_of(0.0f);
+    if (c.kind == ROUND) {
+        room = measure_circles(c, &shift, settled);
+    } else {
         const wide_pair v = gather_pair(c, c.solver->velocity);
-        approach -= levered_parting(c, &v);
+        const wide moved = (shift.b.x - shift.a.x) * AT(normal_x) + (shift.b.y - shift.a.y) * AT(normal_y);
+        room = AT(gap) = AT(first_gap) + (moved + (v.b.w * AT(lever_b) - v.a.w * AT(lever_a)));
+        approach = -levered_parting(c, &v);
+        AT(normal_mass) = mass_at(c, AT(lever_a), AT(lever_b));
+        AT(tangent_mass) = mass_at(c, AT(arm_a), AT(arm_b));
     }
+    approach -= wide_dot(settled, (wide_vec){AT(normal_x), AT(normal_y)});
     // A contact whose load outweighs the blow stays with the solver, or a bouncy pile would lose its footing.
     const wide_mask bounces = (approach > AT(bounce_speed)) & (approach * AT(normal_mass) > AT(push));
     const wide_mask idle = c.kind == ROUND ? find_suspects(c, settled, bounces) : bounces | (room >= ORR_NEVER);
@@ -212,9 +224,12 @@ ORR_INLINE void solve(lanes c, bool relaxing) {
     AT(push) = push;
     if (relaxing) AT(total_push) += push;
 
-    // On a circle a push causes no slip, so both can be applied at once.
+    // Both are applied at once. On a circle the push causes no slip; on a lever, the slip that it will cause is added.
     wide slip = wide_cross(normal, relative) - (v.a.z * AT(arm_a) + v.b.z * AT(arm_b));
-    if (c.kind == LEVERED) slip += AT(belt);
+    if (c.kind == LEVERED) {
+        slip += AT(belt) +
+                more_push * (AT(inv_inertia_a) * AT(lever_a) * AT(arm_a) - AT(inv_inertia_b) * AT(lever_b) * AT(arm_b));
+    }
     const wide drag =
         c.rolling ? resist_rolling(c, &v, slip) : wide_within(AT(drag) - AT(tangent_mass) * slip, AT(friction) * push);
     apply(c, &v, more_push, drag - AT(drag));

@@ -93,6 +93,7 @@ typedef struct orr_pack {
     float roll[8];         ///< Angular impulse of rolling resistance in this substep.
     float roll_arm[8];     ///< The most of that for each unit of `push`.
     float belt[8];         ///< Levered: the speed of one surface along the other when both bodies are still.
+    float first_gap[8];    ///< Levered: the gap if neither body had moved since the tick began.
     uint32_t contact[8];   ///< The byte offset of its contact; for an unused lane, of a spare one.
 } orr_pack;
 
