@@ -4,22 +4,26 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "trials.h"
 
 static const char usage[] =
-    "usage: orrery bench [SCENE[:SIZE]...] [--ticks N] [--runs N] [--json]\n\n"
-    "Times the engine on one thread, and judges the result.\n"
-    "  SCENE    pile, swarm, mixed (SIZE balls), cloth, pyramid (SIZE bodies a side) or rope (SIZE times\n"
-    "           the load); all of them unless one is named\n"
-    "  --ticks  ticks in a run (600)\n"
-    "  --runs   runs to take the best of (3)\n"
-    "  --json   one JSON object a line, in place of the table\n";
+    "usage: orrery bench [SCENE[:SIZE]...] [--ticks N] [--runs N] [--threads N] [--json]\n\n"
+    "Times the engine, and judges the result.\n"
+    "  SCENE      pile, swarm, mixed (SIZE balls), cloth, pyramid (SIZE bodies a side) or rope (SIZE times\n"
+    "             the load); all of them unless one is named\n"
+    "  --ticks    ticks in a run (600)\n"
+    "  --runs     runs to take the best of (3)\n"
+    "  --threads  threads for each world; the time is then the wall clock's, not one thread's CPU time\n"
+    "  --json     one JSON object a line, in place of the table\n";
 
 typedef struct options {
     const char *kernel;
     long ticks, runs;
     bool json;
+    long threads; ///< 0 unless given.
+    orr_workers workers;
 } options;
 
 typedef struct outcome {
@@ -28,17 +32,24 @@ typedef struct outcome {
     uint64_t hash;
 } outcome;
 
+static double seconds_now(const options *given) {
+    struct timespec now;
+    if (given->threads == 0 || !timespec_get(&now, TIME_UTC)) return cpu_seconds();
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 static orr_status run_once(const trial *scene, uint32_t size, const options *given, outcome *result) {
     orr_world_def def = orr_world_def_default();
     def.kernel = given->kernel;
     orr_world *world = NULL;
     orr_status status = orr_world_create(&def, &world);
+    if (status == ORR_OK) status = orr_world_set_workers(world, given->workers);
     if (status == ORR_OK) status = scene->build(world, size);
     *result = (outcome){.quality.starting_energy = orr_world_totals(world).kinetic};
     for (long tick = 1; tick <= given->ticks && status == ORR_OK; tick++) {
-        const double start = cpu_seconds();
+        const double start = seconds_now(given);
         ORR_WITH_ROOM(status, world, orr_world_step(world, TRIAL_DT));
-        result->ms_a_tick += 1e3 * (cpu_seconds() - start) / (double)given->ticks;
+        result->ms_a_tick += 1e3 * (seconds_now(given) - start) / (double)given->ticks;
         if (status == ORR_OK && (scene->judged_throughout || tick == given->ticks)) {
             status = scene->judge(world, size, &result->quality);
         }
@@ -85,22 +96,31 @@ static bool run_trial(const char *name, const options *given) {
     return true;
 }
 
-static bool read_count(const char *text, long *count) {
+/// Where a flag's number goes, or NULL if it takes none.
+static long *count_of(const char *flag, options *given) {
+    if (strcmp(flag, "--ticks") == 0) return &given->ticks;
+    if (strcmp(flag, "--runs") == 0) return &given->runs;
+    return strcmp(flag, "--threads") == 0 ? &given->threads : NULL;
+}
+
+static bool read_count(const char *text, long most, long *count) {
     char *end = NULL;
     *count = text ? strtol(text, &end, 10) : 0;
-    return *count >= 1 && *count <= 10000000 && *end == '\0';
+    return *count >= 1 && *count <= most && *end == '\0';
 }
 
 /// Reads the flags, and moves the names of scenes to the front. @return How many there are, or -1 after a complaint.
-static int read_arguments(int argc, char **argv, options *given) {
+static int read_arguments(int argc, char **argv, long threads_max, options *given) {
     int scenes = 0;
     for (int i = 0; i < argc; i++) {
         uint32_t size;
+        long *count = count_of(argv[i], given);
         if (strcmp(argv[i], "--json") == 0) {
             given->json = true;
-        } else if (strcmp(argv[i], "--ticks") == 0 || strcmp(argv[i], "--runs") == 0) {
-            if (!read_count(i + 1 < argc ? argv[i + 1] : NULL, argv[i][2] == 't' ? &given->ticks : &given->runs)) {
-                fprintf(stderr, "orrery bench: %s needs a whole number from 1 to 10000000\n", argv[i]);
+        } else if (count) {
+            const long most = count == &given->threads ? threads_max : 10000000;
+            if (!read_count(i + 1 < argc ? argv[i + 1] : NULL, most, count)) {
+                fprintf(stderr, "orrery bench: %s needs a whole number from 1 to %ld\n", argv[i], most);
                 return -1;
             }
             i++;
@@ -115,21 +135,22 @@ static int read_arguments(int argc, char **argv, options *given) {
     return scenes;
 }
 
-int bench_main(int argc, char **argv, const char *kernel) {
+int bench_main(int argc, char **argv, const char *kernel, bench_team team) {
     if (argc > 0 && (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0)) return fputs(usage, stdout) < 0;
-    options given = {kernel, TRIAL_TICKS, 3, false};
-    const int named = read_arguments(argc, argv, &given);
+    options given = {.kernel = kernel, .ticks = TRIAL_TICKS, .runs = 3};
+    const int named = read_arguments(argc, argv, team.count_max, &given);
     if (named < 0) return 2;
     if (!given.json) {
-        printf("kernel %s; CPU time, best of %ld runs of %ld ticks\n", orr_kernel_name(kernel), given.runs,
-               given.ticks);
+        printf("kernel %s; %s time, best of %ld runs of %ld ticks\n", orr_kernel_name(kernel),
+               given.threads > 0 ? "wall" : "CPU", given.runs, given.ticks);
         printf("%-6s %7s %10s %12s  %-16s  %s\n", "scene", "size", "ms a tick", "bytes a body", "hash", "quality");
     }
     static const char *const usual[] = {"pile:1000", "pile",   "swarm",    "mixed",    "cloth",
                                         "pyramid",   "rope:1", "rope:100", "rope:1000"};
     const int count = named > 0 ? named : (int)(sizeof usual / sizeof *usual);
-    for (int i = 0; i < count; i++) {
-        if (!run_trial(named > 0 ? argv[i] : usual[i], &given)) return 1;
-    }
-    return 0;
+    if (given.threads > 1 && !team.start(&given.workers, (uint32_t)given.threads)) return 1;
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) ok = run_trial(named > 0 ? argv[i] : usual[i], &given);
+    if (given.threads > 1) team.stop(&given.workers);
+    return ok ? 0 : 1;
 }

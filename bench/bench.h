@@ -1,7 +1,16 @@
 #ifndef ORRERY_BENCH_BENCH_H
 #define ORRERY_BENCH_BENCH_H
 
+#include <orrery/orrery.h>
+
+/// Where `--threads` gets its threads. `start` says why if it fails.
+typedef struct bench_team {
+    bool (*start)(orr_workers *workers, uint32_t count);
+    void (*stop)(orr_workers *workers);
+    uint32_t count_max;
+} bench_team;
+
 /// `orrery bench`. `argv` holds the words after "bench"; `kernel` is as in orr_world_def. Returns the exit status.
-int bench_main(int argc, char **argv, const char *kernel);
+int bench_main(int argc, char **argv, const char *kernel, bench_team team);
 
 #endif

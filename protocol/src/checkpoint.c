@@ -52,7 +52,8 @@ proto_checkpoint *checkpoint_of(world *home) {
 
 proto_checkpoint *proto_checkpoint_take(proto_hub *hub, const char *name) {
     world *home = hub_find_world(hub, name);
-    if (!home) return NULL;
+    if (!home || home->temporary) return NULL;
+    flight_await(home);
     pace_catch_up(home);
     return checkpoint_of(home);
 }

@@ -1,4 +1,4 @@
-// What a client can ask of the server itself. None of these waits for a step.
+// What a client can ask of the server itself. None of these waits for a step, or for a tick that is away.
 #include "command.h"
 #include "hub.h"
 
@@ -41,7 +41,7 @@ static bool run_hello(call *self) {
 static bool run_ping(call *self) {
     if (!self->world) return !self->envelope->world || call_refuse_no_world(self);
     json_integer(self->reply, "tick", world_tick(self->world));
-    json_double(self->reply, "time", orr_world_progress(self->world->state.engine).time);
+    json_double(self->reply, "time", flight_outline(self->world).progress.time);
     return true;
 }
 
@@ -55,10 +55,10 @@ static void write_world(json_out *out, const world *home) {
     json_begin_object(out, NULL);
     json_text(out, "world", home->name);
     json_integer(out, "tick", world_tick(home));
-    json_integer(out, "body_count", orr_world_counts(home->state.engine).bodies);
+    json_integer(out, "body_count", flight_outline(home).bodies);
     json_integer(out, "subscriber_count", home->audience.subscriptions.count);
     json_bool(out, "paused", home->paused);
-    json_bool(out, "asleep", orr_world_asleep(home->state.engine));
+    json_bool(out, "asleep", flight_outline(home).asleep);
     json_end_object(out);
 }
 

@@ -25,7 +25,9 @@ static world *find_world(const call *self) {
 }
 
 static bool must_wait(const call *self) {
-    if (!self->world || !self->world->step || (self->command->flags & ENDS_STEP)) return false;
+    if (!self->world) return false;
+    if (self->world->flight.away) return self->command->flags & (NEEDS_WORLD | CHOOSES_WORLD);
+    if (!self->world->step || (self->command->flags & ENDS_STEP)) return false;
     const char *if_exists = cJSON_GetStringValue(json_given(self->json, "if_exists"));
     return (self->command->flags & NEEDS_WORLD) || (if_exists && text_same_name(if_exists, "replace"));
 }

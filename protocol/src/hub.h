@@ -23,6 +23,7 @@ struct proto_hub {
     table sessions; ///< By client number.
     uint64_t last_client, last_made_up_name;
 
+    proto_crew crew; ///< All zero while ticks run on this thread.
     uint64_t now_ns;
     pointer_list deadlines; ///< Worlds, as a heap.
     world *timed;           ///< The one whose ticks have run since the host last told the time, or NULL.

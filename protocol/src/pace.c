@@ -93,6 +93,21 @@ static void stop_for_memory(world *home) {
     world_set_paused(home, true);
 }
 
+static void count_tick(world *home, bool advanced) {
+    if (!advanced) stop_for_memory(home);
+    home->pace.ticks++;
+}
+
+static void note_tick_cost(pace *self, double seconds) {
+    self->tick_cost += (seconds - self->tick_cost) * (self->tick_cost > 0 ? COST_SMOOTHING : 1);
+}
+
+static void on_landed(world *home, bool advanced) {
+    count_tick(home, advanced);
+    note_tick_cost(&home->pace, (double)home->flight.tick.cost_ns / NS_PER_SECOND);
+    world_settle(home);
+}
+
 static void run_due_ticks(world *home) {
     pace *self = &home->pace;
     const uint64_t now_ns = home->hub->now_ns;
@@ -102,8 +117,12 @@ static void run_due_ticks(world *home) {
         // A command that was waiting for this tick may pause the world or change its rate.
         agenda_run_due(home);
         const double dt = 1 / orr_world_settings(home->state.engine).rate;
-        if (!home->paused && !world_advance(home, dt)) stop_for_memory(home);
-        self->ticks++;
+        if (!home->paused && flight_is_possible(home)) {
+            self->idle = false;
+            flight_start(home, dt, on_landed);
+            return;
+        }
+        count_tick(home, home->paused || world_advance(home, dt));
         home->hub->timed_ticks++;
         cost += world_tick_cost(home);
         watch_tell_news(home);
@@ -117,6 +136,7 @@ bool proto_hub_tick(proto_hub *hub) {
     hub->timed = home;
     hub->timed_ticks = 0;
     run_due_ticks(home);
+    if (home->flight.away) return true;
     pace_plan(home);
     // One that is still behind goes after the others that are due, so that a heavy world cannot starve light ones.
     if (home->pace.place != 0 && home->pace.deadline_ns < hub->now_ns) set_deadline(home, hub->now_ns);
@@ -125,10 +145,6 @@ bool proto_hub_tick(proto_hub *hub) {
 
 uint64_t proto_hub_deadline(const proto_hub *hub) {
     return hub->deadlines.count > 0 ? at(&hub->deadlines, 1)->pace.deadline_ns : PROTO_NEVER;
-}
-
-static void note_tick_cost(pace *self, double seconds) {
-    self->tick_cost += (seconds - self->tick_cost) * (self->tick_cost > 0 ? COST_SMOOTHING : 1);
 }
 
 void proto_hub_set_time(proto_hub *hub, uint64_t now_ns) {

@@ -11,6 +11,7 @@
 typedef struct step {
     proto_session *session;
     step_plan plan; ///< Its `ticks` count down.
+    bool out_of_memory;
     uint64_t observed[];
 } step;
 
@@ -116,21 +117,42 @@ static void end(world *home, const fault *why) {
     free(home->step);
     home->step = NULL;
     session->stepping = NULL;
-    while (home->inbox.first) waiting_join(&home->hub->ready, home->inbox.first);
+    waiting_move_all(&home->inbox, &home->hub->ready);
     waiting_leave(session);
     session_next(session);
 }
 
 void step_interrupt(world *home, const char *reason) {
+    flight_await(home);
     fault why;
     fault_set(&why, CONFLICT, NULL, "the step ended at tick %" PRIu64 ", %" PRIu64 " short, because %s",
               world_tick(home), home->step->plan.ticks, reason);
     end(home, &why);
 }
 
+// The step's session goes last, so that a `pause` which waited for this tick comes before the next.
+static void on_landed(world *home, bool advanced) {
+    step *self = home->step;
+    if (advanced) self->plan.ticks--;
+    self->out_of_memory = !advanced;
+    waiting_join(&home->hub->ready, self->session);
+}
+
+// A small world's ticks take less time than their way to another thread and back.
+static bool should_fly(const world *home) {
+    const step *self = home->step;
+    return !self->out_of_memory && !is_over(home, &self->plan) && world_tick_cost(home) >= WORLD_SLICE_COST &&
+           flight_is_possible(home);
+}
+
 void step_run_slice(world *home) {
     step *self = home->step;
-    if (!run_ticks(home, &self->plan, WORLD_SLICE_COST)) {
+    if (should_fly(home)) {
+        flight_start(home, self->plan.dt, on_landed);
+        waiting_join(&home->inbox, self->session);
+        return;
+    }
+    if (self->out_of_memory || !run_ticks(home, &self->plan, WORLD_SLICE_COST)) {
         fault why;
         fault_set(&why, LIMIT, NULL, "memory ran out at tick %" PRIu64 "; remove bodies or worlds", world_tick(home));
         end(home, &why);

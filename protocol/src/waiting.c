@@ -9,6 +9,10 @@ void waiting_join(waiting_line *line, proto_session *session) {
     line->last = session;
 }
 
+void waiting_move_all(waiting_line *from, waiting_line *to) {
+    while (from->first) waiting_join(to, from->first);
+}
+
 void waiting_leave(proto_session *session) {
     const waiting_place place = session->place;
     if (!place.line) return;

@@ -17,4 +17,6 @@ typedef struct waiting_place {
 void waiting_join(waiting_line *line, proto_session *session);
 void waiting_leave(proto_session *session);
 
+void waiting_move_all(waiting_line *from, waiting_line *to);
+
 #endif

@@ -89,6 +89,8 @@ subscription *watch_find(const world *home, const proto_session *session) {
 
 // The engine works out contact events only while somebody wants them.
 static void ask_for_contacts(world *home) {
+    home->audience.wants_changed = home->flight.away;
+    if (home->flight.away) return;
     bool wanted = false;
     for (size_t i = 0; i < home->audience.subscriptions.count && !wanted; i++) {
         wanted = subscriber(home, i)->wants.events & (WANTS_COLLIDE | WANTS_SEPARATE);
@@ -209,9 +211,8 @@ void watch_tell_news(world *home) {
     home->audience.revision_told = home->audience.revision;
 }
 
-void watch_tell_tick(world *home, const tick_report *report) {
+static void tell_tick(world *home, const tick_report *report) {
     audience *self = &home->audience;
-    if (self->subscriptions.count == 0) return;
     const bool asleep = orr_world_asleep(home->state.engine);
     tell_changes(home);
     if (report->was_awake) {
@@ -224,6 +225,12 @@ void watch_tell_tick(world *home, const tick_report *report) {
     self->revision_told = self->revision;
 }
 
+void watch_tell_tick(world *home, const tick_report *report) {
+    audience *self = &home->audience;
+    if (self->subscriptions.count > 0) tell_tick(home, report);
+    if (self->wants_changed) ask_for_contacts(home);
+}
+
 void watch_broadcast(world *home, proto_message *event) {
     tell_changes(home);
     event->references++;
@@ -232,7 +239,7 @@ void watch_broadcast(world *home, proto_message *event) {
 
 void watch_catch_up(subscription *self) {
     const world *home = self->world;
-    const bool tick_is_coming = home->step || (world_is_running(home) && !world_is_idle(home));
+    const bool tick_is_coming = home->step || home->flight.away || (world_is_running(home) && !world_is_idle(home));
     if (!self->skipped || tick_is_coming) return;
     pace_catch_up(self->world);
     snapshots_send(self->world, NULL);

@@ -55,7 +55,8 @@ typedef struct audience {
     uint64_t revision; ///< Rises whenever a snapshot could differ.
     uint64_t revision_told;
     jumps jumps;
-    bool asleep; ///< As last told.
+    bool asleep;        ///< As last told.
+    bool wants_changed; ///< While the engine was away, and could not be told.
 } audience;
 
 typedef struct tick_report {

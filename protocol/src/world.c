@@ -81,7 +81,7 @@ void world_free(world *self) {
 }
 
 uint64_t world_tick(const world *self) {
-    return orr_world_progress(self->state.engine).tick;
+    return (self->flight.away ? self->flight.before.progress : orr_world_progress(self->state.engine)).tick;
 }
 
 bool world_has(const world *self, thing kind, uint64_t id) {
@@ -193,18 +193,24 @@ static void after_ticks(world *self, double dt, uint64_t ticks) {
     chronicle_after_ticks(self);
 }
 
-bool world_advance(world *self, double dt) {
+tick_report world_begin_tick(world *self, double dt) {
     agenda_run_due(self);
     before_ticks(self, dt);
-    orr_world *engine = self->state.engine;
-    const tick_report report = {orr_world_progress(engine).time, dt, !orr_world_asleep(engine)};
-    orr_status status;
-    ORR_WITH_ROOM(status, engine, orr_world_step(engine, dt));
-    if (status != ORR_OK) return false;
+    return (tick_report){orr_world_progress(self->state.engine).time, dt, !orr_world_asleep(self->state.engine)};
+}
+
+void world_end_tick(world *self, const tick_report *report) {
     edit_note_removals(self);
-    watch_tell_tick(self, &report);
-    after_ticks(self, dt, 1);
-    return true;
+    watch_tell_tick(self, report);
+    after_ticks(self, report->dt, 1);
+}
+
+bool world_advance(world *self, double dt) {
+    const tick_report report = world_begin_tick(self, dt);
+    orr_status status;
+    ORR_WITH_ROOM(status, self->state.engine, orr_world_step(self->state.engine, dt));
+    if (status == ORR_OK) world_end_tick(self, &report);
+    return status == ORR_OK;
 }
 
 bool world_is_idle(const world *self) {
@@ -229,7 +235,7 @@ uint64_t world_tick_cost(const world *self) {
 }
 
 void world_settle(world *self) {
-    if (self->step) return; // A step is one act, and settles the world when it ends.
+    if (self->step || self->flight.away) return; // Each is one act, and settles the world when it ends.
     if (self->temporary && self->users == 0 && self->audience.subscriptions.count == 0) {
         hub_destroy_world(self);
         return;

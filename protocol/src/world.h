@@ -5,6 +5,7 @@
 #include "agenda.h"
 #include "chronicle.h"
 #include "edit.h"
+#include "flight.h"
 #include "history.h"
 #include "image.h"
 #include "pace.h"
@@ -42,7 +43,7 @@ typedef struct world {
     size_t holders;   ///< Sessions that may own something in it.
     bool has_orphans; ///< Whether it may hold grabs or temporary bodies of clients that have left.
 
-    waiting_line inbox; ///< Sessions whose next command waits for the step to end.
+    waiting_line inbox; ///< Sessions whose next command waits for the step to end, or the tick to land.
     struct step *step;  ///< The one under way, or NULL.
     journal journal;
     agenda agenda;
@@ -50,6 +51,7 @@ typedef struct world {
     chronicle chronicle;
     audience audience;
     pace pace;
+    flight flight;
 } world;
 
 /// An empty world that is not yet among the hub's. With no `name`, one is made up. @return NULL if memory ran out.
@@ -90,6 +92,10 @@ bool world_replace(world *self, world *built, fault *why);
 
 /// Runs the commands that are due, then one tick, and tells the subscribers. @return False if memory ran out.
 bool world_advance(world *self, double dt);
+
+/// The parts of world_advance that come before and after the engine's step.
+tick_report world_begin_tick(world *self, double dt);
+void world_end_tick(world *self, const tick_report *report);
 
 /// Lets up to `ticks` pass at no cost, for as long as nothing would happen in them. @return How many passed.
 uint64_t world_idle(world *self, double dt, uint64_t ticks);

@@ -20,14 +20,9 @@ void flags_add(flag_set *set, const flag *flags) {
     }
 }
 
-static bool is_built(const flag *option) {
-    return option->on || option->text || option->texts || option->whole || option->real;
-}
-
 static void print_help(const flag_set *set) {
     printf("%s\n", set->usage);
     for (const flag *option = set->flags; option < set->flags + set->count; option++) {
-        if (!is_built(option)) continue;
         char form[64];
         snprintf(form, sizeof form, "--%s %s", option->name, option->value ? option->value : "");
         printf("  %-26s%s", form, option->help);
@@ -52,10 +47,6 @@ static bool store_number(const flag *option, const char *value) {
 }
 
 static bool store(const flag *option, const char *value) {
-    if (!is_built(option)) {
-        log_line("--%s is not available in this version", option->name);
-        return false;
-    }
     if (option->texts && option->texts->count == WORDS_MAX) {
         log_line("--%s may be given at most %d times", option->name, WORDS_MAX);
         return false;
@@ -79,7 +70,7 @@ static bool store_operand(const char *command, const char *word, const char **op
 static void describe_to_getopt(const flag_set *set, struct option *options) {
     for (size_t i = 0; i < set->count; i++) {
         const flag *option = &set->flags[i];
-        const int argument = !is_built(option) ? optional_argument : option->on ? no_argument : required_argument;
+        const int argument = option->on ? no_argument : required_argument;
         options[i] = (struct option){option->name, argument, NULL, FIRST_FLAG + (int)i};
     }
     options[set->count] = (struct option){"help", no_argument, NULL, HELP};

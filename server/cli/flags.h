@@ -13,8 +13,7 @@ typedef struct words {
     size_t count;
 } words;
 
-/// Set one of the pointers: it decides the type, and what it points to is the default. A flag with none is
-/// reserved, and is refused as not available.
+/// Set one of the pointers: it decides the type, and what it points to is the default.
 typedef struct flag {
     const char *name;  ///< Without the dashes.
     const char *value; ///< What --help calls the value.

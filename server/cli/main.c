@@ -1,5 +1,6 @@
 #include "bench.h"
 #include "cli/commands.h"
+#include "threads/team.h"
 #include "util/log.h"
 
 #include <orrery/orrery.h>
@@ -21,7 +22,7 @@ static const char usage[] = "Usage: orrery COMMAND [flags]\n\n"
                             "ORRERY_KERNEL=scalar picks the portable solver kernel; the results are the same.\n";
 
 static int run_bench(int argc, char **argv, const char *kernel) {
-    return bench_main(argc - 1, argv + 1, kernel);
+    return bench_main(argc - 1, argv + 1, kernel, (bench_team){team_start, team_stop, THREADS_MAX});
 }
 
 static int print_help(int argc, char **argv, const char *kernel) {

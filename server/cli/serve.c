@@ -1,11 +1,12 @@
 #include "cli/commands.h"
 #include "cli/worlds.h"
 #include "net/server.h"
+#include "threads/team.h"
 #include "util/log.h"
 
 typedef struct serve_options {
     const char *host, *scene, *data, *record;
-    uint64_t port;
+    uint64_t port, threads;
     bool open;
     words origins;
     proto_hub_def hub;
@@ -24,8 +25,9 @@ static bool read_options(serve_options *options, int argc, char **argv, int *sta
         {"paused", NULL, "start main paused", .on = &options->hub.paused},
         {"data", "DIR", "keep the worlds there, through restarts and crashes", .text = &options->data},
         {"record", "DIR", "keep each world's whole log there, for orrery replay", .text = &options->record},
+        {"threads", "N", "threads that run ticks; with 1, the network's does", .whole = &options->threads, .min = 1,
+         .max = THREADS_MAX},
         {"max-connections", "N", "clients at once", .whole = &options->hub.limits.connections, .min = 1, .max = 1e9},
-        {.name = "threads"},
         {0},
     };
     flags_add(&set, flags);
@@ -52,6 +54,7 @@ static bool configure(const serve_options *options, server_config *config) {
     }
     config->guard = (guard){options->origins.items, options->origins.count, exposed};
     config->limits = options->hub.limits;
+    config->threads = (uint32_t)options->threads;
     return true;
 }
 
@@ -65,6 +68,7 @@ static bool serve_hub(const serve_options *options, const server_config *config,
 
 int serve_main(int argc, char **argv, const char *kernel) {
     serve_options options = {.host = "127.0.0.1", .port = 7070, .hub = proto_hub_def_default()};
+    options.threads = uv_available_parallelism() < THREADS_MAX ? uv_available_parallelism() : THREADS_MAX;
     int status = STATUS_OK;
     if (!read_options(&options, argc, argv, &status)) return status;
     options.hub.limits.connections = server_reserve_connections(options.hub.limits.connections);

@@ -39,11 +39,11 @@ static void on_hurry(uv_idle_t *hurry) {
 
 // The hub keeps deadlines in ns, so rounding each wait up to libuv's whole ms makes a tick late but never adds up.
 // Work that is due already is hurried by an idle handle: in libuv 1.44, a timer of 0 ms can starve the sockets.
-static void plan_next_pass(scheduler *self) {
+static void plan_next_pass(scheduler *self, bool has_work) {
     const uint64_t now_ns = tell_time(self) - self->start_ns;
     const uint64_t due_ns = proto_hub_deadline(self->hub);
     uv_timer_stop(&self->alarm);
-    if (self->ready_count > 0 || proto_hub_busy(self->hub) || due_ns <= now_ns) {
+    if (has_work || self->ready_count > 0 || proto_hub_busy(self->hub) || due_ns <= now_ns) {
         uv_idle_start(&self->hurry, on_hurry);
         return;
     }
@@ -53,15 +53,26 @@ static void plan_next_pass(scheduler *self) {
     uv_timer_start(&self->alarm, on_alarm, (due_ns - now_ns + NS_PER_MS - 1) / NS_PER_MS, 0);
 }
 
+/// @return Whether time ran out first.
+static bool finish_ticks(scheduler *self) {
+    const uint64_t until_ns = tell_time(self) + TICKS_NS;
+    while (self->crew && crew_finish_one(self->crew)) {
+        if (tell_time(self) >= until_ns) return true;
+    }
+    return false;
+}
+
+// A world that comes back from the crew does not leave again until the next pass, so its commands get their turn.
 static void on_pass(uv_prepare_t *pass) {
     scheduler *self = OWNER_OF(pass, scheduler, pass);
     repeat_for(self, proto_hub_tick, TICKS_NS);
+    const bool ticks_left = finish_ticks(self);
     repeat_for(self, proto_hub_work, STEPS_NS);
     run_tasks(self);
-    plan_next_pass(self);
+    plan_next_pass(self, ticks_left);
 }
 
-void scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub) {
+bool scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub, uint32_t threads) {
     *self = (scheduler){.hub = hub, .start_ns = uv_hrtime()};
     list_init(&self->ready);
     uv_prepare_init(loop, &self->pass);
@@ -71,9 +82,12 @@ void scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub) {
     uv_unref((uv_handle_t *)&self->alarm);
     uv_unref((uv_handle_t *)&self->hurry);
     uv_prepare_start(&self->pass, on_pass);
+    if (threads > 1) self->crew = crew_start(hub, loop, threads);
+    return threads == 1 || self->crew;
 }
 
 void scheduler_close(scheduler *self) {
+    if (self->crew) crew_stop(self->crew);
     uv_close((uv_handle_t *)&self->pass, NULL);
     uv_close((uv_handle_t *)&self->alarm, NULL);
     uv_close((uv_handle_t *)&self->hurry, NULL);

@@ -3,6 +3,7 @@
 #ifndef ORRERY_SERVER_SCHEDULER_H
 #define ORRERY_SERVER_SCHEDULER_H
 
+#include "threads/crew.h"
 #include "util/list.h"
 
 #include <protocol/protocol.h>
@@ -18,6 +19,7 @@ typedef struct task {
 
 typedef struct scheduler {
     proto_hub *hub;
+    crew *crew;        ///< NULL if ticks run on the loop.
     uint64_t start_ns; ///< uv_hrtime when the hub's time was 0.
     list ready;
     size_t ready_count;
@@ -26,8 +28,9 @@ typedef struct scheduler {
     uv_idle_t hurry;  ///< Keeps the loop from waiting while work is left.
 } scheduler;
 
-/// It does not keep the loop alive by itself.
-void scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub);
+/// It does not keep the loop alive by itself. With one thread, ticks run on the loop.
+/// @return False, having said why. It must be closed even then.
+bool scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub, uint32_t threads);
 
 /// The loop must run once more before `self` is freed.
 void scheduler_close(scheduler *self);

@@ -69,7 +69,6 @@ static void on_connection(uv_stream_t *listener, int status) {
 }
 
 static bool listen_on(server *self, const address *wanted) {
-    uv_tcp_init(&self->loop, &self->listener);
     self->listener.data = self;
     address bound = *wanted;
     int size = sizeof bound;
@@ -111,8 +110,8 @@ bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
     watch_signal(&self, &self.interrupt, SIGINT);
     watch_signal(&self, &self.terminate, SIGTERM);
     archive_start(logs, &self.loop);
-    scheduler_start(&self.scheduler, &self.loop, hub);
-    if (!listen_on(&self, &config->address)) {
+    uv_tcp_init(&self.loop, &self.listener);
+    if (!scheduler_start(&self.scheduler, &self.loop, hub, config->threads) || !listen_on(&self, &config->address)) {
         self.failed = true;
         stop(&self);
     }

@@ -10,6 +10,7 @@ typedef struct server_config {
     address address;
     proto_limits limits;
     guard guard;
+    uint32_t threads;
 } server_config;
 
 /// Raises the limit on open files as far as `wanted` connections need. @return How many there can be, at most `wanted`.

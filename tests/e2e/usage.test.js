@@ -28,7 +28,7 @@ test("bad usage gets status 2 and a message that names the cause", async (t) => 
     [["serve", "--host", "nowhere"], /--host .*"nowhere"/],
     [["serve", "--allow-origin", "https://a.example/page"], /--allow-origin .*no path/],
     [["serve", "extra"], /"extra"/],
-    [["serve", "--threads", 2], /--threads is not available/],
+    [["serve", "--threads", 0], /--threads takes a whole number from 1 to 256/],
     [["run", "--steps", -1], /--steps/],
     [["run", "--steps", 1.5], /--steps .*whole/],
     [["run", "--dt", 0], /--dt/],

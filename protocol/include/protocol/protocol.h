@@ -3,7 +3,8 @@
 ///
 ///     bytes -> proto_splitter_feed -> proto_parse -> proto_session_submit ... proto_session_take -> bytes
 ///
-/// A hub with its sessions and messages belongs to one thread. Splitters and proto_parse may be used on any.
+/// A hub with its sessions and messages belongs to one thread. Splitters and proto_parse may be used on any, and
+/// crew.h lets ticks run on others.
 #ifndef ORRERY_PROTOCOL_PROTOCOL_H
 #define ORRERY_PROTOCOL_PROTOCOL_H
 

@@ -1,0 +1,184 @@
+// A small world's tick takes less time than waking a thread does. So ticks go out and come back in batches, judged by
+// what each cost the last time.
+#include "threads/crew.h"
+
+#include "threads/team.h"
+#include "util/log.h"
+
+#include <stdlib.h>
+
+enum { BATCH_NS = 250 * 1000 }; // Work that is worth waking another thread for.
+
+typedef struct tick_queue {
+    proto_tick *first, *last;
+} tick_queue;
+
+struct crew {
+    proto_hub *hub;
+    orr_workers team;
+    uv_async_t bell;
+    size_t away; ///< Ticks that are started and not finished.
+    uint32_t thread_count;
+    uv_thread_t threads[THREADS_MAX];
+
+    uv_mutex_t lock; ///< Over all that follows.
+    uv_cond_t called, ran;
+    tick_queue waiting, done;
+    uint64_t load_ns; ///< Of the ticks that wait or run.
+    uint32_t awake;   ///< Threads that work, or have been called to.
+    uint32_t calls;   ///< That no thread has answered yet.
+    bool stopping;
+};
+
+static void enqueue(tick_queue *queue, proto_tick *tick) {
+    tick->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = tick;
+    queue->last = tick;
+}
+
+/// @return Whether it was there.
+static bool withdraw(tick_queue *queue, const proto_tick *tick) {
+    proto_tick *before = NULL;
+    for (proto_tick *each = queue->first; each; before = each, each = each->next) {
+        if (each != tick) continue;
+        *(before ? &before->next : &queue->first) = each->next;
+        if (queue->last == each) queue->last = before;
+        return true;
+    }
+    return false;
+}
+
+// ---- On the crew's threads. The lock is held except while a tick runs.
+
+static void run_next(crew *self) {
+    proto_tick *tick = self->waiting.first;
+    const uint64_t expected_ns = tick->cost_ns;
+    withdraw(&self->waiting, tick);
+    uv_mutex_unlock(&self->lock);
+    const uint64_t start_ns = uv_hrtime();
+    proto_tick_run(tick);
+    tick->cost_ns = uv_hrtime() - start_ns;
+    uv_mutex_lock(&self->lock);
+    self->load_ns -= expected_ns;
+    enqueue(&self->done, tick);
+}
+
+static void run_batch(crew *self) {
+    const uint64_t until_ns = uv_hrtime() + BATCH_NS;
+    do {
+        run_next(self);
+    } while (self->waiting.first && uv_hrtime() + self->waiting.first->cost_ns < until_ns);
+    uv_cond_signal(&self->ran);
+    uv_mutex_unlock(&self->lock);
+    uv_async_send(&self->bell);
+    uv_mutex_lock(&self->lock);
+}
+
+static void work(void *context) {
+    crew *self = context;
+    uv_mutex_lock(&self->lock);
+    for (;;) {
+        while (self->calls == 0 && !self->stopping) uv_cond_wait(&self->called, &self->lock);
+        if (self->stopping) break;
+        self->calls--;
+        while (self->waiting.first) run_batch(self);
+        self->awake--;
+    }
+    uv_mutex_unlock(&self->lock);
+}
+
+// ---- On the loop
+
+static void start_tick(void *context, proto_tick *tick) {
+    crew *self = context;
+    self->away++;
+    uv_mutex_lock(&self->lock);
+    enqueue(&self->waiting, tick);
+    self->load_ns += tick->cost_ns;
+    const bool needs_another = self->awake < self->thread_count && self->awake <= self->load_ns / BATCH_NS;
+    self->awake += needs_another;
+    self->calls += needs_another;
+    uv_mutex_unlock(&self->lock);
+    if (needs_another) uv_cond_signal(&self->called);
+}
+
+static void await_tick(void *context, proto_tick *tick) {
+    crew *self = context;
+    uv_mutex_lock(&self->lock);
+    while (!withdraw(&self->done, tick)) uv_cond_wait(&self->ran, &self->lock);
+    uv_mutex_unlock(&self->lock);
+    self->away--;
+}
+
+static bool finish_next(crew *self, bool waits) {
+    if (self->away == 0) return false;
+    uv_mutex_lock(&self->lock);
+    while (waits && !self->done.first) uv_cond_wait(&self->ran, &self->lock);
+    proto_tick *tick = self->done.first;
+    withdraw(&self->done, tick);
+    uv_mutex_unlock(&self->lock);
+    if (!tick) return false;
+    self->away--;
+    proto_tick_finish(tick);
+    return true;
+}
+
+bool crew_finish_one(crew *self) {
+    return finish_next(self, false);
+}
+
+static int prepare(crew *self, uv_loop_t *loop) {
+    int status = uv_mutex_init(&self->lock);
+    if (status == 0) status = uv_cond_init(&self->called);
+    if (status == 0) status = uv_cond_init(&self->ran);
+    if (status == 0) status = uv_async_init(loop, &self->bell, NULL); // It only ends the loop's wait.
+    self->bell.data = self;
+    if (status == 0) uv_unref((uv_handle_t *)&self->bell);
+    return status;
+}
+
+static bool start_threads(crew *self, uint32_t count) {
+    for (; self->thread_count < count; self->thread_count++) {
+        const int status = uv_thread_create(&self->threads[self->thread_count], work, self);
+        if (status == 0) continue;
+        log_line("cannot start %u threads: %s; lower --threads", count, uv_strerror(status));
+        return false;
+    }
+    return true;
+}
+
+crew *crew_start(proto_hub *hub, uv_loop_t *loop, uint32_t threads) {
+    crew *self = calloc(1, sizeof *self);
+    const int status = self ? prepare(self, loop) : UV_ENOMEM;
+    if (status != 0) {
+        log_line("cannot start threads: %s", uv_strerror(status));
+        free(self);
+        return NULL;
+    }
+    self->hub = hub;
+    if (!start_threads(self, threads) || !team_start(&self->team, threads)) {
+        crew_stop(self);
+        return NULL;
+    }
+    proto_hub_set_crew(hub, (proto_crew){start_tick, await_tick, self, self->team});
+    return self;
+}
+
+static void on_bell_closed(uv_handle_t *bell) {
+    free(bell->data);
+}
+
+void crew_stop(crew *self) {
+    while (finish_next(self, true)) continue;
+    proto_hub_set_crew(self->hub, (proto_crew){0});
+    uv_mutex_lock(&self->lock);
+    self->stopping = true;
+    uv_cond_broadcast(&self->called);
+    uv_mutex_unlock(&self->lock);
+    for (uint32_t i = 0; i < self->thread_count; i++) uv_thread_join(&self->threads[i]);
+    if (self->team.run) team_stop(&self->team);
+    uv_cond_destroy(&self->ran);
+    uv_cond_destroy(&self->called);
+    uv_mutex_destroy(&self->lock);
+    uv_close((uv_handle_t *)&self->bell, on_bell_closed);
+}
