@@ -1,15 +1,13 @@
 // Adding, changing and removing bodies.
-#include "handlers.h"
+#include "commands_bodies.h"
+
+#include "link_fields.h"
+#include "linking.h"
 #include "session.h"
-#include "things.h"
 
 #include <inttypes.h>
 
 // ---- What `add` and `set` share
-
-static bool can_be_dynamic(orr_shape shape) {
-    return shape == ORR_CIRCLE || shape == ORR_PARTICLE;
-}
 
 static bool is_line(orr_shape shape) {
     return shape == ORR_SEGMENT || shape == ORR_CHAIN;
@@ -27,7 +25,7 @@ static bool settle_mass(body_spec *spec, const cJSON *json, float mass_before, f
         spec->def.mass = mass_before;
         if (spec->def.type == ORR_DYNAMIC) {
             spec->def.type = ORR_STATIC;
-            spec->traits.massless = can_be_dynamic(spec->def.shape);
+            spec->traits.massless = !is_line(spec->def.shape);
         }
     } else if (spec->traits.massless && !type_given && (mass_given || density_given)) {
         spec->def.type = ORR_DYNAMIC;
@@ -45,11 +43,13 @@ static bool settle_spec(call *self, body_spec *spec, const cJSON *json, float ma
         !needs_at_most_one(json, "mass", "density", self->why) || !settle_mass(spec, json, mass_before, self->why)) {
         return false;
     }
-    if (spec->def.type == ORR_DYNAMIC && !can_be_dynamic(shape)) {
-        return FAIL(self->why, BAD_VALUE, "type", "a %s cannot be dynamic%s; give it the type static or kinematic",
-                    shape_names[shape], is_line(shape) ? "" : " in this version");
-    }
-    if (!json_given(json, "temporary")) return true;
+    return spec->def.type != ORR_DYNAMIC || !is_line(shape) ||
+           FAIL(self->why, BAD_VALUE, "type", "a %s cannot be dynamic; make it static or kinematic, or use a capsule",
+                shape_names[shape]);
+}
+
+// Ties a temporary body to the connection, or frees one that no longer is.
+static bool settle_lifetime(call *self, body_spec *spec) {
     if (spec->temporary && self->client == 0) {
         return FAIL(self->why, BAD_VALUE, "temporary", "a scene has no connection for a temporary body to go with");
     }
@@ -69,19 +69,22 @@ static void prepare_add(void *args) {
     ((add_args *)args)->body.def = orr_body_def_default();
 }
 
-bool call_add_body(call *self, body_spec *spec, const cJSON *json, const char *key) {
+bool call_create_body(call *self, body_spec *spec, const char *key) {
     world *home = self->world;
+    if (spec->temporary && !settle_lifetime(self, spec)) return false;
+    orr_body_id id = 0;
+    orr_status status;
+    ORR_WITH_ROOM(status, home->state.engine, orr_body_add(home->state.engine, &spec->def, &id));
+    return edit_took(home, status, self->why) && call_added(self, BODY, id, &spec->traits, key);
+}
+
+bool call_add_body(call *self, body_spec *spec, const cJSON *json, const char *key) {
     if (is_line(spec->def.shape) && !json_given(json, "type")) spec->def.type = ORR_STATIC;
     if ((is_line(spec->def.shape) || spec->def.shape == ORR_POLYGON) && !spec->def.points) {
         return FAIL(self->why, MISSING_FIELD, "points", "a %s needs the field \"points\"",
                     shape_names[spec->def.shape]);
     }
-    if (!settle_spec(self, spec, json, 0)) return false;
-
-    orr_body_id id = 0;
-    orr_status status;
-    ORR_WITH_ROOM(status, home->state.engine, orr_body_add(home->state.engine, &spec->def, &id));
-    return edit_took(home, status, self->why) && call_added(self, BODY, id, &spec->traits, key);
+    return settle_spec(self, spec, json, 0) && call_create_body(self, spec, key);
 }
 
 static bool add_entry(call *self, const cJSON *entry) {
@@ -99,9 +102,24 @@ static bool run_add(call *self) {
 // ---- set and force
 
 typedef struct set_args {
-    orr_body_id body;
-    body_spec spec; ///< Read for its form alone: the fields are laid over the body as it is.
+    body_or_link subject;
+    body_spec body; ///< This and `link` are read for their form alone: the fields are laid over the thing as it is.
+    link_spec link;
 } set_args;
+
+static bool check_set(call *self) {
+    if (!check_body_or_link(self)) return false;
+    const bool of_link = call_has(self, "link");
+    const field *own = of_link ? link_edit_fields : body_edit_fields;
+    const field *others = of_link ? body_edit_fields : link_edit_fields;
+    for (const cJSON *member = self->json->child; member; member = member->next) {
+        const field *stray = cJSON_IsNull(member) ? NULL : fields_find(others, member->string, NULL);
+        if (!stray || fields_find(own, stray->name, NULL)) continue;
+        return FAIL(self->why, BAD_VALUE, stray->name, "a %s has no %s; that is for a %s", of_link ? "link" : "body",
+                    stray->name, of_link ? "body" : "link");
+    }
+    return true;
+}
 
 enum { SETS_MOTION = 1, SETS_PROPERTIES = 2, SETS_TRAITS = 4 };
 
@@ -128,13 +146,13 @@ static bool release_grabs_on(call *self, orr_body_id body) {
     return true;
 }
 
-static bool run_set(call *self) {
+static bool set_body(call *self, orr_body_id id) {
     world *home = self->world;
-    const orr_body_id id = ((const set_args *)self->args)->body;
     body_spec spec = body_spec_of(home, id);
     const float mass_before = spec.def.mass;
     if (!fields_overlay(&self->reader, body_edit_fields, self->json, &spec)) return false;
     if (!settle_spec(self, &spec, self->json, mass_before)) return false;
+    if (call_has(self, "temporary") && !settle_lifetime(self, &spec)) return false;
     if (call_has(self, "vel") || spec.def.type != ORR_KINEMATIC) spec.def.goal_ticks = 0;
     if (!edit_set_traits(home, BODY, id, &spec.traits, self->why)) return false;
 
@@ -152,6 +170,11 @@ static bool run_set(call *self) {
     if (moves && call_has(self, "pos")) watch_note(home, BODY, id, CHANGE_JUMPED);
     if (!moves || sets != SETS_MOTION) watch_note(home, BODY, id, CHANGE_PROPERTIES);
     return true;
+}
+
+static bool run_set(call *self) {
+    const body_or_link *subject = &((const set_args *)self->args)->subject;
+    return subject->body != 0 ? set_body(self, subject->body) : call_set_link(self, subject->link);
 }
 
 typedef struct force_args {
@@ -222,12 +245,18 @@ const command body_commands[] = {
             {MEMBER(add_args, bodies), FIELD_LIST, .fields = body_entry_fields,
              .doc = "In place of the other fields: a list of such objects, added all or none."})},
 
-    {.name = "set", .summary = "Changes a body, which then behaves like one created that way.",
+    {.name = "set",
+     .summary = "Changes a body, or a link (length, angle, name, and the fields from anchor on), as if made that way.",
      .example = "{'cmd':'set','body':'ball','vel':[3,null]}",
-     .flags = WRITES | TAKES_AT_TICK | BY_AXIS, .args_size = sizeof(set_args), .run = run_set,
-     FIELDS({MEMBER(set_args, body), FIELD_BODY, FIELD_REQUIRED, .doc = "The body's id or name."},
-            {GROUP(body_edit_fields, offsetof(set_args, spec))},
-            {"shape", 0, FIELD_REFUSED, .doc = "a body keeps its shape; remove it and add another"})},
+     .flags = WRITES | TAKES_AT_TICK | BY_AXIS, .args_size = sizeof(set_args), .check = check_set, .run = run_set,
+     FIELDS({GROUP(body_or_link_fields, offsetof(set_args, subject))},
+            {GROUP(body_edit_fields, offsetof(set_args, body))},
+            {GROUP(link_only_fields, offsetof(set_args, link))},
+            {"shape", 0, FIELD_REFUSED, .doc = "a body keeps its shape; remove it and add another"},
+            {"kind", 0, FIELD_REFUSED, .doc = "a link keeps its kind; remove it and add another"},
+            {"a", 0, FIELD_REFUSED, .doc = "a link keeps its bodies; remove it and add another"},
+            {"b", 0, FIELD_REFUSED, .doc = "a link keeps its bodies; remove it and add another"},
+            {"at", 0, FIELD_REFUSED, .doc = "give at_a and at_b, or remove the link and add another"})},
 
     {.name = "remove", .summary = "Removes a body, with its links and grabs, or a link.",
      .example = "{'cmd':'remove','body':'ball'}",

@@ -16,23 +16,6 @@ static void prepare_link(void *args) {
     ((link_args *)args)->link.def = orr_link_def_default();
 }
 
-bool call_add_link(call *self, link_spec *spec, const cJSON *json, const char *key) {
-    world *home = self->world;
-    if (!json_given(json, "a")) return FAIL(self->why, MISSING_FIELD, "a", "a link needs the field \"a\": a body");
-    if (!needs_one_of(json, "a link", "b", "anchor", self->why)) return false;
-    if (spec->def.a == spec->def.b) {
-        return FAIL(self->why, BAD_VALUE, "b", "a body cannot be linked to itself; give another body, or an anchor");
-    }
-    const bool springy = json_given(json, "frequency") || json_given(json, "damping");
-    if (springy && !json_given(json, "kind")) spec->def.kind = ORR_SPRING;
-    if (!fields_suit(link_fields, json, spec->def.kind, link_kind_names, self->why)) return false;
-
-    orr_link_id id = 0;
-    orr_status status;
-    ORR_WITH_ROOM(status, home->state.engine, orr_link_add(home->state.engine, &spec->def, &id));
-    return edit_took(home, status, self->why) && call_added(self, LINK, id, &spec->traits, key);
-}
-
 static bool add_entry(call *self, const cJSON *entry) {
     link_spec spec = {.def = orr_link_def_default()};
     return fields_read(&self->reader, link_entry_fields, entry, "a link", &spec) &&
@@ -175,7 +158,7 @@ static bool run_release(call *self) {
 
 // clang-format off
 const command link_commands[] = {
-    {.name = "link", .summary = "Joins two bodies, or a body and a fixed point, by a rod, a rope or a spring.",
+    {.name = "link", .summary = "Joins two bodies, or a body and a fixed point, by a rod, rope, spring or joint.",
      .reply = "link: its id; or links: their ids", .example = "{'cmd':'link','a':'ball','anchor':[0,8],'kind':'rope'}",
      .reply_type = "link?: number; links?: number[]",
      .flags = WRITES, .args_size = sizeof(link_args), .prepare = prepare_link, .run = run_link,

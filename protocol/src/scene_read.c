@@ -97,7 +97,7 @@ static bool link_is_same(const loader *self, const link_spec *spec, const cJSON 
     link_spec held = link_spec_of(self->call.world, spec->id);
     held.traits = spec->traits;
     return fields_suit(link_fields, entry, spec->def.kind, link_kind_names, self->call.why) &&
-           fields_same(link_entry_fields, spec, &held, spec->def.kind);
+           !json_given(entry, "at") && fields_same(link_entry_fields, spec, &held, spec->def.kind);
 }
 
 static bool read_link(loader *self, const cJSON *entry) {

@@ -33,6 +33,8 @@ static const refusal refusals[] = {
     {"{'cmd':'add','shape':'chain'}", "missing_field", "points"},
     {"{'cmd':'add','shape':'segment','points':[[0,0],[1,0]],'type':'dynamic'}", "bad_value", "type"},
     {"{'cmd':'add','shape':'polygon','type':'static','points':[[0,0],[1,0]]}", "bad_value", "points"},
+    {"{'cmd':'add','shape':'polygon','points':[[0,0],[1,1],[1,0],[0,1]]}", "bad_value", "points"},
+    {"{'cmd':'add','shape':'capsule','length':0}", "bad_value", "length"},
     {"{'cmd':'add','name':'ball'}", "exists", "name"},
     {"{'cmd':'add','data':[{'n':-9007199254740993}]}", "bad_value", "data"},
     {"{'cmd':'add','radius':1,'bodies':[{}]}", "bad_value", "radius"},
@@ -53,6 +55,30 @@ static const refusal refusals[] = {
     {"{'cmd':'link','a':1}", "missing_field", "b"},
     {"{'cmd':'link','a':1,'b':2,'kind':'rod','damping':1}", "bad_value", "damping"},
     {"{'cmd':'link','links':[{'a':1,'b':2},{'a':1,'b':9}]}", "not_found", "b"},
+    {"{'cmd':'link','a':1,'b':2,'at':[0,0]}", "bad_value", "at"},
+    {"{'cmd':'link','a':1,'anchor':[0,8],'at_b':[1,0]}", "bad_value", "at_b"},
+    {"{'cmd':'link','kind':'hinge','a':1,'b':2,'length':1}", "bad_value", "length"},
+    {"{'cmd':'link','kind':'hinge','a':1,'b':2,'axis':[0,1]}", "bad_value", "axis"},
+    {"{'cmd':'link','kind':'hinge','a':1,'b':2,'at':[0,0],'at_a':[1,0]}", "bad_value", "at"},
+    {"{'cmd':'link','kind':'hinge','a':1,'anchor':[0,0],'at':[0,0]}", "bad_value", "at"},
+    {"{'cmd':'link','kind':'hinge','a':1,'b':2,'motor_speed':1}", "missing_field", "max_motor_force"},
+    {"{'cmd':'link','kind':'hinge','a':1,'b':2,'limits':{'lower':0}}", "missing_field", "upper"},
+    {"{'cmd':'link','kind':'hinge','a':1,'b':2,'limits':{'lower':1,'upper':0}}", "bad_value", "lower"},
+    {"{'cmd':'link','kind':'weld','a':1,'b':2,'max_motor_force':1}", "bad_value", "max_motor_force"},
+    {"{'cmd':'link','kind':'slider','a':1,'b':2,'axis':[0,0]}", "bad_value", "axis"},
+    {"{'cmd':'set','body':1,'link':1}", "bad_value", "link"},
+    {"{'cmd':'set','body':1,'motor_speed':1}", "bad_value", "motor_speed"},
+    {"{'cmd':'set','link':1,'radius':1,'at_tick':9}", "bad_value", "radius"},
+    {"{'cmd':'set','link':1,'name':'renamed','angle':1}", "bad_value", "angle"},
+    {"{'cmd':'set','link':1,'anchor':[0,0]}", "bad_value", "anchor"},
+    {"{'cmd':'set','link':1,'kind':'rope'}", "unknown_field", "kind"},
+    {"{'cmd':'rope','from':[0,1],'to':[0,1]}", "bad_value", "to"},
+    {"{'cmd':'rope','from':[0,1],'to':[3,1],'a':1,'pin':['from']}", "bad_value", "pin"},
+    {"{'cmd':'rope','from':[0,1],'to':[3,1],'mass':1e-6}", "bad_value", "mass"},
+    {"{'cmd':'cloth','size':[2,0]}", "bad_value", "size"},
+    {"{'cmd':'cloth','pos':[100000,5]}", "bad_value", "pos"},
+    {"{'cmd':'cloth','columns':1000,'rows':1000}", "limit", NULL},
+    {"{'cmd':'blob','radius':0.01,'segments':500}", "bad_value", "segments"},
     {"{'cmd':'grab','body':2}", "forbidden", "body"},
     {"{'cmd':'grab','at':[7,8]}", "not_found", "at"},
     {"{'cmd':'release'}", "not_found", "grab"},
@@ -72,12 +98,6 @@ static const refusal refusals[] = {
     {"{'cmd':'destroy'}", "forbidden", "world"},
 };
 
-static const refusal absent_features[] = {
-    {"{'cmd':'link','a':1,'b':2,'kind':'hinge'}", "bad_value", "kind"},
-    {"{'cmd':'add','shape':'box'}", "bad_value", "type"},
-    {"{'cmd':'hello','token':'t'}", "unknown_field", "token"},
-};
-
 static client *start_with_two_bodies(void) {
     client *me = start_paused();
     must(me, "{'cmd':'add','bodies':[{'name':'ball','pos':[0,5]},{'pos':[3,5],'locked':true},{}]}");
@@ -87,6 +107,7 @@ static client *start_with_two_bodies(void) {
 
 static void bad_input_changes_nothing_and_tells_no_subscriber(void **state) {
     client *me = start_with_two_bodies();
+    must(me, "{'cmd':'link','a':1,'b':2}");
     must(me, "{'cmd':'subscribe'}");
     const char *hash = hash_of(me);
     const cJSON *before = must(me, "{'cmd':'snapshot'}");
@@ -98,16 +119,6 @@ static void bad_input_changes_nothing_and_tells_no_subscriber(void **state) {
         assert_same(must(me, "{'cmd':'snapshot'}"), before);
     }
     assert_int_equal(number_at(must(me, "{'cmd':'add'}"), "body"), 4);
-}
-
-static void what_this_version_lacks_is_refused_as_such(void **state) {
-    client *me = start_with_two_bodies();
-    for (size_t i = 0; i < COUNT(absent_features); i++) {
-        const cJSON *reply = ask(me, "%s", absent_features[i].command);
-        assert_error(reply, absent_features[i].code, absent_features[i].field);
-        const char *message = text_at(reply, "error.message");
-        assert_true(strstr(message, "not available") || strstr(message, "in this version"));
-    }
 }
 
 static void a_mistyped_name_gets_a_suggestion(void **state) {
@@ -177,7 +188,6 @@ static void destroyed_worlds_give_their_memory_back(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(bad_input_changes_nothing_and_tells_no_subscriber),
-        TEST(what_this_version_lacks_is_refused_as_such),
         TEST(a_mistyped_name_gets_a_suggestion),
         TEST(a_long_name_is_cut_between_characters),
         TEST(each_limit_allows_its_value_and_no_more),

@@ -88,7 +88,7 @@ export interface Body {
   id: number;
   /** A particle is a point mass that meets no dynamic body. Default: circle. */
   shape: "circle" | "particle" | "box" | "polygon" | "capsule" | "segment" | "chain";
-  /** A kinematic body follows its vel through everything. Only circles and particles can be dynamic. Default: dynamic; static for a segment or chain. */
+  /** A kinematic body follows its vel through everything. A segment or chain cannot be dynamic. Default: dynamic; static for a segment or chain. */
   type: "dynamic" | "static" | "kinematic";
   /** Where it is. In m. Default: [0,0]. */
   pos: Vec2;
@@ -102,7 +102,7 @@ export interface Body {
   radius: number;
   /** A box's width and height. In m. Default: [1,1]. */
   size?: Vec2;
-  /** Between a capsule's end centres, along x. In m. Default: 1. */
+  /** Between a capsule's end centres, along x: 1 mm to 200 km. In m. Default: 1. */
   length?: number;
   /** Of a polygon, segment or chain, relative to pos. In m. */
   points?: Vec2[];
@@ -162,25 +162,50 @@ export interface Body {
 export interface Link {
   /** As get gives it. A new link has a new id. */
   id: number;
-  /** A rope is a rod that only pulls. Default: spring if frequency or damping is given, else rod. */
-  kind: "rod" | "rope" | "spring";
+  /** A rope is a rod that only pulls. The last four are the joints. Default: spring if frequency or damping is given, else rod. */
+  kind: "rod" | "rope" | "spring" | "hinge" | "weld" | "slider" | "wheel";
   /** The body at one end. */
   a: number;
   /** The body at the other end. */
   b?: number;
-  /** A fixed world point, in place of b. In m. */
+  /** The world point at which a joint joins two bodies, in place of at_a and at_b. In m. Default: the pos of b. */
+  at?: Vec2;
+  /** Of a rod, rope or spring, at rest. In m. Default: the present distance. */
+  length?: number;
+  /** The angle of b against a that a weld or slider holds, and that a hinge's limits count from. In rad. Default: as the bodies stand. */
+  angle?: number;
+  /** A fixed world point, in place of the body b. In m. */
   anchor?: Vec2;
-  /** At rest. In m. Default: the present distance. */
-  length: number;
+  /** Where the link holds the body a, in that body's own frame. In m. Default: [0,0]; for a joint, from at. */
+  at_a?: Vec2;
+  /** The same for the body b. In m. Default: [0,0]; for a joint, from at. */
+  at_b?: Vec2;
   /** How far a rod or rope gives under load. In m/N. Default: 0. */
   compliance?: number;
-  /** At which a spring rings, whatever the masses. In Hz. Default: 2. */
+  /** At which a spring, or a wheel's suspension, rings, whatever the masses. In Hz. Default: 2. */
   frequency?: number;
-  /** A spring's damping ratio; 1 is critical. Default: 0.5. */
+  /** Its damping ratio; 1 is critical. Default: 0.5. */
   damping?: number;
-  /** It breaks in a tick in which it bears more. In N. Default: none. */
+  /** Links that run from a to b counter-clockwise round a closed ring keep the sum of their areas inside it. In m2. Default: 0. */
+  area?: number;
+  /** The direction of travel, in the frame of a; with an anchor, of the world. Default: [1,0] for a slider, [0,1] for a wheel. */
+  axis?: Vec2;
+  /** Of a hinge's turn in rad, or a slider's or wheel's travel in m. Default: none. */
+  limits?:
+    | {
+        /** The least. */
+        lower: number;
+        /** The most. */
+        upper: number;
+      }
+    | false;
+  /** Of b against a, or of a against an anchor: rad/s counter-clockwise, or m/s for a slider. Default: 0. */
+  motor_speed?: number;
+  /** The motor's strength: N m, or N for a slider. With no motor_speed it is a brake. Default: 0: no motor. */
+  max_motor_force?: number;
+  /** The link breaks in a tick in which it bears more. In N. Default: none. */
   break_force?: number;
-  /** Whether the two bodies still meet. Default: false. */
+  /** Whether the two linked bodies still meet. Default: false. */
   collide: boolean;
   /** Unique among the world's links. It serves in place of the id. Default: none. */
   name?: string;
@@ -238,7 +263,7 @@ export interface BodyFields {
   id?: number;
   /** A particle is a point mass that meets no dynamic body. Default: circle. */
   shape?: "circle" | "particle" | "box" | "polygon" | "capsule" | "segment" | "chain";
-  /** A kinematic body follows its vel through everything. Only circles and particles can be dynamic. Default: dynamic; static for a segment or chain. */
+  /** A kinematic body follows its vel through everything. A segment or chain cannot be dynamic. Default: dynamic; static for a segment or chain. */
   type?: "dynamic" | "static" | "kinematic";
   /** Where it is. In m. Default: [0,0]. */
   pos?: Vec2Input;
@@ -252,7 +277,7 @@ export interface BodyFields {
   radius?: number;
   /** A box's width and height. In m. Default: [1,1]. */
   size?: Vec2Input;
-  /** Between a capsule's end centres, along x. In m. Default: 1. */
+  /** Between a capsule's end centres, along x: 1 mm to 200 km. In m. Default: 1. */
   length?: number;
   /** Of a polygon, segment or chain, relative to pos. In m. */
   points?: readonly Vec2Input[];
@@ -312,25 +337,50 @@ export interface BodyFields {
 export interface LinkFields {
   /** As get gives it. A new link has a new id. */
   id?: number;
-  /** A rope is a rod that only pulls. Default: spring if frequency or damping is given, else rod. */
-  kind?: "rod" | "rope" | "spring";
+  /** A rope is a rod that only pulls. The last four are the joints. Default: spring if frequency or damping is given, else rod. */
+  kind?: "rod" | "rope" | "spring" | "hinge" | "weld" | "slider" | "wheel";
   /** The body at one end. */
   a?: Ref;
   /** The body at the other end. */
   b?: Ref;
-  /** A fixed world point, in place of b. In m. */
-  anchor?: Vec2Input;
-  /** At rest. In m. Default: the present distance. */
+  /** The world point at which a joint joins two bodies, in place of at_a and at_b. In m. Default: the pos of b. */
+  at?: Vec2Input;
+  /** Of a rod, rope or spring, at rest. In m. Default: the present distance. */
   length?: number;
+  /** The angle of b against a that a weld or slider holds, and that a hinge's limits count from. In rad. Default: as the bodies stand. */
+  angle?: number;
+  /** A fixed world point, in place of the body b. In m. */
+  anchor?: Vec2Input;
+  /** Where the link holds the body a, in that body's own frame. In m. Default: [0,0]; for a joint, from at. */
+  at_a?: Vec2Input;
+  /** The same for the body b. In m. Default: [0,0]; for a joint, from at. */
+  at_b?: Vec2Input;
   /** How far a rod or rope gives under load. In m/N. Default: 0. */
   compliance?: number;
-  /** At which a spring rings, whatever the masses. In Hz. Default: 2. */
+  /** At which a spring, or a wheel's suspension, rings, whatever the masses. In Hz. Default: 2. */
   frequency?: number;
-  /** A spring's damping ratio; 1 is critical. Default: 0.5. */
+  /** Its damping ratio; 1 is critical. Default: 0.5. */
   damping?: number;
-  /** It breaks in a tick in which it bears more. In N. Default: none. */
+  /** Links that run from a to b counter-clockwise round a closed ring keep the sum of their areas inside it. In m2. Default: 0. */
+  area?: number;
+  /** The direction of travel, in the frame of a; with an anchor, of the world. Default: [1,0] for a slider, [0,1] for a wheel. */
+  axis?: Vec2Input;
+  /** Of a hinge's turn in rad, or a slider's or wheel's travel in m. Default: none. */
+  limits?:
+    | {
+        /** The least. */
+        lower: number;
+        /** The most. */
+        upper: number;
+      }
+    | false;
+  /** Of b against a, or of a against an anchor: rad/s counter-clockwise, or m/s for a slider. Default: 0. */
+  motor_speed?: number;
+  /** The motor's strength: N m, or N for a slider. With no motor_speed it is a brake. Default: 0: no motor. */
+  max_motor_force?: number;
+  /** The link breaks in a tick in which it bears more. In N. Default: none. */
   break_force?: number | false;
-  /** Whether the two bodies still meet. Default: false. */
+  /** Whether the two linked bodies still meet. Default: false. */
   collide?: boolean;
   /** Unique among the world's links. It serves in place of the id. Default: none. */
   name?: string | false;
@@ -359,12 +409,14 @@ export interface Commands {
       };
     reply: Success & { tick: number; body?: number; bodies?: number[] };
   };
-  /** Changes a body, which then behaves like one created that way. */
+  /** Changes a body, or a link (length, angle, name, and the fields from anchor on), as if made that way. */
   set: {
     fields: SharedFields & {
       /** The body's id or name. */
-      body: Ref;
-      /** A kinematic body follows its vel through everything. Only circles and particles can be dynamic. Default: dynamic; static for a segment or chain. */
+      body?: Ref;
+      /** Or the link's. */
+      link?: Ref;
+      /** A kinematic body follows its vel through everything. A segment or chain cannot be dynamic. Default: dynamic; static for a segment or chain. */
       type?: "dynamic" | "static" | "kinematic";
       /** Where it is. In m. Default: [0,0]. */
       pos?: PartialVec2;
@@ -378,7 +430,7 @@ export interface Commands {
       radius?: number;
       /** A box's width and height. In m. Default: [1,1]. */
       size?: PartialVec2;
-      /** Between a capsule's end centres, along x. In m. Default: 1. */
+      /** Between a capsule's end centres, along x: 1 mm to 200 km. In m. Default: 1. */
       length?: number;
       /** Of a polygon, segment or chain, relative to pos. In m. */
       points?: readonly Vec2Input[];
@@ -430,6 +482,39 @@ export interface Commands {
       temporary?: boolean;
       /** It cannot be grabbed. Default: false. */
       locked?: boolean;
+      /** A fixed world point, in place of the body b. In m. */
+      anchor?: PartialVec2;
+      /** Where the link holds the body a, in that body's own frame. In m. Default: [0,0]; for a joint, from at. */
+      at_a?: PartialVec2;
+      /** The same for the body b. In m. Default: [0,0]; for a joint, from at. */
+      at_b?: PartialVec2;
+      /** How far a rod or rope gives under load. In m/N. Default: 0. */
+      compliance?: number;
+      /** At which a spring, or a wheel's suspension, rings, whatever the masses. In Hz. Default: 2. */
+      frequency?: number;
+      /** Its damping ratio; 1 is critical. Default: 0.5. */
+      damping?: number;
+      /** Links that run from a to b counter-clockwise round a closed ring keep the sum of their areas inside it. In m2. Default: 0. */
+      area?: number;
+      /** The direction of travel, in the frame of a; with an anchor, of the world. Default: [1,0] for a slider, [0,1] for a wheel. */
+      axis?: PartialVec2;
+      /** Of a hinge's turn in rad, or a slider's or wheel's travel in m. Default: none. */
+      limits?:
+        | {
+            /** The least. */
+            lower: number;
+            /** The most. */
+            upper: number;
+          }
+        | false;
+      /** Of b against a, or of a against an anchor: rad/s counter-clockwise, or m/s for a slider. Default: 0. */
+      motor_speed?: number;
+      /** The motor's strength: N m, or N for a slider. With no motor_speed it is a brake. Default: 0: no motor. */
+      max_motor_force?: number;
+      /** The link breaks in a tick in which it bears more. In N. Default: none. */
+      break_force?: number | false;
+      /** Whether the two linked bodies still meet. Default: false. */
+      collide?: boolean;
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };
@@ -477,7 +562,7 @@ export interface Commands {
     };
     reply: Success & { tick: number; applies_at?: number };
   };
-  /** Joins two bodies, or a body and a fixed point, by a rod, a rope or a spring. */
+  /** Joins two bodies, or a body and a fixed point, by a rod, rope, spring or joint. */
   link: {
     fields: SharedFields &
       Omit<LinkFields, "id" | "force" | "asleep"> & {
@@ -531,6 +616,118 @@ export interface Commands {
       at_tick?: number;
     };
     reply: Success & { tick: number; applies_at?: number };
+  };
+  /** Adds a row of beads, joined by links that only pull. */
+  rope: {
+    fields: SharedFields & {
+      /** Where it starts. In m. */
+      from: Vec2Input;
+      /** Where it ends. In m. */
+      to: Vec2Input;
+      /** A body to tie it to, at the point from. */
+      a?: Ref;
+      /** A body to tie it to, at the point to. */
+      b?: Ref;
+      /** The ends that are fixed where they are. Default: neither. */
+      pin?: readonly ("from" | "to")[];
+      /** How many links. Default: 20. */
+      segments?: number;
+      /** More leaves it slack. In m. Default: the distance between its ends. */
+      length?: number;
+      /** Of each bead. In m. Default: a third of the distance between beads. */
+      radius?: number;
+      /** Of the whole, shared evenly. In kg. Default: 1. */
+      mass?: number;
+      /** How far each link gives under load. In m/N. Default: 0; for a blob, enough to wobble. */
+      compliance?: number;
+      /** It tears wherever a link bears more. In N. Default: none. */
+      break_force?: number | false;
+      /** This and the rest are given to each body, as by add. In m/s. Default: [0,0]. */
+      vel?: Vec2Input;
+      /** Its grip. Default: 0.4. */
+      friction?: number;
+      /** Calms it. In 1/s. Default: the world's air_drag. */
+      drag?: number;
+      /** What it is, for masks. Default: 1. */
+      category?: number;
+      /** The categories that it meets. Default: all. */
+      mask?: number;
+      /** Up to 1 KiB that is given back as it came. Default: none. */
+      data?: unknown;
+      /** It goes when this connection closes. Default: false. */
+      temporary?: boolean;
+    };
+    reply: Success & { tick: number; bodies: number[]; links: number[] };
+  };
+  /** Adds a grid of knots, row by row from the top left, joined by rods. */
+  cloth: {
+    fields: SharedFields & {
+      /** Its centre. In m. Default: [0,0]. */
+      pos?: Vec2Input;
+      /** Its width and height. In m. Default: [2,2]. */
+      size?: Vec2Input;
+      /** Knots across. Default: 10. */
+      columns?: number;
+      /** Knots down. Default: 10. */
+      rows?: number;
+      /** Which knots are static: the top row, its two ends, or none. Default: top. */
+      pin?: "top" | "corners" | "none";
+      /** Makes the knots circles, so that they meet dynamic bodies. In m. Default: none: they are particles. */
+      radius?: number;
+      /** Of the whole, shared evenly. In kg. Default: 1. */
+      mass?: number;
+      /** How far each link gives under load. In m/N. Default: 0; for a blob, enough to wobble. */
+      compliance?: number;
+      /** It tears wherever a link bears more. In N. Default: none. */
+      break_force?: number | false;
+      /** This and the rest are given to each body, as by add. In m/s. Default: [0,0]. */
+      vel?: Vec2Input;
+      /** Its grip. Default: 0.4. */
+      friction?: number;
+      /** Calms it. In 1/s. Default: the world's air_drag. */
+      drag?: number;
+      /** What it is, for masks. Default: 1. */
+      category?: number;
+      /** The categories that it meets. Default: all. */
+      mask?: number;
+      /** Up to 1 KiB that is given back as it came. Default: none. */
+      data?: unknown;
+      /** It goes when this connection closes. Default: false. */
+      temporary?: boolean;
+    };
+    reply: Success & { tick: number; bodies: number[]; links: number[] };
+  };
+  /** Adds a ring of beads, counter-clockwise, that keeps its area. */
+  blob: {
+    fields: SharedFields & {
+      /** Its centre. In m. Default: [0,0]. */
+      pos?: Vec2Input;
+      /** To the outside of its beads. In m. Default: 1. */
+      radius?: number;
+      /** How many beads, and links. Default: 24. */
+      segments?: number;
+      /** Of the whole, shared evenly. In kg. Default: 1. */
+      mass?: number;
+      /** How far each link gives under load. In m/N. Default: 0; for a blob, enough to wobble. */
+      compliance?: number;
+      /** It tears wherever a link bears more. In N. Default: none. */
+      break_force?: number | false;
+      /** This and the rest are given to each body, as by add. In m/s. Default: [0,0]. */
+      vel?: Vec2Input;
+      /** Its grip. Default: 0.4. */
+      friction?: number;
+      /** Calms it. In 1/s. Default: the world's air_drag. */
+      drag?: number;
+      /** What it is, for masks. Default: 1. */
+      category?: number;
+      /** The categories that it meets. Default: all. */
+      mask?: number;
+      /** Up to 1 KiB that is given back as it came. Default: none. */
+      data?: unknown;
+      /** It goes when this connection closes. Default: false. */
+      temporary?: boolean;
+    };
+    reply: Success & { tick: number; bodies: number[]; links: number[] };
   };
   /** Gives a body or a link, exactly. */
   get: {
