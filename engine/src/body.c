@@ -91,12 +91,12 @@ void orr_refresh_body(orr_world *world, uint32_t slot) {
         orr_tree_put(&world->tree, slot, ORR_BOX_EMPTY);
         return;
     }
-    const orr_body_def *def = &world->body[slot].def;
+    const orr_body_def *def = &world->def[slot];
     const uint32_t kept = world->flags[slot] & (ORR_BODY_ASLEEP | BODY_LINKED | BODY_EDITED | BODY_HEAPED);
     world->flags[slot] = kept | flags_of(def, world->tally.settings.air_drag) | BODY_REBOXED;
     if (world->flags[slot] & BODY_SHAPED) {
-        orr_measure_frame(world->body[slot].outline, def->radius, def->type == ORR_DYNAMIC);
-        orr_turn_frame(world->body[slot].outline, world->motion[slot].angle);
+        orr_measure_frame(world->outline[slot], def->radius, def->type == ORR_DYNAMIC);
+        orr_turn_frame(world->outline[slot], world->motion[slot].angle);
     }
     refresh_dynamics(world, slot, def);
 
@@ -118,7 +118,8 @@ uint32_t orr_append_slot(orr_world *world, orr_body_id id) {
     world->flags[slot] = 0;
     world->pos[slot] = (orr_pos){0};
     world->motion[slot] = (orr_motion){0};
-    world->body[slot] = (orr_body){orr_body_def_default(), &orr_point_outline};
+    world->def[slot] = orr_body_def_default();
+    world->outline[slot] = &orr_point_outline;
     world->rest[slot] = (orr_rest){0};
     world->velocity[slot].all = world->shift[slot].all = (orr_quad){0};
     world->actor_of[slot] = 0;
@@ -175,17 +176,17 @@ static orr_status accept_def(orr_world *world, const orr_body_def *def, const or
 }
 
 static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def) {
-    orr_body *body = &world->body[slot];
-    body->def = *def;
-    body->def.mass = (float)clampd(mass_of(def), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
-    body->def.density = 1.0f;
-    body->def.points = body->outline->points;
-    body->def.point_count = body->outline->point_count;
+
+    world->def[slot] = *def;
+    world->def[slot].mass = (float)clampd(mass_of(def), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
+    world->def[slot].density = 1.0f;
+    world->def[slot].points = world->outline[slot]->points;
+    world->def[slot].point_count = world->outline[slot]->point_count;
 
     const bool dynamic = def->type == ORR_DYNAMIC;
     const bool turns = !dynamic || (def->shape != ORR_PARTICLE && !def->fixed_rotation);
     world->motion[slot] = (orr_motion){.angle = orr_wrap_angle((double)def->angle)};
-    const orr_figure figure = {body->outline, def->radius, pos_add(def->pos, (orr_pos){0}),
+    const orr_figure figure = {world->outline[slot], def->radius, pos_add(def->pos, (orr_pos){0}),
                                orr_turn_by((double)world->motion[slot].angle)};
     world->pos[slot] = dynamic ? orr_inside_walls(&world->tally.settings.bounds, &figure) : figure.pos;
     if (def->type != ORR_STATIC) {
@@ -208,7 +209,7 @@ orr_status orr_body_add(orr_world *world, const orr_body_def *def, orr_body_id *
 
     *id = ++world->tally.progress.last_body;
     const uint32_t slot = orr_append_slot(world, *id);
-    world->body[slot].outline = orr_take_outline(world, &clean);
+    world->outline[slot] = orr_take_outline(world, &clean);
     world->tally.bodies++;
     write_def(world, slot, &clean);
     return orr_end_change(world);
@@ -218,7 +219,7 @@ orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *de
     if (!world || !def) return ORR_BAD_VALUE;
     const uint32_t slot = orr_slot_of(world, id);
     if (slot == 0) return ORR_NOT_FOUND;
-    *def = world->body[slot].def;
+    *def = world->def[slot];
     def->pos = world->pos[slot];
     def->vel = world->motion[slot].vel;
     def->spin = world->motion[slot].spin;
@@ -258,20 +259,20 @@ orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *de
     ORR_TRY(orr_begin_change(world));
     const uint32_t slot = orr_slot_of(world, id);
     if (slot == 0) return ORR_NOT_FOUND;
-    orr_body *body = &world->body[slot];
-    if (def && def->shape != body->def.shape) return orr_refuse(world, "shape", "cannot change: add a new body");
+
+    if (def && def->shape != world->def[slot].shape) return orr_refuse(world, "shape", "cannot change: add a new body");
     orr_body_def clean;
-    ORR_TRY(accept_def(world, def, body->outline, &clean));
+    ORR_TRY(accept_def(world, def, world->outline[slot], &clean));
     if (clean.type != ORR_DYNAMIC && !orr_tell_grabs_removed(world, slot)) return ORR_NEEDS_ROOM;
     if (!orr_journal_fits(world, 1 + world->events.count)) return ORR_NEEDS_ROOM;
 
-    if (body->def.attraction != 0.0f) orr_wake_all(world);
+    if (world->def[slot].attraction != 0.0f) orr_wake_all(world);
     orr_disturb(world, slot);
     const body_signature before = signature_of(world, slot);
-    const orr_outline *old = body->outline;
+    const orr_outline *old = world->outline[slot];
     const bool reshaped = !orr_outline_matches(old, &clean);
     if (reshaped) {
-        body->outline = orr_take_outline(world, &clean);
+        world->outline[slot] = orr_take_outline(world, &clean);
         orr_retire_outline(world, old);
     }
     if (clean.type != ORR_DYNAMIC) orr_drop_grabs(world, slot);

@@ -40,7 +40,8 @@ static void move_body(orr_world *world, uint32_t from, uint32_t to) {
     MOVE(flags);
     MOVE(pos);
     MOVE(motion);
-    MOVE(body);
+    MOVE(def);
+    MOVE(outline);
     MOVE(rest);
     MOVE(bulk);
     MOVE(surface);
@@ -83,7 +84,7 @@ static void compact_bodies(orr_world *world) {
             move_body(world, slot, kept);
             new_slot[slot] = kept++;
         } else {
-            orr_release_outline(world, world->body[slot].outline);
+            orr_release_outline(world, world->outline[slot]);
         }
     }
     world->slot_count = kept;

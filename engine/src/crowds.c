@@ -11,16 +11,24 @@ static bool owns(const orr_world *world, uint32_t slot, uint32_t other) {
     return radius != other_radius ? radius < other_radius : slot < other;
 }
 
-bool orr_is_crowded(orr_world *world) {
+/// Whether some body has too many dynamic partners: of any size, or only of those that it owns.
+static bool has_too_many(orr_world *world, bool owned) {
     FOR_MOVERS(slot) world->scratch[slot] = 0;
+    uint32_t most = 0;
     for (uint32_t i = 0; i < world->contacts.count; i++) {
         const uint32_t a = world->contacts.at[i].a;
         const uint32_t b = world->contacts.at[i].b;
-        if (!orr_is_dynamic(world, a) || !orr_is_dynamic(world, b)) continue;
+        if ((world->flags[a] | world->flags[b]) & BODY_FIXED) continue;
         if (i > 0 && orr_contact_pair(&world->contacts.at[i - 1]) == orr_pair_key(a, b)) continue;
-        if (++world->scratch[owns(world, a, b) ? a : b] > ORR_CONTACTS_KEPT) return true;
+        const bool a_owns = owned && owns(world, a, b);
+        if (!owned || a_owns) most = maxu(most, ++world->scratch[a]);
+        if (!a_owns) most = maxu(most, ++world->scratch[b]);
     }
-    return false;
+    return most > ORR_CONTACTS_KEPT;
+}
+
+bool orr_is_crowded(orr_world *world) {
+    return has_too_many(world, false) && has_too_many(world, true); // The first is much the cheaper.
 }
 
 typedef struct rival {

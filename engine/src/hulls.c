@@ -66,13 +66,17 @@ static void meet_parts(orr_world *world, const hull_pair *pair, const orr_part *
 
     const uint32_t parts =
         (uint32_t)(host_part - host->outline->parts) << 15 | (uint32_t)(guest_part - guest->outline->parts) << 6;
-    for (uint32_t i = 0; i < manifold.count; i++) {
+    // The point that is solved first is favoured. Were it always on the same side, a tall stack would lean that way.
+    const uint32_t flip =
+        (uint32_t)((world->id[pair->host] + world->id[pair->guest] * 40503u) * 0x9E3779B97F4A7C15u >> 63);
+    for (uint32_t turn = 0; turn < manifold.count; turn++) {
+        const uint32_t i = manifold.count == 2 ? turn ^ flip : turn;
         const double gap = pos_dot(pos_sub(manifold.points[i].on_b, manifold.points[i].on_a), manifold.normal);
         const orr_pos normal = pos_turn(manifold.normal, host->turn);
         const orr_pos on_host = pos_turn(pos_sub(manifold.points[i].on_a, host->outline->frame->centre), host->turn);
         const orr_pos on_guest =
             pos_turn(pos_sub(manifold.points[i].on_b, orr_to_world(guest, guest->outline->frame->centre)), host->turn);
-        const uint32_t feature = parts | manifold.points[i].id;
+        const uint32_t feature = parts | (manifold.points[i].id ^ flip);
         if (pair->host < pair->guest) {
             add_hull_contact(world, pair->host, pair->guest, feature, normal, on_host, on_guest, gap);
         } else {

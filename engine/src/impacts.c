@@ -145,6 +145,11 @@ static void give_impulse(orr_world *world, uint32_t slot, orr_vec2 impulse, orr_
     orr_redirect(world, slot, vec_scale(impulse, bulk->inv_mass), vec_cross(arm, impulse) * bulk->inv_inertia, time);
 }
 
+static void give_impulses(orr_world *world, const orr_impact *impact, orr_arms arms, orr_vec2 impulse) {
+    give_impulse(world, impact->a, vec_scale(impulse, -1.0f), arms.a, impact->time);
+    give_impulse(world, impact->b, impulse, arms.b, impact->time);
+}
+
 /// @return The impulse along the normal.
 static float strike(orr_world *world, const orr_impact *impact, const orr_blow *blow) {
     const uint32_t a = impact->a;
@@ -152,12 +157,11 @@ static float strike(orr_world *world, const orr_impact *impact, const orr_blow *
     const orr_vec2 tangent = vec_perp(impact->normal);
     const float change = blow->rebound > 0.0f ? maxf(blow->speed + blow->rebound, blow->approach) : blow->approach;
     const float push = change * orr_mass_along(world, a, b, blow->arms, impact->normal);
+    give_impulses(world, impact, blow->arms, vec_scale(impact->normal, push));
     const float slip = vec_dot(orr_relative_vel(world, a, b, blow->arms), tangent) + blow->surface.speed;
     const float grip = blow->surface.friction * push;
     const float drag = clampf(-slip * orr_mass_along(world, a, b, blow->arms, tangent), -grip, grip);
-    const orr_vec2 impulse = vec_add(vec_scale(impact->normal, push), vec_scale(tangent, drag));
-    give_impulse(world, a, vec_scale(impulse, -1.0f), blow->arms.a, impact->time);
-    give_impulse(world, b, impulse, blow->arms.b, impact->time);
+    give_impulses(world, impact, blow->arms, vec_scale(tangent, drag));
     return push;
 }
 
@@ -235,8 +239,15 @@ static bool resolve(orr_world *world, const orr_impact *impact) {
     return true;
 }
 
-/// A shape whose contact with the ground is giving way sweeps its core, which the ground never lets through.
-static bool enlist_pressed_shapes(orr_world *world) {
+/// A shape sweeps its core, which the ground never lets through, if it moves or turns too fast for its contacts to be
+/// trusted, or if one with the ground is giving way.
+static bool enlist_shapes(orr_world *world) {
+    FOR_SOME_MOVERS(slot, 0, world->roster.has_shapes ? world->roster.mover_count : 0) {
+        const orr_velocity *velocity = &world->velocity[slot];
+        const float move = (fabsf(velocity->vel.x) + fabsf(velocity->vel.y)) * world->dt;
+        const bool wild = move > 2.0f * world->reach[slot].tolerance || fabsf(velocity->spin) * world->dt > 0.3f;
+        if (wild && (world->flags[slot] & BODY_SHAPED) && !enlist(world, slot)) return false;
+    }
     for (uint32_t i = 0; i < world->footings.count; i++) {
         const orr_contact *contact = &world->contacts.at[world->footings.at[i]];
         const uint32_t slot = orr_is_dynamic(world, contact->b) ? contact->b : contact->a;
@@ -268,7 +279,7 @@ bool orr_resolve_impacts(orr_world *world, uint32_t off_course) {
         }
         if (is_stray(world, slot) && !enlist(world, slot)) return false;
     }
-    if (!enlist_pressed_shapes(world)) return false;
+    if (!enlist_shapes(world)) return false;
     queue_first_impacts(world);
     while (impacts->queue.count > 0 && !world->room.wanting) {
         const orr_impact impact = orr_next_impact(world);

@@ -28,7 +28,8 @@ void orr_journal_body(orr_world *world, uint32_t slot) {
     if (!world->journal.open) return;
     record(world, &(orr_undo){.kind = UNDO_BODY,
                               .index = slot,
-                              .body = world->body[slot],
+                              .def = world->def[slot],
+                              .outline = world->outline[slot],
                               .flags = world->flags[slot],
                               .pos = world->pos[slot],
                               .motion = world->motion[slot],
@@ -65,7 +66,7 @@ orr_status orr_world_commit(orr_world *world) {
     ORR_TRY(close_journal(world));
     while (world->journal.entries.count > 0) {
         const orr_undo *entry = &world->journal.entries.at[--world->journal.entries.count];
-        if (entry->kind == UNDO_BODY && entry->outline_replaced) orr_release_outline(world, entry->body.outline);
+        if (entry->kind == UNDO_BODY && entry->outline_replaced) orr_release_outline(world, entry->outline);
     }
     return ORR_OK;
 }
@@ -75,8 +76,9 @@ static void undo_entry(orr_world *world, const orr_undo *entry) {
     if (entry->kind == UNDO_LINK) world->links.at[index] = entry->link;
     if (entry->kind == UNDO_GRAB) world->grabs.at[index] = entry->grab;
     if (entry->kind != UNDO_BODY) return;
-    if (entry->outline_replaced) orr_release_outline(world, world->body[index].outline);
-    world->body[index] = entry->body;
+    if (entry->outline_replaced) orr_release_outline(world, world->outline[index]);
+    world->def[index] = entry->def;
+    world->outline[index] = entry->outline;
     world->flags[index] = entry->flags;
     world->pos[index] = entry->pos;
     world->motion[index] = entry->motion;
@@ -101,7 +103,7 @@ orr_status orr_world_undo(orr_world *world) {
     for (uint32_t i = 0; i < journal->islands_woken; i++) put_island_back(world, world->scratch[i]);
     while (world->slot_count > journal->slot_count) {
         orr_tree_pop(&world->tree, --world->slot_count);
-        orr_release_outline(world, world->body[world->slot_count].outline);
+        orr_release_outline(world, world->outline[world->slot_count]);
     }
     world->links.count = journal->link_count;
     world->grabs.count = journal->grab_count;

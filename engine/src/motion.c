@@ -6,7 +6,7 @@
 
 /// The velocity that takes a kinematic body to its goal in the ticks that it has left, if no speed limit held.
 static orr_vec2 vel_to_goal(const orr_world *world, uint32_t slot) {
-    const orr_body_def *def = &world->body[slot].def;
+    const orr_body_def *def = &world->def[slot];
     return vec_of(pos_scale(pos_sub(def->goal, world->pos[slot]), 1.0 / ((double)world->dt * def->goal_ticks)));
 }
 
@@ -14,8 +14,7 @@ static orr_vec2 vel_to_goal(const orr_world *world, uint32_t slot) {
 static void predict_unusual(orr_world *world, uint32_t slot) {
     orr_velocity *velocity = &world->velocity[slot];
     const bool dynamic = orr_is_dynamic(world, slot);
-    if (!dynamic && world->body[slot].def.goal_ticks > 0)
-        velocity->vel = vec_limit(vel_to_goal(world, slot), ORR_SPEED_MAX);
+    if (!dynamic && world->def[slot].goal_ticks > 0) velocity->vel = vec_limit(vel_to_goal(world, slot), ORR_SPEED_MAX);
     const orr_figure figure = orr_figure_of(world, slot);
     const bool turns = velocity->spin != 0.0f || world->bulk[slot].inv_inertia > 0.0f;
     const orr_box box =
@@ -77,7 +76,7 @@ static void attract(orr_world *world, float time, float free_time) {
     for (uint32_t i = 0; i < world->roster.attractors.count; i++) {
         const uint32_t source = world->roster.attractors.at[i];
         const orr_pos centre = orr_centre_at(world, source, 0.0f);
-        const double strength = (double)world->body[source].def.attraction;
+        const double strength = (double)world->def[source].attraction;
         const double core = (double)orr_attraction_core(world, source);
         FOR_MOVERS(slot) {
             if (slot == source || !orr_is_dynamic(world, slot)) continue;
@@ -100,17 +99,17 @@ static float slowed(float speed, float by) {
 }
 
 static void damp(orr_world *world, uint32_t slot, float air_decay) {
-    const orr_body_def *def = &world->body[slot].def;
+    const orr_body_def *def = &world->def[slot];
     const float h = world->solver.h;
     orr_velocity *velocity = &world->velocity[slot];
-    float keep = def->drag == ORR_UNSET ? air_decay : (float)orr_decay((double)(def->drag * h));
-    float keep_spin = def->spin_drag == ORR_UNSET ? air_decay : (float)orr_decay((double)(def->spin_drag * h));
-    if (def->ground_friction > 0.0f) {
-        keep *= slowed(vec_length(velocity->vel) * keep, def->ground_friction * h);
-        keep_spin *=
-            slowed(fabsf(velocity->spin) * keep_spin * orr_outer_radius(world, slot), def->ground_friction * h);
-    }
-    velocity->all *= (orr_quad){keep, keep, keep_spin, 1.0f};
+    const float keep = def->drag == ORR_UNSET ? air_decay : (float)orr_decay((double)(def->drag * h));
+    const float keep_spin = def->spin_drag == ORR_UNSET ? air_decay : (float)orr_decay((double)(def->spin_drag * h));
+    // Drag takes nothing of this substep's forces, or it would bear some of a resting weight.
+    const orr_quad gained = world->drive[slot].all * (orr_quad){h, h, h, 0.0f};
+    velocity->all = (velocity->all - gained) * (orr_quad){keep, keep, keep_spin, 1.0f} + gained;
+    if (def->ground_friction == 0.0f) return;
+    velocity->vel = vec_scale(velocity->vel, slowed(vec_length(velocity->vel), def->ground_friction * h));
+    velocity->spin *= slowed(fabsf(velocity->spin) * orr_outer_radius(world, slot), def->ground_friction * h);
 }
 
 static void accelerate_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
@@ -166,7 +165,7 @@ uint32_t orr_integrate_positions(orr_world *world) {
 
 /// Counts a tick of travel, and stops the body exactly at its goal after the last.
 static void travel(orr_world *world, uint32_t slot) {
-    orr_body_def *def = &world->body[slot].def;
+    orr_body_def *def = &world->def[slot];
     const bool held_back = pos_length(pos_sub(def->goal, world->pos[slot])) > 1e-3;
     if (def->goal_ticks == 0 || (def->goal_ticks == 1 && held_back) || --def->goal_ticks > 0) return;
     world->pos[slot] = def->goal;
@@ -185,7 +184,7 @@ static void keep_inside(orr_world *world, uint32_t slot) {
 
 /// A shape has turned about its centre of mass, which swings its origin round.
 static void turn_about_centre(orr_world *world, uint32_t slot) {
-    const orr_outline *outline = world->body[slot].outline;
+    const orr_outline *outline = world->outline[slot];
     const orr_pos before = outline->frame->arm;
     orr_turn_frame(outline, world->motion[slot].angle);
     const orr_pos pos = pos_add(world->pos[slot], pos_sub(before, outline->frame->arm));

@@ -129,10 +129,10 @@ static orr_box grow_tree(builder *build, uint32_t first, uint32_t count) {
 orr_outline *orr_outline_build(void *block, size_t bytes, const orr_body_def *def) {
     orr_outline *outline = block;
     const uint32_t leaves = leaves_at_most(def);
-    orr_part *parts = (orr_part *)block + sizeof(orr_outline) / sizeof(orr_part) + 1;
+    orr_frame *frame = (orr_frame *)(outline + 1);
+    orr_part *parts = (orr_part *)block + (sizeof *outline + sizeof *frame) / sizeof(orr_part) + 1;
     orr_corner *corners = (orr_corner *)(parts + 2 * (size_t)leaves);
-    orr_frame *frame = (orr_frame *)(corners + corners_at_most(def));
-    orr_vec2 *points = (orr_vec2 *)(frame + 1);
+    orr_vec2 *points = (orr_vec2 *)(corners + corners_at_most(def));
     *outline = (orr_outline){
         .frame = frame, .parts = parts, .corners = corners, .point_count = points_in(def), .bytes = bytes};
     for (uint32_t i = 0; i < outline->point_count; i++) points[i] = vec_add(def->points[i], (orr_vec2){0});

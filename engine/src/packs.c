@@ -86,16 +86,19 @@ static bool is_hull_contact(const orr_world *world, const orr_contact *contact) 
     return (world->flags[contact->b] & BODY_SHAPED) && (contact->a == 0 || (world->flags[contact->a] & BODY_SHAPED));
 }
 
+static float rolling_radius(const orr_world *world, const orr_contact *contact) {
+    const orr_pairing pair = orr_pair_up(world, contact->a, contact->b);
+    if (pair.ball == pair.ground) return 0.0f;
+    return world->flags[pair.other] & BODY_SHAPED ? pair.radius : pair.size;
+}
+
 /// `surface` is that of the contact before, which may be of the same two bodies.
 static void prepare_levered(orr_world *world, uint32_t index, uint32_t *points, orr_surface *surface) {
     const orr_contact *contact = &world->contacts.at[index];
     const bool hull = is_hull_contact(world, contact);
     if (index == 0 || orr_contact_pair(contact) != orr_contact_pair(contact - 1)) {
-        const orr_pairing pair = orr_pair_up(world, contact->a, contact->b);
-        *surface = orr_mix_surfaces(world, &pair);
-        const bool rolls = !(world->flags[pair.ball] & BODY_SHAPED) && pair.ball != pair.ground;
-        surface->rolling_resistance *=
-            rolls ? (world->flags[pair.other] & BODY_SHAPED ? pair.radius : pair.size) : 0.0f;
+        *surface = orr_mix_surfaces(world, contact->a, contact->b);
+        surface->rolling_resistance *= hull ? 0.0f : rolling_radius(world, contact);
     }
     orr_pack *pack = orr_pack_of(world, contact);
     const uint32_t lane = contact->lane % 8;
@@ -103,6 +106,7 @@ static void prepare_levered(orr_world *world, uint32_t index, uint32_t *points, 
     pack->bounce_speed[lane] = surface->restitution > 0.0f && !hull ? world->solver.bounce_threshold : ORR_NEVER;
     pack->roll_arm[lane] = surface->rolling_resistance;
     pack->belt[lane] = surface->speed;
+    pack->is_hull[lane] = hull;
     if (!hull) {
         world->levered.at[world->levered.count++] = index;
         return;
@@ -176,7 +180,9 @@ void orr_run_packs(orr_world *world, int pass) {
         done = world->colour_end[colour];
     }
     world->kernel->round[pass](&world->solver, done, world->round_packs);
-    world->kernel->levered[pass](&world->solver, world->round_packs, world->pack_count);
+    for (int round = pass == ORR_SOLVE && world->touch_points.count > 0 ? 2 : 1; round > 0; round--) {
+        world->kernel->levered[pass](&world->solver, world->round_packs, world->pack_count);
+    }
 }
 
 bool orr_pack_contacts(orr_world *world, orr_pack *few_packs) {

@@ -4,11 +4,10 @@ static float decided(float by_ground, float by_ball) {
     return by_ground == ORR_UNSET ? by_ball : by_ground;
 }
 
-orr_surface orr_mix_surfaces(const orr_world *world, const orr_pairing *pair) {
-    const bool ball_is_ground = pair->ground == pair->ball;
-    const orr_surface *ball = &world->surface[ball_is_ground ? pair->other : pair->ball];
-    const orr_surface *other = &world->surface[ball_is_ground ? pair->ball : pair->other];
-    if (pair->ground == ORR_NO_GROUND) {
+orr_surface orr_mix_surfaces(const orr_world *world, uint32_t a, uint32_t b) {
+    const orr_surface *ball = &world->surface[orr_is_dynamic(world, b) ? b : a];
+    const orr_surface *other = &world->surface[orr_is_dynamic(world, b) ? a : b];
+    if (orr_is_dynamic(world, a) && orr_is_dynamic(world, b)) {
         return (orr_surface){maxf(ball->restitution, other->restitution), sqrtf(ball->friction * other->friction),
                              maxf(ball->rolling_resistance, other->rolling_resistance), ball->speed + other->speed};
     }
@@ -17,13 +16,12 @@ orr_surface orr_mix_surfaces(const orr_world *world, const orr_pairing *pair) {
 }
 
 static bool is_one_way(const orr_world *world, uint32_t slot) {
-    return (world->flags[slot] & BODY_ODD) && !vec_is_zero(world->body[slot].def.one_way);
+    return (world->flags[slot] & BODY_ODD) && !vec_is_zero(world->def[slot].one_way);
 }
 
 static bool faces_away(const orr_world *world, uint32_t slot, orr_vec2 outward) {
     if (!is_one_way(world, slot)) return false;
-    const orr_pos solid_side =
-        pos_turn(pos_of(world->body[slot].def.one_way), orr_turn_by(orr_angle_at(world, slot, 0.0f)));
+    const orr_pos solid_side = pos_turn(pos_of(world->def[slot].one_way), orr_turn_by(orr_angle_at(world, slot, 0.0f)));
     return pos_dot(solid_side, pos_of(outward)) < 0.1 * pos_length(solid_side);
 }
 

@@ -67,7 +67,7 @@ static inline float orr_mass_along(const orr_world *world, uint32_t a, uint32_t 
 }
 
 /// What two surfaces are like together. `speed` is the slip that conveyors add.
-orr_surface orr_mix_surfaces(const orr_world *world, const orr_pairing *pair);
+orr_surface orr_mix_surfaces(const orr_world *world, uint32_t a, uint32_t b);
 
 /// Whether a one-way body lets the pair through, for a normal from a to b.
 bool orr_passes_one_way(const orr_world *world, uint32_t a, uint32_t b, orr_vec2 normal);
@@ -79,7 +79,7 @@ static inline float orr_one_way_depth(const orr_pairing *pair) {
 
 static inline bool orr_has_one_way(const orr_world *world, uint32_t a, uint32_t b) {
     if (a == 0 || !((world->flags[a] | world->flags[b]) & BODY_ODD)) return false;
-    return !vec_is_zero(world->body[a].def.one_way) || !vec_is_zero(world->body[b].def.one_way);
+    return !vec_is_zero(world->def[a].one_way) || !vec_is_zero(world->def[b].one_way);
 }
 
 /// Writes where a levered contact is into its lane, as the bodies stand.

@@ -10,7 +10,7 @@ void orr_ready_tree(orr_world *world) {
 }
 
 static bool is_in_mask(const orr_world *world, uint32_t slot, uint32_t mask) {
-    return (mask & (world->flags[slot] & BODY_FILTERED ? world->body[slot].def.category : 1)) != 0;
+    return (mask & (world->flags[slot] & BODY_FILTERED ? world->def[slot].category : 1)) != 0;
 }
 
 typedef struct search {

@@ -20,10 +20,11 @@ void orr_note_approaches(orr_world *world) {
     FOR_BOUNCY(contact, point) {
         const orr_pack *pack = orr_pack_of(world, contact);
         const float approach = -parting_at(world, contact, point);
-        const bool loaded = approach * pack->normal_mass[contact->lane % 8] < pack->push[contact->lane % 8];
-        const orr_pairing pair = orr_pair_up(world, contact->a, contact->b);
+        const bool loaded = approach * orr_mass_along(world, contact->a, contact->b, point->arms, point->normal) <
+                            pack->push[contact->lane % 8];
+
         const bool bounces = approach > world->solver.bounce_threshold && !loaded;
-        point->rebound = bounces ? approach * orr_mix_surfaces(world, &pair).restitution : 0.0f;
+        point->rebound = bounces ? approach * orr_mix_surfaces(world, contact->a, contact->b).restitution : 0.0f;
     }
 }
 

@@ -47,8 +47,8 @@ static orr_status get_header(orr_world *world, const header_record *header) {
 }
 
 /// Builds the outline from points that are copied out first, since the bytes may be unaligned.
-static orr_status get_outline(orr_stream *stream, orr_world *world, orr_body *body) {
-    orr_body_def def = body->def;
+static orr_status get_outline(orr_stream *stream, orr_world *world, uint32_t slot) {
+    orr_body_def def = world->def[slot];
     const size_t bytes = def.point_count * sizeof *def.points;
     REQUIRE(def.point_count <= ORR_CHAIN_MAX && stream->used + bytes <= stream->size);
     MAKE_ROOM(ORR_FITS(world, world->order, def.point_count));
@@ -56,9 +56,9 @@ static orr_status get_outline(orr_stream *stream, orr_world *world, orr_body *bo
     def.points = (const orr_vec2 *)world->order.at;
     REQUIRE(!orr_outline_fault(&def));
     MAKE_ROOM(orr_fits_outline(world, &def));
-    body->outline = orr_take_outline(world, &def);
-    body->def.points = body->outline->points;
-    REQUIRE(def.point_count == body->outline->point_count);
+    world->outline[slot] = orr_take_outline(world, &def);
+    world->def[slot].points = world->outline[slot]->points;
+    REQUIRE(def.point_count == world->outline[slot]->point_count);
     return ORR_OK;
 }
 
@@ -91,8 +91,8 @@ static orr_status get_bodies(orr_stream *stream, orr_world *world, uint32_t coun
 
         orr_append_slot(world, record.id);
         world->tally.bodies++;
-        world->body[slot].def = def;
-        if (def.point_count > 0 || orr_outline_bytes(&def) > 0) ORR_TRY(get_outline(stream, world, &world->body[slot]));
+        world->def[slot] = def;
+        if (def.point_count > 0 || orr_outline_bytes(&def) > 0) ORR_TRY(get_outline(stream, world, slot));
         world->flags[slot] = (asleep ? ORR_BODY_ASLEEP : 0) | (record.flags & RECORD_HEAPED ? BODY_HEAPED : 0);
         world->pos[slot] = record.pos;
         world->motion[slot] = record.motion;

@@ -204,7 +204,7 @@ static void prefetch(const void *start, size_t size) {
 void orr_prefetch(const orr_world *world) {
     if (world->slot_count > 128) return;
     prefetch(world, sizeof *world);
-    prefetch(world->flags, (size_t)((const char *)world->body - (const char *)world->flags));
+    prefetch(world->flags, (size_t)((const char *)world->def - (const char *)world->flags));
     prefetch(world->bulk, (size_t)((const char *)world->wide_scratch - (const char *)world->bulk));
     prefetch(world->tree.nodes, (size_t)((const char *)world->tree.seekers - (const char *)world->tree.nodes));
     prefetch(world->neighbours.pairs.at, world->neighbours.pairs.count * sizeof(uint64_t));
@@ -214,7 +214,7 @@ void orr_prefetch(const orr_world *world) {
 
 void orr_release_all(orr_world *world) {
     orr_room *room = &world->room;
-    for (uint32_t slot = 0; slot < world->slot_count; slot++) orr_release_outline(world, world->body[slot].outline);
+    for (uint32_t slot = 0; slot < world->slot_count; slot++) orr_release_outline(world, world->outline[slot]);
     for (size_t row = 0; row < ARRAY_COUNT; row++) {
         give_back(room, array_at(world, row)->at, array_at(world, row)->room * arrays[row].element);
     }

@@ -24,8 +24,8 @@ static void rouse_the_pulled(orr_world *world) {
 static bool list_bodies(orr_world *world) {
     orr_roster *roster = &world->roster;
     roster->mover_count = roster->attractors.count = roster->sensors.count = 0;
-    roster->has_ground = roster->has_drag = roster->has_speed_limits = roster->has_rolling = roster->may_have_heaps =
-        false;
+    roster->has_ground = roster->has_shapes = roster->has_drag = roster->has_speed_limits = roster->has_rolling =
+        roster->may_have_heaps = false;
     roster->slack = 0.0f;
     float lightest = INFINITY;
     float heaviest = 0.0f;
@@ -48,6 +48,7 @@ static bool list_bodies(orr_world *world) {
         if (flags & BODY_DAMPED) roster->has_drag = true;
         if (flags & BODY_HEAPED) roster->may_have_heaps = true;
         if (flags & (BODY_FIXED | BODY_PARTICLE)) continue;
+        if (flags & BODY_SHAPED) roster->has_shapes = true;
         roster->slack = maxf(roster->slack, minf(0.4f * orr_inner_radius(world, slot), ORR_SLACK_MAX));
         lightest = minf(lightest, world->bulk[slot].mass);
         heaviest = maxf(heaviest, world->bulk[slot].mass);

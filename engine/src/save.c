@@ -60,7 +60,7 @@ static void put_bodies(orr_stream *stream, const orr_world *world, const uint64_
     traits_record last = {0};
     for (uint32_t slot = 1; slot < world->slot_count; slot++) {
         if (orr_is_gone(world, slot)) continue;
-        const orr_body_def *def = &world->body[slot].def;
+        const orr_body_def *def = &world->def[slot];
         traits_record traits;
         ORR_TRAITS(GET_TRAIT)
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant.

@@ -2,15 +2,19 @@
 
 #include "check.h"
 
-#define CONTACT_HERTZ 60.0f
-#define CONTACT_DAMPING 10.0f
+/// A spring that makes `turns` of a cycle in a substep at most.
+static orr_softness soften(float hertz, float damping, float turns, float h) {
+    const float omega = 2.0f * (float)ORR_PI * minf(hertz, turns / h);
+    const float lag = 2.0f * damping + h * omega;
+    const float firmness = h * omega * lag;
+    return (orr_softness){omega / lag, firmness / (1.0f + firmness), 1.0f / (1.0f + firmness)};
+}
 
+// Stiffer contacts than these jitter. A column of boxes buckles at the stiffness of balls, so hulls are stiffer, and
+// are solved twice to make up for it.
 static void tune_solver(orr_world *world) {
     const orr_settings *settings = &world->tally.settings;
     const float h = world->dt / (float)settings->substeps;
-    const float omega = 2.0f * (float)ORR_PI * minf(CONTACT_HERTZ, 0.25f / h);
-    const float lag = 2.0f * CONTACT_DAMPING + h * omega;
-    const float firmness = h * omega * lag;
     const bool given = settings->bounce_threshold != ORR_UNSET;
     const float threshold = given ? settings->bounce_threshold : 0.02f * vec_length(settings->gravity);
     world->solver = (orr_solver){.pos = world->pos,
@@ -28,9 +32,8 @@ static void tune_solver(orr_world *world) {
                                  .h = h,
                                  .inv_h = 1.0f / h,
                                  .bounce_threshold = maxf(threshold, 1e-4f),
-                                 .bias_rate = omega / lag,
-                                 .mass_scale = firmness / (1.0f + firmness),
-                                 .impulse_scale = 1.0f / (1.0f + firmness)};
+                                 .ball = soften(60.0f, 10.0f, 0.25f, h),
+                                 .hull = soften(80.0f, 3.0f, 1.0f / 3, h)};
 }
 
 static bool run_substep(orr_world *world) {

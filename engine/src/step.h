@@ -68,8 +68,8 @@ enum { ORR_CONTACTS_KEPT = 12 };
 bool orr_bodies_meet(const orr_world *world, uint32_t a, uint32_t b);
 
 static inline bool orr_filters_agree(const orr_world *world, uint32_t a, uint32_t b) {
-    const orr_body_def *one = &world->body[a].def;
-    const orr_body_def *other = &world->body[b].def;
+    const orr_body_def *one = &world->def[a];
+    const orr_body_def *other = &world->def[b];
     return (one->category & other->mask) != 0 && (other->category & one->mask) != 0;
 }
 

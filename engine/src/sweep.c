@@ -7,7 +7,7 @@ orr_blow orr_judge_blow(const orr_world *world, const orr_pairing *pair, const o
     const uint32_t a = impact->a;
     const uint32_t b = impact->b;
     const float h = world->solver.h;
-    orr_blow blow = {orr_arms_at(world, pair, impact->normal, impact->time), orr_mix_surfaces(world, pair), 0, 0, 0};
+    orr_blow blow = {orr_arms_at(world, pair, impact->normal, impact->time), orr_mix_surfaces(world, a, b), 0, 0, 0};
     blow.approach = -vec_dot(orr_relative_vel(world, a, b, blow.arms), impact->normal);
 
     // A substep's path is the chord of a parabola, and has the parabola's velocity halfway through.

@@ -20,8 +20,8 @@ static void mark_burdened(orr_world *world) {
 /// A soft contact is only as stiff as its lighter body allows, so a heavy load sinks into it. Those of a burdened
 /// body slowly learn the overlap that their load causes, and push it out in advance.
 static void learn_sags(orr_world *world) {
-    const orr_solver *solver = &world->solver;
-    const float give = solver->impulse_scale / (solver->mass_scale * solver->bias_rate);
+    const orr_softness *soft = &world->solver.ball;
+    const float give = soft->impulse_scale / (soft->mass_scale * soft->bias_rate);
     mark_burdened(world);
     for (uint32_t i = 0; i < world->contacts.count; i++) {
         orr_contact *contact = &world->contacts.at[i];

@@ -35,12 +35,6 @@ enum {
 
 enum { ORR_PARTS_MAX = 32, ORR_COLOURS = 32, ORR_JOINT_ROWS = 5 };
 
-/// What a body is, apart from how it moves: the `pos`, `vel`, `angle` and `spin` of `def` are not kept up.
-typedef struct orr_body {
-    orr_body_def def;
-    const orr_outline *outline;
-} orr_body;
-
 typedef struct orr_rest {
     float still;   ///< s for which it has been slow.
     float gaining; ///< s for which it has been speeding up.
@@ -56,14 +50,16 @@ typedef union orr_drive {
     };
 } orr_drive;
 
-/// The arrays by slot: first the state, then what follows from it, then what a tick works in.
+/// The arrays by slot: first the state, then what follows from it, then what a tick works in. The `pos`, `vel`, `angle`
+/// and `spin` of a `def` are not kept up.
 #define ORR_BODY_COLUMNS(X)                                                                                            \
     X(orr_body_id, id)                                                                                                 \
     X(uint32_t, flags)                                                                                                 \
     X(orr_pos, pos)                                                                                                    \
     X(orr_motion, motion)                                                                                              \
-    X(orr_body, body)                                                                                                  \
+    X(orr_body_def, def)                                                                                               \
     X(orr_rest, rest)                                                                                                  \
+    X(const orr_outline *, outline)                                                                                    \
     X(orr_bulk, bulk)                                                                                                  \
     X(orr_surface, surface)                                                                                            \
     X(orr_drive, drive)                                                                                                \
@@ -120,7 +116,7 @@ typedef struct orr_roster {
     bool stale;
     uint32_t mover_count; ///< The length of `movers`: the slots of awake bodies, in order.
     bool has_ground;      ///< Whether a particle has anything to meet but walls.
-    bool has_unequal_masses, has_drag, has_speed_limits, has_rolling;
+    bool has_unequal_masses, has_shapes, has_drag, has_speed_limits, has_rolling;
     bool attractor_moves;
     bool has_brittle_links;
     bool may_have_heaps;
@@ -257,7 +253,8 @@ typedef struct orr_undo {
     uint32_t index;
     union {
         struct {
-            orr_body body;
+            orr_body_def def;
+            const orr_outline *outline;
             uint32_t flags;
             orr_pos pos;
             orr_motion motion;
@@ -344,7 +341,7 @@ static inline bool orr_is_asleep(const orr_world *world, uint32_t slot) {
 }
 
 static inline const orr_frame *orr_frame_of(const orr_world *world, uint32_t slot) {
-    return world->flags[slot] & BODY_SHAPED ? world->body[slot].outline->frame : orr_point_outline.frame;
+    return world->flags[slot] & BODY_SHAPED ? world->outline[slot]->frame : orr_point_outline.frame;
 }
 
 /// The radius of a circle about the centre of mass that holds the body.
@@ -364,7 +361,7 @@ static inline orr_pos orr_centre_of(const orr_world *world, uint32_t slot) {
 
 /// A body's shape where it stands between ticks.
 static inline orr_figure orr_figure_of(const orr_world *world, uint32_t slot) {
-    const orr_outline *outline = world->flags[slot] & BODY_SHAPED ? world->body[slot].outline : &orr_point_outline;
+    const orr_outline *outline = world->flags[slot] & BODY_SHAPED ? world->outline[slot] : &orr_point_outline;
     return (orr_figure){outline, world->bulk[slot].radius, world->pos[slot], outline->frame->turn};
 }
 
@@ -378,7 +375,7 @@ static inline bool orr_is_awake(const orr_world *world, uint32_t slot) {
     if (flags & (ORR_BODY_GONE | ORR_BODY_STATIC | ORR_BODY_ASLEEP)) return false;
     if (!(flags & ORR_BODY_KINEMATIC)) return true;
     const orr_motion *motion = &world->motion[slot];
-    return !vec_is_zero(motion->vel) || motion->spin != 0.0f || world->body[slot].def.goal_ticks > 0;
+    return !vec_is_zero(motion->vel) || motion->spin != 0.0f || world->def[slot].goal_ticks > 0;
 }
 
 static inline uint64_t orr_pair_key(uint32_t a, uint32_t b) {

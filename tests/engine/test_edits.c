@@ -1,7 +1,7 @@
 // An edited body behaves like one that was created that way.
 #include "support/random_world.h"
 
-enum { SHELF = 1, ON_SHELF, ON_FLOOR, ON_TOP, PEG, HANGING, HELD, BODIES = HELD };
+enum { SHELF = 1, ON_SHELF, ON_FLOOR, ON_TOP, PEG, HANGING, HELD, CRATE, BODIES = CRATE };
 
 static orr_world *furnished_world(void) {
     orr_world *world = open_world();
@@ -15,6 +15,7 @@ static orr_world *furnished_world(void) {
     must_add(world, peg);
     must_add(world, ball(6, 4, 0.3, 1));
     must_add(world, ball(2, 6, 0.3, 1));
+    must_add(world, crate(6, 0.25, 1, 0.5, 3));
     must_link(world, link_def(ORR_ROD, PEG, HANGING));
     must_grab(world, HELD, (orr_pos){2, 6});
     return world;
@@ -62,10 +63,8 @@ static void every_edit_of_a_sleeping_touching_linked_or_held_body_is_like_creati
         orr_body_def def = body_of(world, id);
         random_edit(&source, kind, &def);
         if (round >= 2 * edit_kinds * BODIES) def.vel.x += 0.5f, def.spin += 1; // So that materials and inertia tell.
-        orr_status status;
-        ORR_WITH_ROOM(status, world, orr_body_set(world, id, &def));
-        if (status == ORR_BAD_VALUE && def.type == ORR_DYNAMIC && id == SHELF) continue;
-        assert_int_equal(status, ORR_OK);
+        must(world, orr_body_set(world, id, &def));
+
         orr_world *created = created_like(world);
         run_ticks(world, 15);
         run_ticks(created, 15);

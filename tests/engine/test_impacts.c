@@ -190,17 +190,6 @@ static void ball_that_misses_by_a_centimetre_flies_on_untouched(void **state) {
     }
 }
 
-static void lay_tiles(orr_world *world, int kind, double width) {
-    enum { TILES = 60 };
-    orr_vec2 points[TILES + 1];
-    for (int i = 0; i <= TILES; i++) points[i] = (orr_vec2){(float)(i * width), 0};
-    if (kind == 0) must_add(world, static_points(ORR_CHAIN, points, TILES + 1));
-    for (int i = 0; i < TILES && kind > 0; i++) {
-        must_add(world,
-                 kind == 1 ? static_points(ORR_SEGMENT, points + i, 2) : static_box((i + 0.5) * width, -0.5, width, 1));
-    }
-}
-
 static void ball_sliding_over_tiles_feels_no_seam(void **state) {
     const double speeds[] = {0.5, 3, 10, 30, 100, 1000};
     for (size_t i = 0; i < 3 * COUNT(speeds); i++) {

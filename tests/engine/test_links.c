@@ -2,26 +2,6 @@
 #include "generated.h"
 #include "support/worlds.h"
 
-/// Times the zero crossings of a signal, and notes its peaks between them.
-typedef struct crossings {
-    double last, first_time, last_time;
-    double peaks[3];
-    int count;
-} crossings;
-
-static void observe(crossings *seen, double value, double time, double dt) {
-    if (seen->count < 3) seen->peaks[seen->count] = fmax(seen->peaks[seen->count], fabs(value));
-    if (seen->last * value < 0) {
-        seen->last_time = time - dt * value / (value - seen->last);
-        if (seen->count++ == 0) seen->first_time = seen->last_time;
-    }
-    seen->last = value;
-}
-
-static double period_of(const crossings *seen) {
-    return 2 * (seen->last_time - seen->first_time) / (seen->count - 1);
-}
-
 // Successive half swings shrink by exp(-pi z / sqrt(1 - z^2)).
 static void spring_rings_and_decays_as_given_whatever_the_masses(void **state) {
     const double frequencies[] = {0.5, 2, 5};

@@ -68,10 +68,11 @@ static void state_stays_finite_at_the_ends_of_every_range(void **state) {
 static void scatter_balls(orr_world *world, dice *source, int count) {
     for (int i = 0; i < count; i++) {
         const orr_body_def def = random_ball(source);
-        const orr_query room = {.mask = UINT32_MAX, .pos = def.pos, .radius = def.radius + 0.002f};
+        const orr_query room = {
+            .mask = UINT32_MAX, .pos = def.pos, .radius = def.radius + (def.shape > ORR_PARTICLE ? 1.12f : 0.002f)};
         uint32_t found = 0;
         assert_int_equal(orr_world_query(world, &room, NULL, 0, &found), ORR_OK);
-        if (found == 0 && fmax(fabs(def.pos.x - 4), fabs(def.pos.y - 4)) < 3.5) must_add(world, def);
+        if (found == 0 && fmax(fabs(def.pos.x - 4), fabs(def.pos.y - 4)) < 3.99 - room.radius) must_add(world, def);
     }
 }
 
@@ -122,7 +123,7 @@ static void momentum_is_kept_in_free_space(void **state) {
     }
 }
 
-enum { IDS = 256 };
+enum { IDS = 512 };
 
 /// Follows the events of one step in a table of who touches, or is in, whom.
 static int follow_events(const orr_world *world, signed char (*touching)[IDS], signed char (*inside)[IDS]) {

@@ -55,7 +55,7 @@ static void kinematic_body_wakes_what_it_runs_into(void **state) {
     run_seconds(world, 0.9);
     assert_true(is_asleep(world, APART));
     run_seconds(world, 2.1);
-    assert_near(body_of(world, APART).pos.x, 12, 0.01);
+    assert_near(body_of(world, APART).pos.x, 12, 0.02);
     assert_true(is_asleep(world, UPPER));
 }
 

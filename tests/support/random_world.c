@@ -48,9 +48,10 @@ orr_body_def random_ground(dice *source) {
 
 orr_body_def random_ball(dice *source) {
     orr_body_def def = orr_body_def_default();
-    if (chance(source, 10)) def.shape = ORR_PARTICLE;
+    if (chance(source, 3)) def.shape = (orr_shape)(ORR_PARTICLE + roll_below(source, 4));
     def.pos = random_pos(source);
     random_size(source, &def);
+    def.angle = (float)roll(source, -3, 3);
     def.mass = (float)roll_scale(source, 0.1, 100);
     def.vel = random_vec(source, chance(source, 10) ? 60 : 3);
     if (chance(source, 2)) def.restitution = chance(source, 4) ? 1 : (float)roll(source, 0, 1);
@@ -103,16 +104,50 @@ static orr_body_id any_body(const orr_world *world, dice *source) {
         assert_true(status == ORR_OK || status == ORR_NOT_FOUND || status == ORR_BAD_VALUE);                           \
     } while (0)
 
+static void drive_joint(dice *source, orr_link_def *def) {
+    def->axis = random_vec(source, 1);
+    def->limited = chance(source, 2);
+    def->lower = (float)roll(source, -1, 0);
+    def->upper = (float)roll(source, 0, 1);
+    def->motor_speed = (float)roll(source, -2, 2);
+    def->max_motor_force = chance(source, 2) ? 20 : 0;
+}
+
 static void add_link(orr_world *world, dice *source) {
-    orr_link_def def = link_def((orr_link_kind)roll_below(source, ORR_SPRING + 1), 0, 0);
+    orr_link_def def = link_def((orr_link_kind)roll_below(source, ORR_WHEEL + 1), 0, 0);
     def.a = any_body(world, source);
     def.b = chance(source, 5) ? 0 : any_body(world, source);
     def.anchor = random_pos(source);
     def.collide = chance(source, 2);
     if (chance(source, 4)) def.compliance = 1e-3f;
     if (chance(source, 4)) def.break_force = 300;
+    if (def.kind > ORR_SPRING) orr_link_pin(world, &def, def.anchor);
+    if (def.kind <= ORR_SPRING && chance(source, 3)) def.at_a = random_vec(source, 0.2);
+    if (def.kind > ORR_SPRING && def.kind != ORR_WELD) drive_joint(source, &def);
     orr_link_id id;
     attempt(world, orr_link_add(world, &def, &id));
+}
+
+static void edit_link(orr_world *world, dice *source, orr_link_id id) {
+    orr_link_def def;
+    if (orr_link_get(world, id, &def, NULL, NULL) != ORR_OK) return;
+    def.length = (float)roll(source, 0, 3);
+    if (def.kind > ORR_SPRING) drive_joint(source, &def);
+    attempt(world, orr_link_set(world, id, &def));
+}
+
+static void add_blob(orr_world *world, dice *source) {
+    static const orr_vec2 corners[] = {{0.3f, 0}, {0, 0.3f}, {-0.3f, 0}, {0, -0.3f}};
+    const orr_pos at = random_pos(source);
+    const orr_body_id first = orr_world_progress(world).last_body + 1;
+    for (size_t i = 0; i < COUNT(corners); i++)
+        must_add(world, ball(at.x + corners[i].x, at.y + corners[i].y, 0.1, 0.5));
+    for (size_t i = 0; i < COUNT(corners); i++) {
+        orr_link_def def = link_def(ORR_ROD, first + i, first + (i + 1) % COUNT(corners));
+        def.compliance = 1e-3f;
+        def.area = 0.045f;
+        must_link(world, def);
+    }
 }
 
 void fill_at_random(orr_world *world, dice *source, int balls) {
@@ -158,7 +193,11 @@ void random_command(orr_world *world, dice *source) {
     const orr_vec2 impulse = random_vec(source, 5);
     const orr_link_id link =
         orr_link_next(world, roll_below(source, 1 + (uint32_t)orr_world_progress(world).last_link));
-    switch (roll_below(source, 14)) {
+    switch (roll_below(source, 16)) {
+    case 14: edit_link(world, source, link); break;
+    case 15:
+        if (chance(source, 4)) add_blob(world, source);
+        break;
     case 0:
     case 1: must_add(world, random_ball(source)); break;
     case 2: must_add(world, random_ground(source)); break;

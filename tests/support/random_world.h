@@ -8,6 +8,7 @@ enum { ROOM_SIDE = 8 }; ///< m. Random bodies are in a square of this side, from
 
 /// Of any shape. Its points are valid until the next call.
 orr_body_def random_ground(dice *source);
+/// Dynamic: a circle, or now and then any other shape that can be.
 orr_body_def random_ball(dice *source);
 
 /// The number of ways in which random_edit can change a def.

@@ -124,6 +124,13 @@ orr_body_def static_box(double x, double y, double width, double height) {
     return def;
 }
 
+orr_body_def crate(double x, double y, double width, double height, double mass) {
+    orr_body_def def = static_box(x, y, width, height);
+    def.type = ORR_DYNAMIC;
+    def.mass = (float)mass;
+    return def;
+}
+
 orr_body_def moving(orr_body_def def, double vx, double vy) {
     def.vel = (orr_vec2){(float)vx, (float)vy};
     if (def.type == ORR_STATIC) def.type = ORR_KINEMATIC;
@@ -230,4 +237,28 @@ double roll_scale(dice *source, double low, double high) {
 
 uint32_t roll_below(dice *source, uint32_t count) {
     return (uint32_t)roll(source, 0, count);
+}
+
+void observe(crossings *seen, double value, double time, double dt) {
+    if (seen->count < 3) seen->peaks[seen->count] = fmax(seen->peaks[seen->count], fabs(value));
+    if (seen->last * value < 0) {
+        seen->last_time = time - dt * value / (value - seen->last);
+        if (seen->count++ == 0) seen->first_time = seen->last_time;
+    }
+    seen->last = value;
+}
+
+double period_of(const crossings *seen) {
+    return 2 * (seen->last_time - seen->first_time) / (seen->count - 1);
+}
+
+void lay_tiles(orr_world *world, int kind, double width) {
+    enum { TILES = 60 };
+    orr_vec2 points[TILES + 1];
+    for (int i = 0; i <= TILES; i++) points[i] = (orr_vec2){(float)(i * width), 0};
+    if (kind == 0) must_add(world, static_points(ORR_CHAIN, points, TILES + 1));
+    for (int i = 0; i < TILES && kind > 0; i++) {
+        must_add(world,
+                 kind == 1 ? static_points(ORR_SEGMENT, points + i, 2) : static_box((i + 0.5) * width, -0.5, width, 1));
+    }
 }

@@ -68,6 +68,7 @@ orr_body_def ball(double x, double y, double radius, double mass);
 /// The same with restitution 1 and no friction.
 orr_body_def elastic_ball(double x, double y, double radius, double mass);
 orr_body_def particle(double x, double y, double mass);
+orr_body_def crate(double x, double y, double width, double height, double mass);
 orr_body_def static_box(double x, double y, double width, double height);
 orr_body_def static_points(orr_shape shape, const orr_vec2 *points, uint32_t count);
 orr_body_def moving(orr_body_def def, double vx, double vy);
@@ -88,6 +89,19 @@ double energy_of(const orr_world *world);
 
 /// How many of the last call's events are of a kind, and the last of them.
 int count_events(const orr_world *world, orr_event_kind kind, orr_event *last);
+
+/// Times the zero crossings of a signal, and notes its peaks between them.
+typedef struct crossings {
+    double last, first_time, last_time;
+    double peaks[3];
+    int count;
+} crossings;
+
+void observe(crossings *seen, double value, double time, double dt);
+double period_of(const crossings *seen);
+
+/// A floor of 60 tiles from the origin to the right: one chain for `kind` 0, segments for 1, boxes for 2.
+void lay_tiles(orr_world *world, int kind, double width);
 
 /// The ends and the middle of the ranges that the laws hold over.
 extern const double test_masses[3], test_radii[3];

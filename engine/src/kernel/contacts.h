@@ -18,6 +18,10 @@ typedef struct lanes {
 
 #define AT(field) (*(wide *)&c.pack->field[c.lane])
 
+#define SOFTNESS(share)                                                                                                \
+    (c.kind == ROUND ? wide_of(c.solver->ball.share)                                                                   \
+                     : wide_select(AT(is_hull) > 0.0f, wide_of(c.solver->hull.share), wide_of(c.solver->ball.share)))
+
 typedef struct wide_pair {
     wide_record a, b;
 } wide_pair;
@@ -142,7 +146,7 @@ ORR_INLINE void judge(lanes c) {
     const wide_mask bounces = (approach > AT(bounce_speed)) & (approach * AT(normal_mass) > AT(push));
     const wide_mask idle = c.kind == ROUND ? find_suspects(c, settled, bounces) : bounces | (room >= ORR_NEVER);
 
-    const wide parting = wide_max((room - AT(sag)) * c.solver->bias_rate, wide_of(-ORR_PARTING_SPEED));
+    const wide parting = wide_max((room - AT(sag)) * SOFTNESS(bias_rate), wide_of(-ORR_PARTING_SPEED));
     AT(bias) = wide_select(room > 0.0f, room * c.solver->inv_h, parting);
     if (wide_bits(idle) == 0) return;
     AT(bias) = wide_select(idle, wide_of(ORR_NEVER), AT(bias));
@@ -151,22 +155,24 @@ ORR_INLINE void judge(lanes c) {
     if (c.rolling) AT(roll) = wide_keep(wide_not(idle), AT(roll));
 }
 
-/// Applies impulses along the normal and the tangent.
-ORR_INLINE void apply(lanes c, wide_pair *v, wide push, wide drag) {
-    const wide x = push * AT(normal_x) - drag * AT(normal_y);
-    const wide y = push * AT(normal_y) + drag * AT(normal_x);
-    wide twist_a = drag * AT(arm_a);
-    wide twist_b = drag * AT(arm_b);
+/// Applies an impulse along the normal and, unless it is NULL, one along the tangent.
+ORR_INLINE void apply(lanes c, wide_pair *v, wide push, const wide *drag) {
+    wide x = push * AT(normal_x);
+    wide y = push * AT(normal_y);
     if (c.kind == LEVERED) {
-        twist_a += push * AT(lever_a);
-        twist_b -= push * AT(lever_b);
+        v->a.z -= AT(inv_inertia_a) * AT(lever_a) * push;
+        v->b.z += AT(inv_inertia_b) * AT(lever_b) * push;
+    }
+    if (drag) {
+        x -= *drag * AT(normal_y);
+        y += *drag * AT(normal_x);
+        v->a.z -= AT(inv_inertia_a) * AT(arm_a) * *drag;
+        v->b.z -= AT(inv_inertia_b) * AT(arm_b) * *drag;
     }
     v->a.x -= AT(inv_mass_a) * x;
     v->a.y -= AT(inv_mass_a) * y;
-    v->a.z -= AT(inv_inertia_a) * twist_a;
     v->b.x += AT(inv_mass_b) * x;
     v->b.y += AT(inv_mass_b) * y;
-    v->b.z -= AT(inv_inertia_b) * twist_b;
 }
 
 ORR_INLINE void apply_roll(lanes c, wide_pair *v, wide roll) {
@@ -177,7 +183,7 @@ ORR_INLINE void apply_roll(lanes c, wide_pair *v, wide roll) {
 /// Applies the impulses that each contact ended the last substep with.
 ORR_INLINE void warm(lanes c) {
     wide_pair v = gather_pair(c, c.solver->velocity);
-    apply(c, &v, AT(push), AT(drag));
+    apply(c, &v, AT(push), &AT(drag));
     if (c.rolling) apply_roll(c, &v, AT(roll));
     scatter_velocities(c, v);
 }
@@ -208,10 +214,11 @@ ORR_INLINE wide next_push(lanes c, bool relaxing, wide parting) {
     if (relaxing)
         return wide_positive(push - wide_keep(push > 0.0f, AT(normal_mass)) * (parting + wide_positive(bias)));
     const wide_mask soft = bias < 0.0f;
-    const wide mass = AT(normal_mass) * wide_select(soft, wide_of(c.solver->mass_scale), wide_of(1.0f));
-    return wide_positive((push - wide_keep(soft, push * c.solver->impulse_scale)) - mass * (parting + bias));
+    const wide mass = AT(normal_mass) * wide_select(soft, SOFTNESS(mass_scale), wide_of(1.0f));
+    return wide_positive((push - wide_keep(soft, push * SOFTNESS(impulse_scale))) - mass * (parting + bias));
 }
 
+// Friction changes only while relaxing. If it also answered the speeds that push overlap apart, stacks would creep.
 ORR_INLINE void solve(lanes c, bool relaxing) {
     wide_pair v = gather_pair(c, c.solver->velocity);
     const wide_vec normal = {AT(normal_x), AT(normal_y)};
@@ -222,7 +229,12 @@ ORR_INLINE void solve(lanes c, bool relaxing) {
     const wide push = next_push(c, relaxing, parting);
     const wide more_push = push - AT(push);
     AT(push) = push;
-    if (relaxing) AT(total_push) += push;
+    if (!relaxing) {
+        apply(c, &v, more_push, NULL);
+        scatter_velocities(c, v);
+        return;
+    }
+    AT(total_push) += push;
 
     // Both are applied at once. On a circle the push causes no slip; on a lever, the slip that it will cause is added.
     wide slip = wide_cross(normal, relative) - (v.a.z * AT(arm_a) + v.b.z * AT(arm_b));
@@ -232,7 +244,8 @@ ORR_INLINE void solve(lanes c, bool relaxing) {
     }
     const wide drag =
         c.rolling ? resist_rolling(c, &v, slip) : wide_within(AT(drag) - AT(tangent_mass) * slip, AT(friction) * push);
-    apply(c, &v, more_push, drag - AT(drag));
+    const wide more_drag = drag - AT(drag);
+    apply(c, &v, more_push, &more_drag);
     AT(drag) = drag;
     scatter_velocities(c, v);
 }

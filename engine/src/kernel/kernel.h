@@ -94,6 +94,7 @@ typedef struct orr_pack {
     float roll_arm[8];     ///< The most of that for each unit of `push`.
     float belt[8];         ///< Levered: the speed of one surface along the other when both bodies are still.
     float first_gap[8];    ///< Levered: the gap if neither body had moved since the tick began.
+    float is_hull[8];      ///< Levered: 1 or 0.
     uint32_t contact[8];   ///< The byte offset of its contact; for an unused lane, of a spare one.
 } orr_pack;
 
@@ -127,6 +128,11 @@ typedef struct orr_bundle {
     uint32_t padding[6];
 } orr_bundle;
 
+/// A spring and damper, as the shares that the solver uses.
+typedef struct orr_softness {
+    float bias_rate, mass_scale, impulse_scale;
+} orr_softness;
+
 /// What the loops need of a world.
 typedef struct orr_solver {
     const orr_pos *pos;
@@ -142,7 +148,7 @@ typedef struct orr_solver {
     bool rolling, unequal_masses; ///< Whether any contact can have them.
     float h, inv_h;
     float bounce_threshold;
-    float bias_rate, mass_scale, impulse_scale; ///< The softness of contacts.
+    orr_softness ball, hull;
 } orr_solver;
 
 #define ORR_NEVER 1e30f        ///< As a gap, bias or speed: one that is never reached.
