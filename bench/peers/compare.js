@@ -13,7 +13,7 @@ import { markdown, notes, terminalHeading, terminalRows } from "./report.js";
  * @import { Result } from "./report.js"
  */
 
-const USUAL_TRIALS = ["pile:1000", "pile", "swarm", "mixed", "cloth", "rope:1", "rope:100", "rope:1000"];
+const USUAL_TRIALS = ["pile:1000", "pile", "swarm", "mixed", "cloth", "pyramid", "rope:1", "rope:100", "rope:1000"];
 
 const USAGE = `usage: scripts/compare [SCENE[:SIZE]...] [--peers LIST] [--runs N] [--ticks N] [--svg FILE] [--markdown FILE]
 
