@@ -35,6 +35,35 @@ static const char *const body_edits[] = {
     "'temporary':true",
 };
 
+static const char *const shapes[] = {
+    "'radius':0.4",
+    "'radius':0.4",
+    "'shape':'particle'",
+    "'shape':'box','size':[0.8,0.5]",
+    "'shape':'capsule','length':0.6,'radius':0.2",
+    "'shape':'polygon','points':[[0,0],[0.9,0],[0.9,0.3],[0.3,0.3],[0.3,0.9],[0,0.9]]",
+};
+
+static const char *const links[] = {
+    "'kind':'rod'",
+    "'kind':'rod','at_a':[0.2,0.1],'compliance':0.001",
+    "'kind':'rope','at_a':[0,0.2]",
+    "'kind':'spring','at_a':[-0.2,0]",
+    "'kind':'hinge','limits':{'lower':-0.5,'upper':1}",
+    "'kind':'hinge','motor_speed':2,'max_motor_force':5",
+    "'kind':'weld'",
+    "'kind':'slider','axis':[1,1],'limits':{'lower':-1,'upper':1}",
+    "'kind':'wheel','motor_speed':-6,'max_motor_force':2",
+};
+
+static const char *const link_edits[] = {
+    "'length':1.5",        "'at_a':[0.1,null]", "'motor_speed':-1,'max_motor_force':9",
+    "'limits':false",      "'collide':true",    "'limits':{'lower':0,'upper':0.3}",
+    "'break_force':false", "'name':'l'",
+};
+
+#define ONE_OF(seed, choices) (choices)[draw(seed, COUNT(choices))]
+
 static int pick(uint32_t *seed, const cJSON *snapshot, const char *list) {
     const int count = count_at(snapshot, list);
     return count == 0 ? 1 : (int)number_at(cJSON_GetArrayItem(at(snapshot, list), (int)draw(seed, count)), "id");
@@ -45,24 +74,37 @@ static command_text random_add(uint32_t *seed) {
     const double y = draw_real(seed, 0.5, 5);
     const double speed = draw_real(seed, -1, 1) * (draw(seed, 4) == 0 ? 150 : 6);
     command_text out;
-    WRITE(out, "{'cmd':'add','pos':[%.3f,%.3f],'vel':[%.3f,0],'radius':0.4,'restitution':0.4}", x, y, speed);
+    WRITE(out, "{'cmd':'add','pos':[%.3f,%.3f],'vel':[%.3f,0],%s,'restitution':0.4}", x, y, speed,
+          ONE_OF(seed, shapes));
+    return out;
+}
+
+static command_text random_soft_body(uint32_t *seed, int body, double x, double y) {
+    command_text out;
+    switch (draw(seed, 3)) {
+    case 0: WRITE(out, "{'cmd':'rope','from':[%.3f,%.3f],'to':[0,6],'b':%d,'segments':3}", x, y, body); break;
+    case 1: WRITE(out, "{'cmd':'cloth','pos':[%.3f,5],'columns':2,'rows':3,'break_force':%.3f}", x, 1 + y); break;
+    default: WRITE(out, "{'cmd':'blob','pos':[%.3f,%.3f],'radius':0.6,'segments':6}", x, 1 + y); break;
+    }
     return out;
 }
 
 command_text random_edit(uint32_t *seed, const cJSON *snapshot) {
     const int body = pick(seed, snapshot, "bodies");
     const int other = pick(seed, snapshot, "bodies");
+    const int link = pick(seed, snapshot, "links");
+    const char *kind = ONE_OF(seed, links);
     const double x = draw_real(seed, -3, 3);
     const double y = draw_real(seed, 0, 5);
     command_text out;
-    switch (draw(seed, 18)) {
+    switch (draw(seed, 22)) {
     case 0: WRITE(out, "{'cmd':'remove','body':%d}", body); break;
-    case 1: WRITE(out, "{'cmd':'remove','link':%d}", pick(seed, snapshot, "links")); break;
+    case 1: WRITE(out, "{'cmd':'remove','link':%d}", link); break;
     case 2: WRITE(out, "{'cmd':'push','body':%d,'impulse':[%.3f,%.3f]}", body, x, y); break;
     case 3: WRITE(out, "{'cmd':'force','body':%d,'force':[%.3f,0]}", body, x); break;
     case 4: WRITE(out, "{'cmd':'set','body':%d,'pos':[%.3f,%.3f]}", body, x, y); break;
-    case 5: WRITE(out, "{'cmd':'link','a':%d,'b':%d,'break_force':%.3f}", body, other, 1 + 8 * y); break;
-    case 6: WRITE(out, "{'cmd':'link','a':%d,'anchor':[%.3f,6],'frequency':2,'name':'s%d'}", body, x, other); break;
+    case 5: WRITE(out, "{'cmd':'link','a':%d,'b':%d,%s,'break_force':%.3f}", body, other, kind, 1 + 8 * y); break;
+    case 6: WRITE(out, "{'cmd':'link','a':%d,'anchor':[%.3f,6],%s,'name':'s%d'}", body, x, kind, other); break;
     case 7: WRITE(out, "{'cmd':'grab','body':%d}", body); break;
     case 8: WRITE(out, "{'cmd':'move','to':[%.3f,%.3f]}", x, y); break;
     case 9: WRITE(out, "{'cmd':'release'}"); break;
@@ -72,7 +114,11 @@ command_text random_edit(uint32_t *seed, const cJSON *snapshot) {
         break;
     case 12:
     case 13: return random_add(seed);
-    default: WRITE(out, "{'cmd':'set','body':%d,%s}", body, body_edits[draw(seed, COUNT(body_edits))]); break;
+    case 14: return random_soft_body(seed, body, x, y);
+    case 15: WRITE(out, "{'cmd':'link','a':%d,'b':%d,%s}", body, other, kind); break;
+    case 16:
+    case 17: WRITE(out, "{'cmd':'set','link':%d,%s}", link, ONE_OF(seed, link_edits)); break;
+    default: WRITE(out, "{'cmd':'set','body':%d,%s}", body, ONE_OF(seed, body_edits)); break;
     }
     return out;
 }

@@ -9,7 +9,7 @@ typedef struct command_text {
     char text[400];
 } command_text;
 
-/// Adds a sensor, a ramp, a paddle and some balls.
+/// Adds a sensor, a ramp, a paddle and some bodies of any shape.
 void populate(client *self, uint32_t *seed);
 
 /// A command that may be in a batch, about the things that a `snapshot` reply lists.
