@@ -7,7 +7,7 @@ if(NOT GRAPHICS_FOUND)
     return()
 endif()
 
-add_executable(orrery_viewer camera.c draw.c local.c main.c mirror.c served.c window.c)
+add_executable(orrery_viewer blobs.c camera.c draw.c local.c main.c mirror.c served.c window.c)
 set_target_properties(orrery_viewer PROPERTIES OUTPUT_NAME orrery-viewer RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(orrery_viewer PRIVATE _DEFAULT_SOURCE)
 target_include_directories(orrery_viewer PRIVATE ${CJSON_INCLUDE_DIR})

@@ -1,5 +1,7 @@
 #include "draw.h"
 
+#include "blobs.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -60,7 +62,24 @@ static void draw_outline(cairo_t *pen, const body *self, double pixel) {
     }
     if (self->closed) cairo_close_path(pen);
     if (self->filled) cairo_fill_preserve(pen);
+    // Neighbours of one colour would merge, so a sharp body that moves has a dark edge.
+    if (self->filled && !self->is_static && self->radius < pixel) use_colour(pen, BACKGROUND, 0.6);
     stroke(pen, fmax(2 * self->radius, hairline * pixel));
+}
+
+/// One skin, over the beads.
+static void draw_blobs(cairo_t *pen, const mirror *world, double pixel) {
+    for (blob each = {0}; blob_next(world, &each);) {
+        for (size_t i = 0; i < each.count; i++) {
+            const orr_pos centre = blob_bead(world, each, i)->pos;
+            cairo_line_to(pen, centre.x, centre.y);
+        }
+        const body *first = blob_bead(world, each, 0);
+        use_colour(pen, colour_of(first), 1.0);
+        cairo_close_path(pen);
+        cairo_fill_preserve(pen);
+        stroke(pen, 2 * first->radius + hairline * pixel);
+    }
 }
 
 static void draw_bodies(cairo_t *pen, const mirror *world, double pixel) {
@@ -71,15 +90,49 @@ static void draw_bodies(cairo_t *pen, const mirror *world, double pixel) {
     }
 }
 
+/// @return False if its body is missing.
+static bool find_ends(const mirror *world, const tie *self, orr_pos ends[2]) {
+    const body *a = mirror_body(world, self->a);
+    const body *b = mirror_body(world, self->b);
+    if (!a) return false;
+    ends[0] = to_world(a, self->at_a);
+    ends[1] = b ? to_world(b, self->at_b) : self->anchor;
+    return true;
+}
+
+static void trace_mark(cairo_t *pen, joint_mark mark, orr_pos at, double size) {
+    if (mark == MARK_PIN) {
+        cairo_arc(pen, at.x, at.y, size, 0, 2 * M_PI);
+    } else if (mark == MARK_BLOCK) {
+        cairo_rectangle(pen, at.x - size, at.y - size, 2 * size, 2 * size);
+    } else {
+        trace_line(pen, (orr_pos){at.x - size, at.y - size}, (orr_pos){at.x + size, at.y + size});
+        trace_line(pen, (orr_pos){at.x - size, at.y + size}, (orr_pos){at.x + size, at.y - size});
+    }
+}
+
+/// Each mark is at the end that travels, if one does.
+static void draw_joints(cairo_t *pen, const mirror *world, double pixel) {
+    for (size_t i = 0; i < world->links.count; i++) {
+        const tie *each = (const tie *)world->links.items + i;
+        orr_pos ends[2];
+        if (each->mark == MARK_NONE || !find_ends(world, each, ends)) continue;
+        trace_mark(pen, each->mark, ends[each->b != 0], speck * pixel);
+        use_colour(pen, BACKGROUND, 1.0);
+        cairo_fill_preserve(pen);
+        use_colour(pen, GRAB, 1.0);
+        stroke(pen, hairline * pixel);
+    }
+}
+
 static void draw_ties(cairo_t *pen, const mirror *world, const roll *ties, long colour, double pixel) {
     use_colour(pen, colour, 1.0);
     for (size_t i = 0; i < ties->count; i++) {
         const tie *each = (const tie *)ties->items + i;
-        const body *a = mirror_body(world, each->a);
-        const body *b = mirror_body(world, each->b);
-        if (!a) continue;
+        orr_pos ends[2];
+        if (!find_ends(world, each, ends)) continue;
         cairo_set_dash(pen, &(double){4 * pixel}, each->elastic ? 1 : 0, 0);
-        trace_line(pen, to_world(a, each->local), b ? b->pos : each->anchor);
+        trace_line(pen, ends[0], ends[1]);
         stroke(pen, hairline * pixel);
     }
     cairo_set_dash(pen, NULL, 0, 0);
@@ -130,6 +183,8 @@ void draw_frame(cairo_t *pen, const camera *eye, const mirror *world) {
     if (world->bounds.enabled) draw_walls(pen, world->bounds, pixel);
     draw_ties(pen, world, &world->links, LINK, pixel);
     draw_bodies(pen, world, pixel);
+    draw_blobs(pen, world, pixel);
+    draw_joints(pen, world, pixel);
     draw_ties(pen, world, &world->grabs, GRAB, pixel);
     cairo_restore(pen);
 

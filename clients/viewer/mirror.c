@@ -90,13 +90,24 @@ static void read_body(void *item, const cJSON *json) {
     read_outline(self, json);
 }
 
+static joint_mark mark_of(const cJSON *kind) {
+    if (says(kind, "hinge") || says(kind, "wheel")) return MARK_PIN;
+    if (says(kind, "weld")) return MARK_CROSS;
+    return says(kind, "slider") ? MARK_BLOCK : MARK_NONE;
+}
+
 static void read_link(void *item, const cJSON *json) {
+    const cJSON *kind = member(json, "kind");
     *(tie *)item = (tie){
         .id = whole(member(json, "id")),
         .a = whole(member(json, "a")),
         .b = whole(member(json, "b")),
         .anchor = point(member(json, "anchor")),
-        .elastic = says(member(json, "kind"), "spring"),
+        .at_a = point(member(json, "at_a")),
+        .at_b = point(member(json, "at_b")),
+        .mark = mark_of(kind),
+        .elastic = says(kind, "spring") || says(kind, "wheel"),
+        .keeps_area = number(member(json, "area")) > 0,
     };
 }
 
@@ -104,7 +115,7 @@ static void read_grab(void *item, const cJSON *json) {
     *(tie *)item = (tie){
         .id = whole(member(json, "id")),
         .a = whole(member(json, "body")),
-        .local = point(member(json, "local")),
+        .at_a = point(member(json, "local")),
         .anchor = point(member(json, "to")),
         .elastic = true,
     };

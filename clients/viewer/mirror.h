@@ -16,12 +16,15 @@ typedef struct body {
     long colour; ///< 0xRRGGBB from `data.color`, or NO_COLOUR.
 } body;
 
-/// A link or a grab: a line from a point on one body to another body's centre, or to a point in the world.
+typedef enum joint_mark { MARK_NONE, MARK_PIN, MARK_CROSS, MARK_BLOCK } joint_mark;
+
+/// A link or a grab: a line from a point on one body to a point on another, or in the world.
 typedef struct tie {
     uint64_t id;
     orr_body_id a, b;
-    orr_pos local, anchor;
-    bool elastic;
+    orr_pos at_a, at_b, anchor;
+    joint_mark mark;
+    bool elastic, keeps_area;
 } tie;
 
 /// Bodies or ties, in id order.

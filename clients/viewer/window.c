@@ -1,6 +1,7 @@
 // The window: input becomes commands, and the mirror becomes frames.
 #include "window.h"
 
+#include "blobs.h"
 #include "draw.h"
 
 #include <SDL.h>
@@ -22,11 +23,22 @@ static void command(viewer *self, const char *json) {
     self->feed->send(self->feed, json);
 }
 
-static void command_at_pixel(viewer *self, const char *name, const char *field, int x, int y) {
-    const orr_pos at = camera_point(&self->eye, x, y);
+static void command_at(viewer *self, const char *name, const char *field, orr_pos at) {
     char json[128];
     snprintf(json, sizeof json, "{\"cmd\":\"%s\",\"%s\":[%.10g,%.10g]}", name, field, at.x, at.y);
     command(self, json);
+}
+
+/// A blob is hollow, so the server would find nothing inside it.
+static void grab(viewer *self, orr_pos at) {
+    const body *bead = blob_bead_around(&self->world, at);
+    if (bead) {
+        char json[64];
+        snprintf(json, sizeof json, "{\"cmd\":\"grab\",\"body\":%" PRIu64 "}", (uint64_t)bead->id);
+        command(self, json);
+    } else {
+        command_at(self, "grab", "at", at);
+    }
 }
 
 static void on_key(viewer *self, SDL_Keycode key) {
@@ -45,7 +57,7 @@ static void on_button(viewer *self, const SDL_MouseButtonEvent *event) {
     if (event->button != SDL_BUTTON_LEFT) return;
     self->holding = event->state == SDL_PRESSED;
     if (self->holding) {
-        command_at_pixel(self, "grab", "at", event->x, event->y);
+        grab(self, camera_point(&self->eye, event->x, event->y));
     } else {
         command(self, "{\"cmd\":\"release\"}");
     }
@@ -53,7 +65,7 @@ static void on_button(viewer *self, const SDL_MouseButtonEvent *event) {
 
 static void on_motion(viewer *self, const SDL_MouseMotionEvent *event) {
     if (event->state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK)) camera_pan(&self->eye, event->xrel, event->yrel);
-    if (self->holding) command_at_pixel(self, "move", "to", event->x, event->y);
+    if (self->holding) command_at(self, "move", "to", camera_point(&self->eye, event->x, event->y));
 }
 
 static void on_wheel(viewer *self, const SDL_MouseWheelEvent *event) {

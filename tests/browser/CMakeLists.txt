@@ -1,5 +1,7 @@
 # These test pages, and the other suites put the server under the sanitizers.
 if(NOT ORRERY_SANITIZE)
-    orrery_node_tests(browser SUITES hockey playground stage)
-    set_tests_properties(browser_hockey browser_playground browser_stage PROPERTIES RESOURCE_LOCK chromium)
+    set(suites hockey playground shapes stage time)
+    orrery_node_tests(browser SUITES ${suites})
+    list(TRANSFORM suites PREPEND browser_)
+    set_tests_properties(${suites} PROPERTIES RESOURCE_LOCK chromium)
 endif()

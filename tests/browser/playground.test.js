@@ -2,42 +2,9 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { assertNear, eventually, serve } from "../e2e/support/index.js";
-import { join, pausedWorld } from "../js/support.js";
-import { centreOf, drawn, flick, openTab } from "./support.js";
-
-const RED = { color: "#ff0000" };
-const PHONE = { viewport: { width: 390, height: 800 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
-
-const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
-const bodyOf = async (world, body) => (await world.get({ body })).body;
-
-/** The playground on `main`, paused with these bodies; and where on the page a point of that world is. */
-async function openMain(t, bodies = [], options = {}) {
-  const { server, world } = await pausedWorld(t);
-  await world.add({ bodies });
-  const page = await openTab(t, `${server.url}/?world=main`, options);
-  await shows(page, "#summary", "paused");
-  const { width, height } = await page.locator("canvas").boundingBox();
-  const [left, top] = await centreOf(page.locator("canvas"));
-  const scale = Math.min((width - 24) / 16, (height - 24) / 9);
-  return { server, world, page, at: (x, y) => [left + x * scale, top - (y - 4.5) * scale] };
-}
-
-/** Waits until the canvas has, or lacks, pure red at that point of the page. */
-function showsRed(page, point, wanted = true) {
-  const matches = ([[x, y], red]) => {
-    const canvas = document.querySelector("canvas");
-    const { left, top } = canvas.getBoundingClientRect();
-    const [column, row] = [x - left, y - top].map((pixels) => pixels * devicePixelRatio);
-    return (canvas.getContext("2d").getImageData(column, row, 1, 1).data.join() === "255,0,0,255") === red;
-  };
-  return page.waitForFunction(matches, [point, wanted]);
-}
-
-async function type(page, text) {
-  await page.fill("#command", text);
-  await page.press("#command", "Enter");
-}
+import { join } from "../js/support.js";
+import { bodyOf, openMain, PHONE, RED, shows, showsColor, showsRed, type } from "./playground.js";
+import { drawn, flick, openTab } from "./support.js";
 
 test("it opens on a living world, asks no other host, and its URL names the world", async (t) => {
   const server = await serve(t);
@@ -108,7 +75,7 @@ test("the tools link, push, draw a wall and erase", async (t) => {
   const { world, page, at } = await openMain(t, [{ pos: [-3, 4] }, { pos: [3, 4] }]);
   async function use(tool, from, to, replies) {
     await page.click(`#tools [value=${tool}]`);
-    if (tool === "link") await page.selectOption("#link-kind", "spring");
+    if (tool === "link") await page.selectOption("#tool-option", "spring");
     await flick(page, at(...from), at(...to), 100);
     await shows(page, "#log", replies);
     await drawn(page);
@@ -189,6 +156,35 @@ test("the view pans and zooms, at the screen's density", async (t) => {
   await showsRed(page, at(3.8, 4.5));
   await page.keyboard.press("f");
   await showsRed(page, at(0, 4.5));
+});
+
+test("two fingers zoom about the point between them, and drop no ball", async (t) => {
+  const { world, page, at } = await openMain(t, [{ pos: [2, 4.5], data: RED, fixed_rotation: true }], PHONE);
+  const devtools = await page.context().newCDPSession(page);
+  const touch = (phase, ...xs) => {
+    const touchPoints = xs.map((x, id) => ({ id, x: at(x, 4.5)[0], y: at(x, 4.5)[1] }));
+    return devtools.send("Input.dispatchTouchEvent", { type: phase, touchPoints });
+  };
+  await showsRed(page, at(2, 4.5));
+  await touch("touchStart", -3.5, -0.5);
+  await touch("touchMove", -5, 1);
+  await touch("touchEnd");
+  await showsRed(page, at(6.7, 4.5));
+  await showsRed(page, at(2, 4.5), false);
+  assert.equal((await world.stats()).body_count, 1);
+});
+
+test("the theme follows the system until its button is pressed, on the canvas too", async (t) => {
+  const { page, at } = await openMain(t, [], { colorScheme: "dark" });
+  const [DARK, LIGHT] = ["31,37,48", "248,249,251"];
+  await showsColor(page, at(0, 4), DARK);
+  await page.emulateMedia({ colorScheme: "light" });
+  await showsColor(page, at(0, 4), LIGHT);
+  await page.click("#theme");
+  await showsColor(page, at(0, 4), DARK);
+  assert.equal(await page.$eval("header", (header) => getComputedStyle(header).backgroundColor), "rgb(23, 27, 34)");
+  await page.click("#theme");
+  await showsColor(page, at(0, 4), LIGHT);
 });
 
 test("markup in names, data, errors and the URL stays text", async (t) => {

@@ -129,6 +129,25 @@ test("push, link, collisions and fixed bounds are in pixels with y down", async 
   await page.waitForFunction(() => Math.abs(window.item.y - 220) < 1);
 });
 
+test("a rectangular element turns with its box, and comes to rest on a side", async (t) => {
+  const { page } = await openBox(t);
+  await page.evaluate(async () => {
+    const element = document.querySelector("#box").appendChild(document.createElement("div"));
+    Object.assign(element, { id: "card" }).style.cssText = "width: 160px; height: 40px";
+    await window.stage.add({ x: 400, y: 200, shape: "box", radius: 8, angle: Math.PI / 2, element });
+  });
+  const measures = (wanted) => {
+    const { width, height, bottom } = document.querySelector("#card").getBoundingClientRect();
+    return [width, height, bottom].every((pixels, i) => Math.abs(pixels - wanted[i]) < 1.5);
+  };
+  await page.waitForFunction(measures, [40, 160, CORNER + 280]);
+  await page.evaluate(async () => {
+    await window.stage.world.set({ body: 2, angle: 0.5 });
+    await window.stage.start();
+  });
+  await page.waitForFunction(measures, [160, 40, CORNER + 400]);
+});
+
 test("a stage builds itself again after the server restarts", async (t) => {
   const { server, page } = await openBox(t);
   await page.evaluate(async () => {

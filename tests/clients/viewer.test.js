@@ -77,6 +77,19 @@ test("it draws each shape at its angle", async (t) => {
   });
 });
 
+test("it fills a blob, which the mouse grabs by its inside, and marks a hinge at its point", async (t) => {
+  const { client, screen } = await viewServed(t, [
+    { cmd: "pause" },
+    { cmd: "add", shape: "box", pos: [4, 4], size: [4, 2], data },
+    { cmd: "link", kind: "hinge", a: 1, anchor: [5, 4.5] },
+    { cmd: "blob", pos: [-4, 4], radius: 2, data },
+  ]);
+  await showsRed(screen, { at: [[-4, 4], [4, 4]], notAt: [[5, 4.5]] }); // prettier-ignore
+  await drag(screen, [-3.5, 4], [-3, 4]);
+  const held = await eventually("a grab", async () => (await client.ok({ cmd: "snapshot" })).grabs[0]);
+  assert.ok((await client.ok({ cmd: "get", body: held.body })).body.pos[0] > -2.5);
+});
+
 test("the mouse drags a body in a scene, and R puts it back", async (t) => {
   const screen = await viewScript(t, [ROOM, { ...BALL, fixed_rotation: true }]);
   await drag(screen, [0, 4], [4, 6]);

@@ -17,8 +17,8 @@ class Show {
   #frames = 0;
   #inFlight = [];
 
-  constructor(rate, motionAt) {
-    Object.assign(this, { rate, motionAt });
+  constructor(rate, motionAt, body = BALL) {
+    Object.assign(this, { rate, motionAt, body });
     this.playback.cut(this.#snapshot());
   }
 
@@ -38,7 +38,7 @@ class Show {
       while (this.#inFlight[0]?.due <= this.now)
         this.playback.push(this.#inFlight.shift().snapshot, this.now, 1 / this.rate);
       if (!drawing) continue;
-      const { time, poses } = this.playback.play(this.now, [BALL]);
+      const { time, poses } = this.playback.play(this.now, [this.body]);
       frames.push({ ...poses.get(1), time, behind: this.time - time });
     }
     return frames;
@@ -90,6 +90,14 @@ test("a body that turns more than half a turn between snapshots turns the right 
     show.run(1);
     for (const { time, angle } of show.run(1)) assertNear(wrapped(angle - spin * time), 0, 1e-6);
   }
+});
+
+test("a polygon turns about its centre of mass, wherever its origin is", () => {
+  const points = [[3, -1], [5, -1], [5, 1], [3, 1]]; // prettier-ignore
+  const spinning = (time) => ({ pos: [-4 * Math.cos(9 * time), -4 * Math.sin(9 * time)], angle: 9 * time, spin: 9 });
+  const show = new Show(10, spinning, { ...BALL, points });
+  show.run(1);
+  for (const { time, pos } of show.run(1)) spinning(time).pos.forEach((at, axis) => assertNear(pos[axis], at, 1e-6));
 });
 
 for (const [name, silence] of [

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { setImmediate } from "node:timers/promises";
 
 import { connect, OrreryError } from "orrery";
 import { startServer } from "orrery/testing";
 
-import { assertNear, ORRERY, patiently, serve } from "../e2e/support/index.js";
+import { assertNear, eventually, ORRERY, patiently, serve } from "../e2e/support/index.js";
 import { join, next, pausedWorld } from "./support.js";
 
 const G = 9.81;
@@ -153,6 +154,47 @@ test("after a restart it makes its world again, and subscribes as before", async
   await world.step({ ticks: 120 });
   assert.equal(world.bodies.size, 4);
   assert.ok(walls.includes(1));
+});
+
+test("soft bodies, joints and saved states each have a method", async (t) => {
+  const { world } = await pausedWorld(t);
+  await world.configure({ history: 5 });
+  const rope = await world.rope({ from: [-6, 8], to: [-3, 8], segments: 4, pin: ["from"] });
+  const cloth = await world.cloth({ pos: [0, 6], columns: 3, rows: 3 });
+  const blob = await world.blob({ pos: [5, 2], segments: 8 });
+  await world.set({ link: rope.links[1], length: 2 });
+  const { hash } = await world.step({ ticks: 10 });
+  assert.equal(world.bodies.size, rope.bodies.length + cloth.bodies.length + blob.bodies.length);
+  assert.equal(world.links.get(rope.links[1]).length, 2);
+
+  const { scene } = await world.save();
+  const fork = await world.fork();
+  assert.equal((await world.stats({ world: fork.world })).hash, hash);
+  for (const goBack of [() => world.rewind({ tick: 10 }), () => world.load({ scene })]) {
+    await world.step({ ticks: 5 });
+    const { epoch } = await goBack();
+    assert.equal((await world.stats()).hash, hash);
+    assert.equal(world.epoch, epoch);
+  }
+});
+
+test("a quiet server is pinged, and one that has stopped answering is left and rejoined", async (t) => {
+  t.mock.timers.enable({ apis: ["setInterval"] });
+  const { server, world } = await pausedWorld(t);
+  const waitSeconds = (seconds) => t.mock.timers.tick(1000 * seconds);
+  const before = world.bytesReceived;
+  waitSeconds(20);
+  await eventually("the answer to a ping", async () => (await setImmediate(true)) && world.bytesReceived > before);
+  waitSeconds(20);
+  assert.equal(world.status, "open");
+
+  server.child.kill("SIGSTOP");
+  const unanswered = world.stats();
+  waitSeconds(40);
+  server.child.kill("SIGCONT");
+  assert.equal(world.status, "away");
+  await assert.rejects(unanswered, { code: "disconnected" });
+  await next(world, "status", (status) => status === "open");
 });
 
 test("closing rejects what is unanswered, and a destroyed world closes", async (t) => {

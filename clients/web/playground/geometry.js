@@ -25,6 +25,15 @@ export function toWorld({ pos, angle }, [x, y]) {
 }
 
 /**
+ * @param {Pose} pose
+ * @param {Vec2} point In the world.
+ * @returns {Vec2} In the body's own frame.
+ */
+export function toLocal({ pos, angle }, point) {
+  return toWorld({ pos: [0, 0], angle: -angle }, minus(point, pos));
+}
+
+/**
  * Every shape is a point, a line or a polygon, grown by the body's radius.
  * @param {Body} body
  * @param {Pose} pose
@@ -55,10 +64,13 @@ function localPointsOf({ points, size, length }) {
  * @returns {[Vec2, Vec2] | undefined}
  */
 export function endsOf(link, poses) {
-  const from = poses.get(link.a)?.pos;
-  const to = link.b ? poses.get(link.b)?.pos : link.anchor;
+  const from = pointOn(poses.get(link.a), link.at_a);
+  const to = link.b ? pointOn(poses.get(link.b), link.at_b) : link.anchor;
   return from && to && [from, to];
 }
+
+/** @type {(pose: Pose | undefined, local: Vec2 | undefined) => Vec2 | undefined} */
+const pointOn = (pose, local) => pose && (local ? toWorld(pose, local) : pose.pos);
 
 /**
  * @param {Vec2} point
@@ -80,16 +92,27 @@ export function distanceToSegment(point, from, to) {
  */
 export function distanceToBody(point, body, pose) {
   const { points, solid } = coreOf(body, pose);
-  let nearest = Infinity;
+  if (solid && encloses(points, point)) return 0;
+  const nearest = points.reduce(
+    (least, from, i) => Math.min(least, distanceToSegment(point, from, points[i + 1] ?? from)),
+    Infinity,
+  );
+  return Math.max(0, nearest - body.radius);
+}
+
+/**
+ * @param {Vec2[]} outline
+ * @param {Vec2} point
+ */
+export function encloses(outline, point) {
   let inside = false;
-  points.forEach((from, i) => {
-    const to = points[i + 1] ?? from;
-    nearest = Math.min(nearest, distanceToSegment(point, from, to));
+  outline.forEach((from, i) => {
+    const to = outline[i + 1] ?? outline[0];
     const part = (point[1] - from[1]) / (to[1] - from[1]);
     const straddles = from[1] > point[1] !== to[1] > point[1];
     if (straddles && point[0] < from[0] + part * (to[0] - from[0])) inside = !inside;
   });
-  return solid && inside ? 0 : Math.max(0, nearest - body.radius);
+  return inside;
 }
 
 /**

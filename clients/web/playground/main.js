@@ -1,5 +1,6 @@
 import { Console } from "./console.js";
 import { watchCursor } from "./cursor.js";
+import { setUpFiles } from "./files.js";
 import { Notices } from "./notices.js";
 import { paceSnapshots } from "./pacing.js";
 import { setUpPlots } from "./plots.js";
@@ -7,11 +8,13 @@ import { watchPointers } from "./pointers.js";
 import { setUpInspector, setUpSummary } from "./readouts.js";
 import { Session } from "./session.js";
 import { setUpSliders } from "./sliders.js";
+import { Timeline } from "./timeline.js";
 import { setUpToolbar } from "./toolbar.js";
 import { View } from "./view.js";
 import { setUpGallery, setUpPicker } from "./worlds.js";
 
-const session = new Session(new Notices());
+const notices = new Notices();
+const session = new Session(notices);
 session.onJoin(paceSnapshots);
 
 const view = new View(session);
@@ -19,6 +22,8 @@ const useTool = setUpToolbar({ session, view, material: setUpSliders(session) })
 watchPointers(view, useTool);
 watchCursor(view, useTool);
 
+new Timeline(session, view);
+setUpFiles(session, view, notices);
 setUpInspector(view);
 setUpSummary(session);
 setUpPlots(session);

@@ -1,27 +1,33 @@
 // How a world looks.
+import { blobsOf } from "./blobs.js";
 import { colorOf } from "./colors.js";
-import { coreOf, distance, endsOf, minus, toWorld } from "./geometry.js";
-/** @import { Body, Frame, Link, Pose, Vec2, World } from "../orrery.js" */
+import { coreOf, toWorld } from "./geometry.js";
+import { paintJoints, paintLines } from "./links.js";
+/** @import { Body, Frame, Pose, Vec2, World } from "../orrery.js" */
 /** @import { Pen } from "./pen.js" */
+
+/** @typedef {Pick<World, "settings" | "bodies" | "links" | "grabs">} Picture A world, or a moment of its past. */
 
 /** A ball whose radius is fewer device pixels is drawn as a square, which is quicker and looks the same. */
 const SPECK_PX = 2;
 /** A ball with a smaller radius has no rim and shows no spin. */
 const DETAIL_PX = 5;
-const MANY_LINKS = 500;
+const MANY_BODIES = 500;
 const ASLEEP_ALPHA = 0.55;
 const SENSOR_ALPHA = 0.45;
 
 /**
  * @param {Pen} pen
- * @param {World} world
- * @param {Frame} frame
+ * @param {Picture} world
+ * @param {Frame["poses"]} poses
  */
-export function paintWorld(pen, world, { poses }) {
+export function paintWorld(pen, world, poses) {
   paintBounds(pen, world.settings.bounds);
-  if (world.links.size > MANY_LINKS) paintMesh(pen, world.links.values(), poses);
-  else for (const link of world.links.values()) paintLink(pen, link, poses);
-  paintBodies(pen, world, poses);
+  paintLines(pen, world, poses);
+  const blobs = blobsOf(world);
+  for (const beads of blobs) paintBlob(pen, beads, poses, colorOf(beads[0], world.bodies.size));
+  paintBodies(pen, world, poses, new Set(blobs.flat()));
+  paintJoints(pen, world, poses);
 
   for (const { body, local, to } of world.grabs.values()) {
     const pose = poses.get(body);
@@ -49,71 +55,43 @@ function paintBounds(pen, bounds) {
   });
 }
 
-/**
- * @param {Pen} pen
- * @param {Link} link
- * @param {Frame["poses"]} poses
- */
-function paintLink(pen, link, poses) {
-  const ends = endsOf(link, poses);
-  if (!ends) return;
-  const { faint } = pen.theme;
-  if (link.kind === "spring") pen.trace(coil(ends, 6 / pen.camera.scale)).stroke(faint, 1.5);
-  else pen.trace(ends).stroke(faint, link.kind === "rope" ? 1 : 2);
-  if (!link.b) pen.circle(ends[1], 4).fill(pen.theme.field).stroke(faint, 2);
-}
+/** @param {Body} body */
+const alphaOf = ({ sensor, asleep, type }) => (sensor ? SENSOR_ALPHA : asleep && type === "dynamic" ? ASLEEP_ALPHA : 1);
 
 /**
- * @param {[Vec2, Vec2]} ends
- * @param {number} radius
- */
-function coil([from, to], radius) {
-  const BENDS = 14;
-  const [dx, dy] = minus(to, from);
-  const along = { pos: from, angle: Math.atan2(dy, dx) };
-  const pitch = distance(from, to) / (BENDS + 1);
-  const bends = Array.from({ length: BENDS }, (_, i) => toWorld(along, [(i + 1) * pitch, i % 2 ? radius : -radius]));
-  return [from, ...bends, to];
-}
-
-/**
- * Links by the thousand, as hairlines: a canvas draws those without working out their outlines.
+ * One smooth skin over its beads.
  * @param {Pen} pen
- * @param {Iterable<Link>} links
+ * @param {Body[]} beads
  * @param {Frame["poses"]} poses
+ * @param {string} color
  */
-function paintMesh(pen, links, poses) {
-  const { context, camera } = pen;
-  context.beginPath();
-  for (const link of links) {
-    const ends = endsOf(link, poses);
-    if (!ends) continue;
-    context.moveTo(...camera.toCanvas(ends[0]));
-    context.lineTo(...camera.toCanvas(ends[1]));
-  }
-  pen.stroke(pen.theme.faint, 1 / devicePixelRatio, 0.8);
+function paintBlob(pen, beads, poses, color) {
+  pen.trace([...beads, beads[0]].map((bead) => (poses.get(bead.id) ?? bead).pos));
+  paintGrown(pen, beads[0], true, color, alphaOf(beads[0]));
 }
 
 /**
  * @param {Pen} pen
- * @param {World} world
+ * @param {Picture} world
  * @param {Frame["poses"]} poses
+ * @param {Set<Body>} painted Those to leave out.
  */
-function paintBodies(pen, { bodies }, poses) {
+function paintBodies(pen, { bodies }, poses, painted) {
   const { context, camera } = pen;
   const speckRadius = SPECK_PX / devicePixelRatio;
   let speckColor = "";
   for (const body of bodies.values()) {
+    if (painted.has(body)) continue;
     const pose = poses.get(body.id) ?? body;
     const color = colorOf(body, bodies.size);
-    const alpha = body.sensor ? SENSOR_ALPHA : body.asleep && body.type === "dynamic" ? ASLEEP_ALPHA : 1;
+    const alpha = alphaOf(body);
     if (body.shape !== "circle" && body.shape !== "particle") {
       paintShape(pen, body, pose, color, alpha);
       speckColor = "";
       continue;
     }
     const [x, y] = camera.toCanvas(pose.pos);
-    const particle = bodies.size > MANY_LINKS ? 1.5 : 3;
+    const particle = bodies.size > MANY_BODIES ? 1.5 : 3;
     const radius = body.shape === "particle" ? particle : Math.max(body.radius * camera.scale, 0.7);
     if (x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
     if (radius >= speckRadius) {
@@ -153,9 +131,28 @@ function paintBall(pen, body, pose, radius, color, alpha) {
  */
 function paintShape(pen, body, pose, color, alpha) {
   const { points, solid } = coreOf(body, pose);
-  const width = 2 * body.radius * pen.camera.scale;
   pen.trace(points.length > 1 ? points : [points[0], points[0]]);
-  if (solid) pen.fill(color, alpha);
-  pen.stroke(color, Math.max(width, solid ? 1 : 2), alpha);
-  if (solid && body.type === "dynamic" && width < 2) pen.stroke(pen.theme.ink, 1, 0.3);
+  paintGrown(pen, body, solid, color, alpha);
 }
+
+/**
+ * Paints the pen's path, grown by a body's radius.
+ * @param {Pen} pen
+ * @param {Body} body
+ * @param {boolean} solid
+ * @param {string} color
+ * @param {number} alpha
+ */
+function paintGrown(pen, body, solid, color, alpha) {
+  const width = 2 * body.radius * pen.camera.scale;
+  const hasRim = body.type === "dynamic" && !body.sensor;
+  // A fill and a stroke overlap, which would show if they were translucent. So only a sensor's are.
+  const [paint, opacity] = hasRim && alpha < 1 ? [faded(color, alpha, pen.theme.field), 1] : [color, alpha];
+  if (hasRim && width >= 2) pen.stroke(faded(pen.theme.ink, 0.25, paint), width + 1);
+  if (solid) pen.fill(paint, opacity);
+  if (hasRim && solid && width < 2) pen.stroke(pen.theme.ink, 1, 0.3);
+  else pen.stroke(paint, Math.max(hasRim ? width - 1 : width, solid ? 1 : 2), opacity);
+}
+
+/** @type {(color: string, alpha: number, under: string) => string} */
+const faded = (color, alpha, under) => `color-mix(in srgb, ${color} ${100 * alpha}%, ${under})`;

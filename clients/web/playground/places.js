@@ -3,6 +3,8 @@
 export const HOME = "playground";
 const HOME_SCENE = "toybox";
 const SCENE_PREFIX = "scene-";
+/** How far back the timeline goes. */
+export const HISTORY_SECONDS = 10;
 
 export function worldInUrl() {
   return new URLSearchParams(location.search).get("world") || HOME;
@@ -24,7 +26,8 @@ export function worldOfScene(scene) {
  * @returns {import("../orrery.js").Commands["create"]["fields"]}
  */
 export function recipeFor(world) {
-  if (world === HOME) return { scene: HOME_SCENE };
-  if (world.startsWith(SCENE_PREFIX)) return { scene: world.slice(SCENE_PREFIX.length), temporary: true };
-  return { bounds: { min: [-8, 0], max: [8, 9] } };
+  const history = HISTORY_SECONDS;
+  if (world === HOME) return { history, scene: HOME_SCENE };
+  if (world.startsWith(SCENE_PREFIX)) return { history, scene: world.slice(SCENE_PREFIX.length), temporary: true };
+  return { history, bounds: { min: [-8, 0], max: [8, 9] } };
 }

@@ -9,6 +9,8 @@ const RETRY_MS = 1000;
 export class Session {
   /** @type {World | undefined} */
   world;
+  /** @type {() => Promise<unknown> | undefined} Awaited before whatever the user does to the world. */
+  prepare = () => undefined;
   /** @type {((world: World) => void)[]} */
   #joinListeners = [];
   /** @type {WeakSet<object>} */
@@ -67,6 +69,17 @@ export class Session {
    * @returns {Promise<T | undefined>} Nothing if it failed, which the user is told.
    */
   async attempt(act) {
+    await this.prepare();
+    return this.attemptAtOnce(act);
+  }
+
+  /**
+   * The same, without waiting to `prepare`.
+   * @template T
+   * @param {(world: World) => Promise<T>} act
+   * @returns {Promise<T | undefined>}
+   */
+  async attemptAtOnce(act) {
     try {
       return this.world && (await act(this.world));
     } catch (error) {
@@ -78,14 +91,14 @@ export class Session {
 
   /**
    * Asks something on the page's own behalf, which the console leaves out.
-   * @template {"hello" | "stats" | "worlds"} Name
+   * @template {"hello" | "ping" | "stats" | "worlds"} Name
    * @param {Name} cmd
    * @returns {Promise<Commands[Name]["reply"] | undefined>}
    */
   poll(cmd) {
     const command = /** @type {{ cmd: Name } & Commands[Name]["fields"]} */ ({ cmd });
     this.#polls.add(command);
-    return this.attempt((world) => world.send(command));
+    return this.attemptAtOnce((world) => world.send(command));
   }
 
   /** @param {Command} command */

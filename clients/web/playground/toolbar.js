@@ -5,21 +5,25 @@ import { TOOLS } from "./tools.js";
 
 /**
  * The buttons over the world, and their keys.
- * @param {Omit<Bench, "linkKind">} bench
+ * @param {Omit<Bench, "option">} bench
  * @returns {(start: Touch) => Gesture} Begins a gesture with the chosen tool.
  */
 export function setUpToolbar({ session, view, material }) {
   const tools = find("#tools", HTMLElement);
-  const kinds = find("#link-kind", HTMLSelectElement);
-  const linkKind = () => /** @type {import("../orrery.js").Link["kind"]} */ (kinds.value);
+  const options = find("#tool-option", HTMLSelectElement);
+  /** @type {Map<unknown, string>} What each tool was last set to. */
+  const remembered = new Map();
   let chosen = TOOLS.grab;
+  options.addEventListener("change", () => remembered.set(chosen, options.value));
 
   /** @param {string} name */
   function chooseTool(name) {
     chosen = TOOLS[name];
     choose(tools, name);
     find("#hint", HTMLElement).textContent = chosen.hint;
-    kinds.hidden = name !== "link";
+    const offered = chosen.options ?? [];
+    options.replaceChildren(...offered.map((word) => new Option(word, word, false, word === remembered.get(chosen))));
+    options.hidden = offered.length === 0;
   }
   for (const name of Object.keys(TOOLS)) onClick(`#tools [value=${name}]`, () => chooseTool(name));
   chooseTool("grab");
@@ -36,13 +40,13 @@ export function setUpToolbar({ session, view, material }) {
   addEventListener("click", ({ detail, target }) => {
     if (detail > 0 && target instanceof Element && target.closest("button")) view.canvas.focus({ preventScroll: true });
   });
-  return (start) => chosen.begin({ session, view, material, linkKind }, start);
+  return (start) => chosen.begin({ session, view, material, option: () => options.value }, start);
 }
 
 /** @param {KeyboardEvent} event */
 function pressShortcut(event) {
   const key = event.key === " " ? "Space" : event.key.toUpperCase();
-  const wantsKey = key === "Space" ? "#command, select, button" : "#command, select";
+  const wantsKey = key === "Space" ? "#command, dialog *, select, button" : "#command, dialog *, select";
   if (event.ctrlKey || event.metaKey || event.altKey || document.activeElement?.matches(wantsKey)) return;
   const button = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
   if (!(button instanceof HTMLElement)) return;

@@ -1,6 +1,6 @@
 // What a press on the canvas does, whether it comes from a mouse, a finger or the keyboard.
-import { distance, minus, tidy, toWorld } from "./geometry.js";
-/** @import { Body, Link, Vec2 } from "../orrery.js" */
+import { distance, distanceToBody, minus, tidy, toLocal, toWorld } from "./geometry.js";
+/** @import { Body, Command, Link, Vec2 } from "../orrery.js" */
 /** @import { Pen } from "./pen.js" */
 
 /** @typedef {{ pixel: Vec2, point: Vec2, when: number }} Touch On the canvas, in the world, and in ms. */
@@ -19,21 +19,30 @@ import { distance, minus, tidy, toWorld } from "./geometry.js";
  * @property {import("./session.js").Session} session
  * @property {import("./view.js").View} view
  * @property {() => { restitution: number, friction: number }} material
- * @property {() => Link["kind"]} linkKind
+ * @property {() => string} option Which of the tool's options is chosen.
  */
 
-/** @typedef {{ hint: string, begin: (bench: Bench, start: Touch) => Gesture }} Tool */
+/** @typedef {{ hint: string, options?: string[], begin: (bench: Bench, start: Touch) => Gesture }} Tool */
 
 const WALL_RADIUS_PX = 3;
 /** The speed that a push gives, in lengths of its arrow a second. */
 const PUSH_RATE = 4;
 
 const isDynamic = (/** @type {Body} */ body) => body.type === "dynamic";
+const isRound = (/** @type {Body} */ { shape }) => shape === "circle" || shape === "particle";
 
 /** @type {Record<string, Tool>} */
 export const TOOLS = {
-  grab: { hint: "Click to drop a ball. Drag one and let go to throw it.", begin: grabOrDrop },
-  link: { hint: "Drag from a body to another, or to a fixed point.", begin: link },
+  grab: {
+    hint: "Drag a body to throw it. Click to drop a",
+    options: ["ball", "box", "capsule", "blob"],
+    begin: grabOrDrop,
+  },
+  link: {
+    hint: "Drag from a body to another, or to a point, for a",
+    options: ["rod", "rope", "spring", "hinge", "weld"],
+    begin: link,
+  },
   push: { hint: "Drag from a body the way it should go.", begin: push },
   wall: { hint: "Drag to draw a wall.", begin: wall },
   erase: { hint: "Click or sweep over bodies and links.", begin: erase },
@@ -42,9 +51,11 @@ export const TOOLS = {
 /** @type {Tool["begin"]} */
 function grabOrDrop(bench, { point }) {
   const body = bench.view.bodyAt(point, isDynamic);
-  if (!body) return { pans: true, end: (_, dragged) => dragged || dropBall(bench, point) };
+  if (!body) return { pans: true, end: (_, dragged) => dragged || drop(bench, point) };
 
-  const held = bench.session.attempt((world) => world.grab(body.id, point));
+  // A point that is off a small bead would only spin it.
+  const isOff = isRound(body) && distanceToBody(point, body, bench.view.poseOf(body)) > 0;
+  const held = bench.session.attempt((world) => world.grab(body.id, isOff ? undefined : point));
   /** @param {(grab: import("../orrery.js").Grab) => Promise<void>} act */
   const withGrab = (act) => held.then((grab) => grab && bench.session.attempt(() => act(grab)));
   return {
@@ -58,27 +69,51 @@ function grabOrDrop(bench, { point }) {
  * @param {Bench} bench
  * @param {Vec2} pos
  */
-function dropBall({ session, view: { camera }, material }, pos) {
+function drop({ session, view: { camera }, material, option }, pos) {
   const pixels = Math.max(10, Math.min(camera.width, camera.height) / 32) * (0.8 + 0.6 * Math.random());
-  session.run({ cmd: "add", pos, radius: tidy(pixels / camera.scale), ...material() });
+  const size = (/** @type {number} */ radii) => tidy((radii * pixels) / camera.scale);
+  const made = { pos, ...material() };
+  /** @type {Record<string, Command>} */
+  const commands = {
+    ball: { cmd: "add", ...made, radius: size(1) },
+    box: { cmd: "add", shape: "box", ...made, size: [size(2), size(2)] },
+    capsule: { cmd: "add", shape: "capsule", ...made, length: size(2), radius: size(0.6) },
+    blob: { cmd: "blob", pos, radius: size(2.5), friction: made.friction },
+  };
+  session.run(commands[option()]);
 }
 
-/** @type {Tool["begin"]} */
-function link({ session, view, linkKind }, start) {
-  const first = view.bodyAt(start.point, isDynamic);
-  const secondAt = (/** @type {Vec2} */ point) =>
-    view.bodyAt(point, (body) => isDynamic(body) && body.id !== first?.id);
-  /** @type {(body: Body | undefined, point: Vec2) => Vec2} */
-  const endOf = (body, point) => (body ? view.poseOf(body).pos : point);
+/**
+ * A rod, rope or spring holds a ball by its centre, and any other shape by the point under the pointer. A hinge or a
+ * weld is made where the drag ends.
+ * @type {Tool["begin"]}
+ */
+function link({ session, view, option }, start) {
+  const kind = /** @type {Link["kind"]} */ (option());
+  /**
+   * @param {Vec2} point
+   * @param {Body} [except]
+   * @returns {{ body?: Body, at?: Vec2, point: Vec2 }}
+   */
+  function endAt(point, except) {
+    const body = view.bodyAt(point, (each) => isDynamic(each) && each.id !== except?.id);
+    if (!body || isRound(body)) return { body, point };
+    const [x, y] = toLocal(view.poseOf(body), point);
+    return { body, at: [tidy(x), tidy(y)], point };
+  }
+  /** @param {ReturnType<typeof endAt>} end */
+  const placeOf = ({ body, at, point }) => (body ? toWorld(view.poseOf(body), at ?? [0, 0]) : point);
+
+  const first = endAt(start.point);
   return {
-    paint: (pen, { point }) =>
-      pen.trace([endOf(first, start.point), endOf(secondAt(point), point)]).stroke(pen.theme.accent, 2),
+    paint: (pen, { point }) => pen.trace([first, endAt(point, first.body)].map(placeOf)).stroke(pen.theme.accent, 2),
     end({ point }, dragged) {
-      const second = secondAt(point);
-      const a = first ?? second;
-      if (!a || !dragged) return;
-      const other = first && second ? { b: second.id } : { anchor: first ? point : start.point };
-      session.run({ cmd: "link", a: a.id, ...other, kind: linkKind() });
+      const second = endAt(point, first.body);
+      const [a, b] = first.body ? [first, second] : [second, first];
+      if (!a.body) return;
+      const ends = { a: a.body.id, ...(b.body ? { b: b.body.id } : { anchor: b.point }), kind };
+      if (kind === "hinge" || kind === "weld") session.run({ cmd: "link", ...ends, at: b.body && point });
+      else if (dragged) session.run({ cmd: "link", ...ends, at_a: a.at, at_b: b.at });
     },
   };
 }

@@ -1,12 +1,14 @@
+import { blobsOf } from "./blobs.js";
 import { Camera } from "./camera.js";
 import { watchTheme } from "./colors.js";
 import { find } from "./dom.js";
 import { Effects } from "./effects.js";
-import { boxAround, distanceToBody, distanceToSegment, endsOf } from "./geometry.js";
+import { boxAround, distance, distanceToBody, distanceToSegment, encloses, endsOf } from "./geometry.js";
 import { paintWorld } from "./paint.js";
 import { Pen } from "./pen.js";
 import { follow } from "./follow.js";
 /** @import { Body, Frame, Vec2, World } from "../orrery.js" */
+/** @import { Picture } from "./paint.js" */
 
 /** How far a pointer may miss what it aims at. */
 const REACH_PX = 8;
@@ -18,7 +20,9 @@ export class View {
   /** @type {Set<(pen: Pen) => void>} Drawn over the world. */
   overlays = new Set();
   /** @type {{ world: World, effects: Effects, frame: Frame } | undefined} */
-  #shown;
+  #live;
+  /** @type {Picture | undefined} */
+  #past;
   /** @type {import("./colors.js").Theme | undefined} */
   #theme;
   #stale = false;
@@ -44,9 +48,22 @@ export class View {
     requestAnimationFrame(() => this.#stale && this.#draw());
   }
 
+  /** @returns {{ picture: Picture, poses: Frame["poses"] } | undefined} */
+  get #shown() {
+    if (this.#past) return { picture: this.#past, poses: this.#past.bodies };
+    return this.#live && { picture: this.#live.world, poses: this.#live.frame.poses };
+  }
+
+  /** @param {Picture | undefined} past Shown in place of the world. */
+  lookBack(past) {
+    if (past === this.#past) return;
+    this.#past = past;
+    this.redraw();
+  }
+
   fit() {
     if (!this.#shown) return;
-    const { settings, bodies } = this.#shown.world;
+    const { settings, bodies } = this.#shown.picture;
     this.camera.fit(settings.bounds || boxAround(bodies.values()));
     this.redraw();
   }
@@ -56,44 +73,57 @@ export class View {
    * @returns {import("../orrery.js").Pose} Where it is drawn.
    */
   poseOf(body) {
-    return this.#shown?.frame.poses.get(body.id) ?? body;
+    return this.#shown?.poses.get(body.id) ?? body;
   }
 
   /**
    * @param {Vec2} point
    * @param {(body: Body) => boolean} [wanted]
-   * @returns {Body | undefined} The nearest within reach; of those that hold the point, the one drawn on top.
+   * @returns {Body | undefined} The nearest within reach; of those that hold the point, the one drawn on top. Inside a
+   *   blob, its nearest bead.
    */
   bodyAt(point, wanted = () => true) {
     let reach = REACH_PX / this.camera.scale;
     let found;
-    for (const body of this.#shown?.world.bodies.values() ?? []) {
+    for (const body of this.#shown?.picture.bodies.values() ?? []) {
       const away = wanted(body) ? distanceToBody(point, body, this.poseOf(body)) : Infinity;
       if (away <= reach) [found, reach] = [body, away];
     }
-    return found;
+    return found ?? this.#beadAround(point, wanted);
   }
 
   /** @param {Vec2} point */
   linkAt(point) {
     if (!this.#shown) return undefined;
-    const { world, frame } = this.#shown;
-    return [...world.links.values()].find((link) => {
-      const ends = endsOf(link, frame.poses);
+    const { picture, poses } = this.#shown;
+    return [...picture.links.values()].find((link) => {
+      const ends = endsOf(link, poses);
       return ends && distanceToSegment(point, ...ends) <= REACH_PX / this.camera.scale;
     });
+  }
+
+  /**
+   * @param {Vec2} point
+   * @param {(body: Body) => boolean} wanted
+   */
+  #beadAround(point, wanted) {
+    const centreOf = (/** @type {Body} */ bead) => this.poseOf(bead).pos;
+    const blobs = this.#shown ? blobsOf(this.#shown.picture) : [];
+    const around = blobs.find((beads) => encloses(beads.map(centreOf), point)) ?? [];
+    return around.filter(wanted).sort((a, b) => distance(point, centreOf(a)) - distance(point, centreOf(b)))[0];
   }
 
   /** @param {World} world */
   #show(world) {
     /** @type {Frame} */
     const first = { time: world.time, poses: world.bodies };
-    const shown = { world, effects: new Effects(world), frame: first };
-    this.#shown = shown;
+    const live = { world, effects: new Effects(world), frame: first };
+    this.#live = live;
+    this.#past = undefined;
     this.fit();
     follow(world, () => this.camera.isFitted && world.settings.bounds && this.fit());
     world.onFrame((frame) => {
-      shown.frame = frame;
+      live.frame = frame;
       this.#draw();
     });
   }
@@ -117,10 +147,9 @@ export class View {
     context.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
     context.clearRect(0, 0, camera.width, camera.height);
 
-    const { world, effects, frame } = this.#shown;
     const pen = new Pen(context, camera, this.#theme);
-    paintWorld(pen, world, frame);
-    effects.paint(pen, frame);
+    paintWorld(pen, this.#shown.picture, this.#shown.poses);
+    if (!this.#past) this.#live?.effects.paint(pen, this.#live.frame);
     for (const overlay of this.overlays) overlay(pen);
   }
 }

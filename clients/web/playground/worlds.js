@@ -21,6 +21,11 @@ const BLURBS = {
   swarm: "A gas of 1,000",
   mixed: "Large and small",
   cloth: "A net of rods",
+  pyramid: "A stack of boxes",
+  dominoes: "One tips the next",
+  ragdoll: "Hinges with limits",
+  car: "Wheels and motors",
+  jelly: "Soft bodies",
 };
 
 /** @param {Session} session */

@@ -12,6 +12,12 @@ import { disconnected, OrreryError } from "./errors.js";
  */
 
 const OPEN_TIMEOUT_MS = 10_000;
+const BEAT_MS = 5000;
+/** Silence is counted in beats and not by the clock, so a machine that was suspended does not blame the server. */
+const BEATS_TO_PING = 2;
+const BEATS_TO_GIVE_UP = 6;
+/** @type {Command} */
+const HEARTBEAT = { cmd: "ping" };
 
 /** One WebSocket, from opening to closing. The server answers in order, so commands need no ids. */
 export class Connection {
@@ -19,6 +25,9 @@ export class Connection {
   #observer;
   #decoder = new Decoder();
   #closed = false;
+  #heart = setInterval(() => this.#beat(), BEAT_MS);
+  #silentBeats = 0;
+  #unsentBytes = 0;
   /** @type {{ command: Command, resolve: (reply: any) => void, reject: (error: Error) => void }[]} */
   #unanswered = [];
 
@@ -71,6 +80,7 @@ export class Connection {
   close() {
     if (this.#closed) return;
     this.#closed = true;
+    clearInterval(this.#heart);
     this.#socket.onmessage = null;
     this.#socket.close();
     for (const { command, reject } of this.#unanswered.splice(0)) {
@@ -79,15 +89,25 @@ export class Connection {
     this.#observer.closed();
   }
 
+  /** A connection can die with no word of it. But a long `step` or a slow upload also holds every reply back. */
+  #beat() {
+    const isUploading = this.#socket.bufferedAmount < this.#unsentBytes;
+    this.#unsentBytes = this.#socket.bufferedAmount;
+    if (isUploading || /^step$/i.test(this.#unanswered[0]?.command.cmd)) this.#silentBeats = 0;
+    else if (++this.#silentBeats === BEATS_TO_GIVE_UP) this.close();
+    else if (this.#silentBeats === BEATS_TO_PING) this.send(HEARTBEAT).catch(() => {}); // Any answer will do.
+  }
+
   /** @param {string | ArrayBuffer} data */
   #receive(data) {
+    this.#silentBeats = 0;
     this.#observer.received(typeof data === "string" ? data.length : data.byteLength);
     const message = this.#decoder.decode(data);
     if ("event" in message) return this.#observer.happened(message);
 
     const asked = this.#unanswered.shift();
     if (!asked) return;
-    this.#observer.replied(asked.command, message);
+    if (asked.command !== HEARTBEAT) this.#observer.replied(asked.command, message);
     if (message.ok) asked.resolve(message);
     else asked.reject(new OrreryError(message.error));
   }

@@ -46,6 +46,7 @@ export class Frames {
     const { settings } = this.#mirror;
     if (event.event === "world") {
       this.#playback.cut(event);
+      this.#latest = undefined;
     } else if (event.event === "snapshot") {
       const byHand = settings.paused && this.#playback.settled;
       if (byHand) this.#playback.cut(event);

@@ -1,3 +1,4 @@
+import { centreOfMass } from "./centre.js";
 import { between } from "./poses.js";
 /** @import { Body, Motion } from "../protocol.js" */
 /** @import { Pose } from "./poses.js" */
@@ -124,7 +125,7 @@ export class Playback {
     if (!from) return this.#keys.find((key) => key.motions.has(body.id))?.motions.get(body.id) ?? body;
     if (!to || this.#playhead <= before.time) return from;
     const span = after.time - before.time;
-    return between(from, to, span, (this.#playhead - before.time) / span);
+    return between(from, to, span, (this.#playhead - before.time) / span, centreOfMass(body));
   }
 }
 

@@ -10,15 +10,31 @@ const TURN = 2 * Math.PI;
  * @param {Motion} to
  * @param {number} span Seconds between the two.
  * @param {number} part From 0 up to 1.
+ * @param {Vec2} [centre] Of its mass, in its own frame, if that is not its `pos`. It turns about that point.
  * @returns {Pose}
  */
-export function between(from, to, span, part) {
+export function between(from, to, span, part, centre) {
   if (to.jump) return from;
+  if (centre) {
+    const pose = between(shifted(from, centre), shifted(to, centre), span, part);
+    return shifted(pose, [-centre[0], -centre[1]]);
+  }
   // Angles are known only up to whole turns. The spin says how many there were, and which way.
   const seen = to.angle - from.angle;
   const expected = ((from.spin + to.spin) / 2) * span;
   const turned = seen + TURN * Math.round((expected - seen) / TURN);
   return { pos: [along(0, from, to, span, part), along(1, from, to, span, part)], angle: from.angle + turned * part };
+}
+
+/**
+ * @template {Pose} P
+ * @param {P} pose
+ * @param {Vec2} point In the body's own frame.
+ * @returns {P} With that point for its `pos`.
+ */
+function shifted(pose, [x, y]) {
+  const [cos, sin] = [Math.cos(pose.angle), Math.sin(pose.angle)];
+  return { ...pose, pos: [pose.pos[0] + x * cos - y * sin, pose.pos[1] + x * sin + y * cos] };
 }
 
 /**

@@ -20,8 +20,23 @@ import { connect } from "./world.js";
  *   | "gravity_scale" | "fixed_rotation" | "drag" | "spin_drag" | "category" | "mask" | "locked">} Material
  */
 
-/** @typedef {Point & Material & { radius?: number, element?: HTMLElement, vx?: number, vy?: number }} ItemOptions */
-/** @typedef {Pick<LinkFields, "kind" | "length" | "frequency" | "damping" | "collide">} LinkOptions */
+/**
+ * @typedef {object} Outline In pixels. What is left out is taken from the element.
+ * @property {"circle" | "box"} [shape] A circle.
+ * @property {number} [radius] Of a circle; or of a box's corners, which are sharp by default.
+ * @property {number} [width] Of a box.
+ * @property {number} [height]
+ */
+
+/**
+ * @typedef {Point & Outline & Material
+ *   & { element?: HTMLElement, angle?: number, vx?: number, vy?: number }} ItemOptions
+ */
+
+/**
+ * @typedef {Pick<LinkFields, "length" | "frequency" | "damping" | "collide">
+ *   & { kind?: "rod" | "rope" | "spring" }} LinkOptions
+ */
 
 /**
  * A body on a stage, as last drawn: its centre in pixels, and its angle in radians, clockwise.
@@ -82,22 +97,23 @@ export class Stage {
   }
 
   /**
-   * Adds a ball, which `element` then follows. By default it is as wide as the element, and weighs 1 kg.
+   * Adds a ball or a box, which `element` then follows and turns with. By default it is as large as the element, and
+   * weighs 1 kg.
    * @param {ItemOptions} options In pixels, and pixels a second.
    * @returns {Promise<Item>}
    */
-  async add({ x, y, element, radius, vx = 0, vy = 0, ...material }) {
-    const item = { x, y, angle: 0, element };
+  async add({ x, y, element, angle = 0, vx = 0, vy = 0, shape, radius, width, height, ...material }) {
+    const item = { x, y, angle, element };
     if (element) Object.assign(element.style, { position: "absolute", left: "0", top: "0", margin: "0" });
     place(item);
     const name = `item-${++this.#itemsMade}`;
     const fields = {
       name,
-      radius: (radius ?? (element?.offsetWidth ?? 0) / 2) / this.#pixels.perMeter,
+      ...shapeOf({ shape, radius, width, height }, element, this.#pixels),
       mass: material.density === undefined ? 1 : undefined,
       ...material,
     };
-    await this.#world.add({ ...fields, pos: this.#pixels.toWorld(item), vel: this.#pixels.toWorld({ x: vx, y: vy }) });
+    await this.#world.add({ ...fields, ...this.#poseOf(item), vel: this.#pixels.toWorld({ x: vx, y: vy }) });
     const backing = { name, fields, removed: new AbortController() };
     this.#items.set(item, backing);
     if (this.#draggable) this.#bind(item, backing);
@@ -178,6 +194,11 @@ export class Stage {
     return backing;
   }
 
+  /** @param {Item} item */
+  #poseOf(item) {
+    return { pos: this.#pixels.toWorld(item), angle: -item.angle };
+  }
+
   /** @param {number} id */
   #itemOf(id) {
     const name = this.#world.body(id)?.name;
@@ -202,11 +223,7 @@ export class Stage {
   }
 
   async #rebuild() {
-    const bodies = [...this.#items].map(([item, { fields }]) => ({
-      ...fields,
-      pos: this.#pixels.toWorld(item),
-      angle: -item.angle,
-    }));
+    const bodies = [...this.#items].map(([item, { fields }]) => ({ ...fields, ...this.#poseOf(item) }));
     await Promise.all([this.#world.add({ bodies }), this.#world.link({ links: this.#links }), this.#configure()]);
   }
 
@@ -218,6 +235,20 @@ export class Stage {
       if (pose) place(Object.assign(item, this.#pixels.toPage(pose.pos), { angle: -pose.angle }));
     }
   }
+}
+
+/**
+ * @param {Outline} outline
+ * @param {HTMLElement | undefined} element
+ * @param {Pixels} pixels
+ * @returns {BodyFields}
+ */
+function shapeOf({ shape, radius, ...given }, element, { perMeter }) {
+  const { width = element?.offsetWidth ?? 0, height = element?.offsetHeight ?? 0 } = given;
+  if (shape !== "box") return { shape, radius: (radius ?? width / 2) / perMeter };
+  // The server's rounding grows a box, and a page's cuts into it. A side must be left at least 1 mm.
+  const rounding = Math.max(0, Math.min(radius ?? 0, Math.min(width, height) / 2 - 0.001 * perMeter));
+  return { shape, size: [width, height].map((side) => (side - 2 * rounding) / perMeter), radius: rounding / perMeter };
 }
 
 /** @param {Item} item */

@@ -113,6 +113,11 @@ export class World {
     return this.#mirror.settings;
   }
 
+  /** Rises at each `reset`, `load` and `rewind`. */
+  get epoch() {
+    return this.#mirror.epoch;
+  }
+
   /** Of the latest snapshot. */
   get tick() {
     return this.#mirror.tick;
@@ -157,6 +162,9 @@ export class World {
   push = this.#method("push");
   force = this.#method("force");
   link = this.#method("link");
+  rope = this.#method("rope");
+  cloth = this.#method("cloth");
+  blob = this.#method("blob");
   move = this.#method("move");
   batch = this.#method("batch");
   get = this.#method("get");
@@ -171,6 +179,10 @@ export class World {
   wake = this.#method("wake");
   mark = this.#method("mark");
   reset = this.#method("reset");
+  save = this.#method("save");
+  load = this.#method("load");
+  fork = this.#method("fork");
+  rewind = this.#method("rewind");
   emit = this.#method("emit");
 
   /**

@@ -1,0 +1,20 @@
+/// A blob is a closed ring of bodies, joined by consecutive links that keep an area, as the command `blob` makes them.
+#ifndef ORRERY_VIEWER_BLOBS_H
+#define ORRERY_VIEWER_BLOBS_H
+
+#include "mirror.h"
+
+typedef struct blob {
+    const tie *links; ///< Each starts at a bead that exists.
+    size_t count;
+} blob;
+
+/// Moves `self`, which starts as zero, to the next blob. @return False if there is none.
+bool blob_next(const mirror *world, blob *self);
+
+const body *blob_bead(const mirror *world, blob self, size_t index);
+
+/// The nearest bead of the blob that is around `point`, or NULL.
+const body *blob_bead_around(const mirror *world, orr_pos point);
+
+#endif

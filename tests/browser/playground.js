@@ -1,0 +1,39 @@
+// Ways to open, work and read the playground.
+import { pausedWorld } from "../js/support.js";
+import { centreOf, openTab } from "./support.js";
+
+export const RED = { color: "#ff0000" };
+export const PHONE = { viewport: { width: 390, height: 800 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
+
+export const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+export const bodyOf = async (world, body) => (await world.get({ body })).body;
+
+/** The playground on `main`, paused with these bodies; and where on the page a point of that world is. */
+export async function openMain(t, bodies = [], options = {}) {
+  const { server, world } = await pausedWorld(t);
+  await world.add({ bodies });
+  const page = await openTab(t, `${server.url}/?world=main`, options);
+  await shows(page, "#summary", "paused");
+  const { width, height } = await page.locator("canvas").boundingBox();
+  const [left, top] = await centreOf(page.locator("canvas"));
+  const scale = Math.min((width - 24) / 16, (height - 24) / 9);
+  return { server, world, page, at: (x, y) => [left + x * scale, top - (y - 4.5) * scale] };
+}
+
+/** Waits until the canvas has, or lacks, a colour such as "255,0,0" at that point of the page. */
+export function showsColor(page, point, color, wanted = true) {
+  const matches = ([[x, y], rgb, has]) => {
+    const canvas = document.querySelector("canvas");
+    const { left, top } = canvas.getBoundingClientRect();
+    const [column, row] = [x - left, y - top].map((pixels) => pixels * devicePixelRatio);
+    return (canvas.getContext("2d").getImageData(column, row, 1, 1).data.join() === `${rgb},255`) === has;
+  };
+  return page.waitForFunction(matches, [point, color, wanted]);
+}
+
+export const showsRed = (page, point, wanted) => showsColor(page, point, "255,0,0", wanted);
+
+export async function type(page, text) {
+  await page.fill("#command", text);
+  await page.press("#command", "Enter");
+}

@@ -1,0 +1,74 @@
+// Moving shapes, joints and blobs in the playground.
+import assert from "node:assert/strict";
+import test from "node:test";
+
+import { assertNear } from "../e2e/support/index.js";
+import { bodyOf, openMain, RED, shows, showsColor, showsRed } from "./playground.js";
+import { flick } from "./support.js";
+
+const FIELD = "248,249,251";
+
+test("a click drops a box, a capsule or a blob, and each tool keeps its option", async (t) => {
+  const { world, page, at } = await openMain(t);
+  for (const [option, x, count] of [
+    ["box", -4, /^1 body/],
+    ["capsule", 0, /^2 bodies/],
+    ["blob", 4, /^26 bodies/],
+  ]) {
+    await page.selectOption("#tool-option", option);
+    await page.mouse.click(...at(x, 5));
+    await shows(page, "#summary", count);
+  }
+  const [box, capsule] = (await world.snapshot()).bodies;
+  assert.deepEqual([box.shape, box.type, capsule.shape], ["box", "dynamic", "capsule"]);
+  await page.click("#tools [value=link]");
+  await page.click("#tools [value=grab]");
+  assert.equal(await page.inputValue("#tool-option"), "blob");
+});
+
+test("a concave polygon is grabbed by its arm, and not by its notch", async (t) => {
+  const points = [[0, 0], [4, 0], [4, 1], [1, 1], [1, 4], [0, 4]]; // prettier-ignore
+  const { world, page, at } = await openMain(t, [{ shape: "polygon", points, pos: [0, 2], angle: Math.PI / 2 }]);
+  await page.mouse.click(...at(-2.5, 4.5));
+  await shows(page, "#summary", "2 bodies");
+  await page.mouse.move(...at(-0.5, 5.5));
+  await page.mouse.down();
+  await shows(page, "#log", '"cmd":"grab"');
+  const [{ body, local }] = (await world.snapshot()).grabs;
+  assert.equal(body, 1);
+  [3.5, 0.5].forEach((metres, axis) => assertNear(local[axis], metres, 0.05));
+});
+
+test("a link holds a box by the point pressed, and is found there; a click hinges it", async (t) => {
+  const plank = { shape: "box", size: [1, 6], pos: [0, 4], angle: Math.PI / 2, data: RED };
+  const { world, page, at } = await openMain(t, [plank]);
+  await page.click("#tools [value=link]");
+  await flick(page, at(2.5, 4), at(2.5, 8), 100);
+  await shows(page, "#log", '"link":1');
+  assertNear((await world.get({ link: 1 })).link.at_a[1], -2.5, 0.05);
+
+  await showsRed(page, at(-2, 4));
+  await page.selectOption("#tool-option", "hinge");
+  await page.mouse.click(...at(-2, 4));
+  await showsColor(page, at(-2, 4), FIELD);
+  await page.click("#tools [value=erase]");
+  await page.mouse.click(...at(2.5, 5.5));
+  await shows(page, "#log", '"remove","link":1');
+  await world.step({ ticks: 30 });
+  const { pos } = await bodyOf(world, 1);
+  assertNear(Math.hypot(pos[0] + 2, pos[1] - 4), 2, 0.05);
+  assert.ok(pos[1] < 3.5);
+});
+
+test("a blob is filled and can be grabbed by its inside, until it is cut", async (t) => {
+  const { world, page, at } = await openMain(t);
+  const { links } = await world.blob({ pos: [0, 4], radius: 2, data: RED });
+  await showsRed(page, at(0, 4));
+  await page.mouse.move(...at(0.5, 4));
+  await page.mouse.down();
+  await shows(page, "#log", '"cmd":"grab"');
+  const [grab] = (await world.snapshot()).grabs;
+  assert.ok((await bodyOf(world, grab.body)).pos[0] > 1.5);
+  await world.remove({ link: links[5] });
+  await showsColor(page, at(0, 4), FIELD);
+});
