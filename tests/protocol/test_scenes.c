@@ -1,5 +1,5 @@
 // Each built-in scene does what its script says.
-#include "client.h"
+#include "rings.h"
 
 static client *start_scene(const char *name) {
     proto_hub_def def = proto_hub_def_default();
@@ -26,7 +26,7 @@ static void every_scene_builds_moves_and_resets(void **state) {
         must(me, "{'cmd':'reset'}");
         assert_string_equal(hash_of(me), hash);
     }
-    assert_int_equal(count, 13);
+    assert_int_equal(count, 18);
 }
 
 // A sum of many small deflections is near normal: centred, with 68% of it within one deviation and 95% within two.
@@ -116,12 +116,67 @@ static void the_planets_and_the_moon_keep_their_orbits(void **state) {
     }
 }
 
+static void every_domino_falls(void **state) {
+    enum { DOMINOES = 26 };
+    client *me = start_scene("dominoes");
+    const cJSON *bodies = at(must(me, "{'cmd':'step','ticks':900,'observe':true}"), "bodies");
+    for (int i = 0; i < DOMINOES; i++) assert_true(fabs(number_at(cJSON_GetArrayItem(bodies, i), "angle")) > 1);
+
+    must(me, "{'cmd':'reset'}");
+    must(me, "{'cmd':'remove','body':'starter'}");
+    bodies = at(must(me, "{'cmd':'step','ticks':300,'observe':true}"), "bodies");
+    for (int i = 0; i < DOMINOES; i++) assert_close(number_at(cJSON_GetArrayItem(bodies, i), "angle"), 0, 0.01);
+}
+
+static void the_ragdoll_reaches_the_floor_in_one_piece(void **state) {
+    client *me = start_scene("ragdoll");
+    const double neck = distance(named(me, "head"), named(me, "chest"));
+    for (int i = 0; i < 40; i++) {
+        must(me, "{'cmd':'step','ticks':10}");
+        assert_close(distance(named(me, "head"), named(me, "chest")), neck, 0.06);
+        const double knee = number_at(named(me, "left-shin"), "angle") - number_at(named(me, "left-thigh"), "angle");
+        assert_close(remainder(knee + 1.1, 2 * acos(-1)), 0, 1.1 + 0.2); // Its limits are -2.2 and 0.
+    }
+    assert_true(number_at(named(me, "chest"), "pos.1") < 1);
+}
+
+static void the_car_crosses_the_hills_upright_and_reverses(void **state) {
+    client *me = start_scene("car");
+    for (int i = 0; i < 20; i++) {
+        must(me, "{'cmd':'step','ticks':30}");
+        assert_close(number_at(named(me, "car"), "angle"), 0, 1);
+    }
+    assert_true(number_at(named(me, "car"), "pos.0") > 12);
+    must(me, "{'cmd':'set','link':'rear','motor_speed':10}");
+    must(me, "{'cmd':'set','link':'front','motor_speed':10}");
+    must(me, "{'cmd':'step','ticks':300}");
+    assert_true(number_at(named(me, "car"), "pos.0") < 5);
+}
+
+static void the_jellies_gather_in_the_bowl_and_keep_their_areas(void **state) {
+    enum { BLOBS = 5, BEADS = 24 };
+    client *me = start_scene("jelly");
+    const cJSON *before = at(must(me, "{'cmd':'snapshot'}"), "bodies");
+    const cJSON *after = at(must(me, "{'cmd':'step','ticks':400,'observe':true}"), "bodies");
+    for (int first = 0; first < BLOBS * BEADS; first += BEADS) {
+        assert_close(ring_area(after, first, BEADS) / ring_area(before, first, BEADS), 1, 0.02);
+        assert_true(number_at(cJSON_GetArrayItem(after, first), "pos.1") < 5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(every_scene_builds_moves_and_resets),          TEST(the_galton_boards_bins_come_out_bell_shaped),
-        TEST(the_cradle_passes_the_swing_to_its_last_ball), TEST(the_break_scatters_the_rack_and_a_pocket_keeps_a_ball),
-        TEST(the_bridge_holds_until_the_boulder_comes),     TEST(the_player_jumps_through_a_ledge_and_rides_the_lift),
+        TEST(every_scene_builds_moves_and_resets),
+        TEST(the_galton_boards_bins_come_out_bell_shaped),
+        TEST(the_cradle_passes_the_swing_to_its_last_ball),
+        TEST(the_break_scatters_the_rack_and_a_pocket_keeps_a_ball),
+        TEST(the_bridge_holds_until_the_boulder_comes),
+        TEST(the_player_jumps_through_a_ledge_and_rides_the_lift),
         TEST(the_planets_and_the_moon_keep_their_orbits),
+        TEST(every_domino_falls),
+        TEST(the_ragdoll_reaches_the_floor_in_one_piece),
+        TEST(the_car_crosses_the_hills_upright_and_reverses),
+        TEST(the_jellies_gather_in_the_bowl_and_keep_their_areas),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 // The commands rope, cloth and blob.
-#include "client.h"
+#include "rings.h"
 
 static const cJSON *bodies_of(client *me) {
     return at(must(me, "{'cmd':'snapshot'}"), "bodies");
@@ -9,18 +9,6 @@ static double sum_of(const cJSON *list, const char *path) {
     double sum = 0;
     for (const cJSON *item = list->child; item; item = item->next) sum += number_at(item, path);
     return sum;
-}
-
-// Inside the centres of the first `count` bodies; above 0 if they run counter-clockwise.
-static double ring_area(const cJSON *bodies, int count) {
-    double area = 0;
-    for (int i = 0; i < count; i++) {
-        const cJSON *here = cJSON_GetArrayItem(bodies, i);
-        const cJSON *next = cJSON_GetArrayItem(bodies, (i + 1) % count);
-        area +=
-            number_at(here, "pos.0") * number_at(next, "pos.1") - number_at(here, "pos.1") * number_at(next, "pos.0");
-    }
-    return area / 2;
 }
 
 static void a_rope_has_a_bead_at_each_free_end(void **state) {
@@ -76,14 +64,14 @@ static void a_blob_is_a_closed_ring_that_keeps_its_area_under_a_load(void **stat
     must(me, "{'cmd':'blob','pos':[0,1],'data':{'color':'red'}}");
     const cJSON *made = must(me, "{'cmd':'snapshot'}");
     const double area = sum_of(at(made, "links"), "area");
-    assert_close(ring_area(at(made, "bodies"), BEADS), area, 1e-6);
+    assert_close(ring_area(at(made, "bodies"), 0, BEADS), area, 1e-6);
     assert_close(number_at(made, "bodies.0.pos.0") + number_at(made, "bodies.0.radius"), 1, 1e-6);
     assert_true(number_at(made, "links.0.length") < 2 * number_at(made, "bodies.0.radius"));
     assert_json(at(made, "bodies.23.data"), "{'color':'red'}");
 
     must(me, "{'cmd':'add','shape':'box','pos':[0,2.2],'size':[2.8,0.4],'mass':3,'fixed_rotation':true}");
     must(me, "{'cmd':'step','ticks':300}");
-    assert_close(ring_area(bodies_of(me), BEADS), area, 0.02 * area);
+    assert_close(ring_area(bodies_of(me), 0, BEADS), area, 0.02 * area);
     assert_close(number_at(bodies_of(me), "24.pos.1"), 1.6, 0.4); // It is squashed, and bears the box.
 }
 
