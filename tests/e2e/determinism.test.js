@@ -23,6 +23,45 @@ const place = (random) => [random.real(-2.5, 2.5), random.real(0.3, 4)];
 const ball = (random) => ({ pos: place(random), radius: random.real(0.1, 0.4), restitution: random.pick([0, 0, 0.5]) });
 const balls = (random, count) => ({ cmd: "add", bodies: Array.from({ length: count }, () => ball(random)) });
 
+const corners = (...numbers) => numbers.flatMap((x, i) => (i % 2 === 0 ? [[x, numbers[i + 1]]] : []));
+const SHAPES = [
+  { shape: "box", size: [0.7, 0.4] },
+  { shape: "capsule", length: 0.5, radius: 0.15 },
+  { shape: "polygon", points: corners(0, 0, 0.8, 0, 0.8, 0.3, 0.3, 0.3, 0.3, 0.8, 0, 0.8) },
+];
+const LINKS = [
+  { kind: "rod" },
+  { kind: "rope", at_a: [0.1, 0] },
+  { kind: "spring", at_b: [0, 0.1] },
+  { kind: "hinge", limits: { lower: -0.5, upper: 1 }, motor_speed: 2, max_motor_force: 3 },
+  { kind: "weld" },
+  { kind: "slider", axis: [1, 1], limits: { lower: -1, upper: 1 } },
+  { kind: "wheel", motor_speed: -5, max_motor_force: 1 },
+];
+const LINK_EDITS = [{ length: 1 }, { motor_speed: -1, max_motor_force: 4 }, { limits: false }, { at_a: [0, 0.1] }];
+
+const solid = (random, shape) => ({ ...shape, pos: place(random), angle: random.real(-3, 3) });
+
+const softBodies = (random) => [
+  { cmd: "rope", from: place(random), to: [0, 5], pin: ["to"], segments: 5 },
+  { cmd: "cloth", pos: place(random), size: [1, 0.5], columns: 3, rows: 3, radius: 0.1, break_force: 20 },
+  { cmd: "blob", pos: [random.real(-2, 2), 4], radius: 0.6, segments: 10 },
+];
+
+/** A pair of bodies for each kind of link, and each soft body. */
+function menagerie(random) {
+  const pairs = LINKS.flatMap((link, i) => {
+    const [a, b] = [`${link.kind} a`, `${link.kind} b`];
+    const first = { ...solid(random, SHAPES[i % SHAPES.length]), name: a };
+    const second = { ...ball(random), pos: [first.pos[0], first.pos[1] + 0.5], name: b };
+    return [
+      { cmd: "add", bodies: [first, second] },
+      { cmd: "link", a, b, ...link },
+    ];
+  });
+  return [...pairs, ...softBodies(random)];
+}
+
 /** Some fail, as by naming what is gone. */
 function randomCommand(random) {
   const body = random.whole(3, 30);
@@ -38,11 +77,14 @@ function randomCommand(random) {
   return random.pick([
     () => balls(random, random.pick([1, 1, 20])),
     () => ({ cmd: "add", ...ball(random), shape: "particle", temporary: true, vel: [random.real(-90, 90), 0] }),
+    () => ({ cmd: "add", ...solid(random, random.pick(SHAPES)) }),
+    () => random.pick(softBodies(random)),
     () => ({ cmd: "remove", body }),
-    () => ({ cmd: "remove", link: random.whole(1, 5) }),
+    () => ({ cmd: "remove", link: random.whole(1, 40) }),
+    () => ({ cmd: "set", link: random.whole(1, LINKS.length), ...random.pick(LINK_EDITS) }),
     () => ({ cmd: "push", body, impulse: place(random) }),
     () => ({ cmd: "set", body, ...random.pick([...traits, { pos: place(random) }, { name: `"${other}"` }]) }),
-    () => ({ cmd: "link", a: body, b: other, kind: random.pick(["rod", "rope", "spring"]), break_force: 80 }),
+    () => ({ cmd: "link", a: body, b: other, ...random.pick(LINKS), break_force: 80 }),
     () => ({ cmd: "grab", body, to: place(random) }),
     () => ({ cmd: "move", grab: random.whole(1, 5), to: place(random) }),
     () => ({ cmd: "release", grab: random.whole(1, 5) }),
@@ -121,7 +163,8 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     const directory = await temporaryDirectory(t);
     const server = await serve(t, ["--record", directory]);
     const clients = [await connectTcp(server), await connectWebSocket(server), await connectTcp(server)];
-    await clients[0].ok({ cmd: "create", world: "w", paused: true, history: 60, scene: setup(random, 20) });
+    const start = [...setup(random, 12), ...menagerie(random)];
+    await clients[0].ok({ cmd: "create", world: "w", paused: true, history: 60, scene: start });
     await playLive(server, clients, random);
     await play(clients, "w", randomScript(random, random.whole(1, 200)));
     const cut = await play(clients, "w", lastAct(random));
