@@ -74,7 +74,9 @@ export interface Events {
   sensor: { sensor: number; body: number; state: "enter" | "leave" };
   break: { link: number; a: number; b: number; force: number };
   sleep: { asleep: boolean };
-  message: { client: number; data: unknown };
+  join: { client: number; player?: number };
+  leave: { client: number; player?: number };
+  message: { client: number; player?: number; data: unknown };
   failed: { id?: string | number; error: ServerError };
   destroyed: unknown;
 }

@@ -18,7 +18,7 @@ static size_t tree_bytes(const cJSON *value) {
     return bytes;
 }
 
-bool agenda_add(world *home, uint64_t tick, uint64_t client, proto_request *request, fault *why) {
+bool agenda_add(world *home, uint64_t tick, sender who, proto_request *request, fault *why) {
     agenda *self = &home->agenda;
     if (self->entries.count >= home->hub->limits.waiting_commands) {
         return FAIL(why, LIMIT, "at_tick", "the limit of %" PRIu64 " commands is waiting in this world; let some run",
@@ -26,7 +26,7 @@ bool agenda_add(world *home, uint64_t tick, uint64_t client, proto_request *requ
     }
     const size_t bytes = request->size + tree_bytes(request->json);
     if (!LIST_RESERVE(&self->entries, 1) || !budget_claim(&home->hub->memory, bytes)) return FAIL_FOR_MEMORY(why);
-    if (!chronicle_command(home, client, request->text, why)) {
+    if (!chronicle_command(home, who, request->text, why)) {
         budget_refund(&home->hub->memory, bytes);
         return false;
     }
@@ -35,7 +35,7 @@ bool agenda_add(world *home, uint64_t tick, uint64_t client, proto_request *requ
     while (place > 0 && self->entries.items[place - 1].tick <= tick) place--;
     appointment *entry = &self->entries.items[place];
     memmove(entry + 1, entry, (self->entries.count++ - place) * sizeof *entry);
-    *entry = (appointment){tick, client, request->json, request->text, bytes};
+    *entry = (appointment){tick, who, request->json, request->text, bytes};
     request->json = NULL;
     request->text = NULL;
     return true;
@@ -46,7 +46,7 @@ void agenda_write(json_out *out, const world *home) {
     for (size_t i = home->agenda.entries.count; i-- > 0;) {
         const appointment *each = &home->agenda.entries.items[i];
         json_begin_object(out, NULL);
-        json_integer(out, "client", each->client);
+        sender_write(out, each->who);
         record_write_command(out, "command", each->text);
         json_end_object(out);
     }
@@ -61,18 +61,19 @@ static bool read_count(const cJSON *object, const char *name, uint64_t *count) {
 }
 
 bool agenda_read(world *home, const cJSON *entry, fault *why) {
-    uint64_t client;
+    sender who = {0};
     uint64_t tick;
-    if (!read_count(entry, "client", &client) || !read_count(json_given(entry, "command"), "at_tick", &tick)) {
+    if (!read_count(entry, "client", &who.client) || !read_count(json_given(entry, "command"), "at_tick", &tick)) {
         return FAIL(why, BAD_VALUE, NULL, "a waiting command needs its client and its at_tick");
     }
+    (void)read_count(entry, "player", &who.player);
     json_out text = {0};
     json_tree(&text, NULL, json_given(entry, "command"));
     const proto_limits limits = limits_for_files();
     proto_request *request =
         text.failed ? NULL : proto_parse(&limits, &(proto_text){.bytes = text.bytes, .size = text.size});
     const bool ok = request && request->json
-                        ? agenda_add(home, tick > world_tick(home) ? tick : world_tick(home), client, request, why)
+                        ? agenda_add(home, tick > world_tick(home) ? tick : world_tick(home), who, request, why)
                         : FAIL_FOR_MEMORY(why);
     proto_request_destroy(request);
     free(text.bytes);
@@ -87,10 +88,10 @@ uint64_t agenda_next_tick(const world *home) {
 // Ends the next appointment, which has failed if there is a reason.
 static void close_next(world *home, const fault *why) {
     const appointment *entry = &home->agenda.entries.items[--home->agenda.entries.count];
-    proto_session *sender = home->listed ? hub_find_session(home->hub, entry->client) : NULL;
-    if (why && sender) {
+    proto_session *session = home->listed ? hub_find_session(home->hub, entry->who.client) : NULL;
+    if (why && session) {
         proto_message *failed = event_failed(home, request_id(entry->command), why);
-        outbox_send(&sender->outbox, failed);
+        outbox_send(&session->outbox, failed);
         proto_message_release(failed);
     }
     cJSON_Delete(entry->command);

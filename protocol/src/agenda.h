@@ -5,13 +5,15 @@
 
 #include "fault.h"
 #include "list.h"
+#include "sender.h"
 
 #include <protocol/protocol.h>
 
 struct world;
 
 typedef struct appointment {
-    uint64_t tick, client;
+    uint64_t tick;
+    sender who;
     cJSON *command;
     char *text;
     size_t bytes; ///< Counted against the budget.
@@ -22,12 +24,12 @@ typedef struct agenda {
 } agenda;
 
 /// Takes over the request's JSON and text, unless it fails.
-bool agenda_add(struct world *home, uint64_t tick, uint64_t client, proto_request *request, fault *why);
+bool agenda_add(struct world *home, uint64_t tick, sender who, proto_request *request, fault *why);
 
-/// Writes a list with the `client` and `command` of each, in the order they will run.
+/// Writes a list with the sender and `command` of each, in the order they will run.
 void agenda_write(json_out *out, const struct world *home);
 
-/// Adds one from an object that has those two members.
+/// Adds one from an object that has those members.
 bool agenda_read(struct world *home, const cJSON *entry, fault *why);
 
 /// UINT64_MAX if nothing waits.

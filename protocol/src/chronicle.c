@@ -88,11 +88,11 @@ static bool end_record(world *home, fault *why) {
     return ok;
 }
 
-bool chronicle_command(world *home, uint64_t client, const char *command, fault *why) {
+bool chronicle_command(world *home, sender who, const char *command, fault *why) {
     if (!is_kept(home)) return true;
     if (!chronicle_prepare(home, why)) return false;
     json_out *out = begin_record(home);
-    json_integer(out, "client", client);
+    sender_write(out, who);
     record_write_command(out, "command", command);
     return end_record(home, why);
 }
@@ -111,7 +111,7 @@ bool chronicle_step(world *home, fault *why) {
 
 void chronicle_note_command(world *home, const char *command) {
     fault why;
-    if (can_note(home)) home->chronicle.in_step = chronicle_command(home, 0, command, &why);
+    if (can_note(home)) home->chronicle.in_step = chronicle_command(home, (sender){0}, command, &why);
 }
 
 void chronicle_note_due(world *home) {

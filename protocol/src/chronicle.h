@@ -5,6 +5,7 @@
 
 #include "fault.h"
 #include "number.h"
+#include "sender.h"
 
 struct world;
 
@@ -23,7 +24,7 @@ typedef struct chronicle {
 bool chronicle_prepare(struct world *home, fault *why);
 
 /// Each of these fails with `io`, or for memory. A command's text is one that has been parsed.
-bool chronicle_command(struct world *home, uint64_t client, const char *command, fault *why);
+bool chronicle_command(struct world *home, sender who, const char *command, fault *why);
 bool chronicle_paused(struct world *home, bool paused, fault *why);
 bool chronicle_step(struct world *home, fault *why); ///< At both ends of one, before the world is paused.
 bool chronicle_end(struct world *home, fault *why);

@@ -86,6 +86,7 @@ bool call_read(call *self, bool form_only) {
     self->reader = (field_reader){
         .world = form_only ? NULL : self->world,
         .editing = row->flags & BY_AXIS,
+        .actor = row->flags & EDITS ? call_sender(self) : (sender){0},
         .why = self->why,
     };
     arguments *all = field_reader_allocate(&self->reader, sizeof *all + row->args_size);
@@ -111,9 +112,9 @@ bool call_run(call *self) {
 // A command that waited for its tick was written when it was accepted.
 static bool log_edit(call *self) {
     if (!edit_has_effect(self->world)) return true;
-    if (!call_has(self, "at_tick") && !chronicle_command(self->world, self->client, self->text, self->why))
+    if (!call_has(self, "at_tick") && !chronicle_command(self->world, call_sender(self), self->text, self->why))
         return false;
-    history_note_edit(self->world, self->client, self->text);
+    history_note_edit(self->world, call_sender(self), self->text);
     return true;
 }
 
@@ -123,6 +124,10 @@ bool call_run_whole(call *self) {
     if (!edit_begin(self->world, self->why)) return false;
     const bool done = call_run(self) && (json_room(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->why));
     return edit_end(self->world, done && log_edit(self));
+}
+
+sender call_sender(const call *self) {
+    return (sender){self->client, self->player};
 }
 
 bool call_has(const call *self, const char *name) {
@@ -179,18 +184,20 @@ static bool suits_log(const call *self) {
 }
 
 bool command_run_due(world *home, const appointment *due, fault *why) {
-    proto_session *sender = home->listed ? hub_find_session(home->hub, due->client) : NULL;
+    proto_session *session = home->listed ? hub_find_session(home->hub, due->who.client) : NULL;
     return run_unanswered((call){.world = home,
                                  .json = due->command,
                                  .text = due->text,
-                                 .client = due->client,
-                                 .session = sender,
+                                 .client = due->who.client,
+                                 .player = due->who.player,
+                                 .session = session,
                                  .why = why},
                           suits_log);
 }
 
-bool command_redo(world *home, uint64_t client, const cJSON *json, fault *why) {
-    return run_unanswered((call){.world = home, .json = json, .client = client, .why = why}, suits_log);
+bool command_redo(world *home, sender who, const cJSON *json, fault *why) {
+    return run_unanswered((call){.world = home, .json = json, .client = who.client, .player = who.player, .why = why},
+                          suits_log);
 }
 
 bool call_refuse_no_world(const call *self) {

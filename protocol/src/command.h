@@ -18,6 +18,12 @@ enum {
     WRITES_TICK = 256,   ///< Its handler writes the reply's `tick`.
     REDONE = 512,        ///< Its handler writes it to the log, to be run again. An edit is written with no help.
 
+    // Reading a world is for the role watch, editing it for play, and all else for admin, unless one of these says.
+    FOR_STRANGERS = 1 << 12,
+    FOR_WATCHERS = 1 << 13,
+    FOR_PLAYERS = 1 << 14,
+    FOR_ADMINS = 1 << 15,
+
     READS = NEEDS_WORLD | IN_BATCH | IN_SCENE,
     WRITES = READS | EDITS,
 };
@@ -40,6 +46,7 @@ typedef struct call {
     proto_hub *hub;
     world *world;           ///< NULL if there is none. A handler that destroys it or turns to another says so here.
     uint64_t client;        ///< 0 in a scene.
+    uint64_t player;        ///< As in a sender.
     proto_session *session; ///< NULL in a scene, or once the sender of a command that waited has left.
 
     field_reader reader;
@@ -87,6 +94,8 @@ bool call_run(call *self);
 /// The same, and if the command edits, takes it all back unless it succeeds and can be answered and logged.
 bool call_run_whole(call *self);
 
+sender call_sender(const call *self);
+
 /// Whether the call gives this field, and not as null.
 bool call_has(const call *self, const char *name);
 
@@ -110,6 +119,6 @@ bool command_run_in_scene(world *home, const cJSON *json, fault *why);
 bool command_run_due(world *home, const appointment *due, fault *why);
 
 /// Runs a command from a log or from history again, in a world that is not listed.
-bool command_redo(world *home, uint64_t client, const cJSON *json, fault *why);
+bool command_redo(world *home, sender who, const cJSON *json, fault *why);
 
 #endif

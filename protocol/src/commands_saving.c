@@ -2,6 +2,7 @@
 #include "command.h"
 #include "hub.h"
 #include "orphans.h"
+#include "rights.h"
 #include "saved.h"
 #include "scenes.h"
 
@@ -16,7 +17,8 @@ static bool reply_with_epoch(call *self) {
 static bool run_mark(call *self) {
     world *home = self->world;
     image *mark = image_take(&home->state, &self->hub->memory);
-    const bool ok = mark ? chronicle_command(home, self->client, self->text, self->why) : FAIL_FOR_MEMORY(self->why);
+    const bool ok =
+        mark ? chronicle_command(home, call_sender(self), self->text, self->why) : FAIL_FOR_MEMORY(self->why);
     image_release(ok ? home->mark : mark, &self->hub->memory);
     if (ok) home->mark = mark;
     return ok;
@@ -29,7 +31,7 @@ static bool run_reset(call *self) {
     world_state state;
     chronicle_hash(home);
     const bool restored = image_restore(home->mark, &def, memory, &state) && orphans_release_all_grabs(&state, memory);
-    if (restored ? !chronicle_command(home, self->client, self->text, self->why) : !FAIL_FOR_MEMORY(self->why)) {
+    if (restored ? !chronicle_command(home, call_sender(self), self->text, self->why) : !FAIL_FOR_MEMORY(self->why)) {
         state_free(&state, memory);
         return false;
     }
@@ -109,6 +111,7 @@ static bool fill_fork(world *copy, const world *original) {
 
 static bool run_fork(call *self) {
     const char *as = ((const fork_args *)self->args)->as;
+    if (!rights_to_world(self->session, as, "as", self->why)) return false;
     if (as && hub_find_world(self->hub, as)) {
         return FAIL(self->why, EXISTS, "as", "world \"%s\" exists; destroy it, or fork as another name", as);
     }

@@ -1,6 +1,8 @@
 // What a client can ask of the server itself. None of these waits for a step, or for a tick that is away.
 #include "command.h"
 #include "hub.h"
+#include "rights.h"
+#include "session.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,22 +21,51 @@ static const field limit_fields[] = {
     {MEMBER(proto_limits, waiting_commands), .type = FIELD_COUNT},
     {MEMBER(proto_limits, memory_bytes), .type = FIELD_COUNT},
     {MEMBER(proto_limits, backlog_bytes), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, input_bytes), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, command_rate), .type = FIELD_COUNT},
     {0},
 };
 
+typedef struct hello_args {
+    const char *token;
+} hello_args;
+
 static bool run_hello(call *self) {
+    const char *token = ((const hello_args *)self->args)->token;
+    const pass shown = token ? pass_for(self->hub->tokens, token) : self->session->pass;
+    if (shown.role == ROLE_NONE) {
+        return FAIL(self->why, UNAUTHORIZED, "token", "%s",
+                    token ? "this server does not know that token" : NEEDS_TOKEN);
+    }
     json_out *out = self->reply;
     json_text(out, "version", self->hub->version);
     json_integer(out, "protocol", PROTOCOL_VERSION);
     json_integer(out, "physics", ORR_PHYSICS);
     json_text(out, "kernel", orr_kernel_name(self->hub->kernel));
-    json_integer(out, "client", self->client);
+    sender_write(out, (sender){self->client, shown.player});
+    json_text(out, "role", role_names[shown.role]);
     json_begin_object(out, "limits");
     fields_write(out, limit_fields, &self->hub->limits, 0);
     json_end_object(out);
     json_begin_list(out, "scenes");
     for (size_t i = 0; proto_scene_name(i); i++) json_text(out, NULL, proto_scene_name(i));
     json_end_list(out);
+    if (!out->failed) self->session->pass = shown;
+    return true;
+}
+
+typedef struct issue_args {
+    const char *player;
+} issue_args;
+
+static bool run_issue(call *self) {
+    if (!self->hub->tokens) {
+        return FAIL(self->why, FORBIDDEN, NULL, "this server lets in everyone; start it with tokens to issue more");
+    }
+    char token[PROTO_TOKEN_MAX + 1];
+    const char *name = ((const issue_args *)self->args)->player;
+    json_integer(self->reply, "player", pass_issue(&self->session->pass, name, self->envelope->world, token));
+    json_text(self->reply, "token", token);
     return true;
 }
 
@@ -70,6 +101,7 @@ static bool run_worlds(call *self) {
     qsort(sorted, all->count, sizeof *sorted, compare_names);
     json_begin_list(self->reply, "worlds");
     for (size_t i = 0; i < all->count; i++) {
+        if (!pass_covers(&self->session->pass, sorted[i]->name)) continue;
         pace_catch_up(sorted[i]);
         write_world(self->reply, sorted[i]);
     }
@@ -119,26 +151,36 @@ static bool run_help(call *self) {
 
 // clang-format off
 const command server_commands[] = {
-    {.name = "hello", .summary = "Says what this server is.", .example = "{'cmd':'hello'}",
+    {.name = "hello", .summary = "Shows a token, and says what this server is.", .example = "{'cmd':'hello'}",
      .reply_type = "version: string; protocol: number; physics: number; kernel: string; client: number; "
-                   "limits: Record<string, number>; scenes: string[]",
-     .reply = "version, protocol, physics, kernel, limits, scenes; client: this connection's number", .run = run_hello,
-     FIELDS({"token", 0, FIELD_REFUSED, .doc = "tokens are not available in this version; leave it out"})},
+                   "limits: Record<string, number>; scenes: string[]; role: string; player?: number",
+     .reply = "version, protocol, physics, kernel, limits, scenes; this connection's client number, role and player",
+     .flags = FOR_STRANGERS, .args_size = sizeof(hello_args), .run = run_hello,
+     FIELDS({MEMBER(hello_args, token), FIELD_TEXT, .max = PROTO_TOKEN_MAX, .preset = "the one shown before",
+             .doc = "Decides what this connection may do. A server with no tokens takes any."})},
+
+    {.name = "issue", .summary = "Makes a player's token: for world, if given, else for all of this token's worlds.",
+     .example = "{'cmd':'issue','player':'ann','world':'main'}", .reply_type = "player: number; token: string",
+     .reply = "token: good for as long as the issuer's is; player: the number that stands for the name",
+     .flags = FOR_ADMINS, .args_size = sizeof(issue_args), .run = run_issue,
+     FIELDS({MEMBER(issue_args, player), FIELD_WORLD, FIELD_REQUIRED,
+             .doc = "A name, written as a world's is. All tokens for one name own the same bodies."})},
 
     {.name = "ping", .summary = "Answers at once.", .example = "{'cmd':'ping'}",
      .reply_type = "tick?: number; time?: number",
-     .reply = "tick and time of the current world, if there is one", .run = run_ping},
+     .reply = "tick and time of the current world, if there is one", .flags = FOR_WATCHERS, .run = run_ping},
 
     {.name = "worlds", .summary = "Lists the worlds, by name.", .example = "{'cmd':'worlds'}",
      .reply_type = "worlds: { world: string; tick: number; body_count: number; subscriber_count: number; "
                    "paused: boolean; asleep: boolean }[]",
-     .reply = "worlds: world, tick, body_count, subscriber_count, paused and asleep of each", .run = run_worlds},
+     .reply = "worlds: world, tick, body_count, subscriber_count, paused and asleep of each",
+     .flags = FOR_WATCHERS, .run = run_worlds},
 
     {.name = "help", .summary = "Lists the commands, or explains one.", .example = "{'cmd':'help','command':'add'}",
      .reply = "commands: name and summary of each; or command, summary, fields, reply and example",
      .reply_type = "commands?: { name: string; summary: string }[]; command?: string; summary?: string; "
                    "fields?: Record<string, unknown>[]; reply?: string; example?: Record<string, unknown>",
-     .args_size = sizeof(help_args), .run = run_help,
+     .flags = FOR_WATCHERS, .args_size = sizeof(help_args), .run = run_help,
      FIELDS({MEMBER(help_args, command), FIELD_TEXT, .max = 64, .preset = "all", .doc = "The command to explain."})},
     {0},
 };

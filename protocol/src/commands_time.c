@@ -3,6 +3,7 @@
 #include "hub.h"
 #include "message.h"
 #include "request.h"
+#include "rights.h"
 #include "step.h"
 
 #include <inttypes.h>
@@ -75,14 +76,16 @@ static bool run_batched(call *inner) {
 
 // Each command is read only when its turn comes, so that it can name what those before it added.
 static bool go_through(call *batch, bool form_only) {
+    const bool was_allowed = !form_only && call_has(batch, "at_tick"); // When it was put off.
     size_t index = 0;
     for (const cJSON *json = ((const batch_args *)batch->args)->commands->child; json; json = json->next, index++) {
         call inner = *batch;
         inner.json = json;
         inner.command = command_of(json, batch->why);
         inner.reader = (field_reader){0};
-        const bool ok = inner.command && may_be_batched(batch, &inner) && call_read(&inner, form_only) &&
-                        call_stays_in_world(&inner) && (form_only || run_batched(&inner));
+        const bool ok = inner.command && may_be_batched(batch, &inner) && (was_allowed || rights_to_command(&inner)) &&
+                        call_read(&inner, form_only) && call_stays_in_world(&inner) &&
+                        (form_only || run_batched(&inner));
         call_free(&inner);
         if (ok) continue;
         fault_place(batch->why, "commands", index);
@@ -129,8 +132,8 @@ const command time_commands[] = {
      .example = "{'cmd':'batch','commands':[{'cmd':'add','name':'bob','pos':[2,6]},"
                 "{'cmd':'link','a':'bob','anchor':[0,8]}]}",
      .reply_type = "results?: Record<string, unknown>[]",
-     .flags = NEEDS_WORLD | EDITS | IN_SCENE | TAKES_AT_TICK, .args_size = sizeof(batch_args), .check = check_batch,
-     .run = run_batch,
+     .flags = NEEDS_WORLD | EDITS | IN_SCENE | TAKES_AT_TICK | FOR_WATCHERS, .args_size = sizeof(batch_args),
+     .check = check_batch, .run = run_batch,
      FIELDS({MEMBER(batch_args, commands), FIELD_LIST, FIELD_REQUIRED,
              .doc = "Commands on this world's bodies, links, grabs and settings. Each sees those before it."})},
     {0},

@@ -27,7 +27,7 @@ static bool run_subscribe(call *self) {
 
 static bool run_unsubscribe(call *self) {
     subscription *existing = watch_find(self->world, self->session);
-    if (existing) watch_unsubscribe(existing);
+    if (existing) watch_leave(existing);
     return true;
 }
 
@@ -36,7 +36,7 @@ typedef struct emit_args {
 } emit_args;
 
 static bool run_emit(call *self) {
-    proto_message *event = event_message(self->world, self->client, ((const emit_args *)self->args)->data);
+    proto_message *event = event_message(self->world, call_sender(self), ((const emit_args *)self->args)->data);
     if (!event) return FAIL_FOR_MEMORY(self->why);
     watch_broadcast(self->world, event);
     proto_message_release(event);
@@ -49,11 +49,12 @@ static bool run_emit(call *self) {
 const command watch_commands[] = {
     {.name = "subscribe", .summary = "Sends a world event, then changes, snapshots and the events asked for.",
      .example = "{'cmd':'subscribe','rate':20,'events':['collide','sleep']}",
-     .flags = NEEDS_WORLD, .args_size = sizeof(interests), .prepare = prepare_subscribe, .check = check_subscribe,
-     .run = run_subscribe,
+     .flags = NEEDS_WORLD | FOR_WATCHERS, .args_size = sizeof(interests), .prepare = prepare_subscribe,
+     .check = check_subscribe, .run = run_subscribe,
      FIELDS({MEMBER(interests, rate), FIELD_DOUBLE, .max = 1e6, .unit = "1/s", .preset = "the world's rate",
              .doc = "Snapshots a second of world time, one a tick at most; 0 for none."},
-            {MEMBER(interests, events), FIELD_CHOICES, FIELD_OPTIONAL, WORDS("collide", "separate", "sensor", "break", "sleep"),
+            {MEMBER(interests, events), FIELD_CHOICES, FIELD_OPTIONAL,
+             WORDS("collide", "separate", "sensor", "break", "sleep", "join", "leave"),
              .preset = "none", .doc = "The events to send as well."},
             {MEMBER(interests, min_speed), FIELD_FLOAT, .max = 2 * ORR_SPEED_MAX, .unit = "m/s", .preset = "0",
              .doc = "No collide is sent for a slower approach."},
@@ -70,11 +71,11 @@ const command watch_commands[] = {
              .preset = "0.0001 for JSON, 0.001 for binary", .doc = "The numbers in a snapshot are multiples of this."})},
 
     {.name = "unsubscribe", .summary = "Ends this connection's subscription to a world, if it has one.",
-     .example = "{'cmd':'unsubscribe'}", .flags = NEEDS_WORLD, .run = run_unsubscribe},
+     .example = "{'cmd':'unsubscribe'}", .flags = NEEDS_WORLD | FOR_WATCHERS, .run = run_unsubscribe},
 
     {.name = "emit", .summary = "Sends a message event to a world's subscribers, in order with the rest.",
      .example = "{'cmd':'emit','data':{'score':[2,1]}}",
-     .flags = NEEDS_WORLD, .args_size = sizeof(emit_args), .run = run_emit,
+     .flags = NEEDS_WORLD | FOR_PLAYERS, .args_size = sizeof(emit_args), .run = run_emit,
      FIELDS({MEMBER(emit_args, data), FIELD_JSON, FIELD_REQUIRED, .max = EMIT_BYTES_MAX,
              .doc = "Up to 64 KiB: scores, chat, input for a referee."})},
     {0},

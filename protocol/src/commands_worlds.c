@@ -151,16 +151,17 @@ const command world_commands[] = {
 
     {.name = "use", .summary = "Makes a world this connection's current one.", .reply = "world: its name",
      .reply_type = "tick: number; world: string",
-     .example = "{'cmd':'use','world':'main'}", .flags = CHOOSES_WORLD, .run = run_use},
+     .example = "{'cmd':'use','world':'main'}", .flags = CHOOSES_WORLD | FOR_WATCHERS, .run = run_use},
 
     {.name = "configure", .summary = "Changes a world's settings, and wakes its bodies.",
      .reply = "settings: all of them", .example = "{'cmd':'configure','gravity':[0,-1.62]}",
      .reply_type = "settings?: Settings",
-     .flags = WRITES | TAKES_AT_TICK, .args_size = sizeof(world_settings), .check = check_configure,
+     .flags = WRITES | TAKES_AT_TICK | FOR_ADMINS, .args_size = sizeof(world_settings), .check = check_configure,
      .run = run_configure,
      FIELDS({GROUP(settings_fields, 0)}, {"capacity", 0, FIELD_REFUSED, .doc = "only create can fix it"})},
 
-    {.name = "wake", .summary = "Wakes every body.", .example = "{'cmd':'wake'}", .flags = WRITES, .run = run_wake},
+    {.name = "wake", .summary = "Wakes every body.", .example = "{'cmd':'wake'}", .flags = WRITES | FOR_ADMINS,
+     .run = run_wake},
 
     {.name = "destroy", .summary = "Destroys a world other than main.", .example = "{'cmd':'destroy','world':'moon'}",
      .flags = NEEDS_WORLD | ENDS_STEP, .run = run_destroy},

@@ -3,6 +3,7 @@
 #include "command.h"
 #include "hub.h"
 #include "request.h"
+#include "rights.h"
 #include "session.h"
 #include "step.h"
 #include "text.h"
@@ -24,6 +25,27 @@ static world *find_world(const call *self) {
     return hub_find_world(self->hub, self->session->path_name);
 }
 
+// The name of the world that a command is for, whether or not that exists; or NULL.
+static const char *name_sought(const call *self) {
+    const cJSON *name = json_given(self->json, "world");
+    if (name) return cJSON_GetStringValue(name);
+    if (self->world) return self->world->name;
+    const bool takes_path = self->session->awaits_path_world || (self->command->flags & CHOOSES_WORLD);
+    return takes_path && self->session->path_name[0] ? self->session->path_name : NULL;
+}
+
+// Comes before all else, so that a refusal waits for nothing and tells nothing of a world. A command that can do
+// without a world does so, if the current one is not for this connection.
+static bool is_allowed(call *self) {
+    const char *name = name_sought(self);
+    const bool in_reach = rights_to_world(self->session, name, "world", self->why);
+    if (!in_reach) self->world = NULL;
+    const unsigned flags = self->command->flags;
+    const bool needs_reach = call_has(self, "world") || (flags & CHOOSES_WORLD) || (name && (flags & NEEDS_WORLD));
+    if (!in_reach && needs_reach && proto_session_is_admitted(self->session)) return false;
+    return rights_to_command(self);
+}
+
 static bool must_wait(const call *self) {
     if (!self->world) return false;
     if (self->world->flight.away) return self->command->flags & (NEEDS_WORLD | CHOOSES_WORLD);
@@ -37,14 +59,17 @@ static bool put_off(call *self, proto_request *request) {
     const uint64_t tick = self->envelope->at_tick > now ? self->envelope->at_tick : now;
     json_integer(self->reply, "tick", now);
     json_integer(self->reply, "applies_at", tick);
-    return agenda_add(self->world, tick, self->client, request, self->why);
+    return agenda_add(self->world, tick, call_sender(self), request, self->why);
 }
 
 static bool perform(call *self, proto_request *request) {
     const bool later = call_has(self, "at_tick");
     if (!call_read(self, later)) return false;
     if (!self->world && (self->command->flags & NEEDS_WORLD)) return call_refuse_no_world(self);
-    if (self->world) pace_catch_up(self->world);
+    if (self->world) {
+        self->world->used_ns = self->hub->now_ns;
+        pace_catch_up(self->world);
+    }
     if (!later) return call_run_whole(self);
     if (!put_off(self, request)) return false;
     if (self->envelope->at_tick <= world_tick(self->world)) agenda_run_due(self->world);
@@ -69,13 +94,15 @@ void dispatch(proto_session *session, proto_request *request) {
         .text = request->text,
         .hub = session->hub,
         .client = session->client,
+        .player = session->pass.player,
         .session = session,
         .why = &why,
     };
     const bool readable = is_readable(session, request, &why);
     if (readable) self.command = command_of(request->json, &why);
     if (self.command) self.world = find_world(&self);
-    if (must_wait(&self)) {
+    const bool allowed = self.command && is_allowed(&self);
+    if (allowed && must_wait(&self)) {
         waiting_join(&self.world->inbox, session);
         return;
     }
@@ -83,14 +110,18 @@ void dispatch(proto_session *session, proto_request *request) {
 
     uint64_t slot;
     if (!outbox_hold(&session->outbox, &slot)) return;
-    proto_message *reply = self.command ? answer(&self, request) : NULL;
+    proto_message *reply = allowed ? answer(&self, request) : NULL;
+    session->hub->metrics.commands++;
     if (session->stepping) {
         proto_message_release(reply); // A step gives up its slot, and answers after its events.
         step_run_slice(session->stepping);
         return;
     }
     const bool failed = !reply;
-    if (failed) reply = message_refusal(request_id(request->json), &why);
+    if (failed) {
+        session->hub->metrics.errors[why.code]++;
+        reply = message_refusal(request_id(request->json), &why);
+    }
     outbox_fill(&session->outbox, slot, reply);
     proto_message_release(reply);
 

@@ -99,9 +99,15 @@ proto_message *event_destroyed(const world *home) {
     return message_end(&out, MESSAGE_PLAIN);
 }
 
-proto_message *event_message(const world *home, uint64_t client, const char *data) {
+proto_message *event_presence(const world *home, const char *name, sender who) {
+    json_out out = event_begin(home, name);
+    sender_write(&out, who);
+    return message_end(&out, MESSAGE_PLAIN);
+}
+
+proto_message *event_message(const world *home, sender who, const char *data) {
     json_out out = event_begin(home, "message");
-    json_integer(&out, "client", client);
+    sender_write(&out, who);
     json_raw(&out, "data", data);
     return message_end(&out, MESSAGE_PLAIN);
 }

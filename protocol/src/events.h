@@ -18,7 +18,11 @@ proto_message *event_happening(const world *home, const orr_event *event);
 
 proto_message *event_sleep(const world *home, bool asleep);
 proto_message *event_destroyed(const world *home);
-proto_message *event_message(const world *home, uint64_t client, const char *data);
+proto_message *event_message(const world *home, sender who, const char *data);
+
+/// `join` or `leave`.
+proto_message *event_presence(const world *home, const char *name, sender who);
+
 proto_message *event_failed(const world *home, const cJSON *id, const fault *why);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const char *const code_names[] = {
+const char *const fault_code_names[FAULT_CODES] = {
     [BAD_JSON] = "bad_json",
     [UNKNOWN_COMMAND] = "unknown_command",
     [UNKNOWN_FIELD] = "unknown_field",
@@ -13,6 +13,7 @@ static const char *const code_names[] = {
     [EXISTS] = "exists",
     [CONFLICT] = "conflict",
     [LIMIT] = "limit",
+    [UNAUTHORIZED] = "unauthorized",
     [FORBIDDEN] = "forbidden",
     [IO] = "io",
     [FAILED] = "failed",
@@ -37,7 +38,7 @@ void fault_place(fault *self, const char *list, size_t index) {
 
 void fault_write(json_out *out, const fault *self) {
     json_begin_object(out, "error");
-    json_text(out, "code", code_names[self->code]);
+    json_text(out, "code", fault_code_names[self->code]);
     if (self->field[0]) json_text(out, "field", self->field);
     if (self->in_list) json_integer(out, "index", self->index);
     json_text(out, "message", self->message);

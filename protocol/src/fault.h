@@ -14,10 +14,15 @@ typedef enum fault_code {
     EXISTS,
     CONFLICT,
     LIMIT,
+    UNAUTHORIZED,
     FORBIDDEN,
     IO,
     FAILED,
 } fault_code;
+
+enum { FAULT_CODES = FAILED + 1 };
+
+extern const char *const fault_code_names[FAULT_CODES];
 
 typedef struct fault {
     fault_code code;

@@ -1,6 +1,7 @@
 #include "field_values.h"
 
 #include "number.h"
+#include "rights.h"
 #include "text.h"
 #include "world.h"
 
@@ -217,7 +218,7 @@ static bool read_reference(field_reader *reader, const field *self, thing kind, 
     const world *home = reader->world;
     if (!home) return true;
     *id = name ? labels_named(&home->state.labels, kind, name) : (uint64_t)value->valuedouble;
-    if (world_has(home, kind, *id)) return true;
+    if (world_has(home, kind, *id)) return rights_to_thing(home, reader->actor, kind, *id, self->name, reader->why);
     if (name) {
         return FAIL(reader->why, NOT_FOUND, self->name, "world \"%s\" has no %s named \"%.64s\"; snapshot lists them",
                     home->name, thing_names[kind], name);

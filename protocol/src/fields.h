@@ -5,6 +5,7 @@
 
 #include "fault.h"
 #include "list.h"
+#include "sender.h"
 
 #include <stddef.h>
 
@@ -76,6 +77,7 @@ struct world;
 typedef struct field_reader {
     const struct world *world; ///< Where ids and names are looked up. With NULL only their form is checked.
     bool editing;              ///< Whether one axis of a vector may be left as it is.
+    sender actor;              ///< Who must be allowed to act on each thing that is looked up.
     fault *why;
     pointer_list scratch; ///< What the structs that were read point into, besides the JSON.
 } field_reader;

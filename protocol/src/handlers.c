@@ -1,6 +1,7 @@
 #include "handlers.h"
 
 #include "hub.h"
+#include "rights.h"
 
 #include <inttypes.h>
 
@@ -25,9 +26,13 @@ bool call_has_room(const call *self, thing kind, size_t count) {
 }
 
 bool call_added(call *self, thing kind, uint64_t id, const traits *given, const char *key) {
+    // A grab may have found its body by a point, which no field names.
+    if (kind == GRAB && !rights_to_thing(self->world, call_sender(self), kind, id, "at", self->why)) return false;
+    traits owned = *given;
+    if (kind == BODY) owned.player = self->player;
     watch_note(self->world, kind, id, CHANGE_ADDED);
     json_integer(self->reply, key, id);
-    return edit_set_traits(self->world, kind, id, given, self->why);
+    return edit_set_traits(self->world, kind, id, &owned, self->why);
 }
 
 bool call_add_list(call *self, thing kind, const cJSON *list, const field *single_fields,

@@ -20,7 +20,8 @@ enum {
 /// An edit if it has a `command`, and otherwise a run of ticks.
 typedef struct deed {
     char *command;
-    uint64_t client, ticks;
+    sender who;
+    uint64_t ticks;
     double dt;
 } deed;
 
@@ -130,11 +131,11 @@ void history_after_ticks(world *home, double dt, uint64_t ticks) {
     forget_oldest(home);
 }
 
-void history_note_edit(world *home, uint64_t client, const char *text) {
+void history_note_edit(world *home, sender who, const char *text) {
     if (!latest(&home->history)) return;
     char *copy = home->history.seconds > 0 ? text_copy(text) : NULL;
     if (copy) {
-        add_deed(home, (deed){.command = copy, .client = client});
+        add_deed(home, (deed){.command = copy, .who = who});
         forget_oldest(home);
     } else {
         history_clear(home);
@@ -185,7 +186,7 @@ static bool redo(const deed *self, uint64_t until, world *past, fault *why) {
         return step_run_whole(past, &plan) || FAIL_FOR_MEMORY(why);
     }
     cJSON *json = cJSON_Parse(self->command);
-    const bool ok = json ? command_redo(past, self->client, json, why) : FAIL_FOR_MEMORY(why);
+    const bool ok = json ? command_redo(past, self->who, json, why) : FAIL_FOR_MEMORY(why);
     cJSON_Delete(json);
     return ok;
 }

@@ -4,6 +4,7 @@
 
 #include "fault.h"
 #include "list.h"
+#include "sender.h"
 
 struct world;
 
@@ -16,7 +17,7 @@ typedef struct history {
 /// These three keep it up to date. If memory runs out, the past is forgotten and the world goes on.
 void history_before_ticks(struct world *home);
 void history_after_ticks(struct world *home, double dt, uint64_t ticks);
-void history_note_edit(struct world *home, uint64_t client, const char *text);
+void history_note_edit(struct world *home, sender who, const char *text);
 
 /// Makes `past`, an empty world, what `home` was on reaching `tick`. History begins as the world leaves a tick, so
 /// at that first tick it has the commands that ran there.

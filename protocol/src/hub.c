@@ -64,6 +64,7 @@ bool hub_add_world(world *added, fault *why) {
     if (!chronicle_state(added, added, why)) return false;
     table_insert(&hub->worlds, table_key_of(added->name), added);
     added->listed = true;
+    added->used_ns = hub->now_ns;
     added->traced = false;
     return true;
 }
@@ -119,7 +120,9 @@ proto_hub *proto_hub_create(const proto_hub_def *def, proto_failure *failure) {
             .limits = def->limits,
             .version = def->version,
             .kernel = def->kernel,
+            .tokens = def->tokens,
             .clockless = def->clockless,
+            .pins_worlds = def->pins_worlds,
             .trace = def->trace,
             .trace_context = def->trace_context,
             .memory = {.limit = def->limits.memory_bytes},

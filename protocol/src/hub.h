@@ -2,6 +2,7 @@
 #ifndef ORRERY_PROTOCOL_HUB_H
 #define ORRERY_PROTOCOL_HUB_H
 
+#include "metrics.h"
 #include "world.h"
 
 #include <protocol/log.h>
@@ -11,7 +12,9 @@
 struct proto_hub {
     proto_limits limits;
     const char *version, *kernel;
-    bool clockless;
+    const proto_tokens *tokens;
+    bool clockless, pins_worlds;
+    metrics metrics;
     budget memory;
 
     void (*trace)(void *context, const char *world, uint64_t epoch, orr_world *engine);

@@ -6,7 +6,7 @@ const char *const thing_names[THING_KINDS] = {"body", "link", "grab"};
 const char *const thing_plurals[THING_KINDS] = {"bodies", "links", "grabs"};
 
 bool traits_are_blank(const traits *self) {
-    return !self->name && !self->data && self->owner == 0 && !self->locked && !self->massless;
+    return !self->name && !self->data && self->owner == 0 && self->player == 0 && !self->locked && !self->massless;
 }
 
 label *label_create(budget *memory, thing kind, uint64_t id, const traits *given) {

@@ -16,6 +16,7 @@ typedef struct traits {
     const char *name; ///< Or NULL.
     const char *data; ///< JSON text, or NULL.
     uint64_t owner;   ///< The client whose leaving ends it, or 0.
+    uint64_t player;  ///< The one whose body it is, or 0.
     bool locked;
     bool massless; ///< Static because it was given a mass of 0, so that a mass makes it dynamic again.
 } traits;

@@ -54,7 +54,7 @@ void orphans_remove(world *home) {
     const bool removed = remove_all(home, &batch, &why);
     if (removed && edit_has_effect(home)) {
         chronicle_note_command(home, batch.bytes);
-        history_note_edit(home, 0, batch.bytes);
+        history_note_edit(home, (sender){0}, batch.bytes);
     }
     free(batch.bytes);
     home->has_orphans = !edit_end(home, removed);

@@ -9,18 +9,22 @@ void outbox_notify(const outbox *self) {
     if (self->notify) self->notify(self->context);
 }
 
-static void drop(outbox *self, const char *cause) {
+void outbox_drop(outbox *self, const fault *why) {
     if (self->dropped) return;
-    fault why;
-    fault_set(&why, LIMIT, NULL, "%s; read faster, or subscribe to less (the backlog's limit is %" PRIu64 " bytes)",
-              cause, self->backlog_limit);
     json_out out = {0};
     message_begin(&out);
     json_text(&out, "event", "closing");
-    fault_write(&out, &why);
+    fault_write(&out, why);
     self->last_words = message_end(&out, MESSAGE_ERROR);
     self->dropped = true;
     outbox_notify(self);
+}
+
+static void drop(outbox *self, const char *cause) {
+    fault why;
+    fault_set(&why, LIMIT, NULL, "%s; read faster, or subscribe to less (the backlog's limit is %" PRIu64 " bytes)",
+              cause, self->backlog_limit);
+    outbox_drop(self, &why);
 }
 
 static bool grow(outbox *self) {

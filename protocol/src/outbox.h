@@ -33,6 +33,9 @@ bool outbox_hold(outbox *self, uint64_t *slot);
 /// As outbox_send, into a held place.
 void outbox_fill(outbox *self, uint64_t slot, proto_message *message);
 
+/// Takes no more messages, and ends those that it has with a `closing` event.
+void outbox_drop(outbox *self, const fault *why);
+
 proto_message *outbox_take(outbox *self);
 
 bool outbox_skips_snapshots(const outbox *self);

@@ -82,10 +82,13 @@ void pace_plan(world *home) {
     }
 }
 
-static void drop_excess_time(pace *self, uint64_t now_ns) {
+static void drop_excess_time(world *home, uint64_t now_ns) {
+    pace *self = &home->pace;
     const uint64_t most = 1 + (uint64_t)(CATCH_UP_SECONDS_MAX * self->rate);
     const uint64_t due = ticks_due(self, now_ns);
-    if (due > most) self->ticks += due - most;
+    if (due <= most) return;
+    self->ticks += due - most;
+    home->hub->metrics.dropped_seconds += (double)(due - most) / self->rate;
 }
 
 static void stop_for_memory(world *home) {
@@ -98,13 +101,16 @@ static void count_tick(world *home, bool advanced) {
     home->pace.ticks++;
 }
 
-static void note_tick_cost(pace *self, double seconds) {
+static void note_tick_cost(world *home, uint64_t cost_ns, uint64_t ticks) {
+    pace *self = &home->pace;
+    const double seconds = (double)cost_ns / NS_PER_SECOND / (double)ticks;
+    histogram_add(&home->hub->metrics.tick_cost, seconds, ticks);
     self->tick_cost += (seconds - self->tick_cost) * (self->tick_cost > 0 ? COST_SMOOTHING : 1);
 }
 
 static void on_landed(world *home, bool advanced) {
     count_tick(home, advanced);
-    note_tick_cost(&home->pace, (double)home->flight.tick.cost_ns / NS_PER_SECOND);
+    note_tick_cost(home, home->flight.tick.cost_ns, 1);
     world_settle(home);
 }
 
@@ -112,8 +118,9 @@ static void run_due_ticks(world *home) {
     pace *self = &home->pace;
     const uint64_t now_ns = home->hub->now_ns;
     pace_catch_up(home);
-    drop_excess_time(self, now_ns);
+    drop_excess_time(home, now_ns);
     for (uint64_t cost = 0; cost < WORLD_SLICE_COST && self->rate > 0 && time_of_tick(self, 1) <= now_ns;) {
+        histogram_add(&home->hub->metrics.tick_lateness, (double)(now_ns - time_of_tick(self, 1)) / NS_PER_SECOND, 1);
         // A command that was waiting for this tick may pause the world or change its rate.
         agenda_run_due(home);
         const double dt = 1 / orr_world_settings(home->state.engine).rate;
@@ -150,7 +157,7 @@ uint64_t proto_hub_deadline(const proto_hub *hub) {
 void proto_hub_set_time(proto_hub *hub, uint64_t now_ns) {
     if (now_ns <= hub->now_ns) return;
     if (hub->timed && hub->timed_ticks > 0) {
-        note_tick_cost(&hub->timed->pace, (double)(now_ns - hub->now_ns) / NS_PER_SECOND / (double)hub->timed_ticks);
+        note_tick_cost(hub->timed, now_ns - hub->now_ns, hub->timed_ticks);
     }
     hub->timed = NULL;
     hub->now_ns = now_ns;

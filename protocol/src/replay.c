@@ -12,7 +12,8 @@
 
 /// Any record but a checkpoint.
 typedef struct entry {
-    uint64_t tick, client;
+    uint64_t tick;
+    sender who;
     double dt;
     const cJSON *command;
     const char *hash;
@@ -22,7 +23,8 @@ typedef struct entry {
 static const field entry_fields[] = {
     {MEMBER(entry, tick), FIELD_COUNT, FIELD_REQUIRED, .doc = "When it happened."},
     {MEMBER(entry, dt), FIELD_DOUBLE, .min = ORR_DT_MIN, .max = ORR_DT_MAX},
-    {MEMBER(entry, client), .type = FIELD_COUNT},
+    {"client", offsetof(entry, who.client), .type = FIELD_COUNT},
+    {"player", offsetof(entry, who.player), .type = FIELD_COUNT},
     {MEMBER(entry, command), .type = FIELD_ANY},
     {MEMBER(entry, hash), FIELD_TEXT, .max = 16},
     {MEMBER(entry, paused), .type = FIELD_BOOL},
@@ -106,12 +108,12 @@ static bool run_ticks(replayer *self, const entry *next) {
 
 // A command that meets a limit here would be lost for no fault of the log's, so that ends the replay.
 static bool run_command(replayer *self, const cJSON *record, const entry *next) {
-    hub_reserve_client(self->hub, next->client);
+    hub_reserve_client(self->hub, next->who.client);
     self->report->commands++;
     if (cJSON_IsObject(next->command) && json_given(next->command, "at_tick")) {
         return agenda_read(self->world, record, &self->why);
     }
-    if (command_redo(self->world, next->client, next->command, &self->why)) return true;
+    if (command_redo(self->world, next->who, next->command, &self->why)) return true;
     if (self->why.code == LIMIT) return false;
     fault failure;
     fault_set(&failure, FAILED, NULL, "a command that had succeeded now fails: %s", self->why.message);

@@ -20,6 +20,7 @@ proto_limits proto_limits_default(void) {
         .waiting_commands = 10000,
         .memory_bytes = (uint64_t)4 << 30,
         .backlog_bytes = 16U << 20,
+        .input_bytes = 256U << 20,
     };
 }
 

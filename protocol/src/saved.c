@@ -11,6 +11,7 @@ const field saved_body_fields[] = {
     {BODY_DEF(goal_ticks), FIELD_BITS},
     {"massless", offsetof(body_spec, traits.massless), .type = FIELD_BOOL},
     {"client", offsetof(body_spec, traits.owner), .type = FIELD_COUNT},
+    {"player", offsetof(body_spec, traits.player), .type = FIELD_COUNT},
     {0},
 };
 

@@ -8,6 +8,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+sender session_sender(const proto_session *self) {
+    return (sender){self->client, self->pass.player};
+}
+
+bool proto_session_is_admitted(const proto_session *session) {
+    return session->pass.role != ROLE_NONE;
+}
+
 // ---- Its worlds
 
 world *session_current(proto_session *self) {
@@ -24,6 +32,7 @@ void session_use(proto_session *self, world *home) {
     if (home) home->users++;
     if (left) {
         left->users--;
+        left->used_ns = self->hub->now_ns;
         world_settle(left);
     }
 }
@@ -132,6 +141,12 @@ void proto_session_set_congested(proto_session *session, bool congested) {
     if (cleared) send_skipped_snapshots(session);
 }
 
+void proto_session_drop(proto_session *session, const char *reason) {
+    fault why;
+    fault_set(&why, proto_session_is_admitted(session) ? LIMIT : UNAUTHORIZED, NULL, "%s", reason);
+    outbox_drop(&session->outbox, &why);
+}
+
 proto_state proto_session_state(const proto_session *session) {
     if (session->outbox.dropped) return PROTO_SESSION_DROPPED;
     if (!session->finished) return PROTO_SESSION_OPEN;
@@ -150,6 +165,7 @@ proto_session *proto_session_open(proto_hub *hub, const proto_session_def *def) 
     *self = (proto_session){
         .hub = hub,
         .client = ++hub->last_client,
+        .pass = pass_for(hub->tokens, def->token),
         .outbox = {.backlog_limit = hub->limits.backlog_bytes, .notify = def->notify, .context = def->context},
     };
     table_insert(&hub->sessions, self->client, self);
@@ -172,7 +188,7 @@ void proto_session_close(proto_session *session) {
     while (session->subscriptions.count > 0) {
         subscription *last = session->subscriptions.items[session->subscriptions.count - 1];
         world *home = last->world;
-        watch_unsubscribe(last);
+        watch_leave(last);
         world_settle(home);
     }
     session_use(session, NULL);

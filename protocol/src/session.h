@@ -3,11 +3,12 @@
 #define ORRERY_PROTOCOL_SESSION_H
 
 #include "outbox.h"
-#include "world.h"
+#include "pass.h"
 
 struct proto_session {
     proto_hub *hub;
     uint64_t client;
+    pass pass;
     outbox outbox;
 
     proto_request *first, *last; ///< Not yet answered. The first is the one that runs or waits.
@@ -24,6 +25,8 @@ struct proto_session {
     pointer_list subscriptions;
     pointer_list holdings; ///< The worlds where it may own grabs or temporary bodies.
 };
+
+sender session_sender(const proto_session *self);
 
 /// NULL if it has none.
 world *session_current(proto_session *self);

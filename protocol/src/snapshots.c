@@ -85,6 +85,8 @@ static void send_one(subscription *self, showing *show) {
     const snapshot_plan plan = plan_for(self);
     proto_message *message = outbox_skips_snapshots(mail) ? NULL : shared_snapshot(show, self, &plan);
     self->skipped = !message;
+    metrics *counted = &self->world->hub->metrics;
+    *(message ? &counted->snapshots_sent : &counted->snapshots_skipped) += 1;
     if (message || !plan.crossings) snapshots_start_over(self);
     if (!message) return;
 

@@ -242,6 +242,10 @@ bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *s
     return ended && hand_out(splitter, text);
 }
 
+size_t proto_splitter_unfinished(const proto_splitter *splitter) {
+    return splitter->head_size + (splitter->handed_out ? 0 : splitter->kept.count);
+}
+
 bool proto_splitter_finish(proto_splitter *splitter, proto_text *text) {
     resume(splitter);
     release_head(splitter);

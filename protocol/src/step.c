@@ -110,6 +110,7 @@ static void end(world *home, const fault *why) {
     }
     world_set_paused(home, true); // Even if a command that waited for its tick said otherwise.
     watch_tell_news(home);
+    if (why) home->hub->metrics.errors[why->code]++;
     proto_message *reply = why ? message_refusal(id, why) : reply_to(home, id);
     outbox_send(&session->outbox, reply);
     proto_message_release(reply);

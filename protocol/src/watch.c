@@ -24,6 +24,10 @@ static void tell(world *home, unsigned wanted, proto_message *event) {
     proto_message_release(event);
 }
 
+static void tell_presence(world *home, unsigned kind, sender who) {
+    tell(home, kind, event_presence(home, kind == WANTS_JOIN ? "join" : "leave", who));
+}
+
 // ---- Changes
 
 void watch_note(world *home, thing kind, uint64_t id, unsigned how) {
@@ -103,7 +107,8 @@ static subscription *add_subscription(world *home, proto_session *session) {
     if (!LIST_RESERVE(&crowd->subscriptions, 1) || !LIST_RESERVE(&session->subscriptions, 1)) return NULL;
     subscription *self = malloc(sizeof *self);
     if (!self) return NULL;
-    *self = (subscription){.world = home, .session = session};
+    *self = (subscription){.world = home, .session = session, .who = session_sender(session)};
+    tell_presence(home, WANTS_JOIN, self->who);
     if (crowd->subscriptions.count == 0) {
         forget_changes(crowd);
         crowd->asleep = orr_world_asleep(home->state.engine);
@@ -156,7 +161,7 @@ bool watch_subscribe(world *home, proto_session *session, const interests *wants
     return true;
 }
 
-void watch_unsubscribe(subscription *self) {
+static void unsubscribe(subscription *self) {
     list_remove(&self->world->audience.subscriptions, self);
     list_remove(&self->session->subscriptions, self);
     ask_for_contacts(self->world);
@@ -165,6 +170,14 @@ void watch_unsubscribe(subscription *self) {
     snapshots_start_over(self);
     free(self->wants.bodies.ids);
     free(self);
+}
+
+void watch_leave(subscription *self) {
+    world *home = self->world;
+    const sender who = self->who;
+    unsubscribe(self);
+    pace_catch_up(home);
+    tell_presence(home, WANTS_LEAVE, who);
 }
 
 void audience_free(audience *self) {
@@ -264,5 +277,5 @@ void watch_tell_destroyed(world *home) {
     if (home->audience.subscriptions.count == 0) return;
     watch_end_epoch(home);
     tell(home, 0, event_destroyed(home));
-    for (size_t i = home->audience.subscriptions.count; i-- > 0;) watch_unsubscribe(subscriber(home, i));
+    for (size_t i = home->audience.subscriptions.count; i-- > 0;) unsubscribe(subscriber(home, i));
 }

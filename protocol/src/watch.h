@@ -13,7 +13,15 @@
 struct world;
 
 /// The bits of `events`, in the order of its words.
-enum { WANTS_COLLIDE = 1, WANTS_SEPARATE = 2, WANTS_SENSOR = 4, WANTS_BREAK = 8, WANTS_SLEEP = 16 };
+enum {
+    WANTS_COLLIDE = 1,
+    WANTS_SEPARATE = 2,
+    WANTS_SENSOR = 4,
+    WANTS_BREAK = 8,
+    WANTS_SLEEP = 16,
+    WANTS_JOIN = 32,
+    WANTS_LEAVE = 64,
+};
 
 typedef enum snapshot_format { FORMAT_JSON, FORMAT_BINARY } snapshot_format;
 
@@ -31,6 +39,7 @@ typedef struct interests {
 typedef struct subscription {
     struct world *world;
     proto_session *session;
+    sender who;               ///< As it joined.
     interests wants;          ///< Its `bodies` are its own, and sorted.
     table contacts, overlaps; ///< The pairs that it is owed a `separate` or a `leave` for.
     bool needs_world_event;
@@ -69,7 +78,9 @@ subscription *watch_find(const struct world *home, const proto_session *session)
 
 /// Replaces the session's earlier subscription. @return False, with nothing changed, if memory ran out.
 bool watch_subscribe(struct world *home, proto_session *session, const interests *wants);
-void watch_unsubscribe(subscription *self);
+
+/// Ends a subscription, and tells the other subscribers.
+void watch_leave(subscription *self);
 
 /// Notes a change for the next `change` event. A thing that is gone by then is told as removed.
 void watch_note(struct world *home, thing kind, uint64_t id, unsigned how);

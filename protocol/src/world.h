@@ -41,6 +41,7 @@ typedef struct world {
 
     size_t users;     ///< Sessions whose current world it is.
     size_t holders;   ///< Sessions that may own something in it.
+    uint64_t used_ns; ///< When a client was last seen to use it.
     bool has_orphans; ///< Whether it may hold grabs or temporary bodies of clients that have left.
 
     waiting_line inbox; ///< Sessions whose next command waits for the step to end, or the tick to land.

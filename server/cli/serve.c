@@ -1,12 +1,13 @@
 #include "cli/commands.h"
+#include "cli/tokens.h"
 #include "cli/worlds.h"
 #include "net/server.h"
 #include "threads/team.h"
 #include "util/log.h"
 
 typedef struct serve_options {
-    const char *host, *scene, *data, *record;
-    uint64_t port, threads;
+    const char *host, *scene, *data, *record, *tokens, *log_level;
+    uint64_t port, threads, timeout_s, expiry_s;
     bool open;
     words origins;
     proto_hub_def hub;
@@ -15,10 +16,13 @@ typedef struct serve_options {
 static bool read_options(serve_options *options, int argc, char **argv, int *status) {
     flag_set set = {.usage = "Usage: orrery serve [flags]\n\n"
                              "Serves worlds over TCP lines, WebSocket (/ws) and HTTP (POST /cmd), all on one port.\n"};
+    proto_limits *limits = &options->hub.limits;
     const flag flags[] = {
         {"host", "ADDRESS", "where to listen", .text = &options->host},
         {"port", "N", "0 takes a free one", .whole = &options->port, .max = UINT16_MAX},
-        {"open", NULL, "allow a --host beyond loopback, with no access control", .on = &options->open},
+        {"tokens", "FILE", "lines of ROLE TOKEN [WORLD...]; $ORRERY_TOKENS may hold more", .text = &options->tokens},
+        {"pin-world", NULL, "hold each connection to the world in its path", .on = &options->hub.pins_worlds},
+        {"open", NULL, "allow a --host beyond loopback, with no tokens", .on = &options->open},
         {"allow-origin", "ORIGIN", "let in pages from there, or * for all; may be repeated",
          .texts = &options->origins},
         {"scene", "NAME|FILE", "what the world main starts as", .text = &options->scene},
@@ -27,11 +31,20 @@ static bool read_options(serve_options *options, int argc, char **argv, int *sta
         {"record", "DIR", "keep each world's whole log there, for orrery replay", .text = &options->record},
         {"threads", "N", "threads that run ticks; with 1, the network's does", .whole = &options->threads, .min = 1,
          .max = THREADS_MAX},
-        {"max-connections", "N", "clients at once", .whole = &options->hub.limits.connections, .min = 1, .max = 1e9},
+        {"log-level", "LEVEL", "error, warn, info or debug", .text = &options->log_level},
+        {"timeout", "SECONDS", "for an unfinished request, a missing token or a dead peer",
+         .whole = &options->timeout_s, .min = 1, .max = 3600},
+        {"expire-worlds", "SECONDS", "destroy a world that is unused for so long; 0 for never",
+         .whole = &options->expiry_s, .max = 1e9},
+        {"max-command-rate", "N", "slow a connection to so many commands a second; 0 for any",
+         .whole = &limits->command_rate, .max = 1e9},
+        {"max-input-bytes", "N", "memory for all clients' unfinished commands", .whole = &limits->input_bytes, .min = 1,
+         .max = 1e15},
+        {"max-connections", "N", "clients at once", .whole = &limits->connections, .min = 1, .max = 1e9},
         {0},
     };
     flags_add(&set, flags);
-    worlds_add_limit_flags(&set, &options->hub.limits);
+    worlds_add_limit_flags(&set, limits);
     return flags_read(&set, argc, argv, NULL, status);
 }
 
@@ -41,8 +54,8 @@ static bool configure(const serve_options *options, server_config *config) {
         return false;
     }
     const bool exposed = !address_is_loopback(&config->address);
-    if (exposed && !options->open) {
-        log_line("on %s, anyone who can reach this machine could change every world; add --open if you mean that",
+    if (exposed && !options->open && !options->hub.tokens) {
+        log_line("on %s, anyone who can reach this machine could change every world; give --tokens, or else --open",
                  options->host);
         return false;
     }
@@ -54,6 +67,9 @@ static bool configure(const serve_options *options, server_config *config) {
     }
     config->guard = (guard){options->origins.items, options->origins.count, exposed};
     config->limits = options->hub.limits;
+    config->tokens = options->hub.tokens;
+    config->timeout_ms = 1000 * options->timeout_s;
+    config->expiry_ms = 1000 * options->expiry_s;
     config->threads = (uint32_t)options->threads;
     return true;
 }
@@ -66,19 +82,38 @@ static bool serve_hub(const serve_options *options, const server_config *config,
     return archive_close(&logs) && served;
 }
 
-int serve_main(int argc, char **argv, const char *kernel) {
-    serve_options options = {.host = "127.0.0.1", .port = 7070, .hub = proto_hub_def_default()};
-    options.threads = uv_available_parallelism() < THREADS_MAX ? uv_available_parallelism() : THREADS_MAX;
-    int status = STATUS_OK;
-    if (!read_options(&options, argc, argv, &status)) return status;
-    options.hub.limits.connections = server_reserve_connections(options.hub.limits.connections);
-
+static int serve(serve_options *options, const char *kernel) {
+    options->hub.limits.connections = server_reserve_connections(options->hub.limits.connections);
     server_config config;
-    if (!configure(&options, &config)) return STATUS_USAGE;
-    proto_hub *hub = worlds_open(options.hub, options.scene, kernel);
+    if (!configure(options, &config)) return STATUS_USAGE;
+    proto_hub *hub = worlds_open(options->hub, options->scene, kernel);
     if (!hub) return STATUS_USAGE;
 
-    const bool served = serve_hub(&options, &config, hub);
+    const bool served = serve_hub(options, &config, hub);
     proto_hub_destroy(hub);
     return served ? STATUS_OK : STATUS_FAILED;
+}
+
+int serve_main(int argc, char **argv, const char *kernel) {
+    const unsigned cores = uv_available_parallelism();
+    serve_options options = {
+        .host = "127.0.0.1",
+        .log_level = "info",
+        .port = 7070,
+        .threads = cores < THREADS_MAX ? cores : THREADS_MAX,
+        .timeout_s = 60,
+        .hub = proto_hub_def_default(),
+    };
+    int status = STATUS_OK;
+    if (!read_options(&options, argc, argv, &status)) return status;
+    if (!log_choose_level(options.log_level)) {
+        log_line("--log-level takes error, warn, info or debug, not \"%s\"", options.log_level);
+        return STATUS_USAGE;
+    }
+    proto_tokens *tokens;
+    if (!tokens_load(options.tokens, &tokens)) return STATUS_USAGE;
+    options.hub.tokens = tokens;
+    status = serve(&options, kernel);
+    proto_tokens_destroy(tokens);
+    return status;
 }

@@ -118,8 +118,8 @@ static void draw_links(const picture *self) {
         orr_link_def link;
         orr_link_get(self->engine, id, &link, NULL, NULL);
         orr_pos ends[2] = {link.anchor, link.anchor};
-        orr_body_to_world(self->engine, link.a, (orr_vec2){0}, &ends[0]);
-        if (link.b != 0) orr_body_to_world(self->engine, link.b, (orr_vec2){0}, &ends[1]);
+        orr_body_to_world(self->engine, link.a, link.at_a, &ends[0]);
+        if (link.b != 0) orr_body_to_world(self->engine, link.b, link.at_b, &ends[1]);
         draw_line(self, "link", ends[0], ends[1]);
     }
 }

@@ -1,9 +1,9 @@
 #include "net/connection.h"
 
-#include "net/stream.h"
 #include "util/log.h"
 #include "wire/wire.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
@@ -12,6 +12,7 @@ enum {
     PARSE_HERE_MAX = 32 * 1024, // A longer command is parsed off the loop.
     REFUSING_MS = 5 * 1000,
     DROPPED_MS = 60 * 1000,
+    DRAINING_MS = 2 * 1000,
     STOPPING_MS = 1000,
 };
 
@@ -26,6 +27,8 @@ typedef enum phase {
 typedef struct connection {
     connections *all;
     list membership;
+    uint64_t number; ///< For the log.
+    quota quota;
     bool admitted, closed, congested;
     task task;
     stream stream;
@@ -42,17 +45,26 @@ static void wake(void *context) {
     scheduler_wake(self->all->scheduler, &self->task);
 }
 
-static void destroy(connection *self) {
+// For a connection that is ending, and whose text no worker has.
+static void forget_input(connection *self) {
     proto_request_destroy(self->request);
+    self->request = NULL;
     wire_destroy(self->wire);
+    self->wire = NULL;
+    buffer_free(&self->stream.in);
+    quota_release(&self->quota);
+}
+
+static void destroy(connection *self) {
+    forget_input(self);
     stream_free(&self->stream);
     free(self);
 }
 
 // ---- The session
 
-static void open_session(connection *self, const char *world) {
-    const proto_session_def def = {.world = world, .notify = wake, .context = self};
+static void open_session(connection *self, const arrival *begun) {
+    const proto_session_def def = {.world = begun->world, .token = begun->token, .notify = wake, .context = self};
     self->session = proto_session_open(self->all->scheduler->hub, &def);
     self->congested = false;
     if (!self->session) stream_close(&self->stream);
@@ -92,14 +104,22 @@ static bool finish_session(connection *self, ending why) {
     return goes_on;
 }
 
+static void drop(connection *self, const char *reason) {
+    log_at(LEVEL_WARN, "closing connection %" PRIu64 ": %s", self->number, reason);
+    self->all->dropped++;
+    if (self->session) proto_session_drop(self->session, reason);
+    stream_close_within(&self->stream, DROPPED_MS);
+    finish_session(self, ENDING_DROPPED);
+    if (self->phase != PHASE_PARSING) forget_input(self);
+}
+
 /// Finishes the session if it is over. @return Whether there may be more to read now.
 static bool review_session(connection *self) {
     if (!self->session) return false;
     const proto_state state = proto_session_state(self->session);
     if (state == PROTO_SESSION_DROPPED) {
-        log_line("closing a connection that has fallen too far behind");
-        stream_close_within(&self->stream, DROPPED_MS);
-        return finish_session(self, ENDING_DROPPED);
+        drop(self, "it has fallen too far behind");
+        return false;
     }
     // Until its writes have gone through, a session that is done may still be owed the newest snapshot.
     const bool done = state == PROTO_SESSION_DONE && !self->congested;
@@ -143,12 +163,12 @@ static void on_parsed(uv_work_t *work, int status) {
 }
 
 static void parse(connection *self, proto_text text) {
+    self->text = text;
     if (text.size <= PARSE_HERE_MAX) {
         self->request = proto_parse(self->all->limits, &text);
         self->phase = PHASE_HOLDING;
         return;
     }
-    self->text = text;
     self->phase = PHASE_PARSING;
     uv_queue_work(self->stream.tcp.loop, &self->parse, parse_on_worker, on_parsed);
 }
@@ -170,7 +190,7 @@ static void read_next(connection *self) {
         buffer_trim(&self->stream.in);
         break;
     case ARRIVAL_NOTHING: break;
-    case ARRIVAL_BEGIN: open_session(self, next.world); break;
+    case ARRIVAL_BEGIN: open_session(self, &next); break;
     case ARRIVAL_COMMAND: parse(self, next.text); break;
     case ARRIVAL_END:
         self->phase = PHASE_DRAINING;
@@ -182,7 +202,13 @@ static void read_next(connection *self) {
 
 static bool submit(connection *self) {
     if (proto_session_waiting(self->session) > 0) return false;
+    const uint64_t wait_ms = quota_pay(&self->quota, uv_hrtime());
+    if (wait_ms > 0) {
+        stream_wake_within(&self->stream, wait_ms);
+        return false;
+    }
     proto_session_submit(self->session, self->request);
+    if (proto_session_is_admitted(self->session)) quota_renew(&self->quota);
     self->request = NULL;
     self->phase = PHASE_READING;
     return true;
@@ -202,10 +228,49 @@ static size_t input_allowance(const connection *self) {
     return INPUT_SIZE + (self->stream.blocked ? self->all->limits->message_bytes : 0);
 }
 
+// ---- Limits, and stopping
+
+static standing standing_of(const connection *self) {
+    const bool has_command = self->phase == PHASE_PARSING || self->phase == PHASE_HOLDING;
+    return (standing){
+        .unread = buffer_unread(&self->stream.in).size + (has_command ? self->text.size : 0),
+        .unfinished = wire_unfinished(self->wire),
+        .starved = self->phase == PHASE_STARVED,
+        .admitted = self->session ? proto_session_is_admitted(self->session) : !self->all->wire->tokens,
+    };
+}
+
+static void review_quota(connection *self) {
+    const uint64_t now_ms = uv_now(self->stream.tcp.loop);
+    const char *reason = quota_review(&self->quota, standing_of(self), now_ms);
+    if (reason) {
+        drop(self, reason);
+    } else if (self->quota.due_ms != 0) {
+        stream_wake_within(&self->stream, self->quota.due_ms - now_ms);
+    }
+}
+
+static bool is_at_rest(const connection *self) {
+    if (self->session && proto_session_waiting(self->session) > 0) return false;
+    return self->phase == PHASE_DRAINING || (self->phase == PHASE_STARVED && wire_unfinished(self->wire) == 0);
+}
+
+static void drain(connection *self) {
+    const uint64_t now_ms = uv_now(self->stream.tcp.loop);
+    if (is_at_rest(self) || now_ms >= self->all->drained_ms) {
+        finish_session(self, ENDING_STOPPING);
+    } else {
+        stream_wake_within(&self->stream, self->all->drained_ms - now_ms);
+    }
+}
+
+// ---- A turn
+
 static bool take_turn(task *turn, uint64_t until_ns) {
     connection *self = OWNER_OF(turn, connection, task);
     if (self->stream.ending) return false;
 
+    const bool only_sends = self->phase == PHASE_STARVED;
     report_congestion(self);
     send_full_batches(self);
     bool more = false;
@@ -214,6 +279,8 @@ static bool take_turn(task *turn, uint64_t until_ns) {
         send_full_batches(self);
     } while (more && uv_hrtime() < until_ns);
     more |= review_session(self);
+    if (!self->stream.ending && !only_sends) review_quota(self);
+    if (!self->stream.ending && self->all->drained_ms != 0) drain(self);
     if (self->stream.ending) return false;
 
     stream_flush(&self->stream);
@@ -232,6 +299,7 @@ static void on_changed(stream *changed) {
 
 static void on_closed(stream *closed) {
     connection *self = OWNER_OF(closed, connection, stream);
+    log_at(LEVEL_DEBUG, "connection %" PRIu64 " has closed", self->number);
     self->closed = true;
     close_session(self);
     scheduler_cancel(self->all->scheduler, &self->task);
@@ -244,23 +312,32 @@ bool connections_accept(connections *all, uv_stream_t *listener) {
     static const stream_callbacks callbacks = {.changed = on_changed, .closed = on_closed};
     connection *self = malloc(sizeof *self);
     if (!self) return false;
-    *self = (connection){.all = all, .admitted = all->admitted < all->limits->connections, .task.turn = take_turn};
+    *self = (connection){
+        .all = all,
+        .number = ++all->accepted,
+        .quota.pool = &all->quotas,
+        .admitted = all->admitted < all->limits->connections,
+        .task.turn = take_turn,
+    };
+    log_at(LEVEL_DEBUG, "connection %" PRIu64 " has opened", self->number);
     list_init(&self->task.link);
     list_append(&all->members, &self->membership);
     *(self->admitted ? &all->admitted : &all->refusing) += 1;
 
-    stream_accept(&self->stream, listener, &callbacks);
+    stream_accept(&self->stream, listener, &all->streams, &callbacks);
     self->wire = wire_create(all->wire, &self->stream.out, !self->admitted);
     if (!self->admitted) stream_close_within(&self->stream, REFUSING_MS);
     if (!self->wire || all->refusing > CONNECTIONS_REFUSING_MAX) stream_close(&self->stream);
     stream_read_up_to(&self->stream, INPUT_SIZE);
+    if (all->wire->tokens) wake(self); // Its time to show one begins.
     return true;
 }
 
 void connections_stop(connections *all) {
+    all->drained_ms = uv_now(all->scheduler->pass.loop) + DRAINING_MS;
     for (list *link = all->members.next; link != &all->members; link = link->next) {
         connection *self = OWNER_OF(link, connection, membership);
-        stream_close_within(&self->stream, STOPPING_MS);
-        if (!self->stream.ending) finish_session(self, ENDING_STOPPING);
+        stream_close_within(&self->stream, DRAINING_MS + STOPPING_MS);
+        wake(self);
     }
 }

@@ -7,15 +7,15 @@
 #define STEPS_NS (1 * NS_PER_MS)
 #define TASKS_NS (2 * NS_PER_MS)
 
-static uint64_t tell_time(scheduler *self) {
+uint64_t scheduler_tell_time(scheduler *self) {
     const uint64_t now_ns = uv_hrtime();
     proto_hub_set_time(self->hub, now_ns - self->start_ns);
     return now_ns;
 }
 
 static void repeat_for(scheduler *self, bool (*work)(proto_hub *hub), uint64_t budget_ns) {
-    const uint64_t until_ns = tell_time(self) + budget_ns;
-    while (work(self->hub) && tell_time(self) < until_ns) continue;
+    const uint64_t until_ns = scheduler_tell_time(self) + budget_ns;
+    while (work(self->hub) && scheduler_tell_time(self) < until_ns) continue;
 }
 
 // Each task that is ready now gets one turn, and an equal share. Those woken meanwhile wait for the next pass.
@@ -23,7 +23,7 @@ static void run_tasks(scheduler *self) {
     const size_t count = self->ready_count;
     for (size_t i = 0; i < count; i++) {
         task *next = OWNER_OF(self->ready.next, task, link);
-        const bool again = next->turn(next, tell_time(self) + TASKS_NS / count);
+        const bool again = next->turn(next, scheduler_tell_time(self) + TASKS_NS / count);
         scheduler_cancel(self, next);
         if (again) scheduler_wake(self, next);
     }
@@ -40,7 +40,7 @@ static void on_hurry(uv_idle_t *hurry) {
 // The hub keeps deadlines in ns, so rounding each wait up to libuv's whole ms makes a tick late but never adds up.
 // Work that is due already is hurried by an idle handle: in libuv 1.44, a timer of 0 ms can starve the sockets.
 static void plan_next_pass(scheduler *self, bool has_work) {
-    const uint64_t now_ns = tell_time(self) - self->start_ns;
+    const uint64_t now_ns = scheduler_tell_time(self) - self->start_ns;
     const uint64_t due_ns = proto_hub_deadline(self->hub);
     uv_timer_stop(&self->alarm);
     if (has_work || self->ready_count > 0 || proto_hub_busy(self->hub) || due_ns <= now_ns) {
@@ -55,9 +55,9 @@ static void plan_next_pass(scheduler *self, bool has_work) {
 
 /// @return Whether time ran out first.
 static bool finish_ticks(scheduler *self) {
-    const uint64_t until_ns = tell_time(self) + TICKS_NS;
+    const uint64_t until_ns = scheduler_tell_time(self) + TICKS_NS;
     while (self->crew && crew_finish_one(self->crew)) {
-        if (tell_time(self) >= until_ns) return true;
+        if (scheduler_tell_time(self) >= until_ns) return true;
     }
     return false;
 }

@@ -35,6 +35,9 @@ bool scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub, uint32_t 
 /// The loop must run once more before `self` is freed.
 void scheduler_close(scheduler *self);
 
+/// Tells the hub the time, for a call on it from outside a pass. @return uv_hrtime.
+uint64_t scheduler_tell_time(scheduler *self);
+
 /// Gives a task a turn, after those that are already waiting. Its `link` must have been through list_init.
 void scheduler_wake(scheduler *self, task *woken);
 

@@ -4,13 +4,18 @@
 #include "util/log.h"
 
 #include <inttypes.h>
+#include <protocol/metrics.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
 
 enum { OWN_DESCRIPTORS = 32 }; // The standard streams, the listener and libuv's, with some to spare.
 
+enum { SWEEPS_PER_EXPIRY = 10 };
+
 typedef struct server {
+    const server_config *config;
+    uv_timer_t sweep;
     uv_loop_t loop;
     uv_tcp_t listener;
     uv_signal_t interrupt, terminate;
@@ -33,7 +38,7 @@ uint64_t server_reserve_connections(uint64_t wanted) {
 
     const uint64_t possible = files.rlim_cur > 2 * others ? files.rlim_cur - others : files.rlim_cur / 2;
     if (possible >= wanted) return wanted;
-    log_line("the limit on open files (ulimit -n) allows only %" PRIu64 " connections", possible);
+    log_at(LEVEL_WARN, "the limit on open files (ulimit -n) allows only %" PRIu64 " connections", possible);
     return possible;
 }
 
@@ -45,7 +50,7 @@ static void stop(server *self) {
 }
 
 static void on_signal(uv_signal_t *watcher, int number) {
-    log_line("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    log_at(LEVEL_INFO, "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
     stop(watcher->data);
 }
 
@@ -86,7 +91,36 @@ static bool listen_on(server *self, const address *wanted) {
     return true;
 }
 
+static char *write_metrics(void *context) {
+    const server *self = context;
+    const connections *all = &self->connections;
+    const proto_metric own[] = {
+        {"connections", "Open connections.", (double)all->admitted},
+        {"connections_accepted_total", "Connections, with those past the limit.", (double)all->accepted},
+        {"connections_dropped_total", "Connections that were closed for a limit or a timeout.", (double)all->dropped},
+        {"input_bytes", "Memory held for commands that have yet to run.", (double)all->quotas.held},
+        {"received_bytes_total", "Bytes read from clients.", (double)all->streams.bytes_read},
+        {"sent_bytes_total", "Bytes written to clients.", (double)all->streams.bytes_written},
+    };
+    return proto_hub_metrics(self->scheduler.hub, own, sizeof own / sizeof *own);
+}
+
+static void on_sweep(uv_timer_t *sweep) {
+    server *self = OWNER_OF(sweep, server, sweep);
+    scheduler_tell_time(&self->scheduler);
+    const size_t count = proto_hub_expire(self->scheduler.hub, self->config->expiry_ms * 1000000);
+    if (count > 0) log_at(LEVEL_INFO, "idle worlds destroyed: %zu", count);
+}
+
+static void start_sweeping(server *self) {
+    const uint64_t period_ms = 1 + self->config->expiry_ms / SWEEPS_PER_EXPIRY;
+    uv_timer_init(&self->loop, &self->sweep);
+    uv_unref((uv_handle_t *)&self->sweep);
+    if (self->config->expiry_ms > 0) uv_timer_start(&self->sweep, on_sweep, period_ms, period_ms);
+}
+
 static void close_loop(server *self) {
+    uv_close((uv_handle_t *)&self->sweep, NULL);
     scheduler_close(&self->scheduler);
     uv_close((uv_handle_t *)&self->interrupt, NULL);
     uv_close((uv_handle_t *)&self->terminate, NULL);
@@ -96,8 +130,16 @@ static void close_loop(server *self) {
 
 bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
     server self = {
-        .wire = {.message_bytes = config->limits.message_bytes, .guard = config->guard},
-        .connections = {.scheduler = &self.scheduler, .wire = &self.wire, .limits = &config->limits},
+        .config = config,
+        .wire = {config->limits.message_bytes, config->guard, config->tokens, write_metrics, &self},
+        .connections =
+            {
+                .scheduler = &self.scheduler,
+                .wire = &self.wire,
+                .limits = &config->limits,
+                .streams.timeout_ms = config->timeout_ms,
+                .quotas = {config->timeout_ms, config->limits.input_bytes, config->limits.command_rate},
+            },
     };
     list_init(&self.connections.members);
     signal(SIGPIPE, SIG_IGN);
@@ -110,6 +152,7 @@ bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
     watch_signal(&self, &self.interrupt, SIGINT);
     watch_signal(&self, &self.terminate, SIGTERM);
     archive_start(logs, &self.loop);
+    start_sweeping(&self);
     uv_tcp_init(&self.loop, &self.listener);
     if (!scheduler_start(&self.scheduler, &self.loop, hub, config->threads) || !listen_on(&self, &config->address)) {
         self.failed = true;

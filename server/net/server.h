@@ -10,7 +10,10 @@ typedef struct server_config {
     address address;
     proto_limits limits;
     guard guard;
+    const proto_tokens *tokens;
     uint32_t threads;
+    uint64_t timeout_ms;
+    uint64_t expiry_ms; ///< Of idle worlds; 0 for never.
 } server_config;
 
 /// Raises the limit on open files as far as `wanted` connections need. @return How many there can be, at most `wanted`.

@@ -8,7 +8,7 @@ enum {
     READ_SIZE = 64 * 1024,
     GATHER_MAX = 1024, // Linux's IOV_MAX.
     KERNEL_UNSENT_MAX = 16 * 1024,
-    KEEPALIVE_S = 30,
+    KEEPALIVE_PROBES = 3,
     PROBE_MS = 10 * 1000,
     LINGER_MS = 5 * 1000,
 };
@@ -40,16 +40,20 @@ void stream_close(stream *self) {
     uv_close((uv_handle_t *)&self->tcp, on_handle_closed);
     uv_close((uv_handle_t *)&self->deadline, on_handle_closed);
     uv_close((uv_handle_t *)&self->probe, on_handle_closed);
+    uv_close((uv_handle_t *)&self->alarm, on_handle_closed);
 }
 
 static void on_deadline(uv_timer_t *deadline) {
     stream_close(deadline->data);
 }
 
+static void ring_within(uv_timer_t *timer, uv_timer_cb ring, uint64_t ms) {
+    if (is_closing(timer->data) || (uv_is_active((uv_handle_t *)timer) && uv_timer_get_due_in(timer) <= ms)) return;
+    uv_timer_start(timer, ring, ms, 0);
+}
+
 void stream_close_within(stream *self, uint64_t ms) {
-    if (is_closing(self)) return;
-    if (uv_is_active((uv_handle_t *)&self->deadline) && uv_timer_get_due_in(&self->deadline) <= ms) return;
-    uv_timer_start(&self->deadline, on_deadline, ms, 0);
+    ring_within(&self->deadline, on_deadline, ms);
 }
 
 static void on_shutdown(uv_shutdown_t *request, int status) {
@@ -89,6 +93,14 @@ static void report_change(stream *self) {
     }
 }
 
+static void on_alarm(uv_timer_t *alarm) {
+    report_change(alarm->data);
+}
+
+void stream_wake_within(stream *self, uint64_t ms) {
+    ring_within(&self->alarm, on_alarm, ms);
+}
+
 // ---- Reading
 
 // Once input has ended libuv no longer watches the socket, so only this finds that keepalive has given up on a client.
@@ -108,6 +120,7 @@ static void lend_read_space(uv_handle_t *handle, size_t suggested, uv_buf_t *spa
 
 static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *space) {
     stream *self = socket->data;
+    if (size > 0) self->group->bytes_read += (uint64_t)size;
     if (size == UV_EOF) {
         self->input_ended = true;
         uv_timer_start(&self->probe, on_probe, PROBE_MS, PROBE_MS);
@@ -146,6 +159,11 @@ static void gather(const output *out, gathered *batch) {
     }
 }
 
+static void consume(stream *self, size_t written) {
+    output_consume(&self->out, written);
+    self->group->bytes_written += written;
+}
+
 static void on_written(uv_write_t *request, int status) {
     stream *self = OWNER_OF(request, stream, write);
     if (status < 0) {
@@ -153,7 +171,7 @@ static void on_written(uv_write_t *request, int status) {
         return;
     }
     self->blocked = false;
-    output_consume(&self->out, self->write_size);
+    consume(self, self->write_size);
     stream_flush(self);
     report_change(self);
 }
@@ -172,7 +190,7 @@ void stream_flush(stream *self) {
         gather(&self->out, &batch);
         const int written = uv_try_write(socket_of(self), batch.pieces, batch.count);
         if (written >= 0) {
-            output_consume(&self->out, (size_t)written);
+            consume(self, (size_t)written);
         } else if (written == UV_EAGAIN) {
             write_later(self, &batch);
         } else {
@@ -183,20 +201,35 @@ void stream_flush(stream *self) {
 
 // ---- Opening
 
-static void tune(stream *self) {
-    uv_tcp_nodelay(&self->tcp, 1);
-    uv_tcp_keepalive(&self->tcp, 1, KEEPALIVE_S);
-    // Without this the kernel takes megabytes of stale snapshots before it lets on that a client is slow.
-    const int unsent_max = KERNEL_UNSENT_MAX;
-    setsockopt(descriptor_of(self), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_max, sizeof unsent_max);
+static void set_option(stream *self, int name, int value) {
+    setsockopt(descriptor_of(self), IPPROTO_TCP, name, &value, sizeof value);
 }
 
-void stream_accept(stream *self, uv_stream_t *listener, const stream_callbacks *callbacks) {
-    *self = (stream){.callbacks = callbacks, .open_handles = 3};
+// Keepalive asks after a peer that is silent. But it rests while bytes are on their way, and then the kernel would go
+// on sending them for a quarter of an hour: TCP_USER_TIMEOUT bounds both.
+static void watch_for_death(stream *self) {
+    const int half_s = (int)((self->group->timeout_ms + 1999) / 2000);
+    uv_tcp_keepalive(&self->tcp, 1, (unsigned)half_s);
+    set_option(self, TCP_KEEPINTVL, (half_s + KEEPALIVE_PROBES - 1) / KEEPALIVE_PROBES);
+#ifdef TCP_USER_TIMEOUT
+    set_option(self, TCP_USER_TIMEOUT, (int)self->group->timeout_ms);
+#endif
+}
+
+static void tune(stream *self) {
+    uv_tcp_nodelay(&self->tcp, 1);
+    // Without this the kernel takes megabytes of stale snapshots before it lets on that a client is slow.
+    set_option(self, TCP_NOTSENT_LOWAT, KERNEL_UNSENT_MAX);
+    watch_for_death(self);
+}
+
+void stream_accept(stream *self, uv_stream_t *listener, stream_group *group, const stream_callbacks *callbacks) {
+    *self = (stream){.callbacks = callbacks, .group = group, .open_handles = 4};
     uv_tcp_init(listener->loop, &self->tcp);
     uv_timer_init(listener->loop, &self->deadline);
     uv_timer_init(listener->loop, &self->probe);
-    self->tcp.data = self->deadline.data = self->probe.data = self;
+    uv_timer_init(listener->loop, &self->alarm);
+    self->tcp.data = self->alarm.data = self->deadline.data = self->probe.data = self;
     if (uv_accept(listener, socket_of(self)) == 0) {
         tune(self);
     } else {

@@ -8,9 +8,16 @@
 
 typedef struct stream stream;
 
+/// What all of a server's streams share.
+typedef struct stream_group {
+    uint64_t timeout_ms; ///< A peer that answers nothing, or takes no byte, for about this long is dead.
+    uint64_t bytes_read, bytes_written;
+} stream_group;
+
 typedef struct stream_callbacks {
-    void (*changed)(stream *self); ///< Input has come or ended, or a blocked write has gone through.
-    void (*closed)(stream *self);  ///< The last call, and never from inside a stream_ function.
+    void (*changed)(
+        stream *self);            ///< Input has come or ended, a blocked write has gone through, or it is time to wake.
+    void (*closed)(stream *self); ///< The last call, and never from inside a stream_ function.
 } stream_callbacks;
 
 struct stream {
@@ -22,8 +29,9 @@ struct stream {
 
     // The rest is private.
     const stream_callbacks *callbacks;
+    stream_group *group;
     uv_tcp_t tcp;
-    uv_timer_t deadline, probe;
+    uv_timer_t deadline, probe, alarm;
     uv_write_t write;
     uv_shutdown_t shutdown;
     size_t write_size, input_max;
@@ -32,13 +40,16 @@ struct stream {
 };
 
 /// Accepts the listener's waiting connection. `closed` is called in the end even if that fails.
-void stream_accept(stream *self, uv_stream_t *listener, const stream_callbacks *callbacks);
+void stream_accept(stream *self, uv_stream_t *listener, stream_group *group, const stream_callbacks *callbacks);
 
 /// Reads while `in` holds less than `input_max` bytes. With 0, nothing is read and `in` does not move.
 void stream_read_up_to(stream *self, size_t input_max);
 
 /// Sends `out`. Whatever the kernel will not take now goes later, and meanwhile the stream is `blocked`.
 void stream_flush(stream *self);
+
+/// Has `changed` called after this long at the latest. An earlier wake takes the place of this one.
+void stream_wake_within(stream *self, uint64_t ms);
 
 /// Closes it after this long at the latest, whatever is unsent.
 void stream_close_within(stream *self, uint64_t ms);

@@ -35,8 +35,8 @@ static bool keep_original(const store *from, const char *world, span contents, c
 static bool cut_torn_tail(const store *from, const char *file, size_t size, size_t sound_size) {
     const int descriptor = openat(from->directory, file, O_WRONLY | O_CLOEXEC);
     const bool is_cut = descriptor >= 0 && ftruncate(descriptor, (off_t)sound_size) == 0;
-    log_line("%s/%s ends in a torn record of %zu bytes, which %s%s", from->path, file, size - sound_size,
-             is_cut ? "was cut off" : "cannot be cut off: ", is_cut ? "" : strerror(errno));
+    log_at(LEVEL_WARN, "%s/%s ends in a torn record of %zu bytes, which %s%s", from->path, file, size - sound_size,
+           is_cut ? "was cut off" : "cannot be cut off: ", is_cut ? "" : strerror(errno));
     if (descriptor >= 0) close(descriptor);
     return is_cut;
 }

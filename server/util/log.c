@@ -3,8 +3,22 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-void log_line(const char *format, ...) {
+static const char *const level_names[] = {"error", "warn", "info", "debug"};
+static log_level least_grave = LEVEL_INFO;
+
+bool log_choose_level(const char *name) {
+    for (log_level level = LEVEL_ERROR; level <= LEVEL_DEBUG; level++) {
+        if (strcmp(name, level_names[level]) != 0) continue;
+        least_grave = level;
+        return true;
+    }
+    return false;
+}
+
+void log_at(log_level level, const char *format, ...) {
+    if (level > least_grave) return;
     char line[1024];
     va_list arguments;
     va_start(arguments, format);
@@ -14,5 +28,9 @@ void log_line(const char *format, ...) {
     for (char *c = line; *c; c++) {
         if (iscntrl((unsigned char)*c)) *c = '?';
     }
-    fprintf(stderr, "orrery: %s\n", line);
+    if (level == LEVEL_ERROR) {
+        fprintf(stderr, "orrery: %s\n", line);
+    } else {
+        fprintf(stderr, "orrery: %s: %s\n", level_names[level], line);
+    }
 }

@@ -62,15 +62,30 @@ static void begin_head(exchange *self, const char *status) {
     }
 }
 
-static arrival send_response(exchange *self) {
+/// Writes the whole head of the route's response. @return Whether the body is to follow.
+static bool send_head(exchange *self, span body) {
     const response *fixed = &self->route.response;
     const char *method = request_of(self)->method;
-    const span body = {fixed->body, fixed->body ? strlen(fixed->body) : 0};
 
     begin_head(self, fixed->status);
     if (body.bytes) output_print(self->out, "Content-Type: %s\r\nContent-Length: %zu\r\n", fixed->type, body.size);
     output_print(self->out, "%s\r\n", fixed->headers ? fixed->headers : "");
-    if (body.bytes && !(method && strcmp(method, "HEAD") == 0)) output_share(self->out, body, NULL);
+    return body.bytes && !(method && strcmp(method, "HEAD") == 0);
+}
+
+static arrival send_response(exchange *self) {
+    const char *text = self->route.response.body;
+    const span body = {text, text ? strlen(text) : 0};
+    if (send_head(self, body)) output_share(self->out, body, NULL);
+    return stays_open(self) ? ARRIVED(NOTHING) : ARRIVED(CLOSE);
+}
+
+static arrival send_metrics(exchange *self) {
+    char *text = self->config->metrics ? self->config->metrics(self->config->context) : NULL;
+    if (!text) return ARRIVED(CLOSE);
+    const span body = {text, strlen(text)};
+    if (send_head(self, body)) output_copy(self->out, body);
+    free(text);
     return stays_open(self) ? ARRIVED(NOTHING) : ARRIVED(CLOSE);
 }
 
@@ -83,7 +98,7 @@ static arrival begin_post(exchange *self) {
     if (request->version_1_1 && expect && strcasecmp(expect, "100-continue") == 0) {
         output_print(self->out, "HTTP/1.1 100 Continue\r\n\r\n");
     }
-    return (arrival){.kind = ARRIVAL_BEGIN, .world = self->route.world};
+    return (arrival){.kind = ARRIVAL_BEGIN, .world = self->route.world, .token = self->route.token};
 }
 
 // Replies are streamed as the body is read, so neither is ever held whole. HTTP/1.0 has no chunks, and ends by closing.
@@ -101,11 +116,11 @@ static arrival upgrade(exchange *self) {
                  "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
                  "Sec-WebSocket-Accept: %s\r\n\r\n",
                  self->route.accept);
-    return (arrival){.kind = ARRIVAL_BEGIN, .world = self->route.world};
+    return (arrival){.kind = ARRIVAL_BEGIN, .world = self->route.world, .token = self->route.token};
 }
 
 static arrival on_head(exchange *self) {
-    self->route = self->server_full ? route_server_full() : route_request(request_of(self), &self->config->guard);
+    self->route = self->server_full ? route_server_full() : route_request(request_of(self), self->config);
     if (self->route.kind == ROUTE_REFUSE) return send_response(self);
     return self->route.kind == ROUTE_COMMANDS ? begin_post(self) : ARRIVED(NOTHING);
 }
@@ -118,6 +133,7 @@ static arrival on_body(exchange *self, span piece) {
 static arrival on_end(exchange *self) {
     if (self->route.kind == ROUTE_WEBSOCKET) return upgrade(self);
     if (self->route.kind == ROUTE_RESPOND) return send_response(self);
+    if (self->route.kind == ROUTE_METRICS) return send_metrics(self);
 
     self->body_complete = true;
     arrival last = ARRIVED(COMMAND);
@@ -152,6 +168,10 @@ arrival exchange_read(exchange *self, span *input, bool ended) {
     case HTTP_PART_END: return on_end(self);
     default: return on_fault(self, part);
     }
+}
+
+size_t exchange_unfinished(const exchange *self) {
+    return http_reader_is_midway(self->reader) + (self->splitter ? proto_splitter_unfinished(self->splitter) : 0);
 }
 
 void exchange_write(exchange *self, proto_message *message) {

@@ -10,6 +10,7 @@ typedef struct exchange exchange;
 exchange *exchange_create(const wire_config *config, output *out, bool server_full);
 void exchange_destroy(exchange *self);
 arrival exchange_read(exchange *self, span *input, bool ended);
+size_t exchange_unfinished(const exchange *self);
 void exchange_write(exchange *self, proto_message *message);
 bool exchange_finish(exchange *self, ending why);
 

@@ -12,6 +12,7 @@ enum { CARRY_ON = 0, REFUSE = -1 }; // What a callback tells the parser.
 static const char *const header_names[HEADER_COUNT] = {
     [HEADER_HOST] = "Host",
     [HEADER_ORIGIN] = "Origin",
+    [HEADER_AUTHORIZATION] = "Authorization",
     [HEADER_EXPECT] = "Expect",
     [HEADER_UPGRADE] = "Upgrade",
     [HEADER_WEBSOCKET_KEY] = "Sec-WebSocket-Key",
@@ -33,6 +34,7 @@ struct http_reader {
     head head;
     http_part part;
     span body;
+    bool midway;
 };
 
 static bool extend(char *text, size_t length_max, const char *piece, size_t size) {
@@ -57,6 +59,7 @@ static int refuse_oversized(http_reader *self) {
 static int on_begin(http_parser *parser) {
     http_reader *self = parser->data;
     self->head = (head){0};
+    self->midway = true;
     return CARRY_ON;
 }
 
@@ -91,7 +94,11 @@ static int on_value(http_parser *parser, const char *piece, size_t size) {
     http_reader *self = parser->data;
     if (parser->flags & F_TRAILING) return CARRY_ON;
     if (!self->head.in_value && !begin_value(&self->head)) return REFUSE;
-    if (self->head.value && !extend(self->head.value, VALUE_MAX, piece, size)) return refuse_oversized(self);
+    if (!self->head.value || extend(self->head.value, VALUE_MAX, piece, size)) return CARRY_ON;
+    if (self->head.value != self->head.values[HEADER_AUTHORIZATION]) return refuse_oversized(self);
+    // Credentials this long are none of ours, and may be meant for a proxy in front.
+    self->head.value[0] = '\0';
+    self->head.value = NULL;
     return CARRY_ON;
 }
 
@@ -136,7 +143,9 @@ static int on_body(http_parser *parser, const char *piece, size_t size) {
 }
 
 static int on_end(http_parser *parser) {
-    return report(parser->data, HTTP_PART_END);
+    http_reader *self = parser->data;
+    self->midway = false;
+    return report(self, HTTP_PART_END);
 }
 
 static const http_parser_settings callbacks = {
@@ -173,6 +182,10 @@ http_part http_read(http_reader *self, span *input, span *body) {
     case HPE_HEADER_OVERFLOW: return HTTP_PART_OVERSIZED;
     default: return self->part == HTTP_PART_OVERSIZED ? HTTP_PART_OVERSIZED : HTTP_PART_MALFORMED;
     }
+}
+
+bool http_reader_is_midway(const http_reader *self) {
+    return self->midway;
 }
 
 const http_request *http_reader_request(const http_reader *self) {

@@ -8,6 +8,7 @@
 typedef enum http_header {
     HEADER_HOST,
     HEADER_ORIGIN,
+    HEADER_AUTHORIZATION,
     HEADER_EXPECT,
     HEADER_UPGRADE,
     HEADER_WEBSOCKET_KEY,
@@ -41,6 +42,9 @@ void http_reader_destroy(http_reader *self);
 
 /// Reads up to the end of the next part. For HTTP_PART_BODY, `body` points into the input.
 http_part http_read(http_reader *self, span *input, span *body);
+
+/// Whether a request has begun and not ended.
+bool http_reader_is_midway(const http_reader *self);
 
 /// Valid from HTTP_PART_HEAD until the read after HTTP_PART_END; all zeros before.
 const http_request *http_reader_request(const http_reader *self);

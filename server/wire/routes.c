@@ -1,13 +1,12 @@
 #include "wire/routes.h"
 
-#include "wire/transport.h"
-
+#include <protocol/tokens.h>
 #include <string.h>
 #include <strings.h>
 #include <web_files.h>
 
 #define FAILURE(code, message) "{\"ok\":false," ERROR_MEMBER(code, message) "}\n"
-#define WHAT_THERE_IS "this server has the playground at /, POST /cmd, WebSocket on /ws, and GET /healthz"
+#define WHAT_THERE_IS "this server has the playground at /, POST /cmd, WebSocket on /ws, GET /healthz and /metrics"
 // The playground loads nothing from elsewhere and has no inline script, and no other site may frame it.
 #define PAGE_POLICY "Content-Security-Policy: default-src 'self'; base-uri 'none'; frame-ancestors 'self'\r\n"
 
@@ -51,7 +50,7 @@ static route route_commands(const http_request *request) {
     if (method_is(request, "OPTIONS")) { // A browser asks before it posts JSON to another origin.
         return respond("204 No Content",
                        "Access-Control-Allow-Methods: POST\r\n"
-                       "Access-Control-Allow-Headers: Content-Type\r\n"
+                       "Access-Control-Allow-Headers: Content-Type, Authorization\r\n"
                        "Access-Control-Max-Age: 600\r\n",
                        NULL);
     }
@@ -75,9 +74,9 @@ static route route_websocket(const http_request *request) {
     return refuse("400 Bad Request", NULL, FAILURE("bad_value", "Sec-WebSocket-Key must be 16 bytes in base64"));
 }
 
-static route route_unavailable(const http_request *request) {
-    (void)request;
-    return refuse("501 Not Implemented", NULL, FAILURE("not_found", "not available in this version; " WHAT_THERE_IS));
+static route route_metrics(const http_request *request) {
+    return only_to_get(request,
+                       (route){.kind = ROUTE_METRICS, .response = {"200 OK", .type = "text/plain; version=0.0.4"}});
 }
 
 static const struct {
@@ -88,7 +87,7 @@ static const struct {
     {"/cmd", route_commands, true},
     {"/ws", route_websocket, true},
     {"/healthz", route_health, false},
-    {"/metrics", route_unavailable, false},
+    {"/metrics", route_metrics, false},
 };
 
 static route in_world(route chosen, const char *world) {
@@ -112,13 +111,37 @@ static route route_path(const http_request *request) {
     return route_file(request);
 }
 
-route route_request(const http_request *request, const guard *rules) {
+static const char *bearer_token(const http_request *request) {
+    static const char scheme[] = "Bearer ";
+    const char *value = request->headers[HEADER_AUTHORIZATION];
+    if (!value || strncasecmp(value, scheme, strlen(scheme)) != 0) return NULL;
+    value += strlen(scheme);
+    return value + strspn(value, " ");
+}
+
+// A session that shows no token here may still show one in `hello`.
+static route with_token(route chosen, const char *token, const proto_tokens *tokens) {
+    const bool has_session = chosen.kind == ROUTE_COMMANDS || chosen.kind == ROUTE_WEBSOCKET;
+    if (chosen.kind != ROUTE_METRICS && !(has_session && token)) return chosen;
+    const proto_reach reach = proto_tokens_reach(tokens, token);
+    if (reach == PROTO_NO_WORLD) {
+        return refuse("401 Unauthorized", "WWW-Authenticate: Bearer\r\n",
+                      FAILURE("unauthorized", "send Authorization: Bearer with a token that this server knows"));
+    }
+    if (chosen.kind == ROUTE_METRICS && reach != PROTO_ALL_WORLDS) {
+        return refuse("403 Forbidden", NULL, FAILURE("forbidden", "/metrics needs a token for all worlds"));
+    }
+    chosen.token = token;
+    return chosen;
+}
+
+route route_request(const http_request *request, const wire_config *config) {
     const char *origin = request->headers[HEADER_ORIGIN];
-    if (!guard_allows(rules, origin, request->headers[HEADER_HOST])) {
+    if (!guard_allows(&config->guard, origin, request->headers[HEADER_HOST])) {
         return refuse("403 Forbidden", NULL,
                       FAILURE("forbidden", "the request's Origin or Host is foreign; name it with --allow-origin"));
     }
-    route chosen = route_path(request);
+    route chosen = with_token(route_path(request), bearer_token(request), config->tokens);
     chosen.origin = origin;
     return chosen;
 }

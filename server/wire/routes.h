@@ -3,8 +3,8 @@
 #define ORRERY_SERVER_ROUTES_H
 
 #include "wire/accept_key.h"
-#include "wire/guard.h"
 #include "wire/http.h"
+#include "wire/transport.h"
 
 /// A response that never varies.
 typedef struct response {
@@ -17,6 +17,7 @@ typedef struct response {
 typedef enum route_kind {
     ROUTE_REFUSE,    ///< Send `response` at once, and close.
     ROUTE_RESPOND,   ///< Send `response`.
+    ROUTE_METRICS,   ///< Send `response`, with the metrics as its body.
     ROUTE_COMMANDS,  ///< Run the body in `world`.
     ROUTE_WEBSOCKET, ///< Upgrade with `accept`, in `world`.
 } route_kind;
@@ -24,12 +25,13 @@ typedef enum route_kind {
 typedef struct route {
     route_kind kind;
     response response;
-    const char *world;  ///< NULL for `main`. This and `origin` point into the request.
+    const char *world;  ///< NULL for `main`. This and the next two point into the request.
+    const char *token;  ///< Or NULL.
     const char *origin; ///< The page that may read the response, or NULL.
     char accept[ACCEPT_KEY_SIZE];
 } route;
 
-route route_request(const http_request *request, const guard *rules);
+route route_request(const http_request *request, const wire_config *config);
 
 /// For a request that could not be read: `fault` is HTTP_PART_MALFORMED or HTTP_PART_OVERSIZED.
 route route_unreadable(http_part fault);

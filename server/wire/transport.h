@@ -8,12 +8,16 @@
 typedef struct wire_config {
     uint64_t message_bytes; ///< The longest command.
     guard guard;
+    const proto_tokens *tokens; ///< NULL if none is needed.
+    /// The text of /metrics, for free(), or NULL. The function may be NULL too.
+    char *(*metrics)(void *context);
+    void *context;
 } wire_config;
 
 typedef enum arrival_kind {
     ARRIVAL_STARVED, ///< Nothing more can be read until more input comes.
     ARRIVAL_NOTHING, ///< Nothing for the session, but read again.
-    ARRIVAL_BEGIN,   ///< A session begins, in `world`.
+    ARRIVAL_BEGIN,   ///< A session begins, in `world`, with `token`.
     ARRIVAL_COMMAND, ///< The session has a command, in `text`.
     ARRIVAL_END,     ///< The session has no more commands. Read no more until it has been finished.
     ARRIVAL_CLOSE,   ///< Send what is in the output and close.
@@ -23,6 +27,7 @@ typedef enum arrival_kind {
 typedef struct arrival {
     arrival_kind kind;
     const char *world; ///< NULL for `main`.
+    const char *token; ///< NULL if none was shown.
     proto_text text;
 } arrival;
 
@@ -31,7 +36,7 @@ typedef struct arrival {
 /// Why a session is finished.
 typedef enum ending {
     ENDING_ANSWERED, ///< Its input ended, and all has been answered.
-    ENDING_DROPPED,  ///< It fell too far behind.
+    ENDING_DROPPED,  ///< It fell too far behind, or went past a limit.
     ENDING_STOPPING, ///< The server is stopping.
 } ending;
 

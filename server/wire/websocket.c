@@ -138,6 +138,10 @@ arrival websocket_read(websocket *self, span *input, bool ended) {
     return ended ? ARRIVED(END) : ARRIVED(STARVED);
 }
 
+size_t websocket_unfinished(const websocket *self) {
+    return self->partial_size;
+}
+
 // ---- Sending
 
 typedef struct frame_header {

@@ -10,6 +10,7 @@ typedef struct websocket websocket;
 websocket *websocket_create(const wire_config *config, output *out);
 void websocket_destroy(websocket *self);
 arrival websocket_read(websocket *self, span *input, bool ended);
+size_t websocket_unfinished(const websocket *self);
 void websocket_write(websocket *self, proto_message *message);
 void websocket_finish(websocket *self, ending why);
 

@@ -69,6 +69,12 @@ arrival wire_read(wire *self, span *input, bool ended) {
     return read_opening(self, *input, ended);
 }
 
+size_t wire_unfinished(const wire *self) {
+    if (self->lines) return proto_splitter_unfinished(self->lines);
+    if (self->frames) return websocket_unfinished(self->frames);
+    return self->http ? exchange_unfinished(self->http) : 0;
+}
+
 void wire_write(wire *self, proto_message *message) {
     if (self->lines) {
         output_share(self->out, message_line(message), message);

@@ -18,6 +18,9 @@ void wire_destroy(wire *self);
 /// again. `ended` says that nothing follows `input`. Handshakes, pongs and refusals go straight to the output.
 arrival wire_read(wire *self, span *input, bool ended);
 
+/// About how many bytes it holds of a request or a command that has yet to end. 0 between them.
+size_t wire_unfinished(const wire *self);
+
 /// Frames one of the session's messages into the output, and takes over the reference.
 void wire_write(wire *self, proto_message *message);
 

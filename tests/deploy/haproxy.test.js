@@ -83,7 +83,7 @@ async function openWebSocket(t, way, path, origin = `https://${HOST}`) {
   return client;
 }
 
-const startDaemon = (t) => serve(t, ["--allow-origin", `https://${HOST}`]);
+const startDaemon = (t, env) => serve(t, ["--pin-world", "--allow-origin", `https://${HOST}`], env);
 
 async function worldsOn(daemon) {
   const [{ worlds }] = await post(daemon, [{ cmd: "worlds" }]);
@@ -118,6 +118,19 @@ test("every path that names no world leads to the same main", async (t) => {
   }
   const client = await openWebSocket(t, way, "/ws");
   assert.equal((await client.ok({ cmd: "stats" })).body_count, 4);
+});
+
+test("a client cannot make a world on the wrong daemon, and a token from one daemon holds on all", async (t) => {
+  const hello = { cmd: "hello", token: "0123456789abcdef" };
+  const env = { ORRERY_TOKENS: `admin ${hello.token}` };
+  const way = await startProxy(t, [await startDaemon(t, env), await startDaemon(t, env)]);
+  const { token } = await (await openWebSocket(t, way, "/ws")).ok(hello, { cmd: "issue", player: "ann" });
+  for (const name of names) {
+    const client = await openWebSocket(t, way, `/ws/${name}`);
+    await client.ok(hello, { cmd: "create" });
+    assert.equal((await client.send({ cmd: "fork", as: "stray" })).error.code, "forbidden");
+    await client.ok({ cmd: "hello", token }, { cmd: "add" });
+  }
 });
 
 test("the playground is served, and neither metrics nor foreign pages are let through", async (t) => {

@@ -19,6 +19,7 @@ import {
 import { readPages, ROOT } from "./pages.js";
 
 const EXCUSES = [
+  [/"cmd":"issue"/, "it needs a server with tokens, as tests/e2e/access.test.js has"],
   [/\b(apt-get|systemctl)\b|\/etc\//, "it changes the machine"],
   [/localhost:707[12]\b/, "it needs the two daemons that its page installs"],
   [/^scripts\/(serve|test|fuzz)\b|^(cmake|cpack|cc|npm) /, "it builds or installs, as CI and tests/packaging do"],
@@ -34,7 +35,7 @@ const REFERENCE_STAGE = [
   { cmd: "grab", body: "ball" },
 ];
 
-const excuseFor = ({ kind, text }) => kind === "shell" && EXCUSES.find(([pattern]) => pattern.test(text));
+const excuseFor = ({ text }) => EXCUSES.find(([pattern]) => pattern.test(text));
 
 /** Keeps a command to the test's own server and directory, and refuses one that could reach past them. */
 function confine(command, port) {

@@ -87,6 +87,8 @@ test("each limit is a flag, which hello reports", async (t) => {
     step_ticks: 10,
     worlds: 1,
     connections: 3,
+    input_bytes: 500_000,
+    command_rate: 9000,
     waiting_commands: 4,
     memory_bytes: 100_000_000,
     backlog_bytes: 100_000,

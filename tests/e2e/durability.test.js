@@ -84,7 +84,7 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
     assert.equal((await client.ok({ cmd: "reset", world: "w" })).tick, 20);
     const main = await describe(client, "main");
     assert.deepEqual([main.bodies.map(({ name }) => name), main.grabs, main.settings.paused], [["held"], [], false]);
-    assert.equal(await stopCleanly(server), "orrery: stopping on SIGTERM\n");
+    assert.equal(await stopCleanly(server), "orrery: info: stopping on SIGTERM\n");
   });
 }
 

@@ -113,7 +113,7 @@ test("a request that cannot be served gets a status and a reason", async (t) => 
     ["POST", "/", 405, /GET/],
     ["GET", "/playground/", 404, /playground at \//],
     ["GET", "/testing.js", 404, /playground at \//],
-    ["GET", "/metrics", 501, /not available/],
+    ["POST", "/metrics", 405, /GET/],
   ]) {
     const response = await request(server, path, { method });
     assert.equal(response.status, status, path);
@@ -155,7 +155,10 @@ test("pages on localhost and pages named by --allow-origin may connect, post and
   for (const origin of ["http://localhost:5173", "https://a.example", "https://b.example:8443"]) {
     const headers = { Origin: origin };
     const asked = await request(server, "/cmd", { method: "OPTIONS", headers });
-    assert.deepEqual([asked.status, asked.headers["access-control-allow-headers"]], [204, "Content-Type"]);
+    assert.deepEqual(
+      [asked.status, asked.headers["access-control-allow-headers"]],
+      [204, "Content-Type, Authorization"],
+    );
     const posted = await request(server, "/cmd", { method: "POST", headers, body: PING });
     assert.deepEqual([posted.status, posted.headers["access-control-allow-origin"]], [200, origin]);
     await (await connectWebSocket(server, "/ws", { origin })).ok(PING);

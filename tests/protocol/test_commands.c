@@ -200,6 +200,7 @@ static void every_example_in_help_runs(void **state) {
         assert_string_equal(text_at(help, "example.cmd"), text_at(each, "name"));
         for (const cJSON *field = at(help, "fields.0"); field; field = field->next) assert_true(*text_at(field, "doc"));
 
+        if (strcmp(text_at(each, "name"), "issue") == 0) continue; // It needs a server with tokens.
         const bool creates = strcmp(text_at(each, "name"), "create") == 0;
         must(me, "{'cmd':'create','world':'moon','if_exists':'replace','history':1}");
         must(me, "{'cmd':'batch','commands':[{'cmd':'add','name':'ball'},{'cmd':'grab','body':'ball'}]}");

@@ -1,6 +1,9 @@
 // Fails each allocation of a command in turn. The linker sends malloc, calloc and realloc here.
 #include "client.h"
 
+#include <protocol/metrics.h>
+#include <protocol/tokens.h>
+
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
@@ -9,6 +12,13 @@ static long allocations_left = -1; ///< Before the one that fails; below 0, none
 
 static bool may_allocate(void) {
     return allocations_left < 0 || allocations_left-- != 0;
+}
+
+/// @return Whether the allocation that was to fail has been reached.
+static bool stop_failing(void) {
+    const bool reached = allocations_left < 0;
+    allocations_left = -1;
+    return reached;
 }
 
 void *__wrap_malloc(size_t size) {
@@ -27,6 +37,9 @@ static const char *const commands[] = {
     "{'cmd':'add','bodies':[{'name':'c','data':[1],'temporary':true},{'shape':'chain','points':[[0,0],[1,1],[2,0]]}]}",
     "{'cmd':'batch','commands':[{'cmd':'set','body':1,'name':'z'},{'cmd':'remove','body':2},{'cmd':'snapshot'}]}",
     "{'cmd':'link','a':1,'anchor':[0,8],'name':'tether'}",
+    "{'cmd':'set','link':'rod','length':3}",
+    "{'cmd':'rope','from':[0,5],'to':[0,8],'a':1,'segments':3,'data':1}",
+    "{'cmd':'blob','pos':[4,4],'segments':6,'temporary':true}",
     "{'cmd':'grab','at':[0,5]}",
     "{'cmd':'set','body':1,'pos':[1,1]}",
     "{'cmd':'push','body':1,'impulse':[1,0],'at_tick':5}",
@@ -57,8 +70,7 @@ static bool try_failing(const char *command, long allocation) {
 
     allocations_left = allocation;
     submit(me, "%s", command);
-    const bool reached = allocations_left < 0;
-    allocations_left = -1;
+    const bool reached = stop_failing();
 
     const cJSON *reply = read_all(me);
     if (at(reply, "error")) {
@@ -82,7 +94,47 @@ static void a_command_that_runs_out_of_memory_leaves_the_world_whole(void **stat
     }
 }
 
+static void tokens_are_read_whole_or_refused(void **state) {
+    static const char list[] = "admin 0123456789abcdef red blue; play fedcba9876543210";
+    for (long allocation = 0, reached = true; reached; allocation++) {
+        proto_failure failure;
+        allocations_left = allocation;
+        proto_tokens *tokens = proto_tokens_create();
+        const bool read = tokens && proto_tokens_add(tokens, list, sizeof list - 1, &failure);
+        reached = stop_failing();
+        assert_int_equal(read, !reached);
+        if (read) assert_int_equal(proto_tokens_reach(tokens, "0123456789abcdef"), PROTO_SOME_WORLDS);
+        proto_tokens_destroy(tokens);
+    }
+}
+
+static void metrics_are_given_whole_or_not_at_all(void **state) {
+    const client *me = start_paused();
+    for (long allocation = 0, reached = true; reached; allocation++) {
+        allocations_left = allocation;
+        char *text = proto_hub_metrics(me->hub, &(proto_metric){"last", "The last.", 7}, 1);
+        reached = stop_failing();
+        assert_true(reached ? !text : strstr(text, "\norrery_last 7\n") != NULL);
+        free(text);
+    }
+}
+
+static void a_world_that_cannot_expire_now_does_so_later(void **state) {
+    client *me = start_paused();
+    must(me, "{'cmd':'fork'}");
+    proto_hub_set_time(me->hub, 2 * SECOND_NS);
+    allocations_left = 0;
+    assert_int_equal(proto_hub_expire(me->hub, SECOND_NS), 0);
+    assert_true(stop_failing());
+    assert_int_equal(proto_hub_expire(me->hub, SECOND_NS), 1);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(a_command_that_runs_out_of_memory_leaves_the_world_whole)};
+    const struct CMUnitTest tests[] = {
+        TEST(a_command_that_runs_out_of_memory_leaves_the_world_whole),
+        TEST(tokens_are_read_whole_or_refused),
+        TEST(metrics_are_given_whole_or_not_at_all),
+        TEST(a_world_that_cannot_expire_now_does_so_later),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,7 +73,9 @@ export interface Events {
   sensor: { sensor: number; body: number; state: "enter" | "leave" };
   break: { link: number; a: number; b: number; force: number };
   sleep: { asleep: boolean };
-  message: { client: number; data: unknown };
+  join: { client: number; player?: number };
+  leave: { client: number; player?: number };
+  message: { client: number; player?: number; data: unknown };
   failed: { id?: string | number; error: ServerError };
   destroyed: unknown;
 }
@@ -1003,7 +1005,7 @@ export interface Commands {
       /** Snapshots a second of world time, one a tick at most; 0 for none. In 1/s. Default: the world's rate. */
       rate?: number;
       /** The events to send as well. Default: none. */
-      events?: readonly ("collide" | "separate" | "sensor" | "break" | "sleep")[] | false;
+      events?: readonly ("collide" | "separate" | "sensor" | "break" | "sleep" | "join" | "leave")[] | false;
       /** No collide is sent for a slower approach. In m/s. Default: 0. */
       min_speed?: number;
       /** Only these bodies' events. Default: all. */
@@ -1039,9 +1041,12 @@ export interface Commands {
     };
     reply: Success & { tick: number };
   };
-  /** Says what this server is. */
+  /** Shows a token, and says what this server is. */
   hello: {
-    fields: SharedFields;
+    fields: SharedFields & {
+      /** Decides what this connection may do. A server with no tokens takes any. Default: the one shown before. */
+      token?: string;
+    };
     reply: Success & {
       version: string;
       protocol: number;
@@ -1050,7 +1055,17 @@ export interface Commands {
       client: number;
       limits: Record<string, number>;
       scenes: string[];
+      role: string;
+      player?: number;
     };
+  };
+  /** Makes a player's token: for world, if given, else for all of this token's worlds. */
+  issue: {
+    fields: SharedFields & {
+      /** A name, written as a world's is. All tokens for one name own the same bodies. */
+      player: string;
+    };
+    reply: Success & { player: number; token: string };
   };
   /** Answers at once. */
   ping: {

@@ -28,6 +28,8 @@ typedef struct proto_limits {
     uint64_t waiting_commands; ///< That one world has waiting for their `at_tick`. Default 10,000.
     uint64_t memory_bytes;     ///< Held by all worlds together. Default 4 GiB.
     uint64_t backlog_bytes;    ///< Of a session's untaken messages, bar snapshots and the largest. Default 16 MiB.
+    uint64_t input_bytes;  ///< Of all clients' commands that have yet to run. Enforced by the host. Default 256 MiB.
+    uint64_t command_rate; ///< A connection's commands a second. The host slows it to that. Default 0: any.
 } proto_limits;
 
 #define PROTO_NESTING_MAX 256
@@ -67,6 +69,9 @@ bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *s
 /// Ends the stream. @return True with a last command that had no newline, or was left open.
 bool proto_splitter_finish(proto_splitter *splitter, proto_text *text);
 
+/// How many bytes it holds of a command that has yet to end.
+size_t proto_splitter_unfinished(const proto_splitter *splitter);
+
 /// A parsed command, or the reason why a text is none.
 typedef struct proto_request proto_request;
 
@@ -100,6 +105,9 @@ void proto_message_release(proto_message *message);
 /// All the worlds, by name.
 typedef struct proto_hub proto_hub;
 
+/// See tokens.h.
+typedef struct proto_tokens proto_tokens;
+
 typedef struct proto_hub_def {
     proto_limits limits;
     const char *version; ///< For `hello`. This and `kernel` must outlive the hub.
@@ -109,6 +117,8 @@ typedef struct proto_hub_def {
     const char *scene;   ///< The built-in scene that `main` starts as. Default NULL: empty, in its default bounds.
     const char *script;  ///< Or a saved scene, or a script that builds `main` from an empty world with no bounds.
     size_t script_size;
+    const proto_tokens *tokens; ///< They must outlive the hub. Default NULL: every session may do everything.
+    bool pins_worlds;           ///< Holds each session to the world that it was opened with. Default false.
     /// Called with a world as each tick leaves it, and before the first of an epoch. Ticks that a world sleeps through
     /// count as one. It may only read. May be NULL.
     void (*trace)(void *context, const char *world, uint64_t epoch, orr_world *engine);
@@ -163,6 +173,10 @@ uint64_t proto_hub_deadline(const proto_hub *hub);
 /// late drops the rest of that time. Repeat it for as long as the loop can spare. @return False if none was due.
 bool proto_hub_tick(proto_hub *hub);
 
+/// Destroys the worlds, but for `main`, that have had no command, subscriber or session in them for this long. Call it
+/// several times in that span. @return How many.
+size_t proto_hub_expire(proto_hub *hub, uint64_t idle_ns);
+
 /// Whether proto_hub_work has anything to do: a `step` is under way, or commands that waited can now run.
 bool proto_hub_busy(const proto_hub *hub);
 
@@ -177,6 +191,7 @@ typedef struct proto_session proto_session;
 
 typedef struct proto_session_def {
     const char *world; ///< The current world's name, which need not exist but must be valid. NULL for `main`.
+    const char *token; ///< As if given to `hello`. May be NULL.
     /// Called when a message arrives in an empty queue, and when proto_session_state or proto_session_waiting may have
     /// changed. It is called from inside other calls on the hub, so it must only note that the session needs a look,
     /// and call nothing here. May be NULL.
@@ -209,6 +224,13 @@ void proto_session_set_congested(proto_session *session, bool congested);
 
 /// The client has half-closed: nothing more will be submitted. Once all is answered, its grabs end.
 void proto_session_end_input(proto_session *session);
+
+/// Whether it has shown a good token, or needs none.
+bool proto_session_is_admitted(const proto_session *session);
+
+/// Ends its messages with a `closing` event that gives this reason, and makes its state PROTO_SESSION_DROPPED. The code
+/// is `limit`, or `unauthorized` if it is not admitted.
+void proto_session_drop(proto_session *session, const char *reason);
 
 typedef enum proto_state {
     PROTO_SESSION_OPEN,     ///< Its input has not ended, or is not all answered.

@@ -1,0 +1,41 @@
+/// What one connection may take of the server: time to finish a request, memory for it, and commands a second.
+#ifndef ORRERY_SERVER_QUOTA_H
+#define ORRERY_SERVER_QUOTA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct quota_pool {
+    uint64_t timeout_ms, input_bytes, command_rate; ///< The limits. A rate of 0 is none.
+    uint64_t held;                                  ///< The input of all connections together.
+} quota_pool;
+
+/// All zeros, but for `pool`, is a new connection's.
+typedef struct quota {
+    quota_pool *pool;
+    size_t held;
+    uint64_t due_ms;  ///< When the client's time is up, or 0 while the server awaits nothing of it.
+    uint64_t paid_ns; ///< When the commands so far would have run, at just the rate.
+} quota;
+
+/// How a connection stands after a turn.
+typedef struct standing {
+    size_t unread;     ///< Bytes that wait for their turn, or to be parsed or run.
+    size_t unfinished; ///< Bytes of a request whose end has not been read.
+    bool starved;      ///< All that the client has sent has been looked at.
+    bool admitted;     ///< It has shown a token, or needs none.
+} standing;
+
+/// @return Why the connection must close, or NULL.
+const char *quota_review(quota *self, standing now, uint64_t now_ms);
+
+/// Gives a client that has finished a command its full time for the next.
+void quota_renew(quota *self);
+
+/// Counts a command, if it may run now. A second's worth may come at once. @return 0, or how many ms it must wait.
+uint64_t quota_pay(quota *self, uint64_t now_ns);
+
+void quota_release(quota *self);
+
+#endif
