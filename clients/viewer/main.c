@@ -12,7 +12,8 @@ static const char usage[] =
     "  --scene NAME|FILE  a built-in scene, or a script that builds one (rope)\n"
     "  --host HOST        the server's name or address (127.0.0.1)\n"
     "  --port N           its port (7070)\n"
-    "  --world NAME       the world to show (main)\n";
+    "  --world NAME       the world to show (main)\n\n"
+    "A token for the server is taken from ORRERY_TOKEN.\n";
 
 typedef struct options {
     const char *scene, *host, *world;

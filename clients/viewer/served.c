@@ -41,6 +41,8 @@ source *source_served(const char *host, uint16_t port, const char *world) {
     served *self = malloc(sizeof *self);
     if (self) *self = (served){{send_command, update, close_served}, orr_client_open(host, port)};
     if (!self || !self->client) errx(EXIT_FAILURE, "out of memory");
+    const char *token = getenv("ORRERY_TOKEN");
+    if (token && token[0]) orr_client_hello(self->client, token);
     orr_client_sendf(self->client, "{\"cmd\":\"use\",\"id\":1,\"world\":\"%s\"}", world);
     send_command(&self->base, "{\"cmd\":\"subscribe\",\"id\":2,\"rate\":60}");
     return &self->base;

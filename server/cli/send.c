@@ -9,12 +9,14 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 typedef struct sender {
     orr_client *client;
     proto_splitter *input; ///< Cuts stdin into commands. NULL once there is no more to read.
+    bool greeting;         ///< The next reply is to the token, and is not printed unless it is a refusal.
     bool failed;
 } sender;
 
@@ -67,7 +69,10 @@ static void await_either(sender *self) {
 }
 
 static void print(sender *self, const orr_message *message) {
+    const bool is_welcome = self->greeting && !message->is_error;
+    self->greeting = false;
     self->failed |= message->is_error;
+    if (is_welcome) return;
     if (message->kind == ORR_MESSAGE_BINARY) {
         printf("# a binary snapshot of %zu bytes\n", message->size);
     } else {
@@ -99,6 +104,7 @@ int send_main(int argc, char **argv, const char *kernel) {
     uint64_t port = 7070;
     flag_set set = {.usage = "Usage: orrery send [flags] ['{\"cmd\":...}'...]\n\n"
                              "Sends the commands, or else those on stdin, to a server, and prints what comes back.\n"
+                             "A token for the server is taken from ORRERY_TOKEN.\n"
                              "Status: 0; 1 if a command failed; 2 for bad usage, or no connection.\n"};
     flags_add(&set, (const flag[]){{"host", "HOST", "the server's name or address", .text = &host},
                                    {"port", "N", "its port", .whole = &port, .min = 1, .max = UINT16_MAX},
@@ -108,11 +114,14 @@ int send_main(int argc, char **argv, const char *kernel) {
     if (!flags_read(&set, first_command, argv, NULL, &status)) return status;
 
     const bool from_stdin = first_command == argc;
+    const char *token = getenv("ORRERY_TOKEN");
     sender self = {
         .client = orr_client_open(host, (uint16_t)port),
         .input = from_stdin ? proto_splitter_create(PROTO_SCRIPT, INT32_MAX) : NULL,
+        .greeting = token && token[0],
     };
     if (self.client && (self.input || !from_stdin)) {
+        if (self.greeting) orr_client_hello(self.client, token);
         for (int i = first_command; i < argc; i++) orr_client_send(self.client, argv[i], strlen(argv[i]));
         if (!from_stdin) orr_client_finish(self.client);
         status = converse(&self);

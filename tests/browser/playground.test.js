@@ -227,3 +227,26 @@ test("it says when the server is away, and comes back by itself", async (t) => {
   await eventually("the ball", async () => (await world.stats()).body_count === 1);
   assert.equal(await page.isVisible("#notice"), false);
 });
+
+test("it asks for a token until one is accepted, keeps it out of the URL, and remembers it in that tab", async (t) => {
+  const token = "r-n-f-1-2-3-are-shortcuts";
+  const server = await serve(t, [], { ORRERY_TOKENS: `admin ${token}` });
+  const page = await openTab(t, `${server.url}/?world=main`);
+  async function enter(text) {
+    await page.locator("#token").waitFor();
+    await page.keyboard.type(`${text}\n`);
+  }
+  await enter("a-wrong-token-of-fair-length");
+  await shows(page, "#sign-in-reason", "did not accept");
+  await enter(token);
+  await shows(page, "#status", "Live");
+  assert.equal(page.url(), `${server.url}/?world=main`);
+  await page.reload();
+  await shows(page, "#status", "Live");
+
+  await server.stop();
+  await serve(t, ["--port", server.port], { ORRERY_TOKENS: `watch new-${token}` });
+  await enter(`new-${token}`);
+  await shows(page, "#status", "Live");
+  assert.ok(!(await page.content()).includes(token));
+});

@@ -22,8 +22,8 @@ class Screen {
   }
 
   /** Starts the viewer, and gives it the keyboard once its title matches. */
-  async view(flags, title) {
-    const viewer = new Program(ORRERY, ["view", ...flags], this.#env);
+  async view(flags, title, env = {}) {
+    const viewer = new Program(ORRERY, ["view", ...flags], { ...this.#env, ...env });
     this.#context.after(() => viewer.child.kill("SIGKILL"));
     await this.xdotool("windowfocus", "--sync", await this.titled(title));
     return viewer;

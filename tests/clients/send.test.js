@@ -68,3 +68,16 @@ test("a word that is neither a flag nor a command is refused", async (t) => {
   assert.equal(status, 2);
   assert.match(stderr, /unexpected "ping"/);
 });
+
+test("the token in ORRERY_TOKEN is sent first, whatever it holds, and only its refusal is printed", async (t) => {
+  const token = 'a"token\\with%s-marks';
+  const { port } = await serve(t, [], { ORRERY_TOKENS: `admin ${token}` });
+  async function send(ORRERY_TOKEN, args, input) {
+    const { status, stdout } = await orrery(["send", "--port", port, ...args], { input, env: { ORRERY_TOKEN } });
+    return [status, ...parseLines(stdout).map(({ error }) => error?.code ?? "ok")];
+  }
+  assert.deepEqual(await send(token, [PING]), [0, "ok"]);
+  assert.deepEqual(await send(token, [], PING), [0, "ok"]);
+  assert.deepEqual(await send("", [PING]), [1, "unauthorized"]);
+  assert.deepEqual(await send(`${token}\n`, [PING]), [1, "unauthorized", "unauthorized"]);
+});

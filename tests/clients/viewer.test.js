@@ -123,6 +123,15 @@ test("it follows what another client does, until the world is destroyed", async 
   assert.match(stderr, /the world was destroyed/);
 });
 
+test("it shows a server the token in ORRERY_TOKEN", async (t) => {
+  const token = "a-token-for-the-viewer";
+  const { port } = await serve(t, [], { ORRERY_TOKENS: `watch ${token}` });
+  const refused = await orrery(["view", "--port", port], { env: { SDL_VIDEODRIVER: "dummy", ORRERY_TOKEN: "" } });
+  assert.equal(refused.status, 1);
+  assert.match(refused.stderr, /token/);
+  await (await openScreen(t)).view(["--port", port], /^Orrery: main$/, { ORRERY_TOKEN: token });
+});
+
 test("it says why it cannot begin", async (t) => {
   const { port } = await serve(t);
   for (const [flags, expectedStatus, complaint] of [

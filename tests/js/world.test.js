@@ -197,6 +197,29 @@ test("a quiet server is pinged, and one that has stopped answering is left and r
   await next(world, "status", (status) => status === "open");
 });
 
+test("a token is shown at each reconnect, is kept out of the log, and closes it once refused", async (t) => {
+  const token = "a-token-for-the-sdk";
+  const serveWith = (secret, flags = []) => serve(t, flags, { ORRERY_TOKENS: `admin ${secret}` });
+  const first = await serveWith(token);
+  await assert.rejects(join(t, first), { code: "unauthorized" });
+  await assert.rejects(join(t, first, { token: `not-${token}` }), { code: "unauthorized" });
+  const world = await join(t, first, { token });
+  const logged = [];
+  world.on("reply", ({ command }) => logged.push(command.cmd));
+
+  const reopened = next(world, "status", (status) => status === "open");
+  await first.stop();
+  const second = await serveWith(token, ["--port", first.port]);
+  await reopened;
+  await world.add();
+  assert.deepEqual(logged, ["subscribe", "ping", "add"]);
+
+  const closed = next(world, "status", (status) => status === "closed");
+  await second.stop();
+  await Promise.all([closed, serveWith(`new-${token}`, ["--port", first.port])]);
+  assert.equal(world.refusal.code, "unauthorized");
+});
+
 test("closing rejects what is unanswered, and a destroyed world closes", async (t) => {
   const { server, world } = await pausedWorld(t);
   const doomed = await join(t, server, { create: {} });

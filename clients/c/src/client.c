@@ -159,6 +159,21 @@ bool orr_client_sendf(orr_client *client, const char *format, ...) {
     return true;
 }
 
+bool orr_client_hello(orr_client *client, const char *token) {
+    static const char frame[] = "{\"cmd\":\"hello\",\"token\":\"";
+    const size_t room = sizeof frame + strlen(token) * strlen("\\u0000") + strlen("\"}");
+    char *line = begin_line(client, room);
+    if (!line) return false;
+    size_t size = (size_t)snprintf(line, room, "%s", frame);
+    for (const unsigned char *each = (const unsigned char *)token; *each; each++) {
+        const bool is_plain = *each >= ' ' && *each != '"' && *each != '\\';
+        size += (size_t)snprintf(line + size, room - size, is_plain ? "%c" : "\\u%04x", *each);
+    }
+    size += (size_t)snprintf(line + size, room - size, "\"}");
+    send_line(client, line, size);
+    return true;
+}
+
 bool orr_client_subscribe(orr_client *client, const char *fields) {
     if (!fields) fields = "";
     return orr_client_sendf(client, "{\"cmd\":\"subscribe\",\"format\":\"binary\",\"delta\":true%s%s}",

@@ -1,6 +1,7 @@
 import { connect, OrreryError } from "../orrery.js";
 import { FIRST_SUBSCRIPTION } from "./pacing.js";
 import { recipeFor, urlOfWorld, worldInUrl } from "./places.js";
+import { Token } from "./token.js";
 /** @import { Command, Commands, World } from "../orrery.js" */
 
 const RETRY_MS = 1000;
@@ -16,6 +17,7 @@ export class Session {
   /** @type {WeakSet<object>} */
   #polls = new WeakSet();
   #visits = 0;
+  #token = new Token(() => this.join());
   #notices;
 
   /** @param {import("./notices.js").Notices} notices */
@@ -43,13 +45,14 @@ export class Session {
     this.world = undefined;
     this.#notices.showStatus("joining");
     try {
-      const world = await connect({ world: name, create: recipeFor(name), subscribe: FIRST_SUBSCRIPTION });
+      const token = this.#token.value;
+      const world = await connect({ world: name, token, create: recipeFor(name), subscribe: FIRST_SUBSCRIPTION });
       if (visit === this.#visits) this.#arrive(world);
       else world.close();
     } catch (error) {
       if (!(error instanceof OrreryError)) throw error;
       if (visit !== this.#visits) return;
-      if (error.code !== "disconnected") return this.#notices.showStatus("refused", error.message);
+      if (error.code !== "disconnected") return this.#refused(error);
       this.#notices.showStatus("away");
       setTimeout(() => visit === this.#visits && this.join(), RETRY_MS);
     }
@@ -106,11 +109,18 @@ export class Session {
     return this.#polls.has(command) || command.cmd === "subscribe";
   }
 
+  /** @param {OrreryError} error */
+  #refused({ code, message }) {
+    if (code !== "unauthorized") return this.#notices.showStatus("refused", message);
+    this.#notices.showStatus("refused", "This server asks for a token. Reload the page to enter one.");
+    this.#token.ask();
+  }
+
   /** @param {World} world */
   #arrive(world) {
     this.world = world;
     document.title = `${world.name} · Orrery`;
-    world.on("status", (status) => this.#notices.showStatus(status));
+    world.on("status", (status) => (world.refusal ? this.#refused(world.refusal) : this.#notices.showStatus(status)));
     for (const listener of this.#joinListeners) listener(world);
     this.#notices.showStatus(world.status);
   }

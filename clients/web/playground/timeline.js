@@ -35,6 +35,7 @@ export class Timeline {
 
   /** @returns The moment on show, unless that is the present. */
   get #moment() {
+    if (this.#tick === PRESENT) return undefined;
     const moments = this.#past?.moments ?? [];
     const moment = moments.filter(({ tick }) => tick <= this.#tick).at(-1) ?? moments[0];
     return moment === moments.at(-1) ? undefined : moment;

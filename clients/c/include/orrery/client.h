@@ -29,6 +29,10 @@ bool orr_client_send(orr_client *client, const char *json, size_t size);
 /// The same, formatted as by printf: so strings are not escaped, and numbers follow the locale's LC_NUMERIC.
 __attribute__((format(printf, 2, 3))) bool orr_client_sendf(orr_client *client, const char *format, ...);
 
+/// Sends `hello` with a token, which a server that has tokens wants before any other command. @return As
+/// orr_client_send.
+bool orr_client_hello(orr_client *client, const char *token);
+
 /// Sends `subscribe`, for binary deltas, which orr_client_poll decodes. `fields` is NULL, or more of the command's
 /// fields, such as "\"rate\":20". @return As orr_client_send.
 bool orr_client_subscribe(orr_client *client, const char *fields);

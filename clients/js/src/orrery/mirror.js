@@ -18,8 +18,8 @@ export class Mirror {
   tick = 0;
   time = 0;
   asleep = false;
-  /** @type {WeakMap<Body, number>} */
-  #stillSince = new WeakMap();
+  /** @type {Map<number, number>} By id. It is empty while all move, which makes a large world's snapshots cheap. */
+  #stillSince = new Map();
 
   /** @param {ServerEvent} event */
   apply(event) {
@@ -37,7 +37,7 @@ export class Mirror {
 
   /** @param {EventNamed<"world">} event */
   #begin(event) {
-    for (const things of [this.bodies, this.links, this.grabs]) things.clear();
+    for (const things of [this.bodies, this.links, this.grabs, this.#stillSince]) things.clear();
     this.epoch = event.epoch;
     this.tick = event.tick;
     this.time = event.time;
@@ -48,6 +48,7 @@ export class Mirror {
   /** @param {EventNamed<"change">} event */
   #change(event) {
     for (const id of event.removed.bodies) this.bodies.delete(id);
+    for (const id of [...event.removed.bodies, ...event.bodies.map((body) => body.id)]) this.#stillSince.delete(id);
     for (const id of event.removed.links) this.links.delete(id);
     for (const id of event.removed.grabs) this.grabs.delete(id);
     this.#put(event);
@@ -83,11 +84,11 @@ export class Mirror {
   #seemsAsleep(body) {
     if (!this.settings.sleep) return false;
     if (body.vel[0] !== 0 || body.vel[1] !== 0 || body.spin !== 0) {
-      this.#stillSince.delete(body);
+      if (this.#stillSince.size > 0) this.#stillSince.delete(body.id);
       return false;
     }
-    const since = this.#stillSince.get(body) ?? this.time;
-    this.#stillSince.set(body, since);
+    const since = this.#stillSince.get(body.id) ?? this.time;
+    this.#stillSince.set(body.id, since);
     return body.asleep || this.time - since >= SLEEP_AFTER;
   }
 }

@@ -11,6 +11,7 @@ import { connect } from "./world.js";
  * @typedef {object} StageOptions
  * @property {HTMLElement | Rectangle} bounds The walls. Those of an element follow its size.
  * @property {string | URL} [url] As for `connect`.
+ * @property {string} [token] As for `connect`.
  * @property {number} [pixelsPerMeter] 500.
  * @property {Point} [gravity] In m/s2, with y down; 9.81 down.
  */
@@ -50,9 +51,10 @@ import { connect } from "./world.js";
  * @param {StageOptions} options
  * @returns {Promise<Stage>}
  */
-export async function createStage({ bounds, url, pixelsPerMeter = 500, gravity = { x: 0, y: 9.81 } }) {
+export async function createStage({ bounds, url, token, pixelsPerMeter = 500, gravity = { x: 0, y: 9.81 } }) {
   const world = await connect({
     url,
+    token,
     create: { temporary: true, if_exists: "replace", paused: true, gravity: [gravity.x, -gravity.y] },
     subscribe: { precision: 0.05 / pixelsPerMeter },
   });

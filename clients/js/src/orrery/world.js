@@ -19,6 +19,7 @@ import { toLocal } from "./poses.js";
  * @property {string} [world] By default `main`, or with `create` a new name.
  * @property {Fields<"create">} [create] Makes the world from these fields whenever it is missing.
  * @property {Subscription} [subscribe]
+ * @property {string} [token] For a server that asks for one. It is shown again at each reconnect.
  */
 
 /** @typedef {"open" | "away" | "closed"} Status */
@@ -47,6 +48,9 @@ export class World {
   #name;
   #address;
   #create;
+  #token;
+  /** @type {OrreryError | undefined} */
+  #refusal;
   #subscription;
   /** @type {Connection | undefined} */
   #connection;
@@ -68,7 +72,7 @@ export class World {
   }
 
   /** @param {ConnectOptions} options */
-  constructor({ url, create, world = create ? uniqueWorldName() : "main", subscribe = {} }) {
+  constructor({ url, token, create, world = create ? uniqueWorldName() : "main", subscribe = {} }) {
     if (!/^[\w-]{1,64}$/.test(world)) {
       const message = `"${world}" cannot name a world: use 1 to 64 letters, digits, _ or -`;
       throw new OrreryError({ code: "bad_value", field: "world", message });
@@ -76,6 +80,7 @@ export class World {
     this.#name = world;
     this.#address = socketAddress(url, world);
     this.#create = create;
+    this.#token = token;
     this.#subscription = subscribe;
   }
 
@@ -83,9 +88,14 @@ export class World {
     return this.#name;
   }
 
-  /** `away` while it tries to reconnect; `closed` for good, after `close` or when the world is destroyed. */
+  /** `away` while it tries to reconnect; `closed` for good, after `close`, a `refusal` or the world's end. */
   get status() {
     return this.#status;
+  }
+
+  /** Why it closed, if on reconnecting the server no longer let it in. */
+  get refusal() {
+    return this.#refusal;
   }
 
   /** So far, with each character of text counted as one. */
@@ -290,15 +300,18 @@ export class World {
   }
 
   async #enter() {
+    // Replies are heard for logging, and a token does not belong in a log.
+    const hello = /** @type {Command} */ ({ cmd: "hello", token: this.#token });
     const connection = await Connection.open(this.#address, {
       received: (bytes) => (this.#bytesReceived += bytes),
-      replied: (command, reply) => this.#events.emit("reply", { command, reply }),
+      replied: (command, reply) => command !== hello && this.#events.emit("reply", { command, reply }),
       happened: (event) => this.#takeIn(event),
       closed: () => this.#lose(),
     });
     if (this.#status === "closed") return connection.close();
     this.#connection = connection;
     try {
+      if (this.#token) await connection.send(hello);
       if (this.#create) await connection.send({ cmd: "create", if_exists: "use", ...this.#create, world: this.#name });
       // The `world` event comes between these two replies.
       await Promise.all([connection.send(this.#subscribeCommand()), connection.send({ cmd: "ping" })]);
@@ -318,7 +331,12 @@ export class World {
   /** @param {number} ms Varied at random, so that a server's clients do not all come back at once. */
   #retry(ms) {
     if (this.#status === "closed") return;
-    const attempt = () => this.#enter().catch(() => this.#retry(Math.min(2 * ms, RETRY_MAX_MS)));
+    const attempt = () =>
+      this.#enter().catch((error) => {
+        if (error.code !== "unauthorized") return this.#retry(Math.min(2 * ms, RETRY_MAX_MS));
+        this.#refusal = error;
+        this.close();
+      });
     this.#retryTimer = setTimeout(attempt, ms * (0.5 + Math.random() / 2));
   }
 
