@@ -2,3 +2,7 @@ add_library(orrery_bench STATIC bench.c trials.c)
 target_include_directories(orrery_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(orrery_bench PUBLIC orrery_scenes)
 orrery_strict(orrery_bench)
+
+add_executable(orrery_bench_scaling scaling.c)
+target_link_libraries(orrery_bench_scaling PRIVATE orrery_bench)
+orrery_strict(orrery_bench_scaling)

@@ -45,7 +45,7 @@ static float given_or(float value, float otherwise) {
     return value == ORR_UNSET ? otherwise : value;
 }
 
-static uint32_t flags_of(const orr_body_def *def, float air_drag) {
+static uint32_t flags_of(const orr_traits *def, float air_drag) {
     uint32_t flags = 0;
     if (def->type != ORR_DYNAMIC) flags |= def->type == ORR_STATIC ? ORR_BODY_STATIC : ORR_BODY_KINEMATIC;
     if (def->shape != ORR_CIRCLE) flags |= def->shape == ORR_PARTICLE ? BODY_PARTICLE : BODY_SHAPED;
@@ -62,7 +62,7 @@ static uint32_t flags_of(const orr_body_def *def, float air_drag) {
     return flags;
 }
 
-static void refresh_dynamics(orr_world *world, uint32_t slot, const orr_body_def *def) {
+static void refresh_dynamics(orr_world *world, uint32_t slot, const orr_traits *def) {
     if (def->type != ORR_DYNAMIC) {
         world->bulk[slot] = (orr_bulk){0.0f, 0.0f, def->radius, INFINITY};
         world->surface[slot] =
@@ -91,7 +91,7 @@ void orr_refresh_body(orr_world *world, uint32_t slot) {
         orr_tree_put(&world->tree, slot, ORR_BOX_EMPTY);
         return;
     }
-    const orr_body_def *def = &world->def[slot];
+    const orr_traits *def = &world->traits[slot];
     const uint32_t kept = world->flags[slot] & (ORR_BODY_ASLEEP | BODY_LINKED | BODY_EDITED | BODY_HEAPED);
     world->flags[slot] = kept | flags_of(def, world->tally.settings.air_drag) | BODY_REBOXED;
     if (world->flags[slot] & BODY_SHAPED) {
@@ -118,7 +118,8 @@ uint32_t orr_append_slot(orr_world *world, orr_body_id id) {
     world->flags[slot] = 0;
     world->pos[slot] = (orr_pos){0};
     world->motion[slot] = (orr_motion){0};
-    world->def[slot] = orr_body_def_default();
+    const orr_body_def blank = orr_body_def_default();
+    world->traits[slot] = orr_traits_of(&blank);
     world->outline[slot] = &orr_point_outline;
     world->rest[slot] = (orr_rest){0};
     world->velocity[slot].all = world->shift[slot].all = (orr_quad){0};
@@ -177,11 +178,10 @@ static orr_status accept_def(orr_world *world, const orr_body_def *def, const or
 
 static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def) {
 
-    world->def[slot] = *def;
-    world->def[slot].mass = (float)clampd(mass_of(def), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
-    world->def[slot].density = 1.0f;
-    world->def[slot].points = world->outline[slot]->points;
-    world->def[slot].point_count = world->outline[slot]->point_count;
+    world->traits[slot] = orr_traits_of(def);
+    world->traits[slot].mass = (float)clampd(mass_of(def), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
+
+    world->traits[slot].point_count = world->outline[slot]->point_count;
 
     const bool dynamic = def->type == ORR_DYNAMIC;
     const bool turns = !dynamic || (def->shape != ORR_PARTICLE && !def->fixed_rotation);
@@ -219,7 +219,8 @@ orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *de
     if (!world || !def) return ORR_BAD_VALUE;
     const uint32_t slot = orr_slot_of(world, id);
     if (slot == 0) return ORR_NOT_FOUND;
-    *def = world->def[slot];
+    *def = orr_def_from(world->traits[slot]);
+    def->points = world->outline[slot]->points;
     def->pos = world->pos[slot];
     def->vel = world->motion[slot].vel;
     def->spin = world->motion[slot].spin;
@@ -260,13 +261,14 @@ orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *de
     const uint32_t slot = orr_slot_of(world, id);
     if (slot == 0) return ORR_NOT_FOUND;
 
-    if (def && def->shape != world->def[slot].shape) return orr_refuse(world, "shape", "cannot change: add a new body");
+    if (def && def->shape != world->traits[slot].shape)
+        return orr_refuse(world, "shape", "cannot change: add a new body");
     orr_body_def clean;
     ORR_TRY(accept_def(world, def, world->outline[slot], &clean));
     if (clean.type != ORR_DYNAMIC && !orr_tell_grabs_removed(world, slot)) return ORR_NEEDS_ROOM;
     if (!orr_journal_fits(world, 1 + world->events.count)) return ORR_NEEDS_ROOM;
 
-    if (world->def[slot].attraction != 0.0f) orr_wake_all(world);
+    if (world->traits[slot].attraction != 0.0f) orr_wake_all(world);
     orr_disturb(world, slot);
     const body_signature before = signature_of(world, slot);
     const orr_outline *old = world->outline[slot];

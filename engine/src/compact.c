@@ -40,7 +40,7 @@ static void move_body(orr_world *world, uint32_t from, uint32_t to) {
     MOVE(flags);
     MOVE(pos);
     MOVE(motion);
-    MOVE(def);
+    MOVE(traits);
     MOVE(outline);
     MOVE(rest);
     MOVE(bulk);

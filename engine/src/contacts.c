@@ -60,7 +60,9 @@ static void find_unusual_contacts(orr_world *world, uint32_t a, uint32_t b, bool
     if (!box_meets(world->box[a], world->box[b]) || !orr_bodies_meet(world, a, b)) return;
     const uint32_t either = world->flags[a] | world->flags[b];
     if (either & (BODY_FIXED | BODY_SHAPED)) {
-        if (!(either & BODY_FIXED) && orr_core_overlap(world, a, b) > 1.0f) world->roster.may_have_heaps = true;
+        const bool has_ball = !(world->flags[a] & world->flags[b] & BODY_SHAPED);
+        if (!(either & BODY_FIXED) && has_ball && orr_core_overlap(world, a, b) > 1.0f)
+            world->roster.may_have_heaps = true;
         orr_find_levered_contacts(world, a, b);
     } else {
         world->roster.may_have_heaps |= buried;
@@ -127,6 +129,7 @@ bool orr_test_neighbours(orr_world *world) {
 }
 
 bool orr_find_contacts(orr_world *world) {
+    if (orr_is_thinned(world)) return orr_test_neighbours(world);
     if (world->contacts_skipped > 0) {
         for (uint32_t slot = 1; slot < world->slot_count; slot++) world->flags[slot] &= ~(uint32_t)BODY_CROWDED;
         world->contacts_skipped = 0;

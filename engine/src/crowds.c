@@ -114,6 +114,8 @@ bool orr_thin_crowds(orr_world *world) {
     list->stale = true;
     list->pairs.count = 0;
     world->contacts_skipped = 0;
+    const uint32_t usual = minu(ORR_CONTACTS_KEPT * world->roster.mover_count, 1u << 17);
+    if (!(ORR_FITS(world, list->pairs, usual + 8) & ORR_FITS(world, world->order, usual))) return false;
     contest self = {.world = world};
     FOR_MOVERS(slot) {
         if ((world->flags[slot] & BODY_PARTICLE) && !world->roster.has_ground) continue;
@@ -125,6 +127,8 @@ bool orr_thin_crowds(orr_world *world) {
     if (!(ORR_FITS(world, list->pairs, self.pair_count + 8) & ORR_FITS(world, world->order, self.pair_count)))
         return false;
     list->pairs.count = self.pair_count;
+    list->thinned_in = world->generation + 1;
+    list->thinned_dt = world->dt;
     orr_sort_pairs(list->pairs.at, world->order.at, list->pairs.count, world->slot_count);
     return true;
 }

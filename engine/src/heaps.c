@@ -47,7 +47,7 @@ void orr_brake_heaps(orr_world *world) {
         const bool heaped = tally[slot] % STILL_SQUEEZED >= BURIALS || (was_heaped && tally[slot] >= STILL_SQUEEZED);
         if (!heaped && !was_heaped) continue;
         orr_drive *drive = &world->drive[slot];
-        const float own = world->def[slot].max_speed;
+        const float own = world->traits[slot].max_speed;
         const float falling = vec_length(vec_add(world->motion[slot].vel, vec_scale(drive->accel, world->dt)));
         drive->max_speed =
             minf(own == ORR_UNSET ? ORR_SPEED_MAX : own, heaped ? maxf(falling, GENTLE_SPEED) : INFINITY);

@@ -14,6 +14,8 @@ static void add_hull_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t 
             (orr_touch_point){vec_of(normal), {vec_of(on_a), vec_of(on_b)}, (float)gap, 0.0f};
     }
     world->touch_points.count++;
+    if (gap < -5e-3 && gap < -0.5 * (double)minf(orr_inner_radius(world, a), orr_inner_radius(world, b)))
+        world->roster.may_have_heaps = true;
     orr_add_contact(world, a, b, feature, ORR_HULL);
 }
 

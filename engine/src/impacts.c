@@ -7,8 +7,9 @@
 #include "edit.h"
 #include "kernel/walk.h"
 
-/// Blows that a body may take in one substep from bodies no lighter than itself. After that it is jammed.
-enum { BLOWS_MAX = 64 };
+/// Blows that a body may take in one substep from bodies no lighter than itself; after that it is jammed. A dull blow
+/// counts as several, since a jam gives what a run of them is heading for.
+enum { BLOWS_MAX = 64, DULL_BLOW = 8 };
 
 static bool enlist(orr_world *world, uint32_t slot) {
     if (world->actor_of[slot] != 0 || !orr_is_dynamic(world, slot)) return true;
@@ -212,8 +213,10 @@ static bool resolve(orr_world *world, const orr_impact *impact) {
     }
     if (!enlist(world, impact->a) || !enlist(world, impact->b)) return false;
     const uint32_t lighter = world->bulk[impact->a].mass < world->bulk[impact->b].mass ? impact->a : impact->b;
+    uint32_t *blows = &orr_actor_of(world, lighter)->blows;
+    *blows += blow.rebound > 0.0f ? 1 : DULL_BLOW;
     const bool waited[] = {is_waiting(world, impact->a), is_waiting(world, impact->b)};
-    if (waited[0] || waited[1] || orr_actor_of(world, lighter)->blows++ >= BLOWS_MAX) {
+    if (waited[0] || waited[1] || *blows > BLOWS_MAX) {
         orr_jam(world, impact, &blow);
     } else if (!note_hit(world, impact, &pair, &blow, strike(world, impact, &blow))) {
         return false;

@@ -28,7 +28,7 @@ void orr_journal_body(orr_world *world, uint32_t slot) {
     if (!world->journal.open) return;
     record(world, &(orr_undo){.kind = UNDO_BODY,
                               .index = slot,
-                              .def = world->def[slot],
+                              .traits = world->traits[slot],
                               .outline = world->outline[slot],
                               .flags = world->flags[slot],
                               .pos = world->pos[slot],
@@ -77,7 +77,7 @@ static void undo_entry(orr_world *world, const orr_undo *entry) {
     if (entry->kind == UNDO_GRAB) world->grabs.at[index] = entry->grab;
     if (entry->kind != UNDO_BODY) return;
     if (entry->outline_replaced) orr_release_outline(world, world->outline[index]);
-    world->def[index] = entry->def;
+    world->traits[index] = entry->traits;
     world->outline[index] = entry->outline;
     world->flags[index] = entry->flags;
     world->pos[index] = entry->pos;

@@ -62,11 +62,13 @@ void orr_place_levered(const orr_world *world, const orr_contact *contact, const
 // The kernel adds to `first_gap` what the bodies have moved since the tick began, which for a wall is all there is to
 // it.
 void orr_measure_levered(orr_world *world) {
+    world->solver.remeasured = world->substep == 0;
     for (uint32_t i = 0; i < world->levered.count; i++) {
         const orr_contact *contact = &world->contacts.at[world->levered.at[i]];
         const uint32_t a = contact->a;
         const uint32_t b = contact->b;
         if (a == 0 && world->substep > 0) continue;
+        world->solver.remeasured = true;
         const orr_pairing pair = orr_pair_up(world, a, b);
         const measure found =
             a == 0 ? measure_wall(world, &pair, contact->feature) : measure_part(world, &pair, contact->feature);

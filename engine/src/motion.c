@@ -6,7 +6,7 @@
 
 /// The velocity that takes a kinematic body to its goal in the ticks that it has left, if no speed limit held.
 static orr_vec2 vel_to_goal(const orr_world *world, uint32_t slot) {
-    const orr_body_def *def = &world->def[slot];
+    const orr_traits *def = &world->traits[slot];
     return vec_of(pos_scale(pos_sub(def->goal, world->pos[slot]), 1.0 / ((double)world->dt * def->goal_ticks)));
 }
 
@@ -14,11 +14,13 @@ static orr_vec2 vel_to_goal(const orr_world *world, uint32_t slot) {
 static void predict_unusual(orr_world *world, uint32_t slot) {
     orr_velocity *velocity = &world->velocity[slot];
     const bool dynamic = orr_is_dynamic(world, slot);
-    if (!dynamic && world->def[slot].goal_ticks > 0) velocity->vel = vec_limit(vel_to_goal(world, slot), ORR_SPEED_MAX);
-    const orr_figure figure = orr_figure_of(world, slot);
-    const bool turns = velocity->spin != 0.0f || world->bulk[slot].inv_inertia > 0.0f;
-    const orr_box box =
-        turns ? box_around(orr_centre_of(world, slot), orr_outer_radius(world, slot)) : orr_figure_box(&figure);
+    if (!dynamic && world->traits[slot].goal_ticks > 0)
+        velocity->vel = vec_limit(vel_to_goal(world, slot), ORR_SPEED_MAX);
+    orr_box box = box_around(orr_centre_of(world, slot), orr_outer_radius(world, slot));
+    if (velocity->spin == 0.0f && world->bulk[slot].inv_inertia == 0.0f) {
+        const orr_figure figure = orr_figure_of(world, slot);
+        box = orr_figure_box(&figure);
+    }
     const orr_vec2 vel = vec_add(velocity->vel, vec_scale(world->drive[slot].accel, world->dt));
     world->reach[slot].move = vec_scale(vec_limit(vel, ORR_SPEED_MAX), world->dt);
     world->box[slot] = box_padded(box_swept(box_grown(box, 0.01f), world->reach[slot].move));
@@ -52,6 +54,7 @@ static void predict_some(orr_world *world, const void *unused, uint32_t first, u
         w.shift[slot].all = (orr_quad){0};
         orr_reach *reach = &w.reach[slot];
         if (w.flags[slot] & (ORR_BODY_KINEMATIC | BODY_SHAPED)) {
+            orr_fetch_outline(world, slot + 8);
             predict_unusual(world, slot);
         } else {
             // A body that will go farther than this has no use for contacts: it sweeps its own path.
@@ -76,7 +79,7 @@ static void attract(orr_world *world, float time, float free_time) {
     for (uint32_t i = 0; i < world->roster.attractors.count; i++) {
         const uint32_t source = world->roster.attractors.at[i];
         const orr_pos centre = orr_centre_at(world, source, 0.0f);
-        const double strength = (double)world->def[source].attraction;
+        const double strength = (double)world->traits[source].attraction;
         const double core = (double)orr_attraction_core(world, source);
         FOR_MOVERS(slot) {
             if (slot == source || !orr_is_dynamic(world, slot)) continue;
@@ -99,7 +102,7 @@ static float slowed(float speed, float by) {
 }
 
 static void damp(orr_world *world, uint32_t slot, float air_decay) {
-    const orr_body_def *def = &world->def[slot];
+    const orr_traits *def = &world->traits[slot];
     const float h = world->solver.h;
     orr_velocity *velocity = &world->velocity[slot];
     const float keep = def->drag == ORR_UNSET ? air_decay : (float)orr_decay((double)(def->drag * h));
@@ -165,7 +168,7 @@ uint32_t orr_integrate_positions(orr_world *world) {
 
 /// Counts a tick of travel, and stops the body exactly at its goal after the last.
 static void travel(orr_world *world, uint32_t slot) {
-    orr_body_def *def = &world->def[slot];
+    orr_traits *def = &world->traits[slot];
     const bool held_back = pos_length(pos_sub(def->goal, world->pos[slot])) > 1e-3;
     if (def->goal_ticks == 0 || (def->goal_ticks == 1 && held_back) || --def->goal_ticks > 0) return;
     world->pos[slot] = def->goal;
@@ -184,6 +187,7 @@ static void keep_inside(orr_world *world, uint32_t slot) {
 
 /// A shape has turned about its centre of mass, which swings its origin round.
 static void turn_about_centre(orr_world *world, uint32_t slot) {
+    orr_fetch_outline(world, slot + 8);
     const orr_outline *outline = world->outline[slot];
     const orr_pos before = outline->frame->arm;
     orr_turn_frame(outline, world->motion[slot].angle);

@@ -12,9 +12,20 @@ static bool is_seeker(const orr_world *world, uint32_t slot) {
     return !(world->flags[slot] & BODY_SENSOR) && (world->roster.has_ground || !(world->flags[slot] & BODY_PARTICLE));
 }
 
+/// No contacts are in hand yet, so their room serves to sort pairs in.
+enum { KEYS_IN_A_CONTACT = sizeof(orr_contact) / sizeof(uint64_t) };
+
+static uint64_t *spare_keys(const orr_world *world) {
+    return (uint64_t *)world->contacts.at;
+}
+
+static uint32_t spare_room(const orr_world *world) {
+    return world->contacts.room * KEYS_IN_A_CONTACT;
+}
+
 static orr_box roomy_box(const orr_world *world, uint32_t slot) {
     const orr_reach *reach = &world->reach[slot];
-    return box_swept(box_grown(world->box[slot], 0.3f * reach->tolerance), reach->move);
+    return box_swept(box_grown(world->box[slot], 0.3f * reach->tolerance), vec_scale(reach->move, 0.5f));
 }
 
 static void rebox_movers(orr_world *world) {
@@ -52,16 +63,16 @@ static uint32_t most_pairs(const orr_world *world) {
     return 32 * world->slot_count + 1024;
 }
 
-/// The first part fills the list from its start. Each other has a share of `order`.
+/// The first part fills the list from its start. Each other has a share of the spare keys.
 static uint32_t share_of_room(const orr_world *world) {
-    return world->order.room / (maxu(world->workers.count, 2) - 1);
+    return spare_room(world) / (maxu(world->workers.count, 2) - 1);
 }
 
 static void find_pairs(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
     orr_neighbours *list = &world->neighbours;
     const uint32_t room = part == 0 ? list->pairs.room : share_of_room(world);
-    uint64_t *pairs = part == 0 ? list->pairs.at : room == 0 ? NULL : world->order.at + (size_t)(part - 1) * room;
+    uint64_t *pairs = part == 0 ? list->pairs.at : room == 0 ? NULL : spare_keys(world) + (size_t)(part - 1) * room;
     world->tallies[part] = world->kernel->find_pairs(&world->tree, first, last, pairs, room, most_pairs(world));
 }
 
@@ -80,14 +91,15 @@ static bool list_anew(orr_world *world) {
     }
     if (count > most_pairs(world)) return true;
     spare *= maxu(world->workers.count, 2) - 1;
-    if (!(ORR_FITS(world, list->pairs, count + 8) & ORR_FITS(world, world->order, count > spare ? count : spare)))
+    if (!(ORR_FITS(world, list->pairs, count + 8) &
+          ORR_FITS(world, world->contacts, (count > spare ? count : spare) / KEYS_IN_A_CONTACT + 1)))
         return false;
     for (uint32_t part = 0; part < parts; list->pairs.count += world->tallies[part++]) {
         if (part == 0 || world->tallies[part] == 0) continue;
-        memcpy(list->pairs.at + list->pairs.count, world->order.at + (size_t)(part - 1) * share_of_room(world),
+        memcpy(list->pairs.at + list->pairs.count, spare_keys(world) + (size_t)(part - 1) * share_of_room(world),
                world->tallies[part] * sizeof(uint64_t));
     }
-    orr_sort_pairs(list->pairs.at, world->order.at, list->pairs.count, world->slot_count);
+    orr_sort_pairs(list->pairs.at, spare_keys(world), list->pairs.count, world->slot_count);
     list->count_when_fresh = list->pairs.count;
     list->stale = false;
     return true;
@@ -101,7 +113,7 @@ typedef struct lookup {
 static void note_pair(void *context, uint32_t other) {
     lookup *self = context;
     if (other == self->slot || self->count++ >= self->room) return;
-    self->world->order.at[self->count - 1] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
+    spare_keys(self->world)[self->count - 1] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
 }
 
 /// Adds sorted pairs to the list, but not those that it has. `more` is overwritten.
@@ -129,7 +141,7 @@ static bool mend_list(orr_world *world, uint32_t escaped) {
         orr_tree_put(&world->tree, world->scratch[i], roomy_box(world, world->scratch[i]));
         world->flags[world->scratch[i]] &= ~(uint32_t)BODY_REBOXED;
     }
-    lookup found = {.world = world, .room = world->order.room / 2};
+    lookup found = {.world = world, .room = spare_room(world) / 2};
     for (uint32_t i = 0; i < escaped && found.count <= found.room; i++) {
         found.slot = world->scratch[i];
         if (is_seeker(world, found.slot)) {
@@ -138,13 +150,14 @@ static bool mend_list(orr_world *world, uint32_t escaped) {
     }
     if (found.count > found.room || list->pairs.count + found.count + 8 > list->pairs.room) return false;
     if (found.count == 0) return true;
-    orr_sort_pairs(world->order.at, world->order.at + found.room, found.count, world->slot_count);
-    merge_pairs(list, world->order.at, orr_drop_repeats(world->order.at, found.count));
+    orr_sort_pairs(spare_keys(world), spare_keys(world) + found.room, found.count, world->slot_count);
+    merge_pairs(list, spare_keys(world), orr_drop_repeats(spare_keys(world), found.count));
     return true;
 }
 
 bool orr_list_neighbours(orr_world *world, uint32_t escaped) {
     const orr_neighbours *list = &world->neighbours;
+    if (orr_is_thinned(world)) return true;
     const bool cluttered = list->pairs.count > list->count_when_fresh + list->count_when_fresh / 8 + 16;
     if (list->stale || world->tree.stale || cluttered || escaped > world->roster.mover_count / 32)
         return list_anew(world);

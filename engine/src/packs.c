@@ -149,6 +149,10 @@ static void deal_contacts(orr_world *world, palette *next) {
         const uint32_t colour = contact->lane;
         const uint32_t place = contact->lane = next->count[colour]++;
         orr_pack *pack = &packs[place / 8];
+        if (place % 8 == 0 && place / 8 + 4 < world->pack_count) {
+            __builtin_prefetch(pack[4].a, 1);
+            __builtin_prefetch(pack[4].contact, 1);
+        }
         pack->a[place % 8] = orr_ref_of(contact->a);
         pack->b[place % 8] = orr_ref_of(contact->b);
         pack->contact[place % 8] = i * (uint32_t)sizeof *contact;
@@ -206,6 +210,7 @@ bool orr_pack_contacts(orr_world *world, orr_pack *few_packs) {
         return false;
     world->pack_count = packs;
     world->solver.packs = packs <= ORR_FEW_PACKS ? few_packs : world->packs.at;
+    world->solver.streaming = packs > 1024;
     if (packs == 0) return true;
 
     orr_share(world, recall_contacts, NULL, world->contacts.count, ORR_BODY_GRAIN);

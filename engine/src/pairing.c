@@ -16,12 +16,13 @@ orr_surface orr_mix_surfaces(const orr_world *world, uint32_t a, uint32_t b) {
 }
 
 static bool is_one_way(const orr_world *world, uint32_t slot) {
-    return (world->flags[slot] & BODY_ODD) && !vec_is_zero(world->def[slot].one_way);
+    return (world->flags[slot] & BODY_ODD) && !vec_is_zero(world->traits[slot].one_way);
 }
 
 static bool faces_away(const orr_world *world, uint32_t slot, orr_vec2 outward) {
     if (!is_one_way(world, slot)) return false;
-    const orr_pos solid_side = pos_turn(pos_of(world->def[slot].one_way), orr_turn_by(orr_angle_at(world, slot, 0.0f)));
+    const orr_pos solid_side =
+        pos_turn(pos_of(world->traits[slot].one_way), orr_turn_by(orr_angle_at(world, slot, 0.0f)));
     return pos_dot(solid_side, pos_of(outward)) < 0.1 * pos_length(solid_side);
 }
 

@@ -79,7 +79,7 @@ static inline float orr_one_way_depth(const orr_pairing *pair) {
 
 static inline bool orr_has_one_way(const orr_world *world, uint32_t a, uint32_t b) {
     if (a == 0 || !((world->flags[a] | world->flags[b]) & BODY_ODD)) return false;
-    return !vec_is_zero(world->def[a].one_way) || !vec_is_zero(world->def[b].one_way);
+    return !vec_is_zero(world->traits[a].one_way) || !vec_is_zero(world->traits[b].one_way);
 }
 
 /// Writes where a levered contact is into its lane, as the bodies stand.

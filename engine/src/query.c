@@ -10,7 +10,7 @@ void orr_ready_tree(orr_world *world) {
 }
 
 static bool is_in_mask(const orr_world *world, uint32_t slot, uint32_t mask) {
-    return (mask & (world->flags[slot] & BODY_FILTERED ? world->def[slot].category : 1)) != 0;
+    return (mask & (world->flags[slot] & BODY_FILTERED ? world->traits[slot].category : 1)) != 0;
 }
 
 typedef struct search {
@@ -95,6 +95,8 @@ static void keep_if_first(ray *self, uint32_t slot, double fraction, orr_pos nor
 
 static void cast_at_body(void *context, uint32_t slot) {
     ray *self = context;
+    __builtin_prefetch(&self->world->pos[slot]);
+    __builtin_prefetch(&self->world->bulk[slot]);
     if ((self->world->flags[slot] & BODY_SENSOR) || !is_in_mask(self->world, slot, self->mask)) return;
     const orr_figure figure = orr_figure_of(self->world, slot);
     orr_meeting meeting;

@@ -32,47 +32,11 @@ typedef struct body_record {
     uint32_t flags;
 } body_record;
 
-/// The fields of orr_body_def that are not in a body_record, with the type that each has in a traits_record.
-#define ORR_TRAITS(X)                                                                                                  \
-    X(orr_pos, goal)                                                                                                   \
-    X(orr_vec2, size)                                                                                                  \
-    X(orr_vec2, force)                                                                                                 \
-    X(orr_vec2, one_way)                                                                                               \
-    X(uint32_t, shape)                                                                                                 \
-    X(uint32_t, type)                                                                                                  \
-    X(uint32_t, point_count)                                                                                           \
-    X(uint32_t, loop)                                                                                                  \
-    X(uint32_t, fixed_rotation)                                                                                        \
-    X(uint32_t, sensor)                                                                                                \
-    X(uint32_t, category)                                                                                              \
-    X(uint32_t, mask)                                                                                                  \
-    X(uint32_t, goal_ticks)                                                                                            \
-    X(float, radius)                                                                                                   \
-    X(float, length)                                                                                                   \
-    X(float, mass)                                                                                                     \
-    X(float, restitution)                                                                                              \
-    X(float, friction)                                                                                                 \
-    X(float, rolling_resistance)                                                                                       \
-    X(float, torque)                                                                                                   \
-    X(float, gravity_scale)                                                                                            \
-    X(float, max_speed)                                                                                                \
-    X(float, drag)                                                                                                     \
-    X(float, spin_drag)                                                                                                \
-    X(float, ground_friction)                                                                                          \
-    X(float, surface_speed)                                                                                            \
-    X(float, attraction)                                                                                               \
-    X(float, density)
-
-#define ORR_TRAIT_FIELD(type, name) type name;
-
-typedef struct traits_record {
-    ORR_TRAITS(ORR_TRAIT_FIELD)
-} traits_record;
-
 #define ORR_LINK_TRAITS(X)                                                                                             \
     X(orr_pos, anchor)                                                                                                 \
     X(orr_vec2, at_a)                                                                                                  \
-    X(orr_vec2, at_b) X(orr_vec2, axis) X(uint32_t, kind) X(uint32_t, collide) X(uint32_t, limited) X(float, length)   \
+    X(orr_vec2, at_b)                                                                                                  \
+    X(orr_vec2, axis) X(uint32_t, kind) X(uint32_t, collide) X(uint32_t, limited) X(float, length)                     \
         X(float, compliance) X(float, frequency) X(float, damping) X(float, break_force) X(float, angle)               \
             X(float, lower) X(float, upper) X(float, motor_speed) X(float, max_motor_force) X(float, area)
 
@@ -97,7 +61,7 @@ typedef struct contact_record {
     float push, drag, roll, sag;
 } contact_record;
 
-_Static_assert(sizeof(header_record) == 176 && sizeof(body_record) == 56 && sizeof(traits_record) == 136 &&
+_Static_assert(sizeof(header_record) == 176 && sizeof(body_record) == 56 && sizeof(orr_traits) == 120 &&
                    sizeof(link_record) == 144 && sizeof(grab_record) == 48,
                "a record has padding");
 

@@ -13,8 +13,6 @@
         if (!(fits)) ORR_TRY(orr_world_grow(world));                                                                   \
     } while (0)
 
-#define SET_TRAIT(type, name) def.name = traits.name;
-
 static bool is_timer(float seconds) {
     return seconds >= 0.0f && seconds <= ORR_STILL_TIME;
 }
@@ -48,7 +46,7 @@ static orr_status get_header(orr_world *world, const header_record *header) {
 
 /// Builds the outline from points that are copied out first, since the bytes may be unaligned.
 static orr_status get_outline(orr_stream *stream, orr_world *world, uint32_t slot) {
-    orr_body_def def = world->def[slot];
+    orr_body_def def = orr_def_from(world->traits[slot]);
     const size_t bytes = def.point_count * sizeof *def.points;
     REQUIRE(def.point_count <= ORR_CHAIN_MAX && stream->used + bytes <= stream->size);
     MAKE_ROOM(ORR_FITS(world, world->order, def.point_count));
@@ -57,17 +55,16 @@ static orr_status get_outline(orr_stream *stream, orr_world *world, uint32_t slo
     REQUIRE(!orr_outline_fault(&def));
     MAKE_ROOM(orr_fits_outline(world, &def));
     world->outline[slot] = orr_take_outline(world, &def);
-    world->def[slot].points = world->outline[slot]->points;
+
     REQUIRE(def.point_count == world->outline[slot]->point_count);
     return ORR_OK;
 }
 
 static orr_status get_traits(orr_stream *stream, orr_world *world, orr_body_def *clean) {
-    traits_record traits = {0};
+    orr_traits traits = {0};
     ORR_PASS(stream, traits);
-    orr_body_def def = orr_body_def_default();
-    ORR_TRAITS(SET_TRAIT)
-    REQUIRE(def.mass > 0.0f && def.density == 1.0f);
+    const orr_body_def def = orr_def_from(traits);
+    REQUIRE(def.mass > 0.0f);
     return orr_check_body(world, &def, clean);
 }
 
@@ -91,7 +88,7 @@ static orr_status get_bodies(orr_stream *stream, orr_world *world, uint32_t coun
 
         orr_append_slot(world, record.id);
         world->tally.bodies++;
-        world->def[slot] = def;
+        world->traits[slot] = orr_traits_of(&def);
         if (def.point_count > 0 || orr_outline_bytes(&def) > 0) ORR_TRY(get_outline(stream, world, slot));
         world->flags[slot] = (asleep ? ORR_BODY_ASLEEP : 0) | (record.flags & RECORD_HEAPED ? BODY_HEAPED : 0);
         world->pos[slot] = record.pos;
@@ -122,7 +119,7 @@ static orr_status get_links(orr_stream *stream, orr_world *world, uint32_t count
         REQUIRE(traits.a > 0 && traits.a < world->slot_count && traits.b < world->slot_count);
         REQUIRE(is_amount(traits.force) && vec_length(traits.heading) <= 1.001f);
         orr_link_def def = {.a = world->id[traits.a], .b = world->id[traits.b]};
-        ORR_LINK_TRAITS(SET_TRAIT)
+        ORR_LINK_TRAITS(ORR_SET_TRAIT)
         orr_link link = {
             .id = traits.id, .a = traits.a, .b = traits.b, .heading = traits.heading, .force = traits.force};
         ORR_TRY(orr_check_link(world, &def, &link.def));

@@ -141,6 +141,7 @@ static bool resize_columns(orr_world *world, uint32_t slots) {
     if (!block) return false;
     lay_out_columns(world, block, slots);
     give_back(room, room->columns, lay_out_columns(world, NULL, room->slots));
+    world->neighbours.thinned_in = 0;
     room->columns = block;
     room->slots = slots;
     return true;
@@ -158,7 +159,7 @@ static bool resize_outline(orr_room *room, size_t bytes) {
 
 /// Enough over what is wanted that growing again and again costs a constant for each element.
 static uint32_t with_headroom(uint32_t wanted) {
-    return wanted > 1u << 30 ? wanted : wanted + wanted / 8;
+    return wanted > 1u << 30 ? wanted : wanted + wanted / (wanted < 16384 ? 8 : 16);
 }
 
 orr_status orr_world_grow(orr_world *world) {
@@ -192,7 +193,7 @@ orr_status orr_world_reserve(orr_world *world, orr_capacity capacity) {
     const uint32_t contacts = capacity.contacts;
     const bool granted = resize_columns(world, capacity.bodies + 1) && RESERVE(world->links, capacity.links) &&
                          RESERVE(world->live, contacts) && RESERVE(world->contacts, contacts) &&
-                         RESERVE(world->neighbours.pairs, 2 * contacts) && RESERVE(world->order, 2 * contacts) &&
+                         RESERVE(world->neighbours.pairs, 2 * contacts) &&
                          RESERVE(world->packs, contacts > 0 ? contacts / 8 + 16 : 0);
     return granted ? ORR_OK : ORR_NO_MEMORY;
 }
@@ -204,7 +205,7 @@ static void prefetch(const void *start, size_t size) {
 void orr_prefetch(const orr_world *world) {
     if (world->slot_count > 128) return;
     prefetch(world, sizeof *world);
-    prefetch(world->flags, (size_t)((const char *)world->def - (const char *)world->flags));
+    prefetch(world->flags, (size_t)((const char *)world->traits - (const char *)world->flags));
     prefetch(world->bulk, (size_t)((const char *)world->wide_scratch - (const char *)world->bulk));
     prefetch(world->tree.nodes, (size_t)((const char *)world->tree.seekers - (const char *)world->tree.nodes));
     prefetch(world->neighbours.pairs.at, world->neighbours.pairs.count * sizeof(uint64_t));

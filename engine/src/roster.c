@@ -120,6 +120,7 @@ bool orr_call_roll(orr_world *world) {
     if (world->roster.stale) {
         rouse_the_pulled(world);
         world->neighbours.stale = true;
+        world->neighbours.thinned_in = 0;
         if (!orr_shelve_contacts(world) || !list_bodies(world) || !list_links(world) || !orr_lay_paths(world) ||
             !orr_find_skins(world))
             return false;

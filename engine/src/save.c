@@ -1,8 +1,6 @@
 // Hashes and writes the state.
 #include "records.h"
 
-#define GET_TRAIT(type, name) traits.name = def->name;
-
 /// Numbers the bodies that exist, in `wide_scratch`.
 static const uint64_t *rank_bodies(const orr_world *world) {
     uint64_t rank = 0;
@@ -57,14 +55,12 @@ static void put_header(orr_stream *stream, const orr_world *world) {
 }
 
 static void put_bodies(orr_stream *stream, const orr_world *world, const uint64_t *rank) {
-    traits_record last = {0};
+    const orr_traits *last = NULL;
     for (uint32_t slot = 1; slot < world->slot_count; slot++) {
         if (orr_is_gone(world, slot)) continue;
-        const orr_body_def *def = &world->def[slot];
-        traits_record traits;
-        ORR_TRAITS(GET_TRAIT)
+        orr_traits *def = &world->traits[slot];
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant.
-        const bool new_traits = def->point_count > 0 || memcmp(&traits, &last, sizeof last) != 0;
+        const bool new_traits = !last || def->point_count > 0 || memcmp(def, last, sizeof *last) != 0;
         const bool asleep = orr_is_asleep(world, slot);
         body_record body = {world->id[slot], world->pos[slot], world->motion[slot], world->rest[slot],
                             (asleep ? RECORD_ASLEEP : 0) | (world->flags[slot] & BODY_HEAPED ? RECORD_HEAPED : 0) |
@@ -72,9 +68,10 @@ static void put_bodies(orr_stream *stream, const orr_world *world, const uint64_
         body.rest.next = asleep ? (uint32_t)rank[body.rest.next] : 0;
         ORR_PASS(stream, body);
         if (!new_traits) continue;
-        last = traits;
-        ORR_PASS(stream, traits);
-        if (def->point_count > 0) orr_pass(stream, (void *)def->points, def->point_count * sizeof *def->points);
+        last = def;
+        ORR_PASS(stream, *def);
+        if (def->point_count > 0)
+            orr_pass(stream, (void *)world->outline[slot]->points, def->point_count * sizeof(orr_vec2));
     }
 }
 
@@ -88,7 +85,7 @@ static void put_links(orr_stream *stream, const orr_world *world, const uint64_t
                               .b = (uint32_t)rank[link->b],
                               .heading = link->heading,
                               .force = link->force};
-        ORR_LINK_TRAITS(GET_TRAIT)
+        ORR_LINK_TRAITS(ORR_GET_TRAIT)
         memcpy(traits.loads, link->loads, sizeof traits.loads);
         ORR_PASS(stream, traits);
     }

@@ -68,8 +68,8 @@ enum { ORR_CONTACTS_KEPT = 12 };
 bool orr_bodies_meet(const orr_world *world, uint32_t a, uint32_t b);
 
 static inline bool orr_filters_agree(const orr_world *world, uint32_t a, uint32_t b) {
-    const orr_body_def *one = &world->def[a];
-    const orr_body_def *other = &world->def[b];
+    const orr_traits *one = &world->traits[a];
+    const orr_traits *other = &world->traits[b];
     return (one->category & other->mask) != 0 && (other->category & one->mask) != 0;
 }
 
@@ -96,6 +96,12 @@ bool orr_test_neighbours(orr_world *world);
 
 /// Whether some body has more contacts than it may keep. See crowds.c.
 bool orr_is_crowded(orr_world *world);
+
+/// Whether an earlier attempt at this very tick has thinned a crowd. It is too slow to do again each time room runs
+/// out.
+static inline bool orr_is_thinned(const orr_world *world) {
+    return world->neighbours.thinned_in == world->generation + 1 && world->neighbours.thinned_dt == world->dt;
+}
 
 /// Replaces the neighbours, for this tick only, with the deepest of each body's contacts.
 bool orr_thin_crowds(orr_world *world);
@@ -177,6 +183,12 @@ static inline orr_figure orr_figure_at(const orr_world *world, uint32_t slot, fl
     figure.turn = orr_turn_by(orr_angle_at(world, slot, time));
     figure.pos = pos_add(figure.pos, pos_sub(frame->arm, pos_turn(frame->centre, figure.turn)));
     return figure;
+}
+
+/// Each outline is a block of its own, so a loop over slots asks for the start of one a little ahead.
+static inline void orr_fetch_outline(const orr_world *world, uint32_t slot) {
+    if (slot >= world->slot_count || !(world->flags[slot] & BODY_SHAPED)) return;
+    for (int line = 0; line < 6; line++) __builtin_prefetch((const char *)world->outline[slot] + 64 * line);
 }
 
 static inline void orr_give_impulse(orr_world *world, uint32_t slot, orr_vec2 impulse, orr_vec2 arm) {

@@ -9,14 +9,16 @@
 /// Sweeps a pair with a < b from `now` on. If there is an impact, fills in all of it but the stamps.
 bool orr_sweep(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature, float now, orr_impact *impact);
 
-/// A quick test that spares most sweeps: whether two circles are parting, or too far apart to meet in time.
+/// A quick test that spares most sweeps: whether the circles around two bodies are too far apart to meet in time, or
+/// two balls are parting.
 static inline bool orr_plainly_miss(const orr_world *world, uint32_t a, uint32_t b, float now) {
-    if (a == 0 || ((world->flags[a] | world->flags[b]) & (BODY_SHAPED | BODY_ODD))) return false;
+    if (a == 0) return false;
     const orr_pos vel = pos_sub(pos_of(world->velocity[b].vel), pos_of(world->velocity[a].vel));
-    const orr_pos apart = pos_sub(orr_pos_at(world, b, now), orr_pos_at(world, a, now));
+    const orr_pos apart = pos_sub(orr_centre_at(world, b, now), orr_centre_at(world, a, now));
     const double closing = -pos_dot(apart, vel);
-    const double reach = (double)(world->bulk[a].radius + world->bulk[b].radius) + 1.1e-3;
-    return (closing < 0.0) | (pos_dot(apart, apart) + 2.0 * closing * (double)now > reach * reach);
+    const double reach = (double)(orr_outer_radius(world, a) + orr_outer_radius(world, b)) + 1.1e-3;
+    if (closing < 0.0 && !((world->flags[a] | world->flags[b]) & BODY_SHAPED)) return true;
+    return pos_dot(apart, apart) + 2.0 * maxd(closing, 0.0) * (double)now > reach * reach;
 }
 
 /// How two bodies meet.

@@ -25,7 +25,7 @@ static double attraction_energy(const orr_world *world, uint32_t attractor) {
         const bool mutual = orr_is_dynamic(world, attractor) && (world->flags[slot] & BODY_ATTRACTS);
         sum -= (double)world->bulk[slot].mass * depth * (mutual ? 0.5 : 1.0);
     }
-    return sum * (double)world->def[attractor].attraction;
+    return sum * (double)world->traits[attractor].attraction;
 }
 
 orr_totals orr_world_totals(const orr_world *world) {
@@ -42,7 +42,7 @@ orr_totals orr_world_totals(const orr_world *world) {
         const orr_pos vel = pos_of(world->motion[slot].vel);
         totals.kinetic += (mass * pos_dot(vel, vel) + inertia * spin * spin) / 2;
         totals.potential -=
-            mass * (double)world->def[slot].gravity_scale * pos_dot(gravity, orr_centre_of(world, slot));
+            mass * (double)world->traits[slot].gravity_scale * pos_dot(gravity, orr_centre_of(world, slot));
         totals.momentum_x += mass * vel.x;
         totals.momentum_y += mass * vel.y;
         totals.angular_momentum += mass * pos_cross(orr_centre_of(world, slot), vel) + inertia * spin;

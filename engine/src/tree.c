@@ -167,20 +167,55 @@ static unsigned node_straddles(const orr_node *node, orr_vec2 from, orr_vec2 alo
     return bits;
 }
 
+/// Lists the boxes of `bits` from the farthest along a line to the nearest.
+static uint32_t order_along(const orr_node *node, unsigned bits, orr_vec2 along, uint32_t *lanes) {
+    float depths[8];
+    uint32_t count = 0;
+    for (; bits != 0; count++) {
+        const uint32_t lane = take_bit(&bits);
+        const float depth = (node->side[0][lane] - node->side[2][lane]) * along.x +
+                            (node->side[1][lane] - node->side[3][lane]) * along.y;
+        uint32_t place = count;
+        for (; place > 0 && depths[place - 1] < depth; place--) {
+            depths[place] = depths[place - 1];
+            lanes[place] = lanes[place - 1];
+        }
+        depths[place] = depth;
+        lanes[place] = lane;
+    }
+    return count;
+}
+
+// The nearest boxes are opened first, so that the first hit spares most of the rest.
 void orr_tree_trace(const orr_tree *tree, orr_pos from, orr_pos move, float pad, const double *fraction,
                     orr_visitor *visit, void *context) {
     const double length = pos_length(move);
     const orr_vec2 along = vec_of(pos_scale(move, length > 0.0 ? 1.0 / length : 0.0));
     const float line_pad = 1.5f * pad + 1e-6f * (float)(length + pos_length(from));
+    orr_box reach = box_between(from, pos_step(from, move, *fraction), pad);
     walk down;
     walk_begin(&down, tree);
     while (down.count > 0) {
         const uint32_t level = down.waiting[--down.count] % 16;
         const uint32_t index = down.waiting[down.count] / 16;
+        const bool is_root = level + 1 == tree->levels;
+        if (!is_root &&
+            !box_meets(orr_node_box(&tree->nodes[tree->level_start[level + 1] + index / 8], index % 8), reach))
+            continue;
         const orr_node *node = &tree->nodes[tree->level_start[level] + index];
-        unsigned bits = node_meets(node, box_between(from, pos_step(from, move, *fraction), pad));
-        if (bits != 0) bits &= node_straddles(node, vec_of(from), along, line_pad);
-        if (level > 0) walk_into(&down, level, index, bits);
-        while (level == 0 && bits != 0) visit(context, tree->slot_at[index * 8 + take_bit(&bits)]);
+        if (level == 0) __builtin_prefetch(&tree->slot_at[index * 8]);
+        uint32_t lanes[8];
+        uint32_t count = order_along(
+            node, node_meets(node, reach) & node_straddles(node, vec_of(from), along, line_pad), along, lanes);
+        for (uint32_t i = 0; level > 0 && i < count; i++) {
+            __builtin_prefetch(tree->nodes[tree->level_start[level - 1] + index * 8 + lanes[i]].side[0]);
+            __builtin_prefetch(tree->nodes[tree->level_start[level - 1] + index * 8 + lanes[i]].side[2]);
+            walk_into(&down, level, index, 1u << lanes[i]);
+        }
+        while (level == 0 && count-- > 0) {
+            if (!box_meets(orr_node_box(node, lanes[count]), reach)) continue;
+            visit(context, tree->slot_at[index * 8 + lanes[count]]);
+            reach = box_between(from, pos_step(from, move, *fraction), pad);
+        }
     }
 }

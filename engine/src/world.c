@@ -39,9 +39,9 @@ static void release_to_heap(void *context, void *block, size_t size) {
 
 static void add_walls(orr_world *world) {
     const uint32_t walls = orr_append_slot(world, 0);
-    world->def[walls].type = ORR_STATIC;
-    world->def[walls].radius = 0.0f;
-    world->def[walls].friction = ORR_UNSET;
+    world->traits[walls].type = ORR_STATIC;
+    world->traits[walls].radius = 0.0f;
+    world->traits[walls].friction = ORR_UNSET;
     orr_refresh_body(world, walls);
 }
 

@@ -8,6 +8,7 @@
 #include "geometry.h"
 #include "kernel/kernel.h"
 #include "room.h"
+#include "traits.h"
 
 enum {
     BODY_PARTICLE = 1 << 4,
@@ -50,14 +51,13 @@ typedef union orr_drive {
     };
 } orr_drive;
 
-/// The arrays by slot: first the state, then what follows from it, then what a tick works in. The `pos`, `vel`, `angle`
-/// and `spin` of a `def` are not kept up.
+/// The arrays by slot: first the state, then what follows from it, then what a tick works in.
 #define ORR_BODY_COLUMNS(X)                                                                                            \
     X(orr_body_id, id)                                                                                                 \
     X(uint32_t, flags)                                                                                                 \
     X(orr_pos, pos)                                                                                                    \
     X(orr_motion, motion)                                                                                              \
-    X(orr_body_def, def)                                                                                               \
+    X(orr_traits, traits)                                                                                              \
     X(orr_rest, rest)                                                                                                  \
     X(const orr_outline *, outline)                                                                                    \
     X(orr_bulk, bulk)                                                                                                  \
@@ -129,6 +129,8 @@ typedef struct orr_roster {
 typedef struct orr_neighbours {
     bool stale;
     uint32_t count_when_fresh;
+    uint64_t thinned_in; ///< One more than the generation for which it holds only the deepest contacts of a crowd,
+    float thinned_dt;    ///< and the tick that they were chosen for.
     ORR_ARRAY(uint64_t) pairs; ///< In order, with room to be padded to a multiple of 8.
 } orr_neighbours;
 
@@ -253,7 +255,7 @@ typedef struct orr_undo {
     uint32_t index;
     union {
         struct {
-            orr_body_def def;
+            orr_traits traits;
             const orr_outline *outline;
             uint32_t flags;
             orr_pos pos;
@@ -375,7 +377,7 @@ static inline bool orr_is_awake(const orr_world *world, uint32_t slot) {
     if (flags & (ORR_BODY_GONE | ORR_BODY_STATIC | ORR_BODY_ASLEEP)) return false;
     if (!(flags & ORR_BODY_KINEMATIC)) return true;
     const orr_motion *motion = &world->motion[slot];
-    return !vec_is_zero(motion->vel) || motion->spin != 0.0f || world->def[slot].goal_ticks > 0;
+    return !vec_is_zero(motion->vel) || motion->spin != 0.0f || world->traits[slot].goal_ticks > 0;
 }
 
 static inline uint64_t orr_pair_key(uint32_t a, uint32_t b) {

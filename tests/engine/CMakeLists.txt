@@ -8,3 +8,20 @@ foreach(suite IN LISTS suites)
     string(REPLACE test_ engine_ name ${name})
     orrery_cmocka_test(${name} SOURCES ${suite} LIBRARIES engine_test_support)
 endforeach()
+
+orrery_cmocka_test(engine_fingerprint SOURCES fingerprint.c LIBRARIES engine_test_support)
+
+# The same hash must come from other compilers and levels of optimisation, with the engine built by itself.
+if(NOT ORRERY_SANITIZE)
+    foreach(build clang:Release clang:Debug gcc:Debug)
+        string(REPLACE ":" ";" parts ${build})
+        list(GET parts 0 compiler)
+        list(GET parts 1 type)
+        find_program(${compiler}_PROGRAM ${compiler})
+        if(${compiler}_PROGRAM)
+            add_test(NAME engine_fingerprint_${compiler}_${type} COMMAND ${CMAKE_COMMAND}
+                -DCOMPILER=${${compiler}_PROGRAM} -DTYPE=${type} -DSOURCE=${PROJECT_SOURCE_DIR}
+                -DBUILD=${CMAKE_CURRENT_BINARY_DIR}/${compiler}-${type} -P ${CMAKE_CURRENT_SOURCE_DIR}/OtherCompiler.cmake)
+        endif()
+    endforeach()
+endif()

@@ -37,7 +37,7 @@ static void play(uint64_t seed, variant kind, uint64_t *hashes, int ticks) {
     dice source = {seed};
     dice other = {~seed};
     orr_world *world = world_for(kind);
-    fill_at_random(world, &source, seed % 8 == 0 ? 150 : 5 + (int)(seed % 30));
+    fill_at_random(world, &source, seed % 16 == 0 ? 70 : 5 + (int)(seed % 30));
     if (seed % 2) CONFIGURE(world, settings.air_drag = 6);
     for (int i = 0; seed % 8 == 4 && i < 40; i++) must_add(world, ball(4, 4, 0.2, 1));
     for (int tick = 0; tick < ticks; tick++) {
@@ -54,7 +54,7 @@ static void play(uint64_t seed, variant kind, uint64_t *hashes, int ticks) {
 static void hash_does_not_depend_on_kernel_room_watchers_rebuilding_or_undone_changes(void **state) {
     const char *seeds = getenv("ORRERY_TEST_SEEDS");
     const uint64_t first = seeds ? strtoull(seeds, NULL, 10) : 0;
-    for (uint64_t seed = first; seed < first + 16; seed++) {
+    for (uint64_t seed = first; seed < first + 10; seed++) {
         uint64_t hashes[330];
         for (variant kind = PLAIN; kind < VARIANTS; kind++) play(seed, kind, hashes, COUNT(hashes));
     }

@@ -138,8 +138,8 @@ ORR_INLINE void judge(lanes c) {
         const wide moved = (shift.b.x - shift.a.x) * AT(normal_x) + (shift.b.y - shift.a.y) * AT(normal_y);
         room = AT(gap) = AT(first_gap) + (moved + (v.b.w * AT(lever_b) - v.a.w * AT(lever_a)));
         approach = -levered_parting(c, &v);
-        AT(normal_mass) = mass_at(c, AT(lever_a), AT(lever_b));
-        AT(tangent_mass) = mass_at(c, AT(arm_a), AT(arm_b));
+        if (c.solver->remeasured) AT(normal_mass) = mass_at(c, AT(lever_a), AT(lever_b));
+        if (c.solver->remeasured) AT(tangent_mass) = mass_at(c, AT(arm_a), AT(arm_b));
     }
     approach -= wide_dot(settled, (wide_vec){AT(normal_x), AT(normal_y)});
     // A contact whose load outweighs the blow stays with the solver, or a bouncy pile would lose its footing.

@@ -69,17 +69,22 @@ static inline uint32_t orr_slot_in(uint32_t ref) {
 ///
 /// In a round pack both bodies are circles: the normal passes through both centres, and the kernel finds it. In a
 /// levered pack the normal may miss the centres, and comes with the gap from the scalar geometry.
+///
+/// The fields are in an order in which each pass reads the pack from its start up to some point.
 typedef struct orr_pack {
     uint32_t a[8], b[8];
     float normal_x[8], normal_y[8]; ///< From a to b.
-    float inv_mass_a[8], inv_mass_b[8], inv_inertia_a[8], inv_inertia_b[8];
-    float arm_a[8], arm_b[8]; ///< Of friction about each centre: for a circle, its radius.
-    float push[8], drag[8];   ///< Impulses in this substep, along the normal and along the tangent.
-    float normal_mass[8], tangent_mass[8];
-    float friction[8];
-    float bias[8];       ///< The approach speed that is allowed; negative while pushing overlap apart.
-    float total_push[8]; ///< Over the tick.
+    float inv_mass_a[8], inv_mass_b[8];
+    float push[8]; ///< The impulse along the normal in this substep.
+    float normal_mass[8];
+    float bias[8]; ///< The approach speed that is allowed; negative while pushing overlap apart.
     float gap[8];
+    float inv_inertia_a[8], inv_inertia_b[8];
+    float arm_a[8], arm_b[8]; ///< Of friction about each centre: for a circle, its radius.
+    float drag[8];            ///< The impulse along the tangent in this substep.
+    float tangent_mass[8];
+    float friction[8];
+    float total_push[8]; ///< Over the tick.
     union {
         struct {
             float offset_x[8], offset_y[8]; ///< Round: from a to b when the tick began.
@@ -145,6 +150,8 @@ typedef struct orr_solver {
     orr_contact *contacts;
     orr_pack *packs;              ///< The round ones, then the levered.
     uint8_t *suspects;            ///< For each round pack, a bit for each lane that the impact pass must look at.
+    bool remeasured;              ///< Whether any levered contact has new arms.
+    bool streaming;               ///< Whether the packs are too many for the caches.
     bool rolling, unequal_masses; ///< Whether any contact can have them.
     float h, inv_h;
     float bounce_threshold;
