@@ -21,11 +21,13 @@ test("it listens on loopback, and says so in the one line that it prints", async
   assert.match((await server.stop()).stdout, /^[^\n]*listening on http:\/\/127\.0\.0\.1:\d+\n$/);
 });
 
-test("beyond loopback it needs --open", async (t) => {
+test("beyond loopback it needs tokens or --open", async (t) => {
   const { status, stdout, stderr } = await orrery(["serve", "--host", "0.0.0.0", "--port", 0]);
   assert.deepEqual([status, stdout], [2, ""]);
   assert.match(stderr, /--open/);
   assert.match((await serve(t, ["--host", "0.0.0.0", "--open"])).stdout, /http:\/\/0\.0\.0\.0:/);
+  const guarded = await serve(t, ["--host", "0.0.0.0"], { ORRERY_TOKENS: "admin 0123456789abcdef" });
+  assert.equal((await post(guarded, [{ cmd: "ping" }]))[0].error.code, "unauthorized");
 });
 
 test("a port that is taken is named", async (t) => {
