@@ -18,8 +18,13 @@ static orr_row *add_row(const joint_view *view, orr_row_kind kind, double error)
     return row;
 }
 
-/// A row for the distance between the two points along `axis`. A point on a turning body curves inward as it goes;
-/// aiming for that keeps a swinging joint's energy.
+/// A point on a turning body curves inward as it goes, and aiming for that keeps a swinging joint's energy. But a fast
+/// spin may not last the substep, and aiming for it would then add energy, so it fades out from 0.04 radians a substep.
+static double inward_rate(const joint_view *view, double spin) {
+    return spin * spin * view->h * clampd(2.0 - fabs(spin) * view->h / 0.04, 0.0, 1.0);
+}
+
+/// A row for the distance between the two points along `axis`.
 static orr_row *add_along(const joint_view *view, orr_row_kind kind, orr_pos axis, double error) {
     const double spin_a = (double)view->world->velocity[view->link->a].spin;
     const double spin_b = (double)view->world->velocity[view->link->b].spin;
@@ -28,9 +33,9 @@ static orr_row *add_along(const joint_view *view, orr_row_kind kind, orr_pos axi
     row->linear = axis;
     row->lever_a = -pos_cross(ends->arm_a, axis);
     row->lever_b = pos_cross(ends->arm_b, axis);
-    const double inward_a = mind(spin_a * spin_a * view->h, 1.0 / view->h) * pos_dot(ends->arm_a, axis);
-    const double inward_b = mind(spin_b * spin_b * view->h, 1.0 / view->h) * pos_dot(ends->arm_b, axis);
-    row->curve = (inward_a - inward_b) / 2;
+    row->curve = (inward_rate(view, spin_a) * pos_dot(ends->arm_a, axis) -
+                  inward_rate(view, spin_b) * pos_dot(ends->arm_b, axis)) /
+                 2;
     return row;
 }
 

@@ -1,5 +1,5 @@
 // The laws of joints, links at points, and rings that keep their area.
-#include "support/worlds.h"
+#include "support/random_world.h"
 
 static orr_link_def joint_at(const orr_world *world, orr_link_kind kind, orr_body_id a, orr_body_id b, double x,
                              double y) {
@@ -159,6 +159,28 @@ static void every_joint_breaks_at_its_break_force(void **state) {
     }
 }
 
+// Hinges are also pinned metres away from their bodies, which makes a small body's spin change within a substep.
+static void falling_chain_of_joints_gains_no_energy(void **state) {
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        dice source = {seed};
+        orr_world *world = floor_world();
+        for (orr_body_id id = 1; id <= 10; id++) {
+            orr_body_def def = moving(random_ball(&source), 0, 0);
+            def.pos = (orr_pos){0.5 * (double)id, roll(&source, 4, 6)};
+            def.mask = 0;
+            must_add(world, def);
+            const double x = seed % 5 == 4 ? roll(&source, 0, 8) : def.pos.x - 0.25;
+            if (id > 1)
+                must_link(world, joint_at(world, (orr_link_kind)(ORR_HINGE + seed % 5 % 4), id - 1, id, x, def.pos.y));
+        }
+        const double energy = energy_of(world);
+        for (int tick = 0; tick < 180; tick++) {
+            run_ticks(world, 1);
+            assert_below(energy_of(world), 1.01 * energy);
+        }
+    }
+}
+
 enum { RING = 24 };
 
 static double ring_area(const orr_world *world) {
@@ -206,6 +228,7 @@ int main(void) {
         cmocka_unit_test(car_rides_on_its_springs_and_drives_at_its_wheels_speed),
         cmocka_unit_test(box_hangs_from_the_corner_that_a_link_holds),
         cmocka_unit_test(every_joint_breaks_at_its_break_force),
+        cmocka_unit_test(falling_chain_of_joints_gains_no_energy),
         cmocka_unit_test(blob_under_load_keeps_its_area_until_it_is_cut),
     };
     return RUN_ON_EVERY_KERNEL(tests);
