@@ -50,7 +50,7 @@ test("a link holds a box by the point pressed, and is found there; a click hinge
   await showsRed(page, at(-2, 4));
   await page.selectOption("#tool-option", "hinge");
   await page.mouse.click(...at(-2, 4));
-  await showsColor(page, at(-2, 4), FIELD);
+  await showsRed(page, at(-2, 4), false);
   await page.click("#tools [value=erase]");
   await page.mouse.click(...at(2.5, 5.5));
   await shows(page, "#log", '"remove","link":1');

@@ -5,7 +5,7 @@ import { distance, endsOf, minus, toWorld } from "./geometry.js";
 
 const MANY_LINKS = 500;
 /** A joint's mark shrinks with the view, between these radii. */
-const MARK = { metres: 0.04, minPx: 1.5, maxPx: 5 };
+const MARK = { metres: 0.045, minPx: 2.5, maxPx: 5 };
 
 /** @param {Link} link */
 const isJoint = ({ kind }) => kind !== "rod" && kind !== "rope" && kind !== "spring";
@@ -58,7 +58,10 @@ export function paintJoints(pen, { links }, poses) {
       pen.fill(field).stroke(ink, 1.5, 0.8);
     } else {
       if (link.kind === "wheel") pen.trace(coil([moving, from(base, 6 * unit)], 5, unit)).stroke(ink, 1.5, 0.6);
-      pen.circle(moving, radius).fill(field).stroke(ink, radius / 3, 0.8);
+      pen
+        .circle(moving, radius)
+        .fill(field)
+        .stroke(ink, radius / 3, 0.8);
     }
   }
 }
