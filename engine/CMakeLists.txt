@@ -13,6 +13,8 @@ function(orrery_engine_settings target)
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
     # Every operation must round as written. With no errno, a square root is one instruction.
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+    # GCC 12 can drop the rounding when it pairs up two conversions from double to float and back.
+    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     if(COMMAND orrery_strict)
         orrery_strict(${target})

@@ -3,7 +3,7 @@
 #include "support/random_world.h"
 
 #define PINNED_PHYSICS 1
-#define PINNED_HASH 0xbe8bb2b71a1db46au
+#define PINNED_HASH 0x1ffafcef13f25095u
 
 static void random_games_give_the_pinned_hash(void **state) {
     uint64_t sum = 0;
