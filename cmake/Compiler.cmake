@@ -18,6 +18,8 @@ endif()
 
 # A fused multiply-add rounds once instead of twice, so results would differ from one machine to the next.
 add_compile_options(-ffp-contract=off)
+# GCC 12 can drop the rounding when it pairs up two conversions from double to float and back.
+add_compile_options($<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
 if(ORRERY_SANITIZE)
     add_compile_options(-fsanitize=${ORRERY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
