@@ -32,13 +32,27 @@ typedef struct body_record {
     uint32_t flags;
 } body_record;
 
-#define ORR_LINK_TRAITS(X)                                                                                             \
-    X(orr_pos, anchor)                                                                                                 \
-    X(orr_vec2, at_a)                                                                                                  \
-    X(orr_vec2, at_b)                                                                                                  \
-    X(orr_vec2, axis) X(uint32_t, kind) X(uint32_t, collide) X(uint32_t, limited) X(float, length)                     \
-        X(float, compliance) X(float, frequency) X(float, damping) X(float, break_force) X(float, angle)               \
-            X(float, lower) X(float, upper) X(float, motor_speed) X(float, max_motor_force) X(float, area)
+// clang-format off
+#define ORR_LINK_TRAITS(X) \
+    X(orr_pos, anchor) \
+    X(orr_vec2, at_a) \
+    X(orr_vec2, at_b) \
+    X(orr_vec2, axis) \
+    X(uint32_t, kind) \
+    X(uint32_t, collide) \
+    X(uint32_t, limited) \
+    X(float, length) \
+    X(float, compliance) \
+    X(float, frequency) \
+    X(float, damping) \
+    X(float, break_force) \
+    X(float, angle) \
+    X(float, lower) \
+    X(float, upper) \
+    X(float, motor_speed) \
+    X(float, max_motor_force) \
+    X(float, area)
+// clang-format on
 
 typedef struct link_record {
     orr_link_id id;

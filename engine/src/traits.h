@@ -5,14 +5,36 @@
 
 #include <orrery/orrery.h>
 
-#define ORR_TRAITS(X)                                                                                                  \
-    X(orr_pos, goal)                                                                                                   \
-    X(orr_vec2, size) X(orr_vec2, force) X(orr_vec2, one_way) X(uint32_t, point_count) X(uint32_t, category)           \
-        X(uint32_t, mask) X(uint32_t, goal_ticks) X(float, radius) X(float, length) X(float, mass)                     \
-            X(float, restitution) X(float, friction) X(float, rolling_resistance) X(float, torque)                     \
-                X(float, gravity_scale) X(float, max_speed) X(float, drag) X(float, spin_drag)                         \
-                    X(float, ground_friction) X(float, surface_speed) X(float, attraction) X(uint8_t, shape)           \
-                        X(uint8_t, type) X(uint16_t, loop) X(uint16_t, fixed_rotation) X(uint16_t, sensor)
+// clang-format off
+#define ORR_TRAITS(X) \
+    X(orr_pos, goal) \
+    X(orr_vec2, size) \
+    X(orr_vec2, force) \
+    X(orr_vec2, one_way) \
+    X(uint32_t, point_count) \
+    X(uint32_t, category) \
+    X(uint32_t, mask) \
+    X(uint32_t, goal_ticks) \
+    X(float, radius) \
+    X(float, length) \
+    X(float, mass) \
+    X(float, restitution) \
+    X(float, friction) \
+    X(float, rolling_resistance) \
+    X(float, torque) \
+    X(float, gravity_scale) \
+    X(float, max_speed) \
+    X(float, drag) \
+    X(float, spin_drag) \
+    X(float, ground_friction) \
+    X(float, surface_speed) \
+    X(float, attraction) \
+    X(uint8_t, shape) \
+    X(uint8_t, type) \
+    X(uint16_t, loop) \
+    X(uint16_t, fixed_rotation) \
+    X(uint16_t, sensor)
+// clang-format on
 
 // For lists like that one: to declare a field, and to copy it between `traits` and a def.
 #define ORR_TRAIT_FIELD(type, name) type name;

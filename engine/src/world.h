@@ -52,26 +52,28 @@ typedef union orr_drive {
 } orr_drive;
 
 /// The arrays by slot: first the state, then what follows from it, then what a tick works in.
-#define ORR_BODY_COLUMNS(X)                                                                                            \
-    X(orr_body_id, id)                                                                                                 \
-    X(uint32_t, flags)                                                                                                 \
-    X(orr_pos, pos)                                                                                                    \
-    X(orr_motion, motion)                                                                                              \
-    X(orr_traits, traits)                                                                                              \
-    X(orr_rest, rest)                                                                                                  \
-    X(const orr_outline *, outline)                                                                                    \
-    X(orr_bulk, bulk)                                                                                                  \
-    X(orr_surface, surface)                                                                                            \
-    X(orr_drive, drive)                                                                                                \
-    X(orr_reach, reach)                                                                                                \
-    X(orr_box, box)                                                                                                    \
-    X(orr_velocity, velocity)                                                                                          \
-    X(orr_shift, shift)                                                                                                \
-    X(uint64_t, colours)                                                                                               \
-    X(uint32_t, actor_of)                                                                                              \
-    X(uint32_t, movers)                                                                                                \
-    X(uint32_t, scratch)                                                                                               \
+// clang-format off
+#define ORR_BODY_COLUMNS(X) \
+    X(orr_body_id, id) \
+    X(uint32_t, flags) \
+    X(orr_pos, pos) \
+    X(orr_motion, motion) \
+    X(orr_traits, traits) \
+    X(orr_rest, rest) \
+    X(const orr_outline *, outline) \
+    X(orr_bulk, bulk) \
+    X(orr_surface, surface) \
+    X(orr_drive, drive) \
+    X(orr_reach, reach) \
+    X(orr_box, box) \
+    X(orr_velocity, velocity) \
+    X(orr_shift, shift) \
+    X(uint64_t, colours) \
+    X(uint32_t, actor_of) \
+    X(uint32_t, movers) \
+    X(uint32_t, scratch) \
     X(uint64_t, wide_scratch)
+// clang-format on
 
 #define ORR_COLUMN_FIELD(type, name) type *name;
 
