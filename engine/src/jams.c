@@ -17,6 +17,8 @@ static void make_wait(orr_world *world, orr_actor *actor, float time) {
     actor->waits = true;
     actor->held = world->velocity[actor->slot];
     orr_redirect(world, actor->slot, vec_scale(actor->held.vel, -1.0f), -actor->held.spin, time);
+    // Time stands still for it, so it gives back what forces have added for the rest of the substep.
+    actor->held.vel = vec_add(actor->held.vel, vec_scale(world->drive[actor->slot].accel, time));
 }
 
 void orr_jam(orr_world *world, const orr_impact *impact, const orr_blow *blow) {

@@ -236,6 +236,17 @@ static void tonne_never_passes_through_a_gram(void **state) {
     }
 }
 
+// The gram takes thousands of blows to turn the tonne round, so both wait for many substeps.
+static void elastic_jam_gains_no_energy_while_it_waits(void **state) {
+    orr_world *world = floor_world();
+    must_add(world, elastic_ball(0, 0.5, 0.5, 1e-3));
+    must_add(world, elastic_ball(0, 1.6, 0.5, 1e3));
+    for (int tick = 0; tick < 120; tick++) {
+        run_ticks(world, 1);
+        assert_below(orr_world_totals(world).kinetic, 1.05 * 1e3 * G * 0.1);
+    }
+}
+
 static void bodies_added_on_one_spot_part_gently(void **state) {
     const int counts[] = {2, 5, 20, 100};
     for (size_t i = 0; i < 2 * COUNT(counts); i++) {
@@ -306,6 +317,7 @@ int main(void) {
         cmocka_unit_test(ball_sliding_over_tiles_feels_no_seam),
         cmocka_unit_test(hundred_kilograms_on_one_sink_under_5_mm),
         cmocka_unit_test(tonne_never_passes_through_a_gram),
+        cmocka_unit_test(elastic_jam_gains_no_energy_while_it_waits),
         cmocka_unit_test(bodies_added_on_one_spot_part_gently),
         cmocka_unit_test(heap_on_one_spot_keeps_only_its_deepest_contacts),
         cmocka_unit_test(collide_tells_speed_impulse_point_and_normal_once),
