@@ -177,7 +177,6 @@ static orr_status accept_def(orr_world *world, const orr_body_def *def, const or
 }
 
 static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def) {
-
     world->traits[slot] = orr_traits_of(def);
     world->traits[slot].mass = (float)clampd(mass_of(def), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
 

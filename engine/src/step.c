@@ -25,7 +25,6 @@ static void tune_solver(orr_world *world) {
                                  .shift = world->shift,
                                  .velocity = world->velocity,
                                  .contacts = world->contacts.at,
-
                                  .suspects = world->suspects.at,
                                  .rolling = world->roster.has_rolling,
                                  .unequal_masses = world->roster.has_unequal_masses,
@@ -37,7 +36,6 @@ static void tune_solver(orr_world *world) {
 }
 
 static bool run_substep(orr_world *world) {
-
     orr_measure_levered(world);
     orr_note_approaches(world);
     orr_integrate_velocities(world);
