@@ -29,8 +29,6 @@
     X(float, ground_friction) \
     X(float, surface_speed) \
     X(float, attraction) \
-    X(uint8_t, shape) \
-    X(uint8_t, type) \
     X(uint16_t, loop) \
     X(uint16_t, fixed_rotation) \
     X(uint16_t, sensor)
@@ -43,16 +41,17 @@
 
 typedef struct orr_traits {
     ORR_TRAITS(ORR_TRAIT_FIELD)
+    uint8_t shape, type;
 } orr_traits;
 
 static inline orr_traits orr_traits_of(const orr_body_def *def) {
-    orr_traits traits;
+    orr_traits traits = {.shape = (uint8_t)def->shape, .type = (uint8_t)def->type};
     ORR_TRAITS(ORR_GET_TRAIT)
     return traits;
 }
 
 static inline orr_body_def orr_def_from(orr_traits traits) {
-    orr_body_def def = {.density = 1.0f};
+    orr_body_def def = {.shape = traits.shape, .type = traits.type, .density = 1.0f};
     ORR_TRAITS(ORR_SET_TRAIT)
     return def;
 }
