@@ -13,9 +13,9 @@ typedef struct arguments {
     max_align_t own[];
 } arguments;
 
-static const command *const sections[] = {body_commands,  link_commands,  soft_commands,   query_commands,
-                                          world_commands, time_commands,  saving_commands, expect_commands,
-                                          watch_commands, server_commands};
+static const command *const sections[] = {body_commands,   link_commands,  grab_commands,  soft_commands,
+                                          query_commands,  world_commands, time_commands,  saving_commands,
+                                          expect_commands, watch_commands, server_commands};
 
 // clang-format off
 static const field envelope_fields[] = {

@@ -70,7 +70,7 @@ typedef struct command {
 
 /// Each ends with a row that has no name.
 extern const command world_commands[], time_commands[], saving_commands[], expect_commands[], body_commands[],
-    query_commands[], link_commands[], soft_commands[], watch_commands[], server_commands[];
+    query_commands[], link_commands[], grab_commands[], soft_commands[], watch_commands[], server_commands[];
 
 /// Walks the whole table. @return NULL past the last.
 const command *command_at(size_t index);

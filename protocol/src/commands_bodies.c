@@ -1,8 +1,8 @@
 // Adding, changing and removing bodies.
 #include "commands_bodies.h"
 
+#include "commands_links.h"
 #include "link_fields.h"
-#include "linking.h"
 #include "session.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 // Ropes, cloths and blobs. Each is only bodies and links, laid out by one command and ordinary from then on.
 #include "commands_bodies.h"
-#include "linking.h"
+#include "commands_links.h"
 
 #include <math.h>
 
@@ -258,11 +258,12 @@ static const field soft_fields[] = {
      .doc = "It tears wherever a link bears more."},
     {BEAD(vel), FIELD_VEC2, FIELD_LENGTH, .max = ORR_SPEED_MAX, .unit = "m/s", .preset = "[0,0]",
      .doc = "This and the rest are given to each body, as by add."},
-    {BEAD(friction), FIELD_FLOAT, .max = 1000, .preset = "0.4", .doc = "Its grip."},
-    {BEAD(drag), FIELD_FLOAT, .max = 1e6, .unit = "1/s", .preset = "the world's air_drag", .doc = "Calms it."},
+    {BEAD(friction), FIELD_FLOAT, FIELD_OPTIONAL, .max = 1000, .preset = "0.4", .doc = "Its grip."},
+    {BEAD(drag), FIELD_FLOAT, FIELD_OPTIONAL, .max = 1e6, .unit = "1/s", .preset = "the world's air_drag",
+     .doc = "Calms it."},
     {BEAD(category), FIELD_BITS, .preset = "1", .doc = "What it is, for masks."},
     {BEAD(mask), FIELD_BITS, .preset = "all", .doc = "The categories that it meets."},
-    {"data", offsetof(soft_args, bead.traits.data), FIELD_JSON, .max = 1024, .preset = "none",
+    {"data", offsetof(soft_args, bead.traits.data), FIELD_JSON, FIELD_OPTIONAL, .max = 1024, .preset = "none",
      .doc = "Up to 1 KiB that is given back as it came."},
     {"temporary", offsetof(soft_args, bead.temporary), FIELD_BOOL, .preset = "false",
      .doc = "It goes when this connection closes."},

@@ -20,10 +20,6 @@ bool call_has_room(const call *self, thing kind, size_t count);
 /// Gives a new thing its traits, notes it for subscribers, and writes its id to the reply.
 bool call_added(call *self, thing kind, uint64_t id, const traits *given, const char *key);
 
-/// Each adds the thing whose fields, which `json` gave, are in `spec`, and writes its id to the reply.
-bool call_add_body(call *self, body_spec *spec, const cJSON *json, const char *key);
-bool call_add_link(call *self, link_spec *spec, const cJSON *json, const char *key);
-
 /// Has `add_entry` add each entry of `list` and write its id. The call must give none of `single_fields`.
 bool call_add_list(call *self, thing kind, const cJSON *list, const field *single_fields,
                    bool (*add_entry)(call *self, const cJSON *entry));

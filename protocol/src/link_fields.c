@@ -101,18 +101,3 @@ void link_write(json_out *out, const char *key, const world *home, orr_link_id i
     if (def->area > 0) json_float(out, "area", def->area);
     json_end_object(out);
 }
-
-void grab_write(json_out *out, const char *key, const world *home, orr_grab_id id) {
-    orr_grab_def def = orr_grab_def_default();
-    orr_grab_get(home->state.engine, id, &def);
-    const uint64_t client = labels_traits(&home->state.labels, GRAB, id).owner;
-    json_begin_object(out, key);
-    json_integer(out, "id", id);
-    json_integer(out, "body", def.body);
-    json_vec2(out, "local", def.local);
-    json_pos(out, "to", def.to);
-    json_float(out, "frequency", def.frequency);
-    if (def.max_force != ORR_UNSET) json_float(out, "max_force", def.max_force);
-    if (client != 0) json_integer(out, "client", client);
-    json_end_object(out);
-}

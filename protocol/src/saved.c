@@ -3,7 +3,6 @@
 #include <string.h>
 
 #define BODY_DEF(member) .name = #member, .offset = offsetof(body_spec, def.member)
-#define GRAB_DEF(member) .name = #member, .offset = offsetof(grab_spec, def.member)
 
 const field saved_body_fields[] = {
     {GROUP(body_entry_fields, 0)},
@@ -15,29 +14,12 @@ const field saved_body_fields[] = {
     {0},
 };
 
-const field saved_grab_fields[] = {
-    {MEMBER(grab_spec, id), .type = FIELD_COUNT},
-    {GRAB_DEF(body), FIELD_BODY, FIELD_REQUIRED, .doc = "The body that is held."},
-    {GRAB_DEF(local), FIELD_VEC2, .max = 3 * ORR_COORD_MAX},
-    {GRAB_DEF(to), FIELD_POS},
-    {GRAB_DEF(frequency), FIELD_FLOAT, .min = 1e-6, .max = 1e6},
-    {GRAB_DEF(max_force), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_FORCE_MAX},
-    {MEMBER(grab_spec, client), .type = FIELD_COUNT},
-    {0},
-};
-
 const field last_id_fields[] = {
     {MEMBER(orr_progress, last_body), .type = FIELD_COUNT},
     {MEMBER(orr_progress, last_link), .type = FIELD_COUNT},
     {MEMBER(orr_progress, last_grab), .type = FIELD_COUNT},
     {0},
 };
-
-grab_spec grab_spec_of(const world *home, orr_grab_id id) {
-    grab_spec spec = {.id = id, .client = labels_traits(&home->state.labels, GRAB, id).owner};
-    orr_grab_get(home->state.engine, id, &spec.def);
-    return spec;
-}
 
 // It comes before any other check, since a later version may have fields that this one has never heard of.
 bool saved_check_format(const cJSON *object, const char *format, unsigned newest, fault *why) {

@@ -10,17 +10,8 @@ enum { SCENE_VERSION = 1 };
 /// Whether grabs and temporary bodies keep their clients, as in a log, or belong to nobody.
 typedef enum ownership { WITHOUT_OWNERS, WITH_OWNERS } ownership;
 
-typedef struct grab_spec {
-    orr_grab_def def;
-    uint64_t id, client;
-} grab_spec;
-
 extern const field saved_body_fields[]; ///< Of a body_spec: all that `get` gives, and more. A link needs no more.
-extern const field saved_grab_fields[]; ///< Of a grab_spec.
 extern const field last_id_fields[];    ///< Of an orr_progress.
-
-/// The grab must exist.
-grab_spec grab_spec_of(const world *home, orr_grab_id id);
 
 /// Refuses an object that is not of this `format`, or whose `version` is above `newest`.
 bool saved_check_format(const cJSON *object, const char *format, unsigned newest, fault *why);

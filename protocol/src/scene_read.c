@@ -1,6 +1,7 @@
 // Reads a saved scene, in one of two ways. If the engine takes the solver's section, the readable part is only
 // compared with the result. If it does not, or they differ anywhere, the world is rebuilt from the readable part.
-#include "handlers.h"
+#include "commands_bodies.h"
+#include "commands_links.h"
 #include "hub.h"
 #include "saved.h"
 
@@ -111,7 +112,7 @@ static bool read_link(loader *self, const cJSON *entry) {
 static bool grab_is_same(const loader *self, const grab_spec *spec) {
     grab_spec held = grab_spec_of(self->call.world, spec->id);
     held.client = spec->client;
-    return fields_same(saved_grab_fields, spec, &held, 0);
+    return fields_same(grab_fields, spec, &held, 0);
 }
 
 static bool rebuild_grab(loader *self, grab_spec *spec) {
@@ -122,7 +123,7 @@ static bool rebuild_grab(loader *self, grab_spec *spec) {
 
 static bool read_grab(loader *self, const cJSON *entry) {
     grab_spec spec = {.def = orr_grab_def_default()};
-    if (!fields_read(&self->call.reader, saved_grab_fields, entry, "a grab", &spec)) return false;
+    if (!fields_read(&self->call.reader, grab_fields, entry, "a grab", &spec)) return false;
     if (!begin_entry(self, GRAB, &spec.id)) return false;
     const bool ok = self->comparing ? grab_is_same(self, &spec) : rebuild_grab(self, &spec);
     return end_entry(self, ok, GRAB, (traits){.owner = spec.client});

@@ -49,7 +49,7 @@ static void write_grabs(json_out *out, const world *home, ownership owners) {
         grab_spec spec = grab_spec_of(home, id);
         if (owners == WITHOUT_OWNERS) spec.client = 0;
         json_begin_object(out, NULL);
-        fields_write_changed(out, saved_grab_fields, &spec, &defaults, 0);
+        fields_write_changed(out, grab_fields, &spec, &defaults, 0);
         json_end_object(out);
     }
     json_end_list(out);

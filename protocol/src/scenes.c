@@ -68,7 +68,7 @@ bool scene_build_named(world *home, const char *name, fault *why) {
     for (const generated_scene *each = generated_scenes; each->name; each++) {
         if (text_same_name(each->name, name)) return generate(home, each, why);
     }
-    char names[200] = "";
+    char names[300] = "";
     for (size_t i = 0; proto_scene_name(i); i++) text_list_word(names, sizeof names, proto_scene_name(i));
     return FAIL(why, NOT_FOUND, "scene", "there is no scene \"%.64s\"; the built-in scenes are: %s", name, names);
 }

@@ -23,6 +23,11 @@ typedef struct link_spec {
     bool asleep;
 } link_spec;
 
+typedef struct grab_spec {
+    orr_grab_def def;
+    uint64_t id, client;
+} grab_spec;
+
 extern const char *const shape_names[];
 extern const char *const link_kind_names[];
 
@@ -31,6 +36,7 @@ extern const field body_fields[];       ///< With `shape`: what `add` takes.
 extern const field body_entry_fields[]; ///< With `id` and `asleep`: what `get` gives, and an entry of `bodies` takes.
 extern const field link_fields[];       ///< Of a link_spec.
 extern const field link_entry_fields[];
+extern const field grab_fields[]; ///< Of a grab_spec: what `snapshot` gives, and a scene holds.
 
 extern const field physics_fields[];  ///< Of an orr_settings.
 extern const field settings_fields[]; ///< Of a world_settings: what `configure` takes.
@@ -39,6 +45,7 @@ extern const field creation_fields[]; ///< With `capacity`.
 /// The thing must exist. The spec points into the world, until that changes.
 body_spec body_spec_of(const world *home, orr_body_id id);
 link_spec link_spec_of(const world *home, orr_link_id id);
+grab_spec grab_spec_of(const world *home, orr_grab_id id);
 
 /// These write as `get` does. The thing must exist.
 void body_write(json_out *out, const char *key, const world *home, orr_body_id id);

@@ -92,6 +92,17 @@ static void a_temporary_soft_body_goes_with_its_connection(void **state) {
     assert_int_equal(number_at(stats, "body_count") + number_at(stats, "link_count"), 0);
 }
 
+static void false_clears_what_it_clears_for_add(void **state) {
+    static const char *const makers[] = {"'rope','from':[0,8],'to':[3,8]", "'cloth'", "'blob'"};
+    client *me = start_paused();
+    for (size_t i = 0; i < COUNT(makers); i++) {
+        const cJSON *made = must(me, "{'cmd':%s,'data':false,'drag':false,'friction':false}", makers[i]);
+        const cJSON *bead = must(me, "{'cmd':'get','body':%g}", number_at(made, "bodies.0"));
+        assert_null(at(bead, "body.data"));
+        assert_null(at(bead, "body.drag"));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_rope_has_a_bead_at_each_free_end),
@@ -101,6 +112,7 @@ int main(void) {
         TEST(a_blob_is_a_closed_ring_that_keeps_its_area_under_a_load),
         TEST(a_soft_body_that_does_not_fit_is_not_begun),
         TEST(a_temporary_soft_body_goes_with_its_connection),
+        TEST(false_clears_what_it_clears_for_add),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -647,9 +647,9 @@ export interface Commands {
       /** This and the rest are given to each body, as by add. In m/s. Default: [0,0]. */
       vel?: Vec2Input;
       /** Its grip. Default: 0.4. */
-      friction?: number;
+      friction?: number | false;
       /** Calms it. In 1/s. Default: the world's air_drag. */
-      drag?: number;
+      drag?: number | false;
       /** What it is, for masks. Default: 1. */
       category?: number;
       /** The categories that it meets. Default: all. */
@@ -685,9 +685,9 @@ export interface Commands {
       /** This and the rest are given to each body, as by add. In m/s. Default: [0,0]. */
       vel?: Vec2Input;
       /** Its grip. Default: 0.4. */
-      friction?: number;
+      friction?: number | false;
       /** Calms it. In 1/s. Default: the world's air_drag. */
-      drag?: number;
+      drag?: number | false;
       /** What it is, for masks. Default: 1. */
       category?: number;
       /** The categories that it meets. Default: all. */
@@ -717,9 +717,9 @@ export interface Commands {
       /** This and the rest are given to each body, as by add. In m/s. Default: [0,0]. */
       vel?: Vec2Input;
       /** Its grip. Default: 0.4. */
-      friction?: number;
+      friction?: number | false;
       /** Calms it. In 1/s. Default: the world's air_drag. */
-      drag?: number;
+      drag?: number | false;
       /** What it is, for masks. Default: 1. */
       category?: number;
       /** The categories that it meets. Default: all. */
