@@ -274,6 +274,7 @@ bool orr_resolve_impacts(orr_world *world, uint32_t off_course) {
     for (uint32_t i = 0; i < off_course; i++) {
         const uint32_t slot = world->scratch[i];
         const orr_vec2 vel = world->velocity[slot].vel;
+        if (!quad_is_finite(world->velocity[slot].all)) return orr_review_overflow(world);
         if (vec_dot(vel, vel) > ORR_SPEED_MAX * ORR_SPEED_MAX) {
             const orr_vec2 allowed = vec_limit(vel, ORR_SPEED_MAX);
             world->shift[slot].moved =

@@ -35,14 +35,17 @@ static void prepare_rows(orr_world *world, orr_joint *joint) {
     }
 }
 
+static void apply_to(orr_world *world, uint32_t slot, const orr_row *row, double side, double lever, double impulse) {
+    const orr_bulk *bulk = &world->bulk[slot];
+    if (bulk->inv_mass == 0.0f) return;
+    const orr_vec2 change = vec_of(pos_scale(row->linear, side * impulse * (double)bulk->inv_mass));
+    world->velocity[slot].all +=
+        (orr_quad){change.x, change.y, (float)(lever * impulse * (double)bulk->inv_inertia), 0.0f};
+}
+
 static void apply(orr_world *world, const orr_link *link, const orr_row *row, double impulse) {
-    const orr_bulk *a = &world->bulk[link->a];
-    const orr_bulk *b = &world->bulk[link->b];
-    const orr_vec2 linear = vec_of(pos_scale(row->linear, impulse));
-    world->velocity[link->a].all += (orr_quad){-linear.x * a->inv_mass, -linear.y * a->inv_mass,
-                                               (float)(row->lever_a * impulse) * a->inv_inertia, 0.0f};
-    world->velocity[link->b].all += (orr_quad){linear.x * b->inv_mass, linear.y * b->inv_mass,
-                                               (float)(row->lever_b * impulse) * b->inv_inertia, 0.0f};
+    apply_to(world, link->a, row, -1.0, row->lever_a, impulse);
+    apply_to(world, link->b, row, 1.0, row->lever_b, impulse);
 }
 
 static double speed_along(const orr_world *world, const orr_link *link, const orr_row *row) {
@@ -124,16 +127,15 @@ void orr_relax_joints(orr_world *world) {
     FOR_JOINTS(joint, link) {
         orr_pos sum = {0};
         for (uint32_t r = 0; r < joint->row_count; r++) sum = pos_step(sum, joint->rows[r].linear, joint->impulses[r]);
-        link->next_force += (float)pos_length(sum) / world->dt;
+        link->next_force = orr_amount(link->next_force + (float)pos_length(sum) / world->dt);
     }
 }
 
 void orr_commit_joints(orr_world *world) {
     FOR_JOINTS(joint, link) {
         for (uint32_t r = 0; r < ORR_JOINT_ROWS; r++) {
-            link->loads[r] = r < joint->row_count
-                                 ? (float)clampd(joint->impulses[r] * (double)world->solver.inv_h, -1e30, 1e30) + 0.0f
-                                 : 0.0f;
+            link->loads[r] =
+                r < joint->row_count ? orr_amount((float)(joint->impulses[r] * (double)world->solver.inv_h)) : 0.0f;
         }
         link->force = link->next_force;
     }

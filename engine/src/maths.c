@@ -1,7 +1,8 @@
 #include "maths.h"
 
+/// Or 0, if there is none that fits.
 static int64_t nearest_whole(double x) {
-    return (int64_t)(x + (x < 0.0 ? -0.5 : 0.5));
+    return fabs(x) < 1e18 ? (int64_t)(x + (x < 0.0 ? -0.5 : 0.5)) : 0;
 }
 
 // Taylor series about the nearest quarter turn, good to 1e-14.

@@ -136,6 +136,10 @@ static inline bool quad_all(orr_quad_mask mask) {
 #endif
 }
 
+static inline bool quad_is_finite(orr_quad a) {
+    return quad_all(a * 0.0f == 0.0f);
+}
+
 static inline orr_quad quad_min(orr_quad a, orr_quad b) {
 #ifdef __SSE2__
     return __builtin_ia32_minps(a, b);

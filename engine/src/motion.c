@@ -157,7 +157,7 @@ static void move_some(orr_world *world, const void *unused, uint32_t first, uint
         shift[slot].all = moved;
         velocity[slot].all = now + (orr_quad){now[2], now[2], now[2], now[2]} * (orr_quad){0.0f, 0.0f, 0.0f, h};
         const orr_quad off = quad_abs(moved - reach[slot].all * progress);
-        if (off[0] + off[1] > reach[slot].tolerance) *off_course++ = slot;
+        if (!(off[0] + off[1] + off[2] * 0.0f <= reach[slot].tolerance)) *off_course++ = slot;
     }
     world->tallies[part] = (uint32_t)(off_course - (world->scratch + first));
 }

@@ -18,7 +18,7 @@ static bool is_timer(float seconds) {
 }
 
 static bool is_amount(float value) {
-    return fabsf(value) <= 1e30f;
+    return fabsf(value) <= ORR_AMOUNT_MAX;
 }
 
 static orr_status get_header(orr_world *world, const header_record *header) {
@@ -158,8 +158,7 @@ static orr_status get_contacts(orr_stream *stream, orr_world *world, uint32_t co
             .sag = record.sag};
         REQUIRE(record.a < record.b && record.b < world->slot_count);
         REQUIRE(i == 0 || orr_contact_before(&live->at[i - 1], &contact));
-        REQUIRE(record.push >= 0.0f && record.sag >= 0.0f &&
-                is_amount(record.push + fabsf(record.drag) + fabsf(record.roll) + record.sag));
+        REQUIRE(record.push >= 0.0f && record.sag >= 0.0f && quad_is_finite(contact.memory));
         live->at[live->count++] = contact;
     }
     return ORR_OK;

@@ -32,8 +32,8 @@ void orr_unload_rods(orr_world *world) {
         for (uint32_t lane = 0; lane < 8; lane++) {
             if (!holds_link(row, lane)) continue;
             orr_link *link = &world->links.at[row->link[lane]];
-            link->next_tension = row->pull[lane] * inv_h2 + 0.0f;
-            link->next_force = fabsf((row->total_pull[lane] + row->pull[lane]) * share);
+            link->next_tension = orr_amount(row->pull[lane] * inv_h2);
+            link->next_force = fabsf(orr_amount((row->total_pull[lane] + row->pull[lane]) * share));
         }
     }
 }

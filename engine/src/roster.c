@@ -104,8 +104,7 @@ static bool list_links(orr_world *world) {
     return true;
 }
 
-/// Makes void the impulses that were remembered for a body before it was edited.
-static void forget_edited(orr_world *world) {
+void orr_forget_edited(orr_world *world) {
     for (uint32_t i = 0; i < world->live.count; i++) {
         orr_contact *contact = &world->live.at[i];
         if ((world->flags[contact->a] | world->flags[contact->b]) & BODY_EDITED) {
@@ -126,7 +125,7 @@ bool orr_call_roll(orr_world *world) {
             return false;
         world->roster.stale = false;
     }
-    if (world->any_edited) forget_edited(world);
+    if (world->any_edited) orr_forget_edited(world);
     return true;
 }
 

@@ -62,7 +62,7 @@ void orr_pull_springs(orr_world *world) {
         const float pull = change * orr_mass_along(world, link->a, link->b, arms, axis);
         orr_give_impulse(world, link->a, vec_scale(axis, pull), arms.a);
         orr_give_impulse(world, link->b, vec_scale(axis, -pull), arms.b);
-        link->next_force += fabsf(pull) / world->dt;
+        link->next_force = orr_amount(link->next_force + fabsf(pull) / world->dt);
     }
 }
 

@@ -71,7 +71,8 @@ static bool attempt_tick(orr_world *world, orr_pack *few_packs) {
     }
     orr_finish_orbits(world);
     orr_unload_rods(world);
-    return orr_review_touches(world) && orr_review_sensors(world) && orr_review_losses(world);
+    return orr_review_overflow(world) && orr_review_touches(world) && orr_review_sensors(world) &&
+           orr_review_losses(world);
 }
 
 static void commit_tick(orr_world *world) {
@@ -115,13 +116,16 @@ orr_status orr_world_step(orr_world *world, double dt) {
         orr_compact(world);
         world->dt = (float)dt;
         _Alignas(64) orr_pack few_packs[ORR_FEW_PACKS];
-        bool done = false;
-        while (!done) { // Each further attempt has woken an island, so this ends.
+        bool done = world->overflowed = false;
+        while (!done && !world->overflowed) { // Each further attempt has woken an island, so this ends.
             done = attempt_tick(world, few_packs);
             orr_dismiss_actors(world);
             if (world->room.wanting) return ORR_NEEDS_ROOM;
         }
-        commit_tick(world);
+        if (done)
+            commit_tick(world);
+        else
+            orr_hold_still(world);
     }
     advance_clock(&world->tally, dt, 1);
     return orr_end_change(world);

@@ -40,23 +40,37 @@ void orr_relax_joints(orr_world *world);                         // joints.c
 void orr_rebound_hulls(orr_world *world);                        // rebounds.c
 
 // When the substeps are done.
-void orr_finish_orbits(orr_world *world);  // motion.c
-void orr_unload_rods(orr_world *world);    // rods.c
-bool orr_review_touches(orr_world *world); // touches.c
-bool orr_review_sensors(orr_world *world); // sensors.c
-bool orr_review_losses(orr_world *world);  // losses.c
-void orr_commit_links(orr_world *world);   // losses.c
-void orr_commit_joints(orr_world *world);  // joints.c
-void orr_time_rest(orr_world *world);      // sleep.c
-void orr_commit_motion(orr_world *world);  // motion.c
-void orr_sleep_islands(orr_world *world);  // sleep.c
-void orr_commit_losses(orr_world *world);  // losses.c
-void orr_dismiss_actors(orr_world *world); // impacts.c
+void orr_finish_orbits(orr_world *world);   // motion.c
+void orr_unload_rods(orr_world *world);     // rods.c
+bool orr_review_overflow(orr_world *world); // overflow.c
+bool orr_review_touches(orr_world *world);  // touches.c
+bool orr_review_sensors(orr_world *world);  // sensors.c
+bool orr_review_losses(orr_world *world);   // losses.c
+void orr_commit_links(orr_world *world);    // losses.c
+void orr_commit_joints(orr_world *world);   // joints.c
+void orr_time_rest(orr_world *world);       // sleep.c
+void orr_commit_motion(orr_world *world);   // motion.c
+void orr_sleep_islands(orr_world *world);   // sleep.c
+void orr_commit_losses(orr_world *world);   // losses.c
+void orr_dismiss_actors(orr_world *world);  // impacts.c
+
+// In place of a tick that has overflowed.
+void orr_hold_still(orr_world *world); // overflow.c
 
 // What the passes share.
 
+/// Makes void the impulses that were remembered for a body before it was edited.
+void orr_forget_edited(orr_world *world);
+
 #define ORR_STILL_TIME 1.0f    ///< s.
 #define ORR_BURDEN_RATIO 10.0f ///< A body that bears one this many times as heavy learns how far it sags.
+
+#define ORR_AMOUNT_MAX 1e30f ///< Of a link's force.
+
+/// A force as it is kept: in range, and never -0.
+static inline float orr_amount(float force) {
+    return clampf(force, -ORR_AMOUNT_MAX, ORR_AMOUNT_MAX) + 0.0f;
+}
 
 /// A small world keeps its packs on the stack, which is in the cache however many worlds a thread steps in turn.
 enum { ORR_FEW_PACKS = 32 };
@@ -193,6 +207,7 @@ static inline void orr_fetch_outline(const orr_world *world, uint32_t slot) {
 
 static inline void orr_give_impulse(orr_world *world, uint32_t slot, orr_vec2 impulse, orr_vec2 arm) {
     const orr_bulk *bulk = &world->bulk[slot];
+    if (bulk->inv_mass == 0.0f) return;
     world->velocity[slot].all += (orr_quad){impulse.x * bulk->inv_mass, impulse.y * bulk->inv_mass,
                                             vec_cross(arm, impulse) * bulk->inv_inertia, 0.0f};
 }

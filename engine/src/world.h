@@ -324,7 +324,8 @@ struct orr_world {
     uint32_t tallies[ORR_PARTS_MAX]; ///< What each part of a shared pass counted.
     uint32_t first_loss;             ///< The events from here on tell of what the tick takes away.
     uint64_t contacts_skipped;
-    bool roused; ///< A sleeper was in the way, and the tick must start over with it awake.
+    bool overflowed; ///< Some number has left the range of a float.
+    bool roused;     ///< A sleeper was in the way, and the tick must start over with it awake.
 
     bool any_edited, report_contacts;
     uint32_t views_held;

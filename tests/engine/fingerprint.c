@@ -3,7 +3,7 @@
 #include "support/random_world.h"
 
 #define PINNED_PHYSICS 1
-#define PINNED_HASH 0xace21ef02a067635u
+#define PINNED_HASH 0xef579d1815e2f505u
 
 static void random_games_give_the_pinned_hash(void **state) {
     uint64_t sum = 0;
