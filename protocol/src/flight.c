@@ -20,6 +20,7 @@ void flight_start(world *home, double dt, void (*landed)(world *home, bool advan
     flight *self = &home->flight;
     self->report = world_begin_tick(home, dt);
     self->before = flight_outline(home);
+    self->tick.large = world_tick_cost(home) >= WORLD_SLICE_COST / 4;
     self->world = home;
     self->landed = landed;
     self->away = true;

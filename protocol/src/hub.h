@@ -28,8 +28,8 @@ struct proto_hub {
 
     proto_crew crew; ///< All zero while ticks run on this thread.
     uint64_t now_ns;
-    pointer_list deadlines; ///< Worlds, as a heap.
-    world *timed;           ///< The one whose ticks have run since the host last told the time, or NULL.
+    deadline_heap deadlines;
+    world *timed; ///< The one whose ticks have run since the host last told the time, or NULL.
     uint64_t timed_ticks;
     waiting_line ready; ///< Sessions that have work.
 };

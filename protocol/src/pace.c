@@ -10,39 +10,35 @@
 
 // ---- The heap of deadlines. The hub keeps room in it for every world.
 
-static world *at(const pointer_list *heap, size_t place) {
-    return heap->items[place - 1];
+static deadline *at(const deadline_heap *heap, size_t place) {
+    return &heap->items[place - 1];
 }
 
-static void put(pointer_list *heap, size_t place, world *home) {
-    heap->items[place - 1] = home;
-    home->pace.place = place;
+static void put(deadline_heap *heap, size_t place, deadline entry) {
+    *at(heap, place) = entry;
+    entry.world->pace.place = place;
 }
 
-static void sift(pointer_list *heap, size_t place, world *home) {
-    const uint64_t deadline_ns = home->pace.deadline_ns;
-    for (; place > 1 && at(heap, place / 2)->pace.deadline_ns > deadline_ns; place /= 2) {
-        put(heap, place, at(heap, place / 2));
-    }
+static void sift(deadline_heap *heap, size_t place, deadline entry) {
+    for (; place > 1 && at(heap, place / 2)->due_ns > entry.due_ns; place /= 2) put(heap, place, *at(heap, place / 2));
     for (size_t child; (child = 2 * place) <= heap->count; place = child) {
-        if (child < heap->count && at(heap, child + 1)->pace.deadline_ns < at(heap, child)->pace.deadline_ns) child++;
-        if (at(heap, child)->pace.deadline_ns >= deadline_ns) break;
-        put(heap, place, at(heap, child));
+        child += child < heap->count && at(heap, child + 1)->due_ns < at(heap, child)->due_ns;
+        if (at(heap, child)->due_ns >= entry.due_ns) break;
+        put(heap, place, *at(heap, child));
     }
-    put(heap, place, home);
+    put(heap, place, entry);
 }
 
-static void set_deadline(world *home, uint64_t deadline_ns) {
-    pointer_list *heap = &home->hub->deadlines;
-    home->pace.deadline_ns = deadline_ns;
-    sift(heap, home->pace.place != 0 ? home->pace.place : ++heap->count, home);
+static void set_deadline(world *home, uint64_t due_ns) {
+    deadline_heap *heap = &home->hub->deadlines;
+    sift(heap, home->pace.place != 0 ? home->pace.place : ++heap->count, (deadline){due_ns, home});
 }
 
 void pace_cancel(world *home) {
-    pointer_list *heap = &home->hub->deadlines;
+    deadline_heap *heap = &home->hub->deadlines;
     if (home->pace.place == 0) return;
-    world *last = at(heap, heap->count--);
-    if (last != home) sift(heap, home->pace.place, last);
+    const deadline last = *at(heap, heap->count--);
+    if (last.world != home) sift(heap, home->pace.place, last);
     home->pace.place = 0;
 }
 
@@ -139,19 +135,20 @@ static void run_due_ticks(world *home) {
 
 bool proto_hub_tick(proto_hub *hub) {
     if (proto_hub_deadline(hub) > hub->now_ns) return false;
-    world *home = at(&hub->deadlines, 1);
+    world *home = at(&hub->deadlines, 1)->world;
     hub->timed = home;
     hub->timed_ticks = 0;
     run_due_ticks(home);
     if (home->flight.away) return true;
     pace_plan(home);
     // One that is still behind goes after the others that are due, so that a heavy world cannot starve light ones.
-    if (home->pace.place != 0 && home->pace.deadline_ns < hub->now_ns) set_deadline(home, hub->now_ns);
+    const size_t place = home->pace.place;
+    if (place != 0 && at(&hub->deadlines, place)->due_ns < hub->now_ns) set_deadline(home, hub->now_ns);
     return true;
 }
 
 uint64_t proto_hub_deadline(const proto_hub *hub) {
-    return hub->deadlines.count > 0 ? at(&hub->deadlines, 1)->pace.deadline_ns : PROTO_NEVER;
+    return hub->deadlines.count > 0 ? at(&hub->deadlines, 1)->due_ns : PROTO_NEVER;
 }
 
 void proto_hub_set_time(proto_hub *hub, uint64_t now_ns) {

@@ -3,18 +3,26 @@
 #ifndef ORRERY_PROTOCOL_PACE_H
 #define ORRERY_PROTOCOL_PACE_H
 
+#include "list.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 struct world;
 
+typedef struct deadline {
+    uint64_t due_ns;
+    struct world *world;
+} deadline;
+
+typedef LIST_OF(deadline) deadline_heap;
+
 typedef struct pace {
     double rate; ///< 0 while the world is not running.
     uint64_t origin_ns;
-    uint64_t ticks; ///< Since the origin.
-    bool idle;      ///< Whether ticks are passing uncounted.
-    uint64_t deadline_ns;
+    uint64_t ticks;   ///< Since the origin.
+    bool idle;        ///< Whether ticks are passing uncounted.
     double tick_cost; ///< The host's seconds that a tick took of late; 0 until one has been timed.
     size_t place;     ///< In the hub's heap of deadlines, from 1; or 0.
 } pace;

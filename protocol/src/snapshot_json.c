@@ -3,7 +3,7 @@
 
 #define PUT(at, literal) ((char *)memcpy(at, literal, sizeof(literal)) + sizeof(literal) - 1)
 
-enum { BODY_BYTES_MAX = 80 + 7 * NUMBER_SIZE_MAX };
+enum { BODY_BYTES_USUAL = 64, BODY_BYTES_MAX = 80 + 7 * NUMBER_SIZE_MAX };
 
 static char *write_body(char *at, const frame_body *body, const number_grid *grid) {
     at = number_write_integer(PUT(at, "{\"id\":"), body->id);
@@ -17,6 +17,7 @@ static char *write_body(char *at, const frame_body *body, const number_grid *gri
 
 static void write_bodies(json_out *out, const world *home, const frame *now, const snapshot_plan *plan) {
     json_begin_list(out, "bodies");
+    if (plan->full) json_room(out, now->count * BODY_BYTES_USUAL + BODY_BYTES_MAX);
     bool first = true;
     for (frame_walk walk = {.before = plan->full ? NULL : plan->before, .after = now}; frame_walk_next(&walk);) {
         if (!walk.now) continue;

@@ -7,6 +7,10 @@
 #define STEPS_NS (1 * NS_PER_MS)
 #define TASKS_NS (2 * NS_PER_MS)
 
+// Waking up costs as much as a small world's tick, so ticks that fall due within this long of the last wait for
+// company.
+#define GATHER_NS (NS_PER_MS / 2)
+
 uint64_t scheduler_tell_time(scheduler *self) {
     const uint64_t now_ns = uv_hrtime();
     proto_hub_set_time(self->hub, now_ns - self->start_ns);
@@ -29,28 +33,33 @@ static void run_tasks(scheduler *self) {
     }
 }
 
-static void on_alarm(uv_timer_t *alarm) {
-    (void)alarm;
-}
-
 static void on_hurry(uv_idle_t *hurry) {
     (void)hurry;
 }
 
-// The hub keeps deadlines in ns, so rounding each wait up to libuv's whole ms makes a tick late but never adds up.
-// Work that is due already is hurried by an idle handle: in libuv 1.44, a timer of 0 ms can starve the sockets.
+static uint64_t time_to_wake(const scheduler *self) {
+    const uint64_t deadline_ns = proto_hub_deadline(self->hub);
+    if (deadline_ns == PROTO_NEVER) return PROTO_NEVER;
+    const uint64_t due_ns = self->start_ns + deadline_ns;
+    return due_ns > self->ticked_ns + GATHER_NS ? due_ns : self->ticked_ns + GATHER_NS;
+}
+
 static void plan_next_pass(scheduler *self, bool has_work) {
-    const uint64_t now_ns = scheduler_tell_time(self) - self->start_ns;
-    const uint64_t due_ns = proto_hub_deadline(self->hub);
-    uv_timer_stop(&self->alarm);
-    if (has_work || self->ready_count > 0 || proto_hub_busy(self->hub) || due_ns <= now_ns) {
+    const uint64_t now_ns = scheduler_tell_time(self);
+    const uint64_t wake_ns = time_to_wake(self);
+    if (has_work || self->ready_count > 0 || proto_hub_busy(self->hub) || wake_ns <= now_ns) {
         uv_idle_start(&self->hurry, on_hurry);
-        return;
+    } else {
+        uv_idle_stop(&self->hurry);
+        alarm_set(&self->alarm, wake_ns == PROTO_NEVER ? ALARM_OFF : wake_ns);
     }
-    uv_idle_stop(&self->hurry);
-    if (due_ns == PROTO_NEVER) return;
-    uv_update_time(self->alarm.loop);
-    uv_timer_start(&self->alarm, on_alarm, (due_ns - now_ns + NS_PER_MS - 1) / NS_PER_MS, 0);
+}
+
+static void start_ticks(scheduler *self) {
+    const uint64_t now_ns = scheduler_tell_time(self);
+    if (proto_hub_deadline(self->hub) > now_ns - self->start_ns) return;
+    self->ticked_ns = now_ns;
+    repeat_for(self, proto_hub_tick, TICKS_NS);
 }
 
 /// @return Whether time ran out first.
@@ -65,7 +74,7 @@ static bool finish_ticks(scheduler *self) {
 // A world that comes back from the crew does not leave again until the next pass, so its commands get their turn.
 static void on_pass(uv_prepare_t *pass) {
     scheduler *self = OWNER_OF(pass, scheduler, pass);
-    repeat_for(self, proto_hub_tick, TICKS_NS);
+    start_ticks(self);
     const bool ticks_left = finish_ticks(self);
     repeat_for(self, proto_hub_work, STEPS_NS);
     run_tasks(self);
@@ -76,12 +85,11 @@ bool scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub, uint32_t 
     *self = (scheduler){.hub = hub, .start_ns = uv_hrtime()};
     list_init(&self->ready);
     uv_prepare_init(loop, &self->pass);
-    uv_timer_init(loop, &self->alarm);
     uv_idle_init(loop, &self->hurry);
     uv_unref((uv_handle_t *)&self->pass);
-    uv_unref((uv_handle_t *)&self->alarm);
     uv_unref((uv_handle_t *)&self->hurry);
     uv_prepare_start(&self->pass, on_pass);
+    if (!alarm_open(&self->alarm, loop)) return false;
     if (threads > 1) self->crew = crew_start(hub, loop, threads);
     return threads == 1 || self->crew;
 }
@@ -89,7 +97,7 @@ bool scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub, uint32_t 
 void scheduler_close(scheduler *self) {
     if (self->crew) crew_stop(self->crew);
     uv_close((uv_handle_t *)&self->pass, NULL);
-    uv_close((uv_handle_t *)&self->alarm, NULL);
+    alarm_close(&self->alarm);
     uv_close((uv_handle_t *)&self->hurry, NULL);
 }
 

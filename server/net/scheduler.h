@@ -3,6 +3,7 @@
 #ifndef ORRERY_SERVER_SCHEDULER_H
 #define ORRERY_SERVER_SCHEDULER_H
 
+#include "net/alarm.h"
 #include "threads/crew.h"
 #include "util/list.h"
 
@@ -24,8 +25,9 @@ typedef struct scheduler {
     list ready;
     size_t ready_count;
     uv_prepare_t pass;
-    uv_timer_t alarm; ///< Ends the loop's wait when a tick is due.
-    uv_idle_t hurry;  ///< Keeps the loop from waiting while work is left.
+    uint64_t ticked_ns; ///< When the last pass that found a tick due began.
+    alarm_clock alarm;  ///< Ends the loop's wait when a tick is due.
+    uv_idle_t hurry;    ///< Keeps the loop from waiting while work is left.
 } scheduler;
 
 /// It does not keep the loop alive by itself. With one thread, ticks run on the loop.

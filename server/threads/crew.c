@@ -1,5 +1,5 @@
-// A small world's tick takes less time than waking a thread does. So ticks go out and come back in batches, judged by
-// what each cost the last time.
+// A small world's tick takes less time than waking a thread does, and its snapshot is cheapest to make on the core that
+// ran it. So the loop runs brief ticks itself, and calls for help only when they pile up. It never runs a long one.
 #include "threads/crew.h"
 
 #include "threads/team.h"
@@ -7,7 +7,10 @@
 
 #include <stdlib.h>
 
-enum { BATCH_NS = 250 * 1000 }; // Work that is worth waking another thread for.
+enum {
+    BRIEF_NS = 250 * 1000,   // The most that a brief tick takes, and that a thread works before it hands ticks back.
+    BACKLOG_NS = 750 * 1000, // One more thread is called for each such stretch of brief ticks that wait.
+};
 
 typedef struct tick_queue {
     proto_tick *first, *last;
@@ -23,10 +26,11 @@ struct crew {
 
     uv_mutex_t lock; ///< Over all that follows.
     uv_cond_t called, ran;
-    tick_queue waiting, done;
-    uint64_t load_ns; ///< Of the ticks that wait or run.
-    uint32_t awake;   ///< Threads that work, or have been called to.
-    uint32_t calls;   ///< That no thread has answered yet.
+    tick_queue brief, lengthy, done;
+    uint64_t backlog_ns;    ///< What the brief ticks that wait took the last time.
+    uint32_t lengthy_count; ///< Of those that wait or run.
+    uint32_t awake;         ///< Threads that work, or have been called to.
+    uint32_t calls;         ///< That no thread has answered yet.
     bool stopping;
 };
 
@@ -48,26 +52,44 @@ static bool withdraw(tick_queue *queue, const proto_tick *tick) {
     return false;
 }
 
-// ---- On the crew's threads. The lock is held except while a tick runs.
+// ---- On any thread. The lock is held except while a tick runs.
 
-static void run_next(crew *self) {
-    proto_tick *tick = self->waiting.first;
-    const uint64_t expected_ns = tick->cost_ns;
-    withdraw(&self->waiting, tick);
+static void run_unlocked(crew *self, proto_tick *tick) {
     uv_mutex_unlock(&self->lock);
     const uint64_t start_ns = uv_hrtime();
     proto_tick_run(tick);
     tick->cost_ns = uv_hrtime() - start_ns;
     uv_mutex_lock(&self->lock);
-    self->load_ns -= expected_ns;
+}
+
+/// @return False if it is not among the brief ticks that wait.
+static bool run_brief(crew *self, proto_tick *tick) {
+    if (!withdraw(&self->brief, tick)) return false;
+    self->backlog_ns -= tick->cost_ns;
+    run_unlocked(self, tick);
+    return true;
+}
+
+// ---- On the crew's threads
+
+static void run_lengthy(crew *self) {
+    proto_tick *tick = self->lengthy.first;
+    withdraw(&self->lengthy, tick);
+    run_unlocked(self, tick);
+    self->lengthy_count--;
     enqueue(&self->done, tick);
 }
 
 static void run_batch(crew *self) {
-    const uint64_t until_ns = uv_hrtime() + BATCH_NS;
-    do {
-        run_next(self);
-    } while (self->waiting.first && uv_hrtime() + self->waiting.first->cost_ns < until_ns);
+    for (uint64_t spent_ns = 0; self->brief.first && spent_ns < BRIEF_NS;) {
+        proto_tick *tick = self->brief.first;
+        run_brief(self, tick);
+        spent_ns += tick->cost_ns;
+        enqueue(&self->done, tick);
+    }
+}
+
+static void hand_back(crew *self) {
     uv_cond_signal(&self->ran);
     uv_mutex_unlock(&self->lock);
     uv_async_send(&self->bell);
@@ -81,7 +103,10 @@ static void work(void *context) {
         while (self->calls == 0 && !self->stopping) uv_cond_wait(&self->called, &self->lock);
         if (self->stopping) break;
         self->calls--;
-        while (self->waiting.first) run_batch(self);
+        while (self->lengthy.first || self->brief.first) {
+            (self->lengthy.first ? run_lengthy : run_batch)(self);
+            hand_back(self);
+        }
         self->awake--;
     }
     uv_mutex_unlock(&self->lock);
@@ -89,13 +114,24 @@ static void work(void *context) {
 
 // ---- On the loop
 
+// The loop counts as one of those that run brief ticks, so that they never take its core from it.
+static uint64_t threads_wanted(const crew *self) {
+    const uint64_t helpers = self->backlog_ns / BACKLOG_NS;
+    return self->lengthy_count + (helpers < self->thread_count ? helpers : self->thread_count - 1);
+}
+
 static void start_tick(void *context, proto_tick *tick) {
     crew *self = context;
     self->away++;
     uv_mutex_lock(&self->lock);
-    enqueue(&self->waiting, tick);
-    self->load_ns += tick->cost_ns;
-    const bool needs_another = self->awake < self->thread_count && self->awake <= self->load_ns / BATCH_NS;
+    if (tick->large || tick->cost_ns > BRIEF_NS) {
+        enqueue(&self->lengthy, tick);
+        self->lengthy_count++;
+    } else {
+        enqueue(&self->brief, tick);
+        self->backlog_ns += tick->cost_ns;
+    }
+    const bool needs_another = self->awake < self->thread_count && self->awake < threads_wanted(self);
     self->awake += needs_another;
     self->calls += needs_another;
     uv_mutex_unlock(&self->lock);
@@ -105,7 +141,7 @@ static void start_tick(void *context, proto_tick *tick) {
 static void await_tick(void *context, proto_tick *tick) {
     crew *self = context;
     uv_mutex_lock(&self->lock);
-    while (!withdraw(&self->done, tick)) uv_cond_wait(&self->ran, &self->lock);
+    while (!withdraw(&self->done, tick) && !run_brief(self, tick)) uv_cond_wait(&self->ran, &self->lock);
     uv_mutex_unlock(&self->lock);
     self->away--;
 }
@@ -113,9 +149,9 @@ static void await_tick(void *context, proto_tick *tick) {
 static bool finish_next(crew *self, bool waits) {
     if (self->away == 0) return false;
     uv_mutex_lock(&self->lock);
-    while (waits && !self->done.first) uv_cond_wait(&self->ran, &self->lock);
-    proto_tick *tick = self->done.first;
-    withdraw(&self->done, tick);
+    while (waits && !self->done.first && !self->brief.first) uv_cond_wait(&self->ran, &self->lock);
+    proto_tick *tick = self->done.first ? self->done.first : self->brief.first;
+    if (!withdraw(&self->done, tick)) run_brief(self, tick);
     uv_mutex_unlock(&self->lock);
     if (!tick) return false;
     self->away--;

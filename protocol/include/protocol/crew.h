@@ -5,10 +5,11 @@
 
 #include <protocol/protocol.h>
 
-/// One world's tick. Its members are the crew's to write, and are kept from one tick of that world to the next.
+/// One world's tick. Its members are kept from one tick of that world to the next.
 typedef struct proto_tick {
-    struct proto_tick *next;
-    uint64_t cost_ns; ///< Of proto_tick_run.
+    struct proto_tick *next; ///< For the crew's own use.
+    uint64_t cost_ns;        ///< Of proto_tick_run, as the crew has measured it.
+    bool large; ///< Set by the hub for a world so large that its tick may be long, whatever the last one took.
 } proto_tick;
 
 typedef struct proto_crew {

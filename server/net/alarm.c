@@ -1,0 +1,43 @@
+#include "net/alarm.h"
+
+#include "util/log.h"
+
+#include <errno.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+enum { NS_PER_SECOND = 1000000000 };
+
+// Setting a timerfd also silences it, so it is never read.
+static void on_ring(uv_poll_t *poll, int status, int events) {
+    (void)poll, (void)status, (void)events;
+}
+
+bool alarm_open(alarm_clock *self, uv_loop_t *loop) {
+    *self = (alarm_clock){.descriptor = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)}; // uv_hrtime's clock.
+    const int status =
+        self->descriptor < 0 ? uv_translate_sys_error(errno) : uv_poll_init(loop, &self->poll, self->descriptor);
+    if (status < 0) {
+        log_line("cannot make a timer: %s", uv_strerror(status));
+        if (self->descriptor >= 0) close(self->descriptor);
+        return false;
+    }
+    uv_poll_start(&self->poll, UV_READABLE, on_ring);
+    uv_unref((uv_handle_t *)&self->poll);
+    self->open = true;
+    return true;
+}
+
+void alarm_set(alarm_clock *self, uint64_t at_ns) {
+    if (!self->open || at_ns == self->set_ns) return;
+    self->set_ns = at_ns;
+    const struct itimerspec once = {.it_value = {(time_t)(at_ns / NS_PER_SECOND), (long)(at_ns % NS_PER_SECOND)}};
+    timerfd_settime(self->descriptor, TFD_TIMER_ABSTIME, &once, NULL);
+}
+
+void alarm_close(alarm_clock *self) {
+    if (!self->open) return;
+    self->open = false;
+    uv_close((uv_handle_t *)&self->poll, NULL);
+    close(self->descriptor);
+}
