@@ -22,6 +22,7 @@ static const field limit_fields[] = {
     {MEMBER(proto_limits, memory_bytes), .type = FIELD_COUNT},
     {MEMBER(proto_limits, backlog_bytes), .type = FIELD_COUNT},
     {MEMBER(proto_limits, input_bytes), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, output_bytes), .type = FIELD_COUNT},
     {MEMBER(proto_limits, command_rate), .type = FIELD_COUNT},
     {0},
 };

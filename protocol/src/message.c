@@ -74,8 +74,20 @@ void **proto_message_cache(proto_message *message) {
     return &message->cache;
 }
 
+// Most of the room that a long message has to spare was never touched, and so takes no memory.
+static size_t footprint(const proto_message *message) {
+    return sizeof *message + SHORT_MESSAGE_BYTES + message->json.size;
+}
+
+void message_count(proto_message *message, proto_tally *tally) {
+    if (message->tally) return;
+    message->tally = tally;
+    tally->bytes += footprint(message);
+}
+
 void proto_message_release(proto_message *message) {
     if (!message || --message->references > 0) return;
+    if (message->tally) message->tally->bytes -= footprint(message);
     free(message->cache);
     free(message->json.bytes);
     free(message);

@@ -17,6 +17,7 @@ struct proto_message {
     size_t references;
     message_kind kind;
     void *cache;
+    proto_tally *tally; ///< Where it is counted, or NULL.
 };
 
 /// Opens the object of a message in `out`, which starts zeroed.
@@ -40,5 +41,8 @@ proto_message *message_begin_reply(const cJSON *id);
 
 /// Closes such a reply. @return False if memory ran out.
 bool message_end_reply(proto_message *reply);
+
+/// Counts a finished message's memory until its last release, unless it is counted already.
+void message_count(proto_message *message, proto_tally *tally);
 
 #endif

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SNAPSHOT_BYTES_MAX = 1 << 20 };
+enum { SNAPSHOT_BYTES_MAX = 1 << 20, ROOM_MIN = 8, ROOM_KEPT_MAX = 1024 };
 
 void outbox_notify(const outbox *self) {
     if (self->notify) self->notify(self->context);
@@ -27,16 +27,21 @@ static void drop(outbox *self, const char *cause) {
     outbox_drop(self, &why);
 }
 
+static void replace_ring(outbox *self, proto_message **ring, size_t room) {
+    if (self->tally) self->tally->bytes = self->tally->bytes - self->room * sizeof *ring + room * sizeof *ring;
+    free(self->ring);
+    self->ring = ring;
+    self->room = room;
+}
+
 static bool grow(outbox *self) {
-    const size_t room = self->room ? 2 * self->room : 8;
+    const size_t room = self->room ? 2 * self->room : ROOM_MIN;
     proto_message **ring = calloc(room, sizeof *ring);
     if (!ring) return false;
     for (uint64_t slot = self->first; slot < self->end; slot++) {
         ring[slot & (room - 1)] = self->ring[slot & (self->room - 1)];
     }
-    free(self->ring);
-    self->ring = ring;
-    self->room = room;
+    replace_ring(self, ring, room);
     return true;
 }
 
@@ -56,6 +61,8 @@ void outbox_fill(outbox *self, uint64_t slot, proto_message *message) {
     }
     message->references++;
     self->ring[slot & (self->room - 1)] = message;
+    if (self->tally) message_count(message, self->tally);
+    if (self->tally && self->tally->bytes > self->tally->limit) outbox_notify(self);
     const size_t size = message->json.size;
     if (message->kind == MESSAGE_SNAPSHOT) {
         self->snapshot_bytes += size;
@@ -79,6 +86,7 @@ proto_message *outbox_take(outbox *self) {
         if (self->largest_bytes > self->backlog_bytes) self->largest_bytes = self->backlog_bytes;
         return message;
     }
+    if (self->room > ROOM_KEPT_MAX) replace_ring(self, NULL, 0);
     proto_message *last = self->last_words;
     self->last_words = NULL;
     return last;
@@ -94,5 +102,5 @@ bool outbox_is_full(const outbox *self) {
 
 void outbox_free(outbox *self) {
     for (proto_message *message; (message = outbox_take(self));) proto_message_release(message);
-    free(self->ring);
+    replace_ring(self, NULL, 0);
 }

@@ -13,6 +13,7 @@ typedef struct outbox {
     size_t largest_bytes; ///< Of the one of those that does not count.
     size_t snapshot_bytes;
     uint64_t backlog_limit;
+    proto_tally *tally; ///< It counts the ring too. May be NULL.
     bool congested;
 
     bool dropped;

@@ -21,6 +21,7 @@ proto_limits proto_limits_default(void) {
         .memory_bytes = (uint64_t)4 << 30,
         .backlog_bytes = 16U << 20,
         .input_bytes = 256U << 20,
+        .output_bytes = 1U << 30,
     };
 }
 

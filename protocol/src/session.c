@@ -166,7 +166,10 @@ proto_session *proto_session_open(proto_hub *hub, const proto_session_def *def) 
         .hub = hub,
         .client = ++hub->last_client,
         .pass = pass_for(hub->tokens, def->token),
-        .outbox = {.backlog_limit = hub->limits.backlog_bytes, .notify = def->notify, .context = def->context},
+        .outbox = {.backlog_limit = hub->limits.backlog_bytes,
+                   .tally = def->tally,
+                   .notify = def->notify,
+                   .context = def->context},
     };
     table_insert(&hub->sessions, self->client, self);
     if (def->world) (void)snprintf(self->path_name, sizeof self->path_name, "%s", def->world);

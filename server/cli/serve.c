@@ -40,6 +40,8 @@ static bool read_options(serve_options *options, int argc, char **argv, int *sta
          .whole = &limits->command_rate, .max = 1e9},
         {"max-input-bytes", "N", "memory for all clients' unfinished commands", .whole = &limits->input_bytes, .min = 1,
          .max = 1e15},
+        {"max-output-bytes", "N", "memory for all clients' unread messages", .whole = &limits->output_bytes, .min = 1,
+         .max = 1e15},
         {"max-connections", "N", "clients at once", .whole = &limits->connections, .min = 1, .max = 1e9},
         {0},
     };

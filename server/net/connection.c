@@ -64,7 +64,11 @@ static void destroy(connection *self) {
 // ---- The session
 
 static void open_session(connection *self, const arrival *begun) {
-    const proto_session_def def = {.world = begun->world, .token = begun->token, .notify = wake, .context = self};
+    const proto_session_def def = {.world = begun->world,
+                                   .token = begun->token,
+                                   .notify = wake,
+                                   .context = self,
+                                   .tally = &self->all->streams.output};
     self->session = proto_session_open(self->all->scheduler->hub, &def);
     self->congested = false;
     if (!self->session) stream_close(&self->stream);
@@ -104,9 +108,13 @@ static bool finish_session(connection *self, ending why) {
     return goes_on;
 }
 
-static void drop(connection *self, const char *reason) {
+static void note_drop(connection *self, const char *reason) {
     log_at(LEVEL_WARN, "closing connection %" PRIu64 ": %s", self->number, reason);
     self->all->dropped++;
+}
+
+static void drop(connection *self, const char *reason) {
+    note_drop(self, reason);
     if (self->session) proto_session_drop(self->session, reason);
     stream_close_within(&self->stream, DROPPED_MS);
     finish_session(self, ENDING_DROPPED);
@@ -118,7 +126,7 @@ static bool review_session(connection *self) {
     if (!self->session) return false;
     const proto_state state = proto_session_state(self->session);
     if (state == PROTO_SESSION_DROPPED) {
-        drop(self, "it has fallen too far behind");
+        drop(self, "it has fallen too far behind, or there was no memory for a message");
         return false;
     }
     // Until its writes have gone through, a session that is done may still be owed the newest snapshot.
@@ -218,7 +226,8 @@ static bool submit(connection *self) {
 static bool advance(connection *self) {
     if (!can_send(self)) return false;
     if (self->phase == PHASE_READING) read_next(self);
-    return self->phase == PHASE_HOLDING ? submit(self) : self->phase == PHASE_READING;
+    if (self->phase != PHASE_HOLDING) return self->phase == PHASE_READING;
+    return self->all->evicted || submit(self);
 }
 
 // Many clients, HTTP libraries above all, read nothing until they have sent everything. Taking in more from one that is
@@ -250,6 +259,18 @@ static void review_quota(connection *self) {
     }
 }
 
+// A client that is told why would have to be sent all the rest first, so it is not. What its going has freed, of
+// messages that others may share, shows only once it has closed. Until then no command runs, since each might add much
+// more.
+static void make_room_for_output(connections *all) {
+    if (all->evicted || all->streams.output.bytes <= all->streams.output.limit) return;
+    stream *slowest = stream_longest_blocked(&all->streams);
+    if (!slowest) return;
+    note_drop(OWNER_OF(slowest, connection, stream), "unread messages fill --max-output-bytes, and it is the slowest");
+    all->evicted = slowest;
+    stream_close(slowest);
+}
+
 static bool is_at_rest(const connection *self) {
     if (self->session && proto_session_waiting(self->session) > 0) return false;
     return self->phase == PHASE_DRAINING || (self->phase == PHASE_STARVED && wire_unfinished(self->wire) == 0);
@@ -266,10 +287,8 @@ static void drain(connection *self) {
 
 // ---- A turn
 
-static bool take_turn(task *turn, uint64_t until_ns) {
-    connection *self = OWNER_OF(turn, connection, task);
-    if (self->stream.ending) return false;
-
+/// @return Whether there is more to do.
+static bool converse(connection *self, uint64_t until_ns) {
     const bool only_sends = self->phase == PHASE_STARVED;
     report_congestion(self);
     send_full_batches(self);
@@ -277,7 +296,7 @@ static bool take_turn(task *turn, uint64_t until_ns) {
     do {
         more = advance(self);
         send_full_batches(self);
-    } while (more && uv_hrtime() < until_ns);
+    } while (more && !self->all->evicted && uv_hrtime() < until_ns);
     more |= review_session(self);
     if (!self->stream.ending && !only_sends) review_quota(self);
     if (!self->stream.ending && self->all->drained_ms != 0) drain(self);
@@ -286,6 +305,13 @@ static bool take_turn(task *turn, uint64_t until_ns) {
     stream_flush(&self->stream);
     report_congestion(self);
     stream_read_up_to(&self->stream, input_allowance(self));
+    return more;
+}
+
+static bool take_turn(task *turn, uint64_t until_ns) {
+    connection *self = OWNER_OF(turn, connection, task);
+    const bool more = !self->stream.ending && converse(self, until_ns);
+    make_room_for_output(self->all);
     return more;
 }
 
@@ -299,13 +325,17 @@ static void on_changed(stream *changed) {
 
 static void on_closed(stream *closed) {
     connection *self = OWNER_OF(closed, connection, stream);
+    connections *all = self->all;
     log_at(LEVEL_DEBUG, "connection %" PRIu64 " has closed", self->number);
     self->closed = true;
     close_session(self);
-    scheduler_cancel(self->all->scheduler, &self->task);
+    scheduler_cancel(all->scheduler, &self->task);
     list_remove(&self->membership);
-    *(self->admitted ? &self->all->admitted : &self->all->refusing) -= 1;
+    *(self->admitted ? &all->admitted : &all->refusing) -= 1;
+    if (all->evicted == closed) all->evicted = NULL;
+    output_free(&closed->out);
     if (self->phase != PHASE_PARSING) destroy(self);
+    make_room_for_output(all);
 }
 
 bool connections_accept(connections *all, uv_stream_t *listener) {

@@ -11,7 +11,7 @@
 enum { CONNECTIONS_REFUSING_MAX = 256 };
 
 /// All of a server's connections, and what they share. Fill in the first three and the limits of the next two, and
-/// list_init `members`.
+/// list_init `members` and `streams.blocked`.
 typedef struct connections {
     scheduler *scheduler;
     const wire_config *wire;
@@ -19,6 +19,7 @@ typedef struct connections {
     stream_group streams;
     quota_pool quotas;
     list members;
+    const stream *evicted; ///< The one that is closing to make room for output, or NULL.
     size_t admitted, refusing;
     uint64_t accepted, dropped; ///< So far.
     uint64_t drained_ms;        ///< The loop's time at which every session ends, or 0 while the server goes on.

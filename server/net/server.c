@@ -18,11 +18,12 @@ typedef struct server {
     uv_timer_t sweep;
     uv_loop_t loop;
     uv_tcp_t listener;
+    uv_tcp_t turned_away; ///< A connection that there was no memory for, while it closes.
+    bool turning_away, another_waits;
     uv_signal_t interrupt, terminate;
     scheduler scheduler;
     wire_config wire;
     connections connections;
-    bool failed;
 } server;
 
 // Out of descriptors, libuv closes new connections without a word to them or to us. Hence a limit that can be met.
@@ -61,15 +62,32 @@ static void watch_signal(server *self, uv_signal_t *watcher, int number) {
     uv_unref((uv_handle_t *)watcher);
 }
 
+static void take_connection(server *self);
+
+static void on_turned_away(uv_handle_t *closed) {
+    server *self = OWNER_OF(closed, server, turned_away);
+    const bool another_waits = self->another_waits;
+    self->turning_away = self->another_waits = false;
+    if (another_waits && !uv_is_closing((uv_handle_t *)&self->listener)) take_connection(self);
+}
+
+// libuv offers no other connection until this one is accepted, so that must be done even with no memory to serve it.
+static void take_connection(server *self) {
+    if (connections_accept(&self->connections, (uv_stream_t *)&self->listener)) return;
+    self->another_waits = self->turning_away;
+    if (self->another_waits) return;
+    log_at(LEVEL_WARN, "closing a new connection: there is no memory for it");
+    self->turning_away = true;
+    uv_tcp_init(&self->loop, &self->turned_away);
+    uv_accept((uv_stream_t *)&self->listener, (uv_stream_t *)&self->turned_away);
+    uv_close((uv_handle_t *)&self->turned_away, on_turned_away);
+}
+
 static void on_connection(uv_stream_t *listener, int status) {
-    server *self = listener->data;
     if (status < 0) {
         log_line("cannot accept a connection: %s", uv_strerror(status));
-    } else if (!connections_accept(&self->connections, listener)) {
-        // libuv offers no other connection until this one is taken, so the server would be deaf from here on.
-        log_line("stopping: there is no memory for another connection");
-        self->failed = true;
-        stop(self);
+    } else {
+        take_connection(listener->data);
     }
 }
 
@@ -99,6 +117,7 @@ static char *write_metrics(void *context) {
         {"connections_accepted_total", "Connections, with those past the limit.", (double)all->accepted},
         {"connections_dropped_total", "Connections that were closed for a limit or a timeout.", (double)all->dropped},
         {"input_bytes", "Memory held for commands that have yet to run.", (double)all->quotas.held},
+        {"output_bytes", "Memory held for messages that have yet to be sent.", (double)all->streams.output.bytes},
         {"received_bytes_total", "Bytes read from clients.", (double)all->streams.bytes_read},
         {"sent_bytes_total", "Bytes written to clients.", (double)all->streams.bytes_written},
     };
@@ -137,11 +156,12 @@ bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
                 .scheduler = &self.scheduler,
                 .wire = &self.wire,
                 .limits = &config->limits,
-                .streams.timeout_ms = config->timeout_ms,
+                .streams = {.timeout_ms = config->timeout_ms, .output.limit = config->limits.output_bytes},
                 .quotas = {config->timeout_ms, config->limits.input_bytes, config->limits.command_rate},
             },
     };
     list_init(&self.connections.members);
+    list_init(&self.connections.streams.blocked);
     signal(SIGPIPE, SIG_IGN);
 
     const int status = uv_loop_init(&self.loop);
@@ -154,12 +174,11 @@ bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
     archive_start(logs, &self.loop);
     start_sweeping(&self);
     uv_tcp_init(&self.loop, &self.listener);
-    if (!scheduler_start(&self.scheduler, &self.loop, hub, config->threads) || !listen_on(&self, &config->address)) {
-        self.failed = true;
-        stop(&self);
-    }
+    const bool serving =
+        scheduler_start(&self.scheduler, &self.loop, hub, config->threads) && listen_on(&self, &config->address);
+    if (!serving) stop(&self);
     uv_run(&self.loop, UV_RUN_DEFAULT);
     archive_stop(logs);
     close_loop(&self);
-    return !self.failed;
+    return serving;
 }

@@ -19,7 +19,7 @@ typedef struct server_config {
 /// Raises the limit on open files as far as `wanted` connections need. @return How many there can be, at most `wanted`.
 uint64_t server_reserve_connections(uint64_t wanted);
 
-/// Serves the hub until SIGINT or SIGTERM. @return False, having said why, if it had to stop for any other reason.
+/// Serves the hub until SIGINT or SIGTERM. @return False, having said why, if it could not start.
 bool server_run(const server_config *config, proto_hub *hub, archive *logs);
 
 #endif

@@ -1,7 +1,6 @@
 #include "net/stream.h"
 
-#include "util/list.h"
-
+#include <errno.h>
 #include <netinet/tcp.h>
 
 enum {
@@ -9,7 +8,7 @@ enum {
     GATHER_MAX = 1024, // Linux's IOV_MAX.
     KERNEL_UNSENT_MAX = 16 * 1024,
     KEEPALIVE_PROBES = 3,
-    PROBE_MS = 10 * 1000,
+    PROBE_MS_MAX = 10 * 1000,
     LINGER_MS = 5 * 1000,
 };
 
@@ -37,6 +36,7 @@ static void on_handle_closed(uv_handle_t *handle) {
 void stream_close(stream *self) {
     if (is_closing(self)) return;
     self->ending = true;
+    list_remove(&self->blockage);
     uv_close((uv_handle_t *)&self->tcp, on_handle_closed);
     uv_close((uv_handle_t *)&self->deadline, on_handle_closed);
     uv_close((uv_handle_t *)&self->probe, on_handle_closed);
@@ -103,12 +103,21 @@ void stream_wake_within(stream *self, uint64_t ms) {
 
 // ---- Reading
 
-// Once input has ended libuv no longer watches the socket, so only this finds that keepalive has given up on a client.
+// libuv does not watch a socket that is not being read, so only this finds that its client has died meanwhile.
 static void on_probe(uv_timer_t *probe) {
     stream *self = probe->data;
     int error = 0;
     socklen_t size = sizeof error;
     if (getsockopt(descriptor_of(self), SOL_SOCKET, SO_ERROR, &error, &size) != 0 || error != 0) stream_close(self);
+}
+
+static void probe_unless_reading(stream *self) {
+    const uint64_t ms = self->group->timeout_ms < PROBE_MS_MAX ? self->group->timeout_ms : PROBE_MS_MAX;
+    if (self->reading) {
+        uv_timer_stop(&self->probe);
+    } else {
+        uv_timer_start(&self->probe, on_probe, ms, ms);
+    }
 }
 
 // libuv hands the bytes to on_read before it asks again, so one place serves all the streams of a loop.
@@ -123,7 +132,6 @@ static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *space) {
     if (size > 0) self->group->bytes_read += (uint64_t)size;
     if (size == UV_EOF) {
         self->input_ended = true;
-        uv_timer_start(&self->probe, on_probe, PROBE_MS, PROBE_MS);
     } else if (size < 0 || (!self->ending && !buffer_append(&self->in, space->base, (size_t)size))) {
         stream_close(self);
     }
@@ -136,6 +144,7 @@ void stream_read_up_to(stream *self, size_t input_max) {
     const bool wanted = !self->input_ended && buffer_unread(&self->in).size < input_max;
     if (wanted == self->reading || is_closing(self)) return;
     self->reading = wanted;
+    probe_unless_reading(self);
     const int status =
         wanted ? uv_read_start(socket_of(self), lend_read_space, on_read) : uv_read_stop(socket_of(self));
     if (status < 0) stream_close(self);
@@ -171,6 +180,7 @@ static void on_written(uv_write_t *request, int status) {
         return;
     }
     self->blocked = false;
+    list_remove(&self->blockage);
     consume(self, self->write_size);
     stream_flush(self);
     report_change(self);
@@ -178,25 +188,32 @@ static void on_written(uv_write_t *request, int status) {
 
 static void write_later(stream *self, const gathered *batch) {
     self->blocked = true;
+    list_append(&self->group->blocked, &self->blockage);
     self->write_size = batch->size;
     if (uv_write(&self->write, socket_of(self), batch->pieces, batch->count, on_written) < 0) stream_close(self);
 }
 
-// A client that keeps up costs one system call, with no request, callback or copy.
+// A client that keeps up costs one system call, with no request, callback or copy. It is not uv_try_write, whose
+// writev takes a longer way through the kernel. A uv_buf_t is documented to have the form of an iovec.
 void stream_flush(stream *self) {
     if (self->out.failed) stream_close(self);
     while (self->out.bytes > 0 && !self->blocked && !is_closing(self)) {
         gathered batch;
         gather(&self->out, &batch);
-        const int written = uv_try_write(socket_of(self), batch.pieces, batch.count);
+        const struct msghdr pieces = {.msg_iov = (struct iovec *)batch.pieces, .msg_iovlen = batch.count};
+        const ssize_t written = sendmsg(descriptor_of(self), &pieces, 0);
         if (written >= 0) {
             consume(self, (size_t)written);
-        } else if (written == UV_EAGAIN) {
+        } else if (errno == EAGAIN || errno == ENOBUFS || errno == EINTR) {
             write_later(self, &batch);
         } else {
             stream_close(self);
         }
     }
+}
+
+stream *stream_longest_blocked(const stream_group *group) {
+    return list_alone(&group->blocked) ? NULL : OWNER_OF(group->blocked.next, stream, blockage);
 }
 
 // ---- Opening
@@ -224,7 +241,8 @@ static void tune(stream *self) {
 }
 
 void stream_accept(stream *self, uv_stream_t *listener, stream_group *group, const stream_callbacks *callbacks) {
-    *self = (stream){.callbacks = callbacks, .group = group, .open_handles = 4};
+    *self = (stream){.out.tally = &group->output, .callbacks = callbacks, .group = group, .open_handles = 4};
+    list_init(&self->blockage);
     uv_tcp_init(listener->loop, &self->tcp);
     uv_timer_init(listener->loop, &self->deadline);
     uv_timer_init(listener->loop, &self->probe);

@@ -2,6 +2,7 @@
 #ifndef ORRERY_SERVER_STREAM_H
 #define ORRERY_SERVER_STREAM_H
 
+#include "util/list.h"
 #include "wire/output.h"
 
 #include <uv.h>
@@ -12,12 +13,15 @@ typedef struct stream stream;
 typedef struct stream_group {
     uint64_t timeout_ms; ///< A peer that answers nothing, or takes no byte, for about this long is dead.
     uint64_t bytes_read, bytes_written;
+    proto_tally output; ///< Of all that waits to be sent.
+    list blocked;       ///< The open streams that are, in the order in which their writes began. Begin with list_init.
 } stream_group;
 
 typedef struct stream_callbacks {
-    void (*changed)(
-        stream *self);            ///< Input has come or ended, a blocked write has gone through, or it is time to wake.
-    void (*closed)(stream *self); ///< The last call, and never from inside a stream_ function.
+    /// Input has come or ended, a blocked write has gone through, or it is time to wake.
+    void (*changed)(stream *self);
+    /// The last call, and never from inside a stream_ function.
+    void (*closed)(stream *self);
 } stream_callbacks;
 
 struct stream {
@@ -30,6 +34,7 @@ struct stream {
     // The rest is private.
     const stream_callbacks *callbacks;
     stream_group *group;
+    list blockage;
     uv_tcp_t tcp;
     uv_timer_t deadline, probe, alarm;
     uv_write_t write;
@@ -38,6 +43,9 @@ struct stream {
     int open_handles;
     bool reading, output_ended;
 };
+
+/// The stream that has waited longest for its client to take a write, or NULL.
+stream *stream_longest_blocked(const stream_group *group);
 
 /// Accepts the listener's waiting connection. `closed` is called in the end even if that fails.
 void stream_accept(stream *self, uv_stream_t *listener, stream_group *group, const stream_callbacks *callbacks);

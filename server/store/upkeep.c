@@ -31,13 +31,14 @@ static bool needs_checkpoint(const stored_world *world, bool stopping) {
     return log_size > 0 && (stopping || is_long || uv_hrtime() - world->log_since_ns > LOG_AGE_MAX_NS);
 }
 
-// Returns whether there is anything to do.
-static bool plan_round(upkeep *self, bool stopping, size_t checkpoints_max) {
+typedef enum plan { PLAN_MADE, PLAN_EMPTY, PLAN_NO_MEMORY } plan;
+
+static plan plan_round(upkeep *self, bool stopping, size_t checkpoints_max) {
     list *worlds = &self->store->worlds;
     size_t count = 0;
     for (const list *link = worlds->next; link != worlds; link = link->next) count++;
     self->chores = malloc((count + 1) * sizeof *self->chores);
-    if (!self->chores) return false;
+    if (!self->chores) return PLAN_NO_MEMORY;
 
     self->chore_count = 0;
     for (list *link = worlds->next; link != worlds; link = link->next) {
@@ -52,10 +53,10 @@ static bool plan_round(upkeep *self, bool stopping, size_t checkpoints_max) {
     }
     self->syncs_directory = self->store->directory_unsynced;
     self->store->directory_unsynced = false;
-    if (self->chore_count > 0 || self->syncs_directory) return true;
+    if (self->chore_count > 0 || self->syncs_directory) return PLAN_MADE;
     free(self->chores);
     self->chores = NULL;
-    return false;
+    return PLAN_EMPTY;
 }
 
 // ---- Doing them. Of a stored_world, this reads only the name.
@@ -139,16 +140,18 @@ static void on_round_done(uv_work_t *work, int status) {
 }
 
 void upkeep_start_round(upkeep *self, uv_loop_t *loop) {
-    if (self->chores || !plan_round(self, false, CHECKPOINTS_MAX)) return;
+    if (self->chores || plan_round(self, false, CHECKPOINTS_MAX) != PLAN_MADE) return;
     uv_queue_work(loop, &self->work, do_round, on_round_done);
 }
 
 // After a failure, one more round syncs the logs as they are.
 bool upkeep_finish(upkeep *self) {
     bool ok = true;
-    while (plan_round(self, true, ok ? CHECKPOINTS_MAX : 0)) {
+    plan next;
+    while ((next = plan_round(self, true, ok ? CHECKPOINTS_MAX : 0)) == PLAN_MADE) {
         do_round(&self->work);
         ok &= finish_round(self);
     }
-    return ok;
+    if (next == PLAN_NO_MEMORY) log_line("cannot sync \"%s\": %s", self->store->path, strerror(ENOMEM));
+    return ok && next == PLAN_EMPTY;
 }

@@ -18,6 +18,7 @@ static bool make_room(output *self) {
         const size_t room = self->room ? 2 * self->room : ROOM_MIN;
         output_piece *pieces = realloc(self->pieces, room * sizeof *pieces);
         if (!pieces) return false;
+        if (self->tally) self->tally->bytes += (room - self->room) * sizeof *pieces;
         self->pieces = pieces;
         self->room = room;
     }
@@ -79,5 +80,6 @@ void output_consume(output *self, size_t count) {
 void output_free(output *self) {
     for (size_t i = self->first; i < self->end; i++) release(&self->pieces[i]);
     free(self->pieces);
-    *self = (output){.failed = self->failed};
+    if (self->tally) self->tally->bytes -= self->room * sizeof *self->pieces;
+    *self = (output){.tally = self->tally, .failed = self->failed};
 }

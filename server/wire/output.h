@@ -17,6 +17,7 @@ typedef struct output {
     output_piece *pieces;
     size_t first, end, room; ///< The pieces from `first` up to `end` are waiting.
     size_t bytes;            ///< In those pieces.
+    proto_tally *tally;      ///< Where the memory of `pieces` is counted, or NULL.
     bool failed;             ///< Memory ran out and a piece was lost, so the rest must not be sent.
 } output;
 

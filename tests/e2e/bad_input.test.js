@@ -88,6 +88,7 @@ test("each limit is a flag, which hello reports", async (t) => {
     worlds: 1,
     connections: 3,
     input_bytes: 500_000,
+    output_bytes: 600_000,
     command_rate: 9000,
     waiting_commands: 4,
     memory_bytes: 100_000_000,

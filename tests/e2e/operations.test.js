@@ -8,24 +8,15 @@ import {
   drifters,
   eventually,
   frame,
+  metricReaches,
+  metricsOf,
   Opcode,
   post,
   RawSocket,
   RawWebSocket,
-  request,
   serve,
   toLines,
 } from "./support/index.js";
-
-async function metricsOf(server) {
-  const { status, body } = await request(server, "/metrics");
-  assert.equal(status, 200);
-  const samples = body.split("\n").filter((line) => line && !line.startsWith("# "));
-  for (const line of samples) assert.match(line, /^orrery_[a-z_]+(\{\w+="[^"]+"\})? [\d.e+-]+$/);
-  return Object.fromEntries(samples.map((line) => line.slice("orrery_".length).split(" ")).map(([k, v]) => [k, +v]));
-}
-
-const metricReaches = (server, name, least) => eventually(name, async () => (await metricsOf(server))[name] >= least);
 
 test("an unfinished request is closed on every transport, and an idle client is not", async (t) => {
   const server = await serve(t, ["--timeout", 1]);
@@ -73,17 +64,43 @@ test("unfinished commands share one limit on memory, which spares small ones", a
   await eventually("the memory to be given back", async () => (await metricsOf(server)).input_bytes < 1000);
 });
 
-test("a peer that takes no more bytes is found dead, and its grab ends", async (t) => {
-  const server = await serve(t, ["--timeout", 1]);
-  const [dead, witness] = [await connectTcp(server), await connectTcp(server)];
-  await dead.ok({ cmd: "configure", gravity: [0, 0], bounds: false, sleep: false }, drifters(2000));
-  const { grab } = await dead.ok({ cmd: "grab", body: 1 });
-  await witness.ok({ cmd: "subscribe", rate: 0 });
-  await dead.ok({ cmd: "subscribe" });
-  dead.socket.pause();
-  await witness.event("change", ({ removed }) => removed.grabs.includes(grab));
-  assert.ok((await metricsOf(server)).snapshots_skipped_total > 0);
-  dead.socket.destroy();
+test("unread messages share one limit on memory, and the client that has stalled longest goes", async (t) => {
+  const server = await serve(t, ["--paused", "--max-output-bytes", 8_000_000]);
+  const [first, second, reader] = [await connectTcp(server), await connectWebSocket(server), await connectTcp(server)];
+  const large = { cmd: "ping", id: "x".repeat(3_000_000) };
+  for (const [index, client] of [first, second].entries()) {
+    await client.ok({ cmd: "subscribe" });
+    client.socket.pause();
+    client.send(large).catch(() => {});
+    await metricReaches(server, "output_bytes", (index + 1) * large.id.length);
+  }
+  await reader.ok(large);
+  await server.shows(/closing connection 1: .*--max-output-bytes/, "stderr");
+
+  second.socket.resume();
+  assert.equal((await second.ok({ cmd: "worlds" })).worlds[0].subscriber_count, 1);
+  await eventually("the memory to be given back", async () => (await metricsOf(server)).output_bytes < 10_000);
+  assert.equal((await metricsOf(server)).connections_dropped_total, 1);
+  first.socket.destroy();
+});
+
+test("a message counts once towards that limit, however many have yet to read it", async (t) => {
+  const server = await serve(t, ["--paused", "--max-output-bytes", 10_000_000]);
+  const speaker = await connectTcp(server);
+  const stalled = await Promise.all(Array.from({ length: 10 }, () => connectTcp(server)));
+  for (const client of stalled) {
+    await client.ok({ cmd: "subscribe" });
+    client.socket.pause();
+  }
+  const subscribersAfter = async (kilobytes) => {
+    await speaker.ok(...Array(kilobytes).fill({ cmd: "emit", data: "x".repeat(1000) }));
+    return (await speaker.ok({ cmd: "worlds" })).worlds[0].subscriber_count;
+  };
+  assert.equal(await subscribersAfter(3000), stalled.length);
+  await eventually("one of them to go", async () => (await subscribersAfter(1000)) < stalled.length);
+  await server.shows(/--max-output-bytes/, "stderr");
+  assert.ok((await metricsOf(server)).output_bytes < 10_100_000);
+  for (const client of stalled) client.socket.destroy();
 });
 
 test("--max-command-rate slows a client, and refuses nothing", async (t) => {

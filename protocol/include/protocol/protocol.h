@@ -29,6 +29,7 @@ typedef struct proto_limits {
     uint64_t memory_bytes;     ///< Held by all worlds together. Default 4 GiB.
     uint64_t backlog_bytes;    ///< Of a session's untaken messages, bar snapshots and the largest. Default 16 MiB.
     uint64_t input_bytes;  ///< Of all clients' commands that have yet to run. Enforced by the host. Default 256 MiB.
+    uint64_t output_bytes; ///< Of all clients' messages that have yet to be sent. Enforced by the host. Default 1 GiB.
     uint64_t command_rate; ///< A connection's commands a second. The host slows it to that. Default 0: any.
 } proto_limits;
 
@@ -189,6 +190,12 @@ bool proto_hub_work(proto_hub *hub);
 /// One connection: its current world, its subscriptions, and its commands and messages in order.
 typedef struct proto_session proto_session;
 
+/// The memory that messages take from when a session is given them until their last release, however many share each.
+typedef struct proto_tally {
+    uint64_t bytes;
+    uint64_t limit; ///< Past it, every message calls its session's `notify`. The rest is up to the host.
+} proto_tally;
+
 typedef struct proto_session_def {
     const char *world; ///< The current world's name, which need not exist but must be valid. NULL for `main`.
     const char *token; ///< As if given to `hello`. May be NULL.
@@ -197,6 +204,7 @@ typedef struct proto_session_def {
     /// and call nothing here. May be NULL.
     void (*notify)(void *context);
     void *context;
+    proto_tally *tally; ///< The same for all of a hub's sessions, and outliving their messages. May be NULL.
 } proto_session_def;
 
 /// @return NULL if memory ran out.

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import http from "node:http";
 import net from "node:net";
-import { createInterface } from "node:readline";
 import { text as readText } from "node:stream/consumers";
 import WebSocket from "ws";
 
@@ -77,9 +76,13 @@ export class Client {
 
 function lineClient(socket, input, output) {
   const client = new Client(socket, (text) => input.write(Buffer.concat([Buffer.from(text), Buffer.from("\n")])));
-  createInterface({ input: output })
-    .on("line", (line) => client.receive(line))
-    .on("error", () => {});
+  let unfinished = ""; // A line that the stream's end cuts off is no message.
+  output.setEncoding("utf8").on("data", (text) => {
+    const lines = text.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop();
+    for (const line of lines) client.receive(line);
+  });
   return client;
 }
 

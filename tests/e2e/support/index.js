@@ -2,6 +2,7 @@
 export * from "./checks.js";
 export * from "./client.js";
 export * from "./logs.js";
+export * from "./metrics.js";
 export * from "./program.js";
 export * from "./random.js";
 export * from "./raw.js";
