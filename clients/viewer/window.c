@@ -41,8 +41,9 @@ static void grab(viewer *self, orr_pos at) {
     }
 }
 
-static void on_key(viewer *self, SDL_Keycode key) {
-    switch (key) {
+static void on_key(viewer *self, const SDL_KeyboardEvent *event) {
+    if (event->repeat && event->keysym.sym != SDLK_n) return;
+    switch (event->keysym.sym) {
     case SDLK_SPACE: command(self, self->world.paused ? "{\"cmd\":\"resume\"}" : "{\"cmd\":\"pause\"}"); break;
     case SDLK_n: command(self, "{\"cmd\":\"step\"}"); break;
     case SDLK_r: command(self, "{\"cmd\":\"reset\"}"); break;
@@ -77,7 +78,7 @@ static void on_wheel(viewer *self, const SDL_MouseWheelEvent *event) {
 static void on_event(viewer *self, const SDL_Event *event) {
     switch (event->type) {
     case SDL_QUIT: self->quitting = true; break;
-    case SDL_KEYDOWN: on_key(self, event->key.keysym.sym); break;
+    case SDL_KEYDOWN: on_key(self, &event->key); break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP: on_button(self, &event->button); break;
     case SDL_MOUSEMOTION: on_motion(self, &event->motion); break;

@@ -65,6 +65,18 @@ export class Camera {
   }
 
   /**
+   * @param {Vec2} point
+   * @param {number} pixels
+   * @returns {boolean} Whether the point is on the canvas, or no further off it than that.
+   */
+  sees(point, pixels) {
+    return (
+      Math.abs(point[0] - this.#centre[0]) * this.scale <= this.width / 2 + pixels &&
+      Math.abs(point[1] - this.#centre[1]) * this.scale <= this.height / 2 + pixels
+    );
+  }
+
+  /**
    * @param {Vec2} pixel
    * @returns {Vec2}
    */

@@ -1,6 +1,4 @@
-import { onClick } from "./dom.js";
-
-/** @typedef {Record<"field" | "line" | "ink" | "faint" | "accent", string>} Theme */
+// What colour a body has.
 
 const PALETTE = ["#e5484d", "#f08c3a", "#f2c744", "#46a758", "#2bb3b1", "#3e8fe0", "#9a6fe0", "#e06cb0"];
 const SCENERY = "#8b93a1";
@@ -24,33 +22,4 @@ export function colorOf(body, bodyCount) {
     chosenColors.set(body, typeof color === "string" && CSS.supports("color", color) ? color : undefined);
   }
   return chosenColors.get(body) ?? byId;
-}
-
-/**
- * Follows the system's light or dark, until the user presses the button.
- * @param {(theme: Theme) => void} use Called now and at each change, with the style sheet's colours for the canvas.
- */
-export function watchTheme(use) {
-  const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-  const { style } = document.documentElement;
-  const update = () => {
-    const [field, line, ink, faint, accent] = ["field", "line", "ink", "faint", "accent"].map(resolve);
-    use({ field, line, ink, faint, accent });
-  };
-  onClick("#theme", () => {
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : systemIsDark.matches;
-    style.colorScheme = isDark ? "light" : "dark";
-    update();
-  });
-  systemIsDark.addEventListener("change", update);
-  update();
-}
-
-/** @param {string} name Of a custom property. Its light-dark() is resolved only where an element uses it. */
-function resolve(name) {
-  const probe = document.body.appendChild(document.createElement("i"));
-  probe.style.color = `var(--${name})`;
-  const { color } = getComputedStyle(probe);
-  probe.remove();
-  return color;
 }

@@ -5,6 +5,9 @@
 /** @type {(a: Vec2, b: Vec2) => Vec2} */
 export const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
 
+/** @type {(a: Vec2, b: Vec2) => Vec2} */
+export const middle = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+
 /** @type {(a: Vec2, b: Vec2) => number} */
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
@@ -35,28 +38,49 @@ export function toLocal({ pos, angle }, point) {
 
 /**
  * Every shape is a point, a line or a polygon, grown by the body's radius.
- * @param {Body} body
- * @param {Pose} pose
- * @returns {{ points: Vec2[], solid: boolean }} In the world. A closed line ends where it starts.
+ * @typedef {object} Core
+ * @property {Vec2[]} points In the body's own frame. A closed line ends where it starts.
+ * @property {boolean} solid
+ * @property {number} extent How far the body reaches from its `pos`, with its radius.
  */
-export function coreOf(body, pose) {
-  const solid = body.shape === "box" || body.shape === "polygon";
-  const points = localPointsOf(body).map((point) => toWorld(pose, point));
-  return { points: solid || body.loop ? [...points, points[0]] : points, solid };
+
+/** @type {WeakMap<Body, Core>} A body that is edited is a new object. */
+const cores = new WeakMap();
+
+/**
+ * @param {Body} body
+ * @returns {Core}
+ */
+export function coreOf(body) {
+  let core = cores.get(body);
+  if (!core) {
+    const solid = body.shape === "box" || body.shape === "polygon";
+    const points = pointsOf(body);
+    const extent = body.radius + points.reduce((most, point) => Math.max(most, Math.hypot(...point)), 0);
+    core = { points: solid || body.loop ? [...points, points[0]] : points, solid, extent };
+    cores.set(body, core);
+  }
+  return core;
 }
 
 /**
  * @param {Body} body
  * @returns {Vec2[]}
  */
-function localPointsOf({ points, size, length }) {
+function pointsOf({ points, size, length = 0 }) {
   if (points) return points;
   if (size) {
     const [x, y] = [size[0] / 2, size[1] / 2];
     return [[-x, -y], [x, -y], [x, y], [-x, y]]; // prettier-ignore
   }
-  return length ? [[-length / 2, 0], [length / 2, 0]] : [[0, 0]]; // prettier-ignore
+  return [[-length / 2, 0], [length / 2, 0]]; // prettier-ignore
 }
+
+/** @param {Body} body */
+export const isRound = ({ shape }) => shape === "circle" || shape === "particle";
+
+/** @param {Body} body */
+export const extentOf = (body) => (isRound(body) ? body.radius : coreOf(body).extent);
 
 /**
  * @param {Link} link
@@ -91,10 +115,11 @@ export function distanceToSegment(point, from, to) {
  * @returns {number} 0 inside it.
  */
 export function distanceToBody(point, body, pose) {
-  const { points, solid } = coreOf(body, pose);
-  if (solid && encloses(points, point)) return 0;
+  const { points, solid } = coreOf(body);
+  const local = toLocal(pose, point);
+  if (solid && encloses(points, local)) return 0;
   const nearest = points.reduce(
-    (least, from, i) => Math.min(least, distanceToSegment(point, from, points[i + 1] ?? from)),
+    (least, from, i) => Math.min(least, distanceToSegment(local, from, points[i + 1] ?? from)),
     Infinity,
   );
   return Math.max(0, nearest - body.radius);
@@ -123,7 +148,7 @@ export function boxAround(bodies) {
   /** @type {Box} */
   const { min, max } = { min: [Infinity, Infinity], max: [-Infinity, -Infinity] };
   for (const body of bodies) {
-    for (const point of coreOf(body, body).points) {
+    for (const point of coreOf(body).points.map((local) => toWorld(body, local))) {
       for (const axis of [0, 1]) {
         min[axis] = Math.min(min[axis], point[axis] - body.radius);
         max[axis] = Math.max(max[axis], point[axis] + body.radius);

@@ -4,8 +4,8 @@ import { distance, endsOf, minus, toWorld } from "./geometry.js";
 /** @import { Pen } from "./pen.js" */
 
 const MANY_LINKS = 500;
-/** A joint's mark shrinks with the view, between these radii. */
-const MARK = { metres: 0.045, minPx: 2.5, maxPx: 5 };
+/** A joint's mark shrinks with the view, up to `maxPx`. Below `minPx` it would only hide its bodies. */
+const MARK = { metres: 0.06, minPx: 1, maxPx: 5 };
 
 /** @param {Link} link */
 const isJoint = ({ kind }) => kind !== "rod" && kind !== "rope" && kind !== "spring";
@@ -35,7 +35,9 @@ export function paintLines(pen, { links }, poses) {
  */
 export function paintJoints(pen, { links }, poses) {
   const { ink, field } = pen.theme;
-  const radius = Math.max(MARK.minPx, Math.min(MARK.maxPx, MARK.metres * pen.camera.scale));
+  const radius = Math.min(MARK.maxPx, MARK.metres * pen.camera.scale);
+  if (radius < MARK.minPx) return;
+  const line = radius / 2.5;
   const unit = radius / pen.camera.scale;
   for (const link of links.values()) {
     const ends = isJoint(link) && endsOf(link, poses);
@@ -50,18 +52,16 @@ export function paintJoints(pen, { links }, poses) {
     const corners = (...signs) => signs.map(([along, across]) => from(moving, along * unit, across * unit));
 
     if (link.kind === "weld") {
-      pen.trace(corners([-1, -1], [1, 1], [0, 0], [-1, 1], [1, -1])).stroke(ink, 1.5, 0.8);
+      pen.trace(corners([-1, -1], [1, 1], [0, 0], [-1, 1], [1, -1]));
+      pen.stroke(field, 3 * line).stroke(ink, line);
     } else if (link.kind === "slider") {
       const rail = link.limits ? [from(base, link.limits.lower), from(base, link.limits.upper)] : [base, moving];
-      pen.trace(rail).stroke(ink, 1.5, 0.5);
+      pen.trace(rail).stroke(ink, line, 0.5);
       pen.trace(corners([-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]));
-      pen.fill(field).stroke(ink, 1.5, 0.8);
+      pen.fill(field).stroke(ink, line, 0.8);
     } else {
-      if (link.kind === "wheel") pen.trace(coil([moving, from(base, 6 * unit)], 5, unit)).stroke(ink, 1.5, 0.6);
-      pen
-        .circle(moving, radius)
-        .fill(field)
-        .stroke(ink, radius / 3, 0.8);
+      if (link.kind === "wheel") pen.trace(coil([moving, from(base, 6 * unit)], 5, unit)).stroke(ink, line, 0.6);
+      pen.circle(moving, radius).fill(field).stroke(ink, line, 0.8);
     }
   }
 }

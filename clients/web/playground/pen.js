@@ -1,16 +1,26 @@
-/** @import { Vec2 } from "../orrery.js" */
+import { middle } from "./geometry.js";
+/** @import { Pose, Vec2 } from "../orrery.js" */
 
-/** Draws on the canvas at points of the world. Widths and radii are in CSS pixels. */
+/** Draws one frame on the canvas, at points of the world. Widths and radii are in CSS pixels. */
 export class Pen {
+  /** Device pixels to a CSS pixel. */
+  density = devicePixelRatio;
+  // What the context was last given. Setting one again is not free: a colour is parsed each time.
+  #fillColor = "";
+  #strokeColor = "";
+  #alpha = NaN;
+
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {import("./camera.js").Camera} camera
-   * @param {import("./colors.js").Theme} theme
+   * @param {import("./theme.js").Theme} theme
    */
   constructor(context, camera, theme) {
     this.context = context;
     this.camera = camera;
     this.theme = theme;
+    context.setTransform(this.density, 0, 0, this.density, 0, 0);
+    context.clearRect(0, 0, camera.width + 1, camera.height + 1);
     context.lineCap = context.lineJoin = "round";
   }
 
@@ -21,13 +31,41 @@ export class Pen {
     return this;
   }
 
+  /** @param {Vec2[]} points Become a closed path with its corners rounded off. */
+  traceLoop(points) {
+    const pixels = points.map((point) => this.camera.toCanvas(point));
+    const [last] = pixels.slice(-1);
+    this.context.beginPath();
+    this.context.moveTo(...middle(last, pixels[0]));
+    pixels.forEach((pixel, i) => this.context.quadraticCurveTo(...pixel, ...middle(pixel, pixels[i + 1] ?? pixels[0])));
+    return this;
+  }
+
+  /**
+   * As `trace`, and with no garbage, for drawing by the thousand.
+   * @param {Pose} pose
+   * @param {Vec2[]} points In that pose's frame.
+   */
+  traceAt({ pos, angle }, points) {
+    const { context, camera } = this;
+    const origin = camera.toCanvas(pos);
+    const cos = Math.cos(angle) * camera.scale;
+    const sin = Math.sin(angle) * camera.scale;
+    context.beginPath();
+    for (const point of points) {
+      context.lineTo(origin[0] + point[0] * cos - point[1] * sin, origin[1] - point[0] * sin - point[1] * cos);
+    }
+    return this;
+  }
+
   /**
    * @param {Vec2} centre
    * @param {number} radius
    */
   circle(centre, radius) {
+    const pixel = this.camera.toCanvas(centre);
     this.context.beginPath();
-    this.context.arc(...this.camera.toCanvas(centre), radius, 0, 2 * Math.PI);
+    this.context.arc(pixel[0], pixel[1], radius, 0, 2 * Math.PI);
     return this;
   }
 
@@ -36,8 +74,7 @@ export class Pen {
    * @param {number} [alpha]
    */
   fill(color, alpha = 1) {
-    this.context.fillStyle = color;
-    this.context.globalAlpha = alpha;
+    this.#fillWith(color, alpha);
     this.context.fill();
     return this;
   }
@@ -48,10 +85,32 @@ export class Pen {
    * @param {number} [alpha]
    */
   stroke(color, width, alpha = 1) {
-    this.context.strokeStyle = color;
+    if (color !== this.#strokeColor) this.context.strokeStyle = this.#strokeColor = color;
+    if (alpha !== this.#alpha) this.context.globalAlpha = this.#alpha = alpha;
     this.context.lineWidth = width;
-    this.context.globalAlpha = alpha;
     this.context.stroke();
     return this;
+  }
+
+  /**
+   * Fills an upright square. That needs no path, so it is far quicker.
+   * @param {Vec2} centre
+   * @param {number} side
+   * @param {string} color
+   * @param {number} alpha
+   */
+  speck(centre, side, color, alpha) {
+    const pixel = this.camera.toCanvas(centre);
+    this.#fillWith(color, alpha);
+    this.context.fillRect(pixel[0] - side / 2, pixel[1] - side / 2, side, side);
+  }
+
+  /**
+   * @param {string} color
+   * @param {number} alpha
+   */
+  #fillWith(color, alpha) {
+    if (color !== this.#fillColor) this.context.fillStyle = this.#fillColor = color;
+    if (alpha !== this.#alpha) this.context.globalAlpha = this.#alpha = alpha;
   }
 }

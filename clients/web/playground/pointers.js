@@ -1,13 +1,10 @@
-import { distance } from "./geometry.js";
+import { distance, middle } from "./geometry.js";
 import { Stroke } from "./stroke.js";
 /** @import { Vec2 } from "../orrery.js" */
 /** @import { Gesture, Touch } from "./tools.js" */
 
 /** @type {(event: MouseEvent) => Vec2} */
 export const pixelOf = ({ offsetX, offsetY }) => [offsetX, offsetY];
-
-/** @type {(a: Vec2, b: Vec2) => Vec2} */
-const middle = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 
 /**
  * One pointer uses the tool. Two fingers, the other mouse buttons and the wheel move the view.

@@ -1,5 +1,5 @@
 // What a press on the canvas does, whether it comes from a mouse, a finger or the keyboard.
-import { distance, distanceToBody, minus, tidy, toLocal, toWorld } from "./geometry.js";
+import { distance, distanceToBody, isRound, minus, tidy, toLocal, toWorld } from "./geometry.js";
 /** @import { Body, Command, Link, Vec2 } from "../orrery.js" */
 /** @import { Pen } from "./pen.js" */
 
@@ -29,7 +29,6 @@ const WALL_RADIUS_PX = 3;
 const PUSH_RATE = 4;
 
 const isDynamic = (/** @type {Body} */ body) => body.type === "dynamic";
-const isRound = (/** @type {Body} */ { shape }) => shape === "circle" || shape === "particle";
 
 /** @type {Record<string, Tool>} */
 export const TOOLS = {

@@ -1,12 +1,12 @@
 import { blobsOf } from "./blobs.js";
 import { Camera } from "./camera.js";
-import { watchTheme } from "./colors.js";
 import { find } from "./dom.js";
 import { Effects } from "./effects.js";
-import { boxAround, distance, distanceToBody, distanceToSegment, encloses, endsOf } from "./geometry.js";
+import { follow } from "./follow.js";
+import { boxAround, distance, distanceToBody, distanceToSegment, encloses, endsOf, extentOf } from "./geometry.js";
 import { paintWorld } from "./paint.js";
 import { Pen } from "./pen.js";
-import { follow } from "./follow.js";
+import { watchTheme } from "./theme.js";
 /** @import { Body, Frame, Vec2, World } from "../orrery.js" */
 /** @import { Picture } from "./paint.js" */
 
@@ -23,7 +23,7 @@ export class View {
   #live;
   /** @type {Picture | undefined} */
   #past;
-  /** @type {import("./colors.js").Theme | undefined} */
+  /** @type {import("./theme.js").Theme | undefined} */
   #theme;
   #stale = false;
 
@@ -83,10 +83,14 @@ export class View {
    *   blob, its nearest bead.
    */
   bodyAt(point, wanted = () => true) {
+    if (!this.#shown) return undefined;
+    const { picture, poses } = this.#shown;
     let reach = REACH_PX / this.camera.scale;
     let found;
-    for (const body of this.#shown?.picture.bodies.values() ?? []) {
-      const away = wanted(body) ? distanceToBody(point, body, this.poseOf(body)) : Infinity;
+    for (const body of picture.bodies.values()) {
+      const pose = poses.get(body.id) ?? body;
+      if (Math.abs(point[0] - pose.pos[0]) > extentOf(body) + reach || !wanted(body)) continue;
+      const away = distanceToBody(point, body, pose);
       if (away <= reach) [found, reach] = [body, away];
     }
     return found ?? this.#beadAround(point, wanted);
@@ -144,9 +148,6 @@ export class View {
     if (!context || !this.#shown || !this.#theme) return;
     const [width, height] = [camera.width, camera.height].map((size) => Math.round(size * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    context.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
-    context.clearRect(0, 0, camera.width, camera.height);
-
     const pen = new Pen(context, camera, this.#theme);
     paintWorld(pen, this.#shown.picture, this.#shown.poses);
     if (!this.#past) this.#live?.effects.paint(pen, this.#live.frame);

@@ -1,0 +1,111 @@
+// How bodies look. Small ones get less detail, so that a crowd is quick to draw.
+import { blobsOf } from "./blobs.js";
+import { colorOf } from "./colors.js";
+import { coreOf, extentOf, isRound, toWorld } from "./geometry.js";
+/** @import { Body, Frame, Pose } from "../orrery.js" */
+/** @import { Pen } from "./pen.js" */
+
+/** A ball whose radius is fewer device pixels is drawn as a square, which is quicker and looks the same. */
+const SPECK_PX = 2;
+/** A ball with a smaller radius has no rim and shows no spin. */
+const DETAIL_PX = 5;
+const MANY_BODIES = 500;
+const ASLEEP_ALPHA = 0.55;
+const SENSOR_ALPHA = 0.45;
+
+/** @param {Body} body */
+const alphaOf = ({ sensor, asleep, type }) => (sensor ? SENSOR_ALPHA : asleep && type === "dynamic" ? ASLEEP_ALPHA : 1);
+
+/**
+ * @param {Pen} pen
+ * @param {import("./paint.js").Picture} world
+ * @param {Frame["poses"]} poses
+ */
+export function paintBodies(pen, world, poses) {
+  const { bodies } = world;
+  const blobs = blobsOf(world);
+  for (const beads of blobs) paintBlob(pen, beads, poses, colorOf(beads[0], bodies.size));
+
+  const beads = new Set(blobs.flat());
+  const isCrowd = bodies.size > MANY_BODIES;
+  const particlePx = isCrowd ? 1.5 : 3;
+  for (const body of bodies.values()) {
+    const pose = poses.get(body.id) ?? body;
+    const extent = body.shape === "particle" ? particlePx : Math.max(extentOf(body) * pen.camera.scale, 0.7);
+    if (!pen.camera.sees(pose.pos, extent + 2) || beads.has(body)) continue;
+
+    const color = colorOf(body, bodies.size);
+    const alpha = alphaOf(body);
+    if (isRound(body)) paintBall(pen, body, pose, extent, color, alpha);
+    else paintShape(pen, body, pose, isCrowd && extent < 2 * DETAIL_PX, color, alpha);
+  }
+}
+
+/**
+ * One smooth skin over its beads.
+ * @param {Pen} pen
+ * @param {Body[]} beads
+ * @param {Frame["poses"]} poses
+ * @param {string} color
+ */
+function paintBlob(pen, beads, poses, color) {
+  pen.traceLoop(beads.map((bead) => (poses.get(bead.id) ?? bead).pos));
+  paintGrown(pen, beads[0], true, color, alphaOf(beads[0]));
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Body} body
+ * @param {Pose} pose
+ * @param {number} radius
+ * @param {string} color
+ * @param {number} alpha
+ */
+function paintBall(pen, body, pose, radius, color, alpha) {
+  if (radius < SPECK_PX / pen.density) return pen.speck(pose.pos, 1.8 * radius, color, alpha);
+  pen.circle(pose.pos, radius);
+  if (radius < DETAIL_PX) return void pen.fill(color, alpha);
+  if (alpha < 1 && !body.sensor) pen.fill(pen.theme.field); // So that links do not show through it.
+  pen.fill(color, alpha).stroke(body.sensor ? color : pen.theme.ink, 1, body.sensor ? 1 : 0.25);
+  if (body.type === "static" || body.fixed_rotation) return;
+  pen.circle(toWorld(pose, [0.58 * body.radius, 0]), 0.17 * radius).fill("#fff", 0.75);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Body} body
+ * @param {Pose} pose
+ * @param {boolean} plain With no rim, if one fill or one stroke can do the rest.
+ * @param {string} color
+ * @param {number} alpha
+ */
+function paintShape(pen, body, pose, plain, color, alpha) {
+  const { points, solid } = coreOf(body);
+  const width = 2 * body.radius * pen.camera.scale;
+  pen.traceAt(pose, points);
+  if (plain && !solid) pen.stroke(color, Math.max(width, 1), alpha);
+  else if (plain && width < 1) pen.fill(color, alpha);
+  else paintGrown(pen, body, solid, color, alpha);
+}
+
+/**
+ * Paints the pen's path, grown by a body's radius.
+ * @param {Pen} pen
+ * @param {Body} body
+ * @param {boolean} solid
+ * @param {string} color
+ * @param {number} alpha
+ */
+function paintGrown(pen, body, solid, color, alpha) {
+  const width = 2 * body.radius * pen.camera.scale;
+  const hasRim = body.type === "dynamic" && !body.sensor;
+  // A fill and a stroke overlap, which would show if they were translucent. So only a sensor's are.
+  const [paint, opacity] = hasRim && alpha < 1 ? [faded(color, alpha, pen.theme.field), 1] : [color, alpha];
+  if (hasRim && width >= 2) pen.stroke(faded(pen.theme.ink, 0.25, paint), width + 1);
+  if (solid) pen.fill(paint, opacity);
+  if (hasRim && solid && width < 2) pen.stroke(pen.theme.ink, 1, 0.3);
+  else pen.stroke(paint, Math.max(hasRim ? width - 1 : width, solid ? 1 : 2), opacity);
+}
+
+/** @type {(color: string, alpha: number, under: string) => string} */
+const faded = (color, alpha, under) => `color-mix(in srgb, ${color} ${100 * alpha}%, ${under})`;
