@@ -33,6 +33,18 @@ export function showsColor(page, point, color, wanted = true) {
 
 export const showsRed = (page, point, wanted) => showsColor(page, point, "255,0,0", wanted);
 
+/**
+ * A notice goes after a few seconds, which a slow machine could miss, so the page keeps them all from here on.
+ * @returns {Promise<(text: string) => Promise<unknown>>} Waits until there has been one with that text in it.
+ */
+export async function keepNotices(page) {
+  await page.$eval("#notice", (notice) => {
+    window.notices = [];
+    new MutationObserver(() => window.notices.push(notice.textContent)).observe(notice, { childList: true });
+  });
+  return (text) => page.waitForFunction((part) => window.notices.some((notice) => notice.includes(part)), text);
+}
+
 export async function type(page, text) {
   await page.fill("#command", text);
   await page.press("#command", "Enter");

@@ -3,7 +3,7 @@ import test from "node:test";
 
 import { assertNear, eventually, serve } from "../e2e/support/index.js";
 import { join } from "../js/support.js";
-import { bodyOf, openMain, PHONE, RED, shows, showsColor, showsRed, type } from "./playground.js";
+import { bodyOf, keepNotices, openMain, PHONE, RED, shows, showsColor, showsRed, type } from "./playground.js";
 import { drawn, flick, openTab } from "./support.js";
 
 test("it opens on a living world, asks no other host, and its URL names the world", async (t) => {
@@ -195,9 +195,10 @@ test("markup in names, data, errors and the URL stays text", async (t) => {
   await page.mouse.move(...at(0, 4));
   await shows(page, "#inspector", `body 1: ${markup}`);
   await shows(page, "#inspector", `{"color":"${markup}"}`);
+  const noticed = await keepNotices(page);
   await type(page, JSON.stringify({ cmd: "get", body: `${markup}?` }));
   await shows(page, "#log .error", markup);
-  await shows(page, "#notice", markup);
+  await noticed(markup);
   await type(page, markup);
   await shows(page, "#log .error", "Not sent");
   assert.equal(await page.locator("#injected").count(), 0);

@@ -60,6 +60,20 @@ test("a link holds a box by the point pressed, and is found there; a click hinge
   assert.ok(pos[1] < 3.5);
 });
 
+test("a crowd of small shapes is drawn, and so is a shape whose pos is off the canvas", async (t) => {
+  const small = { size: [0.2, 0.2], shape: "box", data: RED };
+  const crowd = Array.from({ length: 600 }, (_, i) => ({
+    ...small,
+    pos: [-7 + (i % 30) / 4, 1 + Math.floor(i / 30) / 4],
+  }));
+  const capsule = { shape: "capsule", pos: [3, 2], length: 0.1, radius: 0.1, data: RED };
+  const beam = { shape: "box", type: "static", pos: [100, 8], size: [196, 0.5], data: RED };
+  const { page, at } = await openMain(t, [...crowd, capsule, beam]);
+  for (const point of [at(-7, 1), at(3, 2), at(4, 8)]) await showsRed(page, point);
+  await page.mouse.move(...at(4, 8));
+  await shows(page, "#inspector", "body 602");
+});
+
 test("a blob is filled and can be grabbed by its inside, until it is cut", async (t) => {
   const { world, page, at } = await openMain(t);
   const { links } = await world.blob({ pos: [0, 4], radius: 2, data: RED });

@@ -101,7 +101,10 @@ test("the walls follow the container's size, and no frame is drawn while the wor
 
   const framesAsleep = await page.evaluate(async () => {
     const { world } = window.stage;
-    await new Promise((resolve) => world.onFrame(({ time }) => world.asleep && time === world.time && resolve()));
+    // The last snapshot follows the news that the world sleeps, so it takes one more reply to be sure of having it.
+    while (!world.asleep) await world.stats();
+    await world.stats();
+    await new Promise((resolve) => world.onFrame(({ time }) => time === world.time && resolve()));
     let frames = 0;
     world.onFrame(() => frames++); // A new listener is given one.
     for (let i = 0; i < 20; i++) await new Promise(requestAnimationFrame);

@@ -5,7 +5,7 @@ import test from "node:test";
 
 import { assertNear, eventually, serve } from "../e2e/support/index.js";
 import { join } from "../js/support.js";
-import { bodyOf, openMain, RED, shows, showsRed } from "./playground.js";
+import { bodyOf, keepNotices, openMain, RED, shows, showsRed } from "./playground.js";
 import { drawn, openTab } from "./support.js";
 
 const DRIFTER = { pos: [-6, 4], vel: [3, 0], gravity_scale: 0, fixed_rotation: true, data: RED };
@@ -107,15 +107,16 @@ test("a script loads too, and a file that cannot be loaded is explained in plain
   await choose(page, "cradle.jsonl", `\ufeff${script.replaceAll("\n", "\r\n")}`);
   await shows(page, "#summary", "5 bodies");
 
+  const noticed = await keepNotices(page);
   const markup = "<img src=x id=injected>";
   const tooLarge = JSON.stringify({ padding: "x".repeat(16 << 20) });
   for (const [name, text, complaint] of [
     [markup, "not JSON", `${markup} is not a saved scene`],
-    ["later.json", '{"format":"orrery-scene","version":99}', /version/],
+    ["later.json", '{"format":"orrery-scene","version":99}', "version 99"],
     ["huge.json", tooLarge, "too large to send"],
   ]) {
     await choose(page, name, text);
-    await shows(page, "#notice", complaint);
+    await noticed(complaint);
     assert.equal(await page.locator("#injected").count(), 0);
   }
   assert.equal((await world.stats()).body_count, 5);

@@ -12,25 +12,28 @@ export const HEIGHT = 680;
 
 class Screen {
   #context;
-  #env;
   #pixels;
 
   constructor(context, display, pixels) {
     this.#context = context;
-    this.#env = { DISPLAY: `:${display}`, SDL_VIDEODRIVER: "x11" };
+    this.env = { DISPLAY: `:${display}`, SDL_VIDEODRIVER: "x11" };
     this.#pixels = pixels;
   }
 
   /** Starts the viewer, and gives it the keyboard once its title matches. */
   async view(flags, title, env = {}) {
-    const viewer = new Program(ORRERY, ["view", ...flags], { ...this.#env, ...env });
+    const viewer = new Program(ORRERY, ["view", ...flags], { ...this.env, ...env });
     this.#context.after(() => viewer.child.kill("SIGKILL"));
-    await this.xdotool("windowfocus", "--sync", await this.titled(title));
+    await this.focus(title);
     return viewer;
   }
 
+  async focus(title) {
+    await this.xdotool("windowfocus", "--sync", await this.titled(title));
+  }
+
   async xdotool(...args) {
-    const { status, stderr } = await execute("xdotool", args, { env: this.#env });
+    const { status, stderr } = await execute("xdotool", args, { env: this.env });
     assert.equal(status, 0, stderr);
   }
 
@@ -38,7 +41,7 @@ class Screen {
   titled(title) {
     return eventually(`a window titled ${title}`, async () => {
       const { stdout } = await execute("xdotool", ["search", "--onlyvisible", "--name", title.source], {
-        env: this.#env,
+        env: this.env,
       });
       return stdout.trim();
     });
@@ -60,7 +63,8 @@ class Screen {
 export async function openScreen(t) {
   const directory = await mkdtemp(join(tmpdir(), "orrery-"));
   const size = `${WIDTH}x${HEIGHT}x24`;
-  const xvfb = new Program("Xvfb", ["-displayfd", 1, "-screen", 0, size, "-fbdir", directory, "-noreset"]);
+  // Without -r, a key would repeat if xdotool were held up between pressing and releasing it.
+  const xvfb = new Program("Xvfb", ["-r", "-displayfd", 1, "-screen", 0, size, "-fbdir", directory, "-noreset"]);
   t.after(async () => {
     await xvfb.stop();
     await rm(directory, { recursive: true });

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { cp, readFile, symlink, writeFile } from "node:fs/promises";
+import { cp, readdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import test from "node:test";
-import { fileURLToPath } from "node:url";
 
-import { execute, ORRERY, temporaryFile } from "../e2e/support/index.js";
+import { Checklist, ROOT } from "../docs/pages.js";
+import { ORRERY, temporaryFile } from "../e2e/support/index.js";
+import { succeed, succeedIn } from "../packaging/outside.js";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const OFFLINE = { npm_config_offline: "true", npm_config_update_notifier: "false" };
 
 const GAME = `
 import { connect, OrreryError, type Vec2 } from "orrery";
@@ -26,28 +27,21 @@ watcher.close();
 await stop();
 `;
 
-async function succeed(file, args) {
-  const { status, stdout, stderr } = await execute(file, args, { env: { ORRERY } });
-  assert.equal(status, 0, stdout + stderr);
-  return stdout;
-}
-
 test("the tarball installs outside the checkout, type-checks and drives a world", async (t) => {
   const project = dirname(await temporaryFile(t, '{"type":"module"}', "package.json"));
 
   // Packing writes beside the source, so it is done in a copy.
   const copy = join(project, "copy");
-  for (const path of ["clients/js", "tsconfig.json", "LICENSE"]) {
+  for (const path of ["clients/js", "package.json", "tsconfig.json", "LICENSE"]) {
     await cp(join(ROOT, path), join(copy, path), { recursive: true });
   }
   await symlink(join(ROOT, "node_modules"), join(copy, "node_modules"));
+  const docs = new Checklist("js/package");
+  await succeedIn(copy, docs.take(/npm pack/).replace("npm ci && ", ""), OFFLINE);
+  docs.assertAllTaken();
   // Its one dependency is packed too, so that installing needs no network.
-  const packages = [join(copy, "clients/js"), join(ROOT, "node_modules/ws")];
-  const packed = await succeed("npm", ["pack", "--silent", "--pack-destination", project, ...packages]);
-  const tarballs = packed
-    .trim()
-    .split("\n")
-    .map((name) => join(project, name));
+  await succeedIn(copy, "npm pack ./node_modules/ws", OFFLINE);
+  const tarballs = (await readdir(copy)).filter((name) => name.endsWith(".tgz")).map((name) => join(copy, name));
   await succeed("npm", ["install", "--offline", "--no-audit", "--prefix", project, ...tarballs]);
   assert.match(await readFile(join(project, "node_modules/orrery/LICENSE"), "utf8"), /MIT/);
 
@@ -55,5 +49,5 @@ test("the tarball installs outside the checkout, type-checks and drives a world"
   const compilerOptions = { strict: true, module: "nodenext", target: "es2022", types: [] };
   await writeFile(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["game.ts"] }));
   await succeed(join(ROOT, "node_modules/.bin/tsc"), ["--project", project]);
-  assert.equal(await succeed(process.execPath, [join(project, "game.js")]), "300 0.50 unknown_field\n");
+  assert.equal(await succeed(process.execPath, [join(project, "game.js")], { ORRERY }), "300 0.50 unknown_field\n");
 });

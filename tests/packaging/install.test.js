@@ -1,18 +1,20 @@
-// What `cmake --install` and `cpack` give. Nothing here needs root, or changes the machine.
+// Follows docs/install.md. Nothing here needs root, or changes the machine.
 import assert from "node:assert/strict";
-import { cp, readdir } from "node:fs/promises";
+import { appendFile, cp, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { assertNear, Program, request } from "../e2e/support/index.js";
-import { assertDrops, EXAMPLES, ROOT, scratch, succeed } from "./outside.js";
+import { Checklist, ROOT } from "../docs/pages.js";
+import { assertNear, Program, request, temporaryDirectory } from "../e2e/support/index.js";
+import { assertDrops, BUILD, EXAMPLES, succeed, succeedIn } from "./outside.js";
 
-const BUILD = process.env.ORRERY_BUILD ?? join(ROOT, "build");
+const docs = new Checklist("packaging/install");
 
+/** Installs the build that is under test. @returns {Promise<string>} The prefix. */
 async function install(t) {
-  const prefix = await scratch(t);
-  await succeed("cmake", ["--install", BUILD, "--prefix", prefix]);
-  return prefix;
+  const home = await temporaryDirectory(t);
+  await succeedIn(home, docs.take(/^cmake --install/).replace(" build ", ' "$BUILD" '), { BUILD });
+  return join(home, ".local");
 }
 
 /** Serves from `prefix`, with that as the working directory. @returns {Promise<number>} The port. */
@@ -25,11 +27,20 @@ async function assertServesPlayground(t, prefix) {
   return Number(port);
 }
 
+test("it configures without the tests, and begins to build", async (t) => {
+  const directory = await temporaryDirectory(t);
+  await succeedIn(directory, docs.take(/^cmake -S/).replace(" . ", ' "$ROOT" '), { ROOT });
+  await succeedIn(directory, `${docs.take(/^cmake --build/)} --target orrery_client`);
+  assert.ok((await readdir(join(directory, "build/clients/c"))).includes("liborrery_client.a"));
+  assert.ok(!(await readdir(join(directory, "build"))).includes("tests"));
+});
+
 test("find_package builds the C and C++ examples against an installation", async (t) => {
-  const [prefix, project] = [await install(t), await scratch(t)];
+  const [prefix, project] = [await install(t), await temporaryDirectory(t)];
   const port = await assertServesPlayground(t, prefix);
   const built = join(project, "build");
   await cp(EXAMPLES, project, { recursive: true });
+  await appendFile(join(project, "CMakeLists.txt"), `add_executable(game drop.c)\n${docs.take(/^find_package/)}`);
   const strict = "-Wall -Wextra -Wpedantic -Werror";
   await succeed("cmake", ["-S", project, "-B", built, `-DCMAKE_PREFIX_PATH=${prefix}`], {
     CFLAGS: strict,
@@ -37,7 +48,7 @@ test("find_package builds the C and C++ examples against an installation", async
   });
   await succeed("cmake", ["--build", built]);
 
-  await assertDrops(join(built, "drop"));
+  for (const name of ["drop", "game"]) await assertDrops(join(built, name));
   const [, period] = (await succeed(join(built, "pendulum"))).match(/period of (\S+) s/);
   assertNear(Number(period), 2 * Math.PI * Math.sqrt(1 / 9.81), 0.01);
   assert.match(await succeed(join(built, "game_loop"), [port]), /ball at/);
@@ -47,11 +58,10 @@ test("pkg-config finds both libraries", async (t) => {
   const prefix = await install(t);
   const found = (await readdir(prefix, { recursive: true })).find((path) => path.endsWith("pkgconfig"));
   async function compile(example, library) {
-    const flags = await succeed("pkg-config", ["--cflags", "--libs", library], {
-      PKG_CONFIG_LIBDIR: join(prefix, found),
-    });
-    await succeed("cc", [join(EXAMPLES, `${example}.c`), "-o", join(prefix, example), ...flags.trim().split(" ")]);
-    return join(prefix, example);
+    await cp(join(EXAMPLES, `${example}.c`), join(prefix, "game.c"));
+    const command = docs.take(/^cc /).replace("orrery", library);
+    await succeedIn(prefix, command, { PKG_CONFIG_LIBDIR: join(prefix, found) });
+    return join(prefix, "a.out");
   }
   await assertDrops(await compile("drop", "orrery"));
   const port = await assertServesPlayground(t, prefix);
@@ -59,17 +69,19 @@ test("pkg-config finds both libraries", async (t) => {
 });
 
 test("the Debian package serves the playground, and needs no graphics library", async (t) => {
-  const directory = await scratch(t);
-  await succeed("cpack", ["--config", join(BUILD, "CPackConfig.cmake"), "-B", directory]);
-  const packages = (await readdir(directory)).filter((name) => name.endsWith(".deb"));
-  const server = join(
-    directory,
-    packages.find((name) => name.startsWith("orrery_")),
-  );
+  const directory = await temporaryDirectory(t);
+  await succeedIn(directory, docs.take(/^cpack/).replace(" build/", ' "$BUILD"/'), { BUILD });
+  const packageIn = (pattern) => docs.take(pattern).replace("sudo apt-get install ", "");
+  const [server, viewer] = [packageIn(/orrery_\*/), packageIn(/orrery-viewer_\*/)];
 
-  const depends = await succeed("dpkg-deb", ["--field", server, "Depends"]);
+  const depends = await succeedIn(directory, `dpkg-deb --field ${server} Depends`);
   assert.match(depends, /libuv1/);
   assert.doesNotMatch(depends, /sdl|cairo/i);
-  await succeed("dpkg-deb", ["--extract", server, directory]);
+  await succeedIn(directory, `dpkg-deb --extract ${server} .`);
   await assertServesPlayground(t, join(directory, "usr"));
+  if ((await readdir(BUILD)).includes("orrery-viewer")) {
+    assert.match(await succeedIn(directory, `dpkg-deb --field ${viewer} Depends`), /libsdl2/);
+  }
 });
+
+test("every example on the page has been run", () => docs.assertAllTaken());
