@@ -19,6 +19,7 @@ test("a click drops a box, a capsule or a blob, and each tool keeps its option",
     await page.mouse.click(...at(x, 5));
     await shows(page, "#summary", count);
   }
+  assert.equal(await page.inputValue("#restitution"), "0.6");
   const [box, capsule] = (await world.snapshot()).bodies;
   assert.deepEqual([box.shape, box.type, capsule.shape], ["box", "dynamic", "capsule"]);
   await page.click("#tools [value=link]");

@@ -1,3 +1,4 @@
+import { blobsOf } from "./blobs.js";
 import { find } from "./dom.js";
 import { follow } from "./follow.js";
 /** @import { Command, World } from "../orrery.js" */
@@ -27,14 +28,18 @@ export function setUpSliders(session) {
  */
 
 /**
- * Shows the mean over the dynamic bodies, and sets them all.
+ * Shows the mean over the dynamic bodies, and sets them all. A blob's many beads would outvote the rest, so they are
+ * left out of the mean.
  * @param {"restitution" | "friction"} field
  * @returns {Quantity}
  */
 function ofEveryBody(field) {
   return {
     read(world) {
-      const values = dynamicBodies(world).map((body) => body[field] ?? 0);
+      const beads = new Set(blobsOf(world).flat());
+      const values = dynamicBodies(world)
+        .filter((body) => !beads.has(body))
+        .map((body) => body[field] ?? 0);
       return values.length > 0 ? values.reduce((sum, value) => sum + value) / values.length : undefined;
     },
     write: (world, value) => ({
