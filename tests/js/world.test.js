@@ -96,6 +96,21 @@ test("onCollide subscribes by itself, and gives the speed of approach", async (t
   assertNear(heard[0][2], Math.sqrt(2 * G * 2), 0.2);
 });
 
+test("a subscription to some bodies outlives those that are removed or reset away", async (t) => {
+  const { world } = await pausedWorld(t);
+  await world.add({ bodies: [{ pos: [-4, 2] }, { pos: [-2, 2] }, { pos: [0, 2], name: "removed" }] });
+  await world.mark();
+  await world.add({ pos: [2, 2] });
+  await world.subscribe({ bodies: [1, "removed", 4] });
+  await world.reset();
+  await world.remove({ body: "removed" });
+  await world.stats();
+  const heard = new Set();
+  world.onCollide((a) => heard.add(a));
+  await world.step({ ticks: 60 });
+  assert.deepEqual([...heard], [1]);
+});
+
 test("a grab holds the point on the body, and throws at the speed of its last moves", async (t) => {
   const { world } = await pausedWorld(t);
   await world.add({ pos: [0, 5], angle: Math.PI / 2, fixed_rotation: true, gravity_scale: 0 });

@@ -343,10 +343,23 @@ export class World {
   /** @param {ServerEvent} event */
   #takeIn(event) {
     if ("world" in event && event.world !== this.#name) return;
-    this.#mirror.apply(event);
+    this.#updateMirror(event);
     this.#frames.apply(event, this.#subscription.rate);
     this.#events.emit(event.event, event);
     if (event.event === "destroyed") this.close();
+  }
+
+  /**
+   * A body that goes is taken off the subscription's list. The server would refuse every later `subscribe` for it.
+   * @param {ServerEvent} event
+   */
+  #updateMirror(event) {
+    const { bodies } = this.#subscription;
+    if (!bodies || (event.event !== "change" && event.event !== "world")) return this.#mirror.apply(event);
+    const known = new Set(bodies.filter((body) => this.body(body)));
+    this.#mirror.apply(event);
+    const remaining = bodies.filter((body) => !known.has(body) || this.body(body));
+    this.#subscription = { ...this.#subscription, bodies: remaining };
   }
 
   /** @param {Status} status */
