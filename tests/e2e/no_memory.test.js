@@ -43,7 +43,7 @@ async function visit(server) {
     const client = await connectTcp(server);
     await client.send(hello);
     note("tcp", await client.send(addPair("tcp")));
-    note("large", await client.send(addPair("large", { id: "x".repeat(400_000) }))); // Parsed and written in the background.
+    note("large", await client.send(addPair("large", { id: "x".repeat(1_000_000) }))); // Parsed and written in the background.
     await client.send({ cmd: "create", world: "brief" });
     await client.send({ cmd: "destroy", world: "brief" });
     client.socket.end();
@@ -54,11 +54,16 @@ async function visit(server) {
     await client.send({ cmd: "subscribe", delta: true });
     note("socket", await client.send(addPair("socket")));
     await client.send({ cmd: "step" });
-    client.socket.close();
+    client.socket.send(Buffer.from("A binary message is answered with a close."));
     await client.closed();
   };
   const overHttp = async () => {
-    const { body } = await request(server, "/cmd", { method: "POST", headers, body: JSON.stringify(addPair("post")) });
+    const more = { ...headers, Origin: server.url, Expect: "100-continue" };
+    const { body } = await request(server, "/cmd", {
+      method: "POST",
+      headers: more,
+      body: JSON.stringify(addPair("post")),
+    });
     const reply = JSON.parse(body.split("\n")[0] || "{}");
     if ("ok" in reply) note("post", reply);
     await request(server, "/metrics", { headers });
@@ -90,19 +95,19 @@ async function withStored(data, use) {
   }
 }
 
-/** @returns {Promise<boolean>} Whether the server reached that site. */
-async function runOutAt(site, count, directory) {
+/** @returns {Promise<string | undefined>} The site, unless the server reached none but those `tried`. */
+async function runOutAtAnother(tried, count, directory) {
   const [data, record, tokens] = ["data", "record", "tokens"].map((name) => join(directory, name));
   await rm(data, { recursive: true, force: true });
   await cp(join(directory, "stored"), data, { recursive: true });
   const flags = ["--port", 0, "--threads", 2, "--data", data, "--record", record, "--tokens", tokens];
-  const server = new Program(`${ORRERY}_failing`, ["serve", ...flags], { ORRERY_FAIL: `${site} ${count}` });
+  const env = { ORRERY_SITES_TRIED: tried.join(" "), ORRERY_FAILURES: count };
+  const server = new Program(`${ORRERY}_failing`, ["serve", ...flags], env);
   try {
     const started = await listening(server).catch(allowClosing);
     const added = new Map([["old", true], ...(started ? await visit(server) : [])]);
-    const ranOut = () => server.stderr.includes("memory runs out");
-    const serving = started && ranOut();
-    if (serving) {
+    const site = () => server.stderr.match(/memory runs out at (\w+)\n/)?.[1];
+    if (started && site()) {
       server.child.kill("SIGUSR1");
       await server.shows(/memory is back/, "stderr");
       const loaded = !server.stderr.includes("its world is not loaded");
@@ -112,9 +117,9 @@ async function runOutAt(site, count, directory) {
     assert.doesNotMatch(server.stderr, /Sanitizer|runtime error/);
     if (status !== 0 || !started) assert.match(`${status} ${server.stderr}`, /^[12] .*orrery: /s);
     assertWhole(await withStored(data, namesIn), added);
-    return ranOut();
+    return site();
   } catch (error) {
-    error.message += `\nat site ${site}, where the server said:\n${server.stderr}`;
+    error.message += `\nThe server said:\n${server.stderr}`;
     throw error;
   } finally {
     server.child.kill("SIGKILL");
@@ -129,9 +134,8 @@ for (const [name, count] of [
     const directory = await temporaryDirectory(t);
     await writeFile(join(directory, "tokens"), `admin ${TOKEN}\n`);
     await withStored(join(directory, "stored"), (server) => post(server, [addPair("old"), { cmd: "step" }]));
-    let site = 1;
-    while (await runOutAt(site, count, directory)) site++;
-    t.diagnostic(`${site - 1} sites`);
-    assert.ok(site > 50);
+    const tried = [];
+    for (let site; (site = await runOutAtAnother(tried, count, directory));) tried.push(site);
+    assert.ok(tried.length > 50, `only ${tried.length} sites were reached`);
   });
 }

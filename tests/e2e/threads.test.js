@@ -57,6 +57,21 @@ test("worlds that tick side by side on the clock reach the state that step gives
   await Promise.all([LARGE, LARGE, 300, 30, 3].map(play));
 });
 
+test("so do tiny worlds, when there are more than the network's thread can run alone", async (t) => {
+  const client = await connectTcp(await serve(t, ["--threads", 3]));
+  const worlds = Array.from({ length: 500 }, (_, i) => `tiny-${i}`);
+  const ticks = 100;
+  await client.ok(...heap("model", 3, { paused: true, rate: 1000 }));
+  await client.ok(...worlds.map((as) => ({ cmd: "fork", as })));
+  await client.ok(...worlds.map((world) => ({ cmd: "configure", world, paused: true, at_tick: ticks })));
+  await client.ok(...worlds.map((world) => ({ cmd: "resume", world })));
+  await eventually("all to pause", async () =>
+    (await client.ok({ cmd: "worlds" })).worlds.every(({ world, paused }) => paused || world === "main"),
+  );
+  const { hash } = await client.ok({ cmd: "step", ticks });
+  for (const world of worlds) assert.equal((await client.ok({ cmd: "stats", world })).hash, hash);
+});
+
 test("a step that is away on another thread ends at a pause, or when its connection breaks", async (t) => {
   const server = await serve(t, ["--threads", 2]);
   const [stepper, other] = [await connectTcp(server), await connectTcp(server)];

@@ -1,13 +1,13 @@
 // Makes a copy of the program run out of memory. The linker sends it the project's allocations, and the calls by which
 // the server has libuv and wslay allocate.
 //
-// A site is an allocation together with its nearest callers. With $ORRERY_FAIL="SITE COUNT", the first allocation at
-// the SITE-th different one fails, and so do those after it, COUNT in all. SIGUSR1 puts an end to that.
+// A site is an allocation together with its nearest callers. The first allocation at a site that $ORRERY_SITES_TRIED
+// does not list fails, and so do those after it, $ORRERY_FAILURES in all. SIGUSR1 puts an end to that.
 #include <execinfo.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,12 +15,11 @@
 #include <uv.h>
 #include <wslay/wslay.h>
 
-enum { DEPTH = 5, SITES_MAX = 4096 };
+enum { DEPTH = 6 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *sites[SITES_MAX][DEPTH];
-static long site_count, failing_site, failures_left;
-static atomic_bool relieved;
+static const char *sites_tried;
+static atomic_long failures_left;
+static atomic_bool ran_out, relieved;
 
 static void relieve(int number) {
     static const char words[] = "memory is back\n";
@@ -30,33 +29,25 @@ static void relieve(int number) {
 }
 
 __attribute__((constructor)) static void read_plan(void) {
-    char *plan = getenv("ORRERY_FAIL");
-    if (!plan) abort();
-    failing_site = strtol(plan, &plan, 10);
-    failures_left = strtol(plan, NULL, 10);
-    if (failing_site < 1 || failing_site > SITES_MAX) abort();
+    const char *failures = getenv("ORRERY_FAILURES");
+    sites_tried = getenv("ORRERY_SITES_TRIED");
+    if (!failures || !sites_tried) abort();
+    failures_left = strtol(failures, NULL, 10);
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = relieve, .sa_flags = SA_RESTART}, NULL);
 }
 
-static void note_site(void *const *callers) {
-    for (long i = 0; i < site_count; i++) {
-        if (memcmp(sites[i], callers, sizeof *sites) == 0) return;
-    }
-    memcpy(sites[site_count++], callers, sizeof *sites);
-    if (site_count < failing_site) return;
-    fputs("memory runs out at\n", stderr);
-    backtrace_symbols_fd(callers, DEPTH, STDERR_FILENO);
-}
-
+// Code is loaded at a random page, so a site is named by where in its page each caller is.
 __attribute__((noinline)) static bool fails(void) {
     if (relieved) return false;
     void *callers[DEPTH] = {0};
-    backtrace(callers, DEPTH);
-    pthread_mutex_lock(&lock);
-    if (site_count < failing_site) note_site(callers);
-    const bool failing = site_count == failing_site && failures_left-- > 0;
-    pthread_mutex_unlock(&lock);
-    return failing;
+    const int depth = backtrace(callers, DEPTH);
+    char site[3 * DEPTH + 1];
+    for (size_t i = 0; i < DEPTH; i++) snprintf(site + 3 * i, 4, "%03x", (unsigned)((uintptr_t)callers[i] & 0xFFF));
+    if (!strstr(sites_tried, site) && !atomic_exchange(&ran_out, true)) {
+        fprintf(stderr, "memory runs out at %s\n", site);
+        backtrace_symbols_fd(callers, depth, STDERR_FILENO);
+    }
+    return ran_out && failures_left-- > 0;
 }
 
 #define WRAP(type, name, parameters, arguments, failure)                                                               \
