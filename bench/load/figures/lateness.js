@@ -34,16 +34,21 @@ async function probeOrrery(server) {
   return samples;
 }
 
-/** @param {Server} server One that sends a byte a tick. @returns {Promise<number[]>} As above. */
-async function probeBare(server) {
+/**
+ * There are as many timers as probes, so that both percentiles are taken from as many samples.
+ * @param {Server[]} timers Each sends a byte a tick. @returns {Promise<number[]>} As above.
+ */
+async function probeBare(timers) {
   /** @type {number[]} */
   const samples = [];
-  const socket = await dial(server);
-  await delay(TICK_MS);
-  const origin = performance.now();
-  socket.write("\n");
-  let tick = 0;
-  socket.on("data", (bytes) => bytes.forEach(() => samples.push(performance.now() - origin - ++tick * TICK_MS)));
+  for (const timer of timers) {
+    const socket = await dial(timer);
+    await delay(TICK_MS / PROBES);
+    const origin = performance.now();
+    socket.write("\n");
+    let tick = 0;
+    socket.on("data", (bytes) => bytes.forEach(() => samples.push(performance.now() - origin - ++tick * TICK_MS)));
+  }
   return samples;
 }
 
@@ -76,8 +81,9 @@ async function findCapacity(options) {
 
 /** @param {Options} options @param {number} count @param {number} seconds */
 async function runOnce(options, count, seconds) {
-  const [orrery, bare, crowd] = [await startOrrery(options), await startBare(1, 1), new Crowd()];
-  const samples = [await probeOrrery(orrery), await probeBare(bare)];
+  const [orrery, crowd] = [await startOrrery(options), new Crowd()];
+  const timers = await Promise.all(Array.from({ length: PROBES }, () => startBare(1, 1)));
+  const samples = [await probeOrrery(orrery), await probeBare(timers)];
   await addWorlds(orrery, crowd, count, {});
   await delay(500);
   for (const list of samples) list.length = 0;
@@ -85,7 +91,7 @@ async function runOnce(options, count, seconds) {
   const [ours, theirs] = samples.map((list) => percentile(list, 0.99));
   const usual = median(samples[0]);
   crowd.leave();
-  await Promise.all([orrery.stop(), bare.stop()]);
+  await Promise.all([orrery, ...timers].map((server) => server.stop()));
 
   const times = `median ${usual.toFixed(2)} ms, p99 ${ours.toFixed(2)}; the bare timer's p99 ${theirs.toFixed(2)}`;
   row(`${count} worlds, ${percent(load)} CPU`, times);
