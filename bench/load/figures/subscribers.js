@@ -21,6 +21,7 @@ async function feed(name, server, count, opening, seconds) {
   while (rest.size < count - 1) await rest.join(server, opening);
   await delay(2000);
   first.bytes = rest.bytes = 0;
+  const began = performance.now();
   const load = await server.load(seconds);
   const size = first.bytes / (RATE * seconds);
   const delivered = (first.bytes + rest.bytes) / (first.bytes * count);
@@ -31,7 +32,7 @@ async function feed(name, server, count, opening, seconds) {
 
   row(name, `${count} take ${percent(load)} of a core: ${microseconds.toFixed(2)} us a write`);
   row("", `${size.toFixed(0)} bytes a write, ${(size / BODIES).toFixed(2)} a body`);
-  return { load, size, delivered };
+  return { began, load, size, delivered };
 }
 
 /** @param {Options} options */
@@ -41,13 +42,12 @@ export async function subscribers(options) {
   const orrery = await startOrrery(options);
   const watcher = await Peer.connect(orrery);
   await watcher.ask(...building("w", swarm(BODIES)), subscribe);
-  let snapshots = 0;
-  const began = performance.now();
-  let latest = began;
-  watcher.onSnapshot = () => ([snapshots, latest] = [snapshots + 1, performance.now()]);
+  /** @type {number[]} */
+  const arrivals = [];
+  watcher.onSnapshot = () => arrivals.push(performance.now());
 
   const ours = await feed(`Orrery, ${format}`, orrery, count, asWebSocket([subscribe]), seconds);
-  const rate = snapshots / ((latest - began) / 1000);
+  const rate = arrivals.filter((time) => time >= ours.began && time < ours.began + 1000 * seconds).length / seconds;
   const bare = await feed("bare writes", await startBare(count, Math.round(ours.size)), count, "\n", seconds);
   await feed("baseline", await startBaseline("swarm", BODIES, RATE), BASELINE_SUBSCRIBERS, asWebSocket([]), seconds);
 
