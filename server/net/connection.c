@@ -10,6 +10,7 @@ enum {
     INPUT_SIZE = 64 * 1024,     // Read ahead of the commands, and shown to the wire at a time.
     OUTPUT_SIZE = 64 * 1024,    // Gathered before it is written.
     PARSE_HERE_MAX = 32 * 1024, // A longer command is parsed off the loop.
+    CACHE_LINE = 64,
     REFUSING_MS = 5 * 1000,
     DROPPED_MS = 60 * 1000,
     DRAINING_MS = 2 * 1000,
@@ -31,10 +32,10 @@ typedef struct connection {
     quota quota;
     bool admitted, closed, congested;
     task task;
-    stream stream;
     wire *wire;
     proto_session *session; ///< NULL until one begins, and between HTTP requests.
     phase phase;
+    stream stream;
     proto_text text;
     proto_request *request;
     uv_work_t parse;
@@ -308,8 +309,16 @@ static bool converse(connection *self, uint64_t until_ns) {
     return more;
 }
 
+// In a crowd, much of a turn would go on waiting for memory. The parts of a connection that every turn uses come first.
+static void fetch_from_memory(const connection *self) {
+    const char *end = (const char *)(&self->stream.tcp + 1);
+    for (const char *line = (const char *)self; line < end; line += CACHE_LINE) __builtin_prefetch(line);
+}
+
 static bool take_turn(task *turn, uint64_t until_ns) {
     connection *self = OWNER_OF(turn, connection, task);
+    const list *next = turn->link.next;
+    if (next != &self->all->scheduler->ready) fetch_from_memory(OWNER_OF(next, connection, task.link));
     const bool more = !self->stream.ending && converse(self, until_ns);
     make_room_for_output(self->all);
     return more;

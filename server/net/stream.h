@@ -34,14 +34,14 @@ struct stream {
     // The rest is private.
     const stream_callbacks *callbacks;
     stream_group *group;
+    size_t write_size, input_max;
+    int open_handles;
+    bool reading, output_ended;
     list blockage;
     uv_tcp_t tcp;
     uv_timer_t deadline, probe, alarm;
     uv_write_t write;
     uv_shutdown_t shutdown;
-    size_t write_size, input_max;
-    int open_handles;
-    bool reading, output_ended;
 };
 
 /// The stream that has waited longest for its client to take a write, or NULL.
