@@ -57,6 +57,9 @@ static uint32_t flags_of(const orr_traits *def, float air_drag) {
     if (def->category != 1 || def->mask != UINT32_MAX) flags |= BODY_FILTERED;
     if (!vec_is_zero(def->one_way) || def->surface_speed != 0.0f) flags |= BODY_ODD;
     if (def->attraction != 0.0f) flags |= BODY_ATTRACTS;
+    if (def->type == ORR_DYNAMIC && def->shape == ORR_BOX && def->radius == 0.0f &&
+        maxf(def->size.x, def->size.y) <= 64.0f)
+        flags |= BODY_CRATE;
     const float slowing = given_or(def->drag, air_drag) + given_or(def->spin_drag, air_drag) + def->ground_friction;
     if (def->type == ORR_DYNAMIC && slowing > 0.0f) flags |= BODY_DAMPED;
     return flags;
@@ -78,8 +81,9 @@ static void refresh_dynamics(orr_world *world, uint32_t slot, const orr_traits *
         vec_add(vec_scale(world->tally.settings.gravity, def->gravity_scale), vec_scale(def->force, bulk.inv_mass));
     const float most = 1e12f; // Reaches any speed in any substep, and leaves squares far from overflow.
     world->bulk[slot] = bulk;
-    world->surface[slot] = (orr_surface){given_or(def->restitution, 0.0f), given_or(def->friction, 0.4f),
-                                         given_or(def->rolling_resistance, 0.05f), def->surface_speed};
+    world->surface[slot] =
+        (orr_surface){given_or(def->restitution, 0.0f), given_or(def->friction, ORR_FRICTION_DEFAULT),
+                      given_or(def->rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT), def->surface_speed};
     world->drive[slot] = (orr_drive){.accel = vec_limit(accel, most),
                                      .spin_accel = clampf(def->torque * bulk.inv_inertia, -most, most),
                                      .max_speed = given_or(def->max_speed, ORR_SPEED_MAX)};
@@ -93,17 +97,24 @@ void orr_refresh_body(orr_world *world, uint32_t slot) {
     }
     const orr_traits *def = &world->traits[slot];
     const uint32_t kept = world->flags[slot] & (ORR_BODY_ASLEEP | BODY_LINKED | BODY_EDITED | BODY_HEAPED);
-    world->flags[slot] = kept | flags_of(def, world->tally.settings.air_drag) | BODY_REBOXED;
+    world->flags[slot] = kept | flags_of(def, world->tally.settings.air_drag);
+    world->listed[slot] = ORR_BOX_EMPTY;
+    world->outer_radius[slot] = def->radius;
+    world->stance[slot] = (orr_stance){.half_size = vec_scale(def->size, 0.5f)};
+    world->turn[slot] = (orr_turn){1.0, 0.0};
     if (world->flags[slot] & BODY_SHAPED) {
+        const orr_frame *frame = world->outline[slot]->frame;
         orr_measure_frame(world->outline[slot], def->radius, def->type == ORR_DYNAMIC);
-        orr_turn_frame(world->outline[slot], world->motion[slot].angle);
+        if (frame->centre.x != 0.0 || frame->centre.y != 0.0) world->flags[slot] |= BODY_LOPSIDED;
+        world->outer_radius[slot] = frame->outer_radius;
+        orr_face(world, slot);
     }
     refresh_dynamics(world, slot, def);
 
     const bool ball = def->shape == ORR_CIRCLE && def->type == ORR_DYNAMIC;
     const float margin = ball ? clampf(0.1f * def->radius, 5e-4f, 0.02f) : 0.01f;
     const bool solid = def->type == ORR_DYNAMIC && def->shape != ORR_PARTICLE;
-    const float slack = solid ? minf(0.4f * orr_inner_radius(world, slot), ORR_SLACK_MAX) : 0.0f;
+    const float slack = solid ? orr_slack_of(world, slot) : 0.0f;
     const orr_figure figure = orr_figure_of(world, slot);
     world->reach[slot] =
         (orr_reach){.range = !(world->flags[slot] & (BODY_FIXED | BODY_SHAPED)) ? def->radius + margin : 1e15f,
@@ -233,14 +244,15 @@ typedef struct body_signature {
     uint32_t flags;
     bool awake;
     orr_bulk bulk;
+    orr_surface surface;
     orr_pos pos;
     float angle;
 } body_signature;
 
 static body_signature signature_of(const orr_world *world, uint32_t slot) {
-    const uint32_t passing = BODY_REBOXED | BODY_EDITED | BODY_CROWDED | BODY_BURDENED;
+    const uint32_t passing = BODY_EDITED | BODY_CROWDED | BODY_BURDENED;
     return (body_signature){world->flags[slot] & ~passing, orr_is_awake(world, slot), world->bulk[slot],
-                            world->pos[slot], world->motion[slot].angle};
+                            world->surface[slot],          world->pos[slot],          world->motion[slot].angle};
 }
 
 static void note_edit(orr_world *world, uint32_t slot, const body_signature *before, bool reshaped) {
@@ -249,6 +261,7 @@ static void note_edit(orr_world *world, uint32_t slot, const body_signature *bef
                         now.bulk.radius != before->bulk.radius || now.bulk.inv_inertia != before->bulk.inv_inertia;
     const bool moved = now.pos.x != before->pos.x || now.pos.y != before->pos.y || now.angle != before->angle;
     if (remade || !now.awake || !before->awake) world->roster.stale = true;
+    if (!orr_same_quads(&now.surface, &before->surface)) world->roster.balls_alike = false;
     if (remade || moved) {
         world->flags[slot] = (world->flags[slot] | BODY_EDITED) & ~(uint32_t)BODY_HEAPED;
         world->any_edited = true;

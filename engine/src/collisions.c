@@ -8,7 +8,7 @@ typedef struct cursors {
 } cursors;
 
 static uint64_t key_at(const orr_contacts *contacts, uint32_t index) {
-    return index < contacts->count ? orr_pair_key(contacts->at[index].a, contacts->at[index].b) : UINT64_MAX;
+    return index < contacts->count ? contacts->at[index].pair : UINT64_MAX;
 }
 
 static uint64_t hit_key_at(const orr_world *world, uint32_t index) {
@@ -20,6 +20,7 @@ static uint64_t hit_key_at(const orr_world *world, uint32_t index) {
 /// fall across the gap would add.
 static orr_hit describe_contact(const orr_world *world, const orr_contact *contact) {
     const orr_pack *pack = orr_pack_of(world, contact);
+    const orr_makeup *makeup = orr_makeup_of(world, contact);
     const uint32_t lane = contact->lane % 8;
     const uint32_t a = contact->a;
     const uint32_t b = contact->b;
@@ -28,8 +29,8 @@ static orr_hit describe_contact(const orr_world *world, const orr_contact *conta
     const orr_vec2 side = vec_perp(normal);
     const bool levered = contact->lane / 8 >= world->round_packs;
     const orr_arms arms = {
-        vec_sub(vec_scale(normal, pack->arm_a[lane]), vec_scale(side, levered ? pack->lever_a[lane] : 0.0f)),
-        vec_sub(vec_scale(normal, -pack->arm_b[lane]), vec_scale(side, levered ? pack->lever_b[lane] : 0.0f))};
+        vec_sub(vec_scale(normal, makeup->arm_a[lane]), vec_scale(side, levered ? pack->lever_a[lane] : 0.0f)),
+        vec_sub(vec_scale(normal, -makeup->arm_b[lane]), vec_scale(side, levered ? pack->lever_b[lane] : 0.0f))};
     const orr_pos point = pos_add(orr_centre_at(world, pair.ball, 0.0f), pos_of(pair.ball == a ? arms.a : arms.b));
 
     const orr_vec2 swirl =
@@ -40,7 +41,7 @@ static orr_hit describe_contact(const orr_world *world, const orr_contact *conta
     const float closed = -vec_dot(vec_sub(world->shift[b].moved, world->shift[a].moved), normal);
     const float speed = sqrtf(maxf(approach * approach + 2.0f * gain * maxf(closed, 0.0f), 0.0f));
     const float impulse =
-        pack->total_push[lane] > 0.0f ? maxf(pack->total_push[lane], speed * pack->normal_mass[lane]) : 0.0f;
+        pack->total_push[lane] > 0.0f ? maxf(pack->total_push[lane], speed * makeup->normal_mass[lane]) : 0.0f;
     return (orr_hit){a, b, contact->feature, false, point, normal, speed, impulse};
 }
 

@@ -48,6 +48,9 @@ static void move_body(orr_world *world, uint32_t from, uint32_t to) {
     MOVE(drive);
     MOVE(reach);
     MOVE(box);
+    MOVE(outer_radius);
+    MOVE(turn);
+    MOVE(stance);
 #undef MOVE
 }
 

@@ -5,33 +5,42 @@
 #include "edit.h"
 #include "pairing.h"
 
-void orr_add_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, uint32_t kind) {
-    if (orr_is_asleep(world, a) || orr_is_asleep(world, b)) world->roused = true;
-    if (world->contacts.count < world->contacts.room) {
-        world->contacts.at[world->contacts.count] = (orr_contact){.a = a, .b = b, .feature = feature, .lane = kind};
+static void find_walls_near(orr_world *world, uint32_t slot) {
+    const orr_bounds *bounds = &world->tally.settings.bounds;
+    const orr_reach *reach = &world->reach[slot];
+    const float radius = world->bulk[slot].radius;
+#pragma GCC unroll 4
+    for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
+        const orr_vec2 normal = vec_of(orr_wall_normal(wall));
+        const double height = orr_height_over_wall(bounds, wall, world->pos[slot]);
+        if (height >= (double)(reach->range + maxf(-vec_dot(reach->move, normal), 0.0f)) || !orr_has_wall(bounds, wall))
+            continue;
+        const orr_touch_point point = {
+            normal, (float)(height - (double)radius), {radius}, {.b = vec_scale(normal, -radius)}};
+        orr_add_contact(world, 0, slot, wall, ORR_LEVERED, &point);
     }
-    world->contacts.count++;
 }
 
 static void find_wall_contacts(orr_world *world) {
-    const orr_bounds *bounds = &world->tally.settings.bounds;
-    if (!bounds->enabled) return;
-    const orr_box room = orr_room_within_walls(bounds);
+    if (!world->tally.settings.bounds.enabled) return;
+    const orr_box room = orr_room_within_walls(&world->tally.settings.bounds);
+    const orr_box *box = world->box;
     FOR_MOVERS(slot) {
-        if (box_holds(room, world->box[slot]) || !orr_is_dynamic(world, slot)) continue;
+        if (box_holds(room, box[slot]) || !orr_is_dynamic(world, slot)) continue;
         if (world->flags[slot] & BODY_SHAPED) {
             orr_find_corner_contacts(world, slot);
-            continue;
-        }
-        const orr_reach *reach = &world->reach[slot];
-        for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
-            const double toward = maxd(-pos_dot(pos_of(reach->move), orr_wall_normal(wall)), 0.0);
-            if (orr_has_wall(bounds, wall) &&
-                orr_height_over_wall(bounds, wall, world->pos[slot]) < (double)reach->range + toward) {
-                orr_add_contact(world, 0, slot, wall, ORR_LEVERED);
-            }
+        } else {
+            find_walls_near(world, slot);
         }
     }
+}
+
+/// The rest of its point is measured in each substep.
+static void add_levered_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, const orr_pairing *pair) {
+    const float radius = pair->ball == pair->ground                ? 0.0f
+                         : world->flags[pair->other] & BODY_SHAPED ? pair->radius
+                                                                   : pair->size;
+    orr_add_contact(world, a, b, feature, ORR_LEVERED, &(orr_touch_point){.rolling_radius = radius});
 }
 
 void orr_find_levered_contacts(orr_world *world, uint32_t a, uint32_t b) {
@@ -52,21 +61,26 @@ void orr_find_levered_contacts(orr_world *world, uint32_t a, uint32_t b) {
     const orr_part *part;
     for (uint32_t cursor = 0; (part = orr_next_part(ground.outline, box_around(centre, range), &cursor)) != NULL;) {
         if (orr_nearest(ground.outline, part, centre).distance > (double)range) continue;
-        orr_add_contact(world, a, b, (uint32_t)(part - ground.outline->parts), ORR_LEVERED);
+        add_levered_contact(world, a, b, (uint32_t)(part - ground.outline->parts), &pair);
     }
 }
 
 static void find_unusual_contacts(orr_world *world, uint32_t a, uint32_t b, bool buried) {
-    if (!box_meets(world->box[a], world->box[b]) || !orr_bodies_meet(world, a, b)) return;
+
     const uint32_t either = world->flags[a] | world->flags[b];
     if (either & (BODY_FIXED | BODY_SHAPED)) {
         const bool has_ball = !(world->flags[a] & world->flags[b] & BODY_SHAPED);
         if (!(either & BODY_FIXED) && has_ball && orr_core_overlap(world, a, b) > 1.0f)
             world->roster.may_have_heaps = true;
         orr_find_levered_contacts(world, a, b);
+        return;
+    }
+    world->roster.may_have_heaps |= buried;
+    if (either & BODY_ODD) {
+        const orr_pairing pair = orr_pair_up(world, a, b);
+        add_levered_contact(world, a, b, 0, &pair);
     } else {
-        world->roster.may_have_heaps |= buried;
-        orr_add_contact(world, a, b, 0, either & BODY_ODD ? ORR_LEVERED : ORR_ROUND);
+        orr_add_contact(world, a, b, 0, ORR_ROUND, NULL);
     }
 }
 
@@ -77,40 +91,70 @@ static void judge_pairs(orr_world *world, const void *unused, uint32_t first, ui
                                world->verdicts.at + first, last - first);
 }
 
-static void take_verdicts(orr_world *world, uint32_t groups) {
-    const uint32_t *flags = world->flags;
-    orr_contact *contacts = world->contacts.at;
-    uint32_t count = world->contacts.count;
-    for (uint32_t group = 0; group < groups; group++) {
-        const uint64_t *pairs = world->neighbours.pairs.at + 8 * (size_t)group;
-        const orr_verdict verdict = world->verdicts.at[group];
-        uint32_t any = 0;
-        for (int i = 0; i < 8; i++) any |= flags[pairs[i] >> 32] | flags[(uint32_t)pairs[i]];
-        if (!(any & BODY_NOT_PLAIN) && verdict.buried == 0 && count + 8 <= world->contacts.room) {
-#pragma GCC unroll 8
-            for (int i = 0; i < 8; i++) { // Each is written either way, since no branch could foresee which to keep.
-                const uint64_t head[] = {pairs[i] << 32 | pairs[i] >> 32, (uint64_t)ORR_ROUND << 32};
-                memcpy(&contacts[count], head, sizeof head);
-                count += verdict.near >> i & 1;
-            }
+static void take_unusual_verdicts(orr_world *world, const uint64_t *pairs, orr_verdict verdict) {
+    orr_crate_contacts crates;
+    bool crates_met = false;
+    for (unsigned near = verdict.near; near != 0; near &= near - 1) {
+        const int i = __builtin_ctz(near);
+        const uint32_t a = (uint32_t)(pairs[i] >> 32);
+        const uint32_t b = (uint32_t)pairs[i];
+        const bool may_pass = (world->flags[a] | world->flags[b]) & BODY_NOT_PLAIN & ~(uint32_t)BODY_SHAPED;
+        if (!box_meets(world->box[a], world->box[b]) || (may_pass && !orr_bodies_meet(world, a, b))) continue;
+        if (!(world->flags[a] & world->flags[b] & BODY_CRATE)) {
+            find_unusual_contacts(world, a, b, verdict.buried >> i & 1);
             continue;
         }
-        world->contacts.count = count;
-        for (int i = 0; i < 8; i++) {
-            if (verdict.near >> i & 1)
-                find_unusual_contacts(world, (uint32_t)(pairs[i] >> 32), (uint32_t)pairs[i], verdict.buried >> i & 1);
-        }
-        count = world->contacts.count;
+        if (!crates_met) world->kernel->meet_crates(&world->solver, pairs, &crates);
+        crates_met = true;
+        orr_add_crate_contacts(world, a, b, &crates, i);
     }
-    world->contacts.count = count;
+}
+
+static bool are_plain(const orr_world *world, const uint64_t *pairs) {
+    if (world->roster.all_plain) return true;
+    uint32_t any = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++) any |= world->flags[pairs[i] >> 32] | world->flags[(uint32_t)pairs[i]];
+    return !(any & BODY_NOT_PLAIN);
+}
+
+/// Each is written either way, since no branch could foresee which to keep.
+static orr_contact *write_round(orr_contact *next, const uint64_t *pairs, unsigned near) {
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++) {
+        const uint64_t head[] = {pairs[i], (uint64_t)orr_lane_for(ORR_ROUND, 0) << 32};
+        memcpy(next, head, sizeof head);
+        next += near >> i & 1;
+    }
+    return next;
+}
+
+static void take_verdicts(orr_world *world, uint32_t groups) {
+    orr_contacts *contacts = &world->contacts;
+    const uint64_t *pairs = world->neighbours.pairs.at;
+    for (uint32_t group = 0; group < groups; group++, pairs += 8) {
+        const orr_verdict verdict = world->verdicts.at[group];
+        if (verdict.buried == 0 && contacts->count + 8 <= contacts->room && are_plain(world, pairs)) {
+            contacts->count =
+                (uint32_t)(write_round(contacts->at + contacts->count, pairs, verdict.near) - contacts->at);
+        } else {
+            take_unusual_verdicts(world, pairs, verdict);
+        }
+    }
 }
 
 bool orr_test_neighbours(orr_world *world) {
     const uint32_t pair_count = world->neighbours.pairs.count;
     const uint32_t groups = (pair_count + 7) / 8;
     if (!ORR_FITS(world, world->verdicts, groups)) return false;
-    for (uint32_t i = pair_count; i < 8 * groups; i++) world->neighbours.pairs.at[i] = 0; // The walls with themselves.
+    for (uint32_t i = pair_count; i < 8 * groups; i++) world->neighbours.pairs.at[i] = 0;
     orr_share(world, judge_pairs, NULL, groups, 2 * ORR_PACK_GRAIN);
+
+    if (pair_count % 8 != 0) {
+        const uint8_t real = (uint8_t)((1u << pair_count % 8) - 1);
+        orr_verdict *last = &world->verdicts.at[groups - 1];
+        *last = (orr_verdict){last->near & real, last->buried & real};
+    }
 
     world->contacts.count = world->touch_points.count = 0;
     find_wall_contacts(world);
@@ -119,7 +163,7 @@ bool orr_test_neighbours(orr_world *world) {
     world->contacts.count = minu(count, world->contacts.room);
     const uint32_t points = world->touch_points.count;
     world->touch_points.count = minu(points, world->touch_points.room);
-    if (count > 0 && !(ORR_FITS(world, world->contacts, count + 1) & ORR_FITS(world, world->touch_points, points)))
+    if (count > 0 && !(ORR_FITS(world, world->contacts, count + 1) & ORR_FITS(world, world->touch_points, points + 1)))
         return false;
     for (uint32_t i = 0; world->roused && i < count; i++) {
         orr_wake_island(world, world->contacts.at[i].a, ORR_STILL_TIME);

@@ -11,24 +11,47 @@ static bool owns(const orr_world *world, uint32_t slot, uint32_t other) {
     return radius != other_radius ? radius < other_radius : slot < other;
 }
 
-/// Whether some body has too many dynamic partners: of any size, or only of those that it owns.
-static bool has_too_many(orr_world *world, bool owned) {
-    FOR_MOVERS(slot) world->scratch[slot] = 0;
-    uint32_t most = 0;
-    for (uint32_t i = 0; i < world->contacts.count; i++) {
-        const uint32_t a = world->contacts.at[i].a;
-        const uint32_t b = world->contacts.at[i].b;
-        if ((world->flags[a] | world->flags[b]) & BODY_FIXED) continue;
-        if (i > 0 && orr_contact_pair(&world->contacts.at[i - 1]) == orr_pair_key(a, b)) continue;
-        const bool a_owns = owned && owns(world, a, b);
-        if (!owned || a_owns) most = maxu(most, ++world->scratch[a]);
-        if (!a_owns) most = maxu(most, ++world->scratch[b]);
+static uint32_t count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
+/// Sets `scratch` to 1 for each body that has taken more colours than it may keep contacts, and to 0 for the rest.
+static void mark_busy(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
+    uint32_t busy = 0;
+    FOR_SOME_MOVERS(slot, first, last) {
+        const uint32_t *in = world->taken[slot].in;
+        const uint64_t others = orr_pair_key(in[3], in[2]);
+        const uint32_t colours = count_bits(orr_pair_key(in[1], in[0])) + (others != 0 ? count_bits(others) : 0);
+        busy |= world->scratch[slot] = colours > ORR_CONTACTS_KEPT || (in[0] | in[1] | in[2] | in[3]) >> ORR_NO_COLOUR;
     }
-    return most > ORR_CONTACTS_KEPT;
+    world->tallies[part] = busy;
+}
+
+static bool is_any_busy(orr_world *world) {
+    uint32_t colours = 0;
+    for (uint32_t i = 0; i < ORR_KINDS + world->slab_count; i++) colours += count_bits(world->palettes[i].in_use);
+    if (colours <= ORR_CONTACTS_KEPT) return false;
+    bool any = false;
+    for (uint32_t part = orr_share(world, mark_busy, NULL, world->roster.mover_count, ORR_BODY_GRAIN); part-- > 0;)
+        any |= world->tallies[part];
+    return any;
 }
 
 bool orr_is_crowded(orr_world *world) {
-    return has_too_many(world, false) && has_too_many(world, true); // The first is much the cheaper.
+    if (!is_any_busy(world)) return false;
+    uint32_t *owned = world->scratch; // Plus one.
+    for (const orr_contact *contact = world->contacts.at, *end = contact + world->contacts.count; contact < end;
+         contact++) {
+        if ((world->flags[contact->a] | world->flags[contact->b]) & BODY_FIXED) continue;
+        if ((owned[contact->a] | owned[contact->b]) == 0 || (contact + 1 < end && contact[1].pair == contact->pair))
+            continue;
+        const uint32_t owner = owns(world, contact->a, contact->b) ? contact->a : contact->b;
+        if (owned[owner] != 0 && owned[owner]++ > ORR_CONTACTS_KEPT) return true;
+    }
+    return false;
 }
 
 typedef struct rival {

@@ -74,8 +74,3 @@ void orr_measure_frame(const orr_outline *outline, float radius, bool dynamic) {
     frame->gyration =
         (float)maxd(whole.second / whole.area - pos_dot(frame->centre, frame->centre), 1e-3 * farthest * farthest);
 }
-
-void orr_turn_frame(const orr_outline *outline, float angle) {
-    outline->frame->turn = orr_turn_by((double)angle);
-    outline->frame->arm = pos_turn(outline->frame->centre, outline->frame->turn);
-}

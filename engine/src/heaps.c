@@ -13,8 +13,12 @@ enum { BURIALS = 2, STILL_SQUEEZED = 1 << 30 };
 static void make_up_direction(orr_world *world, const orr_contact *contact) {
     const uint64_t mixed = (world->id[contact->a] * 0x9E3779B97F4A7C15u + world->id[contact->b]) * 0xD1B54A32D192ED03u;
     const orr_turn turn = orr_turn_by((double)(mixed >> 48) * (2 * ORR_PI / 65536));
-    orr_pack_of(world, contact)->offset_x[contact->lane % 8] = (float)(1e-7 * turn.cos);
-    orr_pack_of(world, contact)->offset_y[contact->lane % 8] = (float)(1e-7 * turn.sin);
+    orr_pack *pack = orr_pack_of(world, contact);
+    uint32_t lane = contact->lane % 8;
+    do {
+        pack->offset_x[lane] = (float)(1e-7 * turn.cos);
+        pack->offset_y[lane] = (float)(1e-7 * turn.sin);
+    } while (++lane < 8 && orr_lane_repeats(pack, lane));
 }
 
 static void tally_overlaps(orr_world *world, uint32_t *tally) {
@@ -22,7 +26,7 @@ static void tally_overlaps(orr_world *world, uint32_t *tally) {
     for (uint32_t i = 0; i < world->contacts.count; i++) {
         const orr_contact *contact = &world->contacts.at[i];
         if (!orr_is_dynamic(world, contact->a) || !orr_is_dynamic(world, contact->b)) continue;
-        if (i > 0 && orr_contact_pair(contact) == orr_contact_pair(contact - 1)) continue;
+        if (i > 0 && contact->pair == contact[-1].pair) continue;
         const float overlap = orr_core_overlap(world, contact->a, contact->b);
         const bool squeezed = overlap > WORN_OFF;
         bool buried = overlap > 1.0f;

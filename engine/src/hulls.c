@@ -3,32 +3,29 @@
 #include "manifold.h"
 #include "pairing.h"
 
-#define HULL_MARGIN 0.02  ///< m.
-#define CLIPPING_MAX 5e-3 ///< m.
-
 /// `on_a` and `on_b` are from each body's centre of mass.
 static void add_hull_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, orr_pos normal, orr_pos on_a,
                              orr_pos on_b, double gap) {
-    if (world->touch_points.count < world->touch_points.room) {
-        world->touch_points.at[world->touch_points.count] =
-            (orr_touch_point){vec_of(normal), {vec_of(on_a), vec_of(on_b)}, (float)gap, 0.0f};
-    }
-    world->touch_points.count++;
     if (gap < -5e-3 && gap < -0.5 * (double)minf(orr_inner_radius(world, a), orr_inner_radius(world, b)))
         world->roster.may_have_heaps = true;
-    orr_add_contact(world, a, b, feature, ORR_HULL);
+    const orr_touch_point point = {vec_of(normal), (float)gap, {0.0f}, {vec_of(on_a), vec_of(on_b)}};
+    orr_add_contact(world, a, b, feature, ORR_HULL, &point);
+}
+
+/// The point that is solved first is favoured. Were it always on the same side, a tall stack would lean that way.
+static uint32_t first_point_of(const orr_world *world, uint32_t host, uint32_t guest) {
+    return (uint32_t)((world->id[host] + world->id[guest] * 40503u) * 0x9E3779B97F4A7C15u >> 63);
 }
 
 /// How far a body's turning may take any point of it in this tick.
 static double swing_of(const orr_world *world, uint32_t slot) {
-    return (double)(minf(fabsf(world->velocity[slot].spin) * world->dt, 2.0f) *
-                    orr_frame_of(world, slot)->outer_radius);
+    return (double)(minf(fabsf(world->velocity[slot].spin) * world->dt, 2.0f) * orr_outer_radius(world, slot));
 }
 
 void orr_find_corner_contacts(orr_world *world, uint32_t slot) {
     const orr_bounds *bounds = &world->tally.settings.bounds;
     const orr_figure figure = orr_figure_of(world, slot);
-    const double margin = HULL_MARGIN / 2 + swing_of(world, slot);
+    const double margin = (double)ORR_HULL_MARGIN / 2 + swing_of(world, slot);
     for (uint32_t corner = 0; corner < figure.outline->corner_count; corner++) {
         const orr_pos arm = pos_turn(figure.outline->corners[corner].at, figure.turn);
         for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
@@ -37,7 +34,7 @@ void orr_find_corner_contacts(orr_world *world, uint32_t slot) {
             if (!orr_has_wall(bounds, wall) ||
                 gap > margin + maxd(-pos_dot(pos_of(world->reach[slot].move), normal), 0.0))
                 continue;
-            const orr_pos on_body = pos_step(pos_sub(arm, figure.outline->frame->arm), normal, -(double)figure.radius);
+            const orr_pos on_body = pos_step(pos_sub(arm, orr_arm_of(world, slot)), normal, -(double)figure.radius);
             add_hull_contact(world, 0, slot, corner * ORR_WALL_COUNT + wall, normal, (orr_pos){0}, on_body, gap);
         }
     }
@@ -68,9 +65,7 @@ static void meet_parts(orr_world *world, const hull_pair *pair, const orr_part *
 
     const uint32_t parts =
         (uint32_t)(host_part - host->outline->parts) << 15 | (uint32_t)(guest_part - guest->outline->parts) << 6;
-    // The point that is solved first is favoured. Were it always on the same side, a tall stack would lean that way.
-    const uint32_t flip =
-        (uint32_t)((world->id[pair->host] + world->id[pair->guest] * 40503u) * 0x9E3779B97F4A7C15u >> 63);
+    const uint32_t flip = first_point_of(world, pair->host, pair->guest);
     for (uint32_t turn = 0; turn < manifold.count; turn++) {
         const uint32_t i = manifold.count == 2 ? turn ^ flip : turn;
         const double gap = pos_dot(pos_sub(manifold.points[i].on_b, manifold.points[i].on_a), manifold.normal);
@@ -99,12 +94,12 @@ static hull_pair pair_hulls(const orr_world *world, uint32_t host, uint32_t gues
     pair.host_expected = pos_unturn(pos_of(world->reach[host].move), turn);
     pair.guest_expected = pos_unturn(pos_of(world->reach[guest].move), turn);
     const orr_vec2 vel = vec_sub(world->velocity[guest].vel, world->velocity[host].vel);
-    pair.approach =
-        (orr_approach){.move = pos_unturn(pos_of(vec_scale(vel, world->dt)), turn),
-                       .load = pos_unturn(pos_of(vec_sub(world->drive[guest].accel, world->drive[host].accel)), turn),
-                       .margin = HULL_MARGIN + swing_of(world, host) + swing_of(world, guest),
-                       .clipping = mind(CLIPPING_MAX, 0.1 * (double)orr_frame_of(world, guest)->core_radius),
-                       .creeping = 0.01 * (double)world->dt};
+    pair.approach = (orr_approach){
+        .move = pos_unturn(pos_of(vec_scale(vel, world->dt)), turn),
+        .load = pos_unturn(pos_of(vec_sub(world->drive[guest].accel, world->drive[host].accel)), turn),
+        .margin = (double)ORR_HULL_MARGIN + swing_of(world, host) + swing_of(world, guest),
+        .clipping = (double)minf(ORR_CLIPPING_MAX, ORR_CLIPPING_SHARE * orr_frame_of(world, guest)->core_radius),
+        .creeping = 0.01 * (double)world->dt};
     return pair;
 }
 
@@ -123,5 +118,19 @@ void orr_find_hull_contacts(orr_world *world, uint32_t a, uint32_t b) {
         for (uint32_t i = 0; i < guest->part_count; i++) {
             if (guest->parts[i].count > 0) meet_parts(world, &pair, part, &guest->parts[i]);
         }
+    }
+}
+
+void orr_add_crate_contacts(orr_world *world, uint32_t a, uint32_t b, const orr_crate_contacts *found, int lane) {
+    if (found->unsure >> lane & 1) {
+        orr_find_hull_contacts(world, a, b);
+        return;
+    }
+    const uint32_t flip = first_point_of(world, a, b);
+    const uint32_t feature = 2 * (uint32_t)found->edges[lane];
+#pragma GCC unroll 2
+    for (uint32_t turn = 0; turn < 2; turn++) {
+        if (found->found[turn ^ flip] >> lane & 1)
+            orr_add_contact(world, a, b, feature + turn, ORR_HULL, &found->points[turn ^ flip][lane]);
     }
 }

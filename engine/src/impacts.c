@@ -66,7 +66,7 @@ static void show_path(orr_world *world, uint32_t slot, float now) {
     world->box[slot] = box_union(world->box[slot], path);
     if (box_holds(shown, path)) return;
     orr_tree_put(&world->tree, slot, box_union(shown, path));
-    world->flags[slot] |= BODY_REBOXED;
+    world->listed[slot] = ORR_BOX_EMPTY;
 }
 
 typedef struct seeker {
@@ -131,6 +131,7 @@ static void queue_first_impacts(orr_world *world) {
         const orr_pack *pack = &world->solver.packs[i];
         for (unsigned suspects = world->suspects.at[i]; suspects != 0;) {
             const uint32_t lane = take_bit(&suspects);
+            if (orr_lane_repeats(pack, lane)) break;
             look_at_contact(world, orr_slot_in(pack->a[lane]), orr_slot_in(pack->b[lane]), 0);
         }
     }

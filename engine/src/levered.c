@@ -8,11 +8,6 @@ typedef struct measure {
     orr_pos normal; ///< Out of the other body.
 } measure;
 
-static measure measure_wall(const orr_world *world, const orr_pairing *pair, uint32_t wall) {
-    const double height = orr_height_over_wall(&world->tally.settings.bounds, wall, world->pos[pair->ball]);
-    return (measure){height - (double)pair->reach, orr_wall_normal(wall)};
-}
-
 /// A ball that is not yet touching is measured where it will be when the substep ends, so that it does not stop at
 /// the tangent of a corner that it would have missed.
 static measure measure_part(const orr_world *world, const orr_pairing *pair, uint32_t feature) {
@@ -37,7 +32,7 @@ static measure measure_part(const orr_world *world, const orr_pairing *pair, uin
                      pos_turn(meeting.normal, other.turn)};
 }
 
-static bool is_let_through(const orr_world *world, const orr_contact *contact, const orr_touch_point *point) {
+bool orr_is_let_through(const orr_world *world, const orr_contact *contact, const orr_touch_point *point) {
     if (!orr_has_one_way(world, contact->a, contact->b)) return false;
     const orr_pairing pair = orr_pair_up(world, contact->a, contact->b);
     const float parting = vec_dot(orr_relative_vel(world, contact->a, contact->b, point->arms), point->normal);
@@ -46,38 +41,35 @@ static bool is_let_through(const orr_world *world, const orr_contact *contact, c
     return emerging || orr_passes_one_way(world, contact->a, contact->b, point->normal);
 }
 
-void orr_place_levered(const orr_world *world, const orr_contact *contact, const orr_touch_point *point) {
+// The kernel adds to `first_gap` what the bodies have moved since the tick began, so that is taken off.
+static void place(orr_world *world, const orr_contact *contact, const orr_touch_point *point) {
     orr_pack *pack = orr_pack_of(world, contact);
+    orr_makeup *makeup = orr_makeup_of(world, contact);
     const uint32_t lane = contact->lane % 8;
     const orr_vec2 normal = point->normal;
     pack->normal_x[lane] = normal.x;
     pack->normal_y[lane] = normal.y;
-    pack->arm_a[lane] = vec_dot(point->arms.a, normal);
-    pack->arm_b[lane] = -vec_dot(point->arms.b, normal);
     pack->lever_a[lane] = vec_cross(point->arms.a, normal);
     pack->lever_b[lane] = vec_cross(point->arms.b, normal);
-    pack->first_gap[lane] = is_let_through(world, contact, point) ? ORR_NEVER : point->gap;
+    makeup->arm_a[lane] = vec_dot(point->arms.a, normal);
+    makeup->arm_b[lane] = -vec_dot(point->arms.b, normal);
+    const float moved = vec_dot(vec_sub(world->shift[contact->b].moved, world->shift[contact->a].moved), normal);
+    const float turned = world->velocity[contact->b].turned * pack->lever_b[lane] -
+                         world->velocity[contact->a].turned * pack->lever_a[lane];
+    makeup->first_gap[lane] = orr_is_let_through(world, contact, point) ? ORR_NEVER : point->gap - (moved + turned);
 }
 
-// The kernel adds to `first_gap` what the bodies have moved since the tick began, which for a wall is all there is to
-// it.
+// A wall is flat, so its contacts, which come first, stay as they were found.
 void orr_measure_levered(orr_world *world) {
-    world->solver.remeasured = world->substep == 0;
-    for (uint32_t i = 0; i < world->levered.count; i++) {
+    world->solver.remeasured = false;
+    for (uint32_t i = world->levered.count; i-- > 0;) {
         const orr_contact *contact = &world->contacts.at[world->levered.at[i]];
-        const uint32_t a = contact->a;
-        const uint32_t b = contact->b;
-        if (a == 0 && world->substep > 0) continue;
+        if (contact->a == 0) return;
         world->solver.remeasured = true;
-        const orr_pairing pair = orr_pair_up(world, a, b);
-        const measure found =
-            a == 0 ? measure_wall(world, &pair, contact->feature) : measure_part(world, &pair, contact->feature);
+        const orr_pairing pair = orr_pair_up(world, contact->a, contact->b);
+        const measure found = measure_part(world, &pair, contact->feature);
         const orr_vec2 normal = vec_scale(vec_of(found.normal), pair.sign);
-        const orr_touch_point point = {normal, orr_arms_at(world, &pair, normal, 0.0f), (float)found.gap, 0.0f};
-        orr_place_levered(world, contact, &point);
-        orr_pack_of(world, contact)->first_gap[contact->lane % 8] -=
-            vec_dot(vec_sub(world->shift[b].moved, world->shift[a].moved), normal) +
-            (world->velocity[b].turned * vec_cross(point.arms.b, normal) -
-             world->velocity[a].turned * vec_cross(point.arms.a, normal));
+        place(world, contact,
+              &(orr_touch_point){normal, (float)found.gap, {0.0f}, orr_arms_at(world, &pair, normal, 0.0f)});
     }
 }

@@ -93,7 +93,7 @@ orr_status orr_link_get(const orr_world *world, orr_link_id id, orr_link_def *de
     const orr_link *link = find_link(world, id);
     if (!link) return ORR_NOT_FOUND;
     *def = link->def;
-    if (force) *force = link->force;
+    if (force) *force = orr_link_now(world, link).force;
     if (asleep) *asleep = !orr_is_awake(world, link->a) && !orr_is_awake(world, link->b);
     return ORR_OK;
 }

@@ -8,16 +8,19 @@ static bool is_lost(const orr_world *world, uint32_t slot) {
 }
 
 static bool breaks(const orr_world *world, const orr_link *link) {
-    return link->def.break_force != ORR_UNSET && link->next_force > link->def.break_force &&
-           orr_link_is_active(world, link);
+    return link->def.break_force != ORR_UNSET && orr_link_is_active(world, link) &&
+           orr_next_force(world, link) > link->def.break_force;
 }
 
 static bool review_links(orr_world *world, bool any_lost) {
     for (uint32_t i = 0; (any_lost || world->roster.has_brittle_links) && i < world->links.count; i++) {
         const orr_link *link = &world->links.at[i];
         const bool broken = breaks(world, link);
-        const orr_event event = {
-            .kind = ORR_EVENT_BREAK, .force = link->next_force, .id = link->id, .a = link->def.a, .b = link->def.b};
+        const orr_event event = {.kind = ORR_EVENT_BREAK,
+                                 .force = orr_next_force(world, link),
+                                 .id = link->id,
+                                 .a = link->def.a,
+                                 .b = link->def.b};
         if (broken && !orr_emit(world, event)) return false;
         const bool orphaned = any_lost && !link->gone && (is_lost(world, link->a) || is_lost(world, link->b));
         if ((broken || orphaned) && !orr_emit(world, (orr_event){.kind = ORR_EVENT_LINK_REMOVED, .id = link->id}))
@@ -38,18 +41,6 @@ bool orr_review_losses(orr_world *world) {
         if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_BODY_REMOVED, .id = world->id[slot]})) return false;
     }
     return true;
-}
-
-void orr_commit_links(orr_world *world) {
-    for (uint32_t i = 0; i < world->rods.path_links.count; i++) {
-        orr_link *link = &world->links.at[world->rods.path_links.at[i]];
-        link->tension = link->next_tension;
-        link->force = link->next_force;
-    }
-    for (uint32_t i = 0; i < world->springs.count; i++) {
-        orr_link *link = &world->links.at[world->springs.at[i].link];
-        link->force = link->next_force;
-    }
 }
 
 void orr_commit_losses(orr_world *world) {

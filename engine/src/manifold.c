@@ -1,6 +1,8 @@
 // Separating axes find an edge of one part to measure from, and the facing edge of the other is clipped to it.
 #include "manifold.h"
 
+#include "kernel/kernel.h"
+
 /// The normal of an edge, as a direction in which to separate the parts.
 typedef struct axis {
     orr_pos normal; ///< From a to b.
@@ -35,9 +37,8 @@ static void note_clear(axes *found, const axis *next) {
     found->clear[place] = *next;
 }
 
-/// Edges of b must be better by a little, so that the choice does not flicker between two that face each other.
 static double merit(const axis *candidate) {
-    return candidate->gap - (candidate->of_b ? 1e-4 : 0.0);
+    return candidate->gap - (candidate->of_b ? (double)ORR_EDGE_PREFERENCE : 0.0);
 }
 
 /// @return False if some edge shows that the parts cannot touch in this tick.

@@ -3,6 +3,7 @@
 #define ORRERY_MATHS_H
 
 #include <math.h>
+#include <string.h>
 
 #include <orrery/orrery.h>
 
@@ -134,6 +135,14 @@ static inline bool quad_all(orr_quad_mask mask) {
 #else
     return (mask[0] & mask[1] & mask[2] & mask[3]) != 0;
 #endif
+}
+
+/// Whether two records of four floats are equal.
+static inline bool orr_same_quads(const void *a, const void *b) {
+    orr_quad both[2];
+    memcpy(&both[0], a, sizeof *both);
+    memcpy(&both[1], b, sizeof *both);
+    return quad_all(both[0] == both[1]);
 }
 
 static inline bool quad_is_finite(orr_quad a) {

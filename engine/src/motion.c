@@ -26,47 +26,36 @@ static void predict_unusual(orr_world *world, uint32_t slot) {
     world->box[slot] = box_padded(box_swept(box_grown(box, 0.01f), world->reach[slot].move));
 }
 
-/// Runs a pass over the movers in which each part lists some slots in `scratch`, from where the part starts, and
+/// Runs a pass over the squads in which each part lists some slots in `scratch`, from where the part starts, and
 /// tallies them. @return How many there are, once the lists are joined.
 static uint32_t share_and_list(orr_world *world, orr_pass_part *pass) {
-    const uint32_t count = world->roster.mover_count;
-    const uint32_t parts = orr_share(world, pass, NULL, count, ORR_BODY_GRAIN);
+    const uint32_t count = (world->roster.mover_count + 7) / 8;
+    const uint32_t parts = orr_share(world, pass, NULL, count, ORR_BODY_GRAIN / 8);
     uint32_t listed = 0;
     for (uint32_t part = 0; part < parts; listed += world->tallies[part++]) {
         if (part > 0)
-            memmove(world->scratch + listed, world->scratch + orr_part_start(count, part, parts),
+            memmove(world->scratch + listed, world->scratch + 8 * (size_t)orr_part_start(count, part, parts),
                     world->tallies[part] * sizeof(uint32_t));
     }
     return listed;
 }
 
+#define FOR_SQUAD_MEMBERS(slot) FOR_SOME_MOVERS(slot, 8 * (size_t)first, minu(8 * last, world->roster.mover_count))
+
 static void predict_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
-    const float dt = world->dt;
-    const orr_columns w = world->columns; // A copy, whose pointers the compiler can keep in registers.
-    const orr_tree tree = world->tree;
-    const bool listed = !world->neighbours.stale && !tree.stale;
-    uint32_t *escaped = w.scratch + first;
-    FOR_SOME_MOVERS(slot, first, last) {
-        orr_quad motion;
-        memcpy(&motion, &w.motion[slot], sizeof motion);
-        w.velocity[slot].all = motion * (orr_quad){1.0f, 1.0f, 1.0f, 0.0f};
-        w.shift[slot].all = (orr_quad){0};
-        orr_reach *reach = &w.reach[slot];
-        if (w.flags[slot] & (ORR_BODY_KINEMATIC | BODY_SHAPED)) {
-            orr_fetch_outline(world, slot + 8);
-            predict_unusual(world, slot);
-        } else {
-            // A body that will go farther than this has no use for contacts: it sweeps its own path.
-            const float farthest = w.flags[slot] & BODY_PARTICLE ? 0.5f : 2.0f * reach->range;
-            const orr_quad move = (motion + w.drive[slot].all * dt) * dt;
-            reach->move = vec_limit((orr_vec2){move[0], move[1]}, farthest);
-            w.box[slot] = box_swept(box_around(w.pos[slot], reach->range), reach->move);
+    uint32_t *slots = world->scratch + 8 * (size_t)first;
+    uint32_t count = world->kernel->predict(&world->solver, first, last, slots);
+    if (world->roster.has_shapes || world->roster.has_kinematics) {
+        uint32_t escaped = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t slot = slots[escaped] = slots[i];
+            if (world->flags[slot] & (ORR_BODY_KINEMATIC | BODY_SHAPED)) predict_unusual(world, slot);
+            escaped += !box_holds(world->listed[slot], world->box[slot]);
         }
-        if (!listed) continue;
-        if ((w.flags[slot] & BODY_REBOXED) || !box_holds(orr_tree_box(&tree, slot), w.box[slot])) *escaped++ = slot;
+        count = escaped;
     }
-    world->tallies[part] = (uint32_t)(escaped - (w.scratch + first));
+    world->tallies[part] = count;
 }
 
 uint32_t orr_predict_motion(orr_world *world) {
@@ -83,7 +72,7 @@ static void attract(orr_world *world, float time, float free_time) {
         const double core = (double)orr_attraction_core(world, source);
         FOR_MOVERS(slot) {
             if (slot == source || !orr_is_dynamic(world, slot)) continue;
-            const bool free = world->colours[slot] == 0 && !(world->flags[slot] & BODY_LINKED);
+            const bool free = !orr_is_held(world, slot);
             const orr_pos toward = pos_sub(centre, orr_centre_at(world, slot, 0.0f));
             const double distance = maxd(pos_length(toward), core);
             const double gain = strength * (double)(free ? free_time : time) / (distance * distance * distance);
@@ -117,49 +106,27 @@ static void damp(orr_world *world, uint32_t slot, float air_decay) {
 
 static void accelerate_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
-    (void)part;
-    const float h = world->solver.h;
-    orr_velocity *velocity = world->velocity;
-    orr_shift *shift = world->shift;
-    const orr_drive *drive = world->drive;
-    FOR_SOME_MOVERS(slot, first, last) {
-        const orr_quad before = velocity[slot].all;
-        shift[slot].settled = (orr_vec2){before[0], before[1]};
-        velocity[slot].all = before + drive[slot].all * (orr_quad){h, h, h, 0.0f};
-    }
+    world->tallies[part] = world->kernel->accelerate(&world->solver, first, last, NULL);
     if (!world->roster.has_drag) return;
-    const float air_decay = (float)orr_decay((double)(world->tally.settings.air_drag * h));
-    FOR_SOME_MOVERS(slot, first, last) {
+    const float air_decay = (float)orr_decay((double)(world->tally.settings.air_drag * world->solver.h));
+    FOR_SQUAD_MEMBERS(slot) {
         if (world->flags[slot] & BODY_DAMPED) damp(world, slot, air_decay);
     }
 }
 
 void orr_integrate_velocities(orr_world *world) {
-    orr_share(world, accelerate_some, NULL, world->roster.mover_count, ORR_BODY_GRAIN);
+    share_and_list(world, accelerate_some);
     attract(world, world->solver.h, world->substep == 0 ? world->solver.h / 2 : world->solver.h);
 }
 
 static void move_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
-    const float h = world->solver.h;
-    const float progress = (float)(world->substep + 1) / (float)world->tally.settings.substeps;
-    orr_velocity *velocity = world->velocity;
-    orr_shift *shift = world->shift;
-    const orr_reach *reach = world->reach;
     if (world->roster.has_speed_limits || world->roster.may_have_heaps) {
-        FOR_SOME_MOVERS(slot, first, last)
-        velocity[slot].vel = vec_limit(velocity[slot].vel, world->drive[slot].max_speed);
+        FOR_SQUAD_MEMBERS(slot) {
+            world->velocity[slot].vel = vec_limit(world->velocity[slot].vel, world->drive[slot].max_speed);
+        }
     }
-    uint32_t *off_course = world->scratch + first;
-    FOR_SOME_MOVERS(slot, first, last) {
-        const orr_quad now = velocity[slot].all;
-        const orr_quad moved = shift[slot].all + now * (orr_quad){h, h, 0.0f, 0.0f};
-        shift[slot].all = moved;
-        velocity[slot].all = now + (orr_quad){now[2], now[2], now[2], now[2]} * (orr_quad){0.0f, 0.0f, 0.0f, h};
-        const orr_quad off = quad_abs(moved - reach[slot].all * progress);
-        if (!(off[0] + off[1] + off[2] * 0.0f <= reach[slot].tolerance)) *off_course++ = slot;
-    }
-    world->tallies[part] = (uint32_t)(off_course - (world->scratch + first));
+    world->tallies[part] = world->kernel->move(&world->solver, first, last, world->scratch + 8 * (size_t)first);
 }
 
 uint32_t orr_integrate_positions(orr_world *world) {
@@ -187,37 +154,53 @@ static void keep_inside(orr_world *world, uint32_t slot) {
 
 /// A shape has turned about its centre of mass, which swings its origin round.
 static void turn_about_centre(orr_world *world, uint32_t slot) {
-    orr_fetch_outline(world, slot + 8);
-    const orr_outline *outline = world->outline[slot];
-    const orr_pos before = outline->frame->arm;
-    orr_turn_frame(outline, world->motion[slot].angle);
-    const orr_pos pos = pos_add(world->pos[slot], pos_sub(before, outline->frame->arm));
+    const orr_pos before = orr_arm_of(world, slot);
+    orr_face(world, slot);
+    const orr_pos pos = pos_add(world->pos[slot], pos_sub(before, orr_arm_of(world, slot)));
     world->pos[slot] =
         (orr_pos){clampd(pos.x, -ORR_COORD_MAX, ORR_COORD_MAX), clampd(pos.y, -ORR_COORD_MAX, ORR_COORD_MAX)};
 }
 
-/// Lists the bodies that need more: those that are kinematic, or near a wall.
+static void hold_to_limits(orr_world *world, uint32_t slot) {
+    orr_motion *motion = &world->motion[slot];
+    *motion = (orr_motion){vec_limit(motion->vel, world->drive[slot].max_speed),
+                           clampf(motion->spin, -ORR_SPIN_MAX, ORR_SPIN_MAX), orr_wrap_angle((double)motion->angle)};
+}
+
+/// Whether a ball is no deeper in any wall than a load can press it, by a quick test that errs toward no.
+static bool is_clear_of_walls(const orr_world *world, uint32_t slot, orr_box room) {
+    const float radius = world->bulk[slot].radius;
+    return box_holds(room, box_around(world->pos[slot], radius - orr_core_depth(radius)));
+}
+
+/// Lists the bodies that need more: those that are kinematic, or may be in a wall.
 static void commit_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
-    const orr_columns w = world->columns;
-    const orr_box safe = box_grown(orr_room_within_walls(&world->tally.settings.bounds), -ORR_SLACK_MAX);
+    typedef double two_doubles __attribute__((vector_size(16)));
+    typedef float two_floats __attribute__((vector_size(8)));
+    const orr_columns w = world->columns; // A copy, whose pointers the compiler can keep in registers.
+    const orr_box room = orr_room_within_walls(&world->tally.settings.bounds);
+    const orr_box safe = box_grown(room, -ORR_SLACK_MAX);
     const orr_quad usual = {0.7f * ORR_SPEED_MAX, 0.7f * ORR_SPEED_MAX, ORR_SPIN_MAX, 3.14f};
-    uint32_t *special = w.scratch + first;
-    FOR_SOME_MOVERS(slot, first, last) {
-        orr_motion *motion = &w.motion[slot];
+    const uint32_t unusual = BODY_LIMITED | BODY_HEAPED | BODY_SHAPED | ORR_BODY_KINEMATIC;
+    uint32_t *const list = w.scratch + 8 * (size_t)first;
+    uint32_t *special = list;
+    FOR_SQUAD_MEMBERS(slot) {
+        orr_quad *motion = (orr_quad *)&w.motion[slot];
         // Adding and taking away a tiny number turns -0 and what would soon be denormal into 0.
-        const orr_quad end = ((w.velocity[slot].all + 1e-12f) - 1e-12f) + (orr_quad){0.0f, 0.0f, 0.0f, motion->angle};
-        memcpy(motion, &end, sizeof end);
-        if (!quad_all(quad_abs(end) < usual) || (w.flags[slot] & (BODY_LIMITED | BODY_HEAPED))) {
-            *motion =
-                (orr_motion){vec_limit(motion->vel, w.drive[slot].max_speed),
-                             clampf(motion->spin, -ORR_SPIN_MAX, ORR_SPIN_MAX), orr_wrap_angle((double)motion->angle)};
-        }
-        w.pos[slot] = pos_add(w.pos[slot], pos_of(w.shift[slot].moved));
-        if (w.flags[slot] & BODY_SHAPED) turn_about_centre(world, slot);
-        if ((w.flags[slot] & ORR_BODY_KINEMATIC) || !box_holds(safe, w.box[slot])) *special++ = slot;
+        const orr_quad end = *motion =
+            ((w.velocity[slot].all + 1e-12f) - 1e-12f) + *motion * (orr_quad){0.0f, 0.0f, 0.0f, 1.0f};
+        *(two_doubles *)&w.pos[slot] += __builtin_convertvector(*(const two_floats *)&w.shift[slot], two_doubles);
+        const uint32_t flags = w.flags[slot] & unusual;
+        if (quad_all((quad_abs(end) < usual) & (safe <= w.box[slot])) && flags == 0) continue;
+
+        if (!quad_all(quad_abs(end) < usual) || (flags & (BODY_LIMITED | BODY_HEAPED))) hold_to_limits(world, slot);
+        if (flags & BODY_SHAPED) turn_about_centre(world, slot);
+        const bool inside =
+            box_holds(safe, w.box[slot]) || (!(flags & BODY_SHAPED) && is_clear_of_walls(world, slot, room));
+        if ((flags & ORR_BODY_KINEMATIC) || !inside) *special++ = slot;
     }
-    world->tallies[part] = (uint32_t)(special - (w.scratch + first));
+    world->tallies[part] = (uint32_t)(special - list);
 }
 
 void orr_commit_motion(orr_world *world) {

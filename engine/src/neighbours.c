@@ -33,9 +33,8 @@ static void rebox_movers(orr_world *world) {
     memset(tree->seekers, 0, tree->count / 8 + 1);
     FOR_MOVERS(slot) {
         const uint32_t place = tree->place_of[slot];
-        orr_node_set(&tree->nodes[place / 8], place % 8, roomy_box(world, slot));
+        orr_node_set(&tree->nodes[place / 8], place % 8, world->listed[slot] = roomy_box(world, slot));
         tree->seekers[place / 8] |= (uint8_t)(1u << place % 8);
-        world->flags[slot] &= ~(uint32_t)BODY_REBOXED;
     }
 }
 
@@ -138,14 +137,14 @@ static void merge_pairs(orr_neighbours *list, uint64_t *more, uint32_t count) {
 static bool mend_list(orr_world *world, uint32_t escaped) {
     orr_neighbours *list = &world->neighbours;
     for (uint32_t i = 0; i < escaped; i++) {
-        orr_tree_put(&world->tree, world->scratch[i], roomy_box(world, world->scratch[i]));
-        world->flags[world->scratch[i]] &= ~(uint32_t)BODY_REBOXED;
+        const uint32_t slot = world->scratch[i];
+        orr_tree_put(&world->tree, slot, world->listed[slot] = roomy_box(world, slot));
     }
     lookup found = {.world = world, .room = spare_room(world) / 2};
     for (uint32_t i = 0; i < escaped && found.count <= found.room; i++) {
         found.slot = world->scratch[i];
         if (is_seeker(world, found.slot)) {
-            orr_tree_visit(&world->tree, orr_tree_box(&world->tree, found.slot), note_pair, &found);
+            orr_tree_visit(&world->tree, world->listed[found.slot], note_pair, &found);
         }
     }
     if (found.count > found.room || list->pairs.count + found.count + 8 > list->pairs.room) return false;

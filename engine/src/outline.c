@@ -6,7 +6,7 @@
 
 static const orr_corner origin = {.along = {1.0, 0.0}};
 static const orr_part origin_part = {.after = 1, .count = 1};
-static const orr_frame origin_frame = {.turn = {1.0, 0.0}};
+static const orr_frame origin_frame;
 const orr_outline orr_point_outline = {
     .frame = (orr_frame *)&origin_frame, .parts = &origin_part, .corners = &origin, .part_count = 1, .corner_count = 1};
 

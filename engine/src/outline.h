@@ -18,12 +18,12 @@ typedef struct orr_part {
     uint32_t first, count; ///< Corners; none unless it is a leaf.
 } orr_part;
 
-/// What follows from an outline and its body's state. Unless the body is dynamic, its centre is its origin.
+/// What follows from an outline and its body's traits. Unless the body is dynamic, its centre is its origin.
 typedef struct orr_frame {
-    orr_turn turn;  ///< As the tick begins.
+
     orr_pos centre; ///< Of mass.
-    orr_pos arm;    ///< `centre`, turned.
-    orr_pos core;   ///< The centre of a circle that lies wholly inside.
+
+    orr_pos core; ///< The centre of a circle that lies wholly inside.
     float core_radius;
     float outer_radius; ///< About `centre`.
     float gyration;     ///< Inertia over mass.
@@ -49,9 +49,8 @@ static inline orr_pos orr_outward(const orr_corner *corner) {
     return (orr_pos){corner->along.y, -corner->along.x};
 }
 
-/// These two bring an outline's frame up to date; see frame.c.
+/// Brings an outline's frame up to date; see frame.c.
 void orr_measure_frame(const orr_outline *outline, float radius, bool dynamic);
-void orr_turn_frame(const orr_outline *outline, float angle);
 
 /// Room for an outline that is one rectangle.
 typedef struct orr_rectangle {

@@ -20,6 +20,7 @@ void orr_hold_still(orr_world *world) {
         orr_refresh_body(world, slot);
     }
     orr_forget_edited(world);
+    orr_lift_paths(world);
     for (orr_link *link = world->links.at; link < world->links.at + world->links.count; link++) {
         for (int row = 0; row < ORR_JOINT_ROWS && orr_link_is_active(world, link); row++) link->loads[row] = 0.0f;
     }

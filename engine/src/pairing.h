@@ -82,7 +82,7 @@ static inline bool orr_has_one_way(const orr_world *world, uint32_t a, uint32_t 
     return !vec_is_zero(world->traits[a].one_way) || !vec_is_zero(world->traits[b].one_way);
 }
 
-/// Writes where a levered contact is into its lane, as the bodies stand.
-void orr_place_levered(const orr_world *world, const orr_contact *contact, const orr_touch_point *point);
+/// Whether a one-way body lets this contact's other body through for now.
+bool orr_is_let_through(const orr_world *world, const orr_contact *contact, const orr_touch_point *point);
 
 #endif

@@ -111,8 +111,8 @@ static void colour_path(orr_world *world, orr_path *path) {
             const uint32_t ends[] = {link->a, link->b};
             for (int end = 0; end < 2; end++) {
                 if (!orr_is_dynamic(world, ends[end])) continue;
-                if (round == 0) taken |= world->colours[ends[end]];
-                if (round == 1) world->colours[ends[end]] |= (uint64_t)1 << path->colour;
+                if (round == 0) taken |= world->other_scratch[ends[end]];
+                if (round == 1) world->other_scratch[ends[end]] |= (uint64_t)1 << path->colour;
             }
         }
         path->colour = (uint32_t)__builtin_ctzll(~taken | (uint64_t)1 << (COLOURS - 1));
@@ -152,9 +152,10 @@ static void lay_path(orr_world *world, const orr_path *path, orr_bundle *bundle,
         row->inv_mass[lane] = world->bulk[slot].inv_mass;
         if (orr_is_dynamic(world, slot)) bundle->net[lane] = world->scratch[slot];
         if (i == path->count) return;
-        const uint32_t index = world->rods.path_links.at[path->first + i];
-        const orr_link *link = &world->links.at[index];
-        row[1].link[lane] = index;
+        orr_link *link = &world->links.at[world->rods.path_links.at[path->first + i]];
+        link->place = 8 * (bundle->first_row + i + 1) + lane;
+        row[1].tension[lane] = link->tension;
+        row[1].force[lane] = link->force;
         row[1].length[lane] = link->def.length;
         row[1].compliance[lane] = link->def.compliance;
         (link->def.kind == ORR_ROPE ? row[1].is_rope : row[1].is_rod)[lane] = 1.0f;
@@ -203,10 +204,18 @@ static bool bundle_paths(orr_world *world) {
     return true;
 }
 
-bool orr_lay_paths(orr_world *world) {
+void orr_lift_paths(orr_world *world) {
     orr_rods *rods = &world->rods;
+    for (orr_link *link = world->links.at; link < world->links.at + world->links.count; link++) {
+        if (link->place != 0) *link = orr_link_now(world, link);
+    }
     rods->paths.count = rods->path_links.count = rods->bundles.count = rods->rows.count = 0;
     rods->knots.count = rods->nets.count = 0;
+}
+
+bool orr_lay_paths(orr_world *world) {
+    orr_rods *rods = &world->rods;
+    orr_lift_paths(world);
     uint32_t count = 0;
     for (uint32_t i = 0; i < world->links.count; i++) count += is_rod(world, &world->links.at[i]);
     if (count == 0) return true;
@@ -216,7 +225,7 @@ bool orr_lay_paths(orr_world *world) {
     }
     index_rods_by_body(world);
     memset(world->scratch, 0, world->slot_count * sizeof *world->scratch);
-    memset(world->colours, 0, world->slot_count * sizeof *world->colours);
+    memset(world->other_scratch, 0, world->slot_count * sizeof *world->other_scratch);
     for (uint32_t i = 0; i < world->links.count; i++) {
         if (world->links.at[i].in_path) continue;
         orr_path *path = &rods->paths.at[rods->paths.count++];

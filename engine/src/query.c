@@ -5,7 +5,7 @@
 void orr_ready_tree(orr_world *world) {
     orr_tree *tree = &world->tree;
     if (!tree->stale && tree->misplaced <= 64 + tree->count / 64) return;
-    orr_tree_sort(tree, world->box, world->slot_count, world->room.slots, world->colours, world->wide_scratch);
+    orr_tree_sort(tree, world->box, world->slot_count, world->room.slots, world->other_scratch, world->wide_scratch);
     world->neighbours.stale = true;
 }
 
@@ -70,7 +70,7 @@ orr_status orr_world_query(orr_world *world, const orr_query *query, orr_body_id
                    &self);
     *count = self.count;
     if (self.count > room) return ORR_OK;
-    orr_sort(world->wide_scratch, world->colours, self.count, 0, bits_for(world->slot_count));
+    orr_sort(world->wide_scratch, world->other_scratch, self.count, 0, bits_for(world->slot_count));
     for (uint32_t i = 0; i < self.count; i++) ids[i] = world->id[world->wide_scratch[i]];
     return ORR_OK;
 }

@@ -7,8 +7,8 @@ enum { PASSES = 12 };
 
 #define FOR_BOUNCY(contact, point)                                                                                     \
     for (uint32_t i_ = 0; i_ < world->bouncy.count; i_++)                                                              \
-        if ((contact = &world->contacts.at[world->bouncy.at[i_] >> 32],                                                \
-             point = &world->touch_points.at[(uint32_t)world->bouncy.at[i_]]))
+        if ((contact = &world->contacts.at[world->bouncy.at[i_]],                                                      \
+             point = &world->touch_points.at[world->bouncy.at[i_]]))
 
 static float parting_at(const orr_world *world, const orr_contact *contact, const orr_touch_point *point) {
     return vec_dot(orr_relative_vel(world, contact->a, contact->b, point->arms), point->normal);
@@ -41,8 +41,9 @@ void orr_rebound_hulls(orr_world *world) {
             if (point->rebound == 0.0f) continue;
             orr_pack *pack = orr_pack_of(world, contact);
             const uint32_t lane = contact->lane % 8;
-            const float more =
-                maxf((point->rebound - parting_at(world, contact, point)) * pack->normal_mass[lane], -pack->push[lane]);
+            const float more = maxf((point->rebound - parting_at(world, contact, point)) *
+                                        orr_makeup_of(world, contact)->normal_mass[lane],
+                                    -pack->push[lane]);
             pack->push[lane] += more;
             pack->total_push[lane] += more;
             orr_give_impulse(world, contact->a, vec_scale(point->normal, -more), point->arms.a);

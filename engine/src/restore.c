@@ -153,9 +153,12 @@ static orr_status get_contacts(orr_stream *stream, orr_world *world, uint32_t co
     for (uint32_t i = 0; i < count; i++) {
         contact_record record = {0};
         ORR_PASS(stream, record);
-        const orr_contact contact = {
-            record.a,         record.b, record.feature, .push = record.push, .drag = record.drag, .roll = record.roll,
-            .sag = record.sag};
+        const orr_contact contact = {.pair = orr_pair_key(record.a, record.b),
+                                     record.feature,
+                                     .push = record.push,
+                                     .drag = record.drag,
+                                     .roll = record.roll,
+                                     .sag = record.sag};
         REQUIRE(record.a < record.b && record.b < world->slot_count);
         REQUIRE(i == 0 || orr_contact_before(&live->at[i - 1], &contact));
         REQUIRE(record.push >= 0.0f && record.sag >= 0.0f && quad_is_finite(contact.memory));

@@ -1,41 +1,37 @@
 // Runs the rod kernel until every rod is at its length, and sees that rods never add energy.
 #include "step.h"
 
-static bool holds_link(const orr_rod_row *row, uint32_t lane) {
-    return row->is_rod[lane] + row->is_rope[lane] > 0.0f;
+/// The kernel takes the anchor of a path for the origin.
+static void measure_from_anchor(orr_world *world, uint32_t step) {
+    const orr_link *link = &world->links.at[world->rods.path_links.at[step]];
+    if (link->b != 0) return;
+    orr_rod_row *row = &world->rods.rows.at[link->place / 8];
+    const uint32_t lane = link->place % 8;
+    const orr_vec2 offset = vec_of(pos_sub(link->def.anchor, world->pos[link->a]));
+    row->offset_x[lane] = row->body[lane] == 0 ? offset.x : -offset.x;
+    row->offset_y[lane] = row->body[lane] == 0 ? offset.y : -offset.y;
 }
 
 void orr_load_rods(orr_world *world) {
-    const float h2 = world->solver.h * world->solver.h;
-    for (uint32_t i = 1; i < world->rods.rows.count; i++) {
-        orr_rod_row *row = &world->rods.rows.at[i];
-        for (uint32_t lane = 0; lane < 8; lane++) {
-            if (!holds_link(row, lane)) continue;
-            const uint32_t near = orr_slot_in(row[-1].body[lane]);
-            const uint32_t far = orr_slot_in(row->body[lane]);
-            const orr_link *link = &world->links.at[row->link[lane]];
-            const orr_vec2 offset = vec_of(pos_sub(far != 0 ? world->pos[far] : link->def.anchor,
-                                                   near != 0 ? world->pos[near] : link->def.anchor));
-            row->offset_x[lane] = offset.x;
-            row->offset_y[lane] = offset.y;
-            row->pull[lane] = link->tension * h2;
-            row->total_pull[lane] = -row->pull[lane]; // The first substep adds it back, as the pull of the one before.
-        }
+    const orr_rods *rods = &world->rods;
+    if (rods->rows.count == 0) return;
+    world->kernel->load_rods(&world->solver, rods->rows.at, rods->rows.count);
+    for (const orr_path *path = rods->paths.at; path < rods->paths.at + rods->paths.count; path++) {
+        measure_from_anchor(world, path->first);
+        measure_from_anchor(world, path->first + path->count - 1);
     }
 }
 
-void orr_unload_rods(orr_world *world) {
-    const float inv_h2 = world->solver.inv_h * world->solver.inv_h;
-    const float share = inv_h2 / (float)world->tally.settings.substeps;
-    for (uint32_t i = 1; i < world->rods.rows.count; i++) {
-        const orr_rod_row *row = &world->rods.rows.at[i];
-        for (uint32_t lane = 0; lane < 8; lane++) {
-            if (!holds_link(row, lane)) continue;
-            orr_link *link = &world->links.at[row->link[lane]];
-            link->next_tension = orr_amount(row->pull[lane] * inv_h2);
-            link->next_force = fabsf(orr_amount((row->total_pull[lane] + row->pull[lane]) * share));
-        }
-    }
+float orr_next_force(const orr_world *world, const orr_link *link) {
+    if (link->place == 0) return link->next_force;
+    const orr_rod_row *row = &world->rods.rows.at[link->place / 8];
+    return fabsf(
+        orr_amount((row->total_pull[link->place % 8] + row->pull[link->place % 8]) * world->solver.mean_force));
+}
+
+void orr_commit_rods(orr_world *world) {
+    if (world->rods.rows.count > 0)
+        world->kernel->unload_rods(&world->solver, world->rods.rows.at, world->rods.rows.count);
 }
 
 // Had a net's impulses been s times as large, they would have added the energy

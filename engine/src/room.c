@@ -24,7 +24,7 @@ static const array_row arrays[] = {
     ROW(suspects),        ROW(verdicts),        ROW(impacts.queue),
     ROW(impacts.actors),  ROW(impacts.hits),    ROW(impacts.bends),
     ROW(next_overlaps),   ROW(order),           ROW(events),
-    ROW(journal.entries),
+    ROW(journal.entries), ROW(makeups),         ROW(others),
 };
 
 enum { ARRAY_COUNT = sizeof arrays / sizeof *arrays };
@@ -141,7 +141,7 @@ static bool resize_columns(orr_world *world, uint32_t slots) {
     if (!block) return false;
     lay_out_columns(world, block, slots);
     give_back(room, room->columns, lay_out_columns(world, NULL, room->slots));
-    world->neighbours.thinned_in = 0;
+    world->roster.stale = true;
     room->columns = block;
     room->slots = slots;
     return true;
@@ -191,10 +191,11 @@ orr_status orr_world_reserve(orr_world *world, orr_capacity capacity) {
     if (capacity.links > 1u << 26) return orr_refuse(world, "links", "must be at most 67,108,864");
     if (capacity.contacts > 1u << 26) return orr_refuse(world, "contacts", "must be at most 67,108,864");
     const uint32_t contacts = capacity.contacts;
+    const uint32_t packs = contacts > 0 ? contacts / 8 + 16 : 0;
     const bool granted = resize_columns(world, capacity.bodies + 1) && RESERVE(world->links, capacity.links) &&
                          RESERVE(world->live, contacts) && RESERVE(world->contacts, contacts) &&
-                         RESERVE(world->neighbours.pairs, 2 * contacts) &&
-                         RESERVE(world->packs, contacts > 0 ? contacts / 8 + 16 : 0);
+                         RESERVE(world->neighbours.pairs, 2 * contacts) && RESERVE(world->packs, packs) &&
+                         RESERVE(world->makeups, packs) && RESERVE(world->others, contacts);
     return granted ? ORR_OK : ORR_NO_MEMORY;
 }
 

@@ -24,9 +24,12 @@ static void rouse_the_pulled(orr_world *world) {
 static bool list_bodies(orr_world *world) {
     orr_roster *roster = &world->roster;
     roster->mover_count = roster->attractors.count = roster->sensors.count = 0;
-    roster->has_ground = roster->has_shapes = roster->has_drag = roster->has_speed_limits = roster->has_rolling =
-        roster->may_have_heaps = false;
+    roster->has_ground = roster->has_shapes = roster->has_kinematics = roster->has_drag = roster->has_speed_limits =
+        roster->has_rolling = roster->may_have_heaps = false;
     roster->slack = 0.0f;
+    roster->balls_alike = true;
+    roster->all_plain = world->tally.links == 0;
+    uint32_t first_ball = 0;
     float lightest = INFINITY;
     float heaviest = 0.0f;
     for (uint32_t slot = 1; slot < world->slot_count; slot++) {
@@ -40,21 +43,43 @@ static bool list_bodies(orr_world *world) {
             roster->sensors.at[roster->sensors.count++] = slot;
         }
         if ((flags & BODY_FIXED) && !(flags & (ORR_BODY_GONE | BODY_SENSOR | BODY_PARTICLE))) roster->has_ground = true;
+        if (flags & BODY_NOT_PLAIN & ~(uint32_t)BODY_LINKED) roster->all_plain = false;
         if (flags & BODY_RESISTS) roster->has_rolling = true;
         world->velocity[slot].all = world->shift[slot].all = (orr_quad){0};
         if (!orr_is_awake(world, slot)) continue;
         world->movers[roster->mover_count++] = slot;
+        if (flags & ORR_BODY_KINEMATIC) roster->has_kinematics = true;
         if (flags & BODY_LIMITED) roster->has_speed_limits = true;
         if (flags & BODY_DAMPED) roster->has_drag = true;
         if (flags & BODY_HEAPED) roster->may_have_heaps = true;
         if (flags & (BODY_FIXED | BODY_PARTICLE)) continue;
-        if (flags & BODY_SHAPED) roster->has_shapes = true;
-        roster->slack = maxf(roster->slack, minf(0.4f * orr_inner_radius(world, slot), ORR_SLACK_MAX));
+        if (flags & BODY_SHAPED) {
+            roster->has_shapes = true;
+        } else if (first_ball == 0) {
+            first_ball = slot;
+        } else {
+            roster->balls_alike &= orr_same_quads(&world->bulk[slot], &world->bulk[first_ball]) &&
+                                   orr_same_quads(&world->surface[slot], &world->surface[first_ball]);
+        }
+        roster->slack = maxf(roster->slack, orr_slack_of(world, slot));
         lightest = minf(lightest, world->bulk[slot].mass);
         heaviest = maxf(heaviest, world->bulk[slot].mass);
     }
     roster->has_unequal_masses = heaviest > 0.99f * ORR_UNEQUAL * lightest;
     return true;
+}
+
+static void form_squads(orr_world *world) {
+    const uint32_t count = world->roster.mover_count;
+    for (uint32_t i = 0; i < (count + 7) / 8 * 8; i++) {
+        const uint32_t slot = i < count ? world->movers[i] : 0;
+        const uint32_t flags = world->flags[slot];
+        orr_squad *squad = &orr_squads(world)[i / 8];
+        squad->body[i % 8] = orr_ref_of(slot);
+        squad->farthest[i % 8] = flags & (BODY_FIXED | BODY_SHAPED) ? -1.0f
+                                 : flags & BODY_PARTICLE            ? 0.5f
+                                                                    : 2.0f * world->reach[slot].range;
+    }
 }
 
 static bool could_collide(const orr_world *world, const orr_link *link) {
@@ -123,6 +148,7 @@ bool orr_call_roll(orr_world *world) {
         if (!orr_shelve_contacts(world) || !list_bodies(world) || !list_links(world) || !orr_lay_paths(world) ||
             !orr_find_skins(world))
             return false;
+        form_squads(world);
         world->roster.stale = false;
     }
     if (world->any_edited) orr_forget_edited(world);

@@ -77,7 +77,8 @@ static void put_bodies(orr_stream *stream, const orr_world *world, const uint64_
 
 static void put_links(orr_stream *stream, const orr_world *world, const uint64_t *rank) {
     for (uint32_t i = 0; i < world->links.count; i++) {
-        const orr_link *link = &world->links.at[i];
+        const orr_link now = orr_link_now(world, &world->links.at[i]);
+        const orr_link *link = &now;
         if (link->gone) continue;
         const orr_link_def *def = &link->def;
         link_record traits = {.id = link->id,

@@ -24,8 +24,8 @@ static orr_pos carried(const orr_world *world, uint32_t frame, const orr_figure 
     then.pos = pos_step(world->pos[frame], pos_of(world->shift[frame].moved), (double)when);
     if (world->flags[frame] & BODY_SHAPED) {
         then.turn = orr_turn_by((double)world->motion[frame].angle + (double)(world->velocity[frame].turned * when));
-        then.pos =
-            pos_add(then.pos, pos_sub(end->outline->frame->arm, pos_turn(end->outline->frame->centre, then.turn)));
+        then.pos = pos_add(then.pos, pos_sub(pos_turn(end->outline->frame->centre, end->turn),
+                                             pos_turn(end->outline->frame->centre, then.turn)));
     }
     return orr_to_world(end, orr_to_local(&then, point));
 }

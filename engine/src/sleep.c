@@ -4,6 +4,7 @@
 
 #define STILL_SPEED 5e-3f      ///< m/s, for a body that something holds.
 #define STILL_FREE_SPEED 5e-4f ///< m/s, for one that drifts.
+#define ROUNDING 1e-6f ///< Of the speed that its weight adds, a body that is held up may keep this much by rounding.
 
 void orr_time_rest(orr_world *world) {
     const float dt = world->dt;
@@ -14,18 +15,22 @@ void orr_time_rest(orr_world *world) {
         const orr_velocity *after = &world->velocity[slot];
         const orr_drive *drive = &world->drive[slot];
         const float radius = orr_outer_radius(world, slot);
-        const bool held = world->colours[slot] != 0 || (world->flags[slot] & BODY_LINKED);
-        const float limit = held ? STILL_SPEED : STILL_FREE_SPEED;
+        const float limit = orr_is_held(world, slot) ? STILL_SPEED : STILL_FREE_SPEED;
         const float square = vec_dot(after->vel, after->vel) + after->spin * after->spin * radius * radius;
         const float square_before = vec_dot(before->vel, before->vel) + before->spin * before->spin * radius * radius;
         const orr_vec2 moved = world->shift[slot].moved;
         const bool slow = square < limit * limit && vec_dot(moved, moved) < limit * limit * dt * dt;
-        const float yielding = vec_dot(vec_sub(after->vel, before->vel), drive->accel) +
-                               (after->spin - before->spin) * drive->spin_accel * radius * radius;
+        const orr_vec2 change = vec_sub(after->vel, before->vel);
+        const float rim_change = (after->spin - before->spin) * radius;
+        const float yielding = vec_dot(change, drive->accel) + rim_change * drive->spin_accel * radius;
+        const float noise = ROUNDING * dt;
+        const bool is_real =
+            vec_dot(change, change) + rim_change * rim_change > noise * noise * vec_dot(drive->accel, drive->accel);
         orr_rest *rest = &world->rest[slot];
         rest->still = slow && orr_is_dynamic(world, slot) ? minf(rest->still + dt, ORR_STILL_TIME) : 0.0f;
-        rest->gaining =
-            slow && (square > square_before || yielding > 0.0f) ? minf(rest->gaining + dt, ORR_STILL_TIME) : 0.0f;
+        rest->gaining = slow && is_real && (square > square_before || yielding > 0.0f)
+                            ? minf(rest->gaining + dt, ORR_STILL_TIME)
+                            : 0.0f;
     }
 }
 

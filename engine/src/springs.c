@@ -66,6 +66,13 @@ void orr_pull_springs(orr_world *world) {
     }
 }
 
+void orr_commit_springs(orr_world *world) {
+    for (uint32_t i = 0; i < world->springs.count; i++) {
+        orr_link *link = &world->links.at[world->springs.at[i].link];
+        link->force = link->next_force;
+    }
+}
+
 static void pull_grab(orr_world *world, const orr_grab *grab) {
     const float h = world->solver.h;
     const orr_bulk *bulk = &world->bulk[grab->slot];

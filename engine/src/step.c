@@ -22,13 +22,22 @@ static void tune_solver(orr_world *world) {
                                  .box = world->box,
                                  .bulk = world->bulk,
                                  .surface = world->surface,
+                                 .motion = world->motion,
+                                 .listed = world->listed,
+                                 .taken = world->taken,
+                                 .squads = orr_squads(world),
+                                 .stance = world->stance,
+                                 .drive = world->drive,
                                  .shift = world->shift,
                                  .velocity = world->velocity,
                                  .contacts = world->contacts.at,
+                                 .touch_points = world->touch_points.at,
                                  .suspects = world->suspects.at,
                                  .rolling = world->roster.has_rolling,
                                  .unequal_masses = world->roster.has_unequal_masses,
+                                 .dt = world->dt,
                                  .h = h,
+                                 .mean_force = 1.0f / (h * world->dt),
                                  .inv_h = 1.0f / h,
                                  .bounce_threshold = maxf(threshold, 1e-4f),
                                  .ball = soften(60.0f, 10.0f, 0.25f, h),
@@ -36,6 +45,7 @@ static void tune_solver(orr_world *world) {
 }
 
 static bool run_substep(orr_world *world) {
+    world->solver.progress = (float)(world->substep + 1) / (float)world->tally.settings.substeps;
     orr_measure_levered(world);
     orr_note_approaches(world);
     orr_integrate_velocities(world);
@@ -55,13 +65,14 @@ static bool run_substep(orr_world *world) {
     return true;
 }
 
-static bool attempt_tick(orr_world *world, orr_pack *few_packs) {
+static bool attempt_tick(orr_world *world, orr_bench *bench) {
+    world->palettes = bench->palettes;
     world->roused = false;
     world->events.count = 0;
     if (!orr_call_roll(world)) return false;
     tune_solver(world);
     if (!orr_list_neighbours(world, orr_predict_motion(world))) return false;
-    if (!orr_find_contacts(world) || !orr_pack_contacts(world, few_packs)) return false;
+    if (!orr_find_contacts(world) || !orr_colour_contacts(world) || !orr_pack_contacts(world, bench)) return false;
     orr_brake_heaps(world);
     orr_load_rods(world);
     orr_load_springs(world);
@@ -70,7 +81,7 @@ static bool attempt_tick(orr_world *world, orr_pack *few_packs) {
         if (!run_substep(world)) return false;
     }
     orr_finish_orbits(world);
-    orr_unload_rods(world);
+
     return orr_review_overflow(world) && orr_review_touches(world) && orr_review_sensors(world) &&
            orr_review_losses(world);
 }
@@ -84,7 +95,8 @@ static void commit_tick(orr_world *world) {
     world->next_overlaps = overlaps;
     world->tally.unsettled = false;
 
-    orr_commit_links(world);
+    orr_commit_rods(world);
+    orr_commit_springs(world);
     orr_commit_joints(world);
     orr_time_rest(world);
     orr_commit_motion(world);
@@ -115,10 +127,10 @@ orr_status orr_world_step(orr_world *world, double dt) {
         orr_prefetch(world);
         orr_compact(world);
         world->dt = (float)dt;
-        _Alignas(64) orr_pack few_packs[ORR_FEW_PACKS];
+        orr_bench bench;
         bool done = world->overflowed = false;
         while (!done && !world->overflowed) { // Each further attempt has woken an island, so this ends.
-            done = attempt_tick(world, few_packs);
+            done = attempt_tick(world, &bench);
             orr_dismiss_actors(world);
             if (world->room.wanting) return ORR_NEEDS_ROOM;
         }

@@ -7,19 +7,29 @@
 
 #include "share.h"
 
+enum { ORR_FEW_PACKS = 32, ORR_SLABS_MAX = 64 };
+
+/// What a tick keeps on the stack, which is in the cache however many small worlds a thread steps in turn.
+typedef struct orr_bench {
+    _Alignas(64) orr_pack packs[ORR_FEW_PACKS];
+    orr_makeup makeups[ORR_FEW_PACKS];
+    orr_palette palettes[ORR_KINDS + ORR_SLABS_MAX];
+} orr_bench;
+
 bool orr_call_roll(orr_world *world);       // roster.c
 bool orr_shelve_contacts(orr_world *world); // shelves.c
 bool orr_lay_paths(orr_world *world);       // paths.c
 bool orr_find_skins(orr_world *world);      // skins.c
 /// Lists in `scratch` the bodies that will leave their boxes in the tree.
-uint32_t orr_predict_motion(orr_world *world);                 // motion.c
-bool orr_list_neighbours(orr_world *world, uint32_t escaped);  // neighbours.c
-bool orr_find_contacts(orr_world *world);                      // contacts.c
-bool orr_pack_contacts(orr_world *world, orr_pack *few_packs); // packs.c
-void orr_brake_heaps(orr_world *world);                        // heaps.c
-void orr_load_rods(orr_world *world);                          // rods.c
-void orr_load_springs(orr_world *world);                       // springs.c
-void orr_load_joints(orr_world *world);                        // joints.c
+uint32_t orr_predict_motion(orr_world *world);                // motion.c
+bool orr_list_neighbours(orr_world *world, uint32_t escaped); // neighbours.c
+bool orr_find_contacts(orr_world *world);                     // contacts.c
+bool orr_colour_contacts(orr_world *world);                   // colours.c
+bool orr_pack_contacts(orr_world *world, orr_bench *bench);   // packs.c
+void orr_brake_heaps(orr_world *world);                       // heaps.c
+void orr_load_rods(orr_world *world);                         // rods.c
+void orr_load_springs(orr_world *world);                      // springs.c
+void orr_load_joints(orr_world *world);                       // joints.c
 
 // In each substep.
 void orr_measure_levered(orr_world *world);      // levered.c
@@ -40,13 +50,14 @@ void orr_relax_joints(orr_world *world);                         // joints.c
 void orr_rebound_hulls(orr_world *world);                        // rebounds.c
 
 // When the substeps are done.
-void orr_finish_orbits(orr_world *world);   // motion.c
-void orr_unload_rods(orr_world *world);     // rods.c
+void orr_finish_orbits(orr_world *world); // motion.c
+
 bool orr_review_overflow(orr_world *world); // overflow.c
 bool orr_review_touches(orr_world *world);  // touches.c
 bool orr_review_sensors(orr_world *world);  // sensors.c
 bool orr_review_losses(orr_world *world);   // losses.c
-void orr_commit_links(orr_world *world);    // losses.c
+void orr_commit_rods(orr_world *world);     // rods.c
+void orr_commit_springs(orr_world *world);  // springs.c
 void orr_commit_joints(orr_world *world);   // joints.c
 void orr_time_rest(orr_world *world);       // sleep.c
 void orr_commit_motion(orr_world *world);   // motion.c
@@ -59,24 +70,26 @@ void orr_hold_still(orr_world *world); // overflow.c
 
 // What the passes share.
 
+/// Takes every rod out of its path, with its tension and force.
+void orr_lift_paths(orr_world *world);
+
 /// Makes void the impulses that were remembered for a body before it was edited.
 void orr_forget_edited(orr_world *world);
 
 #define ORR_STILL_TIME 1.0f    ///< s.
 #define ORR_BURDEN_RATIO 10.0f ///< A body that bears one this many times as heavy learns how far it sags.
 
-#define ORR_AMOUNT_MAX 1e30f ///< Of a link's force.
-
 /// A force as it is kept: in range, and never -0.
 static inline float orr_amount(float force) {
     return clampf(force, -ORR_AMOUNT_MAX, ORR_AMOUNT_MAX) + 0.0f;
 }
 
-/// A small world keeps its packs on the stack, which is in the cache however many worlds a thread steps in turn.
-enum { ORR_FEW_PACKS = 32 };
-
 /// The most dynamic bodies, of its own size or larger, that one body keeps contacts with.
 enum { ORR_CONTACTS_KEPT = 12 };
+
+static inline orr_squad *orr_squads(const orr_world *world) {
+    return (orr_squad *)world->squad_room;
+}
 
 /// Whether two bodies collide, by their types, filters and links.
 bool orr_bodies_meet(const orr_world *world, uint32_t a, uint32_t b);
@@ -87,23 +100,51 @@ static inline bool orr_filters_agree(const orr_world *world, uint32_t a, uint32_
     return (one->category & other->mask) != 0 && (other->category & one->mask) != 0;
 }
 
+/// The mean force in an active link over the tick in hand.
+float orr_next_force(const orr_world *world, const orr_link *link);
+
 /// Runs one of the kernel's passes over all the packs.
 void orr_run_packs(orr_world *world, int pass);
 
-/// The kinds of contact. The last two go in levered packs.
-enum {
-    ORR_ROUND,   ///< Two plain dynamic circles.
-    ORR_LEVERED, ///< A ball and anything else: measured again in each substep.
-    ORR_HULL,    ///< A shape and a wall or another shape: fixed to both bodies for the tick.
-};
+/// Until a contact has a place, its `lane` is this plus ORR_RANK for each one before it of its colour. A round contact
+/// in a slab has no kind.
+static inline uint32_t orr_lane_for(uint32_t kind, uint32_t colour) {
+    return (kind + 1) * ORR_COLOURS + colour;
+}
 
-/// Counts a contact even when there is no room for it, so that the right room can be asked for.
-void orr_add_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, uint32_t kind);
+enum { ORR_RANK = (ORR_KINDS + 1) * ORR_COLOURS };
+
+/// The last colour is for contacts that find no other, and they get a pack each.
+enum { ORR_NO_COLOUR = ORR_COLOURS - 1 };
+
+/// Whether a contact or a link has a hold on a body in this tick.
+static inline bool orr_is_held(const orr_world *world, uint32_t slot) {
+    return !quad_all(world->taken[slot].all == 0) || (world->flags[slot] & BODY_LINKED);
+}
+
+/// Counts a contact even when there is no room for it, so that the right room can be asked for. A round one has no
+/// `point`.
+static inline void orr_add_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, uint32_t kind,
+                                   const orr_touch_point *point) {
+    if ((world->flags[a] | world->flags[b]) & ORR_BODY_ASLEEP) world->roused = true;
+    const uint32_t index = world->contacts.count++;
+    if (index < world->contacts.room) {
+        world->contacts.at[index].pair = orr_pair_key(a, b);
+        world->contacts.at[index].feature = feature;
+        world->contacts.at[index].lane = orr_lane_for(kind, 0);
+    }
+    if (!point) return;
+    if (index < world->touch_points.room) world->touch_points.at[index] = *point;
+    world->touch_points.count = index + 1;
+}
 
 /// These add the contacts of two bodies that are not both dynamic circles; of two shapes; and of a shape and the walls.
 void orr_find_levered_contacts(orr_world *world, uint32_t a, uint32_t b);
 void orr_find_hull_contacts(orr_world *world, uint32_t a, uint32_t b);
 void orr_find_corner_contacts(orr_world *world, uint32_t slot);
+
+/// Adds what the kernel found for one of eight pairs of crates.
+void orr_add_crate_contacts(orr_world *world, uint32_t a, uint32_t b, const orr_crate_contacts *found, int lane);
 
 /// Lists in `contacts` those of the pairs in `neighbours` that may touch in this tick, and the walls' contacts.
 bool orr_test_neighbours(orr_world *world);
@@ -185,7 +226,7 @@ static inline double orr_angle_at(const orr_world *world, uint32_t slot, float t
 }
 
 static inline orr_pos orr_centre_at(const orr_world *world, uint32_t slot, float time) {
-    return pos_add(orr_pos_at(world, slot, time), orr_frame_of(world, slot)->arm);
+    return pos_add(orr_pos_at(world, slot, time), orr_arm_of(world, slot));
 }
 
 static inline orr_figure orr_figure_at(const orr_world *world, uint32_t slot, float time) {
@@ -193,16 +234,10 @@ static inline orr_figure orr_figure_at(const orr_world *world, uint32_t slot, fl
     figure.pos = orr_pos_at(world, slot, time);
     const orr_velocity *velocity = &world->velocity[slot];
     if (!(world->flags[slot] & BODY_SHAPED) || velocity->turned + velocity->spin * time == 0.0f) return figure;
-    const orr_frame *frame = figure.outline->frame;
     figure.turn = orr_turn_by(orr_angle_at(world, slot, time));
-    figure.pos = pos_add(figure.pos, pos_sub(frame->arm, pos_turn(frame->centre, figure.turn)));
+    figure.pos =
+        pos_add(figure.pos, pos_sub(orr_arm_of(world, slot), pos_turn(figure.outline->frame->centre, figure.turn)));
     return figure;
-}
-
-/// Each outline is a block of its own, so a loop over slots asks for the start of one a little ahead.
-static inline void orr_fetch_outline(const orr_world *world, uint32_t slot) {
-    if (slot >= world->slot_count || !(world->flags[slot] & BODY_SHAPED)) return;
-    for (int line = 0; line < 6; line++) __builtin_prefetch((const char *)world->outline[slot] + 64 * line);
 }
 
 static inline void orr_give_impulse(orr_world *world, uint32_t slot, orr_vec2 impulse, orr_vec2 arm) {
@@ -214,6 +249,10 @@ static inline void orr_give_impulse(orr_world *world, uint32_t slot, orr_vec2 im
 
 static inline orr_pack *orr_pack_of(const orr_world *world, const orr_contact *contact) {
     return &world->solver.packs[contact->lane / 8];
+}
+
+static inline orr_makeup *orr_makeup_of(const orr_world *world, const orr_contact *contact) {
+    return orr_makeup_at(&world->solver, contact->lane / 8);
 }
 
 /// Whether a link is solved with others in a path: a rod or rope between two centres of mass.

@@ -7,8 +7,8 @@ static uint32_t count_touching(const orr_world *world, const orr_contacts *conta
     for (uint32_t i = 0; i < contacts->count; i++) {
         const orr_contact *contact = &contacts->at[i];
         if (orr_is_gone(world, contact->a) || orr_is_gone(world, contact->b)) continue;
-        count += orr_contact_pair(contact) != last;
-        last = orr_contact_pair(contact);
+        count += contact->pair != last;
+        last = contact->pair;
     }
     return count;
 }

@@ -82,7 +82,8 @@ static bool add_stuck_hits(orr_world *world) {
     uint32_t written = end;
     for (uint32_t i = world->impacts.hits.count; i-- > 0;) {
         const orr_hit *hit = orr_hit_in_order(world, i);
-        const orr_contact touch = {hit->a, hit->b, hit->feature, .lane = ORR_NO_LANE, .push = 0.0f};
+        const orr_contact touch = {
+            .pair = orr_pair_key(hit->a, hit->b), hit->feature, .lane = ORR_NO_LANE, .push = 0.0f};
         if (hit->bounced) continue;
         while (unread > 0 && !orr_contact_before(&contacts->at[unread - 1], &touch)) {
             contacts->at[--written] = contacts->at[--unread];

@@ -20,12 +20,13 @@ enum {
     BODY_ATTRACTS = 1 << 10,
     BODY_LINKED = 1 << 11,   ///< Exact after a roll call; never clear while it has a link.
     BODY_EDITED = 1 << 12,   ///< The impulses remembered for it are void.
-    BODY_REBOXED = 1 << 13,  ///< Its box in the tree is not the one that its neighbours were listed for.
+    BODY_LOPSIDED = 1 << 13, ///< Its centre of mass is not its origin.
     BODY_CROWDED = 1 << 14,  ///< Some of its overlaps are left out of this tick.
     BODY_BURDENED = 1 << 15, ///< Bears a much heavier body in this tick.
     BODY_HEAPED = 1 << 16,   ///< Is working its way out of a heap.
     BODY_LIMITED = 1 << 17,  ///< Has a speed limit of its own.
     BODY_RESISTS = 1 << 18,  ///< Has rolling resistance.
+    BODY_CRATE = 1 << 19,    ///< See orr_stance.
     BODY_FIXED = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
     /// A body with none of these is an awake, dynamic circle that meets every other.
     BODY_NOT_PLAIN = BODY_FIXED | BODY_SHAPED | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR | BODY_FILTERED |
@@ -42,16 +43,8 @@ typedef struct orr_rest {
     uint32_t next; ///< Asleep: the next body in the ring of its island.
 } orr_rest;
 
-/// What gravity and held forces add to a velocity in a second.
-typedef union orr_drive {
-    orr_quad all;
-    struct {
-        orr_vec2 accel;
-        float spin_accel, max_speed;
-    };
-} orr_drive;
-
-/// The arrays by slot: first the state, then what follows from it, then what a tick works in.
+/// The arrays by slot: first the state, then what follows from it, then what a tick works in, then what only shapes
+/// need. `listed` is the box that a body's neighbours were listed for, or empty if the tree no longer has that box.
 // clang-format off
 #define ORR_BODY_COLUMNS(X) \
     X(orr_body_id, id) \
@@ -66,13 +59,19 @@ typedef union orr_drive {
     X(orr_drive, drive) \
     X(orr_reach, reach) \
     X(orr_box, box) \
+    X(orr_box, listed) \
     X(orr_velocity, velocity) \
     X(orr_shift, shift) \
-    X(uint64_t, colours) \
+    X(orr_taken, taken) \
     X(uint32_t, actor_of) \
     X(uint32_t, movers) \
+    X(uint64_t, squad_room) \
+    X(float, outer_radius) \
     X(uint32_t, scratch) \
-    X(uint64_t, wide_scratch)
+    X(uint64_t, wide_scratch) \
+    X(uint64_t, other_scratch) \
+    X(orr_turn, turn) \
+    X(orr_stance, stance)
 // clang-format on
 
 #define ORR_COLUMN_FIELD(type, name) type *name;
@@ -90,7 +89,9 @@ typedef struct orr_link {
         float tension;               ///< Of a rod in a path: the same, N.
     };
     float force; ///< N, the mean over the last tick.
-    float next_tension, next_force;
+    float next_force;
+    uint32_t
+        place; ///< Eight times its row plus its lane, or 0. While it has one, its tension and force are kept there.
     bool gone, in_path;
     orr_link_def def;
 } orr_link;
@@ -118,7 +119,9 @@ typedef struct orr_roster {
     bool stale;
     uint32_t mover_count; ///< The length of `movers`: the slots of awake bodies, in order.
     bool has_ground;      ///< Whether a particle has anything to meet but walls.
-    bool has_unequal_masses, has_shapes, has_drag, has_speed_limits, has_rolling;
+    bool has_unequal_masses, has_shapes, has_kinematics, has_drag, has_speed_limits, has_rolling;
+    bool all_plain;   ///< Whether every body is an awake, dynamic circle that meets every other.
+    bool balls_alike; ///< If set, the awake circles all have one bulk and surface.
     bool attractor_moves;
     bool has_brittle_links;
     bool may_have_heaps;
@@ -195,18 +198,15 @@ typedef struct orr_skin {
     double area;
 } orr_skin;
 
-/// A contact point as seen from each centre of mass.
-typedef struct orr_arms {
-    orr_vec2 a, b;
-} orr_arms;
-
-/// A hull's contact, as the tick begins.
-typedef struct orr_touch_point {
-    orr_vec2 normal;
-    orr_arms arms;
-    float gap;
-    float rebound; ///< The speed to part at, if it stops an approach in this substep.
-} orr_touch_point;
+/// Contacts that are coloured and solved together.
+typedef struct orr_palette {
+    uint32_t first_contact, end_contact; ///< Of a slab.
+    uint32_t others;                     ///< How many of those it leaves to other palettes.
+    uint32_t first_pack, end_pack;
+    uint32_t in_use;             ///< A bit for each colour.
+    uint32_t lanes[ORR_COLOURS]; ///< How many contacts each colour has.
+    uint32_t start[ORR_COLOURS]; ///< Its first pack.
+} orr_palette;
 
 /// A meeting of two bodies within a substep.
 typedef struct orr_impact {
@@ -280,6 +280,7 @@ typedef struct orr_journal {
 
 typedef ORR_ARRAY(orr_contact) orr_contacts;
 typedef ORR_ARRAY(uint64_t) orr_keys;
+typedef ORR_ARRAY(uint32_t) orr_indices;
 
 struct orr_world {
     orr_tally tally;
@@ -309,15 +310,18 @@ struct orr_world {
     int substep;
     orr_solver solver;
     orr_contacts contacts;
-    ORR_ARRAY(orr_pack) packs; ///< Room for them, if there are too many for the stack.
-    uint32_t pack_count, round_packs;
-    uint32_t shared_colours, colour_end[ORR_COLOURS]; ///< Of the round packs, less those that found no colour.
+    ORR_ARRAY(orr_touch_point) touch_points; ///< In step with `contacts`, as far as the last that is not round.
+    ORR_ARRAY(orr_pack) packs;               ///< Room for them, if there are too many for the stack.
+    ORR_ARRAY(orr_makeup) makeups;
+    orr_palette *palettes; ///< One for each kind of pack, then the slabs.
+    uint32_t slab_count, pack_count, round_packs;
     ORR_ARRAY(uint8_t) suspects;
     ORR_ARRAY(orr_verdict) verdicts;
-    ORR_ARRAY(uint32_t) levered;             ///< The indices of contacts of that kind.
-    ORR_ARRAY(uint32_t) footings;            ///< The indices of hull contacts with the ground.
-    ORR_ARRAY(orr_touch_point) touch_points; ///< One for each hull contact, in order.
-    orr_keys bouncy; ///< For hull contacts with restitution, the index of the contact << 32 | that of its point.
+    // These list contacts by their indices.
+    orr_indices others;   ///< Those that are in no slab.
+    orr_indices levered;  ///< Those of that kind.
+    orr_indices footings; ///< Those of hulls with the ground.
+    orr_indices bouncy;   ///< Those of hulls with restitution.
     orr_impacts impacts;
     orr_keys next_overlaps, order;
     ORR_ARRAY(orr_event) events;
@@ -351,7 +355,7 @@ static inline const orr_frame *orr_frame_of(const orr_world *world, uint32_t slo
 
 /// The radius of a circle about the centre of mass that holds the body.
 static inline float orr_outer_radius(const orr_world *world, uint32_t slot) {
-    return world->flags[slot] & BODY_SHAPED ? orr_frame_of(world, slot)->outer_radius : world->bulk[slot].radius;
+    return world->outer_radius[slot];
 }
 
 /// The radius of a circle that the body holds.
@@ -359,15 +363,32 @@ static inline float orr_inner_radius(const orr_world *world, uint32_t slot) {
     return world->flags[slot] & BODY_SHAPED ? orr_frame_of(world, slot)->core_radius : world->bulk[slot].radius;
 }
 
-/// Where the centre of mass is between ticks.
+/// How far a solid body may stray from its box in a tick.
+static inline float orr_slack_of(const orr_world *world, uint32_t slot) {
+    return minf(0.4f * orr_inner_radius(world, slot), ORR_SLACK_MAX);
+}
+
+/// From a body's origin to its centre of mass, between ticks.
+static inline orr_pos orr_arm_of(const orr_world *world, uint32_t slot) {
+    return world->flags[slot] & BODY_LOPSIDED ? pos_turn(orr_frame_of(world, slot)->centre, world->turn[slot])
+                                              : (orr_pos){0};
+}
+
 static inline orr_pos orr_centre_of(const orr_world *world, uint32_t slot) {
-    return pos_add(world->pos[slot], orr_frame_of(world, slot)->arm);
+    return pos_add(world->pos[slot], orr_arm_of(world, slot));
 }
 
 /// A body's shape where it stands between ticks.
 static inline orr_figure orr_figure_of(const orr_world *world, uint32_t slot) {
-    const orr_outline *outline = world->flags[slot] & BODY_SHAPED ? world->outline[slot] : &orr_point_outline;
-    return (orr_figure){outline, world->bulk[slot].radius, world->pos[slot], outline->frame->turn};
+    const bool shaped = world->flags[slot] & BODY_SHAPED;
+    return (orr_figure){shaped ? world->outline[slot] : &orr_point_outline, world->bulk[slot].radius, world->pos[slot],
+                        shaped ? world->turn[slot] : (orr_turn){1.0, 0.0}};
+}
+
+/// Brings what follows from a shape's angle up to date.
+static inline void orr_face(orr_world *world, uint32_t slot) {
+    const orr_turn turn = world->turn[slot] = orr_turn_by((double)world->motion[slot].angle);
+    world->stance[slot].turn = (orr_vec2){(float)turn.cos, (float)turn.sin};
 }
 
 static inline bool orr_is_gone(const orr_world *world, uint32_t slot) {
@@ -383,18 +404,22 @@ static inline bool orr_is_awake(const orr_world *world, uint32_t slot) {
     return !vec_is_zero(motion->vel) || motion->spin != 0.0f || world->traits[slot].goal_ticks > 0;
 }
 
+/// A link with its tension and force up to date.
+static inline orr_link orr_link_now(const orr_world *world, const orr_link *link) {
+    orr_link now = *link;
+    if (link->place == 0) return now;
+    now.tension = world->rods.rows.at[link->place / 8].tension[link->place % 8];
+    now.force = world->rods.rows.at[link->place / 8].force[link->place % 8];
+    now.place = 0;
+    return now;
+}
+
 static inline uint64_t orr_pair_key(uint32_t a, uint32_t b) {
     return (uint64_t)a << 32 | b;
 }
 
-static inline uint64_t orr_contact_pair(const orr_contact *contact) {
-    return orr_pair_key(contact->a, contact->b);
-}
-
 static inline bool orr_contact_before(const orr_contact *x, const orr_contact *y) {
-    const uint64_t x_pair = orr_contact_pair(x);
-    const uint64_t y_pair = orr_contact_pair(y);
-    return (x_pair < y_pair) | ((x_pair == y_pair) & (x->feature < y->feature));
+    return (x->pair < y->pair) | ((x->pair == y->pair) & (x->feature < y->feature));
 }
 
 /// The root of a set in a union-find forest.

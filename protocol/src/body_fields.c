@@ -104,8 +104,8 @@ void body_write(json_out *out, const char *key, const world *home, orr_body_id i
     body_spec spec = body_spec_of(home, id);
     if (spec.def.type == ORR_DYNAMIC) {
         spec.def.restitution = or_else(spec.def.restitution, 0.0f);
-        spec.def.friction = or_else(spec.def.friction, 0.4f);
-        spec.def.rolling_resistance = or_else(spec.def.rolling_resistance, 0.05f);
+        spec.def.friction = or_else(spec.def.friction, ORR_FRICTION_DEFAULT);
+        spec.def.rolling_resistance = or_else(spec.def.rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT);
     }
     json_begin_object(out, key);
     fields_write(out, body_entry_fields, &spec, spec.def.shape);

@@ -66,18 +66,53 @@ static void run_backward(void *calls, void (*task)(void *job, uint32_t part), vo
     while (parts-- > 0) task(job, parts);
 }
 
-static void hash_does_not_depend_on_how_passes_are_cut(void **state) {
-    orr_world *whole = open_world();
-    assert_int_equal(generate_pile(whole, 13000), ORR_OK);
+static void check_passes_can_be_cut(orr_world *whole) {
     CONFIGURE(whole, settings.gravity.y = -2000); // So that it is a dense heap within a few ticks.
     orr_world *cut[] = {rebuilt(whole), rebuilt(whole)};
     run_ticks(whole, 8);
+    assert_true(orr_world_totals(whole).contacts > 8192); // Enough for slabs.
     for (uint32_t i = 0; i < COUNT(cut); i++) {
         int calls = 0;
         assert_int_equal(orr_world_set_workers(cut[i], (orr_workers){run_backward, &calls, 2 + 3 * i}), ORR_OK);
         run_ticks(cut[i], 8);
         assert_true(calls > 200);
         assert_int_equal(orr_world_hash(cut[i]), orr_world_hash(whole));
+    }
+}
+
+static void hash_does_not_depend_on_how_passes_are_cut(void **state) {
+    orr_world *world = open_world();
+    assert_int_equal(generate_pile(world, 13000), ORR_OK);
+    check_passes_can_be_cut(world);
+}
+
+static void nor_when_neighbours_have_distant_ids_and_differ(void **state) {
+    orr_world *world = open_world();
+    CONFIGURE(world, (settings.bounds = (orr_bounds){true, 0, {0, 0}, {20, 30}}));
+    for (int i = 0; i < 9000; i++) {
+        const int place = i * 3571 % 9000;
+        const int row = place / 100;
+        const orr_pos at = {0.1 + 0.2 * (place % 100), 0.1 + 0.2 * row};
+        must_add(world, i % 50 ? ball(at.x, at.y, 0.1, 1 + i % 3) : crate(at.x, at.y, 0.2, 0.2, 1));
+    }
+    check_passes_can_be_cut(world);
+}
+
+static void balls_that_are_alike_move_as_they_do_beside_one_that_is_not(void **state) {
+    orr_world *worlds[] = {open_world(), open_world()};
+    for (size_t i = 0; i < COUNT(worlds); i++) {
+        assert_int_equal(generate_pile(worlds[i], 200), ORR_OK);
+        orr_body_def aloof = ball(2, 4, 0.1, 1);
+        aloof.gravity_scale = 0;
+        aloof.friction = i ? 0.9f : 0.4f;
+        must_add(worlds[i], aloof);
+        run_ticks(worlds[i], 40);
+        EDIT(worlds[i], 7, def.friction = 0); // Now they differ in both worlds.
+        run_ticks(worlds[i], 40);
+    }
+    for (orr_body_id id = 1; id <= 200; id++) {
+        assert_near(body_of(worlds[0], id).pos.x, body_of(worlds[1], id).pos.x, 0);
+        assert_near(body_of(worlds[0], id).spin, body_of(worlds[1], id).spin, 0);
     }
 }
 
@@ -140,6 +175,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hash_does_not_depend_on_kernel_room_watchers_rebuilding_or_undone_changes),
         cmocka_unit_test(hash_does_not_depend_on_how_passes_are_cut),
+        cmocka_unit_test(nor_when_neighbours_have_distant_ids_and_differ),
+        cmocka_unit_test(balls_that_are_alike_move_as_they_do_beside_one_that_is_not),
         cmocka_unit_test(hash_sees_the_smallest_change),
         cmocka_unit_test(idling_is_the_same_as_stepping_asleep),
         cmocka_unit_test(damaged_state_is_refused_or_runs_safely),

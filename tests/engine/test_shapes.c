@@ -125,6 +125,44 @@ static void box_that_lands_flat_bounces_straight_up(void **state) {
     assert_near(body_of(world, id).spin, 0, 0.01);
 }
 
+static orr_body_def as_polygon(orr_body_def box, orr_vec2 *points) {
+    const orr_vec2 half = {box.size.x / 2, box.size.y / 2};
+    for (int i = 0; i < 4; i++) points[i] = (orr_vec2){i == 1 || i == 2 ? half.x : -half.x, i < 2 ? -half.y : half.y};
+    box.shape = ORR_POLYGON;
+    box.points = points;
+    box.point_count = 4;
+    return box;
+}
+
+/// Two boxes meet in the kernel, and two polygons in the general code.
+static void boxes_meet_as_polygons_of_their_shape_do(void **state) {
+    dice source = {5};
+    int met = 0;
+    for (int round = 0; round < 600; round++) {
+        orr_world *worlds[] = {space_world(), space_world()};
+        for (int i = 0; i < 2; i++) {
+            orr_body_def def = crate(0, 0, 1, 1, 1 + i);
+            def.pos = (orr_pos){i * 0.8 * cos(round), i * 0.8 * sin(round)};
+            def.size.x = (float)roll(&source, 0.5, 1);
+            def.size.y = (float)roll(&source, 0.5, 1);
+            def.angle = (float)roll(&source, -3, 3);
+            def.spin = (float)roll(&source, -2, 2);
+            def.vel.x = (float)roll(&source, -4, 4);
+            def.vel.y = (float)roll(&source, -4, 4);
+            orr_vec2 points[4];
+            must_add(worlds[0], def);
+            must_add(worlds[1], as_polygon(def, points));
+        }
+        const float spin = body_of(worlds[0], 1).spin;
+        for (int i = 0; i < 2; i++) run_ticks(worlds[i], 1);
+        met += body_of(worlds[0], 1).spin != spin;
+        assert_near(body_of(worlds[0], 1).vel.x, body_of(worlds[1], 1).vel.x, 1e-2);
+        assert_near(body_of(worlds[0], 1).vel.y, body_of(worlds[1], 1).vel.y, 1e-2);
+        assert_near(body_of(worlds[0], 1).spin, body_of(worlds[1], 1).spin, 2e-2);
+    }
+    assert_true(met > 200);
+}
+
 static void every_shape_comes_to_rest_on_every_ground(void **state) {
     dice source = {21};
     for (int round = 0; round < 60; round++) {
@@ -221,6 +259,7 @@ int main(void) {
         cmocka_unit_test(column_of_20_boxes_stands_for_a_minute_and_sleeps),
         cmocka_unit_test(pyramid_stands),
         cmocka_unit_test(box_that_lands_flat_bounces_straight_up),
+        cmocka_unit_test(boxes_meet_as_polygons_of_their_shape_do),
         cmocka_unit_test(every_shape_comes_to_rest_on_every_ground),
         cmocka_unit_test(no_shape_tunnels_through_a_segment),
         cmocka_unit_test(fast_box_that_misses_by_a_centimetre_flies_on),

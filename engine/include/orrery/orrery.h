@@ -32,6 +32,9 @@ extern "C" {
 #define ORR_CHAIN_MAX 65535  ///< Points of a chain.
 #define ORR_UNSET (-1.0f)    ///< "Not given", for the fields that say so.
 
+#define ORR_FRICTION_DEFAULT 0.4f
+#define ORR_ROLLING_RESISTANCE_DEFAULT 0.05f
+
 typedef enum orr_status {
     ORR_OK,
     ORR_BAD_VALUE,  ///< An argument is NULL, out of range, or does not fit the others. See orr_world_refusal.

@@ -1,7 +1,10 @@
 // Compiled once for each instruction set, with ORR_KERNEL naming the table to define.
 #include "kernel.h"
 
+#include "bodies.h"
 #include "contacts.h"
+#include "crates.h"
+#include "loading.h"
 #include "pairs.h"
 #include "rods.h"
 
@@ -18,68 +21,90 @@
 #endif
 
 /// A pass reads only the start of each pack, and the processor does not foresee that.
-ORR_INLINE bool fetch_ahead(const orr_solver *solver, const orr_pack *pack, size_t bytes) {
-    if (!solver->streaming) return true;
+ORR_INLINE void fetch_ahead(const void *record, size_t size, size_t bytes) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the end, where a pointer may not point.
-    const char *ahead = (const char *)((uintptr_t)pack + 12 * sizeof *pack);
-#pragma GCC unroll 16
+    const char *ahead = (const char *)((uintptr_t)record + 12 * size);
+#pragma GCC unroll 8
     for (size_t done = 0; done < bytes; done += 64) __builtin_prefetch(ahead + done);
-    return true;
 }
 
-#define FOR_PACKS(first, last, bytes)                                                                                  \
-    for (orr_pack *pack = solver.packs + (first); pack < solver.packs + (last) && fetch_ahead(&solver, pack, bytes);   \
-         pack++)                                                                                                       \
-    FOR_LANES
+typedef struct pass_plan {
+    void (*pass)(lanes c);
+    int kind;
+    size_t pack_bytes, makeup_bytes; ///< That it reads.
+    bool whole;                      ///< Whether it also does the lanes that only repeat a contact.
+} pass_plan;
+
+ORR_INLINE void run_lanes(const orr_solver *solver, uint32_t first, uint32_t last, pass_plan plan, bool rolling) {
+    const bool alike = first < solver->last_alike;
+    lanes c = {solver, solver->packs + first, orr_makeup_at(solver, first), NULL, 0, plan.kind, rolling};
+    for (uint32_t i = first; i < last; i++, c.pack++, c.makeup += !alike) {
+        if (solver->streaming) {
+            fetch_ahead(c.pack, sizeof *c.pack, plan.pack_bytes);
+            if (!alike) fetch_ahead(c.makeup, sizeof *c.makeup, plan.makeup_bytes);
+        }
+        c.suspects = &solver->suspects[i];
+        for (c.lane = 0; c.lane < 8 && (plan.whole || !orr_lane_repeats(c.pack, c.lane)); c.lane += WIDTH) plan.pass(c);
+    }
+}
 
 // Each pass has one source. The compiler makes a loop of it for each kind of pack, with rolling resistance and without.
-#define PACK_PASS(name, kind, pass, bytes)                                                                             \
+#define PACK_PASS(name, ...)                                                                                           \
     static void name(const orr_solver *shared, uint32_t first, uint32_t last) {                                        \
         const orr_solver solver = *shared;                                                                             \
-        if (solver.rolling) {                                                                                          \
-            FOR_PACKS(first, last, bytes) pass((lanes){&solver, pack, lane, kind, true});                              \
+        const pass_plan plan = {__VA_ARGS__};                                                                          \
+        if (solver.rolling && plan.kind != ORR_HULL) {                                                                 \
+            run_lanes(&solver, first, last, plan, true);                                                               \
         } else {                                                                                                       \
-            FOR_PACKS(first, last, bytes) pass((lanes){&solver, pack, lane, kind, false});                             \
+            run_lanes(&solver, first, last, plan, false);                                                              \
         }                                                                                                              \
     }
 
-#define UP_TO(field) offsetof(orr_pack, field)
-
-PACK_PASS(load_round, ROUND, load, sizeof(orr_pack))
-PACK_PASS(judge_round, ROUND, judge, UP_TO(roll))
-PACK_PASS(warm_round, ROUND, warm, 0)
-PACK_PASS(solve_round, ROUND, push_apart, UP_TO(inv_inertia_a))
-PACK_PASS(relax_round, ROUND, relax, UP_TO(offset_x))
-PACK_PASS(load_levered, LEVERED, load, sizeof(orr_pack))
-PACK_PASS(judge_levered, LEVERED, judge, sizeof(orr_pack))
-PACK_PASS(warm_levered, LEVERED, warm, 0)
-PACK_PASS(solve_levered, LEVERED, push_apart, sizeof(orr_pack))
-PACK_PASS(relax_levered, LEVERED, relax, sizeof(orr_pack))
-PACK_PASS(unload_any, ROUND, unload, sizeof(orr_pack))
-
-// Two short loops overlap their turns better than one long one. A few packs at a time stay in the nearest cache.
-static void warm_start(const orr_solver *solver, uint32_t first, uint32_t last, orr_pack_pass *judge_some,
-                       orr_pack_pass *warm_some) {
+/// Two short loops overlap their turns better than one long one. A few packs at a time stay in the nearest cache.
+ORR_INLINE void run_both(const orr_solver *solver, uint32_t first, uint32_t last, orr_pack_pass *one,
+                         orr_pack_pass *other) {
     for (uint32_t end; first < last; first = end) {
         end = minu(first + 16, last);
-        judge_some(solver, first, end);
-        warm_some(solver, first, end);
+        one(solver, first, end);
+        other(solver, first, end);
     }
 }
 
-static void warm_start_round(const orr_solver *solver, uint32_t first, uint32_t last) {
-    warm_start(solver, first, last, judge_round, warm_round);
-}
+#define PACK(field) offsetof(orr_pack, field)
+#define MAKEUP(field) offsetof(orr_makeup, field)
 
-static void warm_start_levered(const orr_solver *solver, uint32_t first, uint32_t last) {
-    warm_start(solver, first, last, judge_levered, warm_levered);
-}
+#define PASSES_OF(kind)                                                                                                \
+    PACK_PASS(take_##kind, load, kind, sizeof(orr_pack), 0, true)                                                      \
+    PACK_PASS(ready_##kind, ready, kind, 0, sizeof(orr_makeup), true)                                                  \
+    PACK_PASS(judge_##kind, judge, kind, PACK(sag), MAKEUP(roll_arm), false)                                           \
+    PACK_PASS(warm_##kind, warm, kind, 0, 0, false)                                                                    \
+    PACK_PASS(solve_##kind, push_apart, kind, (kind) == ORR_ROUND ? PACK(drag) : PACK(gap),                            \
+              (kind) == ORR_ROUND ? MAKEUP(inv_inertia_a) : MAKEUP(arm_a), false)                                      \
+    PACK_PASS(relax_##kind, relax, kind, (kind) == ORR_ROUND ? PACK(offset_x) : PACK(gap), MAKEUP(roll_arm), false)    \
+    PACK_PASS(unload_##kind, unload, kind, sizeof(orr_pack), 0, false)                                                 \
+    static void load_##kind(const orr_solver *solver, uint32_t first, uint32_t last) {                                 \
+        run_both(solver, first, last, take_##kind, ready_##kind);                                                      \
+    }                                                                                                                  \
+    static void warm_start_##kind(const orr_solver *solver, uint32_t first, uint32_t last) {                           \
+        run_both(solver, first, last, judge_##kind, warm_##kind);                                                      \
+    }
+
+PASSES_OF(ORR_ROUND)
+PASSES_OF(ORR_LEVERED)
+PASSES_OF(ORR_HULL)
+
+#define TABLE_OF(kind) [kind] = {load_##kind, warm_start_##kind, solve_##kind, relax_##kind, unload_##kind}
 
 const orr_kernel ORR_KERNEL = {
     .name = KERNEL_NAME,
+    .predict = predict,
+    .accelerate = accelerate,
+    .move = move,
     .find_pairs = find_pairs,
     .judge_pairs = judge_pairs,
-    .round = {load_round, warm_start_round, solve_round, relax_round, unload_any},
-    .levered = {load_levered, warm_start_levered, solve_levered, relax_levered, unload_any},
+    .meet_crates = meet_crates,
+    .passes = {TABLE_OF(ORR_ROUND), TABLE_OF(ORR_LEVERED), TABLE_OF(ORR_HULL)},
+    .load_rods = load_rods,
+    .unload_rods = unload_rods,
     .pull_rods = pull_rods,
 };

@@ -5,6 +5,22 @@
 #include "kernel.h"
 #include "wide.h"
 
+/// The two bodies of each of eight pairs.
+typedef struct pair_refs {
+    uint32_t a[8], b[8];
+} pair_refs;
+
+ORR_INLINE pair_refs refs_of(const uint64_t *pairs) {
+
+    pair_refs refs;
+    FOR_LANES {
+        const wide_vec slots = wide_halves(pairs + lane);
+        wide_store_refs(refs.a + lane, slots.y);
+        wide_store_refs(refs.b + lane, slots.x);
+    }
+    return refs;
+}
+
 typedef struct nearness {
     wide_mask near;   ///< They may touch in this tick.
     wide_mask buried; ///< They are so deep in each other that only adding them there can have done it.

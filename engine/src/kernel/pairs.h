@@ -49,16 +49,11 @@ static uint32_t find_pairs(const orr_tree *tree, uint32_t first, uint32_t last, 
 static void judge_pairs(const orr_solver *shared, const uint64_t *pairs, orr_verdict *verdicts, uint32_t count) {
     const orr_solver solver = *shared;
     for (uint32_t i = 0; i < count; i++, pairs += 8) {
-        uint32_t a[8];
-        uint32_t b[8];
-        for (int lane = 0; lane < 8; lane++) {
-            a[lane] = orr_ref_of((uint32_t)(pairs[lane] >> 32));
-            b[lane] = orr_ref_of((uint32_t)pairs[lane]);
-        }
+        const pair_refs refs = refs_of(pairs);
         unsigned near = 0;
         unsigned buried = 0;
         FOR_LANES {
-            const nearness found = judge_circles(&solver, a + lane, b + lane);
+            const nearness found = judge_circles(&solver, refs.a + lane, refs.b + lane);
             near |= wide_bits(found.near) << lane;
             buried |= wide_bits(found.buried) << lane;
         }

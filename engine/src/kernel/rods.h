@@ -208,6 +208,28 @@ ORR_INLINE void apply_impulses(const path_lanes *path) {
     }
 }
 
+static void load_rods(const orr_solver *solver, orr_rod_row *rows, uint32_t count) {
+    const float h2 = solver->h * solver->h;
+    for (orr_rod_row *row = rows + 1; row < rows + count; row++) FOR_LANES {
+            const wide_mask is_link = LANES(row->is_rod) + LANES(row->is_rope) > 0.0f;
+            const wide_vec offset = wide_offsets(solver->pos, row[-1].body + lane, row->body + lane);
+            LANES(row->offset_x) = wide_keep(is_link, offset.x);
+            LANES(row->offset_y) = wide_keep(is_link, offset.y);
+            LANES(row->pull) = LANES(row->tension) * h2;
+            LANES(row->total_pull) =
+                -LANES(row->pull); // The first substep adds it back, as the pull of the one before.
+        }
+}
+
+static void unload_rods(const orr_solver *solver, orr_rod_row *rows, uint32_t count) {
+    const wide most = wide_of(ORR_AMOUNT_MAX);
+    for (orr_rod_row *row = rows + 1; row < rows + count; row++) FOR_LANES {
+            LANES(row->tension) = wide_within(LANES(row->pull) * (solver->inv_h * solver->inv_h), most) + 0.0f;
+            LANES(row->force) =
+                wide_abs(wide_within((LANES(row->total_pull) + LANES(row->pull)) * solver->mean_force, most));
+        }
+}
+
 static bool pull_rods(const orr_solver *shared, orr_bundle *bundle, orr_rod_row *rows, orr_rod_factor *factors,
                       int pass, bool solve) {
     const orr_solver solver = *shared;

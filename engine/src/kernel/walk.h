@@ -18,13 +18,6 @@ ORR_INLINE unsigned node_meets(const orr_node *node, orr_box box) {
     return bits;
 }
 
-/// Takes the lowest set bit out of `*bits` and gives its number.
-ORR_INLINE uint32_t take_bit(unsigned *bits) {
-    const uint32_t lowest = (uint32_t)__builtin_ctz(*bits);
-    *bits &= *bits - 1;
-    return lowest;
-}
-
 /// The nodes yet to be opened, each as its index in its level, times 16, plus the level.
 typedef struct walk {
     uint32_t waiting[8 * ORR_TREE_LEVELS_MAX];

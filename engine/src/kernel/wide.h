@@ -3,6 +3,8 @@
 #ifndef ORRERY_KERNEL_WIDE_H
 #define ORRERY_KERNEL_WIDE_H
 
+#include <string.h>
+
 #include "../maths.h"
 
 #if defined(ORR_WIDE_SCALAR) || !(defined(__SSE2__) || defined(__aarch64__))
@@ -43,6 +45,9 @@ typedef struct wide_record {
     wide x, y, z, w;
 } wide_record;
 
+/// The same records as they lie in memory. Transposing turns either into the other.
+typedef wide_record wide_rows;
+
 #if WIDTH == 1
 
 ORR_INLINE wide wide_of(float x) {
@@ -64,17 +69,31 @@ ORR_INLINE unsigned wide_bits(wide_mask mask) {
     return (unsigned)mask;
 }
 
-ORR_INLINE wide_record wide_gather(const void *records, const uint32_t *index) {
-    const float *record = (const float *)((const char *)records + *index);
-    return (wide_record){record[0], record[1], record[2], record[3]};
+ORR_INLINE wide_rows wide_load(const void *records, const uint32_t *index) {
+    wide_rows rows;
+    memcpy(&rows, (const char *)records + *index, sizeof rows);
+    return rows;
 }
 
-ORR_INLINE void wide_scatter(void *records, const uint32_t *index, wide_record value) {
-    float *record = (float *)((char *)records + *index);
-    record[0] = value.x;
-    record[1] = value.y;
-    record[2] = value.z;
-    record[3] = value.w;
+ORR_INLINE void wide_store(void *records, const uint32_t *index, wide_rows rows) {
+    memcpy((char *)records + *index, &rows, sizeof rows);
+}
+
+ORR_INLINE wide_record wide_transpose(wide_rows rows) {
+    return rows;
+}
+
+/// The bits of the low and the high half of each key.
+ORR_INLINE wide_vec wide_halves(const uint64_t *keys) {
+    wide_vec halves;
+    memcpy(&halves, keys, sizeof halves);
+    return halves;
+}
+
+/// Takes bits that are slots, and writes 16 times each.
+ORR_INLINE void wide_store_refs(uint32_t *refs, wide slots) {
+    memcpy(refs, &slots, sizeof slots);
+    *refs *= 16;
 }
 
 ORR_INLINE wide_vec wide_offsets(const void *pos, const uint32_t *a, const uint32_t *b) {
@@ -157,7 +176,7 @@ ORR_INLINE wide wide_offset_row(const char *pos, const uint32_t *a, const uint32
 #endif
 
 /// Swaps rows and columns within each group of four lanes.
-ORR_INLINE wide_record wide_transpose(wide_record rows) {
+ORR_INLINE wide_record wide_transpose(wide_rows rows) {
     const wide a = WIDE_SHUFFLE(rows.x, rows.y, 0, 1, 0, 1);
     const wide b = WIDE_SHUFFLE(rows.z, rows.w, 0, 1, 0, 1);
     const wide c = WIDE_SHUFFLE(rows.x, rows.y, 2, 3, 2, 3);
@@ -166,17 +185,28 @@ ORR_INLINE wide_record wide_transpose(wide_record rows) {
                          WIDE_SHUFFLE(c, d, 1, 3, 1, 3)};
 }
 
-ORR_INLINE wide_record wide_gather(const void *records, const uint32_t *index) {
-    return wide_transpose((wide_record){wide_load_row(records, index), wide_load_row(records, index + 1),
-                                        wide_load_row(records, index + 2), wide_load_row(records, index + 3)});
+ORR_INLINE wide_rows wide_load(const void *records, const uint32_t *index) {
+    return (wide_rows){wide_load_row(records, index), wide_load_row(records, index + 1),
+                       wide_load_row(records, index + 2), wide_load_row(records, index + 3)};
 }
 
-ORR_INLINE void wide_scatter(void *records, const uint32_t *index, wide_record value) {
-    const wide_record rows = wide_transpose(value);
+ORR_INLINE void wide_store(void *records, const uint32_t *index, wide_rows rows) {
     wide_store_row(records, index, rows.x);
     wide_store_row(records, index + 1, rows.y);
     wide_store_row(records, index + 2, rows.z);
     wide_store_row(records, index + 3, rows.w);
+}
+
+ORR_INLINE wide_vec wide_halves(const uint64_t *keys) {
+    static const uint32_t places[] = {0, 8, 16, 24, 32, 40, 48, 56};
+    const wide low = wide_load_row((const char *)keys, places);
+    const wide high = wide_load_row((const char *)keys, places + 2);
+    return (wide_vec){WIDE_SHUFFLE(low, high, 0, 2, 0, 2), WIDE_SHUFFLE(low, high, 1, 3, 1, 3)};
+}
+
+ORR_INLINE void wide_store_refs(uint32_t *refs, wide slots) {
+    const wide_mask times_16 = (wide_mask)slots << 4;
+    memcpy(refs, &times_16, sizeof times_16);
 }
 
 /// From each position a to each position b: subtracted as doubles, then rounded.
@@ -186,6 +216,38 @@ ORR_INLINE wide_vec wide_offsets(const void *pos, const uint32_t *a, const uint3
     return (wide_vec){WIDE_SHUFFLE(low, high, 0, 2, 0, 2), WIDE_SHUFFLE(low, high, 1, 3, 1, 3)};
 }
 
+#endif
+
+ORR_INLINE wide_record wide_gather(const void *records, const uint32_t *index) {
+    return wide_transpose(wide_load(records, index));
+}
+ORR_INLINE void wide_scatter(void *records, const uint32_t *index, wide_record value) {
+    wide_store(records, index, wide_transpose(value));
+}
+ORR_INLINE wide_rows rows_add(wide_rows a, wide_rows b) {
+    return (wide_rows){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
+ORR_INLINE wide_rows rows_sub(wide_rows a, wide_rows b) {
+    return (wide_rows){a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
+}
+
+ORR_INLINE wide_rows rows_mul(wide_rows a, wide_rows b) {
+    return (wide_rows){a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w};
+}
+
+/// The same record in every lane.
+ORR_INLINE wide_rows rows_of(float x, float y, float z, float w) {
+    return wide_transpose((wide_record){wide_of(x), wide_of(y), wide_of(z), wide_of(w)});
+}
+
+// Of each record, fields i and j from `a`, then fields k and l from `b`.
+#if WIDTH == 1
+#define FIELD_OF(rows, i) ((i) == 0 ? (rows).x : (i) == 1 ? (rows).y : (i) == 2 ? (rows).z : (rows).w)
+#define ROWS_MIX(a, b, i, j, k, l) ((wide_rows){FIELD_OF(a, i), FIELD_OF(a, j), FIELD_OF(b, k), FIELD_OF(b, l)})
+#else
+#define ROWS_MIX(a, b, i, j, k, l)                                                                                     \
+    ((wide_rows){WIDE_SHUFFLE((a).x, (b).x, i, j, k, l), WIDE_SHUFFLE((a).y, (b).y, i, j, k, l),                       \
+                 WIDE_SHUFFLE((a).z, (b).z, i, j, k, l), WIDE_SHUFFLE((a).w, (b).w, i, j, k, l)})
 #endif
 
 // The x86 instructions are defined as this same comparison and choice.
@@ -233,8 +295,27 @@ ORR_INLINE wide wide_inverse(wide x) {
     return wide_keep(x > 1e-30f, 1.0f / x);
 }
 
+/// Takes the lowest set bit out of `*bits` and gives its number.
+ORR_INLINE uint32_t take_bit(unsigned *bits) {
+    const uint32_t lowest = (uint32_t)__builtin_ctz(*bits);
+    *bits &= *bits - 1;
+    return lowest;
+}
+
 ORR_INLINE wide wide_dot(wide_vec a, wide_vec b) {
     return a.x * b.x + a.y * b.y;
+}
+ORR_INLINE wide_vec wide_step(wide_vec a, wide_vec along, wide s) {
+    return (wide_vec){a.x + along.x * s, a.y + along.y * s};
+}
+ORR_INLINE wide_vec wide_scale(wide_vec a, wide s) {
+    return (wide_vec){a.x * s, a.y * s};
+}
+ORR_INLINE wide_vec wide_perp(wide_vec a) {
+    return (wide_vec){-a.y, a.x};
+}
+ORR_INLINE wide_vec wide_select_vec(wide_mask mask, wide_vec yes, wide_vec no) {
+    return (wide_vec){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y)};
 }
 ORR_INLINE wide wide_cross(wide_vec a, wide_vec b) {
     return a.x * b.y - a.y * b.x;
