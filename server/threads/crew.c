@@ -9,7 +9,7 @@
 
 enum {
     BRIEF_NS = 250 * 1000,   // The most that a brief tick takes, and that a thread works before it hands ticks back.
-    BACKLOG_NS = 750 * 1000, // One more thread is called for each such stretch of brief ticks that wait.
+    BACKLOG_NS = 500 * 1000, // One more thread is called for each such stretch of brief ticks that wait.
 };
 
 typedef struct tick_queue {
