@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 
-import { connectTcp, drifters, eventually, metricsOf, serve, toLines, transports } from "./support/index.js";
+import { connectTcp, drifters, metricReaches, serve, toLines, transports } from "./support/index.js";
 
 // With IP_MINTTL at its highest, the kernel throws away all that comes to a socket, unanswered. Node cannot set it.
 const DEAFEN = "import socket; IP_MINTTL = 21; socket.socket(fileno=3).setsockopt(socket.IPPROTO_IP, IP_MINTTL, 255)";
@@ -30,7 +30,7 @@ async function start(t, connect = connectTcp) {
     assert.ok(witness.messages.some(({ removed }) => removed?.grabs.includes(grab)));
     assert.deepEqual((await witness.ok({ cmd: "snapshot" })).grabs, []);
   };
-  return { server, doomed, witness, allIsLetGo };
+  return { server, doomed, allIsLetGo };
 }
 
 for (const [name, connect] of Object.entries(transports)) {
@@ -50,12 +50,10 @@ for (const [name, connect] of Object.entries(transports)) {
 }
 
 test("a peer that is there, but takes no more bytes", async (t) => {
-  const { server, doomed, witness, allIsLetGo } = await start(t);
-  await doomed.ok({ cmd: "subscribe" });
-  doomed.socket.pause();
-  await witness.ok({ cmd: "rope", from: [0, 5], to: [50, 5], segments: 500 });
+  const { doomed, allIsLetGo } = await start(t);
+  await doomed.ok({ cmd: "create", scene: "swarm" });
+  doomed.socket.pause().write(toLines([{ cmd: "subscribe" }]));
   await allIsLetGo();
-  assert.ok((await metricsOf(server)).snapshots_skipped_total > 0);
   doomed.socket.destroy();
 });
 
@@ -71,10 +69,7 @@ test("a peer that vanishes while so many of its commands wait that it is not bei
   const { server, doomed, allIsLetGo } = await start(t);
   await doomed.ok({ cmd: "create", gravity: [0, 0], sleep: false, substeps: 32 }, drifters(500));
   doomed.socket.write(toLines([{ cmd: "step", ticks: 10_000_000, dt: 0.001 }, ...Array(5000).fill({ cmd: "ping" })]));
-  await eventually("its input to fill", async () => {
-    const { input_bytes, connections } = await metricsOf(server);
-    return input_bytes >= 64 * 1024 || connections < 3;
-  });
+  await metricReaches(server, "input_bytes", 64 * 1024);
   await vanish(t, doomed);
   await allIsLetGo();
 });

@@ -65,27 +65,31 @@ test("unfinished commands share one limit on memory, which spares small ones", a
 });
 
 test("unread messages share one limit on memory, and the client that has stalled longest goes", async (t) => {
-  const server = await serve(t, ["--paused", "--max-output-bytes", 8_000_000]);
-  const [first, second, reader] = [await connectTcp(server), await connectWebSocket(server), await connectTcp(server)];
-  const large = { cmd: "ping", id: "x".repeat(3_000_000) };
-  for (const [index, client] of [first, second].entries()) {
+  const server = await serve(t, ["--paused", "--timeout", 3600, "--max-output-bytes", 8_000_000]);
+  const [first, second, third] = [await connectTcp(server), await connectWebSocket(server), await connectTcp(server)];
+  const id = "x".repeat(3_000_000);
+  const askUnread = async (client) => {
     await client.ok({ cmd: "subscribe" });
     client.socket.pause();
-    client.send(large).catch(() => {});
-    await metricReaches(server, "output_bytes", (index + 1) * large.id.length);
-  }
-  await reader.ok(large);
+    return client.send({ cmd: "ping", id });
+  };
+  askUnread(first).catch(() => {});
+  await metricReaches(server, "output_bytes", id.length);
+  const replies = [askUnread(second)];
+  await metricReaches(server, "output_bytes", 2 * id.length);
+  replies.push(askUnread(third));
   await server.shows(/closing connection 1: .*--max-output-bytes/, "stderr");
 
-  second.socket.resume();
-  assert.equal((await second.ok({ cmd: "worlds" })).worlds[0].subscriber_count, 1);
+  for (const client of [second, third]) client.socket.resume();
+  for (const reply of await Promise.all(replies)) assert.ok(reply.id === id);
+  assert.equal((await third.ok({ cmd: "worlds" })).worlds[0].subscriber_count, 2);
   await eventually("the memory to be given back", async () => (await metricsOf(server)).output_bytes < 10_000);
   assert.equal((await metricsOf(server)).connections_dropped_total, 1);
   first.socket.destroy();
 });
 
 test("a message counts once towards that limit, however many have yet to read it", async (t) => {
-  const server = await serve(t, ["--paused", "--max-output-bytes", 10_000_000]);
+  const server = await serve(t, ["--paused", "--timeout", 3600, "--max-output-bytes", 10_000_000]);
   const speaker = await connectTcp(server);
   const stalled = await Promise.all(Array.from({ length: 10 }, () => connectTcp(server)));
   for (const client of stalled) {
