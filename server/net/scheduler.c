@@ -7,8 +7,7 @@
 #define STEPS_NS (1 * NS_PER_MS)
 #define TASKS_NS (2 * NS_PER_MS)
 
-// Waking up costs as much as a small world's tick, so ticks that fall due within this long of the last wait for
-// company.
+// Waking up costs about as much as a small world's tick, so the loop wakes for ticks at most once in this long.
 #define GATHER_NS (NS_PER_MS / 2)
 
 uint64_t scheduler_tell_time(scheduler *self) {

@@ -1,5 +1,5 @@
 // A small world's tick takes less time than waking a thread does, and its snapshot is cheapest to make on the core that
-// ran it. So the loop runs brief ticks itself, and calls for help only when they pile up. It never runs a long one.
+// ran it. So the loop runs brief ticks itself, and calls for help only when they pile up. It never runs a lengthy one.
 #include "threads/crew.h"
 
 #include "threads/team.h"
@@ -104,7 +104,11 @@ static void work(void *context) {
         if (self->stopping) break;
         self->calls--;
         while (self->lengthy.first || self->brief.first) {
-            (self->lengthy.first ? run_lengthy : run_batch)(self);
+            if (self->lengthy.first) {
+                run_lengthy(self);
+            } else {
+                run_batch(self);
+            }
             hand_back(self);
         }
         self->awake--;

@@ -1,4 +1,5 @@
-/// The threads that run a hub's ticks, each world's on whichever is free. All these functions belong to the loop.
+/// Runs a hub's ticks: brief ones on the loop, and the rest on whichever thread is free. All these functions belong
+/// to the loop.
 #ifndef ORRERY_SERVER_CREW_H
 #define ORRERY_SERVER_CREW_H
 
