@@ -30,7 +30,7 @@ static orr_box roomy_box(const orr_world *world, uint32_t slot) {
 
 static void rebox_movers(orr_world *world) {
     orr_tree *tree = &world->tree;
-    memset(tree->seekers, 0, tree->count / 8 + 1);
+    memset(tree->seekers, 0, 8 * (size_t)(tree->count / 64 + 1));
     FOR_MOVERS(slot) {
         const uint32_t place = tree->place_of[slot];
         orr_node_set(&tree->nodes[place / 8], place % 8, world->listed[slot] = roomy_box(world, slot));
@@ -81,7 +81,7 @@ static bool list_anew(orr_world *world) {
     refit_tree(world);
     list->stale = true;
     list->pairs.count = 0;
-    const uint32_t parts = orr_share(world, find_pairs, NULL, (world->tree.count + 7) / 8, ORR_BODY_GRAIN / 32);
+    const uint32_t parts = orr_share(world, find_pairs, NULL, (world->tree.count + 63) / 64, ORR_BODY_GRAIN / 256);
     uint64_t count = 0;
     uint64_t spare = 0;
     for (uint32_t part = 0; part < parts; part++) {
@@ -98,7 +98,12 @@ static bool list_anew(orr_world *world) {
         memcpy(list->pairs.at + list->pairs.count, spare_keys(world) + (size_t)(part - 1) * share_of_room(world),
                world->tallies[part] * sizeof(uint64_t));
     }
-    orr_sort_pairs(list->pairs.at, spare_keys(world), list->pairs.count, world->slot_count);
+    if (list->pairs.count > world->slot_count / 2) {
+        orr_sort_dense_pairs(list->pairs.at, spare_keys(world), list->pairs.count, world->wide_scratch,
+                             world->slot_count);
+    } else {
+        orr_sort_pairs(list->pairs.at, spare_keys(world), list->pairs.count, world->slot_count);
+    }
     list->count_when_fresh = list->pairs.count;
     list->stale = false;
     return true;

@@ -145,7 +145,7 @@ orr_box orr_tree_bounds(const orr_tree *tree) {
 void orr_tree_visit(const orr_tree *tree, orr_box box, orr_visitor *visit, void *context) {
     walk down;
     walk_begin(&down, tree);
-    for (uint32_t leaf; walk_to_leaf(&down, tree, box, &leaf);) {
+    for (uint32_t leaf; walk_to(&down, tree, 0, box, &leaf);) {
         for (unsigned bits = node_meets(&tree->nodes[leaf], box); bits != 0;) {
             visit(context, tree->slot_at[leaf * 8 + take_bit(&bits)]);
         }

@@ -285,8 +285,8 @@ typedef struct orr_kernel {
     orr_squad_pass *accelerate; ///< Lists none.
     orr_squad_pass *move;       ///< Lists those that are not where they were expected.
 
-    /// Lists the pairs of bodies whose boxes meet, of which one is a seeker in a leaf from `first` up to `last`, in no
-    /// order. Writes the first `room` and counts the rest, but stops soon after `most`.
+    /// Lists the pairs of bodies whose boxes meet, of which one is a seeker under a twig from `first` up to `last`, in
+    /// no order. Writes the first `room` and counts the rest, but stops soon after `most`.
     uint32_t (*find_pairs)(const orr_tree *tree, uint32_t first, uint32_t last, uint64_t *pairs, uint32_t room,
                            uint32_t most);
 

@@ -33,13 +33,13 @@ ORR_INLINE void walk_into(walk *self, uint32_t level, uint32_t index, unsigned c
     while (children != 0) self->waiting[self->count++] = (index * 8 + take_bit(&children)) * 16 + level - 1;
 }
 
-/// Finds the next leaf whose box meets `box`.
-ORR_INLINE bool walk_to_leaf(walk *self, const orr_tree *tree, orr_box box, uint32_t *leaf) {
+/// Finds the next node of level `goal` whose box meets `box`; the root, always. Leaves are level 0.
+ORR_INLINE bool walk_to(walk *self, const orr_tree *tree, uint32_t goal, orr_box box, uint32_t *index) {
     while (self->count > 0) {
         const uint32_t level = self->waiting[--self->count] % 16;
-        *leaf = self->waiting[self->count] / 16;
-        if (level == 0) return true;
-        walk_into(self, level, *leaf, node_meets(&tree->nodes[tree->level_start[level] + *leaf], box));
+        *index = self->waiting[self->count] / 16;
+        if (level == goal) return true;
+        walk_into(self, level, *index, node_meets(&tree->nodes[tree->level_start[level] + *index], box));
     }
     return false;
 }
