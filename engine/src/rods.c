@@ -54,13 +54,14 @@ static void audit_nets(orr_world *world) {
             rods->nets.at[bundle->net[lane]].stored += (double)bundle->stored[lane];
         }
     }
-    for (uint32_t i = 0; i < rods->knots.count;) {
-        const uint32_t net = rods->knots.at[i].net;
+    const orr_velocity *velocity = world->velocity;
+    const orr_knot *end = rods->knots.at + rods->knots.count;
+    for (orr_knot *knot = rods->knots.at; knot < end;) {
+        const uint32_t net = knot->net;
         double change = 0.0;
-        for (; i < rods->knots.count && rods->knots.at[i].net == net; i++) {
-            orr_knot *knot = &rods->knots.at[i];
-            knot->vel = vec_sub(world->velocity[knot->slot].vel, knot->vel);
-            change += (double)(world->bulk[knot->slot].mass * vec_dot(knot->vel, knot->vel));
+        for (; knot < end && knot->net == net; knot++) {
+            const orr_vec2 gained = knot->vel = vec_sub(velocity[knot->slot].vel, knot->vel);
+            change += (double)(world->bulk[knot->slot].mass * vec_dot(gained, gained));
         }
         rods->nets.at[net].change += change / 2;
     }

@@ -184,7 +184,7 @@ typedef struct orr_rod_row {
 
 /// What solving a path keeps for each row between its sweeps.
 typedef struct orr_rod_factor {
-    float move_x[8], move_y[8], axis_x[8], axis_y[8], steadiness[8];
+    float move_x[8], move_y[8], axis_x[8], axis_y[8], steadiness[8], give[8], is_live[8];
     float xx[8], xy[8], yy[8], x[8], y[8];
 } orr_rod_factor;
 

@@ -55,8 +55,9 @@ ORR_INLINE wide begin_substep(const path_lanes *path) {
     return stored;
 }
 
-/// Finds where each rod is headed, and the work that the path's impulses do. @return The paths with a rod that is off.
-ORR_INLINE wide_mask measure_path(const path_lanes *path, wide *work) {
+/// Finds where each rod is headed, and the work that the path's impulses do. @return The paths with a rod that is off;
+/// in a substep's first pass, all of them.
+ORR_INLINE wide_mask measure_path(const path_lanes *path, bool is_first, wide *work) {
     const unsigned lane = path->lane;
     const float h = path->solver->h;
     wide_mask off = wide_of(0.0f) > 0.0f;
@@ -66,6 +67,10 @@ ORR_INLINE wide_mask measure_path(const path_lanes *path, wide *work) {
         const orr_rod_row *row = &path->rows[j];
         const wide_record far = wide_gather(path->solver->velocity, row->body + lane);
         const wide_vec move = {(far.x - near.x) * h, (far.y - near.y) * h};
+        LANES(path->factors[j].move_x) = move.x;
+        LANES(path->factors[j].move_y) = move.y;
+        near = far;
+        if (is_first) continue;
         const wide_vec span = {LANES(row->start_x) + move.x, LANES(row->start_y) + move.y};
         const wide length = LANES(row->target) + softness_of(path, row) * LANES(row->pull);
         const wide excess = wide_dot(span, span) - length * length;
@@ -75,12 +80,9 @@ ORR_INLINE wide_mask measure_path(const path_lanes *path, wide *work) {
         const wide_mask pulls = LANES(row->is_rod) + LANES(row->is_rope) > 0.0f;
         off |= (pulls & (excess > allowed)) | (pushes & (excess < -allowed));
         sum += wide_dot(move, (wide_vec){LANES(row->impulse_x), LANES(row->impulse_y)});
-        LANES(path->factors[j].move_x) = move.x;
-        LANES(path->factors[j].move_y) = move.y;
-        near = far;
     }
     *work = sum * (path->solver->inv_h * path->solver->inv_h);
-    return off;
+    return is_first ? LANES(path->rows[1].is_rod) + LANES(path->rows[1].is_rope) > 0.0f : off;
 }
 
 /// The direction that a rod pulls in, and the change of span that it asks for.
@@ -115,43 +117,56 @@ ORR_INLINE rod_aim aim_rod(const path_lanes *path, uint32_t j, int pass) {
     return (rod_aim){axis, {back * axis.y - error * axis.x, -back * axis.x - error * axis.y}, error};
 }
 
+/// Leaves in each factor what its rod asks for. It is a loop of its own so that the sweep does not wait for it.
+ORR_INLINE void aim_path(const path_lanes *path, int pass, wide_mask wanted) {
+    const unsigned lane = path->lane;
+    for (uint32_t j = 1; j < path->count; j++) {
+        const orr_rod_row *row = &path->rows[j];
+        orr_rod_factor *factor = &path->factors[j];
+        const rod_aim aim = aim_rod(path, j, pass);
+        const wide w = LANES(row[-1].inv_mass) + LANES(row->inv_mass);
+        const wide per_length = 1.0f / wide_max(LANES(row->length), wide_of(ROD_SHORTEST));
+        const wide_mask taut = (aim.error > -ROD_TOLERANCE) | (LANES(row->pull) > 0.0f) |
+                               (pass == 0 ? LANES(row->load) > 0.0f : aim.error > 0.0f);
+        const wide_mask live = wanted & ((LANES(row->is_rod) > 0.0f) | ((LANES(row->is_rope) > 0.0f) & taut));
+        // A straight path between two fixed points has no solution. This much give keeps its impulses bounded.
+        LANES(factor->give) = w * (1e-6f + wide_min(wide_abs(aim.error) * per_length * 1e-2f, wide_of(1e-2f)));
+        LANES(factor->steadiness) = wide_positive(LANES(row->load) * per_length - 0.5f * wide_inverse(w));
+        LANES(factor->is_live) = wide_keep(live, wide_of(1.0f));
+        LANES(factor->axis_x) = aim.axis.x;
+        LANES(factor->axis_y) = aim.axis.y;
+        LANES(factor->x) = aim.wish.x;
+        LANES(factor->y) = aim.wish.y;
+    }
+}
+
 /// The forward sweep: leaves in each factor the inverse of the reduced block, and that times the reduced wish.
-ORR_INLINE void eliminate(const path_lanes *path, int pass, wide_mask wanted) {
+ORR_INLINE void eliminate(const path_lanes *path) {
     const unsigned lane = path->lane;
     wide xx = wide_of(0.0f), xy = xx, yy = xx, x = xx, y = xx; // NOLINT(readability-isolate-declaration)
     for (uint32_t j = 1; j < path->count; j++) {
         const orr_rod_row *row = &path->rows[j];
         orr_rod_factor *factor = &path->factors[j];
-        const rod_aim aim = aim_rod(path, j, pass);
         const wide wa = LANES(row[-1].inv_mass);
         const wide w = wa + LANES(row->inv_mass);
-        const wide per_length = 1.0f / wide_max(LANES(row->length), wide_of(ROD_SHORTEST));
-        const wide steadiness = wide_positive(LANES(row->load) * per_length - 0.5f * wide_inverse(w));
-        // A straight path between two fixed points has no solution. This much give keeps its impulses bounded.
-        const wide give = w * (1e-6f + wide_min(wide_abs(aim.error) * per_length * 1e-2f, wide_of(1e-2f)));
-        const wide softness = softness_of(path, row) + give;
-        const wide_mask taut = (aim.error > -ROD_TOLERANCE) | (LANES(row->pull) > 0.0f) |
-                               (pass == 0 ? LANES(row->load) > 0.0f : aim.error > 0.0f);
-        const wide_mask live = wanted & ((LANES(row->is_rod) > 0.0f) | ((LANES(row->is_rope) > 0.0f) & taut));
-
-        const wide nxx = aim.axis.x * aim.axis.x;
-        const wide nxy = aim.axis.x * aim.axis.y;
-        const wide nyy = aim.axis.y * aim.axis.y;
+        const wide steadiness = LANES(factor->steadiness);
+        const wide softness = softness_of(path, row) + LANES(factor->give);
+        const wide nxx = LANES(factor->axis_x) * LANES(factor->axis_x);
+        const wide nxy = LANES(factor->axis_x) * LANES(factor->axis_y);
+        const wide nyy = LANES(factor->axis_y) * LANES(factor->axis_y);
         const wide bxx = (w + softness * nxx) - wa * wa * xx;
         const wide bxy = softness * nxy - wa * wa * xy;
         const wide byy = (w + softness * nyy) - wa * wa * yy;
         const wide along = (bxx * nxx + byy * nyy) + bxy * (2.0f * nxy);
-        const wide determinant = wide_max(along + steadiness * (bxx * byy - bxy * bxy), 0.25f * give + 1e-30f);
-        const wide inverse = wide_keep(live, wide_of(1.0f)) / determinant;
-        const wide_vec wish = {aim.wish.x + wa * x, aim.wish.y + wa * y};
+        const wide determinant =
+            wide_max(along + steadiness * (bxx * byy - bxy * bxy), 0.25f * LANES(factor->give) + 1e-30f);
+        const wide inverse = LANES(factor->is_live) / determinant;
+        const wide_vec wish = {LANES(factor->x) + wa * x, LANES(factor->y) + wa * y};
         LANES(factor->xx) = xx = (nxx + steadiness * byy) * inverse;
         LANES(factor->xy) = xy = (nxy - steadiness * bxy) * inverse;
         LANES(factor->yy) = yy = (nyy + steadiness * bxx) * inverse;
         LANES(factor->x) = x = xx * wish.x + xy * wish.y;
         LANES(factor->y) = y = xy * wish.x + yy * wish.y;
-        LANES(factor->axis_x) = aim.axis.x;
-        LANES(factor->axis_y) = aim.axis.y;
-        LANES(factor->steadiness) = steadiness;
     }
 }
 
@@ -200,10 +215,10 @@ ORR_INLINE void apply_impulses(const path_lanes *path) {
             LANES(row->impulse_x) += p.x;
             LANES(row->impulse_y) += p.y;
         }
-        wide_record v = wide_gather(path->solver->velocity, row->body + lane);
-        v.x += (p.x - next.x) * (LANES(row->inv_mass) * path->solver->inv_h);
-        v.y += (p.y - next.y) * (LANES(row->inv_mass) * path->solver->inv_h);
-        wide_scatter(path->solver->velocity, row->body + lane, v);
+        const wide mobility = LANES(row->inv_mass) * path->solver->inv_h;
+        const wide_record change = {(p.x - next.x) * mobility, (p.y - next.y) * mobility, wide_of(0.0f), wide_of(0.0f)};
+        wide_store(path->solver->velocity, row->body + lane,
+                   rows_add(wide_load(path->solver->velocity, row->body + lane), wide_transpose(change)));
         next = p;
     }
 }
@@ -230,22 +245,28 @@ static void unload_rods(const orr_solver *solver, orr_rod_row *rows, uint32_t co
         }
 }
 
+ORR_INLINE bool pull_path(const path_lanes *path, orr_bundle *bundle, int pass, bool solve) {
+    const unsigned lane = path->lane;
+    if (pass == 0) LANES(bundle->stored) = begin_substep(path);
+    const wide_mask wanted = measure_path(path, pass == 0, &LANES(bundle->work));
+    if (!solve || wide_bits(wanted) == 0) return false;
+    for (int tries = 1;; tries++) {
+        aim_path(path, pass, wanted);
+        eliminate(path);
+        if (!substitute(path, tries < TRIES_MAX)) break;
+    }
+    apply_impulses(path);
+    return true;
+}
+
 static bool pull_rods(const orr_solver *shared, orr_bundle *bundle, orr_rod_row *rows, orr_rod_factor *factors,
                       int pass, bool solve) {
     const orr_solver solver = *shared;
     bool corrected = false;
     FOR_LANES {
         const path_lanes path = {&solver, rows + bundle->first_row, factors, bundle->row_count, lane};
-        if (pass == 0) LANES(bundle->stored) = begin_substep(&path);
-        wide_mask wanted = measure_path(&path, &LANES(bundle->work));
-        if (pass == 0) wanted = LANES(path.rows[1].is_rod) + LANES(path.rows[1].is_rope) > 0.0f;
-        if (!solve || wide_bits(wanted) == 0) continue;
-        for (int tries = 1;; tries++) {
-            eliminate(&path, pass, wanted);
-            if (!substitute(&path, tries < TRIES_MAX)) break;
-        }
-        apply_impulses(&path);
-        corrected = true;
+        // The first pass is most of the work, and gets loops of its own.
+        corrected |= pass == 0 ? pull_path(&path, bundle, 0, true) : pull_path(&path, bundle, pass, solve);
     }
     return corrected;
 }
