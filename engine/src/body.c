@@ -57,6 +57,7 @@ static uint32_t flags_of(const orr_traits *def, float air_drag) {
     if (def->category != 1 || def->mask != UINT32_MAX) flags |= BODY_FILTERED;
     if (!vec_is_zero(def->one_way) || def->surface_speed != 0.0f) flags |= BODY_ODD;
     if (def->attraction != 0.0f) flags |= BODY_ATTRACTS;
+    if (def->restitution > 0.0f) flags |= BODY_BOUNCY;
     if (def->type == ORR_DYNAMIC && def->shape == ORR_BOX && def->radius == 0.0f &&
         maxf(def->size.x, def->size.y) <= 64.0f)
         flags |= BODY_CRATE;
@@ -250,7 +251,7 @@ typedef struct body_signature {
 } body_signature;
 
 static body_signature signature_of(const orr_world *world, uint32_t slot) {
-    const uint32_t passing = BODY_EDITED | BODY_CROWDED | BODY_BURDENED;
+    const uint32_t passing = BODY_BOUNCY | BODY_EDITED | BODY_CROWDED | BODY_BURDENED;
     return (body_signature){world->flags[slot] & ~passing, orr_is_awake(world, slot), world->bulk[slot],
                             world->surface[slot],          world->pos[slot],          world->motion[slot].angle};
 }

@@ -76,8 +76,13 @@ static void colour_slabs(orr_world *world, const void *unused, uint32_t first, u
     for (uint32_t index = first; index < last; index++) colour_slab(world, index);
 }
 
-static void colour_other(orr_world *world, orr_contact *contact) {
+/// `before` is the last contact that was coloured here.
+static void colour_other(orr_world *world, orr_contact *contact, const orr_contact *before) {
     const uint32_t kind = contact->lane / ORR_COLOURS - 1;
+    if (kind == ORR_HULL && before->pair == contact->pair && before->lane != ORR_TWIN) {
+        contact->lane = ORR_TWIN;
+        return;
+    }
     const int set = kind == ORR_HULL ? SET_OF_HULLS : SET_OF_OTHERS;
     uint32_t of_the_ground = 0;
     uint32_t *one = orr_is_dynamic(world, contact->a) ? &world->taken[contact->a].in[set] : &of_the_ground;
@@ -113,11 +118,13 @@ static bool colour_all(orr_world *world) {
         return false;
     world->live.at[world->live.count] = (orr_contact){.pair = UINT64_MAX};
     orr_share(world, colour_slabs, NULL, world->slab_count, 1);
+    const orr_contact *before = &world->live.at[world->live.count];
     for (uint32_t index = 0; index < world->slab_count; index++) {
         const orr_palette *slab = &world->palettes[ORR_KINDS + index];
         for (uint32_t i = 0; i < slab->others; i++) {
             const uint32_t other = others->at[others->count++] = others->at[slab->first_contact + i];
-            colour_other(world, &world->contacts.at[other]);
+            colour_other(world, &world->contacts.at[other], before);
+            before = &world->contacts.at[other];
         }
     }
     return true;

@@ -1,3 +1,7 @@
+#ifdef __linux__
+#define _DEFAULT_SOURCE
+#include <sys/mman.h>
+#endif
 #include <string.h>
 
 #include "world.h"
@@ -39,10 +43,23 @@ void orr_open_arrays(orr_world *world) {
     for (size_t row = 0; row < ARRAY_COUNT; row++) array_at(world, row)->at = (void *)nothing;
 }
 
+/// A large world streams through tens of megabytes in each pass, and small pages would cost it a lookup every 4 KiB.
+static void prefer_huge_pages(unsigned char *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t huge = (size_t)2 << 20;
+    const size_t skip = huge - (uintptr_t)block % huge;
+    if (size >= skip + huge) (void)madvise(block + skip, (size - skip) / huge * huge, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
 /// A block that starts on a cache line. The byte before it tells how far back the allocator's own block starts.
 static void *take(orr_room *room, size_t size) {
     unsigned char *block = room->allocator.allocate(room->allocator.context, size + LINE);
     if (!block) return NULL;
+    prefer_huge_pages(block, size);
     const size_t skip = LINE - (uintptr_t)block % LINE;
     block[skip - 1] = (unsigned char)skip;
     room->bytes += size + LINE;

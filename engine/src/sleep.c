@@ -51,7 +51,7 @@ static void join(orr_world *world, uint32_t a, uint32_t b) {
 }
 
 static void find_islands(orr_world *world) {
-    for (uint32_t i = 0; i < world->pack_count; i++) {
+    for (uint32_t i = 0; i < world->pack_count; i += i < world->palettes[ORR_HULL].first_pack ? 1 : 2) {
         const orr_pack *pack = &world->solver.packs[i];
         for (uint32_t lane = 0; lane < 8; lane++) join(world, orr_slot_in(pack->a[lane]), orr_slot_in(pack->b[lane]));
     }

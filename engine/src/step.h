@@ -113,6 +113,7 @@ static inline uint32_t orr_lane_for(uint32_t kind, uint32_t colour) {
 }
 
 enum { ORR_RANK = (ORR_KINDS + 1) * ORR_COLOURS };
+#define ORR_TWIN UINT32_MAX ///< The same, for a hull's contact that goes with the one before it.
 
 /// The last colour is for contacts that find no other, and they get a pack each.
 enum { ORR_NO_COLOUR = ORR_COLOURS - 1 };

@@ -27,6 +27,7 @@ enum {
     BODY_LIMITED = 1 << 17,  ///< Has a speed limit of its own.
     BODY_RESISTS = 1 << 18,  ///< Has rolling resistance.
     BODY_CRATE = 1 << 19,    ///< See orr_stance.
+    BODY_BOUNCY = 1 << 20,   ///< Has restitution.
     BODY_FIXED = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
     /// A body with none of these is an awake, dynamic circle that meets every other.
     BODY_NOT_PLAIN = BODY_FIXED | BODY_SHAPED | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR | BODY_FILTERED |

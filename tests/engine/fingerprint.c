@@ -3,7 +3,7 @@
 #include "support/random_world.h"
 
 #define PINNED_PHYSICS 1
-#define PINNED_HASH 0x81167170803f21bu
+#define PINNED_HASH 0x5101c0318b0a07cau
 
 static void random_games_give_the_pinned_hash(void **state) {
     uint64_t sum = 0;

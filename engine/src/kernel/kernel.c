@@ -36,13 +36,15 @@ typedef struct pass_plan {
 } pass_plan;
 
 ORR_INLINE void run_lanes(const orr_solver *solver, uint32_t first, uint32_t last, pass_plan plan, bool rolling) {
+    const uint32_t step = plan.kind == ORR_HULL ? 2 : 1;
     const bool alike = first < solver->last_alike;
-    lanes c = {solver, solver->packs + first, orr_makeup_at(solver, first), NULL, 0, plan.kind, rolling};
-    for (uint32_t i = first; i < last; i++, c.pack++, c.makeup += !alike) {
-        if (solver->streaming) {
-            fetch_ahead(c.pack, sizeof *c.pack, plan.pack_bytes);
-            if (!alike) fetch_ahead(c.makeup, sizeof *c.makeup, plan.makeup_bytes);
+    lanes c = {solver, solver->packs + first, orr_makeup_at(solver, first), .kind = plan.kind, rolling};
+    for (uint32_t i = first; i < last; i += step, c.pack += step, c.makeup += alike ? 0 : step) {
+        for (uint32_t twin = 0; twin < step && solver->streaming; twin++) {
+            fetch_ahead(c.pack + twin, sizeof *c.pack, plan.pack_bytes);
+            if (!alike) fetch_ahead(c.makeup + twin, sizeof *c.makeup, plan.makeup_bytes);
         }
+        c.pair = c.makeup;
         c.suspects = &solver->suspects[i];
         for (c.lane = 0; c.lane < 8 && (plan.whole || !orr_lane_repeats(c.pack, c.lane)); c.lane += WIDTH) plan.pass(c);
     }

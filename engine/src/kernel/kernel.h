@@ -127,6 +127,8 @@ enum {
 /// Eight contact points, no two of them on the same dynamic body. The unused lanes of a round pack repeat its last
 /// contact, and so write what that writes; those of other packs join slot 0 to itself.
 ///
+/// Packs of hulls come in twos. The second has, lane for lane, another point of the same two bodies, or none.
+///
 /// The fields are in an order in which each pass reads the pack from its start up to some point.
 typedef struct orr_pack {
     uint32_t a[8], b[8];
@@ -170,16 +172,17 @@ typedef struct orr_makeup {
 /// are in kg m, as in XPBD.
 typedef struct orr_rod_row {
     uint32_t body[8];
-    float inv_mass[8];
-    float length[8], compliance[8];
-    float is_rod[8], is_rope[8];    ///< 1 or 0. A first or padding row is neither.
-    float offset_x[8], offset_y[8]; ///< From the body before, when the tick began.
-    float start_x[8], start_y[8];   ///< The same when the substep began.
-    float target[8];                ///< The length to reach in this substep.
+    float compliance[8];
+    float is_rod[8], is_rope[8];  ///< 1 or 0. A first or padding row is neither.
+    float start_x[8], start_y[8]; ///< From the body before, when the substep began.
+    float target[8];              ///< The length to reach in this substep.
+    float pull[8];                ///< In this substep.
     float impulse_x[8], impulse_y[8];
-    float pull[8], total_pull[8]; ///< In this substep; and in the tick's earlier ones.
-    float load[8];                ///< The size that `pull` is expected to reach.
-    float tension[8], force[8];   ///< N, as the last tick left them: in its last substep, and the mean.
+    float inv_mass[8], length[8];
+    float offset_x[8], offset_y[8]; ///< From the body before, when the tick began.
+    float total_pull[8];            ///< In the tick's earlier substeps.
+    float load[8];                  ///< The size that `pull` is expected to reach.
+    float tension[8], force[8];     ///< N, as the last tick left them: in its last substep, and the mean.
 } orr_rod_row;
 
 /// What solving a path keeps for each row between its sweeps.

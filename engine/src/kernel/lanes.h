@@ -10,6 +10,7 @@ typedef struct lanes {
     const orr_solver *solver;
     orr_pack *pack;
     orr_makeup *makeup;
+    orr_makeup *pair; ///< For what a twin shares with its first point.
     uint8_t *suspects;
     unsigned lane;
     int kind;
@@ -18,6 +19,14 @@ typedef struct lanes {
 
 #define AT(field) (*(wide *)&c.pack->field[c.lane])
 #define OF(field) (*(wide *)&c.makeup->field[c.lane])
+#define OF_PAIR(field) (*(wide *)&c.pair->field[c.lane])
+
+/// The second points of hulls.
+ORR_INLINE lanes twin_of(lanes c) {
+    c.pack++;
+    c.makeup++;
+    return c;
+}
 
 typedef struct wide_pair {
     wide_record a, b;
@@ -38,8 +47,8 @@ ORR_INLINE wide_record difference(wide_pair rows) {
 
 /// The mass that an impulse feels which has these arms about the two centres.
 ORR_INLINE wide mass_at(lanes c, wide arm_a, wide arm_b) {
-    return wide_inverse(OF(inv_mass_a) + OF(inv_mass_b) + OF(inv_inertia_a) * arm_a * arm_a +
-                        OF(inv_inertia_b) * arm_b * arm_b);
+    return wide_inverse(OF_PAIR(inv_mass_a) + OF_PAIR(inv_mass_b) + OF_PAIR(inv_inertia_a) * arm_a * arm_a +
+                        OF_PAIR(inv_inertia_b) * arm_b * arm_b);
 }
 
 #endif
