@@ -84,13 +84,6 @@ static void find_unusual_contacts(orr_world *world, uint32_t a, uint32_t b, bool
     }
 }
 
-static void judge_pairs(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
-    (void)unused;
-    (void)part;
-    world->kernel->judge_pairs(&world->solver, world->neighbours.pairs.at + 8 * (size_t)first,
-                               world->verdicts.at + first, last - first);
-}
-
 static void take_unusual_verdicts(orr_world *world, const uint64_t *pairs, orr_verdict verdict) {
     orr_crate_contacts crates;
     bool crates_met = false;
@@ -110,36 +103,67 @@ static void take_unusual_verdicts(orr_world *world, const uint64_t *pairs, orr_v
     }
 }
 
+static void write_round(orr_contact *contact, uint64_t pair) {
+    const uint64_t head[] = {pair, (uint64_t)orr_lane_for(ORR_ROUND, 0) << 32};
+    memcpy(contact, head, sizeof head);
+}
+
 static bool are_plain(const orr_world *world, const uint64_t *pairs) {
-    if (world->roster.all_plain) return true;
     uint32_t any = 0;
 #pragma GCC unroll 8
     for (int i = 0; i < 8; i++) any |= world->flags[pairs[i] >> 32] | world->flags[(uint32_t)pairs[i]];
     return !(any & BODY_NOT_PLAIN);
 }
 
-/// Each is written either way, since no branch could foresee which to keep.
-static orr_contact *write_round(orr_contact *next, const uint64_t *pairs, unsigned near) {
-#pragma GCC unroll 8
-    for (int i = 0; i < 8; i++) {
-        const uint64_t head[] = {pairs[i], (uint64_t)orr_lane_for(ORR_ROUND, 0) << 32};
-        memcpy(next, head, sizeof head);
-        next += near >> i & 1;
+static void judge_pairs(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
+    (void)part;
+    const uint64_t *pairs = world->neighbours.pairs.at;
+    orr_verdict *verdicts = world->verdicts.at;
+    world->kernel->judge_pairs(&world->solver, pairs + 8 * (size_t)first, verdicts + first, last - first);
+    for (uint32_t group = first; !world->roster.all_plain && group < last; group++) {
+        verdicts[group].unusual = verdicts[group].near != 0 && !are_plain(world, pairs + 8 * (size_t)group);
     }
-    return next;
 }
 
+static void trim_verdict(orr_verdict *verdict, uint32_t pairs) {
+    verdict->near &= (uint8_t)((1u << pairs) - 1);
+    verdict->buried &= verdict->near;
+    verdict->count = (uint8_t)__builtin_popcount(verdict->near);
+}
+
+/// Adds the unusual contacts, and leaves room between them for the plain ones.
 static void take_verdicts(orr_world *world, uint32_t groups) {
-    orr_contacts *contacts = &world->contacts;
-    const uint64_t *pairs = world->neighbours.pairs.at;
-    for (uint32_t group = 0; group < groups; group++, pairs += 8) {
-        const orr_verdict verdict = world->verdicts.at[group];
-        if (verdict.buried == 0 && contacts->count + 8 <= contacts->room && are_plain(world, pairs)) {
-            contacts->count =
-                (uint32_t)(write_round(contacts->at + contacts->count, pairs, verdict.near) - contacts->at);
-        } else {
-            take_unusual_verdicts(world, pairs, verdict);
+    for (uint32_t group = 0; group < groups; group++) {
+        orr_verdict *verdict = &world->verdicts.at[group];
+        if (verdict->unusual || verdict->buried != 0) {
+            take_unusual_verdicts(world, world->neighbours.pairs.at + 8 * (size_t)group, *verdict);
+            verdict->near = verdict->count = 0;
         }
+        verdict->first = world->contacts.count;
+        world->contacts.count += verdict->count;
+    }
+}
+
+static void write_plain_contacts(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
+    (void)part;
+    const uint64_t *pairs = world->neighbours.pairs.at + 8 * (size_t)first;
+    for (const orr_verdict *verdict = world->verdicts.at + first, *end = world->verdicts.at + last; verdict < end;
+         verdict++, pairs += 8) {
+        const unsigned near = verdict->near;
+        if (near == 0) continue;
+        // Each is written either way, since no branch could foresee which to keep, and then written over. The last
+        // goes in at the end, so that nothing lands beyond it.
+        const int highest = 31 - __builtin_clz(near);
+        const unsigned steps = near & ~(1u << highest);
+        orr_contact *next = world->contacts.at + verdict->first;
+#pragma GCC unroll 7
+        for (int i = 0; i < 7; i++) {
+            write_round(next, pairs[i]);
+            next += steps >> i & 1;
+        }
+        write_round(next, pairs[highest]);
     }
 }
 
@@ -150,11 +174,7 @@ bool orr_test_neighbours(orr_world *world) {
     for (uint32_t i = pair_count; i < 8 * groups; i++) world->neighbours.pairs.at[i] = 0;
     orr_share(world, judge_pairs, NULL, groups, 2 * ORR_PACK_GRAIN);
 
-    if (pair_count % 8 != 0) {
-        const uint8_t real = (uint8_t)((1u << pair_count % 8) - 1);
-        orr_verdict *last = &world->verdicts.at[groups - 1];
-        *last = (orr_verdict){last->near & real, last->buried & real};
-    }
+    if (pair_count % 8 != 0) trim_verdict(&world->verdicts.at[groups - 1], pair_count % 8);
 
     world->contacts.count = world->touch_points.count = 0;
     find_wall_contacts(world);
@@ -165,6 +185,7 @@ bool orr_test_neighbours(orr_world *world) {
     world->touch_points.count = minu(points, world->touch_points.room);
     if (count > 0 && !(ORR_FITS(world, world->contacts, count + 1) & ORR_FITS(world, world->touch_points, points + 1)))
         return false;
+    orr_share(world, write_plain_contacts, NULL, groups, 2 * ORR_PACK_GRAIN);
     for (uint32_t i = 0; world->roused && i < count; i++) {
         orr_wake_island(world, world->contacts.at[i].a, ORR_STILL_TIME);
         orr_wake_island(world, world->contacts.at[i].b, ORR_STILL_TIME);

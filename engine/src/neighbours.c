@@ -28,51 +28,58 @@ static orr_box roomy_box(const orr_world *world, uint32_t slot) {
     return box_swept(box_grown(world->box[slot], 0.3f * reach->tolerance), vec_scale(reach->move, 0.5f));
 }
 
-static void rebox_movers(orr_world *world) {
-    orr_tree *tree = &world->tree;
-    memset(tree->seekers, 0, 8 * (size_t)(tree->count / 64 + 1));
-    FOR_MOVERS(slot) {
-        const uint32_t place = tree->place_of[slot];
-        orr_node_set(&tree->nodes[place / 8], place % 8, world->listed[slot] = roomy_box(world, slot));
-        tree->seekers[place / 8] |= (uint8_t)(1u << place % 8);
+static void rebox_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    (void)unused;
+    (void)part;
+    FOR_SOME_MOVERS(slot, first, last) {
+        const uint32_t place = world->tree.place_of[slot];
+        orr_node_set(&world->tree.nodes[place / 8], place % 8, world->listed[slot] = roomy_box(world, slot));
     }
+}
+
+/// @return The girth of the leaves for each mover.
+static float rebox_movers(orr_world *world) {
+    orr_tree *tree = &world->tree;
+    orr_ready_tree(world);
+    orr_share(world, rebox_some, NULL, world->roster.mover_count, ORR_BODY_GRAIN);
+    if (world->neighbours.stale) {
+        memset(tree->awake, 0, 8 * (size_t)(tree->count / 64 + 1));
+        memset(tree->seekers, 0, 8 * (size_t)(tree->count / 64 + 1));
+        FOR_MOVERS(slot) {
+            const uint32_t place = tree->place_of[slot];
+            tree->awake[place / 8] = true;
+            tree->seekers[place / 8] |= (uint8_t)(is_seeker(world, slot) << place % 8);
+        }
+    }
+    return orr_tree_refit(tree) / (float)maxu(world->roster.mover_count, 1);
 }
 
 static void refit_tree(orr_world *world) {
     orr_tree *tree = &world->tree;
-    orr_ready_tree(world);
-    rebox_movers(world);
-    float girth = orr_tree_refit(tree) / (float)maxu(world->roster.mover_count, 1);
+    float girth = rebox_movers(world);
     // Disorder shows as leaves that grow. When few bodies move, a sort of them all would cost more than it saves.
     const bool many_move = world->roster.mover_count > tree->count / 8;
     if (many_move && tree->sorted_girth > 0.0f && girth > 1.2f * tree->sorted_girth) {
         tree->stale = true;
-        orr_ready_tree(world);
-        rebox_movers(world);
-        girth = orr_tree_refit(tree) / (float)world->roster.mover_count;
+        girth = rebox_movers(world);
     }
     if (many_move && (tree->sorted_girth == 0.0f || girth < tree->sorted_girth)) tree->sorted_girth = girth;
-    FOR_MOVERS(slot) {
-        if (!is_seeker(world, slot))
-            tree->seekers[tree->place_of[slot] / 8] &= (uint8_t) ~(1u << tree->place_of[slot] % 8);
-    }
 }
 
 static uint32_t most_pairs(const orr_world *world) {
     return 32 * world->slot_count + 1024;
 }
 
-/// The first part fills the list from its start. Each other has a share of the spare keys.
+/// Each part of the search has a share of the spare keys.
 static uint32_t share_of_room(const orr_world *world) {
-    return spare_room(world) / (maxu(world->workers.count, 2) - 1);
+    return spare_room(world) / maxu(world->workers.count, 1);
 }
 
 static void find_pairs(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
-    orr_neighbours *list = &world->neighbours;
-    const uint32_t room = part == 0 ? list->pairs.room : share_of_room(world);
-    uint64_t *pairs = part == 0 ? list->pairs.at : room == 0 ? NULL : spare_keys(world) + (size_t)(part - 1) * room;
-    world->tallies[part] = world->kernel->find_pairs(&world->tree, first, last, pairs, room, most_pairs(world));
+    const uint32_t room = share_of_room(world);
+    world->tallies[part] = world->kernel->find_pairs(&world->tree, first, last, spare_keys(world) + (size_t)part * room,
+                                                     room, most_pairs(world));
 }
 
 /// Leaves the list stale if bodies are so heaped that it would be too long to keep.
@@ -81,30 +88,20 @@ static bool list_anew(orr_world *world) {
     refit_tree(world);
     list->stale = true;
     list->pairs.count = 0;
-    const uint32_t parts = orr_share(world, find_pairs, NULL, (world->tree.count + 63) / 64, ORR_BODY_GRAIN / 256);
+    orr_runs found = {spare_keys(world), share_of_room(world), .lengths = world->tallies};
+    found.count = orr_share(world, find_pairs, NULL, (world->tree.count + 63) / 64, ORR_BODY_GRAIN / 256);
     uint64_t count = 0;
-    uint64_t spare = 0;
-    for (uint32_t part = 0; part < parts; part++) {
+    uint32_t longest = 0;
+    for (uint32_t part = 0; part < found.count; part++) {
         count += world->tallies[part];
-        if (part > 0 && world->tallies[part] > spare) spare = world->tallies[part];
+        longest = maxu(longest, world->tallies[part]);
     }
     if (count > most_pairs(world)) return true;
-    spare *= maxu(world->workers.count, 2) - 1;
     if (!(ORR_FITS(world, list->pairs, count + 8) &
-          ORR_FITS(world, world->contacts, (count > spare ? count : spare) / KEYS_IN_A_CONTACT + 1)))
+          ORR_FITS(world, world->contacts, (uint64_t)longest * maxu(world->workers.count, 1) / KEYS_IN_A_CONTACT + 1)))
         return false;
-    for (uint32_t part = 0; part < parts; list->pairs.count += world->tallies[part++]) {
-        if (part == 0 || world->tallies[part] == 0) continue;
-        memcpy(list->pairs.at + list->pairs.count, spare_keys(world) + (size_t)(part - 1) * share_of_room(world),
-               world->tallies[part] * sizeof(uint64_t));
-    }
-    if (list->pairs.count > world->slot_count / 2) {
-        orr_sort_dense_pairs(list->pairs.at, spare_keys(world), list->pairs.count, world->wide_scratch,
-                             world->slot_count);
-    } else {
-        orr_sort_pairs(list->pairs.at, spare_keys(world), list->pairs.count, world->slot_count);
-    }
-    list->count_when_fresh = list->pairs.count;
+    list->count_when_fresh = list->pairs.count = (uint32_t)count;
+    orr_order_pairs(world, &found);
     list->stale = false;
     return true;
 }

@@ -146,6 +146,7 @@ static size_t lay_out_columns(orr_world *world, char *block, size_t slots) {
     tree.nodes = carve(block, &used, orr_tree_nodes_for((uint32_t)slots) * sizeof *tree.nodes, NULL, 0);
     tree.slot_at = carve(block, &used, slots * sizeof *tree.slot_at, NULL, 0);
     tree.place_of = carve(block, &used, slots * sizeof *tree.place_of, NULL, 0);
+    tree.awake = carve(block, &used, slots / 8 + 8, NULL, 0);
     tree.seekers = carve(block, &used, slots / 8 + 8, NULL, 0);
     if (block) world->tree = tree;
     return used;

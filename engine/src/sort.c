@@ -15,21 +15,16 @@ static void insertion_sort(uint64_t *keys, uint32_t count, uint64_t mask) {
     }
 }
 
-/// Turns each count into the sum of those before it.
-static void sum_up(uint32_t *counts, uint32_t length) {
-    for (uint32_t i = 0, total = 0; i < length; i++) {
-        const uint32_t count = counts[i];
-        counts[i] = total;
-        total += count;
-    }
-}
-
 static void counting_sort(const uint64_t *from, uint64_t *to, uint32_t count, unsigned shift, unsigned bits) {
     uint32_t start[1u << DIGIT_BITS_MAX];
     const uint32_t digits = 1u << bits;
     memset(start, 0, digits * sizeof *start);
     for (uint32_t i = 0; i < count; i++) start[(from[i] >> shift) & (digits - 1)]++;
-    sum_up(start, digits);
+    for (uint32_t digit = 0, total = 0; digit < digits; digit++) {
+        const uint32_t tally = start[digit];
+        start[digit] = total;
+        total += tally;
+    }
     for (uint32_t i = 0; i < count; i++) to[start[(from[i] >> shift) & (digits - 1)]++] = from[i];
 }
 
@@ -59,20 +54,6 @@ void orr_sort_pairs(uint64_t *keys, uint64_t *spare, uint32_t count, uint32_t mo
     for (uint32_t i = 0; i < count; i++) keys[i] = (keys[i] & high_half) | (uint32_t)keys[i] << (32 - bits);
     orr_sort(keys, spare, count, 32 - bits, 32 + bits);
     for (uint32_t i = 0; i < count; i++) keys[i] = (keys[i] & high_half) | (uint32_t)keys[i] >> (32 - bits);
-}
-
-// A whole slot is a digit. Pairs come in order of place, and near bodies have near slots, so the writes stay together.
-void orr_sort_dense_pairs(uint64_t *keys, uint64_t *spare, uint32_t count, void *tallies, uint32_t most) {
-    uint32_t *by_a = memset(tallies, 0, 2 * sizeof *by_a * most);
-    uint32_t *by_b = by_a + most;
-    for (uint32_t i = 0; i < count; i++) {
-        by_a[keys[i] >> 32]++;
-        by_b[(uint32_t)keys[i]]++;
-    }
-    sum_up(by_a, most);
-    sum_up(by_b, most);
-    for (uint32_t i = 0; i < count; i++) spare[by_b[(uint32_t)keys[i]]++] = keys[i];
-    for (uint32_t i = 0; i < count; i++) keys[by_a[spare[i] >> 32]++] = spare[i];
 }
 
 uint32_t orr_drop_repeats(uint64_t *keys, uint32_t count) {

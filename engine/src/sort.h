@@ -9,9 +9,6 @@ void orr_sort(uint64_t *keys, uint64_t *spare, uint32_t count, unsigned low, uns
 /// Sorts keys of the form `a << 32 | b`, where a and b are at most `most`.
 void orr_sort_pairs(uint64_t *keys, uint64_t *spare, uint32_t count, uint32_t most);
 
-/// The same, faster where pairs are about as many as slots. `tallies` has 8 bytes for each slot.
-void orr_sort_dense_pairs(uint64_t *keys, uint64_t *spare, uint32_t count, void *tallies, uint32_t most);
-
 /// Leaves one of each run of equal keys. @return The new count.
 uint32_t orr_drop_repeats(uint64_t *keys, uint32_t count);
 

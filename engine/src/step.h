@@ -147,6 +147,16 @@ void orr_find_corner_contacts(orr_world *world, uint32_t slot);
 /// Adds what the kernel found for one of eight pairs of crates.
 void orr_add_crate_contacts(orr_world *world, uint32_t a, uint32_t b, const orr_crate_contacts *found, int lane);
 
+/// Runs of keys that start `stride` apart.
+typedef struct orr_runs {
+    uint64_t *keys;
+    uint32_t stride, count;
+    const uint32_t *lengths;
+} orr_runs;
+
+/// Fills `neighbours` with the pairs of some runs, in order. The runs are spoilt.
+void orr_order_pairs(orr_world *world, const orr_runs *runs);
+
 /// Lists in `contacts` those of the pairs in `neighbours` that may touch in this tick, and the walls' contacts.
 bool orr_test_neighbours(orr_world *world);
 

@@ -91,7 +91,7 @@ void orr_tree_sort(orr_tree *tree, const orr_box *boxes, uint32_t count, uint32_
         tree->place_of[slot] = place;
         orr_node_set(&tree->nodes[place / 8], place % 8, boxes[slot]);
     }
-    memset(tree->seekers, 1, groups_of_eight(tree->count));
+    memset(tree->awake, 1, groups_of_eight(tree->count));
     orr_tree_refit(tree);
     tree->sorted_girth = 0.0f;
     tree->misplaced = 0;
@@ -129,7 +129,7 @@ float orr_tree_refit(orr_tree *tree) {
         const orr_node *children = &tree->nodes[tree->level_start[level - 1]];
         orr_node *parents = &tree->nodes[tree->level_start[level]];
         for (uint32_t i = 0; i < count; i++) {
-            if (level == 1 && tree->seekers[i] == 0) continue;
+            if (level == 1 && !tree->awake[i]) continue;
             const orr_box box = node_bounds(&children[i]);
             orr_node_set(&parents[i / 8], i % 8, box);
             if (level == 1) girth += girth_of(box);

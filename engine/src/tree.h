@@ -19,6 +19,7 @@ typedef struct orr_tree {
     orr_node *nodes;
     uint32_t *slot_at;  ///< The body at each place. Place p is lane p % 8 of leaf p / 8.
     uint32_t *place_of; ///< The place of each body.
+    uint8_t *awake;     ///< For each leaf, whether any of its bodies is.
     uint8_t *seekers;   ///< For each leaf, a bit for each body whose neighbours are wanted.
     uint32_t level_start[ORR_TREE_LEVELS_MAX];
     uint32_t levels, count;
@@ -40,7 +41,7 @@ void orr_tree_put(orr_tree *tree, uint32_t slot, orr_box box);
 /// Takes back the append of the last slot.
 void orr_tree_pop(orr_tree *tree, uint32_t slot);
 
-/// Shrinks the boxes above leaves that have seekers. @return The summed size of the leaves, which grows with disorder.
+/// Shrinks the boxes above leaves that are awake. @return The summed size of the leaves, which grows with disorder.
 float orr_tree_refit(orr_tree *tree);
 
 /// The box around everything.

@@ -115,6 +115,8 @@ typedef struct orr_tally {
     uint32_t bodies, awake, asleep, links, grabs;
 } orr_tally;
 
+typedef ORR_ARRAY(uint64_t) orr_keys;
+
 /// What follows from who is awake. See roster.c.
 typedef struct orr_roster {
     bool stale;
@@ -128,7 +130,7 @@ typedef struct orr_roster {
     bool may_have_heaps;
     float slack; ///< The most that a mover's tolerance exceeds its margin.
     ORR_ARRAY(uint32_t) attractors, sensors;
-    ORR_ARRAY(uint64_t) joined; ///< Pairs that a link keeps from colliding, in order.
+    orr_keys joined; ///< Pairs that a link keeps from colliding, in order.
 } orr_roster;
 
 /// Every pair of bodies, one of them awake, whose boxes in the tree meet. See neighbours.c.
@@ -137,7 +139,7 @@ typedef struct orr_neighbours {
     uint32_t count_when_fresh;
     uint64_t thinned_in; ///< One more than the generation for which it holds only the deepest contacts of a crowd,
     float thinned_dt;    ///< and the tick that they were chosen for.
-    ORR_ARRAY(uint64_t) pairs; ///< In order, with room to be padded to a multiple of 8.
+    orr_keys pairs;      ///< In order, with room to be padded to a multiple of 8.
 } orr_neighbours;
 
 /// A path of rods: `count` links from `first` in `path_links`, starting at the body in slot `start`.
@@ -280,7 +282,6 @@ typedef struct orr_journal {
 } orr_journal;
 
 typedef ORR_ARRAY(orr_contact) orr_contacts;
-typedef ORR_ARRAY(uint64_t) orr_keys;
 typedef ORR_ARRAY(uint32_t) orr_indices;
 
 struct orr_world {

@@ -268,9 +268,12 @@ typedef uint32_t orr_squad_pass(const orr_solver *solver, uint32_t first, uint32
 /// The passes of a tick over one kind of pack.
 enum { ORR_LOAD, ORR_WARM_START, ORR_SOLVE, ORR_RELAX, ORR_UNLOAD, ORR_PACK_PASSES };
 
-/// Of eight pairs, a bit for each that may touch, and for each that is buried.
+/// Of eight pairs.
 typedef struct orr_verdict {
-    uint8_t near, buried;
+    uint8_t near, buried; ///< A bit for each that may touch, and for each that is buried.
+    uint8_t count;        ///< Of those that may touch.
+    bool unusual;         ///< Whether they are not all plain circles.
+    uint32_t first;       ///< The index of their first contact.
 } orr_verdict;
 
 /// Where eight pairs of crates touch. Each mask has a bit for each pair.

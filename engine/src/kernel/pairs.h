@@ -88,7 +88,7 @@ static void judge_pairs(const orr_solver *shared, const uint64_t *pairs, orr_ver
             near |= wide_bits(found.near) << lane;
             buried |= wide_bits(found.buried) << lane;
         }
-        verdicts[i] = (orr_verdict){(uint8_t)near, (uint8_t)buried};
+        verdicts[i] = (orr_verdict){(uint8_t)near, (uint8_t)buried, .count = (uint8_t)__builtin_popcount(near)};
     }
 }
 
