@@ -213,7 +213,7 @@ static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def) 
 
 orr_status orr_body_add(orr_world *world, const orr_body_def *def, orr_body_id *id) {
     ORR_TRY(orr_begin_change(world));
-    if (!id) return orr_refuse(world, "id", "must not be NULL");
+    ORR_TRY(orr_check_new_id(world, id, world->tally.progress.last_body));
     orr_body_def clean;
     ORR_TRY(accept_def(world, def, NULL, &clean));
     if (!orr_fits_slots(world, world->slot_count + 1)) return ORR_NEEDS_ROOM;

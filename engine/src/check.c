@@ -94,6 +94,11 @@ static orr_status check_ranges(orr_world *world, const void *def, const range *r
     return ORR_OK;
 }
 
+orr_status orr_check_new_id(orr_world *world, const uint64_t *id, uint64_t last) {
+    if (!id) return orr_refuse(world, "id", "must not be NULL");
+    return last < ORR_COUNT_MAX ? ORR_OK : orr_refuse(world, "id", "would be above 2^53: the world has none left");
+}
+
 orr_status orr_check_pos(orr_world *world, const char *field, orr_pos pos) {
     if (fabs(pos.x) <= ORR_COORD_MAX && fabs(pos.y) <= ORR_COORD_MAX) return ORR_OK;
     return orr_refuse(world, field, "must be within 100 km of the origin on each axis");

@@ -12,6 +12,9 @@ orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_de
 orr_status orr_check_motion(orr_world *world, const orr_body_def *def);
 orr_status orr_check_link(orr_world *world, const orr_link_def *def, orr_link_def *clean);
 orr_status orr_check_grab(orr_world *world, const orr_grab_def *def);
+/// `id` is where one more than `last` is to be written.
+orr_status orr_check_new_id(orr_world *world, const uint64_t *id, uint64_t last);
+
 orr_status orr_check_pos(orr_world *world, const char *field, orr_pos pos);
 orr_status orr_check_vel(orr_world *world, const char *field, orr_vec2 vel);
 

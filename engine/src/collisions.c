@@ -42,7 +42,7 @@ static orr_hit describe_contact(const orr_world *world, const orr_contact *conta
     const float speed = sqrtf(maxf(approach * approach + 2.0f * gain * maxf(closed, 0.0f), 0.0f));
     const float impulse =
         pack->total_push[lane] > 0.0f ? maxf(pack->total_push[lane], speed * makeup->normal_mass[lane]) : 0.0f;
-    return (orr_hit){a, b, contact->feature, false, point, normal, speed, impulse};
+    return (orr_hit){a, b, contact->feature, false, point, normal, speed, impulse, false};
 }
 
 static bool emit_touch(orr_world *world, orr_event_kind kind, uint64_t key, const orr_hit *hit) {

@@ -15,15 +15,6 @@ static uint32_t take_colour(uint32_t *one, uint32_t *other) {
     return (uint32_t)__builtin_ctz(free);
 }
 
-/// The first remembered contact that is not before `contact`.
-static const orr_contact *search_memory(const orr_contacts *live, const orr_contact *contact) {
-    uint32_t seen = 0;
-    for (uint32_t step = 1u << bits_for(live->count); step > 0; step /= 2) {
-        if (seen + step <= live->count && orr_contact_before(&live->at[seen + step - 1], contact)) seen += step;
-    }
-    return live->at + seen;
-}
-
 /// Both lists are in the same order, and the old one ends with a pair that no contact reaches.
 /// @return Where to look for the next.
 static inline const orr_contact *recall(orr_contact *contact, const orr_contact *old, bool round) {
@@ -47,7 +38,7 @@ static void colour_slab(orr_world *world, uint32_t index) {
     orr_palette *slab = &world->palettes[ORR_KINDS + index];
     orr_contact *contacts = world->contacts.at;
     const orr_contact *old = index > 0 && slab->first_contact < slab->end_contact
-                                 ? search_memory(&world->live, &contacts[slab->first_contact])
+                                 ? orr_search_contacts(&world->live, &contacts[slab->first_contact])
                                  : world->live.at;
 
     const uint32_t limit = limit_of(world, index);
@@ -117,7 +108,7 @@ static bool colour_all(orr_world *world) {
     if (!(ORR_FITS(world, *others, world->contacts.count) & ORR_FITS(world, world->live, world->live.count + 1)))
         return false;
     world->live.at[world->live.count] = (orr_contact){.pair = UINT64_MAX};
-    orr_share(world, colour_slabs, NULL, world->slab_count, 1);
+    orr_share_each(world, colour_slabs, NULL, world->slab_count);
     const orr_contact *before = &world->live.at[world->live.count];
     for (uint32_t index = 0; index < world->slab_count; index++) {
         const orr_palette *slab = &world->palettes[ORR_KINDS + index];

@@ -18,7 +18,7 @@ static orr_grab *find_grab(const orr_world *world, orr_grab_id id) {
 orr_status orr_grab_add(orr_world *world, const orr_grab_def *def, orr_grab_id *id) {
     ORR_TRY(orr_begin_change(world));
     ORR_TRY(orr_check_grab(world, def));
-    if (!id) return orr_refuse(world, "id", "must not be NULL");
+    ORR_TRY(orr_check_new_id(world, id, world->tally.progress.last_grab));
     orr_grab grab = {.def = *def, .slot = orr_slot_of(world, def->body)};
     if (grab.slot == 0) return ORR_NOT_FOUND;
     if (!orr_is_dynamic(world, grab.slot)) return orr_refuse(world, "body", "must be dynamic to be grabbed");

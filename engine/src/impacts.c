@@ -2,10 +2,7 @@
 // exact two-body impulse, both bodies look along their new lines, and so on in order of time.
 #include "impacts.h"
 
-#include <string.h>
-
 #include "edit.h"
-#include "kernel/walk.h"
 
 /// Blows that a body may take in one substep from bodies no lighter than itself; after that it is jammed. A dull blow
 /// counts as several, since a jam gives what a run of them is heading for.
@@ -25,22 +22,9 @@ void orr_dismiss_actors(orr_world *world) {
     while (impacts->actors.count > 0) world->actor_of[impacts->actors.at[--impacts->actors.count].slot] = 0;
 }
 
-static uint32_t stamp_of(const orr_world *world, uint32_t slot) {
-    const orr_actor *actor = orr_actor_of(world, slot);
-    return actor ? actor->stamp : 0;
-}
-
 static bool is_waiting(const orr_world *world, uint32_t slot) {
     const orr_actor *actor = orr_actor_of(world, slot);
     return actor && actor->waits;
-}
-
-static void look_ahead(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, float now) {
-    orr_impact impact;
-    if (orr_plainly_miss(world, a, b, now) || !orr_sweep(world, a, b, feature, now, &impact)) return;
-    impact.stamp_a = stamp_of(world, a);
-    impact.stamp_b = stamp_of(world, b);
-    orr_queue_impact(world, &impact);
 }
 
 /// A body that is only early or late still has the right contacts. One that has left its line, or has been jolted
@@ -52,93 +36,6 @@ static bool is_stray(const orr_world *world, uint32_t slot) {
     const orr_vec2 off = vec_sub(shift->moved, vec_scale(reach->move, clampf(along, 0.0f, 1.0f)));
     const orr_vec2 jolt = vec_scale(vec_sub(world->velocity[slot].vel, shift->settled), world->solver.h);
     return maxf(vec_dot(off, off), vec_dot(jolt, jolt)) > reach->tolerance * reach->tolerance;
-}
-
-static orr_box path_box(const orr_world *world, uint32_t slot, float now) {
-    const orr_box end = box_around(orr_centre_at(world, slot, 0.0f), orr_outer_radius(world, slot) + 1e-3f);
-    return box_padded(box_swept(end, vec_scale(world->velocity[slot].vel, now)));
-}
-
-/// Makes sure that others who look for an actor along the rest of its path will find it.
-static void show_path(orr_world *world, uint32_t slot, float now) {
-    const orr_box path = path_box(world, slot, now);
-    const orr_box shown = orr_tree_box(&world->tree, slot);
-    world->box[slot] = box_union(world->box[slot], path);
-    if (box_holds(shown, path)) return;
-    orr_tree_put(&world->tree, slot, box_union(shown, path));
-    world->listed[slot] = ORR_BOX_EMPTY;
-}
-
-typedef struct seeker {
-    orr_world *world;
-    uint32_t slot;
-    float now;
-} seeker;
-
-static bool are_lost_in_a_crowd(const orr_world *world, uint32_t a, uint32_t b) {
-    const uint32_t either = world->flags[a] | world->flags[b];
-    return (either & BODY_CROWDED) && !(either & BODY_FIXED);
-}
-
-static void look_at(void *context, uint32_t other) {
-    const seeker *self = context;
-    orr_world *world = self->world;
-    const bool two_loose_shapes =
-        (world->flags[self->slot] & world->flags[other] & BODY_SHAPED) && orr_is_dynamic(world, other);
-    if (other == self->slot || two_loose_shapes || are_lost_in_a_crowd(world, self->slot, other)) return;
-    if (((world->flags[self->slot] | world->flags[other]) & BODY_NOT_PLAIN) &&
-        !orr_bodies_meet(world, self->slot, other))
-        return;
-    look_ahead(world, minu(self->slot, other), maxu(self->slot, other), ORR_ANY_FEATURE, self->now);
-}
-
-/// Queues all that an actor will meet on the rest of its path.
-static void seek(orr_world *world, uint32_t slot, float now) {
-    const orr_box path = path_box(world, slot, now);
-    if (!box_holds(world->impacts.room, path)) look_ahead(world, 0, slot, ORR_ANY_FEATURE, now);
-    if ((world->flags[slot] & (BODY_PARTICLE | BODY_CROWDED)) && !world->roster.has_ground) return;
-    orr_tree_visit(&world->tree, box_grown(path, world->roster.slack), look_at, &(seeker){world, slot, now});
-}
-
-static void look_at_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature) {
-    if (world->actor_of[a] == 0 && world->actor_of[b] == 0 && !are_lost_in_a_crowd(world, a, b)) {
-        look_ahead(world, a, b, feature, -world->solver.h);
-    }
-}
-
-/// Whether a ball by a wall is too slow to bounce or to sink to its core, as most are.
-static bool is_calm(const orr_world *world, const orr_contact *contact) {
-    if (contact->a != 0) return false;
-    const orr_vec2 vel = world->velocity[contact->b].vel;
-    const float speed = fabsf(vel.x) + fabsf(vel.y);
-    const float core = orr_core_depth(world->bulk[contact->b].radius);
-    const float gap = orr_pack_of(world, contact)->gap[contact->lane % 8];
-    return speed < 0.5f * world->solver.bounce_threshold && speed * world->solver.h < 0.25f * core &&
-           gap > -0.7f * core;
-}
-
-static void queue_first_impacts(orr_world *world) {
-    orr_impacts *impacts = &world->impacts;
-    for (uint32_t i = 0; i < impacts->actors.count; i++) {
-        impacts->actors.at[i] = (orr_actor){.slot = impacts->actors.at[i].slot, .jam = i};
-        show_path(world, impacts->actors.at[i].slot, -world->solver.h);
-    }
-    for (uint32_t i = 0; i < impacts->actors.count; i++) seek(world, impacts->actors.at[i].slot, -world->solver.h);
-    for (uint32_t i = 0; i < world->round_packs; i++) {
-        uint64_t eight_packs;
-        memcpy(&eight_packs, world->suspects.at + i, sizeof eight_packs);
-        if (i + 8 <= world->round_packs && eight_packs == 0) i += 7;
-        const orr_pack *pack = &world->solver.packs[i];
-        for (unsigned suspects = world->suspects.at[i]; suspects != 0;) {
-            const uint32_t lane = take_bit(&suspects);
-            if (orr_lane_repeats(pack, lane)) break;
-            look_at_contact(world, orr_slot_in(pack->a[lane]), orr_slot_in(pack->b[lane]), 0);
-        }
-    }
-    for (uint32_t i = 0; i < world->levered.count; i++) {
-        const orr_contact *contact = &world->contacts.at[world->levered.at[i]];
-        if (!is_calm(world, contact)) look_at_contact(world, contact->a, contact->b, contact->feature);
-    }
 }
 
 static void give_impulse(orr_world *world, uint32_t slot, orr_vec2 impulse, orr_vec2 arm, float time) {
@@ -180,7 +77,8 @@ static bool note_hit(orr_world *world, const orr_impact *impact, const orr_pairi
                   pos_add(orr_centre_at(world, pair->ball, impact->time), pos_of(arm)),
                   impact->normal,
                   maxf(blow->speed, 0.0f),
-                  push};
+                  push,
+                  false};
     return true;
 }
 
@@ -234,11 +132,11 @@ static bool resolve(orr_world *world, const orr_impact *impact) {
     for (int i = 0; i < 2; i++) {
         if (!orr_is_dynamic(world, ends[i]) || waited[i]) continue;
         orr_actor_of(world, ends[i])->stamp++;
-        show_path(world, ends[i], impact->time);
+        orr_show_path(world, ends[i], impact->time);
         if (!note_bend(world, ends[i], impact->time)) return false;
     }
     for (int i = 0; i < 2; i++) {
-        if (orr_is_dynamic(world, ends[i]) && !waited[i]) seek(world, ends[i], impact->time);
+        if (orr_is_dynamic(world, ends[i]) && !waited[i]) orr_seek(world, ends[i], impact->time);
     }
     return true;
 }
@@ -285,10 +183,11 @@ bool orr_resolve_impacts(orr_world *world, uint32_t off_course) {
         if (is_stray(world, slot) && !enlist(world, slot)) return false;
     }
     if (!enlist_shapes(world)) return false;
-    queue_first_impacts(world);
+    orr_queue_first_impacts(world);
     while (impacts->queue.count > 0 && !world->room.wanting) {
         const orr_impact impact = orr_next_impact(world);
-        const bool holds = impact.stamp_a == stamp_of(world, impact.a) && impact.stamp_b == stamp_of(world, impact.b);
+        const bool holds =
+            impact.stamp_a == orr_stamp_of(world, impact.a) && impact.stamp_b == orr_stamp_of(world, impact.b);
         if (holds && !resolve(world, &impact)) return false;
     }
     return !world->room.wanting;

@@ -70,7 +70,7 @@ orr_status orr_link_add(orr_world *world, const orr_link_def *def, orr_link_id *
     ORR_TRY(orr_begin_change(world));
     orr_link link = {0};
     ORR_TRY(orr_check_link(world, def, &link.def));
-    if (!id) return orr_refuse(world, "id", "must not be NULL");
+    ORR_TRY(orr_check_new_id(world, id, world->tally.progress.last_link));
     link.a = orr_slot_of(world, def->a);
     link.b = orr_slot_of(world, def->b);
     if (link.a == 0 || (link.b == 0 && def->b != 0)) return ORR_NOT_FOUND;

@@ -144,7 +144,7 @@ void orr_run_packs(orr_world *world, int pass) {
     orr_pack_pass *round = world->kernel->passes[ORR_ROUND][pass];
     if (world->slab_count == 1) round(&world->solver, 0, slab_at(world, 0)->end_pack);
     for (uint32_t odd = 0; odd < 2 && world->slab_count > 1; odd++) {
-        orr_share(world, run_every_other_slab, &(pack_run){round, odd}, world->slab_count / 2, 1);
+        orr_share_each(world, run_every_other_slab, &(pack_run){round, odd}, world->slab_count / 2);
     }
     run_others(world, pass);
 }
@@ -179,7 +179,7 @@ bool orr_pack_contacts(orr_world *world, orr_bench *bench) {
     world->contacts.at[world->contacts.count] = (orr_contact){0};
     world->touch_points.at[world->touch_points.count] = (orr_touch_point){0};
     world->solver.spare_point = world->touch_points.count * (uint32_t)sizeof(orr_touch_point);
-    orr_share(world, deal_slabs, NULL, world->slab_count, 1);
+    orr_share_each(world, deal_slabs, NULL, world->slab_count);
     deal_others(world);
     run_others(world, ORR_LOAD);
     return true;

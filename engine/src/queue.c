@@ -7,15 +7,13 @@ static bool comes_before(const orr_impact *x, const orr_impact *y) {
     return x->b != y->b ? x->b < y->b : x->feature < y->feature;
 }
 
-bool orr_queue_impact(orr_world *world, const orr_impact *impact) {
-    if (!ORR_FITS_ANOTHER(world, world->impacts.queue)) return false;
+void orr_queue_impact(orr_world *world, orr_impact impact) {
     orr_impact *heap = world->impacts.queue.at;
     uint32_t place = world->impacts.queue.count++;
-    for (; place > 0 && comes_before(impact, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
+    for (; place > 0 && comes_before(&impact, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
         heap[place] = heap[(place - 1) / 2];
     }
-    heap[place] = *impact;
-    return true;
+    heap[place] = impact;
 }
 
 orr_impact orr_next_impact(orr_world *world) {

@@ -34,7 +34,7 @@ static orr_status get_header(orr_world *world, const header_record *header) {
     ORR_TRY(orr_world_configure(world, &settings));
     ORR_TRY(orr_world_set_progress(world, header->progress));
     REQUIRE(header->run_start >= 0.0 && header->run_start <= header->progress.time && is_timer(header->calm));
-    REQUIRE(header->run_dt >= 0.0 && header->run_dt <= ORR_DT_MAX && header->run_ticks <= (uint64_t)1 << 53);
+    REQUIRE(header->run_dt >= 0.0 && header->run_dt <= ORR_DT_MAX && header->run_ticks <= ORR_COUNT_MAX);
     orr_tally *tally = &world->tally;
     tally->run_start = header->run_start;
     tally->run_dt = header->run_dt;

@@ -15,14 +15,22 @@ static void run_part(void *job, uint32_t part) {
                  orr_part_start(shared->count, part + 1, shared->parts), part);
 }
 
-uint32_t orr_share(orr_world *world, orr_pass_part *pass, const void *context, uint32_t count, uint32_t grain) {
-    const uint32_t parts = world->workers.count > 1 ? minu(world->workers.count, count / grain) : 1;
-    if (parts < 2) {
+static uint32_t run_parts(orr_world *world, orr_pass_part *pass, const void *context, uint32_t count, uint32_t parts) {
+    if (world->workers.count < 2 || parts < 2) {
         if (count > 0) pass(world, context, 0, count, 0);
         return count > 0;
     }
     world->workers.run(world->workers.context, run_part, &(shared_pass){world, pass, context, count, parts}, parts);
     return parts;
+}
+
+uint32_t orr_share(orr_world *world, orr_pass_part *pass, const void *context, uint32_t count, uint32_t grain) {
+    return run_parts(world, pass, context, count,
+                     world->workers.count > 1 ? minu(world->workers.count, count / grain) : 1);
+}
+
+void orr_share_each(orr_world *world, orr_pass_part *pass, const void *context, uint32_t count) {
+    run_parts(world, pass, context, count, count);
 }
 
 orr_status orr_world_set_workers(orr_world *world, orr_workers workers) {

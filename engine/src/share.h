@@ -11,6 +11,9 @@ typedef void orr_pass_part(orr_world *world, const void *context, uint32_t first
 /// Cuts `count` items into parts of at least `grain`, in order, and runs them. @return The number of parts.
 uint32_t orr_share(orr_world *world, orr_pass_part *pass, const void *context, uint32_t count, uint32_t grain);
 
+/// Makes each item a part, for items so large and uneven that a thread that is done should take the next.
+void orr_share_each(orr_world *world, orr_pass_part *pass, const void *context, uint32_t count);
+
 /// Where a part starts.
 static inline uint32_t orr_part_start(uint32_t count, uint32_t part, uint32_t parts) {
     return (uint32_t)((uint64_t)count * part / parts);
@@ -23,6 +26,6 @@ static inline uint32_t orr_part_start(uint32_t count, uint32_t part, uint32_t pa
 #define FOR_MOVERS(slot) FOR_SOME_MOVERS(slot, 0, world->roster.mover_count)
 
 /// Fewer bodies or packs than these take less time than it takes to hand them to another thread.
-enum { ORR_BODY_GRAIN = 4096, ORR_PACK_GRAIN = 192 };
+enum { ORR_BODY_GRAIN = 4096, ORR_PACK_GRAIN = 192, ORR_SEEKER_GRAIN = 64 };
 
 #endif

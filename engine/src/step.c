@@ -105,24 +105,26 @@ static void commit_tick(orr_world *world) {
 }
 
 static void advance_clock(orr_tally *tally, double dt, uint64_t ticks) {
-    if (dt != tally->run_dt) {
+    if (dt != tally->run_dt || ticks > ORR_COUNT_MAX - tally->run_ticks) {
         tally->run_start = tally->progress.time;
         tally->run_dt = dt;
         tally->run_ticks = 0;
     }
     tally->run_ticks += ticks;
     tally->progress.tick += ticks;
-    tally->progress.time = tally->run_start + (double)tally->run_ticks / (1.0 / dt);
+    tally->progress.time = mind(tally->run_start + (double)tally->run_ticks / (1.0 / dt), ORR_TIME_MAX);
 }
 
-static orr_status begin_ticking(orr_world *world, double dt) {
+static orr_status begin_ticking(orr_world *world, double dt, uint64_t ticks) {
     ORR_TRY(orr_begin_change(world));
     if (world->journal.open) return ORR_CONFLICT;
+    if (ticks > ORR_COUNT_MAX - world->tally.progress.tick)
+        return orr_refuse(world, "ticks", "must not take the world past tick 2^53");
     return dt >= ORR_DT_MIN && dt <= ORR_DT_MAX ? ORR_OK : orr_refuse(world, "dt", "must be from 1e-6 to 1 s");
 }
 
 orr_status orr_world_step(orr_world *world, double dt) {
-    ORR_TRY(begin_ticking(world, dt));
+    ORR_TRY(begin_ticking(world, dt, 1));
     if (!orr_world_asleep(world)) {
         orr_prefetch(world);
         orr_compact(world);
@@ -148,9 +150,9 @@ bool orr_world_asleep(const orr_world *world) {
 }
 
 orr_status orr_world_idle(orr_world *world, double dt, uint64_t ticks) {
-    ORR_TRY(begin_ticking(world, dt));
+    ORR_TRY(begin_ticking(world, dt, ticks));
     if (!orr_world_asleep(world)) return ORR_CONFLICT;
-    if (ticks > (uint64_t)1 << 53) return orr_refuse(world, "ticks", "must be at most 2^53");
+
     if (ticks > 0) advance_clock(&world->tally, dt, ticks);
     return orr_end_change(world);
 }

@@ -34,9 +34,26 @@ static void learn_sags(orr_world *world) {
     }
 }
 
+static orr_contact touch_of(const orr_hit *hit) {
+    return (orr_contact){.pair = orr_pair_key(hit->a, hit->b), hit->feature, ORR_NO_LANE, .push = 0.0f};
+}
+
+/// A hit with no bounce leaves its bodies touching. This marks those that the solver had a contact for.
+static void mark_stuck_hits(orr_world *world) {
+    const orr_contacts *contacts = &world->contacts;
+    for (orr_hit *hit = world->impacts.hits.at, *end = hit + world->impacts.hits.count; hit < end; hit++) {
+        if (hit->bounced) continue;
+        const orr_contact touch = touch_of(hit);
+        orr_contact *contact = orr_search_contacts(contacts, &touch);
+        hit->unlisted = contact == contacts->at + contacts->count || orr_contact_before(&touch, contact);
+        if (!hit->unlisted && contact->sag < 0.0f) *contact = touch;
+    }
+}
+
 /// Keeps the contacts that touch, with their impulses.
 static void harvest_contacts(orr_world *world) {
     orr_run_packs(world, ORR_UNLOAD);
+    mark_stuck_hits(world);
     orr_contact *contacts = world->contacts.at;
     uint32_t kept = 0;
     for (uint32_t i = 0, count = world->contacts.count; i < count; i++) {
@@ -68,11 +85,11 @@ static bool order_hits(orr_world *world) {
     return true;
 }
 
-/// A hit with no bounce leaves its bodies touching, whether or not the solver had a contact for them.
+/// Adds those that it had none for.
 static bool add_stuck_hits(orr_world *world) {
     orr_contacts *contacts = &world->contacts;
     uint32_t stuck = 0;
-    for (uint32_t i = 0; i < world->impacts.hits.count; i++) stuck += !world->impacts.hits.at[i].bounced;
+    for (uint32_t i = 0; i < world->impacts.hits.count; i++) stuck += world->impacts.hits.at[i].unlisted;
     if (stuck == 0) return true;
     if (!ORR_FITS(world, *contacts, contacts->count + stuck)) return false;
 
@@ -82,9 +99,8 @@ static bool add_stuck_hits(orr_world *world) {
     uint32_t written = end;
     for (uint32_t i = world->impacts.hits.count; i-- > 0;) {
         const orr_hit *hit = orr_hit_in_order(world, i);
-        const orr_contact touch = {
-            .pair = orr_pair_key(hit->a, hit->b), hit->feature, .lane = ORR_NO_LANE, .push = 0.0f};
-        if (hit->bounced) continue;
+        if (!hit->unlisted) continue;
+        const orr_contact touch = touch_of(hit);
         while (unread > 0 && !orr_contact_before(&contacts->at[unread - 1], &touch)) {
             contacts->at[--written] = contacts->at[--unread];
         }

@@ -151,8 +151,9 @@ orr_progress orr_world_progress(const orr_world *world) {
 orr_status orr_world_set_progress(orr_world *world, orr_progress progress) {
     ORR_TRY(orr_begin_change(world));
     orr_tally *tally = &world->tally;
-    const uint64_t most = (uint64_t)1 << 53;
-    if (!(progress.time >= 0.0 && progress.time <= 1e18)) return orr_refuse(world, "time", "must be from 0 to 1e18 s");
+    const uint64_t most = ORR_COUNT_MAX;
+    if (!(progress.time >= 0.0 && progress.time <= ORR_TIME_MAX))
+        return orr_refuse(world, "time", "must be from 0 to 1e18 s");
     if (progress.tick > most) return orr_refuse(world, "tick", "must be at most 2^53");
     if (progress.last_body < tally->progress.last_body || progress.last_link < tally->progress.last_link ||
         progress.last_grab < tally->progress.last_grab) {

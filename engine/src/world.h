@@ -36,6 +36,8 @@ enum {
 
 #define ORR_SLACK_MAX 0.04f ///< m. No body strays farther from its box in a tick without the box being widened.
 
+#define ORR_TIME_MAX 1e18 ///< s.
+
 enum { ORR_PARTS_MAX = 32, ORR_COLOURS = 32, ORR_JOINT_ROWS = 5 };
 
 typedef struct orr_rest {
@@ -226,6 +228,7 @@ typedef struct orr_hit {
     orr_pos point;
     orr_vec2 normal;
     float speed, impulse;
+    bool unlisted; ///< It did not bounce, and the solver had no contact for it.
 } orr_hit;
 
 /// A body that has been struck or has left its expected line, and so sweeps its own path for the rest of the tick.
@@ -422,6 +425,15 @@ static inline uint64_t orr_pair_key(uint32_t a, uint32_t b) {
 
 static inline bool orr_contact_before(const orr_contact *x, const orr_contact *y) {
     return (x->pair < y->pair) | ((x->pair == y->pair) & (x->feature < y->feature));
+}
+
+/// The first of a list that is not before `contact`.
+static inline orr_contact *orr_search_contacts(const orr_contacts *list, const orr_contact *contact) {
+    uint32_t seen = 0;
+    for (uint32_t step = 1u << bits_for(list->count); step > 0; step /= 2) {
+        if (seen + step <= list->count && orr_contact_before(&list->at[seen + step - 1], contact)) seen += step;
+    }
+    return list->at + seen;
 }
 
 /// The root of a set in a union-find forest.

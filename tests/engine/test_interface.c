@@ -195,6 +195,27 @@ static void other_bad_calls_are_refused_and_change_nothing(void **state) {
     assert_null(orr_kernel_name("abacus"));
 }
 
+static void ticks_and_ids_stop_at_their_limit_and_the_world_can_still_be_saved(void **state) {
+    orr_world *world = open_world();
+    const uint64_t nearly = ORR_COUNT_MAX - 1;
+    must(world, orr_world_set_progress(world, (orr_progress){.tick = nearly,
+                                                             .time = 1e18,
+                                                             .last_body = nearly,
+                                                             .last_link = ORR_COUNT_MAX,
+                                                             .last_grab = ORR_COUNT_MAX}));
+    const orr_body_def body = ball(0, 0, 0.5, 1);
+    const orr_link_def link = link_def(ORR_ROD, must_add(world, body), 0);
+    orr_grab_def grab = orr_grab_def_default();
+    grab.body = link.a;
+    run_ticks(world, 1);
+    uint64_t made;
+    assert_refused(world, "ticks", orr_world_step(world, DT));
+    assert_refused(world, "id", orr_body_add(world, &body, &made));
+    assert_refused(world, "id", orr_link_add(world, &link, &made));
+    assert_refused(world, "id", orr_grab_add(world, &grab, &made));
+    assert_int_equal(orr_world_hash(rebuilt(world)), orr_world_hash(world));
+}
+
 static void ids_are_never_reused_and_holes_are_closed(void **state) {
     orr_world *world = open_world();
     const orr_body_id keeper = must_add(world, ball(3, 0, 0.5, 1));
@@ -215,6 +236,7 @@ int main(void) {
         cmocka_unit_test(every_number_of_a_body_is_checked),
         cmocka_unit_test(bad_outlines_are_refused_with_their_cause),
         cmocka_unit_test(other_bad_calls_are_refused_and_change_nothing),
+        cmocka_unit_test(ticks_and_ids_stop_at_their_limit_and_the_world_can_still_be_saved),
         cmocka_unit_test(ids_are_never_reused_and_holes_are_closed),
     };
     return RUN_ON_EVERY_KERNEL(tests);

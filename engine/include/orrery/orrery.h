@@ -30,7 +30,9 @@ extern "C" {
 #define ORR_DT_MAX 1.0       ///< s.
 #define ORR_POLYGON_MAX 256  ///< Points of a polygon.
 #define ORR_CHAIN_MAX 65535  ///< Points of a chain.
-#define ORR_UNSET (-1.0f)    ///< "Not given", for the fields that say so.
+#define ORR_COUNT_MAX                                                                                                  \
+    ((uint64_t)1 << 53)   ///< Of ticks and ids, so that a double holds each. Calls that would pass it fail.
+#define ORR_UNSET (-1.0f) ///< "Not given", for the fields that say so.
 
 #define ORR_FRICTION_DEFAULT 0.4f
 #define ORR_ROLLING_RESISTANCE_DEFAULT 0.05f
@@ -159,7 +161,7 @@ typedef struct orr_workers {
     /// when all have. A step of a large world calls it about a hundred times, so it should be quick to start.
     void (*run)(void *context, void (*task)(void *job, uint32_t part), void *job, uint32_t parts);
     void *context;
-    uint32_t count; ///< The most parts to cut a pass into: the number of threads. Below 2, `run` is never called.
+    uint32_t count; ///< The number of threads. Below 2, `run` is never called.
 } orr_workers;
 
 /// A new or restored world has none. They may be changed between any two steps.

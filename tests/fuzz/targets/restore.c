@@ -21,7 +21,7 @@ static orr_world *restore(span state) {
 static void step(orr_world *world) {
     orr_status status;
     ORR_WITH_ROOM(status, world, orr_world_step(world, 1.0 / 60));
-    REQUIRE(status == ORR_OK);
+    REQUIRE(status == ORR_OK || orr_world_progress(world).tick == ORR_COUNT_MAX);
 }
 
 void fuzz_try(span input) {
