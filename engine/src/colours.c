@@ -29,13 +29,12 @@ static inline const orr_contact *recall(orr_contact *contact, const orr_contact 
 
 /// The first slot that a slab's contacts may not reach.
 static uint32_t limit_of(const orr_world *world, uint32_t slab) {
-    const uint32_t beyond =
-        slab + 1 < world->slab_count ? world->palettes[ORR_KINDS + slab + 1].end_contact : UINT32_MAX;
+    const uint32_t beyond = slab + 1 < world->slab_count ? orr_slab_at(world, slab + 1)->end_contact : UINT32_MAX;
     return beyond < world->contacts.count ? world->contacts.at[beyond].a : UINT32_MAX;
 }
 
 static void colour_slab(orr_world *world, uint32_t index) {
-    orr_palette *slab = &world->palettes[ORR_KINDS + index];
+    orr_palette *slab = orr_slab_at(world, index);
     orr_contact *contacts = world->contacts.at;
     const orr_contact *old = index > 0 && slab->first_contact < slab->end_contact
                                  ? orr_search_contacts(&world->live, &contacts[slab->first_contact])
@@ -47,7 +46,7 @@ static void colour_slab(orr_world *world, uint32_t index) {
     uint32_t lanes[ORR_COLOURS] = {0};
     for (orr_contact *contact = contacts + slab->first_contact, *end = contacts + slab->end_contact; contact < end;
          contact++) {
-        if (contact->lane == orr_lane_for(ORR_ROUND, 0) && contact->b < limit) {
+        if (contact->lane == orr_lane_for(ORR_ROUND) && contact->b < limit) {
             old = recall(contact, old, true);
             const uint32_t colour = take_colour(taken + 4 * (size_t)contact->a, taken + 4 * (size_t)contact->b);
             contact->lane = lanes[colour]++ * ORR_RANK + colour;
@@ -92,7 +91,7 @@ static void cut_slabs(orr_world *world) {
     world->slab_count = slabs;
     for (uint32_t i = 0; i < ORR_KINDS + slabs; i++) memset(&world->palettes[i], 0, offsetof(orr_palette, start));
     for (uint32_t index = 0, end = 0; index < slabs; index++) {
-        orr_palette *slab = &world->palettes[ORR_KINDS + index];
+        orr_palette *slab = orr_slab_at(world, index);
         slab->first_contact = end;
         end = maxu(end, orr_part_start(count, index + 1, slabs));
         while (end < count && contacts[end].a == contacts[end - 1].a) end++;
@@ -111,7 +110,7 @@ static bool colour_all(orr_world *world) {
     orr_share_each(world, colour_slabs, NULL, world->slab_count);
     const orr_contact *before = &world->live.at[world->live.count];
     for (uint32_t index = 0; index < world->slab_count; index++) {
-        const orr_palette *slab = &world->palettes[ORR_KINDS + index];
+        const orr_palette *slab = orr_slab_at(world, index);
         for (uint32_t i = 0; i < slab->others; i++) {
             const uint32_t other = others->at[others->count++] = others->at[slab->first_contact + i];
             colour_other(world, &world->contacts.at[other], before);

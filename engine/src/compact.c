@@ -1,5 +1,5 @@
 // Closes the holes that removals leave. Order is kept, so no result depends on when this runs.
-#include "world.h"
+#include "bodies.h"
 
 static bool is_worth_it(uint32_t held, uint32_t alive) {
     return held - alive > held / 8;

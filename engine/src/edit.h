@@ -3,9 +3,9 @@
 #define ORRERY_EDIT_H
 
 #include "check.h"
-#include "world.h"
+#include "links.h"
 
-// body.c
+// body.c and refresh.c
 
 /// The slot of a body, or 0.
 uint32_t orr_slot_of(const orr_world *world, orr_body_id id);
@@ -15,10 +15,6 @@ void orr_refresh_body(orr_world *world, uint32_t slot);
 
 /// Appends a slot that holds a point.
 uint32_t orr_append_slot(orr_world *world, orr_body_id id);
-
-/// The nearest place inside the walls for a dynamic body; but `pos` itself if it is only as far into one as a load can
-/// press it, so that a body that is read and added again is exactly where it was.
-orr_pos orr_inside_walls(const orr_bounds *bounds, const orr_figure *figure);
 
 /// Removes a body with its links and grabs. There must be room to journal each, and the caller tells of it.
 void orr_drop_body(orr_world *world, uint32_t slot);

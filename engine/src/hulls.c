@@ -6,7 +6,8 @@
 /// `on_a` and `on_b` are from each body's centre of mass.
 static void add_hull_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, orr_pos normal, orr_pos on_a,
                              orr_pos on_b, double gap) {
-    if (gap < -5e-3 && gap < -0.5 * (double)minf(orr_inner_radius(world, a), orr_inner_radius(world, b)))
+    if (gap < -5e-3 && orr_is_dynamic(world, a) && orr_is_dynamic(world, b) &&
+        gap < -0.5 * (double)minf(orr_inner_radius(world, a), orr_inner_radius(world, b)))
         world->roster.may_have_heaps = true;
     const orr_touch_point point = {vec_of(normal), (float)gap, {0.0f}, {vec_of(on_a), vec_of(on_b)}};
     orr_add_contact(world, a, b, feature, ORR_HULL, &point);

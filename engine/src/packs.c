@@ -1,13 +1,5 @@
-// Deals each colour of contacts out eight to a pack, and runs the kernel's passes over the packs.
+// Deals each colour of contacts out eight to a pack.
 #include "pairing.h"
-
-#define FOR_COLOURS(colour, palette)                                                                                   \
-    for (uint32_t left_ = (palette)->in_use, colour; left_ != 0 && (colour = (uint32_t)__builtin_ctz(left_), true);    \
-         left_ &= left_ - 1)
-
-static orr_palette *slab_at(const orr_world *world, uint32_t index) {
-    return &world->palettes[ORR_KINDS + index];
-}
 
 /// The packs that eight lanes of a kind take.
 static uint32_t width_of(uint32_t kind) {
@@ -58,7 +50,7 @@ static void deal_slabs(orr_world *world, const void *unused, uint32_t first, uin
     (void)part;
     orr_contact *contacts = world->contacts.at;
     orr_pack *packs = world->solver.packs;
-    for (orr_palette *slab = slab_at(world, first); slab < slab_at(world, last); slab++) {
+    for (orr_palette *slab = orr_slab_at(world, first); slab < orr_slab_at(world, last); slab++) {
         for (uint32_t i = slab->first_contact, end = slab->end_contact; i < end; i++) {
             if (contacts[i].lane % ORR_RANK < ORR_COLOURS)
                 deal(packs, contacts, i, place_of(slab, ORR_ROUND, &contacts[i]));
@@ -101,54 +93,6 @@ static void deal_others(orr_world *world) {
     pad_colours(world, &world->palettes[ORR_ROUND]);
 }
 
-typedef struct pack_run {
-    orr_pack_pass *pass;
-    uint32_t start; ///< A pack, or a slab.
-} pack_run;
-
-static void run_every_other_slab(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
-    (void)part;
-    const pack_run *run = context;
-    for (uint32_t i = first; i < last; i++) {
-        const orr_palette *slab = slab_at(world, run->start + 2 * i);
-        run->pass(&world->solver, slab->first_pack, slab->end_pack);
-    }
-}
-
-static void run_some_packs(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
-    (void)part;
-    const pack_run *run = context;
-    run->pass(&world->solver, run->start + first, run->start + last);
-}
-
-// Threads can share the round packs of one colour. The other kinds go last, since they hold the ground, and what is
-// solved last is solved best.
-static void run_others(orr_world *world, int pass) {
-    for (int kind = 0; kind < ORR_KINDS; kind++) {
-        const orr_palette *palette = &world->palettes[kind];
-        if (palette->in_use == 0) continue;
-        pack_run run = {world->kernel->passes[kind][pass], palette->first_pack};
-        FOR_COLOURS(colour, palette) {
-            if (kind != ORR_ROUND || colour == ORR_NO_COLOUR) break;
-            const uint32_t end = run.start + (palette->lanes[colour] + 7) / 8;
-            orr_share(world, run_some_packs, &run, end - run.start, ORR_PACK_GRAIN);
-            run.start = end;
-        }
-        run.pass(&world->solver, run.start, palette->end_pack);
-        if (kind == ORR_HULL && pass == ORR_SOLVE) run.pass(&world->solver, run.start, palette->end_pack);
-    }
-}
-
-void orr_run_packs(orr_world *world, int pass) {
-    if (world->pack_count == 0) return;
-    orr_pack_pass *round = world->kernel->passes[ORR_ROUND][pass];
-    if (world->slab_count == 1) round(&world->solver, 0, slab_at(world, 0)->end_pack);
-    for (uint32_t odd = 0; odd < 2 && world->slab_count > 1; odd++) {
-        orr_share_each(world, run_every_other_slab, &(pack_run){round, odd}, world->slab_count / 2);
-    }
-    run_others(world, pass);
-}
-
 static bool make_room(orr_world *world, orr_bench *bench, uint32_t packs) {
     orr_solver *solver = &world->solver;
     const orr_palette *levered = &world->palettes[ORR_LEVERED];
@@ -167,7 +111,7 @@ static bool make_room(orr_world *world, orr_bench *bench, uint32_t packs) {
 bool orr_pack_contacts(orr_world *world, orr_bench *bench) {
     uint32_t packs = 0;
     for (uint32_t index = 0; index < world->slab_count; index++)
-        packs = lay_out(slab_at(world, index), ORR_ROUND, packs);
+        packs = lay_out(orr_slab_at(world, index), ORR_ROUND, packs);
     for (uint32_t kind = 0; kind < ORR_KINDS; kind++) packs = lay_out(&world->palettes[kind], kind, packs);
     world->round_packs = world->palettes[ORR_ROUND].end_pack;
     world->solver.last_alike = world->roster.balls_alike ? maxu(world->round_packs, 1) - 1 : 0;
@@ -181,6 +125,6 @@ bool orr_pack_contacts(orr_world *world, orr_bench *bench) {
     world->solver.spare_point = world->touch_points.count * (uint32_t)sizeof(orr_touch_point);
     orr_share_each(world, deal_slabs, NULL, world->slab_count);
     deal_others(world);
-    run_others(world, ORR_LOAD);
+    orr_run_others(world, ORR_LOAD);
     return true;
 }

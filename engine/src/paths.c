@@ -2,6 +2,7 @@
 // is its rows and columns. Paths that share no body are then bundled eight at a time.
 #include <string.h>
 
+#include "sets.h"
 #include "sort.h"
 #include "step.h"
 

@@ -3,8 +3,8 @@
 #ifndef ORRERY_RECORDS_H
 #define ORRERY_RECORDS_H
 
+#include "links.h"
 #include "stream.h"
-#include "world.h"
 
 #define ORR_STATE_MAGIC 0x5352524Fu ///< "ORRS".
 

@@ -3,7 +3,7 @@
 #ifndef ORRERY_SHARE_H
 #define ORRERY_SHARE_H
 
-#include "world.h"
+#include "bodies.h"
 
 /// Does items `first` up to `last`, as part number `part`.
 typedef void orr_pass_part(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part);

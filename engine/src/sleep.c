@@ -1,5 +1,6 @@
 // Bodies sleep by island: all those that touch, nearly touch or are linked, once every one of them has been still.
 #include "edit.h"
+#include "sets.h"
 #include "step.h"
 
 #define STILL_SPEED 5e-3f      ///< m/s, for a body that something holds.

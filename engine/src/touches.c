@@ -3,7 +3,8 @@
 
 #include "sort.h"
 
-#define SAG_TIME 1.0f ///< s in which a burdened contact learns how far it sags; much less, and it would ring.
+#define BURDEN_RATIO 10.0f ///< A body that bears one this many times as heavy learns how far it sags.
+#define SAG_TIME 1.0f      ///< s in which a burdened contact learns how far it sags; much less, and it would ring.
 
 static void mark_burdened(orr_world *world) {
     FOR_MOVERS(slot) world->flags[slot] &= ~(uint32_t)BODY_BURDENED;
@@ -12,8 +13,8 @@ static void mark_burdened(orr_world *world) {
         if (contact->push == 0.0f || !orr_is_dynamic(world, contact->a) || !orr_is_dynamic(world, contact->b)) continue;
         const float mass_a = world->bulk[contact->a].mass;
         const float mass_b = world->bulk[contact->b].mass;
-        if (mass_a >= ORR_BURDEN_RATIO * mass_b) world->flags[contact->b] |= BODY_BURDENED;
-        if (mass_b >= ORR_BURDEN_RATIO * mass_a) world->flags[contact->a] |= BODY_BURDENED;
+        if (mass_a >= BURDEN_RATIO * mass_b) world->flags[contact->b] |= BODY_BURDENED;
+        if (mass_b >= BURDEN_RATIO * mass_a) world->flags[contact->a] |= BODY_BURDENED;
     }
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "edit.h"
+#include "walls.h"
 
 const char *orr_status_text(orr_status status) {
     switch (status) {

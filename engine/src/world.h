@@ -346,79 +346,6 @@ struct orr_world {
     orr_workers workers;
 };
 
-static inline bool orr_is_dynamic(const orr_world *world, uint32_t slot) {
-    return (world->flags[slot] & BODY_FIXED) == 0;
-}
-
-static inline bool orr_is_asleep(const orr_world *world, uint32_t slot) {
-    return (world->flags[slot] & ORR_BODY_ASLEEP) != 0;
-}
-
-static inline const orr_frame *orr_frame_of(const orr_world *world, uint32_t slot) {
-    return world->flags[slot] & BODY_SHAPED ? world->outline[slot]->frame : orr_point_outline.frame;
-}
-
-/// The radius of a circle about the centre of mass that holds the body.
-static inline float orr_outer_radius(const orr_world *world, uint32_t slot) {
-    return world->outer_radius[slot];
-}
-
-/// The radius of a circle that the body holds.
-static inline float orr_inner_radius(const orr_world *world, uint32_t slot) {
-    return world->flags[slot] & BODY_SHAPED ? orr_frame_of(world, slot)->core_radius : world->bulk[slot].radius;
-}
-
-/// How far a solid body may stray from its box in a tick.
-static inline float orr_slack_of(const orr_world *world, uint32_t slot) {
-    return minf(0.4f * orr_inner_radius(world, slot), ORR_SLACK_MAX);
-}
-
-/// From a body's origin to its centre of mass, between ticks.
-static inline orr_pos orr_arm_of(const orr_world *world, uint32_t slot) {
-    return world->flags[slot] & BODY_LOPSIDED ? pos_turn(orr_frame_of(world, slot)->centre, world->turn[slot])
-                                              : (orr_pos){0};
-}
-
-static inline orr_pos orr_centre_of(const orr_world *world, uint32_t slot) {
-    return pos_add(world->pos[slot], orr_arm_of(world, slot));
-}
-
-/// A body's shape where it stands between ticks.
-static inline orr_figure orr_figure_of(const orr_world *world, uint32_t slot) {
-    const bool shaped = world->flags[slot] & BODY_SHAPED;
-    return (orr_figure){shaped ? world->outline[slot] : &orr_point_outline, world->bulk[slot].radius, world->pos[slot],
-                        shaped ? world->turn[slot] : (orr_turn){1.0, 0.0}};
-}
-
-/// Brings what follows from a shape's angle up to date.
-static inline void orr_face(orr_world *world, uint32_t slot) {
-    const orr_turn turn = world->turn[slot] = orr_turn_by((double)world->motion[slot].angle);
-    world->stance[slot].turn = (orr_vec2){(float)turn.cos, (float)turn.sin};
-}
-
-static inline bool orr_is_gone(const orr_world *world, uint32_t slot) {
-    return (world->flags[slot] & ORR_BODY_GONE) != 0;
-}
-
-/// Dynamic and not asleep, or kinematic and on the move.
-static inline bool orr_is_awake(const orr_world *world, uint32_t slot) {
-    const uint32_t flags = world->flags[slot];
-    if (flags & (ORR_BODY_GONE | ORR_BODY_STATIC | ORR_BODY_ASLEEP)) return false;
-    if (!(flags & ORR_BODY_KINEMATIC)) return true;
-    const orr_motion *motion = &world->motion[slot];
-    return !vec_is_zero(motion->vel) || motion->spin != 0.0f || world->traits[slot].goal_ticks > 0;
-}
-
-/// A link with its tension and force up to date.
-static inline orr_link orr_link_now(const orr_world *world, const orr_link *link) {
-    orr_link now = *link;
-    if (link->place == 0) return now;
-    now.tension = world->rods.rows.at[link->place / 8].tension[link->place % 8];
-    now.force = world->rods.rows.at[link->place / 8].force[link->place % 8];
-    now.place = 0;
-    return now;
-}
-
 static inline uint64_t orr_pair_key(uint32_t a, uint32_t b) {
     return (uint64_t)a << 32 | b;
 }
@@ -434,19 +361,6 @@ static inline orr_contact *orr_search_contacts(const orr_contacts *list, const o
         if (seen + step <= list->count && orr_contact_before(&list->at[seen + step - 1], contact)) seen += step;
     }
     return list->at + seen;
-}
-
-/// The root of a set in a union-find forest.
-static inline uint32_t orr_find_root(uint32_t *parent, uint32_t member) {
-    while (parent[member] != member) member = parent[member] = parent[parent[member]];
-    return member;
-}
-
-/// Joins two sets under the lower root.
-static inline void orr_unite(uint32_t *parent, uint32_t a, uint32_t b) {
-    a = orr_find_root(parent, a);
-    b = orr_find_root(parent, b);
-    parent[maxu(a, b)] = minu(a, b);
 }
 
 /// Opens every call that changes the world: refuses it if it must, and forgets the last call's events and wants.

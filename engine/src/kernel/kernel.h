@@ -1,204 +1,9 @@
-/// The loops that run eight lanes at a time, and the data that they run over. kernel.c is compiled once for each
-/// instruction set. The data always has eight lanes, so neither layout nor order depends on the set in use.
+/// The loops that run eight lanes at a time. kernel.c is compiled once for each instruction set.
 #ifndef ORRERY_KERNEL_KERNEL_H
 #define ORRERY_KERNEL_KERNEL_H
 
 #include "../tree.h"
-
-/// A body's velocity within a tick, and the angle that it has turned through since the tick began.
-typedef union orr_velocity {
-    orr_quad all;
-    struct {
-        orr_vec2 vel;
-        float spin, turned;
-    };
-} orr_velocity;
-
-/// How far a body has moved since the tick began, and its velocity before this substep's forces and solving.
-typedef union orr_shift {
-    orr_quad all;
-    struct {
-        orr_vec2 moved, settled;
-    };
-} orr_shift;
-
-typedef struct orr_bulk {
-    float inv_mass, inv_inertia, radius;
-    float mass; ///< Infinite unless the body is dynamic.
-} orr_bulk;
-
-/// For a body that is not dynamic, the first three may be ORR_UNSET.
-typedef struct orr_surface {
-    float restitution, friction, rolling_resistance, speed;
-} orr_surface;
-
-/// Where a body is expected in this tick: within a margin of the line from where it is to `move` beyond that.
-typedef union orr_reach {
-    orr_quad all;
-    struct {
-        orr_vec2 move;
-        float range;     ///< Its radius plus the margin. Unless it is dynamic, so large that it is near everything.
-        float tolerance; ///< How far from the line it may get before it must look for contacts itself.
-    };
-} orr_reach;
-
-/// A point at which two bodies touch or soon may. Contacts are kept in order of a, b, feature.
-typedef struct orr_contact {
-    union {
-        uint64_t pair; ///< a << 32 | b.
-        struct {
-            uint32_t b, a; ///< Slots; a < b.
-        };
-    };
-    uint32_t feature; ///< Which wall, or which part of an outline.
-    uint32_t lane;    ///< Within a tick: its kind, then that plus its colour, then its place in the packs.
-    union {
-        orr_quad memory;
-        struct {
-            float push, drag, roll, sag; ///< As in orr_pack, when a tick ended. `sag` is ORR_APART unless they touched.
-        };
-    };
-} orr_contact;
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pair is laid over its slots");
-
-/// A contact point as seen from each centre of mass.
-typedef struct orr_arms {
-    orr_vec2 a, b;
-} orr_arms;
-
-/// Where a contact is, unless it is between two plain circles.
-typedef struct orr_touch_point {
-    orr_vec2 normal;
-    float gap;
-    union {
-        float rolling_radius; ///< Of a ball's contact.
-        float rebound;        ///< Of a hull's: the speed to part at, if it stops an approach in this substep.
-    };
-    orr_arms arms;
-} orr_touch_point;
-
-_Static_assert(sizeof(orr_touch_point) == sizeof(orr_contact), "one byte offset names both");
-
-/// How a crate stands. A crate is a dynamic box with sharp corners, small enough for floats.
-typedef struct orr_stance {
-    orr_vec2 turn, half_size;
-} orr_stance;
-
-/// What gravity and held forces add to a velocity in a second.
-typedef union orr_drive {
-    orr_quad all;
-    struct {
-        orr_vec2 accel;
-        float spin_accel, max_speed;
-    };
-} orr_drive;
-
-#define ORR_APART (-1.0f)
-
-/// The colours that a body's contacts have taken, a bit for each, in four sets. See colours.c.
-typedef union orr_taken {
-    orr_quad_mask all;
-    uint32_t in[4];
-} orr_taken;
-
-/// Eight awake bodies. Unused lanes are slot 0.
-typedef struct orr_squad {
-    uint32_t body[8];
-    float farthest[8]; ///< The longest move that a round body is expected to make. Negative for any other.
-} orr_squad;
-
-/// Packs, rows and squads name a body by the byte offset of its 16-byte records, which spares each load a shift.
-static inline uint32_t orr_ref_of(uint32_t slot) {
-    return 16 * slot;
-}
-static inline uint32_t orr_slot_in(uint32_t ref) {
-    return ref / 16;
-}
-
-/// The kinds of pack.
-enum {
-    ORR_ROUND,   ///< Two plain dynamic circles. The normal passes through both centres, and the kernel finds it.
-    ORR_LEVERED, ///< A ball and anything else. Unless that is a wall, it is measured again in each substep.
-    ORR_HULL,    ///< A shape and a wall or another shape, at points that are fixed to both for the tick.
-    ORR_KINDS
-};
-
-/// Eight contact points, no two of them on the same dynamic body. The unused lanes of a round pack repeat its last
-/// contact, and so write what that writes; those of other packs join slot 0 to itself.
-///
-/// Packs of hulls come in twos. The second has, lane for lane, another point of the same two bodies, or none.
-///
-/// The fields are in an order in which each pass reads the pack from its start up to some point.
-typedef struct orr_pack {
-    uint32_t a[8], b[8];
-    float normal_x[8], normal_y[8]; ///< From a to b.
-    float push[8];                  ///< The impulse along the normal in this substep.
-    float bias[8];                  ///< The approach speed that is allowed; negative while pushing overlap apart.
-    float drag[8];                  ///< The impulse along the tangent in this substep.
-    float total_push[8];            ///< Over the tick.
-    union {
-        struct {
-            float offset_x[8], offset_y[8]; ///< Round: from a to b when the tick began.
-        };
-        struct {
-            float lever_a[8], lever_b[8]; ///< Others: the arm of the normal about each centre.
-        };
-    };
-    float gap[8];
-    float roll[8];       ///< Angular impulse of rolling resistance in this substep.
-    float sag[8];        ///< The overlap that the load is known to cause, and is pushed out in advance; or ORR_APART.
-    uint32_t contact[8]; ///< The byte offset of its contact.
-} orr_pack;
-
-static inline bool orr_lane_repeats(const orr_pack *pack, unsigned lane) {
-    return lane > 0 && pack->contact[lane] == pack->contact[lane - 1];
-}
-
-/// What the contacts of a pack are made of. When all balls are alike, one serves for every round pack.
-typedef struct orr_makeup {
-    float inv_mass_a[8], inv_mass_b[8];
-    float normal_mass[8], tangent_mass[8];
-    float inv_inertia_a[8], inv_inertia_b[8];
-    float arm_a[8], arm_b[8]; ///< Of friction about each centre: for a circle, its radius.
-    float friction[8];
-    float bounce_speed[8]; ///< An approach faster than this is an impact.
-    float belt[8];         ///< Unless round: the speed of one surface along the other when both bodies are still.
-    float first_gap[8];    ///< Unless round: the gap if neither body had moved since the tick began.
-    float roll_arm[8];     ///< The most of `roll` for each unit of `push`.
-} orr_makeup;
-
-/// One step along eight paths of rods: a body, and the rod that joins it to the body in the row before. Impulses here
-/// are in kg m, as in XPBD.
-typedef struct orr_rod_row {
-    uint32_t body[8];
-    float compliance[8];
-    float is_rod[8], is_rope[8];  ///< 1 or 0. A first or padding row is neither.
-    float start_x[8], start_y[8]; ///< From the body before, when the substep began.
-    float target[8];              ///< The length to reach in this substep.
-    float pull[8];                ///< In this substep.
-    float impulse_x[8], impulse_y[8];
-    float inv_mass[8], length[8];
-    float offset_x[8], offset_y[8]; ///< From the body before, when the tick began.
-    float total_pull[8];            ///< In the tick's earlier substeps.
-    float load[8];                  ///< The size that `pull` is expected to reach.
-    float tension[8], force[8];     ///< N, as the last tick left them: in its last substep, and the mean.
-} orr_rod_row;
-
-/// What solving a path keeps for each row between its sweeps.
-typedef struct orr_rod_factor {
-    float move_x[8], move_y[8], axis_x[8], axis_y[8], steadiness[8], give[8], is_live[8];
-    float xx[8], xy[8], yy[8], x[8], y[8];
-} orr_rod_factor;
-
-/// Up to eight paths that share no dynamic body.
-typedef struct orr_bundle {
-    float work[8]; ///< Impulse times relative velocity, summed over the rods, less their stored energy. J.
-    float stored[8];
-    uint32_t net[8];
-    uint32_t first_row, row_count;
-    uint32_t padding[6];
-} orr_bundle;
+#include "layout.h"
 
 /// A spring and damper, as the shares that the solver uses.
 typedef struct orr_softness {
@@ -253,6 +58,16 @@ static inline orr_makeup *orr_makeup_at(const orr_solver *solver, uint32_t pack)
 #define ORR_CRUSHING 200.0f     ///< Beyond this ratio, and against the ground,
 #define ORR_CORE_SHARE 0.25f    ///< at this share,
 #define ORR_CORE_MAX 0.02f      ///< or this many metres.
+
+/// The depth at which a body of this radius is stopped hard.
+static inline float orr_core_depth(float radius) {
+    return minf(ORR_CORE_SHARE * radius, ORR_CORE_MAX);
+}
+
+/// A body of this radius that moves farther in a substep is fast.
+static inline float orr_fast_move(float radius) {
+    return minf(ORR_FAST_SHARE * radius, ORR_FAST_MAX);
+}
 
 #define ORR_HULL_MARGIN 0.02f   ///< m. Points of two hulls this near are contacts, even if nothing is expected to move.
 #define ORR_CLIPPING_MAX 5e-3f  ///< m. Corners that overlap by no more than this may pass each other,
