@@ -23,7 +23,7 @@
 /// A pass reads only the start of each pack, and the processor does not foresee that.
 ORR_INLINE void fetch_ahead(const void *record, size_t size, size_t bytes) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the end, where a pointer may not point.
-    const char *ahead = (const char *)((uintptr_t)record + 12 * size);
+    const char *ahead = (const char *)((uintptr_t)record + 24 * size);
 #pragma GCC unroll 8
     for (size_t done = 0; done < bytes; done += 64) __builtin_prefetch(ahead + done);
 }
