@@ -66,7 +66,17 @@ static bool may_be_batched(const call *batch, const call *inner) {
                 row->name);
 }
 
+// A batch is answered in one piece while everyone else waits, and a few bytes can ask for a whole world again and
+// again. What is read from a scene or a log has no sender, and must always run.
+static bool has_room_for_result(const call *inner) {
+    const uint64_t most = 4 * (uint64_t)inner->hub->limits.message_bytes;
+    return !inner->session || inner->reply->size <= most ||
+           FAIL(inner->why, LIMIT, "cmd", "the results before this one pass %" PRIu64 " bytes; send several batches",
+                most);
+}
+
 static bool run_batched(call *inner) {
+    if (!has_room_for_result(inner)) return false;
     json_begin_object(inner->reply, NULL);
     message_reply_head(inner->reply, true, request_id(inner->json));
     const bool ok = call_run(inner);

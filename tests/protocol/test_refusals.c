@@ -168,6 +168,18 @@ static void each_limit_allows_its_value_and_no_more(void **state) {
     assert_int_equal(number_at(must(me, "{'cmd':'hello'}"), "limits.values"), 10);
 }
 
+static void a_batch_may_give_one_large_result_but_not_many(void **state) {
+    proto_hub_def def = proto_hub_def_default();
+    def.limits.message_bytes = 100;
+    client *me = start(&def);
+    must(me, "{'cmd':'add','bodies':[{},{},{},{},{},{}]}");
+    must(me, "{'cmd':'batch','commands':[{'cmd':'add'},{'cmd':'snapshot'}]}");
+    const char *hash = hash_of(me);
+    assert_error(ask(me, "{'cmd':'batch','commands':[{'cmd':'add'},{'cmd':'snapshot'},{'cmd':'snapshot'}]}"), "limit",
+                 "cmd");
+    assert_string_equal(hash_of(me), hash);
+}
+
 static void destroyed_worlds_give_their_memory_back(void **state) {
     proto_hub_def def = proto_hub_def_default();
     def.limits.memory_bytes = 1 << 20;
@@ -191,6 +203,7 @@ int main(void) {
         TEST(a_mistyped_name_gets_a_suggestion),
         TEST(a_long_name_is_cut_between_characters),
         TEST(each_limit_allows_its_value_and_no_more),
+        TEST(a_batch_may_give_one_large_result_but_not_many),
         TEST(destroyed_worlds_give_their_memory_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -143,8 +143,9 @@ ORR_INLINE void meet_some_crates(const orr_solver *solver, const uint32_t *a, co
     const crate_axis by_b = best_axis(other, one, offset, -1.0f, &approach);
 
     crate_meeting met = {.possible = (by_a.gap <= by_a.reach) & (by_b.gap <= by_b.reach)};
-    const wide_mask askew =
-        (wide_min(by_a.entry, by_b.entry) >= 0.0f) & (wide_dot(by_a.edge.outward, by_b.edge.outward) > -0.5f);
+    const wide_mask both_clear = wide_min(by_a.entry, by_b.entry) >= 0.0f;
+    const wide facing_each_other = -wide_dot(by_a.edge.outward, by_b.edge.outward);
+    const wide_mask askew = both_clear & (facing_each_other < 0.5f);
     const wide_mask cornered = wide_max(by_a.gap_across, by_b.gap_across) >= -approach.clipping;
     const wide least = wide_min(wide_min(one.half_x, one.half_y), wide_min(other.half_x, other.half_y));
     const wide_mask buried = wide_max(by_a.gap, by_b.gap) < -0.4f * least;
