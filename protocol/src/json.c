@@ -11,13 +11,13 @@
 /// A short command can ask for a great deal, such as a batch of snapshots.
 #define JSON_SIZE_MAX ((size_t)1 << 30)
 
+static void grow(json_out *out, size_t needed) {
+    if (!out->failed && needed <= JSON_SIZE_MAX) out->bytes = list_grown(out->bytes, &out->room, needed, 1);
+    out->failed |= needed > out->room;
+}
+
 char *json_room(json_out *out, size_t size) {
-    if (out->failed) return NULL;
-    const size_t needed = out->size + size;
-    if (needed > out->room) {
-        if (needed <= JSON_SIZE_MAX) out->bytes = list_grown(out->bytes, &out->room, needed, 1);
-        out->failed = needed > out->room;
-    }
+    if (out->size + size > out->room) grow(out, out->size + size);
     return out->failed ? NULL : out->bytes + out->size;
 }
 
@@ -65,11 +65,17 @@ static void append_quoted(json_out *out, const char *text) {
 // Keys given here are the program's own, and need no escapes.
 static void begin_value(json_out *out, const char *key) {
     const char last = (char)(out->size > 0 ? out->bytes[out->size - 1] : '[');
-    if (last != '[' && last != '{' && last != ':') append_text(out, ",");
-    if (!key) return;
-    append_text(out, "\"");
-    append_text(out, key);
-    append_text(out, "\":");
+    const size_t length = key ? strlen(key) : 0;
+    char *end = json_room(out, length + 4);
+    if (!end) return;
+    if (last != '[' && last != '{' && last != ':') *end++ = ',';
+    if (key) {
+        *end++ = '"';
+        end = (char *)memcpy(end, key, length) + length; // NOLINT(bugprone-not-null-terminated-result): more follows.
+        *end++ = '"';
+        *end++ = ':';
+    }
+    out->size = (size_t)(end - out->bytes);
 }
 
 void json_raw(json_out *out, const char *key, const char *json) {
