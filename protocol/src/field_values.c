@@ -1,11 +1,9 @@
 #include "field_values.h"
 
+#include "field_references.h"
 #include "number.h"
-#include "rights.h"
 #include "text.h"
-#include "world.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -207,25 +205,7 @@ static bool read_json(field_reader *reader, const field *self, const cJSON *valu
                 text.size - 1, (size_t)self->max);
 }
 
-// ---- Bodies, links and grabs
-
-static bool read_reference(field_reader *reader, const field *self, thing kind, const cJSON *value, uint64_t *id) {
-    const char *name = cJSON_GetStringValue(value);
-    if (!name && !is_whole_within(value, 0, NUMBER_INTEGER_MAX)) {
-        return FAIL(reader->why, BAD_VALUE, self->name, "%s takes the id (a whole number) or the name of a %s",
-                    self->name, thing_names[kind]);
-    }
-    const world *home = reader->world;
-    if (!home) return true;
-    *id = name ? labels_named(&home->state.labels, kind, name) : (uint64_t)value->valuedouble;
-    if (world_has(home, kind, *id)) return rights_to_thing(home, reader->actor, kind, *id, self->name, reader->why);
-    if (name) {
-        return FAIL(reader->why, NOT_FOUND, self->name, "world \"%s\" has no %s named \"%.64s\"; snapshot lists them",
-                    home->name, thing_names[kind], name);
-    }
-    return FAIL(reader->why, NOT_FOUND, self->name, "world \"%s\" has no %s %" PRIu64 "; snapshot lists them",
-                home->name, thing_names[kind], *id);
-}
+// ---- Bodies
 
 static bool read_bodies(field_reader *reader, const field *self, const cJSON *value, body_choice *member) {
     if ((self->flags & FIELD_OR_TRUE) && cJSON_IsTrue(value)) {
@@ -239,7 +219,7 @@ static bool read_bodies(field_reader *reader, const field *self, const cJSON *va
     member->ids = field_reader_allocate(reader, (size_t)cJSON_GetArraySize(value) * sizeof *member->ids);
     if (!member->ids) return false;
     for (const cJSON *item = value->child; item; item = item->next, member->count++) {
-        if (read_reference(reader, self, BODY, item, &member->ids[member->count])) continue;
+        if (field_read_reference(reader, self, BODY, item, &member->ids[member->count])) continue;
         fault_place(reader->why, self->name, member->count);
         return false;
     }
@@ -307,9 +287,9 @@ bool field_read_value(field_reader *reader, const field *self, const cJSON *valu
     case FIELD_TAG:
         if (!cJSON_IsString(value) && !cJSON_IsNumber(value)) return refuse(reader, self, "a string or a number");
         return check_exact(reader, self, value);
-    case FIELD_BODY: return read_reference(reader, self, BODY, value, member);
-    case FIELD_LINK: return read_reference(reader, self, LINK, value, member);
-    case FIELD_GRAB: return read_reference(reader, self, GRAB, value, member);
+    case FIELD_BODY: return field_read_reference(reader, self, BODY, value, member);
+    case FIELD_LINK: return field_read_reference(reader, self, LINK, value, member);
+    case FIELD_GRAB: return field_read_reference(reader, self, GRAB, value, member);
     case FIELD_BODIES: return read_bodies(reader, self, value, member);
     case FIELD_OBJECT: return read_object(reader, self, value, member);
     case FIELD_LIST:
