@@ -38,6 +38,9 @@ typedef struct world {
     bool paused, temporary;
     bool listed; ///< Whether it is among the hub's, and not being built or replayed.
     bool traced; ///< Whether the host has been shown it in this epoch.
+    /// Why a world that was read from a saved scene does not go on bit for bit as the saved one would, or NULL. The
+    /// text is static.
+    const char *inexact;
 
     size_t users;     ///< Sessions whose current world it is.
     size_t holders;   ///< Sessions that may own something in it.

@@ -89,6 +89,10 @@ bool wire_outlasts_input(const wire *self) {
     return self->lines != NULL;
 }
 
+bool wire_has_pings(const wire *self) {
+    return self->frames != NULL;
+}
+
 bool wire_finish(wire *self, ending why) {
     if (self->lines) return false;
     if (!self->frames) return exchange_finish(self->http, why);

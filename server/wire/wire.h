@@ -27,8 +27,10 @@ void wire_write(wire *self, proto_message *message);
 /// Whether a subscriber stays on after its input has ended, as it does over TCP lines.
 bool wire_outlasts_input(const wire *self);
 
-/// Follows the session's last message. @return Whether to read on, for another session. If not, the last arrival's
-/// text stays valid, for a worker that may still be parsing it.
+/// Whether pings may come between the commands, as over WebSocket. They are answered only as the input is read.
+bool wire_has_pings(const wire *self);
+
+/// Follows the session's last message. @return Whether to read on, for another session.
 bool wire_finish(wire *self, ending why);
 
 #endif

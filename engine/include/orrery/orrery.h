@@ -2,8 +2,8 @@
 ///
 /// The same calls in the same order give the same bits on every machine. One world is not thread-safe, queries
 /// included; different worlds are independent. A call that fails leaves the world as it was. Only orr_world_create,
-/// orr_world_restore, orr_world_reserve and orr_world_grow allocate: any other call that lacks memory returns
-/// ORR_NEEDS_ROOM, and is to be repeated after orr_world_grow (see ORR_WITH_ROOM).
+/// orr_world_restore, orr_world_reserve, orr_world_grow and orr_world_trim allocate: any other call that lacks memory
+/// returns ORR_NEEDS_ROOM, and is to be repeated after orr_world_grow (see ORR_WITH_ROOM).
 #ifndef ORRERY_ORRERY_H
 #define ORRERY_ORRERY_H
 
@@ -128,6 +128,11 @@ orr_status orr_world_reserve(orr_world *world, orr_capacity capacity);
 /// Takes the memory that the last ORR_NEEDS_ROOM asked for. The repeated call may ask for more.
 /// @return ORR_OK, ORR_VIEW_HELD or ORR_NO_MEMORY.
 orr_status orr_world_grow(orr_world *world);
+
+/// Gives back the memory that the world holds far beyond its recent need, down to what was reserved. It changes no
+/// result, and costs almost nothing when there is none to give back, so a host may call it after any step or edit.
+/// It ends the validity of orr_world_events. @return ORR_OK, ORR_VIEW_HELD, or ORR_CONFLICT inside orr_world_begin.
+orr_status orr_world_trim(orr_world *world);
 
 /// Sets `status` to the result of `call`, growing `world` for as long as the call asks for room.
 #define ORR_WITH_ROOM(status, world, call)                                                                             \
