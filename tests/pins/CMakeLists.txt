@@ -1,0 +1,12 @@
+# Results do not depend on a sanitizer, and these scenes are too large for one.
+if(ORRERY_SANITIZE)
+    return()
+endif()
+
+add_subdirectory(stepper)
+orrery_node_tests(pins SUITES native ENVIRONMENT ORRERY_STEPPER=$<TARGET_FILE:orrery_stepper>)
+
+# On arm64 itself, the native test has run the NEON kernel.
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    orrery_node_tests(pins SUITES arm64 ENVIRONMENT ORRERY_ARM64_BUILD=${CMAKE_CURRENT_BINARY_DIR}/arm64)
+endif()
