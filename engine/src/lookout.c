@@ -71,8 +71,8 @@ static void queue_found(orr_world *world, uint32_t first, uint32_t count) {
 }
 
 static void report(orr_world *world, const lookout *self) {
-    if (self->count > self->room) orr_want(world, &world->impacts.queue.raw, 2 * ((uint64_t)self->first + self->count));
-    queue_found(world, self->first, minu(self->count, self->room));
+    if (ORR_FITS_SO_FAR(world, world->impacts.queue, (uint64_t)self->first + self->count))
+        queue_found(world, self->first, self->count);
 }
 
 void orr_seek(orr_world *world, uint32_t slot, float now) {
@@ -101,11 +101,8 @@ static void queue_for_actors(orr_world *world) {
     const uint32_t parts = orr_share(world, seek_for_actors, NULL, impacts->actors.count, ORR_SEEKER_GRAIN);
     for (uint32_t part = 0; part < parts; part++) {
         const uint64_t wanted = (uint64_t)world->tallies[part] * maxu(world->workers.count, 1);
-        if (wanted > impacts->queue.room) {
-            orr_want(world, &impacts->queue.raw, 2 * wanted);
-        } else {
+        if (ORR_FITS_SO_FAR(world, impacts->queue, wanted))
             queue_found(world, part * share_of_queue(world), world->tallies[part]);
-        }
     }
 }
 

@@ -200,6 +200,7 @@ static bool bundle_paths(orr_world *world) {
           ORR_FITS(world, rods->factors, longest + 1))) {
         return false;
     }
+    rods->factors.count = longest + 1;
     memset(rods->rows.at, 0, rows * sizeof *rods->rows.at);
     deal_paths(world, true, &rods->bundles.count, &rods->rows.count);
     return true;
@@ -211,7 +212,7 @@ void orr_lift_paths(orr_world *world) {
         if (link->place != 0) *link = orr_link_now(world, link);
     }
     rods->paths.count = rods->path_links.count = rods->bundles.count = rods->rows.count = 0;
-    rods->knots.count = rods->nets.count = 0;
+    rods->factors.count = rods->knots.count = rods->nets.count = 0;
 }
 
 bool orr_lay_paths(orr_world *world) {

@@ -8,39 +8,59 @@
 
 enum { LINE = 64 };
 
-typedef struct array_row {
-    size_t offset, element;
-} array_row;
+#define ROW(member, lasts)                                                                                             \
+    { offsetof(orr_world, member), sizeof *((orr_world *)NULL)->member.at, lasts }
+#define WORKING(member) ROW(member, false)
+#define LASTING(member) ROW(member, true)
 
-#define ROW(member)                                                                                                    \
-    { offsetof(orr_world, member), sizeof *((orr_world *)NULL)->member.at }
-
-static const array_row arrays[] = {
-    ROW(links),           ROW(grabs),           ROW(live),
-    ROW(dormant),         ROW(overlaps),        ROW(roster.attractors),
-    ROW(roster.sensors),  ROW(roster.joined),   ROW(neighbours.pairs),
-    ROW(rods.ends),       ROW(rods.path_links), ROW(rods.paths),
-    ROW(rods.bundles),    ROW(rods.rows),       ROW(rods.factors),
-    ROW(rods.knots),      ROW(rods.nets),       ROW(springs),
-    ROW(joints),          ROW(skins),           ROW(skin_bodies),
-    ROW(touch_points),    ROW(bouncy),          ROW(footings),
-    ROW(contacts),        ROW(packs),           ROW(levered),
-    ROW(suspects),        ROW(verdicts),        ROW(impacts.queue),
-    ROW(impacts.actors),  ROW(impacts.hits),    ROW(impacts.bends),
-    ROW(next_overlaps),   ROW(order),           ROW(events),
-    ROW(journal.entries), ROW(makeups),         ROW(others),
+const orr_array_row orr_array_rows[] = {
+    WORKING(contacts),
+    WORKING(touch_points),
+    WORKING(packs),
+    WORKING(makeups),
+    WORKING(suspects),
+    WORKING(verdicts),
+    WORKING(others),
+    WORKING(levered),
+    WORKING(footings),
+    WORKING(bouncy),
+    WORKING(impacts.queue),
+    WORKING(impacts.actors),
+    WORKING(impacts.hits),
+    WORKING(impacts.bends),
+    WORKING(next_overlaps),
+    WORKING(order),
+    WORKING(events),
+    WORKING(rods.ends),
+    WORKING(journal.entries),
+    LASTING(links),
+    LASTING(grabs),
+    LASTING(live),
+    LASTING(dormant),
+    LASTING(overlaps),
+    LASTING(roster.attractors),
+    LASTING(roster.sensors),
+    LASTING(roster.joined),
+    LASTING(neighbours.pairs),
+    LASTING(rods.path_links),
+    LASTING(rods.paths),
+    LASTING(rods.bundles),
+    LASTING(rods.rows),
+    LASTING(rods.factors),
+    LASTING(rods.knots),
+    LASTING(rods.nets),
+    LASTING(springs),
+    LASTING(joints),
+    LASTING(skins),
+    LASTING(skin_bodies),
 };
 
-enum { ARRAY_COUNT = sizeof arrays / sizeof *arrays };
-
-static orr_array *array_at(orr_world *world, size_t row) {
-    return (orr_array *)((char *)world + arrays[row].offset);
-}
+const size_t orr_array_row_count = sizeof orr_array_rows / sizeof *orr_array_rows;
 
 static const _Alignas(LINE) char nothing[LINE];
 
 void orr_open_arrays(orr_world *world) {
-    for (size_t row = 0; row < ARRAY_COUNT; row++) array_at(world, row)->at = (void *)nothing;
+    FOR_ARRAY_ROWS(row) orr_array_at(world, row)->at = (void *)nothing;
 }
 
 /// A large world streams through tens of megabytes in each pass, and small pages would cost it a lookup every 4 KiB.
@@ -73,13 +93,19 @@ static void give_back(orr_room *room, void *start, size_t size) {
     room->bytes -= size + LINE;
 }
 
-bool orr_want(orr_world *world, orr_array *array, uint64_t count) {
-    array->wanted = count > UINT32_MAX ? UINT32_MAX : maxu(array->wanted, (uint32_t)count);
+bool orr_want(orr_world *world, orr_array *array, uint64_t count, uint64_t ample) {
+    const uint32_t most = ample > UINT32_MAX ? UINT32_MAX : (uint32_t)ample;
+    if (count <= array->room) {
+        array->peak = minu(most, array->room);
+        return true;
+    }
+    array->wanted = maxu(array->wanted, most);
     world->room.wanting = true;
     return false;
 }
 
 bool orr_fits_slots(orr_world *world, uint32_t count) {
+    world->room.slots_peak = maxu(world->room.slots_peak, count);
     if (count <= world->room.slots) return true;
     world->room.slots_wanted = count;
     world->room.wanting = true;
@@ -108,21 +134,26 @@ void orr_release_outline(orr_world *world, const orr_outline *outline) {
 
 void orr_forget_wants(orr_world *world) {
     if (!world->room.wanting) return;
-    for (size_t row = 0; row < ARRAY_COUNT; row++) array_at(world, row)->wanted = 0;
+    FOR_ARRAY_ROWS(row) orr_array_at(world, row)->wanted = 0;
     world->room.slots_wanted = 0;
     world->room.outline_wanted = 0;
     world->room.wanting = false;
 }
 
-static bool resize_array(orr_world *world, orr_array *array, size_t element, uint32_t room) {
-    if (room <= array->room) return true;
-    void *at = room < 1u << 30 ? take(&world->room, room * element) : NULL;
+bool orr_resize_array(orr_world *world, const orr_array_row *row, uint32_t room) {
+    orr_array *array = orr_array_at(world, row);
+    void *at = room == 0 ? (void *)nothing : room < 1u << 30 ? take(&world->room, room * row->element) : NULL;
     if (!at) return false;
-    if (array->count > 0) memcpy(at, array->at, array->count * element);
-    give_back(&world->room, array->at, array->room * element);
+    if (array->count > 0) memcpy(at, array->at, array->count * row->element);
+    give_back(&world->room, array->at, array->room * row->element);
     array->at = at;
     array->room = room;
+    array->peak = minu(array->peak, room);
     return true;
+}
+
+static bool grow_array(orr_world *world, const orr_array_row *row, uint32_t room) {
+    return room <= orr_array_at(world, row)->room || orr_resize_array(world, row, room);
 }
 
 /// Gives out the next `size` bytes of a block, with a copy of `kept` bytes at their start. With no block, only counts.
@@ -152,9 +183,8 @@ static size_t lay_out_columns(orr_world *world, char *block, size_t slots) {
     return used;
 }
 
-static bool resize_columns(orr_world *world, uint32_t slots) {
+bool orr_resize_columns(orr_world *world, uint32_t slots) {
     orr_room *room = &world->room;
-    if (slots <= room->slots) return true;
     char *block = slots <= ORR_SLOTS_MAX ? take(room, lay_out_columns(world, NULL, slots)) : NULL;
     if (!block) return false;
     lay_out_columns(world, block, slots);
@@ -163,6 +193,10 @@ static bool resize_columns(orr_world *world, uint32_t slots) {
     room->columns = block;
     room->slots = slots;
     return true;
+}
+
+static bool grow_columns(orr_world *world, uint32_t slots) {
+    return slots <= world->room.slots || orr_resize_columns(world, slots);
 }
 
 static bool resize_outline(orr_room *room, size_t bytes) {
@@ -188,19 +222,27 @@ orr_status orr_world_grow(orr_world *world) {
     if (room->slots_wanted > 0 || world->links.raw.wanted > 0 || world->grabs.raw.wanted > 0) orr_compact(world);
 
     bool granted = resize_outline(room, room->outline_wanted);
-    if (room->slots_wanted > 0 && world->slot_count == slots_before) {
+    // Compaction that freed only a few slots would be needed again after as few additions.
+    if (room->slots_wanted > 0 && slots_before - world->slot_count <= slots_before / 16) {
         const uint32_t slots = minu(with_headroom(room->slots_wanted) + 3, ORR_SLOTS_MAX);
-        granted = granted && resize_columns(world, maxu(slots, room->slots_wanted));
+        granted = granted && (grow_columns(world, maxu(slots, room->slots_wanted)) || world->slot_count < slots_before);
     }
-    for (size_t row = 0; row < ARRAY_COUNT && granted; row++) {
-        orr_array *array = array_at(world, row);
-        if (array->wanted > 0) granted = resize_array(world, array, arrays[row].element, with_headroom(array->wanted));
+    FOR_ARRAY_ROWS(row) {
+        const uint32_t wanted = orr_array_at(world, row)->wanted;
+        if (wanted > 0) granted = granted && grow_array(world, row, with_headroom(wanted));
     }
     orr_forget_wants(world);
     return granted ? ORR_OK : ORR_NO_MEMORY;
 }
 
-#define RESERVE(array, count) resize_array(world, &(array).raw, sizeof *(array).at, count)
+uint32_t orr_reserved_room(const orr_world *world, const orr_array *array) {
+    const uint32_t contacts = world->room.reserved.contacts;
+    if (array == &world->links.raw) return world->room.reserved.links;
+    if (array == &world->live.raw || array == &world->contacts.raw || array == &world->others.raw) return contacts;
+    if (array == &world->neighbours.pairs.raw) return 2 * contacts;
+    if (array == &world->packs.raw || array == &world->makeups.raw) return contacts > 0 ? contacts / 8 + 16 : 0;
+    return 0;
+}
 
 orr_status orr_world_reserve(orr_world *world, orr_capacity capacity) {
     if (!world) return ORR_BAD_VALUE;
@@ -208,21 +250,18 @@ orr_status orr_world_reserve(orr_world *world, orr_capacity capacity) {
     if (capacity.bodies >= ORR_SLOTS_MAX) return orr_refuse(world, "bodies", "must be below 16,777,216");
     if (capacity.links > 1u << 26) return orr_refuse(world, "links", "must be at most 67,108,864");
     if (capacity.contacts > 1u << 26) return orr_refuse(world, "contacts", "must be at most 67,108,864");
-    const uint32_t contacts = capacity.contacts;
-    const uint32_t packs = contacts > 0 ? contacts / 8 + 16 : 0;
-    const bool granted = resize_columns(world, capacity.bodies + 1) && RESERVE(world->links, capacity.links) &&
-                         RESERVE(world->live, contacts) && RESERVE(world->contacts, contacts) &&
-                         RESERVE(world->neighbours.pairs, 2 * contacts) && RESERVE(world->packs, packs) &&
-                         RESERVE(world->makeups, packs) && RESERVE(world->others, contacts);
+    const orr_capacity before = world->room.reserved;
+    world->room.reserved = capacity;
+    bool granted = grow_columns(world, capacity.bodies + 1);
+    FOR_ARRAY_ROWS(row) granted = granted && grow_array(world, row, orr_reserved_room(world, orr_array_at(world, row)));
+    if (!granted) world->room.reserved = before;
     return granted ? ORR_OK : ORR_NO_MEMORY;
 }
 
 void orr_release_all(orr_world *world) {
     orr_room *room = &world->room;
     for (uint32_t slot = 0; slot < world->slot_count; slot++) orr_release_outline(world, world->outline[slot]);
-    for (size_t row = 0; row < ARRAY_COUNT; row++) {
-        give_back(room, array_at(world, row)->at, array_at(world, row)->room * arrays[row].element);
-    }
+    FOR_ARRAY_ROWS(row) give_back(room, orr_array_at(world, row)->at, orr_array_at(world, row)->room * row->element);
     give_back(room, room->columns, lay_out_columns(world, NULL, room->slots));
     give_back(room, room->outline, room->outline_bytes);
 }

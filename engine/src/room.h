@@ -11,6 +11,7 @@
 typedef struct orr_array {
     void *at;
     uint32_t count, room, wanted;
+    uint32_t peak; ///< The most that it was asked to hold since trim.c last looked. It is never above `room`.
 } orr_array;
 
 /// A growable array. Each one in a world must be listed in room.c.
@@ -23,25 +24,64 @@ typedef struct orr_array {
         orr_array raw;                                                                                                 \
     }
 
+/// What trim.c remembers between calls.
+typedef struct orr_trim_state {
+    uint64_t window_start; ///< The tick since which the peaks have been measured.
+    uint32_t peak_size;    ///< The most bodies, links and grabs since the last early trim.
+    uint32_t regrowths;    ///< How many recent early trims were followed by growth.
+    size_t bytes_left;     ///< What the world held after the last early trim.
+    bool stepped;          ///< Whether a tick has run since then.
+} orr_trim_state;
+
 typedef struct orr_room {
     orr_allocator allocator;
     size_t bytes;
     bool wanting;
     void *columns;
-    uint32_t slots, slots_wanted;
+    uint32_t slots, slots_wanted, slots_peak;
     void *outline; ///< A block for the next outline to be built in.
     size_t outline_bytes, outline_wanted;
+    orr_capacity reserved; ///< What the latest orr_world_reserve asked for.
+    orr_trim_state trim;
 } orr_room;
 
-/// Notes that an array should hold `count`. @return False.
-bool orr_want(orr_world *world, orr_array *array, uint64_t count);
+/// One of the arrays of a world.
+typedef struct orr_array_row {
+    size_t offset, element;
+    bool lasts; ///< Whether its contents are read after the call that wrote them.
+} orr_array_row;
+
+extern const orr_array_row orr_array_rows[];
+extern const size_t orr_array_row_count;
+
+static inline orr_array *orr_array_at(orr_world *world, const orr_array_row *row) {
+    return (orr_array *)((char *)world + row->offset);
+}
+
+#define FOR_ARRAY_ROWS(row)                                                                                            \
+    for (const orr_array_row *row = orr_array_rows; row < orr_array_rows + orr_array_row_count; row++)
+
+/// These move an array, or the arrays by slot, to a block of another size, which must hold what is in use.
+/// @return False, with nothing changed, if the allocator refuses.
+bool orr_resize_array(orr_world *world, const orr_array_row *row, uint32_t room);
+bool orr_resize_columns(orr_world *world, uint32_t slots);
+
+/// The room that orr_world_reserve has promised to an array.
+uint32_t orr_reserved_room(const orr_world *world, const orr_array *array);
+
+/// Raises an array's peak to `count`, or as near to `ample` as its room allows. If it cannot hold `count`, this asks
+/// for `ample` instead. @return Whether it can.
+bool orr_want(orr_world *world, orr_array *array, uint64_t count, uint64_t ample);
 
 /// Whether an array can hold `total`; if not, that is asked for. Join several with `&` to ask for all at once.
-#define ORR_FITS(world, array, total) (unsigned)((total) <= (array).room || orr_want(world, &(array).raw, total))
+#define ORR_FITS(world, array, total)                                                                                  \
+    (unsigned)((total) <= (array).raw.peak || orr_want(world, &(array).raw, total, total))
 
-/// Whether an array whose final length is unknown can take one more; if not, twice the room is asked for.
-#define ORR_FITS_ANOTHER(world, array)                                                                                 \
-    ((array).count < (array).room || orr_want(world, &(array).raw, 2 * (uint64_t)(array).count + 4))
+/// Whether an array whose final length is unknown can hold `total`; if not, twice that is asked for.
+#define ORR_FITS_SO_FAR(world, array, total)                                                                           \
+    ((total) <= (array).raw.peak || orr_want(world, &(array).raw, total, 2 * (uint64_t)(total) + 2))
+
+#define ORR_FITS_ANOTHER(world, array) ORR_FITS_SO_FAR(world, array, (array).count + 1)
 
 bool orr_fits_slots(orr_world *world, uint32_t count);
 bool orr_fits_outline(orr_world *world, const orr_body_def *def);

@@ -94,6 +94,7 @@ static void commit_tick(orr_world *world) {
     world->overlaps = world->next_overlaps;
     world->next_overlaps = overlaps;
     world->tally.unsettled = false;
+    world->room.trim.stepped = true;
 
     orr_commit_rods(world);
     orr_commit_springs(world);
@@ -125,7 +126,7 @@ static orr_status begin_ticking(orr_world *world, double dt, uint64_t ticks) {
 
 orr_status orr_world_step(orr_world *world, double dt) {
     ORR_TRY(begin_ticking(world, dt, 1));
-    if (!orr_world_asleep(world)) {
+    if (!orr_is_at_rest(world)) {
         orr_prefetch(world);
         orr_compact(world);
         world->dt = (float)dt;
@@ -146,12 +147,12 @@ orr_status orr_world_step(orr_world *world, double dt) {
 }
 
 bool orr_world_asleep(const orr_world *world) {
-    return world && world->tally.awake == 0 && !world->tally.unsettled;
+    return world && world->tally.settings.sleep && orr_is_at_rest(world);
 }
 
 orr_status orr_world_idle(orr_world *world, double dt, uint64_t ticks) {
     ORR_TRY(begin_ticking(world, dt, ticks));
-    if (!orr_world_asleep(world)) return ORR_CONFLICT;
+    if (!orr_is_at_rest(world)) return ORR_CONFLICT;
 
     if (ticks > 0) advance_clock(&world->tally, dt, ticks);
     return orr_end_change(world);

@@ -346,6 +346,11 @@ struct orr_world {
     orr_workers workers;
 };
 
+/// Whether a tick would change nothing but the clock. That holds for an empty world even if it may not sleep.
+static inline bool orr_is_at_rest(const orr_world *world) {
+    return world->tally.awake == 0 && !world->tally.unsettled;
+}
+
 static inline uint64_t orr_pair_key(uint32_t a, uint32_t b) {
     return (uint64_t)a << 32 | b;
 }

@@ -104,8 +104,26 @@ static void nothing_sleeps_with_sleep_off(void **state) {
     assert_int_equal(orr_world_counts(world).awake, 3);
 }
 
+static void a_world_that_may_not_sleep_does_not_even_with_nothing_to_move(void **state) {
+    orr_world *world = open_world();
+    CONFIGURE(world, settings.sleep = false);
+    assert_false(orr_world_asleep(world));
+    orr_body_def platform = static_box(0, 3, 1, 1);
+    platform.type = ORR_KINEMATIC;
+    must_add(world, platform);
+    run_ticks(world, 1);
+    orr_world *idled = rebuilt(world);
+    run_ticks(world, 5);
+    assert_false(orr_world_asleep(world));
+    assert_int_equal(orr_world_idle(idled, DT, 5), ORR_OK);
+    assert_int_equal(orr_world_hash(world), orr_world_hash(idled));
+    CONFIGURE(world, settings.sleep = true);
+    assert_true(orr_world_asleep(world));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_world_that_may_not_sleep_does_not_even_with_nothing_to_move),
         cmocka_unit_test(removing_or_moving_a_support_wakes_what_rested_on_it),
         cmocka_unit_test(change_of_settings_wakes_all_for_a_second),
         cmocka_unit_test(kinematic_body_wakes_what_it_runs_into),
