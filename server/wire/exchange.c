@@ -50,13 +50,25 @@ static const http_request *request_of(const exchange *self) {
 }
 
 static bool stays_open(const exchange *self) {
-    return self->route.kind != ROUTE_REFUSE && request_of(self)->keep_alive;
+    return self->route.kind != ROUTE_REFUSE && !self->server_full && request_of(self)->keep_alive;
+}
+
+// The program keeps the C locale, whose names of days and months are those that HTTP asks for.
+static void print_date(exchange *self) {
+    if (!self->config->clock) return;
+    const time_t now = self->config->clock(NULL);
+    struct tm utc;
+    char date[sizeof "Sun, 06 Nov 1994 08:49:37 GMT"];
+    if (gmtime_r(&now, &utc) && strftime(date, sizeof date, "%a, %d %b %Y %H:%M:%S GMT", &utc) > 0) {
+        output_print(self->out, "Date: %s\r\n", date);
+    }
 }
 
 // The caller adds its own headers, and the blank line.
 static void begin_head(exchange *self, const char *status) {
     output_print(self->out, "HTTP/1.1 %s\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n%s", status,
                  stays_open(self) ? "" : "Connection: close\r\n");
+    print_date(self);
     if (self->route.origin) {
         output_print(self->out, "Access-Control-Allow-Origin: %s\r\nVary: Origin\r\n", self->route.origin);
     }
@@ -120,7 +132,7 @@ static arrival upgrade(exchange *self) {
 }
 
 static arrival on_head(exchange *self) {
-    self->route = self->server_full ? route_server_full() : route_request(request_of(self), self->config);
+    self->route = route_request(request_of(self), self->config, self->server_full);
     if (self->route.kind == ROUTE_REFUSE) return send_response(self);
     return self->route.kind == ROUTE_COMMANDS ? begin_post(self) : ARRIVED(NOTHING);
 }
@@ -140,7 +152,7 @@ static arrival on_end(exchange *self) {
     return proto_splitter_finish(self->splitter, &last.text) ? last : ARRIVED(NOTHING);
 }
 
-static arrival on_fault(exchange *self, http_part fault) {
+arrival exchange_refuse(exchange *self, http_part fault) {
     if (self->answering) return ARRIVED(CLOSE); // Too late for a status: the missing last chunk tells the client.
     self->route = route_unreadable(fault);
     return send_response(self);
@@ -166,7 +178,7 @@ arrival exchange_read(exchange *self, span *input, bool ended) {
     case HTTP_PART_HEAD: return on_head(self);
     case HTTP_PART_BODY: return on_body(self, piece);
     case HTTP_PART_END: return on_end(self);
-    default: return on_fault(self, part);
+    default: return exchange_refuse(self, part);
     }
 }
 

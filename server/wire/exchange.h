@@ -2,6 +2,7 @@
 #ifndef ORRERY_SERVER_EXCHANGE_H
 #define ORRERY_SERVER_EXCHANGE_H
 
+#include "wire/http.h"
 #include "wire/transport.h"
 
 typedef struct exchange exchange;
@@ -13,6 +14,9 @@ arrival exchange_read(exchange *self, span *input, bool ended);
 size_t exchange_unfinished(const exchange *self);
 void exchange_write(exchange *self, proto_message *message);
 bool exchange_finish(exchange *self, ending why);
+
+/// Answers a request that cannot be read, and ends the connection.
+arrival exchange_refuse(exchange *self, http_part fault);
 
 /// Whether the session that has just begun is a WebSocket's. If so, the rest of the input is frames.
 bool exchange_upgraded(const exchange *self);

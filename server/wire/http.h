@@ -10,6 +10,8 @@ typedef enum http_header {
     HEADER_ORIGIN,
     HEADER_AUTHORIZATION,
     HEADER_EXPECT,
+    HEADER_TRANSFER_ENCODING,
+    HEADER_CONTENT_ENCODING,
     HEADER_UPGRADE,
     HEADER_WEBSOCKET_KEY,
     HEADER_WEBSOCKET_VERSION,
@@ -17,7 +19,7 @@ typedef enum http_header {
 } http_header;
 
 typedef struct http_request {
-    const char *method;
+    const char *method;                ///< Any token. A long one is cut short, to more than any known method has.
     const char *path;                  ///< Without the query, and not decoded.
     const char *headers[HEADER_COUNT]; ///< Printable ASCII, or NULL if not sent.
     bool version_1_1;
@@ -31,7 +33,11 @@ typedef enum http_part {
     HTTP_PART_BODY, ///< One piece of it, with any chunking taken off.
     HTTP_PART_END,
     HTTP_PART_MALFORMED,
-    HTTP_PART_OVERSIZED, ///< The head is too long.
+    HTTP_PART_BAD_HOST, ///< Host is missing, repeated or malformed.
+    HTTP_PART_LONG_TARGET,
+    HTTP_PART_OVERSIZED,      ///< The headers are too long.
+    HTTP_PART_UNKNOWN_CODING, ///< Transfer-Encoding has more than chunked.
+    HTTP_PART_UNKNOWN_VERSION,
 } http_part;
 
 typedef struct http_reader http_reader;
@@ -46,7 +52,13 @@ http_part http_read(http_reader *self, span *input, span *body);
 /// Whether a request has begun and not ended.
 bool http_reader_is_midway(const http_reader *self);
 
-/// Valid from HTTP_PART_HEAD until the read after HTTP_PART_END; all zeros before.
+/// Valid from HTTP_PART_HEAD until the read after HTTP_PART_END. After a fault, what was not read of it is zero.
 const http_request *http_reader_request(const http_reader *self);
+
+/// Whether a method or a header's name may hold this (RFC 9110, section 5.6.2).
+bool http_is_token_character(char byte);
+
+/// Whether `item` is in a header's comma-separated value, in either case. `list` may be NULL.
+bool http_list_has(const char *list, const char *item);
 
 #endif

@@ -45,8 +45,20 @@ static route route_file(const http_request *request) {
                        (route){.kind = ROUTE_RESPOND, .response = {"200 OK", PAGE_POLICY, file.text, file.type}});
 }
 
+static route route_post(const http_request *request) {
+    const char *coding = request->headers[HEADER_CONTENT_ENCODING];
+    // Clients name a character set here by mistake, and their bodies are plain. Only real compression is refused.
+    static const char *const compressions[] = {"gzip", "x-gzip", "deflate", "compress", "br", "zstd"};
+    for (size_t i = 0; i < sizeof compressions / sizeof *compressions; i++) {
+        if (!http_list_has(coding, compressions[i])) continue;
+        return refuse("415 Unsupported Media Type", "Accept-Encoding: identity\r\n",
+                      FAILURE("bad_value", "send the commands uncompressed, with no Content-Encoding"));
+    }
+    return (route){.kind = ROUTE_COMMANDS};
+}
+
 static route route_commands(const http_request *request) {
-    if (method_is(request, "POST")) return (route){.kind = ROUTE_COMMANDS};
+    if (method_is(request, "POST")) return route_post(request);
     if (method_is(request, "OPTIONS")) { // A browser asks before it posts JSON to another origin.
         return respond("204 No Content",
                        "Access-Control-Allow-Methods: POST\r\n"
@@ -63,9 +75,10 @@ static route route_websocket(const http_request *request) {
         return refuse("405 Method Not Allowed", "Allow: GET\r\n",
                       FAILURE("bad_value", "/ws takes a WebSocket handshake; post commands to /cmd"));
     }
-    if (!request->version_1_1 || !request->upgrade || !header_is(request, HEADER_UPGRADE, "websocket") ||
+    if (!request->version_1_1 || !request->upgrade || !http_list_has(request->headers[HEADER_UPGRADE], "websocket") ||
         !header_is(request, HEADER_WEBSOCKET_VERSION, "13")) {
-        return refuse("426 Upgrade Required", "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
+        return refuse("426 Upgrade Required",
+                      "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
                       FAILURE("bad_value", "/ws takes a WebSocket handshake, version 13, over HTTP/1.1"));
     }
     route upgrade = {.kind = ROUTE_WEBSOCKET};
@@ -135,25 +148,54 @@ static route with_token(route chosen, const char *token, const proto_tokens *tok
     return chosen;
 }
 
-route route_request(const http_request *request, const wire_config *config) {
+static bool is_standard_method(const http_request *request) {
+    static const char *const methods[] = {"GET",     "HEAD",    "POST",  "PUT",  "DELETE",
+                                          "CONNECT", "OPTIONS", "TRACE", "PATCH"};
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
+        if (method_is(request, methods[i])) return true;
+    }
+    return false;
+}
+
+static route route_allowed(const http_request *request, const wire_config *config, bool server_full) {
+    // A page can read the 503 only if the preflight before its request has succeeded.
+    if (server_full && !method_is(request, "OPTIONS")) {
+        return refuse("503 Service Unavailable", NULL, "{\"ok\":false," SERVER_FULL "}\n");
+    }
+    if (!is_standard_method(request)) {
+        return refuse("501 Not Implemented", NULL,
+                      FAILURE("bad_value", "no such method, and methods are in upper case; " WHAT_THERE_IS));
+    }
+    return with_token(route_path(request), bearer_token(request), config->tokens);
+}
+
+route route_request(const http_request *request, const wire_config *config, bool server_full) {
     const char *origin = request->headers[HEADER_ORIGIN];
     if (!guard_allows(&config->guard, origin, request->headers[HEADER_HOST])) {
         return refuse("403 Forbidden", NULL,
                       FAILURE("forbidden", "the request's Origin or Host is foreign; name it with --allow-origin"));
     }
-    route chosen = with_token(route_path(request), bearer_token(request), config->tokens);
+    route chosen = route_allowed(request, config, server_full);
     chosen.origin = origin;
     return chosen;
 }
 
 route route_unreadable(http_part fault) {
-    if (fault == HTTP_PART_OVERSIZED) {
+    switch (fault) {
+    case HTTP_PART_BAD_HOST:
+        return refuse("400 Bad Request", NULL,
+                      FAILURE("bad_value", "the request needs one Host header, with a name or an address"));
+    case HTTP_PART_LONG_TARGET:
+        return refuse("414 URI Too Long", NULL, FAILURE("limit", "the request's URL is too long"));
+    case HTTP_PART_OVERSIZED:
         return refuse("431 Request Header Fields Too Large", NULL,
-                      FAILURE("limit", "the request's URL or headers are too long"));
+                      FAILURE("limit", "the request's headers are too long"));
+    case HTTP_PART_UNKNOWN_CODING:
+        return refuse("501 Not Implemented", NULL,
+                      FAILURE("bad_value", "the only Transfer-Encoding that this server takes is chunked"));
+    case HTTP_PART_UNKNOWN_VERSION:
+        return refuse("505 HTTP Version Not Supported", NULL,
+                      FAILURE("bad_value", "this server speaks HTTP/1.1 and HTTP/1.0"));
+    default: return refuse("400 Bad Request", NULL, FAILURE("bad_value", "the request is not well-formed HTTP/1.1"));
     }
-    return refuse("400 Bad Request", NULL, FAILURE("bad_value", "the request is not well-formed HTTP/1.1"));
-}
-
-route route_server_full(void) {
-    return refuse("503 Service Unavailable", NULL, "{\"ok\":false," SERVER_FULL "}\n");
 }

@@ -31,12 +31,10 @@ typedef struct route {
     char accept[ACCEPT_KEY_SIZE];
 } route;
 
-route route_request(const http_request *request, const wire_config *config);
+/// `server_full` says that the connection is one too many.
+route route_request(const http_request *request, const wire_config *config, bool server_full);
 
-/// For a request that could not be read: `fault` is HTTP_PART_MALFORMED or HTTP_PART_OVERSIZED.
+/// For a request that could not be read: `fault` is HTTP_PART_MALFORMED or one of those after it.
 route route_unreadable(http_part fault);
-
-/// For any request on a connection that is one too many.
-route route_server_full(void);
 
 #endif

@@ -1,37 +1,51 @@
 #include "wire/sniff.h"
 
-#include <ctype.h>
+#include "wire/http.h"
+
 #include <string.h>
 
-enum { OPENING_MAX = 8192 };
+#define TLS_HANDSHAKE "\x16\x03"
+#define STUN_COOKIE "\x21\x12\xA4\x42"
 
-static size_t method_length(span line) {
-    size_t length = 0;
-    while (length < line.size && isupper((unsigned char)line.bytes[length])) length++;
-    return length;
+enum { STUN_COOKIE_END_MAX = 10 }; // The cookie follows four bytes of header, and over ICE two more of framing.
+
+static bool has_behind(const sniffer *self, size_t distance, const char *text) {
+    return memcmp(self->tail + sizeof self->tail - distance, text, strlen(text)) == 0;
 }
 
-static bool ends_with_version(span line) {
-    static const char mark[] = " HTTP/";
-    const size_t tail = strlen(mark) + strlen("1.1");
-    if (line.bytes[line.size - 1] == '\r') line.size--;
-    return line.size > tail && memcmp(line.bytes + line.size - tail, mark, strlen(mark)) == 0;
+static void remember(sniffer *self, char byte) {
+    if (self->size++ == 0) self->first = byte;
+    memmove(self->tail, self->tail + 1, sizeof self->tail - 1);
+    self->tail[sizeof self->tail - 1] = byte;
 }
 
-sniffed sniff(span opening, bool ended) {
-    const sniffed undecided = ended ? SNIFFED_LINES : SNIFFED_TOO_LITTLE;
-    if (opening.size > OPENING_MAX) opening.size = OPENING_MAX;
+static bool is_request_line(const sniffer *self) {
+    const size_t version = strlen(" HTTP/1.1") + has_behind(self, 1, "\r");
+    if (!has_behind(self, version, " HTTP/")) return false;
+    // A method may begin with #, as a comment does. A comment that only mentions HTTP stays a comment.
+    return self->first != '#' || (self->spaces == 2 && self->has_path);
+}
 
-    const size_t method = method_length(opening);
-    if (method == opening.size && method < OPENING_MAX) return undecided;
-    if (method == 0 || method == OPENING_MAX || opening.bytes[method] != ' ') return SNIFFED_LINES;
+// A page has a say in a TLS session ticket and in a STUN user name, and either could hold a line.
+static sniffed sniff_binary(const sniffer *self) {
+    if (self->size == 2 && has_behind(self, 2, TLS_HANDSHAKE)) return SNIFFED_HTTP;
+    if (has_behind(self, 4, STUN_COOKIE)) return SNIFFED_HTTP;
+    return self->size < STUN_COOKIE_END_MAX ? SNIFFED_TOO_LITTLE : SNIFFED_LINES;
+}
 
-    const char *newline = memchr(opening.bytes, '\n', opening.size);
-    if (newline) {
-        return ends_with_version((span){opening.bytes, (size_t)(newline - opening.bytes)}) ? SNIFFED_HTTP
-                                                                                           : SNIFFED_LINES;
+static sniffed sniff_byte(sniffer *self, char byte) {
+    if (byte == '\n') return is_request_line(self) ? SNIFFED_HTTP : SNIFFED_LINES;
+    remember(self, byte);
+    if ((unsigned char)self->first < ' ') return sniff_binary(self);
+    if (byte == ' ' && self->size > 1) self->spaces++;
+    if (byte == '/' && self->spaces == 1) self->has_path = true;
+    return self->spaces > 0 || http_is_token_character(byte) ? SNIFFED_TOO_LITTLE : SNIFFED_LINES;
+}
+
+sniffed sniff(sniffer *self, span more) {
+    sniffed transport = SNIFFED_TOO_LITTLE;
+    for (size_t i = 0; i < more.size && transport == SNIFFED_TOO_LITTLE; i++) {
+        transport = sniff_byte(self, more.bytes[i]);
     }
-    if (opening.size < OPENING_MAX) return undecided;
-    // Were an overlong request line taken for a bad command, any web page could pad its URL to get its POST body run.
-    return method + 1 < opening.size && opening.bytes[method + 1] == '/' ? SNIFFED_HTTP : SNIFFED_LINES;
+    return transport;
 }

@@ -5,6 +5,8 @@
 #include "wire/guard.h"
 #include "wire/output.h"
 
+#include <time.h>
+
 typedef struct wire_config {
     uint64_t message_bytes; ///< The longest command.
     guard guard;
@@ -12,6 +14,8 @@ typedef struct wire_config {
     /// The text of /metrics, for free(), or NULL. The function may be NULL too.
     char *(*metrics)(void *context);
     void *context;
+    /// Gives the Date of each HTTP response, and is called as `time` is. With NULL, responses have no Date.
+    time_t (*clock)(time_t *result);
 } wire_config;
 
 typedef enum arrival_kind {

@@ -4,6 +4,7 @@
 
 #include <protocol/binary.h>
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wslay/wslay.h>
@@ -17,6 +18,7 @@ struct websocket {
     buffer sizes;        ///< A size_t for each whole message: wslay cannot be stopped after the first.
     size_t partial_size; ///< Of the message that is not yet whole.
     bool in_data_frame;
+    bool muted;     ///< What wslay sends is thrown away.
     uint16_t fault; ///< The close code for a fault that wslay does not report rightly itself, or 0.
 };
 
@@ -48,7 +50,7 @@ static ssize_t take_output(wslay_event_context_ptr events, const uint8_t *bytes,
                            void *context) {
     (void)events, (void)flags;
     websocket *self = context;
-    output_copy(self->out, (span){(const char *)bytes, size});
+    if (!self->muted) output_copy(self->out, (span){(const char *)bytes, size});
     return (ssize_t)size;
 }
 
@@ -78,7 +80,7 @@ static void on_message(wslay_event_context_ptr events, const struct wslay_event_
     websocket *self = context;
     // The pong goes out now, since wslay throws away those that are still queued when a close comes.
     if (message->opcode == WSLAY_PING) wslay_event_send(events);
-    if (message->opcode != WSLAY_TEXT_FRAME || self->fault) return;
+    if (wslay_is_ctrl_frame(message->opcode) || self->fault) return;
     if (!buffer_append(&self->sizes, &self->partial_size, sizeof(size_t))) fail(self, WSLAY_CODE_INTERNAL_SERVER_ERROR);
     self->partial_size = 0;
 }
@@ -196,14 +198,40 @@ void websocket_write(websocket *self, proto_message *message) {
     output_share(self->out, payload, message);
 }
 
+// A reason may have 123 bytes at most (RFC 6455, section 5.5).
+static span close_reason(uint16_t code) {
+    switch (code) {
+    case WSLAY_CODE_GOING_AWAY: return SPAN_OF("the server is stopping");
+    case WSLAY_CODE_UNSUPPORTED_DATA: return SPAN_OF("send commands as text messages");
+    case WSLAY_CODE_INVALID_FRAME_PAYLOAD_DATA: return SPAN_OF("a text message or a close reason is not UTF-8");
+    case WSLAY_CODE_POLICY_VIOLATION: return SPAN_OF("the client went past a limit; the closing event says which");
+    case WSLAY_CODE_MESSAGE_TOO_BIG: return SPAN_OF("a message is longer than --max-message-bytes; split it");
+    case WSLAY_CODE_INTERNAL_SERVER_ERROR: return SPAN_OF("the server has no memory for the message");
+    default: return SPAN_OF("a frame breaks RFC 6455");
+    }
+}
+
 static void send_close(websocket *self, uint16_t code) {
-    const uint8_t big_endian[] = {(uint8_t)(code >> 8), (uint8_t)code};
-    const span payload = {(const char *)big_endian, sizeof big_endian};
+    const span reason = close_reason(code);
+    char bytes[125] = {(char)(code >> 8), (char)code};
+    assert(sizeof code + reason.size <= sizeof bytes);
+    memcpy(bytes + sizeof code, reason.bytes, reason.size);
+    const span payload = {bytes, sizeof code + reason.size};
     frame_header *header = make_header(WSLAY_CONNECTION_CLOSE, payload);
     if (!header) return;
     output_copy(self->out, (span){header->bytes, header->size});
     output_copy(self->out, payload);
     free(header);
+}
+
+// For a fault that it finds, wslay queues a close with no reason, and tells the code only once that has been sent.
+static void send_queued_close(websocket *self) {
+    const bool is_echo = wslay_event_get_close_received(self->events);
+    self->muted = !is_echo;
+    wslay_event_send(self->events);
+    if (!is_echo && wslay_event_get_close_sent(self->events)) {
+        send_close(self, wslay_event_get_status_code_sent(self->events));
+    }
 }
 
 void websocket_finish(websocket *self, ending why) {
@@ -214,6 +242,6 @@ void websocket_finish(websocket *self, ending why) {
     } else if (self->fault) {
         send_close(self, self->fault);
     } else {
-        wslay_event_send(self->events); // The close that wslay has queued: its echo, or a fault that it found.
+        send_queued_close(self);
     }
 }

@@ -6,15 +6,21 @@
 
 #include <stdlib.h>
 
+enum { REQUEST_LINE_MAX = 8192 };
+
 struct wire {
     const wire_config *config;
     output *out;
     bool server_full;
-    // None of these is there until the first bytes have been seen. The first that is there has the connection.
+    // None of these is there until the transport is known. The first that is there has the connection.
     proto_splitter *lines;
     websocket *frames;
     exchange *http;
     bool lines_ended;
+    // These serve until then.
+    sniffer first_line;
+    size_t sniffed_size;     ///< Bytes that the sniffer has seen, and that are still in the input.
+    proto_splitter *opening; ///< Has what was taken from the input, in case it turns out to be lines. May be NULL.
 };
 
 wire *wire_create(const wire_config *config, output *out, bool server_full) {
@@ -25,25 +31,64 @@ wire *wire_create(const wire_config *config, output *out, bool server_full) {
 
 void wire_destroy(wire *self) {
     if (!self) return;
-    if (self->lines) proto_splitter_destroy(self->lines);
+    proto_splitter_destroy(self->opening);
+    proto_splitter_destroy(self->lines);
     if (self->frames) websocket_destroy(self->frames);
     if (self->http) exchange_destroy(self->http);
     free(self);
 }
 
-static arrival read_opening(wire *self, span opening, bool ended) {
-    const sniffed transport = sniff(opening, ended);
-    if (transport == SNIFFED_TOO_LITTLE) return ARRIVED(STARVED);
-    if (transport == SNIFFED_HTTP) {
-        self->http = exchange_create(self->config, self->out, self->server_full);
-        return self->http ? ARRIVED(NOTHING) : ARRIVED(CLOSE);
-    }
+// Moves bytes in which no command ends from the input to the splitter. Returns false if memory ran out.
+static bool set_aside(wire *self, span *input, size_t size) {
+    if (!self->opening) self->opening = proto_splitter_create(PROTO_LINES, self->config->message_bytes);
+    if (!self->opening) return false;
+    proto_text none;
+    input->size -= size;
+    proto_splitter_feed(self->opening, &input->bytes, &size, &none);
+    return true;
+}
+
+static arrival begin_http(wire *self) {
+    proto_splitter_destroy(self->opening);
+    self->opening = NULL;
+    self->http = exchange_create(self->config, self->out, self->server_full);
+    if (!self->http) return ARRIVED(CLOSE);
+    if (self->first_line.size <= REQUEST_LINE_MAX) return ARRIVED(NOTHING);
+    return exchange_refuse(self->http, HTTP_PART_LONG_TARGET);
+}
+
+static arrival begin_lines(wire *self) {
     if (self->server_full) {
         output_share(self->out, SPAN_OF("{\"event\":\"closing\"," SERVER_FULL "}\n"), NULL);
         return ARRIVED(CLOSE);
     }
-    self->lines = proto_splitter_create(PROTO_LINES, self->config->message_bytes);
+    self->lines = self->opening ? self->opening : proto_splitter_create(PROTO_LINES, self->config->message_bytes);
+    self->opening = NULL;
     return self->lines ? ARRIVED(BEGIN) : ARRIVED(CLOSE);
+}
+
+static size_t line_ends_at_start(span text) {
+    size_t size = 0;
+    while (size < text.size && (text.bytes[size] == '\r' || text.bytes[size] == '\n')) size++;
+    return size;
+}
+
+static arrival read_opening(wire *self, span *input, bool ended) {
+    // Either transport may begin with empty lines (RFC 9112, section 2.2).
+    const size_t empty = self->first_line.size == 0 ? line_ends_at_start(*input) : 0;
+    if (empty > 0 && !set_aside(self, input, empty)) return ARRIVED(CLOSE);
+
+    span unseen = *input;
+    if (self->sniffed_size > 0) span_skip(&unseen, self->sniffed_size);
+    const sniffed transport = sniff(&self->first_line, unseen);
+    if (transport == SNIFFED_HTTP) return begin_http(self);
+    if (transport == SNIFFED_LINES || ended) return begin_lines(self);
+
+    // The input need not hold more than a request line that could be served.
+    const bool overlong = self->first_line.size > REQUEST_LINE_MAX;
+    if (overlong && input->size > 0 && !set_aside(self, input, input->size)) return ARRIVED(CLOSE);
+    self->sniffed_size = input->size;
+    return ARRIVED(STARVED);
 }
 
 static arrival read_line(wire *self, span *input, bool ended) {
@@ -66,13 +111,15 @@ arrival wire_read(wire *self, span *input, bool ended) {
     if (self->lines) return read_line(self, input, ended);
     if (self->frames) return websocket_read(self->frames, input, ended);
     if (self->http) return read_http(self, input, ended);
-    return read_opening(self, *input, ended);
+    return read_opening(self, input, ended);
 }
 
 size_t wire_unfinished(const wire *self) {
     if (self->lines) return proto_splitter_unfinished(self->lines);
     if (self->frames) return websocket_unfinished(self->frames);
-    return self->http ? exchange_unfinished(self->http) : 0;
+    if (self->http) return exchange_unfinished(self->http);
+    const size_t held = self->opening ? proto_splitter_unfinished(self->opening) : 0;
+    return held + (self->first_line.size > self->sniffed_size); // Of a comment, nothing is held.
 }
 
 void wire_write(wire *self, proto_message *message) {

@@ -109,7 +109,9 @@ test("a request that cannot be served gets a status and a reason", async (t) => 
     ["GET", "/ws", 426, /WebSocket/],
     ["POST", "/cmd/a.b", 400, /world/],
     ["POST", `/cmd/${"w".repeat(65)}`, 400, /world/],
-    ["GET", `/${"x".repeat(3000)}`, 431, /too long/],
+    ["GET", `/${"x".repeat(3000)}`, 414, /too long/],
+    ["PROPFIND", "/cmd", 501, /no such method/],
+    ["PATCH", "/cmd", 405, /POST/],
     ["POST", "/", 405, /GET/],
     ["GET", "/playground/", 404, /playground at \//],
     ["GET", "/testing.js", 404, /playground at \//],
@@ -130,11 +132,65 @@ test("malformed HTTP is refused, and nothing in it runs", async (t) => {
     [postHead(`${length}\r\nTransfer-Encoding: chunked`), 400],
     [postHead(`${length}\r\nHost: localhost`), 400],
     [postHead(`${length}\r\nCookie: ${"x".repeat(100_000)}`), 431],
-    [`POST /${"x".repeat(100_000)} HTTP/1.1\r\n${length}\r\n\r\n`, 431],
+    [`POST /${"x".repeat(100_000)} HTTP/1.1\r\n${length}\r\n\r\n`, 414],
+    [`POST /cmd HTTP/1.1\r\n${length}\r\n\r\n`, 400],
+    [`POST /cmd HTTP/1.1\r\nHost: localhost/x\r\n${length}\r\n\r\n`, 400],
+    [`POST /cmd HTTP/1.1\r\n Origin: x\r\nHost: localhost\r\n${length}\r\n\r\n`, 400],
+    [`POST http://stranger.example/cmd HTTP/1.1\r\nHost: localhost\r\n${length}\r\n\r\n`, 403],
+    [`post /cmd HTTP/1.1\r\nHost: localhost\r\n${length}\r\n\r\n`, 501],
+    [postHead(`${length}\r\nOrigin : https://stranger.example`), 400],
+    [postHead(`${length}\r\nOrigin\t: https://stranger.example`), 400],
+    [postHead(`${length}\r\nContent-Encoding: gzip`), 415],
+    [postHead("Transfer-Encoding: gzip"), 400],
+    [postHead("Transfer-Encoding: chunked, gzip"), 400],
+    [postHead("Transfer-Encoding: gzip, chunked"), 501],
+    [postHead("Transfer-Encoding: chunked", "1.0"), 400],
+    [postHead(length, "2.0"), 505],
   ]) {
     assert.match(await exchange(server, head, ADD), new RegExp(`^HTTP/1.1 ${status} `));
   }
   assert.equal(await bodyCount(server), 0);
+});
+
+test("a request may follow empty lines, have a long query, or name the server in its target", async (t) => {
+  const server = await serve(t);
+  const rest = `Content-Length: ${ADD.length}\r\nConnection: close\r\n\r\n`;
+  for (const head of [
+    "\r\n\r\nPOST /cmd HTTP/1.1\r\nHost: localhost",
+    `POST /cmd?${"x".repeat(7900)} HTTP/1.1\r\nHost: localhost`,
+    "POST http://localhost:7070/cmd HTTP/1.1\r\nHost: proxy.example",
+    "POST /cmd HTTP/1.0",
+  ]) {
+    assert.match(await exchange(server, head, "\r\n", rest, ADD), /^HTTP\/1.1 200 /);
+  }
+  assert.equal(await bodyCount(server), 4);
+});
+
+test("a foreign page's request gets 403 whatever its method, and its body does not run", async (t) => {
+  const server = await serve(t);
+  for (const method of ["patch", "Post", "M-SEARCH", "#", "x".repeat(100)]) {
+    for (const header of ["Origin: https://stranger.example", "Host: stranger.example"]) {
+      const args = ["--include", "--request", method, "--header", header, "--data-binary", `\n${ADD}`];
+      assert.match((await curl([...args, `${server.url}/cmd`])).stdout, /^HTTP\/1.1 403 /);
+    }
+  }
+  assert.equal(await bodyCount(server), 0);
+});
+
+test("a page that is let in can read that the server is full", async (t) => {
+  const server = await serve(t, ["--max-connections", 1]);
+  await (await connectWebSocket(server)).ok(PING);
+  for (const [method, origin, status, readableBy] of [
+    ["OPTIONS", "http://localhost:5173", 204, "http://localhost:5173"],
+    ["POST", "http://localhost:5173", 503, "http://localhost:5173"],
+    ["POST", "https://stranger.example", 403, undefined],
+  ]) {
+    const { headers, ...response } = await request(server, "/cmd", { method, headers: { Origin: origin } });
+    assert.deepEqual(
+      [response.status, headers["access-control-allow-origin"], headers.connection],
+      [status, readableBy, "close"],
+    );
+  }
 });
 
 test("a foreign Origin or Host gets 403 on every route, and nothing runs", async (t) => {

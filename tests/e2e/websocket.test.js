@@ -31,7 +31,8 @@ async function assertPong(peer, payload) {
 
 test("4.2: the handshake gives the sample answer, takes up no extension, and may have a frame right behind it", async (t) => {
   const peer = await RawWebSocket.connect(await serve(t));
-  peer.write(handshake({ "Sec-WebSocket-Extensions": "permessage-deflate" }), frame(text, command(1)));
+  const offers = { "Sec-WebSocket-Extensions": "permessage-deflate", Upgrade: "h2c, WebSocket" };
+  peer.write(handshake(offers), frame(text, command(1)));
   const head = await peer.readThrough("\r\n\r\n");
   assert.match(head, /\r\nSec-WebSocket-Accept: s3pPLMBiTxaQ9kYGzzhZRbK\+xOo=\r\n/);
   assert.doesNotMatch(head, /Extensions/i);
@@ -45,7 +46,8 @@ test("4.2: a bad handshake is refused", async (t) => {
     [{ "Sec-WebSocket-Key": "c2hvcnQ=" }, /^HTTP\/1.1 400 /],
     [{ "Sec-WebSocket-Key": "!".repeat(24) }, /^HTTP\/1.1 400 /],
     [{ "Sec-WebSocket-Version": 8 }, /^HTTP\/1.1 426 .*Sec-WebSocket-Version: 13/s],
-    [{ Upgrade: "h2c" }, /^HTTP\/1.1 426 /],
+    [{ Upgrade: "h2c" }, /^HTTP\/1.1 426 .*\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n/s],
+    [{ Host: null }, /^HTTP\/1.1 400 .*Host/s],
     [{ Connection: "keep-alive" }, /^HTTP\/1.1 426 /],
   ]) {
     const peer = await RawWebSocket.connect(server);
@@ -76,6 +78,14 @@ test("5.4: a message may come in fragments, cut inside a character, with control
   const peer = await sendFrames(await serve(t), frame(text, "", more), ...fragments, frame(continuation));
   await assertPong(peer, [0xff]);
   assert.equal((await peer.readMessage()).id, "€𝄞");
+});
+
+test("7.1.6: a server that stops says so as it closes", async (t) => {
+  const server = await serve(t);
+  const client = await connectWebSocket(server);
+  await client.ok({ cmd: "ping" });
+  const [[code, reason]] = await Promise.all([once(client.socket, "close"), server.stop()]);
+  assert.deepEqual([code, String(reason)], [1001, "the server is stopping"]);
 });
 
 test("5.5.2: each ping gets its pong, even with a close right behind it", async (t) => {
@@ -116,6 +126,7 @@ test("7.4: a valid close code is echoed, and any other is a protocol error", asy
 });
 
 const LIMIT = 1000;
+const reasons = { 1002: /RFC 6455/, 1003: /text/, 1007: /UTF-8/, 1009: /--max-message-bytes/ };
 const violations = {
   "an unmasked frame": [1002, frame(text, command(2), { masked: false })],
   "reserved bit 1": [1002, frame(text, command(2), { rsv: 4 })],
@@ -142,11 +153,13 @@ const violations = {
 };
 
 for (const [name, [code, ...frames]] of Object.entries(violations)) {
-  test(`${name} closes with ${code}, after the replies that were owed`, async (t) => {
+  test(`${name} closes with ${code} and a reason, after the replies that were owed`, async (t) => {
     const server = await serve(t, ["--max-message-bytes", LIMIT]);
     const peer = await sendFrames(server, frame(text, command(1).padEnd(LIMIT)), ...frames, frame(text, command(3)));
     assert.equal((await peer.readMessage()).id, 1);
-    assert.equal(await peer.readClose(), code);
+    const { opcode, payload } = await peer.readFrame();
+    assert.deepEqual([opcode, payload.readUInt16BE(), await peer.readRest()], [close, code, ""]);
+    assert.match(String(payload.subarray(2)), reasons[code]);
   });
 }
 

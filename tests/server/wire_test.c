@@ -13,12 +13,12 @@ static const char lines[] = "GET lost\r\n# note\n{\"a\":1}\n{\"b\":2}";
 static const char posts[] =
     "POST /cmd/w?q HTTP/1.1\r\nHost: localhost \r\nX-A-Header-With-A-Very-Long-Name-Origin: x\r\n"
     "X-Empty:\r\nOrigin: http://localhost\r\nContent-Length: 16\r\n\r\n{\"a\":\n1}\n{\"b\":2}"
-    "GET /healthz HTTP/1.1\r\n\r\n"
-    "POST /cmd HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+    "\r\nGET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
+    "POST /cmd HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n"
     "3\r\n{\"c\r\n4\r\n\":3}\r\n0\r\nOrigin: in a trailer\r\n\r\n";
 
 // The frames are masked with zeros: a fragment, a ping, the last fragment, a whole message, and a close.
-static const char frames[] = "GET /ws/w HTTP/1.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+static const char frames[] = "GET /ws/w HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
                              "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n\r\n"
                              "\x01\x83\0\0\0\0one"
                              "\x89\x81\0\0\0\0?"
@@ -59,8 +59,13 @@ static bool hear(transcript *result, wire *reader, arrival next) {
     }
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it stands in for `time`.
+static time_t stopped_clock(time_t *result) {
+    return 784111777;
+}
+
 static transcript play(span stream, size_t piece_size) {
-    const wire_config config = {.message_bytes = 100};
+    const wire_config config = {.message_bytes = 100, .clock = stopped_clock};
     transcript result = {0};
     output out = {0};
     wire *reader = wire_create(&config, &out, false);
@@ -116,6 +121,118 @@ static void frames_may_be_cut_anywhere(void **state) {
     assert_heard_however_cut(SPAN_OF(frames), SPAN_OF("w[onetwo|three|]"));
 }
 
+static void assert_says(transcript *result, const char *text) {
+    assert_true(buffer_append(&result->said, "", 1));
+    assert_non_null(strstr(buffer_unread(&result->said).bytes, text));
+}
+
+/// Sends `opening`, and then the rest of a foreign page's request whose body holds a command.
+static void assert_refused_however_cut(span opening, const char *status) {
+    buffer request = {0};
+    assert_true(buffer_append(&request, opening.bytes, opening.size));
+    note(&request, " HTTP/1.1\r\nHost: localhost\r\nOrigin: https://stranger.example\r\nContent-Length: 15\r\n\r\n"
+                   "\n{\"cmd\":\"add\"}\n");
+    const size_t piece_sizes[] = {1, 2, 3, 7, 1460, 8191, 8192, 8193, SIZE_MAX};
+    for (size_t i = 0; i < sizeof piece_sizes / sizeof *piece_sizes; i++) {
+        transcript result = play(buffer_unread(&request), piece_sizes[i]);
+        assert_int_equal(buffer_unread(&result.heard).size, 0);
+        assert_says(&result, status);
+        forget(&result);
+    }
+    buffer_free(&request);
+}
+
+static void any_method_meets_the_origin_check(void **state) {
+    for (const char *first = "!#$%&'*+-.^_`|~09azAZ"; *first; first++) {
+        assert_refused_however_cut((span){(char[]){*first, ' ', '/'}, 3}, "HTTP/1.1 403 ");
+        assert_refused_however_cut((span){(char[]){'a', *first, ' ', '/'}, 4}, "HTTP/1.1 403 ");
+    }
+    assert_refused_however_cut(SPAN_OF("patch /cmd"), "HTTP/1.1 403 ");
+    assert_refused_however_cut(SPAN_OF("\r\n\nPost http://localhost/cmd?{}"), "HTTP/1.1 403 ");
+    assert_refused_however_cut(SPAN_OF("OPTIONS *"), "HTTP/1.1 403 ");
+}
+
+static buffer padded(const char *before, size_t count, const char *after) {
+    buffer text = {0};
+    note(&text, before);
+    for (size_t i = 0; i < count; i++) note(&text, "x");
+    note(&text, after);
+    return text;
+}
+
+static void no_length_of_method_or_target_makes_a_request_lines(void **state) {
+    const size_t counts[] = {7000, 8177, 8178, 8179, 8180, 8191, 8192, 8193, 100000};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        buffer openings[] = {padded("", counts[i], " /cmd"), padded("#", counts[i], " /cmd"),
+                             padded("x /cmd?", counts[i], ""), padded("# /", counts[i], "")};
+        for (size_t j = 0; j < sizeof openings / sizeof *openings; j++) {
+            assert_refused_however_cut(buffer_unread(&openings[j]), counts[i] > 8190 ? "HTTP/1.1 414 " : "HTTP/1.1 4");
+            buffer_free(&openings[j]);
+        }
+    }
+}
+
+static void tls_and_stun_are_refused(void **state) {
+    assert_refused_however_cut(SPAN_OF("\x16\x03\x01\x02\x00\n{}\n"), "HTTP/1.1 400 ");
+    assert_refused_however_cut(SPAN_OF("\x00\x03\x00\x40\x21\x12\xA4\x42\n{}\n"), "HTTP/1.1 400 ");
+    assert_refused_however_cut(SPAN_OF("\x00\x60\x00\x01\x00\x4C\x21\x12\xA4\x42\n{}\n"), "HTTP/1.1 400 ");
+}
+
+static void a_first_line_that_is_no_request_is_answered_without_more_input(void **state) {
+    const struct {
+        const char *sent, *command;
+        uint64_t line;
+    } openings[] = {
+        {"help\n", "help", 1},
+        {"add ball\r\n", "add ball", 1},
+        {"GET /\n", "GET /", 1},
+        {"\x01\n", "\x01", 1},
+        {"\r\n\n{}\n", "{}", 3},
+        {"\xEF\xBB\xBF{}\n", "{}", 1},
+        {"# /cmd speaks HTTP/1.1\n{}\n", "{}", 2},
+        {"# not HTTP/1.1\n{}\n", "{}", 2},
+        {"// GET /cmd HTTP/1.1\n{}\n", "{}", 2},
+    };
+    for (size_t i = 0; i < sizeof openings / sizeof *openings; i++) {
+        const wire_config config = {.message_bytes = 100};
+        output out = {0};
+        wire *reader = wire_create(&config, &out, false);
+        span input = {openings[i].sent, strlen(openings[i].sent)};
+        assert_int_equal(wire_read(reader, &input, false).kind, ARRIVAL_BEGIN);
+        const arrival next = wire_read(reader, &input, false);
+        assert_int_equal(next.kind, ARRIVAL_COMMAND);
+        assert_int_equal(next.text.size, strlen(openings[i].command));
+        assert_memory_equal(next.text.bytes, openings[i].command, next.text.size);
+        assert_int_equal(next.text.line, openings[i].line);
+        wire_destroy(reader);
+    }
+}
+
+static void a_long_first_line_that_is_no_request_costs_one_command_at_most(void **state) {
+    buffer comment = padded("# ", 20000, "\n{}\n");
+    buffer word = padded("", 20000, "\n{}\n");
+    for (size_t piece_size = 1; piece_size < 100000; piece_size *= 9) {
+        transcript skipped = play(buffer_unread(&comment), piece_size);
+        transcript oversized = play(buffer_unread(&word), piece_size);
+        assert_holds(&skipped.heard, SPAN_OF("main[{}|]"));
+        assert_holds(&oversized.heard, SPAN_OF("main[|{}|]"));
+        forget(&skipped);
+        forget(&oversized);
+    }
+    buffer_free(&comment);
+    buffer_free(&word);
+}
+
+static void responses_have_the_date_of_the_hosts_clock(void **state) {
+    const span requests[] = {SPAN_OF("GET /healthz HTTP/1.0\r\n\r\n"), SPAN_OF("GET /nothing HTTP/1.0\r\n\r\n"),
+                             SPAN_OF("POST /cmd HTTP/1.0\r\n\r\n"), SPAN_OF("GET / HTTP/1.0\r\n:\r\n\r\n")};
+    for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
+        transcript result = play(requests[i], SIZE_MAX);
+        assert_says(&result, "\r\nDate: Sun, 06 Nov 1994 08:49:37 GMT\r\n");
+        forget(&result);
+    }
+}
+
 // `play` checks that each stream comes to an end, with commands only inside sessions.
 static void a_damaged_or_cut_off_stream_keeps_arrivals_in_order(void **state) {
     const span streams[] = {SPAN_OF(lines), SPAN_OF(posts), SPAN_OF(frames)};
@@ -156,6 +273,12 @@ int main(void) {
         cmocka_unit_test(lines_may_be_cut_anywhere),
         cmocka_unit_test(requests_may_be_cut_anywhere),
         cmocka_unit_test(frames_may_be_cut_anywhere),
+        cmocka_unit_test(any_method_meets_the_origin_check),
+        cmocka_unit_test(no_length_of_method_or_target_makes_a_request_lines),
+        cmocka_unit_test(tls_and_stun_are_refused),
+        cmocka_unit_test(a_first_line_that_is_no_request_is_answered_without_more_input),
+        cmocka_unit_test(a_long_first_line_that_is_no_request_costs_one_command_at_most),
+        cmocka_unit_test(responses_have_the_date_of_the_hosts_clock),
         cmocka_unit_test(a_damaged_or_cut_off_stream_keeps_arrivals_in_order),
         cmocka_unit_test(an_output_queue_gives_back_its_bytes_in_order_however_they_are_taken),
     };
