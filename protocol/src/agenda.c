@@ -24,7 +24,9 @@ bool agenda_add(world *home, uint64_t tick, sender who, proto_request *request, 
         return FAIL(why, LIMIT, "at_tick", "the limit of %" PRIu64 " commands is waiting in this world; let some run",
                     home->hub->limits.waiting_commands);
     }
-    const size_t bytes = request->size + tree_bytes(request->json);
+    hub_unlock(home->hub);
+    const size_t bytes = request->source.size + tree_bytes(request->json);
+    hub_lock(home->hub);
     if (!LIST_RESERVE(&self->entries, 1) || !budget_claim(&home->hub->memory, bytes)) return FAIL_FOR_MEMORY(why);
     if (!chronicle_command(home, who, request->text, why)) {
         budget_refund(&home->hub->memory, bytes);
@@ -94,8 +96,10 @@ static void close_next(world *home, const fault *why) {
         outbox_send(&session->outbox, failed);
         proto_message_release(failed);
     }
+    hub_unlock(home->hub);
     cJSON_Delete(entry->command);
     free(entry->text);
+    hub_lock(home->hub);
     budget_refund(&home->hub->memory, entry->bytes);
 }
 

@@ -3,8 +3,11 @@
 #include <stdlib.h>
 
 bool budget_claim(budget *self, size_t size) {
-    if (size > self->limit - self->used) return false;
-    self->used += size;
+    const uint64_t limit = self->overdrafts > 0 ? UINT64_MAX : self->limit;
+    uint64_t used = self->used;
+    do {
+        if (used > limit || size > limit - used) return false;
+    } while (!atomic_compare_exchange_weak(&self->used, &used, used + size));
     return true;
 }
 

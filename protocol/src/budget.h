@@ -1,11 +1,15 @@
-/// The memory that all worlds hold together, kept under one limit.
+/// Counts memory against a limit. Any thread may use a budget.
 #ifndef ORRERY_PROTOCOL_BUDGET_H
 #define ORRERY_PROTOCOL_BUDGET_H
 
 #include <orrery/orrery.h>
 
+#include <stdatomic.h>
+
 typedef struct budget {
-    uint64_t used, limit;
+    _Atomic uint64_t used;
+    uint64_t limit;
+    atomic_uint overdrafts; ///< While this is above 0, the limit does not apply.
 } budget;
 
 /// Counts memory that was taken some other way. @return False if it does not fit.

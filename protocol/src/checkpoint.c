@@ -6,12 +6,6 @@
 
 #include <stdlib.h>
 
-typedef struct checkpoint_head {
-    uint64_t physics, epoch;
-    uint64_t last_client; ///< The highest number that a client had been given.
-    bool paused;
-} checkpoint_head;
-
 static const field head_fields[] = {
     {MEMBER(checkpoint_head, physics), .type = FIELD_COUNT},
     {MEMBER(checkpoint_head, epoch), .type = FIELD_COUNT},
@@ -40,22 +34,18 @@ proto_checkpoint *checkpoint_of(world *home) {
         .head = {ORR_PHYSICS, home->epoch, hub->last_client, home->paused},
         .history = home->history.seconds,
         .capacity = home->capacity,
-        .state = image_take(&home->state, &hub->memory),
         .mark = image_share(home->mark),
     };
+    hub_unlock(hub);
+    self->state = image_take_uncounted(&home->state, &hub->memory);
     agenda_write(&self->waiting, home);
     json_append(&self->waiting, "", 1);
-    if (self->state && !self->waiting.failed) return self;
-    proto_checkpoint_release(self);
-    return NULL;
-}
-
-proto_checkpoint *proto_checkpoint_take(proto_hub *hub, const char *name) {
-    world *home = hub_find_world(hub, name);
-    if (!home || home->temporary) return NULL;
-    flight_await(home);
-    pace_catch_up(home);
-    return checkpoint_of(home);
+    if (!self->state || self->waiting.failed) {
+        proto_checkpoint_release(self);
+        self = NULL;
+    }
+    hub_lock(hub);
+    return self;
 }
 
 void proto_checkpoint_release(proto_checkpoint *checkpoint) {
@@ -113,18 +103,16 @@ static bool read_mark(world *home, const cJSON *scene, fault *why) {
     return home->mark != NULL;
 }
 
-bool checkpoint_read(world *home, const cJSON *record, uint64_t *physics, fault *why) {
-    checkpoint_head head = {0};
+bool checkpoint_read(world *home, const cJSON *record, checkpoint_head *head, fault *why) {
+    *head = (checkpoint_head){0};
     field_reader reader = {.why = why};
     if (!saved_check_format(record, LOG_FORMAT, LOG_VERSION, why) ||
-        !fields_overlay(&reader, head_fields, record, &head) || !read_scene(home, json_given(record, "scene"), why) ||
+        !fields_overlay(&reader, head_fields, record, head) || !read_scene(home, json_given(record, "scene"), why) ||
         !read_mark(home, json_given(record, "mark"), why)) {
         return false;
     }
-    *physics = head.physics;
-    home->epoch = head.epoch;
-    home->paused = head.paused;
-    hub_reserve_client(home->hub, head.last_client);
+    home->epoch = head->epoch;
+    home->paused = head->paused;
     const cJSON *waiting = json_given(record, "waiting");
     for (const cJSON *entry = waiting ? waiting->child : NULL; entry; entry = entry->next) {
         if (!agenda_read(home, entry, why)) return false;

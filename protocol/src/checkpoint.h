@@ -6,10 +6,16 @@
 
 #include <protocol/log.h>
 
-/// @return NULL if memory ran out.
+typedef struct checkpoint_head {
+    uint64_t physics, epoch;
+    uint64_t last_client; ///< The highest number that a client had been given.
+    bool paused;
+} checkpoint_head;
+
+/// The world must be claimed, or being built. @return NULL if memory ran out.
 proto_checkpoint *checkpoint_of(world *home);
 
 /// Fills an empty world from such a record. After a failure it is fit only to be freed.
-bool checkpoint_read(world *home, const cJSON *record, uint64_t *physics, fault *why);
+bool checkpoint_read(world *home, const cJSON *record, checkpoint_head *head, fault *why);
 
 #endif

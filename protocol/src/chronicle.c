@@ -39,10 +39,14 @@ bool chronicle_state(world *home, world *next, fault *why) {
     chronicle_hash(home);
     proto_checkpoint *checkpoint = checkpoint_of(next);
     size_t size = 0;
+    hub_unlock(home->hub);
     char *record = checkpoint ? proto_checkpoint_encode(checkpoint, &size) : NULL;
-    const bool ok = record ? append(home, record, size, why) : FAIL_FOR_MEMORY(why);
-    free(record);
     proto_checkpoint_release(checkpoint);
+    hub_lock(home->hub);
+    const bool ok = record ? append(home, record, size, why) : FAIL_FOR_MEMORY(why);
+    hub_unlock(home->hub);
+    free(record);
+    hub_lock(home->hub);
     if (!ok) return false;
     home->chronicle.in_step = true;
     home->chronicle.ended = false;
@@ -69,21 +73,27 @@ void chronicle_restart(world *home) {
 
 // ---- Other records
 
-static json_out *begin_record(world *home) {
-    json_out *out = &home->hub->record;
-    record_begin(out);
-    json_integer(out, "tick", world_tick(home));
-    if (world_tick(home) != home->chronicle.tick) json_raw(out, "dt", home->chronicle.dt_text);
+// The hub is unlocked from here until end_record, so the record is written in a buffer of its own.
+static json_out begin_record(world *home) {
+    json_out out = home->hub->record;
+    home->hub->record = (json_out){0};
+    hub_unlock(home->hub);
+    record_begin(&out);
+    json_integer(&out, "tick", world_tick(home));
+    if (world_tick(home) != home->chronicle.tick) json_raw(&out, "dt", home->chronicle.dt_text);
     return out;
 }
 
-static bool end_record(world *home, fault *why) {
-    json_out *out = &home->hub->record;
-    const bool ok = record_end(out) ? append(home, out->bytes, out->size, why) : FAIL_FOR_MEMORY(why);
+static bool end_record(world *home, json_out *out, fault *why) {
+    proto_hub *hub = home->hub;
+    const bool whole = record_end(out);
+    hub_lock(hub);
+    const bool ok = whole ? append(home, out->bytes, out->size, why) : FAIL_FOR_MEMORY(why);
     if (ok) home->chronicle.tick = world_tick(home);
-    if (out->room > IDLE_RECORD_ROOM_MAX) {
+    if (out->room > IDLE_RECORD_ROOM_MAX || hub->record.bytes) {
         free(out->bytes);
-        *out = (json_out){0};
+    } else {
+        hub->record = *out;
     }
     return ok;
 }
@@ -91,17 +101,18 @@ static bool end_record(world *home, fault *why) {
 bool chronicle_command(world *home, sender who, const char *command, fault *why) {
     if (!is_kept(home)) return true;
     if (!chronicle_prepare(home, why)) return false;
-    json_out *out = begin_record(home);
-    sender_write(out, who);
-    record_write_command(out, "command", command);
-    return end_record(home, why);
+    json_out out = begin_record(home);
+    sender_write(&out, who);
+    record_write_command(&out, "command", command);
+    return end_record(home, &out, why);
 }
 
 bool chronicle_paused(world *home, bool paused, fault *why) {
     if (!is_kept(home)) return true;
     if (!chronicle_prepare(home, why)) return false;
-    json_bool(begin_record(home), "paused", paused);
-    return end_record(home, why);
+    json_out out = begin_record(home);
+    json_bool(&out, "paused", paused);
+    return end_record(home, &out, why);
 }
 
 // Written even if the world is paused already, it finds a full disk before the first tick, and keeps the last.
@@ -117,8 +128,9 @@ void chronicle_note_command(world *home, const char *command) {
 void chronicle_note_due(world *home) {
     fault why;
     if (!can_note(home)) return;
-    json_bool(begin_record(home), "due", true);
-    home->chronicle.in_step = end_record(home, &why);
+    json_out out = begin_record(home);
+    json_bool(&out, "due", true);
+    home->chronicle.in_step = end_record(home, &out, &why);
 }
 
 // ---- Ticks
@@ -127,8 +139,9 @@ void chronicle_note_due(world *home) {
 static bool write_hash(world *home) {
     fault why;
     home->chronicle.steps = 0;
-    json_hash(begin_record(home), "hash", orr_world_hash(home->state.engine));
-    if (!end_record(home, &why)) return false;
+    json_out out = begin_record(home);
+    json_hash(&out, "hash", orr_world_hash(home->state.engine));
+    if (!end_record(home, &out, &why)) return false;
     home->chronicle.hashed_tick = world_tick(home);
     return true;
 }
@@ -149,7 +162,28 @@ void chronicle_after_ticks(world *home) {
     if (can_note(home) && ++home->chronicle.steps >= STEPS_PER_HASH) write_hash(home);
 }
 
-// ---- All worlds
+// ---- What the host asks for
+
+void chronicle_meet_requests(world *home) {
+    chronicle *self = &home->chronicle;
+    const bool flushes = self->wants_flush;
+    const bool takes_checkpoint = self->wants_checkpoint;
+    if (!flushes && !takes_checkpoint) return;
+    self->wants_flush = self->wants_checkpoint = false;
+
+    fault why;
+    pace_catch_up(home);
+    if (flushes && chronicle_prepare(home, &why)) chronicle_hash(home);
+    const proto_scribe *scribe = &home->hub->scribe;
+    if (takes_checkpoint && self->log) scribe->checkpoint(scribe->context, self->log, checkpoint_of(home));
+}
+
+void proto_hub_request_checkpoint(proto_hub *hub, const char *name) {
+    world *home = hub_find_world(hub, name);
+    if (!home) return;
+    home->chronicle.wants_checkpoint = true;
+    world_settle_soon(home);
+}
 
 void proto_hub_start_logs(proto_hub *hub, proto_scribe scribe) {
     hub->scribe = scribe;
@@ -158,9 +192,9 @@ void proto_hub_start_logs(proto_hub *hub, proto_scribe scribe) {
 
 void proto_hub_flush_logs(proto_hub *hub) {
     size_t cursor = 0;
-    for (world *each; (each = table_next(&hub->worlds, &cursor));) {
-        fault why;
-        pace_catch_up(each);
-        if (chronicle_prepare(each, &why)) chronicle_hash(each);
+    for (world *each; hub->scribe.append && (each = table_next(&hub->worlds, &cursor));) {
+        if (!each->listed || each->temporary) continue;
+        each->chronicle.wants_flush = true;
+        world_settle_soon(each);
     }
 }

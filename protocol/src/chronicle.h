@@ -15,9 +15,10 @@ typedef struct chronicle {
     bool ended;    ///< The world is being destroyed, or has become temporary.
     uint64_t tick; ///< Of the latest record.
     double dt;     ///< Of every tick since.
-    char dt_text[NUMBER_SIZE_MAX + 1]; ///< Writing 1/60 anew would be most of what a record costs.
-    uint64_t hashed_tick;              ///< The latest that has a hash.
-    unsigned steps;                    ///< Since a hash was last tried.
+    char dt_text[NUMBER_SIZE_MAX + 1];  ///< Writing 1/60 anew would be most of what a record costs.
+    uint64_t hashed_tick;               ///< The latest that has a hash.
+    unsigned steps;                     ///< Since a hash was last tried.
+    bool wants_flush, wants_checkpoint; ///< What the host has asked for.
 } chronicle;
 
 /// Call it before a change that is to be written only once it has been tried.
@@ -41,6 +42,9 @@ void chronicle_after_ticks(struct world *home);
 
 /// Writes the hash, unless this tick has one.
 void chronicle_hash(struct world *home);
+
+/// Does what the host has asked for since the world was last settled.
+void chronicle_meet_requests(struct world *home);
 
 /// The world has gone back to an earlier tick, as the latest record says.
 void chronicle_restart(struct world *home);

@@ -112,18 +112,36 @@ bool call_run(call *self) {
 // A command that waited for its tick was written when it was accepted.
 static bool log_edit(call *self) {
     if (!edit_has_effect(self->world)) return true;
-    if (!call_has(self, "at_tick") && !chronicle_command(self->world, call_sender(self), self->text, self->why))
-        return false;
+    if (!self->later && !chronicle_command(self->world, call_sender(self), self->text, self->why)) return false;
     history_note_edit(self->world, call_sender(self), self->text);
     return true;
 }
 
+// The session is looked up afresh, since the sender of a command that waited may leave at any time.
+static bool register_owner(const call *self) {
+    world *home = self->world;
+    if (!home->journal.gave_owner) return true;
+    proto_session *owner = home->listed ? hub_find_session(self->hub, self->client) : NULL;
+    if (!owner && home->listed) home->has_orphans = true;
+    return !owner || session_hold(owner, home) || FAIL_FOR_MEMORY(self->why);
+}
+
+static bool run_edit(call *self) {
+    if (!self->later && !chronicle_prepare(self->world, self->why)) return false;
+    hub_unlock(self->hub);
+    const bool begun = edit_begin(self->world, self->why);
+    const bool done = begun && call_run(self) && (json_room(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->why));
+    hub_lock(self->hub);
+    return begun && edit_end(self->world, done && register_owner(self) && log_edit(self));
+}
+
 bool call_run_whole(call *self) {
-    if (!(self->command->flags & EDITS)) return call_run(self);
-    if (!call_has(self, "at_tick") && !chronicle_prepare(self->world, self->why)) return false;
-    if (!edit_begin(self->world, self->why)) return false;
-    const bool done = call_run(self) && (json_room(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->why));
-    return edit_end(self->world, done && log_edit(self));
+    if (self->command->flags & EDITS) return run_edit(self);
+    if (!(self->command->flags & IN_BATCH)) return call_run(self);
+    hub_unlock(self->hub);
+    const bool ok = call_run(self);
+    hub_lock(self->hub);
+    return ok;
 }
 
 sender call_sender(const call *self) {
@@ -158,17 +176,21 @@ static bool suits_scene(const call *self) {
         return FAIL(self->why, BAD_VALUE, "cmd", "a scene only builds its own world, so it cannot use %s",
                     self->command->name);
     }
-    if (call_has(self, "at_tick")) return FAIL(self->why, BAD_VALUE, "at_tick", "a scene cannot use at_tick; use step");
+    if (self->later) return FAIL(self->why, BAD_VALUE, "at_tick", "a scene cannot use at_tick; use step");
     return call_stays_in_world(self);
 }
 
 // `self` has its world, its JSON and its fault, and whatever it has of a sender.
 static bool run_unanswered(call self, bool (*may_run)(const call *self)) {
     json_out reply = {0};
-    self.command = command_of(self.json, self.why);
     self.hub = self.world->hub;
     self.reply = &reply;
-    const bool ok = self.command && may_run(&self) && call_read(&self, false) && call_run_whole(&self);
+    hub_unlock(self.hub);
+    self.command = command_of(self.json, self.why);
+    self.later = self.command && call_has(&self, "at_tick");
+    const bool read = self.command && may_run(&self) && call_read(&self, false);
+    hub_lock(self.hub);
+    const bool ok = read && call_run_whole(&self);
     call_free(&self);
     free(reply.bytes);
     return ok;
@@ -184,13 +206,11 @@ static bool suits_log(const call *self) {
 }
 
 bool command_run_due(world *home, const appointment *due, fault *why) {
-    proto_session *session = home->listed ? hub_find_session(home->hub, due->who.client) : NULL;
     return run_unanswered((call){.world = home,
                                  .json = due->command,
                                  .text = due->text,
                                  .client = due->who.client,
                                  .player = due->who.player,
-                                 .session = session,
                                  .why = why},
                           suits_log);
 }

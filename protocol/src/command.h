@@ -7,16 +7,18 @@
 #include "world.h"
 
 enum {
-    NEEDS_WORLD = 1,     ///< It fails if there is none, and waits for a step there to end.
-    ENDS_STEP = 2,       ///< It does not wait for a step, but ends it.
-    EDITS = 4,           ///< It runs between edit_begin and edit_end.
-    IN_BATCH = 8,        ///< It may be one of a batch's commands.
-    IN_SCENE = 16,       ///< It may be in a scene's script.
-    TAKES_AT_TICK = 32,  ///< It may be put off.
-    BY_AXIS = 64,        ///< Its vectors may leave out one axis.
-    CHOOSES_WORLD = 128, ///< If it fails, the connection has no current world.
-    WRITES_TICK = 256,   ///< Its handler writes the reply's `tick`.
-    REDONE = 512,        ///< Its handler writes it to the log, to be run again. An edit is written with no help.
+    NEEDS_WORLD = 1,         ///< It fails if there is none, and waits for a step there to end.
+    ENDS_STEP = 2,           ///< It does not wait for a step, but ends it.
+    EDITS = 4,               ///< It runs between edit_begin and edit_end.
+    IN_BATCH = 8,            ///< It may be one of a batch's commands.
+    IN_SCENE = 16,           ///< It may be in a scene's script.
+    TAKES_AT_TICK = 32,      ///< It may be put off.
+    BY_AXIS = 64,            ///< Its vectors may leave out one axis.
+    CHOOSES_WORLD = 128,     ///< If it fails, the connection has no current world.
+    WRITES_TICK = 256,       ///< Its handler writes the reply's `tick`.
+    REDONE = 512,            ///< Its handler writes it to the log, to be run again. An edit is written with no help.
+    READS_SUMMARY = 1 << 10, ///< It tells of its world without claiming it, once that has been recovered.
+    LISTS_WORLDS = 1 << 11,  ///< It waits until every stored world has been recovered.
 
     // Reading a world is for the role watch, editing it for play, and all else for admin, unless one of these says.
     FOR_STRANGERS = 1 << 12,
@@ -47,7 +49,9 @@ typedef struct call {
     world *world;           ///< NULL if there is none. A handler that destroys it or turns to another says so here.
     uint64_t client;        ///< 0 in a scene.
     uint64_t player;        ///< As in a sender.
-    proto_session *session; ///< NULL in a scene, or once the sender of a command that waited has left.
+    proto_session *session; ///< NULL unless the command is being answered.
+    bool later;             ///< Whether it gives `at_tick`.
+    bool may_join;          ///< Whether it is to use its world if that exists, and not make it.
 
     field_reader reader;
     json_out *reply;
@@ -88,7 +92,8 @@ const field *command_fields(const command *self, field room[4]);
 bool call_read(call *self, bool form_only);
 void call_free(call *self);
 
-/// Writes `tick` and runs the handler.
+/// Writes `tick` and runs the handler. The handler of a command that edits, or may be in a batch, runs with the hub
+/// unlocked. Any other starts with the lock, and gives it up around its long parts.
 bool call_run(call *self);
 
 /// The same, and if the command edits, takes it all back unless it succeeds and can be answered and logged.

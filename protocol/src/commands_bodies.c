@@ -3,7 +3,6 @@
 
 #include "commands_links.h"
 #include "link_fields.h"
-#include "session.h"
 
 #include <inttypes.h>
 
@@ -54,8 +53,7 @@ static bool settle_lifetime(call *self, body_spec *spec) {
         return FAIL(self->why, BAD_VALUE, "temporary", "a scene has no connection for a temporary body to go with");
     }
     spec->traits.owner = spec->temporary ? self->client : 0;
-    if (spec->temporary && !self->session) self->world->has_orphans = true;
-    return !spec->temporary || !self->session || session_hold(self->session, self->world) || FAIL_FOR_MEMORY(self->why);
+    return true;
 }
 
 // ---- add

@@ -1,6 +1,5 @@
 // Moving bodies by hand: grabs, and steering kinematic bodies.
 #include "handlers.h"
-#include "session.h"
 
 #include <inttypes.h>
 
@@ -54,7 +53,6 @@ static bool run_grab(call *self) {
     grab_args *args = self->args;
     world *home = self->world;
     if (!aim_grab(self, args) || !call_has_room(self, GRAB, 1)) return false;
-    if (self->session && !session_hold(self->session, home)) return FAIL_FOR_MEMORY(self->why);
 
     orr_grab_id id = 0;
     orr_status status;
@@ -67,13 +65,22 @@ static bool run_grab(call *self) {
 
 // ---- move and release
 
+// A scene has no client, and its grabs have no owner.
+static orr_grab_id latest_unowned_grab(const world_state *state) {
+    orr_grab_id latest = 0;
+    for (orr_grab_id id = 0; (id = orr_grab_next(state->engine, id)) != 0;) {
+        if (labels_traits(&state->labels, GRAB, id).owner == 0) latest = id;
+    }
+    return latest;
+}
+
 // Leaves an id that was given as it is.
 static bool default_to_latest_grab(call *self, orr_grab_id *grab) {
     if (*grab != 0) return true;
-    const world_state *state = &self->world->state;
-    for (orr_grab_id id = 0; (id = orr_grab_next(state->engine, id)) != 0;) {
-        if (labels_traits(&state->labels, GRAB, id).owner == self->client) *grab = id;
-    }
+    world *home = self->world;
+    if (!owners_refresh(&home->owners, &home->state.labels)) return FAIL_FOR_MEMORY(self->why);
+    *grab = self->client != 0 ? owners_latest_grab(&home->owners, &home->state.labels, self->client)
+                              : latest_unowned_grab(&home->state);
     return *grab != 0 || FAIL(self->why, NOT_FOUND, "grab", "this connection holds no grab here; grab a body first");
 }
 

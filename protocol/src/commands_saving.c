@@ -16,10 +16,14 @@ static bool reply_with_epoch(call *self) {
 
 static bool run_mark(call *self) {
     world *home = self->world;
+    hub_unlock(self->hub);
     image *mark = image_take(&home->state, &self->hub->memory);
+    hub_lock(self->hub);
     const bool ok =
         mark ? chronicle_command(home, call_sender(self), self->text, self->why) : FAIL_FOR_MEMORY(self->why);
+    hub_unlock(self->hub);
     image_release(ok ? home->mark : mark, &self->hub->memory);
+    hub_lock(self->hub);
     if (ok) home->mark = mark;
     return ok;
 }
@@ -30,7 +34,9 @@ static bool run_reset(call *self) {
     const orr_world_def def = world_engine_def(home);
     world_state state;
     chronicle_hash(home);
+    hub_unlock(self->hub);
     const bool restored = image_restore(home->mark, &def, memory, &state) && orphans_release_all_grabs(&state, memory);
+    hub_lock(self->hub);
     if (restored ? !chronicle_command(home, call_sender(self), self->text, self->why) : !FAIL_FOR_MEMORY(self->why)) {
         state_free(&state, memory);
         return false;
@@ -43,7 +49,9 @@ static bool run_reset(call *self) {
 // ---- save and load
 
 static bool run_save(call *self) {
+    hub_unlock(self->hub);
     scene_write(self->reply, "scene", self->world, WITHOUT_OWNERS);
+    hub_lock(self->hub);
     return true;
 }
 
@@ -52,25 +60,30 @@ typedef struct load_args {
 } load_args;
 
 static bool load_into(call *self, world *built) {
-    world *home = self->world;
+    const world *home = self->world;
     if (!scene_build(built, ((const load_args *)self->args)->scene, self->why)) return false;
     built->paused = home->paused;
     built->capacity = home->capacity;
-    if (!(world_set_mark(built) || FAIL_FOR_MEMORY(self->why)) || !world_replace(home, built, self->why)) return false;
-    history_clear(home);
-    return true;
+    return world_set_mark(built) || FAIL_FOR_MEMORY(self->why);
 }
 
-// Has `make` fill a world like the call's, and take its place.
+// Has `make` fill a world like the call's, with the hub unlocked. That world then takes its place.
 static bool replace_by(call *self, bool (*make)(call *self, world *built)) {
-    world *built = world_create_like(self->world, self->world->name);
-    const bool ok = built ? make(self, built) : FAIL_FOR_MEMORY(self->why);
+    world *built = world_create(self->hub, self->world->name);
+    if (!built) return FAIL_FOR_MEMORY(self->why);
+    world_copy_options(built, self->world);
+    hub_unlock(self->hub);
+    const bool made = make(self, built);
+    hub_lock(self->hub);
+    const bool ok = made && world_replace(self->world, built, self->why);
     world_free(built);
     return ok && reply_with_epoch(self);
 }
 
 static bool run_load(call *self) {
-    return replace_by(self, load_into);
+    if (!replace_by(self, load_into)) return false;
+    history_clear(self->world);
+    return true;
 }
 
 // ---- rewind
@@ -86,13 +99,13 @@ static bool rewind_into(call *self, world *past) {
     past->paused = home->paused;
     past->history.seconds = home->history.seconds;
     past->mark = image_share(home->mark);
-    if (!world_replace(home, past, self->why)) return false;
-    history_cut(home);
     return true;
 }
 
 static bool run_rewind(call *self) {
-    return replace_by(self, rewind_into);
+    if (!replace_by(self, rewind_into)) return false;
+    history_cut(self->world);
+    return true;
 }
 
 // ---- fork
@@ -103,10 +116,15 @@ typedef struct fork_args {
 
 // The copy's grabs and temporary bodies belong to nobody.
 static bool fill_fork(world *copy, const world *original) {
+    proto_hub *hub = copy->hub;
+    world_copy_options(copy, original);
     copy->paused = true;
     copy->temporary = false;
-    copy->mark = image_take(&original->state, &copy->hub->memory);
-    return copy->mark && labels_disown(&copy->mark->labels, &copy->hub->memory) && world_restore(copy, copy->mark);
+    hub_unlock(hub);
+    copy->mark = image_take(&original->state, &hub->memory);
+    const bool ok = copy->mark && labels_disown(&copy->mark->labels, &hub->memory) && world_restore(copy, copy->mark);
+    hub_lock(hub);
+    return ok;
 }
 
 static bool run_fork(call *self) {
@@ -116,13 +134,12 @@ static bool run_fork(call *self) {
         return FAIL(self->why, EXISTS, "as", "world \"%s\" exists; destroy it, or fork as another name", as);
     }
     if (!hub_has_room(self->hub, self->why)) return false;
-    world *copy = world_create_like(self->world, as);
-    if (!(copy && fill_fork(copy, self->world) ? hub_add_world(copy, self->why) : FAIL_FOR_MEMORY(self->why))) {
-        world_free(copy);
-        return false;
-    }
-    json_text(self->reply, "world", copy->name);
-    return true;
+    world *copy = hub_reserve_world(self->hub, as);
+    if (!copy) return FAIL_FOR_MEMORY(self->why);
+    const bool ok = fill_fork(copy, self->world) ? hub_list_world(copy, self->why) : FAIL_FOR_MEMORY(self->why);
+    if (ok) json_text(self->reply, "world", copy->name);
+    world_settle(copy);
+    return ok;
 }
 
 // clang-format off

@@ -1,4 +1,4 @@
-// What a client can ask of the server itself. None of these waits for a step, or for a tick that is away.
+// What a client can ask of the server itself. None of these claims a world, so none waits for a step or a tick.
 #include "command.h"
 #include "hub.h"
 #include "rights.h"
@@ -72,8 +72,9 @@ static bool run_issue(call *self) {
 
 static bool run_ping(call *self) {
     if (!self->world) return !self->envelope->world || call_refuse_no_world(self);
-    json_integer(self->reply, "tick", world_tick(self->world));
-    json_double(self->reply, "time", flight_outline(self->world).progress.time);
+    const world_summary summary = world_summary_of(self->world);
+    json_integer(self->reply, "tick", summary.tick);
+    json_double(self->reply, "time", summary.time);
     return true;
 }
 
@@ -84,13 +85,14 @@ static int compare_names(const void *left, const void *right) {
 }
 
 static void write_world(json_out *out, const world *home) {
+    const world_summary summary = world_summary_of(home);
     json_begin_object(out, NULL);
     json_text(out, "world", home->name);
-    json_integer(out, "tick", world_tick(home));
-    json_integer(out, "body_count", flight_outline(home).bodies);
-    json_integer(out, "subscriber_count", home->audience.subscriptions.count);
-    json_bool(out, "paused", home->paused);
-    json_bool(out, "asleep", flight_outline(home).asleep);
+    json_integer(out, "tick", summary.tick);
+    json_integer(out, "body_count", summary.bodies);
+    json_integer(out, "subscriber_count", watch_subscriber_count(home));
+    json_bool(out, "paused", summary.paused);
+    json_bool(out, "asleep", summary.asleep);
     json_end_object(out);
 }
 
@@ -102,9 +104,9 @@ static bool run_worlds(call *self) {
     qsort(sorted, all->count, sizeof *sorted, compare_names);
     json_begin_list(self->reply, "worlds");
     for (size_t i = 0; i < all->count; i++) {
-        if (!pass_covers(&self->session->pass, sorted[i]->name)) continue;
-        pace_catch_up(sorted[i]);
-        write_world(self->reply, sorted[i]);
+        const world *each = sorted[i];
+        const bool is_there = each->listed && !world_is_abandoned(each);
+        if (is_there && pass_covers(&self->session->pass, each->name)) write_world(self->reply, each);
     }
     json_end_list(self->reply);
     return true;
@@ -169,13 +171,14 @@ const command server_commands[] = {
 
     {.name = "ping", .summary = "Answers at once.", .example = "{'cmd':'ping'}",
      .reply_type = "tick?: number; time?: number",
-     .reply = "tick and time of the current world, if there is one", .flags = FOR_WATCHERS, .run = run_ping},
+     .reply = "tick and time of the current world, if there is one", .flags = FOR_WATCHERS | READS_SUMMARY,
+     .run = run_ping},
 
     {.name = "worlds", .summary = "Lists the worlds, by name.", .example = "{'cmd':'worlds'}",
      .reply_type = "worlds: { world: string; tick: number; body_count: number; subscriber_count: number; "
                    "paused: boolean; asleep: boolean }[]",
      .reply = "worlds: world, tick, body_count, subscriber_count, paused and asleep of each",
-     .flags = FOR_WATCHERS, .run = run_worlds},
+     .flags = FOR_WATCHERS | LISTS_WORLDS, .run = run_worlds},
 
     {.name = "help", .summary = "Lists the commands, or explains one.", .example = "{'cmd':'help','command':'add'}",
      .reply = "commands: name and summary of each; or command, summary, fields, reply and example",

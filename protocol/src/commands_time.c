@@ -42,7 +42,7 @@ static bool run_step(call *self) {
         .until_asleep = call_has(self, "until"),
         .observe = args->observe,
     };
-    if (self->session) return step_start(home, self->session, &plan, self->why);
+    if (self->session) return step_start(home, self->session, &plan, request_id(self->json), self->why);
     return step_run_whole(home, &plan) || FAIL_FOR_MEMORY(self->why);
 }
 
@@ -58,10 +58,10 @@ static bool may_be_batched(const call *batch, const call *inner) {
         return FAIL(batch->why, BAD_VALUE, "cmd",
                     "%s cannot be in a batch, which is for one world's bodies, links, grabs and settings", row->name);
     }
-    if (call_has(inner, "at_tick")) {
+    if (inner->later) {
         return FAIL(batch->why, BAD_VALUE, "at_tick", "a batch runs at one tick; give at_tick to the batch itself");
     }
-    return !call_has(batch, "at_tick") || (row->flags & TAKES_AT_TICK) ||
+    return !batch->later || (row->flags & TAKES_AT_TICK) ||
            FAIL(batch->why, BAD_VALUE, "cmd", "%s cannot wait for a tick, so it cannot be in a batch with at_tick",
                 row->name);
 }
@@ -86,12 +86,13 @@ static bool run_batched(call *inner) {
 
 // Each command is read only when its turn comes, so that it can name what those before it added.
 static bool go_through(call *batch, bool form_only) {
-    const bool was_allowed = !form_only && call_has(batch, "at_tick"); // When it was put off.
+    const bool was_allowed = !form_only && batch->later; // When it was put off.
     size_t index = 0;
     for (const cJSON *json = ((const batch_args *)batch->args)->commands->child; json; json = json->next, index++) {
         call inner = *batch;
         inner.json = json;
         inner.command = command_of(json, batch->why);
+        inner.later = inner.command && call_has(&inner, "at_tick");
         inner.reader = (field_reader){0};
         const bool ok = inner.command && may_be_batched(batch, &inner) && (was_allowed || rights_to_command(&inner)) &&
                         call_read(&inner, form_only) && call_stays_in_world(&inner) &&

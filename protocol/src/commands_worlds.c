@@ -1,6 +1,7 @@
 // Making, choosing, configuring and destroying worlds.
 #include "command.h"
 #include "hub.h"
+#include "request.h"
 #include "scenes.h"
 #include "session.h"
 #include "things.h"
@@ -49,8 +50,6 @@ static bool run_wake(call *self) {
 
 // ---- create and use
 
-typedef enum if_exists { REFUSE_EXISTING, USE_EXISTING, REPLACE_EXISTING } if_exists;
-
 typedef struct create_args {
     const cJSON *scene;
     world_settings settings;
@@ -94,17 +93,30 @@ static bool may_create(call *self) {
            FAIL(self->why, BAD_VALUE, "temporary", "main always exists, so it cannot be temporary");
 }
 
-// Gives the world, new or replaced, or NULL.
-static world *create_world(call *self) {
-    const char *name = self->envelope->world ? self->envelope->world : self->session->path_name;
-    world *existing = self->world;
-    world *built = world_create(self->hub, name[0] ? name : NULL);
-    const bool ready = built ? build(self, built) : FAIL_FOR_MEMORY(self->why);
-    if (ready && !existing && hub_add_world(built, self->why)) return built;
-    const bool replaced = ready && existing && world_replace(existing, built, self->why);
+static bool build_unlocked(call *self, world *built) {
+    if (!built) return FAIL_FOR_MEMORY(self->why);
+    hub_unlock(self->hub);
+    const bool ok = build(self, built);
+    hub_lock(self->hub);
+    return ok;
+}
+
+static bool replace_world(call *self, world *existing) {
+    world *built = world_create(self->hub, existing->name);
+    const bool replaced = build_unlocked(self, built) && world_replace(existing, built, self->why);
     if (replaced) history_clear(existing);
     world_free(built);
-    return replaced ? existing : NULL;
+    return replaced;
+}
+
+// Gives the world, new or replaced, and claimed; or NULL.
+static world *create_world(call *self) {
+    if (self->world) return replace_world(self, self->world) ? self->world : NULL;
+    const char *name = self->envelope->world ? self->envelope->world : self->session->path_name;
+    world *added = hub_reserve_world(self->hub, name[0] ? name : NULL);
+    if (build_unlocked(self, added) && hub_list_world(added, self->why)) return added;
+    if (added) world_settle(added);
+    return NULL;
 }
 
 static bool run_create(call *self) {

@@ -19,7 +19,7 @@ bool engine_agreed(const world *home, orr_status status, fault *why) {
 }
 
 bool edit_begin(world *home, fault *why) {
-    home->journal.changed = false;
+    home->journal.changed = home->journal.gave_owner = home->owners.pruned = false;
     home->journal.change_count = home->audience.changes.count;
     home->journal.paused = home->paused;
     home->journal.history = home->history.seconds;
@@ -53,9 +53,11 @@ static void undo(world *home) {
     home->audience.settings_changed = home->journal.settings_changed;
     home->paused = home->journal.paused;
     home->history.seconds = home->journal.history;
+    home->owners.stale |= home->owners.pruned;
 }
 
 bool edit_end(world *home, bool keep) {
+    hub_unlock(home->hub);
     if (keep) {
         commit(home);
     } else {
@@ -66,6 +68,7 @@ bool edit_end(world *home, bool keep) {
         free(home->journal.entries.items);
         home->journal = (journal){0};
     }
+    hub_lock(home->hub);
     return keep;
 }
 
@@ -85,6 +88,10 @@ bool edit_set_traits(world *home, thing kind, uint64_t id, const traits *given, 
     home->journal.changed = true;
     label *before = labels_detach(all, kind, id);
     if (after) labels_attach(all, after);
+    if (after && after->traits.owner != 0 && (!before || before->traits.owner != after->traits.owner)) {
+        owners_note(&home->owners, all, after);
+        home->journal.gave_owner = true;
+    }
     if (before || after) home->journal.entries.items[home->journal.entries.count++] = (journal_entry){kind, id, before};
     return true;
 }
@@ -119,12 +126,15 @@ bool edit_took(world *home, orr_status status, fault *why) {
 void edit_note_removals(world *home) {
     uint32_t count = 0;
     const orr_event *events = orr_world_events(home->state.engine, &count);
+    if (count == 0) return;
+    hub_unlock(home->hub);
     for (uint32_t i = 0; i < count; i++) {
         const thing kind = removed_by(&events[i]);
         if (kind == THING_KINDS) continue;
         watch_note(home, kind, events[i].id, CHANGE_PROPERTIES);
         label_release(&home->hub->memory, labels_detach(&home->state.labels, kind, events[i].id));
     }
+    hub_lock(home->hub);
 }
 
 bool edit_release(world *home, orr_grab_id id, const orr_vec2 *vel, fault *why) {

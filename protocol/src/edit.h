@@ -18,6 +18,7 @@ typedef struct journal_entry {
 typedef struct journal {
     LIST_OF(journal_entry) entries;
     bool changed;        ///< A batch may only read.
+    bool gave_owner;     ///< Whether the sender's client has come to own something.
     size_t change_count; ///< This and the rest: as they were when the edit began.
     double history;
     bool paused, settings_changed;

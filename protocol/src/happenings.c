@@ -1,7 +1,7 @@
 #include "happenings.h"
 
 #include "events.h"
-#include "session.h"
+#include "hub.h"
 
 #include <stdlib.h>
 
@@ -29,7 +29,7 @@ static void begin_pair(subscription *listener, table *pairs, const orr_event *ev
         *pair = (open_pair){event->a, event->b, 1};
         table_insert(pairs, key_of(event), pair);
     } else {
-        outbox_send(&listener->session->outbox, NULL);
+        subscription_send(listener, NULL);
     }
 }
 
@@ -78,12 +78,14 @@ void happenings_tell(world *home) {
     uint32_t count = 0;
     const orr_event *events = orr_world_events(home->state.engine, &count);
     for (uint32_t i = 0; i < count; i++) {
+        hub_unlock(home->hub); // A tick can have a great many events, so others may go on between them.
+        hub_lock(home->hub);
         proto_message *message = NULL;
         for (size_t s = 0; s < home->audience.subscriptions.count; s++) {
             subscription *listener = home->audience.subscriptions.items[s];
             if (!hears(listener, &events[i])) continue;
             if (!message) message = event_happening(home, &events[i]);
-            outbox_send(&listener->session->outbox, message);
+            subscription_send(listener, message);
         }
         proto_message_release(message);
     }
@@ -93,8 +95,10 @@ static void end_all(subscription *listener, table *pairs, orr_event_kind ending)
     size_t cursor = 0;
     for (const open_pair *pair; (pair = table_next(pairs, &cursor));) {
         const orr_event event = {.kind = ending, .a = pair->a, .b = pair->b};
+        hub_unlock(listener->world->hub);
         proto_message *message = event_happening(listener->world, &event);
-        for (size_t i = 0; i < pair->count; i++) outbox_send(&listener->session->outbox, message);
+        hub_lock(listener->world->hub);
+        for (size_t i = 0; i < pair->count; i++) subscription_send(listener, message);
         proto_message_release(message);
     }
     table_free_items(pairs);

@@ -55,12 +55,14 @@ static void drop_last_deed(world *home, span *from) {
 }
 
 static void drop_span(world *home, span *dropped) {
+    hub_unlock(home->hub);
     list_remove(&home->history.spans, dropped);
     while (dropped->deeds.count > 0) drop_last_deed(home, dropped);
     home->history.bytes -= dropped->start->size;
     image_release(dropped->start, &home->hub->memory);
     free(dropped->deeds.items);
     free(dropped);
+    hub_lock(home->hub);
 }
 
 void history_clear(world *home) {
@@ -89,7 +91,9 @@ static void forget_oldest(world *home) {
 static void begin_span(world *home) {
     history *self = &home->history;
     span *begun = LIST_RESERVE(&self->spans, 1) ? malloc(sizeof *begun) : NULL;
+    hub_unlock(home->hub);
     image *start = begun ? image_take(&home->state, &home->hub->memory) : NULL;
+    hub_lock(home->hub);
     if (!start) {
         free(begun);
         history_clear(home);

@@ -4,6 +4,7 @@
 #include "session.h"
 #include "step.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +32,7 @@ proto_session *hub_find_session(const proto_hub *hub, uint64_t client) {
 orr_world *proto_hub_engine(proto_hub *hub, const char *name) {
     world *found = hub_find_world(hub, name);
     if (!found) return NULL;
+    assert(!found->claim.held);
     pace_catch_up(found);
     return found->state.engine;
 }
@@ -44,7 +46,7 @@ void proto_hub_pause(proto_hub *hub, const char *name) {
     world *found = hub_find_world(hub, name);
     if (!found) return;
     world_set_paused(found, true);
-    world_settle(found);
+    world_settle_soon(found);
 }
 
 void hub_reserve_client(proto_hub *hub, uint64_t client) {
@@ -57,14 +59,21 @@ bool hub_has_room(const proto_hub *hub, fault *why) {
                 hub->limits.worlds);
 }
 
-bool hub_add_world(world *added, fault *why) {
-    proto_hub *hub = added->hub;
+world *hub_reserve_world(proto_hub *hub, const char *name) {
     const size_t unscheduled = hub->worlds.count + 1 - hub->deadlines.count;
-    if (!table_reserve(&hub->worlds) || !LIST_RESERVE(&hub->deadlines, unscheduled)) return FAIL_FOR_MEMORY(why);
-    if (!chronicle_state(added, added, why)) return false;
+    const bool has_room = table_reserve(&hub->worlds) && LIST_RESERVE(&hub->deadlines, unscheduled);
+    world *added = has_room ? world_create(hub, name) : NULL;
+    if (!added) return NULL;
     table_insert(&hub->worlds, table_key_of(added->name), added);
+    world_claim(added);
+    return added;
+}
+
+bool hub_list_world(world *added, fault *why) {
+    if (!chronicle_state(added, added, why)) return false;
+    world_update_summary(added);
     added->listed = true;
-    added->used_ns = hub->now_ns;
+    added->used_ns = added->hub->now_ns;
     added->traced = false;
     return true;
 }
@@ -81,8 +90,52 @@ void hub_destroy_world(world *home) {
         for (proto_session *each; (each = table_next(&hub->sessions, &cursor));) session_forget(each, home);
     }
     table_remove(&hub->worlds, table_key_of(home->name), home);
+    waiting_move_all(&home->claim.inbox, &hub->ready);
     world_free(home);
+    hub->claims--;
 }
+
+void proto_hub_set_host(proto_hub *hub, proto_host host) {
+    hub->host = host;
+}
+
+// ---- Work
+
+static bool settle_first(waiting_line *line) {
+    if (!line->first) return false;
+    world_settle_if_free(WAITER(line->first, world, claim.place));
+    return true;
+}
+
+static bool settle_next(proto_hub *hub) {
+    return settle_first(&hub->unsettled);
+}
+
+static bool recover_next(proto_hub *hub) {
+    return recovery_is_due(&hub->recovery) && settle_first(&hub->recovery.stored);
+}
+
+static bool serve_next(proto_hub *hub) {
+    if (!hub->ready.first) return false;
+    session_take_turn(WAITER(hub->ready.first, proto_session, place));
+    return true;
+}
+
+bool proto_hub_busy(const proto_hub *hub) {
+    return hub->ready.first || hub->unsettled.first || recovery_is_due(&hub->recovery);
+}
+
+bool proto_hub_is_quiet(const proto_hub *hub) {
+    return hub->claims == 0 && !hub->running.first && !proto_hub_busy(hub);
+}
+
+bool proto_hub_work(proto_hub *hub) {
+    static bool (*const kinds[])(proto_hub * hub) = {settle_next, recover_next, serve_next};
+    for (size_t tried = 0; tried < COUNT_OF(kinds) && !kinds[hub->turn++ % COUNT_OF(kinds)](hub); tried++) continue;
+    return proto_hub_busy(hub);
+}
+
+// ---- Its life
 
 proto_hub_def proto_hub_def_default(void) {
     return (proto_hub_def){.limits = proto_limits_default(), .version = ""};
@@ -99,16 +152,13 @@ static bool add_main(proto_hub *hub, const proto_hub_def *def, fault *why, uint6
         return FAIL(why, BAD_VALUE, NULL, "the kernel \"%.64s\" is unknown or cannot run here; \"scalar\" always can",
                     def->kernel);
     }
-    world *home = world_create(hub, MAIN_WORLD);
+    world *home = hub_reserve_world(hub, MAIN_WORLD);
     if (!home) return FAIL_FOR_MEMORY(why);
-    if (!build_main(home, def, why, line) ||
-        !(world_set_mark(home) ? hub_add_world(home, why) : FAIL_FOR_MEMORY(why))) {
-        world_free(home);
-        return false;
-    }
+    const bool built =
+        build_main(home, def, why, line) && (world_set_mark(home) ? hub_list_world(home, why) : FAIL_FOR_MEMORY(why));
     if (def->paused) world_set_paused(home, true);
     world_settle(home);
-    return true;
+    return built;
 }
 
 proto_hub *proto_hub_create(const proto_hub_def *def, proto_failure *failure) {
@@ -136,6 +186,8 @@ proto_hub *proto_hub_create(const proto_hub_def *def, proto_failure *failure) {
 
 void proto_hub_destroy(proto_hub *hub) {
     if (!hub) return;
+    hub->host = (proto_host){0};
+    recovery_end(hub);
     size_t cursor = 0;
     for (world *each; (each = table_next(&hub->worlds, &cursor));) world_free(each);
     table_free(&hub->worlds);

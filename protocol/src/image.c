@@ -1,5 +1,6 @@
 #include "image.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void state_free(world_state *self, budget *memory) {
@@ -8,15 +9,23 @@ void state_free(world_state *self, budget *memory) {
     self->engine = NULL;
 }
 
-image *image_take(const world_state *state, budget *memory) {
+static image *take(const world_state *state, budget *memory, bool counted) {
     const size_t size = orr_world_save(state->engine, NULL, 0);
-    image *self = budget_allocate(memory, sizeof *self + size);
+    image *self = counted ? budget_allocate(memory, sizeof *self + size) : malloc(sizeof *self + size);
     if (!self) return NULL;
-    *self = (image){.references = 1, .size = size};
+    *self = (image){.references = 1, .counted = counted, .size = size};
     orr_world_save(state->engine, self->bytes, size);
     if (labels_copy(&self->labels, &state->labels, memory)) return self;
     image_release(self, memory);
     return NULL;
+}
+
+image *image_take(const world_state *state, budget *memory) {
+    return take(state, memory, true);
+}
+
+image *image_take_uncounted(const world_state *state, budget *memory) {
+    return take(state, memory, false);
 }
 
 image *image_share(image *self) {
@@ -27,7 +36,7 @@ image *image_share(image *self) {
 void image_release(image *self, budget *memory) {
     if (!self || --self->references > 0) return;
     labels_free(&self->labels, memory);
-    budget_release(memory, self, sizeof *self + self->size);
+    budget_release(memory, self, self->counted ? sizeof *self + self->size : 0);
 }
 
 bool image_restore(const image *self, const orr_world_def *def, budget *memory, world_state *state) {

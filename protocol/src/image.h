@@ -13,7 +13,8 @@ typedef struct world_state {
 void state_free(world_state *self, budget *memory);
 
 typedef struct image {
-    size_t references;
+    atomic_size_t references;
+    bool counted; ///< Whether its bytes count against the budget.
     labels labels;
     size_t size;
     char bytes[]; ///< The engine's.
@@ -21,6 +22,9 @@ typedef struct image {
 
 /// @return An image with one reference, or NULL if memory ran out.
 image *image_take(const world_state *state, budget *memory);
+
+/// The same for an image that is soon released, and that the limit on memory must not prevent.
+image *image_take_uncounted(const world_state *state, budget *memory);
 
 image *image_share(image *self);
 

@@ -82,6 +82,36 @@ bool labels_are_shared(const labels *left, const labels *right) {
     return true;
 }
 
+static bool same_text(const char *left, const char *right) {
+    return left && right ? strcmp(left, right) == 0 : left == right;
+}
+
+static bool is_equal(const void *item, const void *wanted) {
+    const label *left = item;
+    const label *right = wanted;
+    const traits *a = &left->traits;
+    const traits *b = &right->traits;
+    return left->kind == right->kind && left->id == right->id && a->owner == b->owner && a->player == b->player &&
+           a->locked == b->locked && a->massless == b->massless && same_text(a->name, b->name) &&
+           same_text(a->data, b->data);
+}
+
+void labels_intern(labels *self, label *own, table *pool, budget *memory) {
+    const traits *given = &own->traits;
+    const uint64_t name_key = given->name ? table_key_of(given->name) : 0;
+    const uint64_t key = own->id + given->player + name_key + (given->data ? 3 * table_key_of(given->data) : 0);
+    label *shared = table_find(pool, key, is_equal, own);
+    if (shared) {
+        shared->references++;
+        table_replace(&self->by_id[own->kind], own->id, own, shared);
+        if (given->name) table_replace(&self->by_name[own->kind], name_key, own, shared);
+        label_release(memory, own);
+    } else if (table_reserve(pool)) {
+        own->references++;
+        table_insert(pool, key, own);
+    }
+}
+
 // Gives `to` a thing's label, less its owner.
 static bool attach_disowned(labels *to, label *owned, budget *memory) {
     traits left = owned->traits;

@@ -23,7 +23,8 @@ typedef struct traits {
 
 /// Never changed once made, so a world, its journal and its mark can share one.
 typedef struct label {
-    uint32_t references, size;
+    _Atomic uint32_t references;
+    uint32_t size;
     thing kind;
     uint64_t id;
     traits traits;
@@ -59,6 +60,10 @@ bool labels_copy(labels *copy, const labels *self, budget *memory);
 
 /// Whether both hold the very same labels.
 bool labels_are_shared(const labels *left, const labels *right);
+
+/// Puts the equal label from `pool` in the place of one of these, or adds that one to the pool, which holds a reference
+/// to each. If memory runs out the label stays unshared.
+void labels_intern(labels *self, label *own, table *pool, budget *memory);
 
 /// Makes every thing belong to no client. After a failure they are fit only to be freed.
 bool labels_disown(labels *self, budget *memory);

@@ -5,27 +5,38 @@
 
 #include <stdlib.h>
 
-typedef LIST_OF(uint64_t) id_list;
+/// The holdings to empty, by the kind of thing.
+typedef struct departed {
+    pointer_list holdings[THING_KINDS];
+} departed;
 
-static bool is_orphan(const world *home, const label *each) {
-    if (each->traits.owner == 0) return false;
-    const proto_session *owner = hub_find_session(home->hub, each->traits.owner);
-    return !owner || (each->kind == GRAB && owner->finished);
+// A grab ends as soon as its client has no more to send, and a temporary body when the client has gone.
+static bool find_departed(const world *home, departed *found) {
+    size_t cursor = 0;
+    for (holding *each; (each = table_next(&home->owners.by_client, &cursor));) {
+        const proto_session *owner = hub_find_session(home->hub, each->client);
+        if ((!owner || owner->finished) && !LIST_APPEND(&found->holdings[GRAB], each)) return false;
+        if (!owner && !LIST_APPEND(&found->holdings[BODY], each)) return false;
+    }
+    return true;
 }
 
-static bool find_orphans(const world *home, thing kind, id_list *ids) {
-    size_t cursor = 0;
-    for (const label *each; (each = table_next(&home->state.labels.by_id[kind], &cursor));) {
-        if (is_orphan(home, each) && !LIST_APPEND(ids, each->id)) return false;
+static bool list_orphans(world *home, const pointer_list *holdings, thing kind, id_list *ids) {
+    for (size_t i = 0; i < holdings->count; i++) {
+        holding *held = holdings->items[i];
+        owners_prune(&home->owners, &home->state.labels, held, kind);
+        for (size_t j = 0; j < held->ids[kind].count; j++) {
+            if (!LIST_APPEND(ids, held->ids[kind].items[j])) return false;
+        }
     }
     if (ids->count > 1) qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
     return true;
 }
 
 // `batch` gets the commands that would do the same.
-static bool remove_kind(world *home, thing kind, json_out *batch, fault *why) {
+static bool remove_kind(world *home, const departed *found, thing kind, json_out *batch, fault *why) {
     id_list ids = {0};
-    bool ok = find_orphans(home, kind, &ids);
+    bool ok = list_orphans(home, &found->holdings[kind], kind, &ids);
     for (size_t i = 0; ok && i < ids.count; i++) {
         ok = edit_remove(home, kind, ids.items[i], why);
         json_begin_object(batch, NULL);
@@ -37,27 +48,43 @@ static bool remove_kind(world *home, thing kind, json_out *batch, fault *why) {
     return ok;
 }
 
-static bool remove_all(world *home, json_out *batch, fault *why) {
+static bool remove_all(world *home, const departed *found, json_out *batch, fault *why) {
     json_begin_object(batch, NULL);
     json_text(batch, "cmd", "batch");
     json_begin_list(batch, "commands");
-    const bool ok = remove_kind(home, GRAB, batch, why) && remove_kind(home, BODY, batch, why);
+    const bool ok = remove_kind(home, found, GRAB, batch, why) && remove_kind(home, found, BODY, batch, why);
     json_append(batch, "]}", sizeof "]}");
     return ok && !batch->failed;
 }
 
-void orphans_remove(world *home) {
+static bool remove_and_log(world *home, const departed *found) {
     fault why;
-    pace_catch_up(home);
-    if (!edit_begin(home, &why)) return;
+    if (!edit_begin(home, &why)) return false;
     json_out batch = {0};
-    const bool removed = remove_all(home, &batch, &why);
+    hub_unlock(home->hub);
+    const bool removed = remove_all(home, found, &batch, &why);
+    hub_lock(home->hub);
     if (removed && edit_has_effect(home)) {
         chronicle_note_command(home, batch.bytes);
         history_note_edit(home, (sender){0}, batch.bytes);
     }
     free(batch.bytes);
-    home->has_orphans = !edit_end(home, removed);
+    return edit_end(home, removed);
+}
+
+void orphans_remove(world *home) {
+    home->has_orphans = false; // A client that leaves while this runs sets it again.
+    pace_catch_up(home);
+    hub_unlock(home->hub);
+    const bool indexed = owners_refresh(&home->owners, &home->state.labels);
+    hub_lock(home->hub);
+
+    departed found = {0};
+    const pointer_list *gone = &found.holdings[BODY];
+    const bool removed = indexed && find_departed(home, &found) && remove_and_log(home, &found);
+    for (size_t i = 0; removed && i < gone->count; i++) owners_drop(&home->owners, gone->items[i]);
+    for (thing kind = 0; kind < THING_KINDS; kind++) free(found.holdings[kind].items);
+    home->has_orphans |= !removed;
 }
 
 bool orphans_release_all_grabs(world_state *state, budget *memory) {

@@ -45,16 +45,15 @@ static bool grow(outbox *self) {
     return true;
 }
 
-bool outbox_hold(outbox *self, uint64_t *slot) {
+static bool add_slot(outbox *self, uint64_t *slot) {
     if (!self->dropped && self->end - self->first == self->room && !grow(self)) drop(self, "memory ran out");
     if (self->dropped) return false;
     *slot = self->end++;
     self->ring[*slot & (self->room - 1)] = NULL;
-    if (*slot == self->first) outbox_notify(self);
     return true;
 }
 
-void outbox_fill(outbox *self, uint64_t slot, proto_message *message) {
+static void fill_slot(outbox *self, uint64_t slot, proto_message *message) {
     if (!message) {
         drop(self, "memory ran out");
         return;
@@ -62,7 +61,7 @@ void outbox_fill(outbox *self, uint64_t slot, proto_message *message) {
     message->references++;
     self->ring[slot & (self->room - 1)] = message;
     if (self->tally) message_count(message, self->tally);
-    if (self->tally && self->tally->bytes > self->tally->limit) outbox_notify(self);
+    if (slot == self->first || (self->tally && self->tally->bytes > self->tally->limit)) outbox_notify(self);
     const size_t size = message->json.size;
     if (message->kind == MESSAGE_SNAPSHOT) {
         self->snapshot_bytes += size;
@@ -75,11 +74,28 @@ void outbox_fill(outbox *self, uint64_t slot, proto_message *message) {
 
 void outbox_send(outbox *self, proto_message *message) {
     uint64_t slot;
-    if (outbox_hold(self, &slot)) outbox_fill(self, slot, message);
+    if (add_slot(self, &slot)) fill_slot(self, slot, message);
+}
+
+bool outbox_hold(outbox *self) {
+    self->holding = add_slot(self, &self->held);
+    return self->holding;
+}
+
+// An outbox that was dropped meanwhile may have been emptied, held place and all.
+void outbox_fill(outbox *self, proto_message *message) {
+    if (self->held >= self->first) fill_slot(self, self->held, message);
+    outbox_give_up(self);
+}
+
+void outbox_give_up(outbox *self) {
+    self->holding = false;
+    outbox_notify(self);
 }
 
 proto_message *outbox_take(outbox *self) {
     while (self->first < self->end) {
+        if (self->holding && self->first == self->held && !self->dropped) return NULL;
         proto_message *message = self->ring[self->first++ & (self->room - 1)];
         if (!message) continue;
         *(message->kind == MESSAGE_SNAPSHOT ? &self->snapshot_bytes : &self->backlog_bytes) -= message->json.size;

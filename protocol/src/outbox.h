@@ -8,6 +8,8 @@ typedef struct outbox {
     proto_message **ring; ///< NULL in a slot that is held for a reply, or was given up.
     size_t room;
     uint64_t first, end; ///< Slots are numbered from the session's start.
+    uint64_t held;       ///< The slot of the reply that is being made, while `holding`.
+    bool holding;
 
     size_t backlog_bytes; ///< Of all but the snapshots.
     size_t largest_bytes; ///< Of the one of those that does not count.
@@ -28,11 +30,13 @@ void outbox_notify(const outbox *self);
 /// Adds a reference. NULL stands for a message that could not be made: the client would miss it, so it is dropped.
 void outbox_send(outbox *self, proto_message *message);
 
-/// Holds a place for a reply, ahead of the events that its command will cause. @return False if it is dropped.
-bool outbox_hold(outbox *self, uint64_t *slot);
+/// Holds a place for a reply, ahead of the events that its command will cause. Nothing behind that place is taken until
+/// it is filled or given up. @return False if the outbox is dropped.
+bool outbox_hold(outbox *self);
 
-/// As outbox_send, into a held place.
-void outbox_fill(outbox *self, uint64_t slot, proto_message *message);
+/// As outbox_send, into the held place.
+void outbox_fill(outbox *self, proto_message *message);
+void outbox_give_up(outbox *self);
 
 /// Takes no more messages, and ends those that it has with a `closing` event.
 void outbox_drop(outbox *self, const fault *why);

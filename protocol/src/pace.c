@@ -62,9 +62,20 @@ void pace_catch_up(world *home) {
     if (self->idle) self->ticks += world_idle(home, 1 / self->rate, ticks_due(self, home->hub->now_ns));
 }
 
+uint64_t pace_uncounted_ticks(const world *home) {
+    if (!home->pace.idle || !world_is_idle(home)) return 0;
+    const uint64_t due = ticks_due(&home->pace, home->hub->now_ns);
+    const uint64_t quiet = agenda_next_tick(home) - world_tick(home);
+    return due < quiet ? due : quiet;
+}
+
+bool pace_is_behind(const world *home) {
+    return home->pace.place != 0 && at(&home->hub->deadlines, home->pace.place)->due_ns <= home->hub->now_ns;
+}
+
 void pace_plan(world *home) {
     pace *self = &home->pace;
-    const double rate = world_is_running(home) ? orr_world_settings(home->state.engine).rate : 0;
+    const double rate = home->listed && world_is_running(home) ? orr_world_settings(home->state.engine).rate : 0;
     if (rate != self->rate) {
         self->rate = rate;
         self->origin_ns = home->hub->now_ns;
@@ -90,6 +101,7 @@ static void drop_excess_time(world *home, uint64_t now_ns) {
 static void stop_for_memory(world *home) {
     chronicle_note_command(home, "{\"cmd\":\"configure\",\"paused\":true}");
     world_set_paused(home, true);
+    hub_notice(home, PROTO_WORLD_OUT_OF_MEMORY);
 }
 
 static void count_tick(world *home, bool advanced) {
@@ -110,7 +122,8 @@ static void on_landed(world *home, bool advanced) {
     world_settle(home);
 }
 
-static void run_due_ticks(world *home) {
+// @return False if a tick has gone to the crew, and has taken the claim with it.
+static bool run_due_ticks(world *home, uint64_t *ticks) {
     pace *self = &home->pace;
     const uint64_t now_ns = home->hub->now_ns;
     pace_catch_up(home);
@@ -123,24 +136,32 @@ static void run_due_ticks(world *home) {
         if (!home->paused && flight_is_possible(home)) {
             self->idle = false;
             flight_start(home, dt, on_landed);
-            return;
+            return false;
         }
         count_tick(home, home->paused || world_advance(home, dt));
-        home->hub->timed_ticks++;
+        ++*ticks;
         cost += world_tick_cost(home);
         watch_tell_news(home);
         pace_plan(home);
+        if (world_claim_is_long(home)) break;
     }
+    return true;
 }
 
 bool proto_hub_tick(proto_hub *hub) {
     if (proto_hub_deadline(hub) > hub->now_ns) return false;
     world *home = at(&hub->deadlines, 1)->world;
+    if (home->claim.held) {
+        pace_cancel(home); // It gets its deadline back when it is settled.
+        return true;
+    }
+    const uint64_t since_ns = hub->now_ns;
+    uint64_t ticks = 0;
+    world_claim(home);
+    if (!run_due_ticks(home, &ticks) || !world_settle(home)) return true;
     hub->timed = home;
-    hub->timed_ticks = 0;
-    run_due_ticks(home);
-    if (home->flight.away) return true;
-    pace_plan(home);
+    hub->timed_ticks = ticks;
+    hub->timed_since_ns = since_ns;
     // One that is still behind goes after the others that are due, so that a heavy world cannot starve light ones.
     const size_t place = home->pace.place;
     if (place != 0 && at(&hub->deadlines, place)->due_ns < hub->now_ns) set_deadline(home, hub->now_ns);
@@ -153,8 +174,8 @@ uint64_t proto_hub_deadline(const proto_hub *hub) {
 
 void proto_hub_set_time(proto_hub *hub, uint64_t now_ns) {
     if (now_ns <= hub->now_ns) return;
-    if (hub->timed && hub->timed_ticks > 0) {
-        note_tick_cost(hub->timed, now_ns - hub->now_ns, hub->timed_ticks);
+    if (hub->timed && hub->timed_ticks > 0 && !hub->timed->claim.held) {
+        note_tick_cost(hub->timed, now_ns - hub->timed_since_ns, hub->timed_ticks);
     }
     hub->timed = NULL;
     hub->now_ns = now_ns;

@@ -30,6 +30,12 @@ typedef struct pace {
 /// Counts the ticks that have passed while the world was idle. Call it before reading or changing a world.
 void pace_catch_up(struct world *home);
 
+/// How many ticks pace_catch_up would count.
+uint64_t pace_uncounted_ticks(const struct world *home);
+
+/// Whether the world's next tick is overdue.
+bool pace_is_behind(const struct world *home);
+
 /// Sets the world's deadline from the state it is in now.
 void pace_plan(struct world *home);
 

@@ -39,7 +39,7 @@ typedef struct replayer {
     size_t offset;   ///< Of the next record.
     proto_text text; ///< The latest one.
     world *world;    ///< NULL before the first checkpoint.
-    uint64_t last_same_tick;
+    uint64_t last_same_tick, last_client;
     proto_replay *report;
     fault why;
 } replayer;
@@ -87,11 +87,18 @@ static void note_difference(replayer *self, const char *message) {
     (void)snprintf(report->difference.message, sizeof report->difference.message, "%s", message);
 }
 
+static void note_client(replayer *self, uint64_t client) {
+    if (client > self->last_client) self->last_client = client;
+}
+
 static bool run_checkpoint(replayer *self, const cJSON *record) {
     world_free(self->world);
     self->world = world_create(self->hub, self->name);
     if (!self->world) return FAIL_FOR_MEMORY(&self->why);
-    if (!checkpoint_read(self->world, record, &self->report->physics, &self->why)) return false;
+    checkpoint_head head;
+    if (!checkpoint_read(self->world, record, &head, &self->why)) return false;
+    self->report->physics = head.physics;
+    note_client(self, head.last_client);
     self->last_same_tick = world_tick(self->world);
     return true;
 }
@@ -108,7 +115,7 @@ static bool run_ticks(replayer *self, const entry *next) {
 
 // A command that meets a limit here would be lost for no fault of the log's, so that ends the replay.
 static bool run_command(replayer *self, const cJSON *record, const entry *next) {
-    hub_reserve_client(self->hub, next->who.client);
+    note_client(self, next->who.client);
     self->report->commands++;
     if (cJSON_IsObject(next->command) && json_given(next->command, "at_tick")) {
         return agenda_read(self->world, record, &self->why);
@@ -169,6 +176,16 @@ static bool run_log(replayer *self, size_t size, bool recovering) {
     return true;
 }
 
+// What was logged fitted under the limit on memory, though building it again may take more for a while.
+static bool run_unlocked(replayer *self, size_t size, bool recovering) {
+    hub_unlock(self->hub);
+    self->hub->memory.overdrafts++;
+    const bool ok = run_log(self, size, recovering);
+    self->hub->memory.overdrafts--;
+    hub_lock(self->hub);
+    return ok;
+}
+
 static bool conclude(replayer *self, bool ok, proto_failure *failure) {
     world_free(self->world);
     *failure = (proto_failure){.line = ok ? 0 : self->text.line};
@@ -178,26 +195,18 @@ static bool conclude(replayer *self, bool ok, proto_failure *failure) {
 
 bool proto_hub_replay(proto_hub *hub, const char *bytes, size_t size, proto_replay *report, proto_failure *failure) {
     replayer self = {.hub = hub, .name = "replay", .bytes = bytes, .report = report};
-    return conclude(&self, run_log(&self, size, false), failure);
-}
-
-// All its clients have gone, and so their grabs and temporary bodies go too.
-static bool install(replayer *self) {
-    world *home = hub_find_world(self->hub, self->name);
-    const uint64_t epoch = self->world->epoch + 1;
-    if (home ? !world_replace(home, self->world, &self->why) : !hub_add_world(self->world, &self->why)) return false;
-    if (!home) {
-        home = self->world;
-        self->world = NULL;
-    }
-    home->epoch = epoch;
-    home->has_orphans = true;
-    world_settle(home);
-    return true;
+    return conclude(&self, run_unlocked(&self, size, false), failure);
 }
 
 bool proto_hub_recover(proto_hub *hub, const char *name, const char *bytes, size_t size, proto_replay *report,
                        proto_failure *failure) {
     replayer self = {.hub = hub, .name = name, .bytes = bytes, .report = report};
-    return conclude(&self, run_log(&self, size, true) && install(&self), failure);
+    world *home = hub_find_world(hub, name);
+    const bool ok = run_unlocked(&self, size, true);
+    if (ok) {
+        hub_reserve_client(hub, self.last_client);
+        recovery_install(home, self.world);
+    }
+    if (ok && !home->claim.held) world_settle_soon(home);
+    return conclude(&self, ok, failure);
 }

@@ -29,40 +29,56 @@ proto_limits limits_for_files(void) {
     return (proto_limits){.message_bytes = SIZE_MAX / 2, .nesting = 2 * PROTO_NESTING_MAX, .values = UINT64_MAX};
 }
 
-static bool parse_copy(proto_request *request, const proto_text *text, const proto_limits *limits) {
-    char *copy = request->text;
-    if (!scan_json(copy, text, limits, &request->why)) return false;
-    if (copy[strspn(copy, " \t\r\n")] != '{') {
-        return FAIL(&request->why, BAD_JSON, NULL,
-                    "a command is one JSON object, such as {\"cmd\":\"help\"}; to send several at once, use batch");
-    }
-    request->json = cJSON_Parse(copy);
-    return request->json || FAIL_FOR_MEMORY(&request->why);
-}
-
-static bool parse(proto_request *request, const proto_text *text, const proto_limits *limits) {
+static bool copy_text(proto_request *self, const proto_text *text, const proto_limits *limits) {
     if (text->oversized || text->size > limits->message_bytes) {
-        return FAIL(&request->why, LIMIT, NULL, "the command is longer than the limit of %" PRIu64 " bytes; split it",
+        return FAIL(&self->why, LIMIT, NULL, "the command is longer than the limit of %" PRIu64 " bytes; split it",
                     limits->message_bytes);
     }
     if (text->unclosed) {
-        return FAIL(&request->why, BAD_JSON, NULL,
+        return FAIL(&self->why, BAD_JSON, NULL,
                     "line %" PRIu64 ", column %" PRIu64 ": the list of commands ends too soon; expected ]", text->line,
                     text->column + 1);
     }
-    request->text = malloc(text->size + 1);
-    if (!request->text) return FAIL_FOR_MEMORY(&request->why);
-    if (text->size > 0) memcpy(request->text, text->bytes, text->size);
-    request->text[text->size] = '\0';
-    return parse_copy(request, text, limits);
+    self->text = malloc(text->size + 1);
+    if (!self->text) return FAIL_FOR_MEMORY(&self->why);
+    if (text->size > 0) memcpy(self->text, text->bytes, text->size);
+    self->text[text->size] = '\0';
+    return true;
+}
+
+proto_request *proto_request_create(const proto_limits *limits, const proto_text *text) {
+    proto_request *self = malloc(sizeof *self);
+    if (!self) return NULL;
+    *self = (proto_request){.source = *text};
+    self->source.bytes = NULL;
+    self->refused = !copy_text(self, text, limits);
+    if (self->refused) self->source.size = 0;
+    return self;
+}
+
+static bool check_text(proto_request *self, const proto_limits *limits) {
+    if (!scan_json(self->text, &self->source, limits, &self->why)) return false;
+    return self->text[strspn(self->text, " \t\r\n")] == '{' ||
+           FAIL(&self->why, BAD_JSON, NULL,
+                "a command is one JSON object, such as {\"cmd\":\"help\"}; to send several at once, use batch");
+}
+
+void request_parse(proto_request *self, const proto_limits *limits) {
+    if (self->json || self->refused) return;
+    self->checked = self->checked || check_text(self, limits);
+    if (self->checked) self->json = cJSON_Parse(self->text);
+    if (self->checked && !self->json) (void)FAIL_FOR_MEMORY(&self->why);
+    self->refused = !self->json;
 }
 
 proto_request *proto_parse(const proto_limits *limits, const proto_text *text) {
-    proto_request *request = malloc(sizeof *request);
-    if (!request) return NULL;
-    *request = (proto_request){.size = text->size, .line = text->line, .indented = text->indented};
-    parse(request, text, limits);
-    return request;
+    proto_request *self = proto_request_create(limits, text);
+    if (self) request_parse(self, limits);
+    return self;
+}
+
+size_t request_bytes(const proto_request *self) {
+    return sizeof *self + self->source.size;
 }
 
 void proto_request_destroy(proto_request *request) {

@@ -6,15 +6,33 @@
 
 #include <protocol/protocol.h>
 
+typedef enum if_exists { REFUSE_EXISTING, USE_EXISTING, REPLACE_EXISTING } if_exists;
+
+/// What decides which world a command waits for. It is kept when the parsed command is not.
+typedef struct route {
+    const struct command *command; ///< NULL until the request has been parsed, or if it names none.
+    bool names_world;
+    if_exists if_exists;
+    char world[66]; ///< The name that it gives, cut to one byte more than a name may have.
+} route;
+
 struct proto_request {
-    cJSON *json; ///< An object; or NULL, and `why` tells the reason.
-    fault why;
-    char *text;  ///< What `json` was parsed from.
-    size_t size; ///< Of the text.
-    uint64_t line;
-    bool indented;
+    cJSON *json; ///< An object; or NULL, while it is only text or if it is `refused`.
+    bool refused;
+    fault why;         ///< Why it is refused.
+    char *text;        ///< What `json` is parsed from.
+    proto_text source; ///< Where the text came from. Its `bytes` are NULL.
+    bool checked;      ///< Whether the text has been found to be a JSON object within the limits.
+    size_t pooled;     ///< What `json` counts for in the hub's parse_pool.
+    route route;
     proto_request *next; ///< In a session's queue.
 };
+
+/// Sets `json`, or else `refused` and `why`.
+void request_parse(proto_request *self, const proto_limits *limits);
+
+/// The memory that it takes as text.
+size_t request_bytes(const proto_request *self);
 
 /// For scene files and logs, which no client sent.
 proto_limits limits_for_files(void);

@@ -2,7 +2,6 @@
 
 #include "hub.h"
 #include "session.h"
-#include "text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,14 +10,13 @@
 
 // A `create` that finds its world there and uses it is no more than a `use`.
 static bool only_joins(const call *self) {
-    const char *if_exists = cJSON_GetStringValue(json_given(self->json, "if_exists"));
-    return (self->command->flags & CHOOSES_WORLD) && self->world && if_exists && text_same_name(if_exists, "use");
+    return self->may_join && self->world;
 }
 
 // A command that says nothing of itself is for admins.
 static role role_needed(const call *self) {
     const unsigned flags = self->command->flags;
-    if (call_has(self, "at_tick") && (flags & FOR_WATCHERS)) return ROLE_PLAY; // It would be kept, and logged.
+    if (self->later && (flags & FOR_WATCHERS)) return ROLE_PLAY; // It would be kept, and logged.
     if (flags & FOR_STRANGERS) return ROLE_NONE;
     if (flags & FOR_ADMINS) return ROLE_ADMIN;
     if ((flags & FOR_WATCHERS) || only_joins(self)) return ROLE_WATCH;

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 sender session_sender(const proto_session *self) {
     return (sender){self->client, self->pass.player};
@@ -33,7 +34,7 @@ void session_use(proto_session *self, world *home) {
     if (left) {
         left->users--;
         left->used_ns = self->hub->now_ns;
-        world_settle(left);
+        if (left->listed && left->temporary) (self->closed ? world_settle_soon : world_settle_if_free)(left);
     }
 }
 
@@ -45,16 +46,18 @@ bool session_hold(proto_session *self, world *home) {
 }
 
 void session_forget(proto_session *self, const world *home) {
-    if (self->current == home) self->current = NULL;
+    if (self->current == home) {
+        self->current = NULL;
+        self->awaits_path_world = !home->listed && strcmp(home->name, self->path_name) == 0;
+    }
     list_remove(&self->holdings, home);
 }
 
-// From the last, because settling a world may destroy it and take it off the list.
-static void abandon_holdings(proto_session *self) {
+// It goes from the last, because settling a world may destroy it and take it off the list. Others may go meanwhile.
+static void abandon_holdings(proto_session *self, void (*settle)(world *home)) {
+    for (size_t i = 0; i < self->holdings.count; i++) ((world *)self->holdings.items[i])->has_orphans = true;
     for (size_t i = self->holdings.count; i-- > 0;) {
-        world *home = self->holdings.items[i];
-        home->has_orphans = true;
-        world_settle(home);
+        if (i < self->holdings.count) settle(self->holdings.items[i]);
     }
 }
 
@@ -64,36 +67,35 @@ void session_next(proto_session *self) {
     proto_request *done = self->first;
     self->first = done->next;
     self->waiting--;
+    self->waiting_bytes -= request_bytes(done);
     proto_request_destroy(done);
-    if (self->first || self->input_ended) waiting_join(&self->hub->ready, self);
+    waiting_leave(&self->place);
+    if (self->first || self->input_ended || self->closed) waiting_join(&self->hub->ready, &self->place);
     outbox_notify(&self->outbox);
 }
 
 static void finish(proto_session *self) {
     self->finished = true;
-    abandon_holdings(self);
+    abandon_holdings(self, world_settle_if_free);
     outbox_notify(&self->outbox);
 }
 
+static void destroy(proto_session *self);
+
 // A session whose outbox is full is in no line: proto_session_take brings it back.
-static void take_turn(proto_session *self) {
-    waiting_leave(self);
+void session_take_turn(proto_session *self) {
+    const bool has_command = self->first && !self->outbox.dropped && !outbox_is_full(&self->outbox);
+    waiting_leave(&self->place);
+    if (self->stepping || has_command) waiting_join(&self->hub->running, &self->place);
+    self->turns++;
     if (self->stepping) {
-        step_run_slice(self->stepping);
-    } else if (self->first) {
-        if (!self->outbox.dropped && !outbox_is_full(&self->outbox)) dispatch(self, self->first);
-    } else if (self->input_ended && !self->finished) {
+        step_take_turn(self->stepping);
+    } else if (has_command) {
+        dispatch(self, self->first);
+    } else if (!self->first && self->input_ended && !self->finished && !self->closed) {
         finish(self);
     }
-}
-
-bool proto_hub_busy(const proto_hub *hub) {
-    return hub->ready.first != NULL;
-}
-
-bool proto_hub_work(proto_hub *hub) {
-    if (hub->ready.first) take_turn(hub->ready.first);
-    return proto_hub_busy(hub);
+    if (--self->turns == 0 && self->closed && !self->stepping) destroy(self);
 }
 
 void proto_session_submit(proto_session *session, proto_request *request) {
@@ -108,22 +110,27 @@ void proto_session_submit(proto_session *session, proto_request *request) {
     }
     *(session->first ? &session->last->next : &session->first) = request;
     session->last = request;
-    if (++session->waiting == 1) take_turn(session);
+    session->waiting_bytes += request_bytes(request);
+    if (++session->waiting == 1) session_take_turn(session);
 }
 
 size_t proto_session_waiting(const proto_session *session) {
     return session->waiting;
 }
 
+size_t proto_session_waiting_bytes(const proto_session *session) {
+    return session->waiting_bytes;
+}
+
 void proto_session_end_input(proto_session *session) {
     session->input_ended = true;
-    if (!session->first) take_turn(session);
+    if (!session->first) session_take_turn(session);
 }
 
 // ---- Its messages
 
 static void send_skipped_snapshots(proto_session *self) {
-    for (size_t i = 0; i < self->subscriptions.count; i++) watch_catch_up(self->subscriptions.items[i]);
+    for (size_t i = 0; i < self->subscriptions.count; i++) watch_ask_to_catch_up(self->subscriptions.items[i]);
 }
 
 proto_message *proto_session_take(proto_session *session) {
@@ -131,7 +138,7 @@ proto_message *proto_session_take(proto_session *session) {
     proto_message *message = outbox_take(&session->outbox);
     if (was_skipping && !outbox_skips_snapshots(&session->outbox)) send_skipped_snapshots(session);
     const bool stalled = session->first && !session->place.line && !session->outbox.dropped;
-    if (stalled && !outbox_is_full(&session->outbox)) waiting_join(&session->hub->ready, session);
+    if (stalled && !outbox_is_full(&session->outbox)) waiting_join(&session->hub->ready, &session->place);
     return message;
 }
 
@@ -150,11 +157,13 @@ void proto_session_drop(proto_session *session, const char *reason) {
 proto_state proto_session_state(const proto_session *session) {
     if (session->outbox.dropped) return PROTO_SESSION_DROPPED;
     if (!session->finished) return PROTO_SESSION_OPEN;
+    proto_state state = PROTO_SESSION_DONE;
     for (size_t i = 0; i < session->subscriptions.count; i++) {
         const subscription *each = session->subscriptions.items[i];
-        if (world_is_running(each->world)) return PROTO_SESSION_WATCHING;
+        if (!session->hub->clockless && !world_summary_of(each->world).paused) return PROTO_SESSION_WATCHING;
+        if (each->catching_up) state = PROTO_SESSION_OPEN;
     }
-    return PROTO_SESSION_DONE;
+    return state;
 }
 
 // ---- Its life
@@ -178,34 +187,35 @@ proto_session *proto_session_open(proto_hub *hub, const proto_session_def *def) 
     return self;
 }
 
-void proto_session_close(proto_session *session) {
-    if (!session) return;
-    session->outbox.notify = NULL;
-    session->outbox.dropped = true;
-    if (session->stepping) {
-        world *home = session->stepping;
-        step_interrupt(home, "its connection closed");
-        world_settle(home);
-    }
-    waiting_leave(session);
-    while (session->subscriptions.count > 0) {
-        subscription *last = session->subscriptions.items[session->subscriptions.count - 1];
-        world *home = last->world;
-        watch_leave(last);
-        world_settle(home);
-    }
-    session_use(session, NULL);
+static void destroy(proto_session *self) {
+    waiting_leave(&self->place);
+    while (self->subscriptions.count > 0) watch_leave(self->subscriptions.items[self->subscriptions.count - 1]);
+    session_use(self, NULL);
 
-    table_remove(&session->hub->sessions, session->client, session);
-    for (size_t i = 0; i < session->holdings.count; i++) ((world *)session->holdings.items[i])->holders--;
-    abandon_holdings(session);
+    table_remove(&self->hub->sessions, self->client, self);
+    for (size_t i = 0; i < self->holdings.count; i++) ((world *)self->holdings.items[i])->holders--;
+    abandon_holdings(self, world_settle_soon);
 
-    for (proto_request *request = session->first, *next; request; request = next) {
+    for (proto_request *request = self->first, *next; request; request = next) {
         next = request->next;
         proto_request_destroy(request);
     }
+    free(self->subscriptions.items);
+    free(self->holdings.items);
+    free(self);
+}
+
+// A step is ended by the session's next turn, which has to wait for its world.
+void proto_session_close(proto_session *session) {
+    if (!session) return;
+    session->closed = true;
+    session->outbox.notify = NULL;
+    session->outbox.dropped = true;
     outbox_free(&session->outbox);
-    free(session->subscriptions.items);
-    free(session->holdings.items);
-    free(session);
+    if (session->turns > 0) return;
+    if (!session->stepping) {
+        destroy(session);
+    } else if (!session->hub->host.unlock) {
+        session_take_turn(session);
+    }
 }

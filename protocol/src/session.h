@@ -12,12 +12,14 @@ struct proto_session {
     outbox outbox;
 
     proto_request *first, *last; ///< Not yet answered. The first is the one that runs or waits.
-    size_t waiting;
+    size_t waiting, waiting_bytes;
     waiting_place place;
     world *stepping; ///< Where its first command, a `step`, is under way.
     bool after_bad_json;
     bool input_ended;
-    bool finished; ///< Its input has ended and is all answered.
+    bool finished;  ///< Its input has ended and is all answered.
+    bool closed;    ///< The host is done with it. It is freed once no turn or step is using it.
+    unsigned turns; ///< How many are under way: the last steps of one may overlap the next.
 
     char path_name[WORLD_NAME_MAX + 1]; ///< The world that it was opened with, if any.
     bool awaits_path_world; ///< Whether that is its current world, though it did not exist when last sought.
@@ -39,6 +41,9 @@ bool session_hold(proto_session *self, world *home);
 
 /// For a world that is being destroyed.
 void session_forget(proto_session *self, const world *home);
+
+/// Runs its next command, or the next slice of its step. It may be freed afterwards.
+void session_take_turn(proto_session *self);
 
 /// Is done with its first command, whose reply has been sent.
 void session_next(proto_session *self);

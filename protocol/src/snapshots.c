@@ -55,12 +55,16 @@ static proto_message *shared_snapshot(showing *show, const subscription *self, c
         if (same_plan(&show->groups[i].plan, plan)) return show->groups[i].message;
     }
     show->lens = &self->wants.lens;
-    if (!show->now) show->now = frame_capture(self->world->state.engine, show->lens);
+    const world *home = self->world;
+    hub_unlock(home->hub);
+    if (!show->now) show->now = frame_capture(home->state.engine, show->lens);
+    const bool is_binary = plan->format == FORMAT_BINARY;
+    proto_message *message =
+        show->now ? (is_binary ? snapshot_as_binary : snapshot_as_json)(home, show->now, plan) : NULL;
+    hub_lock(home->hub);
     if (!show->now) return NULL;
 
     if (show->group_count == GROUPS_MAX) proto_message_release(show->groups[--show->group_count].message);
-    proto_message *message =
-        (plan->format == FORMAT_BINARY ? snapshot_as_binary : snapshot_as_json)(self->world, show->now, plan);
     show->groups[show->group_count++] = (group){*plan, message};
     return message;
 }
@@ -76,21 +80,20 @@ static void keep_frame(subscription *self, frame *now) {
     if (kept) {
         self->shown = now;
     } else {
-        outbox_send(&self->session->outbox, NULL);
+        subscription_send(self, NULL);
     }
 }
 
 static void send_one(subscription *self, showing *show) {
-    outbox *mail = &self->session->outbox;
     const snapshot_plan plan = plan_for(self);
-    proto_message *message = outbox_skips_snapshots(mail) ? NULL : shared_snapshot(show, self, &plan);
+    proto_message *message = outbox_skips_snapshots(&self->session->outbox) ? NULL : shared_snapshot(show, self, &plan);
     self->skipped = !message;
     metrics *counted = &self->world->hub->metrics;
     *(message ? &counted->snapshots_sent : &counted->snapshots_skipped) += 1;
     if (message || !plan.crossings) snapshots_start_over(self);
     if (!message) return;
 
-    outbox_send(mail, message);
+    subscription_send(self, message);
     if (plan.delta || plan.crossings) keep_frame(self, show->now);
     self->revision_seen = self->world->audience.revision;
     self->jumps_seen = self->world->audience.jumps.count;
@@ -114,7 +117,7 @@ void snapshots_send(world *home, const tick_report *report) {
     bool all_saw_jumps = true;
     for (size_t i = 0; i < crowd->subscriptions.count; i++) {
         subscription *each = crowd->subscriptions.items[i];
-        if (each->wants.rate == 0) continue;
+        if (each->wants.rate == 0 || !each->session) continue;
         const bool behind = each->revision_seen != crowd->revision;
         if (behind && (!report || each->skipped || is_due(each, report))) send_one(each, &show);
         all_saw_jumps = all_saw_jumps && each->jumps_seen == crowd->jumps.count;

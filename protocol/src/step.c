@@ -1,7 +1,6 @@
 #include "step.h"
 
 #include "hub.h"
-#include "request.h"
 #include "session.h"
 
 #include <inttypes.h>
@@ -10,6 +9,7 @@
 
 typedef struct step {
     proto_session *session;
+    cJSON *id;      ///< Of the command, or NULL.
     step_plan plan; ///< Its `ticks` count down.
     bool out_of_memory;
     uint64_t observed[];
@@ -23,6 +23,7 @@ static bool is_over(const world *home, const step_plan *plan) {
 // Returns false if memory ran out.
 static bool run_ticks(world *home, step_plan *plan, uint64_t cost_max) {
     for (uint64_t cost = 0; cost < cost_max && !is_over(home, plan); cost += world_tick_cost(home)) {
+        if (cost > 0 && home->listed && world_claim_is_long(home)) break;
         const uint64_t idled = world_idle(home, plan->dt, plan->ticks);
         if (idled == 0 && !world_advance(home, plan->dt)) return false;
         plan->ticks -= idled > 0 ? idled : 1;
@@ -37,15 +38,16 @@ bool step_run_whole(world *home, const step_plan *plan) {
     return run_ticks(home, &left, UINT64_MAX);
 }
 
-bool step_start(world *home, proto_session *session, const step_plan *plan, fault *why) {
+bool step_start(world *home, proto_session *session, const step_plan *plan, const cJSON *id, fault *why) {
     const size_t observed_bytes = plan->observe.count * sizeof(uint64_t);
     step *self = malloc(sizeof *self + observed_bytes);
-    if (!self) return FAIL_FOR_MEMORY(why);
-    if (!chronicle_step(home, why)) {
+    cJSON *own_id = self && id ? cJSON_Duplicate(id, false) : NULL;
+    if (!(self && (own_id || !id) ? chronicle_step(home, why) : FAIL_FOR_MEMORY(why))) {
+        cJSON_Delete(own_id);
         free(self);
         return false;
     }
-    *self = (step){.session = session, .plan = *plan};
+    *self = (step){.session = session, .id = own_id, .plan = *plan};
     if (observed_bytes > 0) self->plan.observe.ids = memcpy(self->observed, plan->observe.ids, observed_bytes);
     world_set_paused(home, true);
     watch_tell_news(home);
@@ -100,7 +102,7 @@ static proto_message *reply_to(const world *home, const cJSON *id) {
 // The step has failed if there is a reason. Those who waited for it go before its own session's next command.
 static void end(world *home, const fault *why) {
     proto_session *session = home->step->session;
-    const cJSON *id = request_id(session->first->json);
+    cJSON *id = home->step->id;
     fault unlogged;
     if (!chronicle_step(home, &unlogged)) {
         const fault cause = unlogged;
@@ -111,20 +113,23 @@ static void end(world *home, const fault *why) {
     world_set_paused(home, true); // Even if a command that waited for its tick said otherwise.
     watch_tell_news(home);
     if (why) home->hub->metrics.errors[why->code]++;
+    hub_unlock(home->hub);
     proto_message *reply = why ? message_refusal(id, why) : reply_to(home, id);
+    hub_lock(home->hub);
+    world_update_summary(home);
     outbox_send(&session->outbox, reply);
     proto_message_release(reply);
 
+    cJSON_Delete(id);
     free(home->step);
     home->step = NULL;
     session->stepping = NULL;
-    waiting_move_all(&home->inbox, &home->hub->ready);
-    waiting_leave(session);
+    waiting_move_all(&home->after_step, &home->claim.inbox);
     session_next(session);
+    if (session->place.line) waiting_join(&home->claim.inbox, &session->place);
 }
 
 void step_interrupt(world *home, const char *reason) {
-    flight_await(home);
     fault why;
     fault_set(&why, CONFLICT, NULL, "the step ended at tick %" PRIu64 ", %" PRIu64 " short, because %s",
               world_tick(home), home->step->plan.ticks, reason);
@@ -136,7 +141,8 @@ static void on_landed(world *home, bool advanced) {
     step *self = home->step;
     if (advanced) self->plan.ticks--;
     self->out_of_memory = !advanced;
-    waiting_join(&home->hub->ready, self->session);
+    waiting_join(&home->claim.inbox, &self->session->place);
+    world_settle(home);
 }
 
 // A small world's ticks take less time than their way to another thread and back.
@@ -150,7 +156,6 @@ void step_run_slice(world *home) {
     step *self = home->step;
     if (should_fly(home)) {
         flight_start(home, self->plan.dt, on_landed);
-        waiting_join(&home->inbox, self->session);
         return;
     }
     if (self->out_of_memory || !run_ticks(home, &self->plan, WORLD_SLICE_COST)) {
@@ -160,8 +165,22 @@ void step_run_slice(world *home) {
     } else if (is_over(home, &self->plan)) {
         end(home, NULL);
     } else {
-        waiting_join(&home->hub->ready, self->session);
-        return;
+        waiting_join(&home->claim.inbox, &self->session->place);
     }
     world_settle(home);
+}
+
+void step_take_turn(world *home) {
+    proto_session *session = home->step->session;
+    if (home->claim.held) {
+        waiting_join(&home->claim.inbox, &session->place);
+        return;
+    }
+    world_claim(home);
+    if (session->closed) {
+        step_interrupt(home, "its connection closed");
+        world_settle(home);
+    } else {
+        step_run_slice(home);
+    }
 }

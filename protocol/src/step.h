@@ -11,13 +11,16 @@ typedef struct step_plan {
     body_choice observe;
 } step_plan;
 
-/// Pauses the world, and leaves the session's first command to step_run_slice.
-bool step_start(world *home, proto_session *session, const step_plan *plan, fault *why);
+/// Pauses a claimed world, and leaves the session's first command, which has this `id`, to step_run_slice.
+bool step_start(world *home, proto_session *session, const step_plan *plan, const cJSON *id, fault *why);
 
-/// Runs a slice. At the end it sends the reply and settles the world.
+/// Runs a slice in a claimed world, and settles the world after it. The last slice sends the reply.
 void step_run_slice(world *home);
 
-/// Ends the step with `conflict`. `reason` reads on from "because". The caller settles the world.
+/// Goes on with the step when its world can be claimed, or ends it if its session has closed.
+void step_take_turn(world *home);
+
+/// Ends a claimed world's step with `conflict`. `reason` reads on from "because". The caller settles the world.
 void step_interrupt(world *home, const char *reason);
 
 /// All at once, for a world that is being built or replayed. @return False if memory ran out.

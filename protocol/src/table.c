@@ -40,10 +40,19 @@ void *table_find(const table *self, uint64_t key, table_match *match, const void
     return NULL;
 }
 
+static size_t index_of(const table *self, uint64_t key, const void *item) {
+    size_t index = home_of(self, key);
+    while (self->slots[index].item != item) index = after(self, index);
+    return index;
+}
+
+void table_replace(table *self, uint64_t key, const void *item, void *replacement) {
+    self->slots[index_of(self, key, item)].item = replacement;
+}
+
 void table_remove(table *self, uint64_t key, const void *item) {
     const size_t mask = self->room - 1;
-    size_t hole = home_of(self, key);
-    while (self->slots[hole].item != item) hole = after(self, hole);
+    size_t hole = index_of(self, key, item);
     for (size_t i = after(self, hole); self->slots[i].item; i = after(self, i)) {
         const bool probed_past_hole = ((i - home_of(self, self->slots[i].key)) & mask) >= ((i - hole) & mask);
         if (probed_past_hole) {

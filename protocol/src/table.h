@@ -32,6 +32,9 @@ void *table_find(const table *self, uint64_t key, table_match *match, const void
 /// The item must be there.
 void table_remove(table *self, uint64_t key, const void *item);
 
+/// Puts another item in the place of one that is there. A walk may go on after it.
+void table_replace(table *self, uint64_t key, const void *item, void *replacement);
+
 /// Walks the items, from a `cursor` of 0 until it returns NULL. The table must not change meanwhile.
 void *table_next(const table *self, size_t *cursor);
 

@@ -1,21 +1,24 @@
-/// Sessions that wait their turn, first come first served. A session is in one line at most.
+/// Queues of sessions or of worlds, first come first served. Each member holds its own link, so joining cannot fail.
 #ifndef ORRERY_PROTOCOL_WAITING_H
 #define ORRERY_PROTOCOL_WAITING_H
 
-#include <protocol/protocol.h>
+#include <stddef.h>
+
+/// The struct that has `place` as its `member`.
+#define WAITER(place, type, member) ((type *)(void *)((char *)(place)-offsetof(type, member)))
 
 typedef struct waiting_line {
-    proto_session *first, *last;
+    struct waiting_place *first, *last;
 } waiting_line;
 
 typedef struct waiting_place {
     waiting_line *line; ///< NULL while it is in none.
-    proto_session *ahead, *behind;
+    struct waiting_place *ahead, *behind;
 } waiting_place;
 
 /// Goes to the end of `line`, from whichever it was in.
-void waiting_join(waiting_line *line, proto_session *session);
-void waiting_leave(proto_session *session);
+void waiting_join(waiting_line *line, waiting_place *place);
+void waiting_leave(waiting_place *place);
 
 void waiting_move_all(waiting_line *from, waiting_line *to);
 

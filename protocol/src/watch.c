@@ -2,6 +2,7 @@
 
 #include "events.h"
 #include "happenings.h"
+#include "hub.h"
 #include "session.h"
 #include "snapshots.h"
 
@@ -14,12 +15,20 @@ static subscription *subscriber(const world *home, size_t index) {
     return home->audience.subscriptions.items[index];
 }
 
+size_t watch_subscriber_count(const world *home) {
+    return home->audience.subscriptions.count - home->audience.leavers;
+}
+
+void subscription_send(const subscription *self, proto_message *message) {
+    if (self->session) outbox_send(&self->session->outbox, message);
+}
+
 // Sends to those that want any of `wanted`, or to all if that is 0, and gives up the caller's reference.
 static void tell(world *home, unsigned wanted, proto_message *event) {
     for (size_t i = 0; i < home->audience.subscriptions.count; i++) {
         const subscription *each = subscriber(home, i);
         const bool wants = wanted == 0 || (each->wants.events & wanted);
-        if (wants && !each->needs_world_event) outbox_send(&each->session->outbox, event);
+        if (wants && !each->needs_world_event) subscription_send(each, event);
     }
     proto_message_release(event);
 }
@@ -72,12 +81,13 @@ static void forget_changes(audience *self) {
 
 static void tell_changes(world *home) {
     audience *self = &home->audience;
+    if (self->changes.count == 0 && !self->settings_changed && !self->changes_lost) return;
+    hub_unlock(home->hub);
     condense_changes(home);
-    if (self->changes_lost) {
-        tell(home, 0, NULL);
-    } else if (self->subscriptions.count > 0 && (self->changes.count > 0 || self->settings_changed)) {
-        tell(home, 0, event_change(home));
-    }
+    const bool has_news = self->subscriptions.count > 0 && (self->changes.count > 0 || self->settings_changed);
+    proto_message *event = has_news && !self->changes_lost ? event_change(home) : NULL;
+    hub_lock(home->hub);
+    if (has_news || self->changes_lost) tell(home, 0, event);
     forget_changes(self);
 }
 
@@ -93,8 +103,6 @@ subscription *watch_find(const world *home, const proto_session *session) {
 
 // The engine works out contact events only while somebody wants them.
 static void ask_for_contacts(world *home) {
-    home->audience.wants_changed = home->flight.away;
-    if (home->flight.away) return;
     bool wanted = false;
     for (size_t i = 0; i < home->audience.subscriptions.count && !wanted; i++) {
         wanted = subscriber(home, i)->wants.events & (WANTS_COLLIDE | WANTS_SEPARATE);
@@ -134,8 +142,10 @@ bool watch_subscribe(world *home, proto_session *session, const interests *wants
     if (wants->bodies.count > 0) {
         ids = malloc(wants->bodies.count * sizeof *ids);
         if (!ids) return false;
+        hub_unlock(home->hub);
         memcpy(ids, wants->bodies.ids, wants->bodies.count * sizeof *ids);
         qsort(ids, wants->bodies.count, sizeof *ids, compare_ids);
+        hub_lock(home->hub);
     }
     subscription *self = watch_find(home, session);
     if (!self) self = add_subscription(home, session);
@@ -161,23 +171,42 @@ bool watch_subscribe(world *home, proto_session *session, const interests *wants
     return true;
 }
 
-static void unsubscribe(subscription *self) {
-    list_remove(&self->world->audience.subscriptions, self);
+static void detach(subscription *self) {
     list_remove(&self->session->subscriptions, self);
-    ask_for_contacts(self->world);
+    self->session = NULL;
+    self->world->audience.leavers++;
+}
+
+static void free_subscription(subscription *self) {
+    const proto_hub *hub = self->world->hub;
+    hub_unlock(hub);
     table_free_items(&self->contacts);
     table_free_items(&self->overlaps);
     snapshots_start_over(self);
     free(self->wants.bodies.ids);
     free(self);
+    hub_lock(hub);
 }
 
 void watch_leave(subscription *self) {
-    world *home = self->world;
-    const sender who = self->who;
-    unsubscribe(self);
+    detach(self);
+    world_settle_soon(self->world);
+}
+
+void watch_sweep(world *home) {
+    audience *self = &home->audience;
+    if (self->leavers == 0) return;
     pace_catch_up(home);
-    tell_presence(home, WANTS_LEAVE, who);
+    while (self->leavers > 0) {
+        size_t index = 0;
+        while (subscriber(home, index)->session) index++;
+        subscription *left = subscriber(home, index);
+        list_remove(&self->subscriptions, left);
+        self->leavers--;
+        tell_presence(home, WANTS_LEAVE, left->who);
+        free_subscription(left);
+    }
+    ask_for_contacts(home);
 }
 
 void audience_free(audience *self) {
@@ -195,9 +224,11 @@ static void tell_newcomers(world *home) {
         if (!each->needs_world_event) continue;
         if (!event) {
             tell_changes(home);
+            hub_unlock(home->hub);
             event = event_world(home);
+            hub_lock(home->hub);
         }
-        outbox_send(&each->session->outbox, event);
+        subscription_send(each, event);
         each->needs_world_event = false;
     }
     proto_message_release(event);
@@ -239,9 +270,7 @@ static void tell_tick(world *home, const tick_report *report) {
 }
 
 void watch_tell_tick(world *home, const tick_report *report) {
-    audience *self = &home->audience;
-    if (self->subscriptions.count > 0) tell_tick(home, report);
-    if (self->wants_changed) ask_for_contacts(home);
+    if (home->audience.subscriptions.count > 0) tell_tick(home, report);
 }
 
 void watch_broadcast(world *home, proto_message *event) {
@@ -250,12 +279,26 @@ void watch_broadcast(world *home, proto_message *event) {
     tell(home, 0, event);
 }
 
-void watch_catch_up(subscription *self) {
-    const world *home = self->world;
-    const bool tick_is_coming = home->step || home->flight.away || (world_is_running(home) && !world_is_idle(home));
-    if (!self->skipped || tick_is_coming) return;
-    pace_catch_up(self->world);
-    snapshots_send(self->world, NULL);
+void watch_ask_to_catch_up(subscription *self) {
+    if (!self->skipped) return;
+    self->catching_up = self->world->audience.catching_up = true;
+    world_settle_soon(self->world);
+}
+
+// A session that is done may be waiting for this before it closes, so it is notified even if nothing is sent.
+void watch_catch_up(world *home) {
+    if (!home->audience.catching_up) return;
+    home->audience.catching_up = false;
+    const bool tick_is_coming = home->step || (world_is_running(home) && !world_is_idle(home));
+    if (!tick_is_coming) {
+        pace_catch_up(home);
+        snapshots_send(home, NULL);
+    }
+    for (size_t i = 0; i < home->audience.subscriptions.count && !home->audience.catching_up; i++) {
+        subscription *each = subscriber(home, i);
+        if (each->catching_up && each->session) outbox_notify(&each->session->outbox);
+        each->catching_up = false;
+    }
 }
 
 void watch_end_epoch(world *home) {
@@ -277,5 +320,10 @@ void watch_tell_destroyed(world *home) {
     if (home->audience.subscriptions.count == 0) return;
     watch_end_epoch(home);
     tell(home, 0, event_destroyed(home));
-    for (size_t i = home->audience.subscriptions.count; i-- > 0;) unsubscribe(subscriber(home, i));
+    audience *self = &home->audience;
+    for (size_t i = 0; i < self->subscriptions.count; i++) {
+        if (subscriber(home, i)->session) detach(subscriber(home, i));
+    }
+    for (; self->leavers > 0; self->leavers--)
+        free_subscription(self->subscriptions.items[--self->subscriptions.count]);
 }

@@ -38,13 +38,14 @@ typedef struct interests {
 
 typedef struct subscription {
     struct world *world;
-    proto_session *session;
+    proto_session *session;   ///< NULL once it has left, until the world is next settled.
     sender who;               ///< As it joined.
     interests wants;          ///< Its `bodies` are its own, and sorted.
     table contacts, overlaps; ///< The pairs that it is owed a `separate` or a `leave` for.
     bool needs_world_event;
     uint64_t revision_seen, jumps_seen; ///< As of its last snapshot.
     bool skipped;                       ///< Whether it missed a snapshot that was due.
+    bool catching_up;                   ///< Whether it is to be sent the newest when the world is next settled.
     frame *shown;                       ///< Of its last snapshot, if the next is to refer to it.
 } subscription;
 
@@ -64,8 +65,9 @@ typedef struct audience {
     uint64_t revision; ///< Rises whenever a snapshot could differ.
     uint64_t revision_told;
     jumps jumps;
-    bool asleep;        ///< As last told.
-    bool wants_changed; ///< While the engine was away, and could not be told.
+    bool asleep;      ///< As last told.
+    size_t leavers;   ///< How many of the subscriptions have lost their sessions.
+    bool catching_up; ///< Whether any of them is.
 } audience;
 
 typedef struct tick_report {
@@ -79,8 +81,16 @@ subscription *watch_find(const struct world *home, const proto_session *session)
 /// Replaces the session's earlier subscription. @return False, with nothing changed, if memory ran out.
 bool watch_subscribe(struct world *home, proto_session *session, const interests *wants);
 
-/// Ends a subscription, and tells the other subscribers.
+/// Ends a subscription for its session. The world need not be claimed, and is left to be settled.
 void watch_leave(subscription *self);
+
+/// Frees the subscriptions that have ended, and tells the other subscribers.
+void watch_sweep(struct world *home);
+
+size_t watch_subscriber_count(const struct world *home);
+
+/// As outbox_send. It does nothing if the subscriber has left.
+void subscription_send(const subscription *self, proto_message *message);
 
 /// Notes a change for the next `change` event. A thing that is gone by then is told as removed.
 void watch_note(struct world *home, thing kind, uint64_t id, unsigned how);
@@ -97,8 +107,11 @@ void watch_tell_tick(struct world *home, const tick_report *report);
 /// Sends an event to every subscriber, after the changes that came before it.
 void watch_broadcast(struct world *home, proto_message *event);
 
-/// Sends the newest snapshot to a subscriber that skipped some, unless a tick is about to.
-void watch_catch_up(subscription *self);
+/// Has the newest snapshot sent to a subscriber that skipped some. The world need not be claimed.
+void watch_ask_to_catch_up(subscription *self);
+
+/// Sends those snapshots, unless a tick is about to.
+void watch_catch_up(struct world *home);
 
 /// Before and after the world's state is replaced.
 void watch_end_epoch(struct world *home);

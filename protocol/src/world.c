@@ -1,7 +1,6 @@
 #include "world.h"
 
 #include "hub.h"
-#include "orphans.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -46,7 +45,12 @@ static void make_up_name(world *self) {
 world *world_create(proto_hub *hub, const char *name) {
     world *self = budget_allocate(&hub->memory, sizeof *self);
     if (!self) return NULL;
-    *self = (world){.hub = hub, .epoch = 1, .capacity = {.bodies = hub->limits.bodies, .links = hub->limits.links}};
+    *self = (world){
+        .hub = hub,
+        .epoch = 1,
+        .capacity = {.bodies = hub->limits.bodies, .links = hub->limits.links},
+        .owners.stale = true,
+    };
     if (name) {
         (void)snprintf(self->name, sizeof self->name, "%s", name);
     } else {
@@ -58,30 +62,31 @@ world *world_create(proto_hub *hub, const char *name) {
     return NULL;
 }
 
-world *world_create_like(const world *model, const char *name) {
-    world *self = world_create(model->hub, name);
-    if (!self) return NULL;
+void world_copy_options(world *self, const world *model) {
     self->capacity = model->capacity;
     self->history.seconds = model->history.seconds;
     self->paused = model->paused;
     self->temporary = model->temporary;
-    return self;
 }
 
 void world_free(world *self) {
     if (!self) return;
-    budget *memory = &self->hub->memory;
-    state_free(&self->state, memory);
-    image_release(self->mark, memory);
+    proto_hub *hub = self->hub;
+    self->listed = false;
+    hub_unlock(hub);
+    state_free(&self->state, &hub->memory);
+    image_release(self->mark, &hub->memory);
     history_clear(self);
     free(self->journal.entries.items);
+    owners_forget(&self->owners);
     agenda_free(self);
     audience_free(&self->audience);
-    budget_release(memory, self, sizeof *self);
+    budget_release(&hub->memory, self, sizeof *self);
+    hub_lock(hub);
 }
 
 uint64_t world_tick(const world *self) {
-    return (self->flight.away ? self->flight.before.progress : orr_world_progress(self->state.engine)).tick;
+    return orr_world_progress(self->state.engine).tick;
 }
 
 bool world_has(const world *self, thing kind, uint64_t id) {
@@ -147,7 +152,10 @@ bool world_copy_state(world *self, const world *from) {
 void world_begin_epoch(world *self, world_state state) {
     agenda_cancel(self, "the world began a new epoch");
     watch_end_epoch(self);
+    hub_unlock(self->hub);
     state_free(&self->state, &self->hub->memory);
+    owners_forget(&self->owners);
+    hub_lock(self->hub);
     self->state = state;
     self->epoch++;
     self->traced = false;
@@ -156,13 +164,12 @@ void world_begin_epoch(world *self, world_state state) {
     watch_begin_epoch(self);
 }
 
-bool world_replace(world *self, world *built, fault *why) {
-    built->epoch = self->epoch + 1;
-    if (!chronicle_state(self, built, why)) return false;
+void world_take_over(world *self, world *built) {
     world_begin_epoch(self, built->state);
     built->state = (world_state){0};
-    image_release(self->mark, &self->hub->memory);
-    self->mark = image_share(built->mark);
+    image *const old_mark = self->mark;
+    self->mark = built->mark;
+    built->mark = old_mark;
     const agenda emptied = self->agenda;
     self->agenda = built->agenda;
     built->agenda = emptied;
@@ -170,6 +177,12 @@ bool world_replace(world *self, world *built, fault *why) {
     self->history.seconds = built->history.seconds;
     self->paused = built->paused;
     self->temporary = built->temporary;
+}
+
+bool world_replace(world *self, world *built, fault *why) {
+    built->epoch = self->epoch + 1;
+    if (!chronicle_state(self, built, why)) return false;
+    world_take_over(self, built);
     return true;
 }
 
@@ -200,6 +213,7 @@ tick_report world_begin_tick(world *self, double dt) {
 }
 
 void world_end_tick(world *self, const tick_report *report) {
+    world_update_summary(self);
     edit_note_removals(self);
     watch_tell_tick(self, report);
     after_ticks(self, report->dt, 1);
@@ -208,7 +222,9 @@ void world_end_tick(world *self, const tick_report *report) {
 bool world_advance(world *self, double dt) {
     const tick_report report = world_begin_tick(self, dt);
     orr_status status;
+    hub_unlock(self->hub);
     ORR_WITH_ROOM(status, self->state.engine, orr_world_step(self->state.engine, dt));
+    hub_lock(self->hub);
     if (status == ORR_OK) world_end_tick(self, &report);
     return status == ORR_OK;
 }
@@ -232,15 +248,4 @@ uint64_t world_tick_cost(const world *self) {
     const uint64_t substeps = (uint64_t)orr_world_settings(self->state.engine).substeps;
     const uint64_t things = (uint64_t)EMPTY_TICK_COST + counts.bodies + counts.links;
     return things * ((substeps + 3) / 4) + self->audience.subscriptions.count;
-}
-
-void world_settle(world *self) {
-    if (self->step || self->flight.away) return; // Each is one act, and settles the world when it ends.
-    if (self->temporary && self->users == 0 && self->audience.subscriptions.count == 0) {
-        hub_destroy_world(self);
-        return;
-    }
-    if (self->has_orphans) orphans_remove(self);
-    watch_tell_news(self);
-    pace_plan(self);
 }

@@ -4,12 +4,13 @@
 
 #include "agenda.h"
 #include "chronicle.h"
+#include "claim.h"
 #include "edit.h"
 #include "flight.h"
 #include "history.h"
 #include "image.h"
+#include "owners.h"
 #include "pace.h"
-#include "waiting.h"
 #include "watch.h"
 
 #include <protocol/protocol.h>
@@ -36,7 +37,8 @@ typedef struct world {
     world_capacity capacity;
     uint64_t epoch;
     bool paused, temporary;
-    bool listed; ///< Whether it is among the hub's, and not being built or replayed.
+    bool listed; ///< Whether clients see it: it is among the hub's, and not being built or replayed.
+    bool stored; ///< Whether it stands in for a world that has yet to be recovered from its log.
     bool traced; ///< Whether the host has been shown it in this epoch.
     /// Why a world that was read from a saved scene does not go on bit for bit as the saved one would, or NULL. The
     /// text is static.
@@ -45,10 +47,13 @@ typedef struct world {
     size_t users;     ///< Sessions whose current world it is.
     size_t holders;   ///< Sessions that may own something in it.
     uint64_t used_ns; ///< When a client was last seen to use it.
+    bool expired;     ///< Whether it has been unused for long enough to be destroyed.
     bool has_orphans; ///< Whether it may hold grabs or temporary bodies of clients that have left.
 
-    waiting_line inbox; ///< Sessions whose next command waits for the step to end, or the tick to land.
-    struct step *step;  ///< The one under way, or NULL.
+    claim_state claim;
+    struct step *step;       ///< The one under way, or NULL.
+    waiting_line after_step; ///< The sessions whose next command waits for that step to end.
+    owner_index owners;
     journal journal;
     agenda agenda;
     history history;
@@ -61,8 +66,8 @@ typedef struct world {
 /// An empty world that is not yet among the hub's. With no `name`, one is made up. @return NULL if memory ran out.
 world *world_create(proto_hub *hub, const char *name);
 
-/// The same, with what another has besides its state: capacity, history, and whether it is paused or temporary.
-world *world_create_like(const world *model, const char *name);
+/// Gives a world what another has besides its state: capacity, history, and whether it is paused or temporary.
+void world_copy_options(world *self, const world *model);
 
 /// For a world that is not, or no longer, among the hub's. NULL is allowed.
 void world_free(world *self);
@@ -92,6 +97,9 @@ bool world_copy_state(world *self, const world *from);
 void world_begin_epoch(world *self, world_state state);
 
 /// Takes over all that a newly built world holds, as a new epoch. That world is then fit only to be freed.
+void world_take_over(world *self, world *built);
+
+/// The same, once the log has it.
 bool world_replace(world *self, world *built, fault *why);
 
 /// Runs the commands that are due, then one tick, and tells the subscribers. @return False if memory ran out.
@@ -110,9 +118,5 @@ bool world_is_idle(const world *self);
 /// What one tick costs, and how much of that makes about a millisecond.
 uint64_t world_tick_cost(const world *self);
 enum { WORLD_SLICE_COST = 4000 };
-
-/// Follows up whatever was done to a world: tells subscribers, sets its next tick, and destroys it if it is temporary
-/// and unused. So the world may be gone afterwards.
-void world_settle(world *self);
 
 #endif

@@ -7,7 +7,7 @@
 
 typedef struct serve_options {
     const char *host, *scene, *data, *record, *tokens, *log_level;
-    uint64_t port, threads, timeout_s, expiry_s;
+    uint64_t port, threads, timeout_s, stop_s, expiry_s;
     bool open;
     words origins;
     proto_hub_def hub;
@@ -34,6 +34,8 @@ static bool read_options(serve_options *options, int argc, char **argv, int *sta
         {"log-level", "LEVEL", "error, warn, info or debug", .text = &options->log_level},
         {"timeout", "SECONDS", "for an unfinished request, a missing token or a dead peer",
          .whole = &options->timeout_s, .min = 1, .max = 3600},
+        {"stop-timeout", "SECONDS", "after SIGINT or SIGTERM, to finish work and write checkpoints",
+         .whole = &options->stop_s, .min = 1, .max = 86400},
         {"expire-worlds", "SECONDS", "destroy a world that is unused for so long; 0 for never",
          .whole = &options->expiry_s, .max = 1e9},
         {"max-command-rate", "N", "slow a connection to so many commands a second; 0 for any",
@@ -71,6 +73,7 @@ static bool configure(const serve_options *options, server_config *config) {
     config->limits = options->hub.limits;
     config->tokens = options->hub.tokens;
     config->timeout_ms = 1000 * options->timeout_s;
+    config->stop_ms = 1000 * options->stop_s;
     config->expiry_ms = 1000 * options->expiry_s;
     config->threads = (uint32_t)options->threads;
     return true;
@@ -79,9 +82,10 @@ static bool configure(const serve_options *options, server_config *config) {
 static bool serve_hub(const serve_options *options, const server_config *config, proto_hub *hub) {
     archive logs;
     if (!archive_open(&logs, hub, options->data, options->record)) return false;
-    if (options->hub.paused) proto_hub_pause(hub, "main"); // It may have come back running.
+    logs.pauses_main = options->hub.paused;
     const bool served = server_run(config, hub, &logs);
-    return archive_close(&logs) && served;
+    archive_close(&logs);
+    return served;
 }
 
 static int serve(serve_options *options, const char *kernel) {
@@ -104,6 +108,7 @@ int serve_main(int argc, char **argv, const char *kernel) {
         .port = 7070,
         .threads = cores < THREADS_MAX ? cores : THREADS_MAX,
         .timeout_s = 60,
+        .stop_s = 4,
         .hub = proto_hub_def_default(),
     };
     int status = STATUS_OK;

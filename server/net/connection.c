@@ -7,9 +7,8 @@
 #include <stdlib.h>
 
 enum {
-    INPUT_SIZE = 64 * 1024,     // Read ahead of the commands, and shown to the wire at a time.
-    OUTPUT_SIZE = 64 * 1024,    // Gathered before it is written.
-    PARSE_HERE_MAX = 32 * 1024, // A longer command is parsed off the loop.
+    INPUT_SIZE = 64 * 1024,  // Read ahead of the commands, and shown to the wire at a time.
+    OUTPUT_SIZE = 64 * 1024, // Gathered before it is written.
     CACHE_LINE = 64,
     REFUSING_MS = 5 * 1000,
     DROPPED_MS = 60 * 1000,
@@ -20,7 +19,6 @@ enum {
 typedef enum phase {
     PHASE_READING,  ///< Looking for the next command.
     PHASE_STARVED,  ///< There is no use in looking until the stream has changed.
-    PHASE_PARSING,  ///< A worker thread has `text`, so neither the wire nor the input may be touched.
     PHASE_HOLDING,  ///< `request` waits for the command before it to be answered.
     PHASE_DRAINING, ///< The session has had its last command.
 } phase;
@@ -30,15 +28,14 @@ typedef struct connection {
     list membership;
     uint64_t number; ///< For the log.
     quota quota;
-    bool admitted, closed, congested;
+    bool admitted, congested;
     task task;
     wire *wire;
     proto_session *session; ///< NULL until one begins, and between HTTP requests.
     phase phase;
     stream stream;
-    proto_text text;
     proto_request *request;
-    uv_work_t parse;
+    size_t request_size;
 } connection;
 
 static void wake(void *context) {
@@ -46,7 +43,7 @@ static void wake(void *context) {
     scheduler_wake(self->all->scheduler, &self->task);
 }
 
-// For a connection that is ending, and whose text no worker has.
+// This is for a connection that is ending.
 static void forget_input(connection *self) {
     proto_request_destroy(self->request);
     self->request = NULL;
@@ -56,7 +53,8 @@ static void forget_input(connection *self) {
     quota_release(&self->quota);
 }
 
-static void destroy(connection *self) {
+static void destroy(task *ended) {
+    connection *self = OWNER_OF(ended, connection, task);
     forget_input(self);
     stream_free(&self->stream);
     free(self);
@@ -119,7 +117,7 @@ static void drop(connection *self, const char *reason) {
     if (self->session) proto_session_drop(self->session, reason);
     stream_close_within(&self->stream, DROPPED_MS);
     finish_session(self, ENDING_DROPPED);
-    if (self->phase != PHASE_PARSING) forget_input(self);
+    forget_input(self);
 }
 
 /// Finishes the session if it is over. @return Whether there may be more to read now.
@@ -155,33 +153,6 @@ static void send_full_batches(connection *self) {
 
 // ---- Commands in
 
-static void parse_on_worker(uv_work_t *work) {
-    connection *self = OWNER_OF(work, connection, parse);
-    self->request = proto_parse(self->all->limits, &self->text);
-}
-
-static void on_parsed(uv_work_t *work, int status) {
-    (void)status;
-    connection *self = OWNER_OF(work, connection, parse);
-    self->phase = PHASE_HOLDING;
-    if (self->closed) {
-        destroy(self);
-    } else {
-        wake(self);
-    }
-}
-
-static void parse(connection *self, proto_text text) {
-    self->text = text;
-    if (text.size <= PARSE_HERE_MAX) {
-        self->request = proto_parse(self->all->limits, &text);
-        self->phase = PHASE_HOLDING;
-        return;
-    }
-    self->phase = PHASE_PARSING;
-    uv_queue_work(self->stream.tcp.loop, &self->parse, parse_on_worker, on_parsed);
-}
-
 static arrival read_wire(connection *self) {
     const span unread = buffer_unread(&self->stream.in);
     const bool is_all = unread.size <= INPUT_SIZE;
@@ -200,7 +171,11 @@ static void read_next(connection *self) {
         break;
     case ARRIVAL_NOTHING: break;
     case ARRIVAL_BEGIN: open_session(self, &next); break;
-    case ARRIVAL_COMMAND: parse(self, next.text); break;
+    case ARRIVAL_COMMAND:
+        self->request = proto_request_create(self->all->limits, &next.text);
+        self->request_size = next.text.size;
+        self->phase = PHASE_HOLDING;
+        break;
     case ARRIVAL_END:
         self->phase = PHASE_DRAINING;
         proto_session_end_input(self->session);
@@ -209,17 +184,27 @@ static void read_next(connection *self) {
     }
 }
 
+// A ping is answered only once the commands before it have been read, so those are queued while an earlier one waits.
+static bool may_submit(const connection *self) {
+    if (proto_session_waiting(self->session) == 0) return true;
+    const size_t queued = proto_session_waiting_bytes(self->session) + self->request_size;
+    return wire_has_pings(self->wire) && self->request && proto_session_is_admitted(self->session) &&
+           queued <= 2 * self->all->limits->message_bytes + INPUT_SIZE && quota_has_spare(&self->quota, queued);
+}
+
+// Other turns may run during the command, so the connection is left ready for them first.
 static bool submit(connection *self) {
-    if (proto_session_waiting(self->session) > 0) return false;
+    if (!may_submit(self)) return false;
     const uint64_t wait_ms = quota_pay(&self->quota, uv_hrtime());
     if (wait_ms > 0) {
         stream_wake_within(&self->stream, wait_ms);
         return false;
     }
-    proto_session_submit(self->session, self->request);
-    if (proto_session_is_admitted(self->session)) quota_renew(&self->quota);
+    proto_request *request = self->request;
     self->request = NULL;
     self->phase = PHASE_READING;
+    proto_session_submit(self->session, request);
+    if (self->session && proto_session_is_admitted(self->session)) quota_renew(&self->quota);
     return true;
 }
 
@@ -234,16 +219,16 @@ static bool advance(connection *self) {
 // Many clients, HTTP libraries above all, read nothing until they have sent everything. Taking in more from one that is
 // blocked lets it get that far, and costs no more than one long command could.
 static size_t input_allowance(const connection *self) {
-    if (self->phase == PHASE_PARSING) return 0;
     return INPUT_SIZE + (self->stream.blocked ? self->all->limits->message_bytes : 0);
 }
 
 // ---- Limits, and stopping
 
 static standing standing_of(const connection *self) {
-    const bool has_command = self->phase == PHASE_PARSING || self->phase == PHASE_HOLDING;
+    const size_t submitted = self->session ? proto_session_waiting_bytes(self->session) : 0;
     return (standing){
-        .unread = buffer_unread(&self->stream.in).size + (has_command ? self->text.size : 0),
+        .unread = buffer_unread(&self->stream.in).size,
+        .queued = submitted + (self->phase == PHASE_HOLDING ? self->request_size : 0),
         .unfinished = wire_unfinished(self->wire),
         .starved = self->phase == PHASE_STARVED,
         .admitted = self->session ? proto_session_is_admitted(self->session) : !self->all->wire->tokens,
@@ -298,8 +283,9 @@ static bool converse(connection *self, uint64_t until_ns) {
         more = advance(self);
         send_full_batches(self);
     } while (more && !self->all->evicted && uv_hrtime() < until_ns);
+    if (self->stream.ending) return false;
     more |= review_session(self);
-    if (!self->stream.ending && !only_sends) review_quota(self);
+    if (!self->stream.ending && (!only_sends || self->quota.held > 0)) review_quota(self);
     if (!self->stream.ending && self->all->drained_ms != 0) drain(self);
     if (self->stream.ending) return false;
 
@@ -332,23 +318,25 @@ static void on_changed(stream *changed) {
     wake(self);
 }
 
+static void on_closing(stream *closing) {
+    const connection *self = OWNER_OF(closing, connection, stream);
+    *(self->admitted ? &self->all->admitted : &self->all->refusing) -= 1;
+}
+
 static void on_closed(stream *closed) {
     connection *self = OWNER_OF(closed, connection, stream);
     connections *all = self->all;
     log_at(LEVEL_DEBUG, "connection %" PRIu64 " has closed", self->number);
-    self->closed = true;
     close_session(self);
-    scheduler_cancel(all->scheduler, &self->task);
     list_remove(&self->membership);
-    *(self->admitted ? &all->admitted : &all->refusing) -= 1;
     if (all->evicted == closed) all->evicted = NULL;
     output_free(&closed->out);
-    if (self->phase != PHASE_PARSING) destroy(self);
+    scheduler_end(all->scheduler, &self->task);
     make_room_for_output(all);
 }
 
 bool connections_accept(connections *all, uv_stream_t *listener) {
-    static const stream_callbacks callbacks = {.changed = on_changed, .closed = on_closed};
+    static const stream_callbacks callbacks = {.changed = on_changed, .closing = on_closing, .closed = on_closed};
     connection *self = malloc(sizeof *self);
     if (!self) return false;
     *self = (connection){
@@ -356,7 +344,7 @@ bool connections_accept(connections *all, uv_stream_t *listener) {
         .number = ++all->accepted,
         .quota.pool = &all->quotas,
         .admitted = all->admitted < all->limits->connections,
-        .task.turn = take_turn,
+        .task = {.turn = take_turn, .destroy = destroy},
     };
     log_at(LEVEL_DEBUG, "connection %" PRIu64 " has opened", self->number);
     list_init(&self->task.link);
@@ -373,7 +361,7 @@ bool connections_accept(connections *all, uv_stream_t *listener) {
 }
 
 void connections_stop(connections *all) {
-    all->drained_ms = uv_now(all->scheduler->pass.loop) + DRAINING_MS;
+    all->drained_ms = uv_now(all->scheduler->planner.loop) + DRAINING_MS;
     for (list *link = all->members.next; link != &all->members; link = link->next) {
         connection *self = OWNER_OF(link, connection, membership);
         stream_close_within(&self->stream, DRAINING_MS + STOPPING_MS);

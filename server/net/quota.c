@@ -13,8 +13,8 @@ static void hold(quota *self, size_t bytes) {
 
 const char *quota_review(quota *self, standing now, uint64_t now_ms) {
     const size_t held_before = self->held;
-    hold(self, now.unread + now.unfinished);
-    const bool is_awaited = !now.admitted || (now.starved && self->held > 0);
+    hold(self, now.unread + now.unfinished + now.queued);
+    const bool is_awaited = !now.admitted || (now.starved && self->held > now.queued);
     if (!is_awaited) {
         self->due_ms = 0;
     } else if (self->due_ms == 0) {
@@ -28,6 +28,10 @@ const char *quota_review(quota *self, standing now, uint64_t now_ms) {
         return "clients' unfinished commands fill --max-input-bytes; try later, or send less at once";
     }
     return NULL;
+}
+
+bool quota_has_spare(const quota *self, size_t queued) {
+    return queued < MODEST_BYTES / 4 || self->pool->held + queued < self->pool->input_bytes / 2;
 }
 
 void quota_renew(quota *self) {

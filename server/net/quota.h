@@ -21,7 +21,8 @@ typedef struct quota {
 
 /// How a connection stands after a turn.
 typedef struct standing {
-    size_t unread;     ///< Bytes that wait for their turn, or to be parsed or run.
+    size_t unread;     ///< Bytes that have yet to be looked at.
+    size_t queued;     ///< Bytes of whole commands that have yet to be answered.
     size_t unfinished; ///< Bytes of a request whose end has not been read.
     bool starved;      ///< All that the client has sent has been looked at.
     bool admitted;     ///< It has shown a token, or needs none.
@@ -29,6 +30,9 @@ typedef struct standing {
 
 /// @return Why the connection must close, or NULL.
 const char *quota_review(quota *self, standing now, uint64_t now_ms);
+
+/// Whether the connection may take in commands ahead of their turn, with no risk of being closed for it.
+bool quota_has_spare(const quota *self, size_t queued);
 
 /// Gives a client that has finished a command its full time for the next.
 void quota_renew(quota *self);

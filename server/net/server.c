@@ -7,15 +7,21 @@
 #include <protocol/metrics.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 enum { OWN_DESCRIPTORS = 32 }; // The standard streams, the listener and libuv's, with some to spare.
 
-enum { SWEEPS_PER_EXPIRY = 10 };
+enum { SWEEPS_PER_EXPIRY = 10, STOPPING_POLL_MS = 5 };
+
+#define LAST_SYNC_NS UINT64_C(1000000000)
 
 typedef struct server {
     const server_config *config;
-    uv_timer_t sweep;
+    archive *logs;
+    uv_timer_t sweep, stopping;
+    uint64_t stop_by_ms;
+    bool stopped;
     uv_loop_t loop;
     uv_tcp_t listener;
     uv_tcp_t turned_away; ///< A connection that there was no memory for, while it closes.
@@ -43,11 +49,36 @@ uint64_t server_reserve_connections(uint64_t wanted) {
     return possible;
 }
 
-// Once the listener and the connections are closed, nothing keeps the loop alive.
+// Work that is under way has not been acknowledged, and all that has been is in the logs, so nothing is lost with it.
+static void abandon_work(server *self) {
+    log_at(LEVEL_WARN, "stopping with work unfinished, after --stop-timeout%s",
+           self->logs->stores ? "; some worlds may come back by replaying their logs" : "");
+    _Exit(archive_flush(self->logs, uv_hrtime() + LAST_SYNC_NS) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static void on_stopping(uv_timer_t *timer) {
+    server *self = OWNER_OF(timer, server, stopping);
+    if (list_alone(&self->connections.members)) {
+        self->scheduler.ticks_halted = true;
+        self->stopped = archive_wind_down(self->logs) && scheduler_is_quiet(&self->scheduler);
+    }
+    if (!self->stopped && uv_now(&self->loop) >= self->stop_by_ms) abandon_work(self);
+}
+
 static void stop(server *self) {
     if (uv_is_closing((uv_handle_t *)&self->listener)) return;
     uv_close((uv_handle_t *)&self->listener, NULL);
+    uv_timer_stop(&self->sweep);
     connections_stop(&self->connections);
+    self->stop_by_ms = uv_now(&self->loop) + self->config->stop_ms;
+    uv_timer_start(&self->stopping, on_stopping, 0, STOPPING_POLL_MS);
+}
+
+static bool run_pass(void *context) {
+    server *self = context;
+    if (self->stopped) return false;
+    scheduler_pass(&self->scheduler);
+    return true;
 }
 
 static void on_signal(uv_signal_t *watcher, int number) {
@@ -59,7 +90,6 @@ static void watch_signal(server *self, uv_signal_t *watcher, int number) {
     uv_signal_init(&self->loop, watcher);
     watcher->data = self;
     uv_signal_start(watcher, on_signal, number);
-    uv_unref((uv_handle_t *)watcher);
 }
 
 static void take_connection(server *self);
@@ -127,19 +157,19 @@ static char *write_metrics(void *context) {
 static void on_sweep(uv_timer_t *sweep) {
     server *self = OWNER_OF(sweep, server, sweep);
     scheduler_tell_time(&self->scheduler);
-    const size_t count = proto_hub_expire(self->scheduler.hub, self->config->expiry_ms * 1000000);
-    if (count > 0) log_at(LEVEL_INFO, "idle worlds destroyed: %zu", count);
+    proto_hub_expire(self->scheduler.hub, self->config->expiry_ms * 1000000);
 }
 
 static void start_sweeping(server *self) {
     const uint64_t period_ms = 1 + self->config->expiry_ms / SWEEPS_PER_EXPIRY;
     uv_timer_init(&self->loop, &self->sweep);
-    uv_unref((uv_handle_t *)&self->sweep);
     if (self->config->expiry_ms > 0) uv_timer_start(&self->sweep, on_sweep, period_ms, period_ms);
 }
 
 static void close_loop(server *self) {
+    if (!uv_is_closing((uv_handle_t *)&self->listener)) uv_close((uv_handle_t *)&self->listener, NULL);
     uv_close((uv_handle_t *)&self->sweep, NULL);
+    uv_close((uv_handle_t *)&self->stopping, NULL);
     scheduler_close(&self->scheduler);
     uv_close((uv_handle_t *)&self->interrupt, NULL);
     uv_close((uv_handle_t *)&self->terminate, NULL);
@@ -150,6 +180,7 @@ static void close_loop(server *self) {
 bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
     server self = {
         .config = config,
+        .logs = logs,
         .wire = {config->limits.message_bytes, config->guard, config->tokens, write_metrics, &self},
         .connections =
             {
@@ -171,14 +202,14 @@ bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
     }
     watch_signal(&self, &self.interrupt, SIGINT);
     watch_signal(&self, &self.terminate, SIGTERM);
-    archive_start(logs, &self.loop);
     start_sweeping(&self);
+    uv_timer_init(&self.loop, &self.stopping);
     uv_tcp_init(&self.loop, &self.listener);
     const bool serving =
         scheduler_start(&self.scheduler, &self.loop, hub, config->threads) && listen_on(&self, &config->address);
-    if (!serving) stop(&self);
-    uv_run(&self.loop, UV_RUN_DEFAULT);
+    archive_start(logs, &self.loop, self.scheduler.lock);
+    if (serving) loop_lock_run(self.scheduler.lock, run_pass, &self);
     archive_stop(logs);
     close_loop(&self);
-    return serving;
+    return archive_flush(logs, UINT64_MAX) && serving;
 }

@@ -13,13 +13,15 @@ typedef struct server_config {
     const proto_tokens *tokens;
     uint32_t threads;
     uint64_t timeout_ms;
+    uint64_t stop_ms;   ///< How long after a signal the process ends, whatever it is doing.
     uint64_t expiry_ms; ///< Of idle worlds; 0 for never.
 } server_config;
 
 /// Raises the limit on open files as far as `wanted` connections need. @return How many there can be, at most `wanted`.
 uint64_t server_reserve_connections(uint64_t wanted);
 
-/// Serves the hub until SIGINT or SIGTERM. @return False, having said why, if it could not start.
+/// Serves the hub until SIGINT or SIGTERM. If work is still under way `stop_ms` after that, it ends the process.
+/// @return False, having said why, if it could not start or could not store its worlds.
 bool server_run(const server_config *config, proto_hub *hub, archive *logs);
 
 #endif

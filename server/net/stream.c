@@ -41,6 +41,7 @@ void stream_close(stream *self) {
     uv_close((uv_handle_t *)&self->deadline, on_handle_closed);
     uv_close((uv_handle_t *)&self->probe, on_handle_closed);
     uv_close((uv_handle_t *)&self->alarm, on_handle_closed);
+    self->callbacks->closing(self);
 }
 
 static void on_deadline(uv_timer_t *deadline) {

@@ -20,6 +20,8 @@ typedef struct stream_group {
 typedef struct stream_callbacks {
     /// Input has come or ended, a blocked write has gone through, or it is time to wake.
     void (*changed)(stream *self);
+    /// The socket has just been closed, which the client may see before `closed` is called. It must not use the stream.
+    void (*closing)(stream *self);
     /// The last call, and never from inside a stream_ function.
     void (*closed)(stream *self);
 } stream_callbacks;

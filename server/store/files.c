@@ -59,12 +59,20 @@ int file_sync(int directory, const char *path) {
     return close_after(file, fsync(file) != 0 ? errno : 0);
 }
 
+// A new directory outlasts a power cut only once its parent has been synced.
+static int make_directory(const char *path) {
+    if (mkdir(path, 0777) != 0) return errno == EEXIST ? 0 : errno;
+    const int made = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return made < 0 ? errno : close_after(made, file_sync(made, ".."));
+}
+
 int directory_open(const char *path, int *directory) {
     char parent[PATH_MAX];
     for (const char *end = path; *end && end - path < PATH_MAX - 1; end++) {
         if (end[1] != '/' && end[1] != '\0') continue;
         snprintf(parent, sizeof parent, "%.*s", (int)(end + 1 - path), path);
-        if (mkdir(parent, 0777) != 0 && errno != EEXIST) return errno;
+        const int error = make_directory(parent);
+        if (error) return error;
     }
     *directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     return *directory < 0 || faccessat(*directory, ".", W_OK, AT_EACCESS) != 0 ? errno : 0;

@@ -49,8 +49,22 @@ static void begin(recorder *self, recording *begun, const char *world) {
     if (error) stop(self, begun, error);
 }
 
+// The recording has gathered nothing, so recorder_flush_all leaves it alone meanwhile.
+static void write_directly(recorder *self, recording *to, span record) {
+    if (self->lock) loop_lock_release(self->lock);
+    const int error = file_write(self->directory, to->file.text, 0, to->size, record);
+    if (self->lock) loop_lock_acquire(self->lock);
+    if (error) stop(self, to, error);
+    to->size += (off_t)record.size;
+}
+
 void recorder_append(recorder *self, recording *to, const char *world, span record) {
     if (!to->file.text[0]) begin(self, to, world);
+    if (record.size >= GATHERED_BYTES_MAX) {
+        recorder_flush(self, to);
+        if (!to->stopped) write_directly(self, to, record);
+        return;
+    }
     if (to->stopped) return;
     if (list_alone(&to->link)) list_append(&self->unwritten, &to->link);
     if (!buffer_append(&to->gathered, record.bytes, record.size)) stop(self, to, ENOMEM);
@@ -67,6 +81,9 @@ void recorder_flush(recorder *self, recording *flushed) {
     list_remove(&flushed->link);
 }
 
-void recorder_flush_all(recorder *self) {
-    while (!list_alone(&self->unwritten)) recorder_flush(self, OWNER_OF(self->unwritten.next, recording, link));
+bool recorder_flush_all(recorder *self, uint64_t until_ns) {
+    while (!list_alone(&self->unwritten) && uv_hrtime() < until_ns) {
+        recorder_flush(self, OWNER_OF(self->unwritten.next, recording, link));
+    }
+    return list_alone(&self->unwritten);
 }

@@ -9,7 +9,8 @@ typedef struct recorder {
     const char *path;
     int directory;
     uint64_t serial;
-    list unwritten; ///< The recordings that have gathered something.
+    loop_lock *lock; ///< It is released around a long write. NULL while the loop does not run.
+    list unwritten;  ///< The recordings that have gathered something.
 } recorder;
 
 typedef struct recording {
@@ -29,6 +30,8 @@ void recorder_append(recorder *self, recording *to, const char *world, span reco
 
 /// Writes what one recording has gathered, after which it holds no memory.
 void recorder_flush(recorder *self, recording *flushed);
-void recorder_flush_all(recorder *self);
+
+/// Does that for each recording, until that uv_hrtime. @return Whether it came to the end of them.
+bool recorder_flush_all(recorder *self, uint64_t until_ns);
 
 #endif

@@ -19,7 +19,9 @@ static bool keep_original(const store *from, const char *world, span contents, c
     char suffix[40];
     snprintf(suffix, sizeof suffix, ".%lld.log", (long long)time(NULL));
     const file_name copy = file_name_of(world, suffix);
-    const int error = file_write(from->directory, copy.text, O_CREAT | O_TRUNC, 0, contents);
+    int error = file_write(from->directory, copy.text, O_CREAT | O_TRUNC, 0, contents);
+    if (error == 0) error = file_sync(from->directory, copy.text);
+    if (error == 0) error = file_sync(from->directory, ".");
     if (error) {
         log_line("%s/%s" WORLD_SUFFIX " does not replay exactly, and cannot be copied: %s", from->path, world,
                  strerror(error));
@@ -41,40 +43,51 @@ static bool cut_torn_tail(const store *from, const char *file, size_t size, size
     return is_cut;
 }
 
-// Returns whether the file may be written to.
-static bool recover_from(const store *from, proto_hub *hub, const char *world, const char *file, span contents) {
+static void recover_from(store *from, proto_hub *hub, const char *world, const char *file, span contents) {
     proto_replay report;
     proto_failure failure;
     if (!proto_hub_recover(hub, world, contents.bytes, contents.size, &report, &failure)) {
         log_line("%s/%s:%" PRIu64 ": %s; the file is left as it is, and its world is not loaded", from->path, file,
                  failure.line, failure.message);
-        return false;
+        return;
     }
-    return (report.difference.line == 0 || keep_original(from, world, contents, &report)) &&
-           (report.sound_bytes == contents.size || cut_torn_tail(from, file, contents.size, report.sound_bytes));
+    store_unlock(from);
+    const bool may_go_on =
+        (report.difference.line == 0 || keep_original(from, world, contents, &report)) &&
+        (report.sound_bytes == contents.size || cut_torn_tail(from, file, contents.size, report.sound_bytes));
+    store_lock(from);
+    if (may_go_on && !store_adopt(from, world, report.sound_bytes)) {
+        log_line("cannot go on with %s/%s: %s", from->path, file, strerror(ENOMEM));
+    }
 }
 
-static bool recover_world(const store *from, proto_hub *hub, const char *world, const char *file) {
+void recovery_read_world(store *from, proto_hub *hub, const char *world) {
+    const file_name file = file_name_of(world, WORLD_SUFFIX);
     buffer contents = {0};
-    const int error = file_read(from->directory, file, 0, &contents);
-    if (error) log_line("cannot read %s/%s: %s; its world is not loaded", from->path, file, strerror(error));
-    const bool recovered = !error && recover_from(from, hub, world, file, buffer_unread(&contents));
+    store_unlock(from);
+    const int error = file_read(from->directory, file.text, 0, &contents);
+    store_lock(from);
+    if (error) {
+        log_line("cannot read %s/%s: %s; its world is not loaded", from->path, file.text, strerror(error));
+    } else {
+        recover_from(from, hub, world, file.text, buffer_unread(&contents));
+    }
+    store_unlock(from);
     buffer_free(&contents);
-    return recovered;
+    store_lock(from);
 }
 
 // Returns false if memory ran out. Files of other names are none of ours.
-static bool take_file(store *from, proto_hub *hub, const char *file) {
+static bool take_file(const store *from, proto_hub *hub, const char *file) {
     const char *suffix = file + strcspn(file, ".");
     char world[WORLD_NAME_SIZE + 1];
     snprintf(world, sizeof world, "%.*s", (int)(suffix - file), file);
     if (!proto_world_name_valid(world)) return true;
     if (strcmp(suffix, DRAFT_SUFFIX) == 0 || strcmp(suffix, CHECKPOINT_SUFFIX) == 0) unlinkat(from->directory, file, 0);
-    return strcmp(suffix, WORLD_SUFFIX) != 0 || recover_world(from, hub, world, file) ||
-           buffer_append(&from->refused, world, strlen(world) + 1);
+    return strcmp(suffix, WORLD_SUFFIX) != 0 || proto_hub_expect(hub, world);
 }
 
-bool recover_worlds(store *from, proto_hub *hub) {
+bool recovery_find_worlds(const store *from, proto_hub *hub) {
     struct dirent **entries = NULL;
     const int count = scandir(from->path, &entries, NULL, alphasort);
     int error = count < 0 ? errno : 0;

@@ -1,3 +1,4 @@
+/// Brings back the worlds of a data directory.
 #ifndef ORRERY_SERVER_RECOVERY_H
 #define ORRERY_SERVER_RECOVERY_H
 
@@ -5,8 +6,10 @@
 
 #include <protocol/protocol.h>
 
-/// Brings back every world that has a file. One that cannot be read is named in the log and left as it is.
-/// @return False, having said why, if it is not known which files there are.
-bool recover_worlds(store *from, proto_hub *hub);
+/// Tells the hub of every world that has a file. @return False, having said why.
+bool recovery_find_worlds(const store *from, proto_hub *hub);
+
+/// As proto_scribe's `recover`. A file that cannot be read is named in the log and left as it is.
+void recovery_read_world(store *from, proto_hub *hub, const char *world);
 
 #endif

@@ -24,8 +24,9 @@ file_name file_name_of(const char *world, const char *suffix) {
 
 // The lock goes with the process, however it ends.
 bool store_open(store *self, const char *path) {
-    *self = (store){.path = path, .directory = -1, .adopting = true};
+    *self = (store){.path = path, .directory = -1};
     list_init(&self->worlds);
+    list_init(&self->recovered);
     int error = directory_open(path, &self->directory);
     if (error == 0 && flock(self->directory, LOCK_EX | LOCK_NB) != 0) error = errno;
     if (error == 0) return true;
@@ -35,13 +36,31 @@ bool store_open(store *self, const char *path) {
     return false;
 }
 
-void store_close(store *self) {
-    for (list *link = self->worlds.next, *next; link != &self->worlds; link = next) {
+void stored_world_release(stored_world *world) {
+    if (--world->references > 0) return;
+    uv_mutex_destroy(&world->mutex);
+    free(world);
+}
+
+static void release_all(list *worlds) {
+    for (list *link = worlds->next, *next; link != worlds; link = next) {
         next = link->next;
-        free(OWNER_OF(link, stored_world, link));
+        stored_world_release(OWNER_OF(link, stored_world, link));
     }
-    buffer_free(&self->refused);
+}
+
+void store_close(store *self) {
+    release_all(&self->worlds);
+    release_all(&self->recovered);
     if (self->directory >= 0) close(self->directory);
+}
+
+void store_unlock(const store *self) {
+    if (self->lock) loop_lock_release(self->lock);
+}
+
+void store_lock(const store *self) {
+    if (self->lock) loop_lock_acquire(self->lock);
 }
 
 // A client is told the file's name, but not where the server keeps it.
@@ -52,70 +71,102 @@ static const char *refuse(store *self, const char *name, int error) {
     return self->reason;
 }
 
-static bool was_refused(const store *self, const char *name) {
-    for (span rest = buffer_unread(&self->refused); rest.size > 0; span_skip(&rest, strlen(rest.bytes) + 1)) {
-        if (strcmp(rest.bytes, name) == 0) return true;
+static stored_world *create_entry(const char *name, size_t size) {
+    stored_world *world = malloc(sizeof *world);
+    if (!world) return NULL;
+    *world = (stored_world){.log_since_ns = uv_hrtime(), .unsynced = true, .references = 1, .size = (off_t)size};
+    snprintf(world->name, sizeof world->name, "%s", name);
+    if (uv_mutex_init(&world->mutex) == 0) return world;
+    free(world);
+    return NULL;
+}
+
+bool store_adopt(store *self, const char *name, size_t size) {
+    stored_world *world = create_entry(name, size);
+    if (!world) return false;
+    world->log_bytes = world->size;
+    list_append(&self->recovered, &world->link);
+    return true;
+}
+
+static stored_world *take_recovered(store *self, const char *name) {
+    for (list *link = self->recovered.next; link != &self->recovered; link = link->next) {
+        stored_world *world = OWNER_OF(link, stored_world, link);
+        if (strcmp(world->name, name) != 0) continue;
+        list_remove(link);
+        list_append(&self->worlds, link);
+        return world;
     }
-    return false;
+    return NULL;
 }
 
 // The file comes into being whole, so one that does not begin with a checkpoint is damaged and never merely torn.
-static int create_file(store *self, const char *name, span record) {
+static int create_file(const store *self, const char *name, span record) {
+    const file_name file = file_name_of(name, WORLD_SUFFIX);
     const file_name draft = file_name_of(name, DRAFT_SUFFIX);
+    struct stat found;
+    if (fstatat(self->directory, file.text, &found, 0) == 0) return EEXIST;
+    if (errno != ENOENT) return errno;
     int error = file_write(self->directory, draft.text, O_CREAT | O_TRUNC, 0, record);
-    if (error == 0 && renameat(self->directory, draft.text, self->directory, file_name_of(name, WORLD_SUFFIX).text)) {
-        error = errno;
-    }
+    if (error == 0 && renameat(self->directory, draft.text, self->directory, file.text) != 0) error = errno;
     if (error) unlinkat(self->directory, draft.text, 0);
-    self->directory_unsynced = true;
     return error;
+}
+
+static int begin_file(store *self, stored_world **world, const char *name, span record) {
+    stored_world *begun = create_entry(name, record.size);
+    if (!begun) return ENOMEM;
+    store_unlock(self);
+    const int error = create_file(self, name, record);
+    store_lock(self);
+    if (error) {
+        stored_world_release(begun);
+        return error;
+    }
+    begun->checkpoint_bytes = begun->size;
+    list_append(&self->worlds, &begun->link);
+    self->directory_unsynced = true;
+    *world = begun;
+    return 0;
 }
 
 static int extend_file(const store *self, stored_world *world, span record) {
     const file_name file = file_name_of(world->name, WORLD_SUFFIX);
-    int error = world->full ? file_try_room(self->directory, file.text, world->size, HEADROOM_BYTES) : 0;
+    const bool was_full = world->full;
+    store_unlock(self);
+    uv_mutex_lock(&world->mutex);
+    int error = was_full ? file_try_room(self->directory, file.text, world->size, HEADROOM_BYTES) : 0;
     if (error == 0) error = file_write(self->directory, file.text, 0, world->size, record);
-    if (error && !world->full) log_line("cannot write %s/%s: %s", self->path, file.text, strerror(error));
+    if (error == 0) world->size += (off_t)record.size;
+    uv_mutex_unlock(&world->mutex);
+    store_lock(self);
+
+    if (error && !was_full) log_line("cannot write %s/%s: %s", self->path, file.text, strerror(error));
     world->full = error != 0;
     if (error) return error;
-    if (world->size == world->checkpoint_size) world->log_since_ns = uv_hrtime();
-    world->size += (off_t)record.size;
+    if (world->log_bytes == 0) world->log_since_ns = uv_hrtime();
+    world->log_bytes += (off_t)record.size;
     world->unsynced = true;
     return 0;
 }
 
-static int begin_file(store *self, stored_world **world, const char *name, span record) {
-    struct stat found;
-    const bool exists = fstatat(self->directory, file_name_of(name, WORLD_SUFFIX).text, &found, 0) == 0;
-    if (!exists && errno != ENOENT) return errno;
-    if (exists && (!self->adopting || was_refused(self, name))) return EEXIST;
-    stored_world *begun = malloc(sizeof *begun);
-    const int error = !begun ? ENOMEM : exists ? 0 : create_file(self, name, record);
-    if (error) {
-        free(begun);
-        return error;
-    }
-    *begun = (stored_world){.size = exists ? found.st_size : (off_t)record.size, .log_since_ns = uv_hrtime()};
-    begun->checkpoint_size = exists ? 0 : begun->size;
-    begun->unsynced = true;
-    snprintf(begun->name, sizeof begun->name, "%s", name);
-    list_append(&self->worlds, &begun->link);
-    *world = begun;
-    return exists ? extend_file(self, begun, record) : 0;
-}
-
 const char *store_append(store *self, stored_world **world, const char *name, span record) {
+    if (!*world) *world = take_recovered(self, name);
     const int error = *world ? extend_file(self, *world, record) : begin_file(self, world, name, record);
     return error ? refuse(self, name, error) : NULL;
 }
 
 const char *store_end(store *self, stored_world *world) {
-    if (unlinkat(self->directory, file_name_of(world->name, WORLD_SUFFIX).text, 0) != 0 && errno != ENOENT) {
-        return refuse(self, world->name, errno);
-    }
+    store_unlock(self);
+    uv_mutex_lock(&world->mutex);
+    const bool unlinked = unlinkat(self->directory, file_name_of(world->name, WORLD_SUFFIX).text, 0) == 0;
+    const int error = unlinked || errno == ENOENT ? 0 : errno;
+    world->ended = error == 0;
+    uv_mutex_unlock(&world->mutex);
+    store_lock(self);
+    if (error) return refuse(self, world->name, error);
     self->directory_unsynced = true;
     list_remove(&world->link);
-    world->ended = true;
-    if (!world->busy) free(world);
+    stored_world_release(world);
     return NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef ORRERY_SERVER_STORE_H
 #define ORRERY_SERVER_STORE_H
 
+#include "threads/loop_lock.h"
 #include "util/buffer.h"
 #include "util/list.h"
 
@@ -23,27 +24,41 @@ file_name file_name_of(const char *world, const char *suffix);
 typedef struct stored_world {
     list link;
     char name[WORLD_NAME_SIZE];
-    off_t size;
-    off_t checkpoint_size; ///< Of the first record. The rest is what a restart would have to replay.
-    uint64_t log_since_ns; ///< When the rest began, or a checkpoint was last tried.
+    off_t checkpoint_bytes, log_bytes; ///< The file's first record, and the rest, which a restart has to replay.
+    uint64_t log_since_ns;             ///< When the rest began, or a checkpoint was last tried.
     bool unsynced;
-    bool full;        ///< The latest write failed.
-    bool busy, ended; ///< While upkeep is busy with it, it is not freed even if its world has ended.
+    bool full;       ///< Whether the latest write failed.
+    bool compacting; ///< Whether a checkpoint has been asked for, and is not yet in place.
+    bool gave_up;    ///< Whether a checkpoint failed while the server was stopping.
+    unsigned references;
+
+    uv_mutex_t mutex; ///< It guards the file and the next two members. Nobody waits for it with the loop's lock.
+    off_t size;
+    bool ended;
 } stored_world;
 
 typedef struct store {
     const char *path;
     int directory;
     bool directory_unsynced;
+    loop_lock *lock;  ///< It is released around reads and writes. NULL while the loop does not run.
     list worlds;      ///< Those that are written to.
-    buffer refused;   ///< The names, each with its NUL, of worlds whose files could not be read.
-    bool adopting;    ///< Whether the other files that are there belong to the worlds of their names.
+    list recovered;   ///< Those whose files have been read, and whose logs have yet to go on.
     char reason[400]; ///< What store_append and store_end return.
 } store;
 
 /// Makes and locks the directory. @return False, having said why.
 bool store_open(store *self, const char *path);
 void store_close(store *self);
+
+void store_unlock(const store *self);
+void store_lock(const store *self);
+
+/// Lets the world of this name go on in the file that it was recovered from. @return False if memory ran out.
+bool store_adopt(store *self, const char *name, size_t size);
+
+/// Gives up one of `references`.
+void stored_world_release(stored_world *world);
 
 /// These two are as in proto_scribe.
 const char *store_append(store *self, stored_world **world, const char *name, span record);

@@ -5,6 +5,7 @@
 #include "threads/team.h"
 #include "util/log.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -18,6 +19,7 @@ typedef struct tick_queue {
 
 struct crew {
     proto_hub *hub;
+    loop_lock *loop_lock;
     orr_workers team;
     uv_async_t bell;
     size_t away; ///< Ticks that are started and not finished.
@@ -25,7 +27,7 @@ struct crew {
     uv_thread_t threads[THREADS_MAX];
 
     uv_mutex_t lock; ///< Over all that follows.
-    uv_cond_t called, ran;
+    uv_cond_t called;
     tick_queue brief, lengthy, done;
     uint64_t backlog_ns;    ///< What the brief ticks that wait took the last time.
     uint32_t lengthy_count; ///< Of those that wait or run.
@@ -40,16 +42,10 @@ static void enqueue(tick_queue *queue, proto_tick *tick) {
     queue->last = tick;
 }
 
-/// @return Whether it was there.
-static bool withdraw(tick_queue *queue, const proto_tick *tick) {
-    proto_tick *before = NULL;
-    for (proto_tick *each = queue->first; each; before = each, each = each->next) {
-        if (each != tick) continue;
-        *(before ? &before->next : &queue->first) = each->next;
-        if (queue->last == each) queue->last = before;
-        return true;
-    }
-    return false;
+static proto_tick *dequeue(tick_queue *queue) {
+    proto_tick *tick = queue->first;
+    if (tick) queue->first = tick->next;
+    return tick;
 }
 
 // ---- On any thread. The lock is held except while a tick runs.
@@ -62,19 +58,19 @@ static void run_unlocked(crew *self, proto_tick *tick) {
     uv_mutex_lock(&self->lock);
 }
 
-/// @return False if it is not among the brief ticks that wait.
-static bool run_brief(crew *self, proto_tick *tick) {
-    if (!withdraw(&self->brief, tick)) return false;
+/// @return NULL if no brief tick waits.
+static proto_tick *run_brief(crew *self) {
+    proto_tick *tick = dequeue(&self->brief);
+    if (!tick) return NULL;
     self->backlog_ns -= tick->cost_ns;
     run_unlocked(self, tick);
-    return true;
+    return tick;
 }
 
 // ---- On the crew's threads
 
 static void run_lengthy(crew *self) {
-    proto_tick *tick = self->lengthy.first;
-    withdraw(&self->lengthy, tick);
+    proto_tick *tick = dequeue(&self->lengthy);
     run_unlocked(self, tick);
     self->lengthy_count--;
     enqueue(&self->done, tick);
@@ -82,15 +78,13 @@ static void run_lengthy(crew *self) {
 
 static void run_batch(crew *self) {
     for (uint64_t spent_ns = 0; self->brief.first && spent_ns < BRIEF_NS;) {
-        proto_tick *tick = self->brief.first;
-        run_brief(self, tick);
+        proto_tick *tick = run_brief(self);
         spent_ns += tick->cost_ns;
         enqueue(&self->done, tick);
     }
 }
 
 static void hand_back(crew *self) {
-    uv_cond_signal(&self->ran);
     uv_mutex_unlock(&self->lock);
     uv_async_send(&self->bell);
     uv_mutex_lock(&self->lock);
@@ -142,35 +136,23 @@ static void start_tick(void *context, proto_tick *tick) {
     if (needs_another) uv_cond_signal(&self->called);
 }
 
-static void await_tick(void *context, proto_tick *tick) {
-    crew *self = context;
-    uv_mutex_lock(&self->lock);
-    while (!withdraw(&self->done, tick) && !run_brief(self, tick)) uv_cond_wait(&self->ran, &self->lock);
-    uv_mutex_unlock(&self->lock);
-    self->away--;
-}
-
-static bool finish_next(crew *self, bool waits) {
+// A tick that was brief the last time may be long this time, so the loop's lock is released for it.
+bool crew_finish_one(crew *self) {
     if (self->away == 0) return false;
+    loop_lock_release(self->loop_lock);
     uv_mutex_lock(&self->lock);
-    while (waits && !self->done.first && !self->brief.first) uv_cond_wait(&self->ran, &self->lock);
-    proto_tick *tick = self->done.first ? self->done.first : self->brief.first;
-    if (!withdraw(&self->done, tick)) run_brief(self, tick);
+    proto_tick *tick = self->done.first ? dequeue(&self->done) : run_brief(self);
     uv_mutex_unlock(&self->lock);
+    loop_lock_acquire(self->loop_lock);
     if (!tick) return false;
     self->away--;
     proto_tick_finish(tick);
     return true;
 }
 
-bool crew_finish_one(crew *self) {
-    return finish_next(self, false);
-}
-
 static int prepare(crew *self, uv_loop_t *loop) {
     int status = uv_mutex_init(&self->lock);
     if (status == 0) status = uv_cond_init(&self->called);
-    if (status == 0) status = uv_cond_init(&self->ran);
     if (status == 0) status = uv_async_init(loop, &self->bell, NULL); // It only ends the loop's wait.
     self->bell.data = self;
     if (status == 0) uv_unref((uv_handle_t *)&self->bell);
@@ -187,7 +169,7 @@ static bool start_threads(crew *self, uint32_t count) {
     return true;
 }
 
-crew *crew_start(proto_hub *hub, uv_loop_t *loop, uint32_t threads) {
+crew *crew_start(proto_hub *hub, uv_loop_t *loop, loop_lock *lock, uint32_t threads) {
     crew *self = calloc(1, sizeof *self);
     const int status = self ? prepare(self, loop) : UV_ENOMEM;
     if (status != 0) {
@@ -196,11 +178,12 @@ crew *crew_start(proto_hub *hub, uv_loop_t *loop, uint32_t threads) {
         return NULL;
     }
     self->hub = hub;
+    self->loop_lock = lock;
     if (!start_threads(self, threads) || !team_start(&self->team, threads)) {
         crew_stop(self);
         return NULL;
     }
-    proto_hub_set_crew(hub, (proto_crew){start_tick, await_tick, self, self->team});
+    proto_hub_set_crew(hub, (proto_crew){start_tick, self, self->team});
     return self;
 }
 
@@ -209,7 +192,7 @@ static void on_bell_closed(uv_handle_t *bell) {
 }
 
 void crew_stop(crew *self) {
-    while (finish_next(self, true)) continue;
+    assert(self->away == 0);
     proto_hub_set_crew(self->hub, (proto_crew){0});
     uv_mutex_lock(&self->lock);
     self->stopping = true;
@@ -217,7 +200,6 @@ void crew_stop(crew *self) {
     uv_mutex_unlock(&self->lock);
     for (uint32_t i = 0; i < self->thread_count; i++) uv_thread_join(&self->threads[i]);
     if (self->team.run) team_stop(&self->team);
-    uv_cond_destroy(&self->ran);
     uv_cond_destroy(&self->called);
     uv_mutex_destroy(&self->lock);
     uv_close((uv_handle_t *)&self->bell, on_bell_closed);

@@ -3,18 +3,20 @@
 #ifndef ORRERY_SERVER_CREW_H
 #define ORRERY_SERVER_CREW_H
 
+#include "threads/loop_lock.h"
+
 #include <protocol/crew.h>
 #include <uv.h>
 
 typedef struct crew crew;
 
 /// Takes over the hub's ticks, and wakes the loop when some have run. @return NULL, having said why.
-crew *crew_start(proto_hub *hub, uv_loop_t *loop, uint32_t threads);
+crew *crew_start(proto_hub *hub, uv_loop_t *loop, loop_lock *lock, uint32_t threads);
 
 /// Finishes one tick that has run, or else runs and finishes a brief one. @return False if there was neither.
 bool crew_finish_one(crew *self);
 
-/// Finishes every tick, and gives the hub its ticks back. The rest is freed when the loop next runs.
+/// Gives the hub its ticks back. None may be under way. The rest is freed when the loop next runs.
 void crew_stop(crew *self);
 
 #endif

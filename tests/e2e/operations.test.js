@@ -121,7 +121,7 @@ test("--expire-worlds destroys a world that nobody uses, and no other", async (t
   await user.ok({ cmd: "create", world: "used" }, { cmd: "fork", as: "watched" });
   await watcher.ok({ cmd: "subscribe", world: "watched" }, { cmd: "use", world: "used" });
   await post(server, [{ cmd: "create", world: "left", sleep: false }, { cmd: "add" }]);
-  await server.shows(/idle worlds destroyed: 1/, "stderr");
+  await server.shows(/the idle world "\w+" is destroyed/, "stderr");
   const { worlds } = await user.ok({ cmd: "worlds" });
   assert.deepEqual(
     worlds.map(({ world }) => world),

@@ -119,22 +119,11 @@ static void metrics_are_given_whole_or_not_at_all(void **state) {
     }
 }
 
-static void a_world_that_cannot_expire_now_does_so_later(void **state) {
-    client *me = start_paused();
-    must(me, "{'cmd':'fork'}");
-    proto_hub_set_time(me->hub, 2 * SECOND_NS);
-    allocations_left = 0;
-    assert_int_equal(proto_hub_expire(me->hub, SECOND_NS), 0);
-    assert_true(stop_failing());
-    assert_int_equal(proto_hub_expire(me->hub, SECOND_NS), 1);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_command_that_runs_out_of_memory_leaves_the_world_whole),
         TEST(tokens_are_read_whole_or_refused),
         TEST(metrics_are_given_whole_or_not_at_all),
-        TEST(a_world_that_cannot_expire_now_does_so_later),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /// Running the engine's steps on other threads. Only the step itself leaves the hub's thread: whatever comes before
-/// and after it, and every allocation, stays there. While a world's tick is away, commands to that world wait.
+/// and after it stays there. While a world's tick is away, commands to that world wait.
 #ifndef ORRERY_PROTOCOL_CREW_H
 #define ORRERY_PROTOCOL_CREW_H
 
@@ -15,14 +15,12 @@ typedef struct proto_tick {
 typedef struct proto_crew {
     /// Has proto_tick_run called on any thread, and later proto_tick_finish on the hub's.
     void (*start)(void *context, proto_tick *tick);
-    /// Waits until a tick that was started has run, and forgets it: the hub finishes that one itself.
-    void (*await)(void *context, proto_tick *tick);
     void *context;
     orr_workers workers; ///< Lent to each tick. Several may call them at once.
 } proto_crew;
 
 /// From now on, running worlds tick there, and so do large worlds in a `step`. Every tick must be finished before the
-/// crew is changed, logs are flushed, or the hub is destroyed. All zeros is no crew.
+/// crew is changed or the hub is destroyed. All zeros is no crew.
 void proto_hub_set_crew(proto_hub *hub, proto_crew crew);
 
 void proto_tick_run(proto_tick *tick);

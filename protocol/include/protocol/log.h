@@ -7,13 +7,22 @@
 
 // ---- Writing
 
-/// Keeps the logs of all worlds that are not temporary. Each function returns NULL, or a phrase that says why it
-/// could not, having done nothing: the command behind it is then refused with `io`. Neither may call the hub.
+/// A copy of a world, to be written as the one record that stands for all of its log so far.
+typedef struct proto_checkpoint proto_checkpoint;
+
+/// Keeps the logs of all worlds that are not temporary. Its functions are called with the world claimed, and may give
+/// up the hub's lock as the hub does. Only `recover` may call the hub.
 typedef struct proto_scribe {
-    /// Adds one record. `log` is the scribe's own place for this world, and is NULL before its first record.
+    /// Adds one record. `log` is the scribe's own place for this world, and is NULL before its first record. This and
+    /// `end` return NULL, or a phrase that says why they could not, having done nothing. The command behind the call is
+    /// then refused with `io`.
     const char *(*append)(void *context, void **log, const char *world, const char *record, size_t size);
     /// The world is being destroyed.
     const char *(*end)(void *context, void *log);
+    /// Takes over what proto_hub_request_checkpoint asked for, which is NULL if memory ran out.
+    void (*checkpoint)(void *context, void *log, proto_checkpoint *checkpoint);
+    /// Reads the log of a world that proto_hub_expect named, and gives it to proto_hub_recover if it can.
+    void (*recover)(void *context, const char *world);
     void *context;
     bool durable; ///< Whether a `step` must be in the log before it is answered. If not, the next record tells of it.
 } proto_scribe;
@@ -21,19 +30,16 @@ typedef struct proto_scribe {
 /// Begins every world's log with its present state. Call it once, before any session is opened.
 void proto_hub_start_logs(proto_hub *hub, proto_scribe scribe);
 
-/// Brings every log up to its world's present tick.
+/// Has every log brought up to its world's present tick.
 void proto_hub_flush_logs(proto_hub *hub);
 
-/// A copy of a world, to be written as the one record that stands for all of its log so far.
-typedef struct proto_checkpoint proto_checkpoint;
+/// Has the scribe given a checkpoint of a world that has a log, between two ticks, unless that log ends first.
+void proto_hub_request_checkpoint(proto_hub *hub, const char *name);
 
-/// Costs less than a tick. @return NULL if there is no such world, or no memory.
-proto_checkpoint *proto_checkpoint_take(proto_hub *hub, const char *name);
-
-/// The slow part, which may run on any thread. @return The record, for free(); or NULL if memory ran out.
+/// This is the slow part, and may run on any thread. @return The record, for free(); or NULL if memory ran out.
 char *proto_checkpoint_encode(const proto_checkpoint *checkpoint, size_t *size);
 
-/// On the hub's thread, before the hub is destroyed. NULL is allowed.
+/// May be called on any thread, before the hub is destroyed. NULL is allowed.
 void proto_checkpoint_release(proto_checkpoint *checkpoint);
 
 // ---- Reading
@@ -57,8 +63,13 @@ typedef struct proto_replay {
 /// @return False, with `failure` filled in, if the log is damaged or of a later version, or goes past a limit.
 bool proto_hub_replay(proto_hub *hub, const char *bytes, size_t size, proto_replay *report, proto_failure *failure);
 
+/// Says that the scribe has a log for this world. It is recovered by proto_hub_work, and commands to it wait until
+/// then. Call it before proto_hub_start_logs. @return False if memory ran out.
+bool proto_hub_expect(proto_hub *hub, const char *name);
+
 /// Runs a log from its last checkpoint to its end, through any difference, and makes the result the world `name`, in
-/// a new epoch. Call it before proto_hub_start_logs. @return As proto_hub_replay.
+/// a new epoch. That world must exist and have no log yet. The limit on memory does not apply, so whatever ran under
+/// it comes back. @return As proto_hub_replay.
 bool proto_hub_recover(proto_hub *hub, const char *name, const char *bytes, size_t size, proto_replay *report,
                        proto_failure *failure);
 

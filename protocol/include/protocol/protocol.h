@@ -3,8 +3,8 @@
 ///
 ///     bytes -> proto_splitter_feed -> proto_parse -> proto_session_submit ... proto_session_take -> bytes
 ///
-/// A hub with its sessions and messages belongs to one thread. Splitters and proto_parse may be used on any, and
-/// crew.h lets ticks run on others.
+/// A hub with its sessions and messages belongs to one thread at a time. host.h lets long work overlap with the rest,
+/// and crew.h lets ticks run on other threads.
 #ifndef ORRERY_PROTOCOL_PROTOCOL_H
 #define ORRERY_PROTOCOL_PROTOCOL_H
 
@@ -76,8 +76,12 @@ size_t proto_splitter_unfinished(const proto_splitter *splitter);
 /// A parsed command, or the reason why a text is none.
 typedef struct proto_request proto_request;
 
-/// Keeps no pointer to its arguments and touches no hub, so a large message can be parsed on another thread.
+/// Copies a command's text, which the session parses when its turn comes. A parsed command can take forty times the
+/// memory of its text, so one that waits is kept as text.
 /// @return NULL if memory ran out. Submit that too: it is answered with an error.
+proto_request *proto_request_create(const proto_limits *limits, const proto_text *text);
+
+/// The same, but parses it at once.
 proto_request *proto_parse(const proto_limits *limits, const proto_text *text);
 
 /// For a request that will not be submitted after all. NULL is allowed.
@@ -155,7 +159,7 @@ orr_world *proto_hub_engine(proto_hub *hub, const char *name);
 /// A body's name, or NULL. Valid until the hub next runs a command or a tick.
 const char *proto_hub_body_name(const proto_hub *hub, const char *name, orr_body_id body);
 
-/// Pauses a world of a hub that has no sessions yet, and keeps no logs yet.
+/// Pauses a world whose log has not begun: before proto_hub_start_logs, or as it is recovered.
 void proto_hub_pause(proto_hub *hub, const char *name);
 
 // ---- Time. After any call on a hub or its sessions, proto_hub_deadline and proto_hub_busy may have changed.
@@ -174,11 +178,12 @@ uint64_t proto_hub_deadline(const proto_hub *hub);
 /// late drops the rest of that time. Repeat it for as long as the loop can spare. @return False if none was due.
 bool proto_hub_tick(proto_hub *hub);
 
-/// Destroys the worlds, but for `main`, that have had no command, subscriber or session in them for this long. Call it
-/// several times in that span. @return How many.
-size_t proto_hub_expire(proto_hub *hub, uint64_t idle_ns);
+/// Has the worlds destroyed, but for `main`, that have had no command, subscriber or session in them for this long.
+/// Call it several times in that span.
+void proto_hub_expire(proto_hub *hub, uint64_t idle_ns);
 
-/// Whether proto_hub_work has anything to do: a `step` is under way, or commands that waited can now run.
+/// Whether proto_hub_work has anything to do: a `step` is under way, commands that waited can now run, or a world
+/// is to be recovered or tidied up.
 bool proto_hub_busy(const proto_hub *hub);
 
 /// Does one slice of that work, taking worlds and sessions in turn: one command, or about a millisecond of ticks (at
@@ -221,6 +226,9 @@ void proto_session_submit(proto_session *session, proto_request *request);
 /// How many submitted commands are not yet answered. Stop reading from a client while this is above 0 (or a small
 /// bound): the session sets no bound of its own.
 size_t proto_session_waiting(const proto_session *session);
+
+/// The memory that those commands take while they wait.
+size_t proto_session_waiting_bytes(const proto_session *session);
 
 /// The next message, with a reference that is now the caller's, or NULL.
 proto_message *proto_session_take(proto_session *session);
