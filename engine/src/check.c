@@ -1,7 +1,5 @@
 #include "check.h"
 
-#include <float.h>
-
 #include "world.h"
 
 typedef struct range {
@@ -12,15 +10,15 @@ typedef struct range {
 } range;
 
 #define REQUIRED(type, member, name, low, high, reason)                                                                \
-    { offsetof(type, member), low, high, false, name, reason }
+    { offsetof(type, member), (float)(low), (float)(high), false, name, reason }
 #define OPTIONAL(type, member, low, high, reason)                                                                      \
-    { offsetof(type, member), low, high, true, #member, reason }
+    { offsetof(type, member), (float)(low), (float)(high), true, #member, reason }
 #define WITHIN(type, member, name, most, reason) REQUIRED(type, member, name, -(most), most, reason)
 
 static const range settings_ranges[] = {
     WITHIN(orr_settings, gravity.x, "gravity", ORR_ACCEL_MAX, "must be within 1e6 m/s2"),
     WITHIN(orr_settings, gravity.y, "gravity", ORR_ACCEL_MAX, "must be within 1e6 m/s2"),
-    REQUIRED(orr_settings, air_drag, "air_drag", 0, 1e6f, "must be from 0 to 1e6 per second"),
+    REQUIRED(orr_settings, air_drag, "air_drag", 0, ORR_DRAG_MAX, "must be from 0 to 1e6 per second"),
     OPTIONAL(orr_settings, bounce_threshold, 0, ORR_SPEED_MAX, "must be from 0 to 10 km/s"),
     {0},
 };
@@ -28,51 +26,67 @@ static const range settings_ranges[] = {
 static const range body_ranges[] = {
     OPTIONAL(orr_body_def, radius, 0, ORR_RADIUS_MAX, "must be at most 10 km, and not negative"),
     OPTIONAL(orr_body_def, restitution, 0, 1, "must be from 0 to 1"),
-    OPTIONAL(orr_body_def, friction, 0, 1e3f, "must be from 0 to 1,000"),
-    OPTIONAL(orr_body_def, rolling_resistance, 0, 1e3f, "must be from 0 to 1,000"),
+    OPTIONAL(orr_body_def, friction, 0, ORR_FRICTION_MAX, "must be from 0 to 1,000"),
+    OPTIONAL(orr_body_def, rolling_resistance, 0, ORR_FRICTION_MAX, "must be from 0 to 1,000"),
     WITHIN(orr_body_def, force.x, "force", ORR_FORCE_MAX, "must be within 1e15 N"),
     WITHIN(orr_body_def, force.y, "force", ORR_FORCE_MAX, "must be within 1e15 N"),
     WITHIN(orr_body_def, torque, "torque", ORR_FORCE_MAX, "must be within 1e15 N m"),
-    WITHIN(orr_body_def, gravity_scale, "gravity_scale", 1e3f, "must be within 1,000"),
+    WITHIN(orr_body_def, gravity_scale, "gravity_scale", ORR_GRAVITY_SCALE_MAX, "must be within 1,000"),
     OPTIONAL(orr_body_def, max_speed, 0, ORR_SPEED_MAX, "must be from 0 to 10 km/s"),
-    OPTIONAL(orr_body_def, drag, 0, 1e6f, "must be from 0 to 1e6 per second"),
-    OPTIONAL(orr_body_def, spin_drag, 0, 1e6f, "must be from 0 to 1e6 per second"),
+    OPTIONAL(orr_body_def, drag, 0, ORR_DRAG_MAX, "must be from 0 to 1e6 per second"),
+    OPTIONAL(orr_body_def, spin_drag, 0, ORR_DRAG_MAX, "must be from 0 to 1e6 per second"),
     REQUIRED(orr_body_def, ground_friction, "ground_friction", 0, ORR_ACCEL_MAX, "must be from 0 to 1e6 m/s2"),
-    WITHIN(orr_body_def, one_way.x, "one_way", 1e6f, "must be a direction, within 1e6"),
-    WITHIN(orr_body_def, one_way.y, "one_way", 1e6f, "must be a direction, within 1e6"),
+    WITHIN(orr_body_def, one_way.x, "one_way", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),
+    WITHIN(orr_body_def, one_way.y, "one_way", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),
     WITHIN(orr_body_def, surface_speed, "surface_speed", ORR_SPEED_MAX, "must be within 10 km/s"),
-    WITHIN(orr_body_def, attraction, "attraction", 1e15f, "must be within 1e15 m3/s2"),
+    WITHIN(orr_body_def, attraction, "attraction", ORR_ATTRACTION_MAX, "must be within 1e15 m3/s2"),
     {0},
 };
 
 static const range link_ranges[] = {
-    OPTIONAL(orr_link_def, length, 0, 3e5f, "must be from 0 to 300 km"),
-    REQUIRED(orr_link_def, compliance, "compliance", 0, 1e6f, "must be from 0 to 1e6 m/N"),
-    REQUIRED(orr_link_def, frequency, "frequency", FLT_TRUE_MIN, 1e6f, "must be above 0 and at most 1e6 Hz"),
-    REQUIRED(orr_link_def, damping, "damping", 0, 1e3f, "must be from 0 to 1,000"),
-    OPTIONAL(orr_link_def, break_force, FLT_TRUE_MIN, FLT_MAX, "must be above 0 N"),
-    WITHIN(orr_link_def, at_a.x, "at_a", 3e5f, "must be within 300 km"),
-    WITHIN(orr_link_def, at_a.y, "at_a", 3e5f, "must be within 300 km"),
-    WITHIN(orr_link_def, at_b.x, "at_b", 3e5f, "must be within 300 km"),
-    WITHIN(orr_link_def, at_b.y, "at_b", 3e5f, "must be within 300 km"),
-    WITHIN(orr_link_def, angle, "angle", 1e6f, "must be within 1e6 radians"),
-    WITHIN(orr_link_def, axis.x, "axis", 1e6f, "must be a direction, within 1e6"),
-    WITHIN(orr_link_def, axis.y, "axis", 1e6f, "must be a direction, within 1e6"),
-    WITHIN(orr_link_def, lower, "lower", 3e5f, "must be within 300,000"),
-    WITHIN(orr_link_def, upper, "upper", 3e5f, "must be within 300,000"),
+    OPTIONAL(orr_link_def, length, 0, ORR_REACH_MAX, "must be from 0 to 300 km"),
+    REQUIRED(orr_link_def, compliance, "compliance", 0, ORR_COMPLIANCE_MAX, "must be from 0 to 1e6 m/N"),
+    REQUIRED(orr_link_def, frequency, "frequency", ORR_POSITIVE_MIN, ORR_FREQUENCY_MAX,
+             "must be above 0 and at most 1e6 Hz"),
+    REQUIRED(orr_link_def, damping, "damping", 0, ORR_DAMPING_MAX, "must be from 0 to 1,000"),
+    OPTIONAL(orr_link_def, break_force, ORR_POSITIVE_MIN, ORR_BREAK_FORCE_MAX, "must be above 0 N"),
+    WITHIN(orr_link_def, at_a.x, "at_a", ORR_REACH_MAX, "must be within 300 km"),
+    WITHIN(orr_link_def, at_a.y, "at_a", ORR_REACH_MAX, "must be within 300 km"),
+    WITHIN(orr_link_def, at_b.x, "at_b", ORR_REACH_MAX, "must be within 300 km"),
+    WITHIN(orr_link_def, at_b.y, "at_b", ORR_REACH_MAX, "must be within 300 km"),
+    WITHIN(orr_link_def, angle, "angle", ORR_ANGLE_MAX, "must be within 1e6 radians"),
+    WITHIN(orr_link_def, axis.x, "axis", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),
+    WITHIN(orr_link_def, axis.y, "axis", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),
+    WITHIN(orr_link_def, lower, "lower", ORR_REACH_MAX, "must be within 300,000"),
+    WITHIN(orr_link_def, upper, "upper", ORR_REACH_MAX, "must be within 300,000"),
     WITHIN(orr_link_def, motor_speed, "motor_speed", ORR_SPEED_MAX, "must be within 10,000"),
     REQUIRED(orr_link_def, max_motor_force, "max_motor_force", 0, ORR_FORCE_MAX, "must be from 0 to 1e15"),
-    REQUIRED(orr_link_def, area, "area", 0, 4e10f, "must be from 0 to 4e10 m2"),
+    REQUIRED(orr_link_def, area, "area", 0, ORR_AREA_MAX, "must be from 0 to 4e10 m2"),
     {0},
 };
 
 static const range grab_ranges[] = {
-    WITHIN(orr_grab_def, local.x, "local", 3e5f, "must be within 300 km"),
-    WITHIN(orr_grab_def, local.y, "local", 3e5f, "must be within 300 km"),
-    REQUIRED(orr_grab_def, frequency, "frequency", FLT_TRUE_MIN, 1e6f, "must be above 0 and at most 1e6 Hz"),
+    WITHIN(orr_grab_def, local.x, "local", ORR_REACH_MAX, "must be within 300 km"),
+    WITHIN(orr_grab_def, local.y, "local", ORR_REACH_MAX, "must be within 300 km"),
+    REQUIRED(orr_grab_def, frequency, "frequency", ORR_POSITIVE_MIN, ORR_FREQUENCY_MAX,
+             "must be above 0 and at most 1e6 Hz"),
     OPTIONAL(orr_grab_def, max_force, 0, ORR_FORCE_MAX, "must be from 0 to 1e15 N"),
     {0},
 };
+
+// Comparisons are written so that NaN fails them.
+static bool is_within(float value, float low, float high) {
+    return value >= low && value <= high;
+}
+
+bool orr_float_in_range(double value, double low, double high) {
+    return is_within((float)value, (float)low, (float)high);
+}
+
+// Rounding each axis to a float, and then the squares and their sum, adds less than 3e-7 of the square.
+bool orr_vel_in_range(orr_vec2 vel) {
+    return vec_dot(vel, vel) <= ORR_SPEED_MAX * ORR_SPEED_MAX * (1.0f + 4e-7f);
+}
 
 static float field_of(const void *def, const range *row) {
     return *(const float *)((const char *)def + row->offset);
@@ -83,12 +97,11 @@ static void clear_negative_zeros(void *def, const range *ranges) {
         *(float *)((char *)def + row->offset) = field_of(def, row) + 0.0f;
 }
 
-// Comparisons are written so that NaN fails them.
 static orr_status check_ranges(orr_world *world, const void *def, const range *ranges) {
     if (!def) return orr_refuse(world, "def", "must not be NULL");
     for (const range *row = ranges; row->field; row++) {
         const float value = field_of(def, row);
-        if (value >= row->low && value <= row->high) continue;
+        if (is_within(value, row->low, row->high)) continue;
         if (!(row->optional && value == ORR_UNSET)) return orr_refuse(world, row->field, row->reason);
     }
     return ORR_OK;
@@ -105,16 +118,17 @@ orr_status orr_check_pos(orr_world *world, const char *field, orr_pos pos) {
 }
 
 orr_status orr_check_vel(orr_world *world, const char *field, orr_vec2 vel) {
-    if (vec_dot(vel, vel) <= ORR_SPEED_MAX * ORR_SPEED_MAX) return ORR_OK;
+    if (orr_vel_in_range(vel)) return ORR_OK;
     return orr_refuse(world, field, "must not give a speed above 10 km/s");
 }
 
 orr_status orr_check_settings(orr_world *world, const orr_settings *settings) {
     ORR_TRY(check_ranges(world, settings, settings_ranges));
-    if (!(settings->rate >= 1.0 && settings->rate <= 1e4)) return orr_refuse(world, "rate", "must be from 1 to 10,000");
-    if (settings->substeps < 1 || settings->substeps > 256)
+    if (!(settings->rate >= 1.0 && settings->rate <= ORR_RATE_MAX))
+        return orr_refuse(world, "rate", "must be from 1 to 10,000");
+    if (settings->substeps < 1 || settings->substeps > ORR_PASSES_MAX)
         return orr_refuse(world, "substeps", "must be from 1 to 256");
-    if (settings->iterations < 1 || settings->iterations > 256) {
+    if (settings->iterations < 1 || settings->iterations > ORR_PASSES_MAX) {
         return orr_refuse(world, "iterations", "must be from 1 to 256");
     }
     const orr_bounds *bounds = &settings->bounds;
@@ -129,12 +143,12 @@ orr_status orr_check_settings(orr_world *world, const orr_settings *settings) {
 orr_status orr_check_motion(orr_world *world, const orr_body_def *def) {
     ORR_TRY(orr_check_pos(world, "pos", def->pos));
     ORR_TRY(orr_check_vel(world, "vel", def->vel));
-    if (!(fabsf(def->angle) <= 1e6f)) return orr_refuse(world, "angle", "must be within 1e6 radians");
+    if (!(fabsf(def->angle) <= (float)ORR_ANGLE_MAX)) return orr_refuse(world, "angle", "must be within 1e6 radians");
     return fabsf(def->spin) <= ORR_SPIN_MAX ? ORR_OK : orr_refuse(world, "spin", "must be within 10,000 rad/s");
 }
 
 static bool is_length(float length) {
-    return length >= 1e-3f && length <= 2e5f;
+    return orr_float_in_range(length, ORR_SIZE_MIN, ORR_SIZE_MAX);
 }
 
 static orr_status check_shape(orr_world *world, const orr_body_def *def) {
@@ -158,7 +172,8 @@ static orr_status check_shape(orr_world *world, const orr_body_def *def) {
 
 static orr_status check_mass(orr_world *world, const orr_body_def *def) {
     if (def->mass == 0.0f) {
-        return def->density > 0.0f && def->density <= 1e15f ? ORR_OK : orr_refuse(world, "density", "must be above 0");
+        if (orr_float_in_range(def->density, ORR_POSITIVE_MIN, ORR_DENSITY_MAX)) return ORR_OK;
+        return orr_refuse(world, "density", "must be above 0 and at most 1e15 kg/m2");
     }
     if (def->mass >= ORR_MASS_MIN && def->mass <= ORR_MASS_MAX) return ORR_OK;
     return orr_refuse(world, "mass", "must be from 1e-6 to 1e9 kg");

@@ -18,8 +18,9 @@ static bool refuse_range(field_reader *reader, const field *self, const char *wh
     char low[NUMBER_SIZE_MAX + 1];
     char high[NUMBER_SIZE_MAX + 1];
     char wanted[200];
-    *number_write_double(low, min) = '\0';
-    *number_write_double(high, max) = '\0';
+    const bool single = self->type == FIELD_FLOAT;
+    *(single ? number_write_float(low, (float)min) : number_write_double(low, min)) = '\0';
+    *(single ? number_write_float(high, (float)max) : number_write_double(high, max)) = '\0';
     (void)snprintf(wanted, sizeof wanted, "%s%s from %s to %s%s%s", self->flags & FIELD_OR_ZERO ? "0 or " : "", what,
                    low, high, self->unit ? " " : "", self->unit ? self->unit : "");
     return refuse(reader, self, wanted);
@@ -31,12 +32,18 @@ static bool is_within(const cJSON *value, double min, double max) {
     return cJSON_IsNumber(value) && value->valuedouble >= min && value->valuedouble <= max;
 }
 
+// What is kept as a float is judged by the engine, and as that float, so whatever is written can be read back.
+static bool is_float_within(const cJSON *value, double min, double max) {
+    return cJSON_IsNumber(value) && orr_float_in_range(value->valuedouble, min, max);
+}
+
 static bool is_whole_within(const cJSON *value, double min, double max) {
     return is_within(value, min, max) && value->valuedouble == floor(value->valuedouble);
 }
 
 static bool read_real(field_reader *reader, const field *self, const cJSON *value, void *member) {
-    if (!is_within(value, self->min, self->max) && !((self->flags & FIELD_OR_ZERO) && is_within(value, 0, 0))) {
+    const bool within = (self->type == FIELD_FLOAT ? is_float_within : is_within)(value, self->min, self->max);
+    if (!within && !((self->flags & FIELD_OR_ZERO) && is_within(value, 0, 0))) {
         return refuse_range(reader, self, "a number", self->min, self->max);
     }
     if (self->type == FIELD_FLOAT) {
@@ -80,12 +87,14 @@ static bool find_axes(const cJSON *value, const cJSON *axes[2]) {
     return value->child != NULL;
 }
 
-static bool read_axes(const cJSON *value, double max, bool may_omit, orr_pos *vector) {
+static bool read_axes(const field *self, const cJSON *value, bool may_omit, orr_pos *vector) {
+    const bool is_pos = self->type == FIELD_POS;
+    const double max = is_pos ? ORR_COORD_MAX : self->max;
     const cJSON *axes[2] = {NULL, NULL};
     double *targets[2] = {&vector->x, &vector->y};
     if (!find_axes(value, axes)) return false;
     for (int i = 0; i < 2; i++) {
-        if (axes[i] && is_within(axes[i], -max, max)) {
+        if (axes[i] && (is_pos ? is_within : is_float_within)(axes[i], -max, max)) {
             *targets[i] = axes[i]->valuedouble + 0.0;
         } else if (!may_omit || (axes[i] && !cJSON_IsNull(axes[i]))) {
             return false;
@@ -99,16 +108,16 @@ static orr_vec2 narrowed(orr_pos vector) {
 }
 
 static bool read_pos(field_reader *reader, const field *self, const cJSON *value, orr_pos *member) {
-    return read_axes(value, ORR_COORD_MAX, reader->editing, member) ||
+    return read_axes(self, value, reader->editing, member) ||
            refuse_range(reader, self, "a point [x,y] with each number", -ORR_COORD_MAX, ORR_COORD_MAX);
 }
 
 static bool read_vec2(field_reader *reader, const field *self, const cJSON *value, orr_vec2 *member) {
     orr_pos vector = {member->x, member->y};
-    if (!read_axes(value, self->max, reader->editing, &vector)) {
+    if (!read_axes(self, value, reader->editing, &vector)) {
         return refuse_range(reader, self, "a vector [x,y] with each number", -self->max, self->max);
     }
-    if ((self->flags & FIELD_LENGTH) && (float)sqrt(vector.x * vector.x + vector.y * vector.y) > self->max) {
+    if ((self->flags & FIELD_LENGTH) && !orr_vel_in_range(narrowed(vector))) {
         return refuse_range(reader, self, "a vector with a length", 0, self->max);
     }
     *member = narrowed(vector);
@@ -122,7 +131,7 @@ static bool read_points(field_reader *reader, const field *self, const cJSON *va
     uint32_t count = 0;
     for (const cJSON *item = value->child; item; item = item->next) {
         orr_pos point;
-        if (!read_axes(item, self->max, false, &point)) {
+        if (!read_axes(self, item, false, &point)) {
             refuse_range(reader, self, "points [x,y] with each number", -self->max, self->max);
             fault_place(reader->why, self->name, count);
             return false;

@@ -5,9 +5,9 @@
 const field grab_fields[] = {
     {MEMBER(grab_spec, id), .type = FIELD_COUNT},
     {DEF(body), FIELD_BODY, FIELD_REQUIRED, .doc = "The body that is held."},
-    {DEF(local), FIELD_VEC2, .max = 3 * ORR_COORD_MAX},
+    {DEF(local), FIELD_VEC2, .max = ORR_REACH_MAX},
     {DEF(to), FIELD_POS},
-    {DEF(frequency), FIELD_FLOAT, .min = 1e-6, .max = 1e6},
+    {DEF(frequency), FIELD_FLOAT, .min = ORR_POSITIVE_MIN, .max = ORR_FREQUENCY_MAX},
     {DEF(max_force), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_FORCE_MAX},
     {MEMBER(grab_spec, client), FIELD_COUNT, FIELD_OPTIONAL},
     {0},

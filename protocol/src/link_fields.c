@@ -2,32 +2,33 @@
 
 #define DEF(member) .name = #member, .offset = offsetof(link_spec, def.member)
 #define BOUND(member) .name = #member, .offset = offsetof(orr_link_def, member) - offsetof(orr_link_def, limited)
-#define REACH_MAX (3 * ORR_COORD_MAX)
 
 const char *const link_kind_names[] = {"rod", "rope", "spring", "hinge", "weld", "slider", "wheel", NULL};
 
 // clang-format off
 static const field limit_fields[] = {
-    {BOUND(lower), FIELD_FLOAT, FIELD_REQUIRED, .min = -REACH_MAX, .max = REACH_MAX, .doc = "The least."},
-    {BOUND(upper), FIELD_FLOAT, FIELD_REQUIRED, .min = -REACH_MAX, .max = REACH_MAX, .doc = "The most."},
+    {BOUND(lower), FIELD_FLOAT, FIELD_REQUIRED, .min = -ORR_REACH_MAX, .max = ORR_REACH_MAX, .doc = "The least."},
+    {BOUND(upper), FIELD_FLOAT, FIELD_REQUIRED, .min = -ORR_REACH_MAX, .max = ORR_REACH_MAX, .doc = "The most."},
     {0},
 };
 
 const field link_only_fields[] = {
     {DEF(anchor), FIELD_POS, FIELD_UNWRITTEN, .unit = "m", .doc = "A fixed world point, in place of the body b."},
-    {DEF(at_a), FIELD_VEC2, FIELD_UNWRITTEN, .max = REACH_MAX, .unit = "m", .preset = "[0,0]; for a joint, from at",
-     .doc = "Where the link holds the body a, in that body's own frame."},
-    {DEF(at_b), FIELD_VEC2, FIELD_UNWRITTEN, .max = REACH_MAX, .unit = "m", .preset = "[0,0]; for a joint, from at",
-     .doc = "The same for the body b."},
-    {DEF(compliance), FIELD_FLOAT, .only = 1 << ORR_ROD | 1 << ORR_ROPE, .max = 1e6, .unit = "m/N", .preset = "0",
-     .doc = "How far a rod or rope gives under load."},
-    {DEF(frequency), FIELD_FLOAT, .only = 1 << ORR_SPRING | 1 << ORR_WHEEL, .min = 1e-6, .max = 1e6, .unit = "Hz",
-     .preset = "2", .doc = "At which a spring, or a wheel's suspension, rings, whatever the masses."},
-    {DEF(damping), FIELD_FLOAT, .only = 1 << ORR_SPRING | 1 << ORR_WHEEL, .max = 1000, .preset = "0.5",
+    {DEF(at_a), FIELD_VEC2, FIELD_UNWRITTEN, .max = ORR_REACH_MAX, .unit = "m",
+     .preset = "[0,0]; for a joint, from at", .doc = "Where the link holds the body a, in that body's own frame."},
+    {DEF(at_b), FIELD_VEC2, FIELD_UNWRITTEN, .max = ORR_REACH_MAX, .unit = "m",
+     .preset = "[0,0]; for a joint, from at", .doc = "The same for the body b."},
+    {DEF(compliance), FIELD_FLOAT, .only = 1 << ORR_ROD | 1 << ORR_ROPE, .max = ORR_COMPLIANCE_MAX, .unit = "m/N",
+     .preset = "0", .doc = "How far a rod or rope gives under load."},
+    {DEF(frequency), FIELD_FLOAT, .only = 1 << ORR_SPRING | 1 << ORR_WHEEL, .min = ORR_POSITIVE_MIN,
+     .max = ORR_FREQUENCY_MAX, .unit = "Hz", .preset = "2",
+     .doc = "At which a spring, or a wheel's suspension, rings, whatever the masses."},
+    {DEF(damping), FIELD_FLOAT, .only = 1 << ORR_SPRING | 1 << ORR_WHEEL, .max = ORR_DAMPING_MAX, .preset = "0.5",
      .doc = "Its damping ratio; 1 is critical."},
-    {DEF(area), FIELD_FLOAT, FIELD_UNWRITTEN, .only = LINKS_WITH_LENGTH, .max = 4e10, .unit = "m2", .preset = "0",
+    {DEF(area), FIELD_FLOAT, FIELD_UNWRITTEN, .only = LINKS_WITH_LENGTH, .max = ORR_AREA_MAX, .unit = "m2",
+     .preset = "0",
      .doc = "Links that run from a to b counter-clockwise round a closed ring keep the sum of their areas inside it."},
-    {DEF(axis), FIELD_VEC2, .only = 1 << ORR_SLIDER | 1 << ORR_WHEEL, .max = 1e6,
+    {DEF(axis), FIELD_VEC2, .only = 1 << ORR_SLIDER | 1 << ORR_WHEEL, .max = ORR_DIRECTION_MAX,
      .preset = "[1,0] for a slider, [0,1] for a wheel",
      .doc = "The direction of travel, in the frame of a; with an anchor, of the world."},
     {"limits", offsetof(link_spec, def.limited), FIELD_OBJECT, FIELD_OPTIONAL, .only = LINKS_WITH_MOTOR,
@@ -37,16 +38,17 @@ const field link_only_fields[] = {
      .preset = "0", .doc = "Of b against a, or of a against an anchor: rad/s counter-clockwise, or m/s for a slider."},
     {DEF(max_motor_force), FIELD_FLOAT, .only = LINKS_WITH_MOTOR, .max = ORR_FORCE_MAX, .preset = "0: no motor",
      .doc = "The motor's strength: N m, or N for a slider. With no motor_speed it is a brake."},
-    {DEF(break_force), FIELD_FLOAT, FIELD_OPTIONAL, .min = 1e-9, .max = ORR_FORCE_MAX, .unit = "N", .preset = "none",
-     .doc = "The link breaks in a tick in which it bears more."},
+    {DEF(break_force), FIELD_FLOAT, FIELD_OPTIONAL, .min = ORR_POSITIVE_MIN, .max = ORR_BREAK_FORCE_MAX, .unit = "N",
+     .preset = "none", .doc = "The link breaks in a tick in which it bears more."},
     {DEF(collide), FIELD_BOOL, .preset = "false", .doc = "Whether the two linked bodies still meet."},
     {0},
 };
 
 const field link_edit_fields[] = {
-    {DEF(length), FIELD_FLOAT, .only = LINKS_WITH_LENGTH, .max = REACH_MAX, .unit = "m",
+    {DEF(length), FIELD_FLOAT, .only = LINKS_WITH_LENGTH, .max = ORR_REACH_MAX, .unit = "m",
      .preset = "the present distance", .doc = "Of a rod, rope or spring, at rest."},
-    {DEF(angle), FIELD_FLOAT, .only = JOINTS, .min = -1e6, .max = 1e6, .unit = "rad", .preset = "as the bodies stand",
+    {DEF(angle), FIELD_FLOAT, .only = JOINTS, .min = -ORR_ANGLE_MAX, .max = ORR_ANGLE_MAX, .unit = "rad",
+     .preset = "as the bodies stand",
      .doc = "The angle of b against a that a weld or slider holds, and that a hinge's limits count from."},
     {GROUP(link_only_fields, 0)},
     {"name", offsetof(link_spec, traits.name), FIELD_TEXT, FIELD_OPTIONAL, .max = NAME_BYTES_MAX, .preset = "none",
@@ -66,10 +68,12 @@ const field link_fields[] = {
     {0},
 };
 
+// A force that has overflowed in the solver can have either sign.
 const field link_entry_fields[] = {
     {MEMBER(link_spec, id), FIELD_COUNT, .doc = "As get gives it. A new link has a new id."},
     {GROUP(link_fields, 0)},
-    {MEMBER(link_spec, force), FIELD_FLOAT, .max = 3e38, .unit = "N", .doc = "As get gives it: what it last bore."},
+    {MEMBER(link_spec, force), FIELD_FLOAT, .min = -3e38, .max = 3e38, .unit = "N",
+     .doc = "As get gives it: what it last bore."},
     {MEMBER(link_spec, asleep), FIELD_BOOL, .doc = "As get gives it. A new link is awake."},
     {0},
 };

@@ -102,9 +102,9 @@ export interface Body {
   spin: number;
   /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
   radius: number;
-  /** A box's width and height. In m. Default: [1,1]. */
+  /** A box's width and height, at least 1 mm. In m. Default: [1,1]. */
   size?: Vec2;
-  /** Between a capsule's end centres, along x: 1 mm to 200 km. In m. Default: 1. */
+  /** Between a capsule's end centres, along x. In m. Default: 1. */
   length?: number;
   /** Of a polygon, segment or chain, relative to pos. In m. */
   points?: Vec2[];
@@ -277,9 +277,9 @@ export interface BodyFields {
   spin?: number;
   /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
   radius?: number;
-  /** A box's width and height. In m. Default: [1,1]. */
+  /** A box's width and height, at least 1 mm. In m. Default: [1,1]. */
   size?: Vec2Input;
-  /** Between a capsule's end centres, along x: 1 mm to 200 km. In m. Default: 1. */
+  /** Between a capsule's end centres, along x. In m. Default: 1. */
   length?: number;
   /** Of a polygon, segment or chain, relative to pos. In m. */
   points?: readonly Vec2Input[];
@@ -430,9 +430,9 @@ export interface Commands {
       spin?: number;
       /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
       radius?: number;
-      /** A box's width and height. In m. Default: [1,1]. */
+      /** A box's width and height, at least 1 mm. In m. Default: [1,1]. */
       size?: PartialVec2;
-      /** Between a capsule's end centres, along x: 1 mm to 200 km. In m. Default: 1. */
+      /** Of a rod, rope or spring; or between a capsule's end centres, in the range that add gives. In m. Default: 1. */
       length?: number;
       /** Of a polygon, segment or chain, relative to pos. In m. */
       points?: readonly Vec2Input[];

@@ -15,13 +15,16 @@
 extern "C" {
 #endif
 
-#define ORR_PHYSICS 1 ///< Rises when a release changes any result.
+/// Rises when a release changes any result. A build may set another, to try what a change does to stored files.
+#ifndef ORR_PHYSICS
+#define ORR_PHYSICS 1
+#endif
 
 #define ORR_COORD_MAX 1e5    ///< m, on each axis.
 #define ORR_SPEED_MAX 1e4f   ///< m/s.
 #define ORR_SPIN_MAX 1e4f    ///< rad/s.
 #define ORR_ACCEL_MAX 1e6f   ///< m/s2, on each axis.
-#define ORR_FORCE_MAX 1e15f  ///< N, N m, N s and N m s.
+#define ORR_FORCE_MAX 1e15   ///< N, N m, N s and N m s.
 #define ORR_RADIUS_MIN 1e-3f ///< m.
 #define ORR_RADIUS_MAX 1e4f  ///< m.
 #define ORR_MASS_MIN 1e-6f   ///< kg.
@@ -34,6 +37,26 @@ extern "C" {
     ((uint64_t)1 << 53)   ///< Of ticks and ids, so that a double holds each. Calls that would pass it fail.
 #define ORR_UNSET (-1.0f) ///< "Not given", for the fields that say so.
 
+// These are the other limits of the defs' fields. A limit of a float stands for the float that is nearest to it.
+#define ORR_POSITIVE_MIN 1e-45           ///< The least float above 0: of a density, a frequency and a break_force.
+#define ORR_BREAK_FORCE_MAX 3.4028234e38 ///< N: the greatest float.
+#define ORR_ANGLE_MAX 1e6                ///< rad.
+#define ORR_DIRECTION_MAX 1e6            ///< Of `one_way` and `axis`, on each axis.
+#define ORR_SIZE_MIN 1e-3                ///< m, of a box's sides and a capsule's length.
+#define ORR_SIZE_MAX 2e5                 ///< m.
+#define ORR_REACH_MAX 3e5                ///< m, of a link's length and limits, and on each axis of a point on a body.
+#define ORR_AREA_MAX 4e10                ///< m2.
+#define ORR_DENSITY_MAX 1e15             ///< kg/m2.
+#define ORR_FRICTION_MAX 1e3             ///< Also of rolling resistance.
+#define ORR_GRAVITY_SCALE_MAX 1e3
+#define ORR_DRAG_MAX 1e6        ///< Per second.
+#define ORR_ATTRACTION_MAX 1e15 ///< m3/s2.
+#define ORR_COMPLIANCE_MAX 1e6  ///< m/N.
+#define ORR_FREQUENCY_MAX 1e6   ///< Hz.
+#define ORR_DAMPING_MAX 1e3
+#define ORR_RATE_MAX 1e4   ///< Ticks a second.
+#define ORR_PASSES_MAX 256 ///< Of `substeps` and `iterations`.
+
 #define ORR_FRICTION_DEFAULT 0.4f
 #define ORR_ROLLING_RESISTANCE_DEFAULT 0.05f
 
@@ -45,7 +68,7 @@ typedef enum orr_status {
     ORR_NEEDS_ROOM, ///< Call orr_world_grow, then repeat the call.
     ORR_NO_MEMORY,  ///< The allocator refused.
     ORR_CONFLICT,   ///< Not allowed inside (or outside) orr_world_begin.
-    ORR_BAD_STATE,  ///< The buffer is not a whole state written with this ORR_PHYSICS.
+    ORR_BAD_STATE,  ///< The buffer is not a whole state that this release can read.
 } orr_status;
 
 /// A short phrase for a status. Never NULL.
@@ -64,6 +87,11 @@ typedef struct orr_vec2 {
 typedef struct orr_pos {
     double x, y;
 } orr_pos;
+
+/// The engine's own tests of a value, for a host that checks its input before it has a world to give it to. The first
+/// compares the floats that are nearest to the three. The second allows for the rounding of a speed of ORR_SPEED_MAX.
+bool orr_float_in_range(double value, double low, double high);
+bool orr_vel_in_range(orr_vec2 vel);
 
 // ---- Worlds
 
@@ -206,14 +234,22 @@ orr_totals orr_world_totals(const orr_world *world);
 /// A digest of the tick and of all state that decides the future.
 uint64_t orr_world_hash(const orr_world *world);
 
-/// Writes the whole state if it fits in `size` bytes. The bytes serve to restore a world under the same ORR_PHYSICS
-/// and are not for keeping across releases: keep the defs for that. @return The size needed.
+/// Writes the whole state if it fits in `size` bytes. Every later release can restore it. @return The size needed.
 size_t orr_world_save(const orr_world *world, void *buffer, size_t size);
 
-/// Makes a new world that goes on bit for bit as the saved one would. `def` gives the allocator, kernel and capacity;
-/// its settings are not used. The bytes are checked, so they may come from anywhere.
+/// Makes a new world that goes on bit for bit as the saved one would. A state of another ORR_PHYSICS loses only the
+/// solver's memory: who sleeps, who touches and what is in each sensor are kept. `def` gives the allocator, kernel and
+/// capacity; its settings are not used. The bytes are checked, so they may come from anywhere.
 /// @return ORR_OK, ORR_BAD_VALUE, ORR_BAD_STATE or ORR_NO_MEMORY.
 orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_t size, orr_world **world_out);
+
+/// The ORR_PHYSICS that a state was saved under, or 0 if the bytes do not begin as a state does.
+uint32_t orr_state_physics(const void *buffer, size_t size);
+
+/// Gives a world that was built from defs, with the ids of `from`, what defs do not say: who touches whom, what is in
+/// each sensor, and who sleeps. What differs between the two wakes the bodies that the same edit would wake.
+/// @return ORR_CONFLICT inside orr_world_begin, or if `world` has been stepped or has such a past of its own.
+orr_status orr_world_inherit(orr_world *world, const orr_world *from);
 
 /// Starts a group of changes that orr_world_undo can take back whole, ids and sleep included, at a cost that depends
 /// on the changes alone. Groups do not nest, and hold no step. orr_world_commit keeps the changes.
