@@ -1,5 +1,4 @@
-/// A run of 32-bit words that is hashed, written or read. One walk over the state serves to hash and to write, so the
-/// two cannot disagree about what the state is.
+/// A run of 32-bit words that is hashed, written or read.
 #ifndef ORRERY_STREAM_H
 #define ORRERY_STREAM_H
 
@@ -28,6 +27,7 @@ static inline uint64_t orr_stir(uint64_t hash, uint64_t word) {
 static inline void orr_pass(orr_stream *stream, void *value, size_t size) {
     const bool fits = stream->used <= stream->size && size <= stream->size - stream->used;
     if (stream->mode == STREAM_HASH) {
+#pragma GCC unroll 18
         for (size_t done = 0; done < size; done += 8) {
             uint64_t word = 0;
             memcpy(&word, (const char *)value + done, size - done < 8 ? 4 : 8);
@@ -39,6 +39,17 @@ static inline void orr_pass(orr_stream *stream, void *value, size_t size) {
         memcpy(value, stream->bytes + stream->used, size);
     }
     stream->used += size;
+}
+
+static inline size_t orr_bytes_left(const orr_stream *stream) {
+    return stream->used < stream->size ? stream->size - stream->used : 0;
+}
+
+/// Passes over the next `size` bytes, which must be there, and gives them as a stream of their own.
+static inline orr_stream orr_substream(orr_stream *stream, size_t size) {
+    const orr_stream part = {.mode = stream->mode, .bytes = stream->bytes + stream->used, .size = size};
+    stream->used += size;
+    return part;
 }
 
 #define ORR_PASS(stream, value) orr_pass(stream, &(value), sizeof(value))

@@ -1,5 +1,5 @@
-/// What a body is, apart from how it moves: the rest of an orr_body_def, with no padding, so that it can be saved as it
-/// is.
+/// What a body is, apart from how it moves: the rest of an orr_body_def, with no padding, so that two can be compared
+/// as bytes. A new member must also be saved, in a new section (sections.h), and be hashed (hash.c).
 #ifndef ORRERY_TRAITS_H
 #define ORRERY_TRAITS_H
 

@@ -19,7 +19,7 @@ bool saved_check_format(const cJSON *object, const char *format, unsigned newest
 /// Reads only the world's state, `history` and `capacity`.
 void scene_write(json_out *out, const char *key, const world *home, ownership owners);
 
-/// Fills an empty world. After a failure it is fit only to be freed.
+/// Fills an empty world, and sets its `inexact`. After a failure it is fit only to be freed.
 bool scene_read(world *home, const cJSON *scene, ownership owners, fault *why);
 
 #endif

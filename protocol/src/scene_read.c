@@ -1,14 +1,15 @@
 // Reads a saved scene, in one of two ways. If the engine takes the solver's section, the readable part is only
-// compared with the result. If it does not, or they differ anywhere, the world is rebuilt from the readable part.
+// compared with the result. If it does not, or they differ anywhere, the world is rebuilt from the readable part, and
+// inherits from the section what still holds.
 #include "commands_bodies.h"
 #include "commands_links.h"
 #include "hub.h"
 #include "saved.h"
+#include "scene_defaults.h"
+#include "scene_solver.h"
 
 #include <inttypes.h>
-#include <nettle/base64.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct scene_spec {
     orr_progress progress;
@@ -74,6 +75,7 @@ static bool end_entry(loader *self, bool ok, thing kind, traits given) {
 
 static bool body_is_same(const loader *self, const body_spec *spec, const cJSON *entry) {
     body_spec held = body_spec_of(self->call.world, spec->id);
+    scene_body_from_engine(&held.def);
     held.traits = spec->traits;
     return fields_suit(body_edit_fields, entry, spec->def.shape, shape_names, self->call.why) &&
            !json_given(entry, "density") && fields_same(saved_body_fields, spec, &held, spec->def.shape);
@@ -84,9 +86,10 @@ static bool rebuild_body(loader *self, body_spec *spec, const cJSON *entry) {
 }
 
 static bool read_body(loader *self, const cJSON *entry) {
-    body_spec spec = {.def = orr_body_def_default()};
+    body_spec spec = scene_default_body;
     if (!fields_read(&self->call.reader, saved_body_fields, entry, "a body", &spec)) return false;
     if (!begin_entry(self, BODY, &spec.id)) return false;
+    scene_body_to_engine(&spec.def, entry);
     spec.temporary = false;
     traits given = spec.traits;
     const bool ok = self->comparing ? body_is_same(self, &spec, entry) : rebuild_body(self, &spec, entry);
@@ -102,7 +105,7 @@ static bool link_is_same(const loader *self, const link_spec *spec, const cJSON 
 }
 
 static bool read_link(loader *self, const cJSON *entry) {
-    link_spec spec = {.def = orr_link_def_default()};
+    link_spec spec = scene_default_link;
     if (!fields_read(&self->call.reader, link_entry_fields, entry, "a link", &spec)) return false;
     if (!begin_entry(self, LINK, &spec.id)) return false;
     const bool ok = self->comparing ? link_is_same(self, &spec, entry) : call_add_link(&self->call, &spec, entry, NULL);
@@ -122,7 +125,7 @@ static bool rebuild_grab(loader *self, grab_spec *spec) {
 }
 
 static bool read_grab(loader *self, const cJSON *entry) {
-    grab_spec spec = {.def = orr_grab_def_default()};
+    grab_spec spec = scene_default_grab;
     if (!fields_read(&self->call.reader, grab_fields, entry, "a grab", &spec)) return false;
     if (!begin_entry(self, GRAB, &spec.id)) return false;
     const bool ok = self->comparing ? grab_is_same(self, &spec) : rebuild_grab(self, &spec);
@@ -175,47 +178,66 @@ static bool outline_is_same(const loader *self) {
            fields_same(last_id_fields, &held, given, 0) && fields_same(physics_fields, &physics, &self->physics, 0);
 }
 
-// ORR_BAD_STATE stands for a section that is missing, of other physics, or in any way unfit.
-static orr_status restore_solver(world *home, const cJSON *solver, orr_world **engine) {
-    const char *text = cJSON_IsObject(solver) ? cJSON_GetStringValue(json_given(solver, "state")) : NULL;
-    if (!text || cJSON_GetNumberValue(json_given(solver, "physics")) != ORR_PHYSICS) return ORR_BAD_STATE;
-    const size_t encoded_size = strlen(text);
-    size_t size = BASE64_DECODE_LENGTH(encoded_size);
-    uint8_t *bytes = malloc(size + 1);
-    if (!bytes) return ORR_NO_MEMORY;
-    struct base64_decode_ctx decoder;
-    base64_decode_init(&decoder);
-    const bool decoded = base64_decode_update(&decoder, &size, bytes, encoded_size, text);
-    const orr_world_def def = world_engine_def(home);
-    const orr_status status = decoded ? orr_world_restore(&def, bytes, size, engine) : ORR_BAD_STATE;
-    free(bytes);
-    return status;
+// Takes the solver section's engine, if the readable part says the same.
+static bool adopt(loader *self, orr_world *saved) {
+    world *home = self->call.world;
+    world_state empty = home->state;
+    home->state = (world_state){.engine = saved};
+    self->comparing = true;
+    const bool same = outline_is_same(self) && read_lists(self);
+    self->comparing = false;
+    if (same) {
+        state_free(&empty, &home->hub->memory);
+    } else {
+        labels_free(&home->state.labels, &home->hub->memory);
+        home->state = empty;
+    }
+    return same;
+}
+
+// Taking `asleep` from a body is an edit too, and the engine cannot see it.
+static bool wake_as_listed(loader *self) {
+    orr_world *engine = engine_of(self);
+    const cJSON *list = self->scene.lists[BODY];
+    orr_status status = ORR_OK;
+    orr_body_id id = 0;
+    for (const cJSON *entry = list ? list->child : NULL; entry && status == ORR_OK; entry = entry->next) {
+        const double given = cJSON_GetNumberValue(json_given(entry, "id"));
+        id = given > 0 ? (orr_body_id)given : id + 1;
+        const body_spec held = body_spec_of(self->call.world, id);
+        if (!held.asleep || cJSON_IsTrue(json_given(entry, "asleep"))) continue;
+        ORR_WITH_ROOM(status, engine, orr_body_set(engine, id, &held.def));
+    }
+    return engine_agreed(self->call.world, status, self->call.why);
+}
+
+static bool inherit(loader *self, const orr_world *saved) {
+    orr_status status;
+    ORR_WITH_ROOM(status, engine_of(self), orr_world_inherit(engine_of(self), saved));
+    return engine_agreed(self->call.world, status, self->call.why) && wake_as_listed(self);
 }
 
 // Running out of memory is a failure here too, so that it never quietly changes how a scene goes on.
 static bool fill(loader *self) {
     world *home = self->call.world;
-    world_state restored = {0};
-    const orr_status status = restore_solver(home, self->scene.solver, &restored.engine);
-    if (status != ORR_OK) return status == ORR_NO_MEMORY ? FAIL_FOR_MEMORY(self->call.why) : rebuild(self);
+    const orr_world_def def = world_engine_def(home);
+    solver_section section;
+    if (!scene_solver_read(self->scene.solver, &def, &section)) return FAIL_FOR_MEMORY(self->call.why);
+    home->inexact = section.inexact;
+    if (!section.engine) return rebuild(self);
 
-    world_state empty = home->state;
-    home->state = restored;
-    self->comparing = true;
     self->call.why->code = BAD_VALUE;
-    if (outline_is_same(self) && read_lists(self)) {
-        state_free(&empty, &home->hub->memory);
-        return true;
-    }
-    state_free(&home->state, &home->hub->memory);
-    home->state = empty;
-    self->comparing = false;
-    return self->call.why->code != LIMIT && rebuild(self);
+    if (adopt(self, section.engine)) return true;
+    home->inexact = "the scene was edited after it was saved";
+    const bool ok = self->call.why->code != LIMIT && rebuild(self) && inherit(self, section.engine);
+    orr_world_destroy(section.engine);
+    return ok;
 }
 
 static bool read_settings(loader *self) {
     world *home = self->call.world;
     world_settings settings = world_settings_of(home);
+    settings.physics = scene_default_settings;
     const cJSON *given = self->scene.settings;
     if (given && !fields_read(&self->call.reader, creation_fields, given, "settings", &settings)) return false;
     self->physics = settings.physics;

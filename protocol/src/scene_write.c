@@ -1,8 +1,8 @@
-// Writes a saved scene. A field at its default is left out, and so one that was never given stays so.
+// Writes a saved scene. A field at the format's default is left out, and so one that was never given stays so.
 #include "saved.h"
 
-#include <nettle/base64.h>
-#include <stdlib.h>
+#include "scene_defaults.h"
+#include "scene_solver.h"
 
 static void write_settings(json_out *out, const world *home) {
     const world_settings settings = world_settings_of(home);
@@ -14,12 +14,12 @@ static void write_settings(json_out *out, const world *home) {
 }
 
 static void write_body(json_out *out, const world *home, orr_body_id id, ownership owners) {
-    const body_spec defaults = {.def = orr_body_def_default()};
     body_spec spec = body_spec_of(home, id);
+    scene_body_from_engine(&spec.def);
     spec.temporary = false;
     if (owners == WITHOUT_OWNERS) spec.traits.owner = 0;
     json_begin_object(out, NULL);
-    fields_write_changed(out, saved_body_fields, &spec, &defaults, spec.def.shape);
+    fields_write_changed(out, saved_body_fields, &spec, &scene_default_body, spec.def.shape);
     json_end_object(out);
 }
 
@@ -43,36 +43,15 @@ static void write_links(json_out *out, const world *home) {
 }
 
 static void write_grabs(json_out *out, const world *home, ownership owners) {
-    const grab_spec defaults = {.def = orr_grab_def_default()};
     json_begin_list(out, "grabs");
     for (orr_grab_id id = 0; (id = orr_grab_next(home->state.engine, id)) != 0;) {
         grab_spec spec = grab_spec_of(home, id);
         if (owners == WITHOUT_OWNERS) spec.client = 0;
         json_begin_object(out, NULL);
-        fields_write_changed(out, grab_fields, &spec, &defaults, 0);
+        fields_write_changed(out, grab_fields, &spec, &scene_default_grab, 0);
         json_end_object(out);
     }
     json_end_list(out);
-}
-
-static void write_solver(json_out *out, const orr_world *engine) {
-    const size_t size = orr_world_save(engine, NULL, 0);
-    const size_t encoded_size = BASE64_ENCODE_RAW_LENGTH(size);
-    json_begin_object(out, "solver");
-    json_integer(out, "physics", ORR_PHYSICS);
-    json_raw(out, "state", "\"");
-    char *encoded = json_room(out, encoded_size);
-    uint8_t *bytes = encoded ? malloc(size) : NULL;
-    if (bytes) {
-        orr_world_save(engine, bytes, size);
-        base64_encode_raw(encoded, size, bytes);
-        out->size += encoded_size;
-    } else {
-        out->failed = true;
-    }
-    free(bytes);
-    json_append(out, "\"", 1);
-    json_end_object(out);
 }
 
 void scene_write(json_out *out, const char *key, const world *home, ownership owners) {
@@ -87,6 +66,6 @@ void scene_write(json_out *out, const char *key, const world *home, ownership ow
     write_bodies(out, home, owners);
     write_links(out, home);
     write_grabs(out, home, owners);
-    write_solver(out, home->state.engine);
+    scene_solver_write(out, home->state.engine);
     json_end_object(out);
 }

@@ -1,0 +1,40 @@
+# orrery_other_physics is the program as it would be after a change of ORR_PHYSICS, for tests of what that does to
+# stored files. Only the sources that name the number are compiled again. The linker prefers their objects to those in
+# the libraries.
+add_executable(orrery_other_physics)
+set_target_properties(orrery_other_physics PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(server_objects $<TARGET_OBJECTS:orrery_server>)
+
+foreach(library orrery orrery_protocol orrery_wire orrery_server)
+    get_target_property(directory ${library} SOURCE_DIR)
+    get_target_property(sources ${library} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.c$")
+    set(naming)
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory})
+        if(NOT EXISTS ${source}) # It is generated.
+            continue()
+        endif()
+        file(STRINGS ${source} lines REGEX ORR_PHYSICS)
+        if(lines)
+            list(APPEND naming ${source})
+            cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/server)
+            set(server_objects "$<FILTER:${server_objects},EXCLUDE,/${source}>")
+        endif()
+    endforeach()
+    if(naming)
+        set(part ${library}_other_physics_objects)
+        add_library(${part} OBJECT ${naming})
+        target_include_directories(${part} PRIVATE $<TARGET_PROPERTY:${library},INCLUDE_DIRECTORIES>)
+        target_compile_options(${part} PRIVATE $<TARGET_PROPERTY:${library},COMPILE_OPTIONS>)
+        target_compile_definitions(${part} PRIVATE $<TARGET_PROPERTY:${library},COMPILE_DEFINITIONS> ORR_PHYSICS=1000)
+        add_dependencies(${part} ${library})
+        target_link_libraries(orrery_other_physics PRIVATE ${part})
+    endif()
+endforeach()
+
+# An object library that is linked through another target gives its libraries, but not its objects.
+add_library(orrery_server_libraries INTERFACE)
+target_link_libraries(orrery_server_libraries INTERFACE orrery_server)
+target_sources(orrery_other_physics PRIVATE ${server_objects})
+target_link_libraries(orrery_other_physics PRIVATE orrery_server_libraries)
