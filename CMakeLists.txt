@@ -6,11 +6,15 @@ add_subdirectory(engine)
 
 # A project that takes Orrery in with FetchContent or add_subdirectory gets the engine alone, which needs no packages.
 if(NOT PROJECT_IS_TOP_LEVEL)
+    option(ORRERY_INSTALL "Install and export the engine with the project that takes it in" ON)
+    if(ORRERY_INSTALL)
+        include(cmake/Export.cmake)
+    endif()
     return()
 endif()
 
 include(cmake/Embed.cmake)
-include(cmake/SystemLibrary.cmake)
+include(cmake/Libraries.cmake)
 add_subdirectory(scenes)
 add_subdirectory(protocol)
 add_subdirectory(bench)

@@ -1,7 +1,6 @@
 include_guard()
 
-find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
-find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka>=1.1)
 
 # orrery_cmocka_test(<name> SOURCES <file>... [LIBRARIES <library>...])
 #
@@ -9,8 +8,8 @@ find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 function(orrery_cmocka_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
     add_executable(${name} ${arg_SOURCES})
-    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${CMOCKA_INCLUDE_DIR})
-    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} ${CMOCKA_LIBRARY} m)
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} PkgConfig::cmocka m)
     # cmocka hands every test a `state`, whether it has a use for one or not.
     target_compile_options(${name} PRIVATE -Wall -Wextra -Wno-unused-parameter $<$<BOOL:${ORRERY_WERROR}>:-Werror>)
     add_test(NAME ${name} COMMAND ${name})

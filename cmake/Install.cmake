@@ -1,6 +1,5 @@
 # What `cmake --install` puts in place, and the Debian packages that `cpack` makes of it.
 include(GNUInstallDirs)
-include(CMakePackageConfigHelpers)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON) # Packing does not build the tests.
@@ -11,14 +10,12 @@ if(TARGET orrery_viewer)
 endif()
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY deploy DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery)
 
 # The libraries, for find_package(orrery).
-set(cmake_directory ${CMAKE_INSTALL_LIBDIR}/cmake/orrery)
-install(TARGETS orrery orrery_client EXPORT orrery)
-install(DIRECTORY engine/include/ clients/c/include/ ${PROJECT_BINARY_DIR}/clients/c/include/ TYPE INCLUDE)
-install(EXPORT orrery NAMESPACE orrery:: FILE orreryConfig.cmake DESTINATION ${cmake_directory})
-write_basic_package_version_file(orreryConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/orreryConfigVersion.cmake DESTINATION ${cmake_directory})
+install(TARGETS orrery_client EXPORT orrery)
+install(DIRECTORY clients/c/include/ ${PROJECT_BINARY_DIR}/clients/c/include/ TYPE INCLUDE)
+include(cmake/Export.cmake)
 
 # The same for pkg-config. Paths are relative to the file, so it holds under any prefix.
 function(orrery_pkg_config name description libraries)

@@ -8,7 +8,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 endif()
 
 function(orrery_engine_settings target)
-    target_compile_features(${target} PUBLIC c_std_11)
+    # Were this PUBLIC, a project with only C++ enabled could not link the engine.
+    target_compile_features(${target} PRIVATE c_std_11)
     target_include_directories(${target} PUBLIC
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
     # Every operation must round as written. With no errno, a square root is one instruction.

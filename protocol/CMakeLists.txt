@@ -1,12 +1,8 @@
-find_path(CJSON_INCLUDE_DIR cjson/cJSON.h REQUIRED)
-find_library(CJSON_LIBRARY cjson REQUIRED)
-find_library(NETTLE_LIBRARY nettle REQUIRED)
-find_package(ZLIB REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS src/*.c)
 add_library(orrery_protocol STATIC ${sources})
-target_include_directories(orrery_protocol PUBLIC include PRIVATE ${CJSON_INCLUDE_DIR} ${PROJECT_SOURCE_DIR}/scenes)
-target_link_libraries(orrery_protocol PUBLIC orrery PRIVATE orrery_scenes ${CJSON_LIBRARY} ${NETTLE_LIBRARY} ZLIB::ZLIB m)
+target_include_directories(orrery_protocol PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR}/scenes)
+target_link_libraries(orrery_protocol
+    PUBLIC orrery PkgConfig::cjson PRIVATE orrery_scenes PkgConfig::nettle PkgConfig::zlib m)
 orrery_strict(orrery_protocol)
 
 # A script is embedded under its scene's name, which is the file's without the extension.

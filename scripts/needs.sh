@@ -36,13 +36,13 @@ need() {
 }
 
 need_build_tools() {
-    need cc:gcc make:make cmake:cmake
+    need cc:gcc make:make cmake:cmake pkg-config:pkg-config
     need stdio.h:libc6-dev cjson/cJSON.h:libcjson-dev uv.h:libuv1-dev wslay/wslay.h:libwslay-dev \
         http_parser.h:libhttp-parser-dev nettle/sha1.h:nettle-dev zlib.h:zlib1g-dev cmocka.h:libcmocka-dev
 }
 
 need_viewer_libraries() {
-    need pkg-config:pkg-config SDL2/SDL.h:libsdl2-dev cairo/cairo.h:libcairo2-dev
+    need SDL2/SDL.h:libsdl2-dev cairo/cairo.h:libcairo2-dev
 }
 
 need_node_packages() {

@@ -1,4 +1,4 @@
 add_executable(orrery_command_table command_table.c)
-target_include_directories(orrery_command_table PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src ${CJSON_INCLUDE_DIR})
+target_include_directories(orrery_command_table PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
 target_link_libraries(orrery_command_table PRIVATE orrery_protocol)
 orrery_strict(orrery_command_table)

@@ -22,26 +22,63 @@ async function engineRepository(t) {
   return pathToFileURL(repository);
 }
 
-test("FetchContent from a git URL builds the engine alone", async (t) => {
-  const docs = new Checklist("packaging/fetch_content");
+const docs = new Checklist("packaging/fetch_content");
+
+/** Builds a project that has `game` and takes the engine in. @returns {Promise<string>} Its build directory. */
+async function buildGame(t, language, source, more = "") {
   const project = await temporaryDirectory(t);
   const built = join(project, "build");
-  await cp(join(EXAMPLES, "drop.c"), join(project, "drop.c"));
+  await cp(join(EXAMPLES, source), join(project, source));
   await writeFile(
     join(project, "CMakeLists.txt"),
     `cmake_minimum_required(VERSION 3.21)
-    project(game LANGUAGES C)
-    add_executable(game drop.c)
-    ${docs.take(/FetchContent/).replace("file:///path/to/orrery", await engineRepository(t))}`,
+    project(game LANGUAGES ${language})
+    add_executable(game ${source})
+    ${docs.take(/FetchContent/).replace("file:///path/to/orrery", await engineRepository(t))}
+    ${more}`,
   );
-  docs.assertAllTaken();
   await succeed("cmake", ["-S", project, "-B", built]);
   await succeed("cmake", ["--build", built]);
+  return built;
+}
 
+test("FetchContent from a git URL builds the engine alone", async (t) => {
+  const built = await buildGame(t, "C", "drop.c");
+  docs.assertAllTaken();
   await assertDrops(join(built, "game"));
   const libraries = (await readdir(built, { recursive: true })).filter((path) => path.endsWith(".a"));
   assert.deepEqual(
     libraries.map((path) => basename(path)),
     ["liborrery.a"],
   );
+});
+
+test("a project in C++ alone takes the engine in, and exports a library that links it", async (t) => {
+  const built = await buildGame(
+    t,
+    "CXX",
+    "pendulum.cpp",
+    `target_compile_features(game PRIVATE cxx_std_20)
+    add_library(physics INTERFACE)
+    target_link_libraries(physics INTERFACE orrery::orrery)
+    install(TARGETS physics EXPORT game)
+    install(EXPORT game NAMESPACE game:: DESTINATION share)
+    export(EXPORT game)`,
+  );
+  assert.match(await succeed(join(built, "game")), /period of 2\.0/);
+
+  const [prefix, user] = [await temporaryDirectory(t), await temporaryDirectory(t)];
+  await succeed("cmake", ["--install", built, "--prefix", prefix]);
+  await writeFile(
+    join(user, "CMakeLists.txt"),
+    `cmake_minimum_required(VERSION 3.21)
+    project(user LANGUAGES C)
+    find_package(orrery 0.1 REQUIRED)
+    include("${prefix}/share/game.cmake")
+    add_executable(drop "${EXAMPLES}/drop.c")
+    target_link_libraries(drop PRIVATE game::physics)`,
+  );
+  await succeed("cmake", ["-S", user, "-B", user, `-DCMAKE_PREFIX_PATH=${prefix}`]);
+  await succeed("cmake", ["--build", user]);
+  await assertDrops(join(user, "drop"));
 });

@@ -1,11 +1,11 @@
 // Follows docs/install.md. Nothing here needs root, or changes the machine.
 import assert from "node:assert/strict";
-import { appendFile, cp, readdir } from "node:fs/promises";
+import { appendFile, cp, readdir, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { Checklist, ROOT } from "../docs/pages.js";
-import { assertNear, Program, request, temporaryDirectory } from "../e2e/support/index.js";
+import { assertNear, execute, Program, request, temporaryDirectory } from "../e2e/support/index.js";
 import { assertDrops, BUILD, EXAMPLES, succeed, succeedIn } from "./outside.js";
 
 const docs = new Checklist("packaging/install");
@@ -33,6 +33,16 @@ test("it configures without the tests, and begins to build", async (t) => {
   await succeedIn(directory, `${docs.take(/^cmake --build/)} --target orrery_client`);
   assert.ok((await readdir(join(directory, "build/clients/c"))).includes("liborrery_client.a"));
   assert.ok(!(await readdir(join(directory, "build"))).includes("tests"));
+});
+
+test("a library that is too old is named when it configures", async (t) => {
+  const directory = await temporaryDirectory(t);
+  await writeFile(join(directory, "libuv.pc"), "Name: libuv\nDescription: An old one\nVersion: 1.43.0\nLibs: -luv\n");
+  const { status, stdout, stderr } = await execute("cmake", ["-S", ROOT, "-B", directory], {
+    env: { PKG_CONFIG_PATH: directory },
+  });
+  assert.equal(status, 1);
+  assert.match(stdout + stderr, /libuv.*1\.44/);
 });
 
 test("find_package builds the C and C++ examples against an installation", async (t) => {
@@ -79,6 +89,16 @@ test("the Debian package serves the playground, and needs no graphics library", 
   assert.doesNotMatch(depends, /sdl|cairo/i);
   await succeedIn(directory, `dpkg-deb --extract ${server} .`);
   await assertServesPlayground(t, join(directory, "usr"));
+  assert.deepEqual(await readdir(join(directory, "usr/share/orrery/deploy")), await readdir(join(ROOT, "deploy")));
+
+  // On Debian /bin and /lib are links into /usr, and CMake looks beside each directory on the PATH.
+  for (const name of ["bin", "lib"]) await symlink(join("usr", name), join(directory, name));
+  const built = join(directory, "examples");
+  const env = { PATH: `${join(directory, "bin")}:${process.env.PATH}` };
+  await succeed("cmake", ["-S", EXAMPLES, "-B", built], env);
+  await succeed("cmake", ["--build", built, "--target", "drop"]);
+  await assertDrops(join(built, "drop"));
+
   if ((await readdir(BUILD)).includes("orrery-viewer")) {
     assert.match(await succeedIn(directory, `dpkg-deb --field ${viewer} Depends`), /libsdl2/);
   }

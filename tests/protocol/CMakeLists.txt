@@ -3,8 +3,7 @@ file(GLOB support CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM support ${suites})
 
 add_library(protocol_test_client STATIC ${support})
-target_include_directories(protocol_test_client PUBLIC ${CJSON_INCLUDE_DIR} ${CMOCKA_INCLUDE_DIR})
-target_link_libraries(protocol_test_client PUBLIC orrery_protocol ${CJSON_LIBRARY} ${CMOCKA_LIBRARY} m)
+target_link_libraries(protocol_test_client PUBLIC orrery_protocol PkgConfig::cmocka m)
 
 foreach(source IN LISTS suites)
     string(REGEX REPLACE ".*/test_(.*)\\.c" "protocol_\\1" suite ${source})
