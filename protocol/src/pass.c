@@ -7,6 +7,7 @@
 #include <nettle/base16.h>
 #include <nettle/hmac.h>
 #include <nettle/memops.h>
+#include <protocol/nettle_digest.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,7 +20,7 @@ static digest sign(const token_entry *signer, const char *text, size_t size) {
     digest result;
     hmac_sha256_set_key(&mac, sizeof signer->secret.bytes, signer->secret.bytes);
     hmac_sha256_update(&mac, size, (const uint8_t *)text);
-    hmac_sha256_digest(&mac, sizeof result.bytes, result.bytes);
+    WRITE_DIGEST(hmac_sha256_digest, &mac, result.bytes);
     return result;
 }
 

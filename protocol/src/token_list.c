@@ -3,6 +3,7 @@
 #include "text.h"
 
 #include <nettle/memops.h>
+#include <protocol/nettle_digest.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@ digest digest_of(const char *text) {
     digest result;
     sha256_init(&hash);
     sha256_update(&hash, strlen(text), (const uint8_t *)text);
-    sha256_digest(&hash, sizeof result.bytes, result.bytes);
+    WRITE_DIGEST(sha256_digest, &hash, result.bytes);
     return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <nettle/base64.h>
 #include <nettle/sha1.h>
+#include <protocol/nettle_digest.h>
 #include <string.h>
 
 enum { NONCE_SIZE = 16, KEY_LENGTH = BASE64_ENCODE_RAW_LENGTH(NONCE_SIZE) };
@@ -10,7 +11,7 @@ _Static_assert(ACCEPT_KEY_SIZE == BASE64_ENCODE_RAW_LENGTH(SHA1_DIGEST_SIZE) + 1
 
 static bool is_nonce(const char *key) {
     uint8_t nonce[BASE64_DECODE_LENGTH(KEY_LENGTH)];
-    size_t size = 0;
+    size_t size = sizeof nonce; // Nettle 4 reads the room from it.
     struct base64_decode_ctx decoder;
     base64_decode_init(&decoder);
     return strlen(key) == KEY_LENGTH && base64_decode_update(&decoder, &size, nonce, KEY_LENGTH, key) &&
@@ -26,7 +27,7 @@ bool accept_key(const char *key, char accept[ACCEPT_KEY_SIZE]) {
     sha1_init(&hash);
     sha1_update(&hash, KEY_LENGTH, (const uint8_t *)key);
     sha1_update(&hash, sizeof guid - 1, guid);
-    sha1_digest(&hash, sizeof digest, digest);
+    WRITE_DIGEST(sha1_digest, &hash, digest);
 
     base64_encode_raw(accept, sizeof digest, digest);
     accept[ACCEPT_KEY_SIZE - 1] = '\0';
