@@ -26,6 +26,15 @@ const HOST = "physics.test";
 const shipped = (name) => readFile(new URL(`../../deploy/${name}`, import.meta.url), "utf8");
 const names = Array.from({ length: 30 }, (_, i) => `room-${i}`);
 
+const isRoot = process.getuid() === 0;
+const CONFINEMENT = /^ +(chroot|user|group) .*\n/gm;
+
+/** Only root can change its user and its root directory, so anyone else runs the file without those lines. */
+async function shippedConfig() {
+  const config = await shipped("haproxy.cfg");
+  return isRoot ? config : config.replace(CONFINEMENT, "");
+}
+
 async function makeCertificate(t) {
   const file = await temporaryFile(t, "", "orrery.pem");
   const words = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=${HOST}`;
@@ -38,7 +47,7 @@ async function makeCertificate(t) {
 async function startProxy(t, daemons, map = "") {
   const addresses = daemons.map(({ port }) => `127.0.0.1:${port}`);
   const more = addresses.slice(2).map((address, i) => `    server d${i + 3} ${address} id ${i + 3}\n`);
-  const config = await temporaryFile(t, (await shipped("haproxy.cfg")) + more.join(""), "haproxy.cfg");
+  const config = await temporaryFile(t, (await shippedConfig()) + more.join(""), "haproxy.cfg");
   const [path, certificate] = [join(dirname(config), "socket"), await makeCertificate(t)];
   const proxy = new Program("haproxy", ["-db", "-dW", "-f", config], {
     PATH: `${process.env.PATH}:/usr/sbin`,
@@ -56,6 +65,7 @@ async function startProxy(t, daemons, map = "") {
     assert.equal(proxy.child.exitCode, null, proxy.stderr);
     return request(way, "/healthz").catch((error) => assert.match(error.code, /^(ENOENT|ECONNREFUSED)$/));
   });
+  if (isRoot) assert.doesNotMatch(await readFile(`/proc/${proxy.child.pid}/status`, "utf8"), /^[UG]id:\s+0\s/m);
   return way;
 }
 
@@ -175,4 +185,12 @@ test("a world moves by save, create and a line in the map", async (t) => {
   const reloaded = await startProxy(t, daemons, `${name} d2\n`);
   await post(daemons[0], [{ cmd: "destroy" }], path);
   assert.equal((await send(reloaded, path, { cmd: "stats" })).hash, hash);
+});
+
+test("the workers give up root, as under Debian's own file", async () => {
+  const lines = (await shipped("haproxy.cfg")).match(CONFINEMENT) ?? [];
+  assert.deepEqual(
+    lines.map((line) => line.trim()),
+    ["chroot /var/lib/haproxy", "user haproxy", "group haproxy"],
+  );
 });

@@ -13,6 +13,13 @@ test("systemd finds nothing wrong with the unit", async (t) => {
   assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
 });
 
+test("the unit waits for the network's addresses, and is restarted however often it fails", () => {
+  const settings = unit.match(/^\[Unit\]$([^]*?)^\[/m)[1].split("\n");
+  for (const line of ["Wants=network-online.target", "After=network-online.target", "StartLimitIntervalSec=0"]) {
+    assert.ok(settings.includes(line), line);
+  }
+});
+
 test("a daemon with the unit's flags has its worlds again after a restart", async (t) => {
   const state = join(dirname(await temporaryFile(t, "")), "state");
   const [, flags] = unit.match(/^ExecStart=orrery serve --port %i (.*) \$ORRERY_FLAGS$/m);
