@@ -2,11 +2,18 @@
 
 #include "text.h"
 
+#include <assert.h>
 #include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 // A body lies this much deeper in a scene than in an `add`. Whatever `add` took, `load` must take too.
 enum { SCENE_DEPTH = 3 };
+
+// Before 1.7.19, cJSON reads only this much of a number, with its sign.
+enum { NUMBER_LENGTH_MAX = 63 };
 
 // The NUL after the text matches nothing in the grammar, so looking at `*at` needs no check against `end`.
 typedef struct scanner {
@@ -57,17 +64,23 @@ static size_t skip_digits(scanner *scan) {
     return (size_t)(scan->at - first);
 }
 
-static void overflow_if_inexact(char *digits, size_t count) {
+static bool is_inexact(const char *digits, size_t count) {
     static const char largest[] = "9007199254740992";
-    static const char infinite[] = {'1', 'e', '9', '9', '9'};
     const size_t width = sizeof largest - 1;
-    if (count < width || (count == width && memcmp(digits, largest, width) <= 0)) return;
-    memset(digits, ' ', count);
-    memcpy(digits, infinite, sizeof infinite);
+    return count > width || (count == width && memcmp(digits, largest, width) > 0);
+}
+
+// The result has an exponent, so a second scan of it, as of a log, does not take it for an inexact integer.
+static void rewrite_number(char *digits, size_t size, double value) {
+    char text[sizeof "1.7976931348623157e+308"] = "1e999";
+    if (isfinite(value)) (void)snprintf(text, sizeof text, "%.16e", fabs(value));
+    assert(strlen(text) <= size);
+    memset(digits, ' ', size);
+    for (size_t i = 0; text[i]; i++) digits[i] = text[i];
 }
 
 static bool scan_number(scanner *scan) {
-    skip(scan, '-');
+    const bool negative = skip(scan, '-');
     char *digits = scan->at;
     const size_t count = skip_digits(scan);
     if (count == 0) return refuse(scan, "expected a digit");
@@ -77,7 +90,12 @@ static bool scan_number(scanner *scan) {
         if (!skip(scan, '+')) skip(scan, '-');
         if (skip_digits(scan) == 0) return refuse(scan, "expected a digit in the exponent");
     }
-    if (scan->at == digits + count) overflow_if_inexact(digits, count);
+    const size_t size = (size_t)(scan->at - digits);
+    if (size == count && is_inexact(digits, count)) {
+        rewrite_number(digits, size, INFINITY);
+    } else if (size + negative > NUMBER_LENGTH_MAX) {
+        rewrite_number(digits, size, strtod(digits, NULL));
+    }
     return true;
 }
 
@@ -143,6 +161,13 @@ static bool is_scene_next(const scanner *scan) {
     return text_same_name(key, "\"scene\"");
 }
 
+// Python's json module writes these by default.
+static bool is_nonfinite_next(const scanner *scan) {
+    const char *word = scan->at + (*scan->at == '-');
+    return (*word == 'N' && strncmp(word, "NaN", strlen("NaN")) == 0) ||
+           (*word == 'I' && strncmp(word, "Infinity", strlen("Infinity")) == 0);
+}
+
 static bool scan_value(scanner *scan, uint64_t depth);
 
 // Starts after the opening bracket of a list or an object.
@@ -155,6 +180,7 @@ static bool scan_members(scanner *scan, char closer, uint64_t depth) {
     if (skip(scan, closer)) return true;
     do {
         skip_space(scan);
+        if (*scan->at == closer) return refuse(scan, "JSON allows no comma before a closing bracket");
         if (depth == 1) scan->deepest = scan->limits->nesting + (is_scene_next(scan) ? SCENE_DEPTH : 0);
         if (closer == '}' && !scan_key(scan)) return false;
         if (!scan_value(scan, depth)) return false;
@@ -172,6 +198,7 @@ static bool scan_value(scanner *scan, uint64_t depth) {
     if (skip(scan, '{')) return scan_members(scan, '}', depth + 1);
     if (skip(scan, '[')) return scan_members(scan, ']', depth + 1);
     if (skip(scan, '"')) return scan_string(scan);
+    if (is_nonfinite_next(scan)) return refuse(scan, "JSON has no NaN or Infinity; give a finite number");
     if (*scan->at == '-' || (*scan->at >= '0' && *scan->at <= '9')) return scan_number(scan);
     if (skip_word(scan, "true") || skip_word(scan, "false") || skip_word(scan, "null")) return true;
     return refuse(scan, depth > 0 ? "expected a JSON value" : "expected a JSON object, such as {\"cmd\":\"help\"}");

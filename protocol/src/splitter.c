@@ -1,5 +1,6 @@
 // A command always ends at the end of a line. In a script, a line that leaves brackets open runs on into the next.
 // But a script may also be one JSON array, and there a command ends at the comma or the bracket that follows it.
+// A line ends in LF or CRLF, and in a script also in CR. Over TCP a lone CR is white space, as it is in JSON.
 #include "list.h"
 
 #include <protocol/protocol.h>
@@ -37,6 +38,7 @@ struct proto_splitter {
     list_part list;
     line_part part;
     bool indented;
+    bool after_cr;                   ///< The line before ended with a CR, so an LF that follows at once belongs to it.
     char head[sizeof COMMAND_START]; ///< The line's first bytes, held back until they show what kind of line it is.
     size_t head_size;
 
@@ -204,6 +206,16 @@ static bool end_line(proto_splitter *self) {
     return false;
 }
 
+static size_t rest_of_line(const proto_splitter *self, const char *bytes, size_t size) {
+    if (self->framing != PROTO_SCRIPT) {
+        const char *newline = memchr(bytes, '\n', size);
+        return newline ? (size_t)(newline - bytes) : size;
+    }
+    size_t length = 0;
+    while (length < size && bytes[length] != '\n' && bytes[length] != '\r') length++;
+    return length;
+}
+
 static void resume(proto_splitter *self) {
     if (!self->handed_out) return;
     forget_command(self);
@@ -215,15 +227,17 @@ bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *s
     bool ended = false;
     while (*size > 0 && !ended) {
         size_t used = 1;
-        if (**bytes == '\n') {
-            ended = end_line(splitter);
+        const bool completes_crlf = splitter->after_cr && **bytes == '\n';
+        splitter->after_cr = **bytes == '\r' && splitter->framing == PROTO_SCRIPT;
+        if (**bytes == '\n' || splitter->after_cr) {
+            ended = !completes_crlf && end_line(splitter);
         } else if (splitter->part == LINE_HEAD && begins_listed(splitter, **bytes)) {
             splitter->part = LINE_CONTENT;
             ended = read_listed(splitter, **bytes);
         } else if (splitter->part == LINE_HEAD) {
             ended = read_head(splitter, **bytes);
         } else if (splitter->part == LINE_COMMENT) {
-            // Otherwise a file with bare CRs for line ends would be one comment, and do nothing without a word.
+            // Otherwise a TCP stream with bare CRs for line ends would be one comment, and do nothing without a word.
             if (**bytes == '\r') splitter->part = LINE_HEAD;
         } else if (splitter->list != LIST_NONE) {
             ended = read_listed(splitter, **bytes);
@@ -232,8 +246,7 @@ bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *s
             splitter->part = LINE_HEAD;
             splitter->command.column = splitter->column;
         } else {
-            const char *newline = memchr(*bytes, '\n', *size);
-            used = newline ? (size_t)(newline - *bytes) : *size;
+            used = rest_of_line(splitter, *bytes, *size);
             read_content(splitter, *bytes, used);
         }
         *bytes += used;

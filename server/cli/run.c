@@ -28,6 +28,7 @@ typedef struct runner {
     const run_options *options;
     proto_hub *hub;
     proto_session *session;
+    const proto_text *running; ///< The command that is being answered, or NULL.
     progress progress;
     uint64_t first_tick; ///< Of `main`, before the run.
     bool quiet;          ///< Only errors are shown, on stderr.
@@ -66,13 +67,28 @@ static orr_world *main_world(const runner *self) {
     return proto_hub_engine(self->hub, "main");
 }
 
+// Whether the text is a saved scene, or the reply to `save`, and so no command.
+static bool is_saved_scene(const proto_text *text) {
+    cJSON *json = cJSON_ParseWithLength(text->bytes, text->size);
+    const cJSON *inner = cJSON_GetObjectItem(json, "scene");
+    const bool is_scene = !cJSON_HasObjectItem(json, "cmd") && cJSON_HasObjectItem(inner ? inner : json, "format");
+    cJSON_Delete(json);
+    return is_scene;
+}
+
+// A large scene goes past a command's limits, and is then not kept to be looked at.
+static const char *advice_for(const proto_text *text) {
+    if (text && text->oversized) return "; if this is a saved scene, give its file as --scene FILE";
+    return text && is_saved_scene(text) ? "; this is a saved scene, so give its file as --scene FILE" : "";
+}
+
 // In the form that editors and CI systems link to.
 static void report_failure(const runner *self, uint64_t line, span message) {
     cJSON *json = cJSON_ParseWithLength(message.bytes, message.size);
     const char *cause = cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(json, "error"), "message"));
     const char *script = strcmp(self->options->script, "-") == 0 ? "<stdin>" : self->options->script;
     fflush(stdout);
-    log_line("%s:%" PRIu64 ": %s", script, line, cause ? cause : "the command failed");
+    log_line("%s:%" PRIu64 ": %s%s", script, line, cause ? cause : "the command failed", advice_for(self->running));
     cJSON_Delete(json);
 }
 
@@ -112,7 +128,9 @@ static void finish_work(runner *self, uint64_t line) {
 
 static void execute(runner *self, const proto_text *text) {
     proto_session_submit(self->session, proto_parse(&self->options->hub.limits, text));
+    self->running = text;
     finish_work(self, text->line);
+    self->running = NULL;
 }
 
 static void execute_string(runner *self, const char *command) {

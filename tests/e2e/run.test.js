@@ -110,3 +110,28 @@ test("output that cannot be written is a failure", async () => {
   assert.equal(status, 1);
   assert.match(stderr, /could not write/);
 });
+
+test("a saved scene, or the reply to save, given as a script points to --scene, which takes it", async (t) => {
+  const [, reply] = parseLines((await orrery(["run", "-"], { input: toLines([script[0], { cmd: "save" }]) })).stdout);
+  for (const text of [JSON.stringify(reply), JSON.stringify(reply.scene, null, 2)]) {
+    const file = await temporaryFile(t, text, "saved.json");
+    for (const flags of [[], ["--max-message-bytes", 100], ["--max-values", 5]]) {
+      const { status, stderr } = await orrery(["run", file, ...flags]);
+      assert.equal(status, 1);
+      assert.match(stderr, /saved\.json:1: .*saved scene.* --scene FILE\n$/);
+    }
+    const [{ bodies }] = parseLines((await orrery(["run", "--scene", file, "--steps", 0, "--json"])).stdout);
+    assert.deepEqual(bodies[0].pos, [0, 5]);
+  }
+  assert.doesNotMatch((await orrery(["run", "-"], { input: '{"pos":[0,5]}' })).stderr, /--scene/);
+});
+
+test("a script gives the same replies and line numbers whether its lines end in LF, CRLF or CR", async () => {
+  const input = `# A note.\n${toLines(script)}{\n  "cmd": "ping"\n  "id": 1\n}\n`;
+  const expected = await orrery(["run", "-"], { input });
+  assert.match(expected.stderr, /<stdin>:8: line 10, column 3/);
+  for (const end of ["\r\n", "\r"]) {
+    const { stdout, stderr } = await orrery(["run", "-"], { input: input.replaceAll("\n", end) });
+    assert.deepEqual([stdout, stderr], [expected.stdout, expected.stderr]);
+  }
+});

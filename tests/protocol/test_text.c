@@ -2,6 +2,7 @@
 #include "client.h"
 
 #include "number.h"
+#include "scan.h"
 
 static void append_command(char *out, size_t room, const proto_text *text) {
     const size_t used = strlen(out);
@@ -28,7 +29,13 @@ static void assert_splits(proto_framing framing, const char *stream, const char 
 
 static void lines_skip_marks_blanks_and_comments(void **state) {
     assert_splits(PROTO_LINES, "\xEF\xBB\xBF{}\r\n\n \t\r\n# a\n  // b\n/x\n{\n}", "1:{}|6:/x|7:{|8:}|");
-    assert_splits(PROTO_SCRIPT, "# a\r\n# b\r{}\r{}\r", "2:{}\r{}|");
+    assert_splits(PROTO_LINES, "{\r}\r\n", "1:{\r}|");
+}
+
+static void a_scripts_lines_may_end_in_cr(void **state) {
+    assert_splits(PROTO_SCRIPT, "# a\r\n# b\r{}\r\r{}\n\r\n{}\r", "3:{}|5:{}|7:{}|");
+    assert_splits(PROTO_SCRIPT, "{\r \"a\":1\r\n}\r{\"b\":\r{\"cmd\":1}", "1:{\n \"a\":1\n}|4:{\"b\":|5:{\"cmd\":1}|");
+    assert_splits(PROTO_SCRIPT, "[\r{},\r// a\r{}]\r", "2:{}|4:{}|");
 }
 
 static void an_oversized_command_costs_one_error(void **state) {
@@ -109,6 +116,19 @@ static void what_is_not_json_is_refused_though_cjson_would_take_it(void **state)
     assert_non_null(strstr(text_at(ask(me, "{'é':1,\n 'b' 2}"), "error.message"), "line 2, column 6"));
 }
 
+static void what_other_languages_allow_is_refused_by_name(void **state) {
+    static const char *const cases[][2] = {{"NaN", "NaN"},
+                                           {"[Infinity]", "Infinity"},
+                                           {"-Infinity", "Infinity"},
+                                           {"[1, ]", "no comma"},
+                                           {"{'a':1,\n}", "no comma"}};
+    client *me = start_paused();
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const cJSON *reply = ask(me, "{'cmd':'emit','data':%s}", cases[i][0]);
+        assert_non_null(strstr(text_at(reply, "error.message"), cases[i][1]));
+    }
+}
+
 static void ids_and_data_come_back_as_they_came(void **state) {
     static const char *const values[] = {
         "9007199254740991",       "-9007199254740992",        "0.30000000000000004", "1e300", "1e-9",
@@ -126,6 +146,37 @@ static void ids_and_data_come_back_as_they_came(void **state) {
         (void)snprintf(expected, sizeof expected, "\"data\":{\"K\":[%s,null,false],\"k\":{}}", values[i]);
         assert_non_null(strstr(proto_message_text(reply, &size), expected));
         proto_message_release(reply);
+    }
+}
+
+// Some releases of cJSON read only 63 characters of a number, so none that is longer may reach it.
+static void a_number_of_any_length_keeps_its_value(void **state) {
+    const struct {
+        const char *before, *after; ///< Zeros go between them.
+        double value;
+    } numbers[] = {
+        {"0.1", "", 0.1},
+        {"-2.5", "e+2", -250},
+        {"1e", "3", 1000},
+        {"9007199254740993.", "1", 9007199254740994.0}, // Only the last digit rounds it up.
+        {"12345678901234567890.", "", 12345678901234567890.0},
+        {"-1.", "e-999", 0},
+        {"-1.", "e999", -INFINITY},
+    };
+    const proto_limits limits = proto_limits_default();
+    for (size_t i = 0; i < COUNT(numbers); i++) {
+        for (int zeros = 30; zeros < 400; zeros++) {
+            char text[500];
+            const int size = snprintf(text, sizeof text, "%s%0*d%s", numbers[i].before, zeros, 0, numbers[i].after);
+            for (int pass = 0; pass < 2; pass++) { // A log holds the scanned text, which is scanned again.
+                fault why = {0};
+                assert_true(scan_json(text, &(proto_text){.size = (size_t)size}, &limits, &why));
+                assert_in_range(strcspn(text, " "), 1, 63);
+                cJSON *json = cJSON_ParseWithOpts(text, NULL, true);
+                assert_true(cJSON_GetNumberValue(json) == numbers[i].value);
+                cJSON_Delete(json);
+            }
+        }
     }
 }
 
@@ -161,12 +212,15 @@ static void numbers_read_back_exactly(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(lines_skip_marks_blanks_and_comments),
+        TEST(a_scripts_lines_may_end_in_cr),
         TEST(an_oversized_command_costs_one_error),
         TEST(a_scripts_command_may_spread_over_lines),
         TEST(an_unfinished_command_does_not_swallow_the_next),
         TEST(no_piece_of_a_pretty_printed_command_runs_alone),
         TEST(what_is_not_json_is_refused_though_cjson_would_take_it),
+        TEST(what_other_languages_allow_is_refused_by_name),
         TEST(ids_and_data_come_back_as_they_came),
+        TEST(a_number_of_any_length_keeps_its_value),
         TEST(numbers_are_short),
         TEST(numbers_read_back_exactly),
     };
