@@ -26,6 +26,7 @@ function values({ type, min, max, words, orZero }) {
   if (words) return `${type === "word" ? "" : "a list of "}${words.map(code).join(", ")}`;
   if (max === 0) return type;
   if (type === "number" || type === "integer") return `${orZero ? "0, or " : ""}${number(min)} to ${number(max)}`;
+  if (type === "string") return `string, up to ${max} bytes of UTF-8`;
   return type === "vector" ? `vector, up to ${number(max)}` : type;
 }
 

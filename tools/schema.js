@@ -51,6 +51,7 @@ function value(field, table, byAxis) {
     case "list of words":
       return listOf({ enum: words });
     case "string":
+      // A schema can only count characters, so this refuses no valid string, but lets some long ones by.
       return { type, minLength: 1, maxLength: max };
     case "world name":
       return { type: "string", pattern: "^[A-Za-z0-9_-]{1,64}$" };
@@ -121,7 +122,9 @@ export function schema(table) {
   return JSON.stringify({
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "An Orrery command",
-    description: "Names are in lower case here; the server takes any. It also checks which fields go together.",
+    description:
+      "Names are in lower case here; the server takes any. It also checks which fields go together, and it measures " +
+      "strings in bytes of UTF-8, where maxLength counts characters.",
     ...anyCommand(table.commands),
     definitions: {
       ...Object.fromEntries(table.commands.map((command) => [command.name, commandSchema(command, table)])),

@@ -67,7 +67,8 @@ export function readTable(program) {
   return { ...table, shared: common.filter(({ name }) => name !== "cmd") };
 }
 
-/** The meaning of a field with its unit and default, on one line. @param {Field} field */
-export function explain({ doc, unit, default: preset }) {
-  return [doc, unit && `In ${unit}.`, preset && `Default: ${preset}.`].filter(Boolean).join(" ");
+/** The meaning of a field with its length, unit and default, on one line. @param {Field} field */
+export function explain({ doc, type, max, unit, default: preset }) {
+  const length = type === "string" && `Up to ${max} bytes of UTF-8.`;
+  return [doc, length, unit && `In ${unit}.`, preset && `Default: ${preset}.`].filter(Boolean).join(" ");
 }

@@ -73,6 +73,18 @@ test("the schema and the server agree on what is well formed", async () => {
   }
 });
 
+test("the schema gives a string's limit in the server's bytes, and allows every string within it", async () => {
+  const schema = JSON.parse(readFileSync(join(ROOT, "docs/schema.json"), "utf8"));
+  const limit = Number(schema.definitions.add.properties.name.description.match(/(\d+) bytes of UTF-8/)[1]);
+  const longest = ["x", "é", "😀"].map((letter) => letter.repeat(limit / Buffer.byteLength(letter)));
+  for (const name of longest) {
+    assertFitsSchema({ cmd: "add", name });
+    const replies = await run([name, `${name}x`].map((each) => ({ cmd: "add", name: each })));
+    assert.deepEqual([replies[0].ok, replies[1].ok], [true, false]);
+  }
+  assert.ok(!fitsSchema({ cmd: "add", name: `${longest[0]}x` }));
+});
+
 /** What the examples refer to, and something for each kind of event to tell of. */
 const STAGE = [
   { cmd: "create", world: "moon" },

@@ -148,7 +148,7 @@ export interface Body {
   surface_speed: number;
   /** G times M: it pulls every dynamic body by the inverse square of distance. In m3/s2. Default: 0. */
   attraction: number;
-  /** Unique among the world's bodies. It serves in place of the id. Default: none. */
+  /** Unique among the world's bodies. It serves in place of the id. Up to 256 bytes of UTF-8. Default: none. */
   name?: string;
   /** Up to 1 KiB that is given back as it came: a colour, a team. Default: none. */
   data?: unknown;
@@ -209,7 +209,7 @@ export interface Link {
   break_force?: number;
   /** Whether the two linked bodies still meet. Default: false. */
   collide: boolean;
-  /** Unique among the world's links. It serves in place of the id. Default: none. */
+  /** Unique among the world's links. It serves in place of the id. Up to 256 bytes of UTF-8. Default: none. */
   name?: string;
   /** As get gives it: what it last bore. In N. */
   force: number;
@@ -323,7 +323,7 @@ export interface BodyFields {
   surface_speed?: number;
   /** G times M: it pulls every dynamic body by the inverse square of distance. In m3/s2. Default: 0. */
   attraction?: number;
-  /** Unique among the world's bodies. It serves in place of the id. Default: none. */
+  /** Unique among the world's bodies. It serves in place of the id. Up to 256 bytes of UTF-8. Default: none. */
   name?: string | false;
   /** Up to 1 KiB that is given back as it came: a colour, a team. Default: none. */
   data?: unknown;
@@ -384,7 +384,7 @@ export interface LinkFields {
   break_force?: number | false;
   /** Whether the two linked bodies still meet. Default: false. */
   collide?: boolean;
-  /** Unique among the world's links. It serves in place of the id. Default: none. */
+  /** Unique among the world's links. It serves in place of the id. Up to 256 bytes of UTF-8. Default: none. */
   name?: string | false;
   /** As get gives it: what it last bore. In N. */
   force?: number;
@@ -476,7 +476,7 @@ export interface Commands {
       surface_speed?: number;
       /** G times M: it pulls every dynamic body by the inverse square of distance. In m3/s2. Default: 0. */
       attraction?: number;
-      /** Unique among the world's bodies. It serves in place of the id. Default: none. */
+      /** Unique among the world's bodies. It serves in place of the id. Up to 256 bytes of UTF-8. Default: none. */
       name?: string | false;
       /** Up to 1 KiB that is given back as it came: a colour, a team. Default: none. */
       data?: unknown;
@@ -986,7 +986,7 @@ export interface Commands {
       body?: Ref;
       /** Or the link's. */
       link?: Ref;
-      /** As get gives it, or with no body or link as stats does: mass, pos.y, data.team, hash. */
+      /** As get gives it, or with no body or link as stats does: mass, pos.y, data.team, hash. Up to 120 bytes of UTF-8. */
       field: string;
       /** What it must be: a number, a vector or any other value. */
       equals?: unknown;
@@ -1044,7 +1044,7 @@ export interface Commands {
   /** Shows a token, and says what this server is. */
   hello: {
     fields: SharedFields & {
-      /** Decides what this connection may do. A server with no tokens takes any. Default: the one shown before. */
+      /** Decides what this connection may do. A server with no tokens takes any. Up to 256 bytes of UTF-8. Default: the one shown before. */
       token?: string;
     };
     reply: Success & {
@@ -1089,7 +1089,7 @@ export interface Commands {
   /** Lists the commands, or explains one. */
   help: {
     fields: SharedFields & {
-      /** The command to explain. Default: all. */
+      /** The command to explain. Up to 64 bytes of UTF-8. Default: all. */
       command?: string;
     };
     reply: Success & {
