@@ -67,6 +67,49 @@ test("the example page is under 20 lines, and each visitor's letters fall in a w
   await eventually("the visitor's world to go", async () => (await counts()).length === 2);
 });
 
+test("elements that are added with no x and y stay where the page has them, and then fall from there", async (t) => {
+  const server = await serve(t);
+  const more = `<style>#box { position: relative; line-height: 60px }</style><b>one</b> <b>two</b>
+    <div style="position: relative; left: 90px; border: 7px solid"><b style="margin-left: 50px">three</b></div>
+    <b style="position: absolute; left: 80%; top: 50%; transform: translate(-50%, -50%)">four</b>`;
+  const page = await openPage(t, BOX.replace("<p ", `${more}<p `));
+  const centres = async () => Promise.all((await page.locator("b, #ball").all()).map(centreOf));
+  const before = await centres();
+  const items = await page.evaluate(async (url) => {
+    const { createStage } = await import(`${url}/orrery.js`);
+    window.stage = await createStage({ bounds: document.querySelector("#box") });
+    const places = [];
+    for (const element of document.querySelectorAll("b, #ball")) {
+      const { x, y } = await window.stage.add({ element });
+      places.push([x, y]);
+    }
+    return places;
+  }, server.url);
+  for (const [i, after] of (await centres()).entries()) {
+    for (const axis of [0, 1]) {
+      assertNear(after[axis], before[i][axis], 1);
+      assertNear(items[i][axis] + CORNER, before[i][axis], 1);
+    }
+  }
+  await page.evaluate(async () => {
+    for (const body of [1, 2, 3, 4]) await window.stage.world.remove({ body });
+    await window.stage.start();
+  });
+  await ballReaches(page, 30, 370);
+  await assert.rejects(
+    page.evaluate(() => window.stage.add({ radius: 5 })),
+    /give x and y/,
+  );
+});
+
+test("a page that cannot connect is told of the origin and of Local Network Access", async (t) => {
+  const server = await serve(t);
+  const page = await openPage(t, BOX);
+  await page.evaluate(async (url) => void (window.sdk = await import(`${url}/orrery.js`)), server.url);
+  const connecting = page.evaluate((url) => window.sdk.connect({ url }), `${server.url}/elsewhere`);
+  await assert.rejects(connecting, /--allow-origin.*Local Network Access/);
+});
+
 for (const device of ["mouse", "touch"]) {
   test(`an element is thrown by ${device}, with the point on the body and the pointer's velocity`, async (t) => {
     const { page } = await openBox(t, { gravity: { x: 0, y: 0 } }, { hasTouch: device === "touch" });

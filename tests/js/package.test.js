@@ -3,7 +3,7 @@ import { cp, readdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import test from "node:test";
 
-import { Checklist, ROOT } from "../docs/pages.js";
+import { Checklist, examplesFor, ROOT } from "../docs/pages.js";
 import { ORRERY, temporaryFile } from "../e2e/support/index.js";
 import { succeed, succeedIn } from "../packaging/outside.js";
 
@@ -14,7 +14,7 @@ import { connect, OrreryError, type Vec2 } from "orrery";
 import { startServer } from "orrery/testing";
 
 const { url, world, stop } = await startServer();
-await world.add({ name: "ball", pos: [0, 5] });
+const ball: number = (await world.add({ name: "ball", pos: [0, 5] })).body;
 const { tick }: { tick: number } = await world.step({ ticks: 300 });
 const watcher = await connect({ url });
 const pos: Vec2 | undefined = watcher.body("ball")?.pos;
@@ -22,7 +22,23 @@ const pos: Vec2 | undefined = watcher.body("ball")?.pos;
 const refusal = await world.add({ raduis: 1 }).catch((error) => error instanceof OrreryError && error.code);
 // @ts-expect-error: a collision has no such member
 world.on("collide", (event) => event.sensor);
-console.log(tick, pos?.[1].toFixed(2), refusal);
+// Each of these members is there, and its type says so.
+const { bodies } = await world.add({ bodies: [{ pos: [2, 1] }, { pos: [4, 1] }] });
+const { link } = await world.link({ a: bodies[0], b: bodies[1] });
+const sure: number[] = [
+  (await world.send({ cmd: "add" })).body,
+  (await world.send({ cmd: "link", links: [{ a: ball, b: bodies[0] }] })).links[0],
+  (await world.get({ body: ball })).body.id,
+  (await world.get({ link })).link.id,
+  (await world.step({ observe: [ball] })).bodies.length,
+  (await world.batch({ commands: [{ cmd: "add" }] })).results.length,
+  (await world.configure({ rate: 30 })).settings.rate,
+];
+// @ts-expect-error: a list of bodies gives no one body
+const none: number = (await world.add({ bodies: [] })).body;
+// @ts-expect-error: send checks its fields too
+await world.send({ cmd: "add", raduis: 1 }).catch(() => {});
+console.log(tick, pos?.[1].toFixed(2), refusal, sure.join(), none);
 watcher.close();
 await stop();
 `;
@@ -46,8 +62,25 @@ test("the tarball installs outside the checkout, type-checks and drives a world"
   assert.match(await readFile(join(project, "node_modules/orrery/LICENSE"), "utf8"), /MIT/);
 
   await writeFile(join(project, "game.ts"), GAME);
-  const compilerOptions = { strict: true, module: "nodenext", target: "es2022", types: [] };
-  await writeFile(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["game.ts"] }));
-  await succeed(join(ROOT, "node_modules/.bin/tsc"), ["--project", project]);
-  assert.equal(await succeed(process.execPath, [join(project, "game.js")], { ORRERY }), "300 0.50 unknown_field\n");
+  // The docs' examples are modules of their own, but for the one on grabs, which goes on from the first.
+  const examples = examplesFor("docs/programs").filter(({ path }) => path === "docs/javascript.md");
+  const pages = examples
+    .map(({ text }) => text)
+    .join("")
+    .split(/^(?=import )/m);
+  assert.match(pages[0], /poses\.get\(body\)/);
+  for (const [i, text] of pages.entries()) await writeFile(join(project, `page${i}.ts`), text);
+
+  const node = { lib: ["es2022"], types: ["node"], typeRoots: [join(ROOT, "node_modules/@types")] };
+  for (const [options, include] of [
+    [{ module: "nodenext", ...node }, ["game.ts", "page0.ts"]],
+    [{ module: "es2022", moduleResolution: "bundler", types: [] }, ["*.ts"]],
+    [{ module: "es2022", moduleResolution: "node10", types: [] }, ["*.ts"]],
+  ]) {
+    const compilerOptions = { strict: true, target: "es2022", skipDefaultLibCheck: true, ...options };
+    await writeFile(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions, include }));
+    await succeed(join(ROOT, "node_modules/.bin/tsc"), ["--project", project]);
+  }
+  const printed = await succeed(process.execPath, [join(project, "game.js")], { ORRERY });
+  assert.equal(printed, "300 0.50 unknown_field 4,2,1,1,1,1,30 undefined\n");
 });

@@ -96,6 +96,24 @@ test("onCollide subscribes by itself, and gives the speed of approach", async (t
   assertNear(heard[0][2], Math.sqrt(2 * G * 2), 0.2);
 });
 
+test("join and leave are heard when another client comes and goes", async (t) => {
+  const { server, world } = await pausedWorld(t);
+  const [joined, left] = [next(world, "join"), next(world, "leave")];
+  await world.send({ cmd: "ping" });
+  const guest = await join(t, server);
+  const { client } = await guest.send({ cmd: "hello" });
+  guest.close();
+  assert.deepEqual([(await joined).client, (await left).client], [client, client]);
+});
+
+test("the server's close code and reason reach the error and the world", async (t) => {
+  const world = await join(t, await serve(t, ["--max-message-bytes", 1000]));
+  const error = await world.emit({ data: "x".repeat(1000) }).catch((thrown) => thrown);
+  assert.deepEqual([error.code, error.close.code, world.lastClose], ["disconnected", 1009, error.close]);
+  assert.match(error.close.reason, /--max-message-bytes/);
+  assert.match(error.message, /1009.*--max-message-bytes/);
+});
+
 test("a subscription to some bodies outlives those that are removed or reset away", async (t) => {
   const { world } = await pausedWorld(t);
   await world.add({ bodies: [{ pos: [-4, 2] }, { pos: [-2, 2] }, { pos: [0, 2], name: "removed" }] });

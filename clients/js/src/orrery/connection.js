@@ -1,6 +1,7 @@
 import { Decoder, encode } from "./codec.js";
 import { disconnected, OrreryError } from "./errors.js";
 /** @import { Command, ServerEvent } from "../protocol.js" */
+/** @import { Close } from "./errors.js" */
 /** @import { AnyReply } from "./types.js" */
 
 /**
@@ -8,7 +9,7 @@ import { disconnected, OrreryError } from "./errors.js";
  * @property {(bytes: number) => void} received
  * @property {(command: Command, reply: AnyReply) => void} replied
  * @property {(event: ServerEvent) => void} happened
- * @property {() => void} closed
+ * @property {(close?: Close) => void} closed
  */
 
 const OPEN_TIMEOUT_MS = 10_000;
@@ -18,6 +19,20 @@ const BEATS_TO_PING = 2;
 const BEATS_TO_GIVE_UP = 6;
 /** @type {Command} */
 const HEARTBEAT = { cmd: "ping" };
+
+/**
+ * Node says what went wrong. A browser keeps that from the page, so each likely cause is named.
+ * @param {URL} url
+ * @param {Event & { message?: string }} event
+ */
+function causeOfFailure(url, { message }) {
+  const page = globalThis.location;
+  if (!page || page.host === url.host) return `${message ? ` (${message})` : ""}; is the server running?`;
+  return (
+    "; is the server running, and does its --allow-origin name this page's origin? " +
+    "A public page also needs the browser's Local Network Access permission to reach a local server"
+  );
+}
 
 /** One WebSocket, from opening to closing. The server answers in order, so commands need no ids. */
 export class Connection {
@@ -42,9 +57,9 @@ export class Connection {
     const socket = new Socket(url);
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => socket.close(), OPEN_TIMEOUT_MS);
-      socket.onerror = socket.onclose = () => {
+      socket.onerror = socket.onclose = (/** @type {Event} */ event) => {
         clearTimeout(timer);
-        reject(disconnected(`cannot connect to ${url}; is the server running, and does it allow this origin?`));
+        reject(disconnected(`cannot connect to ${url}${causeOfFailure(url, event)}`));
       };
       socket.onopen = () => {
         clearTimeout(timer);
@@ -62,7 +77,7 @@ export class Connection {
     this.#observer = observer;
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => this.#receive(data);
-    socket.onclose = () => this.close();
+    socket.onclose = ({ code, reason }) => this.close({ code, reason });
   }
 
   /**
@@ -77,16 +92,17 @@ export class Connection {
     });
   }
 
-  close() {
+  /** @param {Close} [close] Given if the socket has closed already. */
+  close(close) {
     if (this.#closed) return;
     this.#closed = true;
     clearInterval(this.#heart);
     this.#socket.onmessage = null;
     this.#socket.close();
     for (const { command, reject } of this.#unanswered.splice(0)) {
-      reject(disconnected(`the connection closed before ${command.cmd} was answered; it may have run`));
+      reject(disconnected(`the connection closed before ${command.cmd} was answered; it may have run`, close));
     }
-    this.#observer.closed();
+    this.#observer.closed(close);
   }
 
   /** A connection can die with no word of it. But a long `step` or a slow upload also holds every reply back. */

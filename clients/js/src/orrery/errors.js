@@ -1,7 +1,9 @@
+/** @typedef {{ code: number, reason: string }} Close How a WebSocket ended. The code 1006 means that no close came. */
+
 /** A command that the server refused, or that got no answer. */
 export class OrreryError extends Error {
-  /** @param {import("../protocol.js").ServerError} fault */
-  constructor({ code, message, field, index }) {
+  /** @param {import("../protocol.js").ServerError & { close?: Close }} fault */
+  constructor({ code, message, field, index, close }) {
     super(message);
     this.name = "OrreryError";
     /** One of the protocol's error codes, or `disconnected`. */
@@ -10,12 +12,18 @@ export class OrreryError extends Error {
     this.field = field;
     /** The place in a list of the entry at fault. */
     this.index = index;
+    /** For `disconnected`, the close that left the command unanswered. */
+    this.close = close;
   }
 }
 
-/** @param {string} message */
-export function disconnected(message) {
-  return new OrreryError({ code: "disconnected", message });
+/**
+ * @param {string} message
+ * @param {Close} [close]
+ */
+export function disconnected(message, close) {
+  const why = close ? ` (close code ${close.code}${close.reason && `: ${close.reason}`})` : "";
+  return new OrreryError({ code: "disconnected", message: message + why, close });
 }
 
 /**

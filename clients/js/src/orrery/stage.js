@@ -1,16 +1,19 @@
 import { ignoring } from "./errors.js";
 import { Pixels } from "./pixels.js";
+import { Placement } from "./placement.js";
 import { makeDraggable } from "./pointer.js";
 import { connect } from "./world.js";
 /** @import { BodyFields, LinkFields } from "../protocol.js" */
 /** @import { Point, Rectangle } from "./pixels.js" */
 /** @import { Frame } from "./playback.js" */
+/** @import { Address, Global } from "./types.js" */
 /** @import { World } from "./world.js" */
 
 /**
  * @typedef {object} StageOptions
- * @property {HTMLElement | Rectangle} bounds The walls. Those of an element follow its size.
- * @property {string | URL} [url] As for `connect`.
+ * @property {Global<"Element"> | Rectangle | null} bounds The walls. Those of an element follow its size. The type
+ *   is that of `querySelector`, but null is refused.
+ * @property {Address} [url] As for `connect`.
  * @property {string} [token] As for `connect`.
  * @property {number} [pixelsPerMeter] 500.
  * @property {Point} [gravity] In m/s2, with y down; 9.81 down.
@@ -30,8 +33,8 @@ import { connect } from "./world.js";
  */
 
 /**
- * @typedef {Point & Outline & Material
- *   & { element?: HTMLElement, angle?: number, vx?: number, vy?: number }} ItemOptions
+ * @typedef {Partial<Point> & Outline & Material
+ *   & { element?: Global<"Element"> | null, angle?: number, vx?: number, vy?: number }} ItemOptions
  */
 
 /**
@@ -41,10 +44,10 @@ import { connect } from "./world.js";
 
 /**
  * A body on a stage, as last drawn: its centre in pixels, and its angle in radians, clockwise.
- * @typedef {{ x: number, y: number, angle: number, element?: HTMLElement }} Item
+ * @typedef {{ x: number, y: number, angle: number, element?: Global<"HTMLElement"> }} Item
  */
 
-/** @typedef {{ name: string, fields: BodyFields, removed: AbortController }} Backing What stands for an item. */
+/** @typedef {{ name: string, fields: BodyFields, removed: Global<"AbortController"> }} Backing What stands for an item. */
 
 /**
  * Gives a part of a page physics, in a temporary world of its own. It is paused until `start`.
@@ -52,13 +55,14 @@ import { connect } from "./world.js";
  * @returns {Promise<Stage>}
  */
 export async function createStage({ bounds, url, token, pixelsPerMeter = 500, gravity = { x: 0, y: 9.81 } }) {
+  if (!bounds) throw new TypeError("bounds must be an element or a rectangle; does its selector match anything?");
   const world = await connect({
     url,
     token,
     create: { temporary: true, if_exists: "replace", paused: true, gravity: [gravity.x, -gravity.y] },
     subscribe: { precision: 0.05 / pixelsPerMeter },
   });
-  return new Stage(world, bounds, new Pixels(pixelsPerMeter));
+  return new Stage(world, /** @type {HTMLElement | Rectangle} */ (bounds), new Pixels(pixelsPerMeter));
 }
 
 /** Page elements that follow bodies. It remembers what it holds, and builds it again when it reconnects. */
@@ -66,6 +70,7 @@ export class Stage {
   #world;
   #bounds;
   #pixels;
+  #placement;
   /** @type {Map<Item, Backing>} */
   #items = new Map();
   /** @type {LinkFields[]} */
@@ -73,17 +78,21 @@ export class Stage {
   #itemsMade = 0;
   #running = false;
   #draggable = false;
-  #resizes = new ResizeObserver(() => this.#configure());
+  #resizes = new ResizeObserver(() => {
+    this.#placement.reflow([...this.#items.keys()]);
+    this.#configure();
+  });
 
   /**
    * @param {World} world
-   * @param {HTMLElement | Rectangle} bounds
+   * @param {Global<"HTMLElement"> | Rectangle} bounds
    * @param {Pixels} pixels
    */
   constructor(world, bounds, pixels) {
     this.#world = world;
     this.#bounds = bounds;
     this.#pixels = pixels;
+    this.#placement = new Placement(bounds);
     if (bounds instanceof HTMLElement) {
       if (getComputedStyle(bounds).position === "static") bounds.style.position = "relative";
       this.#resizes.observe(bounds, { box: "border-box" });
@@ -99,15 +108,15 @@ export class Stage {
   }
 
   /**
-   * Adds a ball or a box, which `element` then follows and turns with. By default it is as large as the element, and
-   * weighs 1 kg.
+   * Adds a ball or a box, which `element` then follows and turns with. By default it is where the element is and as
+   * large, and weighs 1 kg.
    * @param {ItemOptions} options In pixels, and pixels a second.
    * @returns {Promise<Item>}
    */
-  async add({ x, y, element, angle = 0, vx = 0, vy = 0, shape, radius, width, height, ...material }) {
-    const item = { x, y, angle, element };
-    if (element) Object.assign(element.style, { position: "absolute", left: "0", top: "0", margin: "0" });
-    place(item);
+  async add({ x, y, element: given, angle = 0, vx = 0, vy = 0, shape, radius, width, height, ...material }) {
+    const element = /** @type {HTMLElement | undefined} */ (given ?? undefined);
+    const item = { ...this.#startOf(element, x, y), angle, element };
+    this.#placement.draw([item]);
     const name = `item-${++this.#itemsMade}`;
     const fields = {
       name,
@@ -189,6 +198,24 @@ export class Stage {
     this.#world.close();
   }
 
+  /**
+   * Readies an element to be moved.
+   * @param {HTMLElement | undefined} element
+   * @param {number} [x]
+   * @param {number} [y]
+   * @returns {Point}
+   */
+  #startOf(element, x, y) {
+    if (x !== undefined && y !== undefined) {
+      if (element) this.#placement.lift(element);
+      this.#placement.reflow([...this.#items.keys()]);
+      return { x, y };
+    }
+    if (!element) throw new TypeError("give x and y, or an element whose place to take");
+    const shown = this.#placement.keep(element);
+    return { x: x ?? shown.x, y: y ?? shown.y };
+  }
+
   /** @param {Item} item */
   #backingOf(item) {
     const backing = this.#items.get(item);
@@ -234,8 +261,9 @@ export class Stage {
     const byName = new Map([...this.#world.bodies.values()].map(({ name, id }) => [name, poses.get(id)]));
     for (const [item, { name }] of this.#items) {
       const pose = byName.get(name);
-      if (pose) place(Object.assign(item, this.#pixels.toPage(pose.pos), { angle: -pose.angle }));
+      if (pose) Object.assign(item, this.#pixels.toPage(pose.pos), { angle: -pose.angle });
     }
+    this.#placement.draw([...this.#items.keys()]);
   }
 }
 
@@ -251,11 +279,6 @@ function shapeOf({ shape, radius, ...given }, element, { perMeter }) {
   // The server's rounding grows a box, and a page's cuts into it. A side must be left at least 1 mm.
   const rounding = Math.max(0, Math.min(radius ?? 0, Math.min(width, height) / 2 - 0.001 * perMeter));
   return { shape, size: [width, height].map((side) => (side - 2 * rounding) / perMeter), radius: rounding / perMeter };
-}
-
-/** @param {Item} item */
-function place({ x, y, angle, element }) {
-  if (element) element.style.transform = `translate(${x}px, ${y}px) translate(-50%, -50%) rotate(${angle}rad)`;
 }
 
 /**

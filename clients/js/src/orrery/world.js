@@ -8,14 +8,15 @@ import { Grab } from "./grab.js";
 import { Mirror } from "./mirror.js";
 import { toLocal } from "./poses.js";
 /** @import { Body, Command, Commands, Link, ServerEvent, Settings, Vec2 } from "../protocol.js" */
+/** @import { Close } from "./errors.js" */
 /** @import { Frame } from "./playback.js" */
-/** @import { AnyReply, EventNamed, Fields, Reply } from "./types.js" */
+/** @import { Address, AnyReply, EventNamed, Fields, FormFields, FormReply, Forms, Method, Reply } from "./types.js" */
 
 /** @typedef {Pick<Fields<"subscribe">, "rate" | "min_speed" | "bodies" | "precision">} Subscription */
 
 /**
  * @typedef {object} ConnectOptions
- * @property {string | URL} [url] The server; by default the one that served the SDK, or else 127.0.0.1:7070.
+ * @property {Address} [url] The server; by default the one that served the SDK, or else 127.0.0.1:7070.
  * @property {string} [world] By default `main`, or with `create` a new name.
  * @property {Fields<"create">} [create] Makes the world from these fields whenever it is missing.
  * @property {Subscription} [subscribe]
@@ -30,7 +31,7 @@ import { toLocal } from "./poses.js";
  */
 
 /** The events that the server sends only when asked. */
-const ON_REQUEST = /** @type {const} */ (["collide", "separate", "sensor", "break"]);
+const ON_REQUEST = /** @type {const} */ (["collide", "separate", "sensor", "break", "join", "leave"]);
 const RETRY_MIN_MS = 200;
 const RETRY_MAX_MS = 3000;
 
@@ -51,6 +52,8 @@ export class World {
   #token;
   /** @type {OrreryError | undefined} */
   #refusal;
+  /** @type {Close | undefined} */
+  #lastClose;
   #subscription;
   /** @type {Connection | undefined} */
   #connection;
@@ -96,6 +99,11 @@ export class World {
   /** Why it closed, if on reconnecting the server no longer let it in. */
   get refusal() {
     return this.#refusal;
+  }
+
+  /** The WebSocket close code and reason of the connection that was lost last, unless the SDK itself ended that one. */
+  get lastClose() {
+    return this.#lastClose;
   }
 
   /** So far, with each character of text counted as one. */
@@ -153,10 +161,24 @@ export class World {
 
   /**
    * Sends any command. Rejects with an OrreryError.
+   * @template {keyof Forms} First
+   * @overload
+   * @param {{ cmd: First } & FormFields<First, 0>} command
+   * @returns {Promise<FormReply<First, 0>>}
+   */
+  /**
+   * @template {keyof Forms} Second
+   * @overload
+   * @param {{ cmd: Second } & FormFields<Second, 1>} command
+   * @returns {Promise<FormReply<Second, 1>>}
+   */
+  /**
    * @template {keyof Commands} Name
+   * @overload
    * @param {{ cmd: Name } & Fields<Name>} command
    * @returns {Promise<Reply<Name>>}
    */
+  /** @param {{ cmd: string }} command */
   async send(command) {
     const connection = this.#status === "open" && this.#connection;
     if (!connection) throw disconnected(`the connection is ${this.#status}, so ${command.cmd} was not sent`);
@@ -268,10 +290,11 @@ export class World {
   /**
    * @template {keyof Commands} Name
    * @param {Name} cmd
-   * @returns {(...fields: {} extends Fields<Name> ? [Fields<Name>?] : [Fields<Name>]) => Promise<Reply<Name>>}
+   * @returns {Method<Name>}
    */
   #method(cmd) {
-    return (...[fields]) => this.send(/** @type {{ cmd: Name } & Fields<Name>} */ ({ cmd, ...fields }));
+    const method = (/** @type {object} */ fields) => this.send(/** @type {Command} */ ({ cmd, ...fields }));
+    return /** @type {Method<Name>} */ (/** @type {unknown} */ (method));
   }
 
   /** @param {Command} command Its failure means that the world or the connection is gone, which `status` tells. */
@@ -306,7 +329,7 @@ export class World {
       received: (bytes) => (this.#bytesReceived += bytes),
       replied: (command, reply) => command !== hello && this.#events.emit("reply", { command, reply }),
       happened: (event) => this.#takeIn(event),
-      closed: () => this.#lose(),
+      closed: (close) => this.#lose(close),
     });
     if (this.#status === "closed") return connection.close();
     this.#connection = connection;
@@ -322,8 +345,10 @@ export class World {
     this.#setStatus("open");
   }
 
-  #lose() {
+  /** @param {Close} [close] */
+  #lose(close) {
     if (this.#status !== "open") return;
+    this.#lastClose = close;
     this.#retry(RETRY_MIN_MS);
     this.#setStatus("away");
   }
