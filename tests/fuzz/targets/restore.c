@@ -2,6 +2,9 @@
 #include "fuzz.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "../../../engine/src/records.h"
 
 static span save(const orr_world *world) {
     const size_t size = orr_world_save(world, NULL, 0);
@@ -39,10 +42,48 @@ void fuzz_try(span input) {
     free((void *)state.bytes);
 }
 
+/// The engine only reads version 1, so this is made by hand: a box that rests on another, and hangs from it.
+static void sow_version_1(void) {
+#pragma pack(push, 4)
+    const struct {
+        v1_header header;
+        v1_body lower;
+        properties_record properties;
+        v1_body upper;
+        v1_link link;
+        v1_contact contact;
+        overlap_record overlap;
+    } state = {
+        .header = {ORR_STATE_MAGIC,
+                   1,
+                   {.last_body = 2, .last_link = 1, .rate = 60, .substeps = 4, .iterations = 4},
+                   .bodies = 2,
+                   .links = 1,
+                   .contacts = 1,
+                   .overlaps = 1},
+        .lower = {.body = {.id = 1}, .flags = V1_NEW_PROPERTIES},
+        .properties = {.shape = ORR_BOX, .size = {1, 1}, .mass = 1, .category = 1, .mask = 1},
+        .upper = {.body = {.id = 2, .pos = {0, 1}}, .sleep = {.next = 2}, .flags = V1_ASLEEP},
+        .link = {.link = {.id = 1, .axis = {1, 0}, .frequency = 1, .break_force = 1, .a = 1, .b = 2}},
+        .contact = {.a = 1, .b = 2},
+        .overlap = {.body = 1, .sensor = 2},
+    };
+#pragma pack(pop)
+    const span bytes = {(const char *)&state, sizeof state};
+    orr_world *world = restore(bytes);
+    REQUIRE(world);
+    orr_world_destroy(world);
+    fuzz_seed(bytes);
+}
+
 void fuzz_sow(void) {
+    sow_version_1();
     rig bench;
     REQUIRE(rig_open(&bench, fuzz_busy_script));
     const span state = save(proto_hub_engine(bench.hub, "main"));
+    fuzz_seed(state);
+    memcpy((char *)state.bytes + 8, &(uint32_t){ORR_PHYSICS + 1}, sizeof(uint32_t));
+    REQUIRE(orr_state_physics(state.bytes, state.size) == ORR_PHYSICS + 1);
     fuzz_seed(state);
     free((void *)state.bytes);
     rig_close(&bench);

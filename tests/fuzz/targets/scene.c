@@ -1,5 +1,8 @@
 // The scene loader: whatever it accepts can be stepped, and whatever `save` then gives, it accepts.
+#define _GNU_SOURCE // For memmem.
 #include "fuzz.h"
+
+#include <string.h>
 
 void fuzz_try(span input) {
     rig bench;
@@ -19,7 +22,14 @@ void fuzz_sow(void) {
     rig bench;
     REQUIRE(rig_open(&bench, fuzz_busy_script));
     buffer saved = rig_save(&bench);
-    fuzz_seed(buffer_unread(&saved));
+    const span scene = buffer_unread(&saved);
+    fuzz_seed(scene);
+
+    // Under another name the checksum is ignored, so that changes to the state reach the engine.
+    char *name = memmem(scene.bytes, scene.size, "checksum", strlen("checksum"));
+    REQUIRE(name);
+    *name = 'x';
+    fuzz_seed(scene);
     buffer_free(&saved);
     rig_close(&bench);
 }
