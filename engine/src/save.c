@@ -52,8 +52,9 @@ static void put_contacts(orr_stream *sections, const orr_world *world, const uin
     }
 }
 
-/// Writes the size of each section. @return That of the whole state.
-static size_t measure(const orr_world *world, size_t *sizes) {
+/// Writes the size of each section. Once all is inlined, the records that go nowhere are never made.
+/// @return That of the whole state.
+__attribute__((flatten)) static size_t measure(const orr_world *world, size_t *sizes) {
     orr_stream properties = {.mode = STREAM_WRITE};
     orr_stream heaped = {.mode = STREAM_WRITE};
     put_properties(&properties, &heaped, world);

@@ -256,12 +256,15 @@ static void the_top_speed_is_accepted_in_every_direction(void **state) {
 
 static void the_top_speed_comes_back_when_it_is_reached(void **state) {
     client *me = start_workbench();
+    must(me, "{'cmd':'configure','gravity':[0,0],'substeps':1}");
     for (int i = 0; i < 400; i++) {
-        must(me, "{'cmd':'add','pos':[%d,50],'shape':'particle','force':[%.17g,%.17g]}", i, 1e7 * cos(i), 1e7 * sin(i));
+        must(me, "{'cmd':'add','pos':[%d,50],'shape':'particle','vel':[%.17g,%.17g],'force':[%.17g,%.17g]}", i,
+             9999.997 * cos(i), 9999.997 * sin(i), 0.04 * cos(i), 0.04 * sin(i));
     }
-    must(me, "{'cmd':'step','ticks':2}");
-    must(me, "{'cmd':'expect','field':'kinetic','above':%g}", 400 * 0.499 * 1e8);
-    check_comes_back(me);
+    for (int tick = 0; tick < 8; tick++) {
+        must(me, "{'cmd':'step'}");
+        check_comes_back(me);
+    }
 }
 
 static void the_last_tick_time_and_ids_come_back(void **state) {
