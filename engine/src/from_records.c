@@ -164,7 +164,6 @@ orr_status orr_take_overlap(orr_world *world, const overlap_record *record) {
 orr_status orr_take_touch(orr_world *world, touch_record touch, const contact_record *memory) {
     REQUIRE(touch.a >= -ORR_WALL_COUNT && touch.a != 0 && is_body(world, touch.b) && touch.a < (int32_t)touch.b);
     orr_contacts *live = &world->live;
-    orr_contact *last = live->count > 0 ? &live->at[live->count - 1] : NULL;
     const uint32_t wall = touch.a < 0 ? (uint32_t)(-1 - touch.a) : 0;
     orr_contact contact = {.pair = orr_pair_key(touch.a < 0 ? 0 : (uint32_t)touch.a, touch.b)};
     if (memory) {
@@ -172,13 +171,13 @@ orr_status orr_take_touch(orr_world *world, touch_record touch, const contact_re
         contact.memory =
             (orr_quad){memory->normal_impulse, memory->tangent_impulse, memory->rolling_impulse, memory->sag};
         REQUIRE(contact.push >= 0.0f && contact.sag >= 0.0f && quad_is_finite(contact.memory));
-    } else if (last && last->pair == contact.pair) {
-        last->feature |= 1u << wall;
+    } else if (live->count > 0 && live->at[live->count - 1].pair == contact.pair) {
+        live->at[live->count - 1].feature |= 1u << wall;
         return ORR_OK;
     } else {
         contact.feature = 1u << wall; // Until orr_find_features, this is the set of walls that it touches.
     }
-    REQUIRE(!last || orr_contact_before(last, &contact));
+    REQUIRE(live->count == 0 || orr_contact_before(&live->at[live->count - 1], &contact));
     live->at[live->count++] = contact;
     return ORR_OK;
 }

@@ -23,9 +23,9 @@ static inline uint64_t orr_stir(uint64_t hash, uint64_t word) {
     return hash ^ hash >> 29;
 }
 
-/// Passes `size` bytes, a multiple of 4 with no padding in it. Past the end, nothing is read or written.
+/// Passes `size` bytes, a multiple of 4 with no padding in it. Past the end, or with no bytes, it only counts.
 static inline void orr_pass(orr_stream *stream, void *value, size_t size) {
-    const bool fits = stream->used <= stream->size && size <= stream->size - stream->used;
+    const bool fits = stream->bytes && stream->used <= stream->size && size <= stream->size - stream->used;
     if (stream->mode == STREAM_HASH) {
 #pragma GCC unroll 18
         for (size_t done = 0; done < size; done += 8) {
