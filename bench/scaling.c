@@ -1,5 +1,5 @@
 // How the engine's costs scale. Each figure is a ratio of two CPU times that are taken in turn in the same run.
-// Worlds are left for the end of the process to free.
+// Most worlds are left for the end of the process to free.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -138,11 +138,134 @@ static void show_heap(void) {
         first, early, run(world, 60), orr_world_counts(world).bytes >> 20);
 }
 
+static orr_body_id last_body(const orr_world *world) {
+    return orr_world_progress(world).last_body;
+}
+
+static orr_body_def ball_at(double x, double y, orr_body_type type) {
+    orr_body_def def = orr_body_def_default();
+    def.pos = (orr_pos){x, y};
+    def.radius = 0.1f;
+    def.type = type;
+    return def;
+}
+
+static void add_ball(orr_world *world, double x, double y, orr_body_type type) {
+    const orr_body_def def = ball_at(x, y, type);
+    add(world, &def);
+}
+
+static void join(orr_world *world, orr_body_id a, orr_body_id b) {
+    orr_link_def def = orr_link_def_default();
+    def.a = a;
+    def.b = b;
+    orr_link_id id;
+    MUST(world, orr_link_add(world, &def, &id));
+}
+
+static void build_rope(orr_world *world, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        add_ball(world, 0.25 * i, 0, ORR_DYNAMIC);
+        if (i > 0) join(world, i, i + 1);
+    }
+}
+
+static void build_hub(orr_world *world, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        add_ball(world, 0.25 * i, 0, i == 0 ? ORR_STATIC : ORR_DYNAMIC);
+        if (i > 0) join(world, 1, i + 1);
+    }
+}
+
+static void build_grabbed(orr_world *world, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        add_ball(world, 0.25 * i, 0, ORR_DYNAMIC);
+        orr_grab_def def = orr_grab_def_default();
+        def.body = i + 1;
+        orr_grab_id id;
+        MUST(world, orr_grab_add(world, &def, &id));
+    }
+}
+
+static void build_pegs(orr_world *world, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) add_ball(world, i % 256, floor(i / 256.0), ORR_STATIC);
+}
+
+/// Each ball sleeps on a peg of its own, and another hangs from that.
+static void build_sleepers(orr_world *world, uint32_t count) {
+    for (uint32_t i = 0; i < count / 3; i++) {
+        for (int k = 0; k < 3; k++)
+            add_ball(world, i % 256, floor(i / 256.0) + (const double[]){0, 0.2, -0.3}[k],
+                     k ? ORR_DYNAMIC : ORR_STATIC);
+        join(world, 3 * i + 1, 3 * i + 3);
+    }
+    while (!orr_world_asleep(world)) run(world, 1);
+}
+
+typedef void world_builder(orr_world *world, uint32_t count);
+
+/// @return us for each of some edits.
+typedef double edit_timer(orr_world *world);
+
+static double time_removals(orr_world *world) {
+    const double start = cpu_seconds();
+    for (orr_body_id id = last_body(world); id > 0; id--) MUST(world, orr_body_remove(world, id));
+    return 1e6 * (cpu_seconds() - start) / (double)last_body(world);
+}
+
+enum { EDITED_TICKS = 10000 }; ///< Enough to take in the compaction and the sorts that the edits cause.
+
+static double time_bullets(orr_world *world) {
+    run(world, 1);
+    const double start = cpu_seconds();
+    for (int tick = 0; tick < EDITED_TICKS; tick++) {
+        add_ball(world, -10, 0, ORR_DYNAMIC);
+        MUST(world, orr_world_step(world, TRIAL_DT));
+        MUST(world, orr_body_remove(world, last_body(world)));
+    }
+    return 1e6 * (cpu_seconds() - start) / EDITED_TICKS;
+}
+
+static double time_static_moves(orr_world *world) {
+    add_ball(world, -10, 0, ORR_STATIC);
+    run(world, 1);
+    const double start = cpu_seconds();
+    for (int tick = 0; tick < EDITED_TICKS; tick++) {
+        const orr_body_def def = ball_at(-10, 0.01 * (tick % 100), ORR_STATIC);
+        MUST(world, orr_body_set(world, last_body(world), &def));
+        MUST(world, orr_world_step(world, TRIAL_DT));
+    }
+    return 1e6 * (cpu_seconds() - start) / EDITED_TICKS;
+}
+
+static void compare_edits(const char *what, world_builder *build, edit_timer *time_edits) {
+    double times[2];
+    for (int i = 0; i < 2; i++) {
+        orr_world *world = empty_world();
+        build(world, i == 0 ? 32000 : 2000);
+        times[i] = time_edits(world);
+        orr_world_destroy(world);
+    }
+    printf("%-58s %7.3f  (%.3f and %.3f us)\n", what, times[0] / times[1], times[0], times[1]);
+}
+
+static void compare_all_edits(void) {
+    puts("each edit among 32,000 bodies, over the same among 2,000:");
+    compare_edits("  removing the beads of a rope", build_rope, time_removals);
+    compare_edits("  removing bodies that hang from one", build_hub, time_removals);
+    compare_edits("  removing grabbed bodies", build_grabbed, time_removals);
+    compare_edits("  removing sleepers", build_sleepers, time_removals);
+    compare_edits("  a bullet added, a tick, and its removal, among sleepers", build_sleepers, time_bullets);
+    compare_edits("  the same among static bodies", build_pegs, time_bullets);
+    compare_edits("  a static body moved, and a tick, among sleepers", build_sleepers, time_static_moves);
+}
+
 int main(void) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     compare_sizes();
     compare_sleep();
     race("two piles 50 km apart, over the same side by side", two_clusters(5e4), two_clusters(30), 1);
+    compare_all_edits();
     show_heap();
     return 0;
 }

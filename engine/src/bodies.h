@@ -82,6 +82,27 @@ static inline bool orr_filters_agree(const orr_world *world, uint32_t a, uint32_
     return (one->category & other->mask) != 0 && (other->category & one->mask) != 0;
 }
 
+/// Lists a body for the next roll call to look at, without asking for one.
+static inline void orr_list_changed(orr_world *world, uint32_t slot) {
+    if (slot >= world->roster.known_slots || (world->noted[slot] & NOTED_CHANGED)) return;
+    world->noted[slot] |= NOTED_CHANGED;
+    world->changed[world->roster.changed_count++] = slot;
+}
+
+static inline void orr_note_links_changed(orr_world *world) {
+    world->roster.stale = world->roster.links_stale = true;
+}
+
+/// Tells the roster that a body has woken, fallen asleep or become another kind of body.
+static inline void orr_note_body_changed(orr_world *world, uint32_t slot) {
+    orr_list_changed(world, slot);
+    world->roster.stale = true;
+    if (world->flags[slot] & BODY_LINKED) world->roster.links_stale = true;
+}
+
+/// Has the next roll call start from nothing.
+void orr_reset_roster(orr_world *world);
+
 /// Whether two bodies collide, by their types, filters and links.
 bool orr_bodies_meet(const orr_world *world, uint32_t a, uint32_t b);
 

@@ -53,6 +53,7 @@ uint32_t orr_append_slot(orr_world *world, orr_body_id id) {
     world->rest[slot] = (orr_rest){0};
     world->velocity[slot].all = world->shift[slot].all = (orr_quad){0};
     world->actor_of[slot] = 0;
+    world->attached[slot] = (orr_attached){0};
     world->roster.stale = true;
     return slot;
 }
@@ -150,7 +151,9 @@ static void note_edit(orr_world *world, uint32_t slot, const body_signature *bef
     const bool remade = reshaped || now.flags != before->flags || now.bulk.mass != before->bulk.mass ||
                         now.bulk.radius != before->bulk.radius || now.bulk.inv_inertia != before->bulk.inv_inertia;
     const bool moved = now.pos.x != before->pos.x || now.pos.y != before->pos.y || now.angle != before->angle;
-    if (remade || !now.awake || !before->awake) world->roster.stale = true;
+    orr_list_changed(world, slot);
+    if (remade) orr_note_body_changed(world, slot);
+    if (!now.awake || !before->awake) world->roster.stale = true;
     if (!orr_same_quads(&now.surface, &before->surface)) world->roster.balls_alike = false;
     if (remade || moved) {
         world->flags[slot] = (world->flags[slot] | BODY_EDITED) & ~(uint32_t)BODY_HEAPED;
@@ -189,16 +192,13 @@ orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *de
 void orr_drop_body(orr_world *world, uint32_t slot) {
     if (world->flags[slot] & BODY_ATTRACTS) orr_wake_all(world);
     orr_disturb(world, slot);
-    for (uint32_t i = 0; (world->flags[slot] & BODY_LINKED) && i < world->links.count; i++) {
-        orr_link *link = &world->links.at[i];
-        if (!link->gone && (link->a == slot || link->b == slot)) orr_drop_link(world, link);
-    }
+    FOR_LINKS_OF(link, slot) orr_drop_link(world, link);
     orr_drop_grabs(world, slot);
     world->tally.awake -= orr_is_awake(world, slot);
     world->tally.bodies--;
     world->tally.unsettled = true;
+    orr_note_body_changed(world, slot);
     world->flags[slot] = ORR_BODY_GONE | ORR_BODY_STATIC;
-    world->roster.stale = true;
     orr_refresh_body(world, slot);
 }
 

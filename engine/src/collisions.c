@@ -52,8 +52,8 @@ static bool emit_touch(orr_world *world, orr_event_kind kind, uint64_t key, cons
     if (hit) {
         event.point = hit->point;
         event.normal = vec_add(vec_scale(hit->normal, a == 0 ? -1.0f : 1.0f), (orr_vec2){0});
-        event.speed = hit->speed;
-        event.impulse = hit->impulse;
+        event.speed = minf(hit->speed, ORR_AMOUNT_MAX);
+        event.impulse = minf(hit->impulse, ORR_AMOUNT_MAX);
     }
     return orr_emit(world, event);
 }

@@ -1,4 +1,5 @@
 // Closes the holes that removals leave. Order is kept, so no result depends on when this runs.
+#include "attachments.h"
 #include "bodies.h"
 
 static bool is_worth_it(uint32_t held, uint32_t alive) {
@@ -6,15 +7,17 @@ static bool is_worth_it(uint32_t held, uint32_t alive) {
 }
 
 static void compact_links(orr_world *world) {
+    orr_detach_links(world, 0);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < world->links.count; i++) {
         if (!world->links.at[i].gone) world->links.at[kept++] = world->links.at[i];
     }
     world->links.count = kept;
-    world->roster.stale = true;
+    orr_note_links_changed(world);
 }
 
 static void compact_grabs(orr_world *world) {
+    orr_detach_grabs(world, 0);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < world->grabs.count; i++) {
         if (!world->grabs.at[i].gone) world->grabs.at[kept++] = world->grabs.at[i];
@@ -92,6 +95,7 @@ static void compact_bodies(orr_world *world) {
     }
     world->slot_count = kept;
     renumber(world, new_slot);
+    orr_reset_roster(world);
     world->tree.stale = true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef ORRERY_EDIT_H
 #define ORRERY_EDIT_H
 
+#include "attachments.h"
 #include "check.h"
 #include "links.h"
 
@@ -19,11 +20,9 @@ uint32_t orr_append_slot(orr_world *world, orr_body_id id);
 /// Removes a body with its links and grabs. There must be room to journal each, and the caller tells of it.
 void orr_drop_body(orr_world *world, uint32_t slot);
 
-// link.c and grab.c. The `tell` functions emit an event for each link or grab on a body.
+// link.c and grab.c.
 
-bool orr_tell_links_removed(orr_world *world, uint32_t slot);
 void orr_drop_link(orr_world *world, orr_link *link);
-bool orr_tell_grabs_removed(orr_world *world, uint32_t slot);
 void orr_drop_grabs(orr_world *world, uint32_t slot);
 
 /// The index of the first record whose id is `id` or more. Each record is `size` bytes and starts with its id.

@@ -80,17 +80,6 @@ orr_grab_id orr_grab_next(const orr_world *world, orr_grab_id after) {
     return 0;
 }
 
-bool orr_tell_grabs_removed(orr_world *world, uint32_t slot) {
-    for (uint32_t i = 0; i < world->grabs.count; i++) {
-        const orr_grab *grab = &world->grabs.at[i];
-        if (grab->gone || grab->slot != slot) continue;
-        if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_GRAB_REMOVED, .id = grab->id})) return false;
-    }
-    return true;
-}
-
 void orr_drop_grabs(orr_world *world, uint32_t slot) {
-    for (uint32_t i = 0; i < world->grabs.count; i++) {
-        if (!world->grabs.at[i].gone && world->grabs.at[i].slot == slot) drop_grab(world, &world->grabs.at[i]);
-    }
+    FOR_GRABS_OF(grab, slot) drop_grab(world, grab);
 }

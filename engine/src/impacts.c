@@ -98,6 +98,7 @@ static void rouse(orr_world *world, const orr_impact *impact, const orr_blow *bl
     const uint32_t sleeper = orr_is_asleep(world, impact->a) ? impact->a : impact->b;
     const float radius = orr_outer_radius(world, sleeper);
     const float carry = clampf(2.0f * blow->approach * world->dt, 0.0f, 16.0f * radius);
+    orr_wake_island(world, sleeper, ORR_STILL_TIME);
     orr_wake_within(world, box_around(orr_centre_of(world, sleeper), radius + carry), ORR_STILL_TIME);
     world->roused = true;
 }
@@ -173,7 +174,7 @@ bool orr_resolve_impacts(orr_world *world, uint32_t off_course) {
     for (uint32_t i = 0; i < off_course; i++) {
         const uint32_t slot = world->scratch[i];
         const orr_vec2 vel = world->velocity[slot].vel;
-        if (!quad_is_finite(world->velocity[slot].all)) return orr_review_overflow(world);
+        if (!quad_is_finite(world->velocity[slot].all)) return false;
         if (vec_dot(vel, vel) > ORR_SPEED_MAX * ORR_SPEED_MAX) {
             const orr_vec2 allowed = vec_limit(vel, ORR_SPEED_MAX);
             world->shift[slot].moved =
@@ -184,7 +185,10 @@ bool orr_resolve_impacts(orr_world *world, uint32_t off_course) {
     }
     if (!enlist_shapes(world)) return false;
     orr_queue_first_impacts(world);
+    // Only a body that was not waiting adds to the queue, and each impact either counts toward the BLOWS_MAX of one
+    // or makes one wait. No test of a float has a part in that bound.
     while (impacts->queue.count > 0 && !world->room.wanting) {
+        if (++impacts->taken > ORR_IMPACTS_MAX) return false;
         const orr_impact impact = orr_next_impact(world);
         const bool holds =
             impact.stamp_a == orr_stamp_of(world, impact.a) && impact.stamp_b == orr_stamp_of(world, impact.b);

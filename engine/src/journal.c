@@ -73,8 +73,14 @@ orr_status orr_world_commit(orr_world *world) {
 
 static void undo_entry(orr_world *world, const orr_undo *entry) {
     const uint32_t index = entry->index;
-    if (entry->kind == UNDO_LINK) world->links.at[index] = entry->link;
-    if (entry->kind == UNDO_GRAB) world->grabs.at[index] = entry->grab;
+    if (entry->kind == UNDO_LINK) {
+        world->links.at[index].def = entry->link.def;
+        world->links.at[index].gone = entry->link.gone;
+    }
+    if (entry->kind == UNDO_GRAB) {
+        world->grabs.at[index].def = entry->grab.def;
+        world->grabs.at[index].gone = entry->grab.gone;
+    }
     if (entry->kind != UNDO_BODY) return;
     if (entry->outline_replaced) orr_release_outline(world, world->outline[index]);
     world->traits[index] = entry->traits;
@@ -101,6 +107,8 @@ orr_status orr_world_undo(orr_world *world) {
     world->tally = journal->tally;
     while (journal->entries.count > 0) undo_entry(world, &journal->entries.at[--journal->entries.count]);
     for (uint32_t i = 0; i < journal->islands_woken; i++) put_island_back(world, world->scratch[i]);
+    orr_detach_links(world, journal->link_count);
+    orr_detach_grabs(world, journal->grab_count);
     while (world->slot_count > journal->slot_count) {
         orr_tree_pop(&world->tree, --world->slot_count);
         orr_release_outline(world, world->outline[world->slot_count]);
@@ -112,6 +120,6 @@ orr_status orr_world_undo(orr_world *world) {
     if (undone.air_drag != settings->air_drag || !vec_is_zero(vec_sub(undone.gravity, settings->gravity))) {
         for (uint32_t slot = 1; slot < world->slot_count; slot++) orr_refresh_body(world, slot);
     }
-    world->roster.stale = true;
+    world->roster.stale = true; // What was undone is still listed as changed.
     return orr_end_change(world);
 }

@@ -19,7 +19,7 @@ static orr_link *find_link(const orr_world *world, orr_link_id id) {
 static void wake_ends(orr_world *world, const orr_link *link) {
     orr_wake_island(world, link->a, 0.0f);
     orr_wake_island(world, link->b, 0.0f);
-    world->roster.stale = true;
+    orr_note_links_changed(world);
 }
 
 /// From the point on a to the point on b. Both bodies must exist.
@@ -47,6 +47,12 @@ orr_status orr_link_pin(const orr_world *world, orr_link_def *def, orr_pos at) {
     return ORR_OK;
 }
 
+/// Springs and joints read their defs in each tick, so a motor can be driven without listing the links anew.
+static bool alters_lists(const orr_link_def *old, const orr_link_def *def) {
+    return def->kind <= ORR_ROPE || def->collide != old->collide || def->break_force != old->break_force ||
+           def->area != old->area;
+}
+
 orr_status orr_link_set(orr_world *world, orr_link_id id, const orr_link_def *def) {
     ORR_TRY(orr_begin_change(world));
     orr_link *link = find_link(world, id);
@@ -61,6 +67,7 @@ orr_status orr_link_set(orr_world *world, orr_link_id id, const orr_link_def *de
     if (orr_is_dynamic(world, link->b)) orr_disturb(world, link->b);
     orr_journal_link(world, link);
     settle_length(world, &clean);
+    if (alters_lists(&link->def, &clean)) orr_note_links_changed(world);
     link->def = clean;
     world->roster.stale = true;
     return orr_end_change(world);
@@ -93,7 +100,7 @@ orr_status orr_link_get(const orr_world *world, orr_link_id id, orr_link_def *de
     const orr_link *link = find_link(world, id);
     if (!link) return ORR_NOT_FOUND;
     *def = link->def;
-    if (force) *force = orr_link_now(world, link).force;
+    if (force) *force = fabsf(orr_link_now(world, link).force); // orr_amount keeps one that overflowed as negative.
     if (asleep) *asleep = !orr_is_awake(world, link->a) && !orr_is_awake(world, link->b);
     return ORR_OK;
 }
@@ -120,13 +127,4 @@ orr_link_id orr_link_next(const orr_world *world, orr_link_id after) {
         if (!world->links.at[i].gone) return world->links.at[i].id;
     }
     return 0;
-}
-
-bool orr_tell_links_removed(orr_world *world, uint32_t slot) {
-    for (uint32_t i = 0; (world->flags[slot] & BODY_LINKED) && i < world->links.count; i++) {
-        const orr_link *link = &world->links.at[i];
-        if (link->gone || (link->a != slot && link->b != slot)) continue;
-        if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_LINK_REMOVED, .id = link->id})) return false;
-    }
-    return true;
 }

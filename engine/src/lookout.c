@@ -7,8 +7,15 @@ static orr_box path_box(const orr_world *world, uint32_t slot, float now) {
     return box_padded(box_swept(end, vec_scale(world->velocity[slot].vel, now)));
 }
 
+/// A path that fails this is that of a body that has overflowed, and the tick will be dropped. In the tree, a NaN would
+/// hide other bodies, and a box that reaches ORR_BOX_EMPTY would meet lanes that hold no body.
+static bool is_in_range(orr_box path) {
+    return quad_all(quad_abs(path) < 1e38f);
+}
+
 void orr_show_path(orr_world *world, uint32_t slot, float now) {
     const orr_box path = path_box(world, slot, now);
+    if (!is_in_range(path)) return;
     const orr_box shown = orr_tree_box(&world->tree, slot);
     world->box[slot] = box_union(world->box[slot], path);
     if (box_holds(shown, path)) return;
@@ -56,6 +63,7 @@ static void seek(lookout *self, uint32_t slot) {
     const orr_box path = path_box(world, slot, self->now);
     if (!box_holds(world->impacts.room, path)) look_ahead(self, 0, slot, ORR_ANY_FEATURE);
     if ((world->flags[slot] & (BODY_PARTICLE | BODY_CROWDED)) && !world->roster.has_ground) return;
+    if (!is_in_range(path)) return;
     self->seeker = slot;
     orr_tree_visit(&world->tree, box_grown(path, world->roster.slack), look_at, self);
 }

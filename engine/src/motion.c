@@ -213,6 +213,7 @@ void orr_commit_motion(orr_world *world) {
         travel(world, slot);
         if (orr_is_awake(world, slot)) continue;
         world->tally.awake--;
+        orr_list_changed(world, slot);
         world->roster.stale = true;
         orr_refresh_body(world, slot);
     }

@@ -15,6 +15,9 @@ static bool is_seeker(const orr_world *world, uint32_t slot) {
 /// No contacts are in hand yet, so their room serves to sort pairs in.
 enum { KEYS_IN_A_CONTACT = sizeof(orr_contact) / sizeof(uint64_t) };
 
+/// Looking one body up costs about as much as passing over this many that stand still.
+enum { SLOTS_FOR_A_LOOKUP = 512 };
+
 static uint64_t *spare_keys(const orr_world *world) {
     return (uint64_t *)world->contacts.at;
 }
@@ -42,7 +45,8 @@ static float rebox_movers(orr_world *world) {
     orr_tree *tree = &world->tree;
     orr_ready_tree(world);
     orr_share(world, rebox_some, NULL, world->roster.mover_count, ORR_BODY_GRAIN);
-    if (world->neighbours.stale) {
+    if (world->neighbours.stale || world->neighbours.masks_stale) {
+        world->neighbours.masks_stale = false;
         memset(tree->awake, 0, 8 * (size_t)(tree->count / 64 + 1));
         memset(tree->seekers, 0, 8 * (size_t)(tree->count / 64 + 1));
         FOR_MOVERS(slot) {
@@ -83,7 +87,7 @@ static void find_pairs(orr_world *world, const void *unused, uint32_t first, uin
 }
 
 /// Leaves the list stale if bodies are so heaped that it would be too long to keep.
-static bool list_anew(orr_world *world) {
+static bool list_by_tree(orr_world *world) {
     orr_neighbours *list = &world->neighbours;
     refit_tree(world);
     list->stale = true;
@@ -154,6 +158,34 @@ static bool mend_list(orr_world *world, uint32_t escaped) {
     orr_sort_pairs(spare_keys(world), spare_keys(world) + found.room, found.count, world->slot_count);
     merge_pairs(list, spare_keys(world), orr_drop_repeats(spare_keys(world), found.count));
     return true;
+}
+
+/// Looks each mover up by itself, at a cost that does not depend on how many bodies stand still.
+static bool list_by_movers(orr_world *world) {
+    orr_neighbours *list = &world->neighbours;
+    orr_ready_tree(world);
+    list->masks_stale = list->stale = true;
+    list->pairs.count = 0;
+    FOR_MOVERS(slot) orr_tree_refit_one(&world->tree, slot, world->listed[slot] = roomy_box(world, slot));
+    lookup found = {.world = world, .room = spare_room(world) / 2};
+    FOR_MOVERS(slot) {
+        found.slot = slot;
+        if (is_seeker(world, slot)) orr_tree_visit(&world->tree, world->listed[slot], note_pair, &found);
+        if (found.count > most_pairs(world)) return list_by_tree(world);
+    }
+    if (!(ORR_FITS(world, list->pairs, found.count + 8) &
+          ORR_FITS(world, world->contacts, 2 * (uint64_t)found.count / KEYS_IN_A_CONTACT + 1)))
+        return false;
+    orr_sort_pairs(spare_keys(world), list->pairs.at, found.count, world->slot_count);
+    list->count_when_fresh = list->pairs.count = orr_drop_repeats(spare_keys(world), found.count);
+    memcpy(list->pairs.at, spare_keys(world), list->pairs.count * sizeof *list->pairs.at);
+    list->stale = false;
+    return true;
+}
+
+static bool list_anew(orr_world *world) {
+    const bool few_move = world->roster.mover_count < world->slot_count / SLOTS_FOR_A_LOOKUP;
+    return few_move ? list_by_movers(world) : list_by_tree(world);
 }
 
 bool orr_list_neighbours(orr_world *world, uint32_t escaped) {

@@ -1,15 +1,15 @@
 // Absurd worlds, such as a milligram hinged to a thousand tonnes on a lever of a kilometre, can drive the solver past
-// the range of a float. Such a tick is thrown away, and in its place the world holds still.
+// the range of a float. Such a tick is thrown away, as is one with too many impacts, and in its place the world holds
+// still.
 #include "edit.h"
 
 #include "step.h"
 
 // Every impulse is added to a velocity, so whatever overflows shows there, and stays.
-bool orr_review_overflow(orr_world *world) {
+bool orr_has_overflowed(const orr_world *world) {
     orr_quad sum = {0};
     FOR_MOVERS(slot) sum += (world->velocity[slot].all + world->shift[slot].all) * 0.0f;
-    world->overflowed = !quad_is_finite(sum);
-    return !world->overflowed;
+    return !quad_is_finite(sum);
 }
 
 void orr_hold_still(orr_world *world) {
@@ -19,6 +19,7 @@ void orr_hold_still(orr_world *world) {
         world->flags[slot] |= BODY_EDITED;
         orr_refresh_body(world, slot);
     }
+    orr_reset_roster(world);
     orr_forget_edited(world);
     orr_lift_paths(world);
     for (orr_link *link = world->links.at; link < world->links.at + world->links.count; link++) {
@@ -26,5 +27,5 @@ void orr_hold_still(orr_world *world) {
     }
     world->velocity[0].all = (orr_quad){0}; // The roll call does the same for the other bodies that do not move.
     world->events.count = 0;
-    world->roster.stale = world->tree.stale = true;
+    world->tree.stale = true;
 }

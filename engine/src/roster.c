@@ -1,57 +1,135 @@
-// The roll call: lists who is awake, and all that follows from it. It runs only after that may have changed, so a
-// tick costs nothing for the bodies that sleep through it.
+// The roll call: lists who is awake, and all that follows from it. It runs only after that may have changed, and looks
+// only at the bodies that changed and those that are awake, so a tick costs nothing for the rest.
 #include "edit.h"
 #include "sort.h"
 #include "step.h"
 
+#define FOR_CHANGED(slot)                                                                                              \
+    for (uint32_t i_ = 0, slot; i_ < world->roster.changed_count && (slot = world->changed[i_], true); i_++)
+
+void orr_reset_roster(orr_world *world) {
+    orr_roster *roster = &world->roster;
+    roster->known_slots = roster->changed_count = 0;
+    roster->ground_count = roster->unusual_count = roster->rolling_count = 0;
+    roster->mover_count = roster->attractors.count = roster->sensors.count = world->skin_bodies.count = 0;
+    orr_note_links_changed(world);
+}
+
+/// Lists the slots that the roster has not seen as changed.
+static void take_in_new_slots(orr_world *world) {
+    orr_roster *roster = &world->roster;
+    const uint8_t noted = NOTED_CHANGED | (roster->known_slots == 0 ? NOTED_DORMANT : 0);
+    for (uint32_t slot = maxu(roster->known_slots, 1); slot < world->slot_count; slot++) {
+        world->noted[slot] = noted;
+        world->changed[roster->changed_count++] = slot;
+    }
+    world->noted[0] = 0;
+    roster->known_slots = world->slot_count;
+}
+
+static bool is_moving_attractor(const orr_world *world, uint32_t slot) {
+    return (world->flags[slot] & BODY_ATTRACTS) && orr_is_awake(world, slot);
+}
+
 /// A moving attractor reaches every body, and a moving anchor all that hang from it.
 static void rouse_the_pulled(orr_world *world) {
-    world->roster.attractor_moves = false;
-    for (uint32_t i = 0; i < world->links.count && world->tally.asleep > 0; i++) {
+    orr_roster *roster = &world->roster;
+    for (uint32_t i = 0; roster->links_stale && i < world->links.count && world->tally.asleep > 0; i++) {
         const orr_link *link = &world->links.at[i];
         if (link->gone || !(orr_is_awake(world, link->a) || orr_is_awake(world, link->b))) continue;
         orr_wake_island(world, link->a, ORR_STILL_TIME);
         orr_wake_island(world, link->b, ORR_STILL_TIME);
     }
-    for (uint32_t slot = 1; slot < world->slot_count; slot++) {
-        if ((world->flags[slot] & BODY_ATTRACTS) && orr_is_awake(world, slot)) world->roster.attractor_moves = true;
-    }
-    for (uint32_t slot = 1; world->roster.attractor_moves && slot < world->slot_count; slot++) {
+    roster->attractor_moves = false;
+    FOR_CHANGED(slot) roster->attractor_moves |= is_moving_attractor(world, slot);
+    for (uint32_t i = 0; i < roster->attractors.count; i++)
+        roster->attractor_moves |= is_moving_attractor(world, roster->attractors.at[i]);
+    for (uint32_t slot = 1; roster->attractor_moves && world->tally.asleep > 0 && slot < world->slot_count; slot++) {
         orr_wake_island(world, slot, ORR_STILL_TIME);
     }
 }
 
+static void sort_changed(orr_world *world) {
+    const uint32_t count = world->roster.changed_count;
+    uint32_t in_order = 1;
+    while (in_order < count && world->changed[in_order - 1] < world->changed[in_order]) in_order++;
+    if (in_order >= count) return;
+    for (uint32_t i = 0; i < count; i++) world->wide_scratch[i] = world->changed[i];
+    orr_sort(world->wide_scratch, world->other_scratch, count, 0, bits_for(world->slot_count));
+    for (uint32_t i = 0; i < count; i++) world->changed[i] = (uint32_t)world->wide_scratch[i];
+}
+
+/// Puts in `scratch` the changed bodies that have a flag, or with no flag those that are awake. @return How many.
+static uint32_t select_changed(orr_world *world, uint32_t flag) {
+    uint32_t count = 0;
+    FOR_CHANGED(slot) {
+        world->scratch[count] = slot;
+        count += flag ? (world->flags[slot] & flag) != 0 : orr_is_awake(world, slot);
+    }
+    return count;
+}
+
+/// Replaces the changed bodies in an ordered list with the `added` that are in `scratch`. @return Its new length.
+static uint32_t merge_changed(const orr_world *world, uint32_t *list, uint32_t count, uint32_t added) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        list[kept] = list[i];
+        kept += !(world->noted[list[i]] & NOTED_CHANGED);
+    }
+    const uint32_t total = kept + added;
+    while (added > 0) {
+        uint32_t *place = &list[kept + added - 1];
+        *place = kept > 0 && list[kept - 1] > world->scratch[added - 1] ? list[--kept] : world->scratch[--added];
+    }
+    return total;
+}
+
+static bool update_flagged(orr_world *world, orr_indices *list, uint32_t flag) {
+    const uint32_t added = select_changed(world, flag);
+    if (!ORR_FITS(world, *list, list->count + added)) return false;
+    list->count = merge_changed(world, list->at, list->count, added);
+    return true;
+}
+
+static void recount(orr_world *world, uint32_t slot, uint8_t bit, bool holds, uint32_t *count) {
+    if (holds == ((world->noted[slot] & bit) != 0)) return;
+    world->noted[slot] ^= bit;
+    *count = holds ? *count + 1 : *count - 1;
+}
+
 static bool list_bodies(orr_world *world) {
     orr_roster *roster = &world->roster;
-    roster->mover_count = roster->attractors.count = roster->sensors.count = 0;
-    roster->has_ground = roster->has_shapes = roster->has_kinematics = roster->has_drag = roster->has_speed_limits =
-        roster->has_rolling = roster->may_have_heaps = false;
+    sort_changed(world);
+    if (!update_flagged(world, &roster->attractors, BODY_ATTRACTS) ||
+        !update_flagged(world, &roster->sensors, BODY_SENSOR))
+        return false;
+    roster->mover_count = merge_changed(world, world->movers, roster->mover_count, select_changed(world, 0));
+    FOR_CHANGED(slot) {
+        const uint32_t flags = world->flags[slot];
+        const bool is_ground = (flags & BODY_FIXED) && !(flags & (ORR_BODY_GONE | BODY_SENSOR | BODY_PARTICLE));
+        recount(world, slot, NOTED_GROUND, is_ground, &roster->ground_count);
+        recount(world, slot, NOTED_UNUSUAL, flags & BODY_NOT_PLAIN & ~(uint32_t)BODY_LINKED, &roster->unusual_count);
+        recount(world, slot, NOTED_ROLLING, flags & BODY_RESISTS, &roster->rolling_count);
+        world->velocity[slot].all = world->shift[slot].all = (orr_quad){0};
+    }
+    roster->has_ground = roster->ground_count > 0;
+    roster->has_rolling = roster->rolling_count > 0;
+    roster->all_plain = roster->unusual_count == 0 && world->tally.links == 0;
+    return true;
+}
+
+static void survey_movers(orr_world *world) {
+    orr_roster *roster = &world->roster;
+    roster->has_shapes = false;
     roster->slack = 0.0f;
     roster->balls_alike = true;
-    roster->all_plain = world->tally.links == 0;
+    uint32_t any = 0;
     uint32_t first_ball = 0;
     float lightest = INFINITY;
     float heaviest = 0.0f;
-    for (uint32_t slot = 1; slot < world->slot_count; slot++) {
+    FOR_MOVERS(slot) {
         const uint32_t flags = world->flags[slot];
-        if (flags & BODY_ATTRACTS) {
-            if (!ORR_FITS_ANOTHER(world, roster->attractors)) return false;
-            roster->attractors.at[roster->attractors.count++] = slot;
-        }
-        if (flags & BODY_SENSOR) {
-            if (!ORR_FITS_ANOTHER(world, roster->sensors)) return false;
-            roster->sensors.at[roster->sensors.count++] = slot;
-        }
-        if ((flags & BODY_FIXED) && !(flags & (ORR_BODY_GONE | BODY_SENSOR | BODY_PARTICLE))) roster->has_ground = true;
-        if (flags & BODY_NOT_PLAIN & ~(uint32_t)BODY_LINKED) roster->all_plain = false;
-        if (flags & BODY_RESISTS) roster->has_rolling = true;
-        world->velocity[slot].all = world->shift[slot].all = (orr_quad){0};
-        if (!orr_is_awake(world, slot)) continue;
-        world->movers[roster->mover_count++] = slot;
-        if (flags & ORR_BODY_KINEMATIC) roster->has_kinematics = true;
-        if (flags & BODY_LIMITED) roster->has_speed_limits = true;
-        if (flags & BODY_DAMPED) roster->has_drag = true;
-        if (flags & BODY_HEAPED) roster->may_have_heaps = true;
+        any |= flags;
         if (flags & (BODY_FIXED | BODY_PARTICLE)) continue;
         if (flags & BODY_SHAPED) {
             roster->has_shapes = true;
@@ -65,8 +143,11 @@ static bool list_bodies(orr_world *world) {
         lightest = minf(lightest, world->bulk[slot].mass);
         heaviest = maxf(heaviest, world->bulk[slot].mass);
     }
+    roster->has_kinematics = any & ORR_BODY_KINEMATIC;
+    roster->has_speed_limits = any & BODY_LIMITED;
+    roster->has_drag = any & BODY_DAMPED;
+    roster->may_have_heaps = any & BODY_HEAPED;
     roster->has_unequal_masses = heaviest > 0.99f * ORR_UNEQUAL * lightest;
-    return true;
 }
 
 static void form_squads(orr_world *world) {
@@ -82,51 +163,10 @@ static void form_squads(orr_world *world) {
     }
 }
 
-static bool could_collide(const orr_world *world, const orr_link *link) {
-    const uint32_t either = world->flags[link->a] | world->flags[link->b];
-    const uint32_t both = world->flags[link->a] & world->flags[link->b];
-    return link->b != 0 && !(both & BODY_PARTICLE) && (!(either & BODY_PARTICLE) || (either & BODY_FIXED));
-}
-
-static bool is_joint(const orr_world *world, const orr_link *link) {
-    return orr_link_is_active(world, link) && link->def.kind != ORR_SPRING && !orr_is_path_link(world, link);
-}
-
-static bool list_links(orr_world *world) {
-    orr_roster *roster = &world->roster;
-    uint32_t springs = 0;
-    uint32_t joints = 0;
-    uint32_t joined = 0;
-    for (uint32_t i = 0; i < world->links.count; i++) {
-        const orr_link *link = &world->links.at[i];
-        springs += orr_link_is_active(world, link) && link->def.kind == ORR_SPRING;
-        joints += is_joint(world, link);
-        joined += !link->gone && !link->def.collide && could_collide(world, link);
-    }
-    if (!ORR_FITS(world, world->springs, springs) || !ORR_FITS(world, world->joints, joints) ||
-        !ORR_FITS(world, roster->joined, joined) || !ORR_FITS(world, world->order, joined)) {
-        return false;
-    }
-    world->springs.count = world->joints.count = roster->joined.count = 0;
-    roster->has_brittle_links = false;
-    for (uint32_t slot = 0; slot < world->slot_count; slot++) world->flags[slot] &= ~(uint32_t)BODY_LINKED;
-    for (uint32_t i = 0; i < world->links.count; i++) {
-        const orr_link *link = &world->links.at[i];
-        if (link->gone) continue;
-        roster->has_brittle_links |= link->def.break_force != ORR_UNSET;
-        world->flags[link->a] |= BODY_LINKED;
-        world->flags[link->b] |= BODY_LINKED;
-        if (orr_link_is_active(world, link) && link->def.kind == ORR_SPRING) {
-            world->springs.at[world->springs.count++].link = i;
-        }
-        if (is_joint(world, link)) world->joints.at[world->joints.count++].link = i;
-        if (!link->def.collide && could_collide(world, link)) {
-            roster->joined.at[roster->joined.count++] = orr_pair_key(minu(link->a, link->b), maxu(link->a, link->b));
-        }
-    }
-    orr_sort_pairs(roster->joined.at, world->order.at, joined, world->slot_count);
-    roster->joined.count = orr_drop_repeats(roster->joined.at, joined);
-    return true;
+/// A ring that runs through static bodies can push one of its own that sleeps.
+static void still_the_rings(orr_world *world) {
+    for (uint32_t i = 0; i < world->skin_bodies.count; i++)
+        world->velocity[world->skin_bodies.at[i]].all = (orr_quad){0};
 }
 
 void orr_forget_edited(orr_world *world) {
@@ -136,39 +176,33 @@ void orr_forget_edited(orr_world *world) {
             contact->push = contact->drag = contact->roll = contact->sag = 0.0f;
         }
     }
-    for (uint32_t slot = 1; slot < world->slot_count; slot++) world->flags[slot] &= ~(uint32_t)BODY_EDITED;
+    take_in_new_slots(world);
+    FOR_CHANGED(slot) world->flags[slot] &= ~(uint32_t)BODY_EDITED;
     world->any_edited = false;
 }
 
-bool orr_call_roll(orr_world *world) {
-    if (world->roster.stale) {
-        rouse_the_pulled(world);
-        world->neighbours.stale = true;
-        world->neighbours.thinned_in = 0;
-        if (!orr_shelve_contacts(world) || !list_bodies(world) || !list_links(world) || !orr_lay_paths(world) ||
-            !orr_find_skins(world))
-            return false;
-        form_squads(world);
-        world->roster.stale = false;
-    }
-    if (world->any_edited) orr_forget_edited(world);
+/// Each part can be run again after a later one has lacked room.
+static bool update_roster(orr_world *world) {
+    orr_roster *roster = &world->roster;
+    take_in_new_slots(world);
+    rouse_the_pulled(world);
+    world->neighbours.stale = true;
+    world->neighbours.thinned_in = 0;
+    if (!orr_shelve_contacts(world) || !list_bodies(world)) return false;
+    still_the_rings(world);
+    if (roster->links_stale && !orr_list_links(world)) return false;
+    survey_movers(world);
+    form_squads(world);
     return true;
 }
 
-static bool are_joined(const orr_roster *roster, uint64_t pair) {
-    const uint32_t index = orr_search_ids(roster->joined.at, sizeof pair, roster->joined.count, pair);
-    return index < roster->joined.count && roster->joined.at[index] == pair;
-}
-
-bool orr_bodies_meet(const orr_world *world, uint32_t a, uint32_t b) {
-    const uint32_t either = world->flags[a] | world->flags[b];
-    const uint32_t both = world->flags[a] & world->flags[b];
-    if ((either & (ORR_BODY_GONE | BODY_SENSOR)) || !(orr_is_dynamic(world, a) || orr_is_dynamic(world, b)))
-        return false;
-    if (((world->flags[a] & BODY_PARTICLE) && orr_is_dynamic(world, b)) ||
-        ((world->flags[b] & BODY_PARTICLE) && orr_is_dynamic(world, a))) {
-        return false;
-    }
-    if ((either & BODY_FILTERED) && !orr_filters_agree(world, a, b)) return false;
-    return !(both & BODY_LINKED) || !are_joined(&world->roster, orr_pair_key(minu(a, b), maxu(a, b)));
+bool orr_call_roll(orr_world *world) {
+    orr_roster *roster = &world->roster;
+    if (roster->stale && !update_roster(world)) return false;
+    if (world->any_edited) orr_forget_edited(world);
+    if (!roster->stale) return true;
+    FOR_CHANGED(slot) world->noted[slot] &= (uint8_t)~NOTED_CHANGED;
+    roster->changed_count = 0;
+    roster->stale = roster->links_stale = false;
+    return true;
 }

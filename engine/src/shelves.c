@@ -32,10 +32,22 @@ static void merge_into(orr_contacts *shelf, const orr_contact *more, uint32_t co
     }
 }
 
-bool orr_shelve_contacts(orr_world *world) {
-    const uint32_t dozing = world->tally.asleep > 0 ? count_misplaced(world, &world->live, false) : 0;
-    const uint32_t waking = count_misplaced(world, &world->dormant, true);
-    if (dozing + waking == 0) return true;
+/// A dormant contact stays so until one of its bodies changes.
+static bool may_have_woken(const orr_world *world) {
+    for (uint32_t i = 0; i < world->roster.changed_count; i++) {
+        if (world->noted[world->changed[i]] & NOTED_DORMANT) return true;
+    }
+    return false;
+}
+
+static void note_dormant(orr_world *world, const orr_contact *contacts, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        world->noted[contacts[i].a] |= NOTED_DORMANT;
+        world->noted[contacts[i].b] |= NOTED_DORMANT;
+    }
+}
+
+static bool move_misplaced(orr_world *world, uint32_t dozing, uint32_t waking) {
     if (!ORR_FITS(world, world->contacts, dozing + waking) ||
         !ORR_FITS(world, world->live, world->live.count - dozing + waking) ||
         !ORR_FITS(world, world->dormant, world->dormant.count - waking + dozing)) {
@@ -44,8 +56,21 @@ bool orr_shelve_contacts(orr_world *world) {
     orr_contact *in_hand = world->contacts.at;
     world->contacts.count = 0;
     take_misplaced(world, &world->live, false, in_hand);
-    take_misplaced(world, &world->dormant, true, in_hand + dozing);
+    note_dormant(world, in_hand, dozing);
+    if (waking > 0) take_misplaced(world, &world->dormant, true, in_hand + dozing);
     merge_into(&world->dormant, in_hand, dozing);
     merge_into(&world->live, in_hand + dozing, waking);
+    return true;
+}
+
+bool orr_shelve_contacts(orr_world *world) {
+    const bool reviews = may_have_woken(world);
+    const uint32_t dozing = world->tally.asleep > 0 ? count_misplaced(world, &world->live, false) : 0;
+    const uint32_t waking = reviews ? count_misplaced(world, &world->dormant, true) : 0;
+    if (dozing + waking > 0 && !move_misplaced(world, dozing, waking)) return false;
+    if (!reviews) return true;
+    for (uint32_t i = 0; i < world->roster.changed_count; i++)
+        world->noted[world->changed[i]] &= (uint8_t)~NOTED_DORMANT;
+    note_dormant(world, world->dormant.at, world->dormant.count);
     return true;
 }

@@ -73,7 +73,7 @@ static void put_to_sleep(orr_world *world, uint32_t slot, uint32_t first) {
     world->flags[slot] |= ORR_BODY_ASLEEP;
     world->tally.awake--;
     world->tally.asleep++;
-    world->roster.stale = true;
+    orr_note_body_changed(world, slot);
     orr_refresh_body(world, slot);
 }
 

@@ -1,6 +1,14 @@
 #include "step.h"
 
-#include "check.h"
+#include <assert.h>
+
+#include "edit.h"
+
+/// A tick that has thrown away this many substeps of bodies, to wake sleepers one after another, wakes all the rest. An
+/// impact counts as four.
+#define REDONE_MAX ((uint64_t)1 << 28)
+
+typedef enum attempt_result { ATTEMPT_DONE, ATTEMPT_NEEDS_ROOM, ATTEMPT_WOKE, ATTEMPT_DROPPED } attempt_result;
 
 /// A spring that makes `turns` of a cycle in a substep at most.
 static orr_softness soften(float hertz, float damping, float turns, float h) {
@@ -65,11 +73,7 @@ static bool run_substep(orr_world *world) {
     return true;
 }
 
-static bool attempt_tick(orr_world *world, orr_bench *bench) {
-    world->palettes = bench->palettes;
-    world->roused = false;
-    world->events.count = 0;
-    if (!orr_call_roll(world)) return false;
+static bool run_passes(orr_world *world, orr_bench *bench) {
     tune_solver(world);
     if (!orr_list_neighbours(world, orr_predict_motion(world))) return false;
     if (!orr_find_contacts(world) || !orr_colour_contacts(world) || !orr_pack_contacts(world, bench)) return false;
@@ -77,13 +81,47 @@ static bool attempt_tick(orr_world *world, orr_bench *bench) {
     orr_load_rods(world);
     orr_load_springs(world);
     orr_load_joints(world);
-    for (world->substep = 0; world->substep < world->tally.settings.substeps; world->substep++) {
+    for (; world->substep < world->tally.settings.substeps; world->substep++) {
         if (!run_substep(world)) return false;
     }
     orr_finish_orbits(world);
 
-    return orr_review_overflow(world) && orr_review_touches(world) && orr_review_sensors(world) &&
+    return !orr_has_overflowed(world) && orr_review_touches(world) && orr_review_sensors(world) &&
            orr_review_losses(world);
+}
+
+/// Each attempt repeats the work of the last, so a long row of sleepers would cost the square of its length.
+static void count_redone_work(orr_world *world) {
+    if (world->redone_in != world->generation) world->redone = 0;
+    world->redone_in = world->generation;
+    world->redone +=
+        (uint64_t)world->roster.mover_count * (uint64_t)(world->substep + 1) + 4 * (uint64_t)world->impacts.taken;
+    if (world->redone <= REDONE_MAX) return;
+    for (uint32_t slot = 1; slot < world->slot_count; slot++) orr_wake_island(world, slot, ORR_STILL_TIME);
+}
+
+static attempt_result attempt_tick(orr_world *world, orr_bench *bench) {
+    world->palettes = bench->palettes;
+    world->roused = false;
+    world->substep = 0;
+    world->impacts.taken = 0;
+    world->events.count = 0;
+    if (!orr_call_roll(world)) return ATTEMPT_NEEDS_ROOM;
+    const uint32_t asleep = world->tally.asleep;
+    const bool done = run_passes(world, bench);
+    orr_dismiss_actors(world);
+    if (done) return ATTEMPT_DONE;
+
+    const bool overflowed = orr_has_overflowed(world);
+    if (!world->room.wanting && world->tally.asleep == asleep) {
+        assert(overflowed || world->impacts.taken > ORR_IMPACTS_MAX);
+        return ATTEMPT_DROPPED;
+    }
+    if (!world->room.wanting) count_redone_work(world);
+    if (overflowed) orr_reset_roster(world); // NaN has spread to the working velocities of bodies that do not move.
+    if (!world->room.wanting) return ATTEMPT_WOKE;
+    world->velocity[0].all = (orr_quad){0};
+    return ATTEMPT_NEEDS_ROOM;
 }
 
 static void commit_tick(orr_world *world) {
@@ -131,13 +169,12 @@ orr_status orr_world_step(orr_world *world, double dt) {
         orr_compact(world);
         world->dt = (float)dt;
         orr_bench bench;
-        bool done = world->overflowed = false;
-        while (!done && !world->overflowed) { // Each further attempt has woken an island, so this ends.
-            done = attempt_tick(world, &bench);
-            orr_dismiss_actors(world);
-            if (world->room.wanting) return ORR_NEEDS_ROOM;
-        }
-        if (done)
+        attempt_result result;
+        do { // An attempt is repeated only if it left fewer bodies asleep, so the loop ends.
+            result = attempt_tick(world, &bench);
+        } while (result == ATTEMPT_WOKE);
+        if (result == ATTEMPT_NEEDS_ROOM) return ORR_NEEDS_ROOM;
+        if (result == ATTEMPT_DONE)
             commit_tick(world);
         else
             orr_hold_still(world);

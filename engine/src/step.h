@@ -1,7 +1,7 @@
 /// The passes of a tick, in the order in which step.c runs them. docs/physics.md explains them.
 ///
 /// Until orr_commit_motion, a tick writes only to working arrays. So a pass that returns false, because it lacks
-/// room or has roused a sleeper, can abandon the tick, and the next attempt starts from the same state.
+/// room, has woken a sleeper or has overflowed, can abandon the tick, and the next attempt starts from the same state.
 #ifndef ORRERY_STEP_H
 #define ORRERY_STEP_H
 
@@ -12,6 +12,7 @@
 
 bool orr_call_roll(orr_world *world);       // roster.c
 bool orr_shelve_contacts(orr_world *world); // shelves.c
+bool orr_list_links(orr_world *world);      // active_links.c
 bool orr_lay_paths(orr_world *world);       // paths.c
 bool orr_find_skins(orr_world *world);      // skins.c
 /// Lists in `scratch` the bodies that will leave their boxes in the tree.
@@ -44,25 +45,28 @@ void orr_relax_joints(orr_world *world);                         // joints.c
 void orr_rebound_hulls(orr_world *world);                        // rebounds.c
 
 // When the substeps are done.
-void orr_finish_orbits(orr_world *world);   // motion.c
-bool orr_review_overflow(orr_world *world); // overflow.c
-bool orr_review_touches(orr_world *world);  // touches.c
-bool orr_review_sensors(orr_world *world);  // sensors.c
-bool orr_review_losses(orr_world *world);   // losses.c
-void orr_commit_rods(orr_world *world);     // rods.c
-void orr_commit_springs(orr_world *world);  // springs.c
-void orr_commit_joints(orr_world *world);   // joints.c
-void orr_time_rest(orr_world *world);       // sleep.c
-void orr_commit_motion(orr_world *world);   // motion.c
-void orr_sleep_islands(orr_world *world);   // sleep.c
-void orr_commit_losses(orr_world *world);   // losses.c
-void orr_dismiss_actors(orr_world *world);  // impacts.c
+void orr_finish_orbits(orr_world *world);        // motion.c
+bool orr_has_overflowed(const orr_world *world); // overflow.c
+bool orr_review_touches(orr_world *world);       // touches.c
+bool orr_review_sensors(orr_world *world);       // sensors.c
+bool orr_review_losses(orr_world *world);        // losses.c
+void orr_commit_rods(orr_world *world);          // rods.c
+void orr_commit_springs(orr_world *world);       // springs.c
+void orr_commit_joints(orr_world *world);        // joints.c
+void orr_time_rest(orr_world *world);            // sleep.c
+void orr_commit_motion(orr_world *world);        // motion.c
+void orr_sleep_islands(orr_world *world);        // sleep.c
+void orr_commit_losses(orr_world *world);        // losses.c
+void orr_dismiss_actors(orr_world *world);       // impacts.c
 
 // In place of a tick that has overflowed.
 void orr_hold_still(orr_world *world); // overflow.c
 
-/// Makes void the impulses that were remembered for a body before it was edited.
-void orr_forget_edited(orr_world *world);
+/// Makes void the impulses that were remembered for the bodies that are flagged BODY_EDITED.
+void orr_forget_edited(orr_world *world); // roster.c
+
+/// A tick that takes more impacts than this from its queue is dropped. That many take ten seconds or more.
+#define ORR_IMPACTS_MAX (1u << 26)
 
 #define ORR_STILL_TIME 1.0f ///< s.
 

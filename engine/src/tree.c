@@ -138,6 +138,15 @@ float orr_tree_refit(orr_tree *tree) {
     return girth;
 }
 
+void orr_tree_refit_one(orr_tree *tree, uint32_t slot, orr_box box) {
+    uint32_t index = tree->place_of[slot];
+    for (uint32_t level = 0; level < tree->levels; level++, index /= 8) {
+        orr_node *node = &tree->nodes[tree->level_start[level] + index / 8];
+        orr_node_set(node, index % 8, box);
+        box = node_bounds(node);
+    }
+}
+
 orr_box orr_tree_bounds(const orr_tree *tree) {
     return node_bounds(&tree->nodes[tree->level_start[tree->levels - 1]]);
 }

@@ -44,6 +44,9 @@ void orr_tree_pop(orr_tree *tree, uint32_t slot);
 /// Shrinks the boxes above leaves that are awake. @return The summed size of the leaves, which grows with disorder.
 float orr_tree_refit(orr_tree *tree);
 
+/// Gives a body a new box, and shrinks or widens those above it to fit.
+void orr_tree_refit_one(orr_tree *tree, uint32_t slot, orr_box box);
+
 /// The box around everything.
 orr_box orr_tree_bounds(const orr_tree *tree);
 

@@ -34,10 +34,9 @@ static void trim_columns(orr_world *world, uint32_t peak) {
 /// Drops all that no later call will read.
 static void drop_leftovers(orr_world *world) {
     orr_compact(world);
-    if (world->roster.stale) { // The next tick lists these anew.
+    if (world->roster.links_stale) { // The next tick lists these anew.
         orr_lift_paths(world);
         world->springs.count = world->joints.count = world->roster.joined.count = 0;
-        world->skins.count = world->skin_bodies.count = 0;
     }
     FOR_ARRAY_ROWS(row) {
         if (!row->lasts) orr_array_at(world, row)->count = 0;

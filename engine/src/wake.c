@@ -8,8 +8,8 @@ void orr_wake_island(orr_world *world, uint32_t slot, float still) {
         world->rest[slot].still = still;
         world->tally.awake++;
         world->tally.asleep--;
+        orr_note_body_changed(world, slot);
     }
-    world->roster.stale = true;
 }
 
 typedef struct alarm {
@@ -38,11 +38,8 @@ void orr_wake_around(orr_world *world, uint32_t slot) {
 void orr_disturb(orr_world *world, uint32_t slot) {
     orr_wake_island(world, slot, 0.0f);
     orr_wake_around(world, slot);
-    const bool is_anchor = !orr_is_dynamic(world, slot) && (world->flags[slot] & BODY_LINKED);
-    for (uint32_t i = 0; is_anchor && i < world->links.count; i++) {
-        const orr_link *link = &world->links.at[i];
-        if (link->gone || (link->a != slot && link->b != slot)) continue;
-        orr_wake_island(world, link->a == slot ? link->b : link->a, 0.0f);
+    if (!orr_is_dynamic(world, slot) && world->tally.asleep > 0) {
+        FOR_LINKS_OF(link, slot) orr_wake_island(world, link->a == slot ? link->b : link->a, 0.0f);
     }
     orr_journal_body(world, slot);
     world->rest[slot].still = 0.0f;

@@ -141,7 +141,7 @@ orr_status orr_world_configure(orr_world *world, const orr_settings *settings) {
         }
         orr_refresh_body(world, slot);
     }
-    world->roster.stale = true;
+    orr_reset_roster(world);
     return orr_end_change(world);
 }
 

@@ -46,8 +46,14 @@ typedef struct orr_rest {
     uint32_t next; ///< Asleep: the next body in the ring of its island.
 } orr_rest;
 
+/// The heads of a body's lists of links and grabs. See attachments.h.
+typedef struct orr_attached {
+    uint32_t link, grab;
+} orr_attached;
+
 /// The arrays by slot: first the state, then what follows from it, then what a tick works in, then what only shapes
-/// need. `listed` is the box that a body's neighbours were listed for, or empty if the tree no longer has that box.
+/// need, then what only edits need. `listed` is the box that a body's neighbours were listed for, or empty if the tree
+/// no longer has that box.
 // clang-format off
 #define ORR_BODY_COLUMNS(X) \
     X(orr_body_id, id) \
@@ -74,7 +80,10 @@ typedef struct orr_rest {
     X(uint64_t, wide_scratch) \
     X(uint64_t, other_scratch) \
     X(orr_turn, turn) \
-    X(orr_stance, stance)
+    X(orr_stance, stance) \
+    X(orr_attached, attached) \
+    X(uint32_t, changed) \
+    X(uint8_t, noted)
 // clang-format on
 
 #define ORR_COLUMN_FIELD(type, name) type *name;
@@ -95,6 +104,7 @@ typedef struct orr_link {
     float next_force;
     uint32_t
         place; ///< Eight times its row plus its lane, or 0. While it has one, its tension and force are kept there.
+    uint32_t older[2]; ///< The next in the lists of `a` and of `b`.
     bool gone, in_path;
     orr_link_def def;
 } orr_link;
@@ -103,6 +113,7 @@ typedef struct orr_grab {
     orr_grab_id id;
     orr_grab_def def;
     uint32_t slot;
+    uint32_t older; ///< The next in the list of its body.
     bool gone;
 } orr_grab;
 
@@ -118,10 +129,24 @@ typedef struct orr_tally {
 } orr_tally;
 
 typedef ORR_ARRAY(uint64_t) orr_keys;
+typedef ORR_ARRAY(uint32_t) orr_indices;
+
+/// The bits of `noted`: what the roster knows of a body.
+enum {
+    NOTED_CHANGED = 1, ///< It is listed in `changed`.
+    NOTED_GROUND = 2,  ///< It is solid and not dynamic.
+    NOTED_UNUSUAL = 4, ///< It is not plain, links aside.
+    NOTED_ROLLING = 8, ///< It has rolling resistance.
+    NOTED_DORMANT = 16 ///< It may have contacts in `dormant`.
+};
 
 /// What follows from who is awake. See roster.c.
 typedef struct orr_roster {
-    bool stale;
+    bool stale;             ///< The next tick must bring it up to date.
+    bool links_stale;       ///< That includes the lists of links and the paths of rods.
+    uint32_t known_slots;   ///< Every slot from here on counts as changed, with nothing in `noted`.
+    uint32_t changed_count; ///< The length of `changed`: the known slots that have changed.
+    uint32_t ground_count, unusual_count, rolling_count; ///< Of the bodies with each bit in `noted`.
     uint32_t mover_count; ///< The length of `movers`: the slots of awake bodies, in order.
     bool has_ground;      ///< Whether a particle has anything to meet but walls.
     bool has_unequal_masses, has_shapes, has_kinematics, has_drag, has_speed_limits, has_rolling;
@@ -131,13 +156,14 @@ typedef struct orr_roster {
     bool has_brittle_links;
     bool may_have_heaps;
     float slack; ///< The most that a mover's tolerance exceeds its margin.
-    ORR_ARRAY(uint32_t) attractors, sensors;
+    orr_indices attractors, sensors;
     orr_keys joined; ///< Pairs that a link keeps from colliding, in order.
 } orr_roster;
 
 /// Every pair of bodies, one of them awake, whose boxes in the tree meet. See neighbours.c.
 typedef struct orr_neighbours {
     bool stale;
+    bool masks_stale; ///< The tree's `awake` and `seekers` are out of date, although the list may not be.
     uint32_t count_when_fresh;
     uint64_t thinned_in; ///< One more than the generation for which it holds only the deepest contacts of a crowd,
     float thinned_dt;    ///< and the tick that they were chosen for.
@@ -255,7 +281,8 @@ typedef struct orr_impacts {
     ORR_ARRAY(orr_actor) actors;
     ORR_ARRAY(orr_hit) hits;
     ORR_ARRAY(orr_bend) bends;
-    orr_box room; ///< Clear of the walls.
+    orr_box room;   ///< Clear of the walls.
+    uint32_t taken; ///< From the queue, in this attempt at the tick. It depends on the state alone.
 } orr_impacts;
 
 typedef struct orr_undo {
@@ -285,7 +312,6 @@ typedef struct orr_journal {
 } orr_journal;
 
 typedef ORR_ARRAY(orr_contact) orr_contacts;
-typedef ORR_ARRAY(uint32_t) orr_indices;
 
 struct orr_world {
     orr_tally tally;
@@ -298,8 +324,9 @@ struct orr_world {
     };
     ORR_ARRAY(orr_link) links;
     ORR_ARRAY(orr_grab) grabs;
-    orr_contacts live, dormant; ///< Remembered from the last tick; those of sleepers are shelved apart.
-    orr_keys overlaps;          ///< Sensor << 32 | body, in order.
+    uint32_t links_attached, grabs_attached; ///< How many of each are in the lists of their bodies.
+    orr_contacts live, dormant;              ///< Remembered from the last tick; those of sleepers are shelved apart.
+    orr_keys overlaps;                       ///< Sensor << 32 | body, in order.
 
     orr_tree tree;
     orr_roster roster;
@@ -333,8 +360,9 @@ struct orr_world {
     uint32_t tallies[ORR_PARTS_MAX]; ///< What each part of a shared pass counted.
     uint32_t first_loss;             ///< The events from here on tell of what the tick takes away.
     uint64_t contacts_skipped;
-    bool overflowed; ///< Some number has left the range of a float.
-    bool roused;     ///< A sleeper was in the way, and the tick must start over with it awake.
+    bool roused;        ///< A sleeper was in the way, and the tick must start over with it awake.
+    uint64_t redone;    ///< The substeps of bodies that this tick has thrown away for that reason.
+    uint64_t redone_in; ///< The generation that `redone` counts for.
 
     bool any_edited, report_contacts;
     uint32_t views_held;
