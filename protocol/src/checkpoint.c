@@ -7,9 +7,12 @@
 #include <stdlib.h>
 
 static const field head_fields[] = {
+    {MEMBER(checkpoint_head, version), .type = FIELD_COUNT},
+    {MEMBER(checkpoint_head, seq), .type = FIELD_COUNT},
     {MEMBER(checkpoint_head, physics), .type = FIELD_COUNT},
     {MEMBER(checkpoint_head, epoch), .type = FIELD_COUNT},
     {MEMBER(checkpoint_head, last_client), .type = FIELD_COUNT},
+    {MEMBER(checkpoint_head, last_ticket), .type = FIELD_COUNT},
     {MEMBER(checkpoint_head, paused), .type = FIELD_BOOL},
     {0},
 };
@@ -25,20 +28,20 @@ struct proto_checkpoint {
     json_out waiting;
 };
 
-proto_checkpoint *checkpoint_of(world *home) {
+proto_checkpoint *checkpoint_of(world *home, uint64_t seq) {
     proto_hub *hub = home->hub;
     proto_checkpoint *self = malloc(sizeof *self);
     if (!self) return NULL;
     *self = (proto_checkpoint){
         .memory = &hub->memory,
-        .head = {ORR_PHYSICS, home->epoch, hub->last_client, home->paused},
+        .head = {LOG_VERSION, seq, ORR_PHYSICS, home->epoch, home->agenda.last_ticket, hub->last_client, home->paused},
         .history = home->history.seconds,
         .capacity = home->capacity,
         .mark = image_share(home->mark),
     };
     hub_unlock(hub);
     self->state = image_take_uncounted(&home->state, &hub->memory);
-    agenda_write(&self->waiting, home);
+    agenda_write(&self->waiting, NULL, home, (agenda_filter){0});
     json_append(&self->waiting, "", 1);
     if (!self->state || self->waiting.failed) {
         proto_checkpoint_release(self);
@@ -72,7 +75,6 @@ char *proto_checkpoint_encode(const proto_checkpoint *checkpoint, size_t *size) 
     json_out out = {0};
     record_begin(&out);
     json_text(&out, "format", LOG_FORMAT);
-    json_integer(&out, "version", LOG_VERSION);
     fields_write(&out, head_fields, &checkpoint->head, 0);
     json_raw(&out, "waiting", checkpoint->waiting.bytes);
     write_image(&out, "scene", checkpoint, checkpoint->state);
@@ -113,6 +115,7 @@ bool checkpoint_read(world *home, const cJSON *record, checkpoint_head *head, fa
     }
     home->epoch = head->epoch;
     home->paused = head->paused;
+    home->agenda.last_ticket = head->last_ticket;
     const cJSON *waiting = json_given(record, "waiting");
     for (const cJSON *entry = waiting ? waiting->child : NULL; entry; entry = entry->next) {
         if (!agenda_read(home, entry, why)) return false;

@@ -3,17 +3,18 @@
 #include "checkpoint.h"
 #include "hub.h"
 #include "record.h"
+#include "resolution.h"
 
 #include <stdlib.h>
 
 enum { STEPS_PER_HASH = 60, IDLE_RECORD_ROOM_MAX = 64 << 10 };
 
-static bool is_kept(const world *home) {
+bool chronicle_is_kept(const world *home) {
     return home->listed && !home->temporary && !home->chronicle.ended && home->hub->scribe.append;
 }
 
 static bool can_note(const world *home) {
-    return is_kept(home) && home->chronicle.in_step;
+    return chronicle_is_kept(home) && home->chronicle.in_step;
 }
 
 static bool scribe_agreed(const world *home, const char *refusal, fault *why) {
@@ -23,7 +24,9 @@ static bool scribe_agreed(const world *home, const char *refusal, fault *why) {
 
 static bool append(world *home, const char *record, size_t size, fault *why) {
     const proto_scribe *scribe = &home->hub->scribe;
-    return scribe_agreed(home, scribe->append(scribe->context, &home->chronicle.log, home->name, record, size), why);
+    const char *refusal = scribe->append(scribe->context, &home->chronicle.log, home->name, record, size);
+    if (!refusal) home->chronicle.seq++;
+    return scribe_agreed(home, refusal, why);
 }
 
 // ---- Checkpoints
@@ -37,7 +40,7 @@ bool chronicle_state(world *home, world *next, fault *why) {
     if (!home->hub->scribe.append) return true;
     if (next->temporary) return chronicle_end(home, why);
     chronicle_hash(home);
-    proto_checkpoint *checkpoint = checkpoint_of(next);
+    proto_checkpoint *checkpoint = checkpoint_of(next, home->chronicle.seq + 1);
     size_t size = 0;
     hub_unlock(home->hub);
     char *record = checkpoint ? proto_checkpoint_encode(checkpoint, &size) : NULL;
@@ -55,7 +58,7 @@ bool chronicle_state(world *home, world *next, fault *why) {
 }
 
 bool chronicle_prepare(world *home, fault *why) {
-    return !is_kept(home) || home->chronicle.in_step || chronicle_state(home, home, why);
+    return !chronicle_is_kept(home) || home->chronicle.in_step || chronicle_state(home, home, why);
 }
 
 bool chronicle_end(world *home, fault *why) {
@@ -79,6 +82,7 @@ static json_out begin_record(world *home) {
     home->hub->record = (json_out){0};
     hub_unlock(home->hub);
     record_begin(&out);
+    json_integer(&out, "seq", home->chronicle.seq + 1);
     json_integer(&out, "tick", world_tick(home));
     if (world_tick(home) != home->chronicle.tick) json_raw(&out, "dt", home->chronicle.dt_text);
     return out;
@@ -98,17 +102,18 @@ static bool end_record(world *home, json_out *out, fault *why) {
     return ok;
 }
 
-bool chronicle_command(world *home, sender who, const char *command, fault *why) {
-    if (!is_kept(home)) return true;
+bool chronicle_command(world *home, sender who, const char *command, const resolution *resolved, fault *why) {
+    if (!chronicle_is_kept(home)) return true;
     if (!chronicle_prepare(home, why)) return false;
     json_out out = begin_record(home);
     sender_write(&out, who);
     record_write_command(&out, "command", command);
+    if (resolved) resolution_write(&out, resolved);
     return end_record(home, &out, why);
 }
 
 bool chronicle_paused(world *home, bool paused, fault *why) {
-    if (!is_kept(home)) return true;
+    if (!chronicle_is_kept(home)) return true;
     if (!chronicle_prepare(home, why)) return false;
     json_out out = begin_record(home);
     json_bool(&out, "paused", paused);
@@ -122,14 +127,15 @@ bool chronicle_step(world *home, fault *why) {
 
 void chronicle_note_command(world *home, const char *command) {
     fault why;
-    if (can_note(home)) home->chronicle.in_step = chronicle_command(home, (sender){0}, command, &why);
+    if (can_note(home)) home->chronicle.in_step = chronicle_command(home, (sender){0}, command, NULL, &why);
 }
 
-void chronicle_note_due(world *home) {
+void chronicle_note_due(world *home, uint64_t ticket, const resolution *resolved) {
     fault why;
     if (!can_note(home)) return;
     json_out out = begin_record(home);
-    json_bool(&out, "due", true);
+    json_integer(&out, resolved ? "ran" : "failed", ticket);
+    if (resolved) resolution_write(&out, resolved);
     home->chronicle.in_step = end_record(home, &out, &why);
 }
 
@@ -175,7 +181,7 @@ void chronicle_meet_requests(world *home) {
     pace_catch_up(home);
     if (flushes && chronicle_prepare(home, &why)) chronicle_hash(home);
     const proto_scribe *scribe = &home->hub->scribe;
-    if (takes_checkpoint && self->log) scribe->checkpoint(scribe->context, self->log, checkpoint_of(home));
+    if (takes_checkpoint && self->log) scribe->checkpoint(scribe->context, self->log, checkpoint_of(home, self->seq));
 }
 
 void proto_hub_request_checkpoint(proto_hub *hub, const char *name) {

@@ -13,9 +13,9 @@ typedef struct arguments {
     max_align_t own[];
 } arguments;
 
-static const command *const sections[] = {body_commands,   link_commands,  grab_commands,  soft_commands,
-                                          query_commands,  world_commands, time_commands,  saving_commands,
-                                          expect_commands, watch_commands, server_commands};
+static const command *const sections[] = {body_commands,   link_commands,    grab_commands,  soft_commands,
+                                          query_commands,  world_commands,   time_commands,  saving_commands,
+                                          expect_commands, waiting_commands, watch_commands, server_commands};
 
 // clang-format off
 static const field envelope_fields[] = {
@@ -87,6 +87,7 @@ bool call_read(call *self, bool form_only) {
         .world = form_only ? NULL : self->world,
         .editing = row->flags & BY_AXIS,
         .actor = row->flags & EDITS ? call_sender(self) : (sender){0},
+        .resolved = row->flags & EDITS ? self->resolved : NULL,
         .why = self->why,
     };
     arguments *all = field_reader_allocate(&self->reader, sizeof *all + row->args_size);
@@ -103,16 +104,28 @@ void call_free(call *self) {
     field_reader_free(&self->reader);
 }
 
+static void note_new_ids(const call *self) {
+    uint64_t counts[THING_KINDS] = {0};
+    orr_progress progress = orr_world_progress(self->world->state.engine);
+    self->command->creates(self, counts);
+    for (thing kind = 0; kind < THING_KINDS; kind++) {
+        if (counts[kind] > 0) resolution_note_id(self->resolved, last_id_names[kind], *last_id_of(&progress, kind));
+    }
+}
+
 bool call_run(call *self) {
     const bool about_a_world = (self->command->flags & NEEDS_WORLD) && !(self->command->flags & WRITES_TICK);
     if (about_a_world) json_integer(self->reply, "tick", world_tick(self->world));
-    return self->command->run(self) && (!self->reply->failed || FAIL_FOR_MEMORY(self->why));
+    if (!self->command->run(self)) return false;
+    if (self->command->creates && self->resolved) note_new_ids(self);
+    return !self->reply->failed || FAIL_FOR_MEMORY(self->why);
 }
 
 // A command that waited for its tick was written when it was accepted.
 static bool log_edit(call *self) {
     if (!edit_has_effect(self->world)) return true;
-    if (!self->later && !chronicle_command(self->world, call_sender(self), self->text, self->why)) return false;
+    if (!self->later && !chronicle_command(self->world, call_sender(self), self->text, self->resolved, self->why))
+        return false;
     history_note_edit(self->world, call_sender(self), self->text);
     return true;
 }
@@ -205,19 +218,22 @@ static bool suits_log(const call *self) {
            FAIL(self->why, BAD_VALUE, "cmd", "%s has no place in a log", self->command->name);
 }
 
-bool command_run_due(world *home, const appointment *due, fault *why) {
+bool command_run_due(world *home, const appointment *due, resolution *resolved, fault *why) {
     return run_unanswered((call){.world = home,
                                  .json = due->command,
                                  .text = due->text,
                                  .client = due->who.client,
                                  .player = due->who.player,
+                                 .resolved = resolved,
                                  .why = why},
                           suits_log);
 }
 
-bool command_redo(world *home, sender who, const cJSON *json, fault *why) {
-    return run_unanswered((call){.world = home, .json = json, .client = who.client, .player = who.player, .why = why},
-                          suits_log);
+bool command_redo(world *home, sender who, const cJSON *json, resolution *resolved, fault *why) {
+    return run_unanswered(
+        (call){
+            .world = home, .json = json, .client = who.client, .player = who.player, .resolved = resolved, .why = why},
+        suits_log);
 }
 
 bool call_refuse_no_world(const call *self) {

@@ -3,7 +3,7 @@
 #ifndef ORRERY_PROTOCOL_COMMAND_H
 #define ORRERY_PROTOCOL_COMMAND_H
 
-#include "fields.h"
+#include "resolution.h"
 #include "world.h"
 
 enum {
@@ -53,6 +53,7 @@ typedef struct call {
     bool later;             ///< Whether it gives `at_tick`.
     bool may_join;          ///< Whether it is to use its world if that exists, and not make it.
 
+    resolution *resolved; ///< NULL unless the command is for a log, or from one.
     field_reader reader;
     json_out *reply;
     fault *why;
@@ -69,12 +70,15 @@ typedef struct command {
     size_t args_size;
     void (*prepare)(void *args); ///< Sets the defaults that are not zero. May be NULL.
     bool (*check)(call *self);   ///< What the fields must satisfy together, whatever the world holds. May be NULL.
+    /// Tells how many ids of each kind it gives out, from its form alone. NULL if it gives none.
+    void (*creates)(const call *self, uint64_t counts[THING_KINDS]);
     bool (*run)(call *self);
 } command;
 
 /// Each ends with a row that has no name.
 extern const command world_commands[], time_commands[], saving_commands[], expect_commands[], body_commands[],
-    query_commands[], link_commands[], grab_commands[], soft_commands[], watch_commands[], server_commands[];
+    query_commands[], link_commands[], grab_commands[], soft_commands[], waiting_commands[], watch_commands[],
+    server_commands[];
 
 /// Walks the whole table. @return NULL past the last.
 const command *command_at(size_t index);
@@ -121,9 +125,9 @@ bool call_refuse_no_world(const call *self);
 bool command_run_in_scene(world *home, const cJSON *json, fault *why);
 
 /// Runs a command that waited for its tick.
-bool command_run_due(world *home, const appointment *due, fault *why);
+bool command_run_due(world *home, const appointment *due, resolution *resolved, fault *why);
 
 /// Runs a command from a log or from history again, in a world that is not listed.
-bool command_redo(world *home, sender who, const cJSON *json, fault *why);
+bool command_redo(world *home, sender who, const cJSON *json, resolution *resolved, fault *why);
 
 #endif

@@ -91,6 +91,11 @@ static bool add_entry(call *self, const cJSON *entry) {
            call_add_body(self, &spec, entry, NULL);
 }
 
+static void count_bodies(const call *self, uint64_t counts[THING_KINDS]) {
+    const cJSON *list = ((const add_args *)self->args)->bodies;
+    counts[BODY] = list ? (uint64_t)cJSON_GetArraySize(list) : 1;
+}
+
 static bool run_add(call *self) {
     add_args *args = self->args;
     if (args->bodies) return call_add_list(self, BODY, args->bodies, body_fields, add_entry);
@@ -238,7 +243,7 @@ const command body_commands[] = {
     {.name = "add", .summary = "Adds a body, or a list of bodies.", .reply = "body: its id; or bodies: their ids",
      .example = "{'cmd':'add','pos':[0,5],'radius':0.5,'restitution':0.6}",
      .reply_type = "body?: number; bodies?: number[]",
-     .flags = WRITES, .args_size = sizeof(add_args), .prepare = prepare_add, .run = run_add,
+     .flags = WRITES, .args_size = sizeof(add_args), .prepare = prepare_add, .creates = count_bodies, .run = run_add,
      FIELDS({GROUP(body_fields, offsetof(add_args, body))},
             {MEMBER(add_args, bodies), FIELD_LIST, .fields = body_entry_fields,
              .doc = "In place of the other fields: a list of such objects, added all or none."})},

@@ -1,6 +1,7 @@
 // Moving bodies by hand: grabs, and steering kinematic bodies.
 #include "handlers.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 // ---- grab
@@ -32,13 +33,27 @@ static bool find_body_under(call *self, orr_pos point, orr_body_id *found) {
         best_rank = rank;
         *found = spec.id;
     }
+    if (best_rank >= 0) resolution_note_id(self->resolved, "body", *found);
     return best_rank >= 0 || FAIL(self->why, NOT_FOUND, "at", "there is no dynamic body at that point");
+}
+
+// What a new grab may take from how its body stands.
+static const field grab_pose_fields[] = {
+    {MEMBER(orr_grab_def, local), FIELD_VEC2, .max = FLT_MAX},
+    {MEMBER(orr_grab_def, to), .type = FIELD_POS},
+    {0},
+};
+
+static void count_grabs(const call *self, uint64_t counts[THING_KINDS]) {
+    (void)self;
+    counts[GRAB] = 1;
 }
 
 static bool aim_grab(call *self, grab_args *args) {
     const world *home = self->world;
     orr_grab_def *def = &args->def;
-    if (def->body == 0 && !find_body_under(self, args->at, &def->body)) return false;
+    const bool is_known = def->body != 0 || resolution_recall_id(self->resolved, "body", &def->body);
+    if (!is_known && !find_body_under(self, args->at, &def->body)) return false;
     if (labels_traits(&home->state.labels, BODY, def->body).locked) {
         return FAIL(self->why, FORBIDDEN, "body", "body %" PRIu64 " is locked, so it cannot be grabbed", def->body);
     }
@@ -46,7 +61,9 @@ static bool aim_grab(call *self, grab_args *args) {
                                   ? orr_body_to_local(home->state.engine, def->body, args->at, &def->local)
                                   : orr_body_to_world(home->state.engine, def->body, def->local, &args->at);
     if (!call_has(self, "to")) def->to = args->at;
-    return engine_agreed(home, status, self->why);
+    if (!engine_agreed(home, status, self->why)) return false;
+    resolution_note(self->resolved, grab_pose_fields, def);
+    return resolution_recall(&self->reader, grab_pose_fields, def, sizeof *def);
 }
 
 static bool run_grab(call *self) {
@@ -76,11 +93,12 @@ static orr_grab_id latest_unowned_grab(const world_state *state) {
 
 // Leaves an id that was given as it is.
 static bool default_to_latest_grab(call *self, orr_grab_id *grab) {
-    if (*grab != 0) return true;
+    if (*grab != 0 || resolution_recall_id(self->resolved, "grab", grab)) return true;
     world *home = self->world;
     if (!owners_refresh(&home->owners, &home->state.labels)) return FAIL_FOR_MEMORY(self->why);
     *grab = self->client != 0 ? owners_latest_grab(&home->owners, &home->state.labels, self->client)
                               : latest_unowned_grab(&home->state);
+    resolution_note_id(self->resolved, "grab", *grab);
     return *grab != 0 || FAIL(self->why, NOT_FOUND, "grab", "this connection holds no grab here; grab a body first");
 }
 
@@ -144,7 +162,8 @@ const command grab_commands[] = {
     {.name = "grab", .summary = "Takes hold of a dynamic body, until it is released or this connection closes.",
      .reply = "grab: its id; body: the one that is held", .example = "{'cmd':'grab','body':'ball','to':[2,4]}",
      .reply_type = "grab: number; body: number",
-     .flags = WRITES, .args_size = sizeof(grab_args), .prepare = prepare_grab, .check = check_grab, .run = run_grab,
+     .flags = WRITES, .args_size = sizeof(grab_args), .prepare = prepare_grab, .check = check_grab,
+     .creates = count_grabs, .run = run_grab,
      FIELDS({GRAB_DEF(body), FIELD_BODY, .preset = "the dynamic body under at", .doc = "The body's id or name."},
             {MEMBER(grab_args, at), FIELD_POS, .unit = "m", .doc = "The world point to take hold at."},
             {GRAB_DEF(local), FIELD_VEC2, .max = ORR_COORD_MAX, .unit = "m", .preset = "[0,0]",

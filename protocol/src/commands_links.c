@@ -3,6 +3,8 @@
 
 #include "link_fields.h"
 
+#include <float.h>
+
 // ---- What `link` and `set` share
 
 static bool check_ends(const orr_link_def *def, const cJSON *json, fault *why) {
@@ -56,6 +58,25 @@ bool call_create_link(call *self, const link_spec *spec, const char *key) {
     return edit_took(home, status, self->why) && call_added(self, LINK, id, &spec->traits, key);
 }
 
+// What a new link may take from how its bodies stand.
+static const field joint_pose_fields[] = {
+    {MEMBER(orr_link_def, at_a), FIELD_VEC2, .max = FLT_MAX},
+    {MEMBER(orr_link_def, at_b), FIELD_VEC2, .max = FLT_MAX},
+    {MEMBER(orr_link_def, angle), FIELD_FLOAT, .min = -FLT_MAX, .max = FLT_MAX},
+    {0},
+};
+static const field length_pose_fields[] = {{MEMBER(orr_link_def, length), FIELD_FLOAT, .max = FLT_MAX}, {0}};
+
+static bool create_as_posed(call *self, link_spec *spec, const char *key) {
+    orr_link_def *def = &spec->def;
+    const field *posed = link_is_joint(def) ? joint_pose_fields : def->length == ORR_UNSET ? length_pose_fields : NULL;
+    if (!posed || !self->resolved) return call_create_link(self, spec, key);
+    if (!resolution_recall(&self->reader, posed, def, sizeof *def) || !call_create_link(self, spec, key)) return false;
+    const link_spec made = link_spec_of(self->world, orr_world_progress(self->world->state.engine).last_link);
+    resolution_note(self->resolved, posed, link_is_joint(def) ? def : &made.def);
+    return true;
+}
+
 bool call_add_link(call *self, link_spec *spec, const cJSON *json, const char *key) {
     orr_link_def *def = &spec->def;
     if (!json_given(json, "a")) return FAIL(self->why, MISSING_FIELD, "a", "a link needs the field \"a\": a body");
@@ -66,7 +87,7 @@ bool call_add_link(call *self, link_spec *spec, const cJSON *json, const char *k
     const bool springy = json_given(json, "frequency") || json_given(json, "damping");
     if (springy && !json_given(json, "kind")) def->kind = ORR_SPRING;
     return check_link(def, json, self->why) && (!link_is_joint(def) || pin_joint(self, def, json)) &&
-           call_create_link(self, spec, key);
+           create_as_posed(self, spec, key);
 }
 
 typedef struct link_args {
@@ -82,6 +103,11 @@ static bool add_entry(call *self, const cJSON *entry) {
     link_spec spec = {.def = orr_link_def_default()};
     return fields_read(&self->reader, link_entry_fields, entry, "a link", &spec) &&
            call_add_link(self, &spec, entry, NULL);
+}
+
+static void count_links(const call *self, uint64_t counts[THING_KINDS]) {
+    const cJSON *list = ((const link_args *)self->args)->links;
+    counts[LINK] = list ? (uint64_t)cJSON_GetArraySize(list) : 1;
 }
 
 static bool run_link(call *self) {
@@ -115,7 +141,7 @@ const command link_commands[] = {
     {.name = "link", .summary = "Joins two bodies, or a body and a fixed point, by a rod, rope, spring or joint.",
      .reply = "link: its id; or links: their ids", .example = "{'cmd':'link','a':'ball','anchor':[0,8],'kind':'rope'}",
      .reply_type = "link?: number; links?: number[]",
-     .flags = WRITES, .args_size = sizeof(link_args), .prepare = prepare_link, .run = run_link,
+     .flags = WRITES, .args_size = sizeof(link_args), .prepare = prepare_link, .creates = count_links, .run = run_link,
      FIELDS({GROUP(link_fields, offsetof(link_args, link))},
             {MEMBER(link_args, links), FIELD_LIST, .fields = link_entry_fields,
              .doc = "In place of the other fields: a list of such objects, added all or none."})},

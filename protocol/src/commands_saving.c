@@ -1,5 +1,5 @@
 // Keeping a world's state, and going back to one.
-#include "command.h"
+#include "handlers.h"
 #include "hub.h"
 #include "orphans.h"
 #include "rights.h"
@@ -20,7 +20,7 @@ static bool run_mark(call *self) {
     image *mark = image_take(&home->state, &self->hub->memory);
     hub_lock(self->hub);
     const bool ok =
-        mark ? chronicle_command(home, call_sender(self), self->text, self->why) : FAIL_FOR_MEMORY(self->why);
+        mark ? chronicle_command(home, call_sender(self), self->text, NULL, self->why) : FAIL_FOR_MEMORY(self->why);
     hub_unlock(self->hub);
     image_release(ok ? home->mark : mark, &self->hub->memory);
     hub_lock(self->hub);
@@ -37,7 +37,8 @@ static bool run_reset(call *self) {
     hub_unlock(self->hub);
     const bool restored = image_restore(home->mark, &def, memory, &state) && orphans_release_all_grabs(&state, memory);
     hub_lock(self->hub);
-    if (restored ? !chronicle_command(home, call_sender(self), self->text, self->why) : !FAIL_FOR_MEMORY(self->why)) {
+    if (restored ? !chronicle_command(home, call_sender(self), self->text, NULL, self->why)
+                 : !FAIL_FOR_MEMORY(self->why)) {
         state_free(&state, memory);
         return false;
     }
@@ -83,6 +84,7 @@ static bool replace_by(call *self, bool (*make)(call *self, world *built)) {
 static bool run_load(call *self) {
     if (!replace_by(self, load_into)) return false;
     history_clear(self->world);
+    call_write_exactness(self);
     return true;
 }
 
@@ -156,7 +158,8 @@ const command saving_commands[] = {
      .example = "{'cmd':'save'}", .flags = NEEDS_WORLD, .run = run_save},
 
     {.name = "load", .summary = "Replaces all that is in a world by a scene, and marks it there.",
-     .reply = "epoch: one higher", .reply_type = "epoch: number",
+     .reply = "epoch: one higher; inexact: why a saved scene will not go on bit for bit, if it will not",
+     .reply_type = "epoch: number; inexact?: string",
      .example = "{'cmd':'load','scene':{'format':'orrery-scene','version':1,'bodies':[{'pos':[0,5]}]}}",
      .flags = NEEDS_WORLD | WRITES_TICK, .args_size = sizeof(load_args), .run = run_load,
      FIELDS({MEMBER(load_args, scene), FIELD_ANY, FIELD_REQUIRED,

@@ -2,6 +2,7 @@
 #include "commands_bodies.h"
 #include "commands_links.h"
 
+#include <float.h>
 #include <math.h>
 
 #define TURN 6.283185307179586
@@ -20,8 +21,11 @@ static void prepare_soft(soft_args *soft) {
 }
 
 // Checks that the beads and threads fit, shares out the mass, and opens the reply's list of bodies.
-static bool begin_beads(call *self, soft_args *soft, int beads, int threads) {
-    if (!call_has_room(self, BODY, (size_t)beads) || !call_has_room(self, LINK, (size_t)threads)) return false;
+static bool begin_beads(call *self, soft_args *soft) {
+    uint64_t counts[THING_KINDS] = {0};
+    self->command->creates(self, counts);
+    const int beads = (int)counts[BODY];
+    if (!call_has_room(self, BODY, counts[BODY]) || !call_has_room(self, LINK, counts[LINK])) return false;
     soft->bead.def.mass = soft->mass / (float)beads;
     if (soft->bead.def.mass < ORR_MASS_MIN) {
         return FAIL(self->why, BAD_VALUE, "mass", "mass is shared by %d bodies, and each needs 1e-6 kg; give more",
@@ -65,7 +69,8 @@ typedef struct rope_args {
     soft_args soft;
     orr_pos ends[2];
     orr_body_id holders[2];
-    uint8_t pinned; ///< A bit for each end.
+    orr_vec2 ties[2]; ///< Where each end is on its holder, in that body's own frame.
+    uint8_t pinned;   ///< A bit for each end.
     int segments;
     float length;
 } rope_args;
@@ -91,8 +96,35 @@ static bool check_rope(call *self) {
 }
 
 // A free end is a bead. Any other is a point on a body, or in the world.
-static bool is_held(const rope_args *rope, int end) {
-    return is_pinned(rope, end) || rope->holders[end] != 0;
+static bool is_held(const call *self, int end) {
+    return is_pinned(self->args, end) || call_has(self, end == 0 ? "a" : "b");
+}
+
+static int beads_of_rope(const call *self) {
+    return ((const rope_args *)self->args)->segments + 1 - is_held(self, 0) - is_held(self, 1);
+}
+
+static void count_rope(const call *self, uint64_t counts[THING_KINDS]) {
+    counts[BODY] = (uint64_t)beads_of_rope(self);
+    counts[LINK] = (uint64_t)((const rope_args *)self->args)->segments;
+}
+
+static const field tie_fields[] = {
+    {"at_a", offsetof(rope_args, ties[0]), FIELD_VEC2, .max = FLT_MAX},
+    {"at_b", offsetof(rope_args, ties[1]), FIELD_VEC2, .max = FLT_MAX},
+    {0},
+};
+
+static bool find_ties(call *self, rope_args *rope) {
+    if (rope->holders[0] == 0 && rope->holders[1] == 0) return true;
+    const orr_world *engine = self->world->state.engine;
+    for (int end = 0; end < 2; end++) {
+        if (rope->holders[end] == 0) continue;
+        const orr_status status = orr_body_to_local(engine, rope->holders[end], rope->ends[end], &rope->ties[end]);
+        if (!engine_agreed(self->world, status, self->why)) return false;
+    }
+    resolution_note(self->resolved, tie_fields, rope);
+    return resolution_recall(&self->reader, tie_fields, rope, sizeof *rope);
 }
 
 static bool tie_end(call *self, const rope_args *rope, int end, int bead) {
@@ -100,9 +132,8 @@ static bool tie_end(call *self, const rope_args *rope, int end, int bead) {
     tie.def.a = rope->soft.first + (orr_body_id)bead;
     tie.def.b = rope->holders[end];
     tie.def.anchor = rope->ends[end];
-    const orr_world *engine = self->world->state.engine;
-    const orr_status status = tie.def.b ? orr_body_to_local(engine, tie.def.b, tie.def.anchor, &tie.def.at_b) : ORR_OK;
-    return engine_agreed(self->world, status, self->why) && call_create_link(self, &tie, NULL);
+    tie.def.at_b = rope->ties[end];
+    return call_create_link(self, &tie, NULL);
 }
 
 static bool run_rope(call *self) {
@@ -110,23 +141,24 @@ static bool run_rope(call *self) {
     soft_args *soft = &rope->soft;
     const orr_pos from = rope->ends[0];
     const orr_pos to = rope->ends[1];
-    const int beads = rope->segments + 1 - is_held(rope, 0) - is_held(rope, 1);
+    const int beads = beads_of_rope(self);
+    const bool held[2] = {is_held(self, 0), is_held(self, 1)};
     const double spacing = distance(from, to) / rope->segments;
     soft->thread.def.length = call_has(self, "length") ? rope->length / (float)rope->segments : (float)spacing;
     if (!call_has(self, "radius")) soft->bead.def.radius = fmaxf(ORR_RADIUS_MIN, (float)spacing / 3);
 
-    if (!begin_beads(self, soft, beads, rope->segments)) return false;
+    if (!begin_beads(self, soft) || !find_ties(self, rope)) return false;
     for (int i = 0; i < beads; i++) {
-        const double along = (double)(i + is_held(rope, 0)) / rope->segments;
+        const double along = (double)(i + held[0]) / rope->segments;
         const orr_pos pos = {from.x + along * (to.x - from.x), from.y + along * (to.y - from.y)};
         if (!add_bead(self, soft, pos)) return false;
     }
     begin_threads(self);
-    if (is_held(rope, 0) && !tie_end(self, rope, 0, 0)) return false;
+    if (held[0] && !tie_end(self, rope, 0, 0)) return false;
     for (int i = 1; i < beads; i++) {
         if (!add_thread(self, soft, i - 1, i)) return false;
     }
-    return (!is_held(rope, 1) || tie_end(self, rope, 1, beads - 1)) && end_threads(self);
+    return (!held[1] || tie_end(self, rope, 1, beads - 1)) && end_threads(self);
 }
 
 // ---- cloth
@@ -154,6 +186,12 @@ static bool check_cloth(call *self) {
            FAIL(self->why, BAD_VALUE, "size", "size must be at least 1 mm each way");
 }
 
+static void count_cloth(const call *self, uint64_t counts[THING_KINDS]) {
+    const cloth_args *cloth = self->args;
+    counts[BODY] = (uint64_t)cloth->columns * (uint64_t)cloth->rows;
+    counts[LINK] = 2 * counts[BODY] - (uint64_t)cloth->columns - (uint64_t)cloth->rows;
+}
+
 static bool add_knot(call *self, cloth_args *cloth, int column, int row) {
     const bool at_side = column == 0 || column == cloth->columns - 1;
     const bool pinned = row == 0 && (cloth->pin == PIN_TOP || (cloth->pin == PIN_CORNERS && at_side));
@@ -171,7 +209,7 @@ static bool run_cloth(call *self) {
     const int knots = columns * cloth->rows;
     if (!call_has(self, "radius")) soft->bead.def.shape = ORR_PARTICLE;
 
-    if (!begin_beads(self, soft, knots, 2 * knots - columns - cloth->rows)) return false;
+    if (!begin_beads(self, soft)) return false;
     for (int i = 0; i < knots; i++) {
         if (!add_knot(self, cloth, i % columns, i / columns)) return false;
     }
@@ -202,6 +240,10 @@ static void prepare_blob(void *args) {
     blob->segments = 24;
 }
 
+static void count_blob(const call *self, uint64_t counts[THING_KINDS]) {
+    counts[BODY] = counts[LINK] = (uint64_t)((const blob_args *)self->args)->segments;
+}
+
 // The cosine and sine of up to half a turn, as the series of exp(i angle): the C library's differ between machines.
 static orr_pos direction_of(double angle) {
     orr_pos sum = {0, 0};
@@ -230,7 +272,7 @@ static bool run_blob(call *self) {
                     "%d segments need beads under 1 mm; give fewer, or a larger radius", count);
     }
 
-    if (!begin_beads(self, soft, count, count)) return false;
+    if (!begin_beads(self, soft)) return false;
     for (int i = 0; i < count; i++) {
         const orr_pos out = direction_of(step * (2 * i > count ? i - count : i));
         if (!add_bead(self, soft, (orr_pos){blob->pos.x + ring * out.x, blob->pos.y + ring * out.y})) return false;
@@ -273,7 +315,8 @@ static const field soft_fields[] = {
 const command soft_commands[] = {
     {.name = "rope", .summary = "Adds a row of beads, joined by links that only pull.", REPLIES_WITH_IDS,
      .example = "{'cmd':'rope','from':[0,8],'to':[4,8],'segments':10,'pin':['from']}",
-     .flags = WRITES, .args_size = sizeof(rope_args), .prepare = prepare_rope, .check = check_rope, .run = run_rope,
+     .flags = WRITES, .args_size = sizeof(rope_args), .prepare = prepare_rope, .check = check_rope,
+     .creates = count_rope, .run = run_rope,
      FIELDS({"from", offsetof(rope_args, ends[0]), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "Where it starts."},
             {"to", offsetof(rope_args, ends[1]), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "Where it ends."},
             {"a", offsetof(rope_args, holders[0]), FIELD_BODY, .doc = "A body to tie it to, at the point from."},
@@ -290,7 +333,8 @@ const command soft_commands[] = {
     {.name = "cloth", .summary = "Adds a grid of knots, row by row from the top left, joined by rods.",
      REPLIES_WITH_IDS,
      .example = "{'cmd':'cloth','pos':[0,6],'size':[3,2],'columns':7,'rows':5,'break_force':40}",
-     .flags = WRITES, .args_size = sizeof(cloth_args), .prepare = prepare_cloth, .check = check_cloth, .run = run_cloth,
+     .flags = WRITES, .args_size = sizeof(cloth_args), .prepare = prepare_cloth, .check = check_cloth,
+     .creates = count_cloth, .run = run_cloth,
      FIELDS({MEMBER(cloth_args, pos), FIELD_POS, .unit = "m", .preset = "[0,0]", .doc = "Its centre."},
             {MEMBER(cloth_args, size), FIELD_VEC2, .max = 2 * ORR_COORD_MAX, .unit = "m", .preset = "[2,2]",
              .doc = "Its width and height."},
@@ -305,7 +349,7 @@ const command soft_commands[] = {
 
     {.name = "blob", .summary = "Adds a ring of beads, counter-clockwise, that keeps its area.", REPLIES_WITH_IDS,
      .example = "{'cmd':'blob','pos':[0,4],'radius':1}",
-     .flags = WRITES, .args_size = sizeof(blob_args), .prepare = prepare_blob, .run = run_blob,
+     .flags = WRITES, .args_size = sizeof(blob_args), .prepare = prepare_blob, .creates = count_blob, .run = run_blob,
      FIELDS({MEMBER(blob_args, pos), FIELD_POS, .unit = "m", .preset = "[0,0]", .doc = "Its centre."},
             {MEMBER(blob_args, radius), FIELD_FLOAT, .min = 1e-2, .max = ORR_RADIUS_MAX, .unit = "m", .preset = "1",
              .doc = "To the outside of its beads."},

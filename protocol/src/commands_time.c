@@ -89,6 +89,7 @@ static bool go_through(call *batch, bool form_only) {
     const bool was_allowed = !form_only && batch->later; // When it was put off.
     size_t index = 0;
     for (const cJSON *json = ((const batch_args *)batch->args)->commands->child; json; json = json->next, index++) {
+        resolution_enter_command(batch->resolved, index);
         call inner = *batch;
         inner.json = json;
         inner.command = command_of(json, batch->why);

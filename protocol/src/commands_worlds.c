@@ -1,5 +1,5 @@
 // Making, choosing, configuring and destroying worlds.
-#include "command.h"
+#include "handlers.h"
 #include "hub.h"
 #include "request.h"
 #include "scenes.h"
@@ -125,6 +125,7 @@ static bool run_create(call *self) {
     if (!home) return false;
     choose(self, home);
     json_bool(self->reply, "created", creates);
+    if (creates) call_write_exactness(self);
     return true;
 }
 
@@ -147,10 +148,11 @@ static bool run_destroy(call *self) {
 
 // clang-format off
 const command world_commands[] = {
-    {.name = "create", .reply = "world: its name; created: false if it was there and is used",
+    {.name = "create",
+     .reply = "world: its name; created: false if it was there and is used; inexact: as for load",
      .summary = "Makes a world, which becomes current. With no world, it takes the name in the URL, or makes one up.",
      .example = "{'cmd':'create','world':'moon','history':10,'bounds':{'min':[-8,0],'max':[8,9]}}",
-     .reply_type = "tick: number; world: string; created: boolean",
+     .reply_type = "tick: number; world: string; created: boolean; inexact?: string",
      .flags = CHOOSES_WORLD, .args_size = sizeof(create_args), .check = check_create, .run = run_create,
      FIELDS({MEMBER(create_args, scene), FIELD_ANY, .preset = "none",
              .doc = "A built-in scene's name, as hello lists them; a saved scene; or a list of commands. "

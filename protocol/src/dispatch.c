@@ -124,6 +124,7 @@ static bool put_off(call *self, proto_request *request) {
     const uint64_t tick = self->envelope->at_tick > now ? self->envelope->at_tick : now;
     json_integer(self->reply, "tick", now);
     json_integer(self->reply, "applies_at", tick);
+    json_integer(self->reply, "ticket", self->world->agenda.last_ticket + 1);
     return agenda_add(self->world, tick, call_sender(self), request, self->why);
 }
 
@@ -152,8 +153,13 @@ static bool perform(call *self, proto_request *request) {
 static bool complete_reply(call *self, proto_request *request, proto_message *reply) {
     if (!reply) return FAIL_FOR_MEMORY(self->why);
     self->reply = &reply->json;
+    const bool is_logged = self->world && (self->command->flags & EDITS) && chronicle_is_kept(self->world);
+    resolution resolved = resolution_for_noting(is_logged);
+    self->resolved = is_logged ? &resolved : NULL;
     const bool ok = perform(self, request);
+    self->resolved = NULL;
     hub_unlock(self->hub);
+    resolution_free(&resolved);
     call_free(self);
     hub_lock(self->hub);
     return ok && (message_end_reply(reply) || FAIL_FOR_MEMORY(self->why));

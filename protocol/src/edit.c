@@ -132,7 +132,9 @@ void edit_note_removals(world *home) {
         const thing kind = removed_by(&events[i]);
         if (kind == THING_KINDS) continue;
         watch_note(home, kind, events[i].id, CHANGE_PROPERTIES);
-        label_release(&home->hub->memory, labels_detach(&home->state.labels, kind, events[i].id));
+        label *lost = labels_detach(&home->state.labels, kind, events[i].id);
+        home->lost_a_name |= lost && lost->traits.name;
+        label_release(&home->hub->memory, lost);
     }
     hub_lock(home->hub);
 }

@@ -1,6 +1,7 @@
 #include "field_references.h"
 
 #include "number.h"
+#include "resolution.h"
 #include "rights.h"
 #include "world.h"
 
@@ -20,7 +21,12 @@ bool field_read_reference(field_reader *reader, const field *self, thing kind, c
     }
     const world *home = reader->world;
     if (!home) return true;
-    *id = name ? labels_named(&home->state.labels, kind, name) : (uint64_t)value->valuedouble;
+    if (!name) {
+        *id = (uint64_t)value->valuedouble;
+    } else if (!resolution_recall_id(reader->resolved, self->name, id)) {
+        *id = labels_named(&home->state.labels, kind, name);
+        resolution_note_id(reader->resolved, self->name, *id);
+    }
     if (world_has(home, kind, *id)) return rights_to_thing(home, reader->actor, kind, *id, self->name, reader->why);
     if (name) {
         return FAIL(reader->why, NOT_FOUND, self->name, "world \"%s\" has no %s named \"%.64s\"; snapshot lists them",

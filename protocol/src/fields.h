@@ -75,9 +75,10 @@ typedef struct body_choice {
 struct world;
 
 typedef struct field_reader {
-    const struct world *world; ///< Where ids and names are looked up. With NULL only their form is checked.
-    bool editing;              ///< Whether one axis of a vector may be left as it is.
-    sender actor;              ///< Who must be allowed to act on each thing that is looked up.
+    const struct world *world;   ///< Where ids and names are looked up. With NULL only their form is checked.
+    bool editing;                ///< Whether one axis of a vector may be left as it is.
+    sender actor;                ///< Who must be allowed to act on each thing that is looked up.
+    struct resolution *resolved; ///< Where what is looked up is noted, or read back from. May be NULL.
     fault *why;
     pointer_list scratch; ///< What the structs that were read point into, besides the JSON.
 } field_reader;

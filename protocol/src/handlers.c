@@ -46,12 +46,18 @@ bool call_add_list(call *self, thing kind, const cJSON *list, const field *singl
     json_begin_list(self->reply, plural);
     size_t index = 0;
     for (const cJSON *entry = list->child; entry; entry = entry->next, index++) {
+        resolution_enter_entry(self->resolved, index);
         if (add_entry(self, entry)) continue;
         fault_place(self->why, plural, index);
         return false;
     }
+    resolution_enter_entry(self->resolved, NOWHERE);
     json_end_list(self->reply);
     return true;
+}
+
+void call_write_exactness(const call *self) {
+    if (self->world->inexact) json_text(self->reply, "inexact", self->world->inexact);
 }
 
 bool call_query(call *self, const orr_query *query, body_choice *found) {

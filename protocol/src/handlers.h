@@ -24,6 +24,9 @@ bool call_added(call *self, thing kind, uint64_t id, const traits *given, const 
 bool call_add_list(call *self, thing kind, const cJSON *list, const field *single_fields,
                    bool (*add_entry)(call *self, const cJSON *entry));
 
+/// Writes `inexact` if the world was read from a saved scene and will not go on bit for bit as the saved one would.
+void call_write_exactness(const call *self);
+
 /// Finds the bodies in a region. The ids last as long as the call.
 bool call_query(call *self, const orr_query *query, body_choice *found);
 

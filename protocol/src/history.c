@@ -190,7 +190,7 @@ static bool redo(const deed *self, uint64_t until, world *past, fault *why) {
         return step_run_whole(past, &plan) || FAIL_FOR_MEMORY(why);
     }
     cJSON *json = cJSON_Parse(self->command);
-    const bool ok = json ? command_redo(past, self->who, json, why) : FAIL_FOR_MEMORY(why);
+    const bool ok = json ? command_redo(past, self->who, json, NULL, why) : FAIL_FOR_MEMORY(why);
     cJSON_Delete(json);
     return ok;
 }

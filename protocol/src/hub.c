@@ -81,7 +81,7 @@ bool hub_list_world(world *added, fault *why) {
 void hub_destroy_world(world *home) {
     proto_hub *hub = home->hub;
     if (home->step) step_interrupt(home, "the world was destroyed");
-    agenda_cancel(home, "the world was destroyed");
+    agenda_cancel(home, (agenda_filter){0}, "the world was destroyed");
     watch_tell_destroyed(home);
     pace_cancel(home);
     if (hub->timed == home) hub->timed = NULL;

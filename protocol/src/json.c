@@ -176,3 +176,10 @@ const cJSON *json_given(const cJSON *object, const char *name) {
     }
     return NULL;
 }
+
+bool json_read_count(const cJSON *object, const char *name, uint64_t *count) {
+    const double value = cJSON_IsObject(object) ? cJSON_GetNumberValue(json_given(object, name)) : -1;
+    if (!(value >= 0 && value <= NUMBER_INTEGER_MAX)) return false;
+    *count = (uint64_t)value;
+    return true;
+}

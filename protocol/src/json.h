@@ -45,4 +45,7 @@ void json_tree(json_out *out, const char *key, const cJSON *value);
 /// The member of a parsed object with this name in any letter case, or NULL if there is none or it is null.
 const cJSON *json_given(const cJSON *object, const char *name);
 
+/// Reads a member that is a count, such as an id. @return False, with `count` as it was, if `object` gives none.
+bool json_read_count(const cJSON *object, const char *name, uint64_t *count);
+
 #endif

@@ -4,6 +4,11 @@
 
 const char *const thing_names[THING_KINDS] = {"body", "link", "grab"};
 const char *const thing_plurals[THING_KINDS] = {"bodies", "links", "grabs"};
+const char *const last_id_names[THING_KINDS] = {"last_body", "last_link", "last_grab"};
+
+uint64_t *last_id_of(orr_progress *progress, thing kind) {
+    return kind == BODY ? &progress->last_body : kind == LINK ? &progress->last_link : &progress->last_grab;
+}
 
 bool traits_are_blank(const traits *self) {
     return !self->name && !self->data && self->owner == 0 && self->player == 0 && !self->locked && !self->massless;

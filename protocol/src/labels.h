@@ -10,6 +10,10 @@ typedef enum thing { BODY, LINK, GRAB, THING_KINDS } thing;
 
 extern const char *const thing_names[THING_KINDS];   ///< "body", "link", "grab".
 extern const char *const thing_plurals[THING_KINDS]; ///< "bodies", "links", "grabs".
+extern const char *const last_id_names[THING_KINDS]; ///< "last_body", "last_link", "last_grab".
+
+/// The counter of the ids that have been given to things of a kind.
+uint64_t *last_id_of(orr_progress *progress, thing kind);
 
 /// All zero for most things, which then take no memory here.
 typedef struct traits {

@@ -2,6 +2,7 @@
 
 #include "text.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -55,4 +56,14 @@ record_condition record_read(const char *bytes, size_t size, size_t *offset, pro
     write_checksum(checksum, json->bytes, json->size);
     if (memcmp(checksum, line, CHECKSUM_DIGITS) == 0 && line[CHECKSUM_DIGITS] == ' ') return RECORD_SOUND;
     return json->bytes[0] == '{' || end[-1] == '}' ? RECORD_DAMAGED : RECORD_SCRAP;
+}
+
+// It is an entry's first member, and follows a checkpoint's format and version.
+uint64_t record_sequence(const proto_text *json) {
+    static const char key[] = "\"seq\":";
+    char head[72] = "";
+    memcpy(head, json->bytes, json->size < sizeof head ? json->size : sizeof head - 1);
+    head[strcspn(head + 1, "{[") + 1] = '\0';
+    const char *found = strstr(head, key);
+    return found ? strtoull(found + strlen(key), NULL, 10) : 0;
 }

@@ -9,7 +9,7 @@
 
 #define LOG_FORMAT "orrery-log"
 #define CHECKPOINT_START "{\"format\":"
-enum { LOG_VERSION = 1 };
+enum { LOG_VERSION = 2 };
 
 /// Starts a record in `out`, in place of what was there, and opens its object.
 void record_begin(json_out *out);
@@ -29,5 +29,8 @@ typedef enum record_condition {
 /// Reads the line at `*offset`, which is below `size`, and moves past it. `json` gets the next line number, and the
 /// record's JSON if it is sound.
 record_condition record_read(const char *bytes, size_t size, size_t *offset, proto_text *json);
+
+/// The `seq` of a sound record, found without parsing the rest; or 0 if it has none, as in version 1.
+uint64_t record_sequence(const proto_text *json);
 
 #endif

@@ -3,6 +3,7 @@
 #include "command.h"
 #include "hub.h"
 #include "record.h"
+#include "redo.h"
 #include "request.h"
 #include "step.h"
 
@@ -12,20 +13,26 @@
 
 /// Any record but a checkpoint.
 typedef struct entry {
-    uint64_t tick;
+    uint64_t seq, tick;
     sender who;
     double dt;
-    const cJSON *command;
+    const cJSON *command, *resolved;
+    uint64_t ran, failed; ///< Tickets.
     const char *hash;
-    bool paused, due;
+    bool paused;
+    bool due; ///< Version 1 has this in place of `ran` and `failed`.
 } entry;
 
 static const field entry_fields[] = {
+    {MEMBER(entry, seq), .type = FIELD_COUNT},
     {MEMBER(entry, tick), FIELD_COUNT, FIELD_REQUIRED, .doc = "When it happened."},
     {MEMBER(entry, dt), FIELD_DOUBLE, .min = ORR_DT_MIN, .max = ORR_DT_MAX},
     {"client", offsetof(entry, who.client), .type = FIELD_COUNT},
     {"player", offsetof(entry, who.player), .type = FIELD_COUNT},
     {MEMBER(entry, command), .type = FIELD_ANY},
+    {MEMBER(entry, resolved), .type = FIELD_LIST},
+    {MEMBER(entry, ran), .type = FIELD_COUNT},
+    {MEMBER(entry, failed), .type = FIELD_COUNT},
     {MEMBER(entry, hash), FIELD_TEXT, .max = 16},
     {MEMBER(entry, paused), .type = FIELD_BOOL},
     {MEMBER(entry, due), .type = FIELD_BOOL},
@@ -39,7 +46,8 @@ typedef struct replayer {
     size_t offset;   ///< Of the next record.
     proto_text text; ///< The latest one.
     world *world;    ///< NULL before the first checkpoint.
-    uint64_t last_same_tick, last_client;
+    redoer redo;
+    uint64_t last_same_tick, last_client, last_seq;
     proto_replay *report;
     fault why;
 } replayer;
@@ -59,11 +67,23 @@ static bool is_all_scrap(const char *bytes, size_t size, size_t offset) {
     return true;
 }
 
-// Checks every checksum, and finds where to start. A write that was cut off can only leave scrap at the very end.
+static bool follows_in_sequence(replayer *self, const proto_text *text) {
+    const uint64_t seq = record_sequence(text);
+    const uint64_t expected = self->last_seq + 1;
+    self->last_seq = seq;
+    if (expected == 1 || seq == expected) return true;
+    self->text.line = text->line;
+    return FAIL(&self->why, BAD_VALUE, "seq", "record %" PRIu64 " is here in place of %" PRIu64 ", so a line is %s",
+                seq, expected, seq > expected ? "missing" : "repeated or out of order");
+}
+
+// Checks every checksum and sequence number, and finds where to start. A write that was cut off can only leave scrap at
+// the very end.
 static bool survey(replayer *self, size_t size, bool from_last_checkpoint) {
     proto_text text = {0};
     size_t sound = 0;
     for (size_t next = 0; sound < size && record_read(self->bytes, size, &next, &text) == RECORD_SOUND; sound = next) {
+        if (!follows_in_sequence(self, &text)) return false;
         if (!from_last_checkpoint || !is_checkpoint(&text)) continue;
         self->offset = sound;
         self->text.line = text.line - 1;
@@ -80,6 +100,7 @@ static bool survey(replayer *self, size_t size, bool from_last_checkpoint) {
 
 static void note_difference(replayer *self, const char *message) {
     proto_replay *report = self->report;
+    self->redo.diverged = true;
     if (report->difference.line != 0) return;
     report->difference.line = self->text.line;
     report->difference.tick = world_tick(self->world);
@@ -100,7 +121,7 @@ static bool run_checkpoint(replayer *self, const cJSON *record) {
     self->report->physics = head.physics;
     note_client(self, head.last_client);
     self->last_same_tick = world_tick(self->world);
-    return true;
+    return redo_begin(&self->redo, self->world, head.version == 1) || FAIL_FOR_MEMORY(&self->why);
 }
 
 static bool run_ticks(replayer *self, const entry *next) {
@@ -110,22 +131,44 @@ static bool run_ticks(replayer *self, const entry *next) {
     }
     const step_plan plan = {.ticks = next->tick - now, .dt = next->dt};
     self->report->ticks += plan.ticks;
+    self->redo.diverged |= plan.ticks > 0 && (self->report->physics != ORR_PHYSICS || self->world->inexact);
     return step_run_whole(self->world, &plan) || FAIL_FOR_MEMORY(&self->why);
 }
 
 // A command that meets a limit here would be lost for no fault of the log's, so that ends the replay.
+static bool go_on_after(replayer *self, bool ran) {
+    if (ran || self->why.code == LIMIT) return ran;
+    fault failure;
+    fault_set(&failure, FAILED, NULL, "a command that had succeeded now fails: %s", self->why.message);
+    note_difference(self, failure.message);
+    self->report->failed_commands++;
+    return true;
+}
+
 static bool run_command(replayer *self, const cJSON *record, const entry *next) {
     note_client(self, next->who.client);
     self->report->commands++;
     if (cJSON_IsObject(next->command) && json_given(next->command, "at_tick")) {
         return agenda_read(self->world, record, &self->why);
     }
-    if (command_redo(self->world, next->who, next->command, &self->why)) return true;
-    if (self->why.code == LIMIT) return false;
-    fault failure;
-    fault_set(&failure, FAILED, NULL, "a command that had succeeded now fails: %s", self->why.message);
-    note_difference(self, failure.message);
-    self->report->failed_commands++;
+    return go_on_after(self, redo_command(&self->redo, next->who, next->command, next->resolved, &self->why));
+}
+
+static bool run_ticket(replayer *self, const entry *next) {
+    const appointment *due = agenda_due(self->world);
+    if (!due || due->ticket != (next->ran != 0 ? next->ran : next->failed)) {
+        return FAIL(&self->why, BAD_VALUE, NULL, "this record tells of a command that is not the next to be due");
+    }
+    const bool ok = next->ran == 0 ||
+                    go_on_after(self, redo_command(&self->redo, due->who, due->command, next->resolved, &self->why));
+    agenda_pop(self->world);
+    return ok;
+}
+
+static bool run_all_due(replayer *self) {
+    for (const appointment *due; (due = agenda_due(self->world)); agenda_pop(self->world)) {
+        if (!go_on_after(self, redo_unknown_outcome(&self->redo, due, &self->why))) return false;
+    }
     return true;
 }
 
@@ -148,7 +191,8 @@ static bool run_entry(replayer *self, const cJSON *record) {
     field_reader reader = {.why = &self->why};
     if (!fields_read(&reader, entry_fields, record, "a record", &next) || !run_ticks(self, &next)) return false;
     if (json_given(record, "paused")) world_set_paused(self->world, next.paused);
-    if (next.due) agenda_run_due(self->world);
+    if (next.due && !run_all_due(self)) return false;
+    if ((next.ran != 0 || next.failed != 0) && !run_ticket(self, &next)) return false;
     if (next.hash) compare_hash(self, next.hash);
     return !next.command || run_command(self, record, &next);
 }
@@ -187,6 +231,7 @@ static bool run_unlocked(replayer *self, size_t size, bool recovering) {
 }
 
 static bool conclude(replayer *self, bool ok, proto_failure *failure) {
+    redo_end(&self->redo);
     world_free(self->world);
     *failure = (proto_failure){.line = ok ? 0 : self->text.line};
     if (!ok) (void)snprintf(failure->message, sizeof failure->message, "%s", self->why.message);
@@ -206,6 +251,7 @@ bool proto_hub_recover(proto_hub *hub, const char *name, const char *bytes, size
     if (ok) {
         hub_reserve_client(hub, self.last_client);
         recovery_install(home, self.world);
+        home->chronicle.seq = self.last_seq;
     }
     if (ok && !home->claim.held) world_settle_soon(home);
     return conclude(&self, ok, failure);

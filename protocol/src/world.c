@@ -150,7 +150,7 @@ bool world_copy_state(world *self, const world *from) {
 }
 
 void world_begin_epoch(world *self, world_state state) {
-    agenda_cancel(self, "the world began a new epoch");
+    agenda_cancel(self, (agenda_filter){0}, "the world began a new epoch");
     watch_end_epoch(self);
     hub_unlock(self->hub);
     state_free(&self->state, &self->hub->memory);
@@ -177,10 +177,12 @@ void world_take_over(world *self, world *built) {
     self->history.seconds = built->history.seconds;
     self->paused = built->paused;
     self->temporary = built->temporary;
+    self->inexact = built->inexact;
 }
 
 bool world_replace(world *self, world *built, fault *why) {
     built->epoch = self->epoch + 1;
+    built->agenda.last_ticket = self->agenda.last_ticket;
     if (!chronicle_state(self, built, why)) return false;
     world_take_over(self, built);
     return true;

@@ -47,6 +47,7 @@ typedef struct world {
     size_t users;     ///< Sessions whose current world it is.
     size_t holders;   ///< Sessions that may own something in it.
     uint64_t used_ns; ///< When a client was last seen to use it.
+    bool lost_a_name; ///< Whether a tick has ever removed something that had a name.
     bool expired;     ///< Whether it has been unused for long enough to be destroyed.
     bool has_orphans; ///< Whether it may hold grabs or temporary bodies of clients that have left.
 
