@@ -11,8 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { BLOCK_OVERHEAD = 16 }; // What malloc adds to a small block.
+
+static size_t text_bytes(const char *text) {
+    return text ? strlen(text) + 2 * BLOCK_OVERHEAD : 0;
+}
+
 static size_t tree_bytes(const cJSON *value) {
-    size_t bytes = sizeof *value;
+    size_t bytes = sizeof *value + BLOCK_OVERHEAD + text_bytes(value->string) + text_bytes(value->valuestring);
     for (const cJSON *item = value->child; item; item = item->next) bytes += tree_bytes(item);
     return bytes;
 }
@@ -48,9 +54,10 @@ static bool insert(world *home, appointment added, proto_request *request, fault
     hub_unlock(home->hub);
     added.bytes = request->source.size + tree_bytes(request->json);
     hub_lock(home->hub);
-    if (!LIST_RESERVE(&self->entries, 1) || !budget_claim(&home->hub->memory, added.bytes)) return FAIL_FOR_MEMORY(why);
+    if (!LIST_RESERVE(&self->entries, 1)) return FAIL_FOR_MEMORY(why);
+    if (!account_claim(added.account, &home->hub->memory, added.bytes, why)) return false;
     if (!chronicle_command(home, added.who, request->text, NULL, why)) {
-        budget_refund(&home->hub->memory, added.bytes);
+        account_refund(added.account, &home->hub->memory, added.bytes);
         return false;
     }
 
@@ -67,8 +74,10 @@ static bool insert(world *home, appointment added, proto_request *request, fault
     return true;
 }
 
-bool agenda_add(world *home, uint64_t tick, sender who, proto_request *request, fault *why) {
-    return insert(home, (appointment){.tick = tick, .ticket = home->agenda.last_ticket + 1, .who = who}, request, why);
+bool agenda_add(world *home, uint64_t tick, sender who, budget *account, proto_request *request, fault *why) {
+    return insert(home,
+                  (appointment){.tick = tick, .ticket = home->agenda.last_ticket + 1, .who = who, .account = account},
+                  request, why);
 }
 
 void agenda_write(json_out *out, const char *key, const world *home, agenda_filter filter) {
@@ -127,7 +136,7 @@ static void end(world *home, const appointment *entry, const fault *why) {
     proto_message *failed = why && home->listed ? event_failed(home, request_id(entry->command), why) : NULL;
     cJSON_Delete(entry->command);
     free(entry->text);
-    budget_refund(&hub->memory, entry->bytes);
+    account_refund(entry->account, &hub->memory, entry->bytes);
     hub_lock(hub);
     proto_session *session = why && home->listed ? hub_find_session(hub, entry->who.client) : NULL;
     if (session) outbox_send(&session->outbox, failed);

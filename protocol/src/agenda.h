@@ -3,6 +3,7 @@
 #ifndef ORRERY_PROTOCOL_AGENDA_H
 #define ORRERY_PROTOCOL_AGENDA_H
 
+#include "budget.h"
 #include "fault.h"
 #include "list.h"
 #include "sender.h"
@@ -17,7 +18,8 @@ typedef struct appointment {
     sender who;
     cJSON *command;
     char *text;
-    size_t bytes; ///< Counted against the budget.
+    size_t bytes;    ///< Counted against the worlds' budget and `account`.
+    budget *account; ///< May be NULL.
 } appointment;
 
 typedef struct agenda {
@@ -26,7 +28,7 @@ typedef struct agenda {
 } agenda;
 
 /// Takes over the request's JSON and text, and gives it the next ticket, unless it fails.
-bool agenda_add(struct world *home, uint64_t tick, sender who, proto_request *request, fault *why);
+bool agenda_add(struct world *home, uint64_t tick, sender who, budget *account, proto_request *request, fault *why);
 
 /// Which of the commands are meant: those with this ticket and of this player. A member that is 0 allows any.
 typedef struct agenda_filter {

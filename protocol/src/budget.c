@@ -11,6 +11,10 @@ bool budget_claim(budget *self, size_t size) {
     return true;
 }
 
+void budget_force(budget *self, size_t size) {
+    self->used += size;
+}
+
 void budget_refund(budget *self, size_t size) {
     self->used -= size;
 }

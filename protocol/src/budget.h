@@ -14,6 +14,10 @@ typedef struct budget {
 
 /// Counts memory that was taken some other way. @return False if it does not fit.
 bool budget_claim(budget *self, size_t size);
+
+/// Counts it even if it does not fit.
+void budget_force(budget *self, size_t size);
+
 void budget_refund(budget *self, size_t size);
 
 /// These have the form that orr_allocator wants; `context` is the budget.

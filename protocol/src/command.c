@@ -143,6 +143,7 @@ static bool run_edit(call *self) {
     if (!self->later && !chronicle_prepare(self->world, self->why)) return false;
     hub_unlock(self->hub);
     const bool begun = edit_begin(self->world, self->why);
+    edit_bind_account(self->world, self->account);
     const bool done = begun && call_run(self) && (json_room(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->why));
     hub_lock(self->hub);
     return begun && edit_end(self->world, done && register_owner(self) && log_edit(self));
@@ -224,6 +225,7 @@ bool command_run_due(world *home, const appointment *due, resolution *resolved, 
                                  .text = due->text,
                                  .client = due->who.client,
                                  .player = due->who.player,
+                                 .account = due->account,
                                  .resolved = resolved,
                                  .why = why},
                           suits_log);

@@ -49,11 +49,13 @@ typedef struct call {
     world *world;           ///< NULL if there is none. A handler that destroys it or turns to another says so here.
     uint64_t client;        ///< 0 in a scene.
     uint64_t player;        ///< As in a sender.
+    budget *account;        ///< That of a play or watch token, whose limits then apply; or NULL.
     proto_session *session; ///< NULL unless the command is being answered.
     bool later;             ///< Whether it gives `at_tick`.
     bool may_join;          ///< Whether it is to use its world if that exists, and not make it.
 
-    resolution *resolved; ///< NULL unless the command is for a log, or from one.
+    resolution *resolved;  ///< NULL unless the command is for a log, or from one.
+    uint64_t cpu_began_ns; ///< See call_has_time.
     field_reader reader;
     json_out *reply;
     fault *why;

@@ -3,6 +3,7 @@
 
 #include "commands_links.h"
 #include "link_fields.h"
+#include "rights.h"
 
 #include <inttypes.h>
 
@@ -73,7 +74,7 @@ bool call_create_body(call *self, body_spec *spec, const char *key) {
     orr_body_id id = 0;
     orr_status status;
     ORR_WITH_ROOM(status, home->state.engine, orr_body_add(home->state.engine, &spec->def, &id));
-    return edit_took(home, status, self->why) && call_added(self, BODY, id, &spec->traits, key);
+    return edit_took(home, status, self->why) && call_added(self, BODY, id, &spec->traits, spec->def.point_count, key);
 }
 
 bool call_add_body(call *self, body_spec *spec, const cJSON *json, const char *key) {
@@ -149,12 +150,22 @@ static bool release_grabs_on(call *self, orr_body_id body) {
     return true;
 }
 
+// A player who gives points or data to a body that nobody pays for pays for it from then on.
+static void settle_account(const call *self, body_spec *spec) {
+    if (!spec->traits.account && (call_has(self, "points") || call_has(self, "data")))
+        spec->traits.account = self->account;
+    if (spec->traits.account) spec->traits.weight = thing_weight(BODY, spec->def.point_count);
+}
+
 static bool set_body(call *self, orr_body_id id) {
     world *home = self->world;
     body_spec spec = body_spec_of(home, id);
     const float mass_before = spec.def.mass;
+    const bool was_locked = spec.traits.locked;
     if (!fields_overlay(&self->reader, body_edit_fields, self->json, &spec)) return false;
+    if (spec.traits.locked && !was_locked && !rights_to_lock(self, id)) return false;
     if (!settle_spec(self, &spec, self->json, mass_before)) return false;
+    settle_account(self, &spec);
     if (call_has(self, "temporary") && !settle_lifetime(self, &spec)) return false;
     if (call_has(self, "vel") || spec.def.type != ORR_KINEMATIC) spec.def.goal_ticks = 0;
     if (!edit_set_traits(home, BODY, id, &spec.traits, self->why)) return false;

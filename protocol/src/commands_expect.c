@@ -36,7 +36,7 @@ static bool check_expect(call *self) {
 
 // ---- Finding the value
 
-static void write_subject(json_out *out, const world *home, const body_or_link *subject) {
+static void write_subject(json_out *out, world *home, const body_or_link *subject) {
     if (subject->body != 0) {
         body_write(out, NULL, home, subject->body);
     } else if (subject->link != 0) {

@@ -75,7 +75,7 @@ static bool run_grab(call *self) {
     orr_status status;
     ORR_WITH_ROOM(status, home->state.engine, orr_grab_add(home->state.engine, &args->def, &id));
     const traits owned = {.owner = self->client};
-    if (!edit_took(home, status, self->why) || !call_added(self, GRAB, id, &owned, "grab")) return false;
+    if (!edit_took(home, status, self->why) || !call_added(self, GRAB, id, &owned, 0, "grab")) return false;
     json_integer(self->reply, "body", args->def.body);
     return true;
 }

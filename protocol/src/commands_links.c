@@ -55,7 +55,7 @@ bool call_create_link(call *self, const link_spec *spec, const char *key) {
     orr_link_id id = 0;
     orr_status status;
     ORR_WITH_ROOM(status, home->state.engine, orr_link_add(home->state.engine, &spec->def, &id));
-    return edit_took(home, status, self->why) && call_added(self, LINK, id, &spec->traits, key);
+    return edit_took(home, status, self->why) && call_added(self, LINK, id, &spec->traits, 0, key);
 }
 
 // What a new link may take from how its bodies stand.

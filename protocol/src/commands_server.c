@@ -24,6 +24,8 @@ static const field limit_fields[] = {
     {MEMBER(proto_limits, input_bytes), .type = FIELD_COUNT},
     {MEMBER(proto_limits, output_bytes), .type = FIELD_COUNT},
     {MEMBER(proto_limits, command_rate), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, token_bytes), .type = FIELD_COUNT},
+    {MEMBER(proto_limits, command_ms), .type = FIELD_COUNT},
     {0},
 };
 
@@ -51,8 +53,7 @@ static bool run_hello(call *self) {
     json_begin_list(out, "scenes");
     for (size_t i = 0; proto_scene_name(i); i++) json_text(out, NULL, proto_scene_name(i));
     json_end_list(out);
-    if (!out->failed) self->session->pass = shown;
-    return true;
+    return (!out->failed && session_change_pass(self->session, &shown)) || FAIL_FOR_MEMORY(self->why);
 }
 
 typedef struct issue_args {

@@ -1,5 +1,5 @@
 // Stopping and stepping a world, and running commands between the same two ticks.
-#include "command.h"
+#include "handlers.h"
 #include "hub.h"
 #include "message.h"
 #include "request.h"
@@ -90,15 +90,17 @@ static bool go_through(call *batch, bool form_only) {
     size_t index = 0;
     for (const cJSON *json = ((const batch_args *)batch->args)->commands->child; json; json = json->next, index++) {
         resolution_enter_command(batch->resolved, index);
+        const bool has_time = call_has_time(batch, index);
         call inner = *batch;
         inner.json = json;
-        inner.command = command_of(json, batch->why);
+        inner.command = has_time ? command_of(json, batch->why) : NULL;
         inner.later = inner.command && call_has(&inner, "at_tick");
         inner.reader = (field_reader){0};
         const bool ok = inner.command && may_be_batched(batch, &inner) && (was_allowed || rights_to_command(&inner)) &&
                         call_read(&inner, form_only) && call_stays_in_world(&inner) &&
                         (form_only || run_batched(&inner));
         call_free(&inner);
+        batch->cpu_began_ns = inner.cpu_began_ns;
         if (ok) continue;
         fault_place(batch->why, "commands", index);
         return false;

@@ -22,7 +22,7 @@ static bool run_subscribe(call *self) {
     if (wants.lens.precision == 0) {
         wants.lens.precision = wants.format == FORMAT_BINARY ? BINARY_PRECISION : JSON_PRECISION;
     }
-    return watch_subscribe(self->world, self->session, &wants) || FAIL_FOR_MEMORY(self->why);
+    return watch_subscribe(self->world, self->session, &wants, self->why);
 }
 
 static bool run_unsubscribe(call *self) {

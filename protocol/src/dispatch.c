@@ -125,7 +125,7 @@ static bool put_off(call *self, proto_request *request) {
     json_integer(self->reply, "tick", now);
     json_integer(self->reply, "applies_at", tick);
     json_integer(self->reply, "ticket", self->world->agenda.last_ticket + 1);
-    return agenda_add(self->world, tick, call_sender(self), request, self->why);
+    return agenda_add(self->world, tick, call_sender(self), self->account, request, self->why);
 }
 
 // A command that needs no world has only a few short fields. It keeps the lock, or its world could come or go.
@@ -208,6 +208,7 @@ void dispatch(proto_session *session, proto_request *request) {
                  .hub = hub,
                  .client = session->client,
                  .player = session->pass.player,
+                 .account = session->account,
                  .session = session,
                  .why = &why};
     proto_message *reply = identify(&self, request);

@@ -20,6 +20,7 @@ bool engine_agreed(const world *home, orr_status status, fault *why) {
 
 bool edit_begin(world *home, fault *why) {
     home->journal.changed = home->journal.gave_owner = home->owners.pruned = false;
+    edit_bind_account(home, NULL);
     home->journal.change_count = home->audience.changes.count;
     home->journal.paused = home->paused;
     home->journal.history = home->history.seconds;
@@ -27,6 +28,11 @@ bool edit_begin(world *home, fault *why) {
     orr_status status;
     ORR_WITH_ROOM(status, home->state.engine, orr_world_begin(home->state.engine));
     return engine_agreed(home, status, why);
+}
+
+void edit_bind_account(world *home, budget *account) {
+    home->journal.account = account;
+    home->journal.released = 0;
 }
 
 bool edit_has_effect(const world *home) {
@@ -72,6 +78,18 @@ bool edit_end(world *home, bool keep) {
     return keep;
 }
 
+static size_t charge_to(const budget *account, const label *charged) {
+    return charged && charged->traits.account == account ? label_charge(charged) : 0;
+}
+
+static bool account_allows(journal *self, const label *before, const label *after, fault *why) {
+    const budget *account = self->account;
+    if (!account) return true;
+    self->released += charge_to(account, before);
+    const bool grows = charge_to(account, after) > charge_to(account, before);
+    return !grows || account->used - self->released <= account->limit || account_refuse(account, why);
+}
+
 bool edit_set_traits(world *home, thing kind, uint64_t id, const traits *given, fault *why) {
     labels *all = &home->state.labels;
     const uint64_t namesake = given->name ? labels_named(all, kind, given->name) : 0;
@@ -79,13 +97,16 @@ bool edit_set_traits(world *home, thing kind, uint64_t id, const traits *given, 
         return FAIL(why, EXISTS, "name", "%s %" PRIu64 " is already named \"%.64s\"; choose another name",
                     thing_names[kind], namesake, given->name);
     }
+    home->journal.changed = true;
+    const traits held = labels_traits(all, kind, id);
+    if (traits_are_equal(&held, given)) return true;
     if (!LIST_RESERVE(&home->journal.entries, 1)) return FAIL_FOR_MEMORY(why);
     label *after = NULL;
     if (!traits_are_blank(given)) {
-        after = labels_reserve(all, kind) ? label_create(&home->hub->memory, kind, id, given) : NULL;
+        after =
+            labels_reserve(all, kind, &home->hub->memory) ? label_create(&home->hub->memory, kind, id, given) : NULL;
         if (!after) return FAIL_FOR_MEMORY(why);
     }
-    home->journal.changed = true;
     label *before = labels_detach(all, kind, id);
     if (after) labels_attach(all, after);
     if (after && after->traits.owner != 0 && (!before || before->traits.owner != after->traits.owner)) {
@@ -93,7 +114,7 @@ bool edit_set_traits(world *home, thing kind, uint64_t id, const traits *given, 
         home->journal.gave_owner = true;
     }
     if (before || after) home->journal.entries.items[home->journal.entries.count++] = (journal_entry){kind, id, before};
-    return true;
+    return account_allows(&home->journal, before, after, why);
 }
 
 static bool forget(world *home, thing kind, uint64_t id, fault *why) {

@@ -19,12 +19,17 @@ typedef struct journal {
     LIST_OF(journal_entry) entries;
     bool changed;        ///< A batch may only read.
     bool gave_owner;     ///< Whether the sender's client has come to own something.
+    budget *account;     ///< Of the player whose edit it is, or NULL.
+    size_t released;     ///< What that account gets back if the edit is kept.
     size_t change_count; ///< This and the rest: as they were when the edit began.
     double history;
     bool paused, settings_changed;
 } journal;
 
 bool edit_begin(struct world *home, fault *why);
+
+/// Has the rest of the edit refused if it takes this account further past its limit. NULL is allowed.
+void edit_bind_account(struct world *home, budget *account);
 
 /// Whether the edit has changed anything so far.
 bool edit_has_effect(const struct world *home);

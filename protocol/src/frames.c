@@ -66,15 +66,18 @@ frame *frame_capture(orr_world *engine, const lens *through) {
     return self;
 }
 
-bool frame_keep(frame *self, budget *memory) {
-    if (!self->charged && !budget_claim(memory, size_for(self->count))) return false;
-    self->charged = memory;
+bool frame_keep(frame *self, budget *account, budget *memory, fault *why) {
+    if (!self->charged) {
+        if (!account_claim(account, memory, size_for(self->count), why)) return false;
+        self->charged = memory;
+        self->account = account;
+    }
     self->references++;
     return true;
 }
 
 void frame_release(frame *self) {
     if (!self || --self->references > 0) return;
-    if (self->charged) budget_refund(self->charged, size_for(self->count));
+    if (self->charged) account_refund(self->account, self->charged, size_for(self->count));
     free(self);
 }

@@ -4,7 +4,7 @@
 #ifndef ORRERY_PROTOCOL_FRAMES_H
 #define ORRERY_PROTOCOL_FRAMES_H
 
-#include "budget.h"
+#include "accounts.h"
 #include "number.h"
 
 #include <protocol/binary.h>
@@ -30,7 +30,7 @@ typedef struct frame_body {
 
 typedef struct frame {
     size_t references;
-    budget *charged; ///< NULL until it is kept.
+    budget *charged, *account; ///< `charged` is NULL until it is kept.
     double time;
     number_grid grid;
     size_t count;
@@ -40,8 +40,8 @@ typedef struct frame {
 /// @return A frame with one reference, or NULL if memory ran out.
 frame *frame_capture(orr_world *engine, const lens *through);
 
-/// Adds a reference that outlasts the tick, and so counts against `memory`. @return False if it does not fit.
-bool frame_keep(frame *self, budget *memory);
+/// Adds a reference that outlasts the tick, and so counts against `memory` and the account of the first to keep it.
+bool frame_keep(frame *self, budget *account, budget *memory, fault *why);
 
 /// NULL is allowed.
 void frame_release(frame *self);

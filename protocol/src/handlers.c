@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+enum { BODY_WEIGHT = 1024, LINK_WEIGHT = 256, POINT_WEIGHT = 64, ITEMS_PER_CLOCK_READING = 8, NS_PER_MS = 1000000 };
+
 const field body_or_link_fields[] = {
     {MEMBER(body_or_link, body), FIELD_BODY, .doc = "The body's id or name."},
     {MEMBER(body_or_link, link), FIELD_LINK, .doc = "Or the link's."},
@@ -15,7 +17,26 @@ bool check_body_or_link(call *self) {
     return needs_one_of(self->json, self->command->name, "body", "link", self->why);
 }
 
+uint32_t thing_weight(thing kind, uint32_t point_count) {
+    return (kind == BODY ? BODY_WEIGHT : LINK_WEIGHT) + POINT_WEIGHT * point_count;
+}
+
+// Reading the clock is a system call, so a short batch never does, and a list inside one shares the batch's start.
+bool call_has_time(call *self, size_t index) {
+    const proto_host *host = &self->hub->host;
+    if (!self->account || !host->cpu_time_ns || index % ITEMS_PER_CLOCK_READING != ITEMS_PER_CLOCK_READING - 1)
+        return true;
+    const uint64_t now_ns = host->cpu_time_ns(host->context);
+    if (self->cpu_began_ns == 0) self->cpu_began_ns = now_ns;
+    const uint64_t most = self->hub->limits.command_ms;
+    return (now_ns - self->cpu_began_ns) / NS_PER_MS < most ||
+           FAIL(self->why, LIMIT, NULL,
+                "this token's commands may hold a world for %" PRIu64 " ms each (command_ms); split this one", most);
+}
+
 bool call_has_room(const call *self, thing kind, size_t count) {
+    const budget *account = self->account;
+    if (account && count > account->limit / thing_weight(kind, 0)) return account_refuse(account, self->why);
     const world *home = self->world;
     const orr_counts counts = orr_world_counts(home->state.engine);
     const uint64_t held[THING_KINDS] = {counts.bodies, counts.links, counts.grabs};
@@ -25,11 +46,13 @@ bool call_has_room(const call *self, thing kind, size_t count) {
                 home->name, held[kind], thing_plurals[kind], most[kind]);
 }
 
-bool call_added(call *self, thing kind, uint64_t id, const traits *given, const char *key) {
+bool call_added(call *self, thing kind, uint64_t id, const traits *given, uint32_t point_count, const char *key) {
     // A grab may have found its body by a point, which no field names.
     if (kind == GRAB && !rights_to_thing(self->world, call_sender(self), kind, id, "at", self->why)) return false;
     traits owned = *given;
     if (kind == BODY) owned.player = self->player;
+    owned.account = self->account;
+    owned.weight = self->account ? thing_weight(kind, point_count) : 0;
     watch_note(self->world, kind, id, CHANGE_ADDED);
     json_integer(self->reply, key, id);
     return edit_set_traits(self->world, kind, id, &owned, self->why);
@@ -47,7 +70,7 @@ bool call_add_list(call *self, thing kind, const cJSON *list, const field *singl
     size_t index = 0;
     for (const cJSON *entry = list->child; entry; entry = entry->next, index++) {
         resolution_enter_entry(self->resolved, index);
-        if (add_entry(self, entry)) continue;
+        if (call_has_time(self, index) && add_entry(self, entry)) continue;
         fault_place(self->why, plural, index);
         return false;
     }

@@ -14,11 +14,17 @@ typedef struct body_or_link {
 extern const field body_or_link_fields[];
 bool check_body_or_link(call *self);
 
-/// Refuses `count` more things than the world may hold. Grabs have the same limit as links.
+/// About how much memory the engine takes for a thing with so many points, with its share of a tick's working memory.
+uint32_t thing_weight(thing kind, uint32_t point_count);
+
+/// Refuses to go on to this item of a batch or a list, if the sender's `command_ms` have been used.
+bool call_has_time(call *self, size_t index);
+
+/// Refuses `count` more things than the world, or the sender's account, may hold. Grabs have the same limit as links.
 bool call_has_room(const call *self, thing kind, size_t count);
 
 /// Gives a new thing its traits, notes it for subscribers, and writes its id to the reply.
-bool call_added(call *self, thing kind, uint64_t id, const traits *given, const char *key);
+bool call_added(call *self, thing kind, uint64_t id, const traits *given, uint32_t point_count, const char *key);
 
 /// Has `add_entry` add each entry of `list` and write its id. The call must give none of `single_fields`.
 bool call_add_list(call *self, thing kind, const cJSON *list, const field *single_fields,

@@ -10,6 +10,17 @@ typedef struct open_pair {
     size_t count; ///< A body in a corner touches "body 0" twice.
 } open_pair;
 
+enum { PAIR_BYTES = sizeof(open_pair) + 4 * sizeof(table_slot) }; // A table is at least a quarter full as it grows.
+
+static void refund(subscription *listener, size_t pairs) {
+    account_refund(listener->account, &listener->world->hub->memory, pairs * PAIR_BYTES);
+}
+
+void happenings_forget(subscription *listener, table *pairs) {
+    refund(listener, pairs->count);
+    table_free_items(pairs);
+}
+
 static uint64_t key_of(const orr_event *event) {
     return event->a * 0xD6E8FEB86659FD93U + event->b;
 }
@@ -23,23 +34,28 @@ static bool is_pair_of(const void *item, const void *wanted) {
 // A subscriber that could not be kept track of is dropped, since it would miss the ending.
 static void begin_pair(subscription *listener, table *pairs, const orr_event *event) {
     open_pair *pair = table_find(pairs, key_of(event), is_pair_of, event);
+    fault why;
     if (pair) {
         pair->count++;
+    } else if (!account_claim(listener->account, &listener->world->hub->memory, PAIR_BYTES, &why)) {
+        subscription_drop(listener, &why);
     } else if (table_reserve(pairs) && (pair = malloc(sizeof *pair))) {
         *pair = (open_pair){event->a, event->b, 1};
         table_insert(pairs, key_of(event), pair);
     } else {
+        refund(listener, 1);
         subscription_send(listener, NULL);
     }
 }
 
 // Returns whether the pair was open.
-static bool end_pair(table *pairs, const orr_event *event) {
+static bool end_pair(subscription *listener, table *pairs, const orr_event *event) {
     open_pair *pair = table_find(pairs, key_of(event), is_pair_of, event);
     if (!pair) return false;
     if (--pair->count == 0) {
         table_remove(pairs, key_of(event), pair);
         free(pair);
+        refund(listener, 1);
     }
     return true;
 }
@@ -62,13 +78,13 @@ static bool hears(subscription *listener, const orr_event *event) {
         if (wants->events & WANTS_SEPARATE) begin_pair(listener, &listener->contacts, event);
         return true;
     case ORR_EVENT_SEPARATE:
-        if (end_pair(&listener->contacts, event)) return true;
+        if (end_pair(listener, &listener->contacts, event)) return true;
         return !(wants->events & WANTS_COLLIDE) && asked_for(wants, WANTS_SEPARATE, event);
     case ORR_EVENT_ENTER:
         if (!asked_for(wants, WANTS_SENSOR, event)) return false;
         begin_pair(listener, &listener->overlaps, event);
         return true;
-    case ORR_EVENT_LEAVE: return end_pair(&listener->overlaps, event);
+    case ORR_EVENT_LEAVE: return end_pair(listener, &listener->overlaps, event);
     case ORR_EVENT_BREAK: return asked_for(wants, WANTS_BREAK, event);
     default: return false; // Removals are told by `change`.
     }
@@ -101,7 +117,7 @@ static void end_all(subscription *listener, table *pairs, orr_event_kind ending)
         for (size_t i = 0; i < pair->count; i++) subscription_send(listener, message);
         proto_message_release(message);
     }
-    table_free_items(pairs);
+    happenings_forget(listener, pairs);
 }
 
 void happenings_end_pairs(subscription *listener) {

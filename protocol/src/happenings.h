@@ -10,4 +10,7 @@ void happenings_tell(world *home);
 /// Sends every `separate` and `leave` that a subscriber is owed.
 void happenings_end_pairs(subscription *listener);
 
+/// Forgets one of a subscriber's tables of open pairs.
+void happenings_forget(subscription *listener, table *pairs);
+
 #endif

@@ -58,7 +58,7 @@ static void drop_span(world *home, span *dropped) {
     hub_unlock(home->hub);
     list_remove(&home->history.spans, dropped);
     while (dropped->deeds.count > 0) drop_last_deed(home, dropped);
-    home->history.bytes -= dropped->start->size;
+    home->history.bytes -= image_bytes(dropped->start);
     image_release(dropped->start, &home->hub->memory);
     free(dropped->deeds.items);
     free(dropped);
@@ -102,7 +102,7 @@ static void begin_span(world *home) {
     const orr_progress now = orr_world_progress(home->state.engine);
     *begun = (span){.start = start, .tick = now.tick, .time = now.time};
     self->spans.items[self->spans.count++] = begun;
-    self->bytes += start->size;
+    self->bytes += image_bytes(start);
 }
 
 // Takes over the deed's command.

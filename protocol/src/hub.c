@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { TOKEN_MEMORY_SHARE = 8 };
+
 static const char main_script[] = "{\"cmd\":\"configure\",\"bounds\":{\"min\":[-8,0],\"max\":[8,9]}}";
 
 bool proto_world_name_valid(const char *name) {
@@ -177,6 +179,7 @@ proto_hub *proto_hub_create(const proto_hub_def *def, proto_failure *failure) {
             .trace_context = def->trace_context,
             .memory = {.limit = def->limits.memory_bytes},
         };
+        if (def->limits.token_bytes == 0) hub->limits.token_bytes = def->limits.memory_bytes / TOKEN_MEMORY_SHARE;
     }
     if (hub ? add_main(hub, def, &why, &failure->line) : FAIL_FOR_MEMORY(&why)) return hub;
     (void)snprintf(failure->message, sizeof failure->message, "%s", why.message);
@@ -192,6 +195,7 @@ void proto_hub_destroy(proto_hub *hub) {
     for (world *each; (each = table_next(&hub->worlds, &cursor));) world_free(each);
     table_free(&hub->worlds);
     table_free(&hub->sessions);
+    accounts_free(&hub->accounts);
     free(hub->deadlines.items);
     free(hub->record.bytes);
     free(hub);

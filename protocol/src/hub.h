@@ -2,6 +2,7 @@
 #ifndef ORRERY_PROTOCOL_HUB_H
 #define ORRERY_PROTOCOL_HUB_H
 
+#include "accounts.h"
 #include "metrics.h"
 #include "parsing.h"
 #include "recovery.h"
@@ -19,6 +20,7 @@ struct proto_hub {
     bool clockless, pins_worlds;
     metrics metrics;
     budget memory;
+    accounts accounts;
 
     void (*trace)(void *context, const char *world, uint64_t epoch, orr_world *engine);
     void *trace_context;

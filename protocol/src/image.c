@@ -28,6 +28,10 @@ image *image_take_uncounted(const world_state *state, budget *memory) {
     return take(state, memory, false);
 }
 
+size_t image_bytes(const image *self) {
+    return self->size + labels_table_bytes(&self->labels);
+}
+
 image *image_share(image *self) {
     self->references++;
     return self;

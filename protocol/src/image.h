@@ -26,6 +26,9 @@ image *image_take(const world_state *state, budget *memory);
 /// The same for an image that is soon released, and that the limit on memory must not prevent.
 image *image_take_uncounted(const world_state *state, budget *memory);
 
+/// The memory that it holds alone, without the labels that it may share.
+size_t image_bytes(const image *self);
+
 image *image_share(image *self);
 
 /// NULL is allowed.

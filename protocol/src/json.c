@@ -12,7 +12,8 @@
 #define JSON_SIZE_MAX ((size_t)1 << 30)
 
 static void grow(json_out *out, size_t needed) {
-    if (!out->failed && needed <= JSON_SIZE_MAX) out->bytes = list_grown(out->bytes, &out->room, needed, 1);
+    if (!out->failed && (needed <= JSON_SIZE_MAX || out->is_file))
+        out->bytes = list_grown(out->bytes, &out->room, needed, 1);
     out->failed |= needed > out->room;
 }
 

@@ -10,6 +10,7 @@ typedef struct json_out {
     char *bytes;
     size_t size, room;
     bool failed;
+    bool is_file; ///< Whether it may grow past the size of the longest message.
 } json_out;
 
 /// Makes room for `size` bytes. @return Where to write them before adding to `out->size`, or NULL.

@@ -11,7 +11,22 @@ uint64_t *last_id_of(orr_progress *progress, thing kind) {
 }
 
 bool traits_are_blank(const traits *self) {
-    return !self->name && !self->data && self->owner == 0 && self->player == 0 && !self->locked && !self->massless;
+    return !self->name && !self->data && self->owner == 0 && self->player == 0 && !self->locked && !self->massless &&
+           !self->account;
+}
+
+static bool same_text(const char *left, const char *right) {
+    return left && right ? left == right || strcmp(left, right) == 0 : left == right;
+}
+
+bool traits_are_equal(const traits *left, const traits *right) {
+    return left->owner == right->owner && left->player == right->player && left->locked == right->locked &&
+           left->massless == right->massless && left->account == right->account && left->weight == right->weight &&
+           same_text(left->name, right->name) && same_text(left->data, right->data);
+}
+
+size_t label_charge(const label *self) {
+    return (size_t)self->size + self->traits.weight;
 }
 
 label *label_create(budget *memory, thing kind, uint64_t id, const traits *given) {
@@ -23,15 +38,27 @@ label *label_create(budget *memory, thing kind, uint64_t id, const traits *given
     *self = (label){.references = 1, .size = (uint32_t)size, .kind = kind, .id = id, .traits = *given};
     if (given->name) self->traits.name = memcpy(self->text, given->name, name_size);
     if (given->data) self->traits.data = memcpy(self->text + name_size, given->data, data_size);
+    if (given->account) budget_force(given->account, label_charge(self));
     return self;
 }
 
 void label_release(budget *memory, label *self) {
-    if (self && --self->references == 0) budget_release(memory, self, self->size);
+    if (!self || --self->references > 0) return;
+    if (self->traits.account) budget_refund(self->traits.account, label_charge(self));
+    budget_release(memory, self, self->size);
 }
 
-bool labels_reserve(labels *self, thing kind) {
-    return table_reserve(&self->by_id[kind]) && table_reserve(&self->by_name[kind]);
+size_t labels_table_bytes(const labels *self) {
+    size_t slots = 0;
+    for (thing kind = 0; kind < THING_KINDS; kind++) slots += self->by_id[kind].room + self->by_name[kind].room;
+    return slots * sizeof(table_slot);
+}
+
+bool labels_reserve(labels *self, thing kind, budget *memory) {
+    const size_t before = labels_table_bytes(self);
+    const bool ok = table_reserve(&self->by_id[kind]) && table_reserve(&self->by_name[kind]);
+    if (labels_table_bytes(self) > before) budget_force(memory, labels_table_bytes(self) - before);
+    return ok;
 }
 
 void labels_attach(labels *self, label *added) {
@@ -65,7 +92,7 @@ bool labels_copy(labels *copy, const labels *self, budget *memory) {
     for (thing kind = 0; kind < THING_KINDS; kind++) {
         size_t cursor = 0;
         for (label *each; (each = table_next(&self->by_id[kind], &cursor));) {
-            if (!labels_reserve(copy, kind)) {
+            if (!labels_reserve(copy, kind, memory)) {
                 labels_free(copy, memory);
                 return false;
             }
@@ -87,18 +114,10 @@ bool labels_are_shared(const labels *left, const labels *right) {
     return true;
 }
 
-static bool same_text(const char *left, const char *right) {
-    return left && right ? strcmp(left, right) == 0 : left == right;
-}
-
 static bool is_equal(const void *item, const void *wanted) {
     const label *left = item;
     const label *right = wanted;
-    const traits *a = &left->traits;
-    const traits *b = &right->traits;
-    return left->kind == right->kind && left->id == right->id && a->owner == b->owner && a->player == b->player &&
-           a->locked == b->locked && a->massless == b->massless && same_text(a->name, b->name) &&
-           same_text(a->data, b->data);
+    return left->kind == right->kind && left->id == right->id && traits_are_equal(&left->traits, &right->traits);
 }
 
 void labels_intern(labels *self, label *own, table *pool, budget *memory) {
@@ -121,8 +140,9 @@ void labels_intern(labels *self, label *own, table *pool, budget *memory) {
 static bool attach_disowned(labels *to, label *owned, budget *memory) {
     traits left = owned->traits;
     left.owner = 0;
+    if (owned->traits.owner != 0) left.account = NULL;
     if (traits_are_blank(&left)) return true;
-    if (!labels_reserve(to, owned->kind)) return false;
+    if (!labels_reserve(to, owned->kind, memory)) return false;
     label *made = owned->traits.owner == 0 ? owned : label_create(memory, owned->kind, owned->id, &left);
     if (made == owned) owned->references++;
     if (made) labels_attach(to, made);
@@ -144,6 +164,7 @@ bool labels_disown(labels *self, budget *memory) {
 }
 
 void labels_free(labels *self, budget *memory) {
+    budget_refund(memory, labels_table_bytes(self));
     for (thing kind = 0; kind < THING_KINDS; kind++) {
         size_t cursor = 0;
         for (label *each; (each = table_next(&self->by_id[kind], &cursor));) label_release(memory, each);

@@ -22,7 +22,9 @@ typedef struct traits {
     uint64_t owner;   ///< The client whose leaving ends it, or 0.
     uint64_t player;  ///< The one whose body it is, or 0.
     bool locked;
-    bool massless; ///< Static because it was given a mass of 0, so that a mass makes it dynamic again.
+    bool massless;   ///< Static because it was given a mass of 0, so that a mass makes it dynamic again.
+    budget *account; ///< That of the player who caused it, or NULL. It is not saved.
+    uint32_t weight; ///< About how much memory the thing takes in the engine, for that account.
 } traits;
 
 /// Never changed once made, so a world, its journal and its mark can share one.
@@ -40,13 +42,21 @@ typedef struct labels {
 } labels;
 
 bool traits_are_blank(const traits *self);
+bool traits_are_equal(const traits *left, const traits *right);
+
+/// What a label is charged to its account.
+size_t label_charge(const label *self);
 
 /// Copies the texts. @return A label with one reference, or NULL.
 label *label_create(budget *memory, thing kind, uint64_t id, const traits *given);
 void label_release(budget *memory, label *self);
 
-/// Makes room for one more label of a kind.
-bool labels_reserve(labels *self, thing kind);
+/// Makes room for one more label of a kind. The tables count against `memory` even past its limit, since a copy that
+/// must not fail needs them too.
+bool labels_reserve(labels *self, thing kind, budget *memory);
+
+/// The memory of the tables alone.
+size_t labels_table_bytes(const labels *self);
 
 /// Takes over a reference. There must be room, and no label with the same id or name.
 void labels_attach(labels *self, label *added);

@@ -18,6 +18,7 @@ static void write_checksum(char digits[CHECKSUM_DIGITS], const char *json, size_
 void record_begin(json_out *out) {
     out->size = 0;
     out->failed = false;
+    out->is_file = true;
     json_append(out, "00000000 {", HEAD_SIZE + 1);
 }
 

@@ -22,6 +22,7 @@ proto_limits proto_limits_default(void) {
         .backlog_bytes = 16U << 20,
         .input_bytes = 256U << 20,
         .output_bytes = 1U << 30,
+        .command_ms = 1000,
     };
 }
 

@@ -80,3 +80,10 @@ bool rights_to_thing(const world *home, sender who, thing kind, uint64_t id, con
     if (kind == BODY) return rights_to_body(home, who, id, field_name, why);
     return (kind == LINK ? rights_to_link : rights_to_grab)(home, who, id, field_name, why);
 }
+
+bool rights_to_lock(const call *self, orr_body_id id) {
+    const world *home = self->world;
+    if (self->player == 0 || !home->listed || labels_traits(&home->state.labels, BODY, id).player == self->player)
+        return true;
+    return FAIL(self->why, FORBIDDEN, "locked", "body %" PRIu64 " is nobody's; a player locks only its own bodies", id);
+}

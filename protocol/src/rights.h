@@ -15,4 +15,8 @@ bool rights_to_world(const proto_session *session, const char *name, const char 
 /// Refuses a thing that a player may not act on. It must exist. Anyone who is no player may act on all.
 bool rights_to_thing(const world *home, sender who, thing kind, uint64_t id, const char *field_name, fault *why);
 
+/// Refuses a player's locking of a body that is nobody's, which no player could undo. Logs may hold such a command, so
+/// it is let pass in a world that is being replayed.
+bool rights_to_lock(const call *self, orr_body_id id);
+
 #endif

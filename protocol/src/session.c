@@ -17,6 +17,23 @@ bool proto_session_is_admitted(const proto_session *session) {
     return session->pass.role != ROLE_NONE;
 }
 
+// A watch token has no player's number, so its entry in the list of tokens stands for it.
+bool session_change_pass(proto_session *self, const pass *shown) {
+    proto_hub *hub = self->hub;
+    const bool is_limited = shown->role == ROLE_PLAY || shown->role == ROLE_WATCH;
+    const uint64_t key = shown->player != 0 ? shown->player : (uintptr_t)shown->from;
+    budget *account = is_limited ? accounts_open(&hub->accounts, key, hub->limits.token_bytes) : NULL;
+    if (is_limited && !account) return false;
+    account_unpin(self->account);
+    self->account = account;
+    self->pass = *shown;
+    for (size_t i = self->subscriptions.count; i-- > 0;) {
+        subscription *each = self->subscriptions.items[i];
+        if (!pass_covers(shown, each->world->name)) watch_leave(each);
+    }
+    return true;
+}
+
 // ---- Its worlds
 
 world *session_current(proto_session *self) {
@@ -174,12 +191,16 @@ proto_session *proto_session_open(proto_hub *hub, const proto_session_def *def) 
     *self = (proto_session){
         .hub = hub,
         .client = ++hub->last_client,
-        .pass = pass_for(hub->tokens, def->token),
         .outbox = {.backlog_limit = hub->limits.backlog_bytes,
                    .tally = def->tally,
                    .notify = def->notify,
                    .context = def->context},
     };
+    const pass shown = pass_for(hub->tokens, def->token);
+    if (!session_change_pass(self, &shown)) {
+        free(self);
+        return NULL;
+    }
     table_insert(&hub->sessions, self->client, self);
     if (def->world) (void)snprintf(self->path_name, sizeof self->path_name, "%s", def->world);
     session_use(self, hub_find_world(hub, def->world ? def->world : MAIN_WORLD));
@@ -200,6 +221,7 @@ static void destroy(proto_session *self) {
         next = request->next;
         proto_request_destroy(request);
     }
+    account_unpin(self->account);
     free(self->subscriptions.items);
     free(self->holdings.items);
     free(self);

@@ -9,6 +9,7 @@ struct proto_session {
     proto_hub *hub;
     uint64_t client;
     pass pass;
+    budget *account; ///< NULL unless its role is play or watch.
     outbox outbox;
 
     proto_request *first, *last; ///< Not yet answered. The first is the one that runs or waits.
@@ -29,6 +30,10 @@ struct proto_session {
 };
 
 sender session_sender(const proto_session *self);
+
+/// Gives it another pass, and ends its subscriptions to the worlds that this one is not for.
+/// @return False, with nothing changed, if memory ran out.
+bool session_change_pass(proto_session *self, const pass *shown);
 
 /// NULL if it has none.
 world *session_current(proto_session *self);

@@ -76,11 +76,11 @@ void snapshots_start_over(subscription *self) {
 
 // A subscriber whose frame cannot be kept is dropped: the lack of memory may last, and it would wait unawares.
 static void keep_frame(subscription *self, frame *now) {
-    const bool kept = frame_keep(now, &self->world->hub->memory);
-    if (kept) {
+    fault why;
+    if (frame_keep(now, self->account, &self->world->hub->memory, &why)) {
         self->shown = now;
     } else {
-        subscription_send(self, NULL);
+        subscription_drop(self, &why);
     }
 }
 

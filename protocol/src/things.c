@@ -26,10 +26,11 @@ void things_write_all(json_out *out, const world *home) {
     json_end_list(out);
 }
 
-void stats_write(json_out *out, const world *home) {
+void stats_write(json_out *out, world *home) {
     const orr_world *engine = home->state.engine;
     const orr_counts counts = orr_world_counts(engine);
-    const orr_totals totals = orr_world_totals(engine);
+    const world_digest *digest = world_digest_of(home);
+    const orr_totals totals = digest->totals;
     json_double(out, "time", orr_world_progress(engine).time);
     json_integer(out, "body_count", counts.bodies);
     json_integer(out, "awake_count", counts.awake);
@@ -41,6 +42,6 @@ void stats_write(json_out *out, const world *home) {
     json_pos(out, "momentum", (orr_pos){totals.momentum_x, totals.momentum_y});
     json_double(out, "angular_momentum", totals.angular_momentum);
     json_bool(out, "asleep", orr_world_asleep(engine));
-    json_hash(out, "hash", orr_world_hash(engine));
+    json_hash(out, "hash", digest->hash);
     if (world_is_running(home)) json_float(out, "tick_cost", home->pace.idle ? 0 : (float)home->pace.tick_cost);
 }

@@ -57,7 +57,7 @@ void thing_write(json_out *out, const char *key, const world *home, thing kind, 
 void things_write_all(json_out *out, const world *home);
 
 /// Writes the members of the reply to `stats`.
-void stats_write(json_out *out, const world *home);
+void stats_write(json_out *out, world *home);
 
 /// Writes the member `settings`.
 void settings_write(json_out *out, const world *home);

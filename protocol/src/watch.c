@@ -23,6 +23,10 @@ void subscription_send(const subscription *self, proto_message *message) {
     if (self->session) outbox_send(&self->session->outbox, message);
 }
 
+void subscription_drop(const subscription *self, const fault *why) {
+    if (self->session) outbox_drop(&self->session->outbox, why);
+}
+
 // Sends to those that want any of `wanted`, or to all if that is 0, and gives up the caller's reference.
 static void tell(world *home, unsigned wanted, proto_message *event) {
     for (size_t i = 0; i < home->audience.subscriptions.count; i++) {
@@ -115,7 +119,9 @@ static subscription *add_subscription(world *home, proto_session *session) {
     if (!LIST_RESERVE(&crowd->subscriptions, 1) || !LIST_RESERVE(&session->subscriptions, 1)) return NULL;
     subscription *self = malloc(sizeof *self);
     if (!self) return NULL;
-    *self = (subscription){.world = home, .session = session, .who = session_sender(session)};
+    *self =
+        (subscription){.world = home, .session = session, .account = session->account, .who = session_sender(session)};
+    account_pin(self->account);
     tell_presence(home, WANTS_JOIN, self->who);
     if (crowd->subscriptions.count == 0) {
         forget_changes(crowd);
@@ -137,28 +143,42 @@ static void seat_by_lens(subscription *self) {
     seats->items[place] = self;
 }
 
-bool watch_subscribe(world *home, proto_session *session, const interests *wants) {
-    uint64_t *ids = NULL;
-    if (wants->bodies.count > 0) {
-        ids = malloc(wants->bodies.count * sizeof *ids);
-        if (!ids) return false;
-        hub_unlock(home->hub);
-        memcpy(ids, wants->bodies.ids, wants->bodies.count * sizeof *ids);
-        qsort(ids, wants->bodies.count, sizeof *ids, compare_ids);
-        hub_lock(home->hub);
+static void free_ids(const world *home, budget *account, uint64_t *ids, size_t count) {
+    account_refund(account, &home->hub->memory, count * sizeof *ids);
+    free(ids);
+}
+
+static bool copy_ids(const world *home, budget *account, const body_choice *bodies, uint64_t **ids, fault *why) {
+    const size_t size = bodies->count * sizeof **ids;
+    if (size == 0) return true;
+    if (!account_claim(account, &home->hub->memory, size, why)) return false;
+    *ids = malloc(size);
+    if (!*ids) {
+        free_ids(home, account, NULL, bodies->count);
+        return FAIL_FOR_MEMORY(why);
     }
+    hub_unlock(home->hub);
+    qsort(memcpy(*ids, bodies->ids, size), bodies->count, sizeof **ids, compare_ids);
+    hub_lock(home->hub);
+    return true;
+}
+
+bool watch_subscribe(world *home, proto_session *session, const interests *wants, fault *why) {
     subscription *self = watch_find(home, session);
+    budget *account = self ? self->account : session->account;
+    uint64_t *ids = NULL;
+    if (!copy_ids(home, account, &wants->bodies, &ids, why)) return false;
     if (!self) self = add_subscription(home, session);
     if (!self) {
-        free(ids);
-        return false;
+        free_ids(home, account, ids, wants->bodies.count);
+        return FAIL_FOR_MEMORY(why);
     }
-    free(self->wants.bodies.ids);
+    free_ids(home, account, self->wants.bodies.ids, self->wants.bodies.count);
     self->wants = *wants;
     self->wants.bodies.ids = ids;
     // A second subscription is still owed the endings of the first one's pairs, if it wants such events.
-    if (!(wants->events & WANTS_SEPARATE)) table_free_items(&self->contacts);
-    if (!(wants->events & WANTS_SENSOR)) table_free_items(&self->overlaps);
+    if (!(wants->events & WANTS_SEPARATE)) happenings_forget(self, &self->contacts);
+    if (!(wants->events & WANTS_SENSOR)) happenings_forget(self, &self->overlaps);
 
     self->needs_world_event = true;
     tell_changes(home); // To the others: its own `world` event will have them.
@@ -180,10 +200,11 @@ static void detach(subscription *self) {
 static void free_subscription(subscription *self) {
     const proto_hub *hub = self->world->hub;
     hub_unlock(hub);
-    table_free_items(&self->contacts);
-    table_free_items(&self->overlaps);
+    happenings_forget(self, &self->contacts);
+    happenings_forget(self, &self->overlaps);
     snapshots_start_over(self);
-    free(self->wants.bodies.ids);
+    free_ids(self->world, self->account, self->wants.bodies.ids, self->wants.bodies.count);
+    account_unpin(self->account);
     free(self);
     hub_lock(hub);
 }

@@ -39,6 +39,7 @@ typedef struct interests {
 typedef struct subscription {
     struct world *world;
     proto_session *session;   ///< NULL once it has left, until the world is next settled.
+    budget *account;          ///< Its session's, as it joined. May be NULL.
     sender who;               ///< As it joined.
     interests wants;          ///< Its `bodies` are its own, and sorted.
     table contacts, overlaps; ///< The pairs that it is owed a `separate` or a `leave` for.
@@ -78,8 +79,8 @@ typedef struct tick_report {
 /// NULL if the session has none to this world.
 subscription *watch_find(const struct world *home, const proto_session *session);
 
-/// Replaces the session's earlier subscription. @return False, with nothing changed, if memory ran out.
-bool watch_subscribe(struct world *home, proto_session *session, const interests *wants);
+/// Replaces the session's earlier subscription. After a failure nothing has changed.
+bool watch_subscribe(struct world *home, proto_session *session, const interests *wants, fault *why);
 
 /// Ends a subscription for its session. The world need not be claimed, and is left to be settled.
 void watch_leave(subscription *self);
@@ -91,6 +92,9 @@ size_t watch_subscriber_count(const struct world *home);
 
 /// As outbox_send. It does nothing if the subscriber has left.
 void subscription_send(const subscription *self, proto_message *message);
+
+/// Closes the subscriber's session, which could not be kept up to date, and tells it why.
+void subscription_drop(const subscription *self, const fault *why);
 
 /// Notes a change for the next `change` event. A thing that is gone by then is told as removed.
 void watch_note(struct world *home, thing kind, uint64_t id, unsigned how);

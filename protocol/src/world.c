@@ -89,6 +89,18 @@ uint64_t world_tick(const world *self) {
     return orr_world_progress(self->state.engine).tick;
 }
 
+const world_digest *world_digest_of(world *self) {
+    orr_world *engine = self->state.engine;
+    orr_view view = {0};
+    orr_view_acquire(engine, &view);
+    const uint64_t generation = view.generation;
+    orr_view_release(engine, &view);
+    if (!self->digest.valid || self->digest.generation != generation) {
+        self->digest = (world_digest){true, generation, orr_world_hash(engine), orr_world_totals(engine)};
+    }
+    return &self->digest;
+}
+
 bool world_has(const world *self, thing kind, uint64_t id) {
     orr_body_def body;
     orr_link_def link;
@@ -157,6 +169,7 @@ void world_begin_epoch(world *self, world_state state) {
     owners_forget(&self->owners);
     hub_lock(self->hub);
     self->state = state;
+    self->digest.valid = false;
     self->epoch++;
     self->traced = false;
     self->has_orphans = true;

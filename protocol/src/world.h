@@ -29,6 +29,13 @@ typedef struct world_settings {
     world_capacity capacity;
 } world_settings;
 
+/// The parts of `stats` that take a pass over the whole world. They are kept until the engine changes.
+typedef struct world_digest {
+    bool valid;
+    uint64_t generation, hash;
+    orr_totals totals;
+} world_digest;
+
 typedef struct world {
     proto_hub *hub;
     char name[WORLD_NAME_MAX + 1];
@@ -55,6 +62,7 @@ typedef struct world {
     struct step *step;       ///< The one under way, or NULL.
     waiting_line after_step; ///< The sessions whose next command waits for that step to end.
     owner_index owners;
+    world_digest digest;
     journal journal;
     agenda agenda;
     history history;
@@ -74,6 +82,7 @@ void world_copy_options(world *self, const world *model);
 void world_free(world *self);
 
 uint64_t world_tick(const world *self);
+const world_digest *world_digest_of(world *self);
 bool world_has(const world *self, thing kind, uint64_t id);
 world_settings world_settings_of(const world *self);
 

@@ -5,6 +5,8 @@
 #include "threads/team.h"
 #include "util/log.h"
 
+#include <malloc.h>
+
 typedef struct serve_options {
     const char *host, *scene, *data, *record, *tokens, *log_level;
     uint64_t port, threads, timeout_s, stop_s, expiry_s;
@@ -44,6 +46,10 @@ static bool read_options(serve_options *options, int argc, char **argv, int *sta
          .max = 1e15},
         {"max-output-bytes", "N", "memory for all clients' unread messages", .whole = &limits->output_bytes, .min = 1,
          .max = 1e15},
+        {"max-token-bytes", "N", "memory that one player or watch token may cause; 0 for 1/8 of all worlds'",
+         .whole = &limits->token_bytes, .max = 1e15},
+        {"max-command-ms", "N", "CPU time of a player's or watcher's batch or list", .whole = &limits->command_ms,
+         .min = 1, .max = 1e9},
         {"max-connections", "N", "clients at once", .whole = &limits->connections, .min = 1, .max = 1e9},
         {0},
     };
@@ -120,6 +126,11 @@ int serve_main(int argc, char **argv, const char *kernel) {
     proto_tokens *tokens;
     if (!tokens_load(options.tokens, &tokens)) return STATUS_USAGE;
     options.hub.tokens = tokens;
+#ifdef M_MXFAST
+    // glibc would keep the millions of small blocks of a parsed command unmerged, and then merge them all in one go on
+    // whichever thread came next.
+    mallopt(M_MXFAST, 0);
+#endif
     status = serve(&options, kernel);
     proto_tokens_destroy(tokens);
     return status;

@@ -3,6 +3,7 @@
 #include "util/log.h"
 
 #include <protocol/host.h>
+#include <time.h>
 
 #define NS_PER_MS UINT64_C(1000000)
 
@@ -120,9 +121,11 @@ static void lock(void *context) {
     if (loop_lock_acquire(self->lock)) scheduler_tell_time(self);
 }
 
-static uint64_t read_clock(void *context) {
+static uint64_t cpu_time_ns(void *context) {
     (void)context;
-    return uv_hrtime();
+    struct timespec spent = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
+    return (uint64_t)spent.tv_sec * 1000 * NS_PER_MS + (uint64_t)spent.tv_nsec;
 }
 
 static void notice(void *context, proto_notice what, const char *world) {
@@ -144,7 +147,7 @@ bool scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub, uint32_t 
     uv_idle_init(loop, &self->hurry);
     if (!self->lock || !alarm_open(&self->alarm, loop)) return false;
     uv_prepare_start(&self->planner, plan_next_pass);
-    proto_hub_set_host(hub, (proto_host){unlock, lock, read_clock, notice, self});
+    proto_hub_set_host(hub, (proto_host){unlock, lock, cpu_time_ns, notice, self});
     if (threads > 1) self->crew = crew_start(hub, loop, self->lock, threads);
     return threads == 1 || self->crew;
 }

@@ -167,7 +167,8 @@ static void at_tick_gives_what_sending_at_that_tick_would(void **state) {
     const char *hash = text_at(must(me, "{'cmd':'step','ticks':20}"), "hash");
 
     must(me, "{'cmd':'reset'}");
-    assert_json(must(me, "{'cmd':'set','body':1,'vel':[0,1],'at_tick':500}"), "{'ok':true,'tick':0,'applies_at':500}");
+    assert_json(must(me, "{'cmd':'set','body':1,'vel':[0,1],'at_tick':500}"),
+                "{'ok':true,'tick':0,'applies_at':500,'ticket':1}");
     must(me, "{'cmd':'batch','at_tick':500,'commands':[{'cmd':'push','body':1,'impulse':[1,2]}]}");
     assert_json(at(must(me, "{'cmd':'step','ticks':500,'observe':true}"), "bodies.0.vel"), "[0,0]");
     assert_string_equal(text_at(must(me, "{'cmd':'step','ticks':20}"), "hash"), hash);

@@ -19,8 +19,8 @@ typedef struct proto_host {
     /// Pairs of these nest, on one thread. If other threads have called the hub meanwhile, `lock` tells it the time.
     void (*unlock)(void *context);
     void (*lock)(void *context);
-    /// Reads a monotonic clock, on any thread and without the lock.
-    uint64_t (*clock_ns)(void *context);
+    /// Gives the CPU time of the calling thread, which need not hold the lock.
+    uint64_t (*cpu_time_ns)(void *context);
     /// Reports what has happened to a world with no command to cause it. It must not call the hub.
     void (*notice)(void *context, proto_notice what, const char *world);
     void *context;

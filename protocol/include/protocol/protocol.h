@@ -25,12 +25,17 @@ typedef struct proto_limits {
     uint64_t step_ticks;       ///< Of one `step`. Default 10,000,000.
     uint64_t worlds;           ///< Besides `main`. Default 10,000.
     uint64_t connections;      ///< Enforced by the host. Default 10,000.
-    uint64_t waiting_commands; ///< That one world has waiting for their `at_tick`. Default 10,000.
+    uint64_t waiting_commands; ///< That wait in one world: of each player, and of all admins. Default 10,000.
     uint64_t memory_bytes;     ///< Held by all worlds together. Default 4 GiB.
     uint64_t backlog_bytes;    ///< Of a session's untaken messages, bar snapshots and the largest. Default 16 MiB.
     uint64_t input_bytes;  ///< Of all clients' commands that have yet to run. Enforced by the host. Default 256 MiB.
     uint64_t output_bytes; ///< Of all clients' messages that have yet to be sent. Enforced by the host. Default 1 GiB.
     uint64_t command_rate; ///< A connection's commands a second. The host slows it to that. Default 0: any.
+
+    // These two bind only the tokens of the roles play and watch.
+    uint64_t
+        token_bytes; ///< The memory that one player, or one watch token, may cause. 0 for an eighth of `memory_bytes`.
+    uint64_t command_ms; ///< The CPU time of one batch or list, where the host has a clock. Default 1,000.
 } proto_limits;
 
 #define PROTO_NESTING_MAX 256
