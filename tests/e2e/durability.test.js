@@ -6,15 +6,18 @@ import test from "node:test";
 
 import {
   connectTcp,
+  drifters,
   editRecords,
   eventually,
   listening,
+  metricsOf,
   ORRERY,
   orrery,
   post,
   Program,
   Random,
   readRecords,
+  serve,
   temporaryDirectory,
 } from "./support/index.js";
 
@@ -170,8 +173,11 @@ test("a torn tail is cut off with a warning", async (t) => {
 
 const spoilers = {
   damaged: async (path) => writeFile(path, (await readFile(path, "utf8")).replace("kept", "kelp")),
+  "short of a line": (path) => editRecords(path, (records) => records.splice(2, 1)),
+  "long by a repeated line": (path) => editRecords(path, (records) => records.push(records.at(-1))),
+  "ended by a copy of its first line": (path) => editRecords(path, (records) => records.push(records[0])),
   empty: (path) => writeFile(path, ""),
-  "from a later version": (path) => editRecords(path, ([checkpoint]) => (checkpoint.version = 2)),
+  "from a later version": (path) => editRecords(path, ([checkpoint]) => (checkpoint.version = 99)),
 };
 for (const [condition, spoil] of Object.entries(spoilers)) {
   test(`a file that is ${condition} is named and left untouched, and the other worlds start`, async (t) => {
@@ -219,6 +225,38 @@ test("on a full disk changes are refused before they apply, and none that was ac
   assert.deepEqual(await client.ok({ cmd: "stats" }), stats);
   assert.doesNotMatch(await stopCleanly(server), /torn/);
 });
+
+const fillings = {
+  "a large world with a mark": [drifters(38_000), { cmd: "mark" }, { cmd: "add" }],
+  "forks that share their data": [
+    { cmd: "add", bodies: drifters(2000).bodies.map((body) => ({ ...body, data: "x".repeat(1000) })) },
+    ...Array(14).fill({ cmd: "fork" }),
+  ],
+};
+for (const [filling, commands] of Object.entries(fillings)) {
+  test(`what fitted under the limit on memory comes back under it, in no more: ${filling}`, async (t) => {
+    const flags = [
+      "--paused",
+      "--data",
+      await temporaryDirectory(t),
+      "--max-memory-bytes",
+      32 << 20,
+      "--stop-timeout",
+      600,
+    ];
+    const state = async (server) => {
+      const { worlds } = await (await connectTcp(server)).ok({ cmd: "worlds" });
+      return [worlds, (await metricsOf(server)).world_memory_bytes];
+    };
+    const first = await serve(t, flags);
+    await (await connectTcp(first)).ok({ cmd: "configure", bounds: false }, ...commands);
+    const [worlds, memory] = await state(first);
+    await stopCleanly(first);
+    const [worldsAfter, memoryAfter] = await state(await serve(t, flags));
+    assert.deepEqual(worldsAfter, worlds);
+    assert.ok(memoryAfter <= 1.05 * memory, `${memoryAfter} bytes, and ${memory} before`);
+  });
+}
 
 test("two servers cannot share a directory", async (t) => {
   const directory = await temporaryDirectory(t);

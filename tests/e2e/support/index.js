@@ -6,4 +6,5 @@ export * from "./metrics.js";
 export * from "./program.js";
 export * from "./random.js";
 export * from "./raw.js";
+export * from "./stars.js";
 export * from "./wait.js";

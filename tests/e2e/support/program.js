@@ -61,6 +61,30 @@ export function orrery(args, options) {
   return execute(ORRERY, args, options);
 }
 
+/** @type {WeakMap<object, (() => unknown)[]>} */
+const cleanUps = new WeakMap();
+
+/**
+ * As `t.after`, but the latest goes first, so that a server stops before its directory is removed.
+ * @param {import("node:test").TestContext} t
+ * @param {() => unknown} cleanUp
+ */
+function whenDone(t, cleanUp) {
+  const stack = cleanUps.get(t) ?? [];
+  if (stack.length === 0) {
+    cleanUps.set(t, stack);
+    t.after(async () => {
+      const failures = [];
+      for (const each of stack.reverse())
+        await Promise.resolve()
+          .then(each)
+          .catch((error) => failures.push(error));
+      if (failures.length > 0) throw failures[0];
+    });
+  }
+  stack.push(cleanUp);
+}
+
 /**
  * Starts a server on a free port. When the test ends it is stopped, and must exit with 0: that is where a sanitizer
  * reports a leak.
@@ -69,7 +93,7 @@ export function orrery(args, options) {
  */
 export async function serve(t, flags = [], env = {}) {
   const server = new Program(ORRERY, ["serve", "--port", 0, ...flags], env);
-  t.after(async () => {
+  whenDone(t, async () => {
     const { status, stderr } = await server.stop();
     assert.equal(status, 0, stderr);
   });
@@ -94,7 +118,7 @@ export function curl(args, options) {
 /** @returns {Promise<string>} The path of a directory that lasts as long as the test. */
 export async function temporaryDirectory(t) {
   const directory = await mkdtemp(join(tmpdir(), "orrery-"));
-  t.after(() => rm(directory, { recursive: true }));
+  whenDone(t, () => rm(directory, { recursive: true, maxRetries: 3 }));
   return directory;
 }
 
