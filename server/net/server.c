@@ -181,7 +181,7 @@ bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
     server self = {
         .config = config,
         .logs = logs,
-        .wire = {config->limits.message_bytes, config->guard, config->tokens, write_metrics, &self},
+        .wire = {config->limits.message_bytes, config->guard, config->tokens, write_metrics, &self, time},
         .connections =
             {
                 .scheduler = &self.scheduler,

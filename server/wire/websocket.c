@@ -59,7 +59,6 @@ static void on_frame(wslay_event_context_ptr events, const struct wslay_event_on
     (void)events;
     websocket *self = context;
     self->in_data_frame = !wslay_is_ctrl_frame(frame->opcode);
-    if (frame->opcode == WSLAY_BINARY_FRAME) fail(self, WSLAY_CODE_UNSUPPORTED_DATA);
     if (frame->opcode == WSLAY_CONNECTION_CLOSE && frame->payload_length == 1) fail(self, WSLAY_CODE_PROTOCOL_ERROR);
     if (self->in_data_frame && frame->payload_length > self->message_bytes - self->partial_size) {
         fail(self, WSLAY_CODE_MESSAGE_TOO_BIG);
@@ -80,6 +79,7 @@ static void on_message(wslay_event_context_ptr events, const struct wslay_event_
     websocket *self = context;
     // The pong goes out now, since wslay throws away those that are still queued when a close comes.
     if (message->opcode == WSLAY_PING) wslay_event_send(events);
+    // A binary message is a command too, since some clients send nothing else by default.
     if (wslay_is_ctrl_frame(message->opcode) || self->fault) return;
     if (!buffer_append(&self->sizes, &self->partial_size, sizeof(size_t))) fail(self, WSLAY_CODE_INTERNAL_SERVER_ERROR);
     self->partial_size = 0;
@@ -202,7 +202,6 @@ void websocket_write(websocket *self, proto_message *message) {
 static span close_reason(uint16_t code) {
     switch (code) {
     case WSLAY_CODE_GOING_AWAY: return SPAN_OF("the server is stopping");
-    case WSLAY_CODE_UNSUPPORTED_DATA: return SPAN_OF("send commands as text messages");
     case WSLAY_CODE_INVALID_FRAME_PAYLOAD_DATA: return SPAN_OF("a text message or a close reason is not UTF-8");
     case WSLAY_CODE_POLICY_VIOLATION: return SPAN_OF("the client went past a limit; the closing event says which");
     case WSLAY_CODE_MESSAGE_TOO_BIG: return SPAN_OF("a message is longer than --max-message-bytes; split it");

@@ -32,6 +32,13 @@ test("curl's posts share one connection but not a session, even when it offers H
   assert.notEqual(first.client, second.client);
 });
 
+test("a response has the date", async (t) => {
+  const server = await serve(t);
+  const before = Date.now();
+  const date = Date.parse((await request(server, "/healthz")).headers.date);
+  assert.ok(date > before - 2000 && date <= Date.now());
+});
+
 test("/cmd/WORLD names the current world, which need not exist yet", async (t) => {
   const server = await serve(t);
   const [created] = await post(server, [{ cmd: "create" }, { cmd: "add" }], "/cmd/lobby");

@@ -54,7 +54,7 @@ async function visit(server) {
     await client.send({ cmd: "subscribe", delta: true });
     note("socket", await client.send(addPair("socket")));
     await client.send({ cmd: "step" });
-    client.socket.send(Buffer.from("A binary message is answered with a close."));
+    client.socket.send(Buffer.from([0xff]), { binary: false }); // Text that is not UTF-8 is answered with a close.
     await client.closed();
   };
   const overHttp = async () => {

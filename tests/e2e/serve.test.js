@@ -60,7 +60,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
       [connectWebSocket, connectTcp, connectTcp].map((open) => open(server)),
     );
     const [silent, unfinished] = [await RawSocket.connect(server), await RawSocket.connect(server)];
-    unfinished.write("POST /cmd HTTP/1.1\r\nContent-Length: 100\r\n\r\n{");
+    unfinished.write("POST /cmd HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{");
 
     await stalled.ok({ cmd: "create", gravity: [0, 0], sleep: false }, drifters(5000));
     stalled.socket.pause().write('{"cmd":"snapshot"}\n'.repeat(20));

@@ -80,6 +80,13 @@ test("5.4: a message may come in fragments, cut inside a character, with control
   assert.equal((await peer.readMessage()).id, "€𝄞");
 });
 
+test("5.6: a binary message is a command, and one that is not UTF-8 costs one error", async (t) => {
+  const pieces = [frame(binary, command("é").slice(0, 5), more), frame(continuation, command("é").slice(5))];
+  const peer = await sendFrames(await serve(t), frame(binary, [0xff]), ...pieces);
+  assert.match((await peer.readMessage()).error.message, /UTF-8/);
+  assert.equal((await peer.readMessage()).id, "é");
+});
+
 test("7.1.6: a server that stops says so as it closes", async (t) => {
   const server = await serve(t);
   const client = await connectWebSocket(server);
@@ -126,7 +133,7 @@ test("7.4: a valid close code is echoed, and any other is a protocol error", asy
 });
 
 const LIMIT = 1000;
-const reasons = { 1002: /RFC 6455/, 1003: /text/, 1007: /UTF-8/, 1009: /--max-message-bytes/ };
+const reasons = { 1002: /RFC 6455/, 1007: /UTF-8/, 1009: /--max-message-bytes/ };
 const violations = {
   "an unmasked frame": [1002, frame(text, command(2), { masked: false })],
   "reserved bit 1": [1002, frame(text, command(2), { rsv: 4 })],
@@ -139,7 +146,6 @@ const violations = {
   "a ping of 126 bytes": [1002, frame(ping, "x".repeat(126))],
   "a close of one byte": [1002, frame(close, [3])],
   "a length with its top bit set": [1002, frame(text, "x", { length: 2 ** 63 })],
-  "a binary message": [1003, frame(binary, command(2))],
   "a stray continuation byte": [1007, frame(text, [0x80])],
   "an overlong encoding": [1007, frame(text, [0xc0, 0xaf])],
   "a surrogate": [1007, frame(text, [0xed, 0xa0, 0x80])],

@@ -1,6 +1,5 @@
 add_library(engine_test_support STATIC ../support/worlds.c ../support/random_world.c)
-target_include_directories(engine_test_support PRIVATE ${CMOCKA_INCLUDE_DIR})
-target_link_libraries(engine_test_support PUBLIC orrery orrery_scenes)
+target_link_libraries(engine_test_support PUBLIC orrery orrery_scenes PRIVATE PkgConfig::cmocka)
 
 file(GLOB suites CONFIGURE_DEPENDS test_*.c)
 foreach(suite IN LISTS suites)

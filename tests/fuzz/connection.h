@@ -4,7 +4,7 @@
 #include "fuzz.h"
 
 #define UPGRADE_REQUEST                                                                                                \
-    "GET /ws/main HTTP/1.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"                                           \
+    "GET /ws/main HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"                        \
     "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 
 /// Plays all that a client sends, a piece at a time, to a connection with a hub behind it. The connection must come to

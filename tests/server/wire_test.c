@@ -17,13 +17,13 @@ static const char posts[] =
     "POST /cmd HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n"
     "3\r\n{\"c\r\n4\r\n\":3}\r\n0\r\nOrigin: in a trailer\r\n\r\n";
 
-// The frames are masked with zeros: a fragment, a ping, the last fragment, a whole message, and a close.
+// The frames are masked with zeros: a fragment, a ping, the last fragment, a binary message, and a close.
 static const char frames[] = "GET /ws/w HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
                              "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n\r\n"
                              "\x01\x83\0\0\0\0one"
                              "\x89\x81\0\0\0\0?"
                              "\x80\x83\0\0\0\0two"
-                             "\x81\x85\0\0\0\0three"
+                             "\x82\x85\0\0\0\0three"
                              "\x88\x82\0\0\0\0\x03\xe8";
 
 /// What came of a stream: each session as "world[command|command|]", and all the bytes that went back.

@@ -29,7 +29,10 @@ async function visit(server, draw) {
   const guests = new Crowd();
   const script = asLines([{ cmd: "add", pos: [0, 5], temporary: true }, { cmd: "stats" }]);
   await guests.join(server, asWebSocket([subscribe()]));
-  await guests.join(server, `POST /cmd/${world} HTTP/1.1\r\nContent-Length: ${script.length}\r\n\r\n${script}`);
+  await guests.join(
+    server,
+    `POST /cmd/${world} HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${script.length}\r\n\r\n${script}`,
+  );
   const deaf = (await dial(server)).pause();
   deaf.write(`${asLines([subscribe()])}{"cmd":"pi`);
 
