@@ -54,7 +54,7 @@ need_node_packages() {
 
 # What the tests drive the server with. Only OpenBSD's netcat has -N.
 need_test_clients() {
-    need nc.openbsd:netcat-openbsd curl:curl script:bsdutils python3:python3 jq:jq openssl:openssl
+    need nc.openbsd:netcat-openbsd curl:curl script:bsdutils python3:python3 jq:jq openssl:openssl strace:strace
     need_node_packages
 }
 

@@ -30,6 +30,8 @@ export class Peer {
   /** @type {{ resolve: (reply: any) => void, reject: (error: Error) => void }[]} */
   #awaited = [];
   #unread = Buffer.alloc(0);
+  /** @type {Buffer[]} What has come of a long line since `#unread` was last looked at. */
+  #pieces = [];
 
   /** @param {{ port: number }} server */
   static async connect(server) {
@@ -40,7 +42,9 @@ export class Peer {
   constructor(socket) {
     this.socket = socket;
     socket.on("data", (bytes) => {
-      this.#unread = Buffer.concat([this.#unread, bytes]);
+      this.#pieces.push(bytes);
+      if (!bytes.includes("\n")) return;
+      this.#unread = Buffer.concat([this.#unread, ...this.#pieces.splice(0)]);
       while (this.#takeMessage());
     });
     socket.on("close", () => this.#awaited.forEach(({ reject }) => reject(new Error("the server hung up"))));

@@ -21,7 +21,7 @@ Starts servers of its own on loopback, and measures them. The status is 1 if a g
   lateness     how late ticks are, against a bare timer             5 a run    half the worlds it holds
   bytes        bytes a body in each format                                     1000 bodies
   sleeping     CPU and memory of worlds at rest                     10         10000 worlds
-  neighbours   ping beside four bad clients                         20
+  neighbours   ping beside four bad clients, and heavy commands     20
   soak         memory and descriptors as clients come and go        40         20 worlds at a time
 
   --format json|binary   of snapshots, for many (json) and subscribers (binary)`;

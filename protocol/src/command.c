@@ -66,6 +66,11 @@ const command *command_named(const char *name, const char *field_name, fault *wh
 const command *command_of(const cJSON *json, fault *why) {
     const cJSON *name = cJSON_IsObject(json) ? json_given(json, "cmd") : NULL;
     if (name && cJSON_IsString(name)) return command_named(name->valuestring, "cmd", why);
+    if (!name && cJSON_IsObject(json) && (json_given(json, "format") || json_given(json, "scene"))) {
+        fault_set(why, MISSING_FIELD, "cmd",
+                  "this looks like a saved scene; send it as {\"cmd\":\"load\",\"scene\":...}");
+        return NULL;
+    }
     fault_set(why, name || !cJSON_IsObject(json) ? BAD_VALUE : MISSING_FIELD, "cmd",
               "a command is an object with its name as a string in \"cmd\", such as {\"cmd\":\"help\"}");
     return NULL;

@@ -520,7 +520,7 @@ export interface Commands {
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };
-    reply: Success & { tick: number; applies_at?: number };
+    reply: Success & { tick: number; applies_at?: number; ticket?: number };
   };
   /** Removes a body, with its links and grabs, or a link. */
   remove: {
@@ -532,7 +532,7 @@ export interface Commands {
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };
-    reply: Success & { tick: number; applies_at?: number };
+    reply: Success & { tick: number; applies_at?: number; ticket?: number };
   };
   /** Gives a dynamic body an impulse. */
   push: {
@@ -548,7 +548,7 @@ export interface Commands {
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };
-    reply: Success & { tick: number; applies_at?: number };
+    reply: Success & { tick: number; applies_at?: number; ticket?: number };
   };
   /** Holds a force or a torque on a dynamic body, each until it is replaced. */
   force: {
@@ -562,7 +562,7 @@ export interface Commands {
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };
-    reply: Success & { tick: number; applies_at?: number };
+    reply: Success & { tick: number; applies_at?: number; ticket?: number };
   };
   /** Joins two bodies, or a body and a fixed point, by a rod, rope, spring or joint. */
   link: {
@@ -605,7 +605,7 @@ export interface Commands {
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };
-    reply: Success & { tick: number; applies_at?: number };
+    reply: Success & { tick: number; applies_at?: number; ticket?: number };
   };
   /** Ends a grab. */
   release: {
@@ -617,7 +617,7 @@ export interface Commands {
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };
-    reply: Success & { tick: number; applies_at?: number };
+    reply: Success & { tick: number; applies_at?: number; ticket?: number };
   };
   /** Adds a row of beads, joined by links that only pull. */
   rope: {
@@ -852,7 +852,7 @@ export interface Commands {
       /** It is never stored, and goes when it is no connection's current world and has no subscriber. Default: false. */
       temporary?: boolean;
     };
-    reply: Success & { tick: number; world: string; created: boolean };
+    reply: Success & { tick: number; world: string; created: boolean; inexact?: string };
   };
   /** Makes a world this connection's current one. */
   use: {
@@ -894,7 +894,7 @@ export interface Commands {
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };
-    reply: Success & { tick: number; applies_at?: number; settings?: Settings };
+    reply: Success & { tick: number; applies_at?: number; ticket?: number; settings?: Settings };
   };
   /** Wakes every body. */
   wake: {
@@ -938,7 +938,7 @@ export interface Commands {
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };
-    reply: Success & { tick: number; applies_at?: number; results?: Record<string, unknown>[] };
+    reply: Success & { tick: number; applies_at?: number; ticket?: number; results?: Record<string, unknown>[] };
   };
   /** Makes the present state the one that reset returns to. */
   mark: {
@@ -961,7 +961,7 @@ export interface Commands {
       /** What save gave, a built-in scene's name, or a list of commands. */
       scene: unknown;
     };
-    reply: Success & { tick: number; epoch: number };
+    reply: Success & { tick: number; epoch: number; inexact?: string };
   };
   /** Makes a paused copy of a world, marked where it starts. The current world stays. */
   fork: {
@@ -998,6 +998,29 @@ export interface Commands {
       below?: number;
     };
     reply: Success & { tick: number; actual: unknown };
+  };
+  /** Lists the commands that wait for their at_tick. A player sees only its own. */
+  waiting: {
+    fields: SharedFields & {
+      /** Only those of the player with this number. Default: everyone. */
+      player?: number;
+    };
+    reply: Success & {
+      tick: number;
+      waiting: { ticket: number; client: number; player?: number; command: Record<string, unknown> }[];
+    };
+  };
+  /** Fails commands that wait for their at_tick. A player cancels only its own. */
+  cancel: {
+    fields: SharedFields & {
+      /** One command, by the number that its reply gave. */
+      ticket?: number;
+      /** Or all those of the player with this number. */
+      player?: number;
+      /** Or all of them. Default: false. */
+      all?: boolean;
+    };
+    reply: Success & { tick: number; cancelled: number };
   };
   /** Sends a world event, then changes, snapshots and the events asked for. */
   subscribe: {
