@@ -76,7 +76,7 @@ test("each role may run just its own commands, in a batch or out of one", async 
   };
   const [eye, ann] = [await enter(server, "eye"), await enter(server, "ann")];
   const watching = "batch expect get hello help ping query raycast snapshot stats subscribe unsubscribe use worlds";
-  const playing = "add blob cloth emit force grab link move push release remove rope set";
+  const playing = "add blob cancel cloth emit force grab link move push release remove rope set waiting";
   assert.deepEqual(await allowedTo(eye), watching.split(" "));
   assert.deepEqual(await allowedTo(ann), `${watching} ${playing}`.split(" ").sort());
   assert.deepEqual(await allowedTo(root), names.toSorted());

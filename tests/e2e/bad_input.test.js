@@ -93,6 +93,8 @@ test("each limit is a flag, which hello reports", async (t) => {
     waiting_commands: 4,
     memory_bytes: 100_000_000,
     backlog_bytes: 100_000,
+    token_bytes: 200_000,
+    command_ms: 70,
   };
   const flags = Object.entries(limits).flatMap(([name, value]) => [`--max-${name.replaceAll("_", "-")}`, value]);
   const client = await connectTcp(await serve(t, flags));
