@@ -282,7 +282,7 @@ const command body_commands[] = {
      .flags = WRITES | TAKES_AT_TICK, .args_size = sizeof(push_args), .check = check_push, .run = run_push,
      FIELDS({MEMBER(push_args, body), FIELD_BODY, FIELD_REQUIRED, .doc = "The body's id or name."},
             {MEMBER(push_args, impulse), FIELD_VEC2, .max = ORR_FORCE_MAX, .unit = "N s", .preset = "[0,0]",
-             .doc = "Its velocity changes by this over its mass."},
+             .doc = "Its velocity changes by this over its mass, and must stay within 10 km/s."},
             {MEMBER(push_args, at), FIELD_POS, .unit = "m", .preset = "its centre", .doc = "A world point."},
             {MEMBER(push_args, angular), FIELD_FLOAT, .min = -ORR_FORCE_MAX, .max = ORR_FORCE_MAX, .unit = "N m s",
              .preset = "0", .doc = "Counter-clockwise."})},

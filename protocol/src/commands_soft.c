@@ -266,7 +266,7 @@ static bool run_blob(call *self) {
     soft->bead.def.radius = (float)(BLOB_BEAD_RADIUS * spacing);
     soft->thread.def.area = (float)(ring * ring * direction_of(step).y / 2);
     if (!call_has(self, "compliance"))
-        soft->thread.def.compliance = (float)fmin(BLOB_GIVE * spacing / (double)soft->mass, 1e6);
+        soft->thread.def.compliance = (float)fmin(BLOB_GIVE * spacing / (double)soft->mass, ORR_COMPLIANCE_MAX);
     if (soft->bead.def.radius < ORR_RADIUS_MIN) {
         return FAIL(self->why, BAD_VALUE, "segments",
                     "%d segments need beads under 1 mm; give fewer, or a larger radius", count);
@@ -293,15 +293,15 @@ static bool run_blob(call *self) {
 // clang-format off
 static const field soft_fields[] = {
     {MEMBER(soft_args, mass), FIELD_FLOAT, .min = 1e-6, .max = ORR_MASS_MAX, .unit = "kg", .preset = "1",
-     .doc = "Of the whole, shared evenly."},
-    {THREAD(compliance), FIELD_FLOAT, .max = 1e6, .unit = "m/N", .preset = "0; for a blob, enough to wobble",
-     .doc = "How far each link gives under load."},
-    {THREAD(break_force), FIELD_FLOAT, FIELD_OPTIONAL, .min = 1e-9, .max = ORR_FORCE_MAX, .unit = "N", .preset = "none",
-     .doc = "It tears wherever a link bears more."},
+     .doc = "Of the whole, shared evenly. Each body needs at least 1e-6 kg."},
+    {THREAD(compliance), FIELD_FLOAT, .max = ORR_COMPLIANCE_MAX, .unit = "m/N",
+     .preset = "0; for a blob, enough to wobble", .doc = "How far each link gives under load."},
+    {THREAD(break_force), FIELD_FLOAT, FIELD_OPTIONAL, .min = ORR_POSITIVE_MIN, .max = ORR_BREAK_FORCE_MAX,
+     .unit = "N", .preset = "none", .doc = "It tears wherever a link bears more."},
     {BEAD(vel), FIELD_VEC2, FIELD_LENGTH, .max = ORR_SPEED_MAX, .unit = "m/s", .preset = "[0,0]",
      .doc = "This and the rest are given to each body, as by add."},
-    {BEAD(friction), FIELD_FLOAT, FIELD_OPTIONAL, .max = 1000, .preset = "0.4", .doc = "Its grip."},
-    {BEAD(drag), FIELD_FLOAT, FIELD_OPTIONAL, .max = 1e6, .unit = "1/s", .preset = "the world's air_drag",
+    {BEAD(friction), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_FRICTION_MAX, .preset = "0.4", .doc = "Its grip."},
+    {BEAD(drag), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_DRAG_MAX, .unit = "1/s", .preset = "the world's air_drag",
      .doc = "Calms it."},
     {BEAD(category), FIELD_BITS, .preset = "1", .doc = "What it is, for masks."},
     {BEAD(mask), FIELD_BITS, .preset = "all", .doc = "The categories that it meets."},
@@ -324,7 +324,7 @@ const command soft_commands[] = {
             {"pin", offsetof(rope_args, pinned), FIELD_CHOICES, WORDS("from", "to"), .preset = "neither",
              .doc = "The ends that are fixed where they are."},
             {MEMBER(rope_args, segments), FIELD_INT, .min = 2, .max = 1e5, .preset = "20", .doc = "How many links."},
-            {MEMBER(rope_args, length), FIELD_FLOAT, .min = 1e-3, .max = 3 * ORR_COORD_MAX, .unit = "m",
+            {MEMBER(rope_args, length), FIELD_FLOAT, .min = 1e-3, .max = ORR_REACH_MAX, .unit = "m",
              .preset = "the distance between its ends", .doc = "More leaves it slack."},
             {"radius", offsetof(rope_args, soft.bead.def.radius), FIELD_FLOAT, .min = 1e-3, .max = ORR_RADIUS_MAX,
              .unit = "m", .preset = "a third of the distance between beads", .doc = "Of each bead."},
@@ -335,8 +335,9 @@ const command soft_commands[] = {
      .example = "{'cmd':'cloth','pos':[0,6],'size':[3,2],'columns':7,'rows':5,'break_force':40}",
      .flags = WRITES, .args_size = sizeof(cloth_args), .prepare = prepare_cloth, .check = check_cloth,
      .creates = count_cloth, .run = run_cloth,
-     FIELDS({MEMBER(cloth_args, pos), FIELD_POS, .unit = "m", .preset = "[0,0]", .doc = "Its centre."},
-            {MEMBER(cloth_args, size), FIELD_VEC2, .max = 2 * ORR_COORD_MAX, .unit = "m", .preset = "[2,2]",
+     FIELDS({MEMBER(cloth_args, pos), FIELD_POS, .unit = "m", .preset = "[0,0]",
+             .doc = "Its centre. Each of its bodies must lie within 100 km of the origin."},
+            {MEMBER(cloth_args, size), FIELD_VEC2, .max = ORR_SIZE_MAX, .unit = "m", .preset = "[2,2]",
              .doc = "Its width and height."},
             {MEMBER(cloth_args, columns), FIELD_INT, .min = 2, .max = 1000, .preset = "10", .doc = "Knots across."},
             {MEMBER(cloth_args, rows), FIELD_INT, .min = 2, .max = 1000, .preset = "10", .doc = "Knots down."},
@@ -350,7 +351,8 @@ const command soft_commands[] = {
     {.name = "blob", .summary = "Adds a ring of beads, counter-clockwise, that keeps its area.", REPLIES_WITH_IDS,
      .example = "{'cmd':'blob','pos':[0,4],'radius':1}",
      .flags = WRITES, .args_size = sizeof(blob_args), .prepare = prepare_blob, .creates = count_blob, .run = run_blob,
-     FIELDS({MEMBER(blob_args, pos), FIELD_POS, .unit = "m", .preset = "[0,0]", .doc = "Its centre."},
+     FIELDS({MEMBER(blob_args, pos), FIELD_POS, .unit = "m", .preset = "[0,0]",
+             .doc = "Its centre. Each of its bodies must lie within 100 km of the origin."},
             {MEMBER(blob_args, radius), FIELD_FLOAT, .min = 1e-2, .max = ORR_RADIUS_MAX, .unit = "m", .preset = "1",
              .doc = "To the outside of its beads."},
             {MEMBER(blob_args, segments), FIELD_INT, .min = 6, .max = 1000, .preset = "24",

@@ -43,7 +43,7 @@ enum {
     FIELD_OPTIONAL = 2,   ///< `false` clears it: to ORR_UNSET, NULL or zero. It is not written while clear.
     FIELD_OR_ZERO = 4,    ///< 0 is allowed, though below `min`.
     FIELD_OR_TRUE = 8,    ///< For FIELD_BODIES: `true` stands for all.
-    FIELD_LENGTH = 16,    ///< For FIELD_VEC2: `max` bounds its length.
+    FIELD_LENGTH = 16,    ///< For FIELD_VEC2: it is a velocity, which orr_vel_in_range judges.
     FIELD_UNWRITTEN = 32, ///< It is read, and never written back.
 };
 

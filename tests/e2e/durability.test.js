@@ -252,9 +252,10 @@ for (const [filling, commands] of Object.entries(fillings)) {
     await (await connectTcp(first)).ok({ cmd: "configure", bounds: false }, ...commands);
     const [worlds, memory] = await state(first);
     await stopCleanly(first);
-    const [worldsAfter, memoryAfter] = await state(await serve(t, flags));
-    assert.deepEqual(worldsAfter, worlds);
-    assert.ok(memoryAfter <= 1.05 * memory, `${memoryAfter} bytes, and ${memory} before`);
+    const second = await serve(t, flags);
+    assert.deepEqual((await state(second))[0], worlds);
+    // A checkpoint that is being written holds a little more.
+    await eventually("the memory to be as it was", async () => (await state(second))[1] <= 1.05 * memory);
   });
 }
 

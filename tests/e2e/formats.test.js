@@ -107,7 +107,8 @@ function testScenes(set, program, exact, named) {
     test(named(`${name} loads whole`), async (t) => {
       const scene = readJson(set, name);
       const client = await serveCopy(t, program, () => {});
-      await client.ok({ cmd: "load", scene });
+      const { inexact } = await client.ok({ cmd: "load", scene });
+      assert.equal(inexact === undefined, exact, inexact);
       assertSameScene(await save(client), scene);
       await assertNoFalseEvents(client, scene);
       await client.ok({ cmd: "load", scene: { ...scene, solver: null } });

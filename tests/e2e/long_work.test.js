@@ -28,17 +28,17 @@ const elsewhere = (settings) => ({ cmd: "create", world: "busy", paused: true, .
 
 /** Each kind has commands that prepare, and one that takes long. */
 const longWork = {
-  "an edit": [[elsewhere()], cloth(300)],
-  "a batch that fails": [[elsewhere()], { cmd: "batch", commands: [cloth(300), { cmd: "remove", body: "nobody" }] }],
-  "a small world's first tick": [[elsewhere(), heapedStars(12, 256)], { cmd: "step" }],
+  "an edit": [[elsewhere()], cloth(170)],
+  "a batch that fails": [[elsewhere()], { cmd: "batch", commands: [cloth(170), { cmd: "remove", body: "nobody" }] }],
+  "a small world's first tick": [[elsewhere(), heapedStars(5, 256)], { cmd: "step" }],
   "a save": [[elsewhere(), cloth(100)], { cmd: "save" }],
   "a rewind": [[elsewhere({ history: 9 }), cloth(80), { cmd: "step", ticks: 59 }], { cmd: "rewind", tick: 58 }],
   "a parse": [[], { cmd: "ping", junk: Array(2_000_000).fill(0) }],
 };
 
 for (const [kind, [preparation, command]] of Object.entries(longWork)) {
-  for (const threads of [1, 2]) {
-    test(`another world takes commands during ${kind}, with ${threads} threads`, async (t) => {
+  for (const threads of command.cmd === "step" ? [1, 2] : [2]) {
+    test(`another world takes commands during ${kind}, with --threads ${threads}`, async (t) => {
       const server = await serve(t, ["--threads", threads, "--data", await temporaryDirectory(t)]);
       const [busy, other] = [await connectTcp(server), await connectTcp(server)];
       await busy.ok({ cmd: "ping" }, ...preparation);

@@ -1,4 +1,4 @@
-// Ticks on other threads. This suite is the one that also runs under ThreadSanitizer.
+// Ticks on other threads. This suite also runs under ThreadSanitizer.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 

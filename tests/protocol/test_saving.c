@@ -41,7 +41,7 @@ static void a_scene_without_its_solver_section_loses_nothing(void **state) {
     cJSON *scene = save(me);
     cJSON_DeleteItemFromObject(scene, "solver");
     must(me, "{'cmd':'create','paused':true}");
-    assert_json(load(me, scene), "{'ok':true,'tick':0,'epoch':2}");
+    assert_json(load(me, scene), "{'ok':true,'tick':0,'epoch':2,'inexact':'the scene has no solver section'}");
     cJSON *again = save(me);
     cJSON_DeleteItemFromObject(again, "solver");
     assert_same(again, scene);

@@ -539,7 +539,7 @@ export interface Commands {
     fields: SharedFields & {
       /** The body's id or name. */
       body: Ref;
-      /** Its velocity changes by this over its mass. In N s. Default: [0,0]. */
+      /** Its velocity changes by this over its mass, and must stay within 10 km/s. In N s. Default: [0,0]. */
       impulse?: Vec2Input;
       /** A world point. In m. Default: its centre. */
       at?: Vec2Input;
@@ -638,7 +638,7 @@ export interface Commands {
       length?: number;
       /** Of each bead. In m. Default: a third of the distance between beads. */
       radius?: number;
-      /** Of the whole, shared evenly. In kg. Default: 1. */
+      /** Of the whole, shared evenly. Each body needs at least 1e-6 kg. In kg. Default: 1. */
       mass?: number;
       /** How far each link gives under load. In m/N. Default: 0; for a blob, enough to wobble. */
       compliance?: number;
@@ -664,7 +664,7 @@ export interface Commands {
   /** Adds a grid of knots, row by row from the top left, joined by rods. */
   cloth: {
     fields: SharedFields & {
-      /** Its centre. In m. Default: [0,0]. */
+      /** Its centre. Each of its bodies must lie within 100 km of the origin. In m. Default: [0,0]. */
       pos?: Vec2Input;
       /** Its width and height. In m. Default: [2,2]. */
       size?: Vec2Input;
@@ -676,7 +676,7 @@ export interface Commands {
       pin?: "top" | "corners" | "none";
       /** Makes the knots circles, so that they meet dynamic bodies. In m. Default: none: they are particles. */
       radius?: number;
-      /** Of the whole, shared evenly. In kg. Default: 1. */
+      /** Of the whole, shared evenly. Each body needs at least 1e-6 kg. In kg. Default: 1. */
       mass?: number;
       /** How far each link gives under load. In m/N. Default: 0; for a blob, enough to wobble. */
       compliance?: number;
@@ -702,13 +702,13 @@ export interface Commands {
   /** Adds a ring of beads, counter-clockwise, that keeps its area. */
   blob: {
     fields: SharedFields & {
-      /** Its centre. In m. Default: [0,0]. */
+      /** Its centre. Each of its bodies must lie within 100 km of the origin. In m. Default: [0,0]. */
       pos?: Vec2Input;
       /** To the outside of its beads. In m. Default: 1. */
       radius?: number;
       /** How many beads, and links. Default: 24. */
       segments?: number;
-      /** Of the whole, shared evenly. In kg. Default: 1. */
+      /** Of the whole, shared evenly. Each body needs at least 1e-6 kg. In kg. Default: 1. */
       mass?: number;
       /** How far each link gives under load. In m/N. Default: 0; for a blob, enough to wobble. */
       compliance?: number;
