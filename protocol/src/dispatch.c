@@ -28,7 +28,8 @@ static route route_of(const command *row, const cJSON *json) {
     route to = {.command = row, .names_world = name != NULL};
     if (word && text_same_name(word, "use")) to.if_exists = USE_EXISTING;
     if (word && text_same_name(word, "replace")) to.if_exists = REPLACE_EXISTING;
-    if (cJSON_IsString(name)) (void)snprintf(to.world, sizeof to.world, "%.65s", name->valuestring);
+    const char *text = cJSON_GetStringValue(name);
+    if (text) (void)snprintf(to.world, sizeof to.world, "%.65s", text);
     return to;
 }
 
@@ -144,7 +145,7 @@ static bool perform(call *self, proto_request *request) {
         self->world->expired = false;
         if (claims_world(self->command)) pace_catch_up(self->world);
     }
-    if (!self->later) return call_run_whole(self);
+    if (!self->later || !self->world) return call_run_whole(self);
     if (!put_off(self, request)) return false;
     if (self->envelope->at_tick <= world_tick(self->world)) agenda_run_due(self->world);
     return true;

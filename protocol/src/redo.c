@@ -30,8 +30,8 @@ static bool add_grab(redoer *self, uint64_t client, orr_grab_id id) {
 }
 
 bool redo_begin(redoer *self, world *home, bool lacks_notes) {
-    redo_end(self);
-    *self = (redoer){.world = home, .lacks_notes = lacks_notes};
+    *self = (redoer){.world = home, .lacks_notes = lacks_notes, .grabs = self->grabs};
+    self->grabs.count = 0;
     for (orr_grab_id id = 0; lacks_notes && (id = orr_grab_next(home->state.engine, id)) != 0;) {
         if (!add_grab(self, labels_traits(&home->state.labels, GRAB, id).owner, id)) return false;
     }
