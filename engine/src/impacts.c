@@ -8,6 +8,8 @@
 /// counts as several, since a jam gives what a run of them is heading for.
 enum { BLOWS_MAX = 64, DULL_BLOW = 8 };
 
+enum { QUEUE_WORK = 16 }; ///< See ORR_IMPACT_WORK_MAX.
+
 static bool enlist(orr_world *world, uint32_t slot) {
     if (world->actor_of[slot] != 0 || !orr_is_dynamic(world, slot)) return true;
     if (!ORR_FITS_ANOTHER(world, world->impacts.actors)) return false;
@@ -164,6 +166,10 @@ static bool enlist_shapes(orr_world *world) {
     return true;
 }
 
+static bool may_go_on(const orr_world *world) {
+    return !world->room.wanting && world->impacts.work <= ORR_IMPACT_WORK_MAX;
+}
+
 bool orr_resolve_impacts(orr_world *world, uint32_t off_course) {
     orr_impacts *impacts = &world->impacts;
     if (world->substep == 0) {
@@ -187,12 +193,12 @@ bool orr_resolve_impacts(orr_world *world, uint32_t off_course) {
     orr_queue_first_impacts(world);
     // Only a body that was not waiting adds to the queue, and each impact either counts toward the BLOWS_MAX of one
     // or makes one wait. No test of a float has a part in that bound.
-    while (impacts->queue.count > 0 && !world->room.wanting) {
-        if (++impacts->taken > ORR_IMPACTS_MAX) return false;
+    while (impacts->queue.count > 0 && may_go_on(world)) {
+        impacts->work += QUEUE_WORK;
         const orr_impact impact = orr_next_impact(world);
         const bool holds =
             impact.stamp_a == orr_stamp_of(world, impact.a) && impact.stamp_b == orr_stamp_of(world, impact.b);
         if (holds && !resolve(world, &impact)) return false;
     }
-    return !world->room.wanting;
+    return may_go_on(world);
 }

@@ -30,6 +30,8 @@ typedef struct lookout {
     uint32_t first, room;
     uint32_t count; ///< It goes on past the room.
     uint32_t seeker;
+    uint32_t seen; ///< An estimate of the bodies that were in the way.
+    orr_box region;
 } lookout;
 
 static void look_ahead(lookout *self, uint32_t a, uint32_t b, uint32_t feature) {
@@ -58,6 +60,16 @@ static void look_at(void *context, uint32_t other) {
     look_ahead(self, minu(slot, other), maxu(slot, other), ORR_ANY_FEATURE);
 }
 
+/// Counting slows a search, so only a sample of them do it.
+enum { COUNTED_ONE_IN = 16 };
+
+/// It tests the body's own box, because what else the tree offers is not part of the state.
+static void count_and_look_at(void *context, uint32_t other) {
+    lookout *self = context;
+    if (box_meets(self->world->box[other], self->region)) self->seen += COUNTED_ONE_IN;
+    look_at(self, other);
+}
+
 static void seek(lookout *self, uint32_t slot) {
     const orr_world *world = self->world;
     const orr_box path = path_box(world, slot, self->now);
@@ -65,13 +77,15 @@ static void seek(lookout *self, uint32_t slot) {
     if ((world->flags[slot] & (BODY_PARTICLE | BODY_CROWDED)) && !world->roster.has_ground) return;
     if (!is_in_range(path)) return;
     self->seeker = slot;
-    orr_tree_visit(&world->tree, box_grown(path, world->roster.slack), look_at, self);
+    self->region = box_grown(path, world->roster.slack);
+    const bool is_counted = (world->id[slot] + (uint64_t)world->substep) % COUNTED_ONE_IN == 0;
+    orr_tree_visit(&world->tree, self->region, is_counted ? count_and_look_at : look_at, self);
 }
 
 /// One that writes to the room that the queue has left.
 static lookout lookout_at(const orr_world *world, float now) {
     const uint32_t count = world->impacts.queue.count;
-    return (lookout){world, now, count, world->impacts.queue.room - count, 0, 0};
+    return (lookout){.world = world, .now = now, .first = count, .room = world->impacts.queue.room - count};
 }
 
 static void queue_found(orr_world *world, uint32_t first, uint32_t count) {
@@ -86,6 +100,7 @@ static void report(orr_world *world, const lookout *self) {
 void orr_seek(orr_world *world, uint32_t slot, float now) {
     lookout self = lookout_at(world, now);
     seek(&self, slot);
+    world->impacts.work += self.seen;
     report(world, &self);
 }
 
@@ -95,8 +110,11 @@ static uint32_t share_of_queue(const orr_world *world) {
 
 static void seek_for_actors(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
-    lookout self = {world, -world->solver.h, part * share_of_queue(world), share_of_queue(world), 0, 0};
-    for (uint32_t i = first; i < last; i++) seek(&self, world->impacts.actors.at[i].slot);
+    const uint32_t room = share_of_queue(world);
+    lookout self = {.world = world, .now = -world->solver.h, .first = part * room, .room = room};
+    for (uint32_t i = first; i < last && self.seen <= ORR_IMPACT_WORK_MAX; i++)
+        seek(&self, world->impacts.actors.at[i].slot);
+    world->impacts.seen[part] = self.seen;
     world->tallies[part] = self.count;
 }
 
@@ -107,7 +125,8 @@ static void queue_for_actors(orr_world *world) {
         orr_show_path(world, impacts->actors.at[i].slot, -world->solver.h);
     }
     const uint32_t parts = orr_share(world, seek_for_actors, NULL, impacts->actors.count, ORR_SEEKER_GRAIN);
-    for (uint32_t part = 0; part < parts; part++) {
+    for (uint32_t part = 0; part < parts; part++) impacts->work += impacts->seen[part];
+    for (uint32_t part = 0; part < parts && impacts->work <= ORR_IMPACT_WORK_MAX; part++) {
         const uint64_t wanted = (uint64_t)world->tallies[part] * maxu(world->workers.count, 1);
         if (ORR_FITS_SO_FAR(world, impacts->queue, wanted))
             queue_found(world, part * share_of_queue(world), world->tallies[part]);

@@ -4,8 +4,8 @@
 
 #include "edit.h"
 
-/// A tick that has thrown away this many substeps of bodies, to wake sleepers one after another, wakes all the rest. An
-/// impact counts as four.
+/// A tick that has thrown away this many substeps of bodies, to wake sleepers one after another, wakes all the rest.
+/// The work of its impacts counts half.
 #define REDONE_MAX ((uint64_t)1 << 28)
 
 typedef enum attempt_result { ATTEMPT_DONE, ATTEMPT_NEEDS_ROOM, ATTEMPT_WOKE, ATTEMPT_DROPPED } attempt_result;
@@ -94,8 +94,7 @@ static bool run_passes(orr_world *world, orr_bench *bench) {
 static void count_redone_work(orr_world *world) {
     if (world->redone_in != world->generation) world->redone = 0;
     world->redone_in = world->generation;
-    world->redone +=
-        (uint64_t)world->roster.mover_count * (uint64_t)(world->substep + 1) + 4 * (uint64_t)world->impacts.taken;
+    world->redone += (uint64_t)world->roster.mover_count * (uint64_t)(world->substep + 1) + world->impacts.work / 2;
     if (world->redone <= REDONE_MAX) return;
     for (uint32_t slot = 1; slot < world->slot_count; slot++) orr_wake_island(world, slot, ORR_STILL_TIME);
 }
@@ -104,7 +103,7 @@ static attempt_result attempt_tick(orr_world *world, orr_bench *bench) {
     world->palettes = bench->palettes;
     world->roused = false;
     world->substep = 0;
-    world->impacts.taken = 0;
+    world->impacts.work = 0;
     world->events.count = 0;
     if (!orr_call_roll(world)) return ATTEMPT_NEEDS_ROOM;
     const uint32_t asleep = world->tally.asleep;
@@ -114,7 +113,7 @@ static attempt_result attempt_tick(orr_world *world, orr_bench *bench) {
 
     const bool overflowed = orr_has_overflowed(world);
     if (!world->room.wanting && world->tally.asleep == asleep) {
-        assert(overflowed || world->impacts.taken > ORR_IMPACTS_MAX);
+        assert(overflowed || world->impacts.work > ORR_IMPACT_WORK_MAX);
         return ATTEMPT_DROPPED;
     }
     if (!world->room.wanting) count_redone_work(world);

@@ -65,8 +65,9 @@ void orr_hold_still(orr_world *world); // overflow.c
 /// Makes void the impulses that were remembered for the bodies that are flagged BODY_EDITED.
 void orr_forget_edited(orr_world *world); // roster.c
 
-/// A tick that takes more impacts than this from its queue is dropped. That many take ten seconds or more.
-#define ORR_IMPACTS_MAX (1u << 26)
+/// A tick whose impacts take more work than this, which is ten seconds or more, is dropped. A body that is in the way
+/// of a search counts 1, and an impact that is taken from the queue counts 16. Both depend on the state alone.
+#define ORR_IMPACT_WORK_MAX (1u << 30)
 
 #define ORR_STILL_TIME 1.0f ///< s.
 

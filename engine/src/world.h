@@ -281,8 +281,9 @@ typedef struct orr_impacts {
     ORR_ARRAY(orr_actor) actors;
     ORR_ARRAY(orr_hit) hits;
     ORR_ARRAY(orr_bend) bends;
-    orr_box room;   ///< Clear of the walls.
-    uint32_t taken; ///< From the queue, in this attempt at the tick. It depends on the state alone.
+    orr_box room;                 ///< Clear of the walls.
+    uint64_t work;                ///< In this attempt at the tick. See ORR_IMPACT_WORK_MAX.
+    uint32_t seen[ORR_PARTS_MAX]; ///< The work of each part of a shared search.
 } orr_impacts;
 
 typedef struct orr_undo {

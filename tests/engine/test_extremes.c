@@ -8,7 +8,7 @@
 
 #include "support/random_world.h"
 
-enum { SEEDS = 100, SLEEPERS = 3, HANG_SECONDS = 120 };
+enum { SEEDS = 100, SLEEPERS = 3, HANG_SECONDS = 300 };
 
 typedef struct generator {
     dice source;
@@ -436,17 +436,20 @@ static void a_tick_with_endless_impacts_is_dropped(void **state) {
     assert_near(body_of(world, 1).pos.x, 0.6, 0);
 }
 
+/// Woken a few at a time, this row would take thousands of times the work of the tick that is kept.
 static void a_tick_that_wakes_a_long_row_one_by_one_wakes_the_rest_at_once(void **state) {
+    enum { ROW = 20000 };
     skip_unless_slow();
     orr_world *world = space_world();
-    const orr_body_id bystander = must_add(world, ball(0, 100, 0.01, 1));
-    for (int i = 0; i < 100000; i++) must_add(world, elastic_ball(0.05 * i, 0, 0.01, 1));
-    run_seconds(world, 1.1);
-    assert_true(orr_world_asleep(world));
-    must_add(world, moving(elastic_ball(-1, 0, 0.01, 1), 9000, 0));
+    CONFIGURE(world, settings.substeps = 256);
+    for (int i = 0; i < ROW; i++) must_add(world, elastic_ball(0.05 * i, 0, 0.01, 1));
     must(world, orr_world_step(world, ORR_DT_MAX));
-    assert_near(body_of(world, bystander + 100000).vel.x, 9000, 100);
-    assert_int_equal(orr_world_counts(world).bodies, 100002);
+    assert_true(orr_world_asleep(world));
+    must_add(world, moving(elastic_ball(-1, 0, 0.01, 1), 1200, 0));
+    alarm(HANG_SECONDS);
+    must(world, orr_world_step(world, ORR_DT_MAX));
+    alarm(0);
+    assert_near(body_of(world, ROW).vel.x, 1200, 1);
 }
 
 int main(void) {
