@@ -1,0 +1,1 @@
+orrery_node_tests(source SUITES layers)
