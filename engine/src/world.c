@@ -13,7 +13,7 @@ const char *orr_status_text(orr_status status) {
     case ORR_NEEDS_ROOM: return "the world needs more room";
     case ORR_NO_MEMORY: return "out of memory";
     case ORR_CONFLICT: return "not allowed at this time";
-    case ORR_BAD_STATE: return "not a whole state of this physics version";
+    case ORR_BAD_STATE: return "not a whole state that this release can read";
     }
     return "unknown status";
 }

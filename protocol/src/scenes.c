@@ -54,6 +54,8 @@ bool scene_build_file(world *home, const char *bytes, size_t size, fault *why, u
 
 static bool generate(world *home, const generated_scene *scene, fault *why) {
     if (!engine_agreed(home, scene->build(home->state.engine, scene->size), why)) return false;
+    // The scene reserves memory for itself, which would otherwise be kept however small the world became.
+    if (!engine_agreed(home, orr_world_reserve(home->state.engine, world_engine_def(home).capacity), why)) return false;
     const orr_counts counts = orr_world_counts(home->state.engine);
     return (counts.bodies <= home->capacity.bodies && counts.links <= home->capacity.links) ||
            FAIL(why, LIMIT, "scene", "%s has %" PRIu32 " bodies and %" PRIu32 " links, more than this world may hold",

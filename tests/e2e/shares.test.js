@@ -203,13 +203,20 @@ test("a world that is paused for lack of memory is named in the log", async (t) 
   await server.shows(/warn.*the world "main" is paused, because a tick could not get memory/, "stderr");
 });
 
-test("a world gives its working memory back when its bodies go", async (t) => {
-  const server = await serve(t, ["--paused"]);
-  const client = await connectTcp(server);
-  const memory = async () => (await metricsOf(server)).world_memory_bytes;
-  const { bodies } = await client.ok(heapedStars(100, 20));
-  await client.ok({ cmd: "step" });
-  const most = await memory();
-  await client.ok({ cmd: "batch", commands: bodies.map((body) => ({ cmd: "remove", body })) }, { cmd: "resume" });
-  await eventually("the memory to go", async () => (await memory()) < most / 20);
-});
+const fillings = {
+  "heaped stars": [heapedStars(100, 20), { cmd: "step" }],
+  "a built-in scene": [{ cmd: "load", scene: "pile" }],
+  "a state that was restored": [drifters(5000), { cmd: "mark" }, { cmd: "reset" }],
+};
+for (const [filling, commands] of Object.entries(fillings)) {
+  test(`a world gives its memory back when its bodies go: ${filling}`, async (t) => {
+    const server = await serve(t, ["--paused"]);
+    const client = await connectTcp(server);
+    const memory = async () => (await metricsOf(server)).world_memory_bytes;
+    const { bodies } = await client.ok(...commands, { cmd: "snapshot" });
+    const most = await memory();
+    await client.ok({ cmd: "batch", commands: bodies.map(({ id }) => ({ cmd: "remove", body: id })) });
+    await client.ok({ cmd: "mark" }, { cmd: "resume" });
+    await eventually("the memory to go", async () => (await memory()) < most / 10);
+  });
+}

@@ -150,7 +150,8 @@ const char *orr_kernel_name(const char *wanted);
 orr_status orr_world_create(const orr_world_def *def, orr_world **world_out);
 void orr_world_destroy(orr_world *world);
 
-/// Takes memory for at least this much. @return ORR_OK, ORR_BAD_VALUE, ORR_VIEW_HELD or ORR_NO_MEMORY.
+/// Takes memory for at least this much, which orr_world_trim then keeps until the next such call.
+/// @return ORR_OK, ORR_BAD_VALUE, ORR_VIEW_HELD or ORR_NO_MEMORY.
 orr_status orr_world_reserve(orr_world *world, orr_capacity capacity);
 
 /// Takes the memory that the last ORR_NEEDS_ROOM asked for. The repeated call may ask for more.
@@ -200,10 +201,12 @@ typedef struct orr_workers {
 /// A new or restored world has none. They may be changed between any two steps.
 orr_status orr_world_set_workers(orr_world *world, orr_workers workers);
 
-/// True when a step would change nothing but the tick and the time, and would give no event.
+/// True when a step would change nothing but the tick and the time, and would give no event. It is never true
+/// with `sleep` off.
 bool orr_world_asleep(const orr_world *world);
 
-/// The same as `ticks` steps of a sleeping world, at the cost of one. @return ORR_CONFLICT unless it is asleep.
+/// The same as `ticks` steps of a sleeping world, at the cost of one.
+/// @return ORR_CONFLICT unless it is asleep, or has `sleep` off and nothing that can move.
 orr_status orr_world_idle(orr_world *world, double dt, uint64_t ticks);
 
 orr_progress orr_world_progress(const orr_world *world);
