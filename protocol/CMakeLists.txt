@@ -1,6 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS simulation/*.c src/*.c)
 add_library(orrery_protocol STATIC ${sources})
-target_include_directories(orrery_protocol PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR}/scenes)
+target_include_directories(orrery_protocol PUBLIC include PRIVATE . src ${PROJECT_SOURCE_DIR}/scenes)
 target_link_libraries(orrery_protocol
     PUBLIC orrery PkgConfig::cjson PRIVATE orrery_scenes PkgConfig::nettle PkgConfig::zlib m)
 orrery_strict(orrery_protocol)
@@ -12,10 +12,7 @@ foreach(scene IN LISTS scenes)
 endforeach()
 orrery_embed(orrery_protocol TABLE scene_scripts BASE ${CMAKE_CURRENT_BINARY_DIR}/scenes FILES ${scenes})
 
-foreach(benchmark commands fork)
-    set(program orrery_bench_${benchmark})
-    add_executable(${program} ${PROJECT_SOURCE_DIR}/bench/${benchmark}.c ${PROJECT_SOURCE_DIR}/bench/piled_hub.c)
-    target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/scenes)
-    target_link_libraries(${program} PRIVATE orrery_protocol orrery_scenes)
-    orrery_strict(${program})
-endforeach()
+# The tools and tests that read the command table use the library's own headers.
+add_library(orrery_protocol_internals INTERFACE)
+target_include_directories(orrery_protocol_internals INTERFACE . src)
+target_link_libraries(orrery_protocol_internals INTERFACE orrery_protocol)

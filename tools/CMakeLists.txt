@@ -1,4 +1,3 @@
 add_executable(orrery_command_table command_table.c)
-target_include_directories(orrery_command_table PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
-target_link_libraries(orrery_command_table PRIVATE orrery_protocol)
+target_link_libraries(orrery_command_table PRIVATE orrery_protocol_internals)
 orrery_strict(orrery_command_table)

@@ -1,6 +1,6 @@
 // Prints the command table as JSON, for generate.js to make the reference, the schema and the types from.
-#include "command.h"
-#include "things.h"
+#include "commands/commands.h"
+#include "simulation/fields/entities.h"
 
 #include <stdio.h>
 #include <stdlib.h>

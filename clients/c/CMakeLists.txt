@@ -1,8 +1,8 @@
-# The decoder of binary snapshots lives beside their encoder and needs only libc, so the client takes it in whole.
+# The encoder of binary snapshots shares this header with the client's decoder.
 set(protocol ${PROJECT_SOURCE_DIR}/protocol)
 configure_file(${protocol}/include/protocol/binary.h include/orrery/binary.h COPYONLY)
 
-add_library(orrery_client STATIC src/client.c src/inbox.c src/queue.c src/views.c ${protocol}/src/binary_decode.c)
+add_library(orrery_client STATIC src/binary_decode.c src/client.c src/inbox.c src/queue.c src/views.c)
 add_library(orrery::client ALIAS orrery_client)
 target_include_directories(orrery_client
     PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include;${CMAKE_CURRENT_BINARY_DIR}/include>"

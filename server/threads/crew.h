@@ -5,7 +5,7 @@
 
 #include "threads/loop_lock.h"
 
-#include <protocol/crew.h>
+#include <protocol/tick_pool.h>
 #include <uv.h>
 
 typedef struct crew crew;

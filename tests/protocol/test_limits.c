@@ -2,7 +2,7 @@
 // fields and their ranges come from the command table. ORRERY_TEST_LIMIT_SEEDS says how many random worlds to try.
 #include "client.h"
 
-#include "../../protocol/src/command.h"
+#include "commands/commands.h"
 
 enum { TEXT_MAX = 2000, FIELDS_MAX = 96, LARGE_WORLD = 100 };
 

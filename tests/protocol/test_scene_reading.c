@@ -1,7 +1,7 @@
 // What a scene that cannot go on bit for bit keeps, and how it says so.
 #include "client.h"
 
-#include "../../protocol/src/saved.h"
+#include "scene/scene.h"
 
 /// A ball asleep in a sensor, and another apart from it. The numbers are short, since cJSON's printer changes others.
 static cJSON *save_two_sleepers(client *me) {

@@ -1,8 +1,8 @@
 // From bytes to commands, and from numbers to text.
 #include "client.h"
 
-#include "number.h"
-#include "scan.h"
+#include "json/number.h"
+#include "json/validate.h"
 
 static void append_command(char *out, size_t room, const proto_text *text) {
     const size_t used = strlen(out);

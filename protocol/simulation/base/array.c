@@ -1,0 +1,39 @@
+#include "simulation/base/array.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *list_grown(void *items, size_t *room, size_t needed, size_t item_size) {
+    if (needed <= *room || needed > SIZE_MAX / 2 / item_size) return items;
+    size_t wanted = *room < 2 ? 4 : *room * 2;
+    if (wanted < needed) wanted = needed;
+    void *grown = realloc(items, wanted * item_size);
+    if (!grown) return items;
+    *room = wanted;
+    return grown;
+}
+
+static size_t index_of(const pointer_list *list, const void *item) {
+    size_t index = 0;
+    while (index < list->count && list->items[index] != item) index++;
+    return index;
+}
+
+bool list_holds(const pointer_list *list, const void *item) {
+    return index_of(list, item) < list->count;
+}
+
+bool list_remove(pointer_list *list, const void *item) {
+    const size_t index = index_of(list, item);
+    if (index == list->count) return false;
+    list->count--;
+    memmove(&list->items[index], &list->items[index + 1], (list->count - index) * sizeof(void *));
+    return true;
+}
+
+int compare_ids(const void *left, const void *right) {
+    const uint64_t a = *(const uint64_t *)left;
+    const uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}

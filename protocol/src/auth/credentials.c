@@ -1,0 +1,94 @@
+// An issued token is PLAYER.WORLD.SIGNATURE, signed with its issuer's token. Nothing of it is stored, so it holds on
+// any server that lists the issuer, and for as long.
+#include "auth/credentials.h"
+
+#include "auth/token_list.h"
+
+#include <nettle/base16.h>
+#include <nettle/hmac.h>
+#include <nettle/memops.h>
+#include <protocol/nettle_digest.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SIGNATURE_BYTES = 16, SIGNATURE_LENGTH = 2 * SIGNATURE_BYTES, PLAYER_BITS = 52 };
+
+const char *const role_names[] = {"none", "watch", "play", "admin"};
+
+static digest sign(const token_entry *signer, const char *text, size_t size) {
+    struct hmac_sha256_ctx mac;
+    digest result;
+    hmac_sha256_set_key(&mac, sizeof signer->secret.bytes, signer->secret.bytes);
+    hmac_sha256_update(&mac, size, (const uint8_t *)text);
+    WRITE_DIGEST(hmac_sha256_digest, &mac, result.bytes);
+    return result;
+}
+
+static void write_signature(char out[SIGNATURE_LENGTH], const token_entry *signer, const char *claim, size_t size) {
+    const digest signature = sign(signer, claim, size);
+    base16_encode_update(out, SIGNATURE_BYTES, signature.bytes);
+}
+
+// From 1 to 2^52, which JSON carries exactly.
+static uint64_t player_number(digest source) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < sizeof bits; i++) bits = bits << 8 | source.bytes[i];
+    return 1 + (bits >> (64 - PLAYER_BITS));
+}
+
+uint64_t pass_issue(const pass *issuer, const char *player, const char *world_name, char token[PROTO_TOKEN_MAX + 1]) {
+    const size_t size = (size_t)snprintf(token, PROTO_TOKEN_MAX + 1, "%s.%s.", player, world_name ? world_name : "");
+    write_signature(token + size, issuer->from, token, size);
+    token[size + SIGNATURE_LENGTH] = '\0';
+    return player_number(digest_of(player));
+}
+
+static const token_entry *issuer_of(const proto_tokens *tokens, const char *token) {
+    if (strlen(token) <= SIGNATURE_LENGTH) return NULL;
+    const size_t claim_size = strlen(token) - SIGNATURE_LENGTH;
+    const token_entry *found = NULL;
+    for (size_t i = 0; i < tokens->entries.count; i++) {
+        const token_entry *each = &tokens->entries.items[i];
+        if (each->role != ROLE_ADMIN) continue;
+        char expected[SIGNATURE_LENGTH];
+        write_signature(expected, each, token, claim_size);
+        if (memeql_sec(expected, token + claim_size, sizeof expected)) found = each;
+    }
+    return found;
+}
+
+static pass issued_pass(const proto_tokens *tokens, const char *token) {
+    pass issued = {.role = ROLE_PLAY, .from = issuer_of(tokens, token)};
+    char player[WORLD_NAME_MAX + 1];
+    if (!issued.from || sscanf(token, "%64[^.].%64[^.]", player, issued.world) < 1) return (pass){0};
+    issued.player = player_number(digest_of(player));
+    return issued;
+}
+
+pass pass_for(const proto_tokens *tokens, const char *token) {
+    if (!tokens) return (pass){.role = ROLE_ADMIN};
+    if (!token || strlen(token) > PROTO_TOKEN_MAX) return (pass){0};
+    const token_entry *listed = token_list_find(tokens, token);
+    if (!listed) return issued_pass(tokens, token);
+    const uint64_t player = listed->role == ROLE_PLAY ? player_number(sign(listed, "player", strlen("player"))) : 0;
+    return (pass){.role = listed->role, .player = player, .from = listed};
+}
+
+static bool is_listed(const pointer_list *names, const char *name) {
+    for (size_t i = 0; name && i < names->count; i++) {
+        if (strcmp(names->items[i], name) == 0) return true;
+    }
+    return false;
+}
+
+bool pass_covers(const pass *self, const char *world_name) {
+    if (self->role == ROLE_NONE) return false;
+    if (self->world[0] && (!world_name || strcmp(self->world, world_name) != 0)) return false;
+    return !self->from || self->from->worlds.count == 0 || is_listed(&self->from->worlds, world_name);
+}
+
+proto_reach proto_tokens_reach(const proto_tokens *tokens, const char *token) {
+    const pass shown = pass_for(tokens, token);
+    if (shown.role == ROLE_NONE) return PROTO_NO_WORLD;
+    return pass_covers(&shown, NULL) ? PROTO_ALL_WORLDS : PROTO_SOME_WORLDS;
+}

@@ -1,0 +1,83 @@
+#include "replication/quantise.h"
+
+#include "simulation/base/array.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define PI 3.14159265358979323846
+
+int lens_compare(const lens *a, const lens *b) {
+    const region *p = &a->region;
+    const region *q = &b->region;
+    const double differences[] = {a->precision - b->precision, p->given - q->given, p->min.x - q->min.x,
+                                  p->min.y - q->min.y,         p->max.x - q->max.x, p->max.y - q->max.y};
+    for (size_t i = 0; i < COUNT_OF(differences); i++) {
+        if (differences[i] != 0) return differences[i] < 0 ? -1 : 1;
+    }
+    return 0;
+}
+
+static bool shows(const region *area, const orr_view *view, uint32_t index) {
+    if (view->flags[index] & (ORR_BODY_GONE | ORR_BODY_STATIC)) return false;
+    const orr_pos pos = view->pos[index];
+    return !area->given ||
+           (pos.x >= area->min.x && pos.x <= area->max.x && pos.y >= area->min.y && pos.y <= area->max.y);
+}
+
+static int64_t nearest_multiple(double value, double per_unit) {
+    return (int64_t)(value * per_unit + copysign(0.5, value));
+}
+
+static frame_body round_body(const orr_view *view, uint32_t index, double per_unit) {
+    const orr_motion *motion = &view->motion[index];
+    const int64_t angle = nearest_multiple(motion->angle, per_unit);
+    const int64_t angle_max = (int64_t)(PI * per_unit); // So that a rounded angle stays within (-pi, pi].
+    return (frame_body){
+        .id = view->id[index],
+        .value[ORR_BINARY_X] = nearest_multiple(view->pos[index].x, per_unit),
+        .value[ORR_BINARY_Y] = nearest_multiple(view->pos[index].y, per_unit),
+        .value[ORR_BINARY_ANGLE] = llabs(angle) <= angle_max ? angle : (angle < 0 ? -angle_max : angle_max),
+        .value[ORR_BINARY_VX] = nearest_multiple(motion->vel.x, per_unit),
+        .value[ORR_BINARY_VY] = nearest_multiple(motion->vel.y, per_unit),
+        .value[ORR_BINARY_SPIN] = nearest_multiple(motion->spin, per_unit),
+    };
+}
+
+static size_t size_for(size_t count) {
+    return sizeof(frame) + count * sizeof(frame_body);
+}
+
+frame *frame_capture(orr_world *engine, const lens *through) {
+    orr_view view = {0};
+    orr_view_acquire(engine, &view);
+    size_t count = 0;
+    for (uint32_t i = 0; i < view.count; i++) count += shows(&through->region, &view, i);
+
+    frame *self = malloc(size_for(count));
+    if (self) {
+        const number_grid grid = number_grid_of(through->precision);
+        *self = (frame){.references = 1, .time = orr_world_progress(engine).time, .grid = grid};
+        for (uint32_t i = 0; i < view.count; i++) {
+            if (shows(&through->region, &view, i)) self->bodies[self->count++] = round_body(&view, i, grid.per_unit);
+        }
+    }
+    orr_view_release(engine, &view);
+    return self;
+}
+
+bool frame_keep(frame *self, budget *account, budget *memory, fault *why) {
+    if (!self->charged) {
+        if (!account_claim(account, memory, size_for(self->count), why)) return false;
+        self->charged = memory;
+        self->account = account;
+    }
+    self->references++;
+    return true;
+}
+
+void frame_release(frame *self) {
+    if (!self || --self->references > 0) return;
+    if (self->charged) account_refund(self->account, self->charged, size_for(self->count));
+    free(self);
+}

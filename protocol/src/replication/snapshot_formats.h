@@ -1,0 +1,34 @@
+/// Writing one `snapshot` event, as JSON or in binary.
+#ifndef ORRERY_PROTOCOL_SNAPSHOT_FORMATS_H
+#define ORRERY_PROTOCOL_SNAPSHOT_FORMATS_H
+
+#include "hub/world.h"
+#include "output/message.h"
+
+#include <string.h>
+
+/// All that decides the bytes of a snapshot, beside the world and its frame.
+typedef struct snapshot_plan {
+    snapshot_format format;
+    bool delta;          ///< Whether the subscriber asked for deltas.
+    bool full;           ///< Whether this one lists every body, as the first does all the same.
+    bool crossings;      ///< Whether it tells which bodies entered and left the region.
+    const frame *before; ///< The frame last sent, if the snapshot refers to it.
+    uint64_t jumps_seen;
+} snapshot_plan;
+
+/// These two give a message with one reference, or NULL if memory ran out.
+proto_message *snapshot_as_json(const world *home, const frame *now, const snapshot_plan *plan);
+proto_message *snapshot_as_binary(const world *home, const frame *now, const snapshot_plan *plan);
+
+static inline bool snapshot_shows_jump(const world *home, const snapshot_plan *plan, orr_body_id id) {
+    const jumps *all = &home->audience.jumps;
+    return plan->jumps_seen < all->count && jumps_since(all, id, plan->jumps_seen);
+}
+
+/// Whether a walk's present body is in both frames, and the same.
+static inline bool snapshot_is_at_rest(const frame_walk *walk) {
+    return walk->was && walk->now && memcmp(walk->was->value, walk->now->value, sizeof walk->now->value) == 0;
+}
+
+#endif

@@ -1,0 +1,70 @@
+#include "scene/scene_solver.h"
+
+#include <nettle/base64.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+static const char missing[] = "the scene has no solver section";
+static const char damaged[] = "the scene's solver section is damaged";
+static const char too_new[] = "the scene's solver section was written by a later release";
+static const char other_physics[] = "the scene was saved under other physics";
+
+static uint32_t checksum_of(const uint8_t *bytes, size_t size) {
+    return (uint32_t)crc32_z(0, bytes, size);
+}
+
+// The first release wrote no checksum.
+static bool restore(const cJSON *solver, const orr_world_def *def, const uint8_t *bytes, size_t size,
+                    solver_section *section) {
+    const cJSON *checksum = json_given(solver, "checksum");
+    if (checksum && cJSON_GetNumberValue(checksum) != checksum_of(bytes, size)) return true;
+    const orr_status status = orr_world_restore(def, bytes, size, &section->engine);
+    if (status != ORR_OK) {
+        if (checksum) section->inexact = too_new;
+        return status != ORR_NO_MEMORY;
+    }
+    const bool same_physics = orr_state_physics(bytes, size) == ORR_PHYSICS &&
+                              cJSON_GetNumberValue(json_given(solver, "physics")) == ORR_PHYSICS;
+    section->inexact = same_physics ? NULL : other_physics;
+    return true;
+}
+
+bool scene_solver_read(const cJSON *solver, const orr_world_def *def, solver_section *section) {
+    *section = (solver_section){.inexact = solver ? damaged : missing};
+    const char *text = cJSON_IsObject(solver) ? cJSON_GetStringValue(json_given(solver, "state")) : NULL;
+    if (!text) return true;
+    const size_t encoded_size = strlen(text);
+    size_t size = BASE64_DECODE_LENGTH(encoded_size);
+    uint8_t *bytes = malloc(size + 1);
+    if (!bytes) return false;
+    struct base64_decode_ctx decoder;
+    base64_decode_init(&decoder);
+    const bool decoded = base64_decode_update(&decoder, &size, bytes, encoded_size, text);
+    const bool ok = !decoded || restore(solver, def, bytes, size, section);
+    free(bytes);
+    return ok;
+}
+
+void scene_solver_write(json_out *out, const orr_world *engine) {
+    const size_t size = orr_world_save(engine, NULL, 0);
+    uint8_t *bytes = malloc(size);
+    if (!bytes) {
+        out->failed = true;
+        return;
+    }
+    orr_world_save(engine, bytes, size);
+    json_begin_object(out, "solver");
+    json_integer(out, "physics", ORR_PHYSICS);
+    json_integer(out, "checksum", checksum_of(bytes, size));
+    json_raw(out, "state", "\"");
+    const size_t encoded_size = BASE64_ENCODE_RAW_LENGTH(size);
+    char *encoded = json_room(out, encoded_size);
+    if (encoded) {
+        base64_encode_raw(encoded, size, bytes);
+        out->size += encoded_size;
+    }
+    free(bytes);
+    json_append(out, "\"", 1);
+    json_end_object(out);
+}

@@ -1,0 +1,19 @@
+/// The `solver` section of a saved scene: the engine's own bytes, in base64.
+#ifndef ORRERY_PROTOCOL_SCENE_SOLVER_H
+#define ORRERY_PROTOCOL_SCENE_SOLVER_H
+
+#include "json/json.h"
+
+#include <orrery/orrery.h>
+
+typedef struct solver_section {
+    orr_world *engine;   ///< NULL if the section is of no use. It is the caller's to destroy.
+    const char *inexact; ///< Why that engine would not go on bit for bit as the saved one would, or NULL.
+} solver_section;
+
+/// `solver` may be NULL. @return False if memory ran out.
+bool scene_solver_read(const cJSON *solver, const orr_world_def *def, solver_section *section);
+
+void scene_solver_write(json_out *out, const orr_world *engine);
+
+#endif
