@@ -10,7 +10,7 @@ set(scenes demo rope cradle galton billiards bridge platformer orrery toybox dom
 foreach(scene IN LISTS scenes)
     configure_file(${PROJECT_SOURCE_DIR}/scenes/${scene}.jsonl scenes/${scene} COPYONLY)
 endforeach()
-orrery_embed(orrery_protocol TABLE scene_scripts BASE ${CMAKE_CURRENT_BINARY_DIR}/scenes FILES ${scenes})
+orrery_embed(orrery_protocol TABLE proto_scene_scripts BASE ${CMAKE_CURRENT_BINARY_DIR}/scenes FILES ${scenes})
 
 # The tools and tests that read the command table use the library's own headers.
 add_library(orrery_protocol_internals INTERFACE)

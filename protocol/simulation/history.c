@@ -18,203 +18,203 @@ enum {
 #define TIME_SLACK 1e-7 // s. Sums of ticks are rounded.
 
 /// An edit if it has a `command`, and otherwise a run of ticks.
-typedef struct deed {
+typedef struct history_entry {
     char *command;
-    sender who;
+    sim_actor actor;
     uint64_t ticks;
     double dt;
-} deed;
+} history_entry;
 
-typedef struct span {
-    image *start;
+typedef struct history_segment {
+    sim_image *start;
     uint64_t tick;
     double time;
-    LIST_OF(deed) deeds;
+    ARRAY_OF(history_entry) entries;
     size_t steps;
-} span;
+} history_segment;
 
-static span *span_at(const history *self, size_t index) {
-    return self->spans.items[index];
+static history_segment *span_at(const sim_history *self, size_t index) {
+    return self->segments.items[index];
 }
 
-static span *latest(const history *self) {
-    return self->spans.count > 0 ? span_at(self, self->spans.count - 1) : NULL;
+static history_segment *latest(const sim_history *self) {
+    return self->segments.count > 0 ? span_at(self, self->segments.count - 1) : NULL;
 }
 
-static size_t bytes_of(const deed *self) {
+static size_t bytes_of(const history_entry *self) {
     return sizeof *self + (self->command ? strlen(self->command) + 1 : 0);
 }
 
 // ---- Forgetting
 
-static void drop_last_deed(world *home, span *from) {
-    const deed *last = &from->deeds.items[--from->deeds.count];
-    home->history.bytes -= bytes_of(last);
-    budget_refund(&home->hub->memory, bytes_of(last));
+static void drop_last_deed(proto_world *world, history_segment *from) {
+    const history_entry *last = &from->entries.items[--from->entries.count];
+    world->history.bytes -= bytes_of(last);
+    sim_budget_refund(&world->hub->memory, bytes_of(last));
     free(last->command);
 }
 
-static void drop_span(world *home, span *dropped) {
-    hub_unlock(home->hub);
-    list_remove(&home->history.spans, dropped);
-    while (dropped->deeds.count > 0) drop_last_deed(home, dropped);
-    home->history.bytes -= image_bytes(dropped->start);
-    image_release(dropped->start, &home->hub->memory);
-    free(dropped->deeds.items);
+static void drop_span(proto_world *world, history_segment *dropped) {
+    hub_unlock(world->hub);
+    sim_array_remove(&world->history.segments, dropped);
+    while (dropped->entries.count > 0) drop_last_deed(world, dropped);
+    world->history.bytes -= sim_image_bytes(dropped->start);
+    sim_image_release(dropped->start, &world->hub->memory);
+    free(dropped->entries.items);
     free(dropped);
-    hub_lock(home->hub);
+    hub_lock(world->hub);
 }
 
-void history_clear(world *home) {
-    history *self = &home->history;
-    while (latest(self)) drop_span(home, latest(self));
-    free(self->spans.items);
-    self->spans = (pointer_list){0};
+void sim_history_clear(proto_world *world) {
+    sim_history *self = &world->history;
+    while (latest(self)) drop_span(world, latest(self));
+    free(self->segments.items);
+    self->segments = (sim_pointer_array){0};
 }
 
-static double horizon(const world *home) {
-    return orr_world_progress(home->state.engine).time - home->history.seconds - TIME_SLACK;
+static double horizon(const proto_world *world) {
+    return orr_world_progress(world->state.engine).time - world->history.seconds - TIME_SLACK;
 }
 
-static void forget_oldest(world *home) {
-    const history *self = &home->history;
-    const uint64_t bytes_max = home->hub->limits.memory_bytes / MEMORY_SHARE;
-    while (self->spans.count > 0) {
-        const bool outlived = self->spans.count > 1 && span_at(self, 1)->time <= horizon(home);
+static void forget_oldest(proto_world *world) {
+    const sim_history *self = &world->history;
+    const uint64_t bytes_max = world->hub->limits.memory_bytes / MEMORY_SHARE;
+    while (self->segments.count > 0) {
+        const bool outlived = self->segments.count > 1 && span_at(self, 1)->time <= horizon(world);
         if (!outlived && self->bytes <= bytes_max) return;
-        drop_span(home, span_at(self, 0));
+        drop_span(world, span_at(self, 0));
     }
 }
 
 // ---- Keeping
 
-static void begin_span(world *home) {
-    history *self = &home->history;
-    span *begun = LIST_RESERVE(&self->spans, 1) ? malloc(sizeof *begun) : NULL;
-    hub_unlock(home->hub);
-    image *start = begun ? image_take(&home->state, &home->hub->memory) : NULL;
-    hub_lock(home->hub);
+static void begin_span(proto_world *world) {
+    sim_history *self = &world->history;
+    history_segment *begun = ARRAY_RESERVE(&self->segments, 1) ? malloc(sizeof *begun) : NULL;
+    hub_unlock(world->hub);
+    sim_image *start = begun ? sim_image_take(&world->state, &world->hub->memory) : NULL;
+    hub_lock(world->hub);
     if (!start) {
         free(begun);
-        history_clear(home);
+        sim_history_clear(world);
         return;
     }
-    const orr_progress now = orr_world_progress(home->state.engine);
-    *begun = (span){.start = start, .tick = now.tick, .time = now.time};
-    self->spans.items[self->spans.count++] = begun;
-    self->bytes += image_bytes(start);
+    const orr_progress now = orr_world_progress(world->state.engine);
+    *begun = (history_segment){.start = start, .tick = now.tick, .time = now.time};
+    self->segments.items[self->segments.count++] = begun;
+    self->bytes += sim_image_bytes(start);
 }
 
 // Takes over the deed's command.
-static void add_deed(world *home, deed added) {
-    span *last = latest(&home->history);
-    if (LIST_RESERVE(&last->deeds, 1) && budget_claim(&home->hub->memory, bytes_of(&added))) {
-        last->deeds.items[last->deeds.count++] = added;
-        home->history.bytes += bytes_of(&added);
+static void add_deed(proto_world *world, history_entry added) {
+    history_segment *last = latest(&world->history);
+    if (ARRAY_RESERVE(&last->entries, 1) && sim_budget_claim(&world->hub->memory, bytes_of(&added))) {
+        last->entries.items[last->entries.count++] = added;
+        world->history.bytes += bytes_of(&added);
     } else {
         free(added.command);
-        history_clear(home);
+        sim_history_clear(world);
     }
 }
 
-void history_before_ticks(world *home) {
-    if (home->listed && home->history.seconds > 0 && !latest(&home->history)) begin_span(home);
+void sim_history_before_ticks(proto_world *world) {
+    if (world->registered && world->history.seconds > 0 && !latest(&world->history)) begin_span(world);
 }
 
-void history_after_ticks(world *home, double dt, uint64_t ticks) {
-    span *last = latest(&home->history);
+void sim_history_after_ticks(proto_world *world, double dt, uint64_t ticks) {
+    history_segment *last = latest(&world->history);
     if (!last) return;
     const bool is_full = ++last->steps >= SPAN_STEPS;
-    deed *run = last->deeds.count > 0 ? &last->deeds.items[last->deeds.count - 1] : NULL;
+    history_entry *run = last->entries.count > 0 ? &last->entries.items[last->entries.count - 1] : NULL;
     if (run && !run->command && run->dt == dt) {
         run->ticks += ticks;
     } else {
-        add_deed(home, (deed){.ticks = ticks, .dt = dt});
+        add_deed(world, (history_entry){.ticks = ticks, .dt = dt});
     }
-    if (is_full) begin_span(home);
-    forget_oldest(home);
+    if (is_full) begin_span(world);
+    forget_oldest(world);
 }
 
-void history_note_edit(world *home, sender who, const char *text) {
-    if (!latest(&home->history)) return;
-    char *copy = home->history.seconds > 0 ? text_copy(text) : NULL;
+void sim_history_note_edit(proto_world *world, sim_actor actor, const char *text) {
+    if (!latest(&world->history)) return;
+    char *copy = world->history.seconds > 0 ? sim_text_copy(text) : NULL;
     if (copy) {
-        add_deed(home, (deed){.command = copy, .who = who});
-        forget_oldest(home);
+        add_deed(world, (history_entry){.command = copy, .actor = actor});
+        forget_oldest(world);
     } else {
-        history_clear(home);
+        sim_history_clear(world);
     }
 }
 
 // The rewind may have ended grabs, which no deed tells of, so what follows starts from a new image.
-void history_cut(world *home) {
-    const uint64_t now = world_tick(home);
-    history *self = &home->history;
-    while (latest(self) && latest(self)->tick >= now) drop_span(home, latest(self));
-    span *last = latest(self);
+void sim_history_cut(proto_world *world) {
+    const uint64_t now = proto_world_tick(world);
+    sim_history *self = &world->history;
+    while (latest(self) && latest(self)->tick >= now) drop_span(world, latest(self));
+    history_segment *last = latest(self);
     if (!last) return;
     size_t kept = 0;
     for (uint64_t left = now - last->tick; left > 0; kept++) {
-        deed *each = &last->deeds.items[kept];
+        history_entry *each = &last->entries.items[kept];
         if (each->ticks > left) each->ticks = left;
         left -= each->ticks;
     }
-    while (last->deeds.count > kept) drop_last_deed(home, last);
-    begin_span(home);
+    while (last->entries.count > kept) drop_last_deed(world, last);
+    begin_span(world);
 }
 
 // ---- Recalling
 
 // The first tick that is kept and no older than the setting allows.
-static uint64_t earliest_tick(const world *home) {
-    for (size_t i = 0; i < home->history.spans.count; i++) {
-        const span *each = span_at(&home->history, i);
+static uint64_t earliest_tick(const proto_world *world) {
+    for (size_t i = 0; i < world->history.segments.count; i++) {
+        const history_segment *each = span_at(&world->history, i);
         uint64_t tick = each->tick;
         double time = each->time;
-        for (size_t d = 0; d < each->deeds.count; d++) {
-            const deed *run = &each->deeds.items[d];
+        for (size_t d = 0; d < each->entries.count; d++) {
+            const history_entry *run = &each->entries.items[d];
             if (run->command) continue;
-            const double too_old = fmax(0, ceil((horizon(home) - time) / run->dt));
+            const double too_old = fmax(0, ceil((horizon(world) - time) / run->dt));
             if (too_old <= (double)run->ticks) return tick + (uint64_t)too_old;
             tick += run->ticks;
             time += (double)run->ticks * run->dt;
         }
     }
-    return world_tick(home);
+    return proto_world_tick(world);
 }
 
-static bool redo(const deed *self, uint64_t until, world *past, fault *why) {
+static bool redo(const history_entry *self, uint64_t until, proto_world *past, sim_error *error) {
     if (!self->command) {
-        const uint64_t left = until - world_tick(past);
+        const uint64_t left = until - proto_world_tick(past);
         const step_plan plan = {.ticks = self->ticks < left ? self->ticks : left, .dt = self->dt};
-        return step_run_whole(past, &plan) || FAIL_FOR_MEMORY(why);
+        return proto_step_run_whole(past, &plan) || FAIL_FOR_MEMORY(error);
     }
     cJSON *json = cJSON_Parse(self->command);
-    const bool ok = json ? command_redo(past, self->who, json, NULL, why) : FAIL_FOR_MEMORY(why);
+    const bool ok = json ? proto_command_redo(past, self->actor, json, NULL, error) : FAIL_FOR_MEMORY(error);
     cJSON_Delete(json);
     return ok;
 }
 
-static bool check_within(const world *home, uint64_t tick, fault *why) {
-    if (home->history.seconds == 0) {
-        return FAIL(why, BAD_VALUE, "tick", "world \"%s\" keeps no history; configure its history, in seconds, first",
-                    home->name);
+static bool check_within(const proto_world *world, uint64_t tick, sim_error *error) {
+    if (world->history.seconds == 0) {
+        return FAIL(error, BAD_VALUE, "tick", "world \"%s\" keeps no history; configure its history, in seconds, first",
+                    world->name);
     }
-    const uint64_t earliest = earliest_tick(home);
-    return (tick >= earliest && tick <= world_tick(home)) ||
-           FAIL(why, BAD_VALUE, "tick", "tick must be within the history, which is from %" PRIu64 " to %" PRIu64,
-                earliest, world_tick(home));
+    const uint64_t earliest = earliest_tick(world);
+    return (tick >= earliest && tick <= proto_world_tick(world)) ||
+           FAIL(error, BAD_VALUE, "tick", "tick must be within the history, which is from %" PRIu64 " to %" PRIu64,
+                earliest, proto_world_tick(world));
 }
 
-bool history_recall(const world *home, uint64_t tick, world *past, fault *why) {
-    if (!check_within(home, tick, why)) return false;
-    size_t count = home->history.spans.count;
-    if (count == 0) return world_copy_state(past, home) || FAIL_FOR_MEMORY(why);
-    while (span_at(&home->history, count - 1)->tick > tick) count--;
-    const span *from = span_at(&home->history, count - 1);
-    if (!world_restore(past, from->start)) return FAIL_FOR_MEMORY(why);
-    for (size_t i = 0; world_tick(past) < tick; i++) {
-        if (!redo(&from->deeds.items[i], tick, past, why)) return false;
+bool sim_history_recall(const proto_world *world, uint64_t tick, proto_world *past, sim_error *error) {
+    if (!check_within(world, tick, error)) return false;
+    size_t count = world->history.segments.count;
+    if (count == 0) return proto_world_copy_state(past, world) || FAIL_FOR_MEMORY(error);
+    while (span_at(&world->history, count - 1)->tick > tick) count--;
+    const history_segment *from = span_at(&world->history, count - 1);
+    if (!proto_world_restore(past, from->start)) return FAIL_FOR_MEMORY(error);
+    for (size_t i = 0; proto_world_tick(past) < tick; i++) {
+        if (!redo(&from->entries.items[i], tick, past, error)) return false;
     }
     return true;
 }

@@ -23,47 +23,48 @@ static size_t tree_bytes(const cJSON *value) {
     return bytes;
 }
 
-static bool is_meant(const appointment *entry, agenda_filter filter) {
+static bool is_meant(const sim_scheduled *entry, sim_schedule_filter filter) {
     return (filter.ticket == 0 || filter.ticket == entry->ticket) &&
-           (filter.player == 0 || filter.player == entry->who.player);
+           (filter.player == 0 || filter.player == entry->actor.player);
 }
 
-size_t agenda_count(const world *home, agenda_filter filter) {
+size_t sim_schedule_count(const proto_world *world, sim_schedule_filter filter) {
     size_t count = 0;
-    for (size_t i = 0; i < home->agenda.entries.count; i++) count += is_meant(&home->agenda.entries.items[i], filter);
+    for (size_t i = 0; i < world->schedule.entries.count; i++)
+        count += is_meant(&world->schedule.entries.items[i], filter);
     return count;
 }
 
 // Each player has the limit to itself, and the admins share one, so that no player can use up another's.
-static bool has_place_for(const world *home, sender who, fault *why) {
-    const agenda *self = &home->agenda;
-    const uint64_t most = home->hub->limits.waiting_commands;
-    if (self->entries.count < most || !home->listed) return true;
+static bool has_place_for(const proto_world *world, sim_actor actor, sim_error *error) {
+    const sim_schedule *self = &world->schedule;
+    const uint64_t most = world->hub->limits.waiting_commands;
+    if (self->entries.count < most || !world->registered) return true;
     size_t count = 0;
-    for (size_t i = 0; i < self->entries.count; i++) count += self->entries.items[i].who.player == who.player;
+    for (size_t i = 0; i < self->entries.count; i++) count += self->entries.items[i].actor.player == actor.player;
     return count < most ||
-           FAIL(why, LIMIT, "at_tick",
+           FAIL(error, LIMIT, "at_tick",
                 "the limit of %" PRIu64 " commands is waiting in this world; let some run, or cancel them", most);
 }
 
 // ---- Adding
 
-static bool insert(world *home, appointment added, proto_request *request, fault *why) {
-    agenda *self = &home->agenda;
-    if (!has_place_for(home, added.who, why)) return false;
-    hub_unlock(home->hub);
+static bool insert(proto_world *world, sim_scheduled added, proto_request *request, sim_error *error) {
+    sim_schedule *self = &world->schedule;
+    if (!has_place_for(world, added.actor, error)) return false;
+    hub_unlock(world->hub);
     added.bytes = request->source.size + tree_bytes(request->json);
-    hub_lock(home->hub);
-    if (!LIST_RESERVE(&self->entries, 1)) return FAIL_FOR_MEMORY(why);
-    if (!account_claim(added.account, &home->hub->memory, added.bytes, why)) return false;
-    if (!chronicle_command(home, added.who, request->text, NULL, why)) {
-        account_refund(added.account, &home->hub->memory, added.bytes);
+    hub_lock(world->hub);
+    if (!ARRAY_RESERVE(&self->entries, 1)) return FAIL_FOR_MEMORY(error);
+    if (!sim_account_claim(added.account, &world->hub->memory, added.bytes, error)) return false;
+    if (!proto_log_command(world, added.actor, request->text, NULL, error)) {
+        sim_account_refund(added.account, &world->hub->memory, added.bytes);
         return false;
     }
 
     size_t place = self->entries.count;
     while (place > 0 && self->entries.items[place - 1].tick <= added.tick) place--;
-    appointment *entry = &self->entries.items[place];
+    sim_scheduled *entry = &self->entries.items[place];
     memmove(entry + 1, entry, (self->entries.count++ - place) * sizeof *entry);
     added.command = request->json;
     added.text = request->text;
@@ -74,41 +75,43 @@ static bool insert(world *home, appointment added, proto_request *request, fault
     return true;
 }
 
-bool agenda_add(world *home, uint64_t tick, sender who, budget *account, proto_request *request, fault *why) {
-    return insert(home,
-                  (appointment){.tick = tick, .ticket = home->agenda.last_ticket + 1, .who = who, .account = account},
-                  request, why);
+bool sim_schedule_add(proto_world *world, uint64_t tick, sim_actor actor, sim_budget *account, proto_request *request,
+                      sim_error *error) {
+    return insert(
+        world,
+        (sim_scheduled){.tick = tick, .ticket = world->schedule.last_ticket + 1, .actor = actor, .account = account},
+        request, error);
 }
 
-void agenda_write(json_out *out, const char *key, const world *home, agenda_filter filter) {
-    json_begin_list(out, key);
-    for (size_t i = home->agenda.entries.count; i-- > 0;) {
-        const appointment *each = &home->agenda.entries.items[i];
+void sim_schedule_write(proto_json *out, const char *key, const proto_world *world, sim_schedule_filter filter) {
+    proto_json_begin_list(out, key);
+    for (size_t i = world->schedule.entries.count; i-- > 0;) {
+        const sim_scheduled *each = &world->schedule.entries.items[i];
         if (!is_meant(each, filter)) continue;
-        json_begin_object(out, NULL);
-        json_integer(out, "ticket", each->ticket);
-        sender_write(out, each->who);
-        record_write_command(out, "command", each->text);
-        json_end_object(out);
+        proto_json_begin_object(out, NULL);
+        proto_json_integer(out, "ticket", each->ticket);
+        proto_json_actor(out, each->actor);
+        proto_record_write_command(out, "command", each->text);
+        proto_json_end_object(out);
     }
-    json_end_list(out);
+    proto_json_end_list(out);
 }
 
-bool agenda_read(world *home, const cJSON *entry, fault *why) {
-    appointment added = {.ticket = home->agenda.last_ticket + 1};
-    if (!json_read_count(entry, "client", &added.who.client) ||
-        !json_read_count(json_given(entry, "command"), "at_tick", &added.tick)) {
-        return FAIL(why, BAD_VALUE, NULL, "a waiting command needs its client and its at_tick");
+bool sim_schedule_read(proto_world *world, const cJSON *entry, sim_error *error) {
+    sim_scheduled added = {.ticket = world->schedule.last_ticket + 1};
+    if (!proto_json_read_count(entry, "client", &added.actor.client) ||
+        !proto_json_read_count(proto_json_given(entry, "command"), "at_tick", &added.tick)) {
+        return FAIL(error, BAD_VALUE, NULL, "a waiting command needs its client and its at_tick");
     }
-    (void)json_read_count(entry, "player", &added.who.player);
-    (void)json_read_count(entry, "ticket", &added.ticket);
-    if (added.tick < world_tick(home)) added.tick = world_tick(home);
-    json_out text = {0};
-    json_tree(&text, NULL, json_given(entry, "command"));
-    const proto_limits limits = limits_for_files();
+    (void)proto_json_read_count(entry, "player", &added.actor.player);
+    (void)proto_json_read_count(entry, "ticket", &added.ticket);
+    if (added.tick < proto_world_tick(world)) added.tick = proto_world_tick(world);
+    proto_json text = {0};
+    proto_json_tree(&text, NULL, proto_json_given(entry, "command"));
+    const proto_limits limits = proto_limits_for_files();
     proto_request *request =
         text.failed ? NULL : proto_parse(&limits, &(proto_text){.bytes = text.bytes, .size = text.size});
-    const bool ok = request && request->json ? insert(home, added, request, why) : FAIL_FOR_MEMORY(why);
+    const bool ok = request && request->json ? insert(world, added, request, error) : FAIL_FOR_MEMORY(error);
     proto_request_destroy(request);
     free(text.bytes);
     return ok;
@@ -116,55 +119,56 @@ bool agenda_read(world *home, const cJSON *entry, fault *why) {
 
 // ---- Ending
 
-static const appointment *next_of(const agenda *self) {
+static const sim_scheduled *next_of(const sim_schedule *self) {
     return self->entries.count > 0 ? &self->entries.items[self->entries.count - 1] : NULL;
 }
 
-uint64_t agenda_next_tick(const world *home) {
-    const appointment *next = next_of(&home->agenda);
+uint64_t sim_schedule_next_tick(const proto_world *world) {
+    const sim_scheduled *next = next_of(&world->schedule);
     return next ? next->tick : UINT64_MAX;
 }
 
-const appointment *agenda_due(const world *home) {
-    return agenda_next_tick(home) <= world_tick(home) ? next_of(&home->agenda) : NULL;
+const sim_scheduled *sim_schedule_due(const proto_world *world) {
+    return sim_schedule_next_tick(world) <= proto_world_tick(world) ? next_of(&world->schedule) : NULL;
 }
 
 // The command has failed if there is a reason.
-static void end(world *home, const appointment *entry, const fault *why) {
-    proto_hub *hub = home->hub;
+static void end(proto_world *world, const sim_scheduled *entry, const sim_error *error) {
+    proto_hub *hub = world->hub;
     hub_unlock(hub);
-    proto_message *failed = why && home->listed ? event_failed(home, request_id(entry->command), why) : NULL;
+    proto_message *failed =
+        error && world->registered ? proto_event_failed(world, proto_request_id(entry->command), error) : NULL;
     cJSON_Delete(entry->command);
     free(entry->text);
-    account_refund(entry->account, &hub->memory, entry->bytes);
+    sim_account_refund(entry->account, &hub->memory, entry->bytes);
     hub_lock(hub);
-    proto_session *session = why && home->listed ? hub_find_session(hub, entry->who.client) : NULL;
-    if (session) outbox_send(&session->outbox, failed);
+    proto_session *session = error && world->registered ? proto_hub_find_session(hub, entry->actor.client) : NULL;
+    if (session) proto_outbox_send(&session->outbox, failed);
     proto_message_release(failed);
 }
 
-void agenda_pop(world *home) {
-    end(home, &home->agenda.entries.items[--home->agenda.entries.count], NULL);
+void sim_schedule_pop(proto_world *world) {
+    end(world, &world->schedule.entries.items[--world->schedule.entries.count], NULL);
 }
 
-void agenda_run_due(world *home) {
-    for (const appointment *entry; (entry = agenda_due(home));) {
-        fault why;
-        resolution resolved = resolution_for_noting(chronicle_is_kept(home));
-        const bool ran = command_run_due(home, entry, &resolved, &why);
-        chronicle_note_due(home, entry->ticket, ran ? &resolved : NULL);
-        resolution_free(&resolved);
-        home->agenda.entries.count--;
-        end(home, entry, ran ? NULL : &why);
+void sim_schedule_run_due(proto_world *world) {
+    for (const sim_scheduled *entry; (entry = sim_schedule_due(world));) {
+        sim_error error;
+        resolution resolved = proto_notes_for_noting(proto_log_is_kept(world));
+        const bool ran = proto_command_run_due(world, entry, &resolved, &error);
+        proto_log_note_due(world, entry->ticket, ran ? &resolved : NULL);
+        proto_notes_free(&resolved);
+        world->schedule.entries.count--;
+        end(world, entry, ran ? NULL : &error);
     }
 }
 
-void agenda_cancel(world *home, agenda_filter filter, const char *reason) {
-    agenda *self = &home->agenda;
-    fault why;
-    fault_set(&why, CONFLICT, "at_tick", "the command will not run, because %s", reason);
+void sim_schedule_cancel(proto_world *world, sim_schedule_filter filter, const char *reason) {
+    sim_schedule *self = &world->schedule;
+    sim_error error;
+    sim_error_set(&error, CONFLICT, "at_tick", "the command will not run, because %s", reason);
     for (size_t i = self->entries.count; i-- > 0;) {
-        if (is_meant(&self->entries.items[i], filter)) end(home, &self->entries.items[i], &why);
+        if (is_meant(&self->entries.items[i], filter)) end(world, &self->entries.items[i], &error);
     }
     size_t kept = 0;
     for (size_t i = 0; i < self->entries.count; i++) {
@@ -173,7 +177,7 @@ void agenda_cancel(world *home, agenda_filter filter, const char *reason) {
     self->entries.count = kept;
 }
 
-void agenda_free(world *home) {
-    while (home->agenda.entries.count > 0) agenda_pop(home);
-    free(home->agenda.entries.items);
+void sim_schedule_free(proto_world *world) {
+    while (world->schedule.entries.count > 0) sim_schedule_pop(world);
+    free(world->schedule.entries.items);
 }

@@ -1,7 +1,7 @@
 /// The commands that wait for their `at_tick`. Those for tick T run just before the world goes from T to T + 1, in the
 /// order they came.
-#ifndef ORRERY_PROTOCOL_AGENDA_H
-#define ORRERY_PROTOCOL_AGENDA_H
+#ifndef ORRERY_SIMULATION_SCHEDULE_H
+#define ORRERY_SIMULATION_SCHEDULE_H
 
 #include "simulation/base/array.h"
 #include "simulation/base/budget.h"
@@ -10,54 +10,55 @@
 
 #include <protocol/protocol.h>
 
-struct world;
+struct proto_world;
 
-typedef struct appointment {
+typedef struct sim_scheduled {
     uint64_t tick;
     uint64_t ticket; ///< Its number in its world, from 1.
-    sender who;
+    sim_actor actor;
     cJSON *command;
     char *text;
-    size_t bytes;    ///< Counted against the worlds' budget and `account`.
-    budget *account; ///< May be NULL.
-} appointment;
+    size_t bytes;        ///< Counted against the worlds' budget and `account`.
+    sim_budget *account; ///< May be NULL.
+} sim_scheduled;
 
-typedef struct agenda {
-    LIST_OF(appointment) entries; ///< The last is the first to run.
+typedef struct sim_schedule {
+    ARRAY_OF(sim_scheduled) entries; ///< The last is the first to run.
     uint64_t last_ticket;
-} agenda;
+} sim_schedule;
 
 /// Takes over the request's JSON and text, and gives it the next ticket, unless it fails.
-bool agenda_add(struct world *home, uint64_t tick, sender who, budget *account, proto_request *request, fault *why);
+bool sim_schedule_add(struct proto_world *world, uint64_t tick, sim_actor actor, sim_budget *account,
+                      proto_request *request, sim_error *error);
 
 /// Which of the commands are meant: those with this ticket and of this player. A member that is 0 allows any.
-typedef struct agenda_filter {
+typedef struct sim_schedule_filter {
     uint64_t ticket, player;
-} agenda_filter;
+} sim_schedule_filter;
 
-size_t agenda_count(const struct world *home, agenda_filter filter);
+size_t sim_schedule_count(const struct proto_world *world, sim_schedule_filter filter);
 
 /// Writes a list with the `ticket`, sender and `command` of each, in the order they will run.
-void agenda_write(json_out *out, const char *key, const struct world *home, agenda_filter filter);
+void sim_schedule_write(proto_json *out, const char *key, const struct proto_world *world, sim_schedule_filter filter);
 
 /// Adds one from an object that has those members.
-bool agenda_read(struct world *home, const cJSON *entry, fault *why);
+bool sim_schedule_read(struct proto_world *world, const cJSON *entry, sim_error *error);
 
 /// UINT64_MAX if nothing waits.
-uint64_t agenda_next_tick(const struct world *home);
+uint64_t sim_schedule_next_tick(const struct proto_world *world);
 
 /// The next one, if its tick has come; or else NULL.
-const appointment *agenda_due(const struct world *home);
+const sim_scheduled *sim_schedule_due(const struct proto_world *world);
 
 /// Ends the next one without running it.
-void agenda_pop(struct world *home);
+void sim_schedule_pop(struct proto_world *world);
 
 /// Runs what is due. The sender of a command that fails gets a `failed` event.
-void agenda_run_due(struct world *home);
+void sim_schedule_run_due(struct proto_world *world);
 
 /// Fails those that wait. `reason` reads on from "because".
-void agenda_cancel(struct world *home, agenda_filter filter, const char *reason);
+void sim_schedule_cancel(struct proto_world *world, sim_schedule_filter filter, const char *reason);
 
-void agenda_free(struct world *home);
+void sim_schedule_free(struct proto_world *world);
 
 #endif

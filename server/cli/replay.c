@@ -35,7 +35,7 @@ static int replay(proto_hub *hub, const char *path, span contents) {
         log_line("%s:%" PRIu64 ": %s", path, failure.line, failure.message);
         return STATUS_USAGE;
     }
-    if (report.sound_bytes < contents.size) log_line("%s ends in a torn record, which is left out", path);
+    if (report.valid_bytes < contents.size) log_line("%s ends in a torn record, which is left out", path);
     return print_verdict(path, &report);
 }
 

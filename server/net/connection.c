@@ -67,7 +67,7 @@ static void open_session(connection *self, const arrival *begun) {
                                    .token = begun->token,
                                    .notify = wake,
                                    .context = self,
-                                   .tally = &self->all->streams.output};
+                                   .usage = &self->all->streams.output};
     self->session = proto_session_open(self->all->scheduler->hub, &def);
     self->congested = false;
     if (!self->session) stream_close(&self->stream);

@@ -13,8 +13,8 @@ typedef struct stream stream;
 typedef struct stream_group {
     uint64_t timeout_ms; ///< A peer that answers nothing, or takes no byte, for about this long is dead.
     uint64_t bytes_read, bytes_written;
-    proto_tally output; ///< Of all that waits to be sent.
-    list blocked;       ///< The open streams that are, in the order in which their writes began. Begin with list_init.
+    proto_output_usage output; ///< Of all that waits to be sent.
+    list blocked; ///< The open streams that are, in the order in which their writes began. Begin with list_init.
 } stream_group;
 
 typedef struct stream_callbacks {

@@ -70,7 +70,7 @@ bool archive_open(archive *self, proto_hub *hub, const char *data, const char *r
         archive_close(self);
         return false;
     }
-    const proto_scribe scribe = {append, end, take_checkpoint, recover, self, .durable = self->stores};
+    const proto_log_sink scribe = {append, end, take_checkpoint, recover, self, .durable = self->stores};
     if (self->stores || self->records) proto_hub_start_logs(hub, scribe);
     return true;
 }

@@ -54,9 +54,9 @@ static void recover_from(store *from, proto_hub *hub, const char *world, const c
     store_unlock(from);
     const bool may_go_on =
         (report.difference.line == 0 || keep_original(from, world, contents, &report)) &&
-        (report.sound_bytes == contents.size || cut_torn_tail(from, file, contents.size, report.sound_bytes));
+        (report.valid_bytes == contents.size || cut_torn_tail(from, file, contents.size, report.valid_bytes));
     store_lock(from);
-    if (may_go_on && !store_adopt(from, world, report.sound_bytes)) {
+    if (may_go_on && !store_adopt(from, world, report.valid_bytes)) {
         log_line("cannot go on with %s/%s: %s", from->path, file, strerror(ENOMEM));
     }
 }

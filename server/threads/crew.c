@@ -183,7 +183,7 @@ crew *crew_start(proto_hub *hub, uv_loop_t *loop, loop_lock *lock, uint32_t thre
         crew_stop(self);
         return NULL;
     }
-    proto_hub_set_crew(hub, (proto_crew){start_tick, self, self->team});
+    proto_hub_set_tick_pool(hub, (proto_tick_pool){start_tick, self, self->team});
     return self;
 }
 
@@ -193,7 +193,7 @@ static void on_bell_closed(uv_handle_t *bell) {
 
 void crew_stop(crew *self) {
     assert(self->away == 0);
-    proto_hub_set_crew(self->hub, (proto_crew){0});
+    proto_hub_set_tick_pool(self->hub, (proto_tick_pool){0});
     uv_mutex_lock(&self->lock);
     self->stopping = true;
     uv_cond_broadcast(&self->called);

@@ -136,7 +136,7 @@ static const char *bearer_token(const http_request *request) {
 static route with_token(route chosen, const char *token, const proto_tokens *tokens) {
     const bool has_session = chosen.kind == ROUTE_COMMANDS || chosen.kind == ROUTE_WEBSOCKET;
     if (chosen.kind != ROUTE_METRICS && !(has_session && token)) return chosen;
-    const proto_reach reach = proto_tokens_reach(tokens, token);
+    const proto_token_scope reach = proto_tokens_scope(tokens, token);
     if (reach == PROTO_NO_WORLD) {
         return refuse("401 Unauthorized", "WWW-Authenticate: Bearer\r\n",
                       FAILURE("unauthorized", "send Authorization: Bearer with a token that this server knows"));

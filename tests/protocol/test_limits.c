@@ -128,14 +128,14 @@ static void check_comes_back(client *me) {
 
 // ---- Values from the tables
 
-static bool is_ranged(const field *self) {
+static bool is_ranged(const sim_field *self) {
     return self->type == FIELD_FLOAT || self->type == FIELD_DOUBLE || self->type == FIELD_INT ||
            self->type == FIELD_VEC2 || self->type == FIELD_POS;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): groups nest only a few deep.
-static size_t list_ranged(const field *fields, const field **found, size_t count) {
-    for (const field *each = fields; each->type != FIELD_END; each++) {
+static size_t list_ranged(const sim_field *fields, const sim_field **found, size_t count) {
+    for (const sim_field *each = fields; each->type != FIELD_END; each++) {
         if (each->type == FIELD_GROUP) count = list_ranged(each->fields, found, count);
         if (!is_ranged(each)) continue;
         assert_true(count < FIELDS_MAX);
@@ -144,21 +144,21 @@ static size_t list_ranged(const field *fields, const field **found, size_t count
     return count;
 }
 
-static size_t ranged_fields_of(const char *cmd, const field **found) {
-    fault why;
-    return list_ranged(command_named(cmd, "cmd", &why)->fields, found, 0);
+static size_t ranged_fields_of(const char *cmd, const sim_field **found) {
+    sim_error why;
+    return list_ranged(proto_command_named(cmd, "cmd", &why)->fields, found, 0);
 }
 
-static bool is_vector(const field *self) {
+static bool is_vector(const sim_field *self) {
     return self->type == FIELD_VEC2 || self->type == FIELD_POS;
 }
 
-static double highest(const field *self) {
+static double highest(const sim_field *self) {
     return self->type == FIELD_POS ? ORR_COORD_MAX : self->max;
 }
 
 /// A size is the one vector whose axes, as its description says, are not to be negative.
-static double lowest(const field *self) {
+static double lowest(const sim_field *self) {
     return strcmp(self->name, "size") == 0 ? 0.01 : is_vector(self) ? -highest(self) : self->min;
 }
 
@@ -170,7 +170,7 @@ static cJSON *command_in(const context *where) {
 }
 
 /// `y` is for a vector.
-static void give(cJSON *request, const field *self, double x, double y) {
+static void give(cJSON *request, const sim_field *self, double x, double y) {
     char value[80];
     if (is_vector(self)) {
         (void)snprintf(value, sizeof value, "[%.17g,%.17g]", x, y);
@@ -188,7 +188,7 @@ static const cJSON *send_and_free(client *me, cJSON *request) {
     return ask(me, "%s", text);
 }
 
-static const cJSON *try_value(client *me, const context *where, const field *self, double value) {
+static const cJSON *try_value(client *me, const context *where, const sim_field *self, double value) {
     cJSON *request = command_in(where);
     give(request, self, value, self->flags & FIELD_LENGTH ? 0 : value);
     return send_and_free(me, request);
@@ -197,7 +197,7 @@ static const cJSON *try_value(client *me, const context *where, const field *sel
 // ---- Each extreme by itself
 
 /// Whether any of a command's contexts takes the value. Each world that does must come back.
-static bool is_accepted(const char *cmd, const field *self, double value) {
+static bool is_accepted(const char *cmd, const sim_field *self, double value) {
     bool accepted = false;
     for (const context *where = contexts; where < contexts + COUNT(contexts); where++) {
         if (strcmp(where->cmd, cmd) != 0) continue;
@@ -213,7 +213,7 @@ static bool is_accepted(const char *cmd, const field *self, double value) {
 }
 
 /// These ranges bound only what is given. What follows from it, such as a bead's place or mass, has its own limits.
-static bool is_bounded_by_its_effect(const char *cmd, const field *self) {
+static bool is_bounded_by_its_effect(const char *cmd, const sim_field *self) {
     static const char *const pairs[][2] = {{"push", "impulse"}, {"rope", "mass"}, {"cloth", "mass"},
                                            {"blob", "mass"},    {"cloth", "pos"}, {"blob", "pos"}};
     for (size_t i = 0; i < COUNT(pairs); i++) {
@@ -227,9 +227,9 @@ static void every_documented_extreme_is_accepted_and_nothing_beyond(void **state
     for (size_t i = 0; i < COUNT(contexts); i++) {
         const char *cmd = contexts[i].cmd;
         if (i > 0 && strcmp(contexts[i - 1].cmd, cmd) == 0) continue;
-        const field *fields[FIELDS_MAX];
+        const sim_field *fields[FIELDS_MAX];
         for (size_t left = ranged_fields_of(cmd, fields); left-- > 0;) {
-            const field *each = fields[left];
+            const sim_field *each = fields[left];
             const double ends[] = {lowest(each), highest(each)};
             for (size_t end = 0; end < COUNT(ends); end++) {
                 if (is_accepted(cmd, each, ends[end]) || is_bounded_by_its_effect(cmd, each)) continue;
@@ -284,7 +284,7 @@ static void a_link_too_short_to_have_a_direction_comes_back(void **state) {
 
 // ---- Many together
 
-static double draw_value(uint32_t *seed, const field *self) {
+static double draw_value(uint32_t *seed, const sim_field *self) {
     const double low = lowest(self);
     const double high = highest(self);
     const double scaled = high * pow(10, -draw_real(seed, 0, draw(seed, 4) ? 8 : 50));
@@ -295,11 +295,11 @@ static double draw_value(uint32_t *seed, const field *self) {
 /// Whether the command was taken. Values that are allowed one by one may not be together.
 static bool send_wild_command(client *me, uint32_t *seed) {
     const context *where = &contexts[draw(seed, COUNT(contexts))];
-    const field *fields[FIELDS_MAX];
+    const sim_field *fields[FIELDS_MAX];
     const uint32_t count = (uint32_t)ranged_fields_of(where->cmd, fields);
     cJSON *request = command_in(where);
     for (uint32_t left = 1 + draw(seed, 4); left > 0; left--) {
-        const field *each = fields[draw(seed, count)];
+        const sim_field *each = fields[draw(seed, count)];
         const double x = draw_value(seed, each);
         const double y = draw_value(seed, each);
         const double turn = draw_real(seed, 0, 7);

@@ -26,7 +26,7 @@ static client *start_logging(void) {
     leave(first);
     log_size = 0;
     disk_is_full = false;
-    proto_hub_start_logs(first->hub, (proto_scribe){append, end, .durable = true});
+    proto_hub_start_logs(first->hub, (proto_log_sink){append, end, .durable = true});
     return join(NULL);
 }
 
@@ -110,7 +110,7 @@ static void a_log_may_be_cut_anywhere_after_its_checkpoint_but_not_altered(void 
     for (size_t size = 0; size <= log_size; size++) {
         assert_int_equal(proto_hub_replay(me->hub, log_bytes, size, &report, &failure), size >= checkpoint_size);
         if (size >= checkpoint_size)
-            assert_null(memchr(log_bytes + report.sound_bytes, '\n', size - report.sound_bytes));
+            assert_null(memchr(log_bytes + report.valid_bytes, '\n', size - report.valid_bytes));
     }
     for (size_t at = 0; at < log_size - 1; at++) {
         log_bytes[at] ^= 1;

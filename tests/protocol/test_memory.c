@@ -103,7 +103,7 @@ static void tokens_are_read_whole_or_refused(void **state) {
         const bool read = tokens && proto_tokens_add(tokens, list, sizeof list - 1, &failure);
         reached = stop_failing();
         assert_int_equal(read, !reached);
-        if (read) assert_int_equal(proto_tokens_reach(tokens, "0123456789abcdef"), PROTO_SOME_WORLDS);
+        if (read) assert_int_equal(proto_tokens_scope(tokens, "0123456789abcdef"), PROTO_SOME_WORLDS);
         proto_tokens_destroy(tokens);
     }
 }

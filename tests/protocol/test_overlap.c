@@ -147,7 +147,7 @@ static void play(uint32_t seed) {
     populate(the.owner, &the.random);
     must(the.owner, "{'cmd':'configure','history':9}");
     the.snapshot = must(the.owner, "{'cmd':'snapshot'}");
-    proto_hub_start_logs(the.owner->hub, (proto_scribe){append, end, .durable = true});
+    proto_hub_start_logs(the.owner->hub, (proto_log_sink){append, end, .durable = true});
     proto_hub_set_host(the.owner->hub, (proto_host){.unlock = unlock, .lock = lock});
 
     for (the.acts_left = ACTS; the.acts_left > 0;) act();

@@ -24,9 +24,9 @@ typedef struct outcome {
 } outcome;
 
 static void check_reads_as(client *me, const cJSON *scene, outcome expected) {
-    world *loaded = world_create(me->hub, "loaded");
-    fault why;
-    if (!scene_read(loaded, scene, WITHOUT_OWNERS, &why)) fail_msg("%s", why.message);
+    proto_world *loaded = proto_world_create(me->hub, "loaded");
+    sim_error error;
+    if (!proto_scene_read(loaded, scene, WITHOUT_OWNERS, &error)) fail_msg("%s", error.message);
     if (expected.cause) {
         assert_non_null(loaded->inexact);
         if (!strstr(loaded->inexact, expected.cause)) fail_msg("\"%s\" lacks \"%s\"", loaded->inexact, expected.cause);
@@ -42,7 +42,7 @@ static void check_reads_as(client *me, const cJSON *scene, outcome expected) {
     uint32_t events;
     orr_world_events(engine, &events);
     assert_int_equal(events, expected.events);
-    world_free(loaded);
+    proto_world_free(loaded);
 }
 
 static void each_cause_is_named_and_keeps_what_it_can(void **state) {

@@ -169,8 +169,8 @@ static void a_number_of_any_length_keeps_its_value(void **state) {
             char text[500];
             const int size = snprintf(text, sizeof text, "%s%0*d%s", numbers[i].before, zeros, 0, numbers[i].after);
             for (int pass = 0; pass < 2; pass++) { // A log holds the scanned text, which is scanned again.
-                fault why = {0};
-                assert_true(scan_json(text, &(proto_text){.size = (size_t)size}, &limits, &why));
+                sim_error why = {0};
+                assert_true(proto_json_validate(text, &(proto_text){.size = (size_t)size}, &limits, &why));
                 assert_in_range(strcspn(text, " "), 1, 63);
                 cJSON *json = cJSON_ParseWithOpts(text, NULL, true);
                 assert_true(cJSON_GetNumberValue(json) == numbers[i].value);
@@ -188,7 +188,7 @@ static void numbers_are_short(void **state) {
     } floats[] = {{0.1f, "0.1"}, {-9.81f, "-9.81"},   {1e5f, "100000"},
                   {-0.0f, "0"},  {1e-6f, "0.000001"}, {3e20f, "3e20"}};
     for (size_t i = 0; i < COUNT(floats); i++) {
-        *number_write_float(text, floats[i].value) = '\0';
+        *proto_number_write_float(text, floats[i].value) = '\0';
         assert_string_equal(text, floats[i].text);
     }
 }
@@ -201,10 +201,10 @@ static void numbers_read_back_exactly(void **state) {
         const double digits = fraction + draw_real(&seed, 0, 1e-7);
         const int reach = i % 2 ? 20 : 1020;
         const double wide = ldexp(digits, (int)draw(&seed, 2 * reach) - reach);
-        *number_write_double(text, wide) = '\0';
+        *proto_number_write_double(text, wide) = '\0';
         assert_true(strtod(text, NULL) == wide);
         const float narrow = (float)ldexp(digits, (int)draw(&seed, 260) - 140);
-        *number_write_float(text, narrow) = '\0';
+        *proto_number_write_float(text, narrow) = '\0';
         assert_true(strtof(text, NULL) == narrow && (float)strtod(text, NULL) == narrow);
     }
 }

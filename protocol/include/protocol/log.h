@@ -12,7 +12,7 @@ typedef struct proto_checkpoint proto_checkpoint;
 
 /// Keeps the logs of all worlds that are not temporary. Its functions are called with the world claimed, and may give
 /// up the hub's lock as the hub does. Only `recover` may call the hub.
-typedef struct proto_scribe {
+typedef struct proto_log_sink {
     /// Adds one record. `log` is the scribe's own place for this world, and is NULL before its first record. This and
     /// `end` return NULL, or a phrase that says why they could not, having done nothing. The command behind the call is
     /// then refused with `io`.
@@ -25,10 +25,10 @@ typedef struct proto_scribe {
     void (*recover)(void *context, const char *world);
     void *context;
     bool durable; ///< Whether a `step` must be in the log before it is answered. If not, the next record tells of it.
-} proto_scribe;
+} proto_log_sink;
 
 /// Begins every world's log with its present state. Call it once, before any session is opened.
-void proto_hub_start_logs(proto_hub *hub, proto_scribe scribe);
+void proto_hub_start_logs(proto_hub *hub, proto_log_sink sink);
 
 /// Has every log brought up to its world's present tick.
 void proto_hub_flush_logs(proto_hub *hub);
@@ -46,7 +46,7 @@ void proto_checkpoint_release(proto_checkpoint *checkpoint);
 
 /// What came of running a log again.
 typedef struct proto_replay {
-    size_t sound_bytes; ///< What follows them is a record that was never finished.
+    size_t valid_bytes; ///< What follows them is a record that was never finished.
     uint64_t physics;   ///< Of the release that wrote it.
     uint64_t commands, failed_commands, ticks, hashes;
     uint64_t tick, hash; ///< Where the world ended up.

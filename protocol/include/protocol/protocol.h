@@ -201,10 +201,10 @@ bool proto_hub_work(proto_hub *hub);
 typedef struct proto_session proto_session;
 
 /// The memory that messages take from when a session is given them until their last release, however many share each.
-typedef struct proto_tally {
+typedef struct proto_output_usage {
     uint64_t bytes;
     uint64_t limit; ///< Past it, every message calls its session's `notify`. The rest is up to the host.
-} proto_tally;
+} proto_output_usage;
 
 typedef struct proto_session_def {
     const char *world; ///< The current world's name, which need not exist but must be valid. NULL for `main`.
@@ -214,7 +214,7 @@ typedef struct proto_session_def {
     /// and call nothing here. May be NULL.
     void (*notify)(void *context);
     void *context;
-    proto_tally *tally; ///< The same for all of a hub's sessions, and outliving their messages. May be NULL.
+    proto_output_usage *usage; ///< The same for all of a hub's sessions, and outliving their messages. May be NULL.
 } proto_session_def;
 
 /// @return NULL if memory ran out.

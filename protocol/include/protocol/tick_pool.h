@@ -12,16 +12,16 @@ typedef struct proto_tick {
     bool large; ///< Set by the hub for a world so large that its tick may be long, whatever the last one took.
 } proto_tick;
 
-typedef struct proto_crew {
+typedef struct proto_tick_pool {
     /// Has proto_tick_run called on any thread, and later proto_tick_finish on the hub's.
     void (*start)(void *context, proto_tick *tick);
     void *context;
     orr_workers workers; ///< Lent to each tick. Several may call them at once.
-} proto_crew;
+} proto_tick_pool;
 
 /// From now on, running worlds tick there, and so do large worlds in a `step`. Every tick must be finished before the
 /// crew is changed or the hub is destroyed. All zeros is no crew.
-void proto_hub_set_crew(proto_hub *hub, proto_crew crew);
+void proto_hub_set_tick_pool(proto_hub *hub, proto_tick_pool tick_pool);
 
 void proto_tick_run(proto_tick *tick);
 void proto_tick_finish(proto_tick *tick);

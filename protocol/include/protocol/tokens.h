@@ -14,9 +14,9 @@ void proto_tokens_destroy(proto_tokens *tokens);
 /// is skipped. There must be at least one. @return False, with `failure` filled in; it never quotes the text.
 bool proto_tokens_add(proto_tokens *tokens, const char *text, size_t size, proto_failure *failure);
 
-typedef enum proto_reach { PROTO_NO_WORLD, PROTO_SOME_WORLDS, PROTO_ALL_WORLDS } proto_reach;
+typedef enum proto_token_scope { PROTO_NO_WORLD, PROTO_SOME_WORLDS, PROTO_ALL_WORLDS } proto_token_scope;
 
 /// How much a token may at least watch. The time that this takes does not depend on how nearly it matches.
-proto_reach proto_tokens_reach(const proto_tokens *tokens, const char *token);
+proto_token_scope proto_tokens_scope(const proto_tokens *tokens, const char *token);
 
 #endif

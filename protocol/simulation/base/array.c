@@ -4,27 +4,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *list_grown(void *items, size_t *room, size_t needed, size_t item_size) {
-    if (needed <= *room || needed > SIZE_MAX / 2 / item_size) return items;
-    size_t wanted = *room < 2 ? 4 : *room * 2;
+void *sim_array_grown(void *items, size_t *capacity, size_t needed, size_t item_size) {
+    if (needed <= *capacity || needed > SIZE_MAX / 2 / item_size) return items;
+    size_t wanted = *capacity < 2 ? 4 : *capacity * 2;
     if (wanted < needed) wanted = needed;
     void *grown = realloc(items, wanted * item_size);
     if (!grown) return items;
-    *room = wanted;
+    *capacity = wanted;
     return grown;
 }
 
-static size_t index_of(const pointer_list *list, const void *item) {
+static size_t index_of(const sim_pointer_array *list, const void *item) {
     size_t index = 0;
     while (index < list->count && list->items[index] != item) index++;
     return index;
 }
 
-bool list_holds(const pointer_list *list, const void *item) {
+bool sim_array_holds(const sim_pointer_array *list, const void *item) {
     return index_of(list, item) < list->count;
 }
 
-bool list_remove(pointer_list *list, const void *item) {
+bool sim_array_remove(sim_pointer_array *list, const void *item) {
     const size_t index = index_of(list, item);
     if (index == list->count) return false;
     list->count--;
@@ -32,7 +32,7 @@ bool list_remove(pointer_list *list, const void *item) {
     return true;
 }
 
-int compare_ids(const void *left, const void *right) {
+int sim_compare_ids(const void *left, const void *right) {
     const uint64_t a = *(const uint64_t *)left;
     const uint64_t b = *(const uint64_t *)right;
     return (a > b) - (a < b);

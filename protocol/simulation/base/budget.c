@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-bool budget_claim(budget *self, size_t size) {
+bool sim_budget_claim(sim_budget *self, size_t size) {
     const uint64_t limit = self->overdrafts > 0 ? UINT64_MAX : self->limit;
     uint64_t used = self->used;
     do {
@@ -11,22 +11,22 @@ bool budget_claim(budget *self, size_t size) {
     return true;
 }
 
-void budget_force(budget *self, size_t size) {
+void sim_budget_force(sim_budget *self, size_t size) {
     self->used += size;
 }
 
-void budget_refund(budget *self, size_t size) {
+void sim_budget_refund(sim_budget *self, size_t size) {
     self->used -= size;
 }
 
-void *budget_allocate(void *context, size_t size) {
-    if (!budget_claim(context, size)) return NULL;
+void *sim_budget_allocate(void *context, size_t size) {
+    if (!sim_budget_claim(context, size)) return NULL;
     void *block = malloc(size);
-    if (!block) budget_refund(context, size);
+    if (!block) sim_budget_refund(context, size);
     return block;
 }
 
-void budget_release(void *context, void *block, size_t size) {
-    if (block) budget_refund(context, size);
+void sim_budget_release(void *context, void *block, size_t size) {
+    if (block) sim_budget_refund(context, size);
     free(block);
 }

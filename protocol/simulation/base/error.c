@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-const char *const fault_code_names[FAULT_CODES] = {
+const char *const sim_error_code_names[ERROR_CODES] = {
     [BAD_JSON] = "bad_json",
     [UNKNOWN_COMMAND] = "unknown_command",
     [UNKNOWN_FIELD] = "unknown_field",
@@ -19,7 +19,7 @@ const char *const fault_code_names[FAULT_CODES] = {
     [FAILED] = "failed",
 };
 
-void fault_set(fault *self, fault_code code, const char *field, const char *format, ...) {
+void sim_error_set(sim_error *self, sim_error_code code, const char *field, const char *format, ...) {
     self->code = code;
     self->in_list = false;
     (void)snprintf(self->field, sizeof self->field, "%s", field ? field : "");
@@ -29,18 +29,18 @@ void fault_set(fault *self, fault_code code, const char *field, const char *form
     va_end(values);
 }
 
-void fault_place(fault *self, const char *list, size_t index) {
-    const fault inner = *self;
-    fault_set(self, inner.code, inner.field[0] ? inner.field : list, "%s[%zu]: %s", list, index, inner.message);
+void sim_error_place(sim_error *self, const char *list, size_t index) {
+    const sim_error inner = *self;
+    sim_error_set(self, inner.code, inner.field[0] ? inner.field : list, "%s[%zu]: %s", list, index, inner.message);
     self->in_list = true;
     self->index = index;
 }
 
-void fault_write(json_out *out, const fault *self) {
-    json_begin_object(out, "error");
-    json_text(out, "code", fault_code_names[self->code]);
-    if (self->field[0]) json_text(out, "field", self->field);
-    if (self->in_list) json_integer(out, "index", self->index);
-    json_text(out, "message", self->message);
-    json_end_object(out);
+void proto_json_error(proto_json *out, const sim_error *self) {
+    proto_json_begin_object(out, "error");
+    proto_json_text(out, "code", sim_error_code_names[self->code]);
+    if (self->field[0]) proto_json_text(out, "field", self->field);
+    if (self->in_list) proto_json_integer(out, "index", self->index);
+    proto_json_text(out, "message", self->message);
+    proto_json_end_object(out);
 }

@@ -1,10 +1,10 @@
 /// Why a command failed.
-#ifndef ORRERY_PROTOCOL_FAULT_H
-#define ORRERY_PROTOCOL_FAULT_H
+#ifndef ORRERY_SIMULATION_BASE_ERROR_H
+#define ORRERY_SIMULATION_BASE_ERROR_H
 
 #include "json/json.h"
 
-typedef enum fault_code {
+typedef enum sim_error_code {
     BAD_JSON,
     UNKNOWN_COMMAND,
     UNKNOWN_FIELD,
@@ -18,32 +18,32 @@ typedef enum fault_code {
     FORBIDDEN,
     IO,
     FAILED,
-} fault_code;
+} sim_error_code;
 
-enum { FAULT_CODES = FAILED + 1 };
+enum { ERROR_CODES = FAILED + 1 };
 
-extern const char *const fault_code_names[FAULT_CODES];
+extern const char *const sim_error_code_names[ERROR_CODES];
 
-typedef struct fault {
-    fault_code code;
+typedef struct sim_error {
+    sim_error_code code;
     bool in_list; ///< Whether `index` says anything.
     size_t index;
     char field[72];    ///< Empty if no one field is to blame.
     char message[400]; ///< Names the cause and the way out.
-} fault;
+} sim_error;
 
 /// `field` may be NULL.
-void fault_set(fault *self, fault_code code, const char *field, const char *format, ...)
+void sim_error_set(sim_error *self, sim_error_code code, const char *field, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
 /// Sets a fault and gives false, for `return FAIL(...)`.
-#define FAIL(...) (fault_set(__VA_ARGS__), false)
+#define FAIL(...) (sim_error_set(__VA_ARGS__), false)
 #define FAIL_FOR_MEMORY(self) FAIL(self, LIMIT, NULL, "out of memory; remove bodies or worlds, or ask for less at once")
 
 /// Says that the fault arose in one entry of a list. Of nested lists, `index` ends up telling of the outermost.
-void fault_place(fault *self, const char *list, size_t index);
+void sim_error_place(sim_error *self, const char *list, size_t index);
 
 /// Writes the member `error`.
-void fault_write(json_out *out, const fault *self);
+void proto_json_error(proto_json *out, const sim_error *self);
 
 #endif

@@ -7,7 +7,7 @@
 enum { GUESS_LENGTH_MAX = 32 };
 
 // RFC 3629: the range of the second byte rules out overlong forms, surrogates, and anything past U+10FFFF.
-size_t text_character_size(const char *bytes, size_t available) {
+size_t sim_text_character_size(const char *bytes, size_t available) {
     const unsigned char *byte = (const unsigned char *)bytes;
     if (byte[0] < 0x80) return 1;
     if (byte[0] < 0xC2 || byte[0] > 0xF4) return 0;
@@ -25,14 +25,14 @@ static int lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
-bool text_same_name(const char *left, const char *right) {
+bool sim_text_same_name(const char *left, const char *right) {
     for (; lower(*left) == lower(*right); left++, right++) {
         if (!*left) return true;
     }
     return false;
 }
 
-char *text_copy(const char *text) {
+char *sim_text_copy(const char *text) {
     const size_t size = strlen(text) + 1;
     char *copy = malloc(size);
     return copy ? memcpy(copy, text, size) : NULL;
@@ -58,7 +58,7 @@ static size_t edit_distance(const char *a, size_t a_size, const char *b, size_t 
     return cost[a_size][b_size];
 }
 
-void guess_offer(guess *self, const char *name) {
+void sim_guess_offer(sim_guess *self, const char *name) {
     const size_t typed_size = strlen(self->typed);
     const size_t name_size = strlen(name);
     if (typed_size > GUESS_LENGTH_MAX || name_size > GUESS_LENGTH_MAX) return;
@@ -72,7 +72,7 @@ void guess_offer(guess *self, const char *name) {
     self->distance = distance;
 }
 
-void text_list_word(char *list, size_t size, const char *word) {
+void sim_text_list_word(char *list, size_t size, const char *word) {
     const size_t used = strlen(list);
     (void)snprintf(list + used, size - used, "%s%s", used ? ", " : "", word);
 }

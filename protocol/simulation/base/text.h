@@ -1,30 +1,30 @@
 /// Text, whatever the locale.
-#ifndef ORRERY_PROTOCOL_TEXT_H
-#define ORRERY_PROTOCOL_TEXT_H
+#ifndef ORRERY_SIMULATION_BASE_TEXT_H
+#define ORRERY_SIMULATION_BASE_TEXT_H
 
 #include <protocol/protocol.h>
 
 #define TEXT_NUL PROTO_NUL ///< In any parsed string.
 
 /// The length of the UTF-8 character at `bytes`, of which at least one is `available`; 0 if it is not valid.
-size_t text_character_size(const char *bytes, size_t available);
+size_t sim_text_character_size(const char *bytes, size_t available);
 
 /// Whether two names are the same but for the case of ASCII letters.
-bool text_same_name(const char *left, const char *right);
+bool sim_text_same_name(const char *left, const char *right);
 
 /// For free(). @return NULL if memory ran out.
-char *text_copy(const char *text);
+char *sim_text_copy(const char *text);
 
 /// Finds, among the names offered, the one that a mistyped name most likely meant.
-typedef struct guess {
+typedef struct sim_guess {
     const char *typed;
     const char *best; ///< NULL while nothing offered is close.
     size_t distance;
-} guess;
+} sim_guess;
 
-void guess_offer(guess *self, const char *name);
+void sim_guess_offer(sim_guess *self, const char *name);
 
 /// Adds `word` to a list such as "a, b, c", as far as `size` allows.
-void text_list_word(char *list, size_t size, const char *word);
+void sim_text_list_word(char *list, size_t size, const char *word);
 
 #endif

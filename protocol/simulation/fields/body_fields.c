@@ -1,113 +1,113 @@
 #include "simulation/fields/entities.h"
 
-#define DEF(member) .name = #member, .offset = offsetof(body_spec, def.member)
-#define TRAIT(member) .name = #member, .offset = offsetof(body_spec, traits.member)
+#define DEF(member) .name = #member, .offset = offsetof(sim_body_spec, def.member)
+#define TRAIT(member) .name = #member, .offset = offsetof(sim_body_spec, metadata.member)
 
-const char *const shape_names[] = {"circle", "particle", "box", "polygon", "capsule", "segment", "chain", NULL};
+const char *const sim_shape_names[] = {"circle", "particle", "box", "polygon", "capsule", "segment", "chain", NULL};
 
 // clang-format off
-static const field fields_before_length[] = {
+static const sim_field fields_before_length[] = {
     {DEF(type), FIELD_CHOICE, WORDS("dynamic", "static", "kinematic"),
-     .preset = "dynamic; static for a segment or chain",
+     .default_text = "dynamic; static for a segment or chain",
      .doc = "A kinematic body follows its vel through everything. A segment or chain cannot be dynamic."},
-    {DEF(pos), FIELD_POS, .unit = "m", .preset = "[0,0]", .doc = "Where it is."},
-    {DEF(vel), FIELD_VEC2, FIELD_LENGTH, .max = ORR_SPEED_MAX, .unit = "m/s", .preset = "[0,0]",
+    {DEF(pos), FIELD_POS, .unit = "m", .default_text = "[0,0]", .doc = "Where it is."},
+    {DEF(vel), FIELD_VEC2, FIELD_LENGTH, .max = ORR_SPEED_MAX, .unit = "m/s", .default_text = "[0,0]",
      .doc = "The velocity of its centre of mass."},
-    {DEF(angle), FIELD_FLOAT, .min = -ORR_ANGLE_MAX, .max = ORR_ANGLE_MAX, .unit = "rad", .preset = "0",
+    {DEF(angle), FIELD_FLOAT, .min = -ORR_ANGLE_MAX, .max = ORR_ANGLE_MAX, .unit = "rad", .default_text = "0",
      .doc = "Counter-clockwise. It comes back in (-pi, pi]."},
-    {DEF(spin), FIELD_FLOAT, .min = -ORR_SPIN_MAX, .max = ORR_SPIN_MAX, .unit = "rad/s", .preset = "0",
+    {DEF(spin), FIELD_FLOAT, .min = -ORR_SPIN_MAX, .max = ORR_SPIN_MAX, .unit = "rad/s", .default_text = "0",
      .doc = "Counter-clockwise."},
 
-    {DEF(radius), FIELD_FLOAT, .max = ORR_RADIUS_MAX, .unit = "m", .preset = "0.5 for a circle or capsule, else 0",
+    {DEF(radius), FIELD_FLOAT, .max = ORR_RADIUS_MAX, .unit = "m", .default_text = "0.5 for a circle or capsule, else 0",
      .doc = "Of a circle or capsule, at least 1 mm. For other shapes, a rounding."},
-    {DEF(size), FIELD_VEC2, .only = 1 << ORR_BOX, .max = ORR_SIZE_MAX, .unit = "m", .preset = "[1,1]",
+    {DEF(size), FIELD_VEC2, .only = 1 << ORR_BOX, .max = ORR_SIZE_MAX, .unit = "m", .default_text = "[1,1]",
      .doc = "A box's width and height, at least 1 mm."},
     {0},
 };
 
-static const field fields_after_length[] = {
-    {"points", offsetof(body_spec, def), FIELD_POINTS, .only = 1 << ORR_POLYGON | 1 << ORR_SEGMENT | 1 << ORR_CHAIN,
+static const sim_field fields_after_length[] = {
+    {"points", offsetof(sim_body_spec, def), FIELD_POINTS, .only = 1 << ORR_POLYGON | 1 << ORR_SEGMENT | 1 << ORR_CHAIN,
      .max = ORR_COORD_MAX, .unit = "m", .doc = "Of a polygon, segment or chain, relative to pos."},
-    {DEF(loop), FIELD_BOOL, .only = 1 << ORR_CHAIN, .preset = "false",
+    {DEF(loop), FIELD_BOOL, .only = 1 << ORR_CHAIN, .default_text = "false",
      .doc = "Whether a chain's last point joins its first."},
 
     {DEF(mass), FIELD_FLOAT, FIELD_OR_ZERO, .min = ORR_MASS_MIN, .max = ORR_MASS_MAX, .unit = "kg",
-     .preset = "from density; 1 for a particle", .doc = "0 means static. A new size keeps the mass."},
+     .default_text = "from density; 1 for a particle", .doc = "0 means static. A new size keeps the mass."},
     {DEF(density), FIELD_FLOAT, FIELD_UNWRITTEN, .min = ORR_POSITIVE_MIN, .max = ORR_DENSITY_MAX, .unit = "kg/m2",
-     .preset = "1", .doc = "In place of mass, which is what get gives."},
-    {DEF(restitution), FIELD_FLOAT, FIELD_OPTIONAL, .max = 1, .preset = "0",
+     .default_text = "1", .doc = "In place of mass, which is what get gives."},
+    {DEF(restitution), FIELD_FLOAT, FIELD_OPTIONAL, .max = 1, .default_text = "0",
      .doc = "Bounce. Of two bodies the larger counts; given to a static or kinematic body, it decides alone."},
-    {DEF(friction), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_FRICTION_MAX, .preset = "0.4",
+    {DEF(friction), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_FRICTION_MAX, .default_text = "0.4",
      .doc = "Of two bodies the geometric mean counts; given to a static or kinematic body, it decides alone."},
-    {DEF(rolling_resistance), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_FRICTION_MAX, .preset = "0.05",
+    {DEF(rolling_resistance), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_FRICTION_MAX, .default_text = "0.05",
      .doc = "The largest braking torque over (radius * normal force). It combines as restitution does."},
 
-    {DEF(force), FIELD_VEC2, FIELD_OPTIONAL, .max = ORR_FORCE_MAX, .unit = "N", .preset = "[0,0]",
+    {DEF(force), FIELD_VEC2, FIELD_OPTIONAL, .max = ORR_FORCE_MAX, .unit = "N", .default_text = "[0,0]",
      .doc = "Held at its centre, as by the command force."},
-    {DEF(torque), FIELD_FLOAT, .min = -ORR_FORCE_MAX, .max = ORR_FORCE_MAX, .unit = "N m", .preset = "0",
+    {DEF(torque), FIELD_FLOAT, .min = -ORR_FORCE_MAX, .max = ORR_FORCE_MAX, .unit = "N m", .default_text = "0",
      .doc = "Held, as by the command force."},
-    {DEF(gravity_scale), FIELD_FLOAT, .min = -ORR_GRAVITY_SCALE_MAX, .max = ORR_GRAVITY_SCALE_MAX, .preset = "1",
+    {DEF(gravity_scale), FIELD_FLOAT, .min = -ORR_GRAVITY_SCALE_MAX, .max = ORR_GRAVITY_SCALE_MAX, .default_text = "1",
      .doc = "How much gravity it feels."},
-    {DEF(fixed_rotation), FIELD_BOOL, .preset = "false", .doc = "Keeps it from turning."},
-    {DEF(max_speed), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_SPEED_MAX, .unit = "m/s", .preset = "none",
+    {DEF(fixed_rotation), FIELD_BOOL, .default_text = "false", .doc = "Keeps it from turning."},
+    {DEF(max_speed), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_SPEED_MAX, .unit = "m/s", .default_text = "none",
      .doc = "Each tick holds its speed to this."},
-    {DEF(drag), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_DRAG_MAX, .unit = "1/s", .preset = "the world's air_drag",
+    {DEF(drag), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_DRAG_MAX, .unit = "1/s", .default_text = "the world's air_drag",
      .doc = "Its speed falls as exp(-drag * t)."},
-    {DEF(spin_drag), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_DRAG_MAX, .unit = "1/s", .preset = "the world's air_drag",
+    {DEF(spin_drag), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_DRAG_MAX, .unit = "1/s", .default_text = "the world's air_drag",
      .doc = "The same for its spin."},
-    {DEF(ground_friction), FIELD_FLOAT, .max = ORR_ACCEL_MAX, .unit = "m/s2", .preset = "0",
+    {DEF(ground_friction), FIELD_FLOAT, .max = ORR_ACCEL_MAX, .unit = "m/s2", .default_text = "0",
      .doc = "A steady slowing that stops it and never reverses it, for a table seen from above."},
 
-    {DEF(sensor), FIELD_BOOL, .preset = "false", .doc = "It reports what overlaps it, and meets no body."},
-    {DEF(category), FIELD_BITS, .preset = "1", .doc = "Two bodies meet if each one's category is in the other's mask."},
-    {DEF(mask), FIELD_BITS, .preset = "all", .doc = "The categories that it meets."},
-    {DEF(one_way), FIELD_VEC2, FIELD_OPTIONAL, .max = ORR_DIRECTION_MAX, .preset = "none",
+    {DEF(sensor), FIELD_BOOL, .default_text = "false", .doc = "It reports what overlaps it, and meets no body."},
+    {DEF(category), FIELD_BITS, .default_text = "1", .doc = "Two bodies meet if each one's category is in the other's mask."},
+    {DEF(mask), FIELD_BITS, .default_text = "all", .doc = "The categories that it meets."},
+    {DEF(one_way), FIELD_VEC2, FIELD_OPTIONAL, .max = ORR_DIRECTION_MAX, .default_text = "none",
      .doc = "It is solid only on the side that this points to."},
-    {DEF(surface_speed), FIELD_FLOAT, .min = -ORR_SPEED_MAX, .max = ORR_SPEED_MAX, .unit = "m/s", .preset = "0",
+    {DEF(surface_speed), FIELD_FLOAT, .min = -ORR_SPEED_MAX, .max = ORR_SPEED_MAX, .unit = "m/s", .default_text = "0",
      .doc = "A conveyor's speed, clockwise: its top carries a load to the right."},
     {DEF(attraction), FIELD_FLOAT, .min = -ORR_ATTRACTION_MAX, .max = ORR_ATTRACTION_MAX, .unit = "m3/s2",
-     .preset = "0", .doc = "G times M: it pulls every dynamic body by the inverse square of distance."},
+     .default_text = "0", .doc = "G times M: it pulls every dynamic body by the inverse square of distance."},
 
-    {TRAIT(name), FIELD_TEXT, FIELD_OPTIONAL, .max = NAME_BYTES_MAX, .preset = "none",
+    {TRAIT(name), FIELD_TEXT, FIELD_OPTIONAL, .max = NAME_BYTES_MAX, .default_text = "none",
      .doc = "Unique among the world's bodies. It serves in place of the id."},
-    {TRAIT(data), FIELD_JSON, FIELD_OPTIONAL, .max = 1024, .preset = "none",
+    {TRAIT(data), FIELD_JSON, FIELD_OPTIONAL, .max = 1024, .default_text = "none",
      .doc = "Up to 1 KiB that is given back as it came: a colour, a team."},
-    {MEMBER(body_spec, temporary), FIELD_BOOL, .preset = "false", .doc = "It goes when this connection closes."},
-    {TRAIT(locked), FIELD_BOOL, .preset = "false", .doc = "It cannot be grabbed."},
+    {MEMBER(sim_body_spec, temporary), FIELD_BOOL, .default_text = "false", .doc = "It goes when this connection closes."},
+    {TRAIT(locked), FIELD_BOOL, .default_text = "false", .doc = "It cannot be grabbed."},
     {0},
 };
 
 // `set` reads a link's length by this table too, and leaves a capsule's to the engine.
-const field body_edit_fields[] = {
+const sim_field sim_body_edit_fields[] = {
     {GROUP(fields_before_length, 0)},
-    {DEF(length), FIELD_FLOAT, .only = 1 << ORR_CAPSULE, .max = ORR_REACH_MAX, .unit = "m", .preset = "1",
+    {DEF(length), FIELD_FLOAT, .only = 1 << ORR_CAPSULE, .max = ORR_REACH_MAX, .unit = "m", .default_text = "1",
      .doc = "Of a rod, rope or spring; or between a capsule's end centres, in the range that add gives."},
     {GROUP(fields_after_length, 0)},
     {0},
 };
 
-const field body_fields[] = {
-    {DEF(shape), FIELD_CHOICE, .words = shape_names, .preset = "circle",
+const sim_field sim_body_fields[] = {
+    {DEF(shape), FIELD_CHOICE, .words = sim_shape_names, .default_text = "circle",
      .doc = "A particle is a point mass that meets no dynamic body."},
     {GROUP(fields_before_length, 0)},
     {DEF(length), FIELD_FLOAT, .only = 1 << ORR_CAPSULE, .min = ORR_SIZE_MIN, .max = ORR_SIZE_MAX, .unit = "m",
-     .preset = "1", .doc = "Between a capsule's end centres, along x."},
+     .default_text = "1", .doc = "Between a capsule's end centres, along x."},
     {GROUP(fields_after_length, 0)},
     {0},
 };
 
-const field body_entry_fields[] = {
-    {MEMBER(body_spec, id), FIELD_COUNT, .doc = "As get gives it. A new body has a new id."},
-    {GROUP(body_fields, 0)},
-    {MEMBER(body_spec, asleep), FIELD_BOOL, .doc = "As get gives it. A new body is awake."},
+const sim_field sim_body_entry_fields[] = {
+    {MEMBER(sim_body_spec, id), FIELD_COUNT, .doc = "As get gives it. A new body has a new id."},
+    {GROUP(sim_body_fields, 0)},
+    {MEMBER(sim_body_spec, asleep), FIELD_BOOL, .doc = "As get gives it. A new body is awake."},
     {0},
 };
 // clang-format on
 
-body_spec body_spec_of(const world *home, orr_body_id id) {
-    body_spec spec = {.traits = labels_traits(&home->state.labels, BODY, id), .id = id};
-    orr_body_get(home->state.engine, id, &spec.def, &spec.asleep);
-    spec.temporary = spec.traits.owner != 0;
+sim_body_spec sim_body_spec_of(const proto_world *world, orr_body_id id) {
+    sim_body_spec spec = {.metadata = sim_metadata_of(&world->state.metadata, BODY, id), .id = id};
+    orr_body_get(world->state.engine, id, &spec.def, &spec.asleep);
+    spec.temporary = spec.metadata.owner != 0;
     return spec;
 }
 
@@ -115,14 +115,14 @@ static float or_else(float value, float fallback) {
     return value == ORR_UNSET ? fallback : value;
 }
 
-void body_write(json_out *out, const char *key, const world *home, orr_body_id id) {
-    body_spec spec = body_spec_of(home, id);
+void proto_body_write(proto_json *out, const char *key, const proto_world *world, orr_body_id id) {
+    sim_body_spec spec = sim_body_spec_of(world, id);
     if (spec.def.type == ORR_DYNAMIC) {
         spec.def.restitution = or_else(spec.def.restitution, 0.0f);
         spec.def.friction = or_else(spec.def.friction, ORR_FRICTION_DEFAULT);
         spec.def.rolling_resistance = or_else(spec.def.rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT);
     }
-    json_begin_object(out, key);
-    fields_write(out, body_entry_fields, &spec, spec.def.shape);
-    json_end_object(out);
+    proto_json_begin_object(out, key);
+    proto_fields_write(out, sim_body_entry_fields, &spec, spec.def.shape);
+    proto_json_end_object(out);
 }

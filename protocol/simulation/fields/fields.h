@@ -1,7 +1,7 @@
 /// Tables that describe JSON objects. One table does the checking, the reading into a struct, the writing back, and
 /// the explaining. A table ends with an entry of type FIELD_END.
-#ifndef ORRERY_PROTOCOL_FIELDS_H
-#define ORRERY_PROTOCOL_FIELDS_H
+#ifndef ORRERY_SIMULATION_FIELDS_FIELDS_H
+#define ORRERY_SIMULATION_FIELDS_FIELDS_H
 
 #include "simulation/base/array.h"
 #include "simulation/base/error.h"
@@ -10,7 +10,7 @@
 #include <stddef.h>
 
 /// Each says what the struct's member is.
-typedef enum field_type {
+typedef enum sim_field_type {
     FIELD_END,
     FIELD_BOOL,    ///< bool.
     FIELD_FLOAT,   ///< float, from `min` to `max`.
@@ -36,7 +36,7 @@ typedef enum field_type {
     FIELD_LIST,    ///< const cJSON *: a list of objects, which the handler reads by `fields`.
     FIELD_GROUP,   ///< Not a field: the `fields` of an inner struct, as if they were listed here.
     FIELD_REFUSED, ///< No member: a field that a client may expect. `doc` says why it is not taken.
-} field_type;
+} sim_field_type;
 
 enum {
     FIELD_REQUIRED = 1,
@@ -47,73 +47,75 @@ enum {
     FIELD_UNWRITTEN = 32, ///< It is read, and never written back.
 };
 
-typedef struct field {
+typedef struct sim_field {
     const char *name;
     size_t offset;
-    field_type type;
+    sim_field_type type;
     unsigned flags;
     unsigned only; ///< A bit for each shape or kind that has this field; 0 for all.
     double min, max;
     const char *const *words; ///< Ends with NULL.
-    const struct field *fields;
+    const struct sim_field *fields;
     const char *unit;
-    const char *preset; ///< The default, for people to read.
+    const char *default_text; ///< The default, for people to read.
     const char *doc;
-} field;
+} sim_field;
 
 #define MEMBER(type, member) .name = #member, .offset = offsetof(type, member)
 #define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
-#define FIELDS(...) .fields = ((const field[]){__VA_ARGS__, {0}})
+#define FIELDS(...) .fields = ((const sim_field[]){__VA_ARGS__, {0}})
 #define GROUP(table, at) .type = FIELD_GROUP, .fields = (table), .offset = (at)
 
-typedef struct body_choice {
+typedef struct sim_body_list {
     bool given, all;
     uint64_t *ids;
     size_t count;
-} body_choice;
+} sim_body_list;
 
-struct world;
+struct proto_world;
 
 typedef struct field_reader {
-    const struct world *world;   ///< Where ids and names are looked up. With NULL only their form is checked.
-    bool editing;                ///< Whether one axis of a vector may be left as it is.
-    sender actor;                ///< Who must be allowed to act on each thing that is looked up.
-    struct resolution *resolved; ///< Where what is looked up is noted, or read back from. May be NULL.
-    fault *why;
-    pointer_list scratch; ///< What the structs that were read point into, besides the JSON.
+    const struct proto_world *world; ///< Where ids and names are looked up. With NULL only their form is checked.
+    bool editing;                    ///< Whether one axis of a vector may be left as it is.
+    sim_actor actor;                 ///< Who must be allowed to act on each thing that is looked up.
+    struct resolution *resolved;     ///< Where what is looked up is noted, or read back from. May be NULL.
+    sim_error *error;
+    sim_pointer_array scratch; ///< What the structs that were read point into, besides the JSON.
 } field_reader;
 
 /// Checks an object and stores the fields that it gives in `target`; the rest stay as they are. `owner` names the
 /// object in messages.
-bool fields_read(field_reader *reader, const field *fields, const cJSON *object, const char *owner, void *target);
+bool proto_fields_read(field_reader *reader, const sim_field *fields, const cJSON *object, const char *owner,
+                       void *target);
 
 /// Stores those members of an already checked object that are in `fields`.
-bool fields_overlay(field_reader *reader, const field *fields, const cJSON *object, void *target);
+bool proto_fields_overlay(field_reader *reader, const sim_field *fields, const cJSON *object, void *target);
 
 /// A zeroed block that lasts until field_reader_free, or NULL with the fault set.
-void *field_reader_allocate(field_reader *reader, size_t size);
-void field_reader_free(field_reader *reader);
+void *proto_field_reader_allocate(field_reader *reader, size_t size);
+void proto_field_reader_free(field_reader *reader);
 
 /// The field with this name in any letter case, or NULL. Adds its place in the struct to `offset`, which may be NULL.
-const field *fields_find(const field *fields, const char *name, size_t *offset);
+const sim_field *sim_fields_find(const sim_field *fields, const char *name, size_t *offset);
 
 /// The first field in `fields` that `object` gives, or NULL.
-const field *fields_first_given(const field *fields, const cJSON *object);
+const sim_field *proto_fields_first_given(const sim_field *fields, const cJSON *object);
 
 /// Refuses a field that `object` gives but that is not for `variant`, one of `names`.
-bool fields_suit(const field *fields, const cJSON *object, unsigned variant, const char *const *names, fault *why);
+bool proto_fields_suit(const sim_field *fields, const cJSON *object, unsigned variant, const char *const *names,
+                       sim_error *error);
 
 /// Writes the members of `source` that belong to `variant`.
-void fields_write(json_out *out, const field *fields, const void *source, unsigned variant);
+void proto_fields_write(proto_json *out, const sim_field *fields, const void *source, unsigned variant);
 
 /// The same, less those that are as in `defaults`.
-void fields_write_changed(json_out *out, const field *fields, const void *source, const void *defaults,
-                          unsigned variant);
+void proto_fields_write_changed(proto_json *out, const sim_field *fields, const void *source, const void *defaults,
+                                unsigned variant);
 
 /// Whether two structs agree in all the members that belong to `variant`.
-bool fields_same(const field *fields, const void *left, const void *right, unsigned variant);
+bool sim_fields_same(const sim_field *fields, const void *left, const void *right, unsigned variant);
 
 /// Writes an object for each field, with its type, unit, range, default and meaning.
-void fields_explain(json_out *out, const field *fields);
+void proto_fields_explain(proto_json *out, const sim_field *fields);
 
 #endif

@@ -1,107 +1,107 @@
 #include "simulation/fields/link_fields.h"
 
-#define DEF(member) .name = #member, .offset = offsetof(link_spec, def.member)
+#define DEF(member) .name = #member, .offset = offsetof(sim_link_spec, def.member)
 #define BOUND(member) .name = #member, .offset = offsetof(orr_link_def, member) - offsetof(orr_link_def, limited)
 
-const char *const link_kind_names[] = {"rod", "rope", "spring", "hinge", "weld", "slider", "wheel", NULL};
+const char *const sim_link_kind_names[] = {"rod", "rope", "spring", "hinge", "weld", "slider", "wheel", NULL};
 
 // clang-format off
-static const field limit_fields[] = {
+static const sim_field limit_fields[] = {
     {BOUND(lower), FIELD_FLOAT, FIELD_REQUIRED, .min = -ORR_REACH_MAX, .max = ORR_REACH_MAX, .doc = "The least."},
     {BOUND(upper), FIELD_FLOAT, FIELD_REQUIRED, .min = -ORR_REACH_MAX, .max = ORR_REACH_MAX, .doc = "The most."},
     {0},
 };
 
-const field link_only_fields[] = {
+const sim_field sim_link_only_fields[] = {
     {DEF(anchor), FIELD_POS, FIELD_UNWRITTEN, .unit = "m", .doc = "A fixed world point, in place of the body b."},
     {DEF(at_a), FIELD_VEC2, FIELD_UNWRITTEN, .max = ORR_REACH_MAX, .unit = "m",
-     .preset = "[0,0]; for a joint, from at", .doc = "Where the link holds the body a, in that body's own frame."},
+     .default_text = "[0,0]; for a joint, from at", .doc = "Where the link holds the body a, in that body's own frame."},
     {DEF(at_b), FIELD_VEC2, FIELD_UNWRITTEN, .max = ORR_REACH_MAX, .unit = "m",
-     .preset = "[0,0]; for a joint, from at", .doc = "The same for the body b."},
+     .default_text = "[0,0]; for a joint, from at", .doc = "The same for the body b."},
     {DEF(compliance), FIELD_FLOAT, .only = 1 << ORR_ROD | 1 << ORR_ROPE, .max = ORR_COMPLIANCE_MAX, .unit = "m/N",
-     .preset = "0", .doc = "How far a rod or rope gives under load."},
+     .default_text = "0", .doc = "How far a rod or rope gives under load."},
     {DEF(frequency), FIELD_FLOAT, .only = 1 << ORR_SPRING | 1 << ORR_WHEEL, .min = ORR_POSITIVE_MIN,
-     .max = ORR_FREQUENCY_MAX, .unit = "Hz", .preset = "2",
+     .max = ORR_FREQUENCY_MAX, .unit = "Hz", .default_text = "2",
      .doc = "At which a spring, or a wheel's suspension, rings, whatever the masses."},
-    {DEF(damping), FIELD_FLOAT, .only = 1 << ORR_SPRING | 1 << ORR_WHEEL, .max = ORR_DAMPING_MAX, .preset = "0.5",
+    {DEF(damping), FIELD_FLOAT, .only = 1 << ORR_SPRING | 1 << ORR_WHEEL, .max = ORR_DAMPING_MAX, .default_text = "0.5",
      .doc = "Its damping ratio; 1 is critical."},
     {DEF(area), FIELD_FLOAT, FIELD_UNWRITTEN, .only = LINKS_WITH_LENGTH, .max = ORR_AREA_MAX, .unit = "m2",
-     .preset = "0",
+     .default_text = "0",
      .doc = "Links that run from a to b counter-clockwise round a closed ring keep the sum of their areas inside it."},
     {DEF(axis), FIELD_VEC2, .only = 1 << ORR_SLIDER | 1 << ORR_WHEEL, .max = ORR_DIRECTION_MAX,
-     .preset = "[1,0] for a slider, [0,1] for a wheel",
+     .default_text = "[1,0] for a slider, [0,1] for a wheel",
      .doc = "The direction of travel, in the frame of a; with an anchor, of the world."},
-    {"limits", offsetof(link_spec, def.limited), FIELD_OBJECT, FIELD_OPTIONAL, .only = LINKS_WITH_MOTOR,
-     .fields = limit_fields, .preset = "none",
+    {"limits", offsetof(sim_link_spec, def.limited), FIELD_OBJECT, FIELD_OPTIONAL, .only = LINKS_WITH_MOTOR,
+     .fields = limit_fields, .default_text = "none",
      .doc = "Of a hinge's turn in rad, or a slider's or wheel's travel in m."},
     {DEF(motor_speed), FIELD_FLOAT, .only = LINKS_WITH_MOTOR, .min = -ORR_SPEED_MAX, .max = ORR_SPEED_MAX,
-     .preset = "0", .doc = "Of b against a, or of a against an anchor: rad/s counter-clockwise, or m/s for a slider."},
-    {DEF(max_motor_force), FIELD_FLOAT, .only = LINKS_WITH_MOTOR, .max = ORR_FORCE_MAX, .preset = "0: no motor",
+     .default_text = "0", .doc = "Of b against a, or of a against an anchor: rad/s counter-clockwise, or m/s for a slider."},
+    {DEF(max_motor_force), FIELD_FLOAT, .only = LINKS_WITH_MOTOR, .max = ORR_FORCE_MAX, .default_text = "0: no motor",
      .doc = "The motor's strength: N m, or N for a slider. With no motor_speed it is a brake."},
     {DEF(break_force), FIELD_FLOAT, FIELD_OPTIONAL, .min = ORR_POSITIVE_MIN, .max = ORR_BREAK_FORCE_MAX, .unit = "N",
-     .preset = "none", .doc = "The link breaks in a tick in which it bears more."},
-    {DEF(collide), FIELD_BOOL, .preset = "false", .doc = "Whether the two linked bodies still meet."},
+     .default_text = "none", .doc = "The link breaks in a tick in which it bears more."},
+    {DEF(collide), FIELD_BOOL, .default_text = "false", .doc = "Whether the two linked bodies still meet."},
     {0},
 };
 
-const field link_edit_fields[] = {
+const sim_field sim_link_edit_fields[] = {
     {DEF(length), FIELD_FLOAT, .only = LINKS_WITH_LENGTH, .max = ORR_REACH_MAX, .unit = "m",
-     .preset = "the present distance", .doc = "Of a rod, rope or spring, at rest."},
+     .default_text = "the present distance", .doc = "Of a rod, rope or spring, at rest."},
     {DEF(angle), FIELD_FLOAT, .only = JOINTS, .min = -ORR_ANGLE_MAX, .max = ORR_ANGLE_MAX, .unit = "rad",
-     .preset = "as the bodies stand",
+     .default_text = "as the bodies stand",
      .doc = "The angle of b against a that a weld or slider holds, and that a hinge's limits count from."},
-    {GROUP(link_only_fields, 0)},
-    {"name", offsetof(link_spec, traits.name), FIELD_TEXT, FIELD_OPTIONAL, .max = NAME_BYTES_MAX, .preset = "none",
+    {GROUP(sim_link_only_fields, 0)},
+    {"name", offsetof(sim_link_spec, metadata.name), FIELD_TEXT, FIELD_OPTIONAL, .max = NAME_BYTES_MAX, .default_text = "none",
      .doc = "Unique among the world's links. It serves in place of the id."},
     {0},
 };
 
-const field link_fields[] = {
-    {DEF(kind), FIELD_CHOICE, .words = link_kind_names, .preset = "spring if frequency or damping is given, else rod",
+const sim_field sim_link_fields[] = {
+    {DEF(kind), FIELD_CHOICE, .words = sim_link_kind_names, .default_text = "spring if frequency or damping is given, else rod",
      .doc = "A rope is a rod that only pulls. The last four are the joints."},
     {DEF(a), FIELD_BODY, .doc = "The body at one end."},
     {DEF(b), FIELD_BODY, FIELD_UNWRITTEN, .doc = "The body at the other end."},
     // It never comes with an anchor, so it is read into that member.
-    {"at", offsetof(link_spec, def.anchor), FIELD_POS, FIELD_UNWRITTEN, .only = JOINTS, .unit = "m",
-     .preset = "the pos of b", .doc = "The world point at which a joint joins two bodies, in place of at_a and at_b."},
-    {GROUP(link_edit_fields, 0)},
+    {"at", offsetof(sim_link_spec, def.anchor), FIELD_POS, FIELD_UNWRITTEN, .only = JOINTS, .unit = "m",
+     .default_text = "the pos of b", .doc = "The world point at which a joint joins two bodies, in place of at_a and at_b."},
+    {GROUP(sim_link_edit_fields, 0)},
     {0},
 };
 
 // A force that has overflowed in the solver can have either sign.
-const field link_entry_fields[] = {
-    {MEMBER(link_spec, id), FIELD_COUNT, .doc = "As get gives it. A new link has a new id."},
-    {GROUP(link_fields, 0)},
-    {MEMBER(link_spec, force), FIELD_FLOAT, .min = -3e38, .max = 3e38, .unit = "N",
+const sim_field sim_link_entry_fields[] = {
+    {MEMBER(sim_link_spec, id), FIELD_COUNT, .doc = "As get gives it. A new link has a new id."},
+    {GROUP(sim_link_fields, 0)},
+    {MEMBER(sim_link_spec, force), FIELD_FLOAT, .min = -3e38, .max = 3e38, .unit = "N",
      .doc = "As get gives it: what it last bore."},
-    {MEMBER(link_spec, asleep), FIELD_BOOL, .doc = "As get gives it. A new link is awake."},
+    {MEMBER(sim_link_spec, asleep), FIELD_BOOL, .doc = "As get gives it. A new link is awake."},
     {0},
 };
 // clang-format on
 
-link_spec link_spec_of(const world *home, orr_link_id id) {
-    link_spec spec = {.traits = labels_traits(&home->state.labels, LINK, id), .id = id};
-    orr_link_get(home->state.engine, id, &spec.def, &spec.force, &spec.asleep);
+sim_link_spec sim_link_spec_of(const proto_world *world, orr_link_id id) {
+    sim_link_spec spec = {.metadata = sim_metadata_of(&world->state.metadata, LINK, id), .id = id};
+    orr_link_get(world->state.engine, id, &spec.def, &spec.force, &spec.asleep);
     return spec;
 }
 
 // A joint's points are always written, since one that is given none takes them from how its bodies stand.
-static void write_point(json_out *out, const char *key, const orr_link_def *def, orr_vec2 point) {
-    if (link_is_joint(def) || point.x != 0 || point.y != 0) json_vec2(out, key, point);
+static void write_point(proto_json *out, const char *key, const orr_link_def *def, orr_vec2 point) {
+    if (link_is_joint(def) || point.x != 0 || point.y != 0) proto_json_vec2(out, key, point);
 }
 
-void link_write(json_out *out, const char *key, const world *home, orr_link_id id) {
-    const link_spec spec = link_spec_of(home, id);
+void proto_link_write(proto_json *out, const char *key, const proto_world *world, orr_link_id id) {
+    const sim_link_spec spec = sim_link_spec_of(world, id);
     const orr_link_def *def = &spec.def;
-    json_begin_object(out, key);
-    fields_write(out, link_entry_fields, &spec, def->kind);
+    proto_json_begin_object(out, key);
+    proto_fields_write(out, sim_link_entry_fields, &spec, def->kind);
     write_point(out, "at_a", def, def->at_a);
     if (def->b != 0) {
-        json_integer(out, "b", def->b);
+        proto_json_integer(out, "b", def->b);
         write_point(out, "at_b", def, def->at_b);
     } else {
-        json_pos(out, "anchor", def->anchor);
+        proto_json_pos(out, "anchor", def->anchor);
     }
-    if (def->area > 0) json_float(out, "area", def->area);
-    json_end_object(out);
+    if (def->area > 0) proto_json_float(out, "area", def->area);
+    proto_json_end_object(out);
 }

@@ -1,6 +1,6 @@
 /// The parts of a link's field table that `set` needs, and the families of kinds.
-#ifndef ORRERY_PROTOCOL_LINK_FIELDS_H
-#define ORRERY_PROTOCOL_LINK_FIELDS_H
+#ifndef ORRERY_SIMULATION_FIELDS_LINK_FIELDS_H
+#define ORRERY_SIMULATION_FIELDS_LINK_FIELDS_H
 
 #include "simulation/fields/entities.h"
 
@@ -15,7 +15,7 @@ static inline bool link_is_joint(const orr_link_def *def) {
     return JOINTS & 1U << def->kind;
 }
 
-extern const field link_edit_fields[]; ///< Of a link_spec: what `set` takes.
-extern const field link_only_fields[]; ///< Those of them that no body has.
+extern const sim_field sim_link_edit_fields[]; ///< Of a link_spec: what `set` takes.
+extern const sim_field sim_link_only_fields[]; ///< Those of them that no body has.
 
 #endif

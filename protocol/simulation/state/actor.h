@@ -1,18 +1,18 @@
-#ifndef ORRERY_PROTOCOL_SENDER_H
-#define ORRERY_PROTOCOL_SENDER_H
+#ifndef ORRERY_SIMULATION_STATE_ACTOR_H
+#define ORRERY_SIMULATION_STATE_ACTOR_H
 
 #include "json/json.h"
 
 /// Whom a command came from. It is kept with the command, so that running that later or again gives the same result.
-typedef struct sender {
+typedef struct sim_actor {
     uint64_t client; ///< 0 for a scene, or the server itself.
     uint64_t player; ///< 0 unless the token's role is play.
-} sender;
+} sim_actor;
 
 /// Writes the member `client`, and `player` if there is one.
-static inline void sender_write(json_out *out, sender who) {
-    json_integer(out, "client", who.client);
-    if (who.player != 0) json_integer(out, "player", who.player);
+static inline void proto_json_actor(proto_json *out, sim_actor actor) {
+    proto_json_integer(out, "client", actor.client);
+    if (actor.player != 0) proto_json_integer(out, "player", actor.player);
 }
 
 #endif

@@ -3,55 +3,55 @@
 #include <stdlib.h>
 #include <string.h>
 
-void state_free(world_state *self, budget *memory) {
+void sim_state_free(sim_state *self, sim_budget *memory) {
     if (self->engine) orr_world_destroy(self->engine);
-    labels_free(&self->labels, memory);
+    sim_metadata_free(&self->metadata, memory);
     self->engine = NULL;
 }
 
-static image *take(const world_state *state, budget *memory, bool counted) {
+static sim_image *take(const sim_state *state, sim_budget *memory, bool counted) {
     const size_t size = orr_world_save(state->engine, NULL, 0);
-    image *self = counted ? budget_allocate(memory, sizeof *self + size) : malloc(sizeof *self + size);
+    sim_image *self = counted ? sim_budget_allocate(memory, sizeof *self + size) : malloc(sizeof *self + size);
     if (!self) return NULL;
-    *self = (image){.references = 1, .counted = counted, .size = size};
+    *self = (sim_image){.references = 1, .counted = counted, .size = size};
     orr_world_save(state->engine, self->bytes, size);
-    if (labels_copy(&self->labels, &state->labels, memory)) return self;
-    image_release(self, memory);
+    if (sim_metadata_copy(&self->metadata, &state->metadata, memory)) return self;
+    sim_image_release(self, memory);
     return NULL;
 }
 
-image *image_take(const world_state *state, budget *memory) {
+sim_image *sim_image_take(const sim_state *state, sim_budget *memory) {
     return take(state, memory, true);
 }
 
-image *image_take_uncounted(const world_state *state, budget *memory) {
+sim_image *sim_image_take_uncounted(const sim_state *state, sim_budget *memory) {
     return take(state, memory, false);
 }
 
-size_t image_bytes(const image *self) {
-    return self->size + labels_table_bytes(&self->labels);
+size_t sim_image_bytes(const sim_image *self) {
+    return self->size + sim_metadata_table_bytes(&self->metadata);
 }
 
-image *image_share(image *self) {
+sim_image *sim_image_share(sim_image *self) {
     self->references++;
     return self;
 }
 
-void image_release(image *self, budget *memory) {
+void sim_image_release(sim_image *self, sim_budget *memory) {
     if (!self || --self->references > 0) return;
-    labels_free(&self->labels, memory);
-    budget_release(memory, self, self->counted ? sizeof *self + self->size : 0);
+    sim_metadata_free(&self->metadata, memory);
+    sim_budget_release(memory, self, self->counted ? sizeof *self + self->size : 0);
 }
 
-bool image_restore(const image *self, const orr_world_def *def, budget *memory, world_state *state) {
-    *state = (world_state){0};
+bool sim_image_restore(const sim_image *self, const orr_world_def *def, sim_budget *memory, sim_state *state) {
+    *state = (sim_state){0};
     const bool restored = orr_world_restore(def, self->bytes, self->size, &state->engine) == ORR_OK &&
-                          labels_copy(&state->labels, &self->labels, memory);
-    if (!restored) state_free(state, memory);
+                          sim_metadata_copy(&state->metadata, &self->metadata, memory);
+    if (!restored) sim_state_free(state, memory);
     return restored;
 }
 
-bool images_are_same(const image *left, const image *right) {
+bool sim_images_are_same(const sim_image *left, const sim_image *right) {
     return left->size == right->size && memcmp(left->bytes, right->bytes, left->size) == 0 &&
-           labels_are_shared(&left->labels, &right->labels);
+           sim_metadata_is_shared(&left->metadata, &right->metadata);
 }

@@ -1,40 +1,40 @@
 /// An index of a world's grabs and temporary bodies by the client that owns them. It is a cache of the labels: its
 /// lists may still hold things that are gone, and it is built again whenever it is stale.
-#ifndef ORRERY_PROTOCOL_OWNERS_H
-#define ORRERY_PROTOCOL_OWNERS_H
+#ifndef ORRERY_SIMULATION_STATE_OWNERS_H
+#define ORRERY_SIMULATION_STATE_OWNERS_H
 
 #include "simulation/base/array.h"
 #include "simulation/state/metadata.h"
 
-typedef LIST_OF(uint64_t) id_list;
+typedef ARRAY_OF(uint64_t) sim_id_array;
 
-typedef struct holding {
+typedef struct sim_owned {
     uint64_t client;
-    id_list ids[THING_KINDS];
-} holding;
+    sim_id_array ids[ENTITY_KINDS];
+} sim_owned;
 
-typedef struct owner_index {
-    table by_client; ///< Of holdings.
+typedef struct sim_owner_index {
+    sim_map by_client; ///< Of holdings.
     bool stale;
     bool pruned; ///< Whether an id was taken out during the present edit, so that undoing it makes the index stale.
-} owner_index;
+} sim_owner_index;
 
 /// Adds a thing that has just been given an owner. If memory runs out, the index goes stale.
-void owners_note(owner_index *self, const labels *all, const label *owned);
+void sim_owners_note(sim_owner_index *self, const sim_metadata_table *all, const sim_metadata_entry *owned);
 
 /// Builds the index again if it is stale. @return False if memory ran out.
-bool owners_refresh(owner_index *self, const labels *all);
+bool sim_owners_refresh(sim_owner_index *self, const sim_metadata_table *all);
 
 /// The newest of the client's grabs, or 0. The index must be fresh.
-uint64_t owners_latest_grab(owner_index *self, const labels *all, uint64_t client);
+uint64_t sim_owners_latest_grab(sim_owner_index *self, const sim_metadata_table *all, uint64_t client);
 
 /// Leaves one of a holding's lists with just what its client owns, in rising order.
-void owners_prune(owner_index *self, const labels *all, holding *held, thing kind);
+void sim_owners_prune(sim_owner_index *self, const sim_metadata_table *all, sim_owned *held, sim_entity_kind kind);
 
 /// Takes out a holding whose client has left and owns nothing more.
-void owners_drop(owner_index *self, holding *held);
+void sim_owners_drop(sim_owner_index *self, sim_owned *held);
 
 /// Frees the index and leaves it stale.
-void owners_forget(owner_index *self);
+void sim_owners_forget(sim_owner_index *self);
 
 #endif

@@ -8,168 +8,173 @@
 
 enum { IDLE_ENTRIES_MAX = 16 };
 
-bool engine_agreed(const world *home, orr_status status, fault *why) {
+bool sim_engine_agreed(const proto_world *world, orr_status status, sim_error *error) {
     if (status == ORR_OK) return true;
-    if (status == ORR_NO_MEMORY) return FAIL_FOR_MEMORY(why);
+    if (status == ORR_NO_MEMORY) return FAIL_FOR_MEMORY(error);
     if (status != ORR_BAD_VALUE) {
-        return FAIL(why, status == ORR_NOT_FOUND ? NOT_FOUND : CONFLICT, NULL, "%s", orr_status_text(status));
+        return FAIL(error, status == ORR_NOT_FOUND ? NOT_FOUND : CONFLICT, NULL, "%s", orr_status_text(status));
     }
-    const orr_refusal refusal = orr_world_refusal(home->state.engine);
-    return FAIL(why, BAD_VALUE, refusal.field, "%s %s", refusal.field, refusal.reason);
+    const orr_refusal refusal = orr_world_refusal(world->state.engine);
+    return FAIL(error, BAD_VALUE, refusal.field, "%s %s", refusal.field, refusal.reason);
 }
 
-bool edit_begin(world *home, fault *why) {
-    home->journal.changed = home->journal.gave_owner = home->owners.pruned = false;
-    edit_bind_account(home, NULL);
-    home->journal.change_count = home->audience.changes.count;
-    home->journal.paused = home->paused;
-    home->journal.history = home->history.seconds;
-    home->journal.settings_changed = home->audience.settings_changed;
+bool sim_edit_begin(proto_world *world, sim_error *error) {
+    world->transaction.changed = world->transaction.gave_owner = world->owners.pruned = false;
+    sim_edit_bind_account(world, NULL);
+    world->transaction.change_count = world->publisher.changes.count;
+    world->transaction.paused = world->paused;
+    world->transaction.history = world->history.seconds;
+    world->transaction.settings_changed = world->publisher.settings_changed;
     orr_status status;
-    ORR_WITH_ROOM(status, home->state.engine, orr_world_begin(home->state.engine));
-    return engine_agreed(home, status, why);
+    ORR_WITH_ROOM(status, world->state.engine, orr_world_begin(world->state.engine));
+    return sim_engine_agreed(world, status, error);
 }
 
-void edit_bind_account(world *home, budget *account) {
-    home->journal.account = account;
-    home->journal.released = 0;
+void sim_edit_bind_account(proto_world *world, sim_budget *account) {
+    world->transaction.account = account;
+    world->transaction.released = 0;
 }
 
-bool edit_has_effect(const world *home) {
-    const journal *self = &home->journal;
-    return self->changed || self->paused != home->paused || self->history != home->history.seconds;
+bool sim_edit_has_effect(const proto_world *world) {
+    const sim_transaction *self = &world->transaction;
+    return self->changed || self->paused != world->paused || self->history != world->history.seconds;
 }
 
-static void commit(world *home) {
-    orr_world_commit(home->state.engine);
-    for (size_t i = 0; i < home->journal.entries.count; i++) {
-        label_release(&home->hub->memory, home->journal.entries.items[i].before);
+static void commit(proto_world *world) {
+    orr_world_commit(world->state.engine);
+    for (size_t i = 0; i < world->transaction.entries.count; i++) {
+        sim_metadata_entry_release(&world->hub->memory, world->transaction.entries.items[i].before);
     }
-    if (home->journal.changed) home->audience.revision++;
+    if (world->transaction.changed) world->publisher.revision++;
 }
 
-static void undo(world *home) {
-    orr_world_undo(home->state.engine);
-    for (size_t i = home->journal.entries.count; i-- > 0;) {
-        const journal_entry *entry = &home->journal.entries.items[i];
-        label_release(&home->hub->memory, labels_detach(&home->state.labels, entry->kind, entry->id));
-        if (entry->before) labels_attach(&home->state.labels, entry->before);
+static void undo(proto_world *world) {
+    orr_world_undo(world->state.engine);
+    for (size_t i = world->transaction.entries.count; i-- > 0;) {
+        const journal_entry *entry = &world->transaction.entries.items[i];
+        sim_metadata_entry_release(&world->hub->memory,
+                                   sim_metadata_detach(&world->state.metadata, entry->kind, entry->id));
+        if (entry->before) sim_metadata_attach(&world->state.metadata, entry->before);
     }
-    home->audience.changes.count = home->journal.change_count;
-    home->audience.settings_changed = home->journal.settings_changed;
-    home->paused = home->journal.paused;
-    home->history.seconds = home->journal.history;
-    home->owners.stale |= home->owners.pruned;
+    world->publisher.changes.count = world->transaction.change_count;
+    world->publisher.settings_changed = world->transaction.settings_changed;
+    world->paused = world->transaction.paused;
+    world->history.seconds = world->transaction.history;
+    world->owners.stale |= world->owners.pruned;
 }
 
-bool edit_end(world *home, bool keep) {
-    hub_unlock(home->hub);
+bool sim_edit_end(proto_world *world, bool keep) {
+    hub_unlock(world->hub);
     if (keep) {
-        commit(home);
+        commit(world);
     } else {
-        undo(home);
+        undo(world);
     }
-    home->journal.entries.count = 0;
-    if (home->journal.entries.room > IDLE_ENTRIES_MAX) {
-        free(home->journal.entries.items);
-        home->journal = (journal){0};
+    world->transaction.entries.count = 0;
+    if (world->transaction.entries.capacity > IDLE_ENTRIES_MAX) {
+        free(world->transaction.entries.items);
+        world->transaction = (sim_transaction){0};
     }
-    hub_lock(home->hub);
+    hub_lock(world->hub);
     return keep;
 }
 
-static size_t charge_to(const budget *account, const label *charged) {
-    return charged && charged->traits.account == account ? label_charge(charged) : 0;
+static size_t charge_to(const sim_budget *account, const sim_metadata_entry *charged) {
+    return charged && charged->metadata.account == account ? sim_metadata_entry_charge(charged) : 0;
 }
 
-static bool account_allows(journal *self, const label *before, const label *after, fault *why) {
-    const budget *account = self->account;
+static bool account_allows(sim_transaction *self, const sim_metadata_entry *before, const sim_metadata_entry *after,
+                           sim_error *error) {
+    const sim_budget *account = self->account;
     if (!account) return true;
     self->released += charge_to(account, before);
     const bool grows = charge_to(account, after) > charge_to(account, before);
-    return !grows || account->used - self->released <= account->limit || account_refuse(account, why);
+    return !grows || account->used - self->released <= account->limit || sim_account_refuse(account, error);
 }
 
-bool edit_set_traits(world *home, thing kind, uint64_t id, const traits *given, fault *why) {
-    labels *all = &home->state.labels;
-    const uint64_t namesake = given->name ? labels_named(all, kind, given->name) : 0;
+bool sim_edit_set_traits(proto_world *world, sim_entity_kind kind, uint64_t id, const sim_metadata *given,
+                         sim_error *error) {
+    sim_metadata_table *all = &world->state.metadata;
+    const uint64_t namesake = given->name ? sim_metadata_find_name(all, kind, given->name) : 0;
     if (namesake != 0 && namesake != id) {
-        return FAIL(why, EXISTS, "name", "%s %" PRIu64 " is already named \"%.64s\"; choose another name",
-                    thing_names[kind], namesake, given->name);
+        return FAIL(error, EXISTS, "name", "%s %" PRIu64 " is already named \"%.64s\"; choose another name",
+                    sim_entity_names[kind], namesake, given->name);
     }
-    home->journal.changed = true;
-    const traits held = labels_traits(all, kind, id);
-    if (traits_are_equal(&held, given)) return true;
-    if (!LIST_RESERVE(&home->journal.entries, 1)) return FAIL_FOR_MEMORY(why);
-    label *after = NULL;
-    if (!traits_are_blank(given)) {
-        after =
-            labels_reserve(all, kind, &home->hub->memory) ? label_create(&home->hub->memory, kind, id, given) : NULL;
-        if (!after) return FAIL_FOR_MEMORY(why);
+    world->transaction.changed = true;
+    const sim_metadata held = sim_metadata_of(all, kind, id);
+    if (sim_metadata_is_equal(&held, given)) return true;
+    if (!ARRAY_RESERVE(&world->transaction.entries, 1)) return FAIL_FOR_MEMORY(error);
+    sim_metadata_entry *after = NULL;
+    if (!sim_metadata_is_blank(given)) {
+        after = sim_metadata_reserve(all, kind, &world->hub->memory)
+                    ? sim_metadata_entry_create(&world->hub->memory, kind, id, given)
+                    : NULL;
+        if (!after) return FAIL_FOR_MEMORY(error);
     }
-    label *before = labels_detach(all, kind, id);
-    if (after) labels_attach(all, after);
-    if (after && after->traits.owner != 0 && (!before || before->traits.owner != after->traits.owner)) {
-        owners_note(&home->owners, all, after);
-        home->journal.gave_owner = true;
+    sim_metadata_entry *before = sim_metadata_detach(all, kind, id);
+    if (after) sim_metadata_attach(all, after);
+    if (after && after->metadata.owner != 0 && (!before || before->metadata.owner != after->metadata.owner)) {
+        sim_owners_note(&world->owners, all, after);
+        world->transaction.gave_owner = true;
     }
-    if (before || after) home->journal.entries.items[home->journal.entries.count++] = (journal_entry){kind, id, before};
-    return account_allows(&home->journal, before, after, why);
+    if (before || after)
+        world->transaction.entries.items[world->transaction.entries.count++] = (journal_entry){kind, id, before};
+    return account_allows(&world->transaction, before, after, error);
 }
 
-static bool forget(world *home, thing kind, uint64_t id, fault *why) {
-    watch_note(home, kind, id, CHANGE_PROPERTIES);
-    return edit_set_traits(home, kind, id, &(traits){0}, why);
+static bool forget(proto_world *world, sim_entity_kind kind, uint64_t id, sim_error *error) {
+    proto_publisher_note(world, kind, id, CHANGE_PROPERTIES);
+    return sim_edit_set_traits(world, kind, id, &(sim_metadata){0}, error);
 }
 
 // THING_KINDS for an event that tells of no removal.
-static thing removed_by(const orr_event *event) {
+static sim_entity_kind removed_by(const orr_event *event) {
     switch (event->kind) {
     case ORR_EVENT_BODY_REMOVED: return BODY;
     case ORR_EVENT_LINK_REMOVED: return LINK;
     case ORR_EVENT_GRAB_REMOVED: return GRAB;
-    default: return THING_KINDS;
+    default: return ENTITY_KINDS;
     }
 }
 
-bool edit_took(world *home, orr_status status, fault *why) {
-    if (!engine_agreed(home, status, why)) return false;
-    home->journal.changed = true;
+bool sim_edit_took(proto_world *world, orr_status status, sim_error *error) {
+    if (!sim_engine_agreed(world, status, error)) return false;
+    world->transaction.changed = true;
     uint32_t count = 0;
-    const orr_event *events = orr_world_events(home->state.engine, &count);
+    const orr_event *events = orr_world_events(world->state.engine, &count);
     for (uint32_t i = 0; i < count; i++) {
-        const thing kind = removed_by(&events[i]);
-        if (kind != THING_KINDS && !forget(home, kind, events[i].id, why)) return false;
+        const sim_entity_kind kind = removed_by(&events[i]);
+        if (kind != ENTITY_KINDS && !forget(world, kind, events[i].id, error)) return false;
     }
     return true;
 }
 
-void edit_note_removals(world *home) {
+void sim_edit_note_removals(proto_world *world) {
     uint32_t count = 0;
-    const orr_event *events = orr_world_events(home->state.engine, &count);
+    const orr_event *events = orr_world_events(world->state.engine, &count);
     if (count == 0) return;
-    hub_unlock(home->hub);
+    hub_unlock(world->hub);
     for (uint32_t i = 0; i < count; i++) {
-        const thing kind = removed_by(&events[i]);
-        if (kind == THING_KINDS) continue;
-        watch_note(home, kind, events[i].id, CHANGE_PROPERTIES);
-        label *lost = labels_detach(&home->state.labels, kind, events[i].id);
-        home->lost_a_name |= lost && lost->traits.name;
-        label_release(&home->hub->memory, lost);
+        const sim_entity_kind kind = removed_by(&events[i]);
+        if (kind == ENTITY_KINDS) continue;
+        proto_publisher_note(world, kind, events[i].id, CHANGE_PROPERTIES);
+        sim_metadata_entry *lost = sim_metadata_detach(&world->state.metadata, kind, events[i].id);
+        world->lost_a_name |= lost && lost->metadata.name;
+        sim_metadata_entry_release(&world->hub->memory, lost);
     }
-    hub_lock(home->hub);
+    hub_lock(world->hub);
 }
 
-bool edit_release(world *home, orr_grab_id id, const orr_vec2 *vel, fault *why) {
+bool sim_edit_release(proto_world *world, orr_grab_id id, const orr_vec2 *vel, sim_error *error) {
     orr_status status;
-    ORR_WITH_ROOM(status, home->state.engine, orr_grab_release(home->state.engine, id, vel));
-    return edit_took(home, status, why) && forget(home, GRAB, id, why);
+    ORR_WITH_ROOM(status, world->state.engine, orr_grab_release(world->state.engine, id, vel));
+    return sim_edit_took(world, status, error) && forget(world, GRAB, id, error);
 }
 
-bool edit_remove(world *home, thing kind, uint64_t id, fault *why) {
-    if (kind == GRAB) return edit_release(home, id, NULL, why);
-    orr_world *engine = home->state.engine;
+bool sim_edit_remove(proto_world *world, sim_entity_kind kind, uint64_t id, sim_error *error) {
+    if (kind == GRAB) return sim_edit_release(world, id, NULL, error);
+    orr_world *engine = world->state.engine;
     orr_status status;
     ORR_WITH_ROOM(status, engine, kind == BODY ? orr_body_remove(engine, id) : orr_link_remove(engine, id));
-    return edit_took(home, status, why) && forget(home, kind, id, why);
+    return sim_edit_took(world, status, error) && forget(world, kind, id, error);
 }

@@ -9,12 +9,12 @@
 // ---- Commands
 
 // A `create` that finds its world there and uses it is no more than a `use`.
-static bool only_joins(const call *self) {
+static bool only_joins(const proto_call *self) {
     return self->may_join && self->world;
 }
 
 // A command that says nothing of itself is for admins.
-static role role_needed(const call *self) {
+static proto_role role_needed(const proto_call *self) {
     const unsigned flags = self->command->flags;
     if (self->later && (flags & FOR_WATCHERS)) return ROLE_PLAY; // It would be kept, and logged.
     if (flags & FOR_STRANGERS) return ROLE_NONE;
@@ -24,66 +24,74 @@ static role role_needed(const call *self) {
     return flags & IN_BATCH ? ROLE_WATCH : ROLE_ADMIN;
 }
 
-bool rights_to_command(const call *self) {
+bool proto_acl_check_command(const proto_call *self) {
     if (!self->session) return true;
-    const role held = self->session->pass.role;
-    const role needed = role_needed(self);
+    const proto_role held = self->session->credentials.role;
+    const proto_role needed = role_needed(self);
     if (held >= needed) return true;
-    if (held == ROLE_NONE) return FAIL(self->why, UNAUTHORIZED, NULL, NEEDS_TOKEN);
-    return FAIL(self->why, FORBIDDEN, "cmd", "%s needs the role %s, and this connection's token has %s",
-                self->command->name, role_names[needed], role_names[held]);
+    if (held == ROLE_NONE) return FAIL(self->error, UNAUTHORIZED, NULL, NEEDS_TOKEN);
+    return FAIL(self->error, FORBIDDEN, "cmd", "%s needs the role %s, and this connection's token has %s",
+                self->command->name, proto_role_names[needed], proto_role_names[held]);
 }
 
 // ---- Worlds
 
-bool rights_to_world(const proto_session *session, const char *name, const char *field_name, fault *why) {
+bool proto_acl_check_world(const proto_session *session, const char *name, const char *field_name, sim_error *error) {
     const char *pinned = session->path_name[0] ? session->path_name : MAIN_WORLD;
     if (session->hub->pins_worlds && (!name || strcmp(name, pinned) != 0)) {
-        return FAIL(why, FORBIDDEN, field_name,
+        return FAIL(error, FORBIDDEN, field_name,
                     "this connection is held to the world \"%s\"; for another, connect to /ws/WORLD or /cmd/WORLD",
                     pinned);
     }
-    if (pass_covers(&session->pass, name)) return true;
-    if (!name) return FAIL(why, FORBIDDEN, field_name, "this token is only for certain worlds; name one of them");
-    return FAIL(why, FORBIDDEN, field_name, "this token is not for the world \"%s\"; worlds lists those it is for",
+    if (proto_credentials_cover(&session->credentials, name)) return true;
+    if (!name) return FAIL(error, FORBIDDEN, field_name, "this token is only for certain worlds; name one of them");
+    return FAIL(error, FORBIDDEN, field_name, "this token is not for the world \"%s\"; worlds lists those it is for",
                 name);
 }
 
 // ---- Things
 
-static bool rights_to_body(const world *home, sender who, orr_body_id id, const char *field_name, fault *why) {
-    const traits body = labels_traits(&home->state.labels, BODY, id);
-    if (body.player == who.player || (body.player == 0 && !body.locked)) return true;
-    return FAIL(why, FORBIDDEN, field_name, "body %" PRIu64 " %s; a player acts on its own bodies, and on free ones",
+static bool rights_to_body(const proto_world *world, sim_actor actor, orr_body_id id, const char *field_name,
+                           sim_error *error) {
+    const sim_metadata body = sim_metadata_of(&world->state.metadata, BODY, id);
+    if (body.player == actor.player || (body.player == 0 && !body.locked)) return true;
+    return FAIL(error, FORBIDDEN, field_name, "body %" PRIu64 " %s; a player acts on its own bodies, and on free ones",
                 id, body.player != 0 ? "belongs to another player" : "is locked");
 }
 
 // A link is for whoever may act on its ends.
-static bool rights_to_link(const world *home, sender who, orr_link_id id, const char *field_name, fault *why) {
+static bool rights_to_link(const proto_world *world, sim_actor actor, orr_link_id id, const char *field_name,
+                           sim_error *error) {
     orr_link_def link;
-    orr_link_get(home->state.engine, id, &link, NULL, NULL);
-    return rights_to_body(home, who, link.a, field_name, why) && rights_to_body(home, who, link.b, field_name, why);
+    orr_link_get(world->state.engine, id, &link, NULL, NULL);
+    return rights_to_body(world, actor, link.a, field_name, error) &&
+           rights_to_body(world, actor, link.b, field_name, error);
 }
 
-static bool rights_to_grab(const world *home, sender who, orr_grab_id id, const char *field_name, fault *why) {
-    const uint64_t holder = labels_traits(&home->state.labels, GRAB, id).owner;
+static bool rights_to_grab(const proto_world *world, sim_actor actor, orr_grab_id id, const char *field_name,
+                           sim_error *error) {
+    const uint64_t holder = sim_metadata_of(&world->state.metadata, GRAB, id).owner;
     if (holder != 0) {
-        return holder == who.client || FAIL(why, FORBIDDEN, field_name, "grab %" PRIu64 " is another connection's", id);
+        return holder == actor.client ||
+               FAIL(error, FORBIDDEN, field_name, "grab %" PRIu64 " is another connection's", id);
     }
     orr_grab_def grab;
-    orr_grab_get(home->state.engine, id, &grab);
-    return rights_to_body(home, who, grab.body, field_name, why);
+    orr_grab_get(world->state.engine, id, &grab);
+    return rights_to_body(world, actor, grab.body, field_name, error);
 }
 
-bool rights_to_thing(const world *home, sender who, thing kind, uint64_t id, const char *field_name, fault *why) {
-    if (who.player == 0) return true;
-    if (kind == BODY) return rights_to_body(home, who, id, field_name, why);
-    return (kind == LINK ? rights_to_link : rights_to_grab)(home, who, id, field_name, why);
+bool proto_acl_check_thing(const proto_world *world, sim_actor actor, sim_entity_kind kind, uint64_t id,
+                           const char *field_name, sim_error *error) {
+    if (actor.player == 0) return true;
+    if (kind == BODY) return rights_to_body(world, actor, id, field_name, error);
+    return (kind == LINK ? rights_to_link : rights_to_grab)(world, actor, id, field_name, error);
 }
 
-bool rights_to_lock(const call *self, orr_body_id id) {
-    const world *home = self->world;
-    if (self->player == 0 || !home->listed || labels_traits(&home->state.labels, BODY, id).player == self->player)
+bool proto_acl_check_lock(const proto_call *self, orr_body_id id) {
+    const proto_world *world = self->world;
+    if (self->player == 0 || !world->registered ||
+        sim_metadata_of(&world->state.metadata, BODY, id).player == self->player)
         return true;
-    return FAIL(self->why, FORBIDDEN, "locked", "body %" PRIu64 " is nobody's; a player locks only its own bodies", id);
+    return FAIL(self->error, FORBIDDEN, "locked", "body %" PRIu64 " is nobody's; a player locks only its own bodies",
+                id);
 }

@@ -13,7 +13,7 @@
 
 enum { SIGNATURE_BYTES = 16, SIGNATURE_LENGTH = 2 * SIGNATURE_BYTES, PLAYER_BITS = 52 };
 
-const char *const role_names[] = {"none", "watch", "play", "admin"};
+const char *const proto_role_names[] = {"none", "watch", "play", "admin"};
 
 static digest sign(const token_entry *signer, const char *text, size_t size) {
     struct hmac_sha256_ctx mac;
@@ -36,11 +36,12 @@ static uint64_t player_number(digest source) {
     return 1 + (bits >> (64 - PLAYER_BITS));
 }
 
-uint64_t pass_issue(const pass *issuer, const char *player, const char *world_name, char token[PROTO_TOKEN_MAX + 1]) {
+uint64_t proto_credentials_issue(const proto_credentials *issuer, const char *player, const char *world_name,
+                                 char token[PROTO_TOKEN_MAX + 1]) {
     const size_t size = (size_t)snprintf(token, PROTO_TOKEN_MAX + 1, "%s.%s.", player, world_name ? world_name : "");
     write_signature(token + size, issuer->from, token, size);
     token[size + SIGNATURE_LENGTH] = '\0';
-    return player_number(digest_of(player));
+    return player_number(proto_digest_of(player));
 }
 
 static const token_entry *issuer_of(const proto_tokens *tokens, const char *token) {
@@ -57,38 +58,39 @@ static const token_entry *issuer_of(const proto_tokens *tokens, const char *toke
     return found;
 }
 
-static pass issued_pass(const proto_tokens *tokens, const char *token) {
-    pass issued = {.role = ROLE_PLAY, .from = issuer_of(tokens, token)};
+static proto_credentials issued_pass(const proto_tokens *tokens, const char *token) {
+    proto_credentials issued = {.role = ROLE_PLAY, .from = issuer_of(tokens, token)};
     char player[WORLD_NAME_MAX + 1];
-    if (!issued.from || sscanf(token, "%64[^.].%64[^.]", player, issued.world) < 1) return (pass){0};
-    issued.player = player_number(digest_of(player));
+    if (!issued.from || sscanf(token, "%64[^.].%64[^.]", player, issued.world) < 1) return (proto_credentials){0};
+    issued.player = player_number(proto_digest_of(player));
     return issued;
 }
 
-pass pass_for(const proto_tokens *tokens, const char *token) {
-    if (!tokens) return (pass){.role = ROLE_ADMIN};
-    if (!token || strlen(token) > PROTO_TOKEN_MAX) return (pass){0};
-    const token_entry *listed = token_list_find(tokens, token);
+proto_credentials proto_credentials_for(const proto_tokens *tokens, const char *token) {
+    if (!tokens) return (proto_credentials){.role = ROLE_ADMIN};
+    if (!token || strlen(token) > PROTO_TOKEN_MAX) return (proto_credentials){0};
+    const token_entry *listed = proto_token_list_find(tokens, token);
     if (!listed) return issued_pass(tokens, token);
-    const uint64_t player = listed->role == ROLE_PLAY ? player_number(sign(listed, "player", strlen("player"))) : 0;
-    return (pass){.role = listed->role, .player = player, .from = listed};
+    const uint64_t player =
+        listed->role == ROLE_PLAY ? player_number(sign(listed, "player", strlen("player"))) : 0;
+    return (proto_credentials){.role = listed->role, .player = player, .from = listed};
 }
 
-static bool is_listed(const pointer_list *names, const char *name) {
+static bool is_listed(const sim_pointer_array *names, const char *name) {
     for (size_t i = 0; name && i < names->count; i++) {
         if (strcmp(names->items[i], name) == 0) return true;
     }
     return false;
 }
 
-bool pass_covers(const pass *self, const char *world_name) {
+bool proto_credentials_cover(const proto_credentials *self, const char *world_name) {
     if (self->role == ROLE_NONE) return false;
     if (self->world[0] && (!world_name || strcmp(self->world, world_name) != 0)) return false;
     return !self->from || self->from->worlds.count == 0 || is_listed(&self->from->worlds, world_name);
 }
 
-proto_reach proto_tokens_reach(const proto_tokens *tokens, const char *token) {
-    const pass shown = pass_for(tokens, token);
+proto_token_scope proto_tokens_scope(const proto_tokens *tokens, const char *token) {
+    const proto_credentials shown = proto_credentials_for(tokens, token);
     if (shown.role == ROLE_NONE) return PROTO_NO_WORLD;
-    return pass_covers(&shown, NULL) ? PROTO_ALL_WORLDS : PROTO_SOME_WORLDS;
+    return proto_credentials_cover(&shown, NULL) ? PROTO_ALL_WORLDS : PROTO_SOME_WORLDS;
 }

@@ -10,7 +10,7 @@
 
 #define BLANKS " \t\r"
 
-digest digest_of(const char *text) {
+digest proto_digest_of(const char *text) {
     struct sha256_ctx hash;
     digest result;
     sha256_init(&hash);
@@ -19,8 +19,8 @@ digest digest_of(const char *text) {
     return result;
 }
 
-const token_entry *token_list_find(const proto_tokens *self, const char *token) {
-    const digest shown = digest_of(token);
+const token_entry *proto_token_list_find(const proto_tokens *self, const char *token) {
+    const digest shown = proto_digest_of(token);
     const token_entry *found = NULL;
     for (size_t i = 0; i < self->entries.count; i++) {
         const token_entry *each = &self->entries.items[i];
@@ -44,9 +44,9 @@ static char *next_word(char **rest) {
     return cut(rest, BLANKS);
 }
 
-static role role_named(const char *name) {
-    role found = ROLE_ADMIN;
-    while (found != ROLE_NONE && strcmp(name, role_names[found]) != 0) found--;
+static proto_role role_named(const char *name) {
+    proto_role found = ROLE_ADMIN;
+    while (found != ROLE_NONE && strcmp(name, proto_role_names[found]) != 0) found--;
     return found;
 }
 
@@ -56,62 +56,63 @@ static bool is_fit(const char *token) {
     return *token == '\0' && size >= PROTO_TOKEN_MIN && size <= PROTO_TOKEN_MAX;
 }
 
-static bool read_worlds(token_entry *entry, char *rest, fault *why) {
+static bool read_worlds(token_entry *entry, char *rest, sim_error *error) {
     for (const char *name; *(name = next_word(&rest));) {
         if (!proto_world_name_valid(name)) {
-            return FAIL(why, BAD_VALUE, NULL, "after the token come worlds' names, of 1 to 64 letters, digits, _ or -");
+            return FAIL(error, BAD_VALUE, NULL,
+                        "after the token come worlds' names, of 1 to 64 letters, digits, _ or -");
         }
-        char *copy = LIST_RESERVE(&entry->worlds, 1) ? text_copy(name) : NULL;
-        if (!copy) return FAIL(why, LIMIT, NULL, "out of memory");
+        char *copy = ARRAY_RESERVE(&entry->worlds, 1) ? sim_text_copy(name) : NULL;
+        if (!copy) return FAIL(error, LIMIT, NULL, "out of memory");
         entry->worlds.items[entry->worlds.count++] = copy;
     }
     return true;
 }
 
-static bool read_entry(proto_tokens *self, char *rest, fault *why) {
+static bool read_entry(proto_tokens *self, char *rest, sim_error *error) {
     const char *role_name = next_word(&rest);
     const char *token = next_word(&rest);
     if (!*role_name) return true;
-    const token_entry entry = {.secret = digest_of(token), .role = role_named(role_name)};
+    const token_entry entry = {.secret = proto_digest_of(token), .role = role_named(role_name)};
     if (entry.role == ROLE_NONE) {
-        return FAIL(why, BAD_VALUE, NULL, "an entry is ROLE TOKEN [WORLD...], where ROLE is watch, play or admin");
+        return FAIL(error, BAD_VALUE, NULL, "an entry is ROLE TOKEN [WORLD...], where ROLE is watch, play or admin");
     }
     if (!is_fit(token)) {
-        return FAIL(why, BAD_VALUE, NULL, "a token is %d to %d printable ASCII characters; try openssl rand -hex 16",
+        return FAIL(error, BAD_VALUE, NULL, "a token is %d to %d printable ASCII characters; try openssl rand -hex 16",
                     PROTO_TOKEN_MIN, PROTO_TOKEN_MAX);
     }
-    if (token_list_find(self, token)) return FAIL(why, EXISTS, NULL, "this token is listed already");
-    if (!LIST_APPEND(&self->entries, entry)) return FAIL(why, LIMIT, NULL, "out of memory");
-    return read_worlds(&self->entries.items[self->entries.count - 1], rest, why);
+    if (proto_token_list_find(self, token)) return FAIL(error, EXISTS, NULL, "this token is listed already");
+    if (!ARRAY_APPEND(&self->entries, entry)) return FAIL(error, LIMIT, NULL, "out of memory");
+    return read_worlds(&self->entries.items[self->entries.count - 1], rest, error);
 }
 
-static bool read_lines(proto_tokens *self, char *rest, uint64_t *line_number, fault *why) {
+static bool read_lines(proto_tokens *self, char *rest, uint64_t *line_number, sim_error *error) {
     const size_t count_before = self->entries.count;
     for (*line_number = 1; *rest; ++*line_number) {
         char *line = cut(&rest, "\n");
         if (line[strspn(line, BLANKS)] == '#') continue;
         while (*line) {
-            if (!read_entry(self, cut(&line, ";"), why)) return false;
+            if (!read_entry(self, cut(&line, ";"), error)) return false;
         }
     }
-    return self->entries.count > count_before || FAIL(why, BAD_VALUE, NULL, "no token is listed");
+    return self->entries.count > count_before || FAIL(error, BAD_VALUE, NULL, "no token is listed");
 }
 
-static bool read_text(proto_tokens *self, const char *text, size_t size, uint64_t *line_number, fault *why) {
-    if (size > 0 && memchr(text, '\0', size)) return FAIL(why, BAD_VALUE, NULL, "this is not text");
+static bool read_text(proto_tokens *self, const char *text, size_t size, uint64_t *line_number, sim_error *error) {
+    if (size > 0 && memchr(text, '\0', size)) return FAIL(error, BAD_VALUE, NULL, "this is not text");
     char *copy = calloc(size + 1, 1);
-    if (!copy) return FAIL(why, LIMIT, NULL, "out of memory");
+    if (!copy) return FAIL(error, LIMIT, NULL, "out of memory");
     if (size > 0) memcpy(copy, text, size);
-    const bool ok = read_lines(self, copy, line_number, why);
+    const bool ok = read_lines(self, copy, line_number, error);
     free(copy);
     return ok;
 }
 
 bool proto_tokens_add(proto_tokens *tokens, const char *text, size_t size, proto_failure *failure) {
-    fault why;
+    sim_error error;
     *failure = (proto_failure){.line = 1};
-    if (read_text(tokens, text, size, &failure->line, &why)) return true;
-    (void)snprintf(failure->message, sizeof failure->message, "%s", why.message);
+    if (read_text(tokens, text, size, &failure->line, &error)) return true;
+    (void)snprintf(failure->message, sizeof failure->message, "%s", error.message);
     return false;
 }
 
@@ -122,7 +123,7 @@ proto_tokens *proto_tokens_create(void) {
 void proto_tokens_destroy(proto_tokens *tokens) {
     if (!tokens) return;
     for (size_t i = 0; i < tokens->entries.count; i++) {
-        const pointer_list *worlds = &tokens->entries.items[i].worlds;
+        const sim_pointer_array *worlds = &tokens->entries.items[i].worlds;
         for (size_t w = 0; w < worlds->count; w++) free(worlds->items[w]);
         free(worlds->items);
     }

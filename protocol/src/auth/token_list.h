@@ -1,6 +1,6 @@
 /// The tokens that the host has listed.
-#ifndef ORRERY_PROTOCOL_TOKEN_LIST_H
-#define ORRERY_PROTOCOL_TOKEN_LIST_H
+#ifndef ORRERY_PROTOCOL_AUTH_TOKEN_LIST_H
+#define ORRERY_PROTOCOL_AUTH_TOKEN_LIST_H
 
 #include "auth/credentials.h"
 
@@ -12,17 +12,17 @@ typedef struct digest {
 
 typedef struct token_entry {
     digest secret; ///< Of the token.
-    role role;
-    pointer_list worlds; ///< Their names. Empty for all.
+    proto_role role;
+    sim_pointer_array worlds; ///< Their names. Empty for all.
 } token_entry;
 
 struct proto_tokens {
-    LIST_OF(token_entry) entries;
+    ARRAY_OF(token_entry) entries;
 };
 
-digest digest_of(const char *text);
+digest proto_digest_of(const char *text);
 
 /// Looks at every entry, and compares in constant time. @return NULL if it is not listed.
-const token_entry *token_list_find(const proto_tokens *self, const char *token);
+const token_entry *proto_token_list_find(const proto_tokens *self, const char *token);
 
 #endif

@@ -13,240 +13,251 @@ typedef struct arguments {
     max_align_t own[];
 } arguments;
 
-static const command *const sections[] = {body_commands,   link_commands,    grab_commands,  soft_commands,
-                                          query_commands,  world_commands,   time_commands,  saving_commands,
-                                          expect_commands, waiting_commands, watch_commands, server_commands};
+static const proto_command *const sections[] = {
+    proto_body_commands,   proto_link_commands,      proto_grab_commands,      proto_soft_commands,
+    proto_query_commands,  proto_world_commands,     proto_time_commands,      proto_saving_commands,
+    proto_expect_commands, proto_scheduled_commands, proto_subscribe_commands, proto_server_commands};
 
 // clang-format off
-static const field envelope_fields[] = {
+static const sim_field envelope_fields[] = {
     {MEMBER(envelope, cmd), FIELD_TEXT, FIELD_REQUIRED, .max = 64, .doc = "The command's name."},
     {"id", 0, FIELD_TAG, .doc = "Comes back in the reply."},
-    {MEMBER(envelope, world), FIELD_WORLD, .preset = "the connection's current world", .doc = "The world it is for."},
+    {MEMBER(envelope, world), FIELD_WORLD, .default_text = "the connection's current world", .doc = "The world it is for."},
     {0},
 };
 
-static const field timely = {MEMBER(envelope, at_tick), FIELD_COUNT, .preset = "now",
+static const sim_field timely = {MEMBER(envelope, at_tick), FIELD_COUNT, .default_text = "now",
     .doc = "Runs it when the world is at this tick, so that the next is the first to show it."};
-static const field untimely = {"at_tick", 0, FIELD_REFUSED,
+static const sim_field untimely = {"at_tick", 0, FIELD_REFUSED,
     .doc = "only set, push, force, move, release, remove, configure and a batch of these can wait for a tick"};
 // clang-format on
 
 // ---- The table
 
-const command *command_at(size_t index) {
+const proto_command *proto_command_at(size_t index) {
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        for (const command *each = sections[i]; each->name; each++) {
+        for (const proto_command *each = sections[i]; each->name; each++) {
             if (index-- == 0) return each;
         }
     }
     return NULL;
 }
 
-static void refuse_unknown(const char *name, const char *field_name, fault *why) {
-    guess meant = {.typed = name};
-    for (size_t i = 0; command_at(i); i++) guess_offer(&meant, command_at(i)->name);
+static void refuse_unknown(const char *name, const char *field_name, sim_error *error) {
+    sim_guess meant = {.typed = name};
+    for (size_t i = 0; proto_command_at(i); i++) sim_guess_offer(&meant, proto_command_at(i)->name);
     if (meant.best) {
-        fault_set(why, UNKNOWN_COMMAND, field_name, "there is no command \"%.64s\"; did you mean \"%s\"?", name,
-                  meant.best);
+        sim_error_set(error, UNKNOWN_COMMAND, field_name, "there is no command \"%.64s\"; did you mean \"%s\"?", name,
+                      meant.best);
     } else {
-        fault_set(why, UNKNOWN_COMMAND, field_name, "there is no command \"%.64s\"; help lists the commands", name);
+        sim_error_set(error, UNKNOWN_COMMAND, field_name, "there is no command \"%.64s\"; help lists the commands",
+                      name);
     }
 }
 
-const command *command_named(const char *name, const char *field_name, fault *why) {
+const proto_command *proto_command_named(const char *name, const char *field_name, sim_error *error) {
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        for (const command *each = sections[i]; each->name; each++) {
-            if (text_same_name(each->name, name)) return each;
+        for (const proto_command *each = sections[i]; each->name; each++) {
+            if (sim_text_same_name(each->name, name)) return each;
         }
     }
-    refuse_unknown(name, field_name, why);
+    refuse_unknown(name, field_name, error);
     return NULL;
 }
 
-const command *command_of(const cJSON *json, fault *why) {
-    const cJSON *name = cJSON_IsObject(json) ? json_given(json, "cmd") : NULL;
-    if (name && cJSON_IsString(name)) return command_named(name->valuestring, "cmd", why);
-    if (!name && cJSON_IsObject(json) && (json_given(json, "format") || json_given(json, "scene"))) {
-        fault_set(why, MISSING_FIELD, "cmd",
-                  "this looks like a saved scene; send it as {\"cmd\":\"load\",\"scene\":...}");
+const proto_command *proto_command_of(const cJSON *json, sim_error *error) {
+    const cJSON *name = cJSON_IsObject(json) ? proto_json_given(json, "cmd") : NULL;
+    if (name && cJSON_IsString(name)) return proto_command_named(name->valuestring, "cmd", error);
+    if (!name && cJSON_IsObject(json) && (proto_json_given(json, "format") || proto_json_given(json, "scene"))) {
+        sim_error_set(error, MISSING_FIELD, "cmd",
+                      "this looks like a saved scene; send it as {\"cmd\":\"load\",\"scene\":...}");
         return NULL;
     }
-    fault_set(why, name || !cJSON_IsObject(json) ? BAD_VALUE : MISSING_FIELD, "cmd",
-              "a command is an object with its name as a string in \"cmd\", such as {\"cmd\":\"help\"}");
+    sim_error_set(error, name || !cJSON_IsObject(json) ? BAD_VALUE : MISSING_FIELD, "cmd",
+                  "a command is an object with its name as a string in \"cmd\", such as {\"cmd\":\"help\"}");
     return NULL;
 }
 
-const field *command_fields(const command *self, field room[4]) {
-    room[0] = (field){GROUP(self->fields, offsetof(arguments, own))};
-    room[1] = self->flags & TAKES_AT_TICK ? timely : untimely;
-    room[2] = (field){GROUP(envelope_fields, offsetof(arguments, envelope))};
-    room[3] = (field){0};
-    return room;
+const sim_field *proto_command_fields(const proto_command *self, sim_field capacity[4]) {
+    capacity[0] = (sim_field){GROUP(self->fields, offsetof(arguments, own))};
+    capacity[1] = self->flags & TAKES_AT_TICK ? timely : untimely;
+    capacity[2] = (sim_field){GROUP(envelope_fields, offsetof(arguments, envelope))};
+    capacity[3] = (sim_field){0};
+    return capacity;
 }
 
 // ---- Calls
 
-bool call_read(call *self, bool form_only) {
-    const command *row = self->command;
+bool proto_call_read(proto_call *self, bool form_only) {
+    const proto_command *row = self->command;
     self->reader = (field_reader){
         .world = form_only ? NULL : self->world,
         .editing = row->flags & BY_AXIS,
-        .actor = row->flags & EDITS ? call_sender(self) : (sender){0},
+        .actor = row->flags & EDITS ? proto_call_actor(self) : (sim_actor){0},
         .resolved = row->flags & EDITS ? self->resolved : NULL,
-        .why = self->why,
+        .error = self->error,
     };
-    arguments *all = field_reader_allocate(&self->reader, sizeof *all + row->args_size);
+    arguments *all = proto_field_reader_allocate(&self->reader, sizeof *all + row->args_size);
     if (!all) return false;
     self->envelope = &all->envelope;
     self->args = all->own;
     if (row->prepare) row->prepare(self->args);
-    field room[4];
-    return fields_read(&self->reader, command_fields(row, room), self->json, row->name, all) &&
+    sim_field capacity[4];
+    return proto_fields_read(&self->reader, proto_command_fields(row, capacity), self->json, row->name, all) &&
            (!row->check || row->check(self));
 }
 
-void call_free(call *self) {
-    field_reader_free(&self->reader);
+void proto_call_free(proto_call *self) {
+    proto_field_reader_free(&self->reader);
 }
 
-static void note_new_ids(const call *self) {
-    uint64_t counts[THING_KINDS] = {0};
+static void note_new_ids(const proto_call *self) {
+    uint64_t counts[ENTITY_KINDS] = {0};
     orr_progress progress = orr_world_progress(self->world->state.engine);
     self->command->creates(self, counts);
-    for (thing kind = 0; kind < THING_KINDS; kind++) {
-        if (counts[kind] > 0) resolution_note_id(self->resolved, last_id_names[kind], *last_id_of(&progress, kind));
+    for (sim_entity_kind kind = 0; kind < ENTITY_KINDS; kind++) {
+        if (counts[kind] > 0)
+            proto_notes_note_id(self->resolved, sim_last_id_names[kind], *sim_last_id_of(&progress, kind));
     }
 }
 
-bool call_run(call *self) {
+bool proto_call_run(proto_call *self) {
     const bool about_a_world = (self->command->flags & NEEDS_WORLD) && !(self->command->flags & WRITES_TICK);
-    if (about_a_world) json_integer(self->reply, "tick", world_tick(self->world));
+    if (about_a_world) proto_json_integer(self->reply, "tick", proto_world_tick(self->world));
     if (!self->command->run(self)) return false;
     if (self->command->creates && self->resolved) note_new_ids(self);
-    return !self->reply->failed || FAIL_FOR_MEMORY(self->why);
+    return !self->reply->failed || FAIL_FOR_MEMORY(self->error);
 }
 
 // A command that waited for its tick was written when it was accepted.
-static bool log_edit(call *self) {
-    if (!edit_has_effect(self->world)) return true;
-    if (!self->later && !chronicle_command(self->world, call_sender(self), self->text, self->resolved, self->why))
+static bool log_edit(proto_call *self) {
+    if (!sim_edit_has_effect(self->world)) return true;
+    if (!self->later &&
+        !proto_log_command(self->world, proto_call_actor(self), self->text, self->resolved, self->error))
         return false;
-    history_note_edit(self->world, call_sender(self), self->text);
+    sim_history_note_edit(self->world, proto_call_actor(self), self->text);
     return true;
 }
 
 // The session is looked up afresh, since the sender of a command that waited may leave at any time.
-static bool register_owner(const call *self) {
-    world *home = self->world;
-    if (!home->journal.gave_owner) return true;
-    proto_session *owner = home->listed ? hub_find_session(self->hub, self->client) : NULL;
-    if (!owner && home->listed) home->has_orphans = true;
-    return !owner || session_hold(owner, home) || FAIL_FOR_MEMORY(self->why);
+static bool register_owner(const proto_call *self) {
+    proto_world *world = self->world;
+    if (!world->transaction.gave_owner) return true;
+    proto_session *owner = world->registered ? proto_hub_find_session(self->hub, self->client) : NULL;
+    if (!owner && world->registered) world->has_orphans = true;
+    return !owner || proto_session_hold(owner, world) || FAIL_FOR_MEMORY(self->error);
 }
 
-static bool run_edit(call *self) {
-    if (!self->later && !chronicle_prepare(self->world, self->why)) return false;
+static bool run_edit(proto_call *self) {
+    if (!self->later && !proto_log_prepare(self->world, self->error)) return false;
     hub_unlock(self->hub);
-    const bool begun = edit_begin(self->world, self->why);
-    edit_bind_account(self->world, self->account);
-    const bool done = begun && call_run(self) && (json_room(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->why));
+    const bool begun = sim_edit_begin(self->world, self->error);
+    sim_edit_bind_account(self->world, self->account);
+    const bool done = begun && proto_call_run(self) &&
+                      (proto_json_reserve(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->error));
     hub_lock(self->hub);
-    return begun && edit_end(self->world, done && register_owner(self) && log_edit(self));
+    return begun && sim_edit_end(self->world, done && register_owner(self) && log_edit(self));
 }
 
-bool call_run_whole(call *self) {
+bool proto_call_run_whole(proto_call *self) {
     if (self->command->flags & EDITS) return run_edit(self);
-    if (!(self->command->flags & IN_BATCH)) return call_run(self);
+    if (!(self->command->flags & IN_BATCH)) return proto_call_run(self);
     hub_unlock(self->hub);
-    const bool ok = call_run(self);
+    const bool ok = proto_call_run(self);
     hub_lock(self->hub);
     return ok;
 }
 
-sender call_sender(const call *self) {
-    return (sender){self->client, self->player};
+sim_actor proto_call_actor(const proto_call *self) {
+    return (sim_actor){self->client, self->player};
 }
 
-bool call_has(const call *self, const char *name) {
-    return json_given(self->json, name) != NULL;
+bool proto_call_has(const proto_call *self, const char *name) {
+    return proto_json_given(self->json, name) != NULL;
 }
 
-bool needs_at_most_one(const cJSON *object, const char *first, const char *second, fault *why) {
-    return !json_given(object, first) || !json_given(object, second) ||
-           FAIL(why, BAD_VALUE, second, "%s and %s do not go together; give one of them", first, second);
+bool proto_needs_at_most_one(const cJSON *object, const char *first, const char *second, sim_error *error) {
+    return !proto_json_given(object, first) || !proto_json_given(object, second) ||
+           FAIL(error, BAD_VALUE, second, "%s and %s do not go together; give one of them", first, second);
 }
 
-bool needs_one_of(const cJSON *object, const char *owner, const char *first, const char *second, fault *why) {
-    if (json_given(object, first) || json_given(object, second)) return needs_at_most_one(object, first, second, why);
-    return FAIL(why, MISSING_FIELD, first, "%s needs the field \"%s\" or \"%s\"", owner, first, second);
+bool proto_needs_one_of(const cJSON *object, const char *owner, const char *first, const char *second,
+                        sim_error *error) {
+    if (proto_json_given(object, first) || proto_json_given(object, second))
+        return proto_needs_at_most_one(object, first, second, error);
+    return FAIL(error, MISSING_FIELD, first, "%s needs the field \"%s\" or \"%s\"", owner, first, second);
 }
 
 // A log is not tied to its world's name, so that a world can be moved or replayed under another.
-bool call_stays_in_world(const call *self) {
-    const char *named = cJSON_GetStringValue(json_given(self->json, "world"));
-    const bool is_redone = self->world && !self->world->listed && self->client != 0;
+bool proto_call_stays_in_world(const proto_call *self) {
+    const char *named = cJSON_GetStringValue(proto_json_given(self->json, "world"));
+    const bool is_redone = self->world && !self->world->registered && self->client != 0;
     return !named || !self->world || is_redone || strcmp(named, self->world->name) == 0 ||
-           FAIL(self->why, BAD_VALUE, "world", "these commands all run in the world \"%s\"; leave world out",
+           FAIL(self->error, BAD_VALUE, "world", "these commands all run in the world \"%s\"; leave world out",
                 self->world->name);
 }
 
-static bool suits_scene(const call *self) {
+static bool suits_scene(const proto_call *self) {
     if (!(self->command->flags & IN_SCENE)) {
-        return FAIL(self->why, BAD_VALUE, "cmd", "a scene only builds its own world, so it cannot use %s",
+        return FAIL(self->error, BAD_VALUE, "cmd", "a scene only builds its own world, so it cannot use %s",
                     self->command->name);
     }
-    if (self->later) return FAIL(self->why, BAD_VALUE, "at_tick", "a scene cannot use at_tick; use step");
-    return call_stays_in_world(self);
+    if (self->later) return FAIL(self->error, BAD_VALUE, "at_tick", "a scene cannot use at_tick; use step");
+    return proto_call_stays_in_world(self);
 }
 
 // `self` has its world, its JSON and its fault, and whatever it has of a sender.
-static bool run_unanswered(call self, bool (*may_run)(const call *self)) {
-    json_out reply = {0};
+static bool run_unanswered(proto_call self, bool (*may_run)(const proto_call *self)) {
+    proto_json reply = {0};
     self.hub = self.world->hub;
     self.reply = &reply;
     hub_unlock(self.hub);
-    self.command = command_of(self.json, self.why);
-    self.later = self.command && call_has(&self, "at_tick");
-    const bool read = self.command && may_run(&self) && call_read(&self, false);
+    self.command = proto_command_of(self.json, self.error);
+    self.later = self.command && proto_call_has(&self, "at_tick");
+    const bool read = self.command && may_run(&self) && proto_call_read(&self, false);
     hub_lock(self.hub);
-    const bool ok = read && call_run_whole(&self);
-    call_free(&self);
+    const bool ok = read && proto_call_run_whole(&self);
+    proto_call_free(&self);
     free(reply.bytes);
     return ok;
 }
 
-bool command_run_in_scene(world *home, const cJSON *json, fault *why) {
-    return run_unanswered((call){.world = home, .json = json, .why = why}, suits_scene);
+bool proto_command_run_in_scene(proto_world *world, const cJSON *json, sim_error *error) {
+    return run_unanswered((proto_call){.world = world, .json = json, .error = error}, suits_scene);
 }
 
-static bool suits_log(const call *self) {
+static bool suits_log(const proto_call *self) {
     return (self->command->flags & (EDITS | REDONE)) ||
-           FAIL(self->why, BAD_VALUE, "cmd", "%s has no place in a log", self->command->name);
+           FAIL(self->error, BAD_VALUE, "cmd", "%s has no place in a log", self->command->name);
 }
 
-bool command_run_due(world *home, const appointment *due, resolution *resolved, fault *why) {
-    return run_unanswered((call){.world = home,
-                                 .json = due->command,
-                                 .text = due->text,
-                                 .client = due->who.client,
-                                 .player = due->who.player,
-                                 .account = due->account,
-                                 .resolved = resolved,
-                                 .why = why},
+bool proto_command_run_due(proto_world *world, const sim_scheduled *due, resolution *resolved, sim_error *error) {
+    return run_unanswered((proto_call){.world = world,
+                                       .json = due->command,
+                                       .text = due->text,
+                                       .client = due->actor.client,
+                                       .player = due->actor.player,
+                                       .account = due->account,
+                                       .resolved = resolved,
+                                       .error = error},
                           suits_log);
 }
 
-bool command_redo(world *home, sender who, const cJSON *json, resolution *resolved, fault *why) {
-    return run_unanswered(
-        (call){
-            .world = home, .json = json, .client = who.client, .player = who.player, .resolved = resolved, .why = why},
-        suits_log);
+bool proto_command_redo(proto_world *world, sim_actor actor, const cJSON *json, resolution *resolved,
+                        sim_error *error) {
+    return run_unanswered((proto_call){.world = world,
+                                       .json = json,
+                                       .client = actor.client,
+                                       .player = actor.player,
+                                       .resolved = resolved,
+                                       .error = error},
+                          suits_log);
 }
 
-bool call_refuse_no_world(const call *self) {
+bool proto_call_refuse_no_world(const proto_call *self) {
     const char *name = self->envelope->world;
     if (!name && self->session->awaits_path_world) name = self->session->path_name;
-    if (name) return FAIL(self->why, NOT_FOUND, "world", "there is no world \"%s\"; create it, or see worlds", name);
-    return FAIL(self->why, NOT_FOUND, "world",
+    if (name) return FAIL(self->error, NOT_FOUND, "world", "there is no world \"%s\"; create it, or see worlds", name);
+    return FAIL(self->error, NOT_FOUND, "world",
                 "this connection has no current world; use or create one, or give world");
 }

@@ -23,63 +23,67 @@ static void prepare_expect(void *args) {
     ((expect_args *)args)->below = INFINITY;
 }
 
-static bool has_bound(const call *self) {
-    return call_has(self, "above") || call_has(self, "below");
+static bool has_bound(const proto_call *self) {
+    return proto_call_has(self, "above") || proto_call_has(self, "below");
 }
 
-static bool check_expect(call *self) {
-    if (!needs_at_most_one(self->json, "body", "link", self->why)) return false;
-    if (call_has(self, "equals")) return true;
-    if (call_has(self, "within")) return FAIL(self->why, MISSING_FIELD, "equals", "within needs the field \"equals\"");
-    return has_bound(self) || FAIL(self->why, MISSING_FIELD, "equals", "expect needs one of equals, above and below");
+static bool check_expect(proto_call *self) {
+    if (!proto_needs_at_most_one(self->json, "body", "link", self->error)) return false;
+    if (proto_call_has(self, "equals")) return true;
+    if (proto_call_has(self, "within"))
+        return FAIL(self->error, MISSING_FIELD, "equals", "within needs the field \"equals\"");
+    return has_bound(self) || FAIL(self->error, MISSING_FIELD, "equals", "expect needs one of equals, above and below");
 }
 
 // ---- Finding the value
 
-static void write_subject(json_out *out, world *home, const body_or_link *subject) {
+static void write_subject(proto_json *out, proto_world *world, const body_or_link *subject) {
     if (subject->body != 0) {
-        body_write(out, NULL, home, subject->body);
+        proto_body_write(out, NULL, world, subject->body);
     } else if (subject->link != 0) {
-        link_write(out, NULL, home, subject->link);
+        proto_link_write(out, NULL, world, subject->link);
     } else {
-        json_begin_object(out, NULL);
-        json_integer(out, "tick", world_tick(home));
-        stats_write(out, home);
-        json_end_object(out);
+        proto_json_begin_object(out, NULL);
+        proto_json_integer(out, "tick", proto_world_tick(world));
+        proto_stats_write(out, world);
+        proto_json_end_object(out);
     }
 }
 
 // An object's member, or a list's entry by its index or as x or y. Only within `data` does letter case matter.
 static const cJSON *part_of(const cJSON *value, const char *name, bool in_data) {
-    if (cJSON_IsObject(value)) return in_data ? cJSON_GetObjectItemCaseSensitive(value, name) : json_given(value, name);
+    if (cJSON_IsObject(value))
+        return in_data ? cJSON_GetObjectItemCaseSensitive(value, name) : proto_json_given(value, name);
     const size_t digits = strspn(name, "0123456789");
     if (digits > 0 && digits < 9 && !name[digits]) return cJSON_GetArrayItem(value, (int)strtol(name, NULL, 10));
-    if (text_same_name(name, "x")) return cJSON_GetArrayItem(value, 0);
-    return text_same_name(name, "y") ? cJSON_GetArrayItem(value, 1) : NULL;
+    if (sim_text_same_name(name, "x")) return cJSON_GetArrayItem(value, 0);
+    return sim_text_same_name(name, "y") ? cJSON_GetArrayItem(value, 1) : NULL;
 }
 
-static void refuse_path(fault *why, const char *path, const char *name, const cJSON *parent) {
-    guess meant = {.typed = name};
-    for (const cJSON *each = parent->child; each && each->string; each = each->next) guess_offer(&meant, each->string);
+static void refuse_path(sim_error *error, const char *path, const char *name, const cJSON *parent) {
+    sim_guess meant = {.typed = name};
+    for (const cJSON *each = parent->child; each && each->string; each = each->next)
+        sim_guess_offer(&meant, each->string);
     if (meant.best) {
-        fault_set(why, BAD_VALUE, "field", "there is no field \"%s\"; did you mean \"%.64s\"?", path, meant.best);
+        sim_error_set(error, BAD_VALUE, "field", "there is no field \"%s\"; did you mean \"%.64s\"?", path, meant.best);
     } else {
-        fault_set(why, BAD_VALUE, "field", "there is no field \"%s\"; get and stats show the fields there are", path);
+        sim_error_set(error, BAD_VALUE, "field", "there is no field \"%s\"; get and stats show the fields there are",
+                      path);
     }
 }
 
-static const cJSON *follow(const cJSON *value, const char *path, fault *why) {
+static const cJSON *follow(const cJSON *value, const char *path, sim_error *error) {
     bool in_data = false;
     for (const char *rest = path;; rest++) {
         char name[PATH_BYTES_MAX + 1];
         const size_t size = strcspn(rest, ".");
         (void)snprintf(name, sizeof name, "%.*s", (int)size, rest);
         const cJSON *part = part_of(value, name, in_data);
-        if (!part) refuse_path(why, path, name, value);
+        if (!part) refuse_path(error, path, name, value);
         rest += size;
         if (!part || !*rest) return part;
         value = part;
-        in_data |= text_same_name(name, "data");
+        in_data |= sim_text_same_name(name, "data");
     }
 }
 
@@ -99,84 +103,85 @@ static bool is_equal(const cJSON *actual, const cJSON *wanted, double within) {
     return true;
 }
 
-static void say(json_out *out, const char *words) {
-    json_append(out, words, strlen(words));
+static void say(proto_json *out, const char *words) {
+    proto_json_append(out, words, strlen(words));
 }
 
-static void say_value(json_out *out, const cJSON *value) {
-    json_out text = {0};
-    json_tree(&text, NULL, value);
-    if (!text.failed) json_append(out, text.bytes, text.size < PATH_BYTES_MAX ? text.size : PATH_BYTES_MAX);
+static void say_value(proto_json *out, const cJSON *value) {
+    proto_json text = {0};
+    proto_json_tree(&text, NULL, value);
+    if (!text.failed) proto_json_append(out, text.bytes, text.size < PATH_BYTES_MAX ? text.size : PATH_BYTES_MAX);
     out->failed |= text.failed;
     free(text.bytes);
 }
 
-static void say_given(json_out *out, const call *self, const char *words, const char *name) {
-    if (!call_has(self, name)) return;
+static void say_given(proto_json *out, const proto_call *self, const char *words, const char *name) {
+    if (!proto_call_has(self, name)) return;
     say(out, words);
-    say_value(out, json_given(self->json, name));
+    say_value(out, proto_json_given(self->json, name));
 }
 
-static bool fail_expectation(call *self, const cJSON *actual) {
-    json_out out = {0};
+static bool fail_expectation(proto_call *self, const cJSON *actual) {
+    proto_json out = {0};
     say_given(&out, self, " of body ", "body");
     say_given(&out, self, " of link ", "link");
     say(&out, " to be");
     say_given(&out, self, " ", "equals");
     say_given(&out, self, " within ", "within");
     say_given(&out, self, " above ", "above");
-    say_given(&out, self, call_has(self, "above") ? " and below " : " below ", "below");
+    say_given(&out, self, proto_call_has(self, "above") ? " and below " : " below ", "below");
     say(&out, ", but it is ");
     say_value(&out, actual);
     if (out.failed) {
-        (void)FAIL_FOR_MEMORY(self->why);
+        (void)FAIL_FOR_MEMORY(self->error);
     } else {
-        fault_set(self->why, FAILED, NULL, "expected %s%.*s at tick %" PRIu64, ((const expect_args *)self->args)->field,
-                  (int)out.size, out.bytes, world_tick(self->world));
+        sim_error_set(self->error, FAILED, NULL, "expected %s%.*s at tick %" PRIu64,
+                      ((const expect_args *)self->args)->field, (int)out.size, out.bytes,
+                      proto_world_tick(self->world));
     }
     free(out.bytes);
     return false;
 }
 
-static bool judge(call *self, const cJSON *actual) {
+static bool judge(proto_call *self, const cJSON *actual) {
     const expect_args *args = self->args;
     if (has_bound(self) && !cJSON_IsNumber(actual)) {
-        return FAIL(self->why, BAD_VALUE, "field",
+        return FAIL(self->error, BAD_VALUE, "field",
                     "above and below need a number, and %s is none; for a vector, add .x or .y", args->field);
     }
     const bool in_bounds = !has_bound(self) || (actual->valuedouble > args->above && actual->valuedouble < args->below);
     if (!in_bounds || (args->equals && !is_equal(actual, args->equals, args->within))) {
         return fail_expectation(self, actual);
     }
-    json_tree(self->reply, "actual", actual);
+    proto_json_tree(self->reply, "actual", actual);
     return true;
 }
 
-static bool run_expect(call *self) {
+static bool run_expect(proto_call *self) {
     const expect_args *args = self->args;
-    json_out text = {0};
+    proto_json text = {0};
     write_subject(&text, self->world, &args->subject);
     cJSON *subject = text.failed ? NULL : cJSON_ParseWithLength(text.bytes, text.size);
     free(text.bytes);
-    if (!subject) return FAIL_FOR_MEMORY(self->why);
-    const cJSON *actual = follow(subject, args->field, self->why);
+    if (!subject) return FAIL_FOR_MEMORY(self->error);
+    const cJSON *actual = follow(subject, args->field, self->error);
     const bool ok = actual && judge(self, actual);
     cJSON_Delete(subject);
     return ok;
 }
 
 // clang-format off
-const command expect_commands[] = {
+const proto_command proto_expect_commands[] = {
     {.name = "expect", .summary = "Fails unless a field of a body, of a link or of the stats is as given.",
      .reply = "actual: the field's value", .reply_type = "actual: unknown",
      .example = "{'cmd':'expect','body':'ball','field':'pos.y','below':9}",
      .flags = READS, .args_size = sizeof(expect_args), .prepare = prepare_expect, .check = check_expect,
      .run = run_expect,
-     FIELDS({GROUP(body_or_link_fields, offsetof(expect_args, subject))},
+     FIELDS({GROUP(proto_body_or_link_fields, offsetof(expect_args, subject))},
             {MEMBER(expect_args, field), FIELD_TEXT, FIELD_REQUIRED, .max = PATH_BYTES_MAX,
              .doc = "As get gives it, or with no body or link as stats does: mass, pos.y, data.team, hash."},
             {MEMBER(expect_args, equals), FIELD_ANY, .doc = "What it must be: a number, a vector or any other value."},
-            {MEMBER(expect_args, within), FIELD_DOUBLE, .max = 1e300, .preset = "0",
+            {MEMBER(expect_args, within), FIELD_DOUBLE, .max = 1e300, .default_text = "0",
              .doc = "How far each number may be from equals."},
             {MEMBER(expect_args, above), FIELD_DOUBLE, .min = -1e300, .max = 1e300, .doc = "It must be greater."},
             {MEMBER(expect_args, below), FIELD_DOUBLE, .min = -1e300, .max = 1e300, .doc = "It must be less."})},

@@ -5,61 +5,62 @@
 #include <inttypes.h>
 
 typedef struct waiting_args {
-    agenda_filter filter;
+    sim_schedule_filter filter;
     bool all;
 } waiting_args;
 
 // A player reaches its own commands only.
-static bool narrow_to_sender(call *self, agenda_filter *filter) {
+static bool narrow_to_sender(proto_call *self, sim_schedule_filter *filter) {
     if (self->player == 0) return true;
     if (filter->player != 0 && filter->player != self->player) {
-        return FAIL(self->why, FORBIDDEN, "player", "a player sees and cancels only its own waiting commands");
+        return FAIL(self->error, FORBIDDEN, "player", "a player sees and cancels only its own waiting commands");
     }
     filter->player = self->player;
     return true;
 }
 
-static bool run_waiting(call *self) {
-    agenda_filter filter = ((const waiting_args *)self->args)->filter;
+static bool run_waiting(proto_call *self) {
+    sim_schedule_filter filter = ((const waiting_args *)self->args)->filter;
     if (!narrow_to_sender(self, &filter)) return false;
     hub_unlock(self->hub);
-    agenda_write(self->reply, "waiting", self->world, filter);
+    sim_schedule_write(self->reply, "waiting", self->world, filter);
     hub_lock(self->hub);
     return true;
 }
 
-static bool check_cancel(call *self) {
+static bool check_cancel(proto_call *self) {
     const waiting_args *args = self->args;
     const int given = (args->filter.ticket != 0) + (args->filter.player != 0) + args->all;
-    return given == 1 || FAIL(self->why, given == 0 ? MISSING_FIELD : BAD_VALUE, "ticket",
+    return given == 1 || FAIL(self->error, given == 0 ? MISSING_FIELD : BAD_VALUE, "ticket",
                               "cancel needs just one of ticket, player and \"all\":true");
 }
 
-static bool run_cancel(call *self) {
-    agenda_filter filter = ((const waiting_args *)self->args)->filter;
+static bool run_cancel(proto_call *self) {
+    sim_schedule_filter filter = ((const waiting_args *)self->args)->filter;
     if (!narrow_to_sender(self, &filter)) return false;
-    const size_t count = agenda_count(self->world, filter);
+    const size_t count = sim_schedule_count(self->world, filter);
     if (count == 0 && filter.ticket != 0) {
-        return FAIL(self->why, NOT_FOUND, "ticket",
+        return FAIL(self->error, NOT_FOUND, "ticket",
                     "no command%s with ticket %" PRIu64 " is waiting; waiting lists them",
                     self->player != 0 ? " of this player's" : "", filter.ticket);
     }
-    if (count > 0 && !chronicle_command(self->world, call_sender(self), self->text, NULL, self->why)) return false;
-    agenda_cancel(self->world, filter, "it was cancelled");
-    json_integer(self->reply, "cancelled", count);
+    if (count > 0 && !proto_log_command(self->world, proto_call_actor(self), self->text, NULL, self->error))
+        return false;
+    sim_schedule_cancel(self->world, filter, "it was cancelled");
+    proto_json_integer(self->reply, "cancelled", count);
     return true;
 }
 
 #define FILTER(member) .name = #member, .offset = offsetof(waiting_args, filter.member), FIELD_COUNT, .min = 1
 
 // clang-format off
-const command waiting_commands[] = {
+const proto_command proto_scheduled_commands[] = {
     {.name = "waiting", .summary = "Lists the commands that wait for their at_tick. A player sees only its own.",
      .reply = "waiting: ticket, client, player and command of each, in the order they will run",
      .reply_type = "waiting: { ticket: number; client: number; player?: number; command: Record<string, unknown> }[]",
      .example = "{'cmd':'waiting'}",
      .flags = NEEDS_WORLD | FOR_PLAYERS, .args_size = sizeof(waiting_args), .run = run_waiting,
-     FIELDS({FILTER(player), .preset = "everyone", .doc = "Only those of the player with this number."})},
+     FIELDS({FILTER(player), .default_text = "everyone", .doc = "Only those of the player with this number."})},
 
     {.name = "cancel", .summary = "Fails commands that wait for their at_tick. A player cancels only its own.",
      .reply = "cancelled: how many", .reply_type = "cancelled: number", .example = "{'cmd':'cancel','all':true}",
@@ -67,7 +68,7 @@ const command waiting_commands[] = {
      .run = run_cancel,
      FIELDS({FILTER(ticket), .doc = "One command, by the number that its reply gave."},
             {FILTER(player), .doc = "Or all those of the player with this number."},
-            {MEMBER(waiting_args, all), FIELD_BOOL, .preset = "false", .doc = "Or all of them."})},
+            {MEMBER(waiting_args, all), FIELD_BOOL, .default_text = "false", .doc = "Or all of them."})},
     {0},
 };
 // clang-format on

@@ -9,7 +9,7 @@
 
 enum { PROTOCOL_VERSION = 1 };
 
-static const field limit_fields[] = {
+static const sim_field limit_fields[] = {
     {MEMBER(proto_limits, message_bytes), .type = FIELD_COUNT},
     {MEMBER(proto_limits, nesting), .type = FIELD_COUNT},
     {MEMBER(proto_limits, values), .type = FIELD_COUNT},
@@ -33,83 +33,86 @@ typedef struct hello_args {
     const char *token;
 } hello_args;
 
-static bool run_hello(call *self) {
+static bool run_hello(proto_call *self) {
     const char *token = ((const hello_args *)self->args)->token;
-    const pass shown = token ? pass_for(self->hub->tokens, token) : self->session->pass;
+    const proto_credentials shown =
+        token ? proto_credentials_for(self->hub->tokens, token) : self->session->credentials;
     if (shown.role == ROLE_NONE) {
-        return FAIL(self->why, UNAUTHORIZED, "token", "%s",
+        return FAIL(self->error, UNAUTHORIZED, "token", "%s",
                     token ? "this server does not know that token" : NEEDS_TOKEN);
     }
-    json_out *out = self->reply;
-    json_text(out, "version", self->hub->version);
-    json_integer(out, "protocol", PROTOCOL_VERSION);
-    json_integer(out, "physics", ORR_PHYSICS);
-    json_text(out, "kernel", orr_kernel_name(self->hub->kernel));
-    sender_write(out, (sender){self->client, shown.player});
-    json_text(out, "role", role_names[shown.role]);
-    json_begin_object(out, "limits");
-    fields_write(out, limit_fields, &self->hub->limits, 0);
-    json_end_object(out);
-    json_begin_list(out, "scenes");
-    for (size_t i = 0; proto_scene_name(i); i++) json_text(out, NULL, proto_scene_name(i));
-    json_end_list(out);
-    return (!out->failed && session_change_pass(self->session, &shown)) || FAIL_FOR_MEMORY(self->why);
+    proto_json *out = self->reply;
+    proto_json_text(out, "version", self->hub->version);
+    proto_json_integer(out, "protocol", PROTOCOL_VERSION);
+    proto_json_integer(out, "physics", ORR_PHYSICS);
+    proto_json_text(out, "kernel", orr_kernel_name(self->hub->kernel));
+    proto_json_actor(out, (sim_actor){self->client, shown.player});
+    proto_json_text(out, "role", proto_role_names[shown.role]);
+    proto_json_begin_object(out, "limits");
+    proto_fields_write(out, limit_fields, &self->hub->limits, 0);
+    proto_json_end_object(out);
+    proto_json_begin_list(out, "scenes");
+    for (size_t i = 0; proto_scene_name(i); i++) proto_json_text(out, NULL, proto_scene_name(i));
+    proto_json_end_list(out);
+    return (!out->failed && proto_session_set_credentials(self->session, &shown)) || FAIL_FOR_MEMORY(self->error);
 }
 
 typedef struct issue_args {
     const char *player;
 } issue_args;
 
-static bool run_issue(call *self) {
+static bool run_issue(proto_call *self) {
     if (!self->hub->tokens) {
-        return FAIL(self->why, FORBIDDEN, NULL, "this server lets in everyone; start it with tokens to issue more");
+        return FAIL(self->error, FORBIDDEN, NULL, "this server lets in everyone; start it with tokens to issue more");
     }
     char token[PROTO_TOKEN_MAX + 1];
     const char *name = ((const issue_args *)self->args)->player;
-    json_integer(self->reply, "player", pass_issue(&self->session->pass, name, self->envelope->world, token));
-    json_text(self->reply, "token", token);
+    proto_json_integer(self->reply, "player",
+                       proto_credentials_issue(&self->session->credentials, name, self->envelope->world, token));
+    proto_json_text(self->reply, "token", token);
     return true;
 }
 
-static bool run_ping(call *self) {
-    if (!self->world) return !self->envelope->world || call_refuse_no_world(self);
-    const world_summary summary = world_summary_of(self->world);
-    json_integer(self->reply, "tick", summary.tick);
-    json_double(self->reply, "time", summary.time);
+static bool run_ping(proto_call *self) {
+    if (!self->world) return !self->envelope->world || proto_call_refuse_no_world(self);
+    const world_summary summary = proto_world_summary_of(self->world);
+    proto_json_integer(self->reply, "tick", summary.tick);
+    proto_json_double(self->reply, "time", summary.time);
     return true;
 }
 
 // ---- worlds
 
 static int compare_names(const void *left, const void *right) {
-    return strcmp((*(world *const *)left)->name, (*(world *const *)right)->name);
+    return strcmp((*(proto_world *const *)left)->name, (*(proto_world *const *)right)->name);
 }
 
-static void write_world(json_out *out, const world *home) {
-    const world_summary summary = world_summary_of(home);
-    json_begin_object(out, NULL);
-    json_text(out, "world", home->name);
-    json_integer(out, "tick", summary.tick);
-    json_integer(out, "body_count", summary.bodies);
-    json_integer(out, "subscriber_count", watch_subscriber_count(home));
-    json_bool(out, "paused", summary.paused);
-    json_bool(out, "asleep", summary.asleep);
-    json_end_object(out);
+static void write_world(proto_json *out, const proto_world *world) {
+    const world_summary summary = proto_world_summary_of(world);
+    proto_json_begin_object(out, NULL);
+    proto_json_text(out, "world", world->name);
+    proto_json_integer(out, "tick", summary.tick);
+    proto_json_integer(out, "body_count", summary.bodies);
+    proto_json_integer(out, "subscriber_count", proto_publisher_subscriber_count(world));
+    proto_json_bool(out, "paused", summary.paused);
+    proto_json_bool(out, "asleep", summary.asleep);
+    proto_json_end_object(out);
 }
 
-static bool run_worlds(call *self) {
-    const table *all = &self->hub->worlds;
-    world **sorted = field_reader_allocate(&self->reader, all->count * sizeof *sorted);
+static bool run_worlds(proto_call *self) {
+    const sim_map *all = &self->hub->worlds;
+    proto_world **sorted = proto_field_reader_allocate(&self->reader, all->count * sizeof *sorted);
     if (!sorted) return false;
-    for (size_t i = 0, cursor = 0; i < all->count; i++) sorted[i] = table_next(all, &cursor);
+    for (size_t i = 0, cursor = 0; i < all->count; i++) sorted[i] = sim_map_next(all, &cursor);
     qsort(sorted, all->count, sizeof *sorted, compare_names);
-    json_begin_list(self->reply, "worlds");
+    proto_json_begin_list(self->reply, "worlds");
     for (size_t i = 0; i < all->count; i++) {
-        const world *each = sorted[i];
-        const bool is_there = each->listed && !world_is_abandoned(each);
-        if (is_there && pass_covers(&self->session->pass, each->name)) write_world(self->reply, each);
+        const proto_world *each = sorted[i];
+        const bool is_there = each->registered && !proto_world_is_abandoned(each);
+        if (is_there && proto_credentials_cover(&self->session->credentials, each->name))
+            write_world(self->reply, each);
     }
-    json_end_list(self->reply);
+    proto_json_end_list(self->reply);
     return true;
 }
 
@@ -119,48 +122,48 @@ typedef struct help_args {
     const char *command;
 } help_args;
 
-static void write_example(json_out *out, const char *example) {
-    json_raw(out, "example", "");
-    for (const char *at = example; *at; at++) json_append(out, *at == '\'' ? "\"" : at, 1);
+static void write_example(proto_json *out, const char *example) {
+    proto_json_raw(out, "example", "");
+    for (const char *at = example; *at; at++) proto_json_append(out, *at == '\'' ? "\"" : at, 1);
 }
 
-static void explain(json_out *out, const command *row) {
-    field room[4];
-    json_text(out, "command", row->name);
-    json_text(out, "summary", row->summary);
-    json_begin_list(out, "fields");
-    fields_explain(out, command_fields(row, room));
-    json_end_list(out);
-    if (row->reply) json_text(out, "reply", row->reply);
+static void explain(proto_json *out, const proto_command *row) {
+    sim_field capacity[4];
+    proto_json_text(out, "command", row->name);
+    proto_json_text(out, "summary", row->summary);
+    proto_json_begin_list(out, "fields");
+    proto_fields_explain(out, proto_command_fields(row, capacity));
+    proto_json_end_list(out);
+    if (row->reply) proto_json_text(out, "reply", row->reply);
     write_example(out, row->example);
 }
 
-static bool run_help(call *self) {
+static bool run_help(proto_call *self) {
     const char *name = ((const help_args *)self->args)->command;
     if (name) {
-        const command *row = command_named(name, "command", self->why);
+        const proto_command *row = proto_command_named(name, "command", self->error);
         if (row) explain(self->reply, row);
         return row != NULL;
     }
-    json_begin_list(self->reply, "commands");
-    for (size_t i = 0; command_at(i); i++) {
-        json_begin_object(self->reply, NULL);
-        json_text(self->reply, "name", command_at(i)->name);
-        json_text(self->reply, "summary", command_at(i)->summary);
-        json_end_object(self->reply);
+    proto_json_begin_list(self->reply, "commands");
+    for (size_t i = 0; proto_command_at(i); i++) {
+        proto_json_begin_object(self->reply, NULL);
+        proto_json_text(self->reply, "name", proto_command_at(i)->name);
+        proto_json_text(self->reply, "summary", proto_command_at(i)->summary);
+        proto_json_end_object(self->reply);
     }
-    json_end_list(self->reply);
+    proto_json_end_list(self->reply);
     return true;
 }
 
 // clang-format off
-const command server_commands[] = {
+const proto_command proto_server_commands[] = {
     {.name = "hello", .summary = "Shows a token, and says what this server is.", .example = "{'cmd':'hello'}",
      .reply_type = "version: string; protocol: number; physics: number; kernel: string; client: number; "
                    "limits: Record<string, number>; scenes: string[]; role: string; player?: number",
      .reply = "version, protocol, physics, kernel, limits, scenes; this connection's client number, role and player",
      .flags = FOR_STRANGERS, .args_size = sizeof(hello_args), .run = run_hello,
-     FIELDS({MEMBER(hello_args, token), FIELD_TEXT, .max = PROTO_TOKEN_MAX, .preset = "the one shown before",
+     FIELDS({MEMBER(hello_args, token), FIELD_TEXT, .max = PROTO_TOKEN_MAX, .default_text = "the one shown before",
              .doc = "Decides what this connection may do. A server with no tokens takes any."})},
 
     {.name = "issue", .summary = "Makes a player's token: for world, if given, else for all of this token's worlds.",
@@ -186,7 +189,7 @@ const command server_commands[] = {
      .reply_type = "commands?: { name: string; summary: string }[]; command?: string; summary?: string; "
                    "fields?: Record<string, unknown>[]; reply?: string; example?: Record<string, unknown>",
      .flags = FOR_WATCHERS, .args_size = sizeof(help_args), .run = run_help,
-     FIELDS({MEMBER(help_args, command), FIELD_TEXT, .max = 64, .preset = "all", .doc = "The command to explain."})},
+     FIELDS({MEMBER(help_args, command), FIELD_TEXT, .max = 64, .default_text = "all", .doc = "The command to explain."})},
     {0},
 };
 // clang-format on

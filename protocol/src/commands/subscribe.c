@@ -8,26 +8,26 @@ enum { EMIT_BYTES_MAX = 64 << 10 };
 #define BINARY_PRECISION 0.001
 
 static void prepare_subscribe(void *args) {
-    *(interests *)args = (interests){.rate = -1};
+    *(subscription_options *)args = (subscription_options){.rate = -1};
 }
 
-static bool check_subscribe(call *self) {
-    const region *area = &((const interests *)self->args)->lens.region;
+static bool check_subscribe(proto_call *self) {
+    const region *area = &((const subscription_options *)self->args)->filter.region;
     return (area->min.x <= area->max.x && area->min.y <= area->max.y) ||
-           FAIL(self->why, BAD_VALUE, "region", "region must have its min below and to the left of its max");
+           FAIL(self->error, BAD_VALUE, "region", "region must have its min below and to the left of its max");
 }
 
-static bool run_subscribe(call *self) {
-    interests wants = *(const interests *)self->args;
-    if (wants.lens.precision == 0) {
-        wants.lens.precision = wants.format == FORMAT_BINARY ? BINARY_PRECISION : JSON_PRECISION;
+static bool run_subscribe(proto_call *self) {
+    subscription_options options = *(const subscription_options *)self->args;
+    if (options.filter.precision == 0) {
+        options.filter.precision = options.format == FORMAT_BINARY ? BINARY_PRECISION : JSON_PRECISION;
     }
-    return watch_subscribe(self->world, self->session, &wants, self->why);
+    return proto_publisher_subscribe(self->world, self->session, &options, self->error);
 }
 
-static bool run_unsubscribe(call *self) {
-    subscription *existing = watch_find(self->world, self->session);
-    if (existing) watch_leave(existing);
+static bool run_unsubscribe(proto_call *self) {
+    subscription *existing = proto_publisher_find(self->world, self->session);
+    if (existing) proto_publisher_leave(existing);
     return true;
 }
 
@@ -35,40 +35,41 @@ typedef struct emit_args {
     const char *data;
 } emit_args;
 
-static bool run_emit(call *self) {
-    proto_message *event = event_message(self->world, call_sender(self), ((const emit_args *)self->args)->data);
-    if (!event) return FAIL_FOR_MEMORY(self->why);
-    watch_broadcast(self->world, event);
+static bool run_emit(proto_call *self) {
+    proto_message *event =
+        proto_event_message(self->world, proto_call_actor(self), ((const emit_args *)self->args)->data);
+    if (!event) return FAIL_FOR_MEMORY(self->error);
+    proto_publisher_broadcast(self->world, event);
     proto_message_release(event);
     return true;
 }
 
-#define LENS(member) .name = #member, .offset = offsetof(interests, lens.member)
+#define FILTER(member) .name = #member, .offset = offsetof(subscription_options, filter.member)
 
 // clang-format off
-const command watch_commands[] = {
+const proto_command proto_subscribe_commands[] = {
     {.name = "subscribe", .summary = "Sends a world event, then changes, snapshots and the events asked for.",
      .example = "{'cmd':'subscribe','rate':20,'events':['collide','sleep']}",
-     .flags = NEEDS_WORLD | FOR_WATCHERS, .args_size = sizeof(interests), .prepare = prepare_subscribe,
+     .flags = NEEDS_WORLD | FOR_WATCHERS, .args_size = sizeof(subscription_options), .prepare = prepare_subscribe,
      .check = check_subscribe, .run = run_subscribe,
-     FIELDS({MEMBER(interests, rate), FIELD_DOUBLE, .max = 1e6, .unit = "1/s", .preset = "the world's rate",
+     FIELDS({MEMBER(subscription_options, rate), FIELD_DOUBLE, .max = 1e6, .unit = "1/s", .default_text = "the world's rate",
              .doc = "Snapshots a second of world time, one a tick at most; 0 for none."},
-            {MEMBER(interests, events), FIELD_CHOICES, FIELD_OPTIONAL,
+            {MEMBER(subscription_options, events), FIELD_CHOICES, FIELD_OPTIONAL,
              WORDS("collide", "separate", "sensor", "break", "sleep", "join", "leave"),
-             .preset = "none", .doc = "The events to send as well."},
-            {MEMBER(interests, min_speed), FIELD_FLOAT, .max = 2 * ORR_SPEED_MAX, .unit = "m/s", .preset = "0",
+             .default_text = "none", .doc = "The events to send as well."},
+            {MEMBER(subscription_options, min_speed), FIELD_FLOAT, .max = 2 * ORR_SPEED_MAX, .unit = "m/s", .default_text = "0",
              .doc = "No collide is sent for a slower approach."},
-            {MEMBER(interests, bodies), FIELD_BODIES, FIELD_OPTIONAL, .preset = "all", .doc = "Only these bodies' events."},
-            {LENS(region), FIELD_OBJECT, FIELD_OPTIONAL, .preset = "everywhere",
+            {MEMBER(subscription_options, bodies), FIELD_BODIES, FIELD_OPTIONAL, .default_text = "all", .doc = "Only these bodies' events."},
+            {FILTER(region), FIELD_OBJECT, FIELD_OPTIONAL, .default_text = "everywhere",
              .doc = "Snapshots show only the bodies whose pos is in this box, and tell which entered and left.",
              FIELDS({MEMBER(region, min), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "The lower left corner."},
                     {MEMBER(region, max), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "The upper right corner."})},
-            {MEMBER(interests, format), FIELD_CHOICE, WORDS("json", "binary"), .preset = "json",
+            {MEMBER(subscription_options, format), FIELD_CHOICE, WORDS("json", "binary"), .default_text = "json",
              .doc = "Of snapshots. All other messages are JSON."},
-            {MEMBER(interests, delta), FIELD_BOOL, .preset = "false",
+            {MEMBER(subscription_options, delta), FIELD_BOOL, .default_text = "false",
              .doc = "Whether a snapshot lists only the bodies that changed since the last one sent."},
-            {LENS(precision), FIELD_DOUBLE, .min = 1e-9, .max = 1000, .unit = "m",
-             .preset = "0.0001 for JSON, 0.001 for binary", .doc = "The numbers in a snapshot are multiples of this."})},
+            {FILTER(precision), FIELD_DOUBLE, .min = 1e-9, .max = 1000, .unit = "m",
+             .default_text = "0.0001 for JSON, 0.001 for binary", .doc = "The numbers in a snapshot are multiples of this."})},
 
     {.name = "unsubscribe", .summary = "Ends this connection's subscription to a world, if it has one.",
      .example = "{'cmd':'unsubscribe'}", .flags = NEEDS_WORLD | FOR_WATCHERS, .run = run_unsubscribe},

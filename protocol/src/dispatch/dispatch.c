@@ -12,41 +12,41 @@
 
 // ---- Reading what the command is. Its cost grows with the command, so the hub is unlocked.
 
-static bool is_readable(const proto_session *session, const proto_request *request, fault *why) {
+static bool is_readable(const proto_session *session, const proto_request *request, sim_error *error) {
     if (request->source.indented && session->after_bad_json) {
         return FAIL(
-            why, BAD_JSON, NULL,
+            error, BAD_JSON, NULL,
             "this indented line seems to belong to the broken command before it; send each command on one line");
     }
-    if (request->refused) *why = request->why;
+    if (request->refused) *error = request->error;
     return !request->refused;
 }
 
-static route route_of(const command *row, const cJSON *json) {
-    const cJSON *name = json_given(json, "world");
-    const char *word = row->flags & CHOOSES_WORLD ? cJSON_GetStringValue(json_given(json, "if_exists")) : NULL;
+static route route_of(const proto_command *row, const cJSON *json) {
+    const cJSON *name = proto_json_given(json, "world");
+    const char *word = row->flags & CHOOSES_WORLD ? cJSON_GetStringValue(proto_json_given(json, "if_exists")) : NULL;
     route to = {.command = row, .names_world = name != NULL};
-    if (word && text_same_name(word, "use")) to.if_exists = USE_EXISTING;
-    if (word && text_same_name(word, "replace")) to.if_exists = REPLACE_EXISTING;
+    if (word && sim_text_same_name(word, "use")) to.if_exists = USE_EXISTING;
+    if (word && sim_text_same_name(word, "replace")) to.if_exists = REPLACE_EXISTING;
     const char *text = cJSON_GetStringValue(name);
     if (text) (void)snprintf(to.world, sizeof to.world, "%.65s", text);
     return to;
 }
 
 // Leaves the call without a command if the request is none. @return The beginning of the reply, or NULL.
-static proto_message *identify(call *self, proto_request *request) {
-    parsing_begin(self->hub, request);
+static proto_message *identify(proto_call *self, proto_request *request) {
+    proto_parse_pool_begin(self->hub, request);
     hub_unlock(self->hub);
     self->json = request->json;
-    const bool readable = is_readable(self->session, request, self->why);
-    self->session->after_bad_json = !readable && self->why->code == BAD_JSON;
-    self->command = readable ? command_of(self->json, self->why) : NULL;
+    const bool readable = is_readable(self->session, request, self->error);
+    self->session->after_bad_json = !readable && self->error->code == BAD_JSON;
+    self->command = readable ? proto_command_of(self->json, self->error) : NULL;
     proto_message *reply = NULL;
     if (self->command) {
         request->route = route_of(self->command, self->json);
-        self->later = call_has(self, "at_tick");
+        self->later = proto_call_has(self, "at_tick");
         self->may_join = request->route.if_exists == USE_EXISTING;
-        reply = message_begin_reply(request_id(self->json));
+        reply = proto_message_begin_reply(proto_request_id(self->json));
     }
     hub_lock(self->hub);
     return reply;
@@ -54,14 +54,14 @@ static proto_message *identify(call *self, proto_request *request) {
 
 // ---- Finding its world
 
-static world *find_world(proto_session *session, const route *to) {
-    if (to->names_world) return hub_find_world(session->hub, to->world);
-    if (!(to->command->flags & CHOOSES_WORLD)) return session_current(session);
-    return hub_find_world(session->hub, session->path_name);
+static proto_world *find_world(proto_session *session, const route *to) {
+    if (to->names_world) return proto_hub_find_world(session->hub, to->world);
+    if (!(to->command->flags & CHOOSES_WORLD)) return proto_session_current(session);
+    return proto_hub_find_world(session->hub, session->path_name);
 }
 
 // The name of the world that a command is for, whether or not that exists; or NULL.
-static const char *name_sought(const call *self, const route *to) {
+static const char *name_sought(const proto_call *self, const route *to) {
     if (to->names_world) return to->world[0] ? to->world : NULL;
     if (self->world) return self->world->name;
     const bool takes_path = self->session->awaits_path_world || (self->command->flags & CHOOSES_WORLD);
@@ -70,148 +70,148 @@ static const char *name_sought(const call *self, const route *to) {
 
 // Comes before all else, so that a refusal waits for nothing and tells nothing of a world. A command that can do
 // without a world does so, if the current one is not for this connection.
-static bool is_allowed(call *self, const route *to) {
+static bool is_allowed(proto_call *self, const route *to) {
     self->world = find_world(self->session, to);
     const char *name = name_sought(self, to);
-    const bool in_reach = rights_to_world(self->session, name, "world", self->why);
+    const bool in_reach = proto_acl_check_world(self->session, name, "world", self->error);
     if (!in_reach) self->world = NULL;
     const unsigned flags = self->command->flags;
     const bool needs_reach = to->names_world || (flags & CHOOSES_WORLD) || (name && (flags & NEEDS_WORLD));
     if (!in_reach && needs_reach && proto_session_is_admitted(self->session)) return false;
-    return rights_to_command(self);
+    return proto_acl_check_command(self);
 }
 
 // ---- Waiting for it
 
-static bool claims_world(const command *row) {
+static bool claims_world(const proto_command *row) {
     return row->flags & (NEEDS_WORLD | CHOOSES_WORLD);
 }
 
 // Gives the queue that a command has to wait in, or NULL if it can run now.
-static waiting_line *queue_for(proto_hub *hub, const route *to, world *home) {
+static proto_queue *queue_for(proto_hub *hub, const route *to, proto_world *world) {
     const unsigned flags = to->command->flags;
     if ((flags & LISTS_WORLDS) && hub->recovery.left > 0) return &hub->recovery.sessions;
-    if (!home) return NULL;
-    if (!home->listed && (claims_world(to->command) || (flags & READS_SUMMARY))) {
-        if (!home->claim.held) world_queue_settle(home); // That recovers it ahead of its turn.
-        return &home->claim.inbox;
+    if (!world) return NULL;
+    if (!world->registered && (claims_world(to->command) || (flags & READS_SUMMARY))) {
+        if (!world->claim.held) proto_world_queue_settle(world); // That recovers it ahead of its turn.
+        return &world->claim.inbox;
     }
     const bool outwaits_step = ((flags & NEEDS_WORLD) && !(flags & ENDS_STEP)) || to->if_exists == REPLACE_EXISTING;
-    if (home->step && outwaits_step) return &home->after_step;
-    return claims_world(to->command) && world_is_taken(home) ? &home->claim.inbox : NULL;
+    if (world->step && outwaits_step) return &world->after_step;
+    return claims_world(to->command) && proto_world_is_taken(world) ? &world->claim.inbox : NULL;
 }
 
 // The world may be freed while the parsed command is, so the session then has to look for it again.
-static void wait_in(waiting_line *queue, proto_session *session, proto_request *request) {
-    if (parsing_is_costly(request)) {
-        parsing_end(session->hub, request);
+static void wait_in(proto_queue *queue, proto_session *session, proto_request *request) {
+    if (proto_parse_pool_is_costly(request)) {
+        proto_parse_pool_end(session->hub, request);
         queue = &session->hub->ready;
     }
-    waiting_join(queue, &session->place);
+    proto_queue_join(queue, &session->place);
 }
 
 // @return The world, if the command needs it to itself.
-static world *claim_for(const command *row, world *home) {
-    if (!home || !claims_world(row)) return NULL;
-    world_claim(home);
-    home->claim.for_command = true;
-    return home;
+static proto_world *claim_for(const proto_command *row, proto_world *world) {
+    if (!world || !claims_world(row)) return NULL;
+    proto_world_claim(world);
+    world->claim.for_command = true;
+    return world;
 }
 
 // ---- Running it
 
-static bool put_off(call *self, proto_request *request) {
-    const uint64_t now = world_tick(self->world);
+static bool put_off(proto_call *self, proto_request *request) {
+    const uint64_t now = proto_world_tick(self->world);
     const uint64_t tick = self->envelope->at_tick > now ? self->envelope->at_tick : now;
-    json_integer(self->reply, "tick", now);
-    json_integer(self->reply, "applies_at", tick);
-    json_integer(self->reply, "ticket", self->world->agenda.last_ticket + 1);
-    return agenda_add(self->world, tick, call_sender(self), self->account, request, self->why);
+    proto_json_integer(self->reply, "tick", now);
+    proto_json_integer(self->reply, "applies_at", tick);
+    proto_json_integer(self->reply, "ticket", self->world->schedule.last_ticket + 1);
+    return sim_schedule_add(self->world, tick, proto_call_actor(self), self->account, request, self->error);
 }
 
 // A command that needs no world has only a few short fields. It keeps the lock, or its world could come or go.
-static bool read_fields(call *self) {
-    if (!(self->command->flags & NEEDS_WORLD)) return call_read(self, self->later);
+static bool read_fields(proto_call *self) {
+    if (!(self->command->flags & NEEDS_WORLD)) return proto_call_read(self, self->later);
     hub_unlock(self->hub);
-    const bool read = call_read(self, self->later);
+    const bool read = proto_call_read(self, self->later);
     hub_lock(self->hub);
-    return read && (self->world || call_refuse_no_world(self));
+    return read && (self->world || proto_call_refuse_no_world(self));
 }
 
-static bool perform(call *self, proto_request *request) {
+static bool perform(proto_call *self, proto_request *request) {
     if (!read_fields(self)) return false;
     if (self->world) {
         self->world->used_ns = self->hub->now_ns;
         self->world->expired = false;
-        if (claims_world(self->command)) pace_catch_up(self->world);
+        if (claims_world(self->command)) proto_clock_catch_up(self->world);
     }
-    if (!self->later || !self->world) return call_run_whole(self);
+    if (!self->later || !self->world) return proto_call_run_whole(self);
     if (!put_off(self, request)) return false;
-    if (self->envelope->at_tick <= world_tick(self->world)) agenda_run_due(self->world);
+    if (self->envelope->at_tick <= proto_world_tick(self->world)) sim_schedule_run_due(self->world);
     return true;
 }
 
-static bool complete_reply(call *self, proto_request *request, proto_message *reply) {
-    if (!reply) return FAIL_FOR_MEMORY(self->why);
+static bool complete_reply(proto_call *self, proto_request *request, proto_message *reply) {
+    if (!reply) return FAIL_FOR_MEMORY(self->error);
     self->reply = &reply->json;
-    const bool is_logged = self->world && (self->command->flags & EDITS) && chronicle_is_kept(self->world);
-    resolution resolved = resolution_for_noting(is_logged);
+    const bool is_logged = self->world && (self->command->flags & EDITS) && proto_log_is_kept(self->world);
+    resolution resolved = proto_notes_for_noting(is_logged);
     self->resolved = is_logged ? &resolved : NULL;
     const bool ok = perform(self, request);
     self->resolved = NULL;
     hub_unlock(self->hub);
-    resolution_free(&resolved);
-    call_free(self);
+    proto_notes_free(&resolved);
+    proto_call_free(self);
     hub_lock(self->hub);
-    return ok && (message_end_reply(reply) || FAIL_FOR_MEMORY(self->why));
+    return ok && (proto_message_end_reply(reply) || FAIL_FOR_MEMORY(self->error));
 }
 
-static void refuse(call *self, const proto_request *request) {
-    self->hub->metrics.errors[self->why->code]++;
+static void refuse(proto_call *self, const proto_request *request) {
+    self->hub->metrics.errors[self->error->code]++;
     hub_unlock(self->hub);
-    proto_message *refusal = message_refusal(request_id(request->json), self->why);
+    proto_message *refusal = proto_message_refusal(proto_request_id(request->json), self->error);
     hub_lock(self->hub);
-    outbox_fill(&self->session->outbox, refusal);
+    proto_outbox_fill(&self->session->outbox, refusal);
     proto_message_release(refusal);
 }
 
 // @return Whether it succeeded.
-static bool answer(call *self, proto_request *request, bool allowed, proto_message *reply) {
-    outbox *mail = &self->session->outbox;
-    if (!outbox_hold(mail)) return false;
+static bool answer(proto_call *self, proto_request *request, bool allowed, proto_message *reply) {
+    proto_outbox *outbox = &self->session->outbox;
+    if (!proto_outbox_hold(outbox)) return false;
     const bool ok = allowed && complete_reply(self, request, reply);
     self->hub->metrics.commands++;
     if (self->session->stepping) {
-        outbox_give_up(mail); // A step answers after its events.
+        proto_outbox_give_up(outbox); // A step answers after its events.
     } else if (ok) {
-        outbox_fill(mail, reply);
+        proto_outbox_fill(outbox, reply);
     } else {
         refuse(self, request);
     }
     return ok;
 }
 
-void dispatch(proto_session *session, proto_request *request) {
+void proto_dispatch(proto_session *session, proto_request *request) {
     proto_hub *hub = session->hub;
     const route *to = &request->route;
 
     // A command that waited as text claims its world before it is parsed again, or it might never find that free.
-    world *claimed = to->command && !request->json ? find_world(session, to) : NULL;
-    waiting_line *queue = claimed ? queue_for(hub, to, claimed) : NULL;
-    if (queue || !parsing_has_room(hub, request)) {
-        waiting_join(queue ? queue : &hub->parsing.waiting, &session->place);
+    proto_world *claimed = to->command && !request->json ? find_world(session, to) : NULL;
+    proto_queue *queue = claimed ? queue_for(hub, to, claimed) : NULL;
+    if (queue || !proto_parse_pool_has_room(hub, request)) {
+        proto_queue_join(queue ? queue : &hub->parsing.waiting, &session->place);
         return;
     }
     claimed = claim_for(to->command, claimed);
 
-    fault why;
-    call self = {.text = request->text,
-                 .hub = hub,
-                 .client = session->client,
-                 .player = session->pass.player,
-                 .account = session->account,
-                 .session = session,
-                 .why = &why};
+    sim_error error;
+    proto_call self = {.text = request->text,
+                       .hub = hub,
+                       .client = session->client,
+                       .player = session->credentials.player,
+                       .account = session->account,
+                       .session = session,
+                       .error = &error};
     proto_message *reply = identify(&self, request);
     const bool allowed = self.command && is_allowed(&self, to);
     if (allowed && !claimed && (queue = queue_for(hub, to, self.world))) {
@@ -224,13 +224,13 @@ void dispatch(proto_session *session, proto_request *request) {
     const bool ok = answer(&self, request, allowed, reply);
     proto_message_release(reply);
     if (session->stepping) {
-        parsing_end(hub, request);
-        step_run_slice(session->stepping);
+        proto_parse_pool_end(hub, request);
+        proto_step_run_slice(session->stepping);
         return;
     }
     if (allowed && claims_world(self.command)) claimed = self.world; // The handler may have made or destroyed it.
-    if (claimed) world_settle(claimed);
-    if (!ok && self.command && (self.command->flags & CHOOSES_WORLD)) session_use(session, NULL);
-    parsing_end(hub, request);
-    session_next(session);
+    if (claimed) proto_world_settle(claimed);
+    if (!ok && self.command && (self.command->flags & CHOOSES_WORLD)) proto_session_use(session, NULL);
+    proto_parse_pool_end(hub, request);
+    proto_session_next(session);
 }

@@ -2,35 +2,35 @@
 
 #include "hub/hub.h"
 
-void proto_hub_set_crew(proto_hub *hub, proto_crew crew) {
-    hub->crew = crew;
+void proto_hub_set_tick_pool(proto_hub *hub, proto_tick_pool tick_pool) {
+    hub->tick_pool = tick_pool;
 }
 
-bool flight_is_possible(const world *home) {
-    return home->hub->crew.start && !orr_world_asleep(home->state.engine);
+bool proto_async_tick_is_possible(const proto_world *world) {
+    return world->hub->tick_pool.start && !orr_world_asleep(world->state.engine);
 }
 
-void flight_start(world *home, double dt, void (*landed)(world *home, bool advanced)) {
-    flight *self = &home->flight;
-    self->report = world_begin_tick(home, dt);
-    self->tick.large = world_tick_cost(home) >= WORLD_SLICE_COST / 4;
-    self->world = home;
+void proto_async_tick_start(proto_world *world, double dt, void (*landed)(proto_world *world, bool advanced)) {
+    async_tick *self = &world->async_tick;
+    self->report = proto_world_begin_tick(world, dt);
+    self->tick.large = proto_world_tick_cost(world) >= WORLD_SLICE_COST / 4;
+    self->world = world;
     self->landed = landed;
-    pace_cancel(home);
-    orr_world_set_workers(home->state.engine, home->hub->crew.workers);
-    home->hub->crew.start(home->hub->crew.context, &self->tick);
+    proto_clock_cancel(world);
+    orr_world_set_workers(world->state.engine, world->hub->tick_pool.workers);
+    world->hub->tick_pool.start(world->hub->tick_pool.context, &self->tick);
 }
 
 void proto_tick_run(proto_tick *tick) {
-    flight *self = (flight *)tick;
+    async_tick *self = (async_tick *)tick;
     orr_world *engine = self->world->state.engine;
     ORR_WITH_ROOM(self->status, engine, orr_world_step(engine, self->report.dt));
 }
 
 void proto_tick_finish(proto_tick *tick) {
-    flight *self = (flight *)tick;
-    world *home = self->world;
-    orr_world_set_workers(home->state.engine, (orr_workers){0});
-    if (self->status == ORR_OK) world_end_tick(home, &self->report);
-    self->landed(home, self->status == ORR_OK);
+    async_tick *self = (async_tick *)tick;
+    proto_world *world = self->world;
+    orr_world_set_workers(world->state.engine, (orr_workers){0});
+    if (self->status == ORR_OK) proto_world_end_tick(world, &self->report);
+    self->landed(world, self->status == ORR_OK);
 }

@@ -3,32 +3,32 @@
 
 #include <string.h>
 
-static bool is_in_use(const world *home) {
-    return home->users > 0 || home->holders > 0 || watch_subscriber_count(home) > 0 || home->step;
+static bool is_in_use(const proto_world *world) {
+    return world->users > 0 || world->holders > 0 || proto_publisher_subscriber_count(world) > 0 || world->step;
 }
 
 // A temporary world goes by a rule of its own.
-static bool is_kept(const world *home) {
-    return !home->listed || is_in_use(home) || home->temporary || strcmp(home->name, MAIN_WORLD) == 0;
+static bool is_kept(const proto_world *world) {
+    return !world->registered || is_in_use(world) || world->temporary || strcmp(world->name, MAIN_WORLD) == 0;
 }
 
 // A world whose log cannot be ended is found again by the next proto_hub_expire.
-bool expiry_ends(world *home) {
-    const bool expired = home->expired && !is_kept(home);
-    home->expired = false;
+bool proto_expiry_ends(proto_world *world) {
+    const bool expired = world->expired && !is_kept(world);
+    world->expired = false;
     if (!expired) return false;
-    fault why;
-    pace_catch_up(home);
-    if (!chronicle_end(home, &why)) return false;
-    hub_notice(home, PROTO_WORLD_EXPIRED);
+    sim_error error;
+    proto_clock_catch_up(world);
+    if (!proto_log_end(world, &error)) return false;
+    hub_notice(world, PROTO_WORLD_EXPIRED);
     return true;
 }
 
 void proto_hub_expire(proto_hub *hub, uint64_t idle_ns) {
     size_t cursor = 0;
-    for (world *each; (each = table_next(&hub->worlds, &cursor));) {
+    for (proto_world *each; (each = sim_map_next(&hub->worlds, &cursor));) {
         if (is_kept(each)) each->used_ns = hub->now_ns;
         each->expired = hub->now_ns - each->used_ns > idle_ns;
-        if (each->expired) world_queue_settle(each);
+        if (each->expired) proto_world_queue_settle(each);
     }
 }

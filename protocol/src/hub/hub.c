@@ -20,80 +20,80 @@ bool proto_world_name_valid(const char *name) {
 }
 
 static bool has_name(const void *item, const void *name) {
-    return strcmp(((const world *)item)->name, name) == 0;
+    return strcmp(((const proto_world *)item)->name, name) == 0;
 }
 
-world *hub_find_world(const proto_hub *hub, const char *name) {
-    return table_find(&hub->worlds, table_key_of(name), has_name, name);
+proto_world *proto_hub_find_world(const proto_hub *hub, const char *name) {
+    return sim_map_find(&hub->worlds, sim_map_key_of(name), has_name, name);
 }
 
-proto_session *hub_find_session(const proto_hub *hub, uint64_t client) {
-    return table_find(&hub->sessions, client, NULL, NULL);
+proto_session *proto_hub_find_session(const proto_hub *hub, uint64_t client) {
+    return sim_map_find(&hub->sessions, client, NULL, NULL);
 }
 
 orr_world *proto_hub_engine(proto_hub *hub, const char *name) {
-    world *found = hub_find_world(hub, name);
+    proto_world *found = proto_hub_find_world(hub, name);
     if (!found) return NULL;
     assert(!found->claim.held);
-    pace_catch_up(found);
+    proto_clock_catch_up(found);
     return found->state.engine;
 }
 
 const char *proto_hub_body_name(const proto_hub *hub, const char *name, orr_body_id body) {
-    const world *found = hub_find_world(hub, name);
-    return found ? labels_traits(&found->state.labels, BODY, body).name : NULL;
+    const proto_world *found = proto_hub_find_world(hub, name);
+    return found ? sim_metadata_of(&found->state.metadata, BODY, body).name : NULL;
 }
 
 void proto_hub_pause(proto_hub *hub, const char *name) {
-    world *found = hub_find_world(hub, name);
+    proto_world *found = proto_hub_find_world(hub, name);
     if (!found) return;
-    world_set_paused(found, true);
-    world_settle_soon(found);
+    proto_world_set_paused(found, true);
+    proto_world_settle_soon(found);
 }
 
-void hub_reserve_client(proto_hub *hub, uint64_t client) {
+void proto_hub_reserve_client(proto_hub *hub, uint64_t client) {
     if (client > hub->last_client) hub->last_client = client;
 }
 
-bool hub_has_room(const proto_hub *hub, fault *why) {
+bool proto_hub_has_room(const proto_hub *hub, sim_error *error) {
     return hub->worlds.count <= hub->limits.worlds ||
-           FAIL(why, LIMIT, NULL, "there are %" PRIu64 " worlds besides main, the limit; destroy one first",
+           FAIL(error, LIMIT, NULL, "there are %" PRIu64 " worlds besides main, the limit; destroy one first",
                 hub->limits.worlds);
 }
 
-world *hub_reserve_world(proto_hub *hub, const char *name) {
+proto_world *proto_hub_reserve_world(proto_hub *hub, const char *name) {
     const size_t unscheduled = hub->worlds.count + 1 - hub->deadlines.count;
-    const bool has_room = table_reserve(&hub->worlds) && LIST_RESERVE(&hub->deadlines, unscheduled);
-    world *added = has_room ? world_create(hub, name) : NULL;
+    const bool has_room = sim_map_reserve(&hub->worlds) && ARRAY_RESERVE(&hub->deadlines, unscheduled);
+    proto_world *added = has_room ? proto_world_create(hub, name) : NULL;
     if (!added) return NULL;
-    table_insert(&hub->worlds, table_key_of(added->name), added);
-    world_claim(added);
+    sim_map_insert(&hub->worlds, sim_map_key_of(added->name), added);
+    proto_world_claim(added);
     return added;
 }
 
-bool hub_list_world(world *added, fault *why) {
-    if (!chronicle_state(added, added, why)) return false;
-    world_update_summary(added);
-    added->listed = true;
+bool proto_hub_register_world(proto_world *added, sim_error *error) {
+    if (!proto_log_state(added, added, error)) return false;
+    proto_world_update_summary(added);
+    added->registered = true;
     added->used_ns = added->hub->now_ns;
     added->traced = false;
     return true;
 }
 
-void hub_destroy_world(world *home) {
-    proto_hub *hub = home->hub;
-    if (home->step) step_interrupt(home, "the world was destroyed");
-    agenda_cancel(home, (agenda_filter){0}, "the world was destroyed");
-    watch_tell_destroyed(home);
-    pace_cancel(home);
-    if (hub->timed == home) hub->timed = NULL;
-    if (home->users > 0 || home->holders > 0) {
+void proto_hub_destroy_world(proto_world *world) {
+    proto_hub *hub = world->hub;
+    if (world->step) proto_step_interrupt(world, "the world was destroyed");
+    sim_schedule_cancel(world, (sim_schedule_filter){0}, "the world was destroyed");
+    proto_publisher_tell_destroyed(world);
+    proto_clock_cancel(world);
+    if (hub->timed == world) hub->timed = NULL;
+    if (world->users > 0 || world->holders > 0) {
         size_t cursor = 0;
-        for (proto_session *each; (each = table_next(&hub->sessions, &cursor));) session_forget(each, home);
+        for (proto_session *each; (each = sim_map_next(&hub->sessions, &cursor));) proto_session_forget(each, world);
     }
-    table_remove(&hub->worlds, table_key_of(home->name), home);
-    waiting_move_all(&home->claim.inbox, &hub->ready);
-    world_free(home);
+    sim_map_remove(&hub->worlds, sim_map_key_of(world->name), world);
+    proto_queue_move_all(&world->claim.inbox, &hub->ready);
+    proto_world_free(world);
     hub->claims--;
 }
 
@@ -103,9 +103,9 @@ void proto_hub_set_host(proto_hub *hub, proto_host host) {
 
 // ---- Work
 
-static bool settle_first(waiting_line *line) {
+static bool settle_first(proto_queue *line) {
     if (!line->first) return false;
-    world_settle_if_free(WAITER(line->first, world, claim.place));
+    proto_world_settle_if_free(QUEUED(line->first, proto_world, claim.place));
     return true;
 }
 
@@ -114,17 +114,17 @@ static bool settle_next(proto_hub *hub) {
 }
 
 static bool recover_next(proto_hub *hub) {
-    return recovery_is_due(&hub->recovery) && settle_first(&hub->recovery.stored);
+    return proto_recovery_is_due(&hub->recovery) && settle_first(&hub->recovery.stored);
 }
 
 static bool serve_next(proto_hub *hub) {
     if (!hub->ready.first) return false;
-    session_take_turn(WAITER(hub->ready.first, proto_session, place));
+    proto_session_take_turn(QUEUED(hub->ready.first, proto_session, place));
     return true;
 }
 
 bool proto_hub_busy(const proto_hub *hub) {
-    return hub->ready.first || hub->unsettled.first || recovery_is_due(&hub->recovery);
+    return hub->ready.first || hub->unsettled.first || proto_recovery_is_due(&hub->recovery);
 }
 
 bool proto_hub_is_quiet(const proto_hub *hub) {
@@ -143,28 +143,28 @@ proto_hub_def proto_hub_def_default(void) {
     return (proto_hub_def){.limits = proto_limits_default(), .version = ""};
 }
 
-static bool build_main(world *home, const proto_hub_def *def, fault *why, uint64_t *line) {
-    if (def->script) return scene_build_file(home, def->script, def->script_size, why, line);
-    if (def->scene) return scene_build_named(home, def->scene, why);
-    return scene_build_file(home, main_script, sizeof main_script - 1, why, line);
+static bool build_main(proto_world *world, const proto_hub_def *def, sim_error *error, uint64_t *line) {
+    if (def->script) return proto_scene_build_file(world, def->script, def->script_size, error, line);
+    if (def->scene) return proto_scene_build_named(world, def->scene, error);
+    return proto_scene_build_file(world, main_script, sizeof main_script - 1, error, line);
 }
 
-static bool add_main(proto_hub *hub, const proto_hub_def *def, fault *why, uint64_t *line) {
+static bool add_main(proto_hub *hub, const proto_hub_def *def, sim_error *error, uint64_t *line) {
     if (!orr_kernel_name(def->kernel)) {
-        return FAIL(why, BAD_VALUE, NULL, "the kernel \"%.64s\" is unknown or cannot run here; \"scalar\" always can",
+        return FAIL(error, BAD_VALUE, NULL, "the kernel \"%.64s\" is unknown or cannot run here; \"scalar\" always can",
                     def->kernel);
     }
-    world *home = hub_reserve_world(hub, MAIN_WORLD);
-    if (!home) return FAIL_FOR_MEMORY(why);
-    const bool built =
-        build_main(home, def, why, line) && (world_set_mark(home) ? hub_list_world(home, why) : FAIL_FOR_MEMORY(why));
-    if (def->paused) world_set_paused(home, true);
-    world_settle(home);
+    proto_world *world = proto_hub_reserve_world(hub, MAIN_WORLD);
+    if (!world) return FAIL_FOR_MEMORY(error);
+    const bool built = build_main(world, def, error, line) &&
+                       (proto_world_set_mark(world) ? proto_hub_register_world(world, error) : FAIL_FOR_MEMORY(error));
+    if (def->paused) proto_world_set_paused(world, true);
+    proto_world_settle(world);
     return built;
 }
 
 proto_hub *proto_hub_create(const proto_hub_def *def, proto_failure *failure) {
-    fault why;
+    sim_error error;
     *failure = (proto_failure){0};
     proto_hub *hub = malloc(sizeof *hub);
     if (hub) {
@@ -181,8 +181,8 @@ proto_hub *proto_hub_create(const proto_hub_def *def, proto_failure *failure) {
         };
         if (def->limits.token_bytes == 0) hub->limits.token_bytes = def->limits.memory_bytes / TOKEN_MEMORY_SHARE;
     }
-    if (hub ? add_main(hub, def, &why, &failure->line) : FAIL_FOR_MEMORY(&why)) return hub;
-    (void)snprintf(failure->message, sizeof failure->message, "%s", why.message);
+    if (hub ? add_main(hub, def, &error, &failure->line) : FAIL_FOR_MEMORY(&error)) return hub;
+    (void)snprintf(failure->message, sizeof failure->message, "%s", error.message);
     proto_hub_destroy(hub);
     return NULL;
 }
@@ -190,12 +190,12 @@ proto_hub *proto_hub_create(const proto_hub_def *def, proto_failure *failure) {
 void proto_hub_destroy(proto_hub *hub) {
     if (!hub) return;
     hub->host = (proto_host){0};
-    recovery_end(hub);
+    proto_recovery_end(hub);
     size_t cursor = 0;
-    for (world *each; (each = table_next(&hub->worlds, &cursor));) world_free(each);
-    table_free(&hub->worlds);
-    table_free(&hub->sessions);
-    accounts_free(&hub->accounts);
+    for (proto_world *each; (each = sim_map_next(&hub->worlds, &cursor));) proto_world_free(each);
+    sim_map_free(&hub->worlds);
+    sim_map_free(&hub->sessions);
+    proto_accounts_free(&hub->accounts);
     free(hub->deadlines.items);
     free(hub->record.bytes);
     free(hub);

@@ -13,34 +13,34 @@
 static const double bounds[HISTOGRAM_BUCKETS - 1] = {25e-6, 1e-4,  25e-5, 5e-4,  0.001, 0.002,
                                                      0.004, 0.008, 0.016, 0.064, 0.25};
 
-void histogram_add(histogram *self, double seconds, uint64_t times) {
+void proto_histogram_add(histogram *self, double seconds, uint64_t times) {
     size_t bucket = 0;
     while (bucket < COUNT_OF(bounds) && seconds > bounds[bucket]) bucket++;
     self->counts[bucket] += times;
     self->sum += seconds * (double)times;
 }
 
-__attribute__((format(printf, 2, 3))) static void print(json_out *out, const char *format, ...) {
+__attribute__((format(printf, 2, 3))) static void print(proto_json *out, const char *format, ...) {
     char line[256];
     va_list values;
     va_start(values, format);
     (void)vsnprintf(line, sizeof line, format, values); // NOLINT(clang-analyzer-valist.*)
     va_end(values);
-    json_append(out, line, strlen(line));
+    proto_json_append(out, line, strlen(line));
 }
 
-static void introduce(json_out *out, const char *name, const char *type, const char *help) {
+static void introduce(proto_json *out, const char *name, const char *type, const char *help) {
     print(out, "# HELP orrery_%s %s\n# TYPE orrery_%s %s\n", name, help, name, type);
 }
 
-static void write_metrics(json_out *out, const proto_metric *list, size_t count) {
+static void write_metrics(proto_json *out, const proto_metric *list, size_t count) {
     for (size_t i = 0; i < count; i++) {
         introduce(out, list[i].name, strstr(list[i].name, "_total") ? "counter" : "gauge", list[i].help);
         print(out, "orrery_%s %.15g\n", list[i].name, list[i].value);
     }
 }
 
-static void write_histogram(json_out *out, const char *name, const char *help, const histogram *self) {
+static void write_histogram(proto_json *out, const char *name, const char *help, const histogram *self) {
     introduce(out, name, "histogram", help);
     uint64_t count = 0;
     for (size_t i = 0; i < COUNT_OF(bounds); i++) {
@@ -52,15 +52,15 @@ static void write_histogram(json_out *out, const char *name, const char *help, c
     print(out, "orrery_%s_sum %.15g\norrery_%s_count %" PRIu64 "\n", name, self->sum, name, count);
 }
 
-static void write_errors(json_out *out, const metrics *self) {
+static void write_errors(proto_json *out, const hub_metrics *self) {
     introduce(out, "errors_total", "counter", "Commands that were answered with an error.");
-    for (size_t i = 0; i < FAULT_CODES; i++) {
-        print(out, "orrery_errors_total{code=\"%s\"} %" PRIu64 "\n", fault_code_names[i], self->errors[i]);
+    for (size_t i = 0; i < ERROR_CODES; i++) {
+        print(out, "orrery_errors_total{code=\"%s\"} %" PRIu64 "\n", sim_error_code_names[i], self->errors[i]);
     }
 }
 
 char *proto_hub_metrics(const proto_hub *hub, const proto_metric *more, size_t count) {
-    const metrics *self = &hub->metrics;
+    const hub_metrics *self = &hub->metrics;
     const proto_metric own[] = {
         {"worlds", "Worlds, with main.", (double)hub->worlds.count},
         {"world_memory_bytes", "Memory that all worlds hold.", (double)hub->memory.used},
@@ -69,13 +69,13 @@ char *proto_hub_metrics(const proto_hub *hub, const proto_metric *more, size_t c
         {"snapshots_skipped_total", "Snapshots that a slow subscriber was not sent.", (double)self->snapshots_skipped},
         {"commands_total", "Commands, good or bad.", (double)self->commands},
     };
-    json_out out = {0};
+    proto_json out = {0};
     write_histogram(&out, "tick_cost_seconds", "How long a running world's tick took.", &self->tick_cost);
     write_histogram(&out, "tick_lateness_seconds", "How long after its time a tick began.", &self->tick_lateness);
     write_errors(&out, self);
     write_metrics(&out, own, COUNT_OF(own));
     write_metrics(&out, more, count);
-    json_append(&out, "", 1);
+    proto_json_append(&out, "", 1);
     if (!out.failed) return out.bytes;
     free(out.bytes);
     return NULL;

@@ -1,6 +1,6 @@
 /// What a hub counts. No client's text is among it.
-#ifndef ORRERY_PROTOCOL_SRC_METRICS_H
-#define ORRERY_PROTOCOL_SRC_METRICS_H
+#ifndef ORRERY_PROTOCOL_HUB_METRICS_H
+#define ORRERY_PROTOCOL_HUB_METRICS_H
 
 #include "simulation/base/error.h"
 
@@ -11,13 +11,13 @@ typedef struct histogram {
     double sum;
 } histogram;
 
-typedef struct metrics {
+typedef struct hub_metrics {
     histogram tick_cost, tick_lateness;
     double dropped_seconds;
     uint64_t snapshots_sent, snapshots_skipped;
-    uint64_t commands, errors[FAULT_CODES];
-} metrics;
+    uint64_t commands, errors[ERROR_CODES];
+} hub_metrics;
 
-void histogram_add(histogram *self, double seconds, uint64_t times);
+void proto_histogram_add(histogram *self, double seconds, uint64_t times);
 
 #endif

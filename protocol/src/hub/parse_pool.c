@@ -14,25 +14,25 @@ static size_t pooled_bytes(const proto_request *request) {
     return request->json || request->refused || size <= UNPOOLED_BYTES_MAX ? 0 : size * TREE_BYTES_PER_BYTE;
 }
 
-bool parsing_has_room(const proto_hub *hub, const proto_request *request) {
+bool proto_parse_pool_has_room(const proto_hub *hub, const proto_request *request) {
     const size_t wanted = pooled_bytes(request);
     return wanted == 0 || hub->parsing.bytes == 0 || hub->parsing.bytes + wanted <= hub->limits.input_bytes;
 }
 
-void parsing_begin(proto_hub *hub, proto_request *request) {
+void proto_parse_pool_begin(proto_hub *hub, proto_request *request) {
     const size_t wanted = pooled_bytes(request);
     request->pooled += wanted;
     hub->parsing.bytes += wanted;
     hub_unlock(hub);
-    request_parse(request, &hub->limits);
+    proto_request_parse(request, &hub->limits);
     hub_lock(hub);
 }
 
-bool parsing_is_costly(const proto_request *request) {
+bool proto_parse_pool_is_costly(const proto_request *request) {
     return request->json && request->source.size > KEPT_BYTES_MAX;
 }
 
-void parsing_end(proto_hub *hub, proto_request *request) {
+void proto_parse_pool_end(proto_hub *hub, proto_request *request) {
     hub_unlock(hub);
     cJSON_Delete(request->json);
     hub_lock(hub);
@@ -40,5 +40,5 @@ void parsing_end(proto_hub *hub, proto_request *request) {
     if (request->pooled == 0) return;
     hub->parsing.bytes -= request->pooled;
     request->pooled = 0;
-    waiting_move_all(&hub->parsing.waiting, &hub->ready);
+    proto_queue_move_all(&hub->parsing.waiting, &hub->ready);
 }

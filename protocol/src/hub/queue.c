@@ -1,19 +1,19 @@
 #include "hub/queue.h"
 
-void waiting_join(waiting_line *line, waiting_place *place) {
-    waiting_leave(place);
-    *place = (waiting_place){.line = line, .ahead = line->last};
+void proto_queue_join(proto_queue *line, proto_queue_link *place) {
+    proto_queue_leave(place);
+    *place = (proto_queue_link){.line = line, .ahead = line->last};
     *(line->last ? &line->last->behind : &line->first) = place;
     line->last = place;
 }
 
-void waiting_move_all(waiting_line *from, waiting_line *to) {
-    while (from->first) waiting_join(to, from->first);
+void proto_queue_move_all(proto_queue *from, proto_queue *to) {
+    while (from->first) proto_queue_join(to, from->first);
 }
 
-void waiting_leave(waiting_place *place) {
+void proto_queue_leave(proto_queue_link *place) {
     if (!place->line) return;
     *(place->ahead ? &place->ahead->behind : &place->line->first) = place->behind;
     *(place->behind ? &place->behind->ahead : &place->line->last) = place->ahead;
-    *place = (waiting_place){0};
+    *place = (proto_queue_link){0};
 }

@@ -7,59 +7,60 @@
 enum { RUNNING_MAX = 4 }; // Each holds a parsed checkpoint, which is several times the size of its world.
 
 bool proto_hub_expect(proto_hub *hub, const char *name) {
-    world *home = hub_find_world(hub, name);
-    if (!home) {
+    proto_world *world = proto_hub_find_world(hub, name);
+    if (!world) {
         hub->memory.overdrafts++;
-        home = hub_reserve_world(hub, name);
+        world = proto_hub_reserve_world(hub, name);
         hub->memory.overdrafts--;
-        if (!home) return false;
-        home->claim.held = false;
+        if (!world) return false;
+        world->claim.held = false;
         hub->claims--;
     }
-    pace_cancel(home);
-    home->listed = false;
-    home->stored = true;
+    proto_clock_cancel(world);
+    world->registered = false;
+    world->stored = true;
     hub->recovery.left++;
-    waiting_join(&hub->recovery.stored, &home->claim.place);
+    proto_queue_join(&hub->recovery.stored, &world->claim.place);
     return true;
 }
 
-bool recovery_is_due(const recovery *self) {
+bool proto_recovery_is_due(const recovery_state *self) {
     return self->stored.first && self->running < RUNNING_MAX;
 }
 
-void recovery_end(proto_hub *hub) {
-    table shared = hub->recovery.labels;
-    hub->recovery.labels = (table){0};
+void proto_recovery_end(proto_hub *hub) {
+    sim_map shared = hub->recovery.metadata;
+    hub->recovery.metadata = (sim_map){0};
     hub_unlock(hub);
     size_t cursor = 0;
-    for (label *each; (each = table_next(&shared, &cursor));) label_release(&hub->memory, each);
-    table_free(&shared);
+    for (sim_metadata_entry *each; (each = sim_map_next(&shared, &cursor));)
+        sim_metadata_entry_release(&hub->memory, each);
+    sim_map_free(&shared);
     hub_lock(hub);
 }
 
-void recovery_run(world *home) {
-    proto_hub *hub = home->hub;
-    recovery *self = &hub->recovery;
+void proto_recovery_run(proto_world *world) {
+    proto_hub *hub = world->hub;
+    recovery_state *self = &hub->recovery;
     self->running++;
-    hub->scribe.recover(hub->scribe.context, home->name);
+    hub->sink.recover(hub->sink.context, world->name);
     self->running--;
 
-    home->listed = !home->stored || strcmp(home->name, MAIN_WORLD) == 0;
-    home->stored = false;
-    home->used_ns = hub->now_ns;
-    home->chronicle.wants_flush = true;
+    world->registered = !world->stored || strcmp(world->name, MAIN_WORLD) == 0;
+    world->stored = false;
+    world->used_ns = hub->now_ns;
+    world->log.wants_flush = true;
     if (--self->left > 0) return;
-    recovery_end(hub);
-    waiting_move_all(&self->sessions, &hub->ready);
+    proto_recovery_end(hub);
+    proto_queue_move_all(&self->sessions, &hub->ready);
 }
 
 // The table is the hub's, so the lock is held, but is offered to others after each label.
-static void share_labels(proto_hub *hub, labels *all) {
-    for (thing kind = 0; kind < THING_KINDS; kind++) {
+static void share_labels(proto_hub *hub, sim_metadata_table *all) {
+    for (sim_entity_kind kind = 0; kind < ENTITY_KINDS; kind++) {
         size_t cursor = 0;
-        for (label *each; (each = table_next(&all->by_id[kind], &cursor));) {
-            labels_intern(all, each, &hub->recovery.labels, &hub->memory);
+        for (sim_metadata_entry *each; (each = sim_map_next(&all->by_id[kind], &cursor));) {
+            sim_metadata_intern(all, each, &hub->recovery.metadata, &hub->memory);
             hub_unlock(hub);
             hub_lock(hub);
         }
@@ -67,10 +68,10 @@ static void share_labels(proto_hub *hub, labels *all) {
 }
 
 // All its clients have gone, and so the next world_settle removes their grabs and temporary bodies.
-void recovery_install(world *home, world *replayed) {
-    share_labels(home->hub, &replayed->state.labels);
-    share_labels(home->hub, &replayed->mark->labels);
-    world_take_over(home, replayed);
-    home->epoch = replayed->epoch + 1;
-    home->stored = false;
+void proto_recovery_install(proto_world *world, proto_world *replayed) {
+    share_labels(world->hub, &replayed->state.metadata);
+    share_labels(world->hub, &replayed->mark->metadata);
+    proto_world_take_over(world, replayed);
+    world->epoch = replayed->epoch + 1;
+    world->stored = false;
 }

@@ -7,72 +7,74 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct step {
+typedef struct step_job {
     proto_session *session;
     cJSON *id;      ///< Of the command, or NULL.
     step_plan plan; ///< Its `ticks` count down.
     bool out_of_memory;
     uint64_t observed[];
-} step;
+} step_job;
 
-static bool is_over(const world *home, const step_plan *plan) {
-    const bool at_rest = orr_world_asleep(home->state.engine) && agenda_next_tick(home) > world_tick(home);
+static bool is_over(const proto_world *world, const step_plan *plan) {
+    const bool at_rest =
+        orr_world_asleep(world->state.engine) && sim_schedule_next_tick(world) > proto_world_tick(world);
     return plan->ticks == 0 || (plan->until_asleep && at_rest);
 }
 
 // Returns false if memory ran out.
-static bool run_ticks(world *home, step_plan *plan, uint64_t cost_max) {
-    for (uint64_t cost = 0; cost < cost_max && !is_over(home, plan); cost += world_tick_cost(home)) {
-        if (cost > 0 && home->listed && world_claim_is_long(home)) break;
-        const uint64_t idled = world_idle(home, plan->dt, plan->ticks);
-        if (idled == 0 && !world_advance(home, plan->dt)) return false;
+static bool run_ticks(proto_world *world, step_plan *plan, uint64_t cost_max) {
+    for (uint64_t cost = 0; cost < cost_max && !is_over(world, plan); cost += proto_world_tick_cost(world)) {
+        if (cost > 0 && world->registered && proto_world_claim_is_long(world)) break;
+        const uint64_t idled = proto_world_idle(world, plan->dt, plan->ticks);
+        if (idled == 0 && !proto_world_advance(world, plan->dt)) return false;
         plan->ticks -= idled > 0 ? idled : 1;
         // A step ends with a snapshot of its last tick, even if nothing moved in it.
-        if (idled > 0) home->audience.revision_told = ++home->audience.revision;
+        if (idled > 0) world->publisher.revision_told = ++world->publisher.revision;
     }
     return true;
 }
 
-bool step_run_whole(world *home, const step_plan *plan) {
+bool proto_step_run_whole(proto_world *world, const step_plan *plan) {
     step_plan left = *plan;
-    return run_ticks(home, &left, UINT64_MAX);
+    return run_ticks(world, &left, UINT64_MAX);
 }
 
-bool step_start(world *home, proto_session *session, const step_plan *plan, const cJSON *id, fault *why) {
+bool proto_step_start(proto_world *world, proto_session *session, const step_plan *plan, const cJSON *id,
+                      sim_error *error) {
     const size_t observed_bytes = plan->observe.count * sizeof(uint64_t);
-    step *self = malloc(sizeof *self + observed_bytes);
+    step_job *self = malloc(sizeof *self + observed_bytes);
     cJSON *own_id = self && id ? cJSON_Duplicate(id, false) : NULL;
-    if (!(self && (own_id || !id) ? chronicle_step(home, why) : FAIL_FOR_MEMORY(why))) {
+    if (!(self && (own_id || !id) ? proto_log_step(world, error) : FAIL_FOR_MEMORY(error))) {
         cJSON_Delete(own_id);
         free(self);
         return false;
     }
-    *self = (step){.session = session, .id = own_id, .plan = *plan};
+    *self = (step_job){.session = session, .id = own_id, .plan = *plan};
     if (observed_bytes > 0) self->plan.observe.ids = memcpy(self->observed, plan->observe.ids, observed_bytes);
-    world_set_paused(home, true);
-    watch_tell_news(home);
-    pace_plan(home);
-    home->step = self;
-    session->stepping = home;
+    proto_world_set_paused(world, true);
+    proto_publisher_tell_news(world);
+    proto_clock_plan(world);
+    world->step = self;
+    session->stepping = world;
     return true;
 }
 
 // ---- The reply
 
-static void write_motion(json_out *out, orr_body_id id, orr_pos pos, orr_motion motion) {
-    json_begin_object(out, NULL);
-    json_integer(out, "id", id);
-    json_pos(out, "pos", pos);
-    json_vec2(out, "vel", motion.vel);
-    json_float(out, "angle", motion.angle);
-    json_float(out, "spin", motion.spin);
-    json_end_object(out);
+static void write_motion(proto_json *out, orr_body_id id, orr_pos pos, orr_motion motion) {
+    proto_json_begin_object(out, NULL);
+    proto_json_integer(out, "id", id);
+    proto_json_pos(out, "pos", pos);
+    proto_json_vec2(out, "vel", motion.vel);
+    proto_json_float(out, "angle", motion.angle);
+    proto_json_float(out, "spin", motion.spin);
+    proto_json_end_object(out);
 }
 
-static void write_observed(json_out *out, orr_world *engine, const body_choice *observe) {
+static void write_observed(proto_json *out, orr_world *engine, const sim_body_list *observe) {
     orr_view view = {0};
     orr_view_acquire(engine, &view);
-    json_begin_list(out, "bodies");
+    proto_json_begin_list(out, "bodies");
     for (uint32_t i = 0; observe->all && i < view.count; i++) {
         if (view.flags[i] & (ORR_BODY_GONE | ORR_BODY_STATIC)) continue;
         write_motion(out, view.id[i], view.pos[i], view.motion[i]);
@@ -82,105 +84,106 @@ static void write_observed(json_out *out, orr_world *engine, const body_choice *
         if (orr_body_get(engine, observe->ids[i], &def, NULL) != ORR_OK) continue; // It went during the step.
         write_motion(out, observe->ids[i], def.pos, (orr_motion){def.vel, def.spin, def.angle});
     }
-    json_end_list(out);
+    proto_json_end_list(out);
     orr_view_release(engine, &view);
 }
 
-static proto_message *reply_to(const world *home, const cJSON *id) {
-    orr_world *engine = home->state.engine;
-    json_out out = {0};
-    message_begin(&out);
-    message_reply_head(&out, true, id);
-    json_integer(&out, "tick", world_tick(home));
-    json_double(&out, "time", orr_world_progress(engine).time);
-    json_hash(&out, "hash", orr_world_hash(engine));
-    json_bool(&out, "asleep", orr_world_asleep(engine));
-    if (home->step->plan.observe.given) write_observed(&out, engine, &home->step->plan.observe);
-    return message_end(&out, MESSAGE_PLAIN);
+static proto_message *reply_to(const proto_world *world, const cJSON *id) {
+    orr_world *engine = world->state.engine;
+    proto_json out = {0};
+    proto_message_begin(&out);
+    proto_message_reply_head(&out, true, id);
+    proto_json_integer(&out, "tick", proto_world_tick(world));
+    proto_json_double(&out, "time", orr_world_progress(engine).time);
+    proto_json_hash(&out, "hash", orr_world_hash(engine));
+    proto_json_bool(&out, "asleep", orr_world_asleep(engine));
+    if (world->step->plan.observe.given) write_observed(&out, engine, &world->step->plan.observe);
+    return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
 // The step has failed if there is a reason. Those who waited for it go before its own session's next command.
-static void end(world *home, const fault *why) {
-    proto_session *session = home->step->session;
-    cJSON *id = home->step->id;
-    fault unlogged;
-    if (!chronicle_step(home, &unlogged)) {
-        const fault cause = unlogged;
-        fault_set(&unlogged, cause.code, NULL, "the step ran to tick %" PRIu64 ", but a crash would undo it: %s",
-                  world_tick(home), cause.message);
-        why = &unlogged;
+static void end(proto_world *world, const sim_error *error) {
+    proto_session *session = world->step->session;
+    cJSON *id = world->step->id;
+    sim_error unlogged;
+    if (!proto_log_step(world, &unlogged)) {
+        const sim_error cause = unlogged;
+        sim_error_set(&unlogged, cause.code, NULL, "the step ran to tick %" PRIu64 ", but a crash would undo it: %s",
+                      proto_world_tick(world), cause.message);
+        error = &unlogged;
     }
-    world_set_paused(home, true); // Even if a command that waited for its tick said otherwise.
-    watch_tell_news(home);
-    if (why) home->hub->metrics.errors[why->code]++;
-    hub_unlock(home->hub);
-    proto_message *reply = why ? message_refusal(id, why) : reply_to(home, id);
-    hub_lock(home->hub);
-    world_update_summary(home);
-    outbox_send(&session->outbox, reply);
+    proto_world_set_paused(world, true); // Even if a command that waited for its tick said otherwise.
+    proto_publisher_tell_news(world);
+    if (error) world->hub->metrics.errors[error->code]++;
+    hub_unlock(world->hub);
+    proto_message *reply = error ? proto_message_refusal(id, error) : reply_to(world, id);
+    hub_lock(world->hub);
+    proto_world_update_summary(world);
+    proto_outbox_send(&session->outbox, reply);
     proto_message_release(reply);
 
     cJSON_Delete(id);
-    free(home->step);
-    home->step = NULL;
+    free(world->step);
+    world->step = NULL;
     session->stepping = NULL;
-    waiting_move_all(&home->after_step, &home->claim.inbox);
-    session_next(session);
-    if (session->place.line) waiting_join(&home->claim.inbox, &session->place);
+    proto_queue_move_all(&world->after_step, &world->claim.inbox);
+    proto_session_next(session);
+    if (session->place.line) proto_queue_join(&world->claim.inbox, &session->place);
 }
 
-void step_interrupt(world *home, const char *reason) {
-    fault why;
-    fault_set(&why, CONFLICT, NULL, "the step ended at tick %" PRIu64 ", %" PRIu64 " short, because %s",
-              world_tick(home), home->step->plan.ticks, reason);
-    end(home, &why);
+void proto_step_interrupt(proto_world *world, const char *reason) {
+    sim_error error;
+    sim_error_set(&error, CONFLICT, NULL, "the step ended at tick %" PRIu64 ", %" PRIu64 " short, because %s",
+                  proto_world_tick(world), world->step->plan.ticks, reason);
+    end(world, &error);
 }
 
 // The step's session goes last, so that a `pause` which waited for this tick comes before the next.
-static void on_landed(world *home, bool advanced) {
-    step *self = home->step;
+static void on_landed(proto_world *world, bool advanced) {
+    step_job *self = world->step;
     if (advanced) self->plan.ticks--;
     self->out_of_memory = !advanced;
-    waiting_join(&home->claim.inbox, &self->session->place);
-    world_settle(home);
+    proto_queue_join(&world->claim.inbox, &self->session->place);
+    proto_world_settle(world);
 }
 
 // A small world's ticks take less time than their way to another thread and back.
-static bool should_fly(const world *home) {
-    const step *self = home->step;
-    return !self->out_of_memory && !is_over(home, &self->plan) && world_tick_cost(home) >= WORLD_SLICE_COST &&
-           flight_is_possible(home);
+static bool should_fly(const proto_world *world) {
+    const step_job *self = world->step;
+    return !self->out_of_memory && !is_over(world, &self->plan) && proto_world_tick_cost(world) >= WORLD_SLICE_COST &&
+           proto_async_tick_is_possible(world);
 }
 
-void step_run_slice(world *home) {
-    step *self = home->step;
-    if (should_fly(home)) {
-        flight_start(home, self->plan.dt, on_landed);
+void proto_step_run_slice(proto_world *world) {
+    step_job *self = world->step;
+    if (should_fly(world)) {
+        proto_async_tick_start(world, self->plan.dt, on_landed);
         return;
     }
-    if (self->out_of_memory || !run_ticks(home, &self->plan, WORLD_SLICE_COST)) {
-        fault why;
-        fault_set(&why, LIMIT, NULL, "memory ran out at tick %" PRIu64 "; remove bodies or worlds", world_tick(home));
-        end(home, &why);
-    } else if (is_over(home, &self->plan)) {
-        end(home, NULL);
+    if (self->out_of_memory || !run_ticks(world, &self->plan, WORLD_SLICE_COST)) {
+        sim_error error;
+        sim_error_set(&error, LIMIT, NULL, "memory ran out at tick %" PRIu64 "; remove bodies or worlds",
+                      proto_world_tick(world));
+        end(world, &error);
+    } else if (is_over(world, &self->plan)) {
+        end(world, NULL);
     } else {
-        waiting_join(&home->claim.inbox, &self->session->place);
+        proto_queue_join(&world->claim.inbox, &self->session->place);
     }
-    world_settle(home);
+    proto_world_settle(world);
 }
 
-void step_take_turn(world *home) {
-    proto_session *session = home->step->session;
-    if (home->claim.held) {
-        waiting_join(&home->claim.inbox, &session->place);
+void proto_step_take_turn(proto_world *world) {
+    proto_session *session = world->step->session;
+    if (world->claim.held) {
+        proto_queue_join(&world->claim.inbox, &session->place);
         return;
     }
-    world_claim(home);
+    proto_world_claim(world);
     if (session->closed) {
-        step_interrupt(home, "its connection closed");
-        world_settle(home);
+        proto_step_interrupt(world, "its connection closed");
+        proto_world_settle(world);
     } else {
-        step_run_slice(home);
+        proto_step_run_slice(world);
     }
 }

@@ -16,7 +16,7 @@ static deadline *at(const deadline_heap *heap, size_t place) {
 
 static void put(deadline_heap *heap, size_t place, deadline entry) {
     *at(heap, place) = entry;
-    entry.world->pace.place = place;
+    entry.world->clock.place = place;
 }
 
 static void sift(deadline_heap *heap, size_t place, deadline entry) {
@@ -29,27 +29,27 @@ static void sift(deadline_heap *heap, size_t place, deadline entry) {
     put(heap, place, entry);
 }
 
-static void set_deadline(world *home, uint64_t due_ns) {
-    deadline_heap *heap = &home->hub->deadlines;
-    sift(heap, home->pace.place != 0 ? home->pace.place : ++heap->count, (deadline){due_ns, home});
+static void set_deadline(proto_world *world, uint64_t due_ns) {
+    deadline_heap *heap = &world->hub->deadlines;
+    sift(heap, world->clock.place != 0 ? world->clock.place : ++heap->count, (deadline){due_ns, world});
 }
 
-void pace_cancel(world *home) {
-    deadline_heap *heap = &home->hub->deadlines;
-    if (home->pace.place == 0) return;
+void proto_clock_cancel(proto_world *world) {
+    deadline_heap *heap = &world->hub->deadlines;
+    if (world->clock.place == 0) return;
     const deadline last = *at(heap, heap->count--);
-    if (last.world != home) sift(heap, home->pace.place, last);
-    home->pace.place = 0;
+    if (last.world != world) sift(heap, world->clock.place, last);
+    world->clock.place = 0;
 }
 
 // ---- One world's clock
 
-static uint64_t time_of_tick(const pace *self, uint64_t ticks_ahead) {
+static uint64_t time_of_tick(const tick_clock *self, uint64_t ticks_ahead) {
     const double since_origin_ns = ceil((double)(self->ticks + ticks_ahead) * NS_PER_SECOND / self->rate);
     return since_origin_ns < 0x1p62 ? self->origin_ns + (uint64_t)since_origin_ns : PROTO_NEVER;
 }
 
-static uint64_t ticks_due(const pace *self, uint64_t now_ns) {
+static uint64_t ticks_due(const tick_clock *self, uint64_t now_ns) {
     // The estimate may round either way; time_of_tick has the last word.
     const uint64_t estimate = (uint64_t)((double)(now_ns - self->origin_ns) * self->rate / NS_PER_SECOND);
     uint64_t due = estimate > self->ticks ? estimate - self->ticks - 1 : 0;
@@ -57,114 +57,117 @@ static uint64_t ticks_due(const pace *self, uint64_t now_ns) {
     return due;
 }
 
-void pace_catch_up(world *home) {
-    pace *self = &home->pace;
-    if (self->idle) self->ticks += world_idle(home, 1 / self->rate, ticks_due(self, home->hub->now_ns));
+void proto_clock_catch_up(proto_world *world) {
+    tick_clock *self = &world->clock;
+    if (self->idle) self->ticks += proto_world_idle(world, 1 / self->rate, ticks_due(self, world->hub->now_ns));
 }
 
-uint64_t pace_uncounted_ticks(const world *home) {
-    if (!home->pace.idle || !world_is_idle(home)) return 0;
-    const uint64_t due = ticks_due(&home->pace, home->hub->now_ns);
-    const uint64_t quiet = agenda_next_tick(home) - world_tick(home);
+uint64_t proto_clock_uncounted_ticks(const proto_world *world) {
+    if (!world->clock.idle || !proto_world_is_idle(world)) return 0;
+    const uint64_t due = ticks_due(&world->clock, world->hub->now_ns);
+    const uint64_t quiet = sim_schedule_next_tick(world) - proto_world_tick(world);
     return due < quiet ? due : quiet;
 }
 
-bool pace_is_behind(const world *home) {
-    return home->pace.place != 0 && at(&home->hub->deadlines, home->pace.place)->due_ns <= home->hub->now_ns;
+bool proto_clock_is_behind(const proto_world *world) {
+    return world->clock.place != 0 && at(&world->hub->deadlines, world->clock.place)->due_ns <= world->hub->now_ns;
 }
 
-void pace_plan(world *home) {
-    pace *self = &home->pace;
-    const double rate = home->listed && world_is_running(home) ? orr_world_settings(home->state.engine).rate : 0;
+void proto_clock_plan(proto_world *world) {
+    tick_clock *self = &world->clock;
+    const double rate =
+        world->registered && proto_world_is_running(world) ? orr_world_settings(world->state.engine).rate : 0;
     if (rate != self->rate) {
         self->rate = rate;
-        self->origin_ns = home->hub->now_ns;
+        self->origin_ns = world->hub->now_ns;
         self->ticks = 0;
     }
-    self->idle = rate > 0 && world_is_idle(home);
-    if (rate == 0 || (self->idle && agenda_next_tick(home) == UINT64_MAX)) {
-        pace_cancel(home);
+    self->idle = rate > 0 && proto_world_is_idle(world);
+    if (rate == 0 || (self->idle && sim_schedule_next_tick(world) == UINT64_MAX)) {
+        proto_clock_cancel(world);
     } else {
-        set_deadline(home, time_of_tick(self, self->idle ? agenda_next_tick(home) - world_tick(home) + 1 : 1));
+        set_deadline(world,
+                     time_of_tick(self, self->idle ? sim_schedule_next_tick(world) - proto_world_tick(world) + 1 : 1));
     }
 }
 
-static void drop_excess_time(world *home, uint64_t now_ns) {
-    pace *self = &home->pace;
+static void drop_excess_time(proto_world *world, uint64_t now_ns) {
+    tick_clock *self = &world->clock;
     const uint64_t most = 1 + (uint64_t)(CATCH_UP_SECONDS_MAX * self->rate);
     const uint64_t due = ticks_due(self, now_ns);
     if (due <= most) return;
     self->ticks += due - most;
-    home->hub->metrics.dropped_seconds += (double)(due - most) / self->rate;
+    world->hub->metrics.dropped_seconds += (double)(due - most) / self->rate;
 }
 
-static void stop_for_memory(world *home) {
-    chronicle_note_command(home, "{\"cmd\":\"configure\",\"paused\":true}");
-    world_set_paused(home, true);
-    hub_notice(home, PROTO_WORLD_OUT_OF_MEMORY);
+static void stop_for_memory(proto_world *world) {
+    proto_log_note_command(world, "{\"cmd\":\"configure\",\"paused\":true}");
+    proto_world_set_paused(world, true);
+    hub_notice(world, PROTO_WORLD_OUT_OF_MEMORY);
 }
 
-static void count_tick(world *home, bool advanced) {
-    if (!advanced) stop_for_memory(home);
-    home->pace.ticks++;
+static void count_tick(proto_world *world, bool advanced) {
+    if (!advanced) stop_for_memory(world);
+    world->clock.ticks++;
 }
 
-static void note_tick_cost(world *home, uint64_t cost_ns, uint64_t ticks) {
-    pace *self = &home->pace;
+static void note_tick_cost(proto_world *world, uint64_t cost_ns, uint64_t ticks) {
+    tick_clock *self = &world->clock;
     const double seconds = (double)cost_ns / NS_PER_SECOND / (double)ticks;
-    histogram_add(&home->hub->metrics.tick_cost, seconds, ticks);
+    proto_histogram_add(&world->hub->metrics.tick_cost, seconds, ticks);
     self->tick_cost += (seconds - self->tick_cost) * (self->tick_cost > 0 ? COST_SMOOTHING : 1);
 }
 
-static void on_landed(world *home, bool advanced) {
-    count_tick(home, advanced);
-    note_tick_cost(home, home->flight.tick.cost_ns, 1);
-    world_settle(home);
+static void on_landed(proto_world *world, bool advanced) {
+    count_tick(world, advanced);
+    note_tick_cost(world, world->async_tick.tick.cost_ns, 1);
+    proto_world_settle(world);
 }
 
 // @return False if a tick has gone to the crew, and has taken the claim with it.
-static bool run_due_ticks(world *home, uint64_t *ticks) {
-    pace *self = &home->pace;
-    const uint64_t now_ns = home->hub->now_ns;
-    pace_catch_up(home);
-    drop_excess_time(home, now_ns);
+static bool run_due_ticks(proto_world *world, uint64_t *ticks) {
+    tick_clock *self = &world->clock;
+    const uint64_t now_ns = world->hub->now_ns;
+    proto_clock_catch_up(world);
+    drop_excess_time(world, now_ns);
     for (uint64_t cost = 0; cost < WORLD_SLICE_COST && self->rate > 0 && time_of_tick(self, 1) <= now_ns;) {
-        histogram_add(&home->hub->metrics.tick_lateness, (double)(now_ns - time_of_tick(self, 1)) / NS_PER_SECOND, 1);
+        proto_histogram_add(&world->hub->metrics.tick_lateness,
+                            (double)(now_ns - time_of_tick(self, 1)) / NS_PER_SECOND, 1);
         // A command that was waiting for this tick may pause the world or change its rate.
-        agenda_run_due(home);
-        const double dt = 1 / orr_world_settings(home->state.engine).rate;
-        if (!home->paused && flight_is_possible(home)) {
+        sim_schedule_run_due(world);
+        const double dt = 1 / orr_world_settings(world->state.engine).rate;
+        if (!world->paused && proto_async_tick_is_possible(world)) {
             self->idle = false;
-            flight_start(home, dt, on_landed);
+            proto_async_tick_start(world, dt, on_landed);
             return false;
         }
-        count_tick(home, home->paused || world_advance(home, dt));
+        count_tick(world, world->paused || proto_world_advance(world, dt));
         ++*ticks;
-        cost += world_tick_cost(home);
-        watch_tell_news(home);
-        pace_plan(home);
-        if (world_claim_is_long(home)) break;
+        cost += proto_world_tick_cost(world);
+        proto_publisher_tell_news(world);
+        proto_clock_plan(world);
+        if (proto_world_claim_is_long(world)) break;
     }
     return true;
 }
 
 bool proto_hub_tick(proto_hub *hub) {
     if (proto_hub_deadline(hub) > hub->now_ns) return false;
-    world *home = at(&hub->deadlines, 1)->world;
-    if (home->claim.held) {
-        pace_cancel(home); // It gets its deadline back when it is settled.
+    proto_world *world = at(&hub->deadlines, 1)->world;
+    if (world->claim.held) {
+        proto_clock_cancel(world); // It gets its deadline back when it is settled.
         return true;
     }
     const uint64_t since_ns = hub->now_ns;
     uint64_t ticks = 0;
-    world_claim(home);
-    if (!run_due_ticks(home, &ticks) || !world_settle(home)) return true;
-    hub->timed = home;
+    proto_world_claim(world);
+    if (!run_due_ticks(world, &ticks) || !proto_world_settle(world)) return true;
+    hub->timed = world;
     hub->timed_ticks = ticks;
     hub->timed_since_ns = since_ns;
     // One that is still behind goes after the others that are due, so that a heavy world cannot starve light ones.
-    const size_t place = home->pace.place;
-    if (place != 0 && at(&hub->deadlines, place)->due_ns < hub->now_ns) set_deadline(home, hub->now_ns);
+    const size_t place = world->clock.place;
+    if (place != 0 && at(&hub->deadlines, place)->due_ns < hub->now_ns) set_deadline(world, hub->now_ns);
     return true;
 }
 

@@ -1,6 +1,6 @@
 /// A world: one object with all of its state, which only commands and ticks touch.
-#ifndef ORRERY_PROTOCOL_WORLD_H
-#define ORRERY_PROTOCOL_WORLD_H
+#ifndef ORRERY_PROTOCOL_HUB_WORLD_H
+#define ORRERY_PROTOCOL_HUB_WORLD_H
 
 #include "hub/async_tick.h"
 #include "hub/claim.h"
@@ -17,17 +17,17 @@
 
 #define WORLD_NAME_MAX 64
 
-typedef struct world_capacity {
+typedef struct sim_capacity {
     bool fixed;
     uint64_t bodies, links; ///< The most that it may hold, fixed or not.
-} world_capacity;
+} sim_capacity;
 
-typedef struct world_settings {
+typedef struct sim_settings {
     orr_settings physics;
     bool paused;
     double history;
-    world_capacity capacity;
-} world_settings;
+    sim_capacity capacity;
+} sim_settings;
 
 /// The parts of `stats` that take a pass over the whole world. They are kept until the engine changes.
 typedef struct world_digest {
@@ -36,17 +36,17 @@ typedef struct world_digest {
     orr_totals totals;
 } world_digest;
 
-typedef struct world {
+typedef struct proto_world {
     proto_hub *hub;
     char name[WORLD_NAME_MAX + 1];
-    world_state state;
-    image *mark; ///< What `reset` returns to.
-    world_capacity capacity;
+    sim_state state;
+    sim_image *mark; ///< What `reset` returns to.
+    sim_capacity capacity;
     uint64_t epoch;
     bool paused, temporary;
-    bool listed; ///< Whether clients see it: it is among the hub's, and not being built or replayed.
-    bool stored; ///< Whether it stands in for a world that has yet to be recovered from its log.
-    bool traced; ///< Whether the host has been shown it in this epoch.
+    bool registered; ///< Whether clients see it: it is among the hub's, and not being built or replayed.
+    bool stored;     ///< Whether it stands in for a world that has yet to be recovered from its log.
+    bool traced;     ///< Whether the host has been shown it in this epoch.
     /// Why a world that was read from a saved scene does not go on bit for bit as the saved one would, or NULL. The
     /// text is static.
     const char *inexact;
@@ -59,74 +59,74 @@ typedef struct world {
     bool has_orphans; ///< Whether it may hold grabs or temporary bodies of clients that have left.
 
     claim_state claim;
-    struct step *step;       ///< The one under way, or NULL.
-    waiting_line after_step; ///< The sessions whose next command waits for that step to end.
-    owner_index owners;
+    struct step_job *step;  ///< The one under way, or NULL.
+    proto_queue after_step; ///< The sessions whose next command waits for that step to end.
+    sim_owner_index owners;
     world_digest digest;
-    journal journal;
-    agenda agenda;
-    history history;
-    chronicle chronicle;
-    audience audience;
-    pace pace;
-    flight flight;
-} world;
+    sim_transaction transaction;
+    sim_schedule schedule;
+    sim_history history;
+    proto_log_writer log;
+    proto_publisher publisher;
+    tick_clock clock;
+    async_tick async_tick;
+} proto_world;
 
 /// An empty world that is not yet among the hub's. With no `name`, one is made up. @return NULL if memory ran out.
-world *world_create(proto_hub *hub, const char *name);
+proto_world *proto_world_create(proto_hub *hub, const char *name);
 
 /// Gives a world what another has besides its state: capacity, history, and whether it is paused or temporary.
-void world_copy_options(world *self, const world *model);
+void proto_world_copy_options(proto_world *self, const proto_world *model);
 
 /// For a world that is not, or no longer, among the hub's. NULL is allowed.
-void world_free(world *self);
+void proto_world_free(proto_world *self);
 
-uint64_t world_tick(const world *self);
-const world_digest *world_digest_of(world *self);
-bool world_has(const world *self, thing kind, uint64_t id);
-world_settings world_settings_of(const world *self);
+uint64_t proto_world_tick(const proto_world *self);
+const world_digest *proto_world_digest_of(proto_world *self);
+bool proto_world_has(const proto_world *self, sim_entity_kind kind, uint64_t id);
+sim_settings proto_world_settings_of(const proto_world *self);
 
-orr_world_def world_engine_def(world *self);
+orr_world_def proto_world_engine_def(proto_world *self);
 
 /// Fixes those parts of an empty world's capacity that the object `given` has, and takes memory for them.
-bool world_fix_capacity(world *self, const world_capacity *wanted, const cJSON *given, fault *why);
+bool proto_world_fix_capacity(proto_world *self, const sim_capacity *wanted, const cJSON *given, sim_error *error);
 
 /// Whether a clock moves it.
-bool world_is_running(const world *self);
-void world_set_paused(world *self, bool paused);
+bool proto_world_is_running(const proto_world *self);
+void proto_world_set_paused(proto_world *self, bool paused);
 
 /// The same, once the log has it.
-bool world_change_paused(world *self, bool paused, fault *why);
+bool proto_world_change_paused(proto_world *self, bool paused, sim_error *error);
 
 /// These three are for a world that is being built. They return false, with nothing changed, if memory ran out.
-bool world_set_mark(world *self);
-bool world_restore(world *self, const image *from);
-bool world_copy_state(world *self, const world *from);
+bool proto_world_set_mark(proto_world *self);
+bool proto_world_restore(proto_world *self, const sim_image *from);
+bool proto_world_copy_state(proto_world *self, const proto_world *from);
 
 /// Takes over a state, and tells all who waited on the old one.
-void world_begin_epoch(world *self, world_state state);
+void proto_world_begin_epoch(proto_world *self, sim_state state);
 
 /// Takes over all that a newly built world holds, as a new epoch. That world is then fit only to be freed.
-void world_take_over(world *self, world *built);
+void proto_world_take_over(proto_world *self, proto_world *built);
 
 /// The same, once the log has it.
-bool world_replace(world *self, world *built, fault *why);
+bool proto_world_replace(proto_world *self, proto_world *built, sim_error *error);
 
 /// Runs the commands that are due, then one tick, and tells the subscribers. @return False if memory ran out.
-bool world_advance(world *self, double dt);
+bool proto_world_advance(proto_world *self, double dt);
 
 /// The parts of world_advance that come before and after the engine's step.
-tick_report world_begin_tick(world *self, double dt);
-void world_end_tick(world *self, const tick_report *report);
+sim_tick_report proto_world_begin_tick(proto_world *self, double dt);
+void proto_world_end_tick(proto_world *self, const sim_tick_report *report);
 
 /// Lets up to `ticks` pass at no cost, for as long as nothing would happen in them. @return How many passed.
-uint64_t world_idle(world *self, double dt, uint64_t ticks);
+uint64_t proto_world_idle(proto_world *self, double dt, uint64_t ticks);
 
 /// Whether a tick would do nothing but count.
-bool world_is_idle(const world *self);
+bool proto_world_is_idle(const proto_world *self);
 
 /// What one tick costs, and how much of that makes about a millisecond.
-uint64_t world_tick_cost(const world *self);
+uint64_t proto_world_tick_cost(const proto_world *self);
 enum { WORLD_SLICE_COST = 4000 };
 
 #endif

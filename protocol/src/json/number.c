@@ -29,7 +29,7 @@ static char *put_zeros(char *out, int count) {
     return out;
 }
 
-char *number_write_integer(char *out, uint64_t value) {
+char *proto_number_write_integer(char *out, uint64_t value) {
     char digits[20];
     char *first = digits + sizeof digits;
     do {
@@ -43,14 +43,14 @@ static char *write_decimal(char *out, decimal number, bool scientific) {
     if (number.digits == 0) return put_zeros(out, 1);
     for (; number.digits % 10 == 0; number.digits /= 10) number.exponent++;
     char digits[20] = {0};
-    const int count = (int)(number_write_integer(digits, number.digits) - digits);
+    const int count = (int)(proto_number_write_integer(digits, number.digits) - digits);
     const int whole = count + number.exponent; // Digits before the point.
 
     if (scientific || whole < -LEADING_ZEROS_MAX) {
         out = put(out, digits, 1);
         if (count > 1) out = put(put(out, ".", 1), digits + 1, count - 1);
         out = put(out, "e-", whole < 1 ? 2 : 1);
-        return number_write_integer(out, (uint64_t)abs(whole - 1));
+        return proto_number_write_integer(out, (uint64_t)abs(whole - 1));
     }
     if (whole <= 0) return put(put_zeros(put(out, "0.", 2), -whole), digits, count);
     if (whole >= count) return put_zeros(put(out, digits, count), number.exponent);
@@ -90,15 +90,15 @@ static char *write_shortest(char *out, double value, bool single) {
     return write_decimal(out, rounded, value > NUMBER_INTEGER_MAX);
 }
 
-char *number_write_double(char *out, double value) {
+char *proto_number_write_double(char *out, double value) {
     return write_shortest(out, value, false);
 }
 
-char *number_write_float(char *out, float value) {
+char *proto_number_write_float(char *out, float value) {
     return write_shortest(out, value, true);
 }
 
-number_grid number_grid_of(double precision) {
+number_grid proto_number_grid_of(double precision) {
     number_grid grid = {.step = llround(precision * 1e9), .decimals = 9};
     for (; grid.decimals > 0 && grid.step % 10 == 0; grid.decimals--) grid.step /= 10;
     grid.per_unit = powers_of_ten[grid.decimals] / (double)grid.step;
@@ -106,7 +106,7 @@ number_grid number_grid_of(double precision) {
 }
 
 // Snapshots spend most of their time here, so the digits are counted first, and then written in place from the last.
-char *number_write_multiple(char *out, int64_t multiples, const number_grid *grid) {
+char *proto_number_write_multiple(char *out, int64_t multiples, const number_grid *grid) {
     if (multiples == 0) return put_zeros(out, 1);
     if (multiples < 0) *out++ = '-';
     uint64_t rest = (uint64_t)(llabs(multiples) * grid->step);

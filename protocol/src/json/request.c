@@ -26,22 +26,22 @@ proto_limits proto_limits_default(void) {
     };
 }
 
-proto_limits limits_for_files(void) {
+proto_limits proto_limits_for_files(void) {
     return (proto_limits){.message_bytes = SIZE_MAX / 2, .nesting = 2 * PROTO_NESTING_MAX, .values = UINT64_MAX};
 }
 
 static bool copy_text(proto_request *self, const proto_text *text, const proto_limits *limits) {
     if (text->oversized || text->size > limits->message_bytes) {
-        return FAIL(&self->why, LIMIT, NULL, "the command is longer than the limit of %" PRIu64 " bytes; split it",
+        return FAIL(&self->error, LIMIT, NULL, "the command is longer than the limit of %" PRIu64 " bytes; split it",
                     limits->message_bytes);
     }
     if (text->unclosed) {
-        return FAIL(&self->why, BAD_JSON, NULL,
+        return FAIL(&self->error, BAD_JSON, NULL,
                     "line %" PRIu64 ", column %" PRIu64 ": the list of commands ends too soon; expected ]", text->line,
                     text->column + 1);
     }
     self->text = malloc(text->size + 1);
-    if (!self->text) return FAIL_FOR_MEMORY(&self->why);
+    if (!self->text) return FAIL_FOR_MEMORY(&self->error);
     if (text->size > 0) memcpy(self->text, text->bytes, text->size);
     self->text[text->size] = '\0';
     return true;
@@ -58,27 +58,27 @@ proto_request *proto_request_create(const proto_limits *limits, const proto_text
 }
 
 static bool check_text(proto_request *self, const proto_limits *limits) {
-    if (!scan_json(self->text, &self->source, limits, &self->why)) return false;
+    if (!proto_json_validate(self->text, &self->source, limits, &self->error)) return false;
     return self->text[strspn(self->text, " \t\r\n")] == '{' ||
-           FAIL(&self->why, BAD_JSON, NULL,
+           FAIL(&self->error, BAD_JSON, NULL,
                 "a command is one JSON object, such as {\"cmd\":\"help\"}; to send several at once, use batch");
 }
 
-void request_parse(proto_request *self, const proto_limits *limits) {
+void proto_request_parse(proto_request *self, const proto_limits *limits) {
     if (self->json || self->refused) return;
     self->checked = self->checked || check_text(self, limits);
     if (self->checked) self->json = cJSON_Parse(self->text);
-    if (self->checked && !self->json) (void)FAIL_FOR_MEMORY(&self->why);
+    if (self->checked && !self->json) (void)FAIL_FOR_MEMORY(&self->error);
     self->refused = !self->json;
 }
 
 proto_request *proto_parse(const proto_limits *limits, const proto_text *text) {
     proto_request *self = proto_request_create(limits, text);
-    if (self) request_parse(self, limits);
+    if (self) proto_request_parse(self, limits);
     return self;
 }
 
-size_t request_bytes(const proto_request *self) {
+size_t proto_request_bytes(const proto_request *self) {
     return sizeof *self + self->source.size;
 }
 
@@ -89,7 +89,7 @@ void proto_request_destroy(proto_request *request) {
     free(request);
 }
 
-const cJSON *request_id(const cJSON *command) {
-    const cJSON *id = command ? json_given(command, "id") : NULL;
+const cJSON *proto_request_id(const cJSON *command) {
+    const cJSON *id = command ? proto_json_given(command, "id") : NULL;
     return id && (cJSON_IsString(id) || (cJSON_IsNumber(id) && isfinite(id->valuedouble))) ? id : NULL;
 }

@@ -1,6 +1,6 @@
 /// A command's text, parsed.
-#ifndef ORRERY_PROTOCOL_REQUEST_H
-#define ORRERY_PROTOCOL_REQUEST_H
+#ifndef ORRERY_PROTOCOL_JSON_REQUEST_H
+#define ORRERY_PROTOCOL_JSON_REQUEST_H
 
 #include "simulation/base/error.h"
 
@@ -10,7 +10,7 @@ typedef enum if_exists { REFUSE_EXISTING, USE_EXISTING, REPLACE_EXISTING } if_ex
 
 /// What decides which world a command waits for. It is kept when the parsed command is not.
 typedef struct route {
-    const struct command *command; ///< NULL until the request has been parsed, or if it names none.
+    const struct proto_command *command; ///< NULL until the request has been parsed, or if it names none.
     bool names_world;
     if_exists if_exists;
     char world[66]; ///< The name that it gives, cut to one byte more than a name may have.
@@ -19,7 +19,7 @@ typedef struct route {
 struct proto_request {
     cJSON *json; ///< An object; or NULL, while it is only text or if it is `refused`.
     bool refused;
-    fault why;         ///< Why it is refused.
+    sim_error error;   ///< Why it is refused.
     char *text;        ///< What `json` is parsed from.
     proto_text source; ///< Where the text came from. Its `bytes` are NULL.
     bool checked;      ///< Whether the text has been found to be a JSON object within the limits.
@@ -29,15 +29,15 @@ struct proto_request {
 };
 
 /// Sets `json`, or else `refused` and `why`.
-void request_parse(proto_request *self, const proto_limits *limits);
+void proto_request_parse(proto_request *self, const proto_limits *limits);
 
 /// The memory that it takes as text.
-size_t request_bytes(const proto_request *self);
+size_t proto_request_bytes(const proto_request *self);
 
 /// For scene files and logs, which no client sent.
-proto_limits limits_for_files(void);
+proto_limits proto_limits_for_files(void);
 
 /// The `id` of a command, if it has one that can be given back.
-const cJSON *request_id(const cJSON *command);
+const cJSON *proto_request_id(const cJSON *command);
 
 #endif

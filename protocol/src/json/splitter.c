@@ -42,7 +42,7 @@ struct proto_splitter {
     char head[sizeof COMMAND_START]; ///< The line's first bytes, held back until they show what kind of line it is.
     size_t head_size;
 
-    LIST_OF(char) kept;
+    ARRAY_OF(char) kept;
     proto_text command; ///< Its `line` is 0 until it has content.
     brackets open;
     bool handed_out;
@@ -65,10 +65,10 @@ static bool is_space(char byte) {
 }
 
 static void forget_command(proto_splitter *self) {
-    if (self->kept.room > IDLE_ROOM_MAX) {
+    if (self->kept.capacity > IDLE_ROOM_MAX) {
         free(self->kept.items);
         self->kept.items = NULL;
-        self->kept.room = 0;
+        self->kept.capacity = 0;
     }
     self->kept.count = 0;
     self->command = (proto_text){0};
@@ -88,7 +88,7 @@ static bool hand_out(proto_splitter *self, proto_text *text) {
 static void keep(proto_splitter *self, const char *bytes, size_t size) {
     if (size == 0 || self->command.oversized) return;
     const bool fits = self->kept.count + size - 1 <= self->message_bytes; // With one byte to spare for a CR.
-    if (fits && LIST_RESERVE(&self->kept, size)) {
+    if (fits && ARRAY_RESERVE(&self->kept, size)) {
         memcpy(self->kept.items + self->kept.count, bytes, size);
         self->kept.count += size;
     } else {

@@ -22,7 +22,7 @@ typedef struct scanner {
     uint64_t deepest;
     bool has_nul;
     const proto_limits *limits;
-    fault *why;
+    sim_error *error;
 } scanner;
 
 static const char not_text[] = "this is not UTF-8 text; save or send it as UTF-8";
@@ -30,7 +30,7 @@ static const char not_text[] = "this is not UTF-8 text; save or send it as UTF-8
 static bool refuse(const scanner *scan, const char *reason) {
     // Wherever it is, this is the cause: a file in UTF-16, for one, is full of NULs.
     const size_t left = (size_t)(scan->end - scan->at);
-    if (left > 0 && (*scan->at == '\0' || text_character_size(scan->at, left) == 0)) reason = not_text;
+    if (left > 0 && (*scan->at == '\0' || sim_text_character_size(scan->at, left) == 0)) reason = not_text;
 
     uint64_t line = scan->line ? scan->line : 1;
     uint64_t column = scan->column + 1;
@@ -38,7 +38,7 @@ static bool refuse(const scanner *scan, const char *reason) {
         line += *at == '\n';
         column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
     }
-    return FAIL(scan->why, BAD_JSON, NULL, "line %" PRIu64 ", column %" PRIu64 ": %s%s", line, column,
+    return FAIL(scan->error, BAD_JSON, NULL, "line %" PRIu64 ", column %" PRIu64 ": %s%s", line, column,
                 scan->at == scan->end ? "the command ends too soon; " : "", reason);
 }
 
@@ -140,7 +140,7 @@ static bool scan_string(scanner *scan) {
             if (!scan_escape(scan)) return false;
             continue;
         }
-        const size_t size = text_character_size(scan->at, (size_t)(scan->end - scan->at));
+        const size_t size = sim_text_character_size(scan->at, (size_t)(scan->end - scan->at));
         if (size == 0) return refuse(scan, not_text);
         scan->at += size;
     }
@@ -158,7 +158,7 @@ static bool is_scene_next(const scanner *scan) {
     char key[sizeof "\"scene\""] = "";
     if ((size_t)(scan->end - scan->at) < sizeof key) return false;
     memcpy(key, scan->at, sizeof key - 1);
-    return text_same_name(key, "\"scene\"");
+    return sim_text_same_name(key, "\"scene\"");
 }
 
 // Python's json module writes these by default.
@@ -173,7 +173,7 @@ static bool scan_value(scanner *scan, uint64_t depth);
 // Starts after the opening bracket of a list or an object.
 static bool scan_members(scanner *scan, char closer, uint64_t depth) {
     if (depth > scan->deepest) {
-        return FAIL(scan->why, LIMIT, NULL, "lists and objects are nested deeper than the limit of %" PRIu64,
+        return FAIL(scan->error, LIMIT, NULL, "lists and objects are nested deeper than the limit of %" PRIu64,
                     scan->limits->nesting);
     }
     skip_space(scan);
@@ -191,7 +191,7 @@ static bool scan_members(scanner *scan, char closer, uint64_t depth) {
 
 static bool scan_value(scanner *scan, uint64_t depth) {
     if (++scan->values > scan->limits->values) {
-        return FAIL(scan->why, LIMIT, NULL, "the command has more values than the limit of %" PRIu64 "; split it",
+        return FAIL(scan->error, LIMIT, NULL, "the command has more values than the limit of %" PRIu64 "; split it",
                     scan->limits->values);
     }
     skip_space(scan);
@@ -220,7 +220,7 @@ static void replace_nul_escapes(char *text) {
     *out = '\0';
 }
 
-bool scan_json(char *text, const proto_text *source, const proto_limits *limits, fault *why) {
+bool proto_json_validate(char *text, const proto_text *source, const proto_limits *limits, sim_error *error) {
     scanner scan = {
         .start = text,
         .at = text,
@@ -229,7 +229,7 @@ bool scan_json(char *text, const proto_text *source, const proto_limits *limits,
         .column = source->column,
         .deepest = limits->nesting,
         .limits = limits,
-        .why = why,
+        .error = error,
     };
     if (!scan_value(&scan, 0)) return false;
     skip_space(&scan);

@@ -3,65 +3,66 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SNAPSHOT_BYTES_MAX = 1 << 20, ROOM_MIN = 8, ROOM_KEPT_MAX = 1024 };
+enum { SNAPSHOT_BYTES_MAX = 1 << 20, CAPACITY_MIN = 8, CAPACITY_KEPT_MAX = 1024 };
 
-void outbox_notify(const outbox *self) {
+void proto_outbox_notify(const proto_outbox *self) {
     if (self->notify) self->notify(self->context);
 }
 
-void outbox_drop(outbox *self, const fault *why) {
+void proto_outbox_drop(proto_outbox *self, const sim_error *error) {
     if (self->dropped) return;
-    json_out out = {0};
-    message_begin(&out);
-    json_text(&out, "event", "closing");
-    fault_write(&out, why);
-    self->last_words = message_end(&out, MESSAGE_ERROR);
+    proto_json out = {0};
+    proto_message_begin(&out);
+    proto_json_text(&out, "event", "closing");
+    proto_json_error(&out, error);
+    self->close_event = proto_message_end(&out, MESSAGE_ERROR);
     self->dropped = true;
-    outbox_notify(self);
+    proto_outbox_notify(self);
 }
 
-static void drop(outbox *self, const char *cause) {
-    fault why;
-    fault_set(&why, LIMIT, NULL, "%s; read faster, or subscribe to less (the backlog's limit is %" PRIu64 " bytes)",
-              cause, self->backlog_limit);
-    outbox_drop(self, &why);
+static void drop(proto_outbox *self, const char *cause) {
+    sim_error error;
+    sim_error_set(&error, LIMIT, NULL,
+                  "%s; read faster, or subscribe to less (the backlog's limit is %" PRIu64 " bytes)", cause,
+                  self->backlog_limit);
+    proto_outbox_drop(self, &error);
 }
 
-static void replace_ring(outbox *self, proto_message **ring, size_t room) {
-    if (self->tally) self->tally->bytes = self->tally->bytes - self->room * sizeof *ring + room * sizeof *ring;
+static void replace_ring(proto_outbox *self, proto_message **ring, size_t capacity) {
+    if (self->usage) self->usage->bytes = self->usage->bytes - self->capacity * sizeof *ring + capacity * sizeof *ring;
     free(self->ring);
     self->ring = ring;
-    self->room = room;
+    self->capacity = capacity;
 }
 
-static bool grow(outbox *self) {
-    const size_t room = self->room ? 2 * self->room : ROOM_MIN;
-    proto_message **ring = calloc(room, sizeof *ring);
+static bool grow(proto_outbox *self) {
+    const size_t capacity = self->capacity ? 2 * self->capacity : CAPACITY_MIN;
+    proto_message **ring = calloc(capacity, sizeof *ring);
     if (!ring) return false;
     for (uint64_t slot = self->first; slot < self->end; slot++) {
-        ring[slot & (room - 1)] = self->ring[slot & (self->room - 1)];
+        ring[slot & (capacity - 1)] = self->ring[slot & (self->capacity - 1)];
     }
-    replace_ring(self, ring, room);
+    replace_ring(self, ring, capacity);
     return true;
 }
 
-static bool add_slot(outbox *self, uint64_t *slot) {
-    if (!self->dropped && self->end - self->first == self->room && !grow(self)) drop(self, "memory ran out");
+static bool add_slot(proto_outbox *self, uint64_t *slot) {
+    if (!self->dropped && self->end - self->first == self->capacity && !grow(self)) drop(self, "memory ran out");
     if (self->dropped) return false;
     *slot = self->end++;
-    self->ring[*slot & (self->room - 1)] = NULL;
+    self->ring[*slot & (self->capacity - 1)] = NULL;
     return true;
 }
 
-static void fill_slot(outbox *self, uint64_t slot, proto_message *message) {
+static void fill_slot(proto_outbox *self, uint64_t slot, proto_message *message) {
     if (!message) {
         drop(self, "memory ran out");
         return;
     }
     message->references++;
-    self->ring[slot & (self->room - 1)] = message;
-    if (self->tally) message_count(message, self->tally);
-    if (slot == self->first || (self->tally && self->tally->bytes > self->tally->limit)) outbox_notify(self);
+    self->ring[slot & (self->capacity - 1)] = message;
+    if (self->usage) proto_message_count(message, self->usage);
+    if (slot == self->first || (self->usage && self->usage->bytes > self->usage->limit)) proto_outbox_notify(self);
     const size_t size = message->json.size;
     if (message->kind == MESSAGE_SNAPSHOT) {
         self->snapshot_bytes += size;
@@ -72,51 +73,51 @@ static void fill_slot(outbox *self, uint64_t slot, proto_message *message) {
     if (self->backlog_bytes - self->largest_bytes > self->backlog_limit) drop(self, "too many messages went unread");
 }
 
-void outbox_send(outbox *self, proto_message *message) {
+void proto_outbox_send(proto_outbox *self, proto_message *message) {
     uint64_t slot;
     if (add_slot(self, &slot)) fill_slot(self, slot, message);
 }
 
-bool outbox_hold(outbox *self) {
-    self->holding = add_slot(self, &self->held);
-    return self->holding;
+bool proto_outbox_hold(proto_outbox *self) {
+    self->sim_owned = add_slot(self, &self->held);
+    return self->sim_owned;
 }
 
 // An outbox that was dropped meanwhile may have been emptied, held place and all.
-void outbox_fill(outbox *self, proto_message *message) {
+void proto_outbox_fill(proto_outbox *self, proto_message *message) {
     if (self->held >= self->first) fill_slot(self, self->held, message);
-    outbox_give_up(self);
+    proto_outbox_give_up(self);
 }
 
-void outbox_give_up(outbox *self) {
-    self->holding = false;
-    outbox_notify(self);
+void proto_outbox_give_up(proto_outbox *self) {
+    self->sim_owned = false;
+    proto_outbox_notify(self);
 }
 
-proto_message *outbox_take(outbox *self) {
+proto_message *proto_outbox_take(proto_outbox *self) {
     while (self->first < self->end) {
-        if (self->holding && self->first == self->held && !self->dropped) return NULL;
-        proto_message *message = self->ring[self->first++ & (self->room - 1)];
+        if (self->sim_owned && self->first == self->held && !self->dropped) return NULL;
+        proto_message *message = self->ring[self->first++ & (self->capacity - 1)];
         if (!message) continue;
         *(message->kind == MESSAGE_SNAPSHOT ? &self->snapshot_bytes : &self->backlog_bytes) -= message->json.size;
         if (self->largest_bytes > self->backlog_bytes) self->largest_bytes = self->backlog_bytes;
         return message;
     }
-    if (self->room > ROOM_KEPT_MAX) replace_ring(self, NULL, 0);
-    proto_message *last = self->last_words;
-    self->last_words = NULL;
+    if (self->capacity > CAPACITY_KEPT_MAX) replace_ring(self, NULL, 0);
+    proto_message *last = self->close_event;
+    self->close_event = NULL;
     return last;
 }
 
-bool outbox_skips_snapshots(const outbox *self) {
+bool proto_outbox_skips_snapshots(const proto_outbox *self) {
     return self->congested || self->dropped || self->snapshot_bytes > SNAPSHOT_BYTES_MAX;
 }
 
-bool outbox_is_full(const outbox *self) {
+bool proto_outbox_is_full(const proto_outbox *self) {
     return self->backlog_bytes > self->backlog_limit / 2;
 }
 
-void outbox_free(outbox *self) {
-    for (proto_message *message; (message = outbox_take(self));) proto_message_release(message);
+void proto_outbox_free(proto_outbox *self) {
+    for (proto_message *message; (message = proto_outbox_take(self));) proto_message_release(message);
     replace_ring(self, NULL, 0);
 }

@@ -14,7 +14,7 @@
 /// Any record but a checkpoint.
 typedef struct entry {
     uint64_t seq, tick;
-    sender who;
+    sim_actor actor;
     double dt;
     const cJSON *command, *resolved;
     uint64_t ran, failed; ///< Tickets.
@@ -23,12 +23,12 @@ typedef struct entry {
     bool due; ///< Version 1 has this in place of `ran` and `failed`.
 } entry;
 
-static const field entry_fields[] = {
+static const sim_field entry_fields[] = {
     {MEMBER(entry, seq), .type = FIELD_COUNT},
     {MEMBER(entry, tick), FIELD_COUNT, FIELD_REQUIRED, .doc = "When it happened."},
     {MEMBER(entry, dt), FIELD_DOUBLE, .min = ORR_DT_MIN, .max = ORR_DT_MAX},
-    {"client", offsetof(entry, who.client), .type = FIELD_COUNT},
-    {"player", offsetof(entry, who.player), .type = FIELD_COUNT},
+    {"client", offsetof(entry, actor.client), .type = FIELD_COUNT},
+    {"player", offsetof(entry, actor.player), .type = FIELD_COUNT},
     {MEMBER(entry, command), .type = FIELD_ANY},
     {MEMBER(entry, resolved), .type = FIELD_LIST},
     {MEMBER(entry, ran), .type = FIELD_COUNT},
@@ -43,13 +43,13 @@ typedef struct replayer {
     proto_hub *hub;
     const char *name;
     const char *bytes;
-    size_t offset;   ///< Of the next record.
-    proto_text text; ///< The latest one.
-    world *world;    ///< NULL before the first checkpoint.
+    size_t offset;      ///< Of the next record.
+    proto_text text;    ///< The latest one.
+    proto_world *world; ///< NULL before the first checkpoint.
     redoer redo;
     uint64_t last_same_tick, last_client, last_seq;
     proto_replay *report;
-    fault why;
+    sim_error error;
 } replayer;
 
 // ---- Finding the records
@@ -59,39 +59,40 @@ static bool is_checkpoint(const proto_text *text) {
     return text->size >= size && memcmp(text->bytes, CHECKPOINT_START, size) == 0;
 }
 
-static bool is_all_scrap(const char *bytes, size_t size, size_t offset) {
+static bool is_all_torn(const char *bytes, size_t size, size_t offset) {
     proto_text text = {0};
     while (offset < size) {
-        if (record_read(bytes, size, &offset, &text) != RECORD_SCRAP) return false;
+        if (proto_record_read(bytes, size, &offset, &text) != RECORD_TORN) return false;
     }
     return true;
 }
 
 static bool follows_in_sequence(replayer *self, const proto_text *text) {
-    const uint64_t seq = record_sequence(text);
+    const uint64_t seq = proto_record_sequence(text);
     const uint64_t expected = self->last_seq + 1;
     self->last_seq = seq;
     if (expected == 1 || seq == expected) return true;
     self->text.line = text->line;
-    return FAIL(&self->why, BAD_VALUE, "seq", "record %" PRIu64 " is here in place of %" PRIu64 ", so a line is %s",
+    return FAIL(&self->error, BAD_VALUE, "seq", "record %" PRIu64 " is here in place of %" PRIu64 ", so a line is %s",
                 seq, expected, seq > expected ? "missing" : "repeated or out of order");
 }
 
 // Checks every checksum and sequence number, and finds where to start. A write that was cut off can only leave scrap at
 // the very end.
-static bool survey(replayer *self, size_t size, bool from_last_checkpoint) {
+static bool scan_records(replayer *self, size_t size, bool from_last_checkpoint) {
     proto_text text = {0};
     size_t sound = 0;
-    for (size_t next = 0; sound < size && record_read(self->bytes, size, &next, &text) == RECORD_SOUND; sound = next) {
+    for (size_t next = 0; sound < size && proto_record_read(self->bytes, size, &next, &text) == RECORD_VALID;
+         sound = next) {
         if (!follows_in_sequence(self, &text)) return false;
         if (!from_last_checkpoint || !is_checkpoint(&text)) continue;
         self->offset = sound;
         self->text.line = text.line - 1;
     }
-    self->report->sound_bytes = sound;
-    if (sound > 0 && is_all_scrap(self->bytes, size, sound)) return true;
+    self->report->valid_bytes = sound;
+    if (sound > 0 && is_all_torn(self->bytes, size, sound)) return true;
     self->text.line = text.line;
-    return FAIL(&self->why, BAD_VALUE, NULL, "%s",
+    return FAIL(&self->error, BAD_VALUE, NULL, "%s",
                 sound > 0 ? "this record is damaged: it does not match its checksum"
                           : "this is not a log, or its first record is damaged");
 }
@@ -103,7 +104,7 @@ static void note_difference(replayer *self, const char *message) {
     self->redo.diverged = true;
     if (report->difference.line != 0) return;
     report->difference.line = self->text.line;
-    report->difference.tick = world_tick(self->world);
+    report->difference.tick = proto_world_tick(self->world);
     report->difference.last_same_tick = self->last_same_tick;
     (void)snprintf(report->difference.message, sizeof report->difference.message, "%s", message);
 }
@@ -113,61 +114,61 @@ static void note_client(replayer *self, uint64_t client) {
 }
 
 static bool run_checkpoint(replayer *self, const cJSON *record) {
-    world_free(self->world);
-    self->world = world_create(self->hub, self->name);
-    if (!self->world) return FAIL_FOR_MEMORY(&self->why);
+    proto_world_free(self->world);
+    self->world = proto_world_create(self->hub, self->name);
+    if (!self->world) return FAIL_FOR_MEMORY(&self->error);
     checkpoint_head head;
-    if (!checkpoint_read(self->world, record, &head, &self->why)) return false;
+    if (!proto_checkpoint_read(self->world, record, &head, &self->error)) return false;
     self->report->physics = head.physics;
     note_client(self, head.last_client);
-    self->last_same_tick = world_tick(self->world);
-    return redo_begin(&self->redo, self->world, head.version == 1) || FAIL_FOR_MEMORY(&self->why);
+    self->last_same_tick = proto_world_tick(self->world);
+    return proto_redo_begin(&self->redo, self->world, head.version == 1) || FAIL_FOR_MEMORY(&self->error);
 }
 
 static bool run_ticks(replayer *self, const entry *next) {
-    const uint64_t now = world_tick(self->world);
+    const uint64_t now = proto_world_tick(self->world);
     if (next->tick < now || (next->tick > now && next->dt == 0)) {
-        return FAIL(&self->why, BAD_VALUE, "tick", "this record does not follow from the one before it");
+        return FAIL(&self->error, BAD_VALUE, "tick", "this record does not follow from the one before it");
     }
     const step_plan plan = {.ticks = next->tick - now, .dt = next->dt};
     self->report->ticks += plan.ticks;
     self->redo.diverged |= plan.ticks > 0 && (self->report->physics != ORR_PHYSICS || self->world->inexact);
-    return step_run_whole(self->world, &plan) || FAIL_FOR_MEMORY(&self->why);
+    return proto_step_run_whole(self->world, &plan) || FAIL_FOR_MEMORY(&self->error);
 }
 
 // A command that meets a limit here would be lost for no fault of the log's, so that ends the replay.
 static bool go_on_after(replayer *self, bool ran) {
-    if (ran || self->why.code == LIMIT) return ran;
-    fault failure;
-    fault_set(&failure, FAILED, NULL, "a command that had succeeded now fails: %s", self->why.message);
+    if (ran || self->error.code == LIMIT) return ran;
+    sim_error failure;
+    sim_error_set(&failure, FAILED, NULL, "a command that had succeeded now fails: %s", self->error.message);
     note_difference(self, failure.message);
     self->report->failed_commands++;
     return true;
 }
 
 static bool run_command(replayer *self, const cJSON *record, const entry *next) {
-    note_client(self, next->who.client);
+    note_client(self, next->actor.client);
     self->report->commands++;
-    if (cJSON_IsObject(next->command) && json_given(next->command, "at_tick")) {
-        return agenda_read(self->world, record, &self->why);
+    if (cJSON_IsObject(next->command) && proto_json_given(next->command, "at_tick")) {
+        return sim_schedule_read(self->world, record, &self->error);
     }
-    return go_on_after(self, redo_command(&self->redo, next->who, next->command, next->resolved, &self->why));
+    return go_on_after(self, proto_redo_command(&self->redo, next->actor, next->command, next->resolved, &self->error));
 }
 
 static bool run_ticket(replayer *self, const entry *next) {
-    const appointment *due = agenda_due(self->world);
+    const sim_scheduled *due = sim_schedule_due(self->world);
     if (!due || due->ticket != (next->ran != 0 ? next->ran : next->failed)) {
-        return FAIL(&self->why, BAD_VALUE, NULL, "this record tells of a command that is not the next to be due");
+        return FAIL(&self->error, BAD_VALUE, NULL, "this record tells of a command that is not the next to be due");
     }
-    const bool ok = next->ran == 0 ||
-                    go_on_after(self, redo_command(&self->redo, due->who, due->command, next->resolved, &self->why));
-    agenda_pop(self->world);
+    const bool ok = next->ran == 0 || go_on_after(self, proto_redo_command(&self->redo, due->actor, due->command,
+                                                                           next->resolved, &self->error));
+    sim_schedule_pop(self->world);
     return ok;
 }
 
 static bool run_all_due(replayer *self) {
-    for (const appointment *due; (due = agenda_due(self->world)); agenda_pop(self->world)) {
-        if (!go_on_after(self, redo_unknown_outcome(&self->redo, due, &self->why))) return false;
+    for (const sim_scheduled *due; (due = sim_schedule_due(self->world)); sim_schedule_pop(self->world)) {
+        if (!go_on_after(self, proto_redo_unknown_outcome(&self->redo, due, &self->error))) return false;
     }
     return true;
 }
@@ -177,7 +178,7 @@ static void compare_hash(replayer *self, const char *recorded) {
     (void)snprintf(hash, sizeof hash, "%016" PRIx64, orr_world_hash(self->world->state.engine));
     if (strcmp(hash, recorded) == 0) {
         self->report->hashes++;
-        self->last_same_tick = world_tick(self->world);
+        self->last_same_tick = proto_world_tick(self->world);
         return;
     }
     char message[80];
@@ -186,11 +187,11 @@ static void compare_hash(replayer *self, const char *recorded) {
 }
 
 static bool run_entry(replayer *self, const cJSON *record) {
-    if (!self->world) return FAIL(&self->why, BAD_VALUE, NULL, "a log must begin with a checkpoint");
+    if (!self->world) return FAIL(&self->error, BAD_VALUE, NULL, "a log must begin with a checkpoint");
     entry next = {0};
-    field_reader reader = {.why = &self->why};
-    if (!fields_read(&reader, entry_fields, record, "a record", &next) || !run_ticks(self, &next)) return false;
-    if (json_given(record, "paused")) world_set_paused(self->world, next.paused);
+    field_reader reader = {.error = &self->error};
+    if (!proto_fields_read(&reader, entry_fields, record, "a record", &next) || !run_ticks(self, &next)) return false;
+    if (proto_json_given(record, "paused")) proto_world_set_paused(self->world, next.paused);
     if (next.due && !run_all_due(self)) return false;
     if ((next.ran != 0 || next.failed != 0) && !run_ticket(self, &next)) return false;
     if (next.hash) compare_hash(self, next.hash);
@@ -198,11 +199,11 @@ static bool run_entry(replayer *self, const cJSON *record) {
 }
 
 static bool run_next(replayer *self) {
-    const proto_limits limits = limits_for_files();
-    record_read(self->bytes, self->report->sound_bytes, &self->offset, &self->text);
+    const proto_limits limits = proto_limits_for_files();
+    proto_record_read(self->bytes, self->report->valid_bytes, &self->offset, &self->text);
     proto_request *parsed = proto_parse(&limits, &self->text);
-    if (!parsed) return FAIL_FOR_MEMORY(&self->why);
-    self->why = parsed->why;
+    if (!parsed) return FAIL_FOR_MEMORY(&self->error);
+    self->error = parsed->error;
     const bool ok = parsed->json && (is_checkpoint(&self->text) ? run_checkpoint : run_entry)(self, parsed->json);
     proto_request_destroy(parsed);
     return ok;
@@ -211,11 +212,11 @@ static bool run_next(replayer *self) {
 static bool run_log(replayer *self, size_t size, bool recovering) {
     proto_replay *report = self->report;
     *report = (proto_replay){0};
-    if (!survey(self, size, recovering)) return false;
+    if (!scan_records(self, size, recovering)) return false;
     do {
         if (!run_next(self)) return false;
-    } while (self->offset < report->sound_bytes && (recovering || report->difference.line == 0));
-    report->tick = world_tick(self->world);
+    } while (self->offset < report->valid_bytes && (recovering || report->difference.line == 0));
+    report->tick = proto_world_tick(self->world);
     report->hash = orr_world_hash(self->world->state.engine);
     return true;
 }
@@ -231,10 +232,10 @@ static bool run_unlocked(replayer *self, size_t size, bool recovering) {
 }
 
 static bool conclude(replayer *self, bool ok, proto_failure *failure) {
-    redo_end(&self->redo);
-    world_free(self->world);
+    proto_redo_end(&self->redo);
+    proto_world_free(self->world);
     *failure = (proto_failure){.line = ok ? 0 : self->text.line};
-    if (!ok) (void)snprintf(failure->message, sizeof failure->message, "%s", self->why.message);
+    if (!ok) (void)snprintf(failure->message, sizeof failure->message, "%s", self->error.message);
     return ok;
 }
 
@@ -246,13 +247,13 @@ bool proto_hub_replay(proto_hub *hub, const char *bytes, size_t size, proto_repl
 bool proto_hub_recover(proto_hub *hub, const char *name, const char *bytes, size_t size, proto_replay *report,
                        proto_failure *failure) {
     replayer self = {.hub = hub, .name = name, .bytes = bytes, .report = report};
-    world *home = hub_find_world(hub, name);
+    proto_world *world = proto_hub_find_world(hub, name);
     const bool ok = run_unlocked(&self, size, true);
     if (ok) {
-        hub_reserve_client(hub, self.last_client);
-        recovery_install(home, self.world);
-        home->chronicle.seq = self.last_seq;
+        proto_hub_reserve_client(hub, self.last_client);
+        proto_recovery_install(world, self.world);
+        world->log.seq = self.last_seq;
     }
-    if (ok && !home->claim.held) world_settle_soon(home);
+    if (ok && !world->claim.held) proto_world_settle_soon(world);
     return conclude(&self, ok, failure);
 }

@@ -1,16 +1,16 @@
 /// The engine's events, filtered for each subscriber so that every beginning it hears of gets its ending.
-#ifndef ORRERY_PROTOCOL_HAPPENINGS_H
-#define ORRERY_PROTOCOL_HAPPENINGS_H
+#ifndef ORRERY_PROTOCOL_REPLICATION_EVENT_FILTER_H
+#define ORRERY_PROTOCOL_REPLICATION_EVENT_FILTER_H
 
 #include "hub/world.h"
 
 /// Sends the events of the latest tick.
-void happenings_tell(world *home);
+void proto_events_tell(proto_world *world);
 
 /// Sends every `separate` and `leave` that a subscriber is owed.
-void happenings_end_pairs(subscription *listener);
+void proto_events_end_pairs(subscription *subscriber);
 
 /// Forgets one of a subscriber's tables of open pairs.
-void happenings_forget(subscription *listener, table *pairs);
+void proto_events_forget(subscription *subscriber, sim_map *pairs);
 
 #endif

@@ -11,339 +11,344 @@
 
 enum { IDLE_CHANGES_MAX = 64 };
 
-static subscription *subscriber(const world *home, size_t index) {
-    return home->audience.subscriptions.items[index];
+static subscription *subscriber(const proto_world *world, size_t index) {
+    return world->publisher.subscriptions.items[index];
 }
 
-size_t watch_subscriber_count(const world *home) {
-    return home->audience.subscriptions.count - home->audience.leavers;
+size_t proto_publisher_subscriber_count(const proto_world *world) {
+    return world->publisher.subscriptions.count - world->publisher.leavers;
 }
 
-void subscription_send(const subscription *self, proto_message *message) {
-    if (self->session) outbox_send(&self->session->outbox, message);
+void proto_subscription_send(const subscription *self, proto_message *message) {
+    if (self->session) proto_outbox_send(&self->session->outbox, message);
 }
 
-void subscription_drop(const subscription *self, const fault *why) {
-    if (self->session) outbox_drop(&self->session->outbox, why);
+void proto_subscription_drop(const subscription *self, const sim_error *error) {
+    if (self->session) proto_outbox_drop(&self->session->outbox, error);
 }
 
 // Sends to those that want any of `wanted`, or to all if that is 0, and gives up the caller's reference.
-static void tell(world *home, unsigned wanted, proto_message *event) {
-    for (size_t i = 0; i < home->audience.subscriptions.count; i++) {
-        const subscription *each = subscriber(home, i);
-        const bool wants = wanted == 0 || (each->wants.events & wanted);
-        if (wants && !each->needs_world_event) subscription_send(each, event);
+static void tell(proto_world *world, unsigned wanted, proto_message *event) {
+    for (size_t i = 0; i < world->publisher.subscriptions.count; i++) {
+        const subscription *each = subscriber(world, i);
+        const bool options = wanted == 0 || (each->options.events & wanted);
+        if (options && !each->needs_world_event) proto_subscription_send(each, event);
     }
     proto_message_release(event);
 }
 
-static void tell_presence(world *home, unsigned kind, sender who) {
-    tell(home, kind, event_presence(home, kind == WANTS_JOIN ? "join" : "leave", who));
+static void tell_presence(proto_world *world, unsigned kind, sim_actor actor) {
+    tell(world, kind, proto_event_presence(world, kind == WANTS_JOIN ? "join" : "leave", actor));
 }
 
 // ---- Changes
 
-void watch_note(world *home, thing kind, uint64_t id, unsigned how) {
-    audience *self = &home->audience;
+void proto_publisher_note(proto_world *world, sim_entity_kind kind, uint64_t id, unsigned how) {
+    proto_publisher *self = &world->publisher;
     if (self->subscriptions.count == 0) return;
-    if (!LIST_APPEND(&self->changes, ((change){id, kind, how}))) self->changes_lost = true;
+    if (!ARRAY_APPEND(&self->changes, ((change){id, kind, how}))) self->changes_lost = true;
 }
 
 static int compare_changes(const void *left, const void *right) {
     const change *a = left;
     const change *b = right;
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind : compare_ids(&a->id, &b->id);
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : sim_compare_ids(&a->id, &b->id);
 }
 
 // Leaves one entry for each thing that there is something to say of, in order, and hands jumps to the snapshots.
-static void condense_changes(world *home) {
-    audience *self = &home->audience;
+static void condense_changes(proto_world *world) {
+    proto_publisher *self = &world->publisher;
     change *changes = self->changes.items;
     if (self->changes.count > 1) qsort(changes, self->changes.count, sizeof *changes, compare_changes);
     size_t kept = 0;
     for (size_t i = 0; i < self->changes.count;) {
         change merged = changes[i];
         for (; i < self->changes.count && compare_changes(&merged, &changes[i]) == 0; i++) merged.how |= changes[i].how;
-        const bool exists = world_has(home, merged.kind, merged.id);
-        if (merged.kind == BODY && !exists) jumps_forget(&self->jumps, merged.id);
-        if (exists && (merged.how & CHANGE_JUMPED) && !jumps_note(&self->jumps, merged.id)) self->changes_lost = true;
+        const bool exists = proto_world_has(world, merged.kind, merged.id);
+        if (merged.kind == BODY && !exists) proto_teleports_forget(&self->teleports, merged.id);
+        if (exists && (merged.how & CHANGE_TELEPORTED) && !proto_teleports_note(&self->teleports, merged.id))
+            self->changes_lost = true;
         const bool came_and_went = !exists && (merged.how & CHANGE_ADDED);
-        if (merged.how != CHANGE_JUMPED && !came_and_went) changes[kept++] = merged;
+        if (merged.how != CHANGE_TELEPORTED && !came_and_went) changes[kept++] = merged;
     }
     self->changes.count = kept;
 }
 
-static void forget_changes(audience *self) {
-    if (self->changes.room > IDLE_CHANGES_MAX) {
+static void forget_changes(proto_publisher *self) {
+    if (self->changes.capacity > IDLE_CHANGES_MAX) {
         free(self->changes.items);
         self->changes.items = NULL;
-        self->changes.room = 0;
+        self->changes.capacity = 0;
     }
     self->changes.count = 0;
     self->settings_changed = self->changes_lost = false;
 }
 
-static void tell_changes(world *home) {
-    audience *self = &home->audience;
+static void tell_changes(proto_world *world) {
+    proto_publisher *self = &world->publisher;
     if (self->changes.count == 0 && !self->settings_changed && !self->changes_lost) return;
-    hub_unlock(home->hub);
-    condense_changes(home);
+    hub_unlock(world->hub);
+    condense_changes(world);
     const bool has_news = self->subscriptions.count > 0 && (self->changes.count > 0 || self->settings_changed);
-    proto_message *event = has_news && !self->changes_lost ? event_change(home) : NULL;
-    hub_lock(home->hub);
-    if (has_news || self->changes_lost) tell(home, 0, event);
+    proto_message *event = has_news && !self->changes_lost ? proto_event_change(world) : NULL;
+    hub_lock(world->hub);
+    if (has_news || self->changes_lost) tell(world, 0, event);
     forget_changes(self);
 }
 
 // ---- Subscribing
 
-subscription *watch_find(const world *home, const proto_session *session) {
+subscription *proto_publisher_find(const proto_world *world, const proto_session *session) {
     for (size_t i = 0; i < session->subscriptions.count; i++) {
         subscription *each = session->subscriptions.items[i];
-        if (each->world == home) return each;
+        if (each->world == world) return each;
     }
     return NULL;
 }
 
 // The engine works out contact events only while somebody wants them.
-static void ask_for_contacts(world *home) {
+static void ask_for_contacts(proto_world *world) {
     bool wanted = false;
-    for (size_t i = 0; i < home->audience.subscriptions.count && !wanted; i++) {
-        wanted = subscriber(home, i)->wants.events & (WANTS_COLLIDE | WANTS_SEPARATE);
+    for (size_t i = 0; i < world->publisher.subscriptions.count && !wanted; i++) {
+        wanted = subscriber(world, i)->options.events & (WANTS_COLLIDE | WANTS_SEPARATE);
     }
-    orr_world_report_contacts(home->state.engine, wanted);
+    orr_world_report_contacts(world->state.engine, wanted);
 }
 
-static subscription *add_subscription(world *home, proto_session *session) {
-    audience *crowd = &home->audience;
-    if (!LIST_RESERVE(&crowd->subscriptions, 1) || !LIST_RESERVE(&session->subscriptions, 1)) return NULL;
+static subscription *add_subscription(proto_world *world, proto_session *session) {
+    proto_publisher *publisher = &world->publisher;
+    if (!ARRAY_RESERVE(&publisher->subscriptions, 1) || !ARRAY_RESERVE(&session->subscriptions, 1)) return NULL;
     subscription *self = malloc(sizeof *self);
     if (!self) return NULL;
-    *self =
-        (subscription){.world = home, .session = session, .account = session->account, .who = session_sender(session)};
-    account_pin(self->account);
-    tell_presence(home, WANTS_JOIN, self->who);
-    if (crowd->subscriptions.count == 0) {
-        forget_changes(crowd);
-        crowd->asleep = orr_world_asleep(home->state.engine);
-        crowd->revision_told = crowd->revision;
+    *self = (subscription){
+        .world = world, .session = session, .account = session->account, .actor = proto_session_actor(session)};
+    sim_account_pin(self->account);
+    tell_presence(world, WANTS_JOIN, self->actor);
+    if (publisher->subscriptions.count == 0) {
+        forget_changes(publisher);
+        publisher->asleep = orr_world_asleep(world->state.engine);
+        publisher->revision_told = publisher->revision;
     }
-    crowd->subscriptions.items[crowd->subscriptions.count++] = self;
+    publisher->subscriptions.items[publisher->subscriptions.count++] = self;
     session->subscriptions.items[session->subscriptions.count++] = self;
     return self;
 }
 
-static void seat_by_lens(subscription *self) {
-    pointer_list *seats = &self->world->audience.subscriptions;
-    list_remove(seats, self);
+static void sort_by_filter(subscription *self) {
+    sim_pointer_array *seats = &self->world->publisher.subscriptions;
+    sim_array_remove(seats, self);
     size_t place = seats->count++;
-    for (; place > 0 && lens_compare(&subscriber(self->world, place - 1)->wants.lens, &self->wants.lens) > 0; place--) {
+    for (; place > 0 &&
+           proto_view_filter_compare(&subscriber(self->world, place - 1)->options.filter, &self->options.filter) > 0;
+         place--) {
         seats->items[place] = seats->items[place - 1];
     }
     seats->items[place] = self;
 }
 
-static void free_ids(const world *home, budget *account, uint64_t *ids, size_t count) {
-    account_refund(account, &home->hub->memory, count * sizeof *ids);
+static void free_ids(const proto_world *world, sim_budget *account, uint64_t *ids, size_t count) {
+    sim_account_refund(account, &world->hub->memory, count * sizeof *ids);
     free(ids);
 }
 
-static bool copy_ids(const world *home, budget *account, const body_choice *bodies, uint64_t **ids, fault *why) {
+static bool copy_ids(const proto_world *world, sim_budget *account, const sim_body_list *bodies, uint64_t **ids,
+                     sim_error *error) {
     const size_t size = bodies->count * sizeof **ids;
     if (size == 0) return true;
-    if (!account_claim(account, &home->hub->memory, size, why)) return false;
+    if (!sim_account_claim(account, &world->hub->memory, size, error)) return false;
     *ids = malloc(size);
     if (!*ids) {
-        free_ids(home, account, NULL, bodies->count);
-        return FAIL_FOR_MEMORY(why);
+        free_ids(world, account, NULL, bodies->count);
+        return FAIL_FOR_MEMORY(error);
     }
-    hub_unlock(home->hub);
-    qsort(memcpy(*ids, bodies->ids, size), bodies->count, sizeof **ids, compare_ids);
-    hub_lock(home->hub);
+    hub_unlock(world->hub);
+    qsort(memcpy(*ids, bodies->ids, size), bodies->count, sizeof **ids, sim_compare_ids);
+    hub_lock(world->hub);
     return true;
 }
 
-bool watch_subscribe(world *home, proto_session *session, const interests *wants, fault *why) {
-    subscription *self = watch_find(home, session);
-    budget *account = self ? self->account : session->account;
+bool proto_publisher_subscribe(proto_world *world, proto_session *session, const subscription_options *options,
+                               sim_error *error) {
+    subscription *self = proto_publisher_find(world, session);
+    sim_budget *account = self ? self->account : session->account;
     uint64_t *ids = NULL;
-    if (!copy_ids(home, account, &wants->bodies, &ids, why)) return false;
-    if (!self) self = add_subscription(home, session);
+    if (!copy_ids(world, account, &options->bodies, &ids, error)) return false;
+    if (!self) self = add_subscription(world, session);
     if (!self) {
-        free_ids(home, account, ids, wants->bodies.count);
-        return FAIL_FOR_MEMORY(why);
+        free_ids(world, account, ids, options->bodies.count);
+        return FAIL_FOR_MEMORY(error);
     }
-    free_ids(home, account, self->wants.bodies.ids, self->wants.bodies.count);
-    self->wants = *wants;
-    self->wants.bodies.ids = ids;
+    free_ids(world, account, self->options.bodies.ids, self->options.bodies.count);
+    self->options = *options;
+    self->options.bodies.ids = ids;
     // A second subscription is still owed the endings of the first one's pairs, if it wants such events.
-    if (!(wants->events & WANTS_SEPARATE)) happenings_forget(self, &self->contacts);
-    if (!(wants->events & WANTS_SENSOR)) happenings_forget(self, &self->overlaps);
+    if (!(options->events & WANTS_SEPARATE)) proto_events_forget(self, &self->contacts);
+    if (!(options->events & WANTS_SENSOR)) proto_events_forget(self, &self->overlaps);
 
     self->needs_world_event = true;
-    tell_changes(home); // To the others: its own `world` event will have them.
-    self->revision_seen = home->audience.revision;
-    self->jumps_seen = home->audience.jumps.count;
+    tell_changes(world); // To the others: its own `world` event will have them.
+    self->revision_seen = world->publisher.revision;
+    self->teleports_seen = world->publisher.teleports.count;
     self->skipped = false;
-    snapshots_start_over(self);
-    seat_by_lens(self);
-    ask_for_contacts(home);
+    proto_snapshots_start_over(self);
+    sort_by_filter(self);
+    ask_for_contacts(world);
     return true;
 }
 
 static void detach(subscription *self) {
-    list_remove(&self->session->subscriptions, self);
+    sim_array_remove(&self->session->subscriptions, self);
     self->session = NULL;
-    self->world->audience.leavers++;
+    self->world->publisher.leavers++;
 }
 
 static void free_subscription(subscription *self) {
     const proto_hub *hub = self->world->hub;
     hub_unlock(hub);
-    happenings_forget(self, &self->contacts);
-    happenings_forget(self, &self->overlaps);
-    snapshots_start_over(self);
-    free_ids(self->world, self->account, self->wants.bodies.ids, self->wants.bodies.count);
-    account_unpin(self->account);
+    proto_events_forget(self, &self->contacts);
+    proto_events_forget(self, &self->overlaps);
+    proto_snapshots_start_over(self);
+    free_ids(self->world, self->account, self->options.bodies.ids, self->options.bodies.count);
+    sim_account_unpin(self->account);
     free(self);
     hub_lock(hub);
 }
 
-void watch_leave(subscription *self) {
+void proto_publisher_leave(subscription *self) {
     detach(self);
-    world_settle_soon(self->world);
+    proto_world_settle_soon(self->world);
 }
 
-void watch_sweep(world *home) {
-    audience *self = &home->audience;
+void proto_publisher_sweep(proto_world *world) {
+    proto_publisher *self = &world->publisher;
     if (self->leavers == 0) return;
-    pace_catch_up(home);
+    proto_clock_catch_up(world);
     while (self->leavers > 0) {
         size_t index = 0;
-        while (subscriber(home, index)->session) index++;
-        subscription *left = subscriber(home, index);
-        list_remove(&self->subscriptions, left);
+        while (subscriber(world, index)->session) index++;
+        subscription *left = subscriber(world, index);
+        sim_array_remove(&self->subscriptions, left);
         self->leavers--;
-        tell_presence(home, WANTS_LEAVE, left->who);
+        tell_presence(world, WANTS_LEAVE, left->actor);
         free_subscription(left);
     }
-    ask_for_contacts(home);
+    ask_for_contacts(world);
 }
 
-void audience_free(audience *self) {
+void proto_publisher_free(proto_publisher *self) {
     free(self->subscriptions.items);
     free(self->changes.items);
-    jumps_forget_all(&self->jumps);
+    proto_teleports_forget_all(&self->teleports);
 }
 
 // ---- Telling
 
-static void tell_newcomers(world *home) {
+static void tell_newcomers(proto_world *world) {
     proto_message *event = NULL;
-    for (size_t i = 0; i < home->audience.subscriptions.count; i++) {
-        subscription *each = subscriber(home, i);
+    for (size_t i = 0; i < world->publisher.subscriptions.count; i++) {
+        subscription *each = subscriber(world, i);
         if (!each->needs_world_event) continue;
         if (!event) {
-            tell_changes(home);
-            hub_unlock(home->hub);
-            event = event_world(home);
-            hub_lock(home->hub);
+            tell_changes(world);
+            hub_unlock(world->hub);
+            event = proto_event_world(world);
+            hub_lock(world->hub);
         }
-        subscription_send(each, event);
+        proto_subscription_send(each, event);
         each->needs_world_event = false;
     }
     proto_message_release(event);
 }
 
-static void tell_sleep(world *home, bool asleep) {
-    if (home->audience.asleep == asleep) return;
-    home->audience.asleep = asleep;
-    tell(home, WANTS_SLEEP, event_sleep(home, asleep));
+static void tell_sleep(proto_world *world, bool asleep) {
+    if (world->publisher.asleep == asleep) return;
+    world->publisher.asleep = asleep;
+    tell(world, WANTS_SLEEP, proto_event_sleep(world, asleep));
 }
 
-bool watch_has_news(const world *home) {
-    const audience *self = &home->audience;
+bool proto_publisher_has_news(const proto_world *world) {
+    const proto_publisher *self = &world->publisher;
     return self->subscriptions.count > 0 && (self->revision != self->revision_told || self->settings_changed);
 }
 
-void watch_tell_news(world *home) {
-    if (home->audience.subscriptions.count == 0) return;
-    tell_newcomers(home);
-    if (world_is_running(home)) return;
-    tell_changes(home);
-    tell_sleep(home, orr_world_asleep(home->state.engine));
-    snapshots_send(home, NULL);
-    home->audience.revision_told = home->audience.revision;
+void proto_publisher_tell_news(proto_world *world) {
+    if (world->publisher.subscriptions.count == 0) return;
+    tell_newcomers(world);
+    if (proto_world_is_running(world)) return;
+    tell_changes(world);
+    tell_sleep(world, orr_world_asleep(world->state.engine));
+    proto_snapshots_send(world, NULL);
+    world->publisher.revision_told = world->publisher.revision;
 }
 
-static void tell_tick(world *home, const tick_report *report) {
-    audience *self = &home->audience;
-    const bool asleep = orr_world_asleep(home->state.engine);
-    tell_changes(home);
+static void tell_tick(proto_world *world, const sim_tick_report *report) {
+    proto_publisher *self = &world->publisher;
+    const bool asleep = orr_world_asleep(world->state.engine);
+    tell_changes(world);
     if (report->was_awake) {
         self->revision++;
-        tell_sleep(home, false);
+        tell_sleep(world, false);
     }
-    happenings_tell(home);
-    tell_sleep(home, asleep);
-    snapshots_send(home, asleep ? NULL : report);
+    proto_events_tell(world);
+    tell_sleep(world, asleep);
+    proto_snapshots_send(world, asleep ? NULL : report);
     self->revision_told = self->revision;
 }
 
-void watch_tell_tick(world *home, const tick_report *report) {
-    if (home->audience.subscriptions.count > 0) tell_tick(home, report);
+void proto_publisher_tell_tick(proto_world *world, const sim_tick_report *report) {
+    if (world->publisher.subscriptions.count > 0) tell_tick(world, report);
 }
 
-void watch_broadcast(world *home, proto_message *event) {
-    tell_changes(home);
+void proto_publisher_broadcast(proto_world *world, proto_message *event) {
+    tell_changes(world);
     event->references++;
-    tell(home, 0, event);
+    tell(world, 0, event);
 }
 
-void watch_ask_to_catch_up(subscription *self) {
+void proto_publisher_ask_to_catch_up(subscription *self) {
     if (!self->skipped) return;
-    self->catching_up = self->world->audience.catching_up = true;
-    world_settle_soon(self->world);
+    self->catching_up = self->world->publisher.catching_up = true;
+    proto_world_settle_soon(self->world);
 }
 
 // A session that is done may be waiting for this before it closes, so it is notified even if nothing is sent.
-void watch_catch_up(world *home) {
-    if (!home->audience.catching_up) return;
-    home->audience.catching_up = false;
-    const bool tick_is_coming = home->step || (world_is_running(home) && !world_is_idle(home));
+void proto_publisher_catch_up(proto_world *world) {
+    if (!world->publisher.catching_up) return;
+    world->publisher.catching_up = false;
+    const bool tick_is_coming = world->step || (proto_world_is_running(world) && !proto_world_is_idle(world));
     if (!tick_is_coming) {
-        pace_catch_up(home);
-        snapshots_send(home, NULL);
+        proto_clock_catch_up(world);
+        proto_snapshots_send(world, NULL);
     }
-    for (size_t i = 0; i < home->audience.subscriptions.count && !home->audience.catching_up; i++) {
-        subscription *each = subscriber(home, i);
-        if (each->catching_up && each->session) outbox_notify(&each->session->outbox);
+    for (size_t i = 0; i < world->publisher.subscriptions.count && !world->publisher.catching_up; i++) {
+        subscription *each = subscriber(world, i);
+        if (each->catching_up && each->session) proto_outbox_notify(&each->session->outbox);
         each->catching_up = false;
     }
 }
 
-void watch_end_epoch(world *home) {
-    tell_changes(home);
-    for (size_t i = 0; i < home->audience.subscriptions.count; i++) happenings_end_pairs(subscriber(home, i));
+void proto_publisher_end_epoch(proto_world *world) {
+    tell_changes(world);
+    for (size_t i = 0; i < world->publisher.subscriptions.count; i++) proto_events_end_pairs(subscriber(world, i));
 }
 
-void watch_begin_epoch(world *home) {
-    for (size_t i = 0; i < home->audience.subscriptions.count; i++) {
-        subscriber(home, i)->needs_world_event = true;
-        snapshots_start_over(subscriber(home, i));
+void proto_publisher_begin_epoch(proto_world *world) {
+    for (size_t i = 0; i < world->publisher.subscriptions.count; i++) {
+        subscriber(world, i)->needs_world_event = true;
+        proto_snapshots_start_over(subscriber(world, i));
     }
-    jumps_forget_all(&home->audience.jumps);
-    home->audience.revision++;
-    ask_for_contacts(home);
+    proto_teleports_forget_all(&world->publisher.teleports);
+    world->publisher.revision++;
+    ask_for_contacts(world);
 }
 
-void watch_tell_destroyed(world *home) {
-    if (home->audience.subscriptions.count == 0) return;
-    watch_end_epoch(home);
-    tell(home, 0, event_destroyed(home));
-    audience *self = &home->audience;
+void proto_publisher_tell_destroyed(proto_world *world) {
+    if (world->publisher.subscriptions.count == 0) return;
+    proto_publisher_end_epoch(world);
+    tell(world, 0, proto_event_destroyed(world));
+    proto_publisher *self = &world->publisher;
     for (size_t i = 0; i < self->subscriptions.count; i++) {
-        if (subscriber(home, i)->session) detach(subscriber(home, i));
+        if (subscriber(world, i)->session) detach(subscriber(world, i));
     }
     for (; self->leavers > 0; self->leavers--)
         free_subscription(self->subscriptions.items[--self->subscriptions.count]);

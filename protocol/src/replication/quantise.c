@@ -7,7 +7,7 @@
 
 #define PI 3.14159265358979323846
 
-int lens_compare(const lens *a, const lens *b) {
+int proto_view_filter_compare(const view_filter *a, const view_filter *b) {
     const region *p = &a->region;
     const region *q = &b->region;
     const double differences[] = {a->precision - b->precision, p->given - q->given, p->min.x - q->min.x,
@@ -29,11 +29,11 @@ static int64_t nearest_multiple(double value, double per_unit) {
     return (int64_t)(value * per_unit + copysign(0.5, value));
 }
 
-static frame_body round_body(const orr_view *view, uint32_t index, double per_unit) {
+static quantised_body round_body(const orr_view *view, uint32_t index, double per_unit) {
     const orr_motion *motion = &view->motion[index];
     const int64_t angle = nearest_multiple(motion->angle, per_unit);
     const int64_t angle_max = (int64_t)(PI * per_unit); // So that a rounded angle stays within (-pi, pi].
-    return (frame_body){
+    return (quantised_body){
         .id = view->id[index],
         .value[ORR_BINARY_X] = nearest_multiple(view->pos[index].x, per_unit),
         .value[ORR_BINARY_Y] = nearest_multiple(view->pos[index].y, per_unit),
@@ -45,19 +45,19 @@ static frame_body round_body(const orr_view *view, uint32_t index, double per_un
 }
 
 static size_t size_for(size_t count) {
-    return sizeof(frame) + count * sizeof(frame_body);
+    return sizeof(quantised_state) + count * sizeof(quantised_body);
 }
 
-frame *frame_capture(orr_world *engine, const lens *through) {
+quantised_state *proto_quantise(orr_world *engine, const view_filter *through) {
     orr_view view = {0};
     orr_view_acquire(engine, &view);
     size_t count = 0;
     for (uint32_t i = 0; i < view.count; i++) count += shows(&through->region, &view, i);
 
-    frame *self = malloc(size_for(count));
+    quantised_state *self = malloc(size_for(count));
     if (self) {
-        const number_grid grid = number_grid_of(through->precision);
-        *self = (frame){.references = 1, .time = orr_world_progress(engine).time, .grid = grid};
+        const number_grid grid = proto_number_grid_of(through->precision);
+        *self = (quantised_state){.references = 1, .time = orr_world_progress(engine).time, .grid = grid};
         for (uint32_t i = 0; i < view.count; i++) {
             if (shows(&through->region, &view, i)) self->bodies[self->count++] = round_body(&view, i, grid.per_unit);
         }
@@ -66,9 +66,9 @@ frame *frame_capture(orr_world *engine, const lens *through) {
     return self;
 }
 
-bool frame_keep(frame *self, budget *account, budget *memory, fault *why) {
+bool proto_quantised_keep(quantised_state *self, sim_budget *account, sim_budget *memory, sim_error *error) {
     if (!self->charged) {
-        if (!account_claim(account, memory, size_for(self->count), why)) return false;
+        if (!sim_account_claim(account, memory, size_for(self->count), error)) return false;
         self->charged = memory;
         self->account = account;
     }
@@ -76,8 +76,8 @@ bool frame_keep(frame *self, budget *account, budget *memory, fault *why) {
     return true;
 }
 
-void frame_release(frame *self) {
+void proto_quantised_release(quantised_state *self) {
     if (!self || --self->references > 0) return;
-    if (self->charged) account_refund(self->account, self->charged, size_for(self->count));
+    if (self->charged) sim_account_refund(self->account, self->charged, size_for(self->count));
     free(self);
 }

@@ -30,18 +30,18 @@ static uint8_t *put_double(uint8_t *at, double value) {
     return put_fixed(at, bits, sizeof bits);
 }
 
-static uint8_t *put_head(uint8_t *at, const world *home, const frame *now, bool full) {
+static uint8_t *put_head(uint8_t *at, const proto_world *world, const quantised_state *now, bool full) {
     *at++ = ORR_BINARY_VERSION;
-    *at++ = (uint8_t)strlen(home->name);
-    for (const char *letter = home->name; *letter; letter++) *at++ = (uint8_t)*letter;
+    *at++ = (uint8_t)strlen(world->name);
+    for (const char *letter = world->name; *letter; letter++) *at++ = (uint8_t)*letter;
     *at++ = full ? ORR_BINARY_FULL : 0;
-    at = put_double(put_unsigned(at, world_tick(home)), now->time);
+    at = put_double(put_unsigned(at, proto_world_tick(world)), now->time);
     return full ? put_double(at, now->grid.per_unit) : at;
 }
 
 // Writes the changes in a body's rates, and then what the prediction from them gets wrong.
-static uint8_t *put_motion(uint8_t *at, uint8_t *control, const frame_walk *walk, double half_span, bool jump) {
-    static const frame_body unseen = {0};
+static uint8_t *put_motion(uint8_t *at, uint8_t *control, const quantised_walk *walk, double half_span, bool jump) {
+    static const quantised_body unseen = {0};
     const int64_t *was = (walk->was ? walk->was : &unseen)->value;
     const int64_t *now = walk->now->value;
     if (now[ORR_BINARY_VX] != was[ORR_BINARY_VX] || now[ORR_BINARY_VY] != was[ORR_BINARY_VY]) {
@@ -70,14 +70,16 @@ static uint8_t *put_motion(uint8_t *at, uint8_t *control, const frame_walk *walk
     return at;
 }
 
-static void write_records(json_out *out, const world *home, const frame *now, const snapshot_plan *plan) {
+static void write_records(proto_json *out, const proto_world *world, const quantised_state *now,
+                          const snapshot_plan *plan) {
     const double half_span = plan->full ? 0 : (now->time - plan->before->time) / 2;
     orr_body_id last = 0;
-    for (frame_walk walk = {.before = plan->full ? NULL : plan->before, .after = now}; frame_walk_next(&walk);) {
+    for (quantised_walk walk = {.before = plan->full ? NULL : plan->before, .after = now};
+         quantised_walk_next(&walk);) {
         const orr_body_id id = (walk.now ? walk.now : walk.was)->id;
-        const bool jump = snapshot_shows_jump(home, plan, id);
+        const bool jump = snapshot_shows_teleport(world, plan, id);
         if (!jump && snapshot_is_at_rest(&walk)) continue;
-        uint8_t *control = (uint8_t *)json_room(out, RECORD_SIZE_MAX);
+        uint8_t *control = (uint8_t *)proto_json_reserve(out, RECORD_SIZE_MAX);
         if (!control) return;
 
         const uint64_t gap = id - last - 1;
@@ -93,15 +95,16 @@ static void write_records(json_out *out, const world *home, const frame *now, co
     }
 }
 
-proto_message *snapshot_as_binary(const world *home, const frame *now, const snapshot_plan *plan) {
-    json_out out = {0};
-    uint8_t *start = (uint8_t *)json_room(&out, HEAD_SIZE_MAX + 2 * RECORD_SIZE_MAX);
+proto_message *proto_snapshot_as_binary(const proto_world *world, const quantised_state *now,
+                                        const snapshot_plan *plan) {
+    proto_json out = {0};
+    uint8_t *start = (uint8_t *)proto_json_reserve(&out, HEAD_SIZE_MAX + 2 * RECORD_SIZE_MAX);
     if (!start) return NULL;
-    out.size = (size_t)(put_head(start + ORR_BINARY_PREFIX_SIZE, home, now, plan->full) - start);
-    write_records(&out, home, now, plan);
+    out.size = (size_t)(put_head(start + ORR_BINARY_PREFIX_SIZE, world, now, plan->full) - start);
+    write_records(&out, world, now, plan);
 
     start = (uint8_t *)out.bytes;
     *start = ORR_BINARY_MARK;
     put_fixed(start + 1, out.size - ORR_BINARY_PREFIX_SIZE, ORR_BINARY_PREFIX_SIZE - 1);
-    return message_of_bytes(&out, MESSAGE_SNAPSHOT);
+    return proto_message_of_bytes(&out, MESSAGE_SNAPSHOT);
 }

@@ -5,52 +5,54 @@
 
 enum { BODY_BYTES_USUAL = 64, BODY_BYTES_MAX = 80 + 7 * NUMBER_SIZE_MAX };
 
-static char *write_body(char *at, const frame_body *body, const number_grid *grid) {
-    at = number_write_integer(PUT(at, "{\"id\":"), body->id);
-    at = number_write_multiple(PUT(at, ",\"pos\":["), body->value[ORR_BINARY_X], grid);
-    at = number_write_multiple(PUT(at, ","), body->value[ORR_BINARY_Y], grid);
-    at = number_write_multiple(PUT(at, "],\"vel\":["), body->value[ORR_BINARY_VX], grid);
-    at = number_write_multiple(PUT(at, ","), body->value[ORR_BINARY_VY], grid);
-    at = number_write_multiple(PUT(at, "],\"angle\":"), body->value[ORR_BINARY_ANGLE], grid);
-    return number_write_multiple(PUT(at, ",\"spin\":"), body->value[ORR_BINARY_SPIN], grid);
+static char *write_body(char *at, const quantised_body *body, const number_grid *grid) {
+    at = proto_number_write_integer(PUT(at, "{\"id\":"), body->id);
+    at = proto_number_write_multiple(PUT(at, ",\"pos\":["), body->value[ORR_BINARY_X], grid);
+    at = proto_number_write_multiple(PUT(at, ","), body->value[ORR_BINARY_Y], grid);
+    at = proto_number_write_multiple(PUT(at, "],\"vel\":["), body->value[ORR_BINARY_VX], grid);
+    at = proto_number_write_multiple(PUT(at, ","), body->value[ORR_BINARY_VY], grid);
+    at = proto_number_write_multiple(PUT(at, "],\"angle\":"), body->value[ORR_BINARY_ANGLE], grid);
+    return proto_number_write_multiple(PUT(at, ",\"spin\":"), body->value[ORR_BINARY_SPIN], grid);
 }
 
-static void write_bodies(json_out *out, const world *home, const frame *now, const snapshot_plan *plan) {
-    json_begin_list(out, "bodies");
-    if (plan->full) json_room(out, now->count * BODY_BYTES_USUAL + BODY_BYTES_MAX);
+static void write_bodies(proto_json *out, const proto_world *world, const quantised_state *now,
+                         const snapshot_plan *plan) {
+    proto_json_begin_list(out, "bodies");
+    if (plan->full) proto_json_reserve(out, now->count * BODY_BYTES_USUAL + BODY_BYTES_MAX);
     bool first = true;
-    for (frame_walk walk = {.before = plan->full ? NULL : plan->before, .after = now}; frame_walk_next(&walk);) {
+    for (quantised_walk walk = {.before = plan->full ? NULL : plan->before, .after = now};
+         quantised_walk_next(&walk);) {
         if (!walk.now) continue;
-        const bool jump = snapshot_shows_jump(home, plan, walk.now->id);
+        const bool jump = snapshot_shows_teleport(world, plan, walk.now->id);
         if (!jump && snapshot_is_at_rest(&walk)) continue;
-        char *at = json_room(out, BODY_BYTES_MAX);
+        char *at = proto_json_reserve(out, BODY_BYTES_MAX);
         if (!at) break;
         at = write_body(first ? at : PUT(at, ","), walk.now, &now->grid);
         if (jump) at = PUT(at, ",\"jump\":true");
         out->size = (size_t)(PUT(at, "}") - out->bytes);
         first = false;
     }
-    json_end_list(out);
+    proto_json_end_list(out);
 }
 
-static void write_crossings(json_out *out, const frame *before, const frame *now) {
-    json_begin_list(out, "entered");
-    for (frame_walk walk = {.before = before, .after = now}; frame_walk_next(&walk);) {
-        if (walk.now && !walk.was) json_integer(out, NULL, walk.now->id);
+static void write_crossings(proto_json *out, const quantised_state *before, const quantised_state *now) {
+    proto_json_begin_list(out, "entered");
+    for (quantised_walk walk = {.before = before, .after = now}; quantised_walk_next(&walk);) {
+        if (walk.now && !walk.was) proto_json_integer(out, NULL, walk.now->id);
     }
-    json_end_list(out);
-    json_begin_list(out, "left");
-    for (frame_walk walk = {.before = before, .after = now}; frame_walk_next(&walk);) {
-        if (walk.was && !walk.now) json_integer(out, NULL, walk.was->id);
+    proto_json_end_list(out);
+    proto_json_begin_list(out, "left");
+    for (quantised_walk walk = {.before = before, .after = now}; quantised_walk_next(&walk);) {
+        if (walk.was && !walk.now) proto_json_integer(out, NULL, walk.was->id);
     }
-    json_end_list(out);
+    proto_json_end_list(out);
 }
 
-proto_message *snapshot_as_json(const world *home, const frame *now, const snapshot_plan *plan) {
-    json_out out = event_begin(home, "snapshot");
-    json_double(&out, "time", now->time);
-    if (plan->delta && plan->full) json_bool(&out, "full", true);
-    write_bodies(&out, home, now, plan);
+proto_message *proto_snapshot_as_json(const proto_world *world, const quantised_state *now, const snapshot_plan *plan) {
+    proto_json out = proto_event_begin(world, "snapshot");
+    proto_json_double(&out, "time", now->time);
+    if (plan->delta && plan->full) proto_json_bool(&out, "full", true);
+    write_bodies(&out, world, now, plan);
     if (plan->crossings) write_crossings(&out, plan->before, now);
-    return message_end(&out, MESSAGE_SNAPSHOT);
+    return proto_message_end(&out, MESSAGE_SNAPSHOT);
 }

@@ -16,52 +16,52 @@ typedef struct group {
 
 /// What has been made for the subscribers who look through one lens. They are neighbours in the audience.
 typedef struct showing {
-    const lens *lens;
-    frame *now;
+    const view_filter *filter;
+    quantised_state *now;
     group groups[GROUPS_MAX];
     size_t group_count;
 } showing;
 
 static void end_showing(showing *self) {
     while (self->group_count > 0) proto_message_release(self->groups[--self->group_count].message);
-    frame_release(self->now);
+    proto_quantised_release(self->now);
     self->now = NULL;
 }
 
 // ---- One subscriber's snapshot
 
 static snapshot_plan plan_for(const subscription *self) {
-    const interests *wants = &self->wants;
-    const bool full = !wants->delta || !self->shown || self->skipped;
-    const bool crossings = wants->format == FORMAT_JSON && wants->lens.region.given; // A decoder works them out.
+    const subscription_options *options = &self->options;
+    const bool full = !options->delta || !self->shown || self->skipped;
+    const bool crossings = options->format == FORMAT_JSON && options->filter.region.given; // A decoder works them out.
     return (snapshot_plan){
-        .format = wants->format,
-        .delta = wants->delta,
+        .format = options->format,
+        .delta = options->delta,
         .full = full,
         .crossings = crossings,
         .before = !full || crossings ? self->shown : NULL,
-        .jumps_seen = self->jumps_seen,
+        .teleports_seen = self->teleports_seen,
     };
 }
 
 static bool same_plan(const snapshot_plan *a, const snapshot_plan *b) {
     return a->format == b->format && a->delta == b->delta && a->full == b->full && a->before == b->before &&
-           a->jumps_seen == b->jumps_seen;
+           a->teleports_seen == b->teleports_seen;
 }
 
 static proto_message *shared_snapshot(showing *show, const subscription *self, const snapshot_plan *plan) {
-    if (show->now && lens_compare(show->lens, &self->wants.lens) != 0) end_showing(show);
+    if (show->now && proto_view_filter_compare(show->filter, &self->options.filter) != 0) end_showing(show);
     for (size_t i = 0; i < show->group_count; i++) {
         if (same_plan(&show->groups[i].plan, plan)) return show->groups[i].message;
     }
-    show->lens = &self->wants.lens;
-    const world *home = self->world;
-    hub_unlock(home->hub);
-    if (!show->now) show->now = frame_capture(home->state.engine, show->lens);
+    show->filter = &self->options.filter;
+    const proto_world *world = self->world;
+    hub_unlock(world->hub);
+    if (!show->now) show->now = proto_quantise(world->state.engine, show->filter);
     const bool is_binary = plan->format == FORMAT_BINARY;
     proto_message *message =
-        show->now ? (is_binary ? snapshot_as_binary : snapshot_as_json)(home, show->now, plan) : NULL;
-    hub_lock(home->hub);
+        show->now ? (is_binary ? proto_snapshot_as_binary : proto_snapshot_as_json)(world, show->now, plan) : NULL;
+    hub_lock(world->hub);
     if (!show->now) return NULL;
 
     if (show->group_count == GROUPS_MAX) proto_message_release(show->groups[--show->group_count].message);
@@ -69,59 +69,60 @@ static proto_message *shared_snapshot(showing *show, const subscription *self, c
     return message;
 }
 
-void snapshots_start_over(subscription *self) {
-    frame_release(self->shown);
+void proto_snapshots_start_over(subscription *self) {
+    proto_quantised_release(self->shown);
     self->shown = NULL;
 }
 
 // A subscriber whose frame cannot be kept is dropped: the lack of memory may last, and it would wait unawares.
-static void keep_frame(subscription *self, frame *now) {
-    fault why;
-    if (frame_keep(now, self->account, &self->world->hub->memory, &why)) {
+static void keep_frame(subscription *self, quantised_state *now) {
+    sim_error error;
+    if (proto_quantised_keep(now, self->account, &self->world->hub->memory, &error)) {
         self->shown = now;
     } else {
-        subscription_drop(self, &why);
+        proto_subscription_drop(self, &error);
     }
 }
 
 static void send_one(subscription *self, showing *show) {
     const snapshot_plan plan = plan_for(self);
-    proto_message *message = outbox_skips_snapshots(&self->session->outbox) ? NULL : shared_snapshot(show, self, &plan);
+    proto_message *message =
+        proto_outbox_skips_snapshots(&self->session->outbox) ? NULL : shared_snapshot(show, self, &plan);
     self->skipped = !message;
-    metrics *counted = &self->world->hub->metrics;
+    hub_metrics *counted = &self->world->hub->metrics;
     *(message ? &counted->snapshots_sent : &counted->snapshots_skipped) += 1;
-    if (message || !plan.crossings) snapshots_start_over(self);
+    if (message || !plan.crossings) proto_snapshots_start_over(self);
     if (!message) return;
 
-    subscription_send(self, message);
+    proto_subscription_send(self, message);
     if (plan.delta || plan.crossings) keep_frame(self, show->now);
-    self->revision_seen = self->world->audience.revision;
-    self->jumps_seen = self->world->audience.jumps.count;
+    self->revision_seen = self->world->publisher.revision;
+    self->teleports_seen = self->world->publisher.teleports.count;
 }
 
 // ---- Whose turn it is
 
 // World time is cut into periods of 1 / rate, the same for all, so that subscribers with one rate share snapshots.
 // Looking a little ahead keeps a tick that lands on a boundary from being decided by rounding.
-static bool is_due(const subscription *self, const tick_report *report) {
+static bool is_due(const subscription *self, const sim_tick_report *report) {
     const orr_world *engine = self->world->state.engine;
-    const double rate = self->wants.rate < 0 ? orr_world_settings(engine).rate : self->wants.rate;
+    const double rate = self->options.rate < 0 ? orr_world_settings(engine).rate : self->options.rate;
     const double lead = report->dt / 64;
     if (rate * (report->dt + lead) >= 1) return true;
     return floor((orr_world_progress(engine).time + lead) * rate) > floor((report->time_before + lead) * rate);
 }
 
-void snapshots_send(world *home, const tick_report *report) {
-    audience *crowd = &home->audience;
+void proto_snapshots_send(proto_world *world, const sim_tick_report *report) {
+    proto_publisher *publisher = &world->publisher;
     showing show = {0};
     bool all_saw_jumps = true;
-    for (size_t i = 0; i < crowd->subscriptions.count; i++) {
-        subscription *each = crowd->subscriptions.items[i];
-        if (each->wants.rate == 0 || !each->session) continue;
-        const bool behind = each->revision_seen != crowd->revision;
+    for (size_t i = 0; i < publisher->subscriptions.count; i++) {
+        subscription *each = publisher->subscriptions.items[i];
+        if (each->options.rate == 0 || !each->session) continue;
+        const bool behind = each->revision_seen != publisher->revision;
         if (behind && (!report || each->skipped || is_due(each, report))) send_one(each, &show);
-        all_saw_jumps = all_saw_jumps && each->jumps_seen == crowd->jumps.count;
+        all_saw_jumps = all_saw_jumps && each->teleports_seen == publisher->teleports.count;
     }
     end_showing(&show);
-    if (all_saw_jumps) jumps_forget_all(&crowd->jumps);
+    if (all_saw_jumps) proto_teleports_forget_all(&publisher->teleports);
 }

@@ -2,29 +2,29 @@
 
 #include <stdlib.h>
 
-bool jumps_note(jumps *self, orr_body_id id) {
-    uint64_t *latest = table_find(&self->latest, id, NULL, NULL);
+bool proto_teleports_note(proto_teleports *self, orr_body_id id) {
+    uint64_t *latest = sim_map_find(&self->latest, id, NULL, NULL);
     if (!latest) {
-        latest = table_reserve(&self->latest) ? malloc(sizeof *latest) : NULL;
+        latest = sim_map_reserve(&self->latest) ? malloc(sizeof *latest) : NULL;
         if (!latest) return false;
-        table_insert(&self->latest, id, latest);
+        sim_map_insert(&self->latest, id, latest);
     }
     *latest = ++self->count;
     return true;
 }
 
-void jumps_forget(jumps *self, orr_body_id id) {
-    uint64_t *latest = table_find(&self->latest, id, NULL, NULL);
+void proto_teleports_forget(proto_teleports *self, orr_body_id id) {
+    uint64_t *latest = sim_map_find(&self->latest, id, NULL, NULL);
     if (!latest) return;
-    table_remove(&self->latest, id, latest);
+    sim_map_remove(&self->latest, id, latest);
     free(latest);
 }
 
-void jumps_forget_all(jumps *self) {
-    table_free_items(&self->latest);
+void proto_teleports_forget_all(proto_teleports *self) {
+    sim_map_free_items(&self->latest);
 }
 
-bool jumps_since(const jumps *self, orr_body_id id, uint64_t seen) {
-    const uint64_t *latest = table_find(&self->latest, id, NULL, NULL);
+bool proto_teleports_since(const proto_teleports *self, orr_body_id id, uint64_t seen) {
+    const uint64_t *latest = sim_map_find(&self->latest, id, NULL, NULL);
     return latest && *latest > seen;
 }

@@ -1,22 +1,22 @@
 /// Which bodies have had their `pos` set, so that each subscriber's next snapshot can say so, whatever its rate.
-#ifndef ORRERY_PROTOCOL_JUMPS_H
-#define ORRERY_PROTOCOL_JUMPS_H
+#ifndef ORRERY_PROTOCOL_REPLICATION_TELEPORTS_H
+#define ORRERY_PROTOCOL_REPLICATION_TELEPORTS_H
 
 #include "simulation/base/hash_map.h"
 
 #include <orrery/orrery.h>
 
-typedef struct jumps {
+typedef struct proto_teleports {
     uint64_t count; ///< Ever noted.
-    table latest;   ///< By body: what `count` was after its latest jump.
-} jumps;
+    sim_map latest; ///< By body: what `count` was after its latest jump.
+} proto_teleports;
 
 /// @return False if memory ran out.
-bool jumps_note(jumps *self, orr_body_id id);
-void jumps_forget(jumps *self, orr_body_id id);
-void jumps_forget_all(jumps *self);
+bool proto_teleports_note(proto_teleports *self, orr_body_id id);
+void proto_teleports_forget(proto_teleports *self, orr_body_id id);
+void proto_teleports_forget_all(proto_teleports *self);
 
 /// Whether the body has jumped since `count` was `seen`.
-bool jumps_since(const jumps *self, orr_body_id id, uint64_t seen);
+bool proto_teleports_since(const proto_teleports *self, orr_body_id id, uint64_t seen);
 
 #endif

@@ -1,6 +1,6 @@
 #include "scene/scene_defaults.h"
 
-const orr_settings scene_default_settings = {
+const orr_settings proto_scene_default_settings = {
     .gravity = {0.0f, -9.81f},
     .bounce_threshold = ORR_UNSET,
     .rate = 60.0,
@@ -9,7 +9,7 @@ const orr_settings scene_default_settings = {
     .sleep = true,
 };
 
-const body_spec scene_default_body = {
+const sim_body_spec proto_scene_default_body = {
     .def = {.shape = ORR_CIRCLE,
             .type = ORR_DYNAMIC,
             .radius = ORR_UNSET,
@@ -27,7 +27,7 @@ const body_spec scene_default_body = {
             .mask = UINT32_MAX},
 };
 
-const link_spec scene_default_link = {
+const sim_link_spec proto_scene_default_link = {
     .def = {.kind = ORR_ROD,
             .length = ORR_UNSET,
             .frequency = 2.0f,
@@ -36,7 +36,7 @@ const link_spec scene_default_link = {
             .axis = {1.0f, 0.0f}},
 };
 
-const grab_spec scene_default_grab = {.def = {.frequency = 8.0f, .max_force = ORR_UNSET}};
+const sim_grab_spec proto_scene_default_grab = {.def = {.frequency = 8.0f, .max_force = ORR_UNSET}};
 
 static const float round_radius = 0.5f;      ///< m, of a circle or capsule.
 static const float mass_with_no_area = 1.0f; ///< kg, of a particle, segment or chain.
@@ -48,11 +48,11 @@ static void keep_meaning(float *value, float meant, float taken_for) {
     if (*value == ORR_UNSET && meant != taken_for) *value = meant;
 }
 
-void scene_body_to_engine(orr_body_def *def, const cJSON *entry) {
+void proto_scene_body_to_engine(orr_body_def *def, const cJSON *entry) {
     const orr_shape shape = def->shape;
     if (def->radius == ORR_UNSET) def->radius = shape == ORR_CIRCLE || shape == ORR_CAPSULE ? round_radius : 0.0f;
     const bool is_line = shape == ORR_SEGMENT || shape == ORR_CHAIN;
-    const bool has_mass = json_given(entry, "mass");
+    const bool has_mass = proto_json_given(entry, "mass");
     const bool is_massless = has_mass && def->mass == 0.0f;
     if ((is_line || shape == ORR_PARTICLE) && !has_mass) def->mass = mass_with_no_area;
     if (def->type != ORR_DYNAMIC || is_line || is_massless) return;
@@ -60,7 +60,7 @@ void scene_body_to_engine(orr_body_def *def, const cJSON *entry) {
     keep_meaning(&def->rolling_resistance, unset_rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT);
 }
 
-void scene_body_from_engine(orr_body_def *def) {
+void proto_scene_body_from_engine(orr_body_def *def) {
     if (def->type != ORR_DYNAMIC) return;
     keep_meaning(&def->friction, ORR_FRICTION_DEFAULT, unset_friction);
     keep_meaning(&def->rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT, unset_rolling_resistance);

@@ -17,7 +17,7 @@ static uint32_t checksum_of(const uint8_t *bytes, size_t size) {
 // The first release wrote no checksum.
 static bool restore(const cJSON *solver, const orr_world_def *def, const uint8_t *bytes, size_t size,
                     solver_section *section) {
-    const cJSON *checksum = json_given(solver, "checksum");
+    const cJSON *checksum = proto_json_given(solver, "checksum");
     if (checksum && cJSON_GetNumberValue(checksum) != checksum_of(bytes, size)) return true;
     const orr_status status = orr_world_restore(def, bytes, size, &section->engine);
     if (status != ORR_OK) {
@@ -25,14 +25,14 @@ static bool restore(const cJSON *solver, const orr_world_def *def, const uint8_t
         return status != ORR_NO_MEMORY;
     }
     const bool same_physics = orr_state_physics(bytes, size) == ORR_PHYSICS &&
-                              cJSON_GetNumberValue(json_given(solver, "physics")) == ORR_PHYSICS;
+                              cJSON_GetNumberValue(proto_json_given(solver, "physics")) == ORR_PHYSICS;
     section->inexact = same_physics ? NULL : other_physics;
     return true;
 }
 
-bool scene_solver_read(const cJSON *solver, const orr_world_def *def, solver_section *section) {
+bool proto_scene_solver_read(const cJSON *solver, const orr_world_def *def, solver_section *section) {
     *section = (solver_section){.inexact = solver ? damaged : missing};
-    const char *text = cJSON_IsObject(solver) ? cJSON_GetStringValue(json_given(solver, "state")) : NULL;
+    const char *text = cJSON_IsObject(solver) ? cJSON_GetStringValue(proto_json_given(solver, "state")) : NULL;
     if (!text) return true;
     const size_t encoded_size = strlen(text);
     size_t size = BASE64_DECODE_LENGTH(encoded_size);
@@ -46,7 +46,7 @@ bool scene_solver_read(const cJSON *solver, const orr_world_def *def, solver_sec
     return ok;
 }
 
-void scene_solver_write(json_out *out, const orr_world *engine) {
+void proto_scene_solver_write(proto_json *out, const orr_world *engine) {
     const size_t size = orr_world_save(engine, NULL, 0);
     uint8_t *bytes = malloc(size);
     if (!bytes) {
@@ -54,17 +54,17 @@ void scene_solver_write(json_out *out, const orr_world *engine) {
         return;
     }
     orr_world_save(engine, bytes, size);
-    json_begin_object(out, "solver");
-    json_integer(out, "physics", ORR_PHYSICS);
-    json_integer(out, "checksum", checksum_of(bytes, size));
-    json_raw(out, "state", "\"");
+    proto_json_begin_object(out, "solver");
+    proto_json_integer(out, "physics", ORR_PHYSICS);
+    proto_json_integer(out, "checksum", checksum_of(bytes, size));
+    proto_json_raw(out, "state", "\"");
     const size_t encoded_size = BASE64_ENCODE_RAW_LENGTH(size);
-    char *encoded = json_room(out, encoded_size);
+    char *encoded = proto_json_reserve(out, encoded_size);
     if (encoded) {
         base64_encode_raw(encoded, size, bytes);
         out->size += encoded_size;
     }
     free(bytes);
-    json_append(out, "\"", 1);
-    json_end_object(out);
+    proto_json_append(out, "\"", 1);
+    proto_json_end_object(out);
 }

@@ -1,6 +1,6 @@
 /// The `solver` section of a saved scene: the engine's own bytes, in base64.
-#ifndef ORRERY_PROTOCOL_SCENE_SOLVER_H
-#define ORRERY_PROTOCOL_SCENE_SOLVER_H
+#ifndef ORRERY_PROTOCOL_SCENE_SCENE_SOLVER_H
+#define ORRERY_PROTOCOL_SCENE_SCENE_SOLVER_H
 
 #include "json/json.h"
 
@@ -12,8 +12,8 @@ typedef struct solver_section {
 } solver_section;
 
 /// `solver` may be NULL. @return False if memory ran out.
-bool scene_solver_read(const cJSON *solver, const orr_world_def *def, solver_section *section);
+bool proto_scene_solver_read(const cJSON *solver, const orr_world_def *def, solver_section *section);
 
-void scene_solver_write(json_out *out, const orr_world *engine);
+void proto_scene_solver_write(proto_json *out, const orr_world *engine);
 
 #endif

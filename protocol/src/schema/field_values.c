@@ -9,18 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool refuse(field_reader *reader, const field *self, const char *wanted) {
+static bool refuse(field_reader *reader, const sim_field *self, const char *wanted) {
     const char *or_false = self->flags & FIELD_OPTIONAL ? ", or false for none" : "";
-    return FAIL(reader->why, BAD_VALUE, self->name, "%s must be %s%s", self->name, wanted, or_false);
+    return FAIL(reader->error, BAD_VALUE, self->name, "%s must be %s%s", self->name, wanted, or_false);
 }
 
-static bool refuse_range(field_reader *reader, const field *self, const char *what, double min, double max) {
+static bool refuse_range(field_reader *reader, const sim_field *self, const char *what, double min, double max) {
     char low[NUMBER_SIZE_MAX + 1];
     char high[NUMBER_SIZE_MAX + 1];
     char wanted[200];
     const bool single = self->type == FIELD_FLOAT;
-    *(single ? number_write_float(low, (float)min) : number_write_double(low, min)) = '\0';
-    *(single ? number_write_float(high, (float)max) : number_write_double(high, max)) = '\0';
+    *(single ? proto_number_write_float(low, (float)min) : proto_number_write_double(low, min)) = '\0';
+    *(single ? proto_number_write_float(high, (float)max) : proto_number_write_double(high, max)) = '\0';
     (void)snprintf(wanted, sizeof wanted, "%s%s from %s to %s%s%s", self->flags & FIELD_OR_ZERO ? "0 or " : "", what,
                    low, high, self->unit ? " " : "", self->unit ? self->unit : "");
     return refuse(reader, self, wanted);
@@ -41,7 +41,7 @@ static bool is_whole_within(const cJSON *value, double min, double max) {
     return is_within(value, min, max) && value->valuedouble == floor(value->valuedouble);
 }
 
-static bool read_real(field_reader *reader, const field *self, const cJSON *value, void *member) {
+static bool read_real(field_reader *reader, const sim_field *self, const cJSON *value, void *member) {
     const bool within = (self->type == FIELD_FLOAT ? is_float_within : is_within)(value, self->min, self->max);
     if (!within && !((self->flags & FIELD_OR_ZERO) && is_within(value, 0, 0))) {
         return refuse_range(reader, self, "a number", self->min, self->max);
@@ -54,7 +54,7 @@ static bool read_real(field_reader *reader, const field *self, const cJSON *valu
     return true;
 }
 
-static bool read_whole(field_reader *reader, const field *self, const cJSON *value, void *member) {
+static bool read_whole(field_reader *reader, const sim_field *self, const cJSON *value, void *member) {
     const double min = self->type == FIELD_BITS ? INT32_MIN : self->min;
     const double max = self->type == FIELD_BITS ? UINT32_MAX : self->type == FIELD_INT ? self->max : NUMBER_INTEGER_MAX;
     if (!is_whole_within(value, min, max)) return refuse_range(reader, self, "a whole number", min, max);
@@ -80,14 +80,14 @@ static bool find_axes(const cJSON *value, const cJSON *axes[2]) {
     }
     if (!cJSON_IsObject(value)) return false;
     for (const cJSON *member = value->child; member; member = member->next) {
-        const bool is_y = text_same_name(member->string, "y");
-        if (axes[is_y] || (!is_y && !text_same_name(member->string, "x"))) return false;
+        const bool is_y = sim_text_same_name(member->string, "y");
+        if (axes[is_y] || (!is_y && !sim_text_same_name(member->string, "x"))) return false;
         axes[is_y] = member;
     }
     return value->child != NULL;
 }
 
-static bool read_axes(const field *self, const cJSON *value, bool may_omit, orr_pos *vector) {
+static bool read_axes(const sim_field *self, const cJSON *value, bool may_omit, orr_pos *vector) {
     const bool is_pos = self->type == FIELD_POS;
     const double max = is_pos ? ORR_COORD_MAX : self->max;
     const cJSON *axes[2] = {NULL, NULL};
@@ -107,12 +107,12 @@ static orr_vec2 narrowed(orr_pos vector) {
     return (orr_vec2){(float)vector.x + 0.0f, (float)vector.y + 0.0f};
 }
 
-static bool read_pos(field_reader *reader, const field *self, const cJSON *value, orr_pos *member) {
+static bool read_pos(field_reader *reader, const sim_field *self, const cJSON *value, orr_pos *member) {
     return read_axes(self, value, reader->editing, member) ||
            refuse_range(reader, self, "a point [x,y] with each number", -ORR_COORD_MAX, ORR_COORD_MAX);
 }
 
-static bool read_vec2(field_reader *reader, const field *self, const cJSON *value, orr_vec2 *member) {
+static bool read_vec2(field_reader *reader, const sim_field *self, const cJSON *value, orr_vec2 *member) {
     orr_pos vector = {member->x, member->y};
     if (!read_axes(self, value, reader->editing, &vector)) {
         return refuse_range(reader, self, "a vector [x,y] with each number", -self->max, self->max);
@@ -124,16 +124,16 @@ static bool read_vec2(field_reader *reader, const field *self, const cJSON *valu
     return true;
 }
 
-static bool read_points(field_reader *reader, const field *self, const cJSON *value, orr_body_def *def) {
+static bool read_points(field_reader *reader, const sim_field *self, const cJSON *value, orr_body_def *def) {
     if (!cJSON_IsArray(value)) return refuse(reader, self, "a list of points, such as [[0,0],[4,1]]");
-    orr_vec2 *points = field_reader_allocate(reader, (size_t)cJSON_GetArraySize(value) * sizeof *points);
+    orr_vec2 *points = proto_field_reader_allocate(reader, (size_t)cJSON_GetArraySize(value) * sizeof *points);
     if (!points) return false;
     uint32_t count = 0;
     for (const cJSON *item = value->child; item; item = item->next) {
         orr_pos point;
         if (!read_axes(self, item, false, &point)) {
             refuse_range(reader, self, "points [x,y] with each number", -self->max, self->max);
-            fault_place(reader->why, self->name, count);
+            sim_error_place(reader->error, self->name, count);
             return false;
         }
         points[count++] = narrowed(point);
@@ -145,29 +145,29 @@ static bool read_points(field_reader *reader, const field *self, const cJSON *va
 
 // ---- Words and text
 
-static bool read_choice(field_reader *reader, const field *self, const cJSON *value, unsigned *index) {
+static bool read_choice(field_reader *reader, const sim_field *self, const cJSON *value, unsigned *index) {
     const char *word = cJSON_GetStringValue(value);
     for (unsigned i = 0; word && self->words[i]; i++) {
-        if (!text_same_name(self->words[i], word)) continue;
+        if (!sim_text_same_name(self->words[i], word)) continue;
         *index = i;
         return true;
     }
     char words[120] = "";
-    for (unsigned i = 0; self->words[i]; i++) text_list_word(words, sizeof words, self->words[i]);
+    for (unsigned i = 0; self->words[i]; i++) sim_text_list_word(words, sizeof words, self->words[i]);
     const char *form = self->type == FIELD_CHOICES ? "a list of any" : "one";
-    if (!word) return FAIL(reader->why, BAD_VALUE, self->name, "%s must be %s of: %s", self->name, form, words);
-    return FAIL(reader->why, BAD_VALUE, self->name, "\"%.64s\" is not available as %s; give %s of: %s", word,
+    if (!word) return FAIL(reader->error, BAD_VALUE, self->name, "%s must be %s of: %s", self->name, form, words);
+    return FAIL(reader->error, BAD_VALUE, self->name, "\"%.64s\" is not available as %s; give %s of: %s", word,
                 self->name, form, words);
 }
 
-static bool read_choices(field_reader *reader, const field *self, const cJSON *value, uint8_t *member) {
+static bool read_choices(field_reader *reader, const sim_field *self, const cJSON *value, uint8_t *member) {
     unsigned index = 0;
     if (!cJSON_IsArray(value)) return read_choice(reader, self, NULL, &index);
     *member = 0;
     size_t place = 0;
     for (const cJSON *item = value->child; item; item = item->next, place++) {
         if (!read_choice(reader, self, item, &index)) {
-            fault_place(reader->why, self->name, place);
+            sim_error_place(reader->error, self->name, place);
             return false;
         }
         *member |= (uint8_t)(1U << index);
@@ -175,7 +175,7 @@ static bool read_choices(field_reader *reader, const field *self, const cJSON *v
     return true;
 }
 
-static bool read_text(field_reader *reader, const field *self, const cJSON *value, const char **member) {
+static bool read_text(field_reader *reader, const sim_field *self, const cJSON *value, const char **member) {
     *member = cJSON_GetStringValue(value);
     if (self->type == FIELD_WORLD) {
         return (*member && proto_world_name_valid(*member)) ||
@@ -192,44 +192,44 @@ static bool is_exact(const cJSON *value) {
     return !cJSON_IsNumber(value) || isfinite(value->valuedouble);
 }
 
-static bool check_exact(field_reader *reader, const field *self, const cJSON *value) {
+static bool check_exact(field_reader *reader, const sim_field *self, const cJSON *value) {
     return is_exact(value) ||
-           FAIL(reader->why, BAD_VALUE, self->name,
+           FAIL(reader->error, BAD_VALUE, self->name,
                 "%s has an integer beyond 2^53, or a number too large to be given back; send it as a string",
                 self->name);
 }
 
-static bool read_json(field_reader *reader, const field *self, const cJSON *value, const char **member) {
+static bool read_json(field_reader *reader, const sim_field *self, const cJSON *value, const char **member) {
     if (!check_exact(reader, self, value)) return false;
-    json_out text = {0};
-    json_tree(&text, NULL, value);
-    json_append(&text, "", 1);
-    if (text.failed || !LIST_APPEND(&reader->scratch, text.bytes)) {
+    proto_json text = {0};
+    proto_json_tree(&text, NULL, value);
+    proto_json_append(&text, "", 1);
+    if (text.failed || !ARRAY_APPEND(&reader->scratch, text.bytes)) {
         free(text.bytes);
-        return FAIL_FOR_MEMORY(reader->why);
+        return FAIL_FOR_MEMORY(reader->error);
     }
     *member = text.bytes;
     return text.size - 1 <= (size_t)self->max ||
-           FAIL(reader->why, BAD_VALUE, self->name, "%s takes %zu bytes as JSON, and may take %zu at most", self->name,
-                text.size - 1, (size_t)self->max);
+           FAIL(reader->error, BAD_VALUE, self->name, "%s takes %zu bytes as JSON, and may take %zu at most",
+                self->name, text.size - 1, (size_t)self->max);
 }
 
 // ---- Bodies
 
-static bool read_bodies(field_reader *reader, const field *self, const cJSON *value, body_choice *member) {
+static bool read_bodies(field_reader *reader, const sim_field *self, const cJSON *value, sim_body_list *member) {
     if ((self->flags & FIELD_OR_TRUE) && cJSON_IsTrue(value)) {
-        *member = (body_choice){.given = true, .all = true};
+        *member = (sim_body_list){.given = true, .all = true};
         return true;
     }
     if (!cJSON_IsArray(value)) {
         return refuse(reader, self, self->flags & FIELD_OR_TRUE ? "true or a list of bodies" : "a list of bodies");
     }
-    *member = (body_choice){.given = true};
-    member->ids = field_reader_allocate(reader, (size_t)cJSON_GetArraySize(value) * sizeof *member->ids);
+    *member = (sim_body_list){.given = true};
+    member->ids = proto_field_reader_allocate(reader, (size_t)cJSON_GetArraySize(value) * sizeof *member->ids);
     if (!member->ids) return false;
     for (const cJSON *item = value->child; item; item = item->next, member->count++) {
-        if (field_read_reference(reader, self, BODY, item, &member->ids[member->count])) continue;
-        fault_place(reader->why, self->name, member->count);
+        if (proto_field_read_reference(reader, self, BODY, item, &member->ids[member->count])) continue;
+        sim_error_place(reader->error, self->name, member->count);
         return false;
     }
     return true;
@@ -238,7 +238,7 @@ static bool read_bodies(field_reader *reader, const field *self, const cJSON *va
 // ---- Objects
 
 // The members of a struct that is not there are zero, so that equal settings are equal bytes.
-static void clear(const field *self, void *member) {
+static void clear(const sim_field *self, void *member) {
     switch (self->type) {
     case FIELD_FLOAT: *(float *)member = ORR_UNSET; break;
     case FIELD_VEC2: *(orr_vec2 *)member = (orr_vec2){0}; break;
@@ -247,10 +247,10 @@ static void clear(const field *self, void *member) {
     case FIELD_CHOICES: *(uint8_t *)member = 0; break;
     case FIELD_TEXT:
     case FIELD_JSON: *(const char **)member = NULL; break;
-    case FIELD_BODIES: *(body_choice *)member = (body_choice){0}; break;
+    case FIELD_BODIES: *(sim_body_list *)member = (sim_body_list){0}; break;
     case FIELD_OBJECT:
         *(bool *)member = false;
-        for (const field *each = self->fields; each->type != FIELD_END; each++) {
+        for (const sim_field *each = self->fields; each->type != FIELD_END; each++) {
             clear(each, (char *)member + each->offset);
         }
         break;
@@ -258,19 +258,19 @@ static void clear(const field *self, void *member) {
     }
 }
 
-static bool read_object(field_reader *reader, const field *self, const cJSON *value, void *member) {
+static bool read_object(field_reader *reader, const sim_field *self, const cJSON *value, void *member) {
     clear(self, member);
     *(bool *)member = true;
-    if (fields_read(reader, self->fields, value, self->name, member)) return true;
-    if (reader->why->code == BAD_VALUE && cJSON_IsObject(value)) {
-        const fault inner = *reader->why;
-        return FAIL(reader->why, BAD_VALUE, self->name, "%s: %s", self->name, inner.message);
+    if (proto_fields_read(reader, self->fields, value, self->name, member)) return true;
+    if (reader->error->code == BAD_VALUE && cJSON_IsObject(value)) {
+        const sim_error inner = *reader->error;
+        return FAIL(reader->error, BAD_VALUE, self->name, "%s: %s", self->name, inner.message);
     }
-    if (!reader->why->field[0]) (void)snprintf(reader->why->field, sizeof reader->why->field, "%s", self->name);
+    if (!reader->error->field[0]) (void)snprintf(reader->error->field, sizeof reader->error->field, "%s", self->name);
     return false;
 }
 
-bool field_read_value(field_reader *reader, const field *self, const cJSON *value, void *member) {
+bool proto_field_read_value(field_reader *reader, const sim_field *self, const cJSON *value, void *member) {
     if ((self->flags & FIELD_OPTIONAL) && cJSON_IsFalse(value)) {
         clear(self, member);
         return true;
@@ -296,9 +296,9 @@ bool field_read_value(field_reader *reader, const field *self, const cJSON *valu
     case FIELD_TAG:
         if (!cJSON_IsString(value) && !cJSON_IsNumber(value)) return refuse(reader, self, "a string or a number");
         return check_exact(reader, self, value);
-    case FIELD_BODY: return field_read_reference(reader, self, BODY, value, member);
-    case FIELD_LINK: return field_read_reference(reader, self, LINK, value, member);
-    case FIELD_GRAB: return field_read_reference(reader, self, GRAB, value, member);
+    case FIELD_BODY: return proto_field_read_reference(reader, self, BODY, value, member);
+    case FIELD_LINK: return proto_field_read_reference(reader, self, LINK, value, member);
+    case FIELD_GRAB: return proto_field_read_reference(reader, self, GRAB, value, member);
     case FIELD_BODIES: return read_bodies(reader, self, value, member);
     case FIELD_OBJECT: return read_object(reader, self, value, member);
     case FIELD_LIST:

@@ -1,10 +1,10 @@
 /// Checks and converts one JSON value, by the type of its field.
-#ifndef ORRERY_PROTOCOL_FIELD_VALUES_H
-#define ORRERY_PROTOCOL_FIELD_VALUES_H
+#ifndef ORRERY_PROTOCOL_SCHEMA_FIELD_VALUES_H
+#define ORRERY_PROTOCOL_SCHEMA_FIELD_VALUES_H
 
 #include "simulation/fields/fields.h"
 
 /// `value` is not null.
-bool field_read_value(field_reader *reader, const field *self, const cJSON *value, void *member);
+bool proto_field_read_value(field_reader *reader, const sim_field *self, const cJSON *value, void *member);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static bool is_clear(const field *self, const void *member) {
+static bool is_clear(const sim_field *self, const void *member) {
     switch (self->type) {
     case FIELD_FLOAT: return *(const float *)member == ORR_UNSET;
     case FIELD_VEC2: return ((const orr_vec2 *)member)->x == 0 && ((const orr_vec2 *)member)->y == 0;
@@ -16,46 +16,46 @@ static bool is_clear(const field *self, const void *member) {
     }
 }
 
-static void write_points(json_out *out, const char *key, const orr_body_def *def) {
-    json_begin_list(out, key);
-    for (uint32_t i = 0; i < def->point_count; i++) json_vec2(out, NULL, def->points[i]);
-    json_end_list(out);
+static void write_points(proto_json *out, const char *key, const orr_body_def *def) {
+    proto_json_begin_list(out, key);
+    for (uint32_t i = 0; i < def->point_count; i++) proto_json_vec2(out, NULL, def->points[i]);
+    proto_json_end_list(out);
 }
 
-static void write_words(json_out *out, const char *key, const char *const *words, unsigned chosen) {
-    json_begin_list(out, key);
+static void write_words(proto_json *out, const char *key, const char *const *words, unsigned chosen) {
+    proto_json_begin_list(out, key);
     for (unsigned i = 0; words[i]; i++) {
-        if (chosen & 1U << i) json_text(out, NULL, words[i]);
+        if (chosen & 1U << i) proto_json_text(out, NULL, words[i]);
     }
-    json_end_list(out);
+    proto_json_end_list(out);
 }
 
-static void write_value(json_out *out, const field *self, const void *member, unsigned variant) {
+static void write_value(proto_json *out, const sim_field *self, const void *member, unsigned variant) {
     switch (self->type) {
-    case FIELD_BOOL: json_bool(out, self->name, *(const bool *)member); break;
-    case FIELD_FLOAT: json_float(out, self->name, *(const float *)member); break;
-    case FIELD_DOUBLE: json_double(out, self->name, *(const double *)member); break;
-    case FIELD_INT: json_double(out, self->name, *(const int *)member); break;
-    case FIELD_BITS: json_integer(out, self->name, *(const uint32_t *)member); break;
+    case FIELD_BOOL: proto_json_bool(out, self->name, *(const bool *)member); break;
+    case FIELD_FLOAT: proto_json_float(out, self->name, *(const float *)member); break;
+    case FIELD_DOUBLE: proto_json_double(out, self->name, *(const double *)member); break;
+    case FIELD_INT: proto_json_double(out, self->name, *(const int *)member); break;
+    case FIELD_BITS: proto_json_integer(out, self->name, *(const uint32_t *)member); break;
     case FIELD_COUNT:
-    case FIELD_BODY: json_integer(out, self->name, *(const uint64_t *)member); break;
-    case FIELD_VEC2: json_vec2(out, self->name, *(const orr_vec2 *)member); break;
-    case FIELD_POS: json_pos(out, self->name, *(const orr_pos *)member); break;
+    case FIELD_BODY: proto_json_integer(out, self->name, *(const uint64_t *)member); break;
+    case FIELD_VEC2: proto_json_vec2(out, self->name, *(const orr_vec2 *)member); break;
+    case FIELD_POS: proto_json_pos(out, self->name, *(const orr_pos *)member); break;
     case FIELD_POINTS: write_points(out, self->name, member); break;
-    case FIELD_CHOICE: json_text(out, self->name, self->words[*(const unsigned *)member]); break;
+    case FIELD_CHOICE: proto_json_text(out, self->name, self->words[*(const unsigned *)member]); break;
     case FIELD_CHOICES: write_words(out, self->name, self->words, *(const uint8_t *)member); break;
-    case FIELD_TEXT: json_text(out, self->name, *(const char *const *)member); break;
-    case FIELD_JSON: json_raw(out, self->name, *(const char *const *)member); break;
+    case FIELD_TEXT: proto_json_text(out, self->name, *(const char *const *)member); break;
+    case FIELD_JSON: proto_json_raw(out, self->name, *(const char *const *)member); break;
     case FIELD_OBJECT:
-        json_begin_object(out, self->name);
-        fields_write(out, self->fields, member, variant);
-        json_end_object(out);
+        proto_json_begin_object(out, self->name);
+        proto_fields_write(out, self->fields, member, variant);
+        proto_json_end_object(out);
         break;
     default: break; // The other types occur only in commands.
     }
 }
 
-static bool belongs(const field *self, unsigned variant) {
+static bool belongs(const sim_field *self, unsigned variant) {
     return self->only == 0 || (self->only & 1U << variant);
 }
 
@@ -73,7 +73,7 @@ static bool same_text(const char *left, const char *right) {
     return left && right ? strcmp(left, right) == 0 : left == right;
 }
 
-static bool same_value(const field *self, const void *left, const void *right, unsigned variant) {
+static bool same_value(const sim_field *self, const void *left, const void *right, unsigned variant) {
     switch (self->type) {
     case FIELD_BOOL: return SAME(bool, [0]);
     case FIELD_FLOAT: return SAME(float, [0]);
@@ -89,15 +89,15 @@ static bool same_value(const field *self, const void *left, const void *right, u
     case FIELD_CHOICES: return SAME(uint8_t, [0]);
     case FIELD_TEXT:
     case FIELD_JSON: return same_text(*(const char *const *)left, *(const char *const *)right);
-    case FIELD_GROUP: return fields_same(self->fields, left, right, variant);
+    case FIELD_GROUP: return sim_fields_same(self->fields, left, right, variant);
     case FIELD_OBJECT:
-        return SAME(bool, [0]) && (!*(const bool *)left || fields_same(self->fields, left, right, variant));
+        return SAME(bool, [0]) && (!*(const bool *)left || sim_fields_same(self->fields, left, right, variant));
     default: return true; // The other types occur only in commands.
     }
 }
 
-bool fields_same(const field *fields, const void *left, const void *right, unsigned variant) {
-    for (const field *each = fields; each->type != FIELD_END; each++) {
+bool sim_fields_same(const sim_field *fields, const void *left, const void *right, unsigned variant) {
+    for (const sim_field *each = fields; each->type != FIELD_END; each++) {
         if (!belongs(each, variant)) continue;
         if (!same_value(each, (const char *)left + each->offset, (const char *)right + each->offset, variant))
             return false;
@@ -105,23 +105,23 @@ bool fields_same(const field *fields, const void *left, const void *right, unsig
     return true;
 }
 
-void fields_write_changed(json_out *out, const field *fields, const void *source, const void *defaults,
-                          unsigned variant) {
-    for (const field *each = fields; each->type != FIELD_END; each++) {
+void proto_fields_write_changed(proto_json *out, const sim_field *fields, const void *source, const void *defaults,
+                                unsigned variant) {
+    for (const sim_field *each = fields; each->type != FIELD_END; each++) {
         const void *member = (const char *)source + each->offset;
-        const void *preset = defaults ? (const char *)defaults + each->offset : NULL;
+        const void *default_text = defaults ? (const char *)defaults + each->offset : NULL;
         if ((each->flags & FIELD_UNWRITTEN) || !belongs(each, variant)) continue;
         if ((each->flags & FIELD_OPTIONAL) && is_clear(each, member)) continue;
         if (each->type == FIELD_GROUP) {
-            fields_write_changed(out, each->fields, member, preset, variant);
-        } else if (!preset || !same_value(each, member, preset, variant)) {
+            proto_fields_write_changed(out, each->fields, member, default_text, variant);
+        } else if (!default_text || !same_value(each, member, default_text, variant)) {
             write_value(out, each, member, variant);
         }
     }
 }
 
-void fields_write(json_out *out, const field *fields, const void *source, unsigned variant) {
-    fields_write_changed(out, fields, source, NULL, variant);
+void proto_fields_write(proto_json *out, const sim_field *fields, const void *source, unsigned variant) {
+    proto_fields_write_changed(out, fields, source, NULL, variant);
 }
 
 static const char *const type_names[] = {
@@ -149,31 +149,31 @@ static const char *const type_names[] = {
     [FIELD_LIST] = "list of objects",
 };
 
-static void explain(json_out *out, const field *self) {
-    json_begin_object(out, NULL);
-    json_text(out, "name", self->name);
-    json_text(out, "type", type_names[self->type]);
-    if (self->flags & FIELD_REQUIRED) json_bool(out, "required", true);
-    if (self->unit) json_text(out, "unit", self->unit);
+static void explain(proto_json *out, const sim_field *self) {
+    proto_json_begin_object(out, NULL);
+    proto_json_text(out, "name", self->name);
+    proto_json_text(out, "type", type_names[self->type]);
+    if (self->flags & FIELD_REQUIRED) proto_json_bool(out, "required", true);
+    if (self->unit) proto_json_text(out, "unit", self->unit);
     if (self->type == FIELD_FLOAT || self->type == FIELD_DOUBLE || self->type == FIELD_INT) {
-        json_double(out, "min", self->flags & FIELD_OR_ZERO ? 0 : self->min);
-        json_double(out, "max", self->max);
+        proto_json_double(out, "min", self->flags & FIELD_OR_ZERO ? 0 : self->min);
+        proto_json_double(out, "max", self->max);
     }
     if (self->words) write_words(out, "words", self->words, ~0U);
-    if (self->preset) json_text(out, "default", self->preset);
-    json_text(out, "doc", self->doc);
+    if (self->default_text) proto_json_text(out, "default", self->default_text);
+    proto_json_text(out, "doc", self->doc);
     if (self->type == FIELD_OBJECT) {
-        json_begin_list(out, "fields");
-        fields_explain(out, self->fields);
-        json_end_list(out);
+        proto_json_begin_list(out, "fields");
+        proto_fields_explain(out, self->fields);
+        proto_json_end_list(out);
     }
-    json_end_object(out);
+    proto_json_end_object(out);
 }
 
-void fields_explain(json_out *out, const field *fields) {
-    for (const field *each = fields; each && each->type != FIELD_END; each++) {
+void proto_fields_explain(proto_json *out, const sim_field *fields) {
+    for (const sim_field *each = fields; each && each->type != FIELD_END; each++) {
         if (each->type == FIELD_GROUP) {
-            fields_explain(out, each->fields);
+            proto_fields_explain(out, each->fields);
         } else if (each->type != FIELD_REFUSED) {
             explain(out, each);
         }

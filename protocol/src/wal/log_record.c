@@ -15,52 +15,52 @@ static void write_checksum(char digits[CHECKSUM_DIGITS], const char *json, size_
     for (int i = CHECKSUM_DIGITS; i-- > 0; checksum >>= 4) digits[i] = hex_digits[checksum & 15];
 }
 
-void record_begin(json_out *out) {
+void proto_record_begin(proto_json *out) {
     out->size = 0;
     out->failed = false;
     out->is_file = true;
-    json_append(out, "00000000 {", HEAD_SIZE + 1);
+    proto_json_append(out, "00000000 {", HEAD_SIZE + 1);
 }
 
-bool record_end(json_out *out) {
-    json_append(out, "}\n", 2);
+bool proto_record_end(proto_json *out) {
+    proto_json_append(out, "}\n", 2);
     if (!out->failed) write_checksum(out->bytes, out->bytes + HEAD_SIZE, out->size - HEAD_SIZE - 1);
     return !out->failed;
 }
 
 // In valid JSON a line can end only between two tokens.
-void record_write_command(json_out *out, const char *key, const char *command) {
-    json_raw(out, key, "");
+void proto_record_write_command(proto_json *out, const char *key, const char *command) {
+    proto_json_raw(out, key, "");
     while (*command) {
         const size_t plain = strcspn(command, "\r\n\xC0");
-        json_append(out, command, plain);
+        proto_json_append(out, command, plain);
         command += plain;
         if (strncmp(command, TEXT_NUL, 2) == 0) {
-            json_append(out, "\\u0000", 6);
+            proto_json_append(out, "\\u0000", 6);
             command++;
         }
         if (*command) command++;
     }
 }
 
-record_condition record_read(const char *bytes, size_t size, size_t *offset, proto_text *json) {
+record_condition proto_record_read(const char *bytes, size_t size, size_t *offset, proto_text *json) {
     const char *line = bytes + *offset;
     const char *end = memchr(line, '\n', size - *offset);
     *offset = end ? (size_t)(end + 1 - bytes) : size;
     json->line++;
-    if (!end || end - line < HEAD_SIZE + 2) return RECORD_SCRAP;
+    if (!end || end - line < HEAD_SIZE + 2) return RECORD_TORN;
     if (end[-1] == '\r') end--; // A recording may have been through an editor, or through git on Windows.
     json->bytes = line + HEAD_SIZE;
     json->size = (size_t)(end - json->bytes);
 
     char checksum[CHECKSUM_DIGITS];
     write_checksum(checksum, json->bytes, json->size);
-    if (memcmp(checksum, line, CHECKSUM_DIGITS) == 0 && line[CHECKSUM_DIGITS] == ' ') return RECORD_SOUND;
-    return json->bytes[0] == '{' || end[-1] == '}' ? RECORD_DAMAGED : RECORD_SCRAP;
+    if (memcmp(checksum, line, CHECKSUM_DIGITS) == 0 && line[CHECKSUM_DIGITS] == ' ') return RECORD_VALID;
+    return json->bytes[0] == '{' || end[-1] == '}' ? RECORD_DAMAGED : RECORD_TORN;
 }
 
 // It is an entry's first member, and follows a checkpoint's format and version.
-uint64_t record_sequence(const proto_text *json) {
+uint64_t proto_record_sequence(const proto_text *json) {
     static const char key[] = "\"seq\":";
     char head[72] = "";
     memcpy(head, json->bytes, json->size < sizeof head ? json->size : sizeof head - 1);

@@ -1,7 +1,7 @@
 /// How a log's records are framed: each is one line, with the CRC-32 of its JSON in 8 hex digits, a space, and the
 /// JSON.
-#ifndef ORRERY_PROTOCOL_RECORD_H
-#define ORRERY_PROTOCOL_RECORD_H
+#ifndef ORRERY_PROTOCOL_WAL_LOG_RECORD_H
+#define ORRERY_PROTOCOL_WAL_LOG_RECORD_H
 
 #include "json/json.h"
 
@@ -12,25 +12,25 @@
 enum { LOG_VERSION = 2 };
 
 /// Starts a record in `out`, in place of what was there, and opens its object.
-void record_begin(json_out *out);
+void proto_record_begin(proto_json *out);
 
 /// Closes the object and the line. @return False if memory ran out.
-bool record_end(json_out *out);
+bool proto_record_end(proto_json *out);
 
 /// Writes the text of a command that has been parsed, on one line.
-void record_write_command(json_out *out, const char *key, const char *command);
+void proto_record_write_command(proto_json *out, const char *key, const char *command);
 
 typedef enum record_condition {
-    RECORD_SOUND,
+    RECORD_VALID,
     RECORD_DAMAGED, ///< It has the form of a record, and the wrong checksum.
-    RECORD_SCRAP,   ///< It has not even the form: the end of the line is missing, for one.
+    RECORD_TORN,    ///< It has not even the form: the end of the line is missing, for one.
 } record_condition;
 
 /// Reads the line at `*offset`, which is below `size`, and moves past it. `json` gets the next line number, and the
 /// record's JSON if it is sound.
-record_condition record_read(const char *bytes, size_t size, size_t *offset, proto_text *json);
+record_condition proto_record_read(const char *bytes, size_t size, size_t *offset, proto_text *json);
 
 /// The `seq` of a sound record, found without parsing the rest; or 0 if it has none, as in version 1.
-uint64_t record_sequence(const proto_text *json);
+uint64_t proto_record_sequence(const proto_text *json);
 
 #endif

@@ -7,94 +7,94 @@
 
 #include <stdlib.h>
 
-enum { STEPS_PER_HASH = 60, IDLE_RECORD_ROOM_MAX = 64 << 10 };
+enum { STEPS_PER_HASH = 60, IDLE_RECORD_CAPACITY_MAX = 64 << 10 };
 
-bool chronicle_is_kept(const world *home) {
-    return home->listed && !home->temporary && !home->chronicle.ended && home->hub->scribe.append;
+bool proto_log_is_kept(const proto_world *world) {
+    return world->registered && !world->temporary && !world->log.ended && world->hub->sink.append;
 }
 
-static bool can_note(const world *home) {
-    return chronicle_is_kept(home) && home->chronicle.in_step;
+static bool can_note(const proto_world *world) {
+    return proto_log_is_kept(world) && world->log.in_step;
 }
 
-static bool scribe_agreed(const world *home, const char *refusal, fault *why) {
+static bool scribe_agreed(const proto_world *world, const char *refusal, sim_error *error) {
     return !refusal ||
-           FAIL(why, IO, NULL, "world \"%s\" cannot be stored, so it takes no changes: %s", home->name, refusal);
+           FAIL(error, IO, NULL, "world \"%s\" cannot be stored, so it takes no changes: %s", world->name, refusal);
 }
 
-static bool append(world *home, const char *record, size_t size, fault *why) {
-    const proto_scribe *scribe = &home->hub->scribe;
-    const char *refusal = scribe->append(scribe->context, &home->chronicle.log, home->name, record, size);
-    if (!refusal) home->chronicle.seq++;
-    return scribe_agreed(home, refusal, why);
+static bool append(proto_world *world, const char *record, size_t size, sim_error *error) {
+    const proto_log_sink *sink = &world->hub->sink;
+    const char *refusal = sink->append(sink->context, &world->log.log, world->name, record, size);
+    if (!refusal) world->log.seq++;
+    return scribe_agreed(world, refusal, error);
 }
 
 // ---- Checkpoints
 
-static void start_from(chronicle *self, uint64_t tick) {
+static void start_from(proto_log_writer *self, uint64_t tick) {
     self->tick = self->hashed_tick = tick;
     self->steps = 0;
 }
 
-bool chronicle_state(world *home, world *next, fault *why) {
-    if (!home->hub->scribe.append) return true;
-    if (next->temporary) return chronicle_end(home, why);
-    chronicle_hash(home);
-    proto_checkpoint *checkpoint = checkpoint_of(next, home->chronicle.seq + 1);
+bool proto_log_state(proto_world *world, proto_world *next, sim_error *error) {
+    if (!world->hub->sink.append) return true;
+    if (next->temporary) return proto_log_end(world, error);
+    proto_log_hash(world);
+    proto_checkpoint *checkpoint = proto_checkpoint_of(next, world->log.seq + 1);
     size_t size = 0;
-    hub_unlock(home->hub);
+    hub_unlock(world->hub);
     char *record = checkpoint ? proto_checkpoint_encode(checkpoint, &size) : NULL;
     proto_checkpoint_release(checkpoint);
-    hub_lock(home->hub);
-    const bool ok = record ? append(home, record, size, why) : FAIL_FOR_MEMORY(why);
-    hub_unlock(home->hub);
+    hub_lock(world->hub);
+    const bool ok = record ? append(world, record, size, error) : FAIL_FOR_MEMORY(error);
+    hub_unlock(world->hub);
     free(record);
-    hub_lock(home->hub);
+    hub_lock(world->hub);
     if (!ok) return false;
-    home->chronicle.in_step = true;
-    home->chronicle.ended = false;
-    start_from(&home->chronicle, world_tick(next));
+    world->log.in_step = true;
+    world->log.ended = false;
+    start_from(&world->log, proto_world_tick(next));
     return true;
 }
 
-bool chronicle_prepare(world *home, fault *why) {
-    return !chronicle_is_kept(home) || home->chronicle.in_step || chronicle_state(home, home, why);
+bool proto_log_prepare(proto_world *world, sim_error *error) {
+    return !proto_log_is_kept(world) || world->log.in_step || proto_log_state(world, world, error);
 }
 
-bool chronicle_end(world *home, fault *why) {
-    const proto_scribe *scribe = &home->hub->scribe;
-    if (!home->chronicle.log) return true;
-    chronicle_hash(home);
-    if (!scribe_agreed(home, scribe->end(scribe->context, home->chronicle.log), why)) return false;
-    home->chronicle = (chronicle){.ended = true};
+bool proto_log_end(proto_world *world, sim_error *error) {
+    const proto_log_sink *sink = &world->hub->sink;
+    if (!world->log.log) return true;
+    proto_log_hash(world);
+    if (!scribe_agreed(world, sink->end(sink->context, world->log.log), error)) return false;
+    world->log = (proto_log_writer){.ended = true};
     return true;
 }
 
-void chronicle_restart(world *home) {
-    start_from(&home->chronicle, world_tick(home));
+void proto_log_restart(proto_world *world) {
+    start_from(&world->log, proto_world_tick(world));
 }
 
 // ---- Other records
 
 // The hub is unlocked from here until end_record, so the record is written in a buffer of its own.
-static json_out begin_record(world *home) {
-    json_out out = home->hub->record;
-    home->hub->record = (json_out){0};
-    hub_unlock(home->hub);
-    record_begin(&out);
-    json_integer(&out, "seq", home->chronicle.seq + 1);
-    json_integer(&out, "tick", world_tick(home));
-    if (world_tick(home) != home->chronicle.tick) json_raw(&out, "dt", home->chronicle.dt_text);
+static proto_json begin_record(proto_world *world) {
+    proto_json out = world->hub->record;
+    world->hub->record = (proto_json){0};
+    hub_unlock(world->hub);
+    proto_record_begin(&out);
+    proto_json_integer(&out, "seq", world->log.seq + 1);
+    proto_json_integer(&out, "tick", proto_world_tick(world));
+    if (proto_world_tick(world) != world->log.tick) proto_json_raw(&out, "dt", world->log.dt_text);
     return out;
 }
 
-static bool end_record(world *home, json_out *out, fault *why) {
-    proto_hub *hub = home->hub;
-    const bool whole = record_end(out);
+static bool end_record(proto_world *world, proto_json *out, sim_error *error) {
+    proto_hub *hub = world->hub;
+    const bool whole = proto_record_end(out);
     hub_lock(hub);
-    const bool ok = whole ? append(home, out->bytes, out->size, why) : FAIL_FOR_MEMORY(why);
-    if (ok) home->chronicle.tick = world_tick(home);
-    if (out->room > IDLE_RECORD_ROOM_MAX || hub->record.bytes) {
+    const bool ok = whole ? append(world, out->bytes, out->size, error) : FAIL_FOR_MEMORY(error);
+    if (ok) world->log.tick = proto_world_tick(world);
+    if (out->capacity > IDLE_RECORD_CAPACITY_MAX || hub->record.bytes) {
         free(out->bytes);
     } else {
         hub->record = *out;
@@ -102,105 +102,107 @@ static bool end_record(world *home, json_out *out, fault *why) {
     return ok;
 }
 
-bool chronicle_command(world *home, sender who, const char *command, const resolution *resolved, fault *why) {
-    if (!chronicle_is_kept(home)) return true;
-    if (!chronicle_prepare(home, why)) return false;
-    json_out out = begin_record(home);
-    sender_write(&out, who);
-    record_write_command(&out, "command", command);
-    if (resolved) resolution_write(&out, resolved);
-    return end_record(home, &out, why);
+bool proto_log_command(proto_world *world, sim_actor actor, const char *command, const resolution *resolved,
+                       sim_error *error) {
+    if (!proto_log_is_kept(world)) return true;
+    if (!proto_log_prepare(world, error)) return false;
+    proto_json out = begin_record(world);
+    proto_json_actor(&out, actor);
+    proto_record_write_command(&out, "command", command);
+    if (resolved) proto_notes_write(&out, resolved);
+    return end_record(world, &out, error);
 }
 
-bool chronicle_paused(world *home, bool paused, fault *why) {
-    if (!chronicle_is_kept(home)) return true;
-    if (!chronicle_prepare(home, why)) return false;
-    json_out out = begin_record(home);
-    json_bool(&out, "paused", paused);
-    return end_record(home, &out, why);
+bool proto_log_paused(proto_world *world, bool paused, sim_error *error) {
+    if (!proto_log_is_kept(world)) return true;
+    if (!proto_log_prepare(world, error)) return false;
+    proto_json out = begin_record(world);
+    proto_json_bool(&out, "paused", paused);
+    return end_record(world, &out, error);
 }
 
 // Written even if the world is paused already, it finds a full disk before the first tick, and keeps the last.
-bool chronicle_step(world *home, fault *why) {
-    return (home->paused && !home->hub->scribe.durable) || chronicle_paused(home, true, why);
+bool proto_log_step(proto_world *world, sim_error *error) {
+    return (world->paused && !world->hub->sink.durable) || proto_log_paused(world, true, error);
 }
 
-void chronicle_note_command(world *home, const char *command) {
-    fault why;
-    if (can_note(home)) home->chronicle.in_step = chronicle_command(home, (sender){0}, command, NULL, &why);
+void proto_log_note_command(proto_world *world, const char *command) {
+    sim_error error;
+    if (can_note(world)) world->log.in_step = proto_log_command(world, (sim_actor){0}, command, NULL, &error);
 }
 
-void chronicle_note_due(world *home, uint64_t ticket, const resolution *resolved) {
-    fault why;
-    if (!can_note(home)) return;
-    json_out out = begin_record(home);
-    json_integer(&out, resolved ? "ran" : "failed", ticket);
-    if (resolved) resolution_write(&out, resolved);
-    home->chronicle.in_step = end_record(home, &out, &why);
+void proto_log_note_due(proto_world *world, uint64_t ticket, const resolution *resolved) {
+    sim_error error;
+    if (!can_note(world)) return;
+    proto_json out = begin_record(world);
+    proto_json_integer(&out, resolved ? "ran" : "failed", ticket);
+    if (resolved) proto_notes_write(&out, resolved);
+    world->log.in_step = end_record(world, &out, &error);
 }
 
 // ---- Ticks
 
 // If it cannot be written nothing is lost: the next record tells of the same ticks.
-static bool write_hash(world *home) {
-    fault why;
-    home->chronicle.steps = 0;
-    json_out out = begin_record(home);
-    json_hash(&out, "hash", orr_world_hash(home->state.engine));
-    if (!end_record(home, &out, &why)) return false;
-    home->chronicle.hashed_tick = world_tick(home);
+static bool write_hash(proto_world *world) {
+    sim_error error;
+    world->log.steps = 0;
+    proto_json out = begin_record(world);
+    proto_json_hash(&out, "hash", orr_world_hash(world->state.engine));
+    if (!end_record(world, &out, &error)) return false;
+    world->log.hashed_tick = proto_world_tick(world);
     return true;
 }
 
-void chronicle_hash(world *home) {
-    if (can_note(home) && home->chronicle.hashed_tick != world_tick(home)) write_hash(home);
+void proto_log_hash(proto_world *world) {
+    if (can_note(world) && world->log.hashed_tick != proto_world_tick(world)) write_hash(world);
 }
 
-void chronicle_before_ticks(world *home, double dt) {
-    chronicle *self = &home->chronicle;
+void proto_log_before_ticks(proto_world *world, double dt) {
+    proto_log_writer *self = &world->log;
     if (dt == self->dt) return;
-    if (can_note(home) && self->tick != world_tick(home)) self->in_step = write_hash(home);
+    if (can_note(world) && self->tick != proto_world_tick(world)) self->in_step = write_hash(world);
     self->dt = dt;
-    *number_write_double(self->dt_text, dt) = '\0';
+    *proto_number_write_double(self->dt_text, dt) = '\0';
 }
 
-void chronicle_after_ticks(world *home) {
-    if (can_note(home) && ++home->chronicle.steps >= STEPS_PER_HASH) write_hash(home);
+void proto_log_after_ticks(proto_world *world) {
+    if (can_note(world) && ++world->log.steps >= STEPS_PER_HASH) write_hash(world);
 }
 
 // ---- What the host asks for
 
-void chronicle_meet_requests(world *home) {
-    chronicle *self = &home->chronicle;
+void proto_log_meet_requests(proto_world *world) {
+    proto_log_writer *self = &world->log;
     const bool flushes = self->wants_flush;
     const bool takes_checkpoint = self->wants_checkpoint;
     if (!flushes && !takes_checkpoint) return;
     self->wants_flush = self->wants_checkpoint = false;
 
-    fault why;
-    pace_catch_up(home);
-    if (flushes && chronicle_prepare(home, &why)) chronicle_hash(home);
-    const proto_scribe *scribe = &home->hub->scribe;
-    if (takes_checkpoint && self->log) scribe->checkpoint(scribe->context, self->log, checkpoint_of(home, self->seq));
+    sim_error error;
+    proto_clock_catch_up(world);
+    if (flushes && proto_log_prepare(world, &error)) proto_log_hash(world);
+    const proto_log_sink *sink = &world->hub->sink;
+    if (takes_checkpoint && self->log)
+        sink->checkpoint(sink->context, self->log, proto_checkpoint_of(world, self->seq));
 }
 
 void proto_hub_request_checkpoint(proto_hub *hub, const char *name) {
-    world *home = hub_find_world(hub, name);
-    if (!home) return;
-    home->chronicle.wants_checkpoint = true;
-    world_settle_soon(home);
+    proto_world *world = proto_hub_find_world(hub, name);
+    if (!world) return;
+    world->log.wants_checkpoint = true;
+    proto_world_settle_soon(world);
 }
 
-void proto_hub_start_logs(proto_hub *hub, proto_scribe scribe) {
-    hub->scribe = scribe;
+void proto_hub_start_logs(proto_hub *hub, proto_log_sink sink) {
+    hub->sink = sink;
     proto_hub_flush_logs(hub);
 }
 
 void proto_hub_flush_logs(proto_hub *hub) {
     size_t cursor = 0;
-    for (world *each; hub->scribe.append && (each = table_next(&hub->worlds, &cursor));) {
-        if (!each->listed || each->temporary) continue;
-        each->chronicle.wants_flush = true;
-        world_settle_soon(each);
+    for (proto_world *each; hub->sink.append && (each = sim_map_next(&hub->worlds, &cursor));) {
+        if (!each->registered || each->temporary) continue;
+        each->log.wants_flush = true;
+        proto_world_settle_soon(each);
     }
 }

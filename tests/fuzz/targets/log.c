@@ -16,7 +16,7 @@ static void read_log(span log) {
     proto_failure failure;
     REQUIRE(rig_open(&bench, (span){0}));
     const bool replayed = proto_hub_replay(bench.hub, log.bytes, log.size, &report, &failure);
-    REQUIRE(replayed ? report.sound_bytes <= log.size : failure.message[0] != '\0');
+    REQUIRE(replayed ? report.valid_bytes <= log.size : failure.message[0] != '\0');
     if (proto_hub_recover(bench.hub, "main", log.bytes, log.size, &report, &failure)) {
         rig_run(&bench, SPAN_OF("{\"cmd\":\"step\"}\n{\"cmd\":\"reset\"}"));
     }
@@ -61,7 +61,7 @@ void fuzz_sow(void) {
     rig bench;
     buffer log = {0};
     REQUIRE(rig_open(&bench, (span){0}));
-    proto_hub_start_logs(bench.hub, (proto_scribe){.append = append, .context = &log});
+    proto_hub_start_logs(bench.hub, (proto_log_sink){.append = append, .context = &log});
     rig_run(&bench, fuzz_busy_script);
     rig_run(&bench, SPAN_OF("{\"cmd\":\"push\",\"body\":1,\"impulse\":[1,0],\"at_tick\":5}\n"
                             "{\"cmd\":\"step\",\"ticks\":4}\n{\"cmd\":\"resume\"}\n"));
