@@ -12,6 +12,7 @@ function(orrery_engine_settings target)
     target_compile_features(${target} PRIVATE c_std_11)
     target_include_directories(${target} PUBLIC
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+    target_include_directories(${target} PRIVATE src)
     # Every operation must round as written. With no errno, a square root is one instruction.
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
     # GCC 12 can drop the rounding when it pairs up two conversions from double to float and back.
@@ -22,8 +23,9 @@ function(orrery_engine_settings target)
     endif()
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.c)
-add_library(orrery STATIC ${sources} src/kernel/choose.c)
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+list(FILTER sources EXCLUDE REGEX "/kernel/kernel\\.c$")
+add_library(orrery STATIC ${sources})
 add_library(orrery::orrery ALIAS orrery)
 orrery_engine_settings(orrery)
 target_compile_options(orrery PRIVATE -fno-semantic-interposition)

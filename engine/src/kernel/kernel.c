@@ -1,12 +1,12 @@
 // Compiled once for each instruction set, with ORR_KERNEL naming the table to define.
-#include "kernel.h"
+#include "kernel/kernel.h"
 
-#include "bodies.h"
-#include "contacts.h"
-#include "crates.h"
-#include "loading.h"
-#include "pairs.h"
-#include "rods.h"
+#include "kernel/collide_boxes.h"
+#include "kernel/find_pairs.h"
+#include "kernel/integrate_bodies.h"
+#include "kernel/prepare_contacts.h"
+#include "kernel/solve_contacts.h"
+#include "kernel/solve_rods.h"
 
 #if WIDTH == 1
 #define KERNEL_NAME "scalar"

@@ -2,8 +2,8 @@
 #ifndef ORRERY_KERNEL_KERNEL_H
 #define ORRERY_KERNEL_KERNEL_H
 
-#include "../tree.h"
-#include "layout.h"
+#include "bvh/bvh.h"
+#include "kernel/layout.h"
 
 /// A spring and damper, as the shares that the solver uses.
 typedef struct orr_softness {

@@ -2,8 +2,8 @@
 #ifndef ORRERY_KERNEL_LANES_H
 #define ORRERY_KERNEL_LANES_H
 
-#include "kernel.h"
-#include "wide.h"
+#include "core/wide.h"
+#include "kernel/kernel.h"
 
 /// `kind` and `rolling` are constants wherever this is made.
 typedef struct lanes {

@@ -3,7 +3,7 @@
 #ifndef ORRERY_KERNEL_LAYOUT_H
 #define ORRERY_KERNEL_LAYOUT_H
 
-#include "../maths.h"
+#include "core/math.h"
 
 /// A body's velocity within a tick, and the angle that it has turned through since the tick began.
 typedef union orr_velocity {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../../engine/src/records.h"
+#include "../../../engine/src/save/records.h"
 
 static span save(const orr_world *world) {
     const size_t size = orr_world_save(world, NULL, 0);

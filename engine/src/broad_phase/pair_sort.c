@@ -1,0 +1,69 @@
+// Puts the pairs that the broad phase found in order. Each body has only a few, so they are dealt out by their first
+// body, and then each is within a step or two of its place.
+#include "core/sort.h"
+#include "step/step.h"
+
+enum { FEW_PAIRS = 32 };
+
+#define FOR_KEYS(key, runs)                                                                                            \
+    for (uint32_t run_ = 0; run_ < (runs)->count; run_++)                                                              \
+        for (const uint64_t *key = (runs)->keys + (size_t)run_ * (runs)->stride, *end_ = key + (runs)->lengths[run_];  \
+             key < end_; key++)
+
+/// Takes the pairs whose first body is from `first` up to `last`, and leaves in `scratch` where each body's end.
+static void deal_pairs(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
+    (void)part;
+    const orr_runs *runs = context;
+    uint32_t *next = memset(world->scratch + first, 0, (last - first) * sizeof *next);
+    uint64_t *pairs = world->neighbours.pairs.at;
+    uint32_t before = 0;
+    FOR_KEYS(key, runs) {
+        const uint32_t a = (uint32_t)(*key >> 32);
+        if (a - first < last - first) next[a - first]++;
+        before += a < first;
+    }
+    for (uint32_t i = 0; i < last - first; i++) {
+        const uint32_t count = next[i];
+        next[i] = before;
+        before += count;
+    }
+    FOR_KEYS(key, runs) {
+        const uint32_t i = (uint32_t)(*key >> 32) - first;
+        if (i < last - first) pairs[next[i]++] = *key;
+    }
+}
+
+static void settle_pairs(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
+    (void)part;
+    const orr_runs *runs = context;
+    uint64_t *pairs = world->neighbours.pairs.at;
+    for (uint32_t slot = first, start = first > 0 ? world->scratch[first - 1] : 0; slot < last;
+         start = world->scratch[slot++]) {
+        const uint32_t count = world->scratch[slot] - start;
+        if (count > FEW_PAIRS) {
+            orr_sort(pairs + start, runs->keys + start, count, 0, bits_for(world->slot_count));
+            continue;
+        }
+        for (uint32_t end = start + 1; end < start + count; end++) { // It sinks with no branch to foresee.
+            uint64_t key = pairs[end];
+            for (uint32_t i = end; i > start; i--) {
+                const uint64_t other = pairs[i - 1];
+                pairs[i] = other > key ? other : key;
+                key = other > key ? key : other;
+            }
+            pairs[start] = key;
+        }
+    }
+}
+
+void orr_order_pairs(orr_world *world, const orr_runs *runs) {
+    orr_keys *pairs = &world->neighbours.pairs;
+    if (pairs->count > world->slot_count / 2) {
+        orr_share(world, deal_pairs, runs, world->slot_count, ORR_BODY_GRAIN);
+        orr_share(world, settle_pairs, runs, world->slot_count, ORR_BODY_GRAIN);
+        return;
+    }
+    uint64_t *next = pairs->at;
+    FOR_KEYS(key, runs) *next++ = *key;
+    orr_sort_pairs(pairs->at, runs->keys, pairs->count, world->slot_count);
+}

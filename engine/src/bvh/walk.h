@@ -1,0 +1,47 @@
+/// A walk down the tree of boxes, eight at a time.
+#ifndef ORRERY_BVH_WALK_H
+#define ORRERY_BVH_WALK_H
+
+#include "bvh/bvh.h"
+#include "core/wide.h"
+
+/// A bit for each of a node's boxes that meets `box`.
+ORR_INLINE unsigned node_meets(const orr_node *node, orr_box box) {
+    unsigned bits = 0;
+    FOR_LANES {
+        const wide *side = (const wide *)&node->side[0][lane];
+        const size_t next = 8 / WIDTH;
+        const wide_mask meets =
+            (side[0] <= -box[2]) & (side[next] <= -box[3]) & (side[2 * next] <= -box[0]) & (side[3 * next] <= -box[1]);
+        bits |= wide_bits(meets) << lane;
+    }
+    return bits;
+}
+
+/// The nodes yet to be opened, each as its index in its level, times 16, plus the level.
+typedef struct walk {
+    uint32_t waiting[8 * ORR_TREE_LEVELS_MAX];
+    uint32_t count;
+} walk;
+
+ORR_INLINE void walk_begin(walk *self, const orr_tree *tree) {
+    self->waiting[0] = tree->levels - 1;
+    self->count = 1;
+}
+
+ORR_INLINE void walk_into(walk *self, uint32_t level, uint32_t index, unsigned children) {
+    while (children != 0) self->waiting[self->count++] = (index * 8 + take_bit(&children)) * 16 + level - 1;
+}
+
+/// Finds the next node of level `goal` whose box meets `box`; the root, always. Leaves are level 0.
+ORR_INLINE bool walk_to(walk *self, const orr_tree *tree, uint32_t goal, orr_box box, uint32_t *index) {
+    while (self->count > 0) {
+        const uint32_t level = self->waiting[--self->count] % 16;
+        *index = self->waiting[self->count] / 16;
+        if (level == goal) return true;
+        walk_into(self, level, *index, node_meets(&tree->nodes[tree->level_start[level] + *index], box));
+    }
+    return false;
+}
+
+#endif

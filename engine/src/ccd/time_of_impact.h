@@ -1,0 +1,35 @@
+/// Finds when two bodies, going on as they are for the rest of the substep, meet too hard for the soft solver.
+#ifndef ORRERY_CCD_TIME_OF_IMPACT_H
+#define ORRERY_CCD_TIME_OF_IMPACT_H
+
+#include "narrow_phase/circle_pair.h"
+
+#define ORR_ANY_FEATURE UINT32_MAX
+
+/// Sweeps a pair with a < b from `now` on. If there is an impact, fills in all of it but the stamps.
+bool orr_sweep(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature, float now, orr_impact *impact);
+
+/// A quick test that spares most sweeps: whether the circles around two bodies are too far apart to meet in time, or
+/// two balls are parting.
+static inline bool orr_plainly_miss(const orr_world *world, uint32_t a, uint32_t b, float now) {
+    if (a == 0) return false;
+    const orr_pos vel = pos_sub(pos_of(world->velocity[b].vel), pos_of(world->velocity[a].vel));
+    const orr_pos apart = pos_sub(orr_centre_at(world, b, now), orr_centre_at(world, a, now));
+    const double closing = -pos_dot(apart, vel);
+    const double reach = (double)(orr_outer_radius(world, a) + orr_outer_radius(world, b)) + 1.1e-3;
+    if (closing < 0.0 && !((world->flags[a] | world->flags[b]) & BODY_SHAPED)) return true;
+    return pos_dot(apart, apart) + 2.0 * maxd(closing, 0.0) * (double)now > reach * reach;
+}
+
+/// How two bodies meet.
+typedef struct orr_blow {
+    orr_arms arms;
+    orr_surface surface;
+    float approach; ///< Of their straight paths.
+    float speed;    ///< The true speed of approach at that instant, with the curve of a fall.
+    float rebound;  ///< The speed that they part at; 0 if they do not bounce.
+} orr_blow;
+
+orr_blow orr_judge_blow(const orr_world *world, const orr_pairing *pair, const orr_impact *impact);
+
+#endif

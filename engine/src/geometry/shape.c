@@ -1,0 +1,174 @@
+#include "geometry/shape.h"
+
+#include <string.h>
+
+#include "geometry/decompose.h"
+
+static const orr_corner origin = {.along = {1.0, 0.0}};
+static const orr_part origin_part = {.after = 1, .count = 1};
+static const orr_frame origin_frame;
+const orr_outline orr_point_outline = {
+    .frame = (orr_frame *)&origin_frame, .parts = &origin_part, .corners = &origin, .part_count = 1, .corner_count = 1};
+
+typedef struct builder {
+    orr_outline *outline;
+    orr_part *parts;
+    orr_part *leaves; ///< The far end of `parts`: the tree grows over each leaf only after it has been read.
+    orr_corner *corners;
+    uint32_t leaf_count;
+} builder;
+
+static bool has_points(orr_shape shape) {
+    return shape == ORR_POLYGON || shape == ORR_SEGMENT || shape == ORR_CHAIN;
+}
+
+static uint32_t points_in(const orr_body_def *def) {
+    return has_points(def->shape) ? def->point_count : 0;
+}
+
+static uint32_t leaves_at_most(const orr_body_def *def) {
+    return maxu(points_in(def), 1);
+}
+
+static uint32_t corners_at_most(const orr_body_def *def) {
+    return def->shape == ORR_POLYGON ? 3 * def->point_count : maxu(2 * points_in(def), 4);
+}
+
+static const char *count_fault(const orr_body_def *def) {
+    const uint32_t count = def->points ? def->point_count : 0;
+    if (def->shape == ORR_SEGMENT) return count == 2 ? NULL : "must be two points for a segment";
+    if (def->shape == ORR_POLYGON) {
+        return count >= 3 && count <= ORR_POLYGON_MAX ? NULL : "must be 3 to 256 points for a polygon";
+    }
+    if (count < 2 || count > ORR_CHAIN_MAX) return "must be 2 to 65,535 points for a chain";
+    return def->loop && count < 3 ? "must be at least 3 points for a loop" : NULL;
+}
+
+const char *orr_outline_fault(const orr_body_def *def) {
+    if (!has_points(def->shape)) return NULL;
+    const char *fault = count_fault(def);
+    if (fault) return fault;
+    const uint32_t count = def->point_count;
+    const bool closed = def->shape == ORR_POLYGON || (def->shape == ORR_CHAIN && def->loop);
+    for (uint32_t i = 0; i < count; i++) {
+        const orr_pos point = pos_of(def->points[i]);
+        if (!(fabs(point.x) <= ORR_COORD_MAX && fabs(point.y) <= ORR_COORD_MAX)) return "must be within 100 km of pos";
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const orr_pos point = pos_of(def->points[i]);
+        if (pos_length(pos_sub(point, pos_of(def->points[(i + 1) % count]))) >= 0.999e-3) continue;
+        if (i + 1 < count) return "must each be at least 1 mm from the next";
+        if (closed) return "must not end on the first point: the outline closes by itself";
+    }
+    if (def->shape != ORR_POLYGON) return NULL;
+    const bool flat = fabs(orr_polygon_area(def->points, count)) < 1e-7;
+    if (flat && count == 3) return "are degenerate: they enclose no area";
+    if (!orr_polygon_crosses_itself(def->points, count)) return flat ? "are degenerate: they enclose no area" : NULL;
+    return flat ? "make an outline that is degenerate or crosses itself" : "make an outline that crosses itself";
+}
+
+size_t orr_outline_bytes(const orr_body_def *def) {
+    if (def->shape == ORR_CIRCLE || def->shape == ORR_PARTICLE) return 0;
+    return sizeof(orr_outline) + sizeof(orr_frame) + sizeof(orr_part) * (2 * (size_t)leaves_at_most(def) + 1) +
+           sizeof(orr_corner) * corners_at_most(def) + sizeof(orr_vec2) * points_in(def);
+}
+
+static void add_leaf(void *context, const orr_pos *points, uint32_t count) {
+    builder *build = context;
+    orr_outline *outline = build->outline;
+    orr_part leaf = {.box = ORR_BOX_EMPTY, .first = outline->corner_count, .count = count};
+    for (uint32_t i = 0; i < count; i++) {
+        const orr_pos edge = pos_sub(points[(i + 1) % count], points[i]);
+        const double length = pos_length(edge);
+        const orr_pos along = length > 0.0 ? (orr_pos){edge.x / length, edge.y / length} : origin.along;
+        build->corners[outline->corner_count++] = (orr_corner){points[i], along, length};
+        leaf.box = box_union(leaf.box, box_around(points[i], 0.0f));
+        outline->extent = maxf(outline->extent, (float)pos_length(points[i]) * 1.000001f);
+    }
+    build->leaves[build->leaf_count++] = leaf;
+}
+
+static void add_rectangle(builder *build, orr_pos half) {
+    add_leaf(build, (orr_pos[]){{-half.x, -half.y}, {half.x, -half.y}, {half.x, half.y}, {-half.x, half.y}}, 4);
+}
+
+double orr_area_of(const orr_body_def *def) {
+    const double radius = (double)def->radius;
+    double area = ORR_PI * radius * radius;
+    if (def->shape == ORR_BOX)
+        area += (double)def->size.x * (double)def->size.y + 2 * radius * (double)(def->size.x + def->size.y);
+    if (def->shape == ORR_CAPSULE) area += 2 * radius * (double)def->length;
+    if (def->shape != ORR_POLYGON) return area;
+    for (uint32_t i = 0; i < def->point_count; i++) {
+        area += radius * pos_length(pos_sub(pos_of(def->points[i]), pos_of(def->points[(i + 1) % def->point_count])));
+    }
+    return area + fabs(orr_polygon_area(def->points, def->point_count));
+}
+
+static void add_edges(builder *build, const orr_vec2 *points, uint32_t count, bool loop) {
+    for (uint32_t i = 0; i < (loop ? count : count - 1); i++) {
+        add_leaf(build, (orr_pos[]){pos_of(points[i]), pos_of(points[(i + 1) % count])}, 2);
+    }
+}
+
+// Leaves that follow each other are near each other, so halving the list makes a good tree.
+// NOLINTNEXTLINE(misc-no-recursion): the depth is the logarithm of the count.
+static orr_box grow_tree(builder *build, uint32_t first, uint32_t count) {
+    const uint32_t index = build->outline->part_count++;
+    orr_part node = {.box = ORR_BOX_EMPTY};
+    if (count == 1) node = build->leaves[first];
+    if (count > 1) {
+        const orr_box left = grow_tree(build, first, count / 2);
+        node.box = box_union(left, grow_tree(build, first + count / 2, count - count / 2));
+    }
+    node.after = build->outline->part_count;
+    build->parts[index] = node;
+    return node.box;
+}
+
+orr_outline *orr_outline_build(void *block, size_t bytes, const orr_body_def *def) {
+    orr_outline *outline = block;
+    const uint32_t leaves = leaves_at_most(def);
+    orr_frame *frame = (orr_frame *)(outline + 1);
+    orr_part *parts = (orr_part *)block + (sizeof *outline + sizeof *frame) / sizeof(orr_part) + 1;
+    orr_corner *corners = (orr_corner *)(parts + 2 * (size_t)leaves);
+    orr_vec2 *points = (orr_vec2 *)(corners + corners_at_most(def));
+    *outline = (orr_outline){
+        .frame = frame, .parts = parts, .corners = corners, .point_count = points_in(def), .bytes = bytes};
+    for (uint32_t i = 0; i < outline->point_count; i++) points[i] = vec_add(def->points[i], (orr_vec2){0});
+    if (outline->point_count > 0) outline->points = points;
+    outline->loop = def->shape == ORR_CHAIN && def->loop;
+
+    builder build = {outline, parts, parts + leaves, corners, 0};
+    if (def->shape == ORR_BOX) {
+        outline->size = def->size;
+        add_rectangle(&build, pos_scale(pos_of(def->size), 0.5));
+    } else if (def->shape == ORR_CAPSULE) {
+        outline->length = def->length;
+        add_leaf(&build, (orr_pos[]){{(double)-def->length / 2, 0.0}, {(double)def->length / 2, 0.0}}, 2);
+    } else if (def->shape == ORR_POLYGON) {
+        orr_polygon_split(points, def->point_count, add_leaf, &build);
+    } else {
+        add_edges(&build, points, def->point_count, outline->loop);
+    }
+    grow_tree(&build, 0, build.leaf_count);
+    return outline;
+}
+
+const orr_outline *orr_outline_rectangle(orr_rectangle *room, orr_pos half_size) {
+    room->outline = (orr_outline){.parts = &room->part, .corners = room->corners};
+    builder build = {&room->outline, &room->part, &room->part, room->corners, 0};
+    add_rectangle(&build, half_size);
+    grow_tree(&build, 0, 1);
+    return &room->outline;
+}
+
+bool orr_outline_matches(const orr_outline *outline, const orr_body_def *def) {
+    if (def->shape == ORR_BOX) return outline->size.x == def->size.x && outline->size.y == def->size.y;
+    if (def->shape == ORR_CAPSULE) return outline->length == def->length;
+    if (!has_points(def->shape)) return true;
+    if (!def->points || def->point_count != outline->point_count) return false;
+    if (def->shape == ORR_CHAIN && def->loop != outline->loop) return false;
+    return def->points == outline->points ||
+           memcmp(def->points, outline->points, def->point_count * sizeof *def->points) == 0;
+}

@@ -1,0 +1,11 @@
+/// A joint is a few rows, each of which holds one combination of its two bodies' velocities. joint_kinds.c says what
+/// the rows of each kind are; joints.c solves them.
+#ifndef ORRERY_JOINTS_JOINT_ROWS_H
+#define ORRERY_JOINTS_JOINT_ROWS_H
+
+#include "joints/endpoints.h"
+
+/// Fills in the rows of a joint as its bodies stand. Those that hold exactly come first.
+void orr_describe_joint(const orr_world *world, orr_joint *joint);
+
+#endif

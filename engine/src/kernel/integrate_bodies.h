@@ -1,0 +1,105 @@
+/// What happens to every awake body by itself.
+#ifndef ORRERY_KERNEL_INTEGRATE_BODIES_H
+#define ORRERY_KERNEL_INTEGRATE_BODIES_H
+
+#include "core/wide.h"
+#include "kernel/kernel.h"
+
+#define FOR_SQUADS(squad)                                                                                              \
+    for (const orr_squad *squad = solver.squads + first; squad < solver.squads + last; squad++) FOR_LANES
+
+ORR_INLINE uint32_t *list_lanes(uint32_t *slots, const uint32_t *body, wide_mask chosen) {
+    for (unsigned bits = wide_bits(chosen); bits != 0;) {
+        const uint32_t ref = body[take_bit(&bits)];
+        if (ref != 0) *slots++ = orr_slot_in(ref);
+    }
+    return slots;
+}
+
+/// A body that will go farther than `farthest` has no use for contacts: it sweeps its own path.
+ORR_INLINE wide_vec expected_move(const orr_solver *solver, const uint32_t *body, wide_rows motion, wide farthest) {
+    const wide_rows dt = rows_of(solver->dt, solver->dt, 0.0f, 0.0f);
+    const wide_record whole =
+        wide_transpose(rows_mul(rows_add(motion, rows_mul(wide_load(solver->drive, body), dt)), dt));
+    const wide_vec move = {whole.x, whole.y};
+    const wide square = wide_dot(move, move);
+    const wide_mask too_far = square > farthest * farthest;
+    if (wide_bits(too_far) == 0) return move;
+    return wide_scale(move, wide_select(too_far, farthest / wide_sqrt(square), wide_of(1.0f)));
+}
+
+/// The box that a circle passes through, grown by more than rounding to floats can have taken from it.
+ORR_INLINE wide_record swept_box(wide_vec at, wide radius, wide_vec move) {
+    const wide_vec half = {wide_abs(at.x) * 4e-7f + radius * 1.000001f, wide_abs(at.y) * 4e-7f + radius * 1.000001f};
+    return (wide_record){(at.x - half.x) - wide_positive(-move.x), (at.y - half.y) - wide_positive(-move.y),
+                         (-at.x - half.x) - wide_positive(move.x), (-at.y - half.y) - wide_positive(move.y)};
+}
+
+static uint32_t predict(const orr_solver *shared, uint32_t first, uint32_t last, uint32_t *slots) {
+    static const uint32_t origin[8];
+    const orr_solver solver = *shared;
+    uint32_t *next = slots;
+    FOR_SQUADS(squad) {
+        uint32_t body[WIDTH];
+        memcpy(body, squad->body + lane, sizeof body);
+        const wide_rows zero = rows_of(0.0f, 0.0f, 0.0f, 0.0f);
+        const wide_rows motion = wide_load(solver.motion, body);
+        wide_store(solver.velocity, body, rows_mul(motion, rows_of(1.0f, 1.0f, 1.0f, 0.0f)));
+        wide_store(solver.shift, body, zero);
+        wide_store(solver.taken, body, zero);
+
+        const wide farthest = *(const wide *)&squad->farthest[lane];
+        const wide_vec move = expected_move(&solver, body, motion, farthest);
+        wide_record reach = wide_gather(solver.reach, body);
+        reach.x = move.x;
+        reach.y = move.y;
+        wide_scatter(solver.reach, body, reach);
+        const wide_record box = swept_box(wide_offsets(solver.pos, origin, body), reach.z, move);
+        wide_scatter(solver.box, body, box);
+        const wide_record listed = wide_gather(solver.listed, body);
+        const wide_mask escapes = (box.x < listed.x) | (box.y < listed.y) | (box.z < listed.z) | (box.w < listed.w);
+        next = list_lanes(next, body, escapes | (farthest < 0.0f));
+    }
+    return (uint32_t)(next - slots);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it has the type of every pass over squads.
+static uint32_t accelerate(const orr_solver *shared, uint32_t first, uint32_t last, uint32_t *slots) {
+    (void)slots;
+    const orr_solver solver = *shared;
+    const wide_rows h = rows_of(solver.h, solver.h, solver.h, 0.0f);
+    FOR_SQUADS(squad) {
+        uint32_t body[WIDTH];
+        memcpy(body, squad->body + lane, sizeof body);
+        const wide_rows before = wide_load(solver.velocity, body);
+        const wide_rows shift = wide_load(solver.shift, body);
+        const wide_rows gain = rows_mul(wide_load(solver.drive, body), h);
+        wide_store(solver.shift, body, ROWS_MIX(shift, before, 0, 1, 0, 1));
+        wide_store(solver.velocity, body, rows_add(before, gain));
+    }
+    return 0;
+}
+
+// A velocity or spin that has overflowed spreads to the move, and so the body is listed.
+static uint32_t move(const orr_solver *shared, uint32_t first, uint32_t last, uint32_t *slots) {
+    const orr_solver solver = *shared;
+    const wide_rows turning = rows_of(0.0f, 0.0f, 0.0f, solver.h);
+    const wide_rows moving = rows_of(solver.h, solver.h, 0.0f, 0.0f);
+    uint32_t *next = slots;
+    FOR_SQUADS(squad) {
+        uint32_t body[WIDTH];
+        memcpy(body, squad->body + lane, sizeof body);
+        wide_rows velocity = wide_load(solver.velocity, body);
+        velocity = rows_add(velocity, rows_mul(ROWS_MIX(velocity, velocity, 2, 2, 2, 2), turning));
+        const wide_rows shift = rows_add(wide_load(solver.shift, body), rows_mul(velocity, moving));
+        const wide_record reach = wide_gather(solver.reach, body);
+        wide_store(solver.velocity, body, velocity);
+        wide_store(solver.shift, body, shift);
+        const wide_record moved = wide_transpose(shift);
+        const wide off = wide_abs(moved.x - reach.x * solver.progress) + wide_abs(moved.y - reach.y * solver.progress);
+        next = list_lanes(next, body, wide_not(off <= reach.w));
+    }
+    return (uint32_t)(next - slots);
+}
+
+#endif

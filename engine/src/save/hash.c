@@ -1,0 +1,58 @@
+// Hashes the state. Recordings hold hashes, so what is mixed in here, and in what order, is a result like any other:
+// it may change only together with ORR_PHYSICS. It depends on neither that number nor the version of saved states.
+#include "save/to_records.h"
+
+static void mix_bodies(orr_stream *stream, const orr_world *world, const uint64_t *rank) {
+    const orr_traits *last = NULL;
+    for (uint32_t slot = 1; slot < world->slot_count; slot++) {
+        if (orr_is_gone(world, slot)) continue;
+        const bool is_new = orr_has_new_properties(&world->traits[slot], last);
+        const uint32_t flags = (orr_is_asleep(world, slot) ? V1_ASLEEP : 0) | (is_new ? V1_NEW_PROPERTIES : 0) |
+                               (world->flags[slot] & BODY_HEAPED ? V1_HEAPED : 0);
+        v1_body record = {orr_body_record(world, slot), orr_sleep_record(world, slot, rank), flags};
+        ORR_PASS(stream, record);
+        if (!is_new) continue;
+        last = &world->traits[slot];
+        orr_pass_properties(stream, world, slot);
+    }
+}
+
+static void mix_links(orr_stream *stream, const orr_world *world, const uint64_t *rank) {
+    for (uint32_t i = 0; i < world->links.count; i++) {
+        const orr_link link = orr_link_now(world, &world->links.at[i]);
+        if (link.gone) continue;
+        v1_link record = {orr_link_record(&link, rank), orr_loads_record(&link)};
+        ORR_PASS(stream, record);
+    }
+}
+
+static void mix_contacts(orr_stream *stream, const orr_world *world, const uint64_t *rank) {
+    orr_contact_cursor at = {0};
+    for (const orr_contact *contact; (contact = orr_next_contact(world, &at)) != NULL;) {
+        v1_contact record = {(uint32_t)rank[contact->a], (uint32_t)rank[contact->b],
+                             orr_contact_record(world, contact)};
+        ORR_PASS(stream, record);
+    }
+}
+
+// With everything inlined the stream lives in registers, and its mode is never tested.
+__attribute__((flatten)) uint64_t orr_world_hash(const orr_world *world) {
+    if (!world) return 0;
+    const uint64_t *rank = orr_rank_bodies(world);
+    orr_stream stream = {.mode = STREAM_HASH};
+    v1_header header = {.magic = ORR_STATE_MAGIC,
+                        .version = 1,
+                        .world = orr_world_record(world),
+                        .bodies = world->tally.bodies,
+                        .links = world->tally.links,
+                        .grabs = world->tally.grabs,
+                        .contacts = orr_count_contacts(world),
+                        .overlaps = orr_count_overlaps(world)};
+    ORR_PASS(&stream, header);
+    mix_bodies(&stream, world, rank);
+    mix_links(&stream, world, rank);
+    orr_pass_grabs(&stream, world, rank);
+    mix_contacts(&stream, world, rank);
+    orr_pass_overlaps(&stream, world, rank);
+    return orr_stir(stream.hash, stream.used);
+}

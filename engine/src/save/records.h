@@ -1,0 +1,174 @@
+/// The records that saved states are made of. Files hold them, so none may ever change: new or different content goes
+/// in a new section (see sections.h). A body is named by its rank among those that exist, from 1, so the slots of
+/// removed bodies leave no trace. Rank 0 is the walls.
+#ifndef ORRERY_SAVE_RECORDS_H
+#define ORRERY_SAVE_RECORDS_H
+
+#include <orrery/orrery.h>
+
+#define ORR_STATE_MAGIC 0x5352524Fu ///< "ORRS".
+
+// clang-format off
+#define RECORDED_BODY_PROPERTIES(X) \
+    X(orr_pos, goal) \
+    X(orr_vec2, size) \
+    X(orr_vec2, force) \
+    X(orr_vec2, one_way) \
+    X(uint32_t, point_count) \
+    X(uint32_t, category) \
+    X(uint32_t, mask) \
+    X(uint32_t, goal_ticks) \
+    X(float, radius) \
+    X(float, length) \
+    X(float, mass) \
+    X(float, restitution) \
+    X(float, friction) \
+    X(float, rolling_resistance) \
+    X(float, torque) \
+    X(float, gravity_scale) \
+    X(float, max_speed) \
+    X(float, drag) \
+    X(float, spin_drag) \
+    X(float, ground_friction) \
+    X(float, surface_speed) \
+    X(float, attraction) \
+    X(uint16_t, loop) \
+    X(uint16_t, fixed_rotation) \
+    X(uint16_t, sensor) \
+    X(uint8_t, shape) \
+    X(uint8_t, type)
+
+#define RECORDED_LINK_PROPERTIES(X) \
+    X(orr_pos, anchor) \
+    X(orr_vec2, at_a) \
+    X(orr_vec2, at_b) \
+    X(orr_vec2, axis) \
+    X(uint32_t, kind) \
+    X(uint32_t, collide) \
+    X(uint32_t, limited) \
+    X(float, length) \
+    X(float, compliance) \
+    X(float, frequency) \
+    X(float, damping) \
+    X(float, break_force) \
+    X(float, angle) \
+    X(float, lower) \
+    X(float, upper) \
+    X(float, motor_speed) \
+    X(float, max_motor_force) \
+    X(float, area)
+// clang-format on
+
+// These take such a list, to declare each field or to copy it between `record` and `def`.
+#define RECORD_FIELD(type, name) type name;
+#define RECORD_FROM_DEF(type, name) record.name = def->name;
+#define RECORD_TO_DEF(type, name) def.name = record->name;
+
+#pragma pack(push, 4)
+
+typedef struct world_record {
+    uint64_t tick;
+    double time;
+    uint64_t last_body, last_link, last_grab;
+    double run_start, run_dt;
+    uint64_t run_ticks;
+    orr_pos bounds_min, bounds_max;
+    double rate;
+    orr_vec2 gravity;
+    float air_drag, bounce_threshold, calm;
+    uint32_t bounded, open, substeps, iterations, sleep, unsettled;
+} world_record;
+
+/// What ORR_UNSET stood for in a dynamic body when the state was written.
+typedef struct material_record {
+    float friction, rolling_resistance;
+} material_record;
+
+typedef struct body_record {
+    orr_body_id id;
+    orr_pos pos;
+    orr_vec2 vel;
+    float spin, angle;
+} body_record;
+
+/// Its points follow it.
+typedef struct properties_record {
+    RECORDED_BODY_PROPERTIES(RECORD_FIELD)
+} properties_record;
+
+typedef struct sleep_record {
+    float still, gaining;
+    uint32_t next; ///< The next sleeper in the ring of its island, or 0 if it is awake.
+} sleep_record;
+
+typedef struct link_record {
+    orr_link_id id;
+    RECORDED_LINK_PROPERTIES(RECORD_FIELD)
+    uint32_t a, b;
+    orr_vec2 heading;
+    float force;
+} link_record;
+
+typedef struct grab_record {
+    orr_grab_id id;
+    orr_pos to;
+    orr_vec2 local;
+    float frequency, max_force;
+    uint32_t body, unused;
+} grab_record;
+
+/// A point at which two bodies touch, with `a` below `b`. The points of a pair follow one another.
+typedef struct touch_record {
+    int32_t a; ///< For a wall, -1 less its number.
+    uint32_t b;
+} touch_record;
+
+typedef struct overlap_record {
+    uint32_t body, sensor;
+} overlap_record;
+
+// The next two are the solver's memory, and mean nothing under another ORR_PHYSICS.
+
+typedef struct contact_record {
+    uint32_t feature;
+    float normal_impulse, tangent_impulse, rolling_impulse, sag;
+} contact_record;
+
+typedef struct loads_record {
+    float rows[5];
+} loads_record;
+
+// Version 1 has no sections. It is a header, then the bodies, links, grabs, contacts and overlaps.
+
+typedef struct v1_header {
+    uint32_t magic, version;
+    world_record world;
+    uint32_t bodies, links, grabs, contacts, overlaps;
+} v1_header;
+
+enum { V1_ASLEEP = 1, V1_NEW_PROPERTIES = 2, V1_HEAPED = 4 };
+
+/// Its properties follow it, unless they are those of the body before.
+typedef struct v1_body {
+    body_record body;
+    sleep_record sleep;
+    uint32_t flags;
+} v1_body;
+
+typedef struct v1_link {
+    link_record link;
+    loads_record loads;
+} v1_link;
+
+typedef struct v1_contact {
+    uint32_t a, b;
+    contact_record memory;
+} v1_contact;
+
+#pragma pack(pop)
+
+_Static_assert(sizeof(v1_header) == 176 && sizeof(v1_body) == 56 && sizeof(properties_record) == 120 &&
+                   sizeof(v1_link) == 144 && sizeof(grab_record) == 48 && sizeof(v1_contact) == 28,
+               "a record has changed");
+
+#endif

@@ -1,0 +1,92 @@
+#include "world/attachments.h"
+
+static void attach_links(orr_world *world) {
+    while (world->links_attached < world->links.count) {
+        orr_link *link = &world->links.at[world->links_attached++];
+        link->older[0] = world->attached[link->a].link;
+        link->older[1] = world->attached[link->b].link;
+        world->attached[link->a].link = world->attached[link->b].link = world->links_attached;
+    }
+}
+
+void orr_detach_links(orr_world *world, uint32_t kept) {
+    while (world->links_attached > kept) {
+        const orr_link *link = &world->links.at[--world->links_attached];
+        world->attached[link->a].link = link->older[0];
+        world->attached[link->b].link = link->older[1];
+    }
+}
+
+static orr_link *link_from(const orr_world *world, uint32_t entry, uint32_t slot) {
+    while (entry != 0) {
+        orr_link *link = &world->links.at[entry - 1];
+        if (!link->gone) return link;
+        entry = link->older[link->b == slot];
+    }
+    return NULL;
+}
+
+orr_link *orr_newest_link(orr_world *world, uint32_t slot) {
+    if (!(world->flags[slot] & BODY_LINKED)) return NULL;
+    attach_links(world);
+    return link_from(world, world->attached[slot].link, slot);
+}
+
+orr_link *orr_older_link(const orr_world *world, const orr_link *link, uint32_t slot) {
+    return link_from(world, link->older[link->b == slot], slot);
+}
+
+static void attach_grabs(orr_world *world) {
+    while (world->grabs_attached < world->grabs.count) {
+        orr_grab *grab = &world->grabs.at[world->grabs_attached++];
+        grab->older = world->attached[grab->slot].grab;
+        world->attached[grab->slot].grab = world->grabs_attached;
+    }
+}
+
+void orr_detach_grabs(orr_world *world, uint32_t kept) {
+    while (world->grabs_attached > kept) {
+        const orr_grab *grab = &world->grabs.at[--world->grabs_attached];
+        world->attached[grab->slot].grab = grab->older;
+    }
+}
+
+static orr_grab *grab_from(const orr_world *world, uint32_t entry) {
+    while (entry != 0 && world->grabs.at[entry - 1].gone) entry = world->grabs.at[entry - 1].older;
+    return entry != 0 ? &world->grabs.at[entry - 1] : NULL;
+}
+
+orr_grab *orr_newest_grab(orr_world *world, uint32_t slot) {
+    attach_grabs(world);
+    return grab_from(world, world->attached[slot].grab);
+}
+
+orr_grab *orr_older_grab(const orr_world *world, const orr_grab *grab) {
+    return grab_from(world, grab->older);
+}
+
+static void reverse_events(orr_world *world, uint32_t first) {
+    for (uint32_t low = first, high = world->events.count; low + 1 < high; low++, high--) {
+        const orr_event event = world->events.at[low];
+        world->events.at[low] = world->events.at[high - 1];
+        world->events.at[high - 1] = event;
+    }
+}
+
+bool orr_tell_links_removed(orr_world *world, uint32_t slot) {
+    const uint32_t first = world->events.count;
+    FOR_LINKS_OF(link, slot) {
+        if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_LINK_REMOVED, .id = link->id})) return false;
+    }
+    reverse_events(world, first);
+    return true;
+}
+
+bool orr_tell_grabs_removed(orr_world *world, uint32_t slot) {
+    const uint32_t first = world->events.count;
+    FOR_GRABS_OF(grab, slot) {
+        if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_GRAB_REMOVED, .id = grab->id})) return false;
+    }
+    reverse_events(world, first);
+    return true;
+}

@@ -1,0 +1,235 @@
+#include "world/input_checks.h"
+
+#include "world/world.h"
+
+typedef struct range {
+    size_t offset;
+    float low, high;
+    bool optional;
+    const char *field, *reason;
+} range;
+
+#define REQUIRED(type, member, name, low, high, reason)                                                                \
+    { offsetof(type, member), (float)(low), (float)(high), false, name, reason }
+#define OPTIONAL(type, member, low, high, reason)                                                                      \
+    { offsetof(type, member), (float)(low), (float)(high), true, #member, reason }
+#define WITHIN(type, member, name, most, reason) REQUIRED(type, member, name, -(most), most, reason)
+
+static const range settings_ranges[] = {
+    WITHIN(orr_settings, gravity.x, "gravity", ORR_ACCEL_MAX, "must be within 1e6 m/s2"),
+    WITHIN(orr_settings, gravity.y, "gravity", ORR_ACCEL_MAX, "must be within 1e6 m/s2"),
+    REQUIRED(orr_settings, air_drag, "air_drag", 0, ORR_DRAG_MAX, "must be from 0 to 1e6 per second"),
+    OPTIONAL(orr_settings, bounce_threshold, 0, ORR_SPEED_MAX, "must be from 0 to 10 km/s"),
+    {0},
+};
+
+static const range body_ranges[] = {
+    OPTIONAL(orr_body_def, radius, 0, ORR_RADIUS_MAX, "must be at most 10 km, and not negative"),
+    OPTIONAL(orr_body_def, restitution, 0, 1, "must be from 0 to 1"),
+    OPTIONAL(orr_body_def, friction, 0, ORR_FRICTION_MAX, "must be from 0 to 1,000"),
+    OPTIONAL(orr_body_def, rolling_resistance, 0, ORR_FRICTION_MAX, "must be from 0 to 1,000"),
+    WITHIN(orr_body_def, force.x, "force", ORR_FORCE_MAX, "must be within 1e15 N"),
+    WITHIN(orr_body_def, force.y, "force", ORR_FORCE_MAX, "must be within 1e15 N"),
+    WITHIN(orr_body_def, torque, "torque", ORR_FORCE_MAX, "must be within 1e15 N m"),
+    WITHIN(orr_body_def, gravity_scale, "gravity_scale", ORR_GRAVITY_SCALE_MAX, "must be within 1,000"),
+    OPTIONAL(orr_body_def, max_speed, 0, ORR_SPEED_MAX, "must be from 0 to 10 km/s"),
+    OPTIONAL(orr_body_def, drag, 0, ORR_DRAG_MAX, "must be from 0 to 1e6 per second"),
+    OPTIONAL(orr_body_def, spin_drag, 0, ORR_DRAG_MAX, "must be from 0 to 1e6 per second"),
+    REQUIRED(orr_body_def, ground_friction, "ground_friction", 0, ORR_ACCEL_MAX, "must be from 0 to 1e6 m/s2"),
+    WITHIN(orr_body_def, one_way.x, "one_way", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),
+    WITHIN(orr_body_def, one_way.y, "one_way", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),
+    WITHIN(orr_body_def, surface_speed, "surface_speed", ORR_SPEED_MAX, "must be within 10 km/s"),
+    WITHIN(orr_body_def, attraction, "attraction", ORR_ATTRACTION_MAX, "must be within 1e15 m3/s2"),
+    {0},
+};
+
+static const range link_ranges[] = {
+    OPTIONAL(orr_link_def, length, 0, ORR_REACH_MAX, "must be from 0 to 300 km"),
+    REQUIRED(orr_link_def, compliance, "compliance", 0, ORR_COMPLIANCE_MAX, "must be from 0 to 1e6 m/N"),
+    REQUIRED(orr_link_def, frequency, "frequency", ORR_POSITIVE_MIN, ORR_FREQUENCY_MAX,
+             "must be above 0 and at most 1e6 Hz"),
+    REQUIRED(orr_link_def, damping, "damping", 0, ORR_DAMPING_MAX, "must be from 0 to 1,000"),
+    OPTIONAL(orr_link_def, break_force, ORR_POSITIVE_MIN, ORR_BREAK_FORCE_MAX, "must be above 0 N"),
+    WITHIN(orr_link_def, at_a.x, "at_a", ORR_REACH_MAX, "must be within 300 km"),
+    WITHIN(orr_link_def, at_a.y, "at_a", ORR_REACH_MAX, "must be within 300 km"),
+    WITHIN(orr_link_def, at_b.x, "at_b", ORR_REACH_MAX, "must be within 300 km"),
+    WITHIN(orr_link_def, at_b.y, "at_b", ORR_REACH_MAX, "must be within 300 km"),
+    WITHIN(orr_link_def, angle, "angle", ORR_ANGLE_MAX, "must be within 1e6 radians"),
+    WITHIN(orr_link_def, axis.x, "axis", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),
+    WITHIN(orr_link_def, axis.y, "axis", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),
+    WITHIN(orr_link_def, lower, "lower", ORR_REACH_MAX, "must be within 300,000"),
+    WITHIN(orr_link_def, upper, "upper", ORR_REACH_MAX, "must be within 300,000"),
+    WITHIN(orr_link_def, motor_speed, "motor_speed", ORR_SPEED_MAX, "must be within 10,000"),
+    REQUIRED(orr_link_def, max_motor_force, "max_motor_force", 0, ORR_FORCE_MAX, "must be from 0 to 1e15"),
+    REQUIRED(orr_link_def, area, "area", 0, ORR_AREA_MAX, "must be from 0 to 4e10 m2"),
+    {0},
+};
+
+static const range grab_ranges[] = {
+    WITHIN(orr_grab_def, local.x, "local", ORR_REACH_MAX, "must be within 300 km"),
+    WITHIN(orr_grab_def, local.y, "local", ORR_REACH_MAX, "must be within 300 km"),
+    REQUIRED(orr_grab_def, frequency, "frequency", ORR_POSITIVE_MIN, ORR_FREQUENCY_MAX,
+             "must be above 0 and at most 1e6 Hz"),
+    OPTIONAL(orr_grab_def, max_force, 0, ORR_FORCE_MAX, "must be from 0 to 1e15 N"),
+    {0},
+};
+
+// Comparisons are written so that NaN fails them.
+static bool is_within(float value, float low, float high) {
+    return value >= low && value <= high;
+}
+
+bool orr_float_in_range(double value, double low, double high) {
+    return is_within((float)value, (float)low, (float)high);
+}
+
+// Rounding each axis to a float, and then the squares and their sum, adds less than 3e-7 of the square.
+bool orr_vel_in_range(orr_vec2 vel) {
+    return vec_dot(vel, vel) <= ORR_SPEED_MAX * ORR_SPEED_MAX * (1.0f + 4e-7f);
+}
+
+static float field_of(const void *def, const range *row) {
+    return *(const float *)((const char *)def + row->offset);
+}
+
+static void clear_negative_zeros(void *def, const range *ranges) {
+    for (const range *row = ranges; row->field; row++)
+        *(float *)((char *)def + row->offset) = field_of(def, row) + 0.0f;
+}
+
+static orr_status check_ranges(orr_world *world, const void *def, const range *ranges) {
+    if (!def) return orr_refuse(world, "def", "must not be NULL");
+    for (const range *row = ranges; row->field; row++) {
+        const float value = field_of(def, row);
+        if (is_within(value, row->low, row->high)) continue;
+        if (!(row->optional && value == ORR_UNSET)) return orr_refuse(world, row->field, row->reason);
+    }
+    return ORR_OK;
+}
+
+orr_status orr_check_new_id(orr_world *world, const uint64_t *id, uint64_t last) {
+    if (!id) return orr_refuse(world, "id", "must not be NULL");
+    return last < ORR_COUNT_MAX ? ORR_OK : orr_refuse(world, "id", "would be above 2^53: the world has none left");
+}
+
+orr_status orr_check_pos(orr_world *world, const char *field, orr_pos pos) {
+    if (fabs(pos.x) <= ORR_COORD_MAX && fabs(pos.y) <= ORR_COORD_MAX) return ORR_OK;
+    return orr_refuse(world, field, "must be within 100 km of the origin on each axis");
+}
+
+orr_status orr_check_vel(orr_world *world, const char *field, orr_vec2 vel) {
+    if (orr_vel_in_range(vel)) return ORR_OK;
+    return orr_refuse(world, field, "must not give a speed above 10 km/s");
+}
+
+orr_status orr_check_settings(orr_world *world, const orr_settings *settings) {
+    ORR_TRY(check_ranges(world, settings, settings_ranges));
+    if (!(settings->rate >= 1.0 && settings->rate <= ORR_RATE_MAX))
+        return orr_refuse(world, "rate", "must be from 1 to 10,000");
+    if (settings->substeps < 1 || settings->substeps > ORR_PASSES_MAX)
+        return orr_refuse(world, "substeps", "must be from 1 to 256");
+    if (settings->iterations < 1 || settings->iterations > ORR_PASSES_MAX) {
+        return orr_refuse(world, "iterations", "must be from 1 to 256");
+    }
+    const orr_bounds *bounds = &settings->bounds;
+    if (!bounds->enabled) return ORR_OK;
+    ORR_TRY(orr_check_pos(world, "bounds", bounds->min));
+    ORR_TRY(orr_check_pos(world, "bounds", bounds->max));
+    if (bounds->open > 15) return orr_refuse(world, "bounds", "has an open wall that does not exist");
+    if (bounds->min.x < bounds->max.x && bounds->min.y < bounds->max.y) return ORR_OK;
+    return orr_refuse(world, "bounds", "must have min below max on both axes");
+}
+
+orr_status orr_check_motion(orr_world *world, const orr_body_def *def) {
+    ORR_TRY(orr_check_pos(world, "pos", def->pos));
+    ORR_TRY(orr_check_vel(world, "vel", def->vel));
+    if (!(fabsf(def->angle) <= (float)ORR_ANGLE_MAX)) return orr_refuse(world, "angle", "must be within 1e6 radians");
+    return fabsf(def->spin) <= ORR_SPIN_MAX ? ORR_OK : orr_refuse(world, "spin", "must be within 10,000 rad/s");
+}
+
+static bool is_length(float length) {
+    return orr_float_in_range(length, ORR_SIZE_MIN, ORR_SIZE_MAX);
+}
+
+static orr_status check_shape(orr_world *world, const orr_body_def *def) {
+    if ((unsigned)def->shape > ORR_CHAIN) return orr_refuse(world, "shape", "is not a shape");
+    if ((unsigned)def->type > ORR_KINEMATIC) return orr_refuse(world, "type", "is not a type of body");
+    if (def->type == ORR_DYNAMIC && (def->shape == ORR_SEGMENT || def->shape == ORR_CHAIN)) {
+        return orr_refuse(world, "type", "must be static or kinematic for a segment or a chain");
+    }
+    const bool needs_radius = def->shape == ORR_CIRCLE || def->shape == ORR_CAPSULE;
+    if (needs_radius && def->radius != ORR_UNSET && !(def->radius >= ORR_RADIUS_MIN && def->radius <= ORR_RADIUS_MAX)) {
+        return orr_refuse(world, "radius", "must be from 1 mm to 10 km");
+    }
+    if (def->shape == ORR_BOX && !(is_length(def->size.x) && is_length(def->size.y))) {
+        return orr_refuse(world, "size", "must be from 1 mm to 200 km each way");
+    }
+    if (def->shape == ORR_CAPSULE && !is_length(def->length)) {
+        return orr_refuse(world, "length", "must be from 1 mm to 200 km");
+    }
+    return ORR_OK;
+}
+
+static orr_status check_mass(orr_world *world, const orr_body_def *def) {
+    if (def->mass == 0.0f) {
+        if (orr_float_in_range(def->density, ORR_POSITIVE_MIN, ORR_DENSITY_MAX)) return ORR_OK;
+        return orr_refuse(world, "density", "must be above 0 and at most 1e15 kg/m2");
+    }
+    if (def->mass >= ORR_MASS_MIN && def->mass <= ORR_MASS_MAX) return ORR_OK;
+    return orr_refuse(world, "mass", "must be from 1e-6 to 1e9 kg");
+}
+
+orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_def *clean) {
+    if (!def) return orr_refuse(world, "def", "must not be NULL");
+    ORR_TRY(check_shape(world, def));
+    ORR_TRY(orr_check_motion(world, def));
+    ORR_TRY(check_mass(world, def));
+    ORR_TRY(check_ranges(world, def, body_ranges));
+    const bool travels = def->type == ORR_KINEMATIC && def->goal_ticks > 0;
+    if (travels) ORR_TRY(orr_check_pos(world, "goal", def->goal));
+
+    *clean = *def;
+    if (def->radius == ORR_UNSET) clean->radius = def->shape == ORR_CIRCLE || def->shape == ORR_CAPSULE ? 0.5f : 0.0f;
+    clear_negative_zeros(clean, body_ranges);
+    if (def->shape != ORR_BOX) clean->size = (orr_vec2){1.0f, 1.0f};
+    if (def->shape != ORR_CAPSULE) clean->length = 1.0f;
+    clean->loop = def->shape == ORR_CHAIN && def->loop;
+    clean->goal = travels ? pos_add(def->goal, (orr_pos){0}) : (orr_pos){0};
+    clean->goal_ticks = travels ? def->goal_ticks : 0;
+    return ORR_OK;
+}
+
+static orr_status check_joint(orr_world *world, const orr_link_def *def) {
+    const bool moves = def->kind == ORR_HINGE || def->kind == ORR_SLIDER || def->kind == ORR_WHEEL;
+    if (def->limited && !moves) return orr_refuse(world, "limited", "is only for a hinge, slider or wheel");
+    if (def->max_motor_force > 0.0f && !moves)
+        return orr_refuse(world, "max_motor_force", "is only for a hinge, slider or wheel");
+    if (def->area > 0.0f && def->kind > ORR_SPRING)
+        return orr_refuse(world, "area", "is only for a rod, rope or spring");
+    if (vec_length(def->axis) < 1e-6f) return orr_refuse(world, "axis", "must have a direction");
+    if (def->limited && def->lower > def->upper) return orr_refuse(world, "lower", "must not be above the upper limit");
+    if (def->limited && def->kind == ORR_HINGE && def->upper - def->lower > 6.2832f) {
+        return orr_refuse(world, "upper", "must be within one turn of the lower limit");
+    }
+    return ORR_OK;
+}
+
+orr_status orr_check_link(orr_world *world, const orr_link_def *def, orr_link_def *clean) {
+    ORR_TRY(check_ranges(world, def, link_ranges));
+    if ((unsigned)def->kind > ORR_WHEEL) return orr_refuse(world, "kind", "is not a kind of link");
+    if (def->a == def->b && def->a != 0)
+        return orr_refuse(world, "b", "must differ from a: a body cannot be linked to itself");
+    if (def->b == 0) ORR_TRY(orr_check_pos(world, "anchor", def->anchor));
+    ORR_TRY(check_joint(world, def));
+    *clean = *def;
+    clear_negative_zeros(clean, link_ranges);
+    clean->anchor = def->b == 0 ? pos_add(def->anchor, (orr_pos){0}) : (orr_pos){0};
+    if (def->b == 0) clean->at_b = (orr_vec2){0};
+    if (!def->limited) clean->lower = clean->upper = 0.0f;
+    return ORR_OK;
+}
+
+orr_status orr_check_grab(orr_world *world, const orr_grab_def *def) {
+    ORR_TRY(check_ranges(world, def, grab_ranges));
+    return orr_check_pos(world, "to", def->to);
+}

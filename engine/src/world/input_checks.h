@@ -1,0 +1,27 @@
+/// The ranges of everything that a caller can give. Each check returns ORR_OK, or refuses through orr_refuse.
+#ifndef ORRERY_WORLD_INPUT_CHECKS_H
+#define ORRERY_WORLD_INPUT_CHECKS_H
+
+#include <orrery/orrery.h>
+
+orr_status orr_check_settings(orr_world *world, const orr_settings *settings);
+
+/// Checks all but the points. Writes to `clean` the def with its radius worked out, unused fields at their defaults,
+/// and no negative zeros.
+orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_def *clean);
+orr_status orr_check_motion(orr_world *world, const orr_body_def *def);
+orr_status orr_check_link(orr_world *world, const orr_link_def *def, orr_link_def *clean);
+orr_status orr_check_grab(orr_world *world, const orr_grab_def *def);
+/// `id` is where one more than `last` is to be written.
+orr_status orr_check_new_id(orr_world *world, const uint64_t *id, uint64_t last);
+
+orr_status orr_check_pos(orr_world *world, const char *field, orr_pos pos);
+orr_status orr_check_vel(orr_world *world, const char *field, orr_vec2 vel);
+
+#define ORR_TRY(call)                                                                                                  \
+    do {                                                                                                               \
+        const orr_status tried = (call);                                                                               \
+        if (tried != ORR_OK) return tried;                                                                             \
+    } while (0)
+
+#endif
