@@ -488,8 +488,9 @@ typedef struct orr_query {
 } orr_query;
 
 /// Finds the bodies, sensors too, whose shapes overlap a region. Writes how many there are to `count` and, if they
-/// fit in `room`, their ids in rising order.
-orr_status orr_world_query(orr_world *world, const orr_query *query, orr_body_id *ids, uint32_t room, uint32_t *count);
+/// fit in `capacity`, their ids in rising order.
+orr_status orr_world_query(orr_world *world, const orr_query *query, orr_body_id *ids, uint32_t capacity,
+                           uint32_t *count);
 
 typedef struct orr_ray_hit {
     bool hit;

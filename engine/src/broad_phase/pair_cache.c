@@ -8,8 +8,9 @@
 #include "step/step.h"
 
 /// With no ground, a dynamic particle can meet only the walls.
-static bool is_seeker(const orr_world *world, uint32_t slot) {
-    return !(world->flags[slot] & BODY_SENSOR) && (world->roster.has_ground || !(world->flags[slot] & BODY_PARTICLE));
+static bool wants_pairs(const orr_world *world, uint32_t slot) {
+    return !(world->flags[slot] & BODY_SENSOR) &&
+           (world->awake_set.has_non_dynamic || !(world->flags[slot] & BODY_PARTICLE));
 }
 
 /// No contacts are in hand yet, so their room serves to sort pairs in.
@@ -22,52 +23,54 @@ static uint64_t *spare_keys(const orr_world *world) {
     return (uint64_t *)world->contacts.at;
 }
 
-static uint32_t spare_room(const orr_world *world) {
-    return world->contacts.room * KEYS_IN_A_CONTACT;
+static uint32_t spare_capacity(const orr_world *world) {
+    return world->contacts.capacity * KEYS_IN_A_CONTACT;
 }
 
-static orr_box roomy_box(const orr_world *world, uint32_t slot) {
-    const orr_reach *reach = &world->reach[slot];
-    return box_swept(box_grown(world->box[slot], 0.3f * reach->tolerance), vec_scale(reach->move, 0.5f));
+static orr_aabb fat_aabb_of(const orr_world *world, uint32_t slot) {
+    const orr_prediction *prediction = &world->prediction[slot];
+    return aabb_swept(aabb_inflated(world->aabb[slot], 0.3f * prediction->tolerance),
+                      vec_scale(prediction->move, 0.5f));
 }
 
-static void rebox_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+static void fatten_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
     (void)part;
-    FOR_SOME_MOVERS(slot, first, last) {
-        const uint32_t place = world->tree.place_of[slot];
-        orr_node_set(&world->tree.nodes[place / 8], place % 8, world->listed[slot] = roomy_box(world, slot));
+    FOR_SOME_AWAKE(slot, first, last) {
+        const uint32_t place = world->bvh.place_of[slot];
+        orr_node_set(&world->bvh.nodes[place / 8], place % 8, world->fat_aabb[slot] = fat_aabb_of(world, slot));
     }
 }
 
 /// @return The girth of the leaves for each mover.
-static float rebox_movers(orr_world *world) {
-    orr_tree *tree = &world->tree;
-    orr_ready_tree(world);
-    orr_share(world, rebox_some, NULL, world->roster.mover_count, ORR_BODY_GRAIN);
-    if (world->neighbours.stale || world->neighbours.masks_stale) {
-        world->neighbours.masks_stale = false;
-        memset(tree->awake, 0, 8 * (size_t)(tree->count / 64 + 1));
-        memset(tree->seekers, 0, 8 * (size_t)(tree->count / 64 + 1));
-        FOR_MOVERS(slot) {
-            const uint32_t place = tree->place_of[slot];
-            tree->awake[place / 8] = true;
-            tree->seekers[place / 8] |= (uint8_t)(is_seeker(world, slot) << place % 8);
+static float fatten_awake_bodies(orr_world *world) {
+    orr_bvh *bvh = &world->bvh;
+    orr_rebuild_bvh_if_needed(world);
+    orr_parallel_for(world, fatten_some, NULL, world->awake_set.count, ORR_BODY_GRAIN);
+    if (world->pair_cache.stale || world->pair_cache.masks_stale) {
+        world->pair_cache.masks_stale = false;
+        memset(bvh->awake, 0, 8 * (size_t)(bvh->count / 64 + 1));
+        memset(bvh->query_masks, 0, 8 * (size_t)(bvh->count / 64 + 1));
+        FOR_AWAKE(slot) {
+            const uint32_t place = bvh->place_of[slot];
+            bvh->awake[place / 8] = true;
+            bvh->query_masks[place / 8] |= (uint8_t)(wants_pairs(world, slot) << place % 8);
         }
     }
-    return orr_tree_refit(tree) / (float)maxu(world->roster.mover_count, 1);
+    return orr_bvh_refit(bvh) / (float)maxu(world->awake_set.count, 1);
 }
 
-static void refit_tree(orr_world *world) {
-    orr_tree *tree = &world->tree;
-    float girth = rebox_movers(world);
+static void refit_bvh(orr_world *world) {
+    orr_bvh *bvh = &world->bvh;
+    float perimeter = fatten_awake_bodies(world);
     // Disorder shows as leaves that grow. When few bodies move, a sort of them all would cost more than it saves.
-    const bool many_move = world->roster.mover_count > tree->count / 8;
-    if (many_move && tree->sorted_girth > 0.0f && girth > 1.2f * tree->sorted_girth) {
-        tree->stale = true;
-        girth = rebox_movers(world);
+    const bool many_move = world->awake_set.count > bvh->count / 8;
+    if (many_move && bvh->built_perimeter > 0.0f && perimeter > 1.2f * bvh->built_perimeter) {
+        bvh->stale = true;
+        perimeter = fatten_awake_bodies(world);
     }
-    if (many_move && (tree->sorted_girth == 0.0f || girth < tree->sorted_girth)) tree->sorted_girth = girth;
+    if (many_move && (bvh->built_perimeter == 0.0f || perimeter < bvh->built_perimeter))
+        bvh->built_perimeter = perimeter;
 }
 
 static uint32_t most_pairs(const orr_world *world) {
@@ -75,54 +78,54 @@ static uint32_t most_pairs(const orr_world *world) {
 }
 
 /// Each part of the search has a share of the spare keys.
-static uint32_t share_of_room(const orr_world *world) {
-    return spare_room(world) / maxu(world->workers.count, 1);
+static uint32_t spare_capacity_per_worker(const orr_world *world) {
+    return spare_capacity(world) / maxu(world->workers.count, 1);
 }
 
 static void find_pairs(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
-    const uint32_t room = share_of_room(world);
-    world->tallies[part] = world->kernel->find_pairs(&world->tree, first, last, spare_keys(world) + (size_t)part * room,
-                                                     room, most_pairs(world));
+    const uint32_t capacity = spare_capacity_per_worker(world);
+    world->worker_counts[part] = world->kernel->find_pairs(
+        &world->bvh, first, last, spare_keys(world) + (size_t)part * capacity, capacity, most_pairs(world));
 }
 
 /// Leaves the list stale if bodies are so heaped that it would be too long to keep.
-static bool list_by_tree(orr_world *world) {
-    orr_neighbours *list = &world->neighbours;
-    refit_tree(world);
+static bool list_by_bvh(orr_world *world) {
+    orr_pair_cache *list = &world->pair_cache;
+    refit_bvh(world);
     list->stale = true;
     list->pairs.count = 0;
-    orr_runs found = {spare_keys(world), share_of_room(world), .lengths = world->tallies};
-    found.count = orr_share(world, find_pairs, NULL, (world->tree.count + 63) / 64, ORR_BODY_GRAIN / 256);
+    orr_runs found = {spare_keys(world), spare_capacity_per_worker(world), .lengths = world->worker_counts};
+    found.count = orr_parallel_for(world, find_pairs, NULL, (world->bvh.count + 63) / 64, ORR_BODY_GRAIN / 256);
     uint64_t count = 0;
     uint32_t longest = 0;
     for (uint32_t part = 0; part < found.count; part++) {
-        count += world->tallies[part];
-        longest = maxu(longest, world->tallies[part]);
+        count += world->worker_counts[part];
+        longest = maxu(longest, world->worker_counts[part]);
     }
     if (count > most_pairs(world)) return true;
     if (!(ORR_FITS(world, list->pairs, count + 8) &
           ORR_FITS(world, world->contacts, (uint64_t)longest * maxu(world->workers.count, 1) / KEYS_IN_A_CONTACT + 1)))
         return false;
     list->count_when_fresh = list->pairs.count = (uint32_t)count;
-    orr_order_pairs(world, &found);
+    orr_sort_pair_runs(world, &found);
     list->stale = false;
     return true;
 }
 
 typedef struct lookup {
     orr_world *world;
-    uint32_t slot, count, room;
+    uint32_t slot, count, capacity;
 } lookup;
 
 static void note_pair(void *context, uint32_t other) {
     lookup *self = context;
-    if (other == self->slot || self->count++ >= self->room) return;
+    if (other == self->slot || self->count++ >= self->capacity) return;
     spare_keys(self->world)[self->count - 1] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
 }
 
 /// Adds sorted pairs to the list, but not those that it has. `more` is overwritten.
-static void merge_pairs(orr_neighbours *list, uint64_t *more, uint32_t count) {
+static void merge_pairs(orr_pair_cache *list, uint64_t *more, uint32_t count) {
     uint64_t *pairs = list->pairs.at;
     uint32_t fresh = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -140,59 +143,58 @@ static void merge_pairs(orr_neighbours *list, uint64_t *more, uint32_t count) {
 }
 
 /// Gives new boxes to the bodies listed in `scratch`, and adds their pairs. @return False if they do not fit.
-static bool mend_list(orr_world *world, uint32_t escaped) {
-    orr_neighbours *list = &world->neighbours;
+static bool update_escaped(orr_world *world, uint32_t escaped) {
+    orr_pair_cache *list = &world->pair_cache;
     for (uint32_t i = 0; i < escaped; i++) {
         const uint32_t slot = world->scratch[i];
-        orr_tree_put(&world->tree, slot, world->listed[slot] = roomy_box(world, slot));
+        orr_bvh_put(&world->bvh, slot, world->fat_aabb[slot] = fat_aabb_of(world, slot));
     }
-    lookup found = {.world = world, .room = spare_room(world) / 2};
-    for (uint32_t i = 0; i < escaped && found.count <= found.room; i++) {
+    lookup found = {.world = world, .capacity = spare_capacity(world) / 2};
+    for (uint32_t i = 0; i < escaped && found.count <= found.capacity; i++) {
         found.slot = world->scratch[i];
-        if (is_seeker(world, found.slot)) {
-            orr_tree_visit(&world->tree, world->listed[found.slot], note_pair, &found);
+        if (wants_pairs(world, found.slot)) {
+            orr_bvh_query(&world->bvh, world->fat_aabb[found.slot], note_pair, &found);
         }
     }
-    if (found.count > found.room || list->pairs.count + found.count + 8 > list->pairs.room) return false;
+    if (found.count > found.capacity || list->pairs.count + found.count + 8 > list->pairs.capacity) return false;
     if (found.count == 0) return true;
-    orr_sort_pairs(spare_keys(world), spare_keys(world) + found.room, found.count, world->slot_count);
-    merge_pairs(list, spare_keys(world), orr_drop_repeats(spare_keys(world), found.count));
+    orr_sort_pairs(spare_keys(world), spare_keys(world) + found.capacity, found.count, world->slot_count);
+    merge_pairs(list, spare_keys(world), orr_unique(spare_keys(world), found.count));
     return true;
 }
 
 /// Looks each mover up by itself, at a cost that does not depend on how many bodies stand still.
-static bool list_by_movers(orr_world *world) {
-    orr_neighbours *list = &world->neighbours;
-    orr_ready_tree(world);
+static bool list_by_awake_bodies(orr_world *world) {
+    orr_pair_cache *list = &world->pair_cache;
+    orr_rebuild_bvh_if_needed(world);
     list->masks_stale = list->stale = true;
     list->pairs.count = 0;
-    FOR_MOVERS(slot) orr_tree_refit_one(&world->tree, slot, world->listed[slot] = roomy_box(world, slot));
-    lookup found = {.world = world, .room = spare_room(world) / 2};
-    FOR_MOVERS(slot) {
+    FOR_AWAKE(slot) orr_bvh_refit_one(&world->bvh, slot, world->fat_aabb[slot] = fat_aabb_of(world, slot));
+    lookup found = {.world = world, .capacity = spare_capacity(world) / 2};
+    FOR_AWAKE(slot) {
         found.slot = slot;
-        if (is_seeker(world, slot)) orr_tree_visit(&world->tree, world->listed[slot], note_pair, &found);
-        if (found.count > most_pairs(world)) return list_by_tree(world);
+        if (wants_pairs(world, slot)) orr_bvh_query(&world->bvh, world->fat_aabb[slot], note_pair, &found);
+        if (found.count > most_pairs(world)) return list_by_bvh(world);
     }
     if (!(ORR_FITS(world, list->pairs, found.count + 8) &
           ORR_FITS(world, world->contacts, 2 * (uint64_t)found.count / KEYS_IN_A_CONTACT + 1)))
         return false;
     orr_sort_pairs(spare_keys(world), list->pairs.at, found.count, world->slot_count);
-    list->count_when_fresh = list->pairs.count = orr_drop_repeats(spare_keys(world), found.count);
+    list->count_when_fresh = list->pairs.count = orr_unique(spare_keys(world), found.count);
     memcpy(list->pairs.at, spare_keys(world), list->pairs.count * sizeof *list->pairs.at);
     list->stale = false;
     return true;
 }
 
 static bool list_anew(orr_world *world) {
-    const bool few_move = world->roster.mover_count < world->slot_count / SLOTS_FOR_A_LOOKUP;
-    return few_move ? list_by_movers(world) : list_by_tree(world);
+    const bool few_move = world->awake_set.count < world->slot_count / SLOTS_FOR_A_LOOKUP;
+    return few_move ? list_by_awake_bodies(world) : list_by_bvh(world);
 }
 
-bool orr_list_neighbours(orr_world *world, uint32_t escaped) {
-    const orr_neighbours *list = &world->neighbours;
-    if (orr_is_thinned(world)) return true;
+bool orr_update_pairs(orr_world *world, uint32_t escaped) {
+    const orr_pair_cache *list = &world->pair_cache;
+    if (orr_is_capped(world)) return true;
     const bool cluttered = list->pairs.count > list->count_when_fresh + list->count_when_fresh / 8 + 16;
-    if (list->stale || world->tree.stale || cluttered || escaped > world->roster.mover_count / 32)
-        return list_anew(world);
-    return escaped == 0 || mend_list(world, escaped) || list_anew(world);
+    if (list->stale || world->bvh.stale || cluttered || escaped > world->awake_set.count / 32) return list_anew(world);
+    return escaped == 0 || update_escaped(world, escaped) || list_anew(world);
 }

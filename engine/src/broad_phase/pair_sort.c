@@ -11,11 +11,11 @@ enum { FEW_PAIRS = 32 };
              key < end_; key++)
 
 /// Takes the pairs whose first body is from `first` up to `last`, and leaves in `scratch` where each body's end.
-static void deal_pairs(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
+static void bucket_pairs(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
     (void)part;
     const orr_runs *runs = context;
     uint32_t *next = memset(world->scratch + first, 0, (last - first) * sizeof *next);
-    uint64_t *pairs = world->neighbours.pairs.at;
+    uint64_t *pairs = world->pair_cache.pairs.at;
     uint32_t before = 0;
     FOR_KEYS(key, runs) {
         const uint32_t a = (uint32_t)(*key >> 32);
@@ -33,10 +33,10 @@ static void deal_pairs(orr_world *world, const void *context, uint32_t first, ui
     }
 }
 
-static void settle_pairs(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
+static void sort_buckets(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
     (void)part;
     const orr_runs *runs = context;
-    uint64_t *pairs = world->neighbours.pairs.at;
+    uint64_t *pairs = world->pair_cache.pairs.at;
     for (uint32_t slot = first, start = first > 0 ? world->scratch[first - 1] : 0; slot < last;
          start = world->scratch[slot++]) {
         const uint32_t count = world->scratch[slot] - start;
@@ -56,11 +56,11 @@ static void settle_pairs(orr_world *world, const void *context, uint32_t first, 
     }
 }
 
-void orr_order_pairs(orr_world *world, const orr_runs *runs) {
-    orr_keys *pairs = &world->neighbours.pairs;
+void orr_sort_pair_runs(orr_world *world, const orr_runs *runs) {
+    orr_keys *pairs = &world->pair_cache.pairs;
     if (pairs->count > world->slot_count / 2) {
-        orr_share(world, deal_pairs, runs, world->slot_count, ORR_BODY_GRAIN);
-        orr_share(world, settle_pairs, runs, world->slot_count, ORR_BODY_GRAIN);
+        orr_parallel_for(world, bucket_pairs, runs, world->slot_count, ORR_BODY_GRAIN);
+        orr_parallel_for(world, sort_buckets, runs, world->slot_count, ORR_BODY_GRAIN);
         return;
     }
     uint64_t *next = pairs->at;

@@ -6,13 +6,13 @@
 #include "core/wide.h"
 
 /// A bit for each of a node's boxes that meets `box`.
-ORR_INLINE unsigned node_meets(const orr_node *node, orr_box box) {
+ORR_INLINE unsigned node_overlaps(const orr_bvh_node *node, orr_aabb aabb) {
     unsigned bits = 0;
     FOR_LANES {
         const wide *side = (const wide *)&node->side[0][lane];
         const size_t next = 8 / WIDTH;
-        const wide_mask meets =
-            (side[0] <= -box[2]) & (side[next] <= -box[3]) & (side[2 * next] <= -box[0]) & (side[3 * next] <= -box[1]);
+        const wide_mask meets = (side[0] <= -aabb[2]) & (side[next] <= -aabb[3]) & (side[2 * next] <= -aabb[0]) &
+                                (side[3 * next] <= -aabb[1]);
         bits |= wide_bits(meets) << lane;
     }
     return bits;
@@ -20,12 +20,12 @@ ORR_INLINE unsigned node_meets(const orr_node *node, orr_box box) {
 
 /// The nodes yet to be opened, each as its index in its level, times 16, plus the level.
 typedef struct walk {
-    uint32_t waiting[8 * ORR_TREE_LEVELS_MAX];
+    uint32_t waiting[8 * ORR_BVH_LEVELS_MAX];
     uint32_t count;
 } walk;
 
-ORR_INLINE void walk_begin(walk *self, const orr_tree *tree) {
-    self->waiting[0] = tree->levels - 1;
+ORR_INLINE void walk_begin(walk *self, const orr_bvh *bvh) {
+    self->waiting[0] = bvh->levels - 1;
     self->count = 1;
 }
 
@@ -34,12 +34,12 @@ ORR_INLINE void walk_into(walk *self, uint32_t level, uint32_t index, unsigned c
 }
 
 /// Finds the next node of level `goal` whose box meets `box`; the root, always. Leaves are level 0.
-ORR_INLINE bool walk_to(walk *self, const orr_tree *tree, uint32_t goal, orr_box box, uint32_t *index) {
+ORR_INLINE bool walk_to(walk *self, const orr_bvh *bvh, uint32_t goal, orr_aabb aabb, uint32_t *index) {
     while (self->count > 0) {
         const uint32_t level = self->waiting[--self->count] % 16;
         *index = self->waiting[self->count] / 16;
         if (level == goal) return true;
-        walk_into(self, level, *index, node_meets(&tree->nodes[tree->level_start[level] + *index], box));
+        walk_into(self, level, *index, node_overlaps(&bvh->nodes[bvh->level_start[level] + *index], aabb));
     }
     return false;
 }

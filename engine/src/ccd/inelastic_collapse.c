@@ -3,60 +3,61 @@
 // other get the one velocity that those blows were heading for; elastic ones go on as they were.
 #include "ccd/toi_solver.h"
 
-static orr_actor *root_of(orr_world *world, orr_actor *actor) {
-    orr_actor *actors = world->impacts.actors.at;
-    while (&actors[actor->jam] != actor) {
-        actor->jam = actors[actor->jam].jam;
-        actor = &actors[actor->jam];
+static orr_fast_body *root_of(orr_world *world, orr_fast_body *fast) {
+    orr_fast_body *fast_bodies = world->ccd.fast_bodies.at;
+    while (&fast_bodies[fast->cluster] != fast) {
+        fast->cluster = fast_bodies[fast->cluster].cluster;
+        fast = &fast_bodies[fast->cluster];
     }
-    return actor;
+    return fast;
 }
 
-static void make_wait(orr_world *world, orr_actor *actor, float time) {
-    if (actor->waits) return;
-    actor->waits = true;
-    actor->held = world->velocity[actor->slot];
-    orr_redirect(world, actor->slot, vec_scale(actor->held.vel, -1.0f), -actor->held.spin, time);
+static void freeze(orr_world *world, orr_fast_body *fast, float time) {
+    if (fast->frozen) return;
+    fast->frozen = true;
+    fast->held = world->velocity[fast->slot];
+    orr_redirect(world, fast->slot, vec_scale(fast->held.vel, -1.0f), -fast->held.spin, time);
     // Time stands still for it, so it gives back what forces have added for the rest of the substep.
-    actor->held.vel = vec_add(actor->held.vel, vec_scale(world->drive[actor->slot].accel, time));
+    fast->held.vel = vec_add(fast->held.vel, vec_scale(world->acceleration[fast->slot].accel, time));
 }
 
-void orr_jam(orr_world *world, const orr_impact *impact, const orr_blow *blow) {
-    orr_actor *ends[] = {orr_actor_of(world, impact->a), orr_actor_of(world, impact->b)};
+void orr_freeze_pair(orr_world *world, const orr_toi_event *impact, const orr_impact_response *response) {
+    orr_fast_body *ends[] = {orr_fast_body_of(world, impact->a), orr_fast_body_of(world, impact->b)};
     for (int i = 0; i < 2; i++) {
         if (!ends[i]) continue;
-        make_wait(world, ends[i], impact->time);
-        ends[i]->inelastic |= blow->rebound == 0.0f || blow->surface.restitution < 1.0f;
+        freeze(world, ends[i], impact->time);
+        ends[i]->inelastic |= response->restitution_speed == 0.0f || response->material.restitution < 1.0f;
     }
-    if (ends[0] && ends[1]) root_of(world, ends[1])->jam = root_of(world, ends[0])->jam;
+    if (ends[0] && ends[1]) root_of(world, ends[1])->cluster = root_of(world, ends[0])->cluster;
 }
 
-#define FOR_WAITING(actor)                                                                                             \
-    for (orr_actor *actor = world->impacts.actors.at, *end_ = actor + world->impacts.actors.count; actor < end_;       \
-         actor++)                                                                                                      \
-        if (actor->waits)
+#define FOR_FROZEN(fast)                                                                                               \
+    for (orr_fast_body *fast = world->ccd.fast_bodies.at, *end_ = fast + world->ccd.fast_bodies.count; fast < end_;    \
+         fast++)                                                                                                       \
+        if (fast->frozen)
 
-void orr_release_jams(orr_world *world) {
-    if (world->impacts.actors.count == 0) return;
-    FOR_WAITING(actor) {
-        orr_actor *jam = root_of(world, actor);
-        const double mass = (double)world->bulk[actor->slot].mass;
-        jam->inelastic |= actor->inelastic;
-        jam->jam_mass += mass;
-        jam->jam_momentum = pos_step(jam->jam_momentum, pos_of(actor->held.vel), mass);
+void orr_release_frozen(orr_world *world) {
+    if (world->ccd.fast_bodies.count == 0) return;
+    FOR_FROZEN(fast) {
+        orr_fast_body *cluster = root_of(world, fast);
+        const double mass = (double)world->solver_mass[fast->slot].mass;
+        cluster->inelastic |= fast->inelastic;
+        cluster->cluster_mass += mass;
+        cluster->cluster_momentum = pos_step(cluster->cluster_momentum, pos_of(fast->held.vel), mass);
     }
-    FOR_WAITING(actor) {
-        orr_actor *jam = root_of(world, actor);
-        if (!actor->grounded) continue;
-        const orr_pos normal = pos_of(actor->ground_normal);
-        const double into_ground =
-            pos_dot(pos_step(jam->jam_momentum, pos_of(actor->ground_vel), -jam->jam_mass), normal);
-        jam->jam_momentum = pos_step(jam->jam_momentum, normal, -mind(into_ground, 0.0));
+    FOR_FROZEN(fast) {
+        orr_fast_body *cluster = root_of(world, fast);
+        if (!fast->supported) continue;
+        const orr_pos normal = pos_of(fast->support_normal);
+        const double into_support =
+            pos_dot(pos_step(cluster->cluster_momentum, pos_of(fast->support_vel), -cluster->cluster_mass), normal);
+        cluster->cluster_momentum = pos_step(cluster->cluster_momentum, normal, -mind(into_support, 0.0));
     }
-    FOR_WAITING(actor) {
-        const orr_actor *jam = root_of(world, actor);
-        orr_velocity *velocity = &world->velocity[actor->slot];
-        velocity->vel = jam->inelastic ? vec_of(pos_scale(jam->jam_momentum, 1.0 / jam->jam_mass)) : actor->held.vel;
-        velocity->spin = actor->held.spin;
+    FOR_FROZEN(fast) {
+        const orr_fast_body *cluster = root_of(world, fast);
+        orr_velocity *velocity = &world->velocity[fast->slot];
+        velocity->vel = cluster->inelastic ? vec_of(pos_scale(cluster->cluster_momentum, 1.0 / cluster->cluster_mass))
+                                           : fast->held.vel;
+        velocity->spin = fast->held.spin;
     }
 }

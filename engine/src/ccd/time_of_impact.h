@@ -7,29 +7,31 @@
 #define ORR_ANY_FEATURE UINT32_MAX
 
 /// Sweeps a pair with a < b from `now` on. If there is an impact, fills in all of it but the stamps.
-bool orr_sweep(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature, float now, orr_impact *impact);
+bool orr_time_of_impact(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature, float now,
+                        orr_toi_event *impact);
 
 /// A quick test that spares most sweeps: whether the circles around two bodies are too far apart to meet in time, or
 /// two balls are parting.
-static inline bool orr_plainly_miss(const orr_world *world, uint32_t a, uint32_t b, float now) {
+static inline bool orr_cannot_hit(const orr_world *world, uint32_t a, uint32_t b, float now) {
     if (a == 0) return false;
     const orr_pos vel = pos_sub(pos_of(world->velocity[b].vel), pos_of(world->velocity[a].vel));
     const orr_pos apart = pos_sub(orr_centre_at(world, b, now), orr_centre_at(world, a, now));
     const double closing = -pos_dot(apart, vel);
-    const double reach = (double)(orr_outer_radius(world, a) + orr_outer_radius(world, b)) + 1.1e-3;
-    if (closing < 0.0 && !((world->flags[a] | world->flags[b]) & BODY_SHAPED)) return true;
-    return pos_dot(apart, apart) + 2.0 * maxd(closing, 0.0) * (double)now > reach * reach;
+    const double touch_distance = (double)(orr_outer_radius(world, a) + orr_outer_radius(world, b)) + 1.1e-3;
+    if (closing < 0.0 && !((world->flags[a] | world->flags[b]) & BODY_NON_CIRCULAR)) return true;
+    return pos_dot(apart, apart) + 2.0 * maxd(closing, 0.0) * (double)now > touch_distance * touch_distance;
 }
 
 /// How two bodies meet.
-typedef struct orr_blow {
+typedef struct orr_impact_response {
     orr_arms arms;
-    orr_surface surface;
-    float approach; ///< Of their straight paths.
-    float speed;    ///< The true speed of approach at that instant, with the curve of a fall.
-    float rebound;  ///< The speed that they part at; 0 if they do not bounce.
-} orr_blow;
+    orr_material material;
+    float approach;          ///< Of their straight paths.
+    float speed;             ///< The true speed of approach at that instant, with the curve of a fall.
+    float restitution_speed; ///< The speed that they part at; 0 if they do not bounce.
+} orr_impact_response;
 
-orr_blow orr_judge_blow(const orr_world *world, const orr_pairing *pair, const orr_impact *impact);
+orr_impact_response orr_compute_response(const orr_world *world, const orr_circle_pair *pair,
+                                         const orr_toi_event *impact);
 
 #endif

@@ -1,25 +1,25 @@
 // A binary heap of the impacts to come.
 #include "ccd/toi_solver.h"
 
-static bool comes_before(const orr_impact *x, const orr_impact *y) {
+static bool comes_before(const orr_toi_event *x, const orr_toi_event *y) {
     if (x->time != y->time) return x->time < y->time;
     if (x->a != y->a) return x->a < y->a;
     return x->b != y->b ? x->b < y->b : x->feature < y->feature;
 }
 
-void orr_queue_impact(orr_world *world, orr_impact impact) {
-    orr_impact *heap = world->impacts.queue.at;
-    uint32_t place = world->impacts.queue.count++;
+void orr_queue_impact(orr_world *world, orr_toi_event impact) {
+    orr_toi_event *heap = world->ccd.queue.at;
+    uint32_t place = world->ccd.queue.count++;
     for (; place > 0 && comes_before(&impact, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
         heap[place] = heap[(place - 1) / 2];
     }
     heap[place] = impact;
 }
 
-orr_impact orr_next_impact(orr_world *world) {
-    orr_impact *heap = world->impacts.queue.at;
-    const uint32_t count = --world->impacts.queue.count;
-    const orr_impact first = heap[0];
+orr_toi_event orr_next_impact(orr_world *world) {
+    orr_toi_event *heap = world->ccd.queue.at;
+    const uint32_t count = --world->ccd.queue.count;
+    const orr_toi_event first = heap[0];
     uint32_t place = 0;
     for (uint32_t child = 1; child < count; place = child, child = 2 * child + 1) {
         if (child + 1 < count && comes_before(&heap[child + 1], &heap[child])) child++;

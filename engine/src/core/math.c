@@ -1,14 +1,14 @@
 #include "core/math.h"
 
 /// Or 0, if there is none that fits.
-static int64_t nearest_whole(double x) {
+static int64_t round_to_integer(double x) {
     return fabs(x) < 1e18 ? (int64_t)(x + (x < 0.0 ? -0.5 : 0.5)) : 0;
 }
 
 // Taylor series about the nearest quarter turn, good to 1e-14.
-orr_turn orr_turn_by(double angle) {
-    if (angle == 0.0) return (orr_turn){1.0, 0.0};
-    const int64_t quarters = nearest_whole(angle * (2.0 / ORR_PI));
+orr_rot orr_make_rot(double angle) {
+    if (angle == 0.0) return (orr_rot){1.0, 0.0};
+    const int64_t quarters = round_to_integer(angle * (2.0 / ORR_PI));
     const double x = angle - (double)quarters * (ORR_PI / 2.0);
     static const double sine_ratio[] = {1.0 / 156, 1.0 / 110, 1.0 / 72, 1.0 / 42, 1.0 / 20, 1.0 / 6};
     static const double cosine_ratio[] = {1.0 / 132, 1.0 / 90, 1.0 / 56, 1.0 / 30, 1.0 / 12, 1.0 / 2};
@@ -20,23 +20,23 @@ orr_turn orr_turn_by(double angle) {
     }
     sine *= x;
     switch (quarters & 3) {
-    case 0: return (orr_turn){cosine, sine};
-    case 1: return (orr_turn){-sine, cosine};
-    case 2: return (orr_turn){-cosine, -sine};
-    default: return (orr_turn){sine, -cosine};
+    case 0: return (orr_rot){cosine, sine};
+    case 1: return (orr_rot){-sine, cosine};
+    case 2: return (orr_rot){-cosine, -sine};
+    default: return (orr_rot){sine, -cosine};
     }
 }
 
 float orr_wrap_angle(double angle) {
     const float highest = 3.14159250f; // The float nearest to pi lies above it.
     if (fabs(angle) <= (double)highest) return (float)angle + 0.0f;
-    const double turns = (double)nearest_whole(angle / (2.0 * ORR_PI));
+    const double turns = (double)round_to_integer(angle / (2.0 * ORR_PI));
     const float wrapped = (float)(angle - turns * (2.0 * ORR_PI));
     return fabsf(wrapped) > highest ? highest : wrapped + 0.0f;
 }
 
 // Halves x until a short series is exact, then squares the result back up.
-double orr_decay(double x) {
+double orr_exp_neg(double x) {
     if (x > 700.0) return 0.0;
     int halvings = 0;
     for (; x > 1.0 / 64; halvings++) x *= 0.5;

@@ -14,17 +14,17 @@ typedef float orr_quad __attribute__((vector_size(16)));
 typedef int32_t orr_quad_mask __attribute__((vector_size(16)));
 
 /// A rotation as a cosine and a sine.
-typedef struct orr_turn {
+typedef struct orr_rot {
     double cos, sin;
-} orr_turn;
+} orr_rot;
 
-orr_turn orr_turn_by(double angle);
+orr_rot orr_make_rot(double angle);
 
 /// The same direction, in (-pi, pi].
 float orr_wrap_angle(double angle);
 
 /// e to the power of -x, for x of 0 or more.
-double orr_decay(double x);
+double orr_exp_neg(double x);
 
 static inline float minf(float a, float b) {
     return a < b ? a : b;
@@ -116,18 +116,18 @@ static inline double pos_length(orr_pos a) {
     return sqrt(pos_dot(a, a));
 }
 
-static inline orr_pos pos_turn(orr_pos a, orr_turn by) {
+static inline orr_pos pos_rotate(orr_pos a, orr_rot by) {
     return (orr_pos){by.cos * a.x - by.sin * a.y, by.sin * a.x + by.cos * a.y};
 }
 
-static inline orr_pos pos_unturn(orr_pos a, orr_turn by) {
-    return pos_turn(a, (orr_turn){by.cos, -by.sin});
+static inline orr_pos pos_inv_rotate(orr_pos a, orr_rot by) {
+    return pos_rotate(a, (orr_rot){by.cos, -by.sin});
 }
 
 /// A box with sides along the axes, as {min x, min y, -max x, -max y}: a union is then one minimum.
-typedef orr_quad orr_box;
+typedef orr_quad orr_aabb;
 
-#define ORR_BOX_EMPTY ((orr_box){3e38f, 3e38f, 3e38f, 3e38f})
+#define ORR_AABB_EMPTY ((orr_aabb){3e38f, 3e38f, 3e38f, 3e38f})
 
 static inline bool quad_all(orr_quad_mask mask) {
 #ifdef __SSE2__
@@ -163,37 +163,37 @@ static inline orr_quad quad_abs(orr_quad a) {
 }
 
 /// Grows a box by more than rounding to floats can have taken from it.
-static inline orr_box box_padded(orr_box box) {
-    return box - quad_abs(box) * 4e-7f;
+static inline orr_aabb aabb_padded(orr_aabb aabb) {
+    return aabb - quad_abs(aabb) * 4e-7f;
 }
 
-static inline orr_box box_around(orr_pos centre, float radius) {
+static inline orr_aabb aabb_around(orr_pos centre, float radius) {
     const orr_vec2 at = vec_of(centre);
-    return box_padded((orr_box){at.x, at.y, at.x, at.y} * (orr_quad){1.0f, 1.0f, -1.0f, -1.0f}) - radius * 1.000001f;
+    return aabb_padded((orr_aabb){at.x, at.y, at.x, at.y} * (orr_quad){1.0f, 1.0f, -1.0f, -1.0f}) - radius * 1.000001f;
 }
 
-static inline orr_box box_union(orr_box a, orr_box b) {
+static inline orr_aabb aabb_union(orr_aabb a, orr_aabb b) {
     return quad_min(a, b);
 }
-static inline orr_box box_grown(orr_box box, float by) {
-    return box - by;
+static inline orr_aabb aabb_inflated(orr_aabb aabb, float by) {
+    return aabb - by;
 }
 
-static inline orr_box box_between(orr_pos from, orr_pos to, float radius) {
-    return box_union(box_around(from, radius), box_around(to, radius));
+static inline orr_aabb aabb_between(orr_pos from, orr_pos to, float radius) {
+    return aabb_union(aabb_around(from, radius), aabb_around(to, radius));
 }
 
 /// The room that a box passes through as it moves.
-static inline orr_box box_swept(orr_box box, orr_vec2 move) {
-    return box +
+static inline orr_aabb aabb_swept(orr_aabb aabb, orr_vec2 move) {
+    return aabb +
            quad_min((orr_quad){move.x, move.y, move.x, move.y} * (orr_quad){1.0f, 1.0f, -1.0f, -1.0f}, (orr_quad){0});
 }
 
-static inline bool box_holds(orr_box outer, orr_box inner) {
+static inline bool aabb_contains(orr_aabb outer, orr_aabb inner) {
     return quad_all(outer <= inner);
 }
-static inline bool box_meets(orr_box a, orr_box b) {
-    return quad_all(a <= -(orr_box){b[2], b[3], b[0], b[1]});
+static inline bool aabb_overlaps(orr_aabb a, orr_aabb b) {
+    return quad_all(a <= -(orr_aabb){b[2], b[3], b[0], b[1]});
 }
 
 #endif

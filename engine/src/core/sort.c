@@ -21,9 +21,9 @@ static void counting_sort(const uint64_t *from, uint64_t *to, uint32_t count, un
     memset(start, 0, digits * sizeof *start);
     for (uint32_t i = 0; i < count; i++) start[(from[i] >> shift) & (digits - 1)]++;
     for (uint32_t digit = 0, total = 0; digit < digits; digit++) {
-        const uint32_t tally = start[digit];
+        const uint32_t size = start[digit];
         start[digit] = total;
-        total += tally;
+        total += size;
     }
     for (uint32_t i = 0; i < count; i++) to[start[(from[i] >> shift) & (digits - 1)]++] = from[i];
 }
@@ -36,8 +36,8 @@ void orr_sort(uint64_t *keys, uint64_t *spare, uint32_t count, unsigned low, uns
     const unsigned widest = count < 1024 ? 8 : DIGIT_BITS_MAX;
     uint64_t *from = keys;
     uint64_t *to = spare;
-    for (unsigned passes = (high - low + widest - 1) / widest; passes > 0; passes--) {
-        const unsigned bits = (high - low) / passes;
+    for (unsigned rounds = (high - low + widest - 1) / widest; rounds > 0; rounds--) {
+        const unsigned bits = (high - low) / rounds;
         counting_sort(from, to, count, low, bits);
         low += bits;
         uint64_t *const sorted = to;
@@ -56,7 +56,7 @@ void orr_sort_pairs(uint64_t *keys, uint64_t *spare, uint32_t count, uint32_t mo
     for (uint32_t i = 0; i < count; i++) keys[i] = (keys[i] & high_half) | (uint32_t)keys[i] >> (32 - bits);
 }
 
-uint32_t orr_drop_repeats(uint64_t *keys, uint32_t count) {
+uint32_t orr_unique(uint64_t *keys, uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (kept == 0 || keys[i] != keys[kept - 1]) keys[kept++] = keys[i];

@@ -10,6 +10,6 @@ void orr_sort(uint64_t *keys, uint64_t *spare, uint32_t count, unsigned low, uns
 void orr_sort_pairs(uint64_t *keys, uint64_t *spare, uint32_t count, uint32_t most);
 
 /// Leaves one of each run of equal keys. @return The new count.
-uint32_t orr_drop_repeats(uint64_t *keys, uint32_t count);
+uint32_t orr_unique(uint64_t *keys, uint32_t count);
 
 #endif

@@ -12,7 +12,7 @@
 uint32_t orr_slot_of(const orr_world *world, orr_body_id id);
 
 /// Works out all that follows from a body's state and the settings, and shows it to queries.
-void orr_refresh_body(orr_world *world, uint32_t slot);
+void orr_update_derived(orr_world *world, uint32_t slot);
 
 /// Appends a slot that holds a point.
 uint32_t orr_append_slot(orr_world *world, orr_body_id id);
@@ -36,19 +36,19 @@ void orr_journal_link(orr_world *world, const orr_link *link);
 void orr_journal_grab(orr_world *world, const orr_grab *grab);
 
 /// Releases the outline of the body that was journalled last, once nothing can bring it back.
-void orr_retire_outline(orr_world *world, const orr_outline *outline);
+void orr_retire_geometry(orr_world *world, const orr_geometry *geometry);
 
 // wake.c
 
 /// Wakes the island of a sleeping body, with its timers at `still`.
-void orr_wake_island(orr_world *world, uint32_t slot, float still);
+void orr_wake_island(orr_world *world, uint32_t slot, float sleep_time);
 
 /// Wakes the sleepers that a box meets.
-void orr_wake_within(orr_world *world, orr_box box, float still);
+void orr_wake_within(orr_world *world, orr_aabb aabb, float sleep_time);
 
 /// Readies a body for a change: wakes it, or for one that is not dynamic whatever rests on or hangs from it, and
 /// journals it.
-void orr_disturb(orr_world *world, uint32_t slot);
+void orr_prepare_body_edit(orr_world *world, uint32_t slot);
 
 /// Wakes what a solid body that is not dynamic touches.
 void orr_wake_around(orr_world *world, uint32_t slot);
@@ -57,6 +57,6 @@ void orr_wake_all(orr_world *world);
 // query.c
 
 /// Sorts the tree if queries could not use it, or would be slow.
-void orr_ready_tree(orr_world *world);
+void orr_rebuild_bvh_if_needed(orr_world *world);
 
 #endif

@@ -18,19 +18,19 @@ static orr_grab *find_grab(const orr_world *world, orr_grab_id id) {
 orr_status orr_grab_add(orr_world *world, const orr_grab_def *def, orr_grab_id *id) {
     ORR_TRY(orr_begin_change(world));
     ORR_TRY(orr_check_grab(world, def));
-    ORR_TRY(orr_check_new_id(world, id, world->tally.progress.last_grab));
+    ORR_TRY(orr_check_new_id(world, id, world->scalars.progress.last_grab));
     orr_grab grab = {.def = *def, .slot = orr_slot_of(world, def->body)};
     if (grab.slot == 0) return ORR_NOT_FOUND;
     if (!orr_is_dynamic(world, grab.slot)) return orr_refuse(world, "body", "must be dynamic to be grabbed");
     if (!ORR_FITS(world, world->grabs, world->grabs.count + 1) || !orr_journal_fits(world, 1)) return ORR_NEEDS_ROOM;
 
-    orr_disturb(world, grab.slot);
+    orr_prepare_body_edit(world, grab.slot);
     grab.def.local = vec_add(def->local, (orr_vec2){0});
     grab.def.to = pos_add(def->to, (orr_pos){0});
     grab.def.max_force += 0.0f;
-    *id = grab.id = ++world->tally.progress.last_grab;
+    *id = grab.id = ++world->scalars.progress.last_grab;
     world->grabs.at[world->grabs.count++] = grab;
-    world->tally.grabs++;
+    world->scalars.grabs++;
     return orr_end_change(world);
 }
 
@@ -48,7 +48,7 @@ orr_status orr_grab_move(orr_world *world, orr_grab_id id, orr_pos to) {
     if (!grab) return ORR_NOT_FOUND;
     ORR_TRY(orr_check_pos(world, "to", to));
     if (!orr_journal_fits(world, 2)) return ORR_NEEDS_ROOM;
-    orr_disturb(world, grab->slot);
+    orr_prepare_body_edit(world, grab->slot);
     orr_journal_grab(world, grab);
     grab->def.to = pos_add(to, (orr_pos){0});
     return orr_end_change(world);
@@ -57,7 +57,7 @@ orr_status orr_grab_move(orr_world *world, orr_grab_id id, orr_pos to) {
 static void drop_grab(orr_world *world, orr_grab *grab) {
     orr_journal_grab(world, grab);
     grab->gone = true;
-    world->tally.grabs--;
+    world->scalars.grabs--;
 }
 
 orr_status orr_grab_release(orr_world *world, orr_grab_id id, const orr_vec2 *vel) {
@@ -66,7 +66,7 @@ orr_status orr_grab_release(orr_world *world, orr_grab_id id, const orr_vec2 *ve
     if (!grab) return ORR_NOT_FOUND;
     if (vel) ORR_TRY(orr_check_vel(world, "vel", *vel));
     if (!orr_journal_fits(world, 2)) return ORR_NEEDS_ROOM;
-    orr_disturb(world, grab->slot);
+    orr_prepare_body_edit(world, grab->slot);
     if (vel) world->motion[grab->slot].vel = vec_add(*vel, (orr_vec2){0});
     drop_grab(world, grab);
     return orr_end_change(world);

@@ -63,13 +63,13 @@ orr_status orr_link_set(orr_world *world, orr_link_id id, const orr_link_def *de
     if (clean.a != link->def.a || clean.b != link->def.b)
         return orr_refuse(world, clean.a != link->def.a ? "a" : "b", "cannot change: add a new link");
     if (!orr_journal_fits(world, 3)) return ORR_NEEDS_ROOM;
-    if (orr_is_dynamic(world, link->a)) orr_disturb(world, link->a);
-    if (orr_is_dynamic(world, link->b)) orr_disturb(world, link->b);
+    if (orr_is_dynamic(world, link->a)) orr_prepare_body_edit(world, link->a);
+    if (orr_is_dynamic(world, link->b)) orr_prepare_body_edit(world, link->b);
     orr_journal_link(world, link);
     settle_length(world, &clean);
     if (alters_lists(&link->def, &clean)) orr_note_links_changed(world);
     link->def = clean;
-    world->roster.stale = true;
+    world->awake_set.stale = true;
     return orr_end_change(world);
 }
 
@@ -77,7 +77,7 @@ orr_status orr_link_add(orr_world *world, const orr_link_def *def, orr_link_id *
     ORR_TRY(orr_begin_change(world));
     orr_link link = {0};
     ORR_TRY(orr_check_link(world, def, &link.def));
-    ORR_TRY(orr_check_new_id(world, id, world->tally.progress.last_link));
+    ORR_TRY(orr_check_new_id(world, id, world->scalars.progress.last_link));
     link.a = orr_slot_of(world, def->a);
     link.b = orr_slot_of(world, def->b);
     if (link.a == 0 || (link.b == 0 && def->b != 0)) return ORR_NOT_FOUND;
@@ -86,9 +86,9 @@ orr_status orr_link_add(orr_world *world, const orr_link_def *def, orr_link_id *
     settle_length(world, &link.def);
     const orr_pos span = span_of(world, &link.def);
     if (pos_length(span) > 0.0) link.heading = vec_of(pos_scale(span, 1.0 / pos_length(span)));
-    *id = link.id = ++world->tally.progress.last_link;
+    *id = link.id = ++world->scalars.progress.last_link;
     world->links.at[world->links.count++] = link;
-    world->tally.links++;
+    world->scalars.links++;
     world->flags[link.a] |= BODY_LINKED;
     world->flags[link.b] |= BODY_LINKED;
     wake_ends(world, &link);
@@ -109,7 +109,7 @@ void orr_drop_link(orr_world *world, orr_link *link) {
     orr_journal_link(world, link);
     wake_ends(world, link);
     link->gone = true;
-    world->tally.links--;
+    world->scalars.links--;
 }
 
 orr_status orr_link_remove(orr_world *world, orr_link_id id) {

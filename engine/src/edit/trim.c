@@ -14,29 +14,29 @@ enum {
 };
 
 static uint32_t size_of(const orr_world *world) {
-    return world->tally.bodies + world->tally.links + world->tally.grabs;
+    return world->scalars.bodies + world->scalars.links + world->scalars.grabs;
 }
 
 static void trim_array(orr_world *world, const orr_array_row *row, uint32_t peak) {
     orr_array *array = orr_array_at(world, row);
     const uint32_t need = maxu(peak, array->count);
-    const uint32_t room = maxu(need > 0 ? need + need / 4 + PADDING : 0, orr_reserved_room(world, array));
-    const bool oversized = array->room > 2 * (uint64_t)need + SPARE_BYTES / row->element;
-    if (oversized && room < array->room) orr_resize_array(world, row, room);
+    const uint32_t capacity = maxu(need > 0 ? need + need / 4 + PADDING : 0, orr_reserved_capacity(world, array));
+    const bool oversized = array->capacity > 2 * (uint64_t)need + SPARE_BYTES / row->element;
+    if (oversized && capacity < array->capacity) orr_resize_array(world, row, capacity);
 }
 
 static void trim_columns(orr_world *world, uint32_t peak) {
     const uint32_t need = maxu(peak, world->slot_count);
-    const uint32_t slots = maxu(need + need / 4 + PADDING, world->room.reserved.bodies + 1);
-    if (world->room.slots > 2 * need + SPARE_SLOTS && slots < world->room.slots) orr_resize_columns(world, slots);
+    const uint32_t slots = maxu(need + need / 4 + PADDING, world->memory.reserved.bodies + 1);
+    if (world->memory.slots > 2 * need + SPARE_SLOTS && slots < world->memory.slots) orr_resize_columns(world, slots);
 }
 
 /// Drops all that no later call will read.
 static void drop_leftovers(orr_world *world) {
     orr_compact(world);
-    if (world->roster.links_stale) { // The next tick lists these anew.
-        orr_lift_paths(world);
-        world->springs.count = world->joints.count = world->roster.joined.count = 0;
+    if (world->awake_set.links_stale) { // The next tick lists these anew.
+        orr_clear_rod_chains(world);
+        world->springs.count = world->joints.count = world->awake_set.excluded_pairs.count = 0;
     }
     FOR_ARRAY_ROWS(row) {
         if (!row->lasts) orr_array_at(world, row)->count = 0;
@@ -44,28 +44,28 @@ static void drop_leftovers(orr_world *world) {
 }
 
 static void end_window(orr_world *world) {
-    orr_room *room = &world->room;
+    orr_memory *memory = &world->memory;
     drop_leftovers(world);
     FOR_ARRAY_ROWS(row) {
         trim_array(world, row, orr_array_at(world, row)->peak);
         orr_array_at(world, row)->peak = 0;
     }
-    trim_columns(world, room->slots_peak);
-    room->slots_peak = world->slot_count;
+    trim_columns(world, memory->slots_peak);
+    memory->slots_peak = world->slot_count;
 
-    const uint64_t windows = (world->tally.progress.tick - room->trim.window_start) / WINDOW_TICKS;
-    room->trim.regrowths -= windows < room->trim.regrowths ? (uint32_t)windows : room->trim.regrowths;
-    room->trim.window_start = world->tally.progress.tick;
+    const uint64_t windows = (world->scalars.progress.tick - memory->trim.window_start) / WINDOW_TICKS;
+    memory->trim.regrowths -= windows < memory->trim.regrowths ? (uint32_t)windows : memory->trim.regrowths;
+    memory->trim.window_start = world->scalars.progress.tick;
 }
 
 static void trim_early(orr_world *world) {
-    orr_room *room = &world->room;
-    const size_t bytes_before = room->bytes;
-    const bool has_regrown = bytes_before > room->trim.bytes_left + room->trim.bytes_left / 4;
+    orr_memory *memory = &world->memory;
+    const size_t bytes_before = memory->bytes;
+    const bool has_regrown = bytes_before > memory->trim.bytes_left + memory->trim.bytes_left / 4;
     drop_leftovers(world);
     if (orr_is_at_rest(world)) { // The pairs would be listed anew before their next use.
-        world->neighbours.pairs.count = 0;
-        world->neighbours.stale = true;
+        world->pair_cache.pairs.count = 0;
+        world->pair_cache.stale = true;
     }
     FOR_ARRAY_ROWS(row) {
         const uint64_t usual = (uint64_t)size_of(world) * USUAL_BYTES / row->element;
@@ -73,20 +73,20 @@ static void trim_early(orr_world *world) {
         trim_array(world, row, usual < peak ? (uint32_t)usual : peak);
     }
     trim_columns(world, 0);
-    room->trim.peak_size = size_of(world);
-    room->trim.stepped = false;
-    if (room->bytes == bytes_before) return;
-    room->trim.regrowths += has_regrown;
-    room->trim.bytes_left = room->bytes;
+    memory->trim.peak_size = size_of(world);
+    memory->trim.stepped = false;
+    if (memory->bytes == bytes_before) return;
+    memory->trim.regrowths += has_regrown;
+    memory->trim.bytes_left = memory->bytes;
 }
 
 orr_status orr_world_trim(orr_world *world) {
     if (!world) return ORR_BAD_VALUE;
     if (world->views_held > 0) return ORR_VIEW_HELD;
     if (world->journal.open) return ORR_CONFLICT;
-    if (world->room.wanting) return ORR_OK;
-    orr_trim_state *trim = &world->room.trim;
-    if (world->tally.progress.tick - trim->window_start >= WINDOW_TICKS) end_window(world);
+    if (world->memory.has_requests) return ORR_OK;
+    orr_trim_state *trim = &world->memory.trim;
+    if (world->scalars.progress.tick - trim->window_start >= WINDOW_TICKS) end_window(world);
     trim->peak_size = maxu(trim->peak_size, size_of(world));
     const bool may_be_last = size_of(world) < trim->peak_size / 4 || (trim->stepped && orr_is_at_rest(world));
     if (may_be_last && trim->regrowths < REGROWTHS_MAX) trim_early(world);

@@ -7,7 +7,7 @@ orr_status orr_world_begin(orr_world *world) {
     orr_journal *journal = &world->journal;
     if (journal->open) return ORR_CONFLICT;
     journal->open = true;
-    journal->tally = world->tally;
+    journal->scalars = world->scalars;
     journal->slot_count = world->slot_count;
     journal->link_count = world->links.count;
     journal->grab_count = world->grabs.count;
@@ -28,12 +28,12 @@ void orr_journal_body(orr_world *world, uint32_t slot) {
     if (!world->journal.open) return;
     record(world, &(orr_undo){.kind = UNDO_BODY,
                               .index = slot,
-                              .traits = world->traits[slot],
-                              .outline = world->outline[slot],
+                              .props = world->props[slot],
+                              .geometry = world->geometry[slot],
                               .flags = world->flags[slot],
                               .pos = world->pos[slot],
                               .motion = world->motion[slot],
-                              .rest = world->rest[slot]});
+                              .sleep = world->sleep[slot]});
 }
 
 void orr_journal_link(orr_world *world, const orr_link *link) {
@@ -46,12 +46,12 @@ void orr_journal_grab(orr_world *world, const orr_grab *grab) {
     record(world, &(orr_undo){.kind = UNDO_GRAB, .index = (uint32_t)(grab - world->grabs.at), .grab = *grab});
 }
 
-void orr_retire_outline(orr_world *world, const orr_outline *outline) {
+void orr_retire_geometry(orr_world *world, const orr_geometry *geometry) {
     orr_journal *journal = &world->journal;
     if (journal->open) {
-        journal->entries.at[journal->entries.count - 1].outline_replaced = true;
+        journal->entries.at[journal->entries.count - 1].geometry_replaced = true;
     } else {
-        orr_release_outline(world, outline);
+        orr_release_geometry(world, geometry);
     }
 }
 
@@ -66,7 +66,7 @@ orr_status orr_world_commit(orr_world *world) {
     ORR_TRY(close_journal(world));
     while (world->journal.entries.count > 0) {
         const orr_undo *entry = &world->journal.entries.at[--world->journal.entries.count];
-        if (entry->kind == UNDO_BODY && entry->outline_replaced) orr_release_outline(world, entry->outline);
+        if (entry->kind == UNDO_BODY && entry->geometry_replaced) orr_release_geometry(world, entry->geometry);
     }
     return ORR_OK;
 }
@@ -82,44 +82,44 @@ static void undo_entry(orr_world *world, const orr_undo *entry) {
         world->grabs.at[index].gone = entry->grab.gone;
     }
     if (entry->kind != UNDO_BODY) return;
-    if (entry->outline_replaced) orr_release_outline(world, world->outline[index]);
-    world->traits[index] = entry->traits;
-    world->outline[index] = entry->outline;
+    if (entry->geometry_replaced) orr_release_geometry(world, world->geometry[index]);
+    world->props[index] = entry->props;
+    world->geometry[index] = entry->geometry;
     world->flags[index] = entry->flags;
     world->pos[index] = entry->pos;
     world->motion[index] = entry->motion;
-    world->rest[index] = entry->rest;
-    orr_refresh_body(world, index);
+    world->sleep[index] = entry->sleep;
+    orr_update_derived(world, index);
 }
 
 static void put_island_back(orr_world *world, uint32_t first) {
     uint32_t slot = first;
     do {
         world->flags[slot] |= ORR_BODY_ASLEEP;
-        slot = world->rest[slot].next;
+        slot = world->sleep[slot].next;
     } while (slot != first);
 }
 
 orr_status orr_world_undo(orr_world *world) {
     ORR_TRY(close_journal(world));
     orr_journal *journal = &world->journal;
-    const orr_settings undone = world->tally.settings;
-    world->tally = journal->tally;
+    const orr_settings undone = world->scalars.settings;
+    world->scalars = journal->scalars;
     while (journal->entries.count > 0) undo_entry(world, &journal->entries.at[--journal->entries.count]);
     for (uint32_t i = 0; i < journal->islands_woken; i++) put_island_back(world, world->scratch[i]);
     orr_detach_links(world, journal->link_count);
     orr_detach_grabs(world, journal->grab_count);
     while (world->slot_count > journal->slot_count) {
-        orr_tree_pop(&world->tree, --world->slot_count);
-        orr_release_outline(world, world->outline[world->slot_count]);
+        orr_bvh_pop(&world->bvh, --world->slot_count);
+        orr_release_geometry(world, world->geometry[world->slot_count]);
     }
     world->links.count = journal->link_count;
     world->grabs.count = journal->grab_count;
 
-    const orr_settings *settings = &world->tally.settings;
+    const orr_settings *settings = &world->scalars.settings;
     if (undone.air_drag != settings->air_drag || !vec_is_zero(vec_sub(undone.gravity, settings->gravity))) {
-        for (uint32_t slot = 1; slot < world->slot_count; slot++) orr_refresh_body(world, slot);
+        for (uint32_t slot = 1; slot < world->slot_count; slot++) orr_update_derived(world, slot);
     }
-    world->roster.stale = true; // What was undone is still listed as changed.
+    world->awake_set.stale = true; // What was undone is still listed as changed.
     return orr_end_change(world);
 }

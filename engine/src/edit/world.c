@@ -40,10 +40,10 @@ static void release_to_heap(void *context, void *block, size_t size) {
 
 static void add_walls(orr_world *world) {
     const uint32_t walls = orr_append_slot(world, 0);
-    world->traits[walls].type = ORR_STATIC;
-    world->traits[walls].radius = 0.0f;
-    world->traits[walls].friction = ORR_UNSET;
-    orr_refresh_body(world, walls);
+    world->props[walls].type = ORR_STATIC;
+    world->props[walls].radius = 0.0f;
+    world->props[walls].friction = ORR_UNSET;
+    orr_update_derived(world, walls);
 }
 
 orr_status orr_world_create(const orr_world_def *def, orr_world **world_out) {
@@ -54,7 +54,7 @@ orr_status orr_world_create(const orr_world_def *def, orr_world **world_out) {
         def->allocator.allocate ? def->allocator : (orr_allocator){allocate_from_heap, release_to_heap, NULL};
     orr_world *world = allocator.allocate(allocator.context, sizeof *world);
     if (!world) return ORR_NO_MEMORY;
-    *world = (orr_world){.kernel = kernel, .room = {.allocator = allocator, .bytes = sizeof *world}};
+    *world = (orr_world){.kernel = kernel, .memory = {.allocator = allocator, .bytes = sizeof *world}};
 
     orr_open_arrays(world);
     orr_status status = orr_world_reserve(world, def->capacity);
@@ -75,13 +75,13 @@ void orr_world_destroy(orr_world *world) {
     world->views_held = 0;
     if (world->journal.open) orr_world_commit(world);
     orr_release_all(world);
-    world->room.allocator.release(world->room.allocator.context, world, sizeof *world);
+    world->memory.allocator.release(world->memory.allocator.context, world, sizeof *world);
 }
 
 orr_status orr_begin_change(orr_world *world) {
     if (!world) return ORR_BAD_VALUE;
     if (world->views_held > 0) return ORR_VIEW_HELD;
-    orr_forget_wants(world);
+    orr_clear_requests(world);
     world->events.count = 0;
     return ORR_OK;
 }
@@ -101,14 +101,14 @@ orr_refusal orr_world_refusal(const orr_world *world) {
 }
 
 orr_settings orr_world_settings(const orr_world *world) {
-    return world ? world->tally.settings : orr_world_def_default().settings;
+    return world ? world->scalars.settings : orr_world_def_default().settings;
 }
 
 /// Whether new bounds would move a body, and to where.
 static bool is_displaced(const orr_world *world, uint32_t slot, const orr_bounds *bounds, orr_pos *to) {
     if (!orr_is_dynamic(world, slot) || orr_is_gone(world, slot)) return false;
-    const orr_figure figure = orr_figure_of(world, slot);
-    *to = orr_inside_walls(bounds, &figure);
+    const orr_shape_proxy proxy = orr_proxy_of(world, slot);
+    *to = orr_inside_walls(bounds, &proxy);
     return to->x != world->pos[slot].x || to->y != world->pos[slot].y;
 }
 
@@ -133,50 +133,50 @@ orr_status orr_world_configure(orr_world *world, const orr_settings *settings) {
     if (!orr_journal_fits(world, displaced)) return ORR_NEEDS_ROOM;
 
     orr_wake_all(world);
-    world->tally.settings = tidied(*settings);
+    world->scalars.settings = tidied(*settings);
     for (uint32_t slot = 1; slot < world->slot_count; slot++) {
         if (is_displaced(world, slot, &settings->bounds, &to)) {
             orr_journal_body(world, slot);
             world->pos[slot] = to;
         }
-        orr_refresh_body(world, slot);
+        orr_update_derived(world, slot);
     }
-    orr_reset_roster(world);
+    orr_reset_awake_set(world);
     return orr_end_change(world);
 }
 
 orr_progress orr_world_progress(const orr_world *world) {
-    return world ? world->tally.progress : (orr_progress){0};
+    return world ? world->scalars.progress : (orr_progress){0};
 }
 
 orr_status orr_world_set_progress(orr_world *world, orr_progress progress) {
     ORR_TRY(orr_begin_change(world));
-    orr_tally *tally = &world->tally;
+    orr_scalars *scalars = &world->scalars;
     const uint64_t most = ORR_COUNT_MAX;
     if (!(progress.time >= 0.0 && progress.time <= ORR_TIME_MAX))
         return orr_refuse(world, "time", "must be from 0 to 1e18 s");
     if (progress.tick > most) return orr_refuse(world, "tick", "must be at most 2^53");
-    if (progress.last_body < tally->progress.last_body || progress.last_link < tally->progress.last_link ||
-        progress.last_grab < tally->progress.last_grab) {
+    if (progress.last_body < scalars->progress.last_body || progress.last_link < scalars->progress.last_link ||
+        progress.last_grab < scalars->progress.last_grab) {
         return orr_refuse(world, "id", "must be above every id that the world has given out");
     }
     if (progress.last_body > most || progress.last_link > most || progress.last_grab > most) {
         return orr_refuse(world, "id", "must be at most 2^53");
     }
     progress.time += 0.0;
-    if (progress.time != tally->progress.time) {
-        tally->run_start = progress.time;
-        tally->run_ticks = 0;
+    if (progress.time != scalars->progress.time) {
+        scalars->run_start = progress.time;
+        scalars->run_ticks = 0;
     }
-    tally->progress = progress;
+    scalars->progress = progress;
     return orr_end_change(world);
 }
 
 orr_counts orr_world_counts(const orr_world *world) {
     if (!world) return (orr_counts){0};
-    const orr_tally *tally = &world->tally;
-    return (orr_counts){tally->bodies,           tally->awake,     tally->links, tally->grabs,
-                        world->contacts_skipped, world->room.bytes};
+    const orr_scalars *scalars = &world->scalars;
+    return (orr_counts){scalars->bodies, scalars->awake,          scalars->links,
+                        scalars->grabs,  world->contacts_skipped, world->memory.bytes};
 }
 
 orr_status orr_view_acquire(orr_world *world, orr_view *view) {
@@ -209,7 +209,7 @@ void orr_world_report_contacts(orr_world *world, bool on) {
 }
 
 const orr_event *orr_world_events(const orr_world *world, uint32_t *count) {
-    const bool valid = world && !world->room.wanting;
+    const bool valid = world && !world->memory.has_requests;
     if (count) *count = valid ? world->events.count : 0;
     return valid ? world->events.at : NULL;
 }

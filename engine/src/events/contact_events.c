@@ -12,48 +12,49 @@ static uint64_t key_at(const orr_contacts *contacts, uint32_t index) {
 }
 
 static uint64_t hit_key_at(const orr_world *world, uint32_t index) {
-    if (index == world->impacts.hits.count) return UINT64_MAX;
+    if (index == world->ccd.hits.count) return UINT64_MAX;
     return orr_pair_key(orr_hit_in_order(world, index)->a, orr_hit_in_order(world, index)->b);
 }
 
 /// What a meeting that the soft solver handled was like. Its speed is that at the start of the tick, plus what the
 /// fall across the gap would add.
-static orr_hit describe_contact(const orr_world *world, const orr_contact *contact) {
+static orr_toi_hit describe_contact(const orr_world *world, const orr_contact *contact) {
     const orr_pack *pack = orr_pack_of(world, contact);
-    const orr_makeup *makeup = orr_makeup_of(world, contact);
+    const orr_pack_constants *constants = orr_constants_of(world, contact);
     const uint32_t lane = contact->lane % 8;
     const uint32_t a = contact->a;
     const uint32_t b = contact->b;
     const orr_vec2 normal = {pack->normal_x[lane], pack->normal_y[lane]};
-    const orr_pairing pair = orr_pair_up(world, a, b);
+    const orr_circle_pair pair = orr_make_circle_pair(world, a, b);
     const orr_vec2 side = vec_perp(normal);
-    const bool levered = contact->lane / 8 >= world->round_packs;
+    const bool has_levers = contact->lane / 8 >= world->circle_packs;
     const orr_arms arms = {
-        vec_sub(vec_scale(normal, makeup->arm_a[lane]), vec_scale(side, levered ? pack->lever_a[lane] : 0.0f)),
-        vec_sub(vec_scale(normal, -makeup->arm_b[lane]), vec_scale(side, levered ? pack->lever_b[lane] : 0.0f))};
-    const orr_pos point = pos_add(orr_centre_at(world, pair.ball, 0.0f), pos_of(pair.ball == a ? arms.a : arms.b));
+        vec_sub(vec_scale(normal, constants->arm_a[lane]), vec_scale(side, has_levers ? pack->lever_a[lane] : 0.0f)),
+        vec_sub(vec_scale(normal, -constants->arm_b[lane]), vec_scale(side, has_levers ? pack->lever_b[lane] : 0.0f))};
+    const orr_pos point = pos_add(orr_centre_at(world, pair.circle, 0.0f), pos_of(pair.circle == a ? arms.a : arms.b));
 
-    const orr_vec2 swirl =
+    const orr_vec2 spin_vel =
         vec_perp(vec_sub(vec_scale(arms.b, world->motion[b].spin), vec_scale(arms.a, world->motion[a].spin)));
     const float approach =
-        maxf(-vec_dot(vec_add(vec_sub(world->motion[b].vel, world->motion[a].vel), swirl), normal), 0.0f);
-    const float gain = -vec_dot(vec_sub(world->drive[b].accel, world->drive[a].accel), normal);
-    const float closed = -vec_dot(vec_sub(world->shift[b].moved, world->shift[a].moved), normal);
+        maxf(-vec_dot(vec_add(vec_sub(world->motion[b].vel, world->motion[a].vel), spin_vel), normal), 0.0f);
+    const float gain = -vec_dot(vec_sub(world->acceleration[b].accel, world->acceleration[a].accel), normal);
+    const float closed = -vec_dot(vec_sub(world->delta[b].delta_pos, world->delta[a].delta_pos), normal);
     const float speed = sqrtf(maxf(approach * approach + 2.0f * gain * maxf(closed, 0.0f), 0.0f));
-    const float impulse =
-        pack->total_push[lane] > 0.0f ? maxf(pack->total_push[lane], speed * makeup->normal_mass[lane]) : 0.0f;
-    return (orr_hit){a, b, contact->feature, false, point, normal, speed, impulse, false};
+    const float impulse = pack->total_normal_impulse[lane] > 0.0f
+                              ? maxf(pack->total_normal_impulse[lane], speed * constants->normal_mass[lane])
+                              : 0.0f;
+    return (orr_toi_hit){a, b, contact->feature, false, point, normal, speed, impulse, false};
 }
 
-static bool emit_touch(orr_world *world, orr_event_kind kind, uint64_t key, const orr_hit *hit) {
+static bool emit_contact_event(orr_world *world, orr_event_kind kind, uint64_t key, const orr_toi_hit *hit) {
     const uint32_t a = (uint32_t)(key >> 32);
     const uint32_t b = (uint32_t)key;
     orr_event event = {.kind = kind, .a = world->id[a == 0 ? b : a], .b = a == 0 ? 0 : world->id[b]};
     if (hit) {
         event.point = hit->point;
         event.normal = vec_add(vec_scale(hit->normal, a == 0 ? -1.0f : 1.0f), (orr_vec2){0});
-        event.speed = minf(hit->speed, ORR_AMOUNT_MAX);
-        event.impulse = minf(hit->impulse, ORR_AMOUNT_MAX);
+        event.speed = minf(hit->speed, ORR_LINK_FORCE_MAX);
+        event.impulse = minf(hit->impulse, ORR_LINK_FORCE_MAX);
     }
     return orr_emit(world, event);
 }
@@ -65,13 +66,13 @@ static uint32_t feature_bit(uint64_t key, uint32_t feature) {
 
 static bool report_pair(orr_world *world, uint64_t key, cursors *at) {
     uint32_t touched = 0;
-    for (; key_at(&world->live, at->before) == key; at->before++)
-        touched |= feature_bit(key, world->live.at[at->before].feature);
+    for (; key_at(&world->cached_contacts, at->before) == key; at->before++)
+        touched |= feature_bit(key, world->cached_contacts.at[at->before].feature);
 
-    orr_hit first = {0};
+    orr_toi_hit first = {0};
     bool began = false;
     for (; hit_key_at(world, at->hit) == key; at->hit++) {
-        const orr_hit *hit = orr_hit_in_order(world, at->hit);
+        const orr_toi_hit *hit = orr_hit_in_order(world, at->hit);
         if (touched & feature_bit(key, hit->feature)) continue;
         if (began) first.impulse += hit->impulse;
         if (!began) first = *hit;
@@ -83,21 +84,21 @@ static bool report_pair(orr_world *world, uint64_t key, cursors *at) {
         const orr_contact *contact = &world->contacts.at[at->after];
         if (contact->lane == ORR_NO_LANE || (touched & feature_bit(key, contact->feature))) continue;
         // The solver may have taken some of the speed before an impact took the rest.
-        const orr_hit soft = describe_contact(world, contact);
+        const orr_toi_hit soft = describe_contact(world, contact);
         if (!began) first = soft;
         if (!first.bounced) first.speed = maxf(first.speed, soft.speed);
         pushed += soft.impulse;
         if (!first.bounced) first.impulse = maxf(first.impulse, pushed);
         began = true;
     }
-    if (touched && began && !emit_touch(world, ORR_EVENT_SEPARATE, key, NULL)) return false;
-    if (began && !emit_touch(world, ORR_EVENT_COLLIDE, key, &first)) return false;
-    return touches || emit_touch(world, ORR_EVENT_SEPARATE, key, NULL);
+    if (touched && began && !emit_contact_event(world, ORR_EVENT_SEPARATE, key, NULL)) return false;
+    if (began && !emit_contact_event(world, ORR_EVENT_COLLIDE, key, &first)) return false;
+    return touches || emit_contact_event(world, ORR_EVENT_SEPARATE, key, NULL);
 }
 
-bool orr_report_touches(orr_world *world) {
+bool orr_emit_contact_events(orr_world *world) {
     for (cursors at = {0};;) {
-        uint64_t key = key_at(&world->live, at.before);
+        uint64_t key = key_at(&world->cached_contacts, at.before);
         const uint64_t after = key_at(&world->contacts, at.after);
         const uint64_t hit = hit_key_at(world, at.hit);
         key = after < key ? after : key;

@@ -2,7 +2,7 @@
 #include "edit/edit.h"
 #include "step/step.h"
 
-static bool is_lost(const orr_world *world, uint32_t slot) {
+static bool is_out_of_range(const orr_world *world, uint32_t slot) {
     const orr_pos end = orr_pos_at(world, slot, 0.0f);
     return !(fabs(end.x) <= ORR_COORD_MAX && fabs(end.y) <= ORR_COORD_MAX);
 }
@@ -12,8 +12,8 @@ static bool breaks(const orr_world *world, const orr_link *link) {
            orr_next_force(world, link) > link->def.break_force;
 }
 
-static bool review_links(orr_world *world, bool any_lost) {
-    for (uint32_t i = 0; (any_lost || world->roster.has_brittle_links) && i < world->links.count; i++) {
+static bool find_link_removals(orr_world *world, bool any_out_of_range) {
+    for (uint32_t i = 0; (any_out_of_range || world->awake_set.has_breakable_links) && i < world->links.count; i++) {
         const orr_link *link = &world->links.at[i];
         const bool broken = breaks(world, link);
         const orr_event event = {.kind = ORR_EVENT_BREAK,
@@ -22,29 +22,30 @@ static bool review_links(orr_world *world, bool any_lost) {
                                  .a = link->def.a,
                                  .b = link->def.b};
         if (broken && !orr_emit(world, event)) return false;
-        const bool orphaned = any_lost && !link->gone && (is_lost(world, link->a) || is_lost(world, link->b));
+        const bool orphaned =
+            any_out_of_range && !link->gone && (is_out_of_range(world, link->a) || is_out_of_range(world, link->b));
         if ((broken || orphaned) && !orr_emit(world, (orr_event){.kind = ORR_EVENT_LINK_REMOVED, .id = link->id}))
             return false;
     }
     return true;
 }
 
-bool orr_review_losses(orr_world *world) {
-    world->first_loss = world->events.count;
+bool orr_find_removals(orr_world *world) {
+    world->first_removal = world->events.count;
     const bool near_the_edge =
-        !box_holds(box_around((orr_pos){0}, (float)ORR_COORD_MAX - 1.0f), orr_tree_bounds(&world->tree));
-    if (!review_links(world, near_the_edge)) return false;
+        !aabb_contains(aabb_around((orr_pos){0}, (float)ORR_COORD_MAX - 1.0f), orr_bvh_bounds(&world->bvh));
+    if (!find_link_removals(world, near_the_edge)) return false;
     if (!near_the_edge) return true;
-    FOR_MOVERS(slot) {
-        if (!is_lost(world, slot)) continue;
-        if (!orr_tell_grabs_removed(world, slot)) return false;
+    FOR_AWAKE(slot) {
+        if (!is_out_of_range(world, slot)) continue;
+        if (!orr_emit_grabs_removed(world, slot)) return false;
         if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_BODY_REMOVED, .id = world->id[slot]})) return false;
     }
     return true;
 }
 
-void orr_commit_losses(orr_world *world) {
-    for (uint32_t i = world->first_loss; i < world->events.count; i++) {
+void orr_commit_removals(orr_world *world) {
+    for (uint32_t i = world->first_removal; i < world->events.count; i++) {
         const orr_event *event = &world->events.at[i];
         if (event->kind == ORR_EVENT_LINK_REMOVED) {
             orr_drop_link(

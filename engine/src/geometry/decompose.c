@@ -8,27 +8,29 @@ typedef struct ring {
 
 typedef struct splitter {
     const orr_vec2 *points;
-    orr_piece_taker *take;
+    orr_piece_callback *take;
     void *context;
 } splitter;
 
 /// Positive if a, b, c turn left.
-static double bend(orr_pos a, orr_pos b, orr_pos c) {
+static double orientation(orr_pos a, orr_pos b, orr_pos c) {
     return pos_cross(pos_sub(b, a), pos_sub(c, a));
 }
 
 static bool lies_on(orr_pos point, orr_pos from, orr_pos to) {
-    return bend(from, to, point) == 0.0 && pos_dot(pos_sub(from, point), pos_sub(to, point)) <= 0.0;
+    return orientation(from, to, point) == 0.0 && pos_dot(pos_sub(from, point), pos_sub(to, point)) <= 0.0;
 }
 
-static bool segments_meet(orr_pos a, orr_pos b, orr_pos c, orr_pos d) {
-    if (bend(a, b, c) * bend(a, b, d) < 0.0 && bend(c, d, a) * bend(c, d, b) < 0.0) return true;
+static bool segments_intersect(orr_pos a, orr_pos b, orr_pos c, orr_pos d) {
+    if (orientation(a, b, c) * orientation(a, b, d) < 0.0 && orientation(c, d, a) * orientation(c, d, b) < 0.0)
+        return true;
     return lies_on(c, a, b) || lies_on(d, a, b) || lies_on(a, c, d) || lies_on(b, c, d);
 }
 
 double orr_polygon_area(const orr_vec2 *points, uint32_t count) {
     double twice = 0.0;
-    for (uint32_t i = 2; i < count; i++) twice += bend(pos_of(points[0]), pos_of(points[i - 1]), pos_of(points[i]));
+    for (uint32_t i = 2; i < count; i++)
+        twice += orientation(pos_of(points[0]), pos_of(points[i - 1]), pos_of(points[i]));
     return twice / 2;
 }
 
@@ -39,7 +41,7 @@ bool orr_polygon_crosses_itself(const orr_vec2 *points, uint32_t count) {
         const orr_pos next = pos_of(points[(i + 2) % count]);
         if (lies_on(next, a, b) || lies_on(a, b, next)) return true;
         for (uint32_t j = i + 2; j < count - (i == 0 ? 1 : 0); j++) {
-            if (segments_meet(a, b, pos_of(points[j]), pos_of(points[(j + 1) % count]))) return true;
+            if (segments_intersect(a, b, pos_of(points[j]), pos_of(points[(j + 1) % count]))) return true;
         }
     }
     return false;
@@ -49,8 +51,9 @@ static orr_pos point_at(const splitter *split, const ring *shape, uint32_t i) {
     return pos_of(split->points[shape->index[i % shape->count]]);
 }
 
-static double bend_at(const splitter *split, const ring *shape, uint32_t i) {
-    return bend(point_at(split, shape, i + shape->count - 1), point_at(split, shape, i), point_at(split, shape, i + 1));
+static double orientation_at(const splitter *split, const ring *shape, uint32_t i) {
+    return orientation(point_at(split, shape, i + shape->count - 1), point_at(split, shape, i),
+                       point_at(split, shape, i + 1));
 }
 
 /// How many of the two angles that a cut leaves at the hollow corner `from` are convex; 0 if it is no diagonal.
@@ -60,10 +63,10 @@ static int cut_merit(const splitter *split, const ring *shape, uint32_t from, ui
     for (uint32_t i = 0; i < shape->count; i++) {
         const uint32_t next = (i + 1) % shape->count;
         if (i == from || i == to || next == from || next == to) continue;
-        if (segments_meet(a, b, point_at(split, shape, i), point_at(split, shape, next))) return 0;
+        if (segments_intersect(a, b, point_at(split, shape, i), point_at(split, shape, next))) return 0;
     }
-    const double before = bend(point_at(split, shape, from + shape->count - 1), a, b);
-    const double after = bend(b, a, point_at(split, shape, from + 1));
+    const double before = orientation(point_at(split, shape, from + shape->count - 1), a, b);
+    const double after = orientation(b, a, point_at(split, shape, from + 1));
     if (before <= 0.0 && after <= 0.0) return 0;
     return (before >= 0.0) + (after >= 0.0);
 }
@@ -93,18 +96,18 @@ static ring arc_of(const ring *shape, uint32_t from, uint32_t to) {
 }
 
 static void give_piece(const splitter *split, const ring *shape) {
-    orr_pos corners[ORR_POLYGON_MAX];
+    orr_pos vertices[ORR_POLYGON_MAX];
     uint32_t count = 0;
     for (uint32_t i = 0; i < shape->count; i++) {
-        if (bend_at(split, shape, i) > 0.0) corners[count++] = point_at(split, shape, i);
+        if (orientation_at(split, shape, i) > 0.0) vertices[count++] = point_at(split, shape, i);
     }
-    if (count >= 3) split->take(split->context, corners, count);
+    if (count >= 3) split->take(split->context, vertices, count);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each half has fewer points, so the depth is below ORR_POLYGON_MAX.
 static void split_ring(const splitter *split, const ring *shape) {
     for (uint32_t from = 0; from < shape->count; from++) {
-        if (bend_at(split, shape, from) >= 0.0) continue;
+        if (orientation_at(split, shape, from) >= 0.0) continue;
         const uint32_t to = best_cut(split, shape, from);
         if (to == from) continue;
         ring half = arc_of(shape, from, to);
@@ -116,7 +119,7 @@ static void split_ring(const splitter *split, const ring *shape) {
     give_piece(split, shape);
 }
 
-void orr_polygon_split(const orr_vec2 *points, uint32_t count, orr_piece_taker *take, void *context) {
+void orr_decompose_polygon(const orr_vec2 *points, uint32_t count, orr_piece_callback *take, void *context) {
     const bool clockwise = orr_polygon_area(points, count) < 0.0;
     ring whole = {.count = count};
     for (uint32_t i = 0; i < count; i++) whole.index[i] = (uint8_t)(clockwise ? count - 1 - i : i);

@@ -6,13 +6,13 @@
 /// The normal of an edge, as a direction in which to separate the parts.
 typedef struct axis {
     orr_pos normal; ///< From a to b.
-    double gap, closing;
+    double separation, closing;
     uint32_t edge;
     bool of_b;
 } axis;
 
 /// How far either part is expected to move toward the other.
-static double expected_closing(const orr_hull *a, const orr_hull *b, orr_pos normal) {
+static double expected_closing(const orr_convex *a, const orr_convex *b, orr_pos normal) {
     const double chasing = pos_dot(a->expected, normal);
     const double fleeing = pos_dot(b->expected, normal);
     return 0.5 * ((fabs(chasing) + chasing) + (fabs(fleeing) - fleeing));
@@ -29,8 +29,8 @@ static void note_clear(axes *found, const axis *next) {
     if (place == sizeof found->clear / sizeof *found->clear) {
         place = 0;
         for (uint32_t i = 1; i < found->clear_count; i++)
-            place = found->clear[i].gap < found->clear[place].gap ? i : place;
-        if (found->clear[place].gap >= next->gap) return;
+            place = found->clear[i].separation < found->clear[place].separation ? i : place;
+        if (found->clear[place].separation >= next->separation) return;
     } else {
         found->clear_count++;
     }
@@ -38,33 +38,33 @@ static void note_clear(axes *found, const axis *next) {
 }
 
 static double merit(const axis *candidate) {
-    return candidate->gap - (candidate->of_b ? (double)ORR_EDGE_PREFERENCE : 0.0);
+    return candidate->separation - (candidate->of_b ? (double)ORR_EDGE_PREFERENCE : 0.0);
 }
 
 /// @return False if some edge shows that the parts cannot touch in this tick.
-static bool try_edges(const orr_hull *a, const orr_hull *b, bool of_b, const orr_approach *approach, axes *found) {
-    const orr_hull *own = of_b ? b : a;
-    const orr_hull *other = of_b ? a : b;
+static bool try_edges(const orr_convex *a, const orr_convex *b, bool of_b, const orr_approach *approach, axes *found) {
+    const orr_convex *own = of_b ? b : a;
+    const orr_convex *other = of_b ? a : b;
     for (uint32_t edge = 0; edge < own->count; edge++) {
-        const orr_pos outward = orr_outward(&own->corners[edge]);
-        double lowest = pos_dot(other->corners[0].at, outward);
-        for (uint32_t i = 1; i < other->count; i++) lowest = mind(lowest, pos_dot(other->corners[i].at, outward));
-        const double gap = lowest - pos_dot(own->corners[edge].at, outward) - (a->radius + b->radius);
-        if (gap < -approach->clipping && gap <= found->deepest.gap) continue;
+        const orr_pos outward = orr_edge_normal(&own->vertices[edge]);
+        double lowest = pos_dot(other->vertices[0].at, outward);
+        for (uint32_t i = 1; i < other->count; i++) lowest = mind(lowest, pos_dot(other->vertices[i].at, outward));
+        const double separation = lowest - pos_dot(own->vertices[edge].at, outward) - (a->radius + b->radius);
+        if (separation < -approach->clipping && separation <= found->deepest.separation) continue;
 
         const orr_pos normal = pos_scale(outward, of_b ? -1.0 : 1.0);
-        const axis next = {normal, gap, -pos_dot(approach->move, normal), edge, of_b};
-        if (gap > approach->margin + expected_closing(a, b, normal)) return false;
+        const axis next = {normal, separation, -pos_dot(approach->move, normal), edge, of_b};
+        if (separation > approach->margin + expected_closing(a, b, normal)) return false;
         if (merit(&next) > merit(&found->deepest)) found->deepest = next;
-        if (gap >= -approach->clipping) note_clear(found, &next);
+        if (separation >= -approach->clipping) note_clear(found, &next);
     }
     return true;
 }
 
 /// When in the tick the parts get deeper than clipping along an axis, from 0 to 1; or 1 if they do not.
 static double entry_of(const axis *candidate, const orr_approach *approach) {
-    const double room = candidate->gap + approach->clipping;
-    return candidate->closing > room ? room / candidate->closing : 1.0;
+    const double clearance = candidate->separation + approach->clipping;
+    return candidate->closing > clearance ? clearance / candidate->closing : 1.0;
 }
 
 /// Of two axes across each other, where corner meets corner: the one to slide along, so that a box crosses a seam.
@@ -88,11 +88,11 @@ static const axis *choose_axis(const axes *found, const orr_approach *approach) 
     return best;
 }
 
-static uint32_t facing_edge(const orr_hull *hull, orr_pos normal) {
+static uint32_t facing_edge(const orr_convex *convex, orr_pos normal) {
     uint32_t best = 0;
     double most_opposed = INFINITY;
-    for (uint32_t i = 0; i < hull->count; i++) {
-        const double facing = pos_dot(orr_outward(&hull->corners[i]), normal);
+    for (uint32_t i = 0; i < convex->count; i++) {
+        const double facing = pos_dot(orr_edge_normal(&convex->vertices[i]), normal);
         best = facing < most_opposed ? i : best;
         most_opposed = mind(most_opposed, facing);
     }
@@ -100,7 +100,7 @@ static uint32_t facing_edge(const orr_hull *hull, orr_pos normal) {
 }
 
 /// `on_own` and `on_other` are on the outlines, less their roundings.
-static void add_point(orr_manifold *manifold, const orr_hull *a, const orr_hull *b, bool of_b, orr_pos on_own,
+static void add_point(orr_manifold *manifold, const orr_convex *a, const orr_convex *b, bool of_b, orr_pos on_own,
                       orr_pos on_other, uint32_t id, const orr_approach *approach) {
     const orr_pos on_a = pos_step(of_b ? on_other : on_own, manifold->normal, a->radius);
     const orr_pos on_b = pos_step(of_b ? on_own : on_other, manifold->normal, -b->radius);
@@ -111,20 +111,21 @@ static void add_point(orr_manifold *manifold, const orr_hull *a, const orr_hull 
     manifold->points[manifold->count++].id = id;
 }
 
-void orr_find_manifold(const orr_hull *a, const orr_hull *b, const orr_approach *approach, orr_manifold *manifold) {
+void orr_find_manifold(const orr_convex *a, const orr_convex *b, const orr_approach *approach, orr_manifold *manifold) {
     axes found;
-    found.deepest = (axis){.gap = -INFINITY};
+    found.deepest = (axis){.separation = -INFINITY};
     found.clear_count = manifold->count = 0;
     if (!try_edges(a, b, false, approach, &found) || !try_edges(a, b, true, approach, &found)) return;
     const axis *chosen = choose_axis(&found, approach);
     const bool of_b = chosen->of_b;
-    const orr_corner *face = &(of_b ? b : a)->corners[chosen->edge];
-    const uint32_t other_edge = facing_edge(of_b ? a : b, orr_outward(face));
-    const orr_corner *edge = &(of_b ? a : b)->corners[other_edge];
+    const orr_vertex *face = &(of_b ? b : a)->vertices[chosen->edge];
+    const uint32_t other_edge = facing_edge(of_b ? a : b, orr_edge_normal(face));
+    const orr_vertex *edge = &(of_b ? a : b)->vertices[other_edge];
     const uint32_t id = 2 * ((of_b ? 5 * other_edge + chosen->edge : 5 * chosen->edge + other_edge) % 32);
 
     // The edge is clipped where it will be when they meet. It runs against the face, so its start is farther along.
-    const double when = chosen->gap > 0.0 && chosen->closing > chosen->gap ? chosen->gap / chosen->closing : 0.0;
+    const double when =
+        chosen->separation > 0.0 && chosen->closing > chosen->separation ? chosen->separation / chosen->closing : 0.0;
     const double start =
         pos_dot(pos_step(pos_sub(edge->at, face->at), approach->move, of_b ? -when : when), face->along);
     const double slope = mind(pos_dot(edge->along, face->along), -1e-12);
@@ -137,7 +138,7 @@ void orr_find_manifold(const orr_hull *a, const orr_hull *b, const orr_approach 
             add_point(manifold, a, b, of_b, pos_step(face->at, face->along, start + slope * along),
                       pos_step(edge->at, edge->along, along), id + i, approach);
         }
-    } else if (a->radius + b->radius > 0.0 && chosen->gap < -approach->clipping) { // Two rounded corners.
+    } else if (a->radius + b->radius > 0.0 && chosen->separation < -approach->clipping) { // Two rounded corners.
         const orr_pos on_own = pos_step(face->at, face->along, start < 0.0 ? 0.0 : face->length);
         const orr_pos on_other = pos_step(edge->at, edge->along, start < 0.0 ? 0.0 : edge->length);
         const orr_pos apart = pos_sub(on_other, on_own);

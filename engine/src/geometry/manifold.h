@@ -5,12 +5,12 @@
 #include "geometry/distance.h"
 
 /// A convex part of a body. Both parts of a pair are given in one frame.
-typedef struct orr_hull {
-    const orr_corner *corners;
+typedef struct orr_convex {
+    const orr_vertex *vertices;
     uint32_t count;
     double radius;
     orr_pos expected; ///< Its move in this tick, if nothing stops it.
-} orr_hull;
+} orr_convex;
 
 typedef struct orr_approach {
     orr_pos move;    ///< Of b against a in this tick, at their present velocities.
@@ -29,6 +29,6 @@ typedef struct orr_manifold {
     } points[2];
 } orr_manifold;
 
-void orr_find_manifold(const orr_hull *a, const orr_hull *b, const orr_approach *approach, orr_manifold *manifold);
+void orr_find_manifold(const orr_convex *a, const orr_convex *b, const orr_approach *approach, orr_manifold *manifold);
 
 #endif

@@ -4,17 +4,20 @@
 
 #include "geometry/decompose.h"
 
-static const orr_corner origin = {.along = {1.0, 0.0}};
-static const orr_part origin_part = {.after = 1, .count = 1};
-static const orr_frame origin_frame;
-const orr_outline orr_point_outline = {
-    .frame = (orr_frame *)&origin_frame, .parts = &origin_part, .corners = &origin, .part_count = 1, .corner_count = 1};
+static const orr_vertex origin = {.along = {1.0, 0.0}};
+static const orr_piece origin_piece = {.after = 1, .count = 1};
+static const orr_mass_data origin_mass_data;
+const orr_geometry orr_point_geometry = {.mass_data = (orr_mass_data *)&origin_mass_data,
+                                         .pieces = &origin_piece,
+                                         .vertices = &origin,
+                                         .piece_count = 1,
+                                         .vertex_count = 1};
 
 typedef struct builder {
-    orr_outline *outline;
-    orr_part *parts;
-    orr_part *leaves; ///< The far end of `parts`: the tree grows over each leaf only after it has been read.
-    orr_corner *corners;
+    orr_geometry *geometry;
+    orr_piece *pieces;
+    orr_piece *leaves; ///< The far end of `parts`: the tree grows over each leaf only after it has been read.
+    orr_vertex *vertices;
     uint32_t leaf_count;
 } builder;
 
@@ -30,11 +33,11 @@ static uint32_t leaves_at_most(const orr_body_def *def) {
     return maxu(points_in(def), 1);
 }
 
-static uint32_t corners_at_most(const orr_body_def *def) {
+static uint32_t vertices_at_most(const orr_body_def *def) {
     return def->shape == ORR_POLYGON ? 3 * def->point_count : maxu(2 * points_in(def), 4);
 }
 
-static const char *count_fault(const orr_body_def *def) {
+static const char *count_error(const orr_body_def *def) {
     const uint32_t count = def->points ? def->point_count : 0;
     if (def->shape == ORR_SEGMENT) return count == 2 ? NULL : "must be two points for a segment";
     if (def->shape == ORR_POLYGON) {
@@ -44,10 +47,10 @@ static const char *count_fault(const orr_body_def *def) {
     return def->loop && count < 3 ? "must be at least 3 points for a loop" : NULL;
 }
 
-const char *orr_outline_fault(const orr_body_def *def) {
+const char *orr_geometry_error(const orr_body_def *def) {
     if (!has_points(def->shape)) return NULL;
-    const char *fault = count_fault(def);
-    if (fault) return fault;
+    const char *error = count_error(def);
+    if (error) return error;
     const uint32_t count = def->point_count;
     const bool closed = def->shape == ORR_POLYGON || (def->shape == ORR_CHAIN && def->loop);
     for (uint32_t i = 0; i < count; i++) {
@@ -67,23 +70,23 @@ const char *orr_outline_fault(const orr_body_def *def) {
     return flat ? "make an outline that is degenerate or crosses itself" : "make an outline that crosses itself";
 }
 
-size_t orr_outline_bytes(const orr_body_def *def) {
+size_t orr_geometry_bytes(const orr_body_def *def) {
     if (def->shape == ORR_CIRCLE || def->shape == ORR_PARTICLE) return 0;
-    return sizeof(orr_outline) + sizeof(orr_frame) + sizeof(orr_part) * (2 * (size_t)leaves_at_most(def) + 1) +
-           sizeof(orr_corner) * corners_at_most(def) + sizeof(orr_vec2) * points_in(def);
+    return sizeof(orr_geometry) + sizeof(orr_mass_data) + sizeof(orr_piece) * (2 * (size_t)leaves_at_most(def) + 1) +
+           sizeof(orr_vertex) * vertices_at_most(def) + sizeof(orr_vec2) * points_in(def);
 }
 
 static void add_leaf(void *context, const orr_pos *points, uint32_t count) {
     builder *build = context;
-    orr_outline *outline = build->outline;
-    orr_part leaf = {.box = ORR_BOX_EMPTY, .first = outline->corner_count, .count = count};
+    orr_geometry *geometry = build->geometry;
+    orr_piece leaf = {.aabb = ORR_AABB_EMPTY, .first = geometry->vertex_count, .count = count};
     for (uint32_t i = 0; i < count; i++) {
         const orr_pos edge = pos_sub(points[(i + 1) % count], points[i]);
         const double length = pos_length(edge);
         const orr_pos along = length > 0.0 ? (orr_pos){edge.x / length, edge.y / length} : origin.along;
-        build->corners[outline->corner_count++] = (orr_corner){points[i], along, length};
-        leaf.box = box_union(leaf.box, box_around(points[i], 0.0f));
-        outline->extent = maxf(outline->extent, (float)pos_length(points[i]) * 1.000001f);
+        build->vertices[geometry->vertex_count++] = (orr_vertex){points[i], along, length};
+        leaf.aabb = aabb_union(leaf.aabb, aabb_around(points[i], 0.0f));
+        geometry->extent = maxf(geometry->extent, (float)pos_length(points[i]) * 1.000001f);
     }
     build->leaves[build->leaf_count++] = leaf;
 }
@@ -113,62 +116,62 @@ static void add_edges(builder *build, const orr_vec2 *points, uint32_t count, bo
 
 // Leaves that follow each other are near each other, so halving the list makes a good tree.
 // NOLINTNEXTLINE(misc-no-recursion): the depth is the logarithm of the count.
-static orr_box grow_tree(builder *build, uint32_t first, uint32_t count) {
-    const uint32_t index = build->outline->part_count++;
-    orr_part node = {.box = ORR_BOX_EMPTY};
+static orr_aabb build_tree(builder *build, uint32_t first, uint32_t count) {
+    const uint32_t index = build->geometry->piece_count++;
+    orr_piece node = {.aabb = ORR_AABB_EMPTY};
     if (count == 1) node = build->leaves[first];
     if (count > 1) {
-        const orr_box left = grow_tree(build, first, count / 2);
-        node.box = box_union(left, grow_tree(build, first + count / 2, count - count / 2));
+        const orr_aabb left = build_tree(build, first, count / 2);
+        node.aabb = aabb_union(left, build_tree(build, first + count / 2, count - count / 2));
     }
-    node.after = build->outline->part_count;
-    build->parts[index] = node;
-    return node.box;
+    node.after = build->geometry->piece_count;
+    build->pieces[index] = node;
+    return node.aabb;
 }
 
-orr_outline *orr_outline_build(void *block, size_t bytes, const orr_body_def *def) {
-    orr_outline *outline = block;
+orr_geometry *orr_build_geometry(void *block, size_t bytes, const orr_body_def *def) {
+    orr_geometry *geometry = block;
     const uint32_t leaves = leaves_at_most(def);
-    orr_frame *frame = (orr_frame *)(outline + 1);
-    orr_part *parts = (orr_part *)block + (sizeof *outline + sizeof *frame) / sizeof(orr_part) + 1;
-    orr_corner *corners = (orr_corner *)(parts + 2 * (size_t)leaves);
-    orr_vec2 *points = (orr_vec2 *)(corners + corners_at_most(def));
-    *outline = (orr_outline){
-        .frame = frame, .parts = parts, .corners = corners, .point_count = points_in(def), .bytes = bytes};
-    for (uint32_t i = 0; i < outline->point_count; i++) points[i] = vec_add(def->points[i], (orr_vec2){0});
-    if (outline->point_count > 0) outline->points = points;
-    outline->loop = def->shape == ORR_CHAIN && def->loop;
+    orr_mass_data *mass_data = (orr_mass_data *)(geometry + 1);
+    orr_piece *pieces = (orr_piece *)block + (sizeof *geometry + sizeof *mass_data) / sizeof(orr_piece) + 1;
+    orr_vertex *vertices = (orr_vertex *)(pieces + 2 * (size_t)leaves);
+    orr_vec2 *points = (orr_vec2 *)(vertices + vertices_at_most(def));
+    *geometry = (orr_geometry){
+        .mass_data = mass_data, .pieces = pieces, .vertices = vertices, .point_count = points_in(def), .bytes = bytes};
+    for (uint32_t i = 0; i < geometry->point_count; i++) points[i] = vec_add(def->points[i], (orr_vec2){0});
+    if (geometry->point_count > 0) geometry->points = points;
+    geometry->loop = def->shape == ORR_CHAIN && def->loop;
 
-    builder build = {outline, parts, parts + leaves, corners, 0};
+    builder build = {geometry, pieces, pieces + leaves, vertices, 0};
     if (def->shape == ORR_BOX) {
-        outline->size = def->size;
+        geometry->size = def->size;
         add_rectangle(&build, pos_scale(pos_of(def->size), 0.5));
     } else if (def->shape == ORR_CAPSULE) {
-        outline->length = def->length;
+        geometry->length = def->length;
         add_leaf(&build, (orr_pos[]){{(double)-def->length / 2, 0.0}, {(double)def->length / 2, 0.0}}, 2);
     } else if (def->shape == ORR_POLYGON) {
-        orr_polygon_split(points, def->point_count, add_leaf, &build);
+        orr_decompose_polygon(points, def->point_count, add_leaf, &build);
     } else {
-        add_edges(&build, points, def->point_count, outline->loop);
+        add_edges(&build, points, def->point_count, geometry->loop);
     }
-    grow_tree(&build, 0, build.leaf_count);
-    return outline;
+    build_tree(&build, 0, build.leaf_count);
+    return geometry;
 }
 
-const orr_outline *orr_outline_rectangle(orr_rectangle *room, orr_pos half_size) {
-    room->outline = (orr_outline){.parts = &room->part, .corners = room->corners};
-    builder build = {&room->outline, &room->part, &room->part, room->corners, 0};
+const orr_geometry *orr_make_rectangle(orr_rectangle *storage, orr_pos half_size) {
+    storage->geometry = (orr_geometry){.pieces = &storage->piece, .vertices = storage->vertices};
+    builder build = {&storage->geometry, &storage->piece, &storage->piece, storage->vertices, 0};
     add_rectangle(&build, half_size);
-    grow_tree(&build, 0, 1);
-    return &room->outline;
+    build_tree(&build, 0, 1);
+    return &storage->geometry;
 }
 
-bool orr_outline_matches(const orr_outline *outline, const orr_body_def *def) {
-    if (def->shape == ORR_BOX) return outline->size.x == def->size.x && outline->size.y == def->size.y;
-    if (def->shape == ORR_CAPSULE) return outline->length == def->length;
+bool orr_geometry_matches(const orr_geometry *geometry, const orr_body_def *def) {
+    if (def->shape == ORR_BOX) return geometry->size.x == def->size.x && geometry->size.y == def->size.y;
+    if (def->shape == ORR_CAPSULE) return geometry->length == def->length;
     if (!has_points(def->shape)) return true;
-    if (!def->points || def->point_count != outline->point_count) return false;
-    if (def->shape == ORR_CHAIN && def->loop != outline->loop) return false;
-    return def->points == outline->points ||
-           memcmp(def->points, outline->points, def->point_count * sizeof *def->points) == 0;
+    if (!def->points || def->point_count != geometry->point_count) return false;
+    if (def->shape == ORR_CHAIN && def->loop != geometry->loop) return false;
+    return def->points == geometry->points ||
+           memcmp(def->points, geometry->points, def->point_count * sizeof *def->points) == 0;
 }

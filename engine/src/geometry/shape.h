@@ -5,82 +5,82 @@
 #include "core/math.h"
 
 /// A corner, and the edge from it to the next one counter-clockwise.
-typedef struct orr_corner {
+typedef struct orr_vertex {
     orr_pos at, along;
     double length;
-} orr_corner;
+} orr_vertex;
 
 /// A node of the tree, which is stored in depth-first order. A leaf is a convex part: a point, a segment (two corners,
 /// and so an edge for each side) or a polygon.
-typedef struct orr_part {
-    orr_box box;
+typedef struct orr_piece {
+    orr_aabb aabb;
     uint32_t after;        ///< The node that follows all of this one's children.
     uint32_t first, count; ///< Corners; none unless it is a leaf.
-} orr_part;
+} orr_piece;
 
 /// What follows from an outline and its body's traits. Unless the body is dynamic, its centre is its origin.
-typedef struct orr_frame {
+typedef struct orr_mass_data {
 
     orr_pos centre; ///< Of mass.
 
     orr_pos core; ///< The centre of a circle that lies wholly inside.
     float core_radius;
     float outer_radius; ///< About `centre`.
-    float gyration;     ///< Inertia over mass.
-} orr_frame;
+    float unit_inertia; ///< Inertia over mass.
+} orr_mass_data;
 
-typedef struct orr_outline {
-    orr_frame *frame;
-    const orr_part *parts;
-    const orr_corner *corners;
+typedef struct orr_geometry {
+    orr_mass_data *mass_data;
+    const orr_piece *pieces;
+    const orr_vertex *vertices;
     const orr_vec2 *points; ///< As the def gave them.
-    uint32_t part_count, corner_count, point_count;
+    uint32_t piece_count, vertex_count, point_count;
     orr_vec2 size;
     float length;
     bool loop;
 
     float extent; ///< From the origin to the farthest corner.
     size_t bytes; ///< Of the block that it heads.
-} orr_outline;
+} orr_geometry;
 
-extern const orr_outline orr_point_outline;
+extern const orr_geometry orr_point_geometry;
 
-static inline orr_pos orr_outward(const orr_corner *corner) {
-    return (orr_pos){corner->along.y, -corner->along.x};
+static inline orr_pos orr_edge_normal(const orr_vertex *vertex) {
+    return (orr_pos){vertex->along.y, -vertex->along.x};
 }
 
 /// Brings an outline's frame up to date; see frame.c.
-void orr_measure_frame(const orr_outline *outline, float radius, bool dynamic);
+void orr_compute_mass_data(const orr_geometry *geometry, float radius, bool dynamic);
 
 /// Room for an outline that is one rectangle.
 typedef struct orr_rectangle {
-    orr_outline outline;
-    orr_part part;
-    orr_corner corners[4];
+    orr_geometry geometry;
+    orr_piece piece;
+    orr_vertex vertices[4];
 } orr_rectangle;
 
-const orr_outline *orr_outline_rectangle(orr_rectangle *room, orr_pos half_size);
+const orr_geometry *orr_make_rectangle(orr_rectangle *storage, orr_pos half_size);
 
 /// Why the points of `def` do not make its shape, or NULL if they do.
-const char *orr_outline_fault(const orr_body_def *def);
+const char *orr_geometry_error(const orr_body_def *def);
 
 /// With its rounding.
 double orr_area_of(const orr_body_def *def);
 
 /// The size of the block that orr_outline_build needs; 0 for a round shape.
-size_t orr_outline_bytes(const orr_body_def *def);
-orr_outline *orr_outline_build(void *block, size_t bytes, const orr_body_def *def);
+size_t orr_geometry_bytes(const orr_body_def *def);
+orr_geometry *orr_build_geometry(void *block, size_t bytes, const orr_body_def *def);
 
 /// Whether building `def` would give `outline` again.
-bool orr_outline_matches(const orr_outline *outline, const orr_body_def *def);
+bool orr_geometry_matches(const orr_geometry *geometry, const orr_body_def *def);
 
 /// The next part that may meet `box`, or NULL. `*cursor` starts at 0.
-static inline const orr_part *orr_next_part(const orr_outline *outline, orr_box box, uint32_t *cursor) {
-    while (*cursor < outline->part_count) {
-        const orr_part *part = &outline->parts[*cursor];
-        const bool near = box_meets(part->box, box);
-        *cursor = near ? *cursor + 1 : part->after;
-        if (near && part->count > 0) return part;
+static inline const orr_piece *orr_next_piece(const orr_geometry *geometry, orr_aabb aabb, uint32_t *cursor) {
+    while (*cursor < geometry->piece_count) {
+        const orr_piece *piece = &geometry->pieces[*cursor];
+        const bool near = aabb_overlaps(piece->aabb, aabb);
+        *cursor = near ? *cursor + 1 : piece->after;
+        if (near && piece->count > 0) return piece;
     }
     return NULL;
 }

@@ -22,18 +22,18 @@ static inline double orr_height_over_wall(const orr_bounds *bounds, uint32_t wal
 }
 
 /// A box that touches no wall.
-static inline orr_box orr_room_within_walls(const orr_bounds *bounds) {
+static inline orr_aabb orr_interior_aabb(const orr_bounds *bounds) {
     const double sides[] = {bounds->min.x, -bounds->max.x, bounds->min.y, -bounds->max.y};
-    orr_box room;
+    orr_aabb interior;
     for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
-        room[wall / 2 + 2 * (wall & 1)] =
+        interior[wall / 2 + 2 * (wall & 1)] =
             orr_has_wall(bounds, wall) ? (float)(sides[wall] + 1e-6 * fabs(sides[wall])) : -1e30f;
     }
-    return room;
+    return interior;
 }
 
 /// The nearest place inside the walls for a dynamic body; but `pos` itself if it is only as far into one as a load can
 /// press it, so that a body that is read and added again is exactly where it was.
-orr_pos orr_inside_walls(const orr_bounds *bounds, const orr_figure *figure);
+orr_pos orr_inside_walls(const orr_bounds *bounds, const orr_shape_proxy *proxy);
 
 #endif

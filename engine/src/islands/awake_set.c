@@ -5,26 +5,26 @@
 #include "step/step.h"
 
 #define FOR_CHANGED(slot)                                                                                              \
-    for (uint32_t i_ = 0, slot; i_ < world->roster.changed_count && (slot = world->changed[i_], true); i_++)
+    for (uint32_t i_ = 0, slot; i_ < world->awake_set.changed_count && (slot = world->changed[i_], true); i_++)
 
-void orr_reset_roster(orr_world *world) {
-    orr_roster *roster = &world->roster;
-    roster->known_slots = roster->changed_count = 0;
-    roster->ground_count = roster->unusual_count = roster->rolling_count = 0;
-    roster->mover_count = roster->attractors.count = roster->sensors.count = world->skin_bodies.count = 0;
+void orr_reset_awake_set(orr_world *world) {
+    orr_awake_set *awake_set = &world->awake_set;
+    awake_set->known_slots = awake_set->changed_count = 0;
+    awake_set->non_dynamic_count = awake_set->general_count = awake_set->rolling_count = 0;
+    awake_set->count = awake_set->attractors.count = awake_set->sensors.count = world->ring_bodies.count = 0;
     orr_note_links_changed(world);
 }
 
 /// Lists the slots that the roster has not seen as changed.
 static void take_in_new_slots(orr_world *world) {
-    orr_roster *roster = &world->roster;
-    const uint8_t noted = NOTED_CHANGED | (roster->known_slots == 0 ? NOTED_DORMANT : 0);
-    for (uint32_t slot = maxu(roster->known_slots, 1); slot < world->slot_count; slot++) {
-        world->noted[slot] = noted;
-        world->changed[roster->changed_count++] = slot;
+    orr_awake_set *awake_set = &world->awake_set;
+    const uint8_t marks = MARK_CHANGED | (awake_set->known_slots == 0 ? MARK_SLEEPING_CONTACTS : 0);
+    for (uint32_t slot = maxu(awake_set->known_slots, 1); slot < world->slot_count; slot++) {
+        world->marks[slot] = marks;
+        world->changed[awake_set->changed_count++] = slot;
     }
-    world->noted[0] = 0;
-    roster->known_slots = world->slot_count;
+    world->marks[0] = 0;
+    awake_set->known_slots = world->slot_count;
 }
 
 static bool is_moving_attractor(const orr_world *world, uint32_t slot) {
@@ -32,25 +32,26 @@ static bool is_moving_attractor(const orr_world *world, uint32_t slot) {
 }
 
 /// A moving attractor reaches every body, and a moving anchor all that hang from it.
-static void rouse_the_pulled(orr_world *world) {
-    orr_roster *roster = &world->roster;
-    for (uint32_t i = 0; roster->links_stale && i < world->links.count && world->tally.asleep > 0; i++) {
+static void wake_pulled_bodies(orr_world *world) {
+    orr_awake_set *awake_set = &world->awake_set;
+    for (uint32_t i = 0; awake_set->links_stale && i < world->links.count && world->scalars.asleep > 0; i++) {
         const orr_link *link = &world->links.at[i];
         if (link->gone || !(orr_is_awake(world, link->a) || orr_is_awake(world, link->b))) continue;
-        orr_wake_island(world, link->a, ORR_STILL_TIME);
-        orr_wake_island(world, link->b, ORR_STILL_TIME);
+        orr_wake_island(world, link->a, ORR_TIME_TO_SLEEP);
+        orr_wake_island(world, link->b, ORR_TIME_TO_SLEEP);
     }
-    roster->attractor_moves = false;
-    FOR_CHANGED(slot) roster->attractor_moves |= is_moving_attractor(world, slot);
-    for (uint32_t i = 0; i < roster->attractors.count; i++)
-        roster->attractor_moves |= is_moving_attractor(world, roster->attractors.at[i]);
-    for (uint32_t slot = 1; roster->attractor_moves && world->tally.asleep > 0 && slot < world->slot_count; slot++) {
-        orr_wake_island(world, slot, ORR_STILL_TIME);
+    awake_set->attractor_moves = false;
+    FOR_CHANGED(slot) awake_set->attractor_moves |= is_moving_attractor(world, slot);
+    for (uint32_t i = 0; i < awake_set->attractors.count; i++)
+        awake_set->attractor_moves |= is_moving_attractor(world, awake_set->attractors.at[i]);
+    for (uint32_t slot = 1; awake_set->attractor_moves && world->scalars.asleep > 0 && slot < world->slot_count;
+         slot++) {
+        orr_wake_island(world, slot, ORR_TIME_TO_SLEEP);
     }
 }
 
 static void sort_changed(orr_world *world) {
-    const uint32_t count = world->roster.changed_count;
+    const uint32_t count = world->awake_set.changed_count;
     uint32_t in_order = 1;
     while (in_order < count && world->changed[in_order - 1] < world->changed[in_order]) in_order++;
     if (in_order >= count) return;
@@ -74,7 +75,7 @@ static uint32_t merge_changed(const orr_world *world, uint32_t *list, uint32_t c
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         list[kept] = list[i];
-        kept += !(world->noted[list[i]] & NOTED_CHANGED);
+        kept += !(world->marks[list[i]] & MARK_CHANGED);
     }
     const uint32_t total = kept + added;
     while (added > 0) {
@@ -92,88 +93,92 @@ static bool update_flagged(orr_world *world, orr_indices *list, uint32_t flag) {
 }
 
 static void recount(orr_world *world, uint32_t slot, uint8_t bit, bool holds, uint32_t *count) {
-    if (holds == ((world->noted[slot] & bit) != 0)) return;
-    world->noted[slot] ^= bit;
+    if (holds == ((world->marks[slot] & bit) != 0)) return;
+    world->marks[slot] ^= bit;
     *count = holds ? *count + 1 : *count - 1;
 }
 
 static bool list_bodies(orr_world *world) {
-    orr_roster *roster = &world->roster;
+    orr_awake_set *awake_set = &world->awake_set;
     sort_changed(world);
-    if (!update_flagged(world, &roster->attractors, BODY_ATTRACTS) ||
-        !update_flagged(world, &roster->sensors, BODY_SENSOR))
+    if (!update_flagged(world, &awake_set->attractors, BODY_ATTRACTS) ||
+        !update_flagged(world, &awake_set->sensors, BODY_SENSOR))
         return false;
-    roster->mover_count = merge_changed(world, world->movers, roster->mover_count, select_changed(world, 0));
+    awake_set->count = merge_changed(world, world->awake_slots, awake_set->count, select_changed(world, 0));
     FOR_CHANGED(slot) {
         const uint32_t flags = world->flags[slot];
-        const bool is_ground = (flags & BODY_FIXED) && !(flags & (ORR_BODY_GONE | BODY_SENSOR | BODY_PARTICLE));
-        recount(world, slot, NOTED_GROUND, is_ground, &roster->ground_count);
-        recount(world, slot, NOTED_UNUSUAL, flags & BODY_NOT_PLAIN & ~(uint32_t)BODY_LINKED, &roster->unusual_count);
-        recount(world, slot, NOTED_ROLLING, flags & BODY_RESISTS, &roster->rolling_count);
-        world->velocity[slot].all = world->shift[slot].all = (orr_quad){0};
+        const bool is_solid_non_dynamic =
+            (flags & BODY_NON_DYNAMIC) && !(flags & (ORR_BODY_GONE | BODY_SENSOR | BODY_PARTICLE));
+        recount(world, slot, MARK_NON_DYNAMIC, is_solid_non_dynamic, &awake_set->non_dynamic_count);
+        recount(world, slot, MARK_NOT_PLAIN, flags & BODY_NOT_PLAIN & ~(uint32_t)BODY_LINKED,
+                &awake_set->general_count);
+        recount(world, slot, MARK_ROLLING, flags & BODY_ROLLING_RESISTANCE, &awake_set->rolling_count);
+        world->velocity[slot].all = world->delta[slot].all = (orr_quad){0};
     }
-    roster->has_ground = roster->ground_count > 0;
-    roster->has_rolling = roster->rolling_count > 0;
-    roster->all_plain = roster->unusual_count == 0 && world->tally.links == 0;
+    awake_set->has_non_dynamic = awake_set->non_dynamic_count > 0;
+    awake_set->has_rolling = awake_set->rolling_count > 0;
+    awake_set->all_plain = awake_set->general_count == 0 && world->scalars.links == 0;
     return true;
 }
 
-static void survey_movers(orr_world *world) {
-    orr_roster *roster = &world->roster;
-    roster->has_shapes = false;
-    roster->slack = 0.0f;
-    roster->balls_alike = true;
+static void summarise_awake_bodies(orr_world *world) {
+    orr_awake_set *awake_set = &world->awake_set;
+    awake_set->has_shapes = false;
+    awake_set->drift = 0.0f;
+    awake_set->uniform_circles = true;
     uint32_t any = 0;
-    uint32_t first_ball = 0;
+    uint32_t first_circle = 0;
     float lightest = INFINITY;
     float heaviest = 0.0f;
-    FOR_MOVERS(slot) {
+    FOR_AWAKE(slot) {
         const uint32_t flags = world->flags[slot];
         any |= flags;
-        if (flags & (BODY_FIXED | BODY_PARTICLE)) continue;
-        if (flags & BODY_SHAPED) {
-            roster->has_shapes = true;
-        } else if (first_ball == 0) {
-            first_ball = slot;
+        if (flags & (BODY_NON_DYNAMIC | BODY_PARTICLE)) continue;
+        if (flags & BODY_NON_CIRCULAR) {
+            awake_set->has_shapes = true;
+        } else if (first_circle == 0) {
+            first_circle = slot;
         } else {
-            roster->balls_alike &= orr_same_quads(&world->bulk[slot], &world->bulk[first_ball]) &&
-                                   orr_same_quads(&world->surface[slot], &world->surface[first_ball]);
+            awake_set->uniform_circles &=
+                orr_same_quads(&world->solver_mass[slot], &world->solver_mass[first_circle]) &&
+                orr_same_quads(&world->material[slot], &world->material[first_circle]);
         }
-        roster->slack = maxf(roster->slack, orr_slack_of(world, slot));
-        lightest = minf(lightest, world->bulk[slot].mass);
-        heaviest = maxf(heaviest, world->bulk[slot].mass);
+        awake_set->drift = maxf(awake_set->drift, orr_drift_of(world, slot));
+        lightest = minf(lightest, world->solver_mass[slot].mass);
+        heaviest = maxf(heaviest, world->solver_mass[slot].mass);
     }
-    roster->has_kinematics = any & ORR_BODY_KINEMATIC;
-    roster->has_speed_limits = any & BODY_LIMITED;
-    roster->has_drag = any & BODY_DAMPED;
-    roster->may_have_heaps = any & BODY_HEAPED;
-    roster->has_unequal_masses = heaviest > 0.99f * ORR_UNEQUAL * lightest;
+    awake_set->has_kinematics = any & ORR_BODY_KINEMATIC;
+    awake_set->has_speed_limits = any & BODY_SPEED_LIMITED;
+    awake_set->has_drag = any & BODY_DAMPED;
+    awake_set->may_have_deep_overlaps = any & BODY_DEPENETRATING;
+    awake_set->has_unequal_masses = heaviest > 0.99f * ORR_UNEQUAL_RATIO * lightest;
 }
 
-static void form_squads(orr_world *world) {
-    const uint32_t count = world->roster.mover_count;
+static void pack_bodies(orr_world *world) {
+    const uint32_t count = world->awake_set.count;
     for (uint32_t i = 0; i < (count + 7) / 8 * 8; i++) {
-        const uint32_t slot = i < count ? world->movers[i] : 0;
+        const uint32_t slot = i < count ? world->awake_slots[i] : 0;
         const uint32_t flags = world->flags[slot];
-        orr_squad *squad = &orr_squads(world)[i / 8];
-        squad->body[i % 8] = orr_ref_of(slot);
-        squad->farthest[i % 8] = flags & (BODY_FIXED | BODY_SHAPED) ? -1.0f
-                                 : flags & BODY_PARTICLE            ? 0.5f
-                                                                    : 2.0f * world->reach[slot].range;
+        orr_body_pack *body_pack = &orr_body_packs(world)[i / 8];
+        body_pack->body[i % 8] = orr_ref_of(slot);
+        body_pack->farthest[i % 8] = flags & (BODY_NON_DYNAMIC | BODY_NON_CIRCULAR) ? -1.0f
+                                     : flags & BODY_PARTICLE                        ? 0.5f
+                                                             : 2.0f * world->prediction[slot].range;
     }
 }
 
 /// A ring that runs through static bodies can push one of its own that sleeps.
-static void still_the_rings(orr_world *world) {
-    for (uint32_t i = 0; i < world->skin_bodies.count; i++)
-        world->velocity[world->skin_bodies.at[i]].all = (orr_quad){0};
+static void zero_ring_velocities(orr_world *world) {
+    for (uint32_t i = 0; i < world->ring_bodies.count; i++)
+        world->velocity[world->ring_bodies.at[i]].all = (orr_quad){0};
 }
 
-void orr_forget_edited(orr_world *world) {
-    for (uint32_t i = 0; i < world->live.count; i++) {
-        orr_contact *contact = &world->live.at[i];
+void orr_clear_edited_impulses(orr_world *world) {
+    for (uint32_t i = 0; i < world->cached_contacts.count; i++) {
+        orr_contact *contact = &world->cached_contacts.at[i];
         if ((world->flags[contact->a] | world->flags[contact->b]) & BODY_EDITED) {
-            contact->push = contact->drag = contact->roll = contact->sag = 0.0f;
+            contact->normal_impulse = contact->tangent_impulse = contact->rolling_impulse = contact->compensation =
+                0.0f;
         }
     }
     take_in_new_slots(world);
@@ -182,27 +187,27 @@ void orr_forget_edited(orr_world *world) {
 }
 
 /// Each part can be run again after a later one has lacked room.
-static bool update_roster(orr_world *world) {
-    orr_roster *roster = &world->roster;
+static bool rebuild(orr_world *world) {
+    orr_awake_set *awake_set = &world->awake_set;
     take_in_new_slots(world);
-    rouse_the_pulled(world);
-    world->neighbours.stale = true;
-    world->neighbours.thinned_in = 0;
-    if (!orr_shelve_contacts(world) || !list_bodies(world)) return false;
-    still_the_rings(world);
-    if (roster->links_stale && !orr_list_links(world)) return false;
-    survey_movers(world);
-    form_squads(world);
+    wake_pulled_bodies(world);
+    world->pair_cache.stale = true;
+    world->pair_cache.capped_in = 0;
+    if (!orr_move_sleeping_contacts(world) || !list_bodies(world)) return false;
+    zero_ring_velocities(world);
+    if (awake_set->links_stale && !orr_update_active_links(world)) return false;
+    summarise_awake_bodies(world);
+    pack_bodies(world);
     return true;
 }
 
-bool orr_call_roll(orr_world *world) {
-    orr_roster *roster = &world->roster;
-    if (roster->stale && !update_roster(world)) return false;
-    if (world->any_edited) orr_forget_edited(world);
-    if (!roster->stale) return true;
-    FOR_CHANGED(slot) world->noted[slot] &= (uint8_t)~NOTED_CHANGED;
-    roster->changed_count = 0;
-    roster->stale = roster->links_stale = false;
+bool orr_update_awake_set(orr_world *world) {
+    orr_awake_set *awake_set = &world->awake_set;
+    if (awake_set->stale && !rebuild(world)) return false;
+    if (world->any_edited) orr_clear_edited_impulses(world);
+    if (!awake_set->stale) return true;
+    FOR_CHANGED(slot) world->marks[slot] &= (uint8_t)~MARK_CHANGED;
+    awake_set->changed_count = 0;
+    awake_set->stale = awake_set->links_stale = false;
     return true;
 }

@@ -1,76 +1,76 @@
 // The contacts of sleepers are shelved apart from the live ones, so that a tick never reads them.
 #include "step/step.h"
 
-static bool is_dormant(const orr_world *world, const orr_contact *contact) {
+static bool is_sleeping(const orr_world *world, const orr_contact *contact) {
     const uint32_t either = world->flags[contact->a] | world->flags[contact->b];
     return (either & ORR_BODY_ASLEEP) && !(either & (ORR_BODY_GONE | BODY_EDITED));
 }
 
-static uint32_t count_misplaced(const orr_world *world, const orr_contacts *shelf, bool dormant) {
+static uint32_t count_misplaced(const orr_world *world, const orr_contacts *list, bool sleeping_contacts) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < shelf->count; i++) count += is_dormant(world, &shelf->at[i]) != dormant;
+    for (uint32_t i = 0; i < list->count; i++) count += is_sleeping(world, &list->at[i]) != sleeping_contacts;
     return count;
 }
 
 /// Moves the contacts that do not belong on a shelf to `out`, in order.
-static void take_misplaced(const orr_world *world, orr_contacts *shelf, bool dormant, orr_contact *out) {
+static void take_misplaced(const orr_world *world, orr_contacts *list, bool sleeping_contacts, orr_contact *out) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < shelf->count; i++) {
-        const orr_contact contact = shelf->at[i];
-        *(is_dormant(world, &contact) == dormant ? &shelf->at[kept++] : out++) = contact;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const orr_contact contact = list->at[i];
+        *(is_sleeping(world, &contact) == sleeping_contacts ? &list->at[kept++] : out++) = contact;
     }
-    shelf->count = kept;
+    list->count = kept;
 }
 
-static void merge_into(orr_contacts *shelf, const orr_contact *more, uint32_t count) {
-    uint32_t old = shelf->count;
-    shelf->count += count;
+static void merge_into(orr_contacts *list, const orr_contact *more, uint32_t count) {
+    uint32_t old = list->count;
+    list->count += count;
     while (count > 0) {
-        orr_contact *place = &shelf->at[old + count - 1];
-        *place =
-            old > 0 && orr_contact_before(&more[count - 1], &shelf->at[old - 1]) ? shelf->at[--old] : more[--count];
+        orr_contact *place = &list->at[old + count - 1];
+        *place = old > 0 && orr_contact_before(&more[count - 1], &list->at[old - 1]) ? list->at[--old] : more[--count];
     }
 }
 
 /// A dormant contact stays so until one of its bodies changes.
 static bool may_have_woken(const orr_world *world) {
-    for (uint32_t i = 0; i < world->roster.changed_count; i++) {
-        if (world->noted[world->changed[i]] & NOTED_DORMANT) return true;
+    for (uint32_t i = 0; i < world->awake_set.changed_count; i++) {
+        if (world->marks[world->changed[i]] & MARK_SLEEPING_CONTACTS) return true;
     }
     return false;
 }
 
-static void note_dormant(orr_world *world, const orr_contact *contacts, uint32_t count) {
+static void mark_sleeping(orr_world *world, const orr_contact *contacts, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        world->noted[contacts[i].a] |= NOTED_DORMANT;
-        world->noted[contacts[i].b] |= NOTED_DORMANT;
+        world->marks[contacts[i].a] |= MARK_SLEEPING_CONTACTS;
+        world->marks[contacts[i].b] |= MARK_SLEEPING_CONTACTS;
     }
 }
 
-static bool move_misplaced(orr_world *world, uint32_t dozing, uint32_t waking) {
-    if (!ORR_FITS(world, world->contacts, dozing + waking) ||
-        !ORR_FITS(world, world->live, world->live.count - dozing + waking) ||
-        !ORR_FITS(world, world->dormant, world->dormant.count - waking + dozing)) {
+static bool move_misplaced(orr_world *world, uint32_t falling_asleep, uint32_t waking) {
+    if (!ORR_FITS(world, world->contacts, falling_asleep + waking) ||
+        !ORR_FITS(world, world->cached_contacts, world->cached_contacts.count - falling_asleep + waking) ||
+        !ORR_FITS(world, world->sleeping_contacts, world->sleeping_contacts.count - waking + falling_asleep)) {
         return false;
     }
-    orr_contact *in_hand = world->contacts.at;
+    orr_contact *moving = world->contacts.at;
     world->contacts.count = 0;
-    take_misplaced(world, &world->live, false, in_hand);
-    note_dormant(world, in_hand, dozing);
-    if (waking > 0) take_misplaced(world, &world->dormant, true, in_hand + dozing);
-    merge_into(&world->dormant, in_hand, dozing);
-    merge_into(&world->live, in_hand + dozing, waking);
+    take_misplaced(world, &world->cached_contacts, false, moving);
+    mark_sleeping(world, moving, falling_asleep);
+    if (waking > 0) take_misplaced(world, &world->sleeping_contacts, true, moving + falling_asleep);
+    merge_into(&world->sleeping_contacts, moving, falling_asleep);
+    merge_into(&world->cached_contacts, moving + falling_asleep, waking);
     return true;
 }
 
-bool orr_shelve_contacts(orr_world *world) {
-    const bool reviews = may_have_woken(world);
-    const uint32_t dozing = world->tally.asleep > 0 ? count_misplaced(world, &world->live, false) : 0;
-    const uint32_t waking = reviews ? count_misplaced(world, &world->dormant, true) : 0;
-    if (dozing + waking > 0 && !move_misplaced(world, dozing, waking)) return false;
-    if (!reviews) return true;
-    for (uint32_t i = 0; i < world->roster.changed_count; i++)
-        world->noted[world->changed[i]] &= (uint8_t)~NOTED_DORMANT;
-    note_dormant(world, world->dormant.at, world->dormant.count);
+bool orr_move_sleeping_contacts(orr_world *world) {
+    const bool may_wake = may_have_woken(world);
+    const uint32_t falling_asleep =
+        world->scalars.asleep > 0 ? count_misplaced(world, &world->cached_contacts, false) : 0;
+    const uint32_t waking = may_wake ? count_misplaced(world, &world->sleeping_contacts, true) : 0;
+    if (falling_asleep + waking > 0 && !move_misplaced(world, falling_asleep, waking)) return false;
+    if (!may_wake) return true;
+    for (uint32_t i = 0; i < world->awake_set.changed_count; i++)
+        world->marks[world->changed[i]] &= (uint8_t)~MARK_SLEEPING_CONTACTS;
+    mark_sleeping(world, world->sleeping_contacts.at, world->sleeping_contacts.count);
     return true;
 }

@@ -6,35 +6,36 @@
 static bool could_collide(const orr_world *world, const orr_link *link) {
     const uint32_t either = world->flags[link->a] | world->flags[link->b];
     const uint32_t both = world->flags[link->a] & world->flags[link->b];
-    return link->b != 0 && !(both & BODY_PARTICLE) && (!(either & BODY_PARTICLE) || (either & BODY_FIXED));
+    return link->b != 0 && !(both & BODY_PARTICLE) && (!(either & BODY_PARTICLE) || (either & BODY_NON_DYNAMIC));
 }
 
 static bool is_joint(const orr_world *world, const orr_link *link) {
-    return orr_link_is_active(world, link) && link->def.kind != ORR_SPRING && !orr_is_path_link(world, link);
+    return orr_link_is_active(world, link) && link->def.kind != ORR_SPRING && !orr_is_chain_link(world, link);
 }
 
-static bool sort_out_links(orr_world *world) {
-    orr_roster *roster = &world->roster;
+static bool classify_links(orr_world *world) {
+    orr_awake_set *awake_set = &world->awake_set;
     uint32_t springs = 0;
     uint32_t joints = 0;
-    uint32_t joined = 0;
+    uint32_t excluded_pairs = 0;
     for (uint32_t i = 0; i < world->links.count; i++) {
         const orr_link *link = &world->links.at[i];
         springs += orr_link_is_active(world, link) && link->def.kind == ORR_SPRING;
         joints += is_joint(world, link);
-        joined += !link->gone && !link->def.collide && could_collide(world, link);
+        excluded_pairs += !link->gone && !link->def.collide && could_collide(world, link);
     }
     if (!ORR_FITS(world, world->springs, springs) || !ORR_FITS(world, world->joints, joints) ||
-        !ORR_FITS(world, roster->joined, joined) || !ORR_FITS(world, world->order, joined)) {
+        !ORR_FITS(world, awake_set->excluded_pairs, excluded_pairs) ||
+        !ORR_FITS(world, world->sort_keys, excluded_pairs)) {
         return false;
     }
-    world->springs.count = world->joints.count = roster->joined.count = 0;
-    roster->has_brittle_links = false;
+    world->springs.count = world->joints.count = awake_set->excluded_pairs.count = 0;
+    awake_set->has_breakable_links = false;
     for (uint32_t slot = 0; slot < world->slot_count; slot++) world->flags[slot] &= ~(uint32_t)BODY_LINKED;
     for (uint32_t i = 0; i < world->links.count; i++) {
         const orr_link *link = &world->links.at[i];
         if (link->gone) continue;
-        roster->has_brittle_links |= link->def.break_force != ORR_UNSET;
+        awake_set->has_breakable_links |= link->def.break_force != ORR_UNSET;
         world->flags[link->a] |= BODY_LINKED;
         world->flags[link->b] |= BODY_LINKED;
         if (orr_link_is_active(world, link) && link->def.kind == ORR_SPRING) {
@@ -42,24 +43,26 @@ static bool sort_out_links(orr_world *world) {
         }
         if (is_joint(world, link)) world->joints.at[world->joints.count++].link = i;
         if (!link->def.collide && could_collide(world, link)) {
-            roster->joined.at[roster->joined.count++] = orr_pair_key(minu(link->a, link->b), maxu(link->a, link->b));
+            awake_set->excluded_pairs.at[awake_set->excluded_pairs.count++] =
+                orr_pair_key(minu(link->a, link->b), maxu(link->a, link->b));
         }
     }
-    orr_sort_pairs(roster->joined.at, world->order.at, joined, world->slot_count);
-    roster->joined.count = orr_drop_repeats(roster->joined.at, joined);
+    orr_sort_pairs(awake_set->excluded_pairs.at, world->sort_keys.at, excluded_pairs, world->slot_count);
+    awake_set->excluded_pairs.count = orr_unique(awake_set->excluded_pairs.at, excluded_pairs);
     return true;
 }
 
-bool orr_list_links(orr_world *world) {
-    return sort_out_links(world) && orr_lay_paths(world) && orr_find_skins(world);
+bool orr_update_active_links(orr_world *world) {
+    return classify_links(world) && orr_build_rod_chains(world) && orr_find_area_constraints(world);
 }
 
-static bool are_joined(const orr_roster *roster, uint64_t pair) {
-    const uint32_t index = orr_search_ids(roster->joined.at, sizeof pair, roster->joined.count, pair);
-    return index < roster->joined.count && roster->joined.at[index] == pair;
+static bool is_excluded(const orr_awake_set *awake_set, uint64_t pair) {
+    const uint32_t index =
+        orr_search_ids(awake_set->excluded_pairs.at, sizeof pair, awake_set->excluded_pairs.count, pair);
+    return index < awake_set->excluded_pairs.count && awake_set->excluded_pairs.at[index] == pair;
 }
 
-bool orr_bodies_meet(const orr_world *world, uint32_t a, uint32_t b) {
+bool orr_should_collide(const orr_world *world, uint32_t a, uint32_t b) {
     const uint32_t either = world->flags[a] | world->flags[b];
     const uint32_t both = world->flags[a] & world->flags[b];
     if ((either & (ORR_BODY_GONE | BODY_SENSOR)) || !(orr_is_dynamic(world, a) || orr_is_dynamic(world, b)))
@@ -68,6 +71,6 @@ bool orr_bodies_meet(const orr_world *world, uint32_t a, uint32_t b) {
         ((world->flags[b] & BODY_PARTICLE) && orr_is_dynamic(world, a))) {
         return false;
     }
-    if ((either & BODY_FILTERED) && !orr_filters_agree(world, a, b)) return false;
-    return !(both & BODY_LINKED) || !are_joined(&world->roster, orr_pair_key(minu(a, b), maxu(a, b)));
+    if ((either & BODY_FILTERED) && !orr_masks_match(world, a, b)) return false;
+    return !(both & BODY_LINKED) || !is_excluded(&world->awake_set, orr_pair_key(minu(a, b), maxu(a, b)));
 }

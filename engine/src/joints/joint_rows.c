@@ -6,15 +6,16 @@ typedef struct joint_view {
     const orr_link *link;
     const orr_link_def *def;
     orr_joint *joint;
-    orr_ends ends;
+    orr_endpoints ends;
     double sign; ///< -1 with an anchor.
     double h;
 } joint_view;
 
 /// Its place among the rows that a link remembers decides which impulse it starts from.
-static orr_row *add_row(const joint_view *view, orr_row_kind kind, double error) {
-    orr_row *row = &view->joint->rows[view->joint->row_count++];
-    *row = (orr_row){.kind = kind, .error = error, .lowest = kind == ROW_LIMIT ? 0.0 : -INFINITY, .highest = INFINITY};
+static orr_joint_row *add_row(const joint_view *view, orr_row_kind kind, double error) {
+    orr_joint_row *row = &view->joint->rows[view->joint->row_count++];
+    *row = (orr_joint_row){
+        .kind = kind, .error = error, .lowest = kind == ROW_LIMIT ? 0.0 : -INFINITY, .highest = INFINITY};
     return row;
 }
 
@@ -25,29 +26,29 @@ static double inward_rate(const joint_view *view, double spin) {
 }
 
 /// A row for the distance between the two points along `axis`.
-static orr_row *add_along(const joint_view *view, orr_row_kind kind, orr_pos axis, double error) {
+static orr_joint_row *add_along(const joint_view *view, orr_row_kind kind, orr_pos axis, double error) {
     const double spin_a = (double)view->world->velocity[view->link->a].spin;
     const double spin_b = (double)view->world->velocity[view->link->b].spin;
-    const orr_ends *ends = &view->ends;
-    orr_row *row = add_row(view, kind, error);
+    const orr_endpoints *ends = &view->ends;
+    orr_joint_row *row = add_row(view, kind, error);
     row->linear = axis;
     row->lever_a = -pos_cross(ends->arm_a, axis);
     row->lever_b = pos_cross(ends->arm_b, axis);
-    row->curve = (inward_rate(view, spin_a) * pos_dot(ends->arm_a, axis) -
-                  inward_rate(view, spin_b) * pos_dot(ends->arm_b, axis)) /
-                 2;
+    row->velocity_bias = (inward_rate(view, spin_a) * pos_dot(ends->arm_a, axis) -
+                          inward_rate(view, spin_b) * pos_dot(ends->arm_b, axis)) /
+                         2;
     return row;
 }
 
 /// The same along an axis that turns with a, so that a's lever reaches all the way to b's point.
-static orr_row *add_travel(const joint_view *view, orr_row_kind kind, orr_pos axis, double error) {
-    orr_row *row = add_along(view, kind, axis, error);
+static orr_joint_row *add_travel(const joint_view *view, orr_row_kind kind, orr_pos axis, double error) {
+    orr_joint_row *row = add_along(view, kind, axis, error);
     if (view->link->b != 0) row->lever_a -= pos_cross(view->ends.span, axis);
     return row;
 }
 
-static orr_row *add_turn(const joint_view *view, orr_row_kind kind, double direction, double error) {
-    orr_row *row = add_row(view, kind, error);
+static orr_joint_row *add_rotation(const joint_view *view, orr_row_kind kind, double direction, double error) {
+    orr_joint_row *row = add_row(view, kind, error);
     row->lever_a = -direction * view->sign;
     row->lever_b = direction * view->sign;
     return row;
@@ -60,75 +61,80 @@ static double angle_of(const joint_view *view, double about) {
     return about + (double)orr_wrap_angle(view->sign * between - (double)view->def->angle - about);
 }
 
-static void make_motor(const joint_view *view, orr_row *row) {
-    row->curve = -(double)view->def->motor_speed;
+static void make_motor(const joint_view *view, orr_joint_row *row) {
+    row->velocity_bias = -(double)view->def->motor_speed;
     row->highest = (double)view->def->max_motor_force * view->h;
     row->lowest = -row->highest;
 }
 
-static void describe_distance(const joint_view *view) {
+static void build_distance(const joint_view *view) {
     const double distance = pos_length(view->ends.span);
     const double error = distance - (double)view->def->length;
     const double side = view->def->kind == ORR_ROPE ? -1.0 : 1.0;
     const orr_pos axis = distance > 1e-9 ? pos_scale(view->ends.span, side / distance) : (orr_pos){side, 0.0};
-    orr_row *row = add_along(view, view->def->kind == ORR_ROPE ? ROW_LIMIT : ROW_EXACT, axis, side * error);
+    orr_joint_row *row = add_along(view, view->def->kind == ORR_ROPE ? ROW_LIMIT : ROW_EXACT, axis, side * error);
     const orr_velocity *a = &view->world->velocity[view->link->a];
     const orr_velocity *b = &view->world->velocity[view->link->b];
-    const double swirl =
+    const double spin_vel =
         (double)b->spin * pos_dot(view->ends.arm_b, axis) - (double)a->spin * pos_dot(view->ends.arm_a, axis);
-    const double across = pos_cross(axis, pos_of(vec_sub(b->vel, a->vel))) + swirl;
-    row->curve += side * across * across * view->h / (2 * maxd(distance, fabs(across) * view->h + 1e-9));
-    row->give = (double)view->def->compliance / (view->h * view->h);
+    const double across = pos_cross(axis, pos_of(vec_sub(b->vel, a->vel))) + spin_vel;
+    row->velocity_bias += side * across * across * view->h / (2 * maxd(distance, fabs(across) * view->h + 1e-9));
+    row->softness = (double)view->def->compliance / (view->h * view->h);
 }
 
-static void describe_pin(const joint_view *view) {
+static void build_point(const joint_view *view) {
     add_along(view, ROW_EXACT, (orr_pos){1.0, 0.0}, view->ends.span.x);
     add_along(view, ROW_EXACT, (orr_pos){0.0, 1.0}, view->ends.span.y);
 }
 
-static void describe_hinge(const joint_view *view) {
+static void build_hinge(const joint_view *view) {
     const orr_link_def *def = view->def;
-    describe_pin(view);
-    make_motor(view, add_turn(view, ROW_MOTOR, 1.0, 0.0));
+    build_point(view);
+    make_motor(view, add_rotation(view, ROW_MOTOR, 1.0, 0.0));
     if (!def->limited) return;
     const double angle = angle_of(view, (double)(def->lower + def->upper) / 2);
-    add_turn(view, ROW_LIMIT, 1.0, angle - (double)def->lower);
-    add_turn(view, ROW_LIMIT, -1.0, (double)def->upper - angle);
+    add_rotation(view, ROW_LIMIT, 1.0, angle - (double)def->lower);
+    add_rotation(view, ROW_LIMIT, -1.0, (double)def->upper - angle);
 }
 
 /// A slider keeps its angle and its motor drives its travel. A wheel's travel is sprung and its motor turns it.
-static void describe_rail(const joint_view *view) {
+static void build_slider_or_wheel(const joint_view *view) {
     const orr_link_def *def = view->def;
-    const orr_turn turn = orr_turn_by(view->link->b != 0 ? orr_angle_at(view->world, view->link->a, 0.0f) : 0.0);
-    const orr_pos axis = pos_scale(pos_turn(pos_of(def->axis), turn), view->sign / pos_length(pos_of(def->axis)));
+    const orr_rot rot = orr_make_rot(view->link->b != 0 ? orr_angle_at(view->world, view->link->a, 0.0f) : 0.0);
+    const orr_pos axis = pos_scale(pos_rotate(pos_of(def->axis), rot), view->sign / pos_length(pos_of(def->axis)));
     const orr_pos across = {-axis.y, axis.x};
     const double travel = pos_dot(view->ends.span, axis);
     add_travel(view, ROW_EXACT, across, pos_dot(view->ends.span, across));
     if (def->kind == ORR_SLIDER) {
-        add_turn(view, ROW_EXACT, 1.0, angle_of(view, 0.0));
+        add_rotation(view, ROW_EXACT, 1.0, angle_of(view, 0.0));
         make_motor(view, add_travel(view, ROW_MOTOR, axis, 0.0));
     } else {
         add_travel(view, ROW_SPRING, axis, travel);
-        make_motor(view, add_turn(view, ROW_MOTOR, 1.0, 0.0));
+        make_motor(view, add_rotation(view, ROW_MOTOR, 1.0, 0.0));
     }
     if (!def->limited) return;
     add_travel(view, ROW_LIMIT, axis, travel - (double)def->lower);
     add_travel(view, ROW_LIMIT, pos_scale(axis, -1.0), (double)def->upper - travel);
 }
 
-void orr_describe_joint(const orr_world *world, orr_joint *joint) {
+void orr_build_joint_rows(const orr_world *world, orr_joint *joint) {
     const orr_link *link = &world->links.at[joint->link];
-    const joint_view view = {
-        world, link, &link->def, joint, orr_ends_of(world, link), link->b != 0 ? 1.0 : -1.0, (double)world->solver.h};
+    const joint_view view = {world,
+                             link,
+                             &link->def,
+                             joint,
+                             orr_endpoints_of(world, link),
+                             link->b != 0 ? 1.0 : -1.0,
+                             (double)world->solver.h};
     joint->row_count = 0;
     switch (link->def.kind) {
-    case ORR_HINGE: describe_hinge(&view); break;
+    case ORR_HINGE: build_hinge(&view); break;
     case ORR_SLIDER:
-    case ORR_WHEEL: describe_rail(&view); break;
+    case ORR_WHEEL: build_slider_or_wheel(&view); break;
     case ORR_WELD:
-        describe_pin(&view);
-        add_turn(&view, ROW_EXACT, 1.0, angle_of(&view, 0.0));
+        build_point(&view);
+        add_rotation(&view, ROW_EXACT, 1.0, angle_of(&view, 0.0));
         break;
-    default: describe_distance(&view);
+    default: build_distance(&view);
     }
 }

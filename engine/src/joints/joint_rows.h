@@ -6,6 +6,6 @@
 #include "joints/endpoints.h"
 
 /// Fills in the rows of a joint as its bodies stand. Those that hold exactly come first.
-void orr_describe_joint(const orr_world *world, orr_joint *joint);
+void orr_build_joint_rows(const orr_world *world, orr_joint *joint);
 
 #endif

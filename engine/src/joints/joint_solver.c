@@ -4,12 +4,13 @@
 
 #define JOINT_HERTZ 60.0
 #define JOINT_DAMPING 2.0
-#define MENDING_SPEED 10.0 ///< m/s or rad/s, the fastest that an error is taken up.
+#define BIAS_SPEED_MAX 10.0 ///< m/s or rad/s, the fastest that an error is taken up.
 
-enum { PASSES_MAX = 4 };
+enum { ITERATIONS_MAX = 4 };
 
 /// The change in one row's speed for a unit of impulse along another.
-static double coupling(const orr_bulk *a, const orr_bulk *b, const orr_row *one, const orr_row *other) {
+static double coupling(const orr_solver_mass *a, const orr_solver_mass *b, const orr_joint_row *one,
+                       const orr_joint_row *other) {
     return (double)(a->inv_mass + b->inv_mass) * pos_dot(one->linear, other->linear) +
            (double)a->inv_inertia * one->lever_a * other->lever_a +
            (double)b->inv_inertia * one->lever_b * other->lever_b;
@@ -17,38 +18,39 @@ static double coupling(const orr_bulk *a, const orr_bulk *b, const orr_row *one,
 
 static void prepare_rows(orr_world *world, orr_joint *joint) {
     const orr_link *link = &world->links.at[joint->link];
-    const orr_bulk *a = &world->bulk[link->a];
-    const orr_bulk *b = &world->bulk[link->b];
-    orr_describe_joint(world, joint);
-    for (orr_row *row = joint->rows; row < joint->rows + joint->row_count; row++) {
+    const orr_solver_mass *a = &world->solver_mass[link->a];
+    const orr_solver_mass *b = &world->solver_mass[link->b];
+    orr_build_joint_rows(world, joint);
+    for (orr_joint_row *row = joint->rows; row < joint->rows + joint->row_count; row++) {
         const double whole = coupling(a, b, row, row);
-        for (const orr_row *exact = joint->rows; exact < row && exact->kind == ROW_EXACT; exact++) {
-            const double share = coupling(a, b, row, exact) * exact->mass;
-            row->linear = pos_step(row->linear, exact->linear, -share);
-            row->lever_a -= share * exact->lever_a;
-            row->lever_b -= share * exact->lever_b;
-            if (row->kind == ROW_EXACT) row->error -= share * exact->error;
-            if (row->kind == ROW_EXACT) row->curve -= share * exact->curve;
+        for (const orr_joint_row *exact = joint->rows; exact < row && exact->kind == ROW_EXACT; exact++) {
+            const double fraction = coupling(a, b, row, exact) * exact->mass;
+            row->linear = pos_step(row->linear, exact->linear, -fraction);
+            row->lever_a -= fraction * exact->lever_a;
+            row->lever_b -= fraction * exact->lever_b;
+            if (row->kind == ROW_EXACT) row->error -= fraction * exact->error;
+            if (row->kind == ROW_EXACT) row->velocity_bias -= fraction * exact->velocity_bias;
         }
         const double left = coupling(a, b, row, row);
         row->mass = left > 1e-12 * whole ? 1.0 / left : 0.0;
     }
 }
 
-static void apply_to(orr_world *world, uint32_t slot, const orr_row *row, double side, double lever, double impulse) {
-    const orr_bulk *bulk = &world->bulk[slot];
-    if (bulk->inv_mass == 0.0f) return;
-    const orr_vec2 change = vec_of(pos_scale(row->linear, side * impulse * (double)bulk->inv_mass));
+static void apply_to(orr_world *world, uint32_t slot, const orr_joint_row *row, double side, double lever,
+                     double impulse) {
+    const orr_solver_mass *solver_mass = &world->solver_mass[slot];
+    if (solver_mass->inv_mass == 0.0f) return;
+    const orr_vec2 change = vec_of(pos_scale(row->linear, side * impulse * (double)solver_mass->inv_mass));
     world->velocity[slot].all +=
-        (orr_quad){change.x, change.y, (float)(lever * impulse * (double)bulk->inv_inertia), 0.0f};
+        (orr_quad){change.x, change.y, (float)(lever * impulse * (double)solver_mass->inv_inertia), 0.0f};
 }
 
-static void apply(orr_world *world, const orr_link *link, const orr_row *row, double impulse) {
+static void apply(orr_world *world, const orr_link *link, const orr_joint_row *row, double impulse) {
     apply_to(world, link->a, row, -1.0, row->lever_a, impulse);
     apply_to(world, link->b, row, 1.0, row->lever_b, impulse);
 }
 
-static double speed_along(const orr_world *world, const orr_link *link, const orr_row *row) {
+static double speed_along(const orr_world *world, const orr_link *link, const orr_joint_row *row) {
     const orr_velocity *a = &world->velocity[link->a];
     const orr_velocity *b = &world->velocity[link->b];
     return pos_dot(row->linear, pos_sub(pos_of(b->vel), pos_of(a->vel))) + row->lever_a * (double)a->spin +
@@ -56,35 +58,36 @@ static double speed_along(const orr_world *world, const orr_link *link, const or
 }
 
 /// The impulse that a row should have, given the one that it has.
-static double wanted_impulse(const orr_world *world, const orr_joint *joint, const orr_row *row, double speed,
+static double wanted_impulse(const orr_world *world, const orr_joint *joint, const orr_joint_row *row, double speed,
                              double impulse, bool relaxing) {
     const double h = (double)world->solver.h;
-    if (row->kind == ROW_MOTOR) return impulse - row->mass * (speed + row->curve);
-    if (row->kind == ROW_SPRING || row->give > 0.0) {
+    if (row->kind == ROW_MOTOR) return impulse - row->mass * (speed + row->velocity_bias);
+    if (row->kind == ROW_SPRING || row->softness > 0.0) {
         if (relaxing) return impulse;
         if (row->kind != ROW_SPRING)
-            return impulse -
-                   (speed + row->curve + row->error / h + row->give * impulse) / (1.0 / row->mass + row->give);
+            return impulse - (speed + row->velocity_bias + row->error / h + row->softness * impulse) /
+                                 (1.0 / row->mass + row->softness);
         const double damping = (double)joint->spring.damping;
         return damping * impulse - row->mass * (damping * speed + (double)joint->spring.stiffness * row->error / h);
     }
     if (row->kind == ROW_LIMIT && row->error > 0.0)
-        return impulse - row->mass * (speed + (relaxing ? 0.0 : row->curve) + row->error / h);
+        return impulse - row->mass * (speed + (relaxing ? 0.0 : row->velocity_bias) + row->error / h);
     if (relaxing) return impulse - row->mass * speed;
-    const double turn = 2 * ORR_PI * mind(JOINT_HERTZ * h, 0.25);
-    const double lag = 2 * JOINT_DAMPING + turn;
-    const double bias = row->curve + clampd(row->error * turn / (lag * h), -MENDING_SPEED, MENDING_SPEED);
-    return (impulse - row->mass * (speed + bias)) * turn * lag / (1.0 + turn * lag);
+    const double omega_h = 2 * ORR_PI * mind(JOINT_HERTZ * h, 0.25);
+    const double lag = 2 * JOINT_DAMPING + omega_h;
+    const double bias = row->velocity_bias + clampd(row->error * omega_h / (lag * h), -BIAS_SPEED_MAX, BIAS_SPEED_MAX);
+    return (impulse - row->mass * (speed + bias)) * omega_h * lag / (1.0 + omega_h * lag);
 }
 
 static void solve_rows(orr_world *world, bool relaxing) {
-    const int passes = world->joints.count > 1 ? (int)minu((uint32_t)world->tally.settings.iterations, PASSES_MAX) : 1;
-    for (int pass = 0; pass < passes; pass++) {
+    const int iterations =
+        world->joints.count > 1 ? (int)minu((uint32_t)world->scalars.settings.iterations, ITERATIONS_MAX) : 1;
+    for (int iteration = 0; iteration < iterations; iteration++) {
         for (uint32_t i = 0; i < world->joints.count; i++) {
-            orr_joint *joint = &world->joints.at[pass % 2 == 0 ? i : world->joints.count - 1 - i];
+            orr_joint *joint = &world->joints.at[iteration % 2 == 0 ? i : world->joints.count - 1 - i];
             const orr_link *link = &world->links.at[joint->link];
             for (uint32_t r = 0; r < joint->row_count; r++) {
-                const orr_row *row = &joint->rows[r];
+                const orr_joint_row *row = &joint->rows[r];
                 if (row->mass == 0.0 || row->highest == 0.0) continue;
                 const double wanted =
                     wanted_impulse(world, joint, row, speed_along(world, link, row), joint->impulses[r], relaxing);
@@ -100,7 +103,7 @@ static void solve_rows(orr_world *world, bool relaxing) {
     for (orr_joint *joint = world->joints.at; joint < world->joints.at + world->joints.count; joint++)                 \
         for (orr_link *link = &world->links.at[joint->link]; link; link = NULL)
 
-void orr_load_joints(orr_world *world) {
+void orr_prepare_joints(orr_world *world) {
     FOR_JOINTS(joint, link) {
         for (int r = 0; r < ORR_JOINT_ROWS; r++) joint->impulses[r] = (double)(link->loads[r] * world->solver.h);
         if (link->def.kind == ORR_WHEEL)
@@ -113,7 +116,7 @@ void orr_solve_joints(orr_world *world) {
     FOR_JOINTS(joint, link) prepare_rows(world, joint);
     FOR_JOINTS(joint, link) {
         for (uint32_t r = 0; r < joint->row_count; r++) {
-            const orr_row *row = &joint->rows[r];
+            const orr_joint_row *row = &joint->rows[r];
             joint->impulses[r] = row->mass > 0.0 ? clampd(joint->impulses[r], row->lowest, row->highest) : 0.0;
             apply(world, link, row, joint->impulses[r]);
         }
@@ -127,15 +130,16 @@ void orr_relax_joints(orr_world *world) {
     FOR_JOINTS(joint, link) {
         orr_pos sum = {0};
         for (uint32_t r = 0; r < joint->row_count; r++) sum = pos_step(sum, joint->rows[r].linear, joint->impulses[r]);
-        link->next_force = orr_amount(link->next_force + (float)pos_length(sum) / world->dt);
+        link->next_force = orr_clamp_force(link->next_force + (float)pos_length(sum) / world->dt);
     }
 }
 
 void orr_commit_joints(orr_world *world) {
     FOR_JOINTS(joint, link) {
         for (uint32_t r = 0; r < ORR_JOINT_ROWS; r++) {
-            link->loads[r] =
-                r < joint->row_count ? orr_amount((float)(joint->impulses[r] * (double)world->solver.inv_h)) : 0.0f;
+            link->loads[r] = r < joint->row_count
+                                 ? orr_clamp_force((float)(joint->impulses[r] * (double)world->solver.inv_h))
+                                 : 0.0f;
         }
         link->force = link->next_force;
     }

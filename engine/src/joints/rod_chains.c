@@ -21,7 +21,7 @@ static rod_span *span_of(const orr_world *world, uint32_t slot) {
 }
 
 static bool is_rod(const orr_world *world, const orr_link *link) {
-    return orr_link_is_active(world, link) && orr_is_path_link(world, link);
+    return orr_link_is_active(world, link) && orr_is_chain_link(world, link);
 }
 
 static uint32_t far_end(const orr_link *link, uint32_t slot) {
@@ -32,9 +32,9 @@ static void index_rods_by_body(orr_world *world) {
     orr_link *links = world->links.at;
     memset(world->wide_scratch, 0, world->slot_count * sizeof *world->wide_scratch);
     for (uint32_t i = 0; i < world->links.count; i++) {
-        links[i].in_path = !is_rod(world, &links[i]);
-        span_of(world, links[i].a)->last += !links[i].in_path;
-        span_of(world, links[i].b)->last += !links[i].in_path;
+        links[i].in_chain = !is_rod(world, &links[i]);
+        span_of(world, links[i].a)->last += !links[i].in_chain;
+        span_of(world, links[i].b)->last += !links[i].in_chain;
     }
     for (uint32_t slot = 0, total = 0; slot < world->slot_count; slot++) {
         const uint32_t count = span_of(world, slot)->last;
@@ -42,7 +42,7 @@ static void index_rods_by_body(orr_world *world) {
         total += count;
     }
     for (uint32_t i = 0; i < world->links.count; i++) {
-        if (links[i].in_path) continue;
+        if (links[i].in_chain) continue;
         world->rods.ends.at[span_of(world, links[i].a)->last++] = i;
         world->rods.ends.at[span_of(world, links[i].b)->last++] = i;
     }
@@ -58,13 +58,13 @@ static orr_link *next_rod(orr_world *world, uint32_t slot, const orr_link *last,
     rod_span *span = span_of(world, slot);
     const uint32_t *ends = world->rods.ends.at;
     const bool only_way = span->last - span->first <= 2;
-    while (span->last - span->first > CHOICES_MAX && world->links.at[ends[span->first]].in_path) span->first++;
+    while (span->last - span->first > CHOICES_MAX && world->links.at[ends[span->first]].in_chain) span->first++;
     orr_link *best = NULL;
     float straightest = only_way ? -2.0f : 0.5f;
     for (uint32_t i = span->first; i < minu(span->last, span->first + CHOICES_MAX); i++) {
         orr_link *link = &world->links.at[ends[i]];
         const uint32_t next = far_end(link, slot);
-        if (link->in_path || (orr_is_dynamic(world, next) && world->scratch[next] == mark)) continue;
+        if (link->in_chain || (orr_is_dynamic(world, next) && world->scratch[next] == mark)) continue;
         const float straightness = -vec_dot(heading_from(last, slot), heading_from(link, slot));
         if (straightness > straightest) {
             straightest = straightness;
@@ -77,84 +77,84 @@ static orr_link *next_rod(orr_world *world, uint32_t slot, const orr_link *last,
 /// Appends rods to `path_links` for as long as the path goes on from `slot`. @return The body that it ends at.
 static uint32_t extend(orr_world *world, uint32_t slot, const orr_link *last, uint32_t mark) {
     for (orr_link *link; (link = next_rod(world, slot, last, mark)) != NULL; last = link) {
-        link->in_path = true;
-        world->rods.path_links.at[world->rods.path_links.count++] = (uint32_t)(link - world->links.at);
+        link->in_chain = true;
+        world->rods.chain_links.at[world->rods.chain_links.count++] = (uint32_t)(link - world->links.at);
         slot = far_end(link, slot);
         world->scratch[slot] = mark;
     }
     return slot;
 }
 
-static orr_path trace_path(orr_world *world, uint32_t seed, uint32_t mark) {
+static orr_rod_chain trace_chain(orr_world *world, uint32_t seed, uint32_t mark) {
     orr_link *link = &world->links.at[seed];
-    uint32_t *steps = world->rods.path_links.at;
-    orr_path path = {.first = world->rods.path_links.count};
-    link->in_path = true;
+    uint32_t *steps = world->rods.chain_links.at;
+    orr_rod_chain chain = {.first = world->rods.chain_links.count};
+    link->in_chain = true;
     world->scratch[link->a] = world->scratch[link->b] = mark;
-    path.start = extend(world, link->a, link, mark);
-    for (uint32_t low = path.first, high = world->rods.path_links.count; low + 1 < high; low++, high--) {
+    chain.start = extend(world, link->a, link, mark);
+    for (uint32_t low = chain.first, high = world->rods.chain_links.count; low + 1 < high; low++, high--) {
         const uint32_t step = steps[low];
         steps[low] = steps[high - 1];
         steps[high - 1] = step;
     }
-    steps[world->rods.path_links.count++] = seed;
+    steps[world->rods.chain_links.count++] = seed;
     extend(world, link->b, link, mark);
-    path.count = world->rods.path_links.count - path.first;
-    return path;
+    chain.count = world->rods.chain_links.count - chain.first;
+    return chain;
 }
 
 /// The last colour is for paths that find no other, and they get a bundle each.
-static void colour_path(orr_world *world, orr_path *path) {
-    uint64_t taken = 0;
+static void colour_chain(orr_world *world, orr_rod_chain *chain) {
+    uint64_t used = 0;
     for (int round = 0; round < 2; round++) {
-        for (uint32_t i = 0; i < path->count; i++) {
-            const orr_link *link = &world->links.at[world->rods.path_links.at[path->first + i]];
+        for (uint32_t i = 0; i < chain->count; i++) {
+            const orr_link *link = &world->links.at[world->rods.chain_links.at[chain->first + i]];
             const uint32_t ends[] = {link->a, link->b};
             for (int end = 0; end < 2; end++) {
                 if (!orr_is_dynamic(world, ends[end])) continue;
-                if (round == 0) taken |= world->other_scratch[ends[end]];
-                if (round == 1) world->other_scratch[ends[end]] |= (uint64_t)1 << path->colour;
+                if (round == 0) used |= world->other_scratch[ends[end]];
+                if (round == 1) world->other_scratch[ends[end]] |= (uint64_t)1 << chain->colour;
             }
         }
-        path->colour = (uint32_t)__builtin_ctzll(~taken | (uint64_t)1 << (COLOURS - 1));
+        chain->colour = (uint32_t)__builtin_ctzll(~used | (uint64_t)1 << (COLOURS - 1));
     }
 }
 
 /// Numbers the sets of dynamic bodies that rods join, and leaves each body's number in `scratch`.
-static bool find_nets(orr_world *world) {
+static bool find_components(orr_world *world) {
     orr_rods *rods = &world->rods;
     uint32_t *parent = world->scratch;
-    uint32_t knots = 0;
-    FOR_MOVERS(slot) {
+    uint32_t nodes = 0;
+    FOR_AWAKE(slot) {
         parent[slot] = slot;
-        knots += orr_is_dynamic(world, slot) && span_of(world, slot)->last > span_of(world, slot)->first;
+        nodes += orr_is_dynamic(world, slot) && span_of(world, slot)->last > span_of(world, slot)->first;
     }
-    if (!ORR_FITS(world, rods->knots, knots)) return false;
-    for (uint32_t i = 0; i < rods->path_links.count; i++) {
-        const orr_link *link = &world->links.at[rods->path_links.at[i]];
+    if (!ORR_FITS(world, rods->nodes, nodes)) return false;
+    for (uint32_t i = 0; i < rods->chain_links.count; i++) {
+        const orr_link *link = &world->links.at[rods->chain_links.at[i]];
         if (orr_is_dynamic(world, link->a) && orr_is_dynamic(world, link->b)) orr_unite(parent, link->a, link->b);
     }
-    uint32_t nets = 0;
-    FOR_MOVERS(slot) { // A parent comes before its children, so it has its number by then.
+    uint32_t components = 0;
+    FOR_AWAKE(slot) { // A parent comes before its children, so it has its number by then.
         if (!orr_is_dynamic(world, slot) || span_of(world, slot)->last == span_of(world, slot)->first) continue;
-        parent[slot] = parent[slot] == slot ? nets++ : parent[parent[slot]];
-        rods->knots.at[rods->knots.count++] = (orr_knot){.slot = slot, .net = parent[slot]};
+        parent[slot] = parent[slot] == slot ? components++ : parent[parent[slot]];
+        rods->nodes.at[rods->nodes.count++] = (orr_rod_node){.slot = slot, .component = parent[slot]};
     }
-    if (!ORR_FITS(world, rods->nets, nets)) return false;
-    rods->nets.count = nets;
+    if (!ORR_FITS(world, rods->components, components)) return false;
+    rods->components.count = components;
     return true;
 }
 
-static void lay_path(orr_world *world, const orr_path *path, orr_bundle *bundle, uint32_t lane) {
-    orr_rod_row *row = &world->rods.rows.at[bundle->first_row];
-    uint32_t slot = path->start;
+static void lay_chain(orr_world *world, const orr_rod_chain *chain, orr_chain_pack *chain_pack, uint32_t lane) {
+    orr_rod_row *row = &world->rods.rows.at[chain_pack->first_row];
+    uint32_t slot = chain->start;
     for (uint32_t i = 0;; i++, row++) {
         row->body[lane] = orr_ref_of(slot);
-        row->inv_mass[lane] = world->bulk[slot].inv_mass;
-        if (orr_is_dynamic(world, slot)) bundle->net[lane] = world->scratch[slot];
-        if (i == path->count) return;
-        orr_link *link = &world->links.at[world->rods.path_links.at[path->first + i]];
-        link->place = 8 * (bundle->first_row + i + 1) + lane;
+        row->inv_mass[lane] = world->solver_mass[slot].inv_mass;
+        if (orr_is_dynamic(world, slot)) chain_pack->component[lane] = world->scratch[slot];
+        if (i == chain->count) return;
+        orr_link *link = &world->links.at[world->rods.chain_links.at[chain->first + i]];
+        link->place = 8 * (chain_pack->first_row + i + 1) + lane;
         row[1].tension[lane] = link->tension;
         row[1].force[lane] = link->force;
         row[1].length[lane] = link->def.length;
@@ -165,74 +165,77 @@ static void lay_path(orr_world *world, const orr_path *path, orr_bundle *bundle,
 }
 
 /// Deals the paths in `order` into bundles, or with `fill` false only counts the bundles and their rows.
-static void deal_paths(orr_world *world, bool fill, uint32_t *bundles, uint32_t *rows) {
+static void assign_chains(orr_world *world, bool fill, uint32_t *chain_packs, uint32_t *rows) {
     orr_rods *rods = &world->rods;
-    *bundles = *rows = 0;
-    for (uint32_t i = 0, lane = 8, colour = 0; i < rods->paths.count; i++, lane++) {
-        const orr_path *path = &rods->paths.at[(uint32_t)world->order.at[i]];
-        if (lane == 8 || path->colour != colour || colour == COLOURS - 1) {
-            if (fill) rods->bundles.at[*bundles] = (orr_bundle){.first_row = *rows, .row_count = path->count + 1};
-            *bundles += 1;
-            *rows += path->count + 1;
-            colour = path->colour;
+    *chain_packs = *rows = 0;
+    for (uint32_t i = 0, lane = 8, colour = 0; i < rods->chains.count; i++, lane++) {
+        const orr_rod_chain *chain = &rods->chains.at[(uint32_t)world->sort_keys.at[i]];
+        if (lane == 8 || chain->colour != colour || colour == COLOURS - 1) {
+            if (fill)
+                rods->chain_packs.at[*chain_packs] =
+                    (orr_chain_pack){.first_row = *rows, .row_count = chain->count + 1};
+            *chain_packs += 1;
+            *rows += chain->count + 1;
+            colour = chain->colour;
             lane = 0;
         }
-        if (fill) lay_path(world, path, &rods->bundles.at[*bundles - 1], lane);
+        if (fill) lay_chain(world, chain, &rods->chain_packs.at[*chain_packs - 1], lane);
     }
 }
 
-static bool bundle_paths(orr_world *world) {
+static bool pack_chains(orr_world *world) {
     orr_rods *rods = &world->rods;
-    const uint32_t count = rods->paths.count;
-    if (!ORR_FITS(world, world->order, 2 * count)) return false;
+    const uint32_t count = rods->chains.count;
+    if (!ORR_FITS(world, world->sort_keys, 2 * count)) return false;
     uint32_t longest = 0;
     for (uint32_t i = 0; i < count; i++) { // By colour, and the longest first, so that lanes are of like length.
-        const orr_path *path = &rods->paths.at[i];
-        world->order.at[i] = orr_pair_key(path->colour << LENGTH_BITS | ((1u << LENGTH_BITS) - 1 - path->count), i);
-        longest = maxu(longest, path->count);
+        const orr_rod_chain *chain = &rods->chains.at[i];
+        world->sort_keys.at[i] =
+            orr_pair_key(chain->colour << LENGTH_BITS | ((1u << LENGTH_BITS) - 1 - chain->count), i);
+        longest = maxu(longest, chain->count);
     }
-    orr_sort(world->order.at, world->order.at + count, count, 32, 64);
+    orr_sort(world->sort_keys.at, world->sort_keys.at + count, count, 32, 64);
 
-    uint32_t bundles;
+    uint32_t chain_packs;
     uint32_t rows;
-    deal_paths(world, false, &bundles, &rows);
-    if (!(ORR_FITS(world, rods->bundles, bundles) & ORR_FITS(world, rods->rows, rows) &
+    assign_chains(world, false, &chain_packs, &rows);
+    if (!(ORR_FITS(world, rods->chain_packs, chain_packs) & ORR_FITS(world, rods->rows, rows) &
           ORR_FITS(world, rods->factors, longest + 1))) {
         return false;
     }
     rods->factors.count = longest + 1;
     memset(rods->rows.at, 0, rows * sizeof *rods->rows.at);
-    deal_paths(world, true, &rods->bundles.count, &rods->rows.count);
+    assign_chains(world, true, &rods->chain_packs.count, &rods->rows.count);
     return true;
 }
 
-void orr_lift_paths(orr_world *world) {
+void orr_clear_rod_chains(orr_world *world) {
     orr_rods *rods = &world->rods;
     for (orr_link *link = world->links.at; link < world->links.at + world->links.count; link++) {
         if (link->place != 0) *link = orr_link_now(world, link);
     }
-    rods->paths.count = rods->path_links.count = rods->bundles.count = rods->rows.count = 0;
-    rods->factors.count = rods->knots.count = rods->nets.count = 0;
+    rods->chains.count = rods->chain_links.count = rods->chain_packs.count = rods->rows.count = 0;
+    rods->factors.count = rods->nodes.count = rods->components.count = 0;
 }
 
-bool orr_lay_paths(orr_world *world) {
+bool orr_build_rod_chains(orr_world *world) {
     orr_rods *rods = &world->rods;
-    orr_lift_paths(world);
+    orr_clear_rod_chains(world);
     uint32_t count = 0;
     for (uint32_t i = 0; i < world->links.count; i++) count += is_rod(world, &world->links.at[i]);
     if (count == 0) return true;
-    if (!(ORR_FITS(world, rods->ends, 2 * count) & ORR_FITS(world, rods->path_links, count) &
-          ORR_FITS(world, rods->paths, count))) {
+    if (!(ORR_FITS(world, rods->ends, 2 * count) & ORR_FITS(world, rods->chain_links, count) &
+          ORR_FITS(world, rods->chains, count))) {
         return false;
     }
     index_rods_by_body(world);
     memset(world->scratch, 0, world->slot_count * sizeof *world->scratch);
     memset(world->other_scratch, 0, world->slot_count * sizeof *world->other_scratch);
     for (uint32_t i = 0; i < world->links.count; i++) {
-        if (world->links.at[i].in_path) continue;
-        orr_path *path = &rods->paths.at[rods->paths.count++];
-        *path = trace_path(world, i, rods->paths.count);
-        colour_path(world, path);
+        if (world->links.at[i].in_chain) continue;
+        orr_rod_chain *chain = &rods->chains.at[rods->chains.count++];
+        *chain = trace_chain(world, i, rods->chains.count);
+        colour_chain(world, chain);
     }
-    return find_nets(world) && bundle_paths(world);
+    return find_components(world) && pack_chains(world);
 }

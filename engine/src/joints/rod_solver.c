@@ -2,8 +2,8 @@
 #include "step/step.h"
 
 /// The kernel takes the anchor of a path for the origin.
-static void measure_from_anchor(orr_world *world, uint32_t step) {
-    const orr_link *link = &world->links.at[world->rods.path_links.at[step]];
+static void measure_from_anchor(orr_world *world, uint32_t position) {
+    const orr_link *link = &world->links.at[world->rods.chain_links.at[position]];
     if (link->b != 0) return;
     orr_rod_row *row = &world->rods.rows.at[link->place / 8];
     const uint32_t lane = link->place % 8;
@@ -12,13 +12,13 @@ static void measure_from_anchor(orr_world *world, uint32_t step) {
     row->offset_y[lane] = row->body[lane] == 0 ? offset.y : -offset.y;
 }
 
-void orr_load_rods(orr_world *world) {
+void orr_prepare_rods(orr_world *world) {
     const orr_rods *rods = &world->rods;
     if (rods->rows.count == 0) return;
-    world->kernel->load_rods(&world->solver, rods->rows.at, rods->rows.count);
-    for (const orr_path *path = rods->paths.at; path < rods->paths.at + rods->paths.count; path++) {
-        measure_from_anchor(world, path->first);
-        measure_from_anchor(world, path->first + path->count - 1);
+    world->kernel->prepare_rods(&world->solver, rods->rows.at, rods->rows.count);
+    for (const orr_rod_chain *chain = rods->chains.at; chain < rods->chains.at + rods->chains.count; chain++) {
+        measure_from_anchor(world, chain->first);
+        measure_from_anchor(world, chain->first + chain->count - 1);
     }
 }
 
@@ -26,75 +26,77 @@ float orr_next_force(const orr_world *world, const orr_link *link) {
     if (link->place == 0) return link->next_force;
     const orr_rod_row *row = &world->rods.rows.at[link->place / 8];
     return fabsf(
-        orr_amount((row->total_pull[link->place % 8] + row->pull[link->place % 8]) * world->solver.mean_force));
+        orr_clamp_force((row->total_pull[link->place % 8] + row->pull[link->place % 8]) * world->solver.mean_force));
 }
 
 void orr_commit_rods(orr_world *world) {
     if (world->rods.rows.count > 0)
-        world->kernel->unload_rods(&world->solver, world->rods.rows.at, world->rods.rows.count);
+        world->kernel->store_rods(&world->solver, world->rods.rows.at, world->rods.rows.count);
 }
 
 // Had a net's impulses been s times as large, they would have added the energy
 //     s (work - 2 change) + s^2 change,      change = sum of m |dv|^2 / 2.
 // That may not exceed what its compliant rods held. @return The share of the impulses that does.
-static float excess_of(const orr_net *net) {
-    if (net->work - net->change <= net->stored || net->change <= 0.0) return 0.0f;
-    const double slope = net->work - 2 * net->change;
-    const double allowed = (sqrt(slope * slope + 4 * net->change * net->stored) - slope) / (2 * net->change);
+static float excess_of(const orr_rod_component *component) {
+    if (component->work - component->change <= component->stored || component->change <= 0.0) return 0.0f;
+    const double slope = component->work - 2 * component->change;
+    const double allowed =
+        (sqrt(slope * slope + 4 * component->change * component->stored) - slope) / (2 * component->change);
     return 1.0f - (float)clampd(allowed, 0.0, 1.0);
 }
 
-static void audit_nets(orr_world *world) {
+static void measure_excess_energy(orr_world *world) {
     orr_rods *rods = &world->rods;
-    for (uint32_t i = 0; i < rods->nets.count; i++) rods->nets.at[i] = (orr_net){0};
-    for (uint32_t i = 0; i < rods->bundles.count; i++) {
-        const orr_bundle *bundle = &rods->bundles.at[i];
+    for (uint32_t i = 0; i < rods->components.count; i++) rods->components.at[i] = (orr_rod_component){0};
+    for (uint32_t i = 0; i < rods->chain_packs.count; i++) {
+        const orr_chain_pack *chain_pack = &rods->chain_packs.at[i];
         for (uint32_t lane = 0; lane < 8; lane++) {
-            rods->nets.at[bundle->net[lane]].work += (double)bundle->work[lane];
-            rods->nets.at[bundle->net[lane]].stored += (double)bundle->stored[lane];
+            rods->components.at[chain_pack->component[lane]].work += (double)chain_pack->work[lane];
+            rods->components.at[chain_pack->component[lane]].stored += (double)chain_pack->stored[lane];
         }
     }
     const orr_velocity *velocity = world->velocity;
-    const orr_knot *end = rods->knots.at + rods->knots.count;
-    for (orr_knot *knot = rods->knots.at; knot < end;) {
-        const uint32_t net = knot->net;
+    const orr_rod_node *end = rods->nodes.at + rods->nodes.count;
+    for (orr_rod_node *node = rods->nodes.at; node < end;) {
+        const uint32_t component = node->component;
         double change = 0.0;
-        for (; knot < end && knot->net == net; knot++) {
-            const orr_vec2 gained = knot->vel = vec_sub(velocity[knot->slot].vel, knot->vel);
-            change += (double)(world->bulk[knot->slot].mass * vec_dot(gained, gained));
+        for (; node < end && node->component == component; node++) {
+            const orr_vec2 gained = node->vel = vec_sub(velocity[node->slot].vel, node->vel);
+            change += (double)(world->solver_mass[node->slot].mass * vec_dot(gained, gained));
         }
-        rods->nets.at[net].change += change / 2;
+        rods->components.at[component].change += change / 2;
     }
     rods->in_excess = false;
-    for (uint32_t i = 0; i < rods->nets.count; i++) {
-        rods->nets.at[i].excess = excess_of(&rods->nets.at[i]);
-        rods->in_excess |= rods->nets.at[i].excess > 0.0f;
+    for (uint32_t i = 0; i < rods->components.count; i++) {
+        rods->components.at[i].excess = excess_of(&rods->components.at[i]);
+        rods->in_excess |= rods->components.at[i].excess > 0.0f;
     }
 }
 
-void orr_pull_rods(orr_world *world) {
+void orr_solve_rods(orr_world *world) {
     orr_rods *rods = &world->rods;
-    for (uint32_t i = 0; i < rods->knots.count; i++)
-        rods->knots.at[i].vel = world->velocity[rods->knots.at[i].slot].vel;
+    for (uint32_t i = 0; i < rods->nodes.count; i++)
+        rods->nodes.at[i].vel = world->velocity[rods->nodes.at[i].slot].vel;
     bool corrected = true;
-    for (int pass = 0; corrected; pass++) {
+    for (int iteration = 0; corrected; iteration++) {
         corrected = false;
-        for (uint32_t i = 0; i < rods->bundles.count; i++) {
-            corrected |= world->kernel->pull_rods(&world->solver, &rods->bundles.at[i], rods->rows.at, rods->factors.at,
-                                                  pass, pass < world->tally.settings.iterations);
+        for (uint32_t i = 0; i < rods->chain_packs.count; i++) {
+            corrected |=
+                world->kernel->solve_rods(&world->solver, &rods->chain_packs.at[i], rods->rows.at, rods->factors.at,
+                                          iteration, iteration < world->scalars.settings.iterations);
         }
     }
-    audit_nets(world);
+    measure_excess_energy(world);
 }
 
 // The excess has moved the bodies to where the rods want them. It must not stay with them as speed.
-void orr_drain_rods(orr_world *world) {
+void orr_remove_excess_rod_energy(orr_world *world) {
     const orr_rods *rods = &world->rods;
-    for (uint32_t i = 0; rods->in_excess && i < rods->knots.count; i++) {
-        const orr_knot *knot = &rods->knots.at[i];
-        const uint32_t actor = world->actor_of[knot->slot];
-        if (actor != 0 && world->impacts.actors.at[actor - 1].grounded) continue; // The ground has taken it since.
-        orr_velocity *velocity = &world->velocity[knot->slot];
-        velocity->vel = vec_sub(velocity->vel, vec_scale(knot->vel, rods->nets.at[knot->net].excess));
+    for (uint32_t i = 0; rods->in_excess && i < rods->nodes.count; i++) {
+        const orr_rod_node *node = &rods->nodes.at[i];
+        const uint32_t fast = world->fast_index[node->slot];
+        if (fast != 0 && world->ccd.fast_bodies.at[fast - 1].supported) continue; // The ground has taken it since.
+        orr_velocity *velocity = &world->velocity[node->slot];
+        velocity->vel = vec_sub(velocity->vel, vec_scale(node->vel, rods->components.at[node->component].excess));
     }
 }

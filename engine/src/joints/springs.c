@@ -6,17 +6,17 @@
 //     z^2 - (2 - damping - stiffness) z + (1 - damping).
 // Making them exp(s h), for the poles s of the true oscillator, gives its frequency and decay exactly.
 orr_spring orr_tune_spring(float frequency, float ratio, float h) {
-    const double turn = mind(2 * ORR_PI * (double)frequency * (double)h, 1.0); // No substep can follow more.
+    const double omega_h = mind(2 * ORR_PI * (double)frequency * (double)h, 1.0); // No substep can follow more.
     const double zeta = (double)ratio;
-    const double fade = orr_decay(zeta * turn);
+    const double fade = orr_exp_neg(zeta * omega_h);
     const double root = sqrt(fabs(1.0 - zeta * zeta));
-    const double pole_sum = zeta < 1.0 ? 2 * fade * orr_turn_by(turn * root).cos
-                                       : orr_decay(turn * (zeta + root)) + orr_decay(turn / (zeta + root));
+    const double pole_sum = zeta < 1.0 ? 2 * fade * orr_make_rot(omega_h * root).cos
+                                       : orr_exp_neg(omega_h * (zeta + root)) + orr_exp_neg(omega_h / (zeta + root));
     return (orr_spring){.stiffness = (float)maxd(1.0 + fade * fade - pole_sum, 0.0),
                         .damping = (float)(1.0 - fade * fade)};
 }
 
-void orr_load_springs(orr_world *world) {
+void orr_prepare_springs(orr_world *world) {
     uint32_t *springs_at = world->scratch;
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < world->springs.count; i++) {
@@ -35,34 +35,36 @@ void orr_load_springs(orr_world *world) {
         }
         last = link;
         // Many stiff springs on one body would overshoot together, so each then pulls from where the body is going.
-        spring->foresight = minf(2.0f * tuning.stiffness * (float)maxu(springs_at[link->a], springs_at[link->b]), 1.0f);
+        spring->implicit_factor =
+            minf(2.0f * tuning.stiffness * (float)maxu(springs_at[link->a], springs_at[link->b]), 1.0f);
         spring->stiffness = tuning.stiffness;
-        spring->damping = maxf(tuning.damping - tuning.stiffness * spring->foresight, 0.0f);
+        spring->damping = maxf(tuning.damping - tuning.stiffness * spring->implicit_factor, 0.0f);
 
         link->next_force = 0.0f;
     }
 }
 
-void orr_pull_springs(orr_world *world) {
+void orr_solve_springs(orr_world *world) {
     const float h = world->solver.h;
     for (uint32_t i = 0; i < world->springs.count; i++) {
         const orr_spring *spring = &world->springs.at[i];
         orr_link *link = &world->links.at[spring->link];
-        const orr_ends ends = orr_ends_of(world, link);
+        const orr_endpoints ends = orr_endpoints_of(world, link);
         const orr_arms arms = {vec_of(ends.arm_a), vec_of(ends.arm_b)};
         // Less half of this substep's gravity, or the damper would bear some of a hanging weight.
-        const orr_vec2 fall = vec_scale(vec_sub(world->drive[link->b].accel, world->drive[link->a].accel), h / 2);
+        const orr_vec2 fall =
+            vec_scale(vec_sub(world->acceleration[link->b].accel, world->acceleration[link->a].accel), h / 2);
         const orr_vec2 vel = orr_relative_vel(world, link->a, link->b, arms);
-        const orr_vec2 span = vec_add(vec_of(ends.span), vec_scale(vel, spring->foresight * h));
+        const orr_vec2 span = vec_add(vec_of(ends.span), vec_scale(vel, spring->implicit_factor * h));
         const float length = vec_length(span);
         const orr_vec2 axis = length > 1e-12f ? vec_scale(span, 1.0f / length) : (orr_vec2){1.0f, 0.0f};
 
         const float change =
             spring->stiffness * (length - link->def.length) / h + spring->damping * vec_dot(vec_sub(vel, fall), axis);
         const float pull = change * orr_mass_along(world, link->a, link->b, arms, axis);
-        orr_give_impulse(world, link->a, vec_scale(axis, pull), arms.a);
-        orr_give_impulse(world, link->b, vec_scale(axis, -pull), arms.b);
-        link->next_force = orr_amount(link->next_force + fabsf(pull) / world->dt);
+        orr_apply_impulse(world, link->a, vec_scale(axis, pull), arms.a);
+        orr_apply_impulse(world, link->b, vec_scale(axis, -pull), arms.b);
+        link->next_force = orr_clamp_force(link->next_force + fabsf(pull) / world->dt);
     }
 }
 
@@ -73,26 +75,26 @@ void orr_commit_springs(orr_world *world) {
     }
 }
 
-static void pull_grab(orr_world *world, const orr_grab *grab) {
+static void solve_grab(orr_world *world, const orr_grab *grab) {
     const float h = world->solver.h;
-    const orr_bulk *bulk = &world->bulk[grab->slot];
+    const orr_solver_mass *solver_mass = &world->solver_mass[grab->slot];
     orr_velocity *velocity = &world->velocity[grab->slot];
     const orr_spring tuning = orr_tune_spring(grab->def.frequency, 1.0f, h);
-    const float max_force = grab->def.max_force == ORR_UNSET ? 1000.0f * bulk->mass : grab->def.max_force;
+    const float max_force = grab->def.max_force == ORR_UNSET ? 1000.0f * solver_mass->mass : grab->def.max_force;
 
     const orr_pos arm = orr_arm_to(world, grab->slot, grab->def.local);
     const orr_pos error = pos_sub(grab->def.to, pos_add(orr_centre_at(world, grab->slot, 0.0f), arm));
     // From far away it comes no faster than half its force could stop it, so that it never overshoots.
     const double distance = pos_length(error);
-    const double braked = (double)tuning.damping * sqrt((double)(max_force * bulk->inv_mass) * distance);
+    const double braked = (double)tuning.damping * sqrt((double)(max_force * solver_mass->inv_mass) * distance);
     const double urge = distance > 0.0 ? mind((double)(tuning.stiffness / h), braked / distance) : 0.0;
     const orr_pos side = {-arm.y, arm.x};
     const orr_pos point_vel = pos_step(pos_of(velocity->vel), side, (double)velocity->spin);
     const orr_pos change = pos_step(pos_scale(error, urge), point_vel, -(double)tuning.damping);
 
     // The point's mobility is w + i side side', whose inverse is (1 - i side side' / (w + i side . side)) / w.
-    const double w = (double)bulk->inv_mass;
-    const double i = (double)bulk->inv_inertia;
+    const double w = (double)solver_mass->inv_mass;
+    const double i = (double)solver_mass->inv_inertia;
     orr_pos impulse =
         pos_scale(pos_step(change, side, -i * pos_dot(side, change) / (w + i * pos_dot(side, side))), 1.0 / w);
     const double most = (double)max_force * (double)h;
@@ -102,9 +104,9 @@ static void pull_grab(orr_world *world, const orr_grab *grab) {
         (float)clampd((double)velocity->spin + i * pos_dot(side, impulse), -(double)ORR_SPIN_MAX, (double)ORR_SPIN_MAX);
 }
 
-void orr_pull_grabs(orr_world *world) {
+void orr_solve_grabs(orr_world *world) {
     for (uint32_t i = 0; i < world->grabs.count; i++) {
         const orr_grab *grab = &world->grabs.at[i];
-        if (!grab->gone && !orr_is_asleep(world, grab->slot)) pull_grab(world, grab);
+        if (!grab->gone && !orr_is_asleep(world, grab->slot)) solve_grab(world, grab);
     }
 }

@@ -21,28 +21,28 @@ ORR_INLINE pair_refs refs_of(const uint64_t *pairs) {
     return refs;
 }
 
-typedef struct nearness {
-    wide_mask near;   ///< They may touch in this tick.
-    wide_mask buried; ///< They are so deep in each other that only adding them there can have done it.
+typedef struct circle_test {
+    wide_mask near; ///< They may touch in this tick.
+    wide_mask deep; ///< They are so deep in each other that only adding them there can have done it.
     wide distance;
-} nearness;
+} circle_test;
 
 /// Two circles may touch if their gap is within their margins, plus what each is expected to move toward the other:
 /// that holds even if one of them is stopped. Their boxes must meet too, so that the broad phase is sure to offer them.
-ORR_INLINE nearness judge_circles(const orr_solver *solver, const uint32_t *a, const uint32_t *b) {
+ORR_INLINE circle_test test_circles(const orr_solver *solver, const uint32_t *a, const uint32_t *b) {
     const wide_vec offset = wide_offsets(solver->pos, a, b);
-    const wide_record from = wide_gather(solver->reach, a);
-    const wide_record to = wide_gather(solver->reach, b);
+    const wide_record from = wide_gather(solver->prediction, a);
+    const wide_record to = wide_gather(solver->prediction, b);
     const wide square = wide_dot(offset, offset);
     const wide distance = wide_sqrt(square);
     const wide excess = (distance - (from.z + to.z)) * distance;
     const wide closing = wide_positive(wide_dot(offset, (wide_vec){from.x, from.y})) +
                          wide_positive(-wide_dot(offset, (wide_vec){to.x, to.y}));
-    nearness found = {excess <= 0.0f, square < 0.8f * from.z * to.z, distance};
+    circle_test found = {excess <= 0.0f, square < 0.8f * from.z * to.z, distance};
     const wide_mask approaching = (excess <= closing) & wide_not(found.near);
     if (wide_bits(approaching) != 0) {
-        const wide_record one = wide_gather(solver->box, a);
-        const wide_record other = wide_gather(solver->box, b);
+        const wide_record one = wide_gather(solver->aabb, a);
+        const wide_record other = wide_gather(solver->aabb, b);
         found.near |=
             approaching & (one.x <= -other.z) & (one.y <= -other.w) & (other.x <= -one.z) & (other.y <= -one.w);
     }

@@ -5,8 +5,10 @@
 #include "core/wide.h"
 #include "kernel/kernel.h"
 
-#define FOR_SQUADS(squad)                                                                                              \
-    for (const orr_squad *squad = solver.squads + first; squad < solver.squads + last; squad++) FOR_LANES
+#define FOR_BODY_PACKS(body_pack)                                                                                      \
+    for (const orr_body_pack *body_pack = solver.body_packs + first; body_pack < solver.body_packs + last;             \
+         body_pack++)                                                                                                  \
+    FOR_LANES
 
 ORR_INLINE uint32_t *list_lanes(uint32_t *slots, const uint32_t *body, wide_mask chosen) {
     for (unsigned bits = wide_bits(chosen); bits != 0;) {
@@ -20,7 +22,7 @@ ORR_INLINE uint32_t *list_lanes(uint32_t *slots, const uint32_t *body, wide_mask
 ORR_INLINE wide_vec expected_move(const orr_solver *solver, const uint32_t *body, wide_rows motion, wide farthest) {
     const wide_rows dt = rows_of(solver->dt, solver->dt, 0.0f, 0.0f);
     const wide_record whole =
-        wide_transpose(rows_mul(rows_add(motion, rows_mul(wide_load(solver->drive, body), dt)), dt));
+        wide_transpose(rows_mul(rows_add(motion, rows_mul(wide_load(solver->acceleration, body), dt)), dt));
     const wide_vec move = {whole.x, whole.y};
     const wide square = wide_dot(move, move);
     const wide_mask too_far = square > farthest * farthest;
@@ -29,7 +31,7 @@ ORR_INLINE wide_vec expected_move(const orr_solver *solver, const uint32_t *body
 }
 
 /// The box that a circle passes through, grown by more than rounding to floats can have taken from it.
-ORR_INLINE wide_record swept_box(wide_vec at, wide radius, wide_vec move) {
+ORR_INLINE wide_record swept_aabb(wide_vec at, wide radius, wide_vec move) {
     const wide_vec half = {wide_abs(at.x) * 4e-7f + radius * 1.000001f, wide_abs(at.y) * 4e-7f + radius * 1.000001f};
     return (wide_record){(at.x - half.x) - wide_positive(-move.x), (at.y - half.y) - wide_positive(-move.y),
                          (-at.x - half.x) - wide_positive(move.x), (-at.y - half.y) - wide_positive(move.y)};
@@ -39,25 +41,26 @@ static uint32_t predict(const orr_solver *shared, uint32_t first, uint32_t last,
     static const uint32_t origin[8];
     const orr_solver solver = *shared;
     uint32_t *next = slots;
-    FOR_SQUADS(squad) {
+    FOR_BODY_PACKS(body_pack) {
         uint32_t body[WIDTH];
-        memcpy(body, squad->body + lane, sizeof body);
+        memcpy(body, body_pack->body + lane, sizeof body);
         const wide_rows zero = rows_of(0.0f, 0.0f, 0.0f, 0.0f);
         const wide_rows motion = wide_load(solver.motion, body);
         wide_store(solver.velocity, body, rows_mul(motion, rows_of(1.0f, 1.0f, 1.0f, 0.0f)));
-        wide_store(solver.shift, body, zero);
-        wide_store(solver.taken, body, zero);
+        wide_store(solver.delta, body, zero);
+        wide_store(solver.colour_masks, body, zero);
 
-        const wide farthest = *(const wide *)&squad->farthest[lane];
+        const wide farthest = *(const wide *)&body_pack->farthest[lane];
         const wide_vec move = expected_move(&solver, body, motion, farthest);
-        wide_record reach = wide_gather(solver.reach, body);
-        reach.x = move.x;
-        reach.y = move.y;
-        wide_scatter(solver.reach, body, reach);
-        const wide_record box = swept_box(wide_offsets(solver.pos, origin, body), reach.z, move);
-        wide_scatter(solver.box, body, box);
-        const wide_record listed = wide_gather(solver.listed, body);
-        const wide_mask escapes = (box.x < listed.x) | (box.y < listed.y) | (box.z < listed.z) | (box.w < listed.w);
+        wide_record prediction = wide_gather(solver.prediction, body);
+        prediction.x = move.x;
+        prediction.y = move.y;
+        wide_scatter(solver.prediction, body, prediction);
+        const wide_record aabb = swept_aabb(wide_offsets(solver.pos, origin, body), prediction.z, move);
+        wide_scatter(solver.aabb, body, aabb);
+        const wide_record fat_aabb = wide_gather(solver.fat_aabb, body);
+        const wide_mask escapes =
+            (aabb.x < fat_aabb.x) | (aabb.y < fat_aabb.y) | (aabb.z < fat_aabb.z) | (aabb.w < fat_aabb.w);
         next = list_lanes(next, body, escapes | (farthest < 0.0f));
     }
     return (uint32_t)(next - slots);
@@ -68,13 +71,13 @@ static uint32_t accelerate(const orr_solver *shared, uint32_t first, uint32_t la
     (void)slots;
     const orr_solver solver = *shared;
     const wide_rows h = rows_of(solver.h, solver.h, solver.h, 0.0f);
-    FOR_SQUADS(squad) {
+    FOR_BODY_PACKS(body_pack) {
         uint32_t body[WIDTH];
-        memcpy(body, squad->body + lane, sizeof body);
+        memcpy(body, body_pack->body + lane, sizeof body);
         const wide_rows before = wide_load(solver.velocity, body);
-        const wide_rows shift = wide_load(solver.shift, body);
-        const wide_rows gain = rows_mul(wide_load(solver.drive, body), h);
-        wide_store(solver.shift, body, ROWS_MIX(shift, before, 0, 1, 0, 1));
+        const wide_rows delta = wide_load(solver.delta, body);
+        const wide_rows gain = rows_mul(wide_load(solver.acceleration, body), h);
+        wide_store(solver.delta, body, ROWS_MIX(delta, before, 0, 1, 0, 1));
         wide_store(solver.velocity, body, rows_add(before, gain));
     }
     return 0;
@@ -86,18 +89,19 @@ static uint32_t move(const orr_solver *shared, uint32_t first, uint32_t last, ui
     const wide_rows turning = rows_of(0.0f, 0.0f, 0.0f, solver.h);
     const wide_rows moving = rows_of(solver.h, solver.h, 0.0f, 0.0f);
     uint32_t *next = slots;
-    FOR_SQUADS(squad) {
+    FOR_BODY_PACKS(body_pack) {
         uint32_t body[WIDTH];
-        memcpy(body, squad->body + lane, sizeof body);
+        memcpy(body, body_pack->body + lane, sizeof body);
         wide_rows velocity = wide_load(solver.velocity, body);
         velocity = rows_add(velocity, rows_mul(ROWS_MIX(velocity, velocity, 2, 2, 2, 2), turning));
-        const wide_rows shift = rows_add(wide_load(solver.shift, body), rows_mul(velocity, moving));
-        const wide_record reach = wide_gather(solver.reach, body);
+        const wide_rows delta = rows_add(wide_load(solver.delta, body), rows_mul(velocity, moving));
+        const wide_record prediction = wide_gather(solver.prediction, body);
         wide_store(solver.velocity, body, velocity);
-        wide_store(solver.shift, body, shift);
-        const wide_record moved = wide_transpose(shift);
-        const wide off = wide_abs(moved.x - reach.x * solver.progress) + wide_abs(moved.y - reach.y * solver.progress);
-        next = list_lanes(next, body, wide_not(off <= reach.w));
+        wide_store(solver.delta, body, delta);
+        const wide_record moved = wide_transpose(delta);
+        const wide off =
+            wide_abs(moved.x - prediction.x * solver.progress) + wide_abs(moved.y - prediction.y * solver.progress);
+        next = list_lanes(next, body, wide_not(off <= prediction.w));
     }
     return (uint32_t)(next - slots);
 }

@@ -31,21 +31,21 @@ ORR_INLINE void fetch_ahead(const void *record, size_t size, size_t bytes) {
 typedef struct pass_plan {
     void (*pass)(lanes c);
     int kind;
-    size_t pack_bytes, makeup_bytes; ///< That it reads.
-    bool whole;                      ///< Whether it also does the lanes that only repeat a contact.
+    size_t pack_bytes, constants_bytes; ///< That it reads.
+    bool whole;                         ///< Whether it also does the lanes that only repeat a contact.
 } pass_plan;
 
 ORR_INLINE void run_lanes(const orr_solver *solver, uint32_t first, uint32_t last, pass_plan plan, bool rolling) {
-    const uint32_t step = plan.kind == ORR_HULL ? 2 : 1;
-    const bool alike = first < solver->last_alike;
-    lanes c = {solver, solver->packs + first, orr_makeup_at(solver, first), .kind = plan.kind, rolling};
-    for (uint32_t i = first; i < last; i += step, c.pack += step, c.makeup += alike ? 0 : step) {
-        for (uint32_t twin = 0; twin < step && solver->streaming; twin++) {
-            fetch_ahead(c.pack + twin, sizeof *c.pack, plan.pack_bytes);
-            if (!alike) fetch_ahead(c.makeup + twin, sizeof *c.makeup, plan.makeup_bytes);
+    const uint32_t step = plan.kind == ORR_SHAPE_SHAPE ? 2 : 1;
+    const bool uniform = first < solver->last_uniform;
+    lanes c = {solver, solver->packs + first, orr_constants_at(solver, first), .kind = plan.kind, rolling};
+    for (uint32_t i = first; i < last; i += step, c.pack += step, c.constants += uniform ? 0 : step) {
+        for (uint32_t second = 0; second < step && solver->streaming; second++) {
+            fetch_ahead(c.pack + second, sizeof *c.pack, plan.pack_bytes);
+            if (!uniform) fetch_ahead(c.constants + second, sizeof *c.constants, plan.constants_bytes);
         }
-        c.pair = c.makeup;
-        c.suspects = &solver->suspects[i];
+        c.pair = c.constants;
+        c.ccd_candidates = &solver->ccd_candidates[i];
         for (c.lane = 0; c.lane < 8 && (plan.whole || !orr_lane_repeats(c.pack, c.lane)); c.lane += WIDTH) plan.pass(c);
     }
 }
@@ -55,7 +55,7 @@ ORR_INLINE void run_lanes(const orr_solver *solver, uint32_t first, uint32_t las
     static void name(const orr_solver *shared, uint32_t first, uint32_t last) {                                        \
         const orr_solver solver = *shared;                                                                             \
         const pass_plan plan = {__VA_ARGS__};                                                                          \
-        if (solver.rolling && plan.kind != ORR_HULL) {                                                                 \
+        if (solver.rolling && plan.kind != ORR_SHAPE_SHAPE) {                                                          \
             run_lanes(&solver, first, last, plan, true);                                                               \
         } else {                                                                                                       \
             run_lanes(&solver, first, last, plan, false);                                                              \
@@ -73,29 +73,30 @@ ORR_INLINE void run_both(const orr_solver *solver, uint32_t first, uint32_t last
 }
 
 #define PACK(field) offsetof(orr_pack, field)
-#define MAKEUP(field) offsetof(orr_makeup, field)
+#define CONSTANTS(field) offsetof(orr_pack_constants, field)
 
 #define PASSES_OF(kind)                                                                                                \
-    PACK_PASS(take_##kind, load, kind, sizeof(orr_pack), 0, true)                                                      \
-    PACK_PASS(ready_##kind, ready, kind, 0, sizeof(orr_makeup), true)                                                  \
-    PACK_PASS(judge_##kind, judge, kind, PACK(sag), MAKEUP(roll_arm), false)                                           \
-    PACK_PASS(warm_##kind, warm, kind, 0, 0, false)                                                                    \
-    PACK_PASS(solve_##kind, push_apart, kind, (kind) == ORR_ROUND ? PACK(drag) : PACK(gap),                            \
-              (kind) == ORR_ROUND ? MAKEUP(inv_inertia_a) : MAKEUP(arm_a), false)                                      \
-    PACK_PASS(relax_##kind, relax, kind, (kind) == ORR_ROUND ? PACK(offset_x) : PACK(gap), MAKEUP(roll_arm), false)    \
-    PACK_PASS(unload_##kind, unload, kind, sizeof(orr_pack), 0, false)                                                 \
-    static void load_##kind(const orr_solver *solver, uint32_t first, uint32_t last) {                                 \
-        run_both(solver, first, last, take_##kind, ready_##kind);                                                      \
+    PACK_PASS(gather_##kind, load_bodies, kind, sizeof(orr_pack), 0, true)                                             \
+    PACK_PASS(fill_##kind, prepare, kind, 0, sizeof(orr_pack_constants), true)                                         \
+    PACK_PASS(bias_##kind, update_bias, kind, PACK(compensation), CONSTANTS(rolling_limit), false)                     \
+    PACK_PASS(warm_##kind, warm_start, kind, 0, 0, false)                                                              \
+    PACK_PASS(solve_##kind, push_apart, kind, (kind) == ORR_CIRCLE_CIRCLE ? PACK(tangent_impulse) : PACK(separation),  \
+              (kind) == ORR_CIRCLE_CIRCLE ? CONSTANTS(inv_inertia_a) : CONSTANTS(arm_a), false)                        \
+    PACK_PASS(relax_##kind, relax, kind, (kind) == ORR_CIRCLE_CIRCLE ? PACK(offset_x) : PACK(separation),              \
+              CONSTANTS(rolling_limit), false)                                                                         \
+    PACK_PASS(store_##kind, store, kind, sizeof(orr_pack), 0, false)                                                   \
+    static void prepare_##kind(const orr_solver *solver, uint32_t first, uint32_t last) {                              \
+        run_both(solver, first, last, gather_##kind, fill_##kind);                                                     \
     }                                                                                                                  \
     static void warm_start_##kind(const orr_solver *solver, uint32_t first, uint32_t last) {                           \
-        run_both(solver, first, last, judge_##kind, warm_##kind);                                                      \
+        run_both(solver, first, last, bias_##kind, warm_##kind);                                                       \
     }
 
-PASSES_OF(ORR_ROUND)
-PASSES_OF(ORR_LEVERED)
-PASSES_OF(ORR_HULL)
+PASSES_OF(ORR_CIRCLE_CIRCLE)
+PASSES_OF(ORR_CIRCLE_SHAPE)
+PASSES_OF(ORR_SHAPE_SHAPE)
 
-#define TABLE_OF(kind) [kind] = {load_##kind, warm_start_##kind, solve_##kind, relax_##kind, unload_##kind}
+#define TABLE_OF(kind) [kind] = {prepare_##kind, warm_start_##kind, solve_##kind, relax_##kind, store_##kind}
 
 const orr_kernel ORR_KERNEL = {
     .name = KERNEL_NAME,
@@ -103,10 +104,10 @@ const orr_kernel ORR_KERNEL = {
     .accelerate = accelerate,
     .move = move,
     .find_pairs = find_pairs,
-    .judge_pairs = judge_pairs,
-    .meet_crates = meet_crates,
-    .passes = {TABLE_OF(ORR_ROUND), TABLE_OF(ORR_LEVERED), TABLE_OF(ORR_HULL)},
-    .load_rods = load_rods,
-    .unload_rods = unload_rods,
-    .pull_rods = pull_rods,
+    .test_pairs = test_pairs,
+    .collide_boxes = collide_boxes,
+    .passes = {TABLE_OF(ORR_CIRCLE_CIRCLE), TABLE_OF(ORR_CIRCLE_SHAPE), TABLE_OF(ORR_SHAPE_SHAPE)},
+    .prepare_rods = prepare_rods,
+    .store_rods = store_rods,
+    .solve_rods = solve_rods,
 };

@@ -9,22 +9,22 @@
 typedef struct lanes {
     const orr_solver *solver;
     orr_pack *pack;
-    orr_makeup *makeup;
-    orr_makeup *pair; ///< For what a twin shares with its first point.
-    uint8_t *suspects;
+    orr_pack_constants *constants;
+    orr_pack_constants *pair; ///< For what a twin shares with its first point.
+    uint8_t *ccd_candidates;
     unsigned lane;
     int kind;
     bool rolling;
 } lanes;
 
 #define AT(field) (*(wide *)&c.pack->field[c.lane])
-#define OF(field) (*(wide *)&c.makeup->field[c.lane])
+#define OF(field) (*(wide *)&c.constants->field[c.lane])
 #define OF_PAIR(field) (*(wide *)&c.pair->field[c.lane])
 
 /// The second points of hulls.
-ORR_INLINE lanes twin_of(lanes c) {
+ORR_INLINE lanes second_point(lanes c) {
     c.pack++;
-    c.makeup++;
+    c.constants++;
     return c;
 }
 

@@ -10,37 +10,37 @@ typedef union orr_velocity {
     orr_quad all;
     struct {
         orr_vec2 vel;
-        float spin, turned;
+        float spin, delta_angle;
     };
 } orr_velocity;
 
 /// How far a body has moved since the tick began, and its velocity before this substep's forces and solving.
-typedef union orr_shift {
+typedef union orr_delta {
     orr_quad all;
     struct {
-        orr_vec2 moved, settled;
+        orr_vec2 delta_pos, presolve_vel;
     };
-} orr_shift;
+} orr_delta;
 
-typedef struct orr_bulk {
+typedef struct orr_solver_mass {
     float inv_mass, inv_inertia, radius;
     float mass; ///< Infinite unless the body is dynamic.
-} orr_bulk;
+} orr_solver_mass;
 
 /// For a body that is not dynamic, the first three may be ORR_UNSET.
-typedef struct orr_surface {
+typedef struct orr_material {
     float restitution, friction, rolling_resistance, speed;
-} orr_surface;
+} orr_material;
 
 /// Where a body is expected in this tick: within a margin of the line from where it is to `move` beyond that.
-typedef union orr_reach {
+typedef union orr_prediction {
     orr_quad all;
     struct {
         orr_vec2 move;
         float range;     ///< Its radius plus the margin. Unless it is dynamic, so large that it is near everything.
         float tolerance; ///< How far from the line it may get before it must look for contacts itself.
     };
-} orr_reach;
+} orr_prediction;
 
 /// A point at which two bodies touch or soon may. Contacts are kept in order of a, b, feature.
 typedef struct orr_contact {
@@ -53,9 +53,10 @@ typedef struct orr_contact {
     uint32_t feature; ///< Which wall, or which part of an outline.
     uint32_t lane;    ///< Within a tick: its kind, then that plus its colour, then its place in the packs.
     union {
-        orr_quad memory;
+        orr_quad impulses;
         struct {
-            float push, drag, roll, sag; ///< As in orr_pack, when a tick ended. `sag` is ORR_APART unless they touched.
+            float normal_impulse, tangent_impulse, rolling_impulse,
+                compensation; ///< As in orr_pack, when a tick ended. `sag` is ORR_APART unless they touched.
         };
     };
 } orr_contact;
@@ -68,45 +69,45 @@ typedef struct orr_arms {
 } orr_arms;
 
 /// Where a contact is, unless it is between two plain circles.
-typedef struct orr_touch_point {
+typedef struct orr_contact_point {
     orr_vec2 normal;
-    float gap;
+    float separation;
     union {
-        float rolling_radius; ///< Of a ball's contact.
-        float rebound;        ///< Of a hull's: the speed to part at, if it stops an approach in this substep.
+        float rolling_radius;    ///< Of a ball's contact.
+        float restitution_speed; ///< Of a hull's: the speed to part at, if it stops an approach in this substep.
     };
     orr_arms arms;
-} orr_touch_point;
+} orr_contact_point;
 
-_Static_assert(sizeof(orr_touch_point) == sizeof(orr_contact), "one byte offset names both");
+_Static_assert(sizeof(orr_contact_point) == sizeof(orr_contact), "one byte offset names both");
 
 /// How a crate stands. A crate is a dynamic box with sharp corners, small enough for floats.
-typedef struct orr_stance {
-    orr_vec2 turn, half_size;
-} orr_stance;
+typedef struct orr_obb {
+    orr_vec2 rot, half_size;
+} orr_obb;
 
 /// What gravity and held forces add to a velocity in a second.
-typedef union orr_drive {
+typedef union orr_acceleration {
     orr_quad all;
     struct {
         orr_vec2 accel;
         float spin_accel, max_speed;
     };
-} orr_drive;
+} orr_acceleration;
 
-#define ORR_APART (-1.0f)
+#define ORR_NOT_TOUCHING (-1.0f)
 
 /// The colours that a body's contacts have taken, a bit for each, in four sets. See colours.c.
-typedef union orr_taken {
+typedef union orr_colour_masks {
     orr_quad_mask all;
     uint32_t in[4];
-} orr_taken;
+} orr_colour_masks;
 
 /// Eight awake bodies. Unused lanes are slot 0.
-typedef struct orr_squad {
+typedef struct orr_body_pack {
     uint32_t body[8];
     float farthest[8]; ///< The longest move that a round body is expected to make. Negative for any other.
-} orr_squad;
+} orr_body_pack;
 
 /// Packs, rows and squads name a body by the byte offset of its 16-byte records, which spares each load a shift.
 static inline uint32_t orr_ref_of(uint32_t slot) {
@@ -118,10 +119,10 @@ static inline uint32_t orr_slot_in(uint32_t ref) {
 
 /// The kinds of pack.
 enum {
-    ORR_ROUND,   ///< Two plain dynamic circles. The normal passes through both centres, and the kernel finds it.
-    ORR_LEVERED, ///< A ball and anything else. Unless that is a wall, it is measured again in each substep.
-    ORR_HULL,    ///< A shape and a wall or another shape, at points that are fixed to both for the tick.
-    ORR_KINDS
+    ORR_CIRCLE_CIRCLE, ///< Two plain dynamic circles. The normal passes through both centres, and the kernel finds it.
+    ORR_CIRCLE_SHAPE,  ///< A ball and anything else. Unless that is a wall, it is measured again in each substep.
+    ORR_SHAPE_SHAPE,   ///< A shape and a wall or another shape, at points that are fixed to both for the tick.
+    ORR_CONTACT_KINDS
 };
 
 /// Eight contact points, no two of them on the same dynamic body. The unused lanes of a round pack repeat its last
@@ -133,10 +134,10 @@ enum {
 typedef struct orr_pack {
     uint32_t a[8], b[8];
     float normal_x[8], normal_y[8]; ///< From a to b.
-    float push[8];                  ///< The impulse along the normal in this substep.
+    float normal_impulse[8];        ///< The impulse along the normal in this substep.
     float bias[8];                  ///< The approach speed that is allowed; negative while pushing overlap apart.
-    float drag[8];                  ///< The impulse along the tangent in this substep.
-    float total_push[8];            ///< Over the tick.
+    float tangent_impulse[8];       ///< The impulse along the tangent in this substep.
+    float total_normal_impulse[8];  ///< Over the tick.
     union {
         struct {
             float offset_x[8], offset_y[8]; ///< Round: from a to b when the tick began.
@@ -145,10 +146,10 @@ typedef struct orr_pack {
             float lever_a[8], lever_b[8]; ///< Others: the arm of the normal about each centre.
         };
     };
-    float gap[8];
-    float roll[8];       ///< Angular impulse of rolling resistance in this substep.
-    float sag[8];        ///< The overlap that the load is known to cause, and is pushed out in advance; or ORR_APART.
-    uint32_t contact[8]; ///< The byte offset of its contact.
+    float separation[8];
+    float rolling_impulse[8]; ///< Angular impulse of rolling resistance in this substep.
+    float compensation[8]; ///< The overlap that the load is known to cause, and is pushed out in advance; or ORR_APART.
+    uint32_t contact[8];   ///< The byte offset of its contact.
 } orr_pack;
 
 static inline bool orr_lane_repeats(const orr_pack *pack, unsigned lane) {
@@ -156,17 +157,17 @@ static inline bool orr_lane_repeats(const orr_pack *pack, unsigned lane) {
 }
 
 /// What the contacts of a pack are made of. When all balls are alike, one serves for every round pack.
-typedef struct orr_makeup {
+typedef struct orr_pack_constants {
     float inv_mass_a[8], inv_mass_b[8];
     float normal_mass[8], tangent_mass[8];
     float inv_inertia_a[8], inv_inertia_b[8];
     float arm_a[8], arm_b[8]; ///< Of friction about each centre: for a circle, its radius.
     float friction[8];
-    float bounce_speed[8]; ///< An approach faster than this is an impact.
-    float belt[8];         ///< Unless round: the speed of one surface along the other when both bodies are still.
-    float first_gap[8];    ///< Unless round: the gap if neither body had moved since the tick began.
-    float roll_arm[8];     ///< The most of `roll` for each unit of `push`.
-} orr_makeup;
+    float bounce_speed[8];    ///< An approach faster than this is an impact.
+    float tangent_speed[8];   ///< Unless round: the speed of one surface along the other when both bodies are still.
+    float base_separation[8]; ///< Unless round: the gap if neither body had moved since the tick began.
+    float rolling_limit[8];   ///< The most of `roll` for each unit of `push`.
+} orr_pack_constants;
 
 /// One step along eight paths of rods: a body, and the rod that joins it to the body in the row before. Impulses here
 /// are in kg m, as in XPBD.
@@ -187,17 +188,17 @@ typedef struct orr_rod_row {
 
 /// What solving a path keeps for each row between its sweeps.
 typedef struct orr_rod_factor {
-    float move_x[8], move_y[8], axis_x[8], axis_y[8], steadiness[8], give[8], is_live[8];
+    float move_x[8], move_y[8], axis_x[8], axis_y[8], geometric_stiffness[8], regularisation[8], is_active[8];
     float xx[8], xy[8], yy[8], x[8], y[8];
 } orr_rod_factor;
 
 /// Up to eight paths that share no dynamic body.
-typedef struct orr_bundle {
+typedef struct orr_chain_pack {
     float work[8]; ///< Impulse times relative velocity, summed over the rods, less their stored energy. J.
     float stored[8];
-    uint32_t net[8];
+    uint32_t component[8];
     uint32_t first_row, row_count;
     uint32_t padding[6];
-} orr_bundle;
+} orr_chain_pack;
 
 #endif

@@ -4,113 +4,118 @@
 
 #include "kernel/lanes.h"
 
-#define SOFTNESS(share) (c.kind == ORR_HULL ? c.solver->hull.share : c.solver->ball.share)
+#define SOFTNESS(member)                                                                                               \
+    (c.kind == ORR_SHAPE_SHAPE ? c.solver->shape_softness.member : c.solver->circle_softness.member)
 
 /// The part of the speed of parting that comes from spin.
-ORR_INLINE wide levered_parting(lanes c, const wide_pair *v) {
+ORR_INLINE wide normal_speed_from_spin(lanes c, const wide_pair *v) {
     return v->b.z * AT(lever_b) - v->a.z * AT(lever_a);
 }
 
 /// Finds the normal and gap of two circles. @return The gap for the solver: since circles curve away from each other,
 /// a pair that is passing has more room than the normal shows, and must not feel a ghost hit.
-ORR_INLINE wide measure_circles(lanes c, wide_vec moved, wide_vec settled) {
-    const wide_vec apart = {AT(offset_x) + moved.x, AT(offset_y) + moved.y};
+ORR_INLINE wide measure_circles(lanes c, wide_vec delta_pos, wide_vec presolve_vel) {
+    const wide_vec apart = {AT(offset_x) + delta_pos.x, AT(offset_y) + delta_pos.y};
     const wide distance = wide_sqrt(wide_dot(apart, apart) + 1e-30f);
     const wide inverse = 1.0f / distance;
     const wide_vec normal = {apart.x * inverse, apart.y * inverse};
-    const wide gap = distance - (OF(arm_a) + OF(arm_b));
-    const wide passing = wide_cross(normal, settled);
+    const wide separation = distance - (OF(arm_a) + OF(arm_b));
+    const wide passing = wide_cross(normal, presolve_vel);
     AT(normal_x) = normal.x;
     AT(normal_y) = normal.y;
-    AT(gap) = gap;
-    return gap + wide_keep(gap > 0.0f, passing * passing * (inverse * (0.5f * c.solver->h * c.solver->h)));
+    AT(separation) = separation;
+    return separation +
+           wide_keep(separation > 0.0f, passing * passing * (inverse * (0.5f * c.solver->h * c.solver->h)));
 }
 
 /// Marks the circles that the impact pass must sweep: those that bounce or are fast and may meet in this substep,
 /// and those of unequal mass that are pressed deep. @return The lanes that the solver leaves to it.
-ORR_INLINE wide_mask find_suspects(lanes c, wide_vec settled, wide_mask bounces) {
-    const wide gap = AT(gap);
+ORR_INLINE wide_mask mark_ccd_candidates(lanes c, wide_vec presolve_vel, wide_mask bounces) {
+    const wide separation = AT(separation);
     const wide radius = wide_min(OF(arm_a), OF(arm_b));
-    const wide move2 = wide_dot(settled, settled) * (c.solver->h * c.solver->h);
-    const wide fast = wide_min(radius * ORR_FAST_SHARE, wide_of(ORR_FAST_MAX));
-    const wide_mask idle = bounces | ((gap > 0.0f) & (move2 > fast * fast));
-    unsigned suspects = 0;
+    const wide move2 = wide_dot(presolve_vel, presolve_vel) * (c.solver->h * c.solver->h);
+    const wide fast = wide_min(radius * ORR_FAST_FRACTION, wide_of(ORR_FAST_MAX));
+    const wide_mask idle = bounces | ((separation > 0.0f) & (move2 > fast * fast));
+    unsigned ccd_candidates = 0;
     if (wide_bits(idle) != 0) {
-        const wide clearance = wide_positive(gap - 1e-3f);
-        suspects = wide_bits(idle & (clearance * clearance < 1.2f * move2));
+        const wide clearance = wide_positive(separation - 1e-3f);
+        ccd_candidates = wide_bits(idle & (clearance * clearance < 1.2f * move2));
     }
     if (c.solver->unequal_masses) {
         const wide heavy = wide_min(OF_PAIR(inv_mass_a), OF_PAIR(inv_mass_b));
         const wide light = wide_max(OF_PAIR(inv_mass_a), OF_PAIR(inv_mass_b));
-        const wide core = wide_min(radius * ORR_CORE_SHARE, wide_of(ORR_CORE_MAX));
-        const wide depth = wide_select(light > heavy * ORR_CRUSHING, core, radius * ORR_UNEQUAL_SHARE);
-        suspects |= wide_bits((light > heavy * ORR_UNEQUAL) & (gap < -0.5f * depth));
+        const wide core = wide_min(radius * ORR_CORE_FRACTION, wide_of(ORR_CORE_MAX));
+        const wide depth = wide_select(light > heavy * ORR_CRUSHING_RATIO, core, radius * ORR_UNEQUAL_FRACTION);
+        ccd_candidates |= wide_bits((light > heavy * ORR_UNEQUAL_RATIO) & (separation < -0.5f * depth));
     }
-    *c.suspects = (uint8_t)(c.lane > 0 ? *c.suspects | suspects << c.lane : suspects);
+    *c.ccd_candidates = (uint8_t)(c.lane > 0 ? *c.ccd_candidates | ccd_candidates << c.lane : ccd_candidates);
     return idle;
 }
 
 /// Decides what each contact does in this substep. `shift` is b's less a's.
-ORR_INLINE void judge_point(lanes c, wide_record shift, const wide_pair *v) {
-    const wide_vec moved = {shift.x, shift.y};
-    const wide_vec settled = {shift.z, shift.w};
-    wide room;
-    wide parting_by_spin = wide_of(0.0f);
-    if (c.kind == ORR_ROUND) {
-        room = measure_circles(c, moved, settled);
+ORR_INLINE void update_point_bias(lanes c, wide_record delta, const wide_pair *v) {
+    const wide_vec delta_pos = {delta.x, delta.y};
+    const wide_vec presolve_vel = {delta.z, delta.w};
+    wide effective_separation;
+    wide speed_from_spin = wide_of(0.0f);
+    if (c.kind == ORR_CIRCLE_CIRCLE) {
+        effective_separation = measure_circles(c, delta_pos, presolve_vel);
     } else {
-        const wide turned = v->b.w * AT(lever_b) - v->a.w * AT(lever_a);
-        room = AT(gap) = OF(first_gap) + (wide_dot(moved, (wide_vec){AT(normal_x), AT(normal_y)}) + turned);
-        parting_by_spin = levered_parting(c, v);
+        const wide delta_angle = v->b.w * AT(lever_b) - v->a.w * AT(lever_a);
+        effective_separation = AT(separation) =
+            OF(base_separation) + (wide_dot(delta_pos, (wide_vec){AT(normal_x), AT(normal_y)}) + delta_angle);
+        speed_from_spin = normal_speed_from_spin(c, v);
     }
-    if (c.kind == ORR_LEVERED && c.solver->remeasured) {
+    if (c.kind == ORR_CIRCLE_SHAPE && c.solver->remeasured) {
         OF(normal_mass) = mass_at(c, AT(lever_a), AT(lever_b));
         OF(tangent_mass) = mass_at(c, OF(arm_a), OF(arm_b));
     }
-    const wide approach = -parting_by_spin - wide_dot(settled, (wide_vec){AT(normal_x), AT(normal_y)});
+    const wide approach = -speed_from_spin - wide_dot(presolve_vel, (wide_vec){AT(normal_x), AT(normal_y)});
     // A contact whose load outweighs the blow stays with the solver, or a bouncy pile would lose its footing.
-    const wide_mask bounces = (approach > OF_PAIR(bounce_speed)) & (approach * OF(normal_mass) > AT(push));
-    wide_mask idle = c.kind == ORR_ROUND ? find_suspects(c, settled, bounces) : room >= ORR_NEVER;
-    if (c.kind == ORR_LEVERED) idle |= bounces;
+    const wide_mask bounces = (approach > OF_PAIR(bounce_speed)) & (approach * OF(normal_mass) > AT(normal_impulse));
+    wide_mask idle =
+        c.kind == ORR_CIRCLE_CIRCLE ? mark_ccd_candidates(c, presolve_vel, bounces) : effective_separation >= ORR_NEVER;
+    if (c.kind == ORR_CIRCLE_SHAPE) idle |= bounces;
 
-    const wide overlap = c.solver->unequal_masses ? room - wide_positive(AT(sag)) : room;
-    const wide parting = wide_max(overlap * SOFTNESS(bias_rate), wide_of(-ORR_PARTING_SPEED));
-    AT(bias) = wide_select(room > 0.0f, room * c.solver->inv_h, parting);
+    const wide overlap =
+        c.solver->unequal_masses ? effective_separation - wide_positive(AT(compensation)) : effective_separation;
+    const wide normal_speed = wide_max(overlap * SOFTNESS(bias_rate), wide_of(-ORR_PUSH_OUT_SPEED));
+    AT(bias) = wide_select(effective_separation > 0.0f, effective_separation * c.solver->inv_h, normal_speed);
     if (wide_bits(idle) == 0) return;
     AT(bias) = wide_select(idle, wide_of(ORR_NEVER), AT(bias));
-    AT(push) = wide_keep(wide_not(idle), AT(push));
-    AT(drag) = wide_keep(wide_not(idle), AT(drag));
-    if (c.rolling) AT(roll) = wide_keep(wide_not(idle), AT(roll));
+    AT(normal_impulse) = wide_keep(wide_not(idle), AT(normal_impulse));
+    AT(tangent_impulse) = wide_keep(wide_not(idle), AT(tangent_impulse));
+    if (c.rolling) AT(rolling_impulse) = wide_keep(wide_not(idle), AT(rolling_impulse));
 }
 
-ORR_INLINE void judge(lanes c) {
-    const wide_record shift = difference(load_pair(c, c.solver->shift));
+ORR_INLINE void update_bias(lanes c) {
+    const wide_record delta = difference(load_pair(c, c.solver->delta));
     const wide_pair v = transposed(load_pair(c, c.solver->velocity));
-    judge_point(c, shift, &v);
-    if (c.kind == ORR_HULL) judge_point(twin_of(c), shift, &v);
+    update_point_bias(c, delta, &v);
+    if (c.kind == ORR_SHAPE_SHAPE) update_point_bias(second_point(c), delta, &v);
 }
 
 /// The velocity that a loses and b gains by an impulse along the normal and, unless they are NULL, one along the
 /// tangent and one against rolling.
-ORR_INLINE wide_pair effect_of(lanes c, wide push, const wide *drag, const wide *roll) {
+ORR_INLINE wide_pair effect_of(lanes c, wide normal_impulse, const wide *tangent_impulse, const wide *rolling_impulse) {
     const wide zero = wide_of(0.0f);
-    wide_vec impulse = {push * AT(normal_x), push * AT(normal_y)};
+    wide_vec impulse = {normal_impulse * AT(normal_x), normal_impulse * AT(normal_y)};
     wide_record from_a = {zero, zero, zero, zero};
     wide_record to_b = from_a;
-    if (c.kind != ORR_ROUND) {
-        from_a.z = AT(lever_a) * push;
-        to_b.z = AT(lever_b) * push;
+    if (c.kind != ORR_CIRCLE_CIRCLE) {
+        from_a.z = AT(lever_a) * normal_impulse;
+        to_b.z = AT(lever_b) * normal_impulse;
     }
-    if (drag) {
-        impulse = (wide_vec){impulse.x - *drag * AT(normal_y), impulse.y + *drag * AT(normal_x)};
-        from_a.z = c.kind == ORR_ROUND ? OF(arm_a) * *drag : from_a.z + OF(arm_a) * *drag;
-        to_b.z -= OF(arm_b) * *drag;
+    if (tangent_impulse) {
+        impulse = (wide_vec){impulse.x - *tangent_impulse * AT(normal_y), impulse.y + *tangent_impulse * AT(normal_x)};
+        from_a.z = c.kind == ORR_CIRCLE_CIRCLE ? OF(arm_a) * *tangent_impulse : from_a.z + OF(arm_a) * *tangent_impulse;
+        to_b.z -= OF(arm_b) * *tangent_impulse;
     }
-    if (roll) {
-        from_a.z += *roll;
-        to_b.z += *roll;
+    if (rolling_impulse) {
+        from_a.z += *rolling_impulse;
+        to_b.z += *rolling_impulse;
     }
-    if (drag || c.kind != ORR_ROUND) {
+    if (tangent_impulse || c.kind != ORR_CIRCLE_CIRCLE) {
         from_a.z *= OF_PAIR(inv_inertia_a);
         to_b.z *= OF_PAIR(inv_inertia_b);
     }
@@ -136,13 +141,13 @@ ORR_INLINE void store_velocities(lanes c, wide_pair rows, wide_pair effect) {
 }
 
 ORR_INLINE wide_pair last_effect(lanes c) {
-    return effect_of(c, AT(push), &AT(drag), c.rolling ? &AT(roll) : NULL);
+    return effect_of(c, AT(normal_impulse), &AT(tangent_impulse), c.rolling ? &AT(rolling_impulse) : NULL);
 }
 
 /// Applies the impulses that each contact ended the last substep with.
-ORR_INLINE void warm(lanes c) {
+ORR_INLINE void warm_start(lanes c) {
     const wide_pair effect =
-        c.kind == ORR_HULL ? both_effects(last_effect(c), last_effect(twin_of(c))) : last_effect(c);
+        c.kind == ORR_SHAPE_SHAPE ? both_effects(last_effect(c), last_effect(second_point(c))) : last_effect(c);
     store_velocities(c, load_pair(c, c.solver->velocity), effect);
 }
 
@@ -152,28 +157,32 @@ ORR_INLINE wide resist_rolling(lanes c, const wide_pair *v, wide slip) {
     const wide coupling = OF_PAIR(inv_inertia_a) * OF(arm_a) - OF_PAIR(inv_inertia_b) * OF(arm_b);
     const wide mobility = OF_PAIR(inv_inertia_a) + OF_PAIR(inv_inertia_b);
     const wide mass = OF(tangent_mass);
-    const wide most = OF(roll_arm) * AT(push);
-    const wide old = AT(roll);
+    const wide most = OF(rolling_limit) * AT(normal_impulse);
+    const wide old = AT(rolling_impulse);
     const wide spin = v->b.z - v->a.z;
     const wide gripping = old - (spin - coupling * mass * slip) * wide_inverse(mobility - coupling * mass * coupling);
-    const wide drag = wide_within(AT(drag) - mass * (slip + coupling * (wide_within(gripping, most) - old)),
-                                  OF_PAIR(friction) * AT(push));
-    AT(roll) = wide_within(old - (spin + coupling * (drag - AT(drag))) * wide_inverse(mobility), most);
+    const wide tangent_impulse =
+        wide_within(AT(tangent_impulse) - mass * (slip + coupling * (wide_within(gripping, most) - old)),
+                    OF_PAIR(friction) * AT(normal_impulse));
+    AT(rolling_impulse) =
+        wide_within(old - (spin + coupling * (tangent_impulse - AT(tangent_impulse))) * wide_inverse(mobility), most);
 
-    return drag;
+    return tangent_impulse;
 }
 
 //     push' = max(0, push - m * mass_scale * (parting + bias) - impulse_scale * push)
 // Overlap is soft: a stiff, heavily damped spring. A gap is rigid: the bodies may close it and no more. Relaxing
 // then takes back the speed that the spring gave, so that it moves bodies without throwing them.
-ORR_INLINE wide next_push(lanes c, bool relaxing, wide parting) {
-    const wide push = AT(push);
+ORR_INLINE wide next_normal_impulse(lanes c, bool relaxing, wide normal_speed) {
+    const wide normal_impulse = AT(normal_impulse);
     const wide bias = AT(bias);
     if (relaxing)
-        return wide_positive(push - wide_keep(push > 0.0f, OF(normal_mass)) * (parting + wide_positive(bias)));
+        return wide_positive(normal_impulse -
+                             wide_keep(normal_impulse > 0.0f, OF(normal_mass)) * (normal_speed + wide_positive(bias)));
     const wide_mask soft = bias < 0.0f;
     const wide mass = OF(normal_mass) * wide_select(soft, wide_of(SOFTNESS(mass_scale)), wide_of(1.0f));
-    return wide_positive((push - wide_keep(soft, push * SOFTNESS(impulse_scale))) - mass * (parting + bias));
+    return wide_positive((normal_impulse - wide_keep(soft, normal_impulse * SOFTNESS(impulse_scale))) -
+                         mass * (normal_speed + bias));
 }
 
 // Friction changes only while relaxing. If it also answered the speeds that push overlap apart, stacks would creep.
@@ -181,37 +190,38 @@ ORR_INLINE wide_pair solve_point(lanes c, bool relaxing, wide_pair v, wide_recor
     const wide_vec normal = {AT(normal_x), AT(normal_y)};
     const wide_vec relative = {apart.x, apart.y};
 
-    wide parting = wide_dot(relative, normal);
-    if (c.kind != ORR_ROUND) parting += levered_parting(c, &v);
-    const wide push = next_push(c, relaxing, parting);
-    const wide more_push = push - AT(push);
-    AT(push) = push;
-    if (!relaxing) return effect_of(c, more_push, NULL, NULL);
-    AT(total_push) += push;
+    wide normal_speed = wide_dot(relative, normal);
+    if (c.kind != ORR_CIRCLE_CIRCLE) normal_speed += normal_speed_from_spin(c, &v);
+    const wide normal_impulse = next_normal_impulse(c, relaxing, normal_speed);
+    const wide added_normal = normal_impulse - AT(normal_impulse);
+    AT(normal_impulse) = normal_impulse;
+    if (!relaxing) return effect_of(c, added_normal, NULL, NULL);
+    AT(total_normal_impulse) += normal_impulse;
 
     // Both are applied at once. On a circle the push causes no slip; on a lever, the slip that it will cause is added.
     wide slip = wide_cross(normal, relative) - (v.a.z * OF(arm_a) + v.b.z * OF(arm_b));
-    if (c.kind != ORR_ROUND) {
-        slip += OF_PAIR(belt) + more_push * (OF_PAIR(inv_inertia_a) * AT(lever_a) * OF(arm_a) -
-                                             OF_PAIR(inv_inertia_b) * AT(lever_b) * OF(arm_b));
+    if (c.kind != ORR_CIRCLE_CIRCLE) {
+        slip += OF_PAIR(tangent_speed) + added_normal * (OF_PAIR(inv_inertia_a) * AT(lever_a) * OF(arm_a) -
+                                                         OF_PAIR(inv_inertia_b) * AT(lever_b) * OF(arm_b));
     }
-    const wide old_roll = c.rolling ? AT(roll) : wide_of(0.0f);
-    const wide drag = c.rolling ? resist_rolling(c, &v, slip)
-                                : wide_within(AT(drag) - OF(tangent_mass) * slip, OF_PAIR(friction) * push);
-    const wide more_drag = drag - AT(drag);
-    const wide more_roll = c.rolling ? AT(roll) - old_roll : old_roll;
-    AT(drag) = drag;
-    return effect_of(c, more_push, &more_drag, c.rolling ? &more_roll : NULL);
+    const wide old_rolling = c.rolling ? AT(rolling_impulse) : wide_of(0.0f);
+    const wide tangent_impulse =
+        c.rolling ? resist_rolling(c, &v, slip)
+                  : wide_within(AT(tangent_impulse) - OF(tangent_mass) * slip, OF_PAIR(friction) * normal_impulse);
+    const wide added_tangent = tangent_impulse - AT(tangent_impulse);
+    const wide added_rolling = c.rolling ? AT(rolling_impulse) - old_rolling : old_rolling;
+    AT(tangent_impulse) = tangent_impulse;
+    return effect_of(c, added_normal, &added_tangent, c.rolling ? &added_rolling : NULL);
 }
 
 ORR_INLINE void solve(lanes c, bool relaxing) {
     const wide_pair rows = load_pair(c, c.solver->velocity);
     wide_pair v = transposed(rows);
-    const bool needs_spins = relaxing || c.kind != ORR_ROUND;
+    const bool needs_spins = relaxing || c.kind != ORR_CIRCLE_CIRCLE;
     wide_pair effect = solve_point(c, relaxing, v, needs_spins ? rows_sub(v.b, v.a) : difference(rows));
-    if (c.kind == ORR_HULL) {
+    if (c.kind == ORR_SHAPE_SHAPE) {
         v = with_effect(v, effect);
-        effect = both_effects(effect, solve_point(twin_of(c), relaxing, v, rows_sub(v.b, v.a)));
+        effect = both_effects(effect, solve_point(second_point(c), relaxing, v, rows_sub(v.b, v.a)));
     }
     store_velocities(c, rows, effect);
 }

@@ -4,134 +4,143 @@
 #include "narrow_phase/circle_pair.h"
 
 /// `on_a` and `on_b` are from each body's centre of mass.
-static void add_hull_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, orr_pos normal, orr_pos on_a,
-                             orr_pos on_b, double gap) {
-    if (gap < -5e-3 && orr_is_dynamic(world, a) && orr_is_dynamic(world, b) &&
-        gap < -0.5 * (double)minf(orr_inner_radius(world, a), orr_inner_radius(world, b)))
-        world->roster.may_have_heaps = true;
-    const orr_touch_point point = {vec_of(normal), (float)gap, {0.0f}, {vec_of(on_a), vec_of(on_b)}};
-    orr_add_contact(world, a, b, feature, ORR_HULL, &point);
+static void add_shape_contact(orr_world *world, uint32_t a, uint32_t b, uint32_t feature, orr_pos normal, orr_pos on_a,
+                              orr_pos on_b, double separation) {
+    if (separation < -5e-3 && orr_is_dynamic(world, a) && orr_is_dynamic(world, b) &&
+        separation < -0.5 * (double)minf(orr_inner_radius(world, a), orr_inner_radius(world, b)))
+        world->awake_set.may_have_deep_overlaps = true;
+    const orr_contact_point point = {vec_of(normal), (float)separation, {0.0f}, {vec_of(on_a), vec_of(on_b)}};
+    orr_add_contact(world, a, b, feature, ORR_SHAPE_SHAPE, &point);
 }
 
 /// The point that is solved first is favoured. Were it always on the same side, a tall stack would lean that way.
-static uint32_t first_point_of(const orr_world *world, uint32_t host, uint32_t guest) {
-    return (uint32_t)((world->id[host] + world->id[guest] * 40503u) * 0x9E3779B97F4A7C15u >> 63);
+static uint32_t first_point_of(const orr_world *world, uint32_t body_a, uint32_t body_b) {
+    return (uint32_t)((world->id[body_a] + world->id[body_b] * 40503u) * 0x9E3779B97F4A7C15u >> 63);
 }
 
 /// How far a body's turning may take any point of it in this tick.
-static double swing_of(const orr_world *world, uint32_t slot) {
+static double rotation_margin(const orr_world *world, uint32_t slot) {
     return (double)(minf(fabsf(world->velocity[slot].spin) * world->dt, 2.0f) * orr_outer_radius(world, slot));
 }
 
-void orr_find_corner_contacts(orr_world *world, uint32_t slot) {
-    const orr_bounds *bounds = &world->tally.settings.bounds;
-    const orr_figure figure = orr_figure_of(world, slot);
-    const double margin = (double)ORR_HULL_MARGIN / 2 + swing_of(world, slot);
-    for (uint32_t corner = 0; corner < figure.outline->corner_count; corner++) {
-        const orr_pos arm = pos_turn(figure.outline->corners[corner].at, figure.turn);
+void orr_collide_shape_and_walls(orr_world *world, uint32_t slot) {
+    const orr_bounds *bounds = &world->scalars.settings.bounds;
+    const orr_shape_proxy proxy = orr_proxy_of(world, slot);
+    const double margin = (double)ORR_SPECULATIVE_MARGIN / 2 + rotation_margin(world, slot);
+    for (uint32_t vertex = 0; vertex < proxy.geometry->vertex_count; vertex++) {
+        const orr_pos arm = pos_rotate(proxy.geometry->vertices[vertex].at, proxy.rot);
         for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
             const orr_pos normal = orr_wall_normal(wall);
-            const double gap = orr_height_over_wall(bounds, wall, pos_add(figure.pos, arm)) - (double)figure.radius;
+            const double separation =
+                orr_height_over_wall(bounds, wall, pos_add(proxy.pos, arm)) - (double)proxy.radius;
             if (!orr_has_wall(bounds, wall) ||
-                gap > margin + maxd(-pos_dot(pos_of(world->reach[slot].move), normal), 0.0))
+                separation > margin + maxd(-pos_dot(pos_of(world->prediction[slot].move), normal), 0.0))
                 continue;
-            const orr_pos on_body = pos_step(pos_sub(arm, orr_arm_of(world, slot)), normal, -(double)figure.radius);
-            add_hull_contact(world, 0, slot, corner * ORR_WALL_COUNT + wall, normal, (orr_pos){0}, on_body, gap);
+            const orr_pos on_body =
+                pos_step(pos_sub(arm, orr_centre_offset(world, slot)), normal, -(double)proxy.radius);
+            add_shape_contact(world, 0, slot, vertex * ORR_WALL_COUNT + wall, normal, (orr_pos){0}, on_body,
+                              separation);
         }
     }
 }
 
 /// The work is done in the frame of `host`. `guest` is dynamic, and so has at most 512 parts.
-typedef struct hull_pair {
-    uint32_t host, guest;
-    orr_figure host_figure;
-    orr_figure guest_figure; ///< In the host's frame.
+typedef struct shape_pair {
+    uint32_t body_a, body_b;
+    orr_shape_proxy proxy_a;
+    orr_shape_proxy proxy_b; ///< In the host's frame.
     orr_approach approach;
-    orr_pos host_expected, guest_expected;
-} hull_pair;
+    orr_pos expected_a, expected_b;
+} shape_pair;
 
-static void meet_parts(orr_world *world, const hull_pair *pair, const orr_part *host_part, const orr_part *guest_part) {
-    const orr_figure *host = &pair->host_figure;
-    const orr_figure *guest = &pair->guest_figure;
-    orr_corner placed[ORR_POLYGON_MAX];
-    for (uint32_t i = 0; i < guest_part->count; i++) {
-        const orr_corner *corner = &guest->outline->corners[guest_part->first + i];
-        placed[i] = (orr_corner){orr_to_world(guest, corner->at), pos_turn(corner->along, guest->turn), corner->length};
+static void collide_pieces(orr_world *world, const shape_pair *pair, const orr_piece *piece_a,
+                           const orr_piece *piece_b) {
+    const orr_shape_proxy *body_a = &pair->proxy_a;
+    const orr_shape_proxy *body_b = &pair->proxy_b;
+    orr_vertex placed[ORR_POLYGON_MAX];
+    for (uint32_t i = 0; i < piece_b->count; i++) {
+        const orr_vertex *vertex = &body_b->geometry->vertices[piece_b->first + i];
+        placed[i] =
+            (orr_vertex){orr_to_world(body_b, vertex->at), pos_rotate(vertex->along, body_b->rot), vertex->length};
     }
-    const orr_hull a = {host->outline->corners + host_part->first, host_part->count, (double)host->radius,
-                        pair->host_expected};
-    const orr_hull b = {placed, guest_part->count, (double)guest->radius, pair->guest_expected};
+    const orr_convex a = {body_a->geometry->vertices + piece_a->first, piece_a->count, (double)body_a->radius,
+                          pair->expected_a};
+    const orr_convex b = {placed, piece_b->count, (double)body_b->radius, pair->expected_b};
     orr_manifold manifold;
     orr_find_manifold(&a, &b, &pair->approach, &manifold);
 
-    const uint32_t parts =
-        (uint32_t)(host_part - host->outline->parts) << 15 | (uint32_t)(guest_part - guest->outline->parts) << 6;
-    const uint32_t flip = first_point_of(world, pair->host, pair->guest);
-    for (uint32_t turn = 0; turn < manifold.count; turn++) {
-        const uint32_t i = manifold.count == 2 ? turn ^ flip : turn;
-        const double gap = pos_dot(pos_sub(manifold.points[i].on_b, manifold.points[i].on_a), manifold.normal);
-        const orr_pos normal = pos_turn(manifold.normal, host->turn);
-        const orr_pos on_host = pos_turn(pos_sub(manifold.points[i].on_a, host->outline->frame->centre), host->turn);
-        const orr_pos on_guest =
-            pos_turn(pos_sub(manifold.points[i].on_b, orr_to_world(guest, guest->outline->frame->centre)), host->turn);
-        const uint32_t feature = parts | (manifold.points[i].id ^ flip);
-        if (pair->host < pair->guest) {
-            add_hull_contact(world, pair->host, pair->guest, feature, normal, on_host, on_guest, gap);
+    const uint32_t pieces =
+        (uint32_t)(piece_a - body_a->geometry->pieces) << 15 | (uint32_t)(piece_b - body_b->geometry->pieces) << 6;
+    const uint32_t flip = first_point_of(world, pair->body_a, pair->body_b);
+    for (uint32_t nth = 0; nth < manifold.count; nth++) {
+        const uint32_t i = manifold.count == 2 ? nth ^ flip : nth;
+        const double separation = pos_dot(pos_sub(manifold.points[i].on_b, manifold.points[i].on_a), manifold.normal);
+        const orr_pos normal = pos_rotate(manifold.normal, body_a->rot);
+        const orr_pos on_a =
+            pos_rotate(pos_sub(manifold.points[i].on_a, body_a->geometry->mass_data->centre), body_a->rot);
+        const orr_pos on_b = pos_rotate(
+            pos_sub(manifold.points[i].on_b, orr_to_world(body_b, body_b->geometry->mass_data->centre)), body_a->rot);
+        const uint32_t feature = pieces | (manifold.points[i].id ^ flip);
+        if (pair->body_a < pair->body_b) {
+            add_shape_contact(world, pair->body_a, pair->body_b, feature, normal, on_a, on_b, separation);
         } else {
-            add_hull_contact(world, pair->guest, pair->host, feature, pos_scale(normal, -1.0), on_guest, on_host, gap);
+            add_shape_contact(world, pair->body_b, pair->body_a, feature, pos_scale(normal, -1.0), on_b, on_a,
+                              separation);
         }
     }
 }
 
-static hull_pair pair_hulls(const orr_world *world, uint32_t host, uint32_t guest) {
-    hull_pair pair = {.host = host,
-                      .guest = guest,
-                      .host_figure = orr_figure_of(world, host),
-                      .guest_figure = orr_figure_of(world, guest)};
-    const orr_turn turn = pair.host_figure.turn;
-    const orr_pos facing = pos_unturn((orr_pos){pair.guest_figure.turn.cos, pair.guest_figure.turn.sin}, turn);
-    pair.guest_figure.pos = orr_to_local(&pair.host_figure, pair.guest_figure.pos);
-    pair.guest_figure.turn = (orr_turn){facing.x, facing.y};
-    pair.host_expected = pos_unturn(pos_of(world->reach[host].move), turn);
-    pair.guest_expected = pos_unturn(pos_of(world->reach[guest].move), turn);
-    const orr_vec2 vel = vec_sub(world->velocity[guest].vel, world->velocity[host].vel);
+static shape_pair make_shape_pair(const orr_world *world, uint32_t body_a, uint32_t body_b) {
+    shape_pair pair = {.body_a = body_a,
+                       .body_b = body_b,
+                       .proxy_a = orr_proxy_of(world, body_a),
+                       .proxy_b = orr_proxy_of(world, body_b)};
+    const orr_rot rot = pair.proxy_a.rot;
+    const orr_pos facing = pos_inv_rotate((orr_pos){pair.proxy_b.rot.cos, pair.proxy_b.rot.sin}, rot);
+    pair.proxy_b.pos = orr_to_local(&pair.proxy_a, pair.proxy_b.pos);
+    pair.proxy_b.rot = (orr_rot){facing.x, facing.y};
+    pair.expected_a = pos_inv_rotate(pos_of(world->prediction[body_a].move), rot);
+    pair.expected_b = pos_inv_rotate(pos_of(world->prediction[body_b].move), rot);
+    const orr_vec2 vel = vec_sub(world->velocity[body_b].vel, world->velocity[body_a].vel);
     pair.approach = (orr_approach){
-        .move = pos_unturn(pos_of(vec_scale(vel, world->dt)), turn),
-        .load = pos_unturn(pos_of(vec_sub(world->drive[guest].accel, world->drive[host].accel)), turn),
-        .margin = (double)ORR_HULL_MARGIN + swing_of(world, host) + swing_of(world, guest),
-        .clipping = (double)minf(ORR_CLIPPING_MAX, ORR_CLIPPING_SHARE * orr_frame_of(world, guest)->core_radius),
+        .move = pos_inv_rotate(pos_of(vec_scale(vel, world->dt)), rot),
+        .load =
+            pos_inv_rotate(pos_of(vec_sub(world->acceleration[body_b].accel, world->acceleration[body_a].accel)), rot),
+        .margin = (double)ORR_SPECULATIVE_MARGIN + rotation_margin(world, body_a) + rotation_margin(world, body_b),
+        .clipping =
+            (double)minf(ORR_CLIPPING_MAX, ORR_CLIPPING_FRACTION * orr_mass_data_of(world, body_b)->core_radius),
         .creeping = 0.01 * (double)world->dt};
     return pair;
 }
 
-void orr_find_hull_contacts(orr_world *world, uint32_t a, uint32_t b) {
-    const hull_pair pair = orr_is_dynamic(world, b) ? pair_hulls(world, a, b) : pair_hulls(world, b, a);
-    const orr_outline *host = pair.host_figure.outline;
-    const orr_outline *guest = pair.guest_figure.outline;
-    if (host->part_count == 1 && guest->part_count == 1) {
-        meet_parts(world, &pair, host->parts, guest->parts);
+void orr_collide_shapes(orr_world *world, uint32_t a, uint32_t b) {
+    const shape_pair pair = orr_is_dynamic(world, b) ? make_shape_pair(world, a, b) : make_shape_pair(world, b, a);
+    const orr_geometry *body_a = pair.proxy_a.geometry;
+    const orr_geometry *body_b = pair.proxy_b.geometry;
+    if (body_a->piece_count == 1 && body_b->piece_count == 1) {
+        collide_pieces(world, &pair, body_a->pieces, body_b->pieces);
         return;
     }
-    const double range = pair.approach.margin + pos_length(pair.host_expected) + pos_length(pair.guest_expected);
-    const orr_box box = box_grown(orr_figure_box(&pair.guest_figure), (float)range + pair.host_figure.radius);
-    const orr_part *part;
-    for (uint32_t cursor = 0; (part = orr_next_part(host, box, &cursor)) != NULL;) {
-        for (uint32_t i = 0; i < guest->part_count; i++) {
-            if (guest->parts[i].count > 0) meet_parts(world, &pair, part, &guest->parts[i]);
+    const double range = pair.approach.margin + pos_length(pair.expected_a) + pos_length(pair.expected_b);
+    const orr_aabb aabb = aabb_inflated(orr_proxy_aabb(&pair.proxy_b), (float)range + pair.proxy_a.radius);
+    const orr_piece *piece;
+    for (uint32_t cursor = 0; (piece = orr_next_piece(body_a, aabb, &cursor)) != NULL;) {
+        for (uint32_t i = 0; i < body_b->piece_count; i++) {
+            if (body_b->pieces[i].count > 0) collide_pieces(world, &pair, piece, &body_b->pieces[i]);
         }
     }
 }
 
-void orr_add_crate_contacts(orr_world *world, uint32_t a, uint32_t b, const orr_crate_contacts *found, int lane) {
-    if (found->unsure >> lane & 1) {
-        orr_find_hull_contacts(world, a, b);
+void orr_add_box_contacts(orr_world *world, uint32_t a, uint32_t b, const orr_box_manifolds *found, int lane) {
+    if (found->needs_fallback >> lane & 1) {
+        orr_collide_shapes(world, a, b);
         return;
     }
     const uint32_t flip = first_point_of(world, a, b);
     const uint32_t feature = 2 * (uint32_t)found->edges[lane];
 #pragma GCC unroll 2
-    for (uint32_t turn = 0; turn < 2; turn++) {
-        if (found->found[turn ^ flip] >> lane & 1)
-            orr_add_contact(world, a, b, feature + turn, ORR_HULL, &found->points[turn ^ flip][lane]);
+    for (uint32_t nth = 0; nth < 2; nth++) {
+        if (found->found[nth ^ flip] >> lane & 1)
+            orr_add_contact(world, a, b, feature + nth, ORR_SHAPE_SHAPE, &found->points[nth ^ flip][lane]);
     }
 }

@@ -2,36 +2,36 @@
 #include "edit/edit.h"
 #include "step/step.h"
 
-void orr_ready_tree(orr_world *world) {
-    orr_tree *tree = &world->tree;
-    if (!tree->stale && tree->misplaced <= 64 + tree->count / 64) return;
-    orr_tree_sort(tree, world->box, world->slot_count, world->room.slots, world->other_scratch, world->wide_scratch);
-    world->neighbours.stale = true;
+void orr_rebuild_bvh_if_needed(orr_world *world) {
+    orr_bvh *bvh = &world->bvh;
+    if (!bvh->stale && bvh->misplaced <= 64 + bvh->count / 64) return;
+    orr_bvh_build(bvh, world->aabb, world->slot_count, world->memory.slots, world->other_scratch, world->wide_scratch);
+    world->pair_cache.stale = true;
 }
 
 static bool is_in_mask(const orr_world *world, uint32_t slot, uint32_t mask) {
-    return (mask & (world->flags[slot] & BODY_FILTERED ? world->traits[slot].category : 1)) != 0;
+    return (mask & (world->flags[slot] & BODY_FILTERED ? world->props[slot].category : 1)) != 0;
 }
 
 typedef struct search {
     orr_world *world;
-    orr_figure region;
+    orr_shape_proxy region;
     float within;
     uint32_t mask, except, count;
 } search;
 
-static void collect_if_met(void *context, uint32_t slot) {
+static void collect_if_overlapping(void *context, uint32_t slot) {
     search *self = context;
     if (slot == self->except || !is_in_mask(self->world, slot, self->mask)) return;
-    const orr_figure figure = orr_figure_of(self->world, slot);
-    if (orr_figures_meet(&figure, (orr_pos){0}, &self->region, self->within)) {
+    const orr_shape_proxy proxy = orr_proxy_of(self->world, slot);
+    if (orr_proxies_overlap(&proxy, (orr_pos){0}, &self->region, self->within)) {
         self->world->wide_scratch[self->count++] = slot;
     }
 }
 
 static orr_status find_region(search *self, const orr_query *query, orr_rectangle *rectangle) {
     orr_world *world = self->world;
-    self->region = (orr_figure){&orr_point_outline, 0.0f, query->pos, {1.0, 0.0}};
+    self->region = (orr_shape_proxy){&orr_point_geometry, 0.0f, query->pos, {1.0, 0.0}};
     switch (query->kind) {
     case ORR_QUERY_CIRCLE:
         self->region.radius = query->radius;
@@ -46,30 +46,32 @@ static orr_status find_region(search *self, const orr_query *query, orr_rectangl
         }
         // With no width, a rectangle would have edges of no length and so no inside.
         const orr_pos half = pos_scale(pos_sub(query->max, query->min), 0.5);
-        self->region.outline = orr_outline_rectangle(rectangle, (orr_pos){maxd(half.x, 1e-12), maxd(half.y, 1e-12)});
+        self->region.geometry = orr_make_rectangle(rectangle, (orr_pos){maxd(half.x, 1e-12), maxd(half.y, 1e-12)});
         self->region.pos = pos_add(query->min, half);
         return ORR_OK;
     case ORR_QUERY_TOUCHING:
         self->except = orr_slot_of(world, query->body);
-        self->region = orr_figure_of(world, self->except);
+        self->region = orr_proxy_of(world, self->except);
         self->within = 1e-3f;
         return self->except == 0 ? ORR_NOT_FOUND : ORR_OK;
     }
     return orr_refuse(world, "kind", "is not a kind of query");
 }
 
-orr_status orr_world_query(orr_world *world, const orr_query *query, orr_body_id *ids, uint32_t room, uint32_t *count) {
+orr_status orr_world_query(orr_world *world, const orr_query *query, orr_body_id *ids, uint32_t capacity,
+                           uint32_t *count) {
     if (!world) return ORR_BAD_VALUE;
-    if (!query || !count || (!ids && room > 0)) return orr_refuse(world, "query", "needs somewhere to put its answer");
+    if (!query || !count || (!ids && capacity > 0))
+        return orr_refuse(world, "query", "needs somewhere to put its answer");
     search self = {.world = world, .mask = query->mask};
     orr_rectangle rectangle;
     ORR_TRY(find_region(&self, query, &rectangle));
 
-    orr_ready_tree(world);
-    orr_tree_visit(&world->tree, box_grown(orr_figure_box(&self.region), ORR_SLACK_MAX + self.within), collect_if_met,
-                   &self);
+    orr_rebuild_bvh_if_needed(world);
+    orr_bvh_query(&world->bvh, aabb_inflated(orr_proxy_aabb(&self.region), ORR_DRIFT_MAX + self.within),
+                  collect_if_overlapping, &self);
     *count = self.count;
-    if (self.count > room) return ORR_OK;
+    if (self.count > capacity) return ORR_OK;
     orr_sort(world->wide_scratch, world->other_scratch, self.count, 0, bits_for(world->slot_count));
     for (uint32_t i = 0; i < self.count; i++) ids[i] = world->id[world->wide_scratch[i]];
     return ORR_OK;
@@ -96,17 +98,17 @@ static void keep_if_first(ray *self, uint32_t slot, double fraction, orr_pos nor
 static void cast_at_body(void *context, uint32_t slot) {
     ray *self = context;
     __builtin_prefetch(&self->world->pos[slot]);
-    __builtin_prefetch(&self->world->bulk[slot]);
+    __builtin_prefetch(&self->world->solver_mass[slot]);
     if ((self->world->flags[slot] & BODY_SENSOR) || !is_in_mask(self->world, slot, self->mask)) return;
-    const orr_figure figure = orr_figure_of(self->world, slot);
-    orr_meeting meeting;
-    if (orr_cast_figure(&figure, self->from, self->move, 0.0f, &meeting) && meeting.fraction > 0.0) {
-        keep_if_first(self, slot, meeting.fraction, meeting.normal);
+    const orr_shape_proxy proxy = orr_proxy_of(self->world, slot);
+    orr_cast_output output;
+    if (orr_cast_at_proxy(&proxy, self->from, self->move, 0.0f, &output) && output.fraction > 0.0) {
+        keep_if_first(self, slot, output.fraction, output.normal);
     }
 }
 
 static void cast_at_walls(ray *self) {
-    const orr_bounds *bounds = &self->world->tally.settings.bounds;
+    const orr_bounds *bounds = &self->world->scalars.settings.bounds;
     for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
         if (!orr_has_wall(bounds, wall)) continue;
         const double height = orr_height_over_wall(bounds, wall, self->from);
@@ -122,8 +124,8 @@ orr_status orr_world_raycast(orr_world *world, orr_pos from, orr_pos to, uint32_
     ORR_TRY(orr_check_pos(world, "to", to));
     ray self = {.world = world, .from = from, .move = pos_sub(to, from), .mask = mask, .fraction = 1.0};
     cast_at_walls(&self);
-    orr_ready_tree(world);
-    orr_tree_trace(&world->tree, from, self.move, ORR_SLACK_MAX, &self.fraction, cast_at_body, &self);
+    orr_rebuild_bvh_if_needed(world);
+    orr_bvh_raycast(&world->bvh, from, self.move, ORR_DRIFT_MAX, &self.fraction, cast_at_body, &self);
     *hit = (orr_ray_hit){0};
     if (self.hit) {
         *hit = (orr_ray_hit){true, world->id[self.slot], pos_step(from, self.move, self.fraction),

@@ -23,30 +23,30 @@ static double attraction_energy(const orr_world *world, uint32_t attractor) {
         const double depth =
             distance >= core ? 1.0 / distance : (3.0 - distance * distance / (core * core)) / (2 * core);
         const bool mutual = orr_is_dynamic(world, attractor) && (world->flags[slot] & BODY_ATTRACTS);
-        sum -= (double)world->bulk[slot].mass * depth * (mutual ? 0.5 : 1.0);
+        sum -= (double)world->solver_mass[slot].mass * depth * (mutual ? 0.5 : 1.0);
     }
-    return sum * (double)world->traits[attractor].attraction;
+    return sum * (double)world->props[attractor].attraction;
 }
 
 orr_totals orr_world_totals(const orr_world *world) {
     orr_totals totals = {0};
     if (!world) return totals;
-    const orr_pos gravity = pos_of(world->tally.settings.gravity);
+    const orr_pos gravity = pos_of(world->scalars.settings.gravity);
     for (uint32_t slot = 1; slot < world->slot_count; slot++) {
         if (world->flags[slot] & BODY_ATTRACTS) totals.potential += attraction_energy(world, slot);
         if (!orr_is_dynamic(world, slot)) continue;
-        const orr_bulk *bulk = &world->bulk[slot];
-        const double mass = (double)bulk->mass;
-        const double inertia = bulk->inv_inertia > 0.0f ? 1.0 / (double)bulk->inv_inertia : 0.0;
+        const orr_solver_mass *solver_mass = &world->solver_mass[slot];
+        const double mass = (double)solver_mass->mass;
+        const double inertia = solver_mass->inv_inertia > 0.0f ? 1.0 / (double)solver_mass->inv_inertia : 0.0;
         const double spin = (double)world->motion[slot].spin;
         const orr_pos vel = pos_of(world->motion[slot].vel);
         totals.kinetic += (mass * pos_dot(vel, vel) + inertia * spin * spin) / 2;
         totals.potential -=
-            mass * (double)world->traits[slot].gravity_scale * pos_dot(gravity, orr_centre_of(world, slot));
+            mass * (double)world->props[slot].gravity_scale * pos_dot(gravity, orr_centre_of(world, slot));
         totals.momentum_x += mass * vel.x;
         totals.momentum_y += mass * vel.y;
         totals.angular_momentum += mass * pos_cross(orr_centre_of(world, slot), vel) + inertia * spin;
     }
-    totals.contacts = count_touching(world, &world->live) + count_touching(world, &world->dormant);
+    totals.contacts = count_touching(world, &world->cached_contacts) + count_touching(world, &world->sleeping_contacts);
     return totals;
 }

@@ -32,9 +32,9 @@ static bool find_pair(orr_world *world, const orr_contact *touch) {
     orr_contacts *found = &world->contacts;
     const uint32_t first = found->count;
     if (touch->a > 0) {
-        if (orr_bodies_meet(world, touch->a, touch->b)) orr_find_unusual_contacts(world, touch->a, touch->b, false);
-    } else if (orr_is_dynamic(world, touch->b) && (world->flags[touch->b] & BODY_SHAPED)) {
-        orr_find_corner_contacts(world, touch->b);
+        if (orr_should_collide(world, touch->a, touch->b)) orr_collide_bodies(world, touch->a, touch->b, false);
+    } else if (orr_is_dynamic(world, touch->b) && (world->flags[touch->b] & BODY_NON_CIRCULAR)) {
+        orr_collide_shape_and_walls(world, touch->b);
     }
     if (!ORR_FITS_SO_FAR(world, *found, found->count + ORR_WALL_COUNT)) {
         found->count = first;
@@ -48,16 +48,16 @@ static bool find_pair(orr_world *world, const orr_contact *touch) {
 }
 
 orr_status orr_find_features(orr_world *world) {
-    for (uint32_t i = 0; i < world->live.count;) {
-        const bool fitted = find_pair(world, &world->live.at[i]);
-        world->touch_points.count = 0;
+    for (uint32_t i = 0; i < world->cached_contacts.count;) {
+        const bool fitted = find_pair(world, &world->cached_contacts.at[i]);
+        world->contact_points.count = 0;
         if (!fitted) ORR_TRY(orr_world_grow(world));
         i += fitted;
     }
     const orr_contacts found = world->contacts;
-    for (uint32_t i = 0; i < found.count; i++) found.at[i].memory = (orr_quad){0};
-    world->contacts = world->live;
+    for (uint32_t i = 0; i < found.count; i++) found.at[i].impulses = (orr_quad){0};
+    world->contacts = world->cached_contacts;
     world->contacts.count = 0;
-    world->live = found;
+    world->cached_contacts = found;
     return ORR_OK;
 }

@@ -4,7 +4,7 @@
 #include "geometry/walls.h"
 #include "step/step.h"
 
-#define MAKE_ROOM(fits)                                                                                                \
+#define ENSURE_CAPACITY(fits)                                                                                          \
     do {                                                                                                               \
         if (!(fits)) ORR_TRY(orr_world_grow(world));                                                                   \
     } while (0)
@@ -13,11 +13,11 @@
 #define HEADING_MAX 2.0f
 
 static bool is_timer(float seconds) {
-    return seconds >= 0.0f && seconds <= ORR_STILL_TIME;
+    return seconds >= 0.0f && seconds <= ORR_TIME_TO_SLEEP;
 }
 
-static bool is_amount(float value) {
-    return fabsf(value) <= ORR_AMOUNT_MAX;
+static bool is_force(float value) {
+    return fabsf(value) <= ORR_LINK_FORCE_MAX;
 }
 
 static bool is_body(const orr_world *world, uint32_t rank) {
@@ -37,18 +37,19 @@ orr_status orr_take_world(orr_world *world, const world_record *record, orr_reco
     const orr_progress progress = {record->tick, record->time, record->last_body, record->last_link, record->last_grab};
     ORR_TRY(orr_world_configure(world, &settings));
     ORR_TRY(orr_world_set_progress(world, progress));
-    REQUIRE(record->run_start >= 0.0 && record->run_start <= record->time && is_timer(record->calm));
+    REQUIRE(record->run_start >= 0.0 && record->run_start <= record->time && is_timer(record->time_since_wake));
     REQUIRE(record->run_dt >= 0.0 && record->run_dt <= ORR_DT_MAX && record->run_ticks <= ORR_COUNT_MAX);
-    orr_tally *tally = &world->tally;
-    tally->run_start = record->run_start;
-    tally->run_dt = record->run_dt;
-    tally->run_ticks = record->run_ticks;
-    tally->calm = record->calm;
-    tally->unsettled = record->unsettled != 0;
+    orr_scalars *scalars = &world->scalars;
+    scalars->run_start = record->run_start;
+    scalars->run_dt = record->run_dt;
+    scalars->run_ticks = record->run_ticks;
+    scalars->time_since_wake = record->time_since_wake;
+    scalars->needs_step = record->needs_step != 0;
 
     ORR_TRY(orr_world_reserve(world, (orr_capacity){.bodies = counts.bodies, .links = counts.links}));
-    MAKE_ROOM(ORR_FITS(world, world->grabs, counts.grabs) & ORR_FITS(world, world->live, counts.contacts) &
-              ORR_FITS(world, world->overlaps, counts.overlaps));
+    ENSURE_CAPACITY(ORR_FITS(world, world->grabs, counts.grabs) &
+                    ORR_FITS(world, world->cached_contacts, counts.contacts) &
+                    ORR_FITS(world, world->overlaps, counts.overlaps));
     return ORR_OK;
 }
 
@@ -69,45 +70,45 @@ static orr_body_def def_of(const properties_record *record, material_record unse
 
 orr_status orr_take_properties(orr_world *world, orr_stream *stream, material_record unset, orr_body_def *def) {
     properties_record record = {0};
-    ORR_PASS(stream, record);
+    ORR_TRANSFER(stream, record);
     const orr_body_def given = def_of(&record, unset);
     REQUIRE(given.mass > 0.0f);
     ORR_TRY(orr_check_body(world, &given, def));
 
     // The points are copied out, since the bytes may be unaligned.
     REQUIRE(def->point_count <= ORR_CHAIN_MAX && def->point_count * sizeof *def->points <= orr_bytes_left(stream));
-    MAKE_ROOM(ORR_FITS(world, world->order, def->point_count));
-    if (def->point_count > 0) orr_pass(stream, world->order.at, def->point_count * sizeof *def->points);
-    def->points = (const orr_vec2 *)world->order.at;
-    REQUIRE(!orr_outline_fault(def));
+    ENSURE_CAPACITY(ORR_FITS(world, world->sort_keys, def->point_count));
+    if (def->point_count > 0) orr_transfer(stream, world->sort_keys.at, def->point_count * sizeof *def->points);
+    def->points = (const orr_vec2 *)world->sort_keys.at;
+    REQUIRE(!orr_geometry_error(def));
     return ORR_OK;
 }
 
 orr_status orr_take_body(orr_world *world, orr_body_def *def, const body_record *record, const sleep_record *sleep) {
-    REQUIRE(record->id > world->id[world->slot_count - 1] && record->id <= world->tally.progress.last_body);
+    REQUIRE(record->id > world->id[world->slot_count - 1] && record->id <= world->scalars.progress.last_body);
     def->pos = record->pos;
     def->vel = record->vel;
     def->spin = record->spin;
     def->angle = record->angle;
     ORR_TRY(orr_check_motion(world, def));
     const bool asleep = sleep->next != 0;
-    const bool still = vec_is_zero(def->vel) && def->spin == 0.0f;
-    REQUIRE(is_timer(sleep->still) && is_timer(sleep->gaining));
-    REQUIRE(asleep ? def->type == ORR_DYNAMIC && still : def->type != ORR_STATIC || still);
+    const bool stationary = vec_is_zero(def->vel) && def->spin == 0.0f;
+    REQUIRE(is_timer(sleep->sleep_time) && is_timer(sleep->speedup_time));
+    REQUIRE(asleep ? def->type == ORR_DYNAMIC && stationary : def->type != ORR_STATIC || stationary);
 
-    MAKE_ROOM(orr_fits_outline(world, def));
+    ENSURE_CAPACITY(orr_fits_geometry(world, def));
     const uint32_t slot = orr_append_slot(world, record->id);
-    world->tally.bodies++;
-    world->traits[slot] = orr_traits_of(def);
-    world->outline[slot] = orr_take_outline(world, def);
-    REQUIRE(def->point_count == world->outline[slot]->point_count);
+    world->scalars.bodies++;
+    world->props[slot] = orr_props_from_def(def);
+    world->geometry[slot] = orr_new_geometry(world, def);
+    REQUIRE(def->point_count == world->geometry[slot]->point_count);
     world->flags[slot] = asleep ? ORR_BODY_ASLEEP : 0;
     world->pos[slot] = def->pos;
     world->motion[slot] = (orr_motion){def->vel, def->spin, def->angle};
-    world->rest[slot] = (orr_rest){sleep->still, sleep->gaining, sleep->next};
-    orr_refresh_body(world, slot);
-    world->tally.awake += orr_is_awake(world, slot);
-    world->tally.asleep += asleep;
+    world->sleep[slot] = (orr_sleep_state){sleep->sleep_time, sleep->speedup_time, sleep->next};
+    orr_update_derived(world, slot);
+    world->scalars.awake += orr_is_awake(world, slot);
+    world->scalars.asleep += asleep;
     return ORR_OK;
 }
 
@@ -115,7 +116,7 @@ orr_status orr_take_body(orr_world *world, orr_body_def *def, const body_record 
 orr_status orr_check_islands(orr_world *world) {
     memset(world->scratch, 0, world->slot_count * sizeof *world->scratch);
     for (uint32_t slot = 1; slot < world->slot_count; slot++) {
-        const uint32_t next = world->rest[slot].next;
+        const uint32_t next = world->sleep[slot].next;
         if (next != 0) REQUIRE(is_body(world, next) && orr_is_asleep(world, next) && world->scratch[next]++ == 0);
     }
     return ORR_OK;
@@ -123,9 +124,9 @@ orr_status orr_check_islands(orr_world *world) {
 
 orr_status orr_take_link(orr_world *world, const link_record *record, const loads_record *loads) {
     const orr_link_id last = world->links.count > 0 ? world->links.at[world->links.count - 1].id : 0;
-    REQUIRE(record->id > last && record->id <= world->tally.progress.last_link && record->length != ORR_UNSET);
+    REQUIRE(record->id > last && record->id <= world->scalars.progress.last_link && record->length != ORR_UNSET);
     REQUIRE(is_body(world, record->a) && record->b < world->slot_count);
-    REQUIRE(is_amount(record->force) && vec_length(record->heading) <= HEADING_MAX);
+    REQUIRE(is_force(record->force) && vec_length(record->heading) <= HEADING_MAX);
     orr_link_def def = orr_link_def_default();
     def.a = world->id[record->a];
     def.b = world->id[record->b];
@@ -133,9 +134,9 @@ orr_status orr_take_link(orr_world *world, const link_record *record, const load
     orr_link link = {
         .id = record->id, .a = record->a, .b = record->b, .heading = record->heading, .force = record->force};
     ORR_TRY(orr_check_link(world, &def, &link.def));
-    for (int row = 0; row < ORR_JOINT_ROWS; row++) REQUIRE(is_amount(link.loads[row] = loads->rows[row]));
+    for (int row = 0; row < ORR_JOINT_ROWS; row++) REQUIRE(is_force(link.loads[row] = loads->rows[row]));
     world->links.at[world->links.count++] = link;
-    world->tally.links++;
+    world->scalars.links++;
     world->flags[link.a] |= BODY_LINKED;
     world->flags[link.b] |= BODY_LINKED;
     return ORR_OK;
@@ -143,12 +144,12 @@ orr_status orr_take_link(orr_world *world, const link_record *record, const load
 
 orr_status orr_take_grab(orr_world *world, const grab_record *record) {
     const orr_grab_id last = world->grabs.count > 0 ? world->grabs.at[world->grabs.count - 1].id : 0;
-    REQUIRE(record->id > last && record->id <= world->tally.progress.last_grab);
+    REQUIRE(record->id > last && record->id <= world->scalars.progress.last_grab);
     REQUIRE(is_body(world, record->body) && orr_is_dynamic(world, record->body));
     const orr_grab_def def = {world->id[record->body], record->local, record->to, record->frequency, record->max_force};
     ORR_TRY(orr_check_grab(world, &def));
     world->grabs.at[world->grabs.count++] = (orr_grab){.id = record->id, .def = def, .slot = record->body};
-    world->tally.grabs++;
+    world->scalars.grabs++;
     return ORR_OK;
 }
 
@@ -161,23 +162,24 @@ orr_status orr_take_overlap(orr_world *world, const overlap_record *record) {
     return ORR_OK;
 }
 
-orr_status orr_take_touch(orr_world *world, touch_record touch, const contact_record *memory) {
+orr_status orr_take_touch(orr_world *world, touch_record touch, const contact_record *impulses) {
     REQUIRE(touch.a >= -ORR_WALL_COUNT && touch.a != 0 && is_body(world, touch.b) && touch.a < (int32_t)touch.b);
-    orr_contacts *live = &world->live;
+    orr_contacts *cached_contacts = &world->cached_contacts;
     const uint32_t wall = touch.a < 0 ? (uint32_t)(-1 - touch.a) : 0;
     orr_contact contact = {.pair = orr_pair_key(touch.a < 0 ? 0 : (uint32_t)touch.a, touch.b)};
-    if (memory) {
-        contact.feature = memory->feature;
-        contact.memory =
-            (orr_quad){memory->normal_impulse, memory->tangent_impulse, memory->rolling_impulse, memory->sag};
-        REQUIRE(contact.push >= 0.0f && contact.sag >= 0.0f && quad_is_finite(contact.memory));
-    } else if (live->count > 0 && live->at[live->count - 1].pair == contact.pair) {
-        live->at[live->count - 1].feature |= 1u << wall;
+    if (impulses) {
+        contact.feature = impulses->feature;
+        contact.impulses = (orr_quad){impulses->normal_impulse, impulses->tangent_impulse, impulses->rolling_impulse,
+                                      impulses->compensation};
+        REQUIRE(contact.normal_impulse >= 0.0f && contact.compensation >= 0.0f && quad_is_finite(contact.impulses));
+    } else if (cached_contacts->count > 0 && cached_contacts->at[cached_contacts->count - 1].pair == contact.pair) {
+        cached_contacts->at[cached_contacts->count - 1].feature |= 1u << wall;
         return ORR_OK;
     } else {
         contact.feature = 1u << wall; // Until orr_find_features, this is the set of walls that it touches.
     }
-    REQUIRE(live->count == 0 || orr_contact_before(&live->at[live->count - 1], &contact));
-    live->at[live->count++] = contact;
+    REQUIRE(cached_contacts->count == 0 ||
+            orr_contact_before(&cached_contacts->at[cached_contacts->count - 1], &contact));
+    cached_contacts->at[cached_contacts->count++] = contact;
     return ORR_OK;
 }

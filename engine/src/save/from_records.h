@@ -34,7 +34,7 @@ orr_status orr_take_grab(orr_world *world, const grab_record *record);
 orr_status orr_take_overlap(orr_world *world, const overlap_record *record);
 
 /// `memory` is NULL if it is of another solver. orr_find_features must then follow the last.
-orr_status orr_take_touch(orr_world *world, touch_record touch, const contact_record *memory);
+orr_status orr_take_touch(orr_world *world, touch_record touch, const contact_record *impulses);
 
 /// Replaces each touch that was taken with no memory by the contacts that this solver has for the pair.
 orr_status orr_find_features(orr_world *world);

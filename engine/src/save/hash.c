@@ -3,17 +3,17 @@
 #include "save/to_records.h"
 
 static void mix_bodies(orr_stream *stream, const orr_world *world, const uint64_t *rank) {
-    const orr_traits *last = NULL;
+    const orr_body_props *last = NULL;
     for (uint32_t slot = 1; slot < world->slot_count; slot++) {
         if (orr_is_gone(world, slot)) continue;
-        const bool is_new = orr_has_new_properties(&world->traits[slot], last);
+        const bool is_new = orr_has_new_properties(&world->props[slot], last);
         const uint32_t flags = (orr_is_asleep(world, slot) ? V1_ASLEEP : 0) | (is_new ? V1_NEW_PROPERTIES : 0) |
-                               (world->flags[slot] & BODY_HEAPED ? V1_HEAPED : 0);
+                               (world->flags[slot] & BODY_DEPENETRATING ? V1_DEPENETRATING : 0);
         v1_body record = {orr_body_record(world, slot), orr_sleep_record(world, slot, rank), flags};
-        ORR_PASS(stream, record);
+        ORR_TRANSFER(stream, record);
         if (!is_new) continue;
-        last = &world->traits[slot];
-        orr_pass_properties(stream, world, slot);
+        last = &world->props[slot];
+        orr_transfer_properties(stream, world, slot);
     }
 }
 
@@ -22,7 +22,7 @@ static void mix_links(orr_stream *stream, const orr_world *world, const uint64_t
         const orr_link link = orr_link_now(world, &world->links.at[i]);
         if (link.gone) continue;
         v1_link record = {orr_link_record(&link, rank), orr_loads_record(&link)};
-        ORR_PASS(stream, record);
+        ORR_TRANSFER(stream, record);
     }
 }
 
@@ -31,7 +31,7 @@ static void mix_contacts(orr_stream *stream, const orr_world *world, const uint6
     for (const orr_contact *contact; (contact = orr_next_contact(world, &at)) != NULL;) {
         v1_contact record = {(uint32_t)rank[contact->a], (uint32_t)rank[contact->b],
                              orr_contact_record(world, contact)};
-        ORR_PASS(stream, record);
+        ORR_TRANSFER(stream, record);
     }
 }
 
@@ -43,16 +43,16 @@ __attribute__((flatten)) uint64_t orr_world_hash(const orr_world *world) {
     v1_header header = {.magic = ORR_STATE_MAGIC,
                         .version = 1,
                         .world = orr_world_record(world),
-                        .bodies = world->tally.bodies,
-                        .links = world->tally.links,
-                        .grabs = world->tally.grabs,
+                        .bodies = world->scalars.bodies,
+                        .links = world->scalars.links,
+                        .grabs = world->scalars.grabs,
                         .contacts = orr_count_contacts(world),
                         .overlaps = orr_count_overlaps(world)};
-    ORR_PASS(&stream, header);
+    ORR_TRANSFER(&stream, header);
     mix_bodies(&stream, world, rank);
     mix_links(&stream, world, rank);
-    orr_pass_grabs(&stream, world, rank);
+    orr_transfer_grabs(&stream, world, rank);
     mix_contacts(&stream, world, rank);
-    orr_pass_overlaps(&stream, world, rank);
-    return orr_stir(stream.hash, stream.used);
+    orr_transfer_overlaps(&stream, world, rank);
+    return orr_hash_mix(stream.hash, stream.used);
 }

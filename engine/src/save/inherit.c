@@ -14,14 +14,14 @@ static bool same_bytes(const void *one, const void *other, size_t size) {
 static bool same_body(const orr_world *world, uint32_t slot, const orr_world *from, uint32_t old) {
     const body_record records[] = {orr_body_record(world, slot), orr_body_record(from, old)};
     return same_bytes(&records[0], &records[1], sizeof *records) &&
-           same_bytes(&world->traits[slot], &from->traits[old], sizeof(orr_traits)) &&
-           same_bytes(world->outline[slot]->points, from->outline[old]->points,
-                      world->traits[slot].point_count * sizeof(orr_vec2));
+           same_bytes(&world->props[slot], &from->props[old], sizeof(orr_body_props)) &&
+           same_bytes(world->geometry[slot]->points, from->geometry[old]->points,
+                      world->props[slot].point_count * sizeof(orr_vec2));
 }
 
 static bool same_settings(const orr_world *world, const orr_world *from) {
-    const orr_settings *one = &world->tally.settings;
-    const orr_settings *other = &from->tally.settings;
+    const orr_settings *one = &world->scalars.settings;
+    const orr_settings *other = &from->scalars.settings;
     return same_bytes(&one->gravity, &other->gravity, sizeof one->gravity) &&
            one->bounds.enabled == other->bounds.enabled && one->bounds.open == other->bounds.open &&
            same_bytes(&one->bounds.min, &other->bounds.min, sizeof(orr_pos)) &&
@@ -31,18 +31,18 @@ static bool same_settings(const orr_world *world, const orr_world *from) {
 }
 
 /// The two worlds, and for each slot of `world` whether `from` has the very same body.
-typedef struct heritage {
+typedef struct inheritance {
     orr_world *world;
     const orr_world *from;
     const uint32_t *unchanged;
-} heritage;
+} inheritance;
 
-static bool is_kept(const heritage *self, uint32_t old) {
+static bool is_kept(const inheritance *self, uint32_t old) {
     const uint32_t slot = heir_of(self->world, self->from, old);
     return slot != 0 && self->unchanged[slot];
 }
 
-static void inherit_touches(const heritage *self) {
+static void inherit_touches(const inheritance *self) {
     orr_world *world = self->world;
     const orr_world *from = self->from;
     orr_contact_cursor at = {0};
@@ -52,8 +52,8 @@ static void inherit_touches(const heritage *self) {
         if ((a == 0 && old->a != 0) || b == 0) continue;
         const bool edited =
             !self->unchanged[a] || !self->unchanged[b] || ((from->flags[old->a] | from->flags[old->b]) & BODY_EDITED);
-        world->live.at[world->live.count++] =
-            (orr_contact){.pair = orr_pair_key(a, b), old->feature, .memory = edited ? (orr_quad){0} : old->memory};
+        world->cached_contacts.at[world->cached_contacts.count++] =
+            (orr_contact){.pair = orr_pair_key(a, b), old->feature, .impulses = edited ? (orr_quad){0} : old->impulses};
     }
     for (uint32_t i = 0; i < from->overlaps.count; i++) {
         const uint32_t sensor = heir_of(world, from, (uint32_t)(from->overlaps.at[i] >> 32));
@@ -63,42 +63,42 @@ static void inherit_touches(const heritage *self) {
 }
 
 /// Keeps the timers of the bodies that are unchanged, and the islands in which all are.
-static void inherit_sleep(const heritage *self) {
+static void inherit_sleep(const inheritance *self) {
     orr_world *world = self->world;
     const orr_world *from = self->from;
     uint64_t *woken = from->wide_scratch;
     memset(woken, 0, from->slot_count * sizeof *woken);
     for (uint32_t old = 1; old < from->slot_count; old++) {
         if (!orr_is_asleep(from, old) || is_kept(self, old)) continue;
-        for (uint32_t member = old; !woken[member]; member = from->rest[member].next) woken[member] = true;
+        for (uint32_t member = old; !woken[member]; member = from->sleep[member].next) woken[member] = true;
     }
     for (uint32_t old = 1; old < from->slot_count; old++) {
         if (woken[old] || !is_kept(self, old)) continue;
         const uint32_t slot = heir_of(world, from, old);
-        world->rest[slot] = (orr_rest){from->rest[old].still, from->rest[old].gaining, 0};
+        world->sleep[slot] = (orr_sleep_state){from->sleep[old].sleep_time, from->sleep[old].speedup_time, 0};
         if (!orr_is_asleep(from, old)) continue;
-        world->rest[slot].next = heir_of(world, from, from->rest[old].next);
+        world->sleep[slot].next = heir_of(world, from, from->sleep[old].next);
         world->flags[slot] |= ORR_BODY_ASLEEP;
-        world->tally.awake--;
-        world->tally.asleep++;
-        orr_refresh_body(world, slot);
+        world->scalars.awake--;
+        world->scalars.asleep++;
+        orr_update_derived(world, slot);
     }
-    world->tally.calm = from->tally.calm;
+    world->scalars.time_since_wake = from->scalars.time_since_wake;
 }
 
 /// Wakes what is near a changed body, both where it was and where it is.
-static void wake_around_changes(const heritage *self) {
+static void wake_around_changes(const inheritance *self) {
     orr_world *world = self->world;
     const orr_world *from = self->from;
-    for (uint32_t old = 1; old < from->slot_count && world->tally.asleep > 0; old++) {
+    for (uint32_t old = 1; old < from->slot_count && world->scalars.asleep > 0; old++) {
         if (orr_is_gone(from, old) || is_kept(self, old)) continue;
         if (from->flags[old] & BODY_ATTRACTS) orr_wake_all(world);
         if (orr_is_dynamic(from, old) || (from->flags[old] & (BODY_SENSOR | BODY_PARTICLE))) continue;
-        const orr_figure figure = orr_figure_of(from, old);
-        orr_ready_tree(world);
-        orr_wake_within(world, box_grown(orr_figure_box(&figure), 0.02f), 0.0f);
+        const orr_shape_proxy proxy = orr_proxy_of(from, old);
+        orr_rebuild_bvh_if_needed(world);
+        orr_wake_within(world, aabb_inflated(orr_proxy_aabb(&proxy), 0.02f), 0.0f);
     }
-    for (uint32_t slot = 1; slot < world->slot_count && world->tally.asleep > 0; slot++) {
+    for (uint32_t slot = 1; slot < world->slot_count && world->scalars.asleep > 0; slot++) {
         if (self->unchanged[slot] || orr_is_gone(world, slot)) continue;
         if (world->flags[slot] & BODY_ATTRACTS) orr_wake_all(world);
         orr_wake_around(world, slot);
@@ -126,7 +126,7 @@ static bool same_link(const orr_link *link, const orr_link *other) {
 #undef SAME_PROPERTY
 }
 
-static void inherit_links(const heritage *self) {
+static void inherit_links(const inheritance *self) {
     orr_world *world = self->world;
     const orr_world *from = self->from;
     for (orr_link *link = world->links.at; link < world->links.at + world->links.count; link++) {
@@ -162,9 +162,10 @@ static void wake_for_grabs(orr_world *world, const orr_world *owner, const orr_w
 orr_status orr_world_inherit(orr_world *world, const orr_world *from) {
     ORR_TRY(orr_begin_change(world));
     if (!from || from == world) return orr_refuse(world, "from", "must be another world");
-    const bool has_past = world->dt != 0.0f || world->tally.asleep + world->live.count + world->overlaps.count > 0;
+    const bool has_past =
+        world->dt != 0.0f || world->scalars.asleep + world->cached_contacts.count + world->overlaps.count > 0;
     if (world->journal.open || has_past) return ORR_CONFLICT;
-    if (!(ORR_FITS(world, world->live, orr_count_contacts(from)) &
+    if (!(ORR_FITS(world, world->cached_contacts, orr_count_contacts(from)) &
           ORR_FITS(world, world->overlaps, from->overlaps.count))) {
         return ORR_NEEDS_ROOM;
     }
@@ -175,13 +176,13 @@ orr_status orr_world_inherit(orr_world *world, const orr_world *from) {
         const uint32_t old = heir_of(from, world, slot);
         unchanged[slot] = old != 0 && same_body(world, slot, from, old);
     }
-    const heritage self = {world, from, unchanged};
+    const inheritance self = {world, from, unchanged};
     inherit_touches(&self);
     if (unchanged[0]) inherit_sleep(&self);
     wake_around_changes(&self);
     inherit_links(&self);
     wake_for_grabs(world, world, from);
     wake_for_grabs(world, from, world);
-    world->roster.stale = true;
+    world->awake_set.stale = true;
     return orr_end_change(world);
 }

@@ -75,8 +75,8 @@ typedef struct world_record {
     orr_pos bounds_min, bounds_max;
     double rate;
     orr_vec2 gravity;
-    float air_drag, bounce_threshold, calm;
-    uint32_t bounded, open, substeps, iterations, sleep, unsettled;
+    float air_drag, bounce_threshold, time_since_wake;
+    uint32_t bounded, open, substeps, iterations, sleep, needs_step;
 } world_record;
 
 /// What ORR_UNSET stood for in a dynamic body when the state was written.
@@ -97,7 +97,7 @@ typedef struct properties_record {
 } properties_record;
 
 typedef struct sleep_record {
-    float still, gaining;
+    float sleep_time, speedup_time;
     uint32_t next; ///< The next sleeper in the ring of its island, or 0 if it is awake.
 } sleep_record;
 
@@ -131,7 +131,7 @@ typedef struct overlap_record {
 
 typedef struct contact_record {
     uint32_t feature;
-    float normal_impulse, tangent_impulse, rolling_impulse, sag;
+    float normal_impulse, tangent_impulse, rolling_impulse, compensation;
 } contact_record;
 
 typedef struct loads_record {
@@ -146,7 +146,7 @@ typedef struct v1_header {
     uint32_t bodies, links, grabs, contacts, overlaps;
 } v1_header;
 
-enum { V1_ASLEEP = 1, V1_NEW_PROPERTIES = 2, V1_HEAPED = 4 };
+enum { V1_ASLEEP = 1, V1_NEW_PROPERTIES = 2, V1_DEPENETRATING = 4 };
 
 /// Its properties follow it, unless they are those of the body before.
 typedef struct v1_body {
@@ -162,7 +162,7 @@ typedef struct v1_link {
 
 typedef struct v1_contact {
     uint32_t a, b;
-    contact_record memory;
+    contact_record impulses;
 } v1_contact;
 
 #pragma pack(pop)

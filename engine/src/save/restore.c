@@ -32,7 +32,7 @@ orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_
     ORR_TRY(orr_world_create(&blank, &world));
     const orr_status status = fill(world, buffer, size);
     if (status == ORR_OK) {
-        world->room.reserved = def->capacity; // What the state itself needed may be trimmed later.
+        world->memory.reserved = def->capacity; // What the state itself needed may be trimmed later.
         *world_out = world;
         return ORR_OK;
     }

@@ -4,17 +4,17 @@
 #include "save/to_records.h"
 
 /// Passes the two sections whose sizes do not follow from a count.
-static void put_properties(orr_stream *properties, orr_stream *heaped, const orr_world *world) {
-    const orr_traits *last = NULL;
+static void put_properties(orr_stream *properties, orr_stream *depenetrating, const orr_world *world) {
+    const orr_body_props *last = NULL;
     uint32_t rank = 0;
     for (uint32_t slot = 1; slot < world->slot_count; slot++) {
         if (orr_is_gone(world, slot)) continue;
         rank++;
-        if (world->flags[slot] & BODY_HEAPED) ORR_PASS(heaped, rank);
-        if (!orr_has_new_properties(&world->traits[slot], last)) continue;
-        last = &world->traits[slot];
-        ORR_PASS(properties, rank);
-        orr_pass_properties(properties, world, slot);
+        if (world->flags[slot] & BODY_DEPENETRATING) ORR_TRANSFER(depenetrating, rank);
+        if (!orr_has_new_properties(&world->props[slot], last)) continue;
+        last = &world->props[slot];
+        ORR_TRANSFER(properties, rank);
+        orr_transfer_properties(properties, world, slot);
     }
 }
 
@@ -23,10 +23,10 @@ static void put_bodies(orr_stream *sections, const orr_world *world, const uint6
         if (orr_is_gone(world, slot)) continue;
         body_record body = orr_body_record(world, slot);
         sleep_record sleep = orr_sleep_record(world, slot, rank);
-        ORR_PASS(&sections[SECTION_BODIES], body);
-        ORR_PASS(&sections[SECTION_SLEEP], sleep);
+        ORR_TRANSFER(&sections[SECTION_BODIES], body);
+        ORR_TRANSFER(&sections[SECTION_SLEEP], sleep);
     }
-    put_properties(&sections[SECTION_PROPERTIES], &sections[SECTION_HEAPED], world);
+    put_properties(&sections[SECTION_PROPERTIES], &sections[SECTION_DEPENETRATING], world);
 }
 
 static void put_links(orr_stream *sections, const orr_world *world, const uint64_t *rank) {
@@ -35,8 +35,8 @@ static void put_links(orr_stream *sections, const orr_world *world, const uint64
         if (link.gone) continue;
         link_record record = orr_link_record(&link, rank);
         loads_record loads = orr_loads_record(&link);
-        ORR_PASS(&sections[SECTION_LINKS], record);
-        ORR_PASS(&sections[SECTION_LOADS], loads);
+        ORR_TRANSFER(&sections[SECTION_LINKS], record);
+        ORR_TRANSFER(&sections[SECTION_LOADS], loads);
     }
 }
 
@@ -46,9 +46,9 @@ static void put_contacts(orr_stream *sections, const orr_world *world, const uin
         const int32_t a =
             contact->a > 0 ? (int32_t)rank[contact->a] : -1 - (int32_t)(contact->feature % ORR_WALL_COUNT);
         touch_record touch = {a, (uint32_t)rank[contact->b]};
-        contact_record memory = orr_contact_record(world, contact);
-        ORR_PASS(&sections[SECTION_TOUCHES], touch);
-        ORR_PASS(&sections[SECTION_CONTACTS], memory);
+        contact_record impulses = orr_contact_record(world, contact);
+        ORR_TRANSFER(&sections[SECTION_TOUCHES], touch);
+        ORR_TRANSFER(&sections[SECTION_CONTACTS], impulses);
     }
 }
 
@@ -56,22 +56,22 @@ static void put_contacts(orr_stream *sections, const orr_world *world, const uin
 /// @return That of the whole state.
 __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *sizes) {
     orr_stream properties = {.mode = STREAM_WRITE};
-    orr_stream heaped = {.mode = STREAM_WRITE};
-    put_properties(&properties, &heaped, world);
-    const orr_tally *tally = &world->tally;
+    orr_stream depenetrating = {.mode = STREAM_WRITE};
+    put_properties(&properties, &depenetrating, world);
+    const orr_scalars *scalars = &world->scalars;
     const uint32_t contacts = orr_count_contacts(world);
     sizes[SECTION_WORLD] = sizeof(world_record);
     sizes[SECTION_MATERIAL] = sizeof(material_record);
-    sizes[SECTION_BODIES] = tally->bodies * sizeof(body_record);
+    sizes[SECTION_BODIES] = scalars->bodies * sizeof(body_record);
     sizes[SECTION_PROPERTIES] = properties.used;
-    sizes[SECTION_SLEEP] = tally->bodies * sizeof(sleep_record);
-    sizes[SECTION_LINKS] = tally->links * sizeof(link_record);
-    sizes[SECTION_GRABS] = tally->grabs * sizeof(grab_record);
+    sizes[SECTION_SLEEP] = scalars->bodies * sizeof(sleep_record);
+    sizes[SECTION_LINKS] = scalars->links * sizeof(link_record);
+    sizes[SECTION_GRABS] = scalars->grabs * sizeof(grab_record);
     sizes[SECTION_TOUCHES] = contacts * sizeof(touch_record);
     sizes[SECTION_OVERLAPS] = orr_count_overlaps(world) * sizeof(overlap_record);
     sizes[SECTION_CONTACTS] = contacts * sizeof(contact_record);
-    sizes[SECTION_LOADS] = tally->links * sizeof(loads_record);
-    sizes[SECTION_HEAPED] = heaped.used;
+    sizes[SECTION_LOADS] = scalars->links * sizeof(loads_record);
+    sizes[SECTION_DEPENETRATING] = depenetrating.used;
 
     size_t total = sizeof(state_header);
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) total += sizeof(section_header) + sizes[kind];
@@ -81,11 +81,11 @@ __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *s
 /// Writes the headers, and gives each section a stream over the room that is left for it.
 static void open_sections(orr_stream *whole, const size_t *sizes, orr_stream *sections) {
     state_header header = {ORR_STATE_MAGIC, ORR_STATE_VERSION, ORR_PHYSICS, SECTION_KINDS};
-    ORR_PASS(whole, header);
+    ORR_TRANSFER(whole, header);
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) {
         section_header section = section_headers[kind];
         section.size = sizes[kind];
-        ORR_PASS(whole, section);
+        ORR_TRANSFER(whole, section);
         sections[kind] = orr_substream(whole, sizes[kind]);
     }
 }
@@ -101,12 +101,12 @@ size_t orr_world_save(const orr_world *world, void *buffer, size_t size) {
     const uint64_t *rank = orr_rank_bodies(world);
     world_record scalars = orr_world_record(world);
     material_record material = {ORR_FRICTION_DEFAULT, ORR_ROLLING_RESISTANCE_DEFAULT};
-    ORR_PASS(&sections[SECTION_WORLD], scalars);
-    ORR_PASS(&sections[SECTION_MATERIAL], material);
+    ORR_TRANSFER(&sections[SECTION_WORLD], scalars);
+    ORR_TRANSFER(&sections[SECTION_MATERIAL], material);
     put_bodies(sections, world, rank);
     put_links(sections, world, rank);
-    orr_pass_grabs(&sections[SECTION_GRABS], world, rank);
+    orr_transfer_grabs(&sections[SECTION_GRABS], world, rank);
     put_contacts(sections, world, rank);
-    orr_pass_overlaps(&sections[SECTION_OVERLAPS], world, rank);
+    orr_transfer_overlaps(&sections[SECTION_OVERLAPS], world, rank);
     return needed;
 }

@@ -25,18 +25,18 @@ typedef struct section_header {
 } section_header;
 
 typedef enum section_kind {
-    SECTION_WORLD,      ///< One world_record.
-    SECTION_MATERIAL,   ///< One material_record.
-    SECTION_BODIES,     ///< A body_record for each body.
-    SECTION_PROPERTIES, ///< For each run of like bodies: the rank of the first, a properties_record and its points.
-    SECTION_SLEEP,      ///< A sleep_record for each body.
-    SECTION_LINKS,      ///< A link_record for each link.
-    SECTION_GRABS,      ///< A grab_record for each grab.
-    SECTION_TOUCHES,    ///< A touch_record for each contact.
-    SECTION_OVERLAPS,   ///< An overlap_record for each body in each sensor.
-    SECTION_CONTACTS,   ///< A contact_record for each touch_record.
-    SECTION_LOADS,      ///< A loads_record for each link.
-    SECTION_HEAPED,     ///< The rank of each body that is working its way out of a heap.
+    SECTION_WORLD,         ///< One world_record.
+    SECTION_MATERIAL,      ///< One material_record.
+    SECTION_BODIES,        ///< A body_record for each body.
+    SECTION_PROPERTIES,    ///< For each run of like bodies: the rank of the first, a properties_record and its points.
+    SECTION_SLEEP,         ///< A sleep_record for each body.
+    SECTION_LINKS,         ///< A link_record for each link.
+    SECTION_GRABS,         ///< A grab_record for each grab.
+    SECTION_TOUCHES,       ///< A touch_record for each contact.
+    SECTION_OVERLAPS,      ///< An overlap_record for each body in each sensor.
+    SECTION_CONTACTS,      ///< A contact_record for each touch_record.
+    SECTION_LOADS,         ///< A loads_record for each link.
+    SECTION_DEPENETRATING, ///< The rank of each body that is working its way out of a heap.
     SECTION_KINDS
 } section_kind;
 
@@ -52,7 +52,7 @@ static const section_header section_headers[SECTION_KINDS] = {
     [SECTION_OVERLAPS] = {.tag = {'O', 'V', 'E', 'R'}},
     [SECTION_CONTACTS] = {.tag = {'C', 'O', 'N', 'T'}, .flags = SECTION_OF_SOLVER},
     [SECTION_LOADS] = {.tag = {'L', 'O', 'A', 'D'}, .flags = SECTION_OF_SOLVER},
-    [SECTION_HEAPED] = {.tag = {'H', 'E', 'A', 'P'}, .flags = SECTION_OF_SOLVER},
+    [SECTION_DEPENETRATING] = {.tag = {'H', 'E', 'A', 'P'}, .flags = SECTION_OF_SOLVER},
 };
 
 #endif

@@ -18,20 +18,20 @@ typedef struct orr_stream {
     uint64_t hash;
 } orr_stream;
 
-static inline uint64_t orr_stir(uint64_t hash, uint64_t word) {
+static inline uint64_t orr_hash_mix(uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
     return hash ^ hash >> 29;
 }
 
 /// Passes `size` bytes, a multiple of 4 with no padding in it. Past the end, or with no bytes, it only counts.
-static inline void orr_pass(orr_stream *stream, void *value, size_t size) {
+static inline void orr_transfer(orr_stream *stream, void *value, size_t size) {
     const bool fits = stream->bytes && stream->used <= stream->size && size <= stream->size - stream->used;
     if (stream->mode == STREAM_HASH) {
 #pragma GCC unroll 18
         for (size_t done = 0; done < size; done += 8) {
             uint64_t word = 0;
             memcpy(&word, (const char *)value + done, size - done < 8 ? 4 : 8);
-            stream->hash = orr_stir(stream->hash, word);
+            stream->hash = orr_hash_mix(stream->hash, word);
         }
     } else if (stream->mode == STREAM_WRITE) {
         if (fits) memcpy(stream->bytes + stream->used, value, size);
@@ -52,6 +52,6 @@ static inline orr_stream orr_substream(orr_stream *stream, size_t size) {
     return part;
 }
 
-#define ORR_PASS(stream, value) orr_pass(stream, &(value), sizeof(value))
+#define ORR_TRANSFER(stream, value) orr_transfer(stream, &(value), sizeof(value))
 
 #endif

@@ -7,12 +7,13 @@ typedef struct pack_run {
     int step;       ///< From one slab to the next.
 } pack_run;
 
-static void run_every_other_slab(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
+static void run_every_other_partition(orr_world *world, const void *context, uint32_t first, uint32_t last,
+                                      uint32_t part) {
     (void)part;
     const pack_run *run = context;
     for (uint32_t i = first; i < last; i++) {
-        const orr_palette *slab = orr_slab_at(world, run->start + run->step * i);
-        run->pass(&world->solver, slab->first_pack, slab->end_pack);
+        const orr_colour_set *partition = orr_partition_at(world, run->start + run->step * i);
+        run->pass(&world->solver, partition->first_pack, partition->end_pack);
     }
 }
 
@@ -24,31 +25,31 @@ static void run_some_packs(orr_world *world, const void *context, uint32_t first
 
 // Threads can share the round packs of one colour. The other kinds go last, since they hold the ground, and what is
 // solved last is solved best.
-void orr_run_others(orr_world *world, int pass) {
-    for (int kind = 0; kind < ORR_KINDS; kind++) {
-        const orr_palette *palette = &world->palettes[kind];
-        if (palette->in_use == 0) continue;
-        pack_run run = {world->kernel->passes[kind][pass], palette->first_pack, 0};
-        FOR_COLOURS(colour, palette) {
-            if (kind != ORR_ROUND || colour == ORR_NO_COLOUR) break;
-            const uint32_t end = run.start + (palette->lanes[colour] + 7) / 8;
-            orr_share(world, run_some_packs, &run, end - run.start, ORR_PACK_GRAIN);
+void orr_run_unpartitioned(orr_world *world, int pass) {
+    for (int kind = 0; kind < ORR_CONTACT_KINDS; kind++) {
+        const orr_colour_set *colour_set = &world->colour_sets[kind];
+        if (colour_set->in_use == 0) continue;
+        pack_run run = {world->kernel->passes[kind][pass], colour_set->first_pack, 0};
+        FOR_COLOURS(colour, colour_set) {
+            if (kind != ORR_CIRCLE_CIRCLE || colour == ORR_OVERFLOW_COLOUR) break;
+            const uint32_t end = run.start + (colour_set->lanes[colour] + 7) / 8;
+            orr_parallel_for(world, run_some_packs, &run, end - run.start, ORR_PACK_GRAIN);
             run.start = end;
         }
-        run.pass(&world->solver, run.start, palette->end_pack);
-        if (kind == ORR_HULL && pass == ORR_SOLVE) run.pass(&world->solver, run.start, palette->end_pack);
+        run.pass(&world->solver, run.start, colour_set->end_pack);
+        if (kind == ORR_SHAPE_SHAPE && pass == ORR_SOLVE) run.pass(&world->solver, run.start, colour_set->end_pack);
     }
 }
 
 void orr_run_packs(orr_world *world, int pass) {
     if (world->pack_count == 0) return;
-    orr_pack_pass *round = world->kernel->passes[ORR_ROUND][pass];
-    if (world->slab_count == 1) round(&world->solver, 0, orr_slab_at(world, 0)->end_pack);
+    orr_pack_pass *circle_pass = world->kernel->passes[ORR_CIRCLE_CIRCLE][pass];
+    if (world->partition_count == 1) circle_pass(&world->solver, 0, orr_partition_at(world, 0)->end_pack);
     // These two go backward, and so start on what the pass before has left in the cache.
-    const bool backward = pass == ORR_WARM_START || pass == ORR_UNLOAD;
-    for (uint32_t turn = 0; turn < 2 && world->slab_count > 1; turn++) {
-        const pack_run run = {round, backward ? world->slab_count - 1 - turn : turn, backward ? -2 : 2};
-        orr_share_each(world, run_every_other_slab, &run, world->slab_count / 2);
+    const bool backward = pass == ORR_WARM_START || pass == ORR_STORE;
+    for (uint32_t half = 0; half < 2 && world->partition_count > 1; half++) {
+        const pack_run run = {circle_pass, backward ? world->partition_count - 1 - half : half, backward ? -2 : 2};
+        orr_parallel_for_each(world, run_every_other_partition, &run, world->partition_count / 2);
     }
-    orr_run_others(world, pass);
+    orr_run_unpartitioned(world, pass);
 }

@@ -14,16 +14,16 @@ static void prefetch(const void *start, size_t size) {
 void orr_prefetch(const orr_world *world) {
     if (world->slot_count > 128) return;
     prefetch(world, offsetof(orr_world, journal));
-    PREFETCH_ARRAY(touch_points, world->touch_points.count);
-    PREFETCH_ARRAY(verdicts, world->neighbours.pairs.count / 8 + 1);
-    PREFETCH_ARRAY(others, world->others.count);
-    PREFETCH_ARRAY(levered, world->levered.count);
-    PREFETCH_ARRAY(suspects, 1);
-    PREFETCH_COLUMNS(flags, traits);
-    PREFETCH_COLUMNS(drive, scratch);
+    PREFETCH_ARRAY(contact_points, world->contact_points.count);
+    PREFETCH_ARRAY(circle_tests, world->pair_cache.pairs.count / 8 + 1);
+    PREFETCH_ARRAY(unpartitioned, world->unpartitioned.count);
+    PREFETCH_ARRAY(circle_shape_contacts, world->circle_shape_contacts.count);
+    PREFETCH_ARRAY(ccd_candidates, 1);
+    PREFETCH_COLUMNS(flags, props);
+    PREFETCH_COLUMNS(acceleration, scratch);
 
-    PREFETCH_ARRAY(neighbours.pairs, world->neighbours.pairs.count);
-    PREFETCH_ARRAY(contacts, world->live.count);
-    PREFETCH_ARRAY(live, world->live.count);
-    PREFETCH_COLUMNS(bulk, drive);
+    PREFETCH_ARRAY(pair_cache.pairs, world->pair_cache.pairs.count);
+    PREFETCH_ARRAY(contacts, world->cached_contacts.count);
+    PREFETCH_ARRAY(cached_contacts, world->cached_contacts.count);
+    PREFETCH_COLUMNS(solver_mass, acceleration);
 }

@@ -73,7 +73,7 @@ static void reverse_events(orr_world *world, uint32_t first) {
     }
 }
 
-bool orr_tell_links_removed(orr_world *world, uint32_t slot) {
+bool orr_emit_links_removed(orr_world *world, uint32_t slot) {
     const uint32_t first = world->events.count;
     FOR_LINKS_OF(link, slot) {
         if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_LINK_REMOVED, .id = link->id})) return false;
@@ -82,7 +82,7 @@ bool orr_tell_links_removed(orr_world *world, uint32_t slot) {
     return true;
 }
 
-bool orr_tell_grabs_removed(orr_world *world, uint32_t slot) {
+bool orr_emit_grabs_removed(orr_world *world, uint32_t slot) {
     const uint32_t first = world->events.count;
     FOR_GRABS_OF(grab, slot) {
         if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_GRAB_REMOVED, .id = grab->id})) return false;

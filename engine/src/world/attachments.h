@@ -22,7 +22,7 @@ void orr_detach_links(orr_world *world, uint32_t kept);
 void orr_detach_grabs(orr_world *world, uint32_t kept);
 
 /// These emit an event for each link or grab on a body, in order of id. @return False if there is no room.
-bool orr_tell_links_removed(orr_world *world, uint32_t slot);
-bool orr_tell_grabs_removed(orr_world *world, uint32_t slot);
+bool orr_emit_links_removed(orr_world *world, uint32_t slot);
+bool orr_emit_grabs_removed(orr_world *world, uint32_t slot);
 
 #endif

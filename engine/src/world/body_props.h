@@ -6,7 +6,7 @@
 #include <orrery/orrery.h>
 
 // clang-format off
-#define ORR_TRAITS(X) \
+#define ORR_BODY_PROPS(X) \
     X(orr_pos, goal) \
     X(orr_vec2, size) \
     X(orr_vec2, force) \
@@ -35,24 +35,24 @@
 // clang-format on
 
 // For lists like that one: to declare a field, and to copy it between `traits` and a def.
-#define ORR_TRAIT_FIELD(type, name) type name;
-#define ORR_GET_TRAIT(type, name) traits.name = def->name;
-#define ORR_SET_TRAIT(type, name) def.name = traits.name;
+#define ORR_PROP_FIELD(type, name) type name;
+#define ORR_PROP_FROM_DEF(type, name) props.name = def->name;
+#define ORR_PROP_TO_DEF(type, name) def.name = props.name;
 
-typedef struct orr_traits {
-    ORR_TRAITS(ORR_TRAIT_FIELD)
+typedef struct orr_body_props {
+    ORR_BODY_PROPS(ORR_PROP_FIELD)
     uint8_t shape, type;
-} orr_traits;
+} orr_body_props;
 
-static inline orr_traits orr_traits_of(const orr_body_def *def) {
-    orr_traits traits = {.shape = (uint8_t)def->shape, .type = (uint8_t)def->type};
-    ORR_TRAITS(ORR_GET_TRAIT)
-    return traits;
+static inline orr_body_props orr_props_from_def(const orr_body_def *def) {
+    orr_body_props props = {.shape = (uint8_t)def->shape, .type = (uint8_t)def->type};
+    ORR_BODY_PROPS(ORR_PROP_FROM_DEF)
+    return props;
 }
 
-static inline orr_body_def orr_def_from(orr_traits traits) {
-    orr_body_def def = {.shape = traits.shape, .type = traits.type, .density = 1.0f};
-    ORR_TRAITS(ORR_SET_TRAIT)
+static inline orr_body_def orr_def_from_props(orr_body_props props) {
+    orr_body_def def = {.shape = props.shape, .type = props.type, .density = 1.0f};
+    ORR_BODY_PROPS(ORR_PROP_TO_DEF)
     return def;
 }
 

@@ -28,8 +28,8 @@ static void compact_grabs(orr_world *world) {
 /// A removed body stays until a step has told that it no longer touches or is sensed.
 static void mark_needed(const orr_world *world, uint32_t *needed) {
     for (uint32_t slot = 0; slot < world->slot_count; slot++) needed[slot] = !orr_is_gone(world, slot);
-    for (int shelf = 0; shelf < 2; shelf++) {
-        const orr_contacts *contacts = shelf ? &world->dormant : &world->live;
+    for (int list = 0; list < 2; list++) {
+        const orr_contacts *contacts = list ? &world->sleeping_contacts : &world->cached_contacts;
         for (uint32_t i = 0; i < contacts->count; i++) needed[contacts->at[i].a] = needed[contacts->at[i].b] = 1;
     }
     for (uint32_t i = 0; i < world->overlaps.count; i++) {
@@ -43,26 +43,26 @@ static void move_body(orr_world *world, uint32_t from, uint32_t to) {
     MOVE(flags);
     MOVE(pos);
     MOVE(motion);
-    MOVE(traits);
-    MOVE(outline);
-    MOVE(rest);
-    MOVE(bulk);
-    MOVE(surface);
-    MOVE(drive);
-    MOVE(reach);
-    MOVE(box);
+    MOVE(props);
+    MOVE(geometry);
+    MOVE(sleep);
+    MOVE(solver_mass);
+    MOVE(material);
+    MOVE(acceleration);
+    MOVE(prediction);
+    MOVE(aabb);
     MOVE(outer_radius);
-    MOVE(turn);
-    MOVE(stance);
+    MOVE(rot);
+    MOVE(obb);
 #undef MOVE
 }
 
 static void renumber(orr_world *world, const uint32_t *new_slot) {
     for (uint32_t slot = 1; slot < world->slot_count; slot++) {
-        if (orr_is_asleep(world, slot)) world->rest[slot].next = new_slot[world->rest[slot].next];
+        if (orr_is_asleep(world, slot)) world->sleep[slot].next = new_slot[world->sleep[slot].next];
     }
-    for (int shelf = 0; shelf < 2; shelf++) {
-        const orr_contacts *contacts = shelf ? &world->dormant : &world->live;
+    for (int list = 0; list < 2; list++) {
+        const orr_contacts *contacts = list ? &world->sleeping_contacts : &world->cached_contacts;
         for (uint32_t i = 0; i < contacts->count; i++) {
             contacts->at[i].a = new_slot[contacts->at[i].a];
             contacts->at[i].b = new_slot[contacts->at[i].b];
@@ -90,18 +90,18 @@ static void compact_bodies(orr_world *world) {
             move_body(world, slot, kept);
             new_slot[slot] = kept++;
         } else {
-            orr_release_outline(world, world->outline[slot]);
+            orr_release_geometry(world, world->geometry[slot]);
         }
     }
     world->slot_count = kept;
     renumber(world, new_slot);
-    orr_reset_roster(world);
-    world->tree.stale = true;
+    orr_reset_awake_set(world);
+    world->bvh.stale = true;
 }
 
 void orr_compact(orr_world *world) {
     if (world->journal.open) return;
-    if (is_worth_it(world->slot_count - 1, world->tally.bodies)) compact_bodies(world);
-    if (is_worth_it(world->links.count, world->tally.links)) compact_links(world);
-    if (is_worth_it(world->grabs.count, world->tally.grabs)) compact_grabs(world);
+    if (is_worth_it(world->slot_count - 1, world->scalars.bodies)) compact_bodies(world);
+    if (is_worth_it(world->links.count, world->scalars.links)) compact_links(world);
+    if (is_worth_it(world->grabs.count, world->scalars.grabs)) compact_grabs(world);
 }

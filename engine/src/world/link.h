@@ -5,15 +5,15 @@
 #include "world/body.h"
 
 /// Whether a link is solved with others in a path: a rod or rope between two centres of mass.
-static inline bool orr_is_path_link(const orr_world *world, const orr_link *link) {
-    const orr_pos centre_a = orr_frame_of(world, link->a)->centre;
-    const orr_pos centre_b = orr_frame_of(world, link->b)->centre;
+static inline bool orr_is_chain_link(const orr_world *world, const orr_link *link) {
+    const orr_pos centre_a = orr_mass_data_of(world, link->a)->centre;
+    const orr_pos centre_b = orr_mass_data_of(world, link->b)->centre;
     return link->def.kind <= ORR_ROPE && vec_is_zero(link->def.at_a) && vec_is_zero(link->def.at_b) &&
            pos_dot(centre_a, centre_a) + pos_dot(centre_b, centre_b) == 0.0;
 }
 
 static inline bool orr_link_is_active(const orr_world *world, const orr_link *link) {
-    const uint32_t idle = BODY_FIXED | ORR_BODY_ASLEEP;
+    const uint32_t idle = BODY_NON_DYNAMIC | ORR_BODY_ASLEEP;
     return !link->gone && !((world->flags[link->a] & idle) && (world->flags[link->b] & idle));
 }
 
@@ -28,14 +28,14 @@ static inline orr_link orr_link_now(const orr_world *world, const orr_link *link
 }
 
 /// A force as it is kept: in range, and never -0.
-static inline float orr_amount(float force) {
-    return clampf(force, -ORR_AMOUNT_MAX, ORR_AMOUNT_MAX) + 0.0f;
+static inline float orr_clamp_force(float force) {
+    return clampf(force, -ORR_LINK_FORCE_MAX, ORR_LINK_FORCE_MAX) + 0.0f;
 }
 
 /// The mean force in an active link over the tick in hand.
 float orr_next_force(const orr_world *world, const orr_link *link);
 
 /// Takes every rod out of its path, with its tension and force.
-void orr_lift_paths(orr_world *world);
+void orr_clear_rod_chains(orr_world *world);
 
 #endif

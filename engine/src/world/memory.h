@@ -10,7 +10,7 @@
 
 typedef struct orr_array {
     void *at;
-    uint32_t count, room, wanted;
+    uint32_t count, capacity, wanted;
     uint32_t peak; ///< The most that it was asked to hold since trim.c last looked. It is never above `room`.
 } orr_array;
 
@@ -19,7 +19,7 @@ typedef struct orr_array {
     union {                                                                                                            \
         struct {                                                                                                       \
             type *at;                                                                                                  \
-            uint32_t count, room;                                                                                      \
+            uint32_t count, capacity;                                                                                  \
         };                                                                                                             \
         orr_array raw;                                                                                                 \
     }
@@ -33,17 +33,17 @@ typedef struct orr_trim_state {
     bool stepped;          ///< Whether a tick has run since then.
 } orr_trim_state;
 
-typedef struct orr_room {
+typedef struct orr_memory {
     orr_allocator allocator;
     size_t bytes;
-    bool wanting;
+    bool has_requests;
     void *columns;
     uint32_t slots, slots_wanted, slots_peak;
-    void *outline; ///< A block for the next outline to be built in.
-    size_t outline_bytes, outline_wanted;
+    void *geometry; ///< A block for the next outline to be built in.
+    size_t geometry_bytes, geometry_wanted;
     orr_capacity reserved; ///< What the latest orr_world_reserve asked for.
     orr_trim_state trim;
-} orr_room;
+} orr_memory;
 
 /// One of the arrays of a world.
 typedef struct orr_array_row {
@@ -63,32 +63,32 @@ static inline orr_array *orr_array_at(orr_world *world, const orr_array_row *row
 
 /// These move an array, or the arrays by slot, to a block of another size, which must hold what is in use.
 /// @return False, with nothing changed, if the allocator refuses.
-bool orr_resize_array(orr_world *world, const orr_array_row *row, uint32_t room);
+bool orr_resize_array(orr_world *world, const orr_array_row *row, uint32_t capacity);
 bool orr_resize_columns(orr_world *world, uint32_t slots);
 
 /// The room that orr_world_reserve has promised to an array.
-uint32_t orr_reserved_room(const orr_world *world, const orr_array *array);
+uint32_t orr_reserved_capacity(const orr_world *world, const orr_array *array);
 
 /// Raises an array's peak to `count`, or as near to `ample` as its room allows. If it cannot hold `count`, this asks
 /// for `ample` instead. @return Whether it can.
-bool orr_want(orr_world *world, orr_array *array, uint64_t count, uint64_t ample);
+bool orr_request_capacity(orr_world *world, orr_array *array, uint64_t count, uint64_t ample);
 
 /// Whether an array can hold `total`; if not, that is asked for. Join several with `&` to ask for all at once.
 #define ORR_FITS(world, array, total)                                                                                  \
-    (unsigned)((total) <= (array).raw.peak || orr_want(world, &(array).raw, total, total))
+    (unsigned)((total) <= (array).raw.peak || orr_request_capacity(world, &(array).raw, total, total))
 
 /// Whether an array whose final length is unknown can hold `total`; if not, twice that is asked for.
 #define ORR_FITS_SO_FAR(world, array, total)                                                                           \
-    ((total) <= (array).raw.peak || orr_want(world, &(array).raw, total, 2 * (uint64_t)(total) + 2))
+    ((total) <= (array).raw.peak || orr_request_capacity(world, &(array).raw, total, 2 * (uint64_t)(total) + 2))
 
 #define ORR_FITS_ANOTHER(world, array) ORR_FITS_SO_FAR(world, array, (array).count + 1)
 
 bool orr_fits_slots(orr_world *world, uint32_t count);
-bool orr_fits_outline(orr_world *world, const orr_body_def *def);
+bool orr_fits_geometry(orr_world *world, const orr_body_def *def);
 
 /// Builds the outline of `def` in the block that orr_fits_outline saw.
-const orr_outline *orr_take_outline(orr_world *world, const orr_body_def *def);
-void orr_release_outline(orr_world *world, const orr_outline *outline);
+const orr_geometry *orr_new_geometry(orr_world *world, const orr_body_def *def);
+void orr_release_geometry(orr_world *world, const orr_geometry *geometry);
 
 /// Asks for all that a tick of a small world reads, at once. Its arrays are too short for the processor to foresee.
 void orr_prefetch(const orr_world *world);
@@ -96,7 +96,7 @@ void orr_prefetch(const orr_world *world);
 /// Points each array at an empty block, since C allows no arithmetic on NULL.
 void orr_open_arrays(orr_world *world);
 
-void orr_forget_wants(orr_world *world);
+void orr_clear_requests(orr_world *world);
 void orr_release_all(orr_world *world);
 
 #endif

@@ -12,39 +12,39 @@
 
 enum {
     BODY_PARTICLE = 1 << 4,
-    BODY_SHAPED = 1 << 5, ///< Not round.
+    BODY_NON_CIRCULAR = 1 << 5, ///< Not round.
     BODY_SENSOR = 1 << 6,
-    BODY_FILTERED = 1 << 7, ///< Has its own category or mask.
-    BODY_ODD = 1 << 8,      ///< One-way, or a conveyor.
-    BODY_DAMPED = 1 << 9,   ///< Has drag or ground friction.
+    BODY_FILTERED = 1 << 7,            ///< Has its own category or mask.
+    BODY_ONE_WAY_OR_CONVEYOR = 1 << 8, ///< One-way, or a conveyor.
+    BODY_DAMPED = 1 << 9,              ///< Has drag or ground friction.
     BODY_ATTRACTS = 1 << 10,
-    BODY_LINKED = 1 << 11,   ///< Exact after a roll call; never clear while it has a link.
-    BODY_EDITED = 1 << 12,   ///< The impulses remembered for it are void.
-    BODY_LOPSIDED = 1 << 13, ///< Its centre of mass is not its origin.
-    BODY_CROWDED = 1 << 14,  ///< Some of its overlaps are left out of this tick.
-    BODY_BURDENED = 1 << 15, ///< Bears a much heavier body in this tick.
-    BODY_HEAPED = 1 << 16,   ///< Is working its way out of a heap.
-    BODY_LIMITED = 1 << 17,  ///< Has a speed limit of its own.
-    BODY_RESISTS = 1 << 18,  ///< Has rolling resistance.
-    BODY_CRATE = 1 << 19,    ///< See orr_stance.
-    BODY_BOUNCY = 1 << 20,   ///< Has restitution.
-    BODY_FIXED = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
+    BODY_LINKED = 1 << 11,             ///< Exact after a roll call; never clear while it has a link.
+    BODY_EDITED = 1 << 12,             ///< The impulses remembered for it are void.
+    BODY_OFF_CENTRE = 1 << 13,         ///< Its centre of mass is not its origin.
+    BODY_CAPPED = 1 << 14,             ///< Some of its overlaps are left out of this tick.
+    BODY_OVERLOADED = 1 << 15,         ///< Bears a much heavier body in this tick.
+    BODY_DEPENETRATING = 1 << 16,      ///< Is working its way out of a heap.
+    BODY_SPEED_LIMITED = 1 << 17,      ///< Has a speed limit of its own.
+    BODY_ROLLING_RESISTANCE = 1 << 18, ///< Has rolling resistance.
+    BODY_SHARP_BOX = 1 << 19,          ///< See orr_stance.
+    BODY_RESTITUTION = 1 << 20,        ///< Has restitution.
+    BODY_NON_DYNAMIC = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
     /// A body with none of these is an awake, dynamic circle that meets every other.
-    BODY_NOT_PLAIN = BODY_FIXED | BODY_SHAPED | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR | BODY_FILTERED |
-                     BODY_ODD | BODY_LINKED,
+    BODY_NOT_PLAIN = BODY_NON_DYNAMIC | BODY_NON_CIRCULAR | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR |
+                     BODY_FILTERED | BODY_ONE_WAY_OR_CONVEYOR | BODY_LINKED,
 };
 
-#define ORR_SLACK_MAX 0.04f ///< m. No body strays farther from its box in a tick without the box being widened.
+#define ORR_DRIFT_MAX 0.04f ///< m. No body strays farther from its box in a tick without the box being widened.
 
 #define ORR_TIME_MAX 1e18 ///< s.
 
 enum { ORR_PARTS_MAX = 32, ORR_COLOURS = 32, ORR_JOINT_ROWS = 5 };
 
-typedef struct orr_rest {
-    float still;   ///< s for which it has been slow.
-    float gaining; ///< s for which it has been speeding up.
-    uint32_t next; ///< Asleep: the next body in the ring of its island.
-} orr_rest;
+typedef struct orr_sleep_state {
+    float sleep_time;   ///< s for which it has been slow.
+    float speedup_time; ///< s for which it has been speeding up.
+    uint32_t next;      ///< Asleep: the next body in the ring of its island.
+} orr_sleep_state;
 
 /// The heads of a body's lists of links and grabs. See attachments.h.
 typedef struct orr_attached {
@@ -60,30 +60,30 @@ typedef struct orr_attached {
     X(uint32_t, flags) \
     X(orr_pos, pos) \
     X(orr_motion, motion) \
-    X(orr_traits, traits) \
-    X(orr_rest, rest) \
-    X(const orr_outline *, outline) \
-    X(orr_bulk, bulk) \
-    X(orr_surface, surface) \
-    X(orr_drive, drive) \
-    X(orr_reach, reach) \
-    X(orr_box, box) \
-    X(orr_box, listed) \
+    X(orr_body_props, props) \
+    X(orr_sleep_state, sleep) \
+    X(const orr_geometry *, geometry) \
+    X(orr_solver_mass, solver_mass) \
+    X(orr_material, material) \
+    X(orr_acceleration, acceleration) \
+    X(orr_prediction, prediction) \
+    X(orr_aabb, aabb) \
+    X(orr_aabb, fat_aabb) \
     X(orr_velocity, velocity) \
-    X(orr_shift, shift) \
-    X(orr_taken, taken) \
-    X(uint32_t, actor_of) \
-    X(uint32_t, movers) \
-    X(uint64_t, squad_room) \
+    X(orr_delta, delta) \
+    X(orr_colour_masks, colour_masks) \
+    X(uint32_t, fast_index) \
+    X(uint32_t, awake_slots) \
+    X(uint64_t, body_pack_storage) \
     X(float, outer_radius) \
     X(uint32_t, scratch) \
     X(uint64_t, wide_scratch) \
     X(uint64_t, other_scratch) \
-    X(orr_turn, turn) \
-    X(orr_stance, stance) \
+    X(orr_rot, rot) \
+    X(orr_obb, obb) \
     X(orr_attached, attached) \
     X(uint32_t, changed) \
-    X(uint8_t, noted)
+    X(uint8_t, marks)
 // clang-format on
 
 #define ORR_COLUMN_FIELD(type, name) type *name;
@@ -105,7 +105,7 @@ typedef struct orr_link {
     uint32_t
         place; ///< Eight times its row plus its lane, or 0. While it has one, its tension and force are kept there.
     uint32_t older[2]; ///< The next in the lists of `a` and of `b`.
-    bool gone, in_path;
+    bool gone, in_chain;
     orr_link_def def;
 } orr_link;
 
@@ -118,186 +118,186 @@ typedef struct orr_grab {
 } orr_grab;
 
 /// The state that is not in an array.
-typedef struct orr_tally {
+typedef struct orr_scalars {
     orr_settings settings;
     orr_progress progress;
     double run_start, run_dt; ///< Time is counted in runs of equal ticks, so that rounding does not add up.
     uint64_t run_ticks;
-    float calm;     ///< s since everything was woken.
-    bool unsettled; ///< A change since the last step may have ended a touch or filled a sensor.
+    float time_since_wake; ///< s since everything was woken.
+    bool needs_step;       ///< A change since the last step may have ended a touch or filled a sensor.
     uint32_t bodies, awake, asleep, links, grabs;
-} orr_tally;
+} orr_scalars;
 
 typedef ORR_ARRAY(uint64_t) orr_keys;
 typedef ORR_ARRAY(uint32_t) orr_indices;
 
 /// The bits of `noted`: what the roster knows of a body.
 enum {
-    NOTED_CHANGED = 1, ///< It is listed in `changed`.
-    NOTED_GROUND = 2,  ///< It is solid and not dynamic.
-    NOTED_UNUSUAL = 4, ///< It is not plain, links aside.
-    NOTED_ROLLING = 8, ///< It has rolling resistance.
-    NOTED_DORMANT = 16 ///< It may have contacts in `dormant`.
+    MARK_CHANGED = 1,           ///< It is listed in `changed`.
+    MARK_NON_DYNAMIC = 2,       ///< It is solid and not dynamic.
+    MARK_NOT_PLAIN = 4,         ///< It is not plain, links aside.
+    MARK_ROLLING = 8,           ///< It has rolling resistance.
+    MARK_SLEEPING_CONTACTS = 16 ///< It may have contacts in `dormant`.
 };
 
 /// What follows from who is awake. See roster.c.
-typedef struct orr_roster {
+typedef struct orr_awake_set {
     bool stale;             ///< The next tick must bring it up to date.
     bool links_stale;       ///< That includes the lists of links and the paths of rods.
     uint32_t known_slots;   ///< Every slot from here on counts as changed, with nothing in `noted`.
     uint32_t changed_count; ///< The length of `changed`: the known slots that have changed.
-    uint32_t ground_count, unusual_count, rolling_count; ///< Of the bodies with each bit in `noted`.
-    uint32_t mover_count; ///< The length of `movers`: the slots of awake bodies, in order.
-    bool has_ground;      ///< Whether a particle has anything to meet but walls.
+    uint32_t non_dynamic_count, general_count, rolling_count; ///< Of the bodies with each bit in `noted`.
+    uint32_t count;       ///< The length of `movers`: the slots of awake bodies, in order.
+    bool has_non_dynamic; ///< Whether a particle has anything to meet but walls.
     bool has_unequal_masses, has_shapes, has_kinematics, has_drag, has_speed_limits, has_rolling;
-    bool all_plain;   ///< Whether every body is an awake, dynamic circle that meets every other.
-    bool balls_alike; ///< If set, the awake circles all have one bulk and surface.
+    bool all_plain;       ///< Whether every body is an awake, dynamic circle that meets every other.
+    bool uniform_circles; ///< If set, the awake circles all have one bulk and surface.
     bool attractor_moves;
-    bool has_brittle_links;
-    bool may_have_heaps;
-    float slack; ///< The most that a mover's tolerance exceeds its margin.
+    bool has_breakable_links;
+    bool may_have_deep_overlaps;
+    float drift; ///< The most that a mover's tolerance exceeds its margin.
     orr_indices attractors, sensors;
-    orr_keys joined; ///< Pairs that a link keeps from colliding, in order.
-} orr_roster;
+    orr_keys excluded_pairs; ///< Pairs that a link keeps from colliding, in order.
+} orr_awake_set;
 
 /// Every pair of bodies, one of them awake, whose boxes in the tree meet. See neighbours.c.
-typedef struct orr_neighbours {
+typedef struct orr_pair_cache {
     bool stale;
     bool masks_stale; ///< The tree's `awake` and `seekers` are out of date, although the list may not be.
     uint32_t count_when_fresh;
-    uint64_t thinned_in; ///< One more than the generation for which it holds only the deepest contacts of a crowd,
-    float thinned_dt;    ///< and the tick that they were chosen for.
-    orr_keys pairs;      ///< In order, with room to be padded to a multiple of 8.
-} orr_neighbours;
+    uint64_t capped_in; ///< One more than the generation for which it holds only the deepest contacts of a crowd,
+    float capped_dt;    ///< and the tick that they were chosen for.
+    orr_keys pairs;     ///< In order, with room to be padded to a multiple of 8.
+} orr_pair_cache;
 
 /// A path of rods: `count` links from `first` in `path_links`, starting at the body in slot `start`.
-typedef struct orr_path {
+typedef struct orr_rod_chain {
     uint32_t first, count, start, colour;
-} orr_path;
+} orr_rod_chain;
 
 /// A dynamic body that rods pull on, with its velocity before they did; or, later, the part of the change to undo.
-typedef struct orr_knot {
-    uint32_t slot, net;
+typedef struct orr_rod_node {
+    uint32_t slot, component;
     orr_vec2 vel;
-} orr_knot;
+} orr_rod_node;
 
 /// The energy account of bodies that rods join to one another, in a substep.
-typedef struct orr_net {
+typedef struct orr_rod_component {
     double work, stored, change;
     float excess;
-} orr_net;
+} orr_rod_component;
 
 typedef struct orr_rods {
-    ORR_ARRAY(uint32_t) ends, path_links;
-    ORR_ARRAY(orr_path) paths;
-    ORR_ARRAY(orr_bundle) bundles;
+    ORR_ARRAY(uint32_t) ends, chain_links;
+    ORR_ARRAY(orr_rod_chain) chains;
+    ORR_ARRAY(orr_chain_pack) chain_packs;
     ORR_ARRAY(orr_rod_row) rows;
     ORR_ARRAY(orr_rod_factor) factors;
-    ORR_ARRAY(orr_knot) knots;
-    ORR_ARRAY(orr_net) nets;
+    ORR_ARRAY(orr_rod_node) nodes;
+    ORR_ARRAY(orr_rod_component) components;
     bool in_excess;
 } orr_rods;
 
 typedef struct orr_spring {
     uint32_t link;
-    float stiffness, damping, foresight;
+    float stiffness, damping, implicit_factor;
 } orr_spring;
 
 typedef enum orr_row_kind { ROW_EXACT, ROW_LIMIT, ROW_MOTOR, ROW_SPRING } orr_row_kind;
 
 /// Its speed is `linear` . (vb - va) + `lever_a` * spin of a + `lever_b` * spin of b.
-typedef struct orr_row {
+typedef struct orr_joint_row {
     orr_row_kind kind;
     orr_pos linear;
     double lever_a, lever_b;
-    double error; ///< To be brought to 0; for a limit, to be kept from falling below it.
-    double curve; ///< What the error gains in a second if the speed is 0.
-    double give;  ///< Compliance over h squared.
+    double error;         ///< To be brought to 0; for a limit, to be kept from falling below it.
+    double velocity_bias; ///< What the error gains in a second if the speed is 0.
+    double softness;      ///< Compliance over h squared.
     double mass, lowest, highest;
-} orr_row;
+} orr_joint_row;
 
 typedef struct orr_joint {
     uint32_t link, row_count;
     orr_spring spring;
-    orr_row rows[ORR_JOINT_ROWS];
+    orr_joint_row rows[ORR_JOINT_ROWS];
     double impulses[ORR_JOINT_ROWS];
 } orr_joint;
 
 /// A ring of `count` bodies from `first` in `skin_bodies`.
-typedef struct orr_skin {
+typedef struct orr_area_constraint {
     uint32_t first, count;
     double area;
-} orr_skin;
+} orr_area_constraint;
 
 /// Contacts that are coloured and solved together.
-typedef struct orr_palette {
+typedef struct orr_colour_set {
     uint32_t first_contact, end_contact; ///< Of a slab.
-    uint32_t others;                     ///< How many of those it leaves to other palettes.
+    uint32_t unpartitioned;              ///< How many of those it leaves to other palettes.
     uint32_t first_pack, end_pack;
     uint32_t in_use;             ///< A bit for each colour.
     uint32_t lanes[ORR_COLOURS]; ///< How many contacts each colour has.
     uint32_t start[ORR_COLOURS]; ///< Its first pack.
-} orr_palette;
+} orr_colour_set;
 
 /// A meeting of two bodies within a substep.
-typedef struct orr_impact {
+typedef struct orr_toi_event {
     float time;
     uint32_t a, b, feature;
     uint32_t stamp_a, stamp_b; ///< It is void once either body has been struck again.
     orr_vec2 normal;
-} orr_impact;
+} orr_toi_event;
 
 /// An impact that took place.
-typedef struct orr_hit {
+typedef struct orr_toi_hit {
     uint32_t a, b, feature;
     bool bounced;
     orr_pos point;
     orr_vec2 normal;
     float speed, impulse;
-    bool unlisted; ///< It did not bounce, and the solver had no contact for it.
-} orr_hit;
+    bool lacks_contact; ///< It did not bounce, and the solver had no contact for it.
+} orr_toi_hit;
 
 /// A body that has been struck or has left its expected line, and so sweeps its own path for the rest of the tick.
-typedef struct orr_actor {
+typedef struct orr_fast_body {
     uint32_t slot, stamp;
-    uint32_t blows; ///< In this substep, as is all that follows.
-    bool waits, grounded, inelastic;
-    uint32_t jam; ///< The actor that it is stuck to, or itself.
+    uint32_t impact_count; ///< In this substep, as is all that follows.
+    bool frozen, supported, inelastic;
+    uint32_t cluster; ///< The actor that it is stuck to, or itself.
     orr_velocity held;
-    orr_vec2 ground_normal, ground_vel;
-    double jam_mass;
-    orr_pos jam_momentum;
-} orr_actor;
+    orr_vec2 support_normal, support_vel;
+    double cluster_mass;
+    orr_pos cluster_momentum;
+} orr_fast_body;
 
 /// A corner in a body's path through the tick.
-typedef struct orr_bend {
+typedef struct orr_waypoint {
     uint32_t slot;
     float when; ///< 0 to 1.
-    orr_vec2 moved;
-} orr_bend;
+    orr_vec2 delta_pos;
+} orr_waypoint;
 
-typedef struct orr_impacts {
-    ORR_ARRAY(orr_impact) queue;
-    ORR_ARRAY(orr_actor) actors;
-    ORR_ARRAY(orr_hit) hits;
-    ORR_ARRAY(orr_bend) bends;
-    orr_box room;                 ///< Clear of the walls.
+typedef struct orr_ccd {
+    ORR_ARRAY(orr_toi_event) queue;
+    ORR_ARRAY(orr_fast_body) fast_bodies;
+    ORR_ARRAY(orr_toi_hit) hits;
+    ORR_ARRAY(orr_waypoint) waypoints;
+    orr_aabb interior;            ///< Clear of the walls.
     uint64_t work;                ///< In this attempt at the tick. See ORR_IMPACT_WORK_MAX.
     uint32_t seen[ORR_PARTS_MAX]; ///< The work of each part of a shared search.
-} orr_impacts;
+} orr_ccd;
 
 typedef struct orr_undo {
     enum { UNDO_BODY, UNDO_LINK, UNDO_GRAB } kind;
     uint32_t index;
     union {
         struct {
-            orr_traits traits;
-            const orr_outline *outline;
+            orr_body_props props;
+            const orr_geometry *geometry;
             uint32_t flags;
             orr_pos pos;
             orr_motion motion;
-            orr_rest rest;
-            bool outline_replaced;
+            orr_sleep_state sleep;
+            bool geometry_replaced;
         };
         orr_link link;
         orr_grab grab;
@@ -306,7 +306,7 @@ typedef struct orr_undo {
 
 typedef struct orr_journal {
     bool open;
-    orr_tally tally;
+    orr_scalars scalars;
     uint32_t slot_count, link_count, grab_count;
     uint32_t islands_woken; ///< A body of each is listed in `scratch`.
     ORR_ARRAY(orr_undo) entries;
@@ -315,7 +315,7 @@ typedef struct orr_journal {
 typedef ORR_ARRAY(orr_contact) orr_contacts;
 
 struct orr_world {
-    orr_tally tally;
+    orr_scalars scalars;
     uint32_t slot_count;
     union {
         orr_columns columns;
@@ -326,42 +326,43 @@ struct orr_world {
     ORR_ARRAY(orr_link) links;
     ORR_ARRAY(orr_grab) grabs;
     uint32_t links_attached, grabs_attached; ///< How many of each are in the lists of their bodies.
-    orr_contacts live, dormant;              ///< Remembered from the last tick; those of sleepers are shelved apart.
-    orr_keys overlaps;                       ///< Sensor << 32 | body, in order.
+    orr_contacts cached_contacts,
+        sleeping_contacts; ///< Remembered from the last tick; those of sleepers are shelved apart.
+    orr_keys overlaps;     ///< Sensor << 32 | body, in order.
 
-    orr_tree tree;
-    orr_roster roster;
-    orr_neighbours neighbours;
+    orr_bvh bvh;
+    orr_awake_set awake_set;
+    orr_pair_cache pair_cache;
     orr_rods rods;
     ORR_ARRAY(orr_spring) springs;
     ORR_ARRAY(orr_joint) joints;
-    ORR_ARRAY(orr_skin) skins;
-    ORR_ARRAY(uint32_t) skin_bodies;
+    ORR_ARRAY(orr_area_constraint) area_constraints;
+    ORR_ARRAY(uint32_t) ring_bodies;
 
     // The tick in hand.
     float dt;
     int substep;
     orr_solver solver;
     orr_contacts contacts;
-    ORR_ARRAY(orr_touch_point) touch_points; ///< In step with `contacts`, as far as the last that is not round.
-    ORR_ARRAY(orr_pack) packs;               ///< Room for them, if there are too many for the stack.
-    ORR_ARRAY(orr_makeup) makeups;
-    orr_palette *palettes; ///< One for each kind of pack, then the slabs.
-    uint32_t slab_count, pack_count, round_packs;
-    ORR_ARRAY(uint8_t) suspects;
-    ORR_ARRAY(orr_verdict) verdicts;
+    ORR_ARRAY(orr_contact_point) contact_points; ///< In step with `contacts`, as far as the last that is not round.
+    ORR_ARRAY(orr_pack) packs;                   ///< Room for them, if there are too many for the stack.
+    ORR_ARRAY(orr_pack_constants) pack_constants;
+    orr_colour_set *colour_sets; ///< One for each kind of pack, then the slabs.
+    uint32_t partition_count, pack_count, circle_packs;
+    ORR_ARRAY(uint8_t) ccd_candidates;
+    ORR_ARRAY(orr_circle_tests) circle_tests;
     // These list contacts by their indices.
-    orr_indices others;   ///< Those that are in no slab.
-    orr_indices levered;  ///< Those of that kind.
-    orr_indices footings; ///< Those of hulls with the ground.
-    orr_indices bouncy;   ///< Those of hulls with restitution.
-    orr_impacts impacts;
-    orr_keys next_overlaps, order;
+    orr_indices unpartitioned;         ///< Those that are in no slab.
+    orr_indices circle_shape_contacts; ///< Those of that kind.
+    orr_indices static_contacts;       ///< Those of hulls with the ground.
+    orr_indices restitution_contacts;  ///< Those of hulls with restitution.
+    orr_ccd ccd;
+    orr_keys next_overlaps, sort_keys;
     ORR_ARRAY(orr_event) events;
-    uint32_t tallies[ORR_PARTS_MAX]; ///< What each part of a shared pass counted.
-    uint32_t first_loss;             ///< The events from here on tell of what the tick takes away.
+    uint32_t worker_counts[ORR_PARTS_MAX]; ///< What each part of a shared pass counted.
+    uint32_t first_removal;                ///< The events from here on tell of what the tick takes away.
     uint64_t contacts_skipped;
-    bool roused;        ///< A sleeper was in the way, and the tick must start over with it awake.
+    bool hit_sleeper;   ///< A sleeper was in the way, and the tick must start over with it awake.
     uint64_t redone;    ///< The substeps of bodies that this tick has thrown away for that reason.
     uint64_t redone_in; ///< The generation that `redone` counts for.
 
@@ -370,14 +371,14 @@ struct orr_world {
     uint64_t generation;
     orr_refusal refusal;
     orr_journal journal;
-    orr_room room;
+    orr_memory memory;
     const orr_kernel *kernel;
     orr_workers workers;
 };
 
 /// Whether a tick would change nothing but the clock. That holds for an empty world even if it may not sleep.
 static inline bool orr_is_at_rest(const orr_world *world) {
-    return world->tally.awake == 0 && !world->tally.unsettled;
+    return world->scalars.awake == 0 && !world->scalars.needs_step;
 }
 
 static inline uint64_t orr_pair_key(uint32_t a, uint32_t b) {
