@@ -1,4 +1,4 @@
-add_library(orrery_bench STATIC bench.c trials.c)
+add_library(orrery_bench STATIC bench.c scenarios.c)
 target_include_directories(orrery_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(orrery_bench PUBLIC orrery_scenes)
 orrery_strict(orrery_bench)

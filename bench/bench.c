@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "trials.h"
+#include "scenarios.h"
 
 static const char usage[] =
     "usage: orrery bench [SCENE[:SIZE]...] [--ticks N] [--runs N] [--threads N] [--json]\n\n"

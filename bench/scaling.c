@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "generated.h"
-#include "trials.h"
+#include "scenarios.h"
 
 enum { ROUNDS = 5 };
 

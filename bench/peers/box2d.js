@@ -1,7 +1,7 @@
 // Box2D 3, as WebAssembly with SIMD.
 import loadBox2D from "box2d3-wasm";
 
-/** @import { Body, Rod, Scene, Simulation, State } from "./contest.js" */
+/** @import { Body, Rod, Scene, Simulation, State } from "./harness.js" */
 
 const SUBSTEPS = 4; // What Box2D's manual advises.
 const b2 = await loadBox2D({ pthreadCount: 0 });

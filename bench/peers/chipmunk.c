@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "contest.h"
+#include "harness.h"
 
 static cpFloat moment_of(const orr_body_def *def) {
     if (def->shape == ORR_PARTICLE || def->fixed_rotation) return INFINITY;

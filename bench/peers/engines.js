@@ -25,7 +25,7 @@ const NODE_FLAGS = ["--no-liftoff", "--no-wasm-lazy-compilation", "--single-thre
 
 /** @param {string} module @returns {Engine["command"]} */
 function inNode(module) {
-  const node = [process.execPath, ...NODE_FLAGS, here("contest.js"), module];
+  const node = [process.execPath, ...NODE_FLAGS, here("harness.js"), module];
   return (build, trial, ticks) => [...node, `${build}/bench/peers/orrery_referee`, trial, ticks];
 }
 

@@ -1,7 +1,7 @@
 // Rapier, as WebAssembly with SIMD.
 import rapier from "@dimforge/rapier2d-simd-compat";
 
-/** @import { Body, Scene, Simulation, State } from "./contest.js" */
+/** @import { Body, Scene, Simulation, State } from "./harness.js" */
 
 const { ColliderDesc, JointData, RigidBodyDesc, World } = rapier;
 const CENTRE = { x: 0, y: 0 };

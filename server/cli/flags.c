@@ -1,7 +1,7 @@
 #include "cli/flags.h"
 
-#include "cli/commands.h"
-#include "util/log.h"
+#include "cli/cli.h"
+#include "util/stderr_log.h"
 
 #include <assert.h>
 #include <getopt.h>

@@ -1,7 +1,7 @@
 #include "bench.h"
-#include "cli/commands.h"
-#include "threads/team.h"
-#include "util/log.h"
+#include "cli/cli.h"
+#include "threads/parallel_for.h"
+#include "util/stderr_log.h"
 
 #include <orrery/orrery.h>
 

@@ -1,8 +1,8 @@
 // `orrery replay`: runs a log again, and says whether it comes out the same.
-#include "cli/commands.h"
-#include "cli/worlds.h"
+#include "cli/cli.h"
+#include "cli/hub_setup.h"
 #include "store/files.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,10 +1,10 @@
 // `orrery run`: one session on a hub with no clock, fed from a script or from the flags.
-#include "cli/commands.h"
+#include "cli/body_table.h"
+#include "cli/cli.h"
+#include "cli/hub_setup.h"
 #include "cli/progress.h"
-#include "cli/table.h"
 #include "cli/tracing.h"
-#include "cli/worlds.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 #include "wire/transport.h"
 
 #include <cjson/cJSON.h>

@@ -1,7 +1,7 @@
 // orrery send: commands to a running server, and what comes back to stdout.
-#include "cli/commands.h"
+#include "cli/cli.h"
 #include "cli/flags.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <orrery/client.h>
 #include <protocol/protocol.h>

@@ -1,9 +1,9 @@
-#include "cli/commands.h"
+#include "cli/cli.h"
+#include "cli/hub_setup.h"
 #include "cli/tokens.h"
-#include "cli/worlds.h"
 #include "net/server.h"
-#include "threads/team.h"
-#include "util/log.h"
+#include "threads/parallel_for.h"
+#include "util/stderr_log.h"
 
 #include <malloc.h>
 

@@ -1,7 +1,7 @@
 #include "cli/tokens.h"
 
 #include "store/files.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 
 #include "cli/csv.h"
 #include "cli/svg.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <errno.h>
 #include <stdlib.h>

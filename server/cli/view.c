@@ -1,6 +1,6 @@
 // orrery view: hands over to the viewer, which is a program of its own so that the server needs no graphics library.
-#include "cli/commands.h"
-#include "util/log.h"
+#include "cli/cli.h"
+#include "util/stderr_log.h"
 
 #include <uv.h>
 

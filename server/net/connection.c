@@ -1,6 +1,6 @@
 #include "net/connection.h"
 
-#include "util/log.h"
+#include "util/stderr_log.h"
 #include "wire/wire.h"
 
 #include <inttypes.h>

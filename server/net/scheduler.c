@@ -1,6 +1,6 @@
 #include "net/scheduler.h"
 
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <protocol/host.h>
 #include <time.h>

@@ -4,8 +4,8 @@
 #ifndef ORRERY_SERVER_SCHEDULER_H
 #define ORRERY_SERVER_SCHEDULER_H
 
-#include "net/alarm.h"
-#include "threads/crew.h"
+#include "net/precise_timer.h"
+#include "threads/tick_pool.h"
 #include "util/list.h"
 
 #include <protocol/protocol.h>

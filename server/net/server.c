@@ -1,7 +1,7 @@
 #include "net/server.h"
 
 #include "net/connection.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <inttypes.h>
 #include <protocol/metrics.h>

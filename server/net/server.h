@@ -3,7 +3,7 @@
 #define ORRERY_SERVER_SERVER_H
 
 #include "net/address.h"
-#include "store/archive.h"
+#include "store/log_sink.h"
 #include "wire/transport.h"
 
 typedef struct server_config {

@@ -3,7 +3,7 @@
 #ifndef ORRERY_SERVER_COMPACTION_H
 #define ORRERY_SERVER_COMPACTION_H
 
-#include "store/store.h"
+#include "store/write_ahead_log.h"
 
 #include <protocol/log.h>
 #include <uv.h>

@@ -1,7 +1,7 @@
 #include "store/recorder.h"
 
 #include "store/files.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #ifndef ORRERY_SERVER_RECORDER_H
 #define ORRERY_SERVER_RECORDER_H
 
-#include "store/store.h"
+#include "store/write_ahead_log.h"
 
 typedef struct recorder {
     const char *path;

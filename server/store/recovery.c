@@ -1,7 +1,7 @@
 #include "store/recovery.h"
 
 #include "store/files.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef ORRERY_SERVER_RECOVERY_H
 #define ORRERY_SERVER_RECOVERY_H
 
-#include "store/store.h"
+#include "store/write_ahead_log.h"
 
 #include <protocol/protocol.h>
 

@@ -1,7 +1,7 @@
 #include "store/syncer.h"
 
 #include "store/files.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <errno.h>
 #include <stdlib.h>

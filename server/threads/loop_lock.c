@@ -1,7 +1,7 @@
 #include "threads/loop_lock.h"
 
 #include "util/list.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

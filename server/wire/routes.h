@@ -3,7 +3,7 @@
 #define ORRERY_SERVER_ROUTES_H
 
 #include "wire/accept_key.h"
-#include "wire/http.h"
+#include "wire/http_reader.h"
 #include "wire/transport.h"
 
 /// A response that never varies.

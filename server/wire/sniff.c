@@ -1,6 +1,6 @@
 #include "wire/sniff.h"
 
-#include "wire/http.h"
+#include "wire/http_reader.h"
 
 #include <string.h>
 

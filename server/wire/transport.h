@@ -2,7 +2,7 @@
 #ifndef ORRERY_SERVER_TRANSPORT_H
 #define ORRERY_SERVER_TRANSPORT_H
 
-#include "wire/guard.h"
+#include "wire/origin_check.h"
 #include "wire/output.h"
 
 #include <time.h>

@@ -1,6 +1,6 @@
 #include "wire/wire.h"
 
-#include "wire/exchange.h"
+#include "wire/http_connection.h"
 #include "wire/sniff.h"
 #include "wire/websocket.h"
 

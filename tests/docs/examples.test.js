@@ -6,7 +6,7 @@ import { join } from "node:path";
 import test from "node:test";
 
 import { orrery, serve, temporaryFile, toLines } from "../e2e/support/index.js";
-import { confine, makeDesk, runShell } from "./desk.js";
+import { confine, makeDesk, runShell } from "./sandbox.js";
 import { byPage, examplesFor, ROOT } from "./pages.js";
 
 /** The admin's in docs/access.md. */

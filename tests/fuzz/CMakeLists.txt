@@ -1,5 +1,5 @@
 # Every build compiles the targets, so that they keep up with the code. Only scripts/fuzz links them with libFuzzer.
-add_library(fuzz_support OBJECT connection.c fuzz.c rig.c)
+add_library(fuzz_support OBJECT connection.c fuzz.c fixture.c)
 target_include_directories(fuzz_support PUBLIC .)
 target_link_libraries(fuzz_support PUBLIC orrery_wire PkgConfig::zlib)
 orrery_strict(fuzz_support)

@@ -1,2 +1,2 @@
-orrery_cmocka_test(server_guard SOURCES guard_test.c LIBRARIES orrery_wire)
+orrery_cmocka_test(server_origin_check SOURCES origin_check_test.c LIBRARIES orrery_wire)
 orrery_cmocka_test(server_wire SOURCES wire_test.c LIBRARIES orrery_wire)

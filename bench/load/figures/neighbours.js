@@ -30,7 +30,7 @@ async function besideNuisances(options) {
   const peer = await Peer.connect(server);
   const alone = await ping(peer, 2);
 
-  const nuisances = new Worker(new URL("../nuisances.js", import.meta.url), { workerData: { port: server.port } });
+  const nuisances = new Worker(new URL("../noisy_clients.js", import.meta.url), { workerData: { port: server.port } });
   await once(nuisances, "message");
   const trips = await ping(peer, seconds / 2);
   const halfway = server.residentBytes;

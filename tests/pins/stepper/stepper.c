@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "trials.h"
+#include "scenarios.h"
 
 enum { STATE_BYTES_MAX = 16 << 20 };
 

@@ -1,4 +1,4 @@
-#include "store/archive.h"
+#include "store/log_sink.h"
 
 #include "store/recovery.h"
 

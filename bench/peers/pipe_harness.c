@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "contest.h"
+#include "harness.h"
 
 static const char *json_bool(bool value) {
     return value ? "true" : "false";

@@ -1,4 +1,4 @@
-#include "wire/guard.h"
+#include "wire/origin_check.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
-#include "cli/worlds.h"
+#include "cli/hub_setup.h"
 
 #include "store/files.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "wire/exchange.h"
+#include "wire/http_connection.h"
 
 #include "wire/routes.h"
 

@@ -1,7 +1,7 @@
-#include "store/store.h"
+#include "store/write_ahead_log.h"
 
 #include "store/files.h"
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "wire/http.h"
+#include "wire/http_reader.h"
 
 #include <ctype.h>
 #include <http_parser.h>

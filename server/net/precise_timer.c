@@ -1,6 +1,6 @@
-#include "net/alarm.h"
+#include "net/precise_timer.h"
 
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <errno.h>
 #include <sys/timerfd.h>

@@ -1,4 +1,4 @@
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <ctype.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #ifndef ORRERY_SERVER_EXCHANGE_H
 #define ORRERY_SERVER_EXCHANGE_H
 
-#include "wire/http.h"
+#include "wire/http_reader.h"
 #include "wire/transport.h"
 
 typedef struct exchange exchange;

@@ -3,7 +3,7 @@
 #ifndef ORRERY_BENCH_PEERS_CONTEST_H
 #define ORRERY_BENCH_PEERS_CONTEST_H
 
-#include "trials.h"
+#include "scenarios.h"
 
 /// What an engine reports of one body.
 typedef struct body_state {

@@ -1,4 +1,4 @@
-#include "wire/guard.h"
+#include "wire/origin_check.h"
 
 #include <arpa/inet.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "cli/table.h"
+#include "cli/body_table.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 // Passes follow one another within microseconds, which is less than it takes to wake a thread. So a helper spins for a
 // moment after each, and sleeps only once the step is over. Parts are claimed, never assigned: the caller does not wait
 // for a helper that is asleep or has no core.
-#include "threads/team.h"
+#include "threads/parallel_for.h"
 
-#include "util/log.h"
+#include "util/stderr_log.h"
 
 #include <sched.h>
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-#include "contest.h"
+#include "harness.h"
 
 #include <math.h>
 #include <stdio.h>

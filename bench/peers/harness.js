@@ -1,5 +1,5 @@
-// Runs one trial on an engine in JavaScript, judged by referee.c, and prints the outcome.
-//     node contest.js ENGINE REFEREE SCENE[:SIZE] TICKS
+// Runs one trial on an engine in JavaScript, judged by pipe_harness.c, and prints the outcome.
+//     node harness.js ENGINE REFEREE SCENE[:SIZE] TICKS
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 

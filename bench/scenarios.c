@@ -1,4 +1,4 @@
-#include "trials.h"
+#include "scenarios.h"
 
 #include <math.h>
 #include <stdlib.h>

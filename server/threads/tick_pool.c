@@ -1,9 +1,9 @@
 // A small world's tick takes less time than waking a thread does, and its snapshot is cheapest to make on the core that
 // ran it. So the loop runs brief ticks itself, and calls for help only when they pile up. It never runs a lengthy one.
-#include "threads/crew.h"
+#include "threads/tick_pool.h"
 
-#include "threads/team.h"
-#include "util/log.h"
+#include "threads/parallel_for.h"
+#include "util/stderr_log.h"
 
 #include <assert.h>
 #include <stdlib.h>
