@@ -38,7 +38,7 @@ static double seconds_now(const options *given) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static orr_status run_once(const trial *scene, uint32_t size, const options *given, outcome *result) {
+static orr_status run_once(const scenario *scene, uint32_t size, const options *given, outcome *result) {
     orr_world_def def = orr_world_def_default();
     def.kernel = given->kernel;
     orr_world *world = NULL;
@@ -48,10 +48,10 @@ static orr_status run_once(const trial *scene, uint32_t size, const options *giv
     *result = (outcome){.quality.starting_energy = orr_world_totals(world).kinetic};
     for (long tick = 1; tick <= given->ticks && status == ORR_OK; tick++) {
         const double start = seconds_now(given);
-        ORR_WITH_ROOM(status, world, orr_world_step(world, TRIAL_DT));
+        ORR_WITH_ROOM(status, world, orr_world_step(world, SCENARIO_DT));
         result->ms_a_tick += 1e3 * (seconds_now(given) - start) / (double)given->ticks;
-        if (status == ORR_OK && (scene->judged_throughout || tick == given->ticks)) {
-            status = scene->judge(world, size, &result->quality);
+        if (status == ORR_OK && (scene->measured_every_tick || tick == given->ticks)) {
+            status = scene->measure(world, size, &result->quality);
         }
     }
     const orr_counts counts = orr_world_counts(world);
@@ -61,7 +61,7 @@ static orr_status run_once(const trial *scene, uint32_t size, const options *giv
     return status;
 }
 
-static void print_outcome(const trial *scene, uint32_t size, const options *given, const outcome *result) {
+static void print_outcome(const scenario *scene, uint32_t size, const options *given, const outcome *result) {
     if (given->json) {
         printf("{\"scene\":\"%s\",\"size\":%" PRIu32
                ",\"kernel\":\"%s\",\"ms\":%.5f,\"bytes_a_body\":%.0f,\"hash\":\"%016" PRIx64 "\",\"quality\":{",
@@ -79,9 +79,9 @@ static void print_outcome(const trial *scene, uint32_t size, const options *give
     fflush(stdout);
 }
 
-static bool run_trial(const char *name, const options *given) {
+static bool run_scenario(const char *name, const options *given) {
     uint32_t size = 0;
-    const trial *scene = find_trial(name, &size);
+    const scenario *scene = find_scenario(name, &size);
     outcome best = {0};
     for (long run = 0; run < given->runs; run++) {
         outcome result;
@@ -124,7 +124,7 @@ static int read_arguments(int argc, char **argv, long threads_max, options *give
                 return -1;
             }
             i++;
-        } else if (find_trial(argv[i], &size)) {
+        } else if (find_scenario(argv[i], &size)) {
             argv[scenes++] = argv[i];
         } else {
             fprintf(stderr, "orrery bench: \"%s\" is not a flag, or a scene of a size that can be run\n%s", argv[i],
@@ -135,10 +135,10 @@ static int read_arguments(int argc, char **argv, long threads_max, options *give
     return scenes;
 }
 
-int bench_main(int argc, char **argv, const char *kernel, bench_team team) {
+int bench_main(int argc, char **argv, const char *kernel, bench_threads threads) {
     if (argc > 0 && (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0)) return fputs(usage, stdout) < 0;
-    options given = {.kernel = kernel, .ticks = TRIAL_TICKS, .runs = 3};
-    const int named = read_arguments(argc, argv, team.count_max, &given);
+    options given = {.kernel = kernel, .ticks = SCENARIO_TICKS, .runs = 3};
+    const int named = read_arguments(argc, argv, threads.count_max, &given);
     if (named < 0) return 2;
     if (!given.json) {
         printf("kernel %s; %s time, best of %ld runs of %ld ticks\n", orr_kernel_name(kernel),
@@ -148,9 +148,9 @@ int bench_main(int argc, char **argv, const char *kernel, bench_team team) {
     static const char *const usual[] = {"pile:1000", "pile",   "swarm",    "mixed",    "cloth",
                                         "pyramid",   "rope:1", "rope:100", "rope:1000"};
     const int count = named > 0 ? named : (int)(sizeof usual / sizeof *usual);
-    if (given.threads > 1 && !team.start(&given.workers, (uint32_t)given.threads)) return 1;
+    if (given.threads > 1 && !threads.start(&given.workers, (uint32_t)given.threads)) return 1;
     bool ok = true;
-    for (int i = 0; ok && i < count; i++) ok = run_trial(named > 0 ? argv[i] : usual[i], &given);
-    if (given.threads > 1) team.stop(&given.workers);
+    for (int i = 0; ok && i < count; i++) ok = run_scenario(named > 0 ? argv[i] : usual[i], &given);
+    if (given.threads > 1) threads.stop(&given.workers);
     return ok ? 0 : 1;
 }

@@ -4,13 +4,13 @@
 #include <orrery/orrery.h>
 
 /// Where `--threads` gets its threads. `start` says why if it fails.
-typedef struct bench_team {
+typedef struct bench_threads {
     bool (*start)(orr_workers *workers, uint32_t count);
     void (*stop)(orr_workers *workers);
     uint32_t count_max;
-} bench_team;
+} bench_threads;
 
 /// `orrery bench`. `argv` holds the words after "bench"; `kernel` is as in orr_world_def. Returns the exit status.
-int bench_main(int argc, char **argv, const char *kernel, bench_team team);
+int bench_main(int argc, char **argv, const char *kernel, bench_threads threads);
 
 #endif

@@ -7,13 +7,13 @@
 
 enum { SMALL = 1000, LARGE = 100000, REPEATS = 5000, ROUNDS = 5 };
 
-typedef struct trial {
+typedef struct benchmark {
     const char *title;
     const char *command;
     bool fails;
-} trial;
+} benchmark;
 
-static const trial trials[] = {
+static const benchmark benchmarks[] = {
     {"batch of two",
      "{\"cmd\":\"batch\",\"commands\":[{\"cmd\":\"push\",\"body\":7,\"impulse\":[0,0.0001]},"
      "{\"cmd\":\"set\",\"body\":8,\"friction\":0.5,\"name\":\"eight\"}]}",
@@ -22,7 +22,7 @@ static const trial trials[] = {
      "{\"cmd\":\"batch\",\"commands\":[{\"cmd\":\"remove\",\"body\":7},{\"cmd\":\"remove\",\"body\":7}]}", true},
 };
 
-static double measure(uint32_t balls, const trial *what) {
+static double measure(uint32_t balls, const benchmark *what) {
     const piled_hub pile = piled_hub_open(balls, 20);
     double best = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -37,10 +37,10 @@ static double measure(uint32_t balls, const trial *what) {
 
 int main(void) {
     printf("%-22s %12s %14s %7s\n", "CPU time, us", "pile 1,000", "pile 100,000", "ratio");
-    for (size_t i = 0; i < sizeof trials / sizeof *trials; i++) {
-        const double small = measure(SMALL, &trials[i]);
-        const double large = measure(LARGE, &trials[i]);
-        printf("%-22s %12.2f %14.2f %7.2f\n", trials[i].title, small, large, large / small);
+    for (size_t i = 0; i < sizeof benchmarks / sizeof *benchmarks; i++) {
+        const double small = measure(SMALL, &benchmarks[i]);
+        const double large = measure(LARGE, &benchmarks[i]);
+        printf("%-22s %12.2f %14.2f %7.2f\n", benchmarks[i].title, small, large, large / small);
     }
     return EXIT_SUCCESS;
 }

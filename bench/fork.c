@@ -6,12 +6,12 @@
 
 enum { BALLS = 10000, SETTLING_TICKS = 600, TICKS = 20, ROUNDS = 21 };
 
-typedef struct trial {
+typedef struct benchmark {
     const char *title, *command;
     int repeats; ///< That the command stands for.
-} trial;
+} benchmark;
 
-static const trial trials[] = {
+static const benchmark benchmarks[] = {
     {"tick", "{\"cmd\":\"step\",\"ticks\":20}", TICKS},
     {"fork", "{\"cmd\":\"fork\",\"as\":\"copy\"}", 1},
     {"the fork's first tick", "{\"cmd\":\"step\",\"world\":\"copy\"}", 1},
@@ -19,7 +19,7 @@ static const trial trials[] = {
     {"save", "{\"cmd\":\"save\"}", 1},
 };
 
-enum { TRIALS = sizeof trials / sizeof *trials };
+enum { BENCHMARKS = sizeof benchmarks / sizeof *benchmarks };
 
 static int compare_times(const void *left, const void *right) {
     return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right);
@@ -27,20 +27,20 @@ static int compare_times(const void *left, const void *right) {
 
 int main(void) {
     const piled_hub pile = piled_hub_open(BALLS, SETTLING_TICKS);
-    double ms[TRIALS][ROUNDS];
+    double ms[BENCHMARKS][ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
-        for (int i = 0; i < TRIALS; i++) {
+        for (int i = 0; i < BENCHMARKS; i++) {
             const double start = cpu_seconds();
-            piled_hub_run(&pile, trials[i].command, false);
-            ms[i][round] = (cpu_seconds() - start) * 1e3 / trials[i].repeats;
+            piled_hub_run(&pile, benchmarks[i].command, false);
+            ms[i][round] = (cpu_seconds() - start) * 1e3 / benchmarks[i].repeats;
         }
     }
     piled_hub_close(&pile);
 
     printf("%-22s %10s %8s\n", "median CPU time", "ms", "ticks");
-    for (int i = 0; i < TRIALS; i++) {
+    for (int i = 0; i < BENCHMARKS; i++) {
         qsort(ms[i], ROUNDS, sizeof ms[i][0], compare_times);
-        printf("%-22s %10.2f %8.2f\n", trials[i].title, ms[i][ROUNDS / 2], ms[i][ROUNDS / 2] / ms[0][ROUNDS / 2]);
+        printf("%-22s %10.2f %8.2f\n", benchmarks[i].title, ms[i][ROUNDS / 2], ms[i][ROUNDS / 2] / ms[0][ROUNDS / 2]);
     }
     return EXIT_SUCCESS;
 }

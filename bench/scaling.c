@@ -32,7 +32,7 @@ static orr_world *empty_world(void) {
 /// @return ms a tick.
 static double run(orr_world *world, int ticks) {
     const double start = cpu_seconds();
-    for (int tick = 0; tick < ticks; tick++) MUST(world, orr_world_step(world, TRIAL_DT));
+    for (int tick = 0; tick < ticks; tick++) MUST(world, orr_world_step(world, SCENARIO_DT));
     return 1e3 * (cpu_seconds() - start) / ticks;
 }
 
@@ -49,11 +49,11 @@ static void add(orr_world *world, const orr_body_def *def) {
 }
 
 /// Runs two worlds in turns, so that a noisy machine slows both alike.
-static void race(const char *what, orr_world *first, orr_world *second, double scale) {
+static void compare_worlds(const char *what, orr_world *first, orr_world *second, double scale) {
     double sums[2] = {0};
-    for (int done = 0; done < TRIAL_TICKS; done += 20) {
-        sums[0] += run(first, 20) * 20 / TRIAL_TICKS;
-        sums[1] += run(second, 20) * 20 / TRIAL_TICKS;
+    for (int done = 0; done < SCENARIO_TICKS; done += 20) {
+        sums[0] += run(first, 20) * 20 / SCENARIO_TICKS;
+        sums[1] += run(second, 20) * 20 / SCENARIO_TICKS;
     }
     printf("%-58s %7.3f  (%.4f and %.4f ms a tick)\n", what, scale * sums[0] / sums[1], sums[0], sums[1]);
 }
@@ -71,8 +71,8 @@ static void compare_sleep(void) {
     add(sleeping, &flyer);
     int ticks = 0;
     for (; orr_world_counts(sleeping).awake > 1 && ticks < 3600; ticks++) run(sleeping, 1);
-    printf("pile 10,000 has %u awake after %.1f s\n", orr_world_counts(sleeping).awake, ticks * TRIAL_DT);
-    race("sleeping pile and a flying ball, over the awake pile", sleeping, pile_after(10000, ticks), 1);
+    printf("pile 10,000 has %u awake after %.1f s\n", orr_world_counts(sleeping).awake, ticks * SCENARIO_DT);
+    compare_worlds("sleeping pile and a flying ball, over the awake pile", sleeping, pile_after(10000, ticks), 1);
 }
 
 /// Two piles of 5,000, each in a trough of its own.
@@ -115,10 +115,10 @@ static double time_rays(orr_world *world) {
 static void compare_sizes(void) {
     orr_world *large = pile_after(100000, 0);
     orr_world *usual = pile_after(10000, 0);
-    race("time a body, pile 100,000 over pile 10,000", large, usual, 0.1);
+    compare_worlds("time a body, pile 100,000 over pile 10,000", large, usual, 0.1);
     printf("bytes a body: %zu in pile 100,000; %zu in pile 10,000\n", orr_world_counts(large).bytes / 100000,
            orr_world_counts(usual).bytes / 10000);
-    orr_world *small = pile_after(1000, TRIAL_TICKS);
+    orr_world *small = pile_after(1000, SCENARIO_TICKS);
     double best[] = {INFINITY, INFINITY};
     for (int round = 0; round < 2 * ROUNDS; round++)
         best[round % 2] = fmin(best[round % 2], time_rays(round % 2 ? small : large));
@@ -126,7 +126,7 @@ static void compare_sizes(void) {
            best[1]);
 }
 
-static void show_heap(void) {
+static void show_overlapping(void) {
     orr_world *world = empty_world();
     orr_body_def def = orr_body_def_default();
     def.radius = 0.1f;
@@ -170,7 +170,7 @@ static void build_rope(orr_world *world, uint32_t count) {
     }
 }
 
-static void build_hub(orr_world *world, uint32_t count) {
+static void build_star(orr_world *world, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         add_ball(world, 0.25 * i, 0, i == 0 ? ORR_STATIC : ORR_DYNAMIC);
         if (i > 0) join(world, 1, i + 1);
@@ -220,7 +220,7 @@ static double time_bullets(orr_world *world) {
     const double start = cpu_seconds();
     for (int tick = 0; tick < EDITED_TICKS; tick++) {
         add_ball(world, -10, 0, ORR_DYNAMIC);
-        MUST(world, orr_world_step(world, TRIAL_DT));
+        MUST(world, orr_world_step(world, SCENARIO_DT));
         MUST(world, orr_body_remove(world, last_body(world)));
     }
     return 1e6 * (cpu_seconds() - start) / EDITED_TICKS;
@@ -233,7 +233,7 @@ static double time_static_moves(orr_world *world) {
     for (int tick = 0; tick < EDITED_TICKS; tick++) {
         const orr_body_def def = ball_at(-10, 0.01 * (tick % 100), ORR_STATIC);
         MUST(world, orr_body_set(world, last_body(world), &def));
-        MUST(world, orr_world_step(world, TRIAL_DT));
+        MUST(world, orr_world_step(world, SCENARIO_DT));
     }
     return 1e6 * (cpu_seconds() - start) / EDITED_TICKS;
 }
@@ -252,7 +252,7 @@ static void compare_edits(const char *what, world_builder *build, edit_timer *ti
 static void compare_all_edits(void) {
     puts("each edit among 32,000 bodies, over the same among 2,000:");
     compare_edits("  removing the beads of a rope", build_rope, time_removals);
-    compare_edits("  removing bodies that hang from one", build_hub, time_removals);
+    compare_edits("  removing bodies that hang from one", build_star, time_removals);
     compare_edits("  removing grabbed bodies", build_grabbed, time_removals);
     compare_edits("  removing sleepers", build_sleepers, time_removals);
     compare_edits("  a bullet added, a tick, and its removal, among sleepers", build_sleepers, time_bullets);
@@ -264,8 +264,8 @@ int main(void) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     compare_sizes();
     compare_sleep();
-    race("two piles 50 km apart, over the same side by side", two_clusters(5e4), two_clusters(30), 1);
+    compare_worlds("two piles 50 km apart, over the same side by side", two_clusters(5e4), two_clusters(30), 1);
     compare_all_edits();
-    show_heap();
+    show_overlapping();
     return 0;
 }

@@ -24,7 +24,7 @@ static double distance_between(const orr_world *world, orr_body_id a, orr_body_i
 }
 
 /// The mean and the worst overlap of the pairs of balls that overlap, and the rms speed.
-static orr_status judge_heap(orr_world *world, uint32_t size, quality *result) {
+static orr_status measure_pile(orr_world *world, uint32_t size, quality *result) {
     (void)size;
     const uint32_t count = orr_world_counts(world).bodies;
     orr_body_id *near = malloc(count * sizeof *near);
@@ -53,7 +53,7 @@ static orr_status judge_heap(orr_world *world, uint32_t size, quality *result) {
     return ORR_OK;
 }
 
-static orr_status judge_swarm(orr_world *world, uint32_t size, quality *result) {
+static orr_status measure_swarm(orr_world *world, uint32_t size, quality *result) {
     (void)size;
     result->figures[0] = orr_world_totals(world).kinetic / result->starting_energy;
     return ORR_OK;
@@ -66,42 +66,42 @@ static double stretch_of(const orr_world *world, orr_body_id first, uint32_t str
     return 100 * (length / (0.1 * rods) - 1);
 }
 
-static orr_status judge_cloth(orr_world *world, uint32_t side, quality *result) {
+static orr_status measure_cloth(orr_world *world, uint32_t side, quality *result) {
     for (uint32_t column = 0; column < side; column++) {
         result->figures[0] = fmax(result->figures[0], stretch_of(world, 1 + column, side, side - 1));
     }
     return ORR_OK;
 }
 
-static orr_status judge_rope(orr_world *world, uint32_t load, quality *result) {
+static orr_status measure_rope(orr_world *world, uint32_t load, quality *result) {
     (void)load;
     result->figures[0] = fmax(result->figures[0], stretch_of(world, 1, 1, orr_world_counts(world).links));
     return ORR_OK;
 }
 
-static orr_status judge_pyramid(orr_world *world, uint32_t base, quality *result) {
+static orr_status measure_pyramid(orr_world *world, uint32_t base, quality *result) {
     const orr_pos top = body_of(world, orr_world_counts(world).bodies).pos;
     result->figures[0] = 1e3 * fabs(top.x - (10 + base / 2.0));
     result->figures[1] = 1e3 * (base - 0.5 - top.y);
     return ORR_OK;
 }
 
-#define HEAP_FIGURES                                                                                                   \
+#define PILE_FIGURES                                                                                                   \
     { "mean overlap, mm", "worst overlap, mm", "rms speed, m/s" }
 
-const trial trials[] = {
-    {"pile", 10000, generate_pile, judge_heap, false, HEAP_FIGURES},
-    {"swarm", 10000, generate_swarm, judge_swarm, false, {"energy left"}},
-    {"mixed", 10000, generate_mixed, judge_heap, false, HEAP_FIGURES},
-    {"cloth", 100, generate_cloth, judge_cloth, true, {"worst stretch, %"}},
-    {"pyramid", 100, generate_pyramid, judge_pyramid, false, {"top drift, mm", "top sag, mm"}},
-    {"rope", 100, generate_loaded_rope, judge_rope, true, {"worst stretch, %"}},
+const scenario scenarios[] = {
+    {"pile", 10000, generate_pile, measure_pile, false, PILE_FIGURES},
+    {"swarm", 10000, generate_swarm, measure_swarm, false, {"energy left"}},
+    {"mixed", 10000, generate_mixed, measure_pile, false, PILE_FIGURES},
+    {"cloth", 100, generate_cloth, measure_cloth, true, {"worst stretch, %"}},
+    {"pyramid", 100, generate_pyramid, measure_pyramid, false, {"top drift, mm", "top sag, mm"}},
+    {"rope", 100, generate_loaded_rope, measure_rope, true, {"worst stretch, %"}},
     {0},
 };
 
-const trial *find_trial(const char *text, uint32_t *size) {
+const scenario *find_scenario(const char *text, uint32_t *size) {
     const size_t name_length = strcspn(text, ":");
-    for (const trial *found = trials; found->name; found++) {
+    for (const scenario *found = scenarios; found->name; found++) {
         if (strlen(found->name) != name_length || strncmp(text, found->name, name_length) != 0) continue;
         *size = found->size;
         if (text[name_length] == '\0') return found;

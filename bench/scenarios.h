@@ -1,33 +1,33 @@
 /// The benchmark's scenes, and how the quality of each is judged. Quality is read from an Orrery world, so the bodies
 /// of any engine can be judged by the same code once they have been copied into one.
-#ifndef ORRERY_BENCH_TRIALS_H
-#define ORRERY_BENCH_TRIALS_H
+#ifndef ORRERY_BENCH_SCENARIOS_H
+#define ORRERY_BENCH_SCENARIOS_H
 
 #include <orrery/orrery.h>
 
-enum { TRIAL_TICKS = 600, FIGURES_MAX = 3 };
-#define TRIAL_DT (1.0 / 60)
+enum { SCENARIO_TICKS = 600, FIGURES_MAX = 3 };
+#define SCENARIO_DT (1.0 / 60)
 
 typedef struct quality {
     double figures[FIGURES_MAX];
     double starting_energy; ///< Kinetic, J. Set it before the first tick.
 } quality;
 
-typedef struct trial {
+typedef struct scenario {
     const char *name;
     uint32_t size; ///< Unless another is asked for.
     orr_status (*build)(orr_world *world, uint32_t size);
-    /// Called after the last tick, or after each if `judged_throughout`. `result` starts as zeros.
-    orr_status (*judge)(orr_world *world, uint32_t size, quality *result);
-    bool judged_throughout;
+    /// Called after the last tick, or after each if `measured_every_tick`. `result` starts as zeros.
+    orr_status (*measure)(orr_world *world, uint32_t size, quality *result);
+    bool measured_every_tick;
     const char *figure_names[FIGURES_MAX]; ///< With their units. Unused ones are NULL.
-} trial;
+} scenario;
 
 /// Ends with an entry whose name is NULL.
-extern const trial trials[];
+extern const scenario scenarios[];
 
 /// Reads NAME or NAME:SIZE. @return NULL if it is neither.
-const trial *find_trial(const char *text, uint32_t *size);
+const scenario *find_scenario(const char *text, uint32_t *size);
 
 /// The CPU time that this process has used, s.
 double cpu_seconds(void);

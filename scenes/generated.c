@@ -10,7 +10,7 @@ typedef struct builder {
 } builder;
 
 /// From 0 up to 1. The same numbers are drawn for every engine that the benchmark runs.
-static double draw(builder *scene) {
+static double next_random(builder *scene) {
     scene->seed = scene->seed * 1664525u + 1013904223u;
     return (scene->seed >> 8) / 16777216.0;
 }
@@ -59,7 +59,7 @@ static orr_body_def particle(double x, double y, bool fixed) {
 }
 
 /// Rows of balls, a little out of line, in a tall box. With `mixed`, of many sizes and under ten large ones.
-static orr_status build_heap(orr_world *world, uint32_t count, bool mixed) {
+static orr_status build_pile(orr_world *world, uint32_t count, bool mixed) {
     const double pitch = mixed ? 0.65 : 0.25;
     const uint32_t columns = (uint32_t)fmax(round(1.6 * sqrt(count)), 1.0);
     const uint32_t rows = (count + columns - 1) / columns;
@@ -69,8 +69,8 @@ static orr_status build_heap(orr_world *world, uint32_t count, bool mixed) {
     if (mixed) def.mass = 0.0f;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t row = i / columns;
-        def.pos = (orr_pos){(i % columns + 0.5) * pitch + 0.04 * (draw(&scene) - 0.5), (row + 0.5) * pitch};
-        if (mixed) def.radius = (float)(0.05 + 0.25 * draw(&scene));
+        def.pos = (orr_pos){(i % columns + 0.5) * pitch + 0.04 * (next_random(&scene) - 0.5), (row + 0.5) * pitch};
+        if (mixed) def.radius = (float)(0.05 + 0.25 * next_random(&scene));
         add(&scene, &def);
     }
     def.radius = 2.0f;
@@ -82,11 +82,11 @@ static orr_status build_heap(orr_world *world, uint32_t count, bool mixed) {
 }
 
 orr_status generate_pile(orr_world *world, uint32_t count) {
-    return build_heap(world, count, false);
+    return build_pile(world, count, false);
 }
 
 orr_status generate_mixed(orr_world *world, uint32_t count) {
-    return build_heap(world, count, true);
+    return build_pile(world, count, true);
 }
 
 orr_status generate_swarm(orr_world *world, uint32_t count) {
@@ -99,8 +99,8 @@ orr_status generate_swarm(orr_world *world, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t row = i / side;
         def.pos = (orr_pos){(i % side + 0.5) * pitch, (row + 0.5) * pitch};
-        def.vel.x = (float)(6 * draw(&scene) - 3);
-        def.vel.y = (float)(6 * draw(&scene) - 3);
+        def.vel.x = (float)(6 * next_random(&scene) - 3);
+        def.vel.y = (float)(6 * next_random(&scene) - 3);
         add(&scene, &def);
     }
     return scene.status;

@@ -1,4 +1,4 @@
-// The results as an SVG bar chart: a panel for each trial, on its own linear scale, with quality beside each bar.
+// The results as an SVG bar chart: a panel for each scenario, on its own linear scale, with quality beside each bar.
 import { describeQuality, figure } from "./report.js";
 
 /** @import { Entry, Result } from "./report.js" */

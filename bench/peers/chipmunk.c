@@ -43,26 +43,26 @@ static body_state state_of(const cpBody *body) {
 }
 
 int main(int argc, char **argv) {
-    contest match = contest_open(argc, argv);
+    harness run = harness_open(argc, argv);
     cpSpace *space = cpSpaceNew();
-    cpSpaceSetGravity(space, cpv(match.gravity.x, match.gravity.y));
+    cpSpaceSetGravity(space, cpv(run.gravity.x, run.gravity.y));
     cpSpaceSetCollisionSlop(space, 0.005); // The default, 0.1, is meant for pixels.
 
-    cpBody **bodies = calloc(match.body_count, sizeof *bodies);
+    cpBody **bodies = calloc(run.body_count, sizeof *bodies);
     require(bodies != NULL, "out of memory");
-    for (uint32_t i = 0; i < match.body_count; i++) bodies[i] = add_body(space, &match.bodies[i]);
-    for (uint32_t i = 0; i < match.rod_count; i++) add_rod(space, bodies, &match.rods[i]);
+    for (uint32_t i = 0; i < run.body_count; i++) bodies[i] = add_body(space, &run.bodies[i]);
+    for (uint32_t i = 0; i < run.rod_count; i++) add_rod(space, bodies, &run.rods[i]);
 
     double seconds = 0.0;
-    for (long tick = 1; tick <= match.ticks; tick++) {
+    for (long tick = 1; tick <= run.ticks; tick++) {
         const double start = cpu_seconds();
-        cpSpaceStep(space, TRIAL_DT);
+        cpSpaceStep(space, SCENARIO_DT);
         seconds += cpu_seconds() - start;
-        if (!contest_judges_tick(&match, tick)) continue;
-        for (uint32_t i = 0; i < match.judged_count; i++) match.states[i] = state_of(bodies[i]);
-        contest_judge(&match);
+        if (!harness_measures_tick(&run, tick)) continue;
+        for (uint32_t i = 0; i < run.measured_count; i++) run.states[i] = state_of(bodies[i]);
+        harness_measure(&run);
     }
-    contest_close(&match, seconds);
+    harness_close(&run, seconds);
     free(bodies); // The space and what it holds end with the process.
     return EXIT_SUCCESS;
 }

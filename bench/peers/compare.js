@@ -1,4 +1,4 @@
-// Runs the benchmark's trials on Orrery and its peers. scripts/compare installs and builds what this needs.
+// Runs the benchmark's scenarios on Orrery and its peers. scripts/compare installs and builds what this needs.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { dirname } from "node:path";
@@ -13,12 +13,12 @@ import { markdown, notes, terminalHeading, terminalRows } from "./report.js";
  * @import { Result } from "./report.js"
  */
 
-const USUAL_TRIALS = ["pile:1000", "pile", "swarm", "mixed", "cloth", "pyramid", "rope:1", "rope:100", "rope:1000"];
+const SCENARIOS = ["pile:1000", "pile", "swarm", "mixed", "cloth", "pyramid", "rope:1", "rope:100", "rope:1000"];
 
 const USAGE = `usage: scripts/compare [SCENE[:SIZE]...] [--peers LIST] [--runs N] [--ticks N] [--svg FILE] [--markdown FILE]
 
 Times Orrery and its peers on one thread, and judges each result with the same code.
-  SCENE       as for orrery bench (${USUAL_TRIALS.join(" ")})
+  SCENE       as for orrery bench (${SCENARIOS.join(" ")})
   --peers     some of ${Object.keys(peers)} (all)
   --runs      runs to take the best of (3)
   --ticks     ticks in a run (600)
@@ -53,7 +53,7 @@ function readOptions() {
   return {
     ...values,
     build: process.env.ORRERY_BUILD ?? "build",
-    trials: positionals.length > 0 ? positionals : USUAL_TRIALS,
+    scenarios: positionals.length > 0 ? positionals : SCENARIOS,
     engines: [orrery, ...values.peers.split(",").map(peerNamed)],
     runs: count("runs", values.runs),
     ticks: count("ticks", values.ticks),
@@ -62,12 +62,12 @@ function readOptions() {
 
 /**
  * The engines take turns, so that a slow spell of the machine does not fall on one alone.
- * @param {string} trial
+ * @param {string} scenario
  * @param {{ engines: Engine[], build: string, runs: number, ticks: number }} options
  * @returns {Result}
  */
-function measure(trial, { engines, build, runs, ticks }) {
-  const rounds = Array.from({ length: runs }, () => engines.map((engine) => run(engine, build, trial, ticks)));
+function measure(scenario, { engines, build, runs, ticks }) {
+  const rounds = Array.from({ length: runs }, () => engines.map((engine) => run(engine, build, scenario, ticks)));
   const best = engines.map((_, i) => rounds.map((round) => round[i]).reduce((a, b) => (b.ms < a.ms ? b : a)));
   const [own] = best;
   return {
@@ -88,8 +88,8 @@ function main() {
 
   const method = `CPU time on one thread of ${cpus()[0].model.trim()}; best of ${options.runs} × ${options.ticks} ticks.`;
   console.log(`${method}\n\n${terminalHeading}`);
-  const results = options.trials.map((trial) => {
-    const result = measure(trial, options);
+  const results = options.scenarios.map((scenario) => {
+    const result = measure(scenario, options);
     console.log(terminalRows(result));
     return result;
   });

@@ -1,4 +1,4 @@
-// The engines that are compared: how to run a trial on each, and what holds each back.
+// The engines that are compared: how to run a scenario on each, and what holds each back.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -8,11 +8,11 @@ import { fileURLToPath } from "node:url";
  * @property {string} name
  * @property {string} colour Of its bars in the chart.
  * @property {string} note How it is set up, and its handicaps.
- * @property {(build: string, trial: string, ticks: string) => string[]} command Prints an Outcome as its last line.
+ * @property {(build: string, scenario: string, ticks: string) => string[]} command Prints an Outcome as its last line.
  *
  * @typedef {object} Outcome
  * @property {number} ms CPU time a tick.
- * @property {string} [scene] Only Orrery gives the name and size of the trial.
+ * @property {string} [scene] Only Orrery gives the name and size of the scenario.
  * @property {number} [size]
  * @property {Record<string, number | null>} quality By name and unit. Null if the simulation blew up.
  */
@@ -26,7 +26,7 @@ const NODE_FLAGS = ["--no-liftoff", "--no-wasm-lazy-compilation", "--single-thre
 /** @param {string} module @returns {Engine["command"]} */
 function inNode(module) {
   const node = [process.execPath, ...NODE_FLAGS, here("harness.js"), module];
-  return (build, trial, ticks) => [...node, `${build}/bench/peers/orrery_referee`, trial, ticks];
+  return (build, scenario, ticks) => [...node, `${build}/bench/peers/orrery_pipe_harness`, scenario, ticks];
 }
 
 /** @type {Engine} */
@@ -34,7 +34,16 @@ export const orrery = {
   name: "Orrery",
   colour: "#e8890c",
   note: "Native, on its default settings.",
-  command: (build, trial, ticks) => [`${build}/orrery`, "bench", trial, "--ticks", ticks, "--runs", "1", "--json"],
+  command: (build, scenario, ticks) => [
+    `${build}/orrery`,
+    "bench",
+    scenario,
+    "--ticks",
+    ticks,
+    "--runs",
+    "1",
+    "--json",
+  ],
 };
 
 /** @type {Record<string, Engine>} */
@@ -45,7 +54,7 @@ export const peers = {
     note:
       "Native, with 10 iterations, a collision slop of 5 mm and its default broad phase, a tree. " +
       "Debian builds it with its debug checks on. It computes in 64-bit floats, without SIMD.",
-    command: (build, trial, ticks) => [`${build}/bench/peers/orrery_chipmunk`, trial, ticks],
+    command: (build, scenario, ticks) => [`${build}/bench/peers/orrery_chipmunk`, scenario, ticks],
   },
   box2d: {
     name: "Box2D (wasm)",
@@ -67,9 +76,9 @@ export const peers = {
   },
 };
 
-/** @param {Engine} engine @param {string} build @param {string} trial @param {number} ticks @returns {Outcome} */
-export function run(engine, build, trial, ticks) {
-  const [program, ...args] = engine.command(build, trial, String(ticks));
+/** @param {Engine} engine @param {string} build @param {string} scenario @param {number} ticks @returns {Outcome} */
+export function run(engine, build, scenario, ticks) {
+  const [program, ...args] = engine.command(build, scenario, String(ticks));
   const output = execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
   return JSON.parse(output.trimEnd().split("\n").at(-1) ?? "");
 }

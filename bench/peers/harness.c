@@ -7,60 +7,60 @@
 enum { WALLS_MAX = 4 };
 static const double wall_thickness = 10.0; // m. Thick, so that no engine loses a ball through it.
 
-_Noreturn void give_up(const char *complaint) {
-    fprintf(stderr, "compare: %s\n", complaint);
+_Noreturn void harness_fail(const char *message) {
+    fprintf(stderr, "compare: %s\n", message);
     exit(EXIT_FAILURE);
 }
 
-static void read_bodies(contest *match) {
-    for (uint32_t i = 0; i < match->judged_count; i++) {
-        orr_body_def *body = &match->bodies[match->body_count++];
-        require(orr_body_get(match->world, i + 1, body, NULL) == ORR_OK, "the scene's body ids have a gap");
+static void read_bodies(harness *run) {
+    for (uint32_t i = 0; i < run->measured_count; i++) {
+        orr_body_def *body = &run->bodies[run->body_count++];
+        require(orr_body_get(run->world, i + 1, body, NULL) == ORR_OK, "the scene's body ids have a gap");
         require(body->shape == ORR_CIRCLE || body->shape == ORR_BOX || body->shape == ORR_PARTICLE,
                 "the peers are given only circles, boxes and particles");
         require(body->type != ORR_KINEMATIC, "the peers are given no kinematic bodies");
     }
 }
 
-static void read_rods(contest *match) {
-    for (uint32_t i = 0; i < match->rod_count; i++) {
-        orr_link_def *rod = &match->rods[i];
-        require(orr_link_get(match->world, i + 1, rod, NULL, NULL) == ORR_OK, "the scene's link ids have a gap");
+static void read_rods(harness *run) {
+    for (uint32_t i = 0; i < run->rod_count; i++) {
+        orr_link_def *rod = &run->rods[i];
+        require(orr_link_get(run->world, i + 1, rod, NULL, NULL) == ORR_OK, "the scene's link ids have a gap");
         require(rod->kind == ORR_ROD && rod->b != 0, "the peers are given only rods between two bodies");
     }
 }
 
-static void add_wall(contest *match, double x, double y, double width, double height) {
+static void add_wall(harness *run, double x, double y, double width, double height) {
     orr_body_def wall = orr_body_def_default();
     wall.shape = ORR_BOX;
     wall.type = ORR_STATIC;
     wall.pos = (orr_pos){x, y};
     wall.size = (orr_vec2){(float)width, (float)height};
-    match->bodies[match->body_count++] = wall;
+    run->bodies[run->body_count++] = wall;
 }
 
-static void add_walls(contest *match, orr_bounds bounds) {
+static void add_walls(harness *run, orr_bounds bounds) {
     const double t = wall_thickness;
     const orr_pos middle = {(bounds.min.x + bounds.max.x) / 2, (bounds.min.y + bounds.max.y) / 2};
     const double width = bounds.max.x - bounds.min.x + 2 * t;
     const double height = bounds.max.y - bounds.min.y + 2 * t;
-    if (!(bounds.open & ORR_WALL_LEFT)) add_wall(match, bounds.min.x - t / 2, middle.y, t, height);
-    if (!(bounds.open & ORR_WALL_RIGHT)) add_wall(match, bounds.max.x + t / 2, middle.y, t, height);
-    if (!(bounds.open & ORR_WALL_BOTTOM)) add_wall(match, middle.x, bounds.min.y - t / 2, width, t);
-    if (!(bounds.open & ORR_WALL_TOP)) add_wall(match, middle.x, bounds.max.y + t / 2, width, t);
+    if (!(bounds.open & ORR_WALL_LEFT)) add_wall(run, bounds.min.x - t / 2, middle.y, t, height);
+    if (!(bounds.open & ORR_WALL_RIGHT)) add_wall(run, bounds.max.x + t / 2, middle.y, t, height);
+    if (!(bounds.open & ORR_WALL_BOTTOM)) add_wall(run, middle.x, bounds.min.y - t / 2, width, t);
+    if (!(bounds.open & ORR_WALL_TOP)) add_wall(run, middle.x, bounds.max.y + t / 2, width, t);
 }
 
 /// In Orrery a wall takes the material of what meets it. The dynamic bodies of a trial share one, so it goes to all.
-static void spell_out_materials(contest *match) {
+static void spell_out_materials(harness *run) {
     float friction = 0.4f;
     float restitution = 0.0f;
-    for (uint32_t i = 0; i < match->body_count; i++) {
-        if (match->bodies[i].friction != ORR_UNSET) friction = match->bodies[i].friction;
-        if (match->bodies[i].restitution != ORR_UNSET) restitution = match->bodies[i].restitution;
+    for (uint32_t i = 0; i < run->body_count; i++) {
+        if (run->bodies[i].friction != ORR_UNSET) friction = run->bodies[i].friction;
+        if (run->bodies[i].restitution != ORR_UNSET) restitution = run->bodies[i].restitution;
     }
-    for (uint32_t i = 0; i < match->body_count; i++) {
-        if (match->bodies[i].friction == ORR_UNSET) match->bodies[i].friction = friction;
-        if (match->bodies[i].restitution == ORR_UNSET) match->bodies[i].restitution = restitution;
+    for (uint32_t i = 0; i < run->body_count; i++) {
+        if (run->bodies[i].friction == ORR_UNSET) run->bodies[i].friction = friction;
+        if (run->bodies[i].restitution == ORR_UNSET) run->bodies[i].restitution = restitution;
     }
 }
 
@@ -73,67 +73,67 @@ static void take_down_walls(orr_world *world) {
     require(status == ORR_OK, orr_status_text(status));
 }
 
-contest contest_open(int argc, char **argv) {
-    contest match = {0};
+harness harness_open(int argc, char **argv) {
+    harness run = {0};
     require(argc == 3, "the arguments are SCENE[:SIZE] TICKS");
-    match.trial = find_trial(argv[1], &match.size);
-    match.ticks = strtol(argv[2], NULL, 10);
-    require(match.trial != NULL, "there is no such scene, or not of that size");
-    require(match.ticks > 0, "TICKS must be a whole number above 0");
+    run.scenario = find_scenario(argv[1], &run.size);
+    run.ticks = strtol(argv[2], NULL, 10);
+    require(run.scenario != NULL, "there is no such scene, or not of that size");
+    require(run.ticks > 0, "TICKS must be a whole number above 0");
 
     const orr_world_def def = orr_world_def_default();
-    orr_status status = orr_world_create(&def, &match.world);
-    if (status == ORR_OK) status = match.trial->build(match.world, match.size);
+    orr_status status = orr_world_create(&def, &run.world);
+    if (status == ORR_OK) status = run.scenario->build(run.world, run.size);
     require(status == ORR_OK, orr_status_text(status));
 
-    const orr_settings settings = orr_world_settings(match.world);
-    match.gravity = settings.gravity;
-    match.quality.starting_energy = orr_world_totals(match.world).kinetic;
-    match.judged_count = orr_world_counts(match.world).bodies;
-    match.rod_count = orr_world_counts(match.world).links;
-    match.bodies = calloc(match.judged_count + WALLS_MAX, sizeof *match.bodies);
-    match.states = calloc(match.judged_count, sizeof *match.states);
-    match.rods = calloc(match.rod_count + 1, sizeof *match.rods);
-    require(match.bodies && match.states && match.rods, "out of memory");
+    const orr_settings settings = orr_world_settings(run.world);
+    run.gravity = settings.gravity;
+    run.quality.starting_energy = orr_world_totals(run.world).kinetic;
+    run.measured_count = orr_world_counts(run.world).bodies;
+    run.rod_count = orr_world_counts(run.world).links;
+    run.bodies = calloc(run.measured_count + WALLS_MAX, sizeof *run.bodies);
+    run.states = calloc(run.measured_count, sizeof *run.states);
+    run.rods = calloc(run.rod_count + 1, sizeof *run.rods);
+    require(run.bodies && run.states && run.rods, "out of memory");
 
-    read_bodies(&match);
-    read_rods(&match);
-    if (settings.bounds.enabled) add_walls(&match, settings.bounds);
-    spell_out_materials(&match);
-    take_down_walls(match.world);
-    return match;
+    read_bodies(&run);
+    read_rods(&run);
+    if (settings.bounds.enabled) add_walls(&run, settings.bounds);
+    spell_out_materials(&run);
+    take_down_walls(run.world);
+    return run;
 }
 
-bool contest_judges_tick(const contest *match, long tick) {
-    return match->trial->judged_throughout || tick == match->ticks;
+bool harness_measures_tick(const harness *run, long tick) {
+    return run->scenario->measured_every_tick || tick == run->ticks;
 }
 
-void contest_judge(contest *match) {
+void harness_measure(harness *run) {
     orr_status status = ORR_OK;
-    for (uint32_t i = 0; i < match->judged_count && status == ORR_OK; i++) {
-        const body_state state = match->states[i];
-        orr_body_def body = match->bodies[i];
+    for (uint32_t i = 0; i < run->measured_count && status == ORR_OK; i++) {
+        const body_state state = run->states[i];
+        orr_body_def body = run->bodies[i];
         body.pos = (orr_pos){state.x, state.y};
         body.angle = (float)state.angle;
         body.vel = (orr_vec2){(float)state.vx, (float)state.vy};
         body.spin = (float)state.spin;
-        ORR_WITH_ROOM(status, match->world, orr_body_set(match->world, i + 1, &body));
+        ORR_WITH_ROOM(status, run->world, orr_body_set(run->world, i + 1, &body));
     }
-    if (status == ORR_OK) status = match->trial->judge(match->world, match->size, &match->quality);
-    if (status == ORR_BAD_VALUE) match->blew_up = true;
+    if (status == ORR_OK) status = run->scenario->measure(run->world, run->size, &run->quality);
+    if (status == ORR_BAD_VALUE) run->blew_up = true;
     require(status == ORR_OK || status == ORR_BAD_VALUE, orr_status_text(status));
 }
 
-void contest_close(contest *match, double cpu_seconds_stepping) {
-    printf("{\"ms\":%.5f,\"quality\":{", 1e3 * cpu_seconds_stepping / (double)match->ticks);
-    for (int i = 0; i < FIGURES_MAX && match->trial->figure_names[i]; i++) {
-        const double figure = match->quality.figures[i];
-        printf("%s\"%s\":", i > 0 ? "," : "", match->trial->figure_names[i]);
-        printf(match->blew_up || !isfinite(figure) ? "null" : "%.6g", figure);
+void harness_close(harness *run, double cpu_seconds_stepping) {
+    printf("{\"ms\":%.5f,\"quality\":{", 1e3 * cpu_seconds_stepping / (double)run->ticks);
+    for (int i = 0; i < FIGURES_MAX && run->scenario->figure_names[i]; i++) {
+        const double figure = run->quality.figures[i];
+        printf("%s\"%s\":", i > 0 ? "," : "", run->scenario->figure_names[i]);
+        printf(run->blew_up || !isfinite(figure) ? "null" : "%.6g", figure);
     }
     puts("}}");
-    orr_world_destroy(match->world);
-    free(match->bodies);
-    free(match->states);
-    free(match->rods);
+    orr_world_destroy(run->world);
+    free(run->bodies);
+    free(run->states);
+    free(run->rods);
 }

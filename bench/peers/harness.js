@@ -1,13 +1,13 @@
-// Runs one trial on an engine in JavaScript, judged by pipe_harness.c, and prints the outcome.
-//     node harness.js ENGINE REFEREE SCENE[:SIZE] TICKS
+// Runs one scenario on an engine in JavaScript, measured by pipe_harness.c, and prints the outcome.
+//     node harness.js ENGINE PIPE_HARNESS SCENE[:SIZE] TICKS
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 
 /**
  * @typedef {{ x: number, y: number, angle: number, vx: number, vy: number, spin: number }} State
- * @typedef {{ shape: "circle" | "box" | "particle", radius: number, width: number, height: number }} Outline
- * @typedef {{ isStatic: boolean, turns: boolean, mass: number, friction: number, restitution: number }} Matter
- * @typedef {State & Outline & Matter} Body
+ * @typedef {{ shape: "circle" | "box" | "particle", radius: number, width: number, height: number }} Shape
+ * @typedef {{ isStatic: boolean, turns: boolean, mass: number, friction: number, restitution: number }} Physical
+ * @typedef {State & Shape & Physical} Body
  * @typedef {{ a: number, b: number, length: number }} Rod Between the bodies at two indexes.
  * @typedef {{ dt: number, gravity: { x: number, y: number }, bodies: Body[], rods: Rod[] }} Scene
  * @typedef {{ step(): void, stateOf(index: number): State }} Simulation
@@ -30,23 +30,23 @@ function packStates(simulation, count) {
   return states;
 }
 
-const [engine, refereePath, trial, ticks] = process.argv.slice(2);
-const referee = spawn(refereePath, [trial, ticks], { stdio: ["pipe", "pipe", "inherit"] });
-const lines = createInterface(referee.stdout)[Symbol.asyncIterator]();
+const [engine, harnessPath, scenario, ticks] = process.argv.slice(2);
+const harness = spawn(harnessPath, [scenario, ticks], { stdio: ["pipe", "pipe", "inherit"] });
+const lines = createInterface(harness.stdout)[Symbol.asyncIterator]();
 
-async function hear() {
+async function readLine() {
   const { value, done } = await lines.next();
-  if (done) process.exit(1); // The referee has said why.
+  if (done) process.exit(1); // The harness has printed the error.
   return value;
 }
 
 /** @param {Float64Array} doubles */
-function tell(doubles) {
-  return new Promise((resolve) => referee.stdin.write(new Uint8Array(doubles.buffer), resolve));
+function write(doubles) {
+  return new Promise((resolve) => harness.stdin.write(new Uint8Array(doubles.buffer), resolve));
 }
 
-/** @type {Scene & { judgedCount: number, judgedThroughout: boolean }} */
-const scene = JSON.parse(await hear());
+/** @type {Scene & { measuredCount: number, measuredEveryTick: boolean }} */
+const scene = JSON.parse(await readLine());
 /** @type {Simulation} */
 const simulation = await (await import(`./${engine}.js`)).simulate(scene);
 
@@ -55,7 +55,7 @@ for (let left = Number(ticks); left > 0; left--) {
   const start = cpuSeconds();
   simulation.step();
   seconds += cpuSeconds() - start;
-  if (scene.judgedThroughout || left === 1) await tell(packStates(simulation, scene.judgedCount));
+  if (scene.measuredEveryTick || left === 1) await write(packStates(simulation, scene.measuredCount));
 }
-await tell(Float64Array.of(seconds));
-console.log(await hear());
+await write(Float64Array.of(seconds));
+console.log(await readLine());

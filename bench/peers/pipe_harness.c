@@ -22,17 +22,17 @@ static void print_body(const orr_body_def *body) {
            body->radius, body->size.x, body->size.y, body->mass, body->friction, body->restitution);
 }
 
-static void print_scene(const contest *match) {
-    printf("{\"dt\":%.17g,\"gravity\":{\"x\":%.9g,\"y\":%.9g},", TRIAL_DT, match->gravity.x, match->gravity.y);
-    printf("\"judgedCount\":%" PRIu32 ",\"judgedThroughout\":%s,\"bodies\":[", match->judged_count,
-           json_bool(match->trial->judged_throughout));
-    for (uint32_t i = 0; i < match->body_count; i++) {
+static void print_scene(const harness *run) {
+    printf("{\"dt\":%.17g,\"gravity\":{\"x\":%.9g,\"y\":%.9g},", SCENARIO_DT, run->gravity.x, run->gravity.y);
+    printf("\"measuredCount\":%" PRIu32 ",\"measuredEveryTick\":%s,\"bodies\":[", run->measured_count,
+           json_bool(run->scenario->measured_every_tick));
+    for (uint32_t i = 0; i < run->body_count; i++) {
         if (i > 0) putchar(',');
-        print_body(&match->bodies[i]);
+        print_body(&run->bodies[i]);
     }
     printf("],\"rods\":[");
-    for (uint32_t i = 0; i < match->rod_count; i++) {
-        const orr_link_def *rod = &match->rods[i];
+    for (uint32_t i = 0; i < run->rod_count; i++) {
+        const orr_link_def *rod = &run->rods[i];
         printf("%s{\"a\":%" PRIu64 ",\"b\":%" PRIu64 ",\"length\":%.9g}", i > 0 ? "," : "", rod->a - 1, rod->b - 1,
                rod->length);
     }
@@ -45,15 +45,15 @@ static void read_exactly(void *into, size_t size) {
 }
 
 int main(int argc, char **argv) {
-    contest match = contest_open(argc, argv);
-    print_scene(&match);
-    for (long tick = 1; tick <= match.ticks; tick++) {
-        if (!contest_judges_tick(&match, tick)) continue;
-        read_exactly(match.states, match.judged_count * sizeof *match.states);
-        contest_judge(&match);
+    harness run = harness_open(argc, argv);
+    print_scene(&run);
+    for (long tick = 1; tick <= run.ticks; tick++) {
+        if (!harness_measures_tick(&run, tick)) continue;
+        read_exactly(run.states, run.measured_count * sizeof *run.states);
+        harness_measure(&run);
     }
     double seconds = 0.0;
     read_exactly(&seconds, sizeof seconds);
-    contest_close(&match, seconds);
+    harness_close(&run, seconds);
     return EXIT_SUCCESS;
 }

@@ -3,7 +3,7 @@
 /**
  * @import { Engine, Outcome } from "./engines.js"
  * @typedef {Outcome & { engine: Engine, ratio: number }} Entry `ratio` is its time over Orrery's.
- * @typedef {{ title: string, entries: Entry[] }} Result One trial, with Orrery's entry first.
+ * @typedef {{ title: string, entries: Entry[] }} Result One scenario, with Orrery's entry first.
  */
 
 /** @param {number | null} value */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 bool blob_next(const mirror *world, blob *self) {
-    const tie *links = world->links.items;
+    const connector *links = world->links.items;
     size_t first = self->links ? (size_t)(self->links - links) + self->count : 0;
     for (size_t i = first; i < world->links.count; i++) {
         if (i > first && links[i].a != links[i - 1].b) first = i;
@@ -31,14 +31,14 @@ static bool crosses(orr_pos point, orr_pos from, orr_pos to) {
     return point.x < from.x + (point.y - from.y) / (to.y - from.y) * (to.x - from.x);
 }
 
-const body *blob_bead_around(const mirror *world, orr_pos point) {
+const body *blob_node_around(const mirror *world, orr_pos point) {
     for (blob each = {0}; blob_next(world, &each);) {
         const body *nearest = blob_bead(world, each, 0);
         bool inside = false;
         for (size_t i = 0; i < each.count; i++) {
-            const body *bead = blob_bead(world, each, i);
-            inside ^= crosses(point, bead->pos, blob_bead(world, each, i + 1)->pos);
-            if (distance(point, bead->pos) < distance(point, nearest->pos)) nearest = bead;
+            const body *node = blob_bead(world, each, i);
+            inside ^= crosses(point, node->pos, blob_bead(world, each, i + 1)->pos);
+            if (distance(point, node->pos) < distance(point, nearest->pos)) nearest = node;
         }
         if (inside) return nearest;
     }

@@ -19,9 +19,9 @@ static const long palette[] = {0x5aa9e6, 0xf2a65a, 0x7fc8a9, 0xe56b6f, 0xb392e0,
 // In pixels: nothing is drawn thinner than a hairline, and a circle smaller than a speck has no visible turn.
 static const double hairline = 1.5, speck = 4.0;
 
-static void use_colour(cairo_t *pen, long rgb, double opacity) {
+static void use_colour(cairo_t *cr, long rgb, double opacity) {
     const double unit = 1 / 255.0;
-    cairo_set_source_rgba(pen, unit * (int)(rgb >> 16), unit * (int)(rgb >> 8 & 255), unit * (int)(rgb & 255), opacity);
+    cairo_set_source_rgba(cr, unit * (int)(rgb >> 16), unit * (int)(rgb >> 8 & 255), unit * (int)(rgb & 255), opacity);
 }
 
 static long colour_of(const body *self) {
@@ -34,64 +34,64 @@ static orr_pos to_world(const body *self, orr_pos local) {
     return (orr_pos){self->pos.x + c * local.x - s * local.y, self->pos.y + s * local.x + c * local.y};
 }
 
-static void trace_line(cairo_t *pen, orr_pos from, orr_pos to) {
-    cairo_move_to(pen, from.x, from.y);
-    cairo_line_to(pen, to.x, to.y);
+static void trace_line(cairo_t *cr, orr_pos from, orr_pos to) {
+    cairo_move_to(cr, from.x, from.y);
+    cairo_line_to(cr, to.x, to.y);
 }
 
-static void stroke(cairo_t *pen, double width) {
-    cairo_set_line_width(pen, width);
-    cairo_stroke(pen);
+static void stroke(cairo_t *cr, double width) {
+    cairo_set_line_width(cr, width);
+    cairo_stroke(cr);
 }
 
 /// A spoke shows how it has turned.
-static void draw_circle(cairo_t *pen, const body *self, double pixel) {
-    cairo_arc(pen, self->pos.x, self->pos.y, fmax(self->radius, hairline * pixel), 0, 2 * M_PI);
-    cairo_fill(pen);
+static void draw_circle(cairo_t *cr, const body *self, double pixel) {
+    cairo_arc(cr, self->pos.x, self->pos.y, fmax(self->radius, hairline * pixel), 0, 2 * M_PI);
+    cairo_fill(cr);
     if (self->is_static || self->radius < speck * pixel) return;
-    use_colour(pen, BACKGROUND, 0.6);
-    trace_line(pen, self->pos, to_world(self, (orr_pos){self->radius, 0}));
-    stroke(pen, hairline * pixel);
+    use_colour(cr, BACKGROUND, 0.6);
+    trace_line(cr, self->pos, to_world(self, (orr_pos){self->radius, 0}));
+    stroke(cr, hairline * pixel);
 }
 
 /// A round pen as wide as the body's rounding gives a capsule, a thick chain and round corners alike.
-static void draw_outline(cairo_t *pen, const body *self, double pixel) {
+static void draw_outline(cairo_t *cr, const body *self, double pixel) {
     for (size_t i = 0; i < self->outline_count; i++) {
         const orr_pos corner = to_world(self, self->outline[i]);
-        cairo_line_to(pen, corner.x, corner.y);
+        cairo_line_to(cr, corner.x, corner.y);
     }
-    if (self->closed) cairo_close_path(pen);
-    if (self->filled) cairo_fill_preserve(pen);
+    if (self->closed) cairo_close_path(cr);
+    if (self->filled) cairo_fill_preserve(cr);
     // Neighbours of one colour would merge, so a sharp body that moves has a dark edge.
-    if (self->filled && !self->is_static && self->radius < pixel) use_colour(pen, BACKGROUND, 0.6);
-    stroke(pen, fmax(2 * self->radius, hairline * pixel));
+    if (self->filled && !self->is_static && self->radius < pixel) use_colour(cr, BACKGROUND, 0.6);
+    stroke(cr, fmax(2 * self->radius, hairline * pixel));
 }
 
 /// One skin, over the beads.
-static void draw_blobs(cairo_t *pen, const mirror *world, double pixel) {
+static void draw_blobs(cairo_t *cr, const mirror *world, double pixel) {
     for (blob each = {0}; blob_next(world, &each);) {
         for (size_t i = 0; i < each.count; i++) {
             const orr_pos centre = blob_bead(world, each, i)->pos;
-            cairo_line_to(pen, centre.x, centre.y);
+            cairo_line_to(cr, centre.x, centre.y);
         }
         const body *first = blob_bead(world, each, 0);
-        use_colour(pen, colour_of(first), 1.0);
-        cairo_close_path(pen);
-        cairo_fill_preserve(pen);
-        stroke(pen, 2 * first->radius + hairline * pixel);
+        use_colour(cr, colour_of(first), 1.0);
+        cairo_close_path(cr);
+        cairo_fill_preserve(cr);
+        stroke(cr, 2 * first->radius + hairline * pixel);
     }
 }
 
-static void draw_bodies(cairo_t *pen, const mirror *world, double pixel) {
+static void draw_bodies(cairo_t *cr, const mirror *world, double pixel) {
     for (size_t i = 0; i < world->bodies.count; i++) {
         const body *each = (const body *)world->bodies.items + i;
-        use_colour(pen, colour_of(each), each->sensor ? 0.35 : 1.0);
-        (each->outline_count > 0 ? draw_outline : draw_circle)(pen, each, pixel);
+        use_colour(cr, colour_of(each), each->sensor ? 0.35 : 1.0);
+        (each->outline_count > 0 ? draw_outline : draw_circle)(cr, each, pixel);
     }
 }
 
 /// @return False if its body is missing.
-static bool find_ends(const mirror *world, const tie *self, orr_pos ends[2]) {
+static bool find_ends(const mirror *world, const connector *self, orr_pos ends[2]) {
     const body *a = mirror_body(world, self->a);
     const body *b = mirror_body(world, self->b);
     if (!a) return false;
@@ -100,93 +100,92 @@ static bool find_ends(const mirror *world, const tie *self, orr_pos ends[2]) {
     return true;
 }
 
-static void trace_mark(cairo_t *pen, joint_mark mark, orr_pos at, double size) {
+static void trace_mark(cairo_t *cr, joint_mark mark, orr_pos at, double size) {
     if (mark == MARK_PIN) {
-        cairo_arc(pen, at.x, at.y, size, 0, 2 * M_PI);
+        cairo_arc(cr, at.x, at.y, size, 0, 2 * M_PI);
     } else if (mark == MARK_BLOCK) {
-        cairo_rectangle(pen, at.x - size, at.y - size, 2 * size, 2 * size);
+        cairo_rectangle(cr, at.x - size, at.y - size, 2 * size, 2 * size);
     } else {
-        trace_line(pen, (orr_pos){at.x - size, at.y - size}, (orr_pos){at.x + size, at.y + size});
-        trace_line(pen, (orr_pos){at.x - size, at.y + size}, (orr_pos){at.x + size, at.y - size});
+        trace_line(cr, (orr_pos){at.x - size, at.y - size}, (orr_pos){at.x + size, at.y + size});
+        trace_line(cr, (orr_pos){at.x - size, at.y + size}, (orr_pos){at.x + size, at.y - size});
     }
 }
 
 /// Each mark is at the end that travels, if one does.
-static void draw_joints(cairo_t *pen, const mirror *world, double pixel) {
+static void draw_joints(cairo_t *cr, const mirror *world, double pixel) {
     for (size_t i = 0; i < world->links.count; i++) {
-        const tie *each = (const tie *)world->links.items + i;
+        const connector *each = (const connector *)world->links.items + i;
         orr_pos ends[2];
         if (each->mark == MARK_NONE || !find_ends(world, each, ends)) continue;
-        trace_mark(pen, each->mark, ends[each->b != 0], speck * pixel);
-        use_colour(pen, BACKGROUND, 1.0);
-        cairo_fill_preserve(pen);
-        use_colour(pen, GRAB, 1.0);
-        stroke(pen, hairline * pixel);
+        trace_mark(cr, each->mark, ends[each->b != 0], speck * pixel);
+        use_colour(cr, BACKGROUND, 1.0);
+        cairo_fill_preserve(cr);
+        use_colour(cr, GRAB, 1.0);
+        stroke(cr, hairline * pixel);
     }
 }
 
-static void draw_ties(cairo_t *pen, const mirror *world, const roll *ties, long colour, double pixel) {
-    use_colour(pen, colour, 1.0);
+static void draw_ties(cairo_t *cr, const mirror *world, const item_list *ties, long colour, double pixel) {
+    use_colour(cr, colour, 1.0);
     for (size_t i = 0; i < ties->count; i++) {
-        const tie *each = (const tie *)ties->items + i;
+        const connector *each = (const connector *)ties->items + i;
         orr_pos ends[2];
         if (!find_ends(world, each, ends)) continue;
-        cairo_set_dash(pen, &(double){4 * pixel}, each->elastic ? 1 : 0, 0);
-        trace_line(pen, ends[0], ends[1]);
-        stroke(pen, hairline * pixel);
+        cairo_set_dash(cr, &(double){4 * pixel}, each->elastic ? 1 : 0, 0);
+        trace_line(cr, ends[0], ends[1]);
+        stroke(cr, hairline * pixel);
     }
-    cairo_set_dash(pen, NULL, 0, 0);
+    cairo_set_dash(cr, NULL, 0, 0);
 }
 
-static void draw_walls(cairo_t *pen, orr_bounds bounds, double pixel) {
+static void draw_walls(cairo_t *cr, orr_bounds bounds, double pixel) {
     const orr_pos top_left = {bounds.min.x, bounds.max.y}, bottom_right = {bounds.max.x, bounds.min.y};
-    if (!(bounds.open & ORR_WALL_LEFT)) trace_line(pen, bounds.min, top_left);
-    if (!(bounds.open & ORR_WALL_RIGHT)) trace_line(pen, bottom_right, bounds.max);
-    if (!(bounds.open & ORR_WALL_BOTTOM)) trace_line(pen, bounds.min, bottom_right);
-    if (!(bounds.open & ORR_WALL_TOP)) trace_line(pen, top_left, bounds.max);
-    use_colour(pen, SCENERY, 1.0);
-    stroke(pen, hairline * pixel);
+    if (!(bounds.open & ORR_WALL_LEFT)) trace_line(cr, bounds.min, top_left);
+    if (!(bounds.open & ORR_WALL_RIGHT)) trace_line(cr, bottom_right, bounds.max);
+    if (!(bounds.open & ORR_WALL_BOTTOM)) trace_line(cr, bounds.min, bottom_right);
+    if (!(bounds.open & ORR_WALL_TOP)) trace_line(cr, top_left, bounds.max);
+    use_colour(cr, SCENERY, 1.0);
+    stroke(cr, hairline * pixel);
 }
 
-static void draw_text(cairo_t *pen, double y, long colour, const char *text) {
-    use_colour(pen, colour, 1.0);
-    cairo_move_to(pen, 12, y);
-    cairo_show_text(pen, text);
+static void draw_text(cairo_t *cr, double y, long colour, const char *text) {
+    use_colour(cr, colour, 1.0);
+    cairo_move_to(cr, 12, y);
+    cairo_show_text(cr, text);
 }
 
-static void draw_captions(cairo_t *pen, const camera *eye, const mirror *world) {
+static void draw_captions(cairo_t *cr, const camera *cam, const mirror *world) {
     char status[100];
     snprintf(status, sizeof status, "tick %" PRIu64 "    bodies %zu%s", world->tick, world->bodies.count,
              world->paused ? "    paused" : "");
-    cairo_set_font_size(pen, 13);
-    draw_text(pen, 20, TEXT, status);
-    draw_text(pen, 40, NOTICE, world->notice);
-    draw_text(pen, eye->height - 12, TEXT,
-              "Drag: grab    Space: pause    N: step    R: reset    Wheel: zoom    F: fit");
+    cairo_set_font_size(cr, 13);
+    draw_text(cr, 20, TEXT, status);
+    draw_text(cr, 40, NOTICE, world->notice);
+    draw_text(cr, cam->height - 12, TEXT, "Drag: grab    Space: pause    N: step    R: reset    Wheel: zoom    F: fit");
 }
 
-void draw_frame(cairo_t *pen, const camera *eye, const mirror *world) {
-    use_colour(pen, BACKGROUND, 1.0);
-    cairo_paint(pen);
+void draw_frame(cairo_t *cr, const camera *cam, const mirror *world) {
+    use_colour(cr, BACKGROUND, 1.0);
+    cairo_paint(cr);
     if (!world->begun) {
-        draw_text(pen, 20, TEXT, "Connecting...");
+        draw_text(cr, 20, TEXT, "Connecting...");
         return;
     }
 
-    cairo_save(pen);
-    cairo_translate(pen, eye->width / 2.0, eye->height / 2.0);
-    cairo_scale(pen, eye->scale, -eye->scale);
-    cairo_translate(pen, -eye->centre.x, -eye->centre.y);
-    cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
-    cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
-    const double pixel = 1 / eye->scale;
-    if (world->bounds.enabled) draw_walls(pen, world->bounds, pixel);
-    draw_ties(pen, world, &world->links, LINK, pixel);
-    draw_bodies(pen, world, pixel);
-    draw_blobs(pen, world, pixel);
-    draw_joints(pen, world, pixel);
-    draw_ties(pen, world, &world->grabs, GRAB, pixel);
-    cairo_restore(pen);
+    cairo_save(cr);
+    cairo_translate(cr, cam->width / 2.0, cam->height / 2.0);
+    cairo_scale(cr, cam->scale, -cam->scale);
+    cairo_translate(cr, -cam->centre.x, -cam->centre.y);
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+    const double pixel = 1 / cam->scale;
+    if (world->bounds.enabled) draw_walls(cr, world->bounds, pixel);
+    draw_ties(cr, world, &world->links, LINK, pixel);
+    draw_bodies(cr, world, pixel);
+    draw_blobs(cr, world, pixel);
+    draw_joints(cr, world, pixel);
+    draw_ties(cr, world, &world->grabs, GRAB, pixel);
+    cairo_restore(cr);
 
-    draw_captions(pen, eye, world);
+    draw_captions(cr, cam, world);
 }

@@ -6,6 +6,6 @@
 #include <cairo.h>
 
 /// Paints one whole frame.
-void draw_frame(cairo_t *pen, const camera *eye, const mirror *world);
+void draw_frame(cairo_t *cr, const camera *cam, const mirror *world);
 
 #endif

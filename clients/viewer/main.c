@@ -18,7 +18,7 @@ static const char usage[] =
 typedef struct options {
     const char *scene, *host, *world;
     uint16_t port;
-    bool served;
+    bool remote;
 } options;
 
 static uint16_t read_port(const char *text) {
@@ -37,7 +37,7 @@ static options read_options(int argc, char **argv) {
     };
     options given = {.host = "127.0.0.1", .port = 7070, .world = "main"};
     for (int flag; (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1;) {
-        given.served |= flag != 's';
+        given.remote |= flag != 's';
         switch (flag) {
         case 's': given.scene = optarg; break;
         case 'H': given.host = optarg; break;
@@ -48,15 +48,15 @@ static options read_options(int argc, char **argv) {
         }
     }
     if (optind < argc) errx(EXIT_USAGE, "unexpected \"%s\"; see orrery view --help", argv[optind]);
-    if (given.scene && given.served) errx(EXIT_USAGE, "--scene runs here, so it takes no --host, --port or --world");
+    if (given.scene && given.remote) errx(EXIT_USAGE, "--scene runs here, so it takes no --host, --port or --world");
     if (!given.scene) given.scene = "rope";
     return given;
 }
 
 int main(int argc, char **argv) {
     const options given = read_options(argc, argv);
-    source *feed = given.served ? source_served(given.host, given.port, given.world) : source_local(given.scene);
-    const bool closed_by_user = window_show(feed, given.served ? given.world : given.scene);
+    source *feed = given.remote ? source_remote(given.host, given.port, given.world) : source_local(given.scene);
+    const bool closed_by_user = window_show(feed, given.remote ? given.world : given.scene);
     feed->close(feed);
     return closed_by_user ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -98,7 +98,7 @@ static joint_mark mark_of(const cJSON *kind) {
 
 static void read_link(void *item, const cJSON *json) {
     const cJSON *kind = member(json, "kind");
-    *(tie *)item = (tie){
+    *(connector *)item = (connector){
         .id = whole(member(json, "id")),
         .a = whole(member(json, "a")),
         .b = whole(member(json, "b")),
@@ -112,7 +112,7 @@ static void read_link(void *item, const cJSON *json) {
 }
 
 static void read_grab(void *item, const cJSON *json) {
-    *(tie *)item = (tie){
+    *(connector *)item = (connector){
         .id = whole(member(json, "id")),
         .a = whole(member(json, "body")),
         .at_a = point(member(json, "local")),
@@ -134,17 +134,17 @@ typedef struct kind {
 } kind;
 
 static const kind body_kind = {"bodies", sizeof(body), read_body, release_body};
-static const kind link_kind = {"links", sizeof(tie), read_link, NULL};
-static const kind grab_kind = {"grabs", sizeof(tie), read_grab, NULL};
+static const kind link_kind = {"links", sizeof(connector), read_link, NULL};
+static const kind grab_kind = {"grabs", sizeof(connector), read_grab, NULL};
 
 // ---- Rolls
 
-static void *item_at(const roll *self, const kind *of, size_t index) {
+static void *item_at(const item_list *self, const kind *of, size_t index) {
     return (char *)self->items + index * of->size;
 }
 
 /// @return Whether the id is there. `index` is where it is, or belongs.
-static bool find(const roll *self, const kind *of, uint64_t id, size_t *index) {
+static bool find(const item_list *self, const kind *of, uint64_t id, size_t *index) {
     *index = 0;
     for (size_t end = self->count; *index < end;) {
         const size_t middle = (*index + end) / 2;
@@ -157,12 +157,12 @@ static bool find(const roll *self, const kind *of, uint64_t id, size_t *index) {
     return *index < self->count && *(uint64_t *)item_at(self, of, *index) == id;
 }
 
-static void put(roll *self, const kind *of, const cJSON *json) {
+static void put(item_list *self, const kind *of, const cJSON *json) {
     size_t index;
     if (!find(self, of, whole(member(json, "id")), &index)) {
-        if (self->count == self->room) {
-            self->room = 2 * self->room + 16;
-            self->items = resized(self->items, self->room * of->size);
+        if (self->count == self->capacity) {
+            self->capacity = 2 * self->capacity + 16;
+            self->items = resized(self->items, self->capacity * of->size);
         }
         memmove(item_at(self, of, index + 1), item_at(self, of, index), (self->count++ - index) * of->size);
     } else if (of->release) {
@@ -171,18 +171,18 @@ static void put(roll *self, const kind *of, const cJSON *json) {
     of->read(item_at(self, of, index), json);
 }
 
-static void strike(roll *self, const kind *of, size_t index) {
+static void strike(item_list *self, const kind *of, size_t index) {
     if (of->release) of->release(item_at(self, of, index));
     memmove(item_at(self, of, index), item_at(self, of, index + 1), (--self->count - index) * of->size);
 }
 
-static void clear(roll *self, const kind *of) {
+static void clear(item_list *self, const kind *of) {
     while (self->count > 0) strike(self, of, self->count - 1);
     free(self->items);
-    *self = (roll){0};
+    *self = (item_list){0};
 }
 
-static void amend(roll *self, const kind *of, const cJSON *event) {
+static void amend(item_list *self, const kind *of, const cJSON *event) {
     const cJSON *each;
     cJSON_ArrayForEach(each, member(member(event, "removed"), of->plural)) {
         size_t index;

@@ -19,22 +19,22 @@ typedef struct body {
 typedef enum joint_mark { MARK_NONE, MARK_PIN, MARK_CROSS, MARK_BLOCK } joint_mark;
 
 /// A link or a grab: a line from a point on one body to a point on another, or in the world.
-typedef struct tie {
+typedef struct connector {
     uint64_t id;
     orr_body_id a, b;
     orr_pos at_a, at_b, anchor;
     joint_mark mark;
     bool elastic, keeps_area;
-} tie;
+} connector;
 
 /// Bodies or ties, in id order.
-typedef struct roll {
+typedef struct item_list {
     void *items;
-    size_t count, room;
-} roll;
+    size_t count, capacity;
+} item_list;
 
 typedef struct mirror {
-    roll bodies, links, grabs;
+    item_list bodies, links, grabs;
     orr_bounds bounds;
     uint64_t tick;
     bool paused;

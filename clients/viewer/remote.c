@@ -6,17 +6,17 @@
 #include <orrery/client.h>
 #include <protocol/protocol.h>
 
-typedef struct served {
+typedef struct remote {
     source base;
     orr_client *client;
-} served;
+} remote;
 
 static void send_command(source *base, const char *command) {
-    orr_client_send(((served *)base)->client, command, strlen(command));
+    orr_client_send(((remote *)base)->client, command, strlen(command));
 }
 
 static bool update(source *base, mirror *world) {
-    orr_client *client = ((served *)base)->client;
+    orr_client *client = ((remote *)base)->client;
     for (const uint64_t deadline = SDL_GetTicks64() + UPDATE_BUDGET_MS; SDL_GetTicks64() < deadline;) {
         orr_message message;
         const orr_client_status status = orr_client_poll(client, 0, &message);
@@ -32,14 +32,14 @@ static bool update(source *base, mirror *world) {
 }
 
 static void close_served(source *base) {
-    orr_client_close(((served *)base)->client);
+    orr_client_close(((remote *)base)->client);
     free(base);
 }
 
-source *source_served(const char *host, uint16_t port, const char *world) {
+source *source_remote(const char *host, uint16_t port, const char *world) {
     if (!proto_world_name_valid(world)) errx(EXIT_USAGE, "--world takes 1 to 64 letters, digits, - and _");
-    served *self = malloc(sizeof *self);
-    if (self) *self = (served){{send_command, update, close_served}, orr_client_open(host, port)};
+    remote *self = malloc(sizeof *self);
+    if (self) *self = (remote){{send_command, update, close_served}, orr_client_open(host, port)};
     if (!self || !self->client) errx(EXIT_FAILURE, "out of memory");
     const char *token = getenv("ORRERY_TOKEN");
     if (token && token[0]) orr_client_hello(self->client, token);

@@ -15,7 +15,7 @@ typedef struct source {
 } source;
 
 /// These exit with a complaint if they cannot begin. `scene` is a built-in's name, or the path of a script.
-source *source_served(const char *host, uint16_t port, const char *world);
+source *source_remote(const char *host, uint16_t port, const char *world);
 source *source_local(const char *scene);
 
 enum { EXIT_USAGE = 2 };

@@ -15,7 +15,7 @@ typedef struct viewer {
     const char *name;
     source *feed;
     mirror world;
-    camera eye;
+    camera cam;
     bool holding, quitting;
 } viewer;
 
@@ -31,10 +31,10 @@ static void command_at(viewer *self, const char *name, const char *field, orr_po
 
 /// A blob is hollow, so the server would find nothing inside it.
 static void grab(viewer *self, orr_pos at) {
-    const body *bead = blob_bead_around(&self->world, at);
-    if (bead) {
+    const body *node = blob_node_around(&self->world, at);
+    if (node) {
         char json[64];
-        snprintf(json, sizeof json, "{\"cmd\":\"grab\",\"body\":%" PRIu64 "}", (uint64_t)bead->id);
+        snprintf(json, sizeof json, "{\"cmd\":\"grab\",\"body\":%" PRIu64 "}", (uint64_t)node->id);
         command(self, json);
     } else {
         command_at(self, "grab", "at", at);
@@ -58,21 +58,21 @@ static void on_button(viewer *self, const SDL_MouseButtonEvent *event) {
     if (event->button != SDL_BUTTON_LEFT) return;
     self->holding = event->state == SDL_PRESSED;
     if (self->holding) {
-        grab(self, camera_point(&self->eye, event->x, event->y));
+        grab(self, camera_point(&self->cam, event->x, event->y));
     } else {
         command(self, "{\"cmd\":\"release\"}");
     }
 }
 
 static void on_motion(viewer *self, const SDL_MouseMotionEvent *event) {
-    if (event->state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK)) camera_pan(&self->eye, event->xrel, event->yrel);
-    if (self->holding) command_at(self, "move", "to", camera_point(&self->eye, event->x, event->y));
+    if (event->state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK)) camera_pan(&self->cam, event->xrel, event->yrel);
+    if (self->holding) command_at(self, "move", "to", camera_point(&self->cam, event->x, event->y));
 }
 
 static void on_wheel(viewer *self, const SDL_MouseWheelEvent *event) {
     int x, y;
     SDL_GetMouseState(&x, &y);
-    camera_zoom(&self->eye, pow(1.15, event->y), x, y);
+    camera_zoom(&self->cam, pow(1.15, event->y), x, y);
 }
 
 static void on_event(viewer *self, const SDL_Event *event) {
@@ -103,15 +103,15 @@ static void paint(viewer *self) {
     SDL_Surface *canvas =
         screen ? SDL_CreateRGBSurfaceWithFormat(0, screen->w, screen->h, 32, SDL_PIXELFORMAT_RGB888) : NULL;
     if (!canvas) errx(EXIT_FAILURE, "could not draw: %s", SDL_GetError());
-    self->eye.width = canvas->w;
-    self->eye.height = canvas->h;
-    if (self->world.reshaped) camera_fit(&self->eye, &self->world);
+    self->cam.width = canvas->w;
+    self->cam.height = canvas->h;
+    if (self->world.reshaped) camera_fit(&self->cam, &self->world);
 
     cairo_surface_t *image =
         cairo_image_surface_create_for_data(canvas->pixels, CAIRO_FORMAT_RGB24, canvas->w, canvas->h, canvas->pitch);
-    cairo_t *pen = cairo_create(image);
-    draw_frame(pen, &self->eye, &self->world);
-    cairo_destroy(pen);
+    cairo_t *cr = cairo_create(image);
+    draw_frame(cr, &self->cam, &self->world);
+    cairo_destroy(cr);
     cairo_surface_destroy(image);
 
     SDL_BlitSurface(canvas, NULL, screen, NULL);
@@ -146,7 +146,7 @@ static SDL_Window *open_window(void) {
 }
 
 bool window_show(source *feed, const char *name) {
-    viewer self = {.window = open_window(), .name = name, .feed = feed, .eye.scale = 1, .world.changed = true};
+    viewer self = {.window = open_window(), .name = name, .feed = feed, .cam.scale = 1, .world.changed = true};
     bool well = true;
     while (well && !self.quitting) well = run_frame(&self);
     if (!well) warnx("%s", self.world.notice);

@@ -24,7 +24,7 @@ static void print_body(orr_body_id id, const orr_body_def *body) {
     }
 }
 
-void table_print(orr_world *world, uint64_t steps, double dt) {
+void body_table_print(orr_world *world, uint64_t steps, double dt) {
     printf("steps %" PRIu64 ", dt %g s\n", steps, dt);
     printf("%6s %11s %11s %11s %11s %8s %10s %12s\n", "body", "x", "y", "vx", "vy", "radius", "mass", "restitution");
     orr_view view;

@@ -1,7 +1,7 @@
 /// The program's commands. `argv[0]` is the command's name, `kernel` is as in orr_world_def, and the result is the exit
 /// status.
-#ifndef ORRERY_SERVER_COMMANDS_H
-#define ORRERY_SERVER_COMMANDS_H
+#ifndef ORRERY_SERVER_CLI_H
+#define ORRERY_SERVER_CLI_H
 
 enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 

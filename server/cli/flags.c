@@ -37,8 +37,8 @@ static bool store_number(const flag *option, const char *value) {
     const double number = strtod(value, &end);
     const bool in_range = end != value && *end == '\0' && number >= option->min && number <= option->max;
     if (!in_range || (option->whole && number != (double)(uint64_t)number)) {
-        log_line("--%s takes a %snumber from %.16g to %.16g, not \"%s\"", option->name, option->whole ? "whole " : "",
-                 option->min, option->max, value);
+        stderr_log_error("--%s takes a %snumber from %.16g to %.16g, not \"%s\"", option->name,
+                         option->whole ? "whole " : "", option->min, option->max, value);
         return false;
     }
     if (option->whole) *option->whole = (uint64_t)number;
@@ -48,7 +48,7 @@ static bool store_number(const flag *option, const char *value) {
 
 static bool store(const flag *option, const char *value) {
     if (option->texts && option->texts->count == WORDS_MAX) {
-        log_line("--%s may be given at most %d times", option->name, WORDS_MAX);
+        stderr_log_error("--%s may be given at most %d times", option->name, WORDS_MAX);
         return false;
     }
     if (option->given) *option->given = true;
@@ -63,7 +63,7 @@ static bool store_operand(const char *command, const char *word, const char **op
         *operand = word;
         return true;
     }
-    log_line("unexpected \"%s\"; see orrery %s --help", word, command);
+    stderr_log_error("unexpected \"%s\"; see orrery %s --help", word, command);
     return false;
 }
 
@@ -80,8 +80,8 @@ static bool take(const flag_set *set, int found, const char *command, const char
     switch (found) {
     case OPERAND: return store_operand(command, word, operand);
     case HELP: print_help(set); return false;
-    case VALUE_MISSING: log_line("%s needs a value", word); return false;
-    case UNKNOWN: log_line("%s has no flag \"%s\"; see orrery %s --help", command, word, command); return false;
+    case VALUE_MISSING: stderr_log_error("%s needs a value", word); return false;
+    case UNKNOWN: stderr_log_error("%s has no flag \"%s\"; see orrery %s --help", command, word, command); return false;
     default: return store(&set->flags[found - FIRST_FLAG], optarg);
     }
 }

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-void worlds_add_limit_flags(flag_set *set, proto_limits *limits) {
+void hub_setup_add_limit_flags(flag_set *set, proto_limits *limits) {
     const double most = 1e15;
     const flag flags[] = {
         {"max-message-bytes", "N", "longest command", .whole = &limits->message_bytes, .min = 1, .max = 1 << 30},
@@ -41,7 +41,7 @@ static void explain_unreadable(const char *scene, int error) {
         const size_t length = strlen(names);
         snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "", proto_scene_name(i));
     }
-    log_line("cannot read the scene \"%s\": %s; the built-in scenes are %s", scene, strerror(error), names);
+    stderr_log_error("cannot read the scene \"%s\": %s; the built-in scenes are %s", scene, strerror(error), names);
 }
 
 static proto_hub *create(const proto_hub_def *def, const char *scene) {
@@ -49,14 +49,14 @@ static proto_hub *create(const proto_hub_def *def, const char *scene) {
     proto_hub *hub = proto_hub_create(def, &failure);
     if (hub) return hub;
     if (failure.line > 0) {
-        log_line("%s:%" PRIu64 ": %s", scene, failure.line, failure.message);
+        stderr_log_error("%s:%" PRIu64 ": %s", scene, failure.line, failure.message);
     } else {
-        log_line("cannot make the world main: %s", failure.message);
+        stderr_log_error("cannot make the world main: %s", failure.message);
     }
     return NULL;
 }
 
-proto_hub *worlds_open(proto_hub_def def, const char *scene, const char *kernel) {
+proto_hub *hub_setup_create(proto_hub_def def, const char *scene, const char *kernel) {
     def.version = ORRERY_VERSION;
     def.kernel = kernel;
     if (!scene || is_built_in(scene)) {

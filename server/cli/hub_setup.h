@@ -1,16 +1,16 @@
 /// What `serve` and `run` have in common: the flags that shape a hub, and making one.
-#ifndef ORRERY_SERVER_WORLDS_H
-#define ORRERY_SERVER_WORLDS_H
+#ifndef ORRERY_SERVER_HUB_SETUP_H
+#define ORRERY_SERVER_HUB_SETUP_H
 
 #include "cli/flags.h"
 
 #include <protocol/protocol.h>
 
 /// Adds a flag for each limit that the hub enforces.
-void worlds_add_limit_flags(flag_set *set, proto_limits *limits);
+void hub_setup_add_limit_flags(flag_set *set, proto_limits *limits);
 
 /// Makes a hub whose `main` starts as `scene`: a built-in's name, the path of a script or a saved scene, or NULL.
 /// @return NULL, having said why.
-proto_hub *worlds_open(proto_hub_def def, const char *scene, const char *kernel);
+proto_hub *hub_setup_create(proto_hub_def def, const char *scene, const char *kernel);
 
 #endif

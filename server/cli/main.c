@@ -22,7 +22,7 @@ static const char usage[] = "Usage: orrery COMMAND [flags]\n\n"
                             "ORRERY_KERNEL=scalar picks the portable solver kernel; the results are the same.\n";
 
 static int run_bench(int argc, char **argv, const char *kernel) {
-    return bench_main(argc - 1, argv + 1, kernel, (bench_team){team_start, team_stop, THREADS_MAX});
+    return bench_main(argc - 1, argv + 1, kernel, (bench_threads){parallel_for_start, parallel_for_stop, THREADS_MAX});
 }
 
 static int print_help(int argc, char **argv, const char *kernel) {
@@ -50,13 +50,14 @@ static int dispatch(int argc, char **argv) {
     const char *kernel = getenv("ORRERY_KERNEL");
     if (kernel && kernel[0] == '\0') kernel = NULL;
     if (!orr_kernel_name(kernel)) {
-        log_line("ORRERY_KERNEL=%s names no kernel that runs here; try scalar or %s", kernel, orr_kernel_name(NULL));
+        stderr_log_error("ORRERY_KERNEL=%s names no kernel that runs here; try scalar or %s", kernel,
+                         orr_kernel_name(NULL));
         return STATUS_USAGE;
     }
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         if (strcmp(argv[0], commands[i].name) == 0) return commands[i].run(argc, argv, kernel);
     }
-    log_line("there is no command \"%s\"; see orrery --help", argv[0]);
+    stderr_log_error("there is no command \"%s\"; see orrery --help", argv[0]);
     return STATUS_USAGE;
 }
 
@@ -67,6 +68,6 @@ int main(int argc, char **argv) {
     }
     const int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
-    log_line("could not write all of the output");
+    stderr_log_error("could not write all of the output");
     return STATUS_FAILED;
 }

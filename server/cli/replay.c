@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static int print_verdict(const char *path, const proto_replay *report) {
+static int print_result(const char *path, const proto_replay *report) {
     if (report->physics != ORR_PHYSICS) {
         printf("physics differs: it was recorded with physics %" PRIu64 ", and this release has physics %d\n",
                report->physics, ORR_PHYSICS);
@@ -19,7 +19,7 @@ static int print_verdict(const char *path, const proto_replay *report) {
     if (report->difference.line != 0) {
         printf("tick %" PRIu64 " differs; tick %" PRIu64 " was the last that is known to be the same\n",
                report->difference.tick, report->difference.last_same_tick);
-        log_line("%s:%" PRIu64 ": %s", path, report->difference.line, report->difference.message);
+        stderr_log_error("%s:%" PRIu64 ": %s", path, report->difference.line, report->difference.message);
         return STATUS_FAILED;
     }
     printf("the same in %" PRIu64 " ticks, %" PRIu64 " commands and %" PRIu64 " hashes; it ends at tick %" PRIu64
@@ -32,11 +32,11 @@ static int replay(proto_hub *hub, const char *path, span contents) {
     proto_replay report;
     proto_failure failure;
     if (!proto_hub_replay(hub, contents.bytes, contents.size, &report, &failure)) {
-        log_line("%s:%" PRIu64 ": %s", path, failure.line, failure.message);
+        stderr_log_error("%s:%" PRIu64 ": %s", path, failure.line, failure.message);
         return STATUS_USAGE;
     }
-    if (report.valid_bytes < contents.size) log_line("%s ends in a torn record, which is left out", path);
-    return print_verdict(path, &report);
+    if (report.valid_bytes < contents.size) stderr_log_error("%s ends in a torn record, which is left out", path);
+    return print_result(path, &report);
 }
 
 int replay_main(int argc, char **argv, const char *kernel) {
@@ -46,17 +46,17 @@ int replay_main(int argc, char **argv, const char *kernel) {
     proto_hub_def def = proto_hub_def_default();
     const char *path = NULL;
     int status = STATUS_OK;
-    worlds_add_limit_flags(&set, &def.limits);
+    hub_setup_add_limit_flags(&set, &def.limits);
     if (!flags_read(&set, argc, argv, &path, &status)) return status;
     if (!path) {
-        log_line("replay needs a file; see orrery replay --help");
+        stderr_log_error("replay needs a file; see orrery replay --help");
         return STATUS_USAGE;
     }
 
     buffer contents = {0};
     const int error = file_read(AT_FDCWD, path, 0, &contents);
-    if (error) log_line("cannot read \"%s\": %s", path, strerror(error));
-    proto_hub *hub = error ? NULL : worlds_open(def, NULL, kernel);
+    if (error) stderr_log_error("cannot read \"%s\": %s", path, strerror(error));
+    proto_hub *hub = error ? NULL : hub_setup_create(def, NULL, kernel);
     status = hub ? replay(hub, path, buffer_unread(&contents)) : STATUS_USAGE;
     proto_hub_destroy(hub);
     buffer_free(&contents);

@@ -52,10 +52,11 @@ static bool read_options(run_options *options, int argc, char **argv, int *statu
         {0},
     };
     flags_add(&set, flags);
-    worlds_add_limit_flags(&set, &options->hub.limits);
+    hub_setup_add_limit_flags(&set, &options->hub.limits);
     if (!flags_read(&set, argc, argv, &options->script, status)) return false;
     if (options->script && options->stepping_given) {
-        log_line("a script moves only by its own step commands; to use --steps or --dt, give it as --scene FILE");
+        stderr_log_error(
+            "a script moves only by its own step commands; to use --steps or --dt, give it as --scene FILE");
         *status = STATUS_USAGE;
         return false;
     }
@@ -88,7 +89,8 @@ static void report_failure(const runner *self, uint64_t line, span message) {
     const char *cause = cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(json, "error"), "message"));
     const char *script = strcmp(self->options->script, "-") == 0 ? "<stdin>" : self->options->script;
     fflush(stdout);
-    log_line("%s:%" PRIu64 ": %s%s", script, line, cause ? cause : "the command failed", advice_for(self->running));
+    stderr_log_error("%s:%" PRIu64 ": %s%s", script, line, cause ? cause : "the command failed",
+                     advice_for(self->running));
     cJSON_Delete(json);
 }
 
@@ -102,7 +104,7 @@ static void print_messages(runner *self, uint64_t script_line) {
             fwrite(line.bytes, 1, line.size, stdout);
             if (is_error && self->options->script) report_failure(self, script_line, line);
         } else if (is_error) {
-            log_line("%.*s", (int)line.size - 1, line.bytes);
+            stderr_log_error("%.*s", (int)line.size - 1, line.bytes);
         }
     }
 }
@@ -159,7 +161,7 @@ static int run_script(runner *self) {
     proto_splitter *splitter =
         input < 0 ? NULL : proto_splitter_create(PROTO_SCRIPT, self->options->hub.limits.message_bytes);
     const bool was_read = splitter && execute_stream(self, input, splitter);
-    if (!was_read) log_line("cannot read \"%s\": %s", path, strerror(errno));
+    if (!was_read) stderr_log_error("cannot read \"%s\": %s", path, strerror(errno));
 
     if (splitter) proto_splitter_destroy(splitter);
     if (input > STDIN_FILENO) close(input);
@@ -182,7 +184,7 @@ static int run_scene(runner *self) {
     if (options->json) {
         execute_string(self, "{\"cmd\":\"snapshot\"}");
     } else {
-        table_print(main_world(self), options->steps, dt);
+        body_table_print(main_world(self), options->steps, dt);
     }
     return self->failed ? STATUS_FAILED : STATUS_OK;
 }
@@ -190,7 +192,7 @@ static int run_scene(runner *self) {
 static int run_session(runner *self) {
     self->session = proto_session_open(self->hub, &(proto_session_def){0});
     if (!self->session) {
-        log_line("out of memory");
+        stderr_log_error("out of memory");
         return STATUS_FAILED;
     }
     return self->options->script ? run_script(self) : run_scene(self);
@@ -205,7 +207,7 @@ int run_main(int argc, char **argv, const char *kernel) {
     if (!read_options(&options, argc, argv, &status)) return status;
 
     runner self = {.options = &options, .progress = progress_start()};
-    self.hub = worlds_open(options.hub, options.scene, kernel);
+    self.hub = hub_setup_create(options.hub, options.scene, kernel);
     if (!self.hub) return STATUS_USAGE;
     const bool traces = tracing_start(&options.tracing, self.hub, options.script, options.scene);
     status = traces ? run_session(&self) : STATUS_USAGE;

@@ -35,7 +35,7 @@ static int set_commands_aside(int argc, char **argv) {
 
 static void send_text(sender *self, const proto_text *text) {
     if (text->oversized) {
-        log_line("the command on line %llu is too large", (unsigned long long)text->line);
+        stderr_log_error("the command on line %llu is too large", (unsigned long long)text->line);
         self->failed = true;
     } else {
         orr_client_send(self->client, text->bytes, text->size);
@@ -49,7 +49,7 @@ static void read_input(sender *self) {
     size_t size = got > 0 ? (size_t)got : 0;
     proto_text text;
     if (got < 0) {
-        log_line("could not read stdin: %s", strerror(errno));
+        stderr_log_error("could not read stdin: %s", strerror(errno));
         self->failed = true;
     }
     while (proto_splitter_feed(self->input, &bytes, &size, &text)) send_text(self, &text);
@@ -80,7 +80,7 @@ static void print(sender *self, const orr_message *message) {
     }
 }
 
-static int converse(sender *self) {
+static int run_until_closed(sender *self) {
     while (fflush(stdout) == 0) {
         // More is read only once all is answered, so a long script is never held in memory.
         const bool reads = self->input && orr_client_unanswered(self->client) == 0;
@@ -88,10 +88,10 @@ static int converse(sender *self) {
         switch (orr_client_poll(self->client, reads ? 0 : -1, &message)) {
         case ORR_CLIENT_MESSAGE: print(self, &message); break;
         case ORR_CLIENT_IDLE: await_either(self); break;
-        case ORR_CLIENT_FAILED: log_line("%s", orr_client_error(self->client)); return STATUS_USAGE;
+        case ORR_CLIENT_FAILED: stderr_log_error("%s", orr_client_error(self->client)); return STATUS_USAGE;
         case ORR_CLIENT_CLOSED:
             if (!self->input) return self->failed ? STATUS_FAILED : STATUS_OK;
-            log_line("the server closed the connection before the input ended");
+            stderr_log_error("the server closed the connection before the input ended");
             return STATUS_USAGE;
         }
     }
@@ -124,9 +124,9 @@ int send_main(int argc, char **argv, const char *kernel) {
         if (self.greeting) orr_client_hello(self.client, token);
         for (int i = first_command; i < argc; i++) orr_client_send(self.client, argv[i], strlen(argv[i]));
         if (!from_stdin) orr_client_finish(self.client);
-        status = converse(&self);
+        status = run_until_closed(&self);
     } else {
-        log_line("out of memory");
+        stderr_log_error("out of memory");
         status = STATUS_FAILED;
     }
     if (self.input) proto_splitter_destroy(self.input);

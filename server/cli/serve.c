@@ -54,28 +54,30 @@ static bool read_options(serve_options *options, int argc, char **argv, int *sta
         {0},
     };
     flags_add(&set, flags);
-    worlds_add_limit_flags(&set, limits);
+    hub_setup_add_limit_flags(&set, limits);
     return flags_read(&set, argc, argv, NULL, status);
 }
 
 static bool configure(const serve_options *options, server_config *config) {
     if (!address_parse(options->host, (uint16_t)options->port, &config->address)) {
-        log_line("--host takes an IPv4 or IPv6 address, or localhost, not \"%s\"", options->host);
+        stderr_log_error("--host takes an IPv4 or IPv6 address, or localhost, not \"%s\"", options->host);
         return false;
     }
     const bool exposed = !address_is_loopback(&config->address);
     if (exposed && !options->open && !options->hub.tokens) {
-        log_line("on %s, anyone who can reach this machine could change every world; give --tokens, or else --open",
-                 options->host);
+        stderr_log_error(
+            "on %s, anyone who can reach this machine could change every world; give --tokens, or else --open",
+            options->host);
         return false;
     }
     for (size_t i = 0; i < options->origins.count; i++) {
-        if (guard_origin_valid(options->origins.items[i])) continue;
-        log_line("--allow-origin takes * or an origin with no path, such as https://example.com:8443, not \"%s\"",
-                 options->origins.items[i]);
+        if (origin_is_valid(options->origins.items[i])) continue;
+        stderr_log_error(
+            "--allow-origin takes * or an origin with no path, such as https://example.com:8443, not \"%s\"",
+            options->origins.items[i]);
         return false;
     }
-    config->guard = (guard){options->origins.items, options->origins.count, exposed};
+    config->origin_policy = (origin_policy){options->origins.items, options->origins.count, exposed};
     config->limits = options->hub.limits;
     config->tokens = options->hub.tokens;
     config->timeout_ms = 1000 * options->timeout_s;
@@ -86,11 +88,11 @@ static bool configure(const serve_options *options, server_config *config) {
 }
 
 static bool serve_hub(const serve_options *options, const server_config *config, proto_hub *hub) {
-    archive logs;
-    if (!archive_open(&logs, hub, options->data, options->record)) return false;
-    logs.pauses_main = options->hub.paused;
-    const bool served = server_run(config, hub, &logs);
-    archive_close(&logs);
+    log_sink sink;
+    if (!log_sink_open(&sink, hub, options->data, options->record)) return false;
+    sink.pauses_main = options->hub.paused;
+    const bool served = server_run(config, hub, &sink);
+    log_sink_close(&sink);
     return served;
 }
 
@@ -98,7 +100,7 @@ static int serve(serve_options *options, const char *kernel) {
     options->hub.limits.connections = server_reserve_connections(options->hub.limits.connections);
     server_config config;
     if (!configure(options, &config)) return STATUS_USAGE;
-    proto_hub *hub = worlds_open(options->hub, options->scene, kernel);
+    proto_hub *hub = hub_setup_create(options->hub, options->scene, kernel);
     if (!hub) return STATUS_USAGE;
 
     const bool served = serve_hub(options, &config, hub);
@@ -119,8 +121,8 @@ int serve_main(int argc, char **argv, const char *kernel) {
     };
     int status = STATUS_OK;
     if (!read_options(&options, argc, argv, &status)) return status;
-    if (!log_choose_level(options.log_level)) {
-        log_line("--log-level takes error, warn, info or debug, not \"%s\"", options.log_level);
+    if (!stderr_log_set_level(options.log_level)) {
+        stderr_log_error("--log-level takes error, warn, info or debug, not \"%s\"", options.log_level);
         return STATUS_USAGE;
     }
     proto_tokens *tokens;

@@ -28,12 +28,12 @@ static void visit_bodies(picture *self, body_visitor *visit) {
     orr_view_release(self->engine, &view);
 }
 
-static uint32_t corner_count(const orr_body_def *body) {
+static uint32_t vertex_count(const orr_body_def *body) {
     return body->point_count > 0 ? body->point_count : 4;
 }
 
 /// Where a corner of a shape is, before its rounding. A capsule's four are in two places, and a circle's in one.
-static orr_pos corner_of(const picture *self, orr_body_id id, const orr_body_def *body, uint32_t index) {
+static orr_pos vertex_of(const picture *self, orr_body_id id, const orr_body_def *body, uint32_t index) {
     const float x = body->shape == ORR_BOX ? body->size.x / 2 : body->shape == ORR_CAPSULE ? body->length / 2 : 0;
     const float y = body->shape == ORR_BOX ? body->size.y / 2 : 0;
     const orr_vec2 box[] = {{-x, -y}, {x, -y}, {x, y}, {-x, y}};
@@ -50,10 +50,10 @@ static void include(picture *self, orr_pos pos, double radius) {
 }
 
 static void include_body(picture *self, orr_body_id id, const orr_body_def *body) {
-    for (uint32_t i = 0; i < corner_count(body); i++) include(self, corner_of(self, id, body, i), body->radius);
+    for (uint32_t i = 0; i < vertex_count(body); i++) include(self, vertex_of(self, id, body, i), body->radius);
 }
 
-static void frame(picture *self, const trails *paths) {
+static void fit_viewport(picture *self, const trails *paths) {
     for (size_t i = 0; i < paths->count; i++) include(self, paths->points[i].pos, 0);
     if (self->engine) {
         const orr_bounds bounds = orr_world_settings(self->engine).bounds;
@@ -132,7 +132,7 @@ static void draw_body(picture *self, orr_body_id id, const orr_body_def *body) {
     if (body->type != ORR_STATIC) snprintf(colour, sizeof colour, "hsl(%d,65%%,45%%)", hue_of(id));
     fprintf(self->file, "<path class=\"body\" stroke=\"%s\" fill=\"%s\" stroke-width=\"%.2f\" opacity=\"%s\" d=\"M ",
             colour, is_filled ? colour : "none", fmax(2, 2 * body->radius * self->scale), body->sensor ? "0.2" : "0.6");
-    for (uint32_t i = 0; i < corner_count(body); i++) write_point(self, corner_of(self, id, body, i));
+    for (uint32_t i = 0; i < vertex_count(body); i++) write_point(self, vertex_of(self, id, body, i));
     fprintf(self->file, "%s\"><title>body %" PRIu64 "</title></path>\n", is_open ? "" : "Z", id);
 
     const char *name = proto_hub_body_name(self->hub, self->world, id);
@@ -156,7 +156,7 @@ void svg_write(FILE *file, proto_hub *hub, const trails *paths) {
     picture self = {file, hub, paths->world[0] ? paths->world : "main", .min = {INFINITY, INFINITY},
                     .max = {-INFINITY, -INFINITY}};
     self.engine = proto_hub_engine(hub, self.world);
-    frame(&self, paths);
+    fit_viewport(&self, paths);
     const orr_pos corner = pixel_of(&self, (orr_pos){self.max.x, self.min.y});
     fprintf(file,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" fill=\"none\" "

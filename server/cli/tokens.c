@@ -13,14 +13,14 @@
 static bool add_text(proto_tokens *tokens, const char *source, span text) {
     proto_failure failure;
     if (proto_tokens_add(tokens, text.bytes, text.size, &failure)) return true;
-    log_line("%s:%" PRIu64 ": %s", source, failure.line, failure.message);
+    stderr_log_error("%s:%" PRIu64 ": %s", source, failure.line, failure.message);
     return false;
 }
 
 static bool add_file(proto_tokens *tokens, const char *path) {
     buffer text = {0};
     const int error = file_read(AT_FDCWD, path, 0, &text);
-    if (error) log_line("cannot read the file that --tokens names: %s", strerror(error)); // It may be a token.
+    if (error) stderr_log_error("cannot read the file that --tokens names: %s", strerror(error)); // It may be a token.
     const bool ok = !error && add_text(tokens, path, buffer_unread(&text));
     buffer_free(&text);
     return ok;
@@ -32,7 +32,7 @@ bool tokens_load(const char *path, proto_tokens **tokens) {
     *tokens = NULL;
     if (!path && !listed) return true;
     *tokens = proto_tokens_create();
-    if (!*tokens) log_line("there is no memory for the tokens");
+    if (!*tokens) stderr_log_error("there is no memory for the tokens");
     if (*tokens && (!path || add_file(*tokens, path)) &&
         (!listed || add_text(*tokens, VARIABLE, (span){listed, strlen(listed)}))) {
         return true;

@@ -26,11 +26,11 @@ static bool open_output(const char *path, const char *const taken[3], FILE **fil
     if (!path) return true;
     for (int i = 0; i < 3; i++) {
         if (!is_same_file(path, taken[i])) continue;
-        log_line("\"%s\" is already in use in this run; give --csv and --svg files of their own", path);
+        stderr_log_error("\"%s\" is already in use in this run; give --csv and --svg files of their own", path);
         return false;
     }
     *file = fopen(path, "w");
-    if (!*file) log_line("cannot write \"%s\": %s", path, strerror(errno));
+    if (!*file) stderr_log_error("cannot write \"%s\": %s", path, strerror(errno));
     return *file != NULL;
 }
 
@@ -45,7 +45,7 @@ static bool close_output(FILE *file, const char *path, bool is_whole) {
     if (!file) return true;
     is_whole &= !ferror(file);
     is_whole &= fclose(file) == 0;
-    if (!is_whole) log_line("could not write all of \"%s\"", path);
+    if (!is_whole) stderr_log_error("could not write all of \"%s\"", path);
     return is_whole;
 }
 

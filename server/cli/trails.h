@@ -6,7 +6,7 @@
 
 typedef struct trail_point {
     orr_body_id body;
-    uint64_t frame;
+    uint64_t sample;
     orr_pos pos;
 } trail_point;
 
@@ -14,7 +14,7 @@ typedef struct trail_point {
 typedef struct trails {
     char world[65]; ///< Empty until one has ticked.
     uint64_t epoch;
-    uint64_t frames, stride;
+    uint64_t samples, stride;
     trail_point *points;
     size_t count;
 } trails;

@@ -23,7 +23,7 @@ int view_main(int argc, char **argv, const char *kernel) {
         execv(path, argv);
     }
     execvp(viewer, argv);
-    log_line("could not run %s: %s; install its package, or build with libsdl2-dev and libcairo2-dev", viewer,
-             strerror(errno));
+    stderr_log_error("could not run %s: %s; install its package, or build with libsdl2-dev and libcairo2-dev", viewer,
+                     strerror(errno));
     return STATUS_USAGE;
 }

@@ -17,10 +17,10 @@ enum {
 };
 
 typedef enum phase {
-    PHASE_READING,  ///< Looking for the next command.
-    PHASE_STARVED,  ///< There is no use in looking until the stream has changed.
-    PHASE_HOLDING,  ///< `request` waits for the command before it to be answered.
-    PHASE_DRAINING, ///< The session has had its last command.
+    PHASE_READING,     ///< Looking for the next command.
+    PHASE_NEEDS_INPUT, ///< There is no use in looking until the stream has changed.
+    PHASE_HOLDING,     ///< `request` waits for the command before it to be answered.
+    PHASE_DRAINING,    ///< The session has had its last command.
 } phase;
 
 typedef struct connection {
@@ -44,7 +44,7 @@ static void wake(void *context) {
 }
 
 // This is for a connection that is ending.
-static void forget_input(connection *self) {
+static void free_input(connection *self) {
     proto_request_destroy(self->request);
     self->request = NULL;
     wire_destroy(self->wire);
@@ -54,15 +54,15 @@ static void forget_input(connection *self) {
 }
 
 static void destroy(task *ended) {
-    connection *self = OWNER_OF(ended, connection, task);
-    forget_input(self);
+    connection *self = CONTAINER_OF(ended, connection, task);
+    free_input(self);
     stream_free(&self->stream);
     free(self);
 }
 
 // ---- The session
 
-static void open_session(connection *self, const arrival *begun) {
+static void open_session(connection *self, const input_event *begun) {
     const proto_session_def def = {.world = begun->world,
                                    .token = begun->token,
                                    .notify = wake,
@@ -95,33 +95,33 @@ static void hang_up(connection *self) {
 }
 
 /// @return Whether the connection goes on, for another session.
-static bool finish_session(connection *self, ending why) {
+static bool finish_session(connection *self, finish_reason reason) {
     collect(self, SIZE_MAX);
-    const bool goes_on = self->session && wire_finish(self->wire, why);
+    const bool stays_open = self->session && wire_finish(self->wire, reason);
     close_session(self);
-    if (goes_on) {
+    if (stays_open) {
         self->phase = PHASE_READING;
     } else {
         stream_end(&self->stream);
     }
-    return goes_on;
+    return stays_open;
 }
 
-static void note_drop(connection *self, const char *reason) {
-    log_at(LEVEL_WARN, "closing connection %" PRIu64 ": %s", self->number, reason);
+static void report_drop(connection *self, const char *reason) {
+    stderr_log(LEVEL_WARN, "closing connection %" PRIu64 ": %s", self->number, reason);
     self->all->dropped++;
 }
 
 static void drop(connection *self, const char *reason) {
-    note_drop(self, reason);
+    report_drop(self, reason);
     if (self->session) proto_session_drop(self->session, reason);
     stream_close_within(&self->stream, DROPPED_MS);
-    finish_session(self, ENDING_DROPPED);
-    forget_input(self);
+    finish_session(self, FINISH_DROPPED);
+    free_input(self);
 }
 
 /// Finishes the session if it is over. @return Whether there may be more to read now.
-static bool review_session(connection *self) {
+static bool check_session(connection *self) {
     if (!self->session) return false;
     const proto_state state = proto_session_state(self->session);
     if (state == PROTO_SESSION_DROPPED) {
@@ -131,7 +131,7 @@ static bool review_session(connection *self) {
     // Until its writes have gone through, a session that is done may still be owed the newest snapshot.
     const bool done = state == PROTO_SESSION_DONE && !self->congested;
     const bool cut_short = state == PROTO_SESSION_WATCHING && !wire_outlasts_input(self->wire);
-    return (done || cut_short) && finish_session(self, ENDING_ANSWERED);
+    return (done || cut_short) && finish_session(self, FINISH_ANSWERED);
 }
 
 // ---- Messages out
@@ -153,34 +153,34 @@ static void send_full_batches(connection *self) {
 
 // ---- Commands in
 
-static arrival read_wire(connection *self) {
+static input_event read_wire(connection *self) {
     const span unread = buffer_unread(&self->stream.in);
     const bool is_all = unread.size <= INPUT_SIZE;
     span input = {unread.bytes, is_all ? unread.size : INPUT_SIZE};
-    const arrival next = wire_read(self->wire, &input, is_all && self->stream.input_ended);
+    const input_event next = wire_read(self->wire, &input, is_all && self->stream.input_ended);
     buffer_skip(&self->stream.in, (size_t)(input.bytes - unread.bytes));
-    return next.kind == ARRIVAL_STARVED && !is_all ? ARRIVED(NOTHING) : next;
+    return next.kind == INPUT_NEEDS_MORE && !is_all ? INPUT_EVENT(NOTHING) : next;
 }
 
 static void read_next(connection *self) {
-    const arrival next = read_wire(self);
+    const input_event next = read_wire(self);
     switch (next.kind) {
-    case ARRIVAL_STARVED:
-        self->phase = PHASE_STARVED;
+    case INPUT_NEEDS_MORE:
+        self->phase = PHASE_NEEDS_INPUT;
         buffer_trim(&self->stream.in);
         break;
-    case ARRIVAL_NOTHING: break;
-    case ARRIVAL_BEGIN: open_session(self, &next); break;
-    case ARRIVAL_COMMAND:
+    case INPUT_NOTHING: break;
+    case INPUT_BEGIN: open_session(self, &next); break;
+    case INPUT_COMMAND:
         self->request = proto_request_create(self->all->limits, &next.text);
         self->request_size = next.text.size;
         self->phase = PHASE_HOLDING;
         break;
-    case ARRIVAL_END:
+    case INPUT_END:
         self->phase = PHASE_DRAINING;
         proto_session_end_input(self->session);
         break;
-    case ARRIVAL_CLOSE: hang_up(self); break;
+    case INPUT_CLOSE: hang_up(self); break;
     }
 }
 
@@ -195,7 +195,7 @@ static bool may_submit(const connection *self) {
 // Other turns may run during the command, so the connection is left ready for them first.
 static bool submit(connection *self) {
     if (!may_submit(self)) return false;
-    const uint64_t wait_ms = quota_pay(&self->quota, uv_hrtime());
+    const uint64_t wait_ms = quota_throttle(&self->quota, uv_hrtime());
     if (wait_ms > 0) {
         stream_wake_within(&self->stream, wait_ms);
         return false;
@@ -204,7 +204,7 @@ static bool submit(connection *self) {
     self->request = NULL;
     self->phase = PHASE_READING;
     proto_session_submit(self->session, request);
-    if (self->session && proto_session_is_admitted(self->session)) quota_renew(&self->quota);
+    if (self->session && proto_session_is_admitted(self->session)) quota_reset_timeout(&self->quota);
     return true;
 }
 
@@ -224,20 +224,20 @@ static size_t input_allowance(const connection *self) {
 
 // ---- Limits, and stopping
 
-static standing standing_of(const connection *self) {
+static quota_usage usage_of(const connection *self) {
     const size_t submitted = self->session ? proto_session_waiting_bytes(self->session) : 0;
-    return (standing){
+    return (quota_usage){
         .unread = buffer_unread(&self->stream.in).size,
         .queued = submitted + (self->phase == PHASE_HOLDING ? self->request_size : 0),
         .unfinished = wire_unfinished(self->wire),
-        .starved = self->phase == PHASE_STARVED,
+        .needs_input = self->phase == PHASE_NEEDS_INPUT,
         .admitted = self->session ? proto_session_is_admitted(self->session) : !self->all->wire->tokens,
     };
 }
 
-static void review_quota(connection *self) {
+static void check_quota(connection *self) {
     const uint64_t now_ms = uv_now(self->stream.tcp.loop);
-    const char *reason = quota_review(&self->quota, standing_of(self), now_ms);
+    const char *reason = quota_check(&self->quota, usage_of(self), now_ms);
     if (reason) {
         drop(self, reason);
     } else if (self->quota.due_ms != 0) {
@@ -248,24 +248,25 @@ static void review_quota(connection *self) {
 // A client that is told why would have to be sent all the rest first, so it is not. What its going has freed, of
 // messages that others may share, shows only once it has closed. Until then no command runs, since each might add much
 // more.
-static void make_room_for_output(connections *all) {
+static void evict_slowest_reader(connections *all) {
     if (all->evicted || all->streams.output.bytes <= all->streams.output.limit) return;
     stream *slowest = stream_longest_blocked(&all->streams);
     if (!slowest) return;
-    note_drop(OWNER_OF(slowest, connection, stream), "unread messages fill --max-output-bytes, and it is the slowest");
+    report_drop(CONTAINER_OF(slowest, connection, stream),
+                "unread messages fill --max-output-bytes, and it is the slowest");
     all->evicted = slowest;
     stream_close(slowest);
 }
 
-static bool is_at_rest(const connection *self) {
+static bool is_idle(const connection *self) {
     if (self->session && proto_session_waiting(self->session) > 0) return false;
-    return self->phase == PHASE_DRAINING || (self->phase == PHASE_STARVED && wire_unfinished(self->wire) == 0);
+    return self->phase == PHASE_DRAINING || (self->phase == PHASE_NEEDS_INPUT && wire_unfinished(self->wire) == 0);
 }
 
 static void drain(connection *self) {
     const uint64_t now_ms = uv_now(self->stream.tcp.loop);
-    if (is_at_rest(self) || now_ms >= self->all->drained_ms) {
-        finish_session(self, ENDING_STOPPING);
+    if (is_idle(self) || now_ms >= self->all->drained_ms) {
+        finish_session(self, FINISH_STOPPING);
     } else {
         stream_wake_within(&self->stream, self->all->drained_ms - now_ms);
     }
@@ -274,8 +275,8 @@ static void drain(connection *self) {
 // ---- A turn
 
 /// @return Whether there is more to do.
-static bool converse(connection *self, uint64_t until_ns) {
-    const bool only_sends = self->phase == PHASE_STARVED;
+static bool serve_connection(connection *self, uint64_t until_ns) {
+    const bool only_sends = self->phase == PHASE_NEEDS_INPUT;
     report_congestion(self);
     send_full_batches(self);
     bool more = false;
@@ -284,8 +285,8 @@ static bool converse(connection *self, uint64_t until_ns) {
         send_full_batches(self);
     } while (more && !self->all->evicted && uv_hrtime() < until_ns);
     if (self->stream.ending) return false;
-    more |= review_session(self);
-    if (!self->stream.ending && (!only_sends || self->quota.held > 0)) review_quota(self);
+    more |= check_session(self);
+    if (!self->stream.ending && (!only_sends || self->quota.held > 0)) check_quota(self);
     if (!self->stream.ending && self->all->drained_ms != 0) drain(self);
     if (self->stream.ending) return false;
 
@@ -296,43 +297,43 @@ static bool converse(connection *self, uint64_t until_ns) {
 }
 
 // In a crowd, much of a turn would go on waiting for memory. The parts of a connection that every turn uses come first.
-static void fetch_from_memory(const connection *self) {
+static void prefetch_connection(const connection *self) {
     const char *end = (const char *)(&self->stream.tcp + 1);
     for (const char *line = (const char *)self; line < end; line += CACHE_LINE) __builtin_prefetch(line);
 }
 
 static bool take_turn(task *turn, uint64_t until_ns) {
-    connection *self = OWNER_OF(turn, connection, task);
+    connection *self = CONTAINER_OF(turn, connection, task);
     const list *next = turn->link.next;
-    if (next != &self->all->scheduler->ready) fetch_from_memory(OWNER_OF(next, connection, task.link));
-    const bool more = !self->stream.ending && converse(self, until_ns);
-    make_room_for_output(self->all);
+    if (next != &self->all->scheduler->ready) prefetch_connection(CONTAINER_OF(next, connection, task.link));
+    const bool more = !self->stream.ending && serve_connection(self, until_ns);
+    evict_slowest_reader(self->all);
     return more;
 }
 
 // ---- Coming and going
 
 static void on_changed(stream *changed) {
-    connection *self = OWNER_OF(changed, connection, stream);
-    if (self->phase == PHASE_STARVED) self->phase = PHASE_READING;
+    connection *self = CONTAINER_OF(changed, connection, stream);
+    if (self->phase == PHASE_NEEDS_INPUT) self->phase = PHASE_READING;
     wake(self);
 }
 
 static void on_closing(stream *closing) {
-    const connection *self = OWNER_OF(closing, connection, stream);
+    const connection *self = CONTAINER_OF(closing, connection, stream);
     *(self->admitted ? &self->all->admitted : &self->all->refusing) -= 1;
 }
 
 static void on_closed(stream *closed) {
-    connection *self = OWNER_OF(closed, connection, stream);
+    connection *self = CONTAINER_OF(closed, connection, stream);
     connections *all = self->all;
-    log_at(LEVEL_DEBUG, "connection %" PRIu64 " has closed", self->number);
+    stderr_log(LEVEL_DEBUG, "connection %" PRIu64 " has closed", self->number);
     close_session(self);
     list_remove(&self->membership);
     if (all->evicted == closed) all->evicted = NULL;
     output_free(&closed->out);
     scheduler_end(all->scheduler, &self->task);
-    make_room_for_output(all);
+    evict_slowest_reader(all);
 }
 
 bool connections_accept(connections *all, uv_stream_t *listener) {
@@ -346,7 +347,7 @@ bool connections_accept(connections *all, uv_stream_t *listener) {
         .admitted = all->admitted < all->limits->connections,
         .task = {.turn = take_turn, .destroy = destroy},
     };
-    log_at(LEVEL_DEBUG, "connection %" PRIu64 " has opened", self->number);
+    stderr_log(LEVEL_DEBUG, "connection %" PRIu64 " has opened", self->number);
     list_init(&self->task.link);
     list_append(&all->members, &self->membership);
     *(self->admitted ? &all->admitted : &all->refusing) += 1;
@@ -361,9 +362,9 @@ bool connections_accept(connections *all, uv_stream_t *listener) {
 }
 
 void connections_stop(connections *all) {
-    all->drained_ms = uv_now(all->scheduler->planner.loop) + DRAINING_MS;
+    all->drained_ms = uv_now(all->scheduler->prepare.loop) + DRAINING_MS;
     for (list *link = all->members.next; link != &all->members; link = link->next) {
-        connection *self = OWNER_OF(link, connection, membership);
+        connection *self = CONTAINER_OF(link, connection, membership);
         stream_close_within(&self->stream, DRAINING_MS + STOPPING_MS);
         wake(self);
     }

@@ -9,33 +9,33 @@
 enum { NS_PER_SECOND = 1000000000 };
 
 // Setting a timerfd also silences it, so it is never read.
-static void on_ring(uv_poll_t *poll, int status, int events) {
+static void on_expired(uv_poll_t *poll, int status, int events) {
     (void)poll, (void)status, (void)events;
 }
 
-bool alarm_open(alarm_clock *self, uv_loop_t *loop) {
-    *self = (alarm_clock){.descriptor = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)}; // uv_hrtime's clock.
+bool precise_timer_open(precise_timer *self, uv_loop_t *loop) {
+    *self = (precise_timer){.descriptor = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)}; // uv_hrtime's clock.
     const int status =
         self->descriptor < 0 ? uv_translate_sys_error(errno) : uv_poll_init(loop, &self->poll, self->descriptor);
     if (status < 0) {
-        log_line("cannot make a timer: %s", uv_strerror(status));
+        stderr_log_error("cannot make a timer: %s", uv_strerror(status));
         if (self->descriptor >= 0) close(self->descriptor);
         return false;
     }
-    uv_poll_start(&self->poll, UV_READABLE, on_ring);
+    uv_poll_start(&self->poll, UV_READABLE, on_expired);
     uv_unref((uv_handle_t *)&self->poll);
     self->open = true;
     return true;
 }
 
-void alarm_set(alarm_clock *self, uint64_t at_ns) {
+void precise_timer_set(precise_timer *self, uint64_t at_ns) {
     if (!self->open || at_ns == self->set_ns) return;
     self->set_ns = at_ns;
     const struct itimerspec once = {.it_value = {(time_t)(at_ns / NS_PER_SECOND), (long)(at_ns % NS_PER_SECOND)}};
     timerfd_settime(self->descriptor, TFD_TIMER_ABSTIME, &once, NULL);
 }
 
-void alarm_close(alarm_clock *self) {
+void precise_timer_close(precise_timer *self) {
     if (!self->open) return;
     self->open = false;
     uv_close((uv_handle_t *)&self->poll, NULL);

@@ -20,25 +20,25 @@ typedef struct quota {
 } quota;
 
 /// How a connection stands after a turn.
-typedef struct standing {
+typedef struct quota_usage {
     size_t unread;     ///< Bytes that have yet to be looked at.
     size_t queued;     ///< Bytes of whole commands that have yet to be answered.
     size_t unfinished; ///< Bytes of a request whose end has not been read.
-    bool starved;      ///< All that the client has sent has been looked at.
+    bool needs_input;  ///< All that the client has sent has been looked at.
     bool admitted;     ///< It has shown a token, or needs none.
-} standing;
+} quota_usage;
 
 /// @return Why the connection must close, or NULL.
-const char *quota_review(quota *self, standing now, uint64_t now_ms);
+const char *quota_check(quota *self, quota_usage now, uint64_t now_ms);
 
 /// Whether the connection may take in commands ahead of their turn, with no risk of being closed for it.
 bool quota_has_spare(const quota *self, size_t queued);
 
 /// Gives a client that has finished a command its full time for the next.
-void quota_renew(quota *self);
+void quota_reset_timeout(quota *self);
 
 /// Counts a command, if it may run now. A second's worth may come at once. @return 0, or how many ms it must wait.
-uint64_t quota_pay(quota *self, uint64_t now_ns);
+uint64_t quota_throttle(quota *self, uint64_t now_ns);
 
 void quota_release(quota *self);
 

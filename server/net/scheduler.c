@@ -13,18 +13,18 @@
 #define TASKS_NS (2 * NS_PER_MS)
 
 // Waking up costs about as much as a small world's tick, so the loop wakes for ticks at most once in this long.
-#define GATHER_NS (NS_PER_MS / 2)
+#define COALESCE_NS (NS_PER_MS / 2)
 
-uint64_t scheduler_tell_time(scheduler *self) {
+uint64_t scheduler_update_time(scheduler *self) {
     const uint64_t now_ns = uv_hrtime();
     proto_hub_set_time(self->hub, now_ns - self->start_ns);
-    loop_lock_check_in(self->lock);
+    loop_lock_heartbeat(self->lock);
     return now_ns;
 }
 
 static void repeat_for(scheduler *self, bool (*work)(proto_hub *hub), uint64_t budget_ns) {
-    const uint64_t until_ns = scheduler_tell_time(self) + budget_ns;
-    while (work(self->hub) && scheduler_tell_time(self) < until_ns) continue;
+    const uint64_t until_ns = scheduler_update_time(self) + budget_ns;
+    while (work(self->hub) && scheduler_update_time(self) < until_ns) continue;
 }
 
 static void cancel(scheduler *self, task *cancelled) {
@@ -35,14 +35,14 @@ static void cancel(scheduler *self, task *cancelled) {
 
 // If other passes have run during a turn, a wake may have come that the task has not seen.
 static void give_turn(scheduler *self, task *next, uint64_t until_ns) {
-    const uint64_t pass = self->passes;
+    const uint64_t iteration = self->iterations;
     next->turns++;
     const bool again = next->turn(next, until_ns);
     next->turns--;
     cancel(self, next);
     if (next->ended) {
         scheduler_end(self, next);
-    } else if (again || self->passes != pass) {
+    } else if (again || self->iterations != iteration) {
         scheduler_wake(self, next);
     }
 }
@@ -50,39 +50,39 @@ static void give_turn(scheduler *self, task *next, uint64_t until_ns) {
 // Each task that is ready now gets one turn, and an equal share. Those woken meanwhile wait for the next pass.
 static void run_tasks(scheduler *self) {
     const size_t count = self->ready_count;
-    const uint64_t pass = self->passes;
-    for (size_t i = 0; i < count && self->passes == pass; i++) {
-        give_turn(self, OWNER_OF(self->ready.next, task, link), scheduler_tell_time(self) + TASKS_NS / count);
+    const uint64_t iteration = self->iterations;
+    for (size_t i = 0; i < count && self->iterations == iteration; i++) {
+        give_turn(self, CONTAINER_OF(self->ready.next, task, link), scheduler_update_time(self) + TASKS_NS / count);
     }
 }
 
-static void on_hurry(uv_idle_t *hurry) {
-    (void)hurry;
+static void on_idle(uv_idle_t *idle) {
+    (void)idle;
 }
 
 static uint64_t time_to_wake(const scheduler *self) {
     const uint64_t deadline_ns = proto_hub_deadline(self->hub);
     if (deadline_ns == PROTO_NEVER || self->ticks_halted) return PROTO_NEVER;
     const uint64_t due_ns = self->start_ns + deadline_ns;
-    return due_ns > self->ticked_ns + GATHER_NS ? due_ns : self->ticked_ns + GATHER_NS;
+    return due_ns > self->ticked_ns + COALESCE_NS ? due_ns : self->ticked_ns + COALESCE_NS;
 }
 
 // This runs just before the loop polls, after any timer that may have left work.
-static void plan_next_pass(uv_prepare_t *planner) {
-    scheduler *self = OWNER_OF(planner, scheduler, planner);
-    const uint64_t now_ns = scheduler_tell_time(self);
+static void plan_next_iteration(uv_prepare_t *prepare) {
+    scheduler *self = CONTAINER_OF(prepare, scheduler, prepare);
+    const uint64_t now_ns = scheduler_update_time(self);
     const uint64_t wake_ns = time_to_wake(self);
     const bool has_work = self->ticks_left || self->ready_count > 0 || proto_hub_busy(self->hub);
-    if (has_work || wake_ns <= now_ns || loop_lock_is_awaited(self->lock)) {
-        uv_idle_start(&self->hurry, on_hurry);
+    if (has_work || wake_ns <= now_ns || loop_lock_has_waiters(self->lock)) {
+        uv_idle_start(&self->idle, on_idle);
     } else {
-        uv_idle_stop(&self->hurry);
-        alarm_set(&self->alarm, wake_ns == PROTO_NEVER ? ALARM_OFF : wake_ns);
+        uv_idle_stop(&self->idle);
+        precise_timer_set(&self->tick_timer, wake_ns == PROTO_NEVER ? PRECISE_TIMER_OFF : wake_ns);
     }
 }
 
 static void start_ticks(scheduler *self) {
-    const uint64_t now_ns = scheduler_tell_time(self);
+    const uint64_t now_ns = scheduler_update_time(self);
     if (self->ticks_halted || proto_hub_deadline(self->hub) > now_ns - self->start_ns) return;
     self->ticked_ns = now_ns;
     repeat_for(self, proto_hub_tick, TICKS_NS);
@@ -90,16 +90,16 @@ static void start_ticks(scheduler *self) {
 
 /// @return Whether time ran out first.
 static bool finish_ticks(scheduler *self) {
-    const uint64_t until_ns = scheduler_tell_time(self) + TICKS_NS;
-    while (self->crew && crew_finish_one(self->crew)) {
-        if (scheduler_tell_time(self) >= until_ns) return true;
+    const uint64_t until_ns = scheduler_update_time(self) + TICKS_NS;
+    while (self->tick_pool && tick_pool_finish_one(self->tick_pool)) {
+        if (scheduler_update_time(self) >= until_ns) return true;
     }
     return false;
 }
 
 // A world that comes back from the crew does not leave again until the next pass, so its commands get their turn.
-void scheduler_pass(scheduler *self) {
-    self->passes++;
+void scheduler_iterate(scheduler *self) {
+    self->iterations++;
     start_ticks(self);
     self->ticks_left = finish_ticks(self);
     repeat_for(self, proto_hub_work, STEPS_NS);
@@ -107,7 +107,7 @@ void scheduler_pass(scheduler *self) {
 }
 
 bool scheduler_is_quiet(const scheduler *self) {
-    return self->ready_count == 0 && proto_hub_is_quiet(self->hub) && !loop_lock_has_absentees(self->lock);
+    return self->ready_count == 0 && proto_hub_is_quiet(self->hub) && !loop_lock_has_detached(self->lock);
 }
 
 // ---- What the hub is lent
@@ -118,7 +118,7 @@ static void unlock(void *context) {
 
 static void lock(void *context) {
     scheduler *self = context;
-    if (loop_lock_acquire(self->lock)) scheduler_tell_time(self);
+    if (loop_lock_acquire(self->lock)) scheduler_update_time(self);
 }
 
 static uint64_t cpu_time_ns(void *context) {
@@ -131,10 +131,10 @@ static uint64_t cpu_time_ns(void *context) {
 static void notice(void *context, proto_notice what, const char *world) {
     (void)context;
     if (what == PROTO_WORLD_EXPIRED) {
-        log_at(LEVEL_INFO, "the idle world \"%s\" is destroyed", world);
+        stderr_log(LEVEL_INFO, "the idle world \"%s\" is destroyed", world);
     } else {
-        log_at(LEVEL_WARN, "the world \"%s\" is paused, because a tick could not get memory; see --max-memory-bytes",
-               world);
+        stderr_log(LEVEL_WARN,
+                   "the world \"%s\" is paused, because a tick could not get memory; see --max-memory-bytes", world);
     }
 }
 
@@ -143,22 +143,22 @@ static void notice(void *context, proto_notice what, const char *world) {
 bool scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub, uint32_t threads) {
     *self = (scheduler){.hub = hub, .lock = loop_lock_create(loop), .start_ns = uv_hrtime()};
     list_init(&self->ready);
-    uv_prepare_init(loop, &self->planner);
-    uv_idle_init(loop, &self->hurry);
-    if (!self->lock || !alarm_open(&self->alarm, loop)) return false;
-    uv_prepare_start(&self->planner, plan_next_pass);
+    uv_prepare_init(loop, &self->prepare);
+    uv_idle_init(loop, &self->idle);
+    if (!self->lock || !precise_timer_open(&self->tick_timer, loop)) return false;
+    uv_prepare_start(&self->prepare, plan_next_iteration);
     proto_hub_set_host(hub, (proto_host){unlock, lock, cpu_time_ns, notice, self});
-    if (threads > 1) self->crew = crew_start(hub, loop, self->lock, threads);
-    return threads == 1 || self->crew;
+    if (threads > 1) self->tick_pool = tick_pool_start(hub, loop, self->lock, threads);
+    return threads == 1 || self->tick_pool;
 }
 
 void scheduler_close(scheduler *self) {
-    if (self->crew) crew_stop(self->crew);
+    if (self->tick_pool) tick_pool_stop(self->tick_pool);
     proto_hub_set_host(self->hub, (proto_host){0});
     if (self->lock) loop_lock_close(self->lock);
-    uv_close((uv_handle_t *)&self->planner, NULL);
-    alarm_close(&self->alarm);
-    uv_close((uv_handle_t *)&self->hurry, NULL);
+    uv_close((uv_handle_t *)&self->prepare, NULL);
+    precise_timer_close(&self->tick_timer);
+    uv_close((uv_handle_t *)&self->idle, NULL);
 }
 
 void scheduler_wake(scheduler *self, task *woken) {

@@ -26,17 +26,17 @@ typedef struct task {
 typedef struct scheduler {
     proto_hub *hub;
     loop_lock *lock;
-    crew *crew;        ///< NULL if ticks run on the loop.
-    uint64_t start_ns; ///< uv_hrtime when the hub's time was 0.
+    tick_pool *tick_pool; ///< NULL if ticks run on the loop.
+    uint64_t start_ns;    ///< uv_hrtime when the hub's time was 0.
     list ready;
     size_t ready_count;
-    uint64_t passes;   ///< How many have begun.
-    bool ticks_left;   ///< Whether the last pass ran out of time before it had finished them all.
-    bool ticks_halted; ///< Whether the server is stopping, so that no more ticks begin.
-    uv_prepare_t planner;
-    uint64_t ticked_ns; ///< When the last pass that found a tick due began.
-    alarm_clock alarm;  ///< Ends the loop's wait when a tick is due.
-    uv_idle_t hurry;    ///< Keeps the loop from waiting while work is left.
+    uint64_t iterations; ///< How many have begun.
+    bool ticks_left;     ///< Whether the last pass ran out of time before it had finished them all.
+    bool ticks_halted;   ///< Whether the server is stopping, so that no more ticks begin.
+    uv_prepare_t prepare;
+    uint64_t ticked_ns;       ///< When the last pass that found a tick due began.
+    precise_timer tick_timer; ///< Ends the loop's wait when a tick is due.
+    uv_idle_t idle;           ///< Keeps the loop from waiting while work is left.
 } scheduler;
 
 /// With one thread, ticks run on the loop.
@@ -44,7 +44,7 @@ typedef struct scheduler {
 bool scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub, uint32_t threads);
 
 /// Runs one pass.
-void scheduler_pass(scheduler *self);
+void scheduler_iterate(scheduler *self);
 
 /// Whether no task, tick or command is waiting or under way.
 bool scheduler_is_quiet(const scheduler *self);
@@ -53,7 +53,7 @@ bool scheduler_is_quiet(const scheduler *self);
 void scheduler_close(scheduler *self);
 
 /// Tells the hub the time, for a call on it from outside a pass. @return uv_hrtime.
-uint64_t scheduler_tell_time(scheduler *self);
+uint64_t scheduler_update_time(scheduler *self);
 
 /// Gives a task a turn, after those that are already waiting. Its `link` must have been through list_init.
 void scheduler_wake(scheduler *self, task *woken);

@@ -12,20 +12,20 @@
 
 enum { OWN_DESCRIPTORS = 32 }; // The standard streams, the listener and libuv's, with some to spare.
 
-enum { SWEEPS_PER_EXPIRY = 10, STOPPING_POLL_MS = 5 };
+enum { CHECKS_PER_EXPIRY = 10, STOPPING_POLL_MS = 5 };
 
 #define LAST_SYNC_NS UINT64_C(1000000000)
 
 typedef struct server {
     const server_config *config;
-    archive *logs;
-    uv_timer_t sweep, stopping;
+    log_sink *sink;
+    uv_timer_t expiry_timer, stopping;
     uint64_t stop_by_ms;
     bool stopped;
     uv_loop_t loop;
     uv_tcp_t listener;
-    uv_tcp_t turned_away; ///< A connection that there was no memory for, while it closes.
-    bool turning_away, another_waits;
+    uv_tcp_t rejected; ///< A connection that there was no memory for, while it closes.
+    bool rejecting, another_waits;
     uv_signal_t interrupt, terminate;
     scheduler scheduler;
     wire_config wire;
@@ -45,22 +45,22 @@ uint64_t server_reserve_connections(uint64_t wanted) {
 
     const uint64_t possible = files.rlim_cur > 2 * others ? files.rlim_cur - others : files.rlim_cur / 2;
     if (possible >= wanted) return wanted;
-    log_at(LEVEL_WARN, "the limit on open files (ulimit -n) allows only %" PRIu64 " connections", possible);
+    stderr_log(LEVEL_WARN, "the limit on open files (ulimit -n) allows only %" PRIu64 " connections", possible);
     return possible;
 }
 
 // Work that is under way has not been acknowledged, and all that has been is in the logs, so nothing is lost with it.
 static void abandon_work(server *self) {
-    log_at(LEVEL_WARN, "stopping with work unfinished, after --stop-timeout%s",
-           self->logs->stores ? "; some worlds may come back by replaying their logs" : "");
-    _Exit(archive_flush(self->logs, uv_hrtime() + LAST_SYNC_NS) ? EXIT_SUCCESS : EXIT_FAILURE);
+    stderr_log(LEVEL_WARN, "stopping with work unfinished, after --stop-timeout%s",
+               self->sink->has_wal ? "; some worlds may come back by replaying their logs" : "");
+    _Exit(log_sink_flush(self->sink, uv_hrtime() + LAST_SYNC_NS) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 static void on_stopping(uv_timer_t *timer) {
-    server *self = OWNER_OF(timer, server, stopping);
+    server *self = CONTAINER_OF(timer, server, stopping);
     if (list_alone(&self->connections.members)) {
         self->scheduler.ticks_halted = true;
-        self->stopped = archive_wind_down(self->logs) && scheduler_is_quiet(&self->scheduler);
+        self->stopped = log_sink_checkpoint_all(self->sink) && scheduler_is_quiet(&self->scheduler);
     }
     if (!self->stopped && uv_now(&self->loop) >= self->stop_by_ms) abandon_work(self);
 }
@@ -68,21 +68,21 @@ static void on_stopping(uv_timer_t *timer) {
 static void stop(server *self) {
     if (uv_is_closing((uv_handle_t *)&self->listener)) return;
     uv_close((uv_handle_t *)&self->listener, NULL);
-    uv_timer_stop(&self->sweep);
+    uv_timer_stop(&self->expiry_timer);
     connections_stop(&self->connections);
     self->stop_by_ms = uv_now(&self->loop) + self->config->stop_ms;
     uv_timer_start(&self->stopping, on_stopping, 0, STOPPING_POLL_MS);
 }
 
-static bool run_pass(void *context) {
+static bool run_iteration(void *context) {
     server *self = context;
     if (self->stopped) return false;
-    scheduler_pass(&self->scheduler);
+    scheduler_iterate(&self->scheduler);
     return true;
 }
 
 static void on_signal(uv_signal_t *watcher, int number) {
-    log_at(LEVEL_INFO, "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    stderr_log(LEVEL_INFO, "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
     stop(watcher->data);
 }
 
@@ -94,28 +94,28 @@ static void watch_signal(server *self, uv_signal_t *watcher, int number) {
 
 static void take_connection(server *self);
 
-static void on_turned_away(uv_handle_t *closed) {
-    server *self = OWNER_OF(closed, server, turned_away);
+static void on_rejected(uv_handle_t *closed) {
+    server *self = CONTAINER_OF(closed, server, rejected);
     const bool another_waits = self->another_waits;
-    self->turning_away = self->another_waits = false;
+    self->rejecting = self->another_waits = false;
     if (another_waits && !uv_is_closing((uv_handle_t *)&self->listener)) take_connection(self);
 }
 
 // libuv offers no other connection until this one is accepted, so that must be done even with no memory to serve it.
 static void take_connection(server *self) {
     if (connections_accept(&self->connections, (uv_stream_t *)&self->listener)) return;
-    self->another_waits = self->turning_away;
+    self->another_waits = self->rejecting;
     if (self->another_waits) return;
-    log_at(LEVEL_WARN, "closing a new connection: there is no memory for it");
-    self->turning_away = true;
-    uv_tcp_init(&self->loop, &self->turned_away);
-    uv_accept((uv_stream_t *)&self->listener, (uv_stream_t *)&self->turned_away);
-    uv_close((uv_handle_t *)&self->turned_away, on_turned_away);
+    stderr_log(LEVEL_WARN, "closing a new connection: there is no memory for it");
+    self->rejecting = true;
+    uv_tcp_init(&self->loop, &self->rejected);
+    uv_accept((uv_stream_t *)&self->listener, (uv_stream_t *)&self->rejected);
+    uv_close((uv_handle_t *)&self->rejected, on_rejected);
 }
 
 static void on_connection(uv_stream_t *listener, int status) {
     if (status < 0) {
-        log_line("cannot accept a connection: %s", uv_strerror(status));
+        stderr_log_error("cannot accept a connection: %s", uv_strerror(status));
     } else {
         take_connection(listener->data);
     }
@@ -131,7 +131,7 @@ static bool listen_on(server *self, const address *wanted) {
     if (status == 0) status = uv_tcp_getsockname(&self->listener, &bound.any, &size);
     const address_text where = address_format(&bound);
     if (status < 0) {
-        log_line("cannot listen on %s: %s; choose another --host or --port", where.text, uv_strerror(status));
+        stderr_log_error("cannot listen on %s: %s; choose another --host or --port", where.text, uv_strerror(status));
         return false;
     }
     printf("orrery %s listening on http://%s\n", ORRERY_VERSION, where.text);
@@ -154,21 +154,21 @@ static char *write_metrics(void *context) {
     return proto_hub_metrics(self->scheduler.hub, own, sizeof own / sizeof *own);
 }
 
-static void on_sweep(uv_timer_t *sweep) {
-    server *self = OWNER_OF(sweep, server, sweep);
-    scheduler_tell_time(&self->scheduler);
+static void on_expiry_timer(uv_timer_t *expiry_timer) {
+    server *self = CONTAINER_OF(expiry_timer, server, expiry_timer);
+    scheduler_update_time(&self->scheduler);
     proto_hub_expire(self->scheduler.hub, self->config->expiry_ms * 1000000);
 }
 
-static void start_sweeping(server *self) {
-    const uint64_t period_ms = 1 + self->config->expiry_ms / SWEEPS_PER_EXPIRY;
-    uv_timer_init(&self->loop, &self->sweep);
-    if (self->config->expiry_ms > 0) uv_timer_start(&self->sweep, on_sweep, period_ms, period_ms);
+static void start_expiry_timer(server *self) {
+    const uint64_t period_ms = 1 + self->config->expiry_ms / CHECKS_PER_EXPIRY;
+    uv_timer_init(&self->loop, &self->expiry_timer);
+    if (self->config->expiry_ms > 0) uv_timer_start(&self->expiry_timer, on_expiry_timer, period_ms, period_ms);
 }
 
 static void close_loop(server *self) {
     if (!uv_is_closing((uv_handle_t *)&self->listener)) uv_close((uv_handle_t *)&self->listener, NULL);
-    uv_close((uv_handle_t *)&self->sweep, NULL);
+    uv_close((uv_handle_t *)&self->expiry_timer, NULL);
     uv_close((uv_handle_t *)&self->stopping, NULL);
     scheduler_close(&self->scheduler);
     uv_close((uv_handle_t *)&self->interrupt, NULL);
@@ -177,11 +177,11 @@ static void close_loop(server *self) {
     uv_loop_close(&self->loop);
 }
 
-bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
+bool server_run(const server_config *config, proto_hub *hub, log_sink *sink) {
     server self = {
         .config = config,
-        .logs = logs,
-        .wire = {config->limits.message_bytes, config->guard, config->tokens, write_metrics, &self, time},
+        .sink = sink,
+        .wire = {config->limits.message_bytes, config->origin_policy, config->tokens, write_metrics, &self, time},
         .connections =
             {
                 .scheduler = &self.scheduler,
@@ -197,19 +197,19 @@ bool server_run(const server_config *config, proto_hub *hub, archive *logs) {
 
     const int status = uv_loop_init(&self.loop);
     if (status < 0) {
-        log_line("cannot start the event loop: %s", uv_strerror(status));
+        stderr_log_error("cannot start the event loop: %s", uv_strerror(status));
         return false;
     }
     watch_signal(&self, &self.interrupt, SIGINT);
     watch_signal(&self, &self.terminate, SIGTERM);
-    start_sweeping(&self);
+    start_expiry_timer(&self);
     uv_timer_init(&self.loop, &self.stopping);
     uv_tcp_init(&self.loop, &self.listener);
     const bool serving =
         scheduler_start(&self.scheduler, &self.loop, hub, config->threads) && listen_on(&self, &config->address);
-    archive_start(logs, &self.loop, self.scheduler.lock);
-    if (serving) loop_lock_run(self.scheduler.lock, run_pass, &self);
-    archive_stop(logs);
+    log_sink_start(sink, &self.loop, self.scheduler.lock);
+    if (serving) loop_lock_run(self.scheduler.lock, run_iteration, &self);
+    log_sink_stop(sink);
     close_loop(&self);
-    return archive_flush(logs, UINT64_MAX) && serving;
+    return log_sink_flush(sink, UINT64_MAX) && serving;
 }

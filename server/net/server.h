@@ -9,7 +9,7 @@
 typedef struct server_config {
     address address;
     proto_limits limits;
-    guard guard;
+    origin_policy origin_policy;
     const proto_tokens *tokens;
     uint32_t threads;
     uint64_t timeout_ms;
@@ -22,6 +22,6 @@ uint64_t server_reserve_connections(uint64_t wanted);
 
 /// Serves the hub until SIGINT or SIGTERM. If work is still under way `stop_ms` after that, it ends the process.
 /// @return False, having said why, if it could not start or could not store its worlds.
-bool server_run(const server_config *config, proto_hub *hub, archive *logs);
+bool server_run(const server_config *config, proto_hub *hub, log_sink *sink);
 
 #endif

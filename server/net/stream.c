@@ -36,11 +36,11 @@ static void on_handle_closed(uv_handle_t *handle) {
 void stream_close(stream *self) {
     if (is_closing(self)) return;
     self->ending = true;
-    list_remove(&self->blockage);
+    list_remove(&self->blocked_link);
     uv_close((uv_handle_t *)&self->tcp, on_handle_closed);
     uv_close((uv_handle_t *)&self->deadline, on_handle_closed);
     uv_close((uv_handle_t *)&self->probe, on_handle_closed);
-    uv_close((uv_handle_t *)&self->alarm, on_handle_closed);
+    uv_close((uv_handle_t *)&self->wake_timer, on_handle_closed);
     self->callbacks->closing(self);
 }
 
@@ -48,22 +48,22 @@ static void on_deadline(uv_timer_t *deadline) {
     stream_close(deadline->data);
 }
 
-static void ring_within(uv_timer_t *timer, uv_timer_cb ring, uint64_t ms) {
+static void fire_within(uv_timer_t *timer, uv_timer_cb callback, uint64_t ms) {
     if (is_closing(timer->data) || (uv_is_active((uv_handle_t *)timer) && uv_timer_get_due_in(timer) <= ms)) return;
-    uv_timer_start(timer, ring, ms, 0);
+    uv_timer_start(timer, callback, ms, 0);
 }
 
 void stream_close_within(stream *self, uint64_t ms) {
-    ring_within(&self->deadline, on_deadline, ms);
+    fire_within(&self->deadline, on_deadline, ms);
 }
 
 static void on_shutdown(uv_shutdown_t *request, int status) {
-    if (status < 0) stream_close(OWNER_OF(request, stream, shutdown));
+    if (status < 0) stream_close(CONTAINER_OF(request, stream, shutdown));
 }
 
 // Closing with input unread resets the connection, and the client may then lose the very words that say why. So the
 // input is read and thrown away until the client closes too.
-static void go_on_ending(stream *self) {
+static void continue_shutdown(stream *self) {
     if (self->blocked || is_closing(self)) return;
     if (self->input_ended) {
         stream_close(self);
@@ -78,7 +78,7 @@ void stream_end(stream *self) {
     self->ending = true;
     stream_read_up_to(self, SIZE_MAX);
     stream_flush(self);
-    go_on_ending(self);
+    continue_shutdown(self);
 }
 
 void stream_free(stream *self) {
@@ -88,18 +88,18 @@ void stream_free(stream *self) {
 
 static void report_change(stream *self) {
     if (self->ending) {
-        go_on_ending(self);
+        continue_shutdown(self);
     } else {
         self->callbacks->changed(self);
     }
 }
 
-static void on_alarm(uv_timer_t *alarm) {
-    report_change(alarm->data);
+static void on_wake_timer(uv_timer_t *wake_timer) {
+    report_change(wake_timer->data);
 }
 
 void stream_wake_within(stream *self, uint64_t ms) {
-    ring_within(&self->alarm, on_alarm, ms);
+    fire_within(&self->wake_timer, on_wake_timer, ms);
 }
 
 // ---- Reading
@@ -122,7 +122,7 @@ static void probe_unless_reading(stream *self) {
 }
 
 // libuv hands the bytes to on_read before it asks again, so one place serves all the streams of a loop.
-static void lend_read_space(uv_handle_t *handle, size_t suggested, uv_buf_t *space) {
+static void provide_read_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *space) {
     (void)handle, (void)suggested;
     static _Thread_local char bytes[READ_SIZE];
     *space = uv_buf_init(bytes, sizeof bytes);
@@ -147,19 +147,19 @@ void stream_read_up_to(stream *self, size_t input_max) {
     self->reading = wanted;
     probe_unless_reading(self);
     const int status =
-        wanted ? uv_read_start(socket_of(self), lend_read_space, on_read) : uv_read_stop(socket_of(self));
+        wanted ? uv_read_start(socket_of(self), provide_read_buffer, on_read) : uv_read_stop(socket_of(self));
     if (status < 0) stream_close(self);
 }
 
 // ---- Writing
 
-typedef struct gathered {
+typedef struct write_batch {
     uv_buf_t pieces[GATHER_MAX];
     unsigned count;
     size_t size;
-} gathered;
+} write_batch;
 
-static void gather(const output *out, gathered *batch) {
+static void gather(const output *out, write_batch *batch) {
     batch->count = 0;
     batch->size = 0;
     for (size_t i = out->first; i < out->end && batch->count < GATHER_MAX; i++) {
@@ -175,21 +175,21 @@ static void consume(stream *self, size_t written) {
 }
 
 static void on_written(uv_write_t *request, int status) {
-    stream *self = OWNER_OF(request, stream, write);
+    stream *self = CONTAINER_OF(request, stream, write);
     if (status < 0) {
         stream_close(self);
         return;
     }
     self->blocked = false;
-    list_remove(&self->blockage);
+    list_remove(&self->blocked_link);
     consume(self, self->write_size);
     stream_flush(self);
     report_change(self);
 }
 
-static void write_later(stream *self, const gathered *batch) {
+static void write_later(stream *self, const write_batch *batch) {
     self->blocked = true;
-    list_append(&self->group->blocked, &self->blockage);
+    list_append(&self->group->blocked, &self->blocked_link);
     self->write_size = batch->size;
     if (uv_write(&self->write, socket_of(self), batch->pieces, batch->count, on_written) < 0) stream_close(self);
 }
@@ -199,7 +199,7 @@ static void write_later(stream *self, const gathered *batch) {
 void stream_flush(stream *self) {
     if (self->out.failed) stream_close(self);
     while (self->out.bytes > 0 && !self->blocked && !is_closing(self)) {
-        gathered batch;
+        write_batch batch;
         gather(&self->out, &batch);
         const struct msghdr pieces = {.msg_iov = (struct iovec *)batch.pieces, .msg_iovlen = batch.count};
         const ssize_t written = sendmsg(descriptor_of(self), &pieces, 0);
@@ -214,7 +214,7 @@ void stream_flush(stream *self) {
 }
 
 stream *stream_longest_blocked(const stream_group *group) {
-    return list_alone(&group->blocked) ? NULL : OWNER_OF(group->blocked.next, stream, blockage);
+    return list_alone(&group->blocked) ? NULL : CONTAINER_OF(group->blocked.next, stream, blocked_link);
 }
 
 // ---- Opening
@@ -225,7 +225,7 @@ static void set_option(stream *self, int name, int value) {
 
 // Keepalive asks after a peer that is silent. But it rests while bytes are on their way, and then the kernel would go
 // on sending them for a quarter of an hour: TCP_USER_TIMEOUT bounds both.
-static void watch_for_death(stream *self) {
+static void enable_keepalive(stream *self) {
     const int half_s = (int)((self->group->timeout_ms + 1999) / 2000);
     uv_tcp_keepalive(&self->tcp, 1, (unsigned)half_s);
     set_option(self, TCP_KEEPINTVL, (half_s + KEEPALIVE_PROBES - 1) / KEEPALIVE_PROBES);
@@ -238,17 +238,17 @@ static void tune(stream *self) {
     uv_tcp_nodelay(&self->tcp, 1);
     // Without this the kernel takes megabytes of stale snapshots before it lets on that a client is slow.
     set_option(self, TCP_NOTSENT_LOWAT, KERNEL_UNSENT_MAX);
-    watch_for_death(self);
+    enable_keepalive(self);
 }
 
 void stream_accept(stream *self, uv_stream_t *listener, stream_group *group, const stream_callbacks *callbacks) {
-    *self = (stream){.out.tally = &group->output, .callbacks = callbacks, .group = group, .open_handles = 4};
-    list_init(&self->blockage);
+    *self = (stream){.out.usage = &group->output, .callbacks = callbacks, .group = group, .open_handles = 4};
+    list_init(&self->blocked_link);
     uv_tcp_init(listener->loop, &self->tcp);
     uv_timer_init(listener->loop, &self->deadline);
     uv_timer_init(listener->loop, &self->probe);
-    uv_timer_init(listener->loop, &self->alarm);
-    self->tcp.data = self->alarm.data = self->deadline.data = self->probe.data = self;
+    uv_timer_init(listener->loop, &self->wake_timer);
+    self->tcp.data = self->wake_timer.data = self->deadline.data = self->probe.data = self;
     if (uv_accept(listener, socket_of(self)) == 0) {
         tune(self);
     } else {

@@ -39,9 +39,9 @@ struct stream {
     size_t write_size, input_max;
     int open_handles;
     bool reading, output_ended;
-    list blockage;
+    list blocked_link;
     uv_tcp_t tcp;
-    uv_timer_t deadline, probe, alarm;
+    uv_timer_t deadline, probe, wake_timer;
     uv_write_t write;
     uv_shutdown_t shutdown;
 };

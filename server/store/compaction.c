@@ -10,10 +10,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LOG_AGE_MAX_NS UINT64_C(30000000000) // So a restart has no more than this much of a world's time to run.
+#define WAL_AGE_MAX_NS UINT64_C(30000000000) // So a restart has no more than this much of a world's time to run.
 
 enum {
-    LOG_BYTES_MIN = 1 << 20,
+    WAL_BYTES_MIN = 1 << 20,
     PENDING_MAX = 256, // Each holds a copy of its world.
     RUNNING_MAX = 3,   // libuv has four workers, and one is left for the syncer.
 };
@@ -22,57 +22,58 @@ typedef struct job {
     list link;
     uv_work_t work;
     compaction *all;
-    stored_world *world;
+    wal_file *world;
     proto_checkpoint *checkpoint;
-    off_t covered, covered_log; ///< How much of the file, and of its `log_bytes`, the checkpoint stands for.
-    size_t size;                ///< Of the checkpoint.
+    off_t covered, covered_replay; ///< How much of the file, and of its `replay_bytes`, the checkpoint stands for.
+    size_t size;                   ///< Of the checkpoint.
     int error;
 } job;
 
 // ---- On a worker
 
 // The records that came meanwhile are carried over and synced first, so the file never lacks one that was on the disk.
-static int put_in_place(int directory, const job *self, const char *draft) {
-    stored_world *world = self->world;
+static int install_checkpoint(int directory, const job *self, const char *temporary) {
+    wal_file *world = self->world;
     const file_name file = file_name_of(world->name, WORLD_SUFFIX);
     if (world->size > self->covered) {
         buffer later = {0};
         int error = file_read(directory, file.text, self->covered, &later);
-        if (error == 0) error = file_write(directory, draft, 0, (off_t)self->size, buffer_unread(&later));
-        if (error == 0) error = file_sync(directory, draft);
+        if (error == 0) error = file_write(directory, temporary, 0, (off_t)self->size, buffer_unread(&later));
+        if (error == 0) error = file_sync(directory, temporary);
         buffer_free(&later);
         if (error) return error;
     }
-    if (renameat(directory, draft, directory, file.text) != 0) return errno;
+    if (renameat(directory, temporary, directory, file.text) != 0) return errno;
     world->size += (off_t)self->size - self->covered;
     return 0;
 }
 
 static void write_checkpoint(uv_work_t *work) {
-    job *self = OWNER_OF(work, job, work);
-    const int directory = self->all->store->directory;
-    const file_name draft = file_name_of(self->world->name, CHECKPOINT_SUFFIX);
+    job *self = CONTAINER_OF(work, job, work);
+    const int directory = self->all->wal->directory;
+    const file_name temporary = file_name_of(self->world->name, CHECKPOINT_SUFFIX);
     char *record = proto_checkpoint_encode(self->checkpoint, &self->size);
     proto_checkpoint_release(self->checkpoint);
-    self->error = record ? file_write(directory, draft.text, O_CREAT | O_TRUNC, 0, (span){record, self->size}) : ENOMEM;
+    self->error =
+        record ? file_write(directory, temporary.text, O_CREAT | O_TRUNC, 0, (span){record, self->size}) : ENOMEM;
     free(record);
-    if (self->error == 0) self->error = file_sync(directory, draft.text);
+    if (self->error == 0) self->error = file_sync(directory, temporary.text);
 
     uv_mutex_lock(&self->world->mutex);
-    if (self->error == 0 && !self->world->ended) self->error = put_in_place(directory, self, draft.text);
+    if (self->error == 0 && !self->world->removed) self->error = install_checkpoint(directory, self, temporary.text);
     uv_mutex_unlock(&self->world->mutex);
-    unlinkat(directory, draft.text, 0);
+    unlinkat(directory, temporary.text, 0);
 }
 
 // ---- On the loop
 
-static void end_attempt(compaction *self, stored_world *world, int error) {
+static void end_attempt(compaction *self, wal_file *world, int error) {
     world->compacting = false;
-    world->log_since_ns = uv_hrtime();
+    world->replay_since_ns = uv_hrtime();
     if (error == 0) return;
-    log_line("cannot write a checkpoint for %s/%s" WORLD_SUFFIX ": %s", self->store->path, world->name,
-             strerror(error));
-    world->full = true;
+    stderr_log_error("cannot write a checkpoint for %s/%s" WORLD_SUFFIX ": %s", self->wal->path, world->name,
+                     strerror(error));
+    world->write_failed = true;
     world->gave_up = self->stopping;
     self->failed |= self->stopping;
 }
@@ -81,15 +82,15 @@ static void start_jobs(compaction *self);
 
 static void on_written(uv_work_t *work, int status) {
     (void)status;
-    job *done = OWNER_OF(work, job, work);
+    job *done = CONTAINER_OF(work, job, work);
     compaction *self = done->all;
     if (done->error == 0) {
         done->world->checkpoint_bytes = (off_t)done->size;
-        done->world->log_bytes -= done->covered_log;
-        self->store->directory_unsynced = true;
+        done->world->replay_bytes -= done->covered_replay;
+        self->wal->directory_unsynced = true;
     }
     end_attempt(self, done->world, done->error);
-    stored_world_release(done->world);
+    wal_file_release(done->world);
     list_remove(&done->link);
     self->running_count--;
     free(done);
@@ -97,17 +98,17 @@ static void on_written(uv_work_t *work, int status) {
 }
 
 // A world that was destroyed and made again has the same files.
-static bool has_running_namesake(const compaction *self, const job *next) {
+static bool has_running_job_for_name(const compaction *self, const job *next) {
     for (const list *link = self->running.next; link != &self->running; link = link->next) {
-        if (strcmp(OWNER_OF(link, job, link)->world->name, next->world->name) == 0) return true;
+        if (strcmp(CONTAINER_OF(link, job, link)->world->name, next->world->name) == 0) return true;
     }
     return false;
 }
 
 static void start_jobs(compaction *self) {
     while (self->running_count < RUNNING_MAX && !list_alone(&self->queued)) {
-        job *next = OWNER_OF(self->queued.next, job, link);
-        if (has_running_namesake(self, next)) return;
+        job *next = CONTAINER_OF(self->queued.next, job, link);
+        if (has_running_job_for_name(self, next)) return;
         list_remove(&next->link);
         list_append(&self->running, &next->link);
         self->running_count++;
@@ -116,35 +117,39 @@ static void start_jobs(compaction *self) {
 }
 
 // The world is claimed, so nothing is being written to its file.
-void compaction_take(compaction *self, stored_world *world, proto_checkpoint *checkpoint) {
+void compaction_enqueue(compaction *self, wal_file *world, proto_checkpoint *checkpoint) {
     job *added = checkpoint ? malloc(sizeof *added) : NULL;
     if (!added) {
         proto_checkpoint_release(checkpoint);
         end_attempt(self, world, ENOMEM);
         return;
     }
-    *added = (job){
-        .all = self, .world = world, .checkpoint = checkpoint, .covered = world->size, .covered_log = world->log_bytes};
+    *added = (job){.all = self,
+                   .world = world,
+                   .checkpoint = checkpoint,
+                   .covered = world->size,
+                   .covered_replay = world->replay_bytes};
     world->references++;
     list_append(&self->queued, &added->link);
     start_jobs(self);
 }
 
-static bool is_due(const compaction *self, const stored_world *world, uint64_t now_ns) {
-    if (world->log_bytes == 0 || world->compacting || world->gave_up) return false;
-    const bool is_long = world->log_bytes > LOG_BYTES_MIN && world->log_bytes > world->checkpoint_bytes && !world->full;
-    return self->stopping || is_long || now_ns - world->log_since_ns > LOG_AGE_MAX_NS;
+static bool is_due(const compaction *self, const wal_file *world, uint64_t now_ns) {
+    if (world->replay_bytes == 0 || world->compacting || world->gave_up) return false;
+    const bool is_long =
+        world->replay_bytes > WAL_BYTES_MIN && world->replay_bytes > world->checkpoint_bytes && !world->write_failed;
+    return self->stopping || is_long || now_ns - world->replay_since_ns > WAL_AGE_MAX_NS;
 }
 
 bool compaction_poll(compaction *self) {
-    list *worlds = &self->store->worlds;
+    list *worlds = &self->wal->worlds;
     const uint64_t now_ns = uv_hrtime();
     size_t pending = 0;
     for (list *link = worlds->next; link != worlds; link = link->next) {
-        pending += OWNER_OF(link, stored_world, link)->compacting;
+        pending += CONTAINER_OF(link, wal_file, link)->compacting;
     }
     for (list *link = worlds->next; link != worlds && pending < PENDING_MAX; link = link->next) {
-        stored_world *world = OWNER_OF(link, stored_world, link);
+        wal_file *world = CONTAINER_OF(link, wal_file, link);
         if (!is_due(self, world, now_ns)) continue;
         world->compacting = true;
         pending++;

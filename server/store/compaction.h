@@ -9,7 +9,7 @@
 #include <uv.h>
 
 typedef struct compaction {
-    store *store;
+    wal *wal;
     proto_hub *hub;
     uv_loop_t *loop;
     list queued, running; ///< Jobs. Begin with list_init.
@@ -22,6 +22,6 @@ typedef struct compaction {
 bool compaction_poll(compaction *self);
 
 /// As proto_scribe's `checkpoint`.
-void compaction_take(compaction *self, stored_world *world, proto_checkpoint *checkpoint);
+void compaction_enqueue(compaction *self, wal_file *world, proto_checkpoint *checkpoint);
 
 #endif

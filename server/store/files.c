@@ -36,7 +36,7 @@ static int write_all(int file, off_t offset, span bytes) {
     return 0;
 }
 
-static int cut_after(int file, off_t end, int error) {
+static int truncate_after(int file, off_t end, int error) {
     return ftruncate(file, end) != 0 && error == 0 ? errno : error;
 }
 
@@ -44,13 +44,13 @@ int file_write(int directory, const char *path, int flags, off_t offset, span by
     const int file = openat(directory, path, O_WRONLY | O_CLOEXEC | flags, 0666);
     if (file < 0) return errno;
     const int error = write_all(file, offset, bytes);
-    return close_after(file, error ? cut_after(file, offset, error) : 0);
+    return close_after(file, error ? truncate_after(file, offset, error) : 0);
 }
 
-int file_try_room(int directory, const char *path, off_t end, off_t size) {
+int file_probe_space(int directory, const char *path, off_t end, off_t size) {
     const int file = openat(directory, path, O_RDWR | O_CLOEXEC);
     if (file < 0) return errno;
-    return close_after(file, cut_after(file, end, posix_fallocate(file, end, size)));
+    return close_after(file, truncate_after(file, end, posix_fallocate(file, end, size)));
 }
 
 int file_sync(int directory, const char *path) {

@@ -14,7 +14,7 @@ int file_read(int directory, const char *path, off_t offset, buffer *contents);
 int file_write(int directory, const char *path, int flags, off_t offset, span bytes);
 
 /// Finds whether the disk would take `size` more bytes in a file that ends at `end`.
-int file_try_room(int directory, const char *path, off_t end, off_t size);
+int file_probe_space(int directory, const char *path, off_t end, off_t size);
 
 /// Waits until a file, or with "." the directory, is on the disk.
 int file_sync(int directory, const char *path);

@@ -11,14 +11,14 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { GATHERED_BYTES_MAX = 64 * 1024 };
+enum { BUFFERED_BYTES_MAX = 64 * 1024 };
 
 bool recorder_open(recorder *self, const char *path) {
     *self = (recorder){.path = path, .directory = -1};
     list_init(&self->unwritten);
     const int error = directory_open(path, &self->directory);
     if (error == 0) return true;
-    log_line("cannot record in \"%s\": %s", path, strerror(error));
+    stderr_log_error("cannot record in \"%s\": %s", path, strerror(error));
     recorder_close(self);
     return false;
 }
@@ -28,7 +28,7 @@ void recorder_close(recorder *self) {
 }
 
 static void stop(const recorder *self, recording *stopped, int error) {
-    log_line("the recording %s/%s stops here: %s", self->path, stopped->file.text, strerror(error));
+    stderr_log_error("the recording %s/%s stops here: %s", self->path, stopped->file.text, strerror(error));
     stopped->stopped = true;
 }
 
@@ -60,30 +60,30 @@ static void write_directly(recorder *self, recording *to, span record) {
 
 void recorder_append(recorder *self, recording *to, const char *world, span record) {
     if (!to->file.text[0]) begin(self, to, world);
-    if (record.size >= GATHERED_BYTES_MAX) {
+    if (record.size >= BUFFERED_BYTES_MAX) {
         recorder_flush(self, to);
         if (!to->stopped) write_directly(self, to, record);
         return;
     }
     if (to->stopped) return;
     if (list_alone(&to->link)) list_append(&self->unwritten, &to->link);
-    if (!buffer_append(&to->gathered, record.bytes, record.size)) stop(self, to, ENOMEM);
-    if (buffer_unread(&to->gathered).size >= GATHERED_BYTES_MAX) recorder_flush(self, to);
+    if (!buffer_append(&to->buffered, record.bytes, record.size)) stop(self, to, ENOMEM);
+    if (buffer_unread(&to->buffered).size >= BUFFERED_BYTES_MAX) recorder_flush(self, to);
 }
 
 void recorder_flush(recorder *self, recording *flushed) {
     if (!flushed->file.text[0] || list_alone(&flushed->link)) return;
-    const span gathered = buffer_unread(&flushed->gathered);
-    const int error = file_write(self->directory, flushed->file.text, 0, flushed->size, gathered);
+    const span buffered = buffer_unread(&flushed->buffered);
+    const int error = file_write(self->directory, flushed->file.text, 0, flushed->size, buffered);
     if (error) stop(self, flushed, error);
-    flushed->size += (off_t)gathered.size;
-    buffer_free(&flushed->gathered);
+    flushed->size += (off_t)buffered.size;
+    buffer_free(&flushed->buffered);
     list_remove(&flushed->link);
 }
 
 bool recorder_flush_all(recorder *self, uint64_t until_ns) {
     while (!list_alone(&self->unwritten) && uv_hrtime() < until_ns) {
-        recorder_flush(self, OWNER_OF(self->unwritten.next, recording, link));
+        recorder_flush(self, CONTAINER_OF(self->unwritten.next, recording, link));
     }
     return list_alone(&self->unwritten);
 }

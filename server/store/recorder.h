@@ -17,7 +17,7 @@ typedef struct recording {
     list link;
     file_name file; ///< Empty before the first record.
     off_t size;
-    buffer gathered;
+    buffer buffered;
     bool stopped;
 } recording;
 

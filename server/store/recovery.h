@@ -7,9 +7,9 @@
 #include <protocol/protocol.h>
 
 /// Tells the hub of every world that has a file. @return False, having said why.
-bool recovery_find_worlds(const store *from, proto_hub *hub);
+bool recovery_find_worlds(const wal *from, proto_hub *hub);
 
 /// As proto_scribe's `recover`. A file that cannot be read is named in the log and left as it is.
-void recovery_read_world(store *from, proto_hub *hub, const char *world);
+void recovery_read_world(wal *from, proto_hub *hub, const char *world);
 
 #endif

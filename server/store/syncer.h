@@ -7,7 +7,7 @@
 #include <uv.h>
 
 typedef struct syncer {
-    store *store;
+    wal *wal;
     uv_work_t work;
     struct sync_entry *entries; ///< The files of the round under way, or NULL.
     size_t count;
@@ -15,7 +15,7 @@ typedef struct syncer {
 } syncer;
 
 /// Does nothing if a round is under way, or there is nothing to do.
-void syncer_start_round(syncer *self, uv_loop_t *loop);
+void syncer_start_batch(syncer *self, uv_loop_t *loop);
 
 /// Syncs all that is left, on this thread, or as much as it can by that uv_hrtime. @return False if a sync failed.
 bool syncer_finish(syncer *self, uint64_t until_ns);

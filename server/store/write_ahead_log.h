@@ -1,6 +1,6 @@
 /// The directory of `--data`: one file for each world, NAME.world, which holds its log.
-#ifndef ORRERY_SERVER_STORE_H
-#define ORRERY_SERVER_STORE_H
+#ifndef ORRERY_SERVER_WRITE_AHEAD_LOG_H
+#define ORRERY_SERVER_WRITE_AHEAD_LOG_H
 
 #include "threads/loop_lock.h"
 #include "util/buffer.h"
@@ -10,7 +10,7 @@
 #include <sys/types.h>
 
 #define WORLD_SUFFIX ".world"
-#define DRAFT_SUFFIX ".world.new"      ///< A world's first record, until it is whole.
+#define NEW_FILE_SUFFIX ".world.new"   ///< A world's first record, until it is whole.
 #define CHECKPOINT_SUFFIX ".world.tmp" ///< A checkpoint, until it takes the file's place.
 
 enum { WORLD_NAME_SIZE = 65 };
@@ -21,47 +21,47 @@ typedef struct file_name {
 
 file_name file_name_of(const char *world, const char *suffix);
 
-typedef struct stored_world {
+typedef struct wal_file {
     list link;
     char name[WORLD_NAME_SIZE];
-    off_t checkpoint_bytes, log_bytes; ///< The file's first record, and the rest, which a restart has to replay.
-    uint64_t log_since_ns;             ///< When the rest began, or a checkpoint was last tried.
+    off_t checkpoint_bytes, replay_bytes; ///< The file's first record, and the rest, which a restart has to replay.
+    uint64_t replay_since_ns;             ///< When the rest began, or a checkpoint was last tried.
     bool unsynced;
-    bool full;       ///< Whether the latest write failed.
-    bool compacting; ///< Whether a checkpoint has been asked for, and is not yet in place.
-    bool gave_up;    ///< Whether a checkpoint failed while the server was stopping.
+    bool write_failed; ///< Whether the latest write failed.
+    bool compacting;   ///< Whether a checkpoint has been asked for, and is not yet in place.
+    bool gave_up;      ///< Whether a checkpoint failed while the server was stopping.
     unsigned references;
 
     uv_mutex_t mutex; ///< It guards the file and the next two members. Nobody waits for it with the loop's lock.
     off_t size;
-    bool ended;
-} stored_world;
+    bool removed;
+} wal_file;
 
-typedef struct store {
+typedef struct wal {
     const char *path;
     int directory;
     bool directory_unsynced;
     loop_lock *lock;  ///< It is released around reads and writes. NULL while the loop does not run.
     list worlds;      ///< Those that are written to.
     list recovered;   ///< Those whose files have been read, and whose logs have yet to go on.
-    char reason[400]; ///< What store_append and store_end return.
-} store;
+    char reason[400]; ///< What wal_append and wal_remove return.
+} wal;
 
 /// Makes and locks the directory. @return False, having said why.
-bool store_open(store *self, const char *path);
-void store_close(store *self);
+bool wal_open(wal *self, const char *path);
+void wal_close(wal *self);
 
-void store_unlock(const store *self);
-void store_lock(const store *self);
+void wal_release_loop(const wal *self);
+void wal_acquire_loop(const wal *self);
 
 /// Lets the world of this name go on in the file that it was recovered from. @return False if memory ran out.
-bool store_adopt(store *self, const char *name, size_t size);
+bool wal_adopt(wal *self, const char *name, size_t size);
 
 /// Gives up one of `references`.
-void stored_world_release(stored_world *world);
+void wal_file_release(wal_file *world);
 
 /// These two are as in proto_scribe.
-const char *store_append(store *self, stored_world **world, const char *name, span record);
-const char *store_end(store *self, stored_world *world);
+const char *wal_append(wal *self, wal_file **world, const char *name, span record);
+const char *wal_remove(wal *self, wal_file *world);
 
 #endif

@@ -15,9 +15,9 @@ typedef struct loop_lock loop_lock;
 /// The calling thread holds the new lock. @return NULL, having said why.
 loop_lock *loop_lock_create(uv_loop_t *loop);
 
-/// Polls the loop and calls `pass` in turn, on any thread, until that returns false. It must not do so while
-/// loop_lock_has_absentees. The calling thread then holds the lock again, and no other takes it.
-void loop_lock_run(loop_lock *self, bool (*pass)(void *context), void *context);
+/// Polls the loop and calls `iterate` in turn, on any thread, until that returns false. It must not do so while
+/// loop_lock_has_detached. The calling thread then holds the lock again, and no other takes it.
+void loop_lock_run(loop_lock *self, bool (*iterate)(void *context), void *context);
 
 /// The rest is freed when the loop next runs.
 void loop_lock_close(loop_lock *self);
@@ -29,12 +29,12 @@ void loop_lock_release(loop_lock *self);
 bool loop_lock_acquire(loop_lock *self);
 
 /// Says that a new piece of work begins.
-void loop_lock_check_in(loop_lock *self);
+void loop_lock_heartbeat(loop_lock *self);
 
 /// Whether a thread waits to have the lock back. The loop must not block in its poll then.
-bool loop_lock_is_awaited(const loop_lock *self);
+bool loop_lock_has_waiters(const loop_lock *self);
 
 /// Whether some thread has lost the lock and has yet to finish its work.
-bool loop_lock_has_absentees(const loop_lock *self);
+bool loop_lock_has_detached(const loop_lock *self);
 
 #endif

@@ -12,111 +12,111 @@
 
 enum { SPIN_NS = 200 * 1000, PARTS_SHIFT = 32 };
 
-typedef struct team {
-    atomic_bool taken;
+typedef struct parallel_pool {
+    atomic_bool in_use;
     void (*task)(void *job, uint32_t part); ///< This and `job` may be read by whoever has an unfinished part.
     void *job;
-    _Atomic uint64_t offer; ///< The number of parts, shifted above that of the next to be claimed.
+    _Atomic uint64_t parts_state; ///< The number of parts, shifted above that of the next to be claimed.
     _Atomic uint32_t unfinished;
 
-    uv_mutex_t lock;
-    uv_cond_t offered;
+    uv_mutex_t mutex;
+    uv_cond_t has_work;
     _Atomic uint32_t sleepers;
     atomic_bool stopping;
     uint32_t helper_count;
     uv_thread_t helpers[THREADS_MAX];
-} team;
+} parallel_pool;
 
-static bool has_parts(uint64_t offer) {
-    return (uint32_t)offer < offer >> PARTS_SHIFT;
+static bool has_parts(uint64_t parts_state) {
+    return (uint32_t)parts_state < parts_state >> PARTS_SHIFT;
 }
 
-static void do_parts(team *self) {
-    for (uint64_t offer = self->offer; has_parts(offer);) {
-        if (!atomic_compare_exchange_weak(&self->offer, &offer, offer + 1)) continue;
-        self->task(self->job, (uint32_t)offer);
+static void run_parts(parallel_pool *self) {
+    for (uint64_t parts_state = self->parts_state; has_parts(parts_state);) {
+        if (!atomic_compare_exchange_weak(&self->parts_state, &parts_state, parts_state + 1)) continue;
+        self->task(self->job, (uint32_t)parts_state);
         self->unfinished--;
-        offer = self->offer;
+        parts_state = self->parts_state;
     }
 }
 
 // ---- Helpers
 
-static bool spin_for_parts(team *self) {
+static bool spin_for_parts(parallel_pool *self) {
     for (const uint64_t until_ns = uv_hrtime() + SPIN_NS; uv_hrtime() < until_ns; sched_yield()) {
-        if (has_parts(self->offer)) return true;
+        if (has_parts(self->parts_state)) return true;
     }
     return false;
 }
 
 // It counts itself before it looks, and `run` offers before it counts, so one of them always sees the other.
-static void sleep_until_offered(team *self) {
-    uv_mutex_lock(&self->lock);
+static void sleep_until_work(parallel_pool *self) {
+    uv_mutex_lock(&self->mutex);
     self->sleepers++;
-    if (!has_parts(self->offer) && !self->stopping) uv_cond_wait(&self->offered, &self->lock);
+    if (!has_parts(self->parts_state) && !self->stopping) uv_cond_wait(&self->has_work, &self->mutex);
     self->sleepers--;
-    uv_mutex_unlock(&self->lock);
+    uv_mutex_unlock(&self->mutex);
 }
 
-static void help(void *context) {
-    team *self = context;
+static void run_helper(void *context) {
+    parallel_pool *self = context;
     while (!self->stopping) {
-        sleep_until_offered(self);
-        while (spin_for_parts(self)) do_parts(self);
+        sleep_until_work(self);
+        while (spin_for_parts(self)) run_parts(self);
     }
 }
 
-static void wake_helpers(team *self) {
-    uv_mutex_lock(&self->lock);
-    uv_cond_broadcast(&self->offered);
-    uv_mutex_unlock(&self->lock);
+static void wake_helpers(parallel_pool *self) {
+    uv_mutex_lock(&self->mutex);
+    uv_cond_broadcast(&self->has_work);
+    uv_mutex_unlock(&self->mutex);
 }
 
 // ---- The caller
 
 static void run(void *context, void (*task)(void *job, uint32_t part), void *job, uint32_t parts) {
-    team *self = context;
-    if (atomic_exchange(&self->taken, true)) {
+    parallel_pool *self = context;
+    if (atomic_exchange(&self->in_use, true)) {
         for (uint32_t part = 0; part < parts; part++) task(job, part);
         return;
     }
     self->task = task;
     self->job = job;
     self->unfinished = parts;
-    self->offer = (uint64_t)parts << PARTS_SHIFT;
+    self->parts_state = (uint64_t)parts << PARTS_SHIFT;
     if (self->sleepers > 0) wake_helpers(self);
-    do_parts(self);
+    run_parts(self);
     while (self->unfinished > 0) sched_yield();
-    self->taken = false;
+    self->in_use = false;
 }
 
-bool team_start(orr_workers *workers, uint32_t count) {
-    team *self = calloc(1, sizeof *self);
-    int status = self ? uv_mutex_init(&self->lock) : UV_ENOMEM;
-    if (status == 0) status = uv_cond_init(&self->offered);
+bool parallel_for_start(orr_workers *workers, uint32_t count) {
+    parallel_pool *self = calloc(1, sizeof *self);
+    int status = self ? uv_mutex_init(&self->mutex) : UV_ENOMEM;
+    if (status == 0) status = uv_cond_init(&self->has_work);
     const bool ready = status == 0;
     while (status == 0 && self->helper_count + 1 < count) {
-        status = uv_thread_create(&self->helpers[self->helper_count], help, self);
+        status = uv_thread_create(&self->helpers[self->helper_count], run_helper, self);
         if (status == 0) self->helper_count++;
     }
     *workers = ready ? (orr_workers){run, self, count} : (orr_workers){0};
     if (status == 0) return true;
-    log_line("cannot start %u threads: %s; lower --threads", count, uv_strerror(status));
+    stderr_log_error("cannot start %u threads: %s; lower --threads", count, uv_strerror(status));
     if (ready) {
-        team_stop(workers);
+        parallel_for_stop(workers);
     } else {
         free(self);
     }
     return false;
 }
 
-void team_stop(orr_workers *workers) {
-    team *self = workers->context;
+void parallel_for_stop(orr_workers *workers) {
+    parallel_pool *self = workers->context;
     self->stopping = true;
     wake_helpers(self);
     for (uint32_t i = 0; i < self->helper_count; i++) uv_thread_join(&self->helpers[i]);
-    uv_cond_destroy(&self->offered);
-    uv_mutex_destroy(&self->lock);
+    uv_cond_destroy(&self->has_work);
+    uv_mutex_destroy(&self->mutex);
     free(self);
     *workers = (orr_workers){0};
 }

@@ -9,30 +9,30 @@
 #include <stdlib.h>
 
 enum {
-    BRIEF_NS = 250 * 1000,   // The most that a brief tick takes, and that a thread works before it hands ticks back.
-    BACKLOG_NS = 500 * 1000, // One more thread is called for each such stretch of brief ticks that wait.
+    SHORT_TICK_NS = 250 * 1000, // The most that a brief tick takes, and that a thread works before it hands ticks back.
+    BACKLOG_NS = 500 * 1000,    // One more thread is called for each such stretch of brief ticks that wait.
 };
 
 typedef struct tick_queue {
     proto_tick *first, *last;
 } tick_queue;
 
-struct crew {
+struct tick_pool {
     proto_hub *hub;
     loop_lock *loop_lock;
-    orr_workers team;
-    uv_async_t bell;
-    size_t away; ///< Ticks that are started and not finished.
+    orr_workers workers;
+    uv_async_t async;
+    size_t in_flight; ///< Ticks that are started and not finished.
     uint32_t thread_count;
     uv_thread_t threads[THREADS_MAX];
 
-    uv_mutex_t lock; ///< Over all that follows.
-    uv_cond_t called;
-    tick_queue brief, lengthy, done;
-    uint64_t backlog_ns;    ///< What the brief ticks that wait took the last time.
-    uint32_t lengthy_count; ///< Of those that wait or run.
-    uint32_t awake;         ///< Threads that work, or have been called to.
-    uint32_t calls;         ///< That no thread has answered yet.
+    uv_mutex_t mutex; ///< Over all that follows.
+    uv_cond_t wakeup;
+    tick_queue short_ticks, long_ticks, done;
+    uint64_t backlog_ns;      ///< What the brief ticks that wait took the last time.
+    uint32_t long_count;      ///< Of those that wait or run.
+    uint32_t awake;           ///< Threads that work, or have been called to.
+    uint32_t pending_wakeups; ///< That no thread has answered yet.
     bool stopping;
 };
 
@@ -50,17 +50,17 @@ static proto_tick *dequeue(tick_queue *queue) {
 
 // ---- On any thread. The lock is held except while a tick runs.
 
-static void run_unlocked(crew *self, proto_tick *tick) {
-    uv_mutex_unlock(&self->lock);
+static void run_unlocked(tick_pool *self, proto_tick *tick) {
+    uv_mutex_unlock(&self->mutex);
     const uint64_t start_ns = uv_hrtime();
     proto_tick_run(tick);
     tick->cost_ns = uv_hrtime() - start_ns;
-    uv_mutex_lock(&self->lock);
+    uv_mutex_lock(&self->mutex);
 }
 
 /// @return NULL if no brief tick waits.
-static proto_tick *run_brief(crew *self) {
-    proto_tick *tick = dequeue(&self->brief);
+static proto_tick *run_short(tick_pool *self) {
+    proto_tick *tick = dequeue(&self->short_ticks);
     if (!tick) return NULL;
     self->backlog_ns -= tick->cost_ns;
     run_unlocked(self, tick);
@@ -69,138 +69,138 @@ static proto_tick *run_brief(crew *self) {
 
 // ---- On the crew's threads
 
-static void run_lengthy(crew *self) {
-    proto_tick *tick = dequeue(&self->lengthy);
+static void run_long(tick_pool *self) {
+    proto_tick *tick = dequeue(&self->long_ticks);
     run_unlocked(self, tick);
-    self->lengthy_count--;
+    self->long_count--;
     enqueue(&self->done, tick);
 }
 
-static void run_batch(crew *self) {
-    for (uint64_t spent_ns = 0; self->brief.first && spent_ns < BRIEF_NS;) {
-        proto_tick *tick = run_brief(self);
+static void run_batch(tick_pool *self) {
+    for (uint64_t spent_ns = 0; self->short_ticks.first && spent_ns < SHORT_TICK_NS;) {
+        proto_tick *tick = run_short(self);
         spent_ns += tick->cost_ns;
         enqueue(&self->done, tick);
     }
 }
 
-static void hand_back(crew *self) {
-    uv_mutex_unlock(&self->lock);
-    uv_async_send(&self->bell);
-    uv_mutex_lock(&self->lock);
+static void notify_loop(tick_pool *self) {
+    uv_mutex_unlock(&self->mutex);
+    uv_async_send(&self->async);
+    uv_mutex_lock(&self->mutex);
 }
 
-static void work(void *context) {
-    crew *self = context;
-    uv_mutex_lock(&self->lock);
+static void run_worker(void *context) {
+    tick_pool *self = context;
+    uv_mutex_lock(&self->mutex);
     for (;;) {
-        while (self->calls == 0 && !self->stopping) uv_cond_wait(&self->called, &self->lock);
+        while (self->pending_wakeups == 0 && !self->stopping) uv_cond_wait(&self->wakeup, &self->mutex);
         if (self->stopping) break;
-        self->calls--;
-        while (self->lengthy.first || self->brief.first) {
-            if (self->lengthy.first) {
-                run_lengthy(self);
+        self->pending_wakeups--;
+        while (self->long_ticks.first || self->short_ticks.first) {
+            if (self->long_ticks.first) {
+                run_long(self);
             } else {
                 run_batch(self);
             }
-            hand_back(self);
+            notify_loop(self);
         }
         self->awake--;
     }
-    uv_mutex_unlock(&self->lock);
+    uv_mutex_unlock(&self->mutex);
 }
 
 // ---- On the loop
 
 // The loop counts as one of those that run brief ticks, so that they never take its core from it.
-static uint64_t threads_wanted(const crew *self) {
+static uint64_t threads_wanted(const tick_pool *self) {
     const uint64_t helpers = self->backlog_ns / BACKLOG_NS;
-    return self->lengthy_count + (helpers < self->thread_count ? helpers : self->thread_count - 1);
+    return self->long_count + (helpers < self->thread_count ? helpers : self->thread_count - 1);
 }
 
 static void start_tick(void *context, proto_tick *tick) {
-    crew *self = context;
-    self->away++;
-    uv_mutex_lock(&self->lock);
-    if (tick->large || tick->cost_ns > BRIEF_NS) {
-        enqueue(&self->lengthy, tick);
-        self->lengthy_count++;
+    tick_pool *self = context;
+    self->in_flight++;
+    uv_mutex_lock(&self->mutex);
+    if (tick->large || tick->cost_ns > SHORT_TICK_NS) {
+        enqueue(&self->long_ticks, tick);
+        self->long_count++;
     } else {
-        enqueue(&self->brief, tick);
+        enqueue(&self->short_ticks, tick);
         self->backlog_ns += tick->cost_ns;
     }
     const bool needs_another = self->awake < self->thread_count && self->awake < threads_wanted(self);
     self->awake += needs_another;
-    self->calls += needs_another;
-    uv_mutex_unlock(&self->lock);
-    if (needs_another) uv_cond_signal(&self->called);
+    self->pending_wakeups += needs_another;
+    uv_mutex_unlock(&self->mutex);
+    if (needs_another) uv_cond_signal(&self->wakeup);
 }
 
 // A tick that was brief the last time may be long this time, so the loop's lock is released for it.
-bool crew_finish_one(crew *self) {
-    if (self->away == 0) return false;
+bool tick_pool_finish_one(tick_pool *self) {
+    if (self->in_flight == 0) return false;
     loop_lock_release(self->loop_lock);
-    uv_mutex_lock(&self->lock);
-    proto_tick *tick = self->done.first ? dequeue(&self->done) : run_brief(self);
-    uv_mutex_unlock(&self->lock);
+    uv_mutex_lock(&self->mutex);
+    proto_tick *tick = self->done.first ? dequeue(&self->done) : run_short(self);
+    uv_mutex_unlock(&self->mutex);
     loop_lock_acquire(self->loop_lock);
     if (!tick) return false;
-    self->away--;
+    self->in_flight--;
     proto_tick_finish(tick);
     return true;
 }
 
-static int prepare(crew *self, uv_loop_t *loop) {
-    int status = uv_mutex_init(&self->lock);
-    if (status == 0) status = uv_cond_init(&self->called);
-    if (status == 0) status = uv_async_init(loop, &self->bell, NULL); // It only ends the loop's wait.
-    self->bell.data = self;
-    if (status == 0) uv_unref((uv_handle_t *)&self->bell);
+static int prepare(tick_pool *self, uv_loop_t *loop) {
+    int status = uv_mutex_init(&self->mutex);
+    if (status == 0) status = uv_cond_init(&self->wakeup);
+    if (status == 0) status = uv_async_init(loop, &self->async, NULL); // It only ends the loop's wait.
+    self->async.data = self;
+    if (status == 0) uv_unref((uv_handle_t *)&self->async);
     return status;
 }
 
-static bool start_threads(crew *self, uint32_t count) {
+static bool start_threads(tick_pool *self, uint32_t count) {
     for (; self->thread_count < count; self->thread_count++) {
-        const int status = uv_thread_create(&self->threads[self->thread_count], work, self);
+        const int status = uv_thread_create(&self->threads[self->thread_count], run_worker, self);
         if (status == 0) continue;
-        log_line("cannot start %u threads: %s; lower --threads", count, uv_strerror(status));
+        stderr_log_error("cannot start %u threads: %s; lower --threads", count, uv_strerror(status));
         return false;
     }
     return true;
 }
 
-crew *crew_start(proto_hub *hub, uv_loop_t *loop, loop_lock *lock, uint32_t threads) {
-    crew *self = calloc(1, sizeof *self);
+tick_pool *tick_pool_start(proto_hub *hub, uv_loop_t *loop, loop_lock *lock, uint32_t threads) {
+    tick_pool *self = calloc(1, sizeof *self);
     const int status = self ? prepare(self, loop) : UV_ENOMEM;
     if (status != 0) {
-        log_line("cannot start threads: %s", uv_strerror(status));
+        stderr_log_error("cannot start threads: %s", uv_strerror(status));
         free(self);
         return NULL;
     }
     self->hub = hub;
     self->loop_lock = lock;
-    if (!start_threads(self, threads) || !team_start(&self->team, threads)) {
-        crew_stop(self);
+    if (!start_threads(self, threads) || !parallel_for_start(&self->workers, threads)) {
+        tick_pool_stop(self);
         return NULL;
     }
-    proto_hub_set_tick_pool(hub, (proto_tick_pool){start_tick, self, self->team});
+    proto_hub_set_tick_pool(hub, (proto_tick_pool){start_tick, self, self->workers});
     return self;
 }
 
-static void on_bell_closed(uv_handle_t *bell) {
-    free(bell->data);
+static void on_async_closed(uv_handle_t *async) {
+    free(async->data);
 }
 
-void crew_stop(crew *self) {
-    assert(self->away == 0);
+void tick_pool_stop(tick_pool *self) {
+    assert(self->in_flight == 0);
     proto_hub_set_tick_pool(self->hub, (proto_tick_pool){0});
-    uv_mutex_lock(&self->lock);
+    uv_mutex_lock(&self->mutex);
     self->stopping = true;
-    uv_cond_broadcast(&self->called);
-    uv_mutex_unlock(&self->lock);
+    uv_cond_broadcast(&self->wakeup);
+    uv_mutex_unlock(&self->mutex);
     for (uint32_t i = 0; i < self->thread_count; i++) uv_thread_join(&self->threads[i]);
-    if (self->team.run) team_stop(&self->team);
-    uv_cond_destroy(&self->called);
-    uv_mutex_destroy(&self->lock);
-    uv_close((uv_handle_t *)&self->bell, on_bell_closed);
+    if (self->workers.run) parallel_for_stop(&self->workers);
+    uv_cond_destroy(&self->wakeup);
+    uv_mutex_destroy(&self->mutex);
+    uv_close((uv_handle_t *)&self->async, on_async_closed);
 }

@@ -10,14 +10,14 @@ void span_skip(span *text, size_t count) {
 }
 
 // Leaves at least as much free as is kept, so that on average a byte is moved only a few times.
-static bool make_room(buffer *self, size_t extra) {
+static bool reserve(buffer *self, size_t extra) {
     const size_t kept = self->end - self->start;
     const size_t wanted = 2 * kept + extra;
-    if (wanted > self->room) {
+    if (wanted > self->capacity) {
         char *block = realloc(self->block, wanted);
         if (!block) return false;
         self->block = block;
-        self->room = wanted;
+        self->capacity = wanted;
     }
     if (self->start > 0) memmove(self->block, self->block + self->start, kept);
     self->start = 0;
@@ -27,7 +27,7 @@ static bool make_room(buffer *self, size_t extra) {
 
 bool buffer_append(buffer *self, const void *bytes, size_t size) {
     if (size == 0) return true;
-    if (size > self->room - self->end && !make_room(self, size)) return false;
+    if (size > self->capacity - self->end && !reserve(self, size)) return false;
     memcpy(self->block + self->end, bytes, size);
     self->end += size;
     return true;

@@ -18,7 +18,7 @@ void span_skip(span *text, size_t count);
 /// Bytes that are added at the back and used up from the front. All zeros is empty, and holds no memory.
 typedef struct buffer {
     char *block;
-    size_t start, end, room;
+    size_t start, end, capacity;
 } buffer;
 
 /// May move what is there. @return False, with nothing changed, if memory ran out.

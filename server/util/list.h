@@ -11,7 +11,7 @@ typedef struct list {
 } list;
 
 /// The struct that has `pointer` as its `member`.
-#define OWNER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+#define CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 static inline void list_init(list *self) {
     self->previous = self->next = self;

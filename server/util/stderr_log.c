@@ -6,19 +6,19 @@
 #include <string.h>
 
 static const char *const level_names[] = {"error", "warn", "info", "debug"};
-static log_level least_grave = LEVEL_INFO;
+static stderr_level verbosity = LEVEL_INFO;
 
-bool log_choose_level(const char *name) {
-    for (log_level level = LEVEL_ERROR; level <= LEVEL_DEBUG; level++) {
+bool stderr_log_set_level(const char *name) {
+    for (stderr_level level = LEVEL_ERROR; level <= LEVEL_DEBUG; level++) {
         if (strcmp(name, level_names[level]) != 0) continue;
-        least_grave = level;
+        verbosity = level;
         return true;
     }
     return false;
 }
 
-void log_at(log_level level, const char *format, ...) {
-    if (level > least_grave) return;
+void stderr_log(stderr_level level, const char *format, ...) {
+    if (level > verbosity) return;
     char line[1024];
     va_list arguments;
     va_start(arguments, format);

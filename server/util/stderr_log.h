@@ -1,18 +1,18 @@
-#ifndef ORRERY_SERVER_LOG_H
-#define ORRERY_SERVER_LOG_H
+#ifndef ORRERY_SERVER_STDERR_LOG_H
+#define ORRERY_SERVER_STDERR_LOG_H
 
 #include <stdbool.h>
 
-typedef enum log_level { LEVEL_ERROR, LEVEL_WARN, LEVEL_INFO, LEVEL_DEBUG } log_level;
+typedef enum stderr_level { LEVEL_ERROR, LEVEL_WARN, LEVEL_INFO, LEVEL_DEBUG } stderr_level;
 
 /// Leaves out whatever is less grave than the level with this name; at first that is "info". Call it before any thread
 /// starts. @return False if there is no such level.
-bool log_choose_level(const char *name);
+bool stderr_log_set_level(const char *name);
 
 /// Writes one line to stderr. Control characters become '?', so no argument can forge a line or steer a terminal.
-__attribute__((format(printf, 2, 3))) void log_at(log_level level, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void stderr_log(stderr_level level, const char *format, ...);
 
 /// For an error, which is never left out.
-#define log_line(...) log_at(LEVEL_ERROR, __VA_ARGS__)
+#define stderr_log_error(...) stderr_log(LEVEL_ERROR, __VA_ARGS__)
 
 #endif

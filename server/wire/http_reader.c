@@ -69,8 +69,8 @@ static int report(http_reader *self, http_part part) {
     return CARRY_ON;
 }
 
-static int refuse(http_reader *self, http_part fault) {
-    self->part = fault;
+static int refuse(http_reader *self, http_part error) {
+    self->part = error;
     return REFUSE;
 }
 

@@ -1,6 +1,6 @@
 /// Reads HTTP/1.x requests, a part at a time. The only user of http-parser.
-#ifndef ORRERY_SERVER_HTTP_H
-#define ORRERY_SERVER_HTTP_H
+#ifndef ORRERY_SERVER_HTTP_READER_H
+#define ORRERY_SERVER_HTTP_READER_H
 
 #include "util/buffer.h"
 

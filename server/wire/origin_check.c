@@ -45,14 +45,14 @@ static bool is_address(host_name name) {
     return inet_pton(AF_INET, name.text, &address) == 1 || inet_pton(AF_INET6, name.text, &address) == 1;
 }
 
-static bool names_origin(const guard *self, const char *origin) {
+static bool names_origin(const origin_policy *self, const char *origin) {
     for (size_t i = 0; i < self->origin_count; i++) {
         if (strcmp(self->origins[i], "*") == 0 || strcasecmp(self->origins[i], origin) == 0) return true;
     }
     return false;
 }
 
-static bool knows_host(const guard *self, host_name name) {
+static bool knows_host(const origin_policy *self, host_name name) {
     if (is_loopback(name) || (self->exposed && is_address(name))) return true;
     for (size_t i = 0; i < self->origin_count; i++) {
         if (strcmp(self->origins[i], "*") == 0) return true;
@@ -62,13 +62,13 @@ static bool knows_host(const guard *self, host_name name) {
     return false;
 }
 
-bool guard_origin_valid(const char *origin) {
+bool origin_is_valid(const char *origin) {
     if (strcmp(origin, "*") == 0 || strcmp(origin, "null") == 0) return true;
     const host_name name = host_of(authority_of(origin));
     return name.text[0] != '\0';
 }
 
-bool guard_allows(const guard *self, const char *origin, const char *host) {
+bool origin_policy_allows(const origin_policy *self, const char *origin, const char *host) {
     const bool host_known = !host || knows_host(self, host_of(host));
     // A browser sends Origin with every request that can run a command, so this is some other program, or a plain GET.
     if (!origin) return host_known || self->exposed;

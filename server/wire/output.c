@@ -5,22 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROOM_MIN = 8, ROOM_KEPT_MAX = 64 };
+enum { CAPACITY_MIN = 8, CAPACITY_KEPT_MAX = 64 };
 
 static void release(output_piece *piece) {
     if (piece->message) proto_message_release(piece->message);
     free(piece->copy);
 }
 
-static bool make_room(output *self) {
+static bool reserve(output *self) {
     const size_t count = self->end - self->first;
-    if (2 * count >= self->room) {
-        const size_t room = self->room ? 2 * self->room : ROOM_MIN;
-        output_piece *pieces = realloc(self->pieces, room * sizeof *pieces);
+    if (2 * count >= self->capacity) {
+        const size_t capacity = self->capacity ? 2 * self->capacity : CAPACITY_MIN;
+        output_piece *pieces = realloc(self->pieces, capacity * sizeof *pieces);
         if (!pieces) return false;
-        if (self->tally) self->tally->bytes += (room - self->room) * sizeof *pieces;
+        if (self->usage) self->usage->bytes += (capacity - self->capacity) * sizeof *pieces;
         self->pieces = pieces;
-        self->room = room;
+        self->capacity = capacity;
     }
     memmove(self->pieces, self->pieces + self->first, count * sizeof *self->pieces);
     self->first = 0;
@@ -29,7 +29,7 @@ static bool make_room(output *self) {
 }
 
 static void add(output *self, output_piece piece) {
-    if (!piece.unsent.bytes || (self->end == self->room && !make_room(self))) {
+    if (!piece.unsent.bytes || (self->end == self->capacity && !reserve(self))) {
         self->failed = true;
         release(&piece);
         return;
@@ -74,12 +74,12 @@ void output_consume(output *self, size_t count) {
         release(piece);
     }
     self->first = self->end = 0;
-    if (self->room > ROOM_KEPT_MAX) output_free(self);
+    if (self->capacity > CAPACITY_KEPT_MAX) output_free(self);
 }
 
 void output_free(output *self) {
     for (size_t i = self->first; i < self->end; i++) release(&self->pieces[i]);
     free(self->pieces);
-    if (self->tally) self->tally->bytes -= self->room * sizeof *self->pieces;
-    *self = (output){.tally = self->tally, .failed = self->failed};
+    if (self->usage) self->usage->bytes -= self->capacity * sizeof *self->pieces;
+    *self = (output){.usage = self->usage, .failed = self->failed};
 }

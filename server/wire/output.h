@@ -15,10 +15,10 @@ typedef struct output_piece {
 /// All zeros is empty.
 typedef struct output {
     output_piece *pieces;
-    size_t first, end, room;   ///< The pieces from `first` up to `end` are waiting.
-    size_t bytes;              ///< In those pieces.
-    proto_output_usage *tally; ///< Where the memory of `pieces` is counted, or NULL.
-    bool failed;               ///< Memory ran out and a piece was lost, so the rest must not be sent.
+    size_t first, end, capacity; ///< The pieces from `first` up to `end` are waiting.
+    size_t bytes;                ///< In those pieces.
+    proto_output_usage *usage;   ///< Where the memory of `pieces` is counted, or NULL.
+    bool failed;                 ///< Memory ran out and a piece was lost, so the rest must not be sent.
 } output;
 
 /// Adds bytes that are constant, or that belong to a message which this piece or a later one holds.

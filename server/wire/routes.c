@@ -136,12 +136,12 @@ static const char *bearer_token(const http_request *request) {
 static route with_token(route chosen, const char *token, const proto_tokens *tokens) {
     const bool has_session = chosen.kind == ROUTE_COMMANDS || chosen.kind == ROUTE_WEBSOCKET;
     if (chosen.kind != ROUTE_METRICS && !(has_session && token)) return chosen;
-    const proto_token_scope reach = proto_tokens_scope(tokens, token);
-    if (reach == PROTO_NO_WORLD) {
+    const proto_token_scope scope = proto_tokens_scope(tokens, token);
+    if (scope == PROTO_NO_WORLD) {
         return refuse("401 Unauthorized", "WWW-Authenticate: Bearer\r\n",
                       FAILURE("unauthorized", "send Authorization: Bearer with a token that this server knows"));
     }
-    if (chosen.kind == ROUTE_METRICS && reach != PROTO_ALL_WORLDS) {
+    if (chosen.kind == ROUTE_METRICS && scope != PROTO_ALL_WORLDS) {
         return refuse("403 Forbidden", NULL, FAILURE("forbidden", "/metrics needs a token for all worlds"));
     }
     chosen.token = token;
@@ -171,7 +171,7 @@ static route route_allowed(const http_request *request, const wire_config *confi
 
 route route_request(const http_request *request, const wire_config *config, bool server_full) {
     const char *origin = request->headers[HEADER_ORIGIN];
-    if (!guard_allows(&config->guard, origin, request->headers[HEADER_HOST])) {
+    if (!origin_policy_allows(&config->origin_policy, origin, request->headers[HEADER_HOST])) {
         return refuse("403 Forbidden", NULL,
                       FAILURE("forbidden", "the request's Origin or Host is foreign; name it with --allow-origin"));
     }
@@ -180,8 +180,8 @@ route route_request(const http_request *request, const wire_config *config, bool
     return chosen;
 }
 
-route route_unreadable(http_part fault) {
-    switch (fault) {
+route route_unreadable(http_part error) {
+    switch (error) {
     case HTTP_PART_BAD_HOST:
         return refuse("400 Bad Request", NULL,
                       FAILURE("bad_value", "the request needs one Host header, with a name or an address"));

@@ -34,7 +34,7 @@ typedef struct route {
 /// `server_full` says that the connection is one too many.
 route route_request(const http_request *request, const wire_config *config, bool server_full);
 
-/// For a request that could not be read: `fault` is HTTP_PART_MALFORMED or one of those after it.
-route route_unreadable(http_part fault);
+/// For a request that could not be read: `error` is HTTP_PART_MALFORMED or one of those after it.
+route route_unreadable(http_part error);
 
 #endif

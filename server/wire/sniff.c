@@ -30,7 +30,7 @@ static bool is_request_line(const sniffer *self) {
 static sniffed sniff_binary(const sniffer *self) {
     if (self->size == 2 && has_behind(self, 2, TLS_HANDSHAKE)) return SNIFFED_HTTP;
     if (has_behind(self, 4, STUN_COOKIE)) return SNIFFED_HTTP;
-    return self->size < STUN_COOKIE_END_MAX ? SNIFFED_TOO_LITTLE : SNIFFED_LINES;
+    return self->size < STUN_COOKIE_END_MAX ? SNIFFED_NEEDS_MORE : SNIFFED_LINES;
 }
 
 static sniffed sniff_byte(sniffer *self, char byte) {
@@ -39,12 +39,12 @@ static sniffed sniff_byte(sniffer *self, char byte) {
     if ((unsigned char)self->first < ' ') return sniff_binary(self);
     if (byte == ' ' && self->size > 1) self->spaces++;
     if (byte == '/' && self->spaces == 1) self->has_path = true;
-    return self->spaces > 0 || http_is_token_character(byte) ? SNIFFED_TOO_LITTLE : SNIFFED_LINES;
+    return self->spaces > 0 || http_is_token_character(byte) ? SNIFFED_NEEDS_MORE : SNIFFED_LINES;
 }
 
 sniffed sniff(sniffer *self, span more) {
-    sniffed transport = SNIFFED_TOO_LITTLE;
-    for (size_t i = 0; i < more.size && transport == SNIFFED_TOO_LITTLE; i++) {
+    sniffed transport = SNIFFED_NEEDS_MORE;
+    for (size_t i = 0; i < more.size && transport == SNIFFED_NEEDS_MORE; i++) {
         transport = sniff_byte(self, more.bytes[i]);
     }
     return transport;

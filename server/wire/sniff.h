@@ -8,7 +8,7 @@
 
 #include "util/buffer.h"
 
-typedef enum sniffed { SNIFFED_TOO_LITTLE, SNIFFED_LINES, SNIFFED_HTTP } sniffed;
+typedef enum sniffed { SNIFFED_NEEDS_MORE, SNIFFED_LINES, SNIFFED_HTTP } sniffed;
 
 /// What has been seen of the line. All zeros is its start.
 typedef struct sniffer {

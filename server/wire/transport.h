@@ -9,7 +9,7 @@
 
 typedef struct wire_config {
     uint64_t message_bytes; ///< The longest command.
-    guard guard;
+    origin_policy origin_policy;
     const proto_tokens *tokens; ///< NULL if none is needed.
     /// The text of /metrics, for free(), or NULL. The function may be NULL too.
     char *(*metrics)(void *context);
@@ -18,31 +18,31 @@ typedef struct wire_config {
     time_t (*clock)(time_t *result);
 } wire_config;
 
-typedef enum arrival_kind {
-    ARRIVAL_STARVED, ///< Nothing more can be read until more input comes.
-    ARRIVAL_NOTHING, ///< Nothing for the session, but read again.
-    ARRIVAL_BEGIN,   ///< A session begins, in `world`, with `token`.
-    ARRIVAL_COMMAND, ///< The session has a command, in `text`.
-    ARRIVAL_END,     ///< The session has no more commands. Read no more until it has been finished.
-    ARRIVAL_CLOSE,   ///< Send what is in the output and close.
-} arrival_kind;
+typedef enum input_kind {
+    INPUT_NEEDS_MORE, ///< Nothing more can be read until more input comes.
+    INPUT_NOTHING,    ///< Nothing for the session, but read again.
+    INPUT_BEGIN,      ///< A session begins, in `world`, with `token`.
+    INPUT_COMMAND,    ///< The session has a command, in `text`.
+    INPUT_END,        ///< The session has no more commands. Read no more until it has been finished.
+    INPUT_CLOSE,      ///< Send what is in the output and close.
+} input_kind;
 
 /// What came of reading. Its pointers are valid until the next read, provided that the input does not move.
-typedef struct arrival {
-    arrival_kind kind;
+typedef struct input_event {
+    input_kind kind;
     const char *world; ///< NULL for `main`.
     const char *token; ///< NULL if none was shown.
     proto_text text;
-} arrival;
+} input_event;
 
-#define ARRIVED(what) ((arrival){.kind = ARRIVAL_##what})
+#define INPUT_EVENT(what) ((input_event){.kind = INPUT_##what})
 
 /// Why a session is finished.
-typedef enum ending {
-    ENDING_ANSWERED, ///< Its input ended, and all has been answered.
-    ENDING_DROPPED,  ///< It fell too far behind, or went past a limit.
-    ENDING_STOPPING, ///< The server is stopping.
-} ending;
+typedef enum finish_reason {
+    FINISH_ANSWERED, ///< Its input ended, and all has been answered.
+    FINISH_DROPPED,  ///< It fell too far behind, or went past a limit.
+    FINISH_STOPPING, ///< The server is stopping.
+} finish_reason;
 
 /// A message's JSON with its newline.
 static inline span message_line(const proto_message *message) {

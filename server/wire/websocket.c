@@ -18,8 +18,8 @@ struct websocket {
     buffer sizes;        ///< A size_t for each whole message: wslay cannot be stopped after the first.
     size_t partial_size; ///< Of the message that is not yet whole.
     bool in_data_frame;
-    bool muted;     ///< What wslay sends is thrown away.
-    uint16_t fault; ///< The close code for a fault that wslay does not report rightly itself, or 0.
+    bool muted;          ///< What wslay sends is thrown away.
+    uint16_t error_code; ///< The close code for a fault that wslay does not report rightly itself, or 0.
 };
 
 // ---- Receiving
@@ -29,18 +29,18 @@ static bool has_message(const websocket *self) {
 }
 
 static void fail(websocket *self, uint16_t code) {
-    if (!self->fault) self->fault = code;
+    if (!self->error_code) self->error_code = code;
     wslay_event_shutdown_read(self->events);
 }
 
-static ssize_t give_input(wslay_event_context_ptr events, uint8_t *bytes, size_t room, int flags, void *context) {
+static ssize_t give_input(wslay_event_context_ptr events, uint8_t *bytes, size_t capacity, int flags, void *context) {
     (void)flags;
     websocket *self = context;
     if (self->input->size == 0 || has_message(self)) {
         wslay_event_set_error(events, WSLAY_ERR_WOULDBLOCK);
         return -1;
     }
-    const size_t size = room < self->input->size ? room : self->input->size;
+    const size_t size = capacity < self->input->size ? capacity : self->input->size;
     memcpy(bytes, self->input->bytes, size);
     span_skip(self->input, size);
     return (ssize_t)size;
@@ -69,7 +69,7 @@ static void on_payload(wslay_event_context_ptr events, const struct wslay_event_
                        void *context) {
     (void)events;
     websocket *self = context;
-    if (!self->in_data_frame || self->fault) return;
+    if (!self->in_data_frame || self->error_code) return;
     if (!buffer_append(&self->texts, piece->data, piece->data_length)) fail(self, WSLAY_CODE_INTERNAL_SERVER_ERROR);
     self->partial_size += piece->data_length;
 }
@@ -80,7 +80,7 @@ static void on_message(wslay_event_context_ptr events, const struct wslay_event_
     // The pong goes out now, since wslay throws away those that are still queued when a close comes.
     if (message->opcode == WSLAY_PING) wslay_event_send(events);
     // A binary message is a command too, since some clients send nothing else by default.
-    if (wslay_is_ctrl_frame(message->opcode) || self->fault) return;
+    if (wslay_is_ctrl_frame(message->opcode) || self->error_code) return;
     if (!buffer_append(&self->sizes, &self->partial_size, sizeof(size_t))) fail(self, WSLAY_CODE_INTERNAL_SERVER_ERROR);
     self->partial_size = 0;
 }
@@ -123,21 +123,21 @@ static void receive(websocket *self, span *input) {
         fail(self, status == WSLAY_ERR_NOMEM ? WSLAY_CODE_INTERNAL_SERVER_ERROR : WSLAY_CODE_PROTOCOL_ERROR);
 }
 
-static arrival next_message(websocket *self) {
+static input_event next_message(websocket *self) {
     size_t size = 0;
     memcpy(&size, buffer_unread(&self->sizes).bytes, sizeof size);
     const char *text = buffer_unread(&self->texts).bytes;
     buffer_skip(&self->sizes, sizeof size);
     buffer_skip(&self->texts, size);
-    return (arrival){.kind = ARRIVAL_COMMAND, .text = {.bytes = text, .size = size}};
+    return (input_event){.kind = INPUT_COMMAND, .text = {.bytes = text, .size = size}};
 }
 
-arrival websocket_read(websocket *self, span *input, bool ended) {
+input_event websocket_read(websocket *self, span *input, bool ended) {
     if (!has_message(self)) receive(self, input);
     if (has_message(self)) return next_message(self);
-    if (!wslay_event_want_read(self->events)) return ARRIVED(END);
-    if (input->size > 0) return ARRIVED(NOTHING);
-    return ended ? ARRIVED(END) : ARRIVED(STARVED);
+    if (!wslay_event_want_read(self->events)) return INPUT_EVENT(END);
+    if (input->size > 0) return INPUT_EVENT(NOTHING);
+    return ended ? INPUT_EVENT(END) : INPUT_EVENT(NEEDS_MORE);
 }
 
 size_t websocket_unfinished(const websocket *self) {
@@ -233,13 +233,13 @@ static void send_queued_close(websocket *self) {
     }
 }
 
-void websocket_finish(websocket *self, ending why) {
-    if (why == ENDING_STOPPING) {
+void websocket_finish(websocket *self, finish_reason reason) {
+    if (reason == FINISH_STOPPING) {
         send_close(self, WSLAY_CODE_GOING_AWAY);
-    } else if (why == ENDING_DROPPED) {
+    } else if (reason == FINISH_DROPPED) {
         send_close(self, WSLAY_CODE_POLICY_VIOLATION);
-    } else if (self->fault) {
-        send_close(self, self->fault);
+    } else if (self->error_code) {
+        send_close(self, self->error_code);
     } else {
         send_queued_close(self);
     }

@@ -9,9 +9,9 @@ typedef struct websocket websocket;
 /// The arguments are as for wire_create, and the functions below as their namesakes in wire.h.
 websocket *websocket_create(const wire_config *config, output *out);
 void websocket_destroy(websocket *self);
-arrival websocket_read(websocket *self, span *input, bool ended);
+input_event websocket_read(websocket *self, span *input, bool ended);
 size_t websocket_unfinished(const websocket *self);
 void websocket_write(websocket *self, proto_message *message);
-void websocket_finish(websocket *self, ending why);
+void websocket_finish(websocket *self, finish_reason reason);
 
 #endif

@@ -15,7 +15,7 @@ struct wire {
     // None of these is there until the transport is known. The first that is there has the connection.
     proto_splitter *lines;
     websocket *frames;
-    exchange *http;
+    http_connection *http;
     bool lines_ended;
     // These serve until then.
     sniffer first_line;
@@ -34,7 +34,7 @@ void wire_destroy(wire *self) {
     proto_splitter_destroy(self->opening);
     proto_splitter_destroy(self->lines);
     if (self->frames) websocket_destroy(self->frames);
-    if (self->http) exchange_destroy(self->http);
+    if (self->http) http_connection_destroy(self->http);
     free(self);
 }
 
@@ -48,23 +48,23 @@ static bool set_aside(wire *self, span *input, size_t size) {
     return true;
 }
 
-static arrival begin_http(wire *self) {
+static input_event begin_http(wire *self) {
     proto_splitter_destroy(self->opening);
     self->opening = NULL;
-    self->http = exchange_create(self->config, self->out, self->server_full);
-    if (!self->http) return ARRIVED(CLOSE);
-    if (self->first_line.size <= REQUEST_LINE_MAX) return ARRIVED(NOTHING);
-    return exchange_refuse(self->http, HTTP_PART_LONG_TARGET);
+    self->http = http_connection_create(self->config, self->out, self->server_full);
+    if (!self->http) return INPUT_EVENT(CLOSE);
+    if (self->first_line.size <= REQUEST_LINE_MAX) return INPUT_EVENT(NOTHING);
+    return http_connection_refuse(self->http, HTTP_PART_LONG_TARGET);
 }
 
-static arrival begin_lines(wire *self) {
+static input_event begin_lines(wire *self) {
     if (self->server_full) {
         output_share(self->out, SPAN_OF("{\"event\":\"closing\"," SERVER_FULL "}\n"), NULL);
-        return ARRIVED(CLOSE);
+        return INPUT_EVENT(CLOSE);
     }
     self->lines = self->opening ? self->opening : proto_splitter_create(PROTO_LINES, self->config->message_bytes);
     self->opening = NULL;
-    return self->lines ? ARRIVED(BEGIN) : ARRIVED(CLOSE);
+    return self->lines ? INPUT_EVENT(BEGIN) : INPUT_EVENT(CLOSE);
 }
 
 static size_t line_ends_at_start(span text) {
@@ -73,10 +73,10 @@ static size_t line_ends_at_start(span text) {
     return size;
 }
 
-static arrival read_opening(wire *self, span *input, bool ended) {
+static input_event read_opening(wire *self, span *input, bool ended) {
     // Either transport may begin with empty lines (RFC 9112, section 2.2).
     const size_t empty = self->first_line.size == 0 ? line_ends_at_start(*input) : 0;
-    if (empty > 0 && !set_aside(self, input, empty)) return ARRIVED(CLOSE);
+    if (empty > 0 && !set_aside(self, input, empty)) return INPUT_EVENT(CLOSE);
 
     span unseen = *input;
     if (self->sniffed_size > 0) span_skip(&unseen, self->sniffed_size);
@@ -86,28 +86,28 @@ static arrival read_opening(wire *self, span *input, bool ended) {
 
     // The input need not hold more than a request line that could be served.
     const bool overlong = self->first_line.size > REQUEST_LINE_MAX;
-    if (overlong && input->size > 0 && !set_aside(self, input, input->size)) return ARRIVED(CLOSE);
+    if (overlong && input->size > 0 && !set_aside(self, input, input->size)) return INPUT_EVENT(CLOSE);
     self->sniffed_size = input->size;
-    return ARRIVED(STARVED);
+    return INPUT_EVENT(NEEDS_MORE);
 }
 
-static arrival read_line(wire *self, span *input, bool ended) {
-    if (self->lines_ended) return ARRIVED(END);
-    arrival next = ARRIVED(COMMAND);
+static input_event read_line(wire *self, span *input, bool ended) {
+    if (self->lines_ended) return INPUT_EVENT(END);
+    input_event next = INPUT_EVENT(COMMAND);
     if (proto_splitter_feed(self->lines, &input->bytes, &input->size, &next.text)) return next;
-    if (!ended) return ARRIVED(STARVED);
+    if (!ended) return INPUT_EVENT(NEEDS_MORE);
     self->lines_ended = true;
-    return proto_splitter_finish(self->lines, &next.text) ? next : ARRIVED(END);
+    return proto_splitter_finish(self->lines, &next.text) ? next : INPUT_EVENT(END);
 }
 
-static arrival read_http(wire *self, span *input, bool ended) {
-    const arrival next = exchange_read(self->http, input, ended);
-    if (!exchange_upgraded(self->http)) return next;
+static input_event read_http(wire *self, span *input, bool ended) {
+    const input_event next = http_connection_read(self->http, input, ended);
+    if (!http_connection_upgraded(self->http)) return next;
     self->frames = websocket_create(self->config, self->out);
-    return self->frames ? next : ARRIVED(CLOSE);
+    return self->frames ? next : INPUT_EVENT(CLOSE);
 }
 
-arrival wire_read(wire *self, span *input, bool ended) {
+input_event wire_read(wire *self, span *input, bool ended) {
     if (self->lines) return read_line(self, input, ended);
     if (self->frames) return websocket_read(self->frames, input, ended);
     if (self->http) return read_http(self, input, ended);
@@ -117,7 +117,7 @@ arrival wire_read(wire *self, span *input, bool ended) {
 size_t wire_unfinished(const wire *self) {
     if (self->lines) return proto_splitter_unfinished(self->lines);
     if (self->frames) return websocket_unfinished(self->frames);
-    if (self->http) return exchange_unfinished(self->http);
+    if (self->http) return http_connection_unfinished(self->http);
     const size_t held = self->opening ? proto_splitter_unfinished(self->opening) : 0;
     return held + (self->first_line.size > self->sniffed_size); // Of a comment, nothing is held.
 }
@@ -128,7 +128,7 @@ void wire_write(wire *self, proto_message *message) {
     } else if (self->frames) {
         websocket_write(self->frames, message);
     } else {
-        exchange_write(self->http, message);
+        http_connection_write(self->http, message);
     }
 }
 
@@ -140,9 +140,9 @@ bool wire_has_pings(const wire *self) {
     return self->frames != NULL;
 }
 
-bool wire_finish(wire *self, ending why) {
+bool wire_finish(wire *self, finish_reason reason) {
     if (self->lines) return false;
-    if (!self->frames) return exchange_finish(self->http, why);
-    websocket_finish(self->frames, why);
+    if (!self->frames) return http_connection_finish(self->http, reason);
+    websocket_finish(self->frames, reason);
     return false;
 }

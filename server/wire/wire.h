@@ -16,7 +16,7 @@ void wire_destroy(wire *self);
 
 /// Reads up to the next thing that the session must know, and moves `input` past it. What is left must be offered
 /// again. `ended` says that nothing follows `input`. Handshakes, pongs and refusals go straight to the output.
-arrival wire_read(wire *self, span *input, bool ended);
+input_event wire_read(wire *self, span *input, bool ended);
 
 /// About how many bytes it holds of a request or a command that has yet to end. 0 between them.
 size_t wire_unfinished(const wire *self);
@@ -31,6 +31,6 @@ bool wire_outlasts_input(const wire *self);
 bool wire_has_pings(const wire *self);
 
 /// Follows the session's last message. @return Whether to read on, for another session.
-bool wire_finish(wire *self, ending why);
+bool wire_finish(wire *self, finish_reason reason);
 
 #endif

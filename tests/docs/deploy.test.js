@@ -21,15 +21,15 @@ function confine(command, daemons) {
   assert.match(confined, /^(cp|cat|echo|chmod|for|curl|sed) /, advice);
   const bare = confined.replace(/'[^']*'/g, "''");
   assert.doesNotMatch(bare, /[\s<>][/~]|\.\.|curl (?!.*localhost:\${PORTS)/, advice);
-  return `cd "$DESK" && PORTS=(none ${daemons.map(({ port }) => port).join(" ")}) && ${confined}`;
+  return `cd "$SANDBOX" && PORTS=(none ${daemons.map(({ port }) => port).join(" ")}) && ${confined}`;
 }
 
 test("its commands set up the files, hold worlds in place, and move one", async (t) => {
-  const desk = await temporaryDirectory(t);
+  const sandbox = await temporaryDirectory(t);
   for (const name of ["systemd/system", "haproxy", "default"])
-    await mkdir(join(desk, "etc", name), { recursive: true });
-  for (const name of ["fullchain.pem", "privkey.pem"]) await writeFile(join(desk, name), `${name}\n`);
-  await symlink(join(ROOT, "deploy"), join(desk, "deploy"));
+    await mkdir(join(sandbox, "etc", name), { recursive: true });
+  for (const name of ["fullchain.pem", "privkey.pem"]) await writeFile(join(sandbox, name), `${name}\n`);
+  await symlink(join(ROOT, "deploy"), join(sandbox, "deploy"));
 
   const daemons = await Promise.all([1, 2].map(() => serve(t, ["--pin-world"], { ORRERY_TOKENS: `admin ${TOKEN}` })));
   async function ask(daemon, world, command) {
@@ -40,13 +40,13 @@ test("its commands set up the files, hold worlds in place, and move one", async 
   await ask(daemons[1], "arena", { cmd: "create" });
 
   for (const { text } of examplesFor("docs/deploy").filter((example) => !AS_ROOT.test(example.text))) {
-    const env = { DESK: desk, TOKEN };
+    const env = { SANDBOX: sandbox, TOKEN };
     const { status, stdout, stderr } = await execute("bash", ["-o", "pipefail", "-c", confine(text, daemons)], { env });
     assert.equal(status, 0, `${text}\n${stderr}`);
     assert.doesNotMatch(stdout, /"ok":false/, text);
   }
-  assert.match(await readFile(join(desk, "etc/default/orrery"), "utf8"), /^ORRERY_TOKENS=admin [0-9a-f]{32}$/m);
-  assert.equal(await readFile(join(desk, "etc/haproxy/worlds.map"), "utf8"), "arena d2\nlobby d2\n");
+  assert.match(await readFile(join(sandbox, "etc/default/orrery"), "utf8"), /^ORRERY_TOKENS=admin [0-9a-f]{32}$/m);
+  assert.equal(await readFile(join(sandbox, "etc/haproxy/worlds.map"), "utf8"), "arena d2\nlobby d2\n");
   assert.equal((await ask(daemons[0], "lobby", { cmd: "stats" })).error.code, "not_found");
   assert.equal((await ask(daemons[1], "lobby", { cmd: "stats" })).body_count, 4);
 });

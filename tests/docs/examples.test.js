@@ -6,7 +6,7 @@ import { join } from "node:path";
 import test from "node:test";
 
 import { orrery, serve, temporaryFile, toLines } from "../e2e/support/index.js";
-import { confine, makeDesk, runShell } from "./sandbox.js";
+import { confine, makeSandbox, runShell } from "./sandbox.js";
 import { byPage, examplesFor, ROOT } from "./pages.js";
 
 /** The admin's in docs/access.md. */
@@ -37,15 +37,15 @@ function stageFor({ path, text }) {
 }
 
 const checks = {
-  async shell(t, { text }, desk) {
+  async shell(t, { text }, sandbox) {
     if (/\bview\b/.test(text) && !process.env.ORRERY_VIEWER) return t.skip("the viewer is not built");
-    assertSucceeded(await runShell(t, text, desk));
+    assertSucceeded(await runShell(t, text, sandbox));
   },
 
   /** One whose first line is a comment with a file's name is kept under that name, for the commands after it. */
-  async script(t, example, desk) {
+  async script(t, example, sandbox) {
     const [, name] = example.text.match(/^# (\w+\.jsonl)\n/) ?? [];
-    if (name) await writeFile(join(desk.directory, name), example.text);
+    if (name) await writeFile(join(sandbox.directory, name), example.text);
     const input = toLines(stageFor(example)) + example.text;
     assertSucceeded(await (input.includes('"issue"') ? sendAsAdmin(t, input) : orrery(["run", "-"], { input })));
   },
@@ -66,10 +66,10 @@ const checks = {
 
 for (const [path, examples] of byPage(examplesFor("docs/examples"))) {
   test(path, async (page) => {
-    const desk = await makeDesk(page);
+    const sandbox = await makeSandbox(page);
     for (const example of examples) {
       assert.ok(checks[example.kind], `no suite runs an example in ${example.kind}`);
-      await page.test(example.text.split("\n")[0], (t) => checks[example.kind](t, example, desk));
+      await page.test(example.text.split("\n")[0], (t) => checks[example.kind](t, example, sandbox));
     }
   });
 }

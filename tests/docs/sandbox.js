@@ -36,7 +36,7 @@ export function confine(command, port) {
     .replace(/7070/g, /\bserve\b/.test(command) ? 0 : port);
 }
 
-export async function makeDesk(t) {
+export async function makeSandbox(t) {
   const directory = await temporaryDirectory(t);
   await mkdir(join(directory, "build"));
   await symlink(resolve(ORRERY), join(directory, "build/orrery"));
@@ -48,27 +48,27 @@ export async function makeDesk(t) {
 }
 
 function start(t, command, { directory, server }, env = {}) {
-  const script = `cd "$DESK" && ${/[|;&]/.test(shorten(command)) ? "" : "exec "}${confine(command, server.port)}`;
+  const script = `cd "$SANDBOX" && ${/[|;&]/.test(shorten(command)) ? "" : "exec "}${confine(command, server.port)}`;
   const PATH = `${join(directory, "build")}:${process.env.PATH}`;
-  const shell = new Program("bash", ["-o", "pipefail", "-c", script], { ...env, DESK: directory, PATH });
+  const shell = new Program("bash", ["-o", "pipefail", "-c", script], { ...env, SANDBOX: directory, PATH });
   t.after(() => shell.child.kill("SIGKILL"));
   shell.child.stdin.end();
   return shell;
 }
 
-async function runInWindow(t, command, desk) {
+async function runInWindow(t, command, sandbox) {
   const screen = await openScreen(t);
   // Xlib and fontconfig keep memory to the end.
-  const viewer = start(t, command, desk, { ...screen.env, LSAN_OPTIONS: "detect_leaks=0" });
+  const viewer = start(t, command, sandbox, { ...screen.env, LSAN_OPTIONS: "detect_leaks=0" });
   await screen.focus(/^Orrery: (rope|galton|main)/);
   await screen.xdotool("key", "q");
   return viewer.exited();
 }
 
 /** Runs a command to its end, or brings one that goes on for ever to an end once it has shown that it works. */
-export async function runShell(t, command, desk) {
-  if (/\bview\b/.test(command)) return runInWindow(t, command, desk);
-  const shell = start(t, command, desk);
+export async function runShell(t, command, sandbox) {
+  if (/\bview\b/.test(command)) return runInWindow(t, command, sandbox);
+  const shell = start(t, command, sandbox);
   if (/\bserve\b/.test(command)) return (await listening(shell)).stop();
   if (command.includes("referee.js")) {
     await shell.shows(/^play at http/);
@@ -77,7 +77,7 @@ export async function runShell(t, command, desk) {
   }
   if (command.includes('"subscribe"')) {
     await shell.shows(/"event":"world"/);
-    await (await connectTcp(desk.server)).ok({ cmd: "pause" });
+    await (await connectTcp(sandbox.server)).ok({ cmd: "pause" });
   }
   return shell.exited();
 }

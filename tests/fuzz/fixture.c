@@ -16,7 +16,7 @@ static const char busy_script[] =
     "{\"cmd\":\"step\",\"ticks\":3}\n";
 const span fuzz_busy_script = {busy_script, sizeof busy_script - 1};
 
-bool rig_open(rig *self, span scene) {
+bool fixture_open(fuzz_fixture *self, span scene) {
     proto_hub_def def = proto_hub_def_default();
     def.limits.bodies = def.limits.links = 40;
     def.limits.step_ticks = 8;
@@ -27,20 +27,20 @@ bool rig_open(rig *self, span scene) {
     def.script_size = scene.size;
 
     proto_failure failure;
-    *self = (rig){.limits = def.limits, .hub = proto_hub_create(&def, &failure)};
+    *self = (fuzz_fixture){.limits = def.limits, .hub = proto_hub_create(&def, &failure)};
     REQUIRE(self->hub || failure.message[0]);
     if (self->hub) self->session = proto_session_open(self->hub, &(proto_session_def){0});
     return self->hub != NULL;
 }
 
-void rig_close(rig *self) {
+void fixture_close(fuzz_fixture *self) {
     proto_session_close(self->session);
     proto_hub_destroy(self->hub);
     buffer_free(&self->last_reply);
     buffer_free(&self->binary_snapshots);
 }
 
-static void receive(rig *self, const char *text, size_t size) {
+static void receive(fuzz_fixture *self, const char *text, size_t size) {
     if ((uint8_t)text[0] == ORR_BINARY_MARK) {
         fuzz_append(&self->binary_snapshots, text, size + 1);
         return;
@@ -56,7 +56,7 @@ static void receive(rig *self, const char *text, size_t size) {
     cJSON_Delete(json);
 }
 
-static void run_command(rig *self, const proto_text *text) {
+static void run_command(fuzz_fixture *self, const proto_text *text) {
     self->commands++;
     proto_session_submit(self->session, proto_parse(&self->limits, text));
     for (bool busy = true; busy; busy = proto_hub_busy(self->hub)) {
@@ -71,7 +71,7 @@ static void run_command(rig *self, const proto_text *text) {
     REQUIRE(self->replies == self->commands || proto_session_state(self->session) == PROTO_SESSION_DROPPED);
 }
 
-void rig_run(rig *self, span script) {
+void fixture_run(fuzz_fixture *self, span script) {
     proto_splitter *splitter = proto_splitter_create(PROTO_SCRIPT, self->limits.message_bytes);
     proto_text text;
     while (proto_splitter_feed(splitter, &script.bytes, &script.size, &text)) run_command(self, &text);
@@ -79,13 +79,13 @@ void rig_run(rig *self, span script) {
     proto_splitter_destroy(splitter);
 }
 
-bool rig_succeeded(const rig *self) {
+bool fixture_succeeded(const fuzz_fixture *self) {
     return strncmp(buffer_unread(&self->last_reply).bytes, "{\"ok\":true", strlen("{\"ok\":true")) == 0;
 }
 
-buffer rig_save(rig *self) {
-    rig_run(self, SPAN_OF("{\"cmd\":\"save\"}"));
-    REQUIRE(rig_succeeded(self));
+buffer fixture_save(fuzz_fixture *self) {
+    fixture_run(self, SPAN_OF("{\"cmd\":\"save\"}"));
+    REQUIRE(fixture_succeeded(self));
     const char *start = strstr(buffer_unread(&self->last_reply).bytes, "\"scene\":") + strlen("\"scene\":");
     buffer scene = {0};
     fuzz_append(&scene, start, strlen(start) - strlen("}\n"));

@@ -27,26 +27,31 @@ unsigned fuzz_take_byte(span *input);
 /// Commands that leave `main` with one of everything, awake and in contact.
 extern const span fuzz_busy_script;
 
-typedef struct rig {
+typedef struct fuzz_fixture {
     proto_limits limits;
     proto_hub *hub;
     proto_session *session;
     size_t commands, replies;
     buffer last_reply;
     buffer binary_snapshots; ///< With their framing.
-} rig;
+} fuzz_fixture;
 
 /// Its `main` is paused, and built from `scene` if that has any bytes. @return False if the scene is refused.
-bool rig_open(rig *self, span scene);
-void rig_close(rig *self);
+bool fixture_open(fuzz_fixture *self, span scene);
+void fixture_close(fuzz_fixture *self);
 
 /// Runs a script to its end. Each command must get one reply, and each message must be JSON or a binary snapshot.
-void rig_run(rig *self, span script);
+void fixture_run(fuzz_fixture *self, span script);
 
 /// Whether the last reply was `ok`.
-bool rig_succeeded(const rig *self);
+bool fixture_succeeded(const fuzz_fixture *self);
 
 /// The `scene` that `save` gives, in a buffer for the caller to free.
-buffer rig_save(rig *self);
+buffer fixture_save(fuzz_fixture *self);
+
+// targets/restore.c uses these names.
+typedef fuzz_fixture rig;
+#define rig_open fixture_open
+#define rig_close fixture_close
 
 #endif

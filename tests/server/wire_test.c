@@ -37,25 +37,25 @@ static void note(buffer *to, const char *text) {
 }
 
 /// @return Whether to read on.
-static bool hear(transcript *result, wire *reader, arrival next) {
+static bool record_event(transcript *result, wire *reader, input_event next) {
     switch (next.kind) {
-    case ARRIVAL_BEGIN:
+    case INPUT_BEGIN:
         assert_false(result->in_session);
         result->in_session = true;
         note(&result->heard, next.world ? next.world : "main");
         note(&result->heard, "[");
         return true;
-    case ARRIVAL_COMMAND:
+    case INPUT_COMMAND:
         assert_true(result->in_session);
         assert_true(buffer_append(&result->heard, next.text.bytes, next.text.size));
         note(&result->heard, "|");
         return true;
-    case ARRIVAL_END:
+    case INPUT_END:
         assert_true(result->in_session);
         result->in_session = false;
         note(&result->heard, "]");
-        return wire_finish(reader, ENDING_ANSWERED);
-    default: return next.kind != ARRIVAL_CLOSE;
+        return wire_finish(reader, FINISH_ANSWERED);
+    default: return next.kind != INPUT_CLOSE;
     }
 }
 
@@ -72,9 +72,9 @@ static transcript play(span stream, size_t piece_size) {
 
     span input = {stream.bytes, 0};
     for (size_t withheld = stream.size;;) {
-        const arrival next = wire_read(reader, &input, withheld == 0);
-        if (!hear(&result, reader, next)) break;
-        if (next.kind != ARRIVAL_STARVED) continue;
+        const input_event next = wire_read(reader, &input, withheld == 0);
+        if (!record_event(&result, reader, next)) break;
+        if (next.kind != INPUT_NEEDS_MORE) continue;
         assert_true(withheld > 0);
         const size_t more = piece_size < withheld ? piece_size : withheld;
         input.size += more;
@@ -198,9 +198,9 @@ static void a_first_line_that_is_no_request_is_answered_without_more_input(void 
         output out = {0};
         wire *reader = wire_create(&config, &out, false);
         span input = {openings[i].sent, strlen(openings[i].sent)};
-        assert_int_equal(wire_read(reader, &input, false).kind, ARRIVAL_BEGIN);
-        const arrival next = wire_read(reader, &input, false);
-        assert_int_equal(next.kind, ARRIVAL_COMMAND);
+        assert_int_equal(wire_read(reader, &input, false).kind, INPUT_BEGIN);
+        const input_event next = wire_read(reader, &input, false);
+        assert_int_equal(next.kind, INPUT_COMMAND);
         assert_int_equal(next.text.size, strlen(openings[i].command));
         assert_memory_equal(next.text.bytes, openings[i].command, next.text.size);
         assert_int_equal(next.text.line, openings[i].line);
@@ -234,7 +234,7 @@ static void responses_have_the_date_of_the_hosts_clock(void **state) {
 }
 
 // `play` checks that each stream comes to an end, with commands only inside sessions.
-static void a_damaged_or_cut_off_stream_keeps_arrivals_in_order(void **state) {
+static void a_damaged_or_cut_off_stream_keeps_input_events_in_order(void **state) {
     const span streams[] = {SPAN_OF(lines), SPAN_OF(posts), SPAN_OF(frames)};
     for (const span *stream = streams; stream < streams + sizeof streams / sizeof *streams; stream++) {
         char *damaged = malloc(stream->size);
@@ -279,7 +279,7 @@ int main(void) {
         cmocka_unit_test(a_first_line_that_is_no_request_is_answered_without_more_input),
         cmocka_unit_test(a_long_first_line_that_is_no_request_costs_one_command_at_most),
         cmocka_unit_test(responses_have_the_date_of_the_hosts_clock),
-        cmocka_unit_test(a_damaged_or_cut_off_stream_keeps_arrivals_in_order),
+        cmocka_unit_test(a_damaged_or_cut_off_stream_keeps_input_events_in_order),
         cmocka_unit_test(an_output_queue_gives_back_its_bytes_in_order_however_they_are_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,16 +30,18 @@ async function besideNuisances(options) {
   const peer = await Peer.connect(server);
   const alone = await ping(peer, 2);
 
-  const nuisances = new Worker(new URL("../noisy_clients.js", import.meta.url), { workerData: { port: server.port } });
-  await once(nuisances, "message");
+  const noisyClients = new Worker(new URL("../noisy_clients.js", import.meta.url), {
+    workerData: { port: server.port },
+  });
+  await once(noisyClients, "message");
   const trips = await ping(peer, seconds / 2);
   const halfway = server.residentBytes;
   trips.push(...(await ping(peer, seconds / 2)));
   const last = server.residentBytes;
-  nuisances.postMessage("report");
-  const [{ flooded }] = await once(nuisances, "message");
+  noisyClients.postMessage("report");
+  const [{ flooded }] = await once(noisyClients, "message");
   const { worlds } = await peer.ask({ cmd: "worlds" });
-  await nuisances.terminate();
+  await noisyClients.terminate();
   await server.stop();
 
   const stepped = worlds.find((/** @type {any} */ each) => each.world === "long").tick;

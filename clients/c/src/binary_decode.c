@@ -7,11 +7,11 @@
 /// Keeps the first fault, and gives zeros from then on.
 typedef struct reader {
     const uint8_t *at, *end;
-    const char *fault;
+    const char *error;
 } reader;
 
-static void refuse(reader *in, const char *why) {
-    if (!in->fault) in->fault = why;
+static void refuse(reader *in, const char *message) {
+    if (!in->error) in->error = message;
     in->at = in->end;
 }
 
@@ -59,7 +59,7 @@ static void read_name(reader *in, char name[ORR_BINARY_NAME_MAX + 1]) {
     const size_t size = read_byte(in);
     if (size == 0 || size > ORR_BINARY_NAME_MAX) refuse(in, "the binary snapshot has no valid world name");
     size_t i = 0;
-    for (; i < size && !in->fault; i++) name[i] = (char)read_byte(in);
+    for (; i < size && !in->error; i++) name[i] = (char)read_byte(in);
     name[i] = '\0';
 }
 
@@ -103,21 +103,21 @@ typedef struct merge {
     const orr_binary_view *before;
     size_t passed; ///< Of the bodies before.
     orr_binary_view after;
-    size_t bodies_room, left_room;
+    size_t bodies_capacity, left_capacity;
 } merge;
 
 // Returns `items`, moved if need be so that they have room for one more, or NULL.
-static void *with_room(reader *in, void *items, size_t count, size_t *room, size_t item_size) {
-    if (count < *room) return items;
-    *room = *room ? 2 * *room : 64;
-    void *grown = *room < SIZE_MAX / item_size ? realloc(items, *room * item_size) : NULL;
+static void *grow_for_one(reader *in, void *items, size_t count, size_t *capacity, size_t item_size) {
+    if (count < *capacity) return items;
+    *capacity = *capacity ? 2 * *capacity : 64;
+    void *grown = *capacity < SIZE_MAX / item_size ? realloc(items, *capacity * item_size) : NULL;
     if (!grown) refuse(in, "there is no memory for the binary snapshot");
     return grown;
 }
 
 static void show(merge *self, orr_binary_body body) {
     orr_binary_view *after = &self->after;
-    orr_binary_body *bodies = with_room(self->in, after->bodies, after->count, &self->bodies_room, sizeof body);
+    orr_binary_body *bodies = grow_for_one(self->in, after->bodies, after->count, &self->bodies_capacity, sizeof body);
     if (!bodies) return;
     after->bodies = bodies;
     after->bodies[after->count++] = body;
@@ -125,7 +125,7 @@ static void show(merge *self, orr_binary_body body) {
 
 static void take_away(merge *self, uint64_t id) {
     orr_binary_view *after = &self->after;
-    uint64_t *left = with_room(self->in, after->left, after->left_count, &self->left_room, sizeof id);
+    uint64_t *left = grow_for_one(self->in, after->left, after->left_count, &self->left_capacity, sizeof id);
     if (!left) return;
     after->left = left;
     after->left[after->left_count++] = id;
@@ -133,7 +133,7 @@ static void take_away(merge *self, uint64_t id) {
 
 // A delta leaves the bodies that it does not list as they were; a full snapshot takes them away.
 static void pass_bodies_below(merge *self, uint64_t id) {
-    for (; self->passed < self->before->count && !self->in->fault; self->passed++) {
+    for (; self->passed < self->before->count && !self->in->error; self->passed++) {
         orr_binary_body body = self->before->bodies[self->passed];
         if (body.id >= id) return;
         body.listed = body.jump = body.entered = false;
@@ -148,7 +148,7 @@ static void pass_bodies_below(merge *self, uint64_t id) {
 static void merge_record(merge *self, uint8_t control, uint64_t id) {
     const orr_binary_view *before = self->before;
     pass_bodies_below(self, id);
-    if (self->in->fault) return;
+    if (self->in->error) return;
     const bool known = self->passed < before->count && before->bodies[self->passed].id == id;
     const orr_binary_body *was = known ? &before->bodies[self->passed++] : NULL;
 
@@ -175,15 +175,15 @@ const char *orr_binary_decode(orr_binary_view *view, const void *snapshot, size_
     }
     pass_bodies_below(&self, UINT64_MAX);
 
-    orr_binary_clear(in.fault ? &self.after : view);
-    if (!in.fault) *view = self.after;
-    return in.fault;
+    orr_binary_clear(in.error ? &self.after : view);
+    if (!in.error) *view = self.after;
+    return in.error;
 }
 
 const char *orr_binary_world(const void *snapshot, size_t size, char name[ORR_BINARY_NAME_MAX + 1]) {
     reader in = {.at = snapshot, .end = (const uint8_t *)snapshot + size};
     read_name(&in, name);
-    return in.fault;
+    return in.error;
 }
 
 void orr_binary_clear(orr_binary_view *view) {

@@ -118,7 +118,7 @@ static void transmit(orr_client *self) {
 /// @return Where to write a command of `size` bytes before send_line, or NULL.
 static char *begin_line(orr_client *self, size_t size) {
     if (self->phase == ENDED || self->finished) return NULL;
-    char *line = orr_bytes_room(&self->outbox, size + 1);
+    char *line = orr_bytes_reserve(&self->outbox, size + 1);
     if (!line) end(self, "out of memory");
     return line;
 }
@@ -161,15 +161,15 @@ bool orr_client_sendf(orr_client *client, const char *format, ...) {
 
 bool orr_client_hello(orr_client *client, const char *token) {
     static const char frame[] = "{\"cmd\":\"hello\",\"token\":\"";
-    const size_t room = sizeof frame + strlen(token) * strlen("\\u0000") + strlen("\"}");
-    char *line = begin_line(client, room);
+    const size_t capacity = sizeof frame + strlen(token) * strlen("\\u0000") + strlen("\"}");
+    char *line = begin_line(client, capacity);
     if (!line) return false;
-    size_t size = (size_t)snprintf(line, room, "%s", frame);
+    size_t size = (size_t)snprintf(line, capacity, "%s", frame);
     for (const unsigned char *each = (const unsigned char *)token; *each; each++) {
         const bool is_plain = *each >= ' ' && *each != '"' && *each != '\\';
-        size += (size_t)snprintf(line + size, room - size, is_plain ? "%c" : "\\u%04x", *each);
+        size += (size_t)snprintf(line + size, capacity - size, is_plain ? "%c" : "\\u%04x", *each);
     }
-    size += (size_t)snprintf(line + size, room - size, "\"}");
+    size += (size_t)snprintf(line + size, capacity - size, "\"}");
     send_line(client, line, size);
     return true;
 }
@@ -189,8 +189,8 @@ void orr_client_finish(orr_client *client) {
 
 static void receive(orr_client *self) {
     byte_queue *queue = &self->inbox.queue;
-    char *room = orr_bytes_room(queue, READ_SIZE);
-    const ssize_t got = room ? recv(self->socket, room, READ_SIZE, 0) : -1;
+    char *space = orr_bytes_reserve(queue, READ_SIZE);
+    const ssize_t got = space ? recv(self->socket, space, READ_SIZE, 0) : -1;
     if (got > 0) {
         queue->back += (size_t)got;
     } else if (got == 0) {
@@ -223,11 +223,11 @@ static int64_t now_ms(void) {
 static bool take(orr_client *self, orr_message *message) {
     const inbox_result result = orr_inbox_take(&self->inbox, message);
     if (result == INBOX_PARTIAL) return false;
-    const char *fault =
+    const char *error =
         result == INBOX_FOREIGN ? "what it sent is not Orrery's protocol" : orr_views_follow(&self->views, message);
-    if (fault) {
+    if (error) {
         self->inbox.queue.front = self->inbox.queue.back;
-        end(self, fault);
+        end(self, error);
         return false;
     }
     if (message->kind == ORR_MESSAGE_REPLY && self->unanswered > 0) self->unanswered--;

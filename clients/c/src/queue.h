@@ -6,7 +6,7 @@
 
 typedef struct byte_queue {
     char *bytes;
-    size_t front, back, room;
+    size_t front, back, capacity;
 } byte_queue;
 
 static inline size_t orr_bytes_held(const byte_queue *queue) {
@@ -14,6 +14,6 @@ static inline size_t orr_bytes_held(const byte_queue *queue) {
 }
 
 /// Makes room, which may move what is held. @return Where to write `size` bytes before adding to `back`, or NULL.
-char *orr_bytes_room(byte_queue *queue, size_t size);
+char *orr_bytes_reserve(byte_queue *queue, size_t size);
 
 #endif

@@ -22,8 +22,8 @@ static named_view *take_out(named_view **views, const char *world, size_t size) 
 
 static const char *apply_snapshot(named_view **views, const orr_message *message) {
     named_view fresh = {0};
-    const char *fault = orr_binary_world(message->bytes, message->size, fresh.world);
-    if (fault) return fault;
+    const char *error = orr_binary_world(message->bytes, message->size, fresh.world);
+    if (error) return error;
     named_view *found = take_out(views, fresh.world, strlen(fresh.world));
     if (!found) {
         found = malloc(sizeof *found);

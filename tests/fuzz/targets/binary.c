@@ -38,11 +38,11 @@ void fuzz_try(span input) {
 }
 
 void fuzz_sow(void) {
-    rig bench;
-    REQUIRE(rig_open(&bench, fuzz_busy_script));
-    rig_run(&bench, SPAN_OF("{\"cmd\":\"subscribe\",\"format\":\"binary\",\"delta\":true}\n"
-                            "{\"cmd\":\"step\",\"ticks\":3}\n{\"cmd\":\"set\",\"body\":1,\"pos\":[3,3]}\n"
-                            "{\"cmd\":\"remove\",\"body\":2}\n{\"cmd\":\"reset\"}\n"));
-    fuzz_seed(buffer_unread(&bench.binary_snapshots));
-    rig_close(&bench);
+    fuzz_fixture fixture;
+    REQUIRE(fixture_open(&fixture, fuzz_busy_script));
+    fixture_run(&fixture, SPAN_OF("{\"cmd\":\"subscribe\",\"format\":\"binary\",\"delta\":true}\n"
+                                  "{\"cmd\":\"step\",\"ticks\":3}\n{\"cmd\":\"set\",\"body\":1,\"pos\":[3,3]}\n"
+                                  "{\"cmd\":\"remove\",\"body\":2}\n{\"cmd\":\"reset\"}\n"));
+    fuzz_seed(buffer_unread(&fixture.binary_snapshots));
+    fixture_close(&fixture);
 }

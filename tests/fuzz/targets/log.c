@@ -11,16 +11,16 @@
 enum { HEAD_SIZE = 9, TICK_MAX = 50 };
 
 static void read_log(span log) {
-    rig bench;
+    fuzz_fixture fixture;
     proto_replay report;
     proto_failure failure;
-    REQUIRE(rig_open(&bench, (span){0}));
-    const bool replayed = proto_hub_replay(bench.hub, log.bytes, log.size, &report, &failure);
+    REQUIRE(fixture_open(&fixture, (span){0}));
+    const bool replayed = proto_hub_replay(fixture.hub, log.bytes, log.size, &report, &failure);
     REQUIRE(replayed ? report.valid_bytes <= log.size : failure.message[0] != '\0');
-    if (proto_hub_recover(bench.hub, "main", log.bytes, log.size, &report, &failure)) {
-        rig_run(&bench, SPAN_OF("{\"cmd\":\"step\"}\n{\"cmd\":\"reset\"}"));
+    if (proto_hub_recover(fixture.hub, "main", log.bytes, log.size, &report, &failure)) {
+        fixture_run(&fixture, SPAN_OF("{\"cmd\":\"step\"}\n{\"cmd\":\"reset\"}"));
     }
-    rig_close(&bench);
+    fixture_close(&fixture);
 }
 
 // A log may rightly ask for any number of ticks, and there is no time for that here.
@@ -58,17 +58,17 @@ static const char *append(void *context, void **log, const char *world, const ch
 }
 
 void fuzz_sow(void) {
-    rig bench;
+    fuzz_fixture fixture;
     buffer log = {0};
-    REQUIRE(rig_open(&bench, (span){0}));
-    proto_hub_start_logs(bench.hub, (proto_log_sink){.append = append, .context = &log});
-    rig_run(&bench, fuzz_busy_script);
-    rig_run(&bench, SPAN_OF("{\"cmd\":\"push\",\"body\":1,\"impulse\":[1,0],\"at_tick\":5}\n"
-                            "{\"cmd\":\"step\",\"ticks\":4}\n{\"cmd\":\"resume\"}\n"));
-    proto_hub_flush_logs(bench.hub);
+    REQUIRE(fixture_open(&fixture, (span){0}));
+    proto_hub_start_logs(fixture.hub, (proto_log_sink){.append = append, .context = &log});
+    fixture_run(&fixture, fuzz_busy_script);
+    fixture_run(&fixture, SPAN_OF("{\"cmd\":\"push\",\"body\":1,\"impulse\":[1,0],\"at_tick\":5}\n"
+                                  "{\"cmd\":\"step\",\"ticks\":4}\n{\"cmd\":\"resume\"}\n"));
+    proto_hub_flush_logs(fixture.hub);
     fuzz_seed(buffer_unread(&log));
-    rig_run(&bench, SPAN_OF("{\"cmd\":\"mark\"}\n{\"cmd\":\"reset\"}\n{\"cmd\":\"remove\",\"body\":2}\n"));
+    fixture_run(&fixture, SPAN_OF("{\"cmd\":\"mark\"}\n{\"cmd\":\"reset\"}\n{\"cmd\":\"remove\",\"body\":2}\n"));
     fuzz_seed(buffer_unread(&log));
-    rig_close(&bench);
+    fixture_close(&fixture);
     buffer_free(&log);
 }

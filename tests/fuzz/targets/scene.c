@@ -5,23 +5,24 @@
 #include <string.h>
 
 void fuzz_try(span input) {
-    rig bench;
-    if (!rig_open(&bench, input)) return;
-    rig_run(&bench, SPAN_OF("{\"cmd\":\"step\"}"));
-    buffer saved = rig_save(&bench);
+    fuzz_fixture fixture;
+    if (!fixture_open(&fixture, input)) return;
+    fixture_run(&fixture, SPAN_OF("{\"cmd\":\"step\"}"));
+    buffer saved = fixture_save(&fixture);
 
-    rig twin;
-    REQUIRE(rig_open(&twin, buffer_unread(&saved)));
-    REQUIRE(orr_world_hash(proto_hub_engine(twin.hub, "main")) == orr_world_hash(proto_hub_engine(bench.hub, "main")));
-    rig_close(&twin);
-    rig_close(&bench);
+    fuzz_fixture twin;
+    REQUIRE(fixture_open(&twin, buffer_unread(&saved)));
+    REQUIRE(orr_world_hash(proto_hub_engine(twin.hub, "main")) ==
+            orr_world_hash(proto_hub_engine(fixture.hub, "main")));
+    fixture_close(&twin);
+    fixture_close(&fixture);
     buffer_free(&saved);
 }
 
 void fuzz_sow(void) {
-    rig bench;
-    REQUIRE(rig_open(&bench, fuzz_busy_script));
-    buffer saved = rig_save(&bench);
+    fuzz_fixture fixture;
+    REQUIRE(fixture_open(&fixture, fuzz_busy_script));
+    buffer saved = fixture_save(&fixture);
     const span scene = buffer_unread(&saved);
     fuzz_seed(scene);
 
@@ -31,5 +32,5 @@ void fuzz_sow(void) {
     *name = 'x';
     fuzz_seed(scene);
     buffer_free(&saved);
-    rig_close(&bench);
+    fixture_close(&fixture);
 }

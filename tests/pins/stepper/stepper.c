@@ -18,7 +18,7 @@ static void run_backward(void *context, void (*task)(void *job, uint32_t part), 
 
 static orr_status build(const orr_world_def *def, const char *name, orr_world **world) {
     uint32_t size = 0;
-    const trial *scene = find_trial(name, &size);
+    const scenario *scene = find_scenario(name, &size);
     const orr_status status = scene ? orr_world_create(def, world) : ORR_NOT_FOUND;
     return status == ORR_OK ? scene->build(*world, size) : status;
 }
@@ -30,7 +30,7 @@ static orr_status read_state(const orr_world_def *def, orr_world **world) {
 
 int main(int argc, char **argv) {
     if (argc < 4) {
-        for (const trial *each = trials; each->name; each++) printf("%s:%" PRIu32 "\n", each->name, each->size);
+        for (const scenario *each = scenarios; each->name; each++) printf("%s:%" PRIu32 "\n", each->name, each->size);
         return argc > 1;
     }
     orr_world_def def = orr_world_def_default();
