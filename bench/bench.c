@@ -22,7 +22,7 @@ typedef struct options {
     const char *kernel;
     long ticks, runs;
     bool json;
-    long threads; ///< 0 unless given.
+    long threads; ///< 0 unless --threads is given.
     orr_workers workers;
 } options;
 
@@ -96,7 +96,7 @@ static bool run_scenario(const char *name, const options *given) {
     return true;
 }
 
-/// Where a flag's number goes, or NULL if it takes none.
+/// Returns where a flag's number goes, or NULL if it takes none.
 static long *count_of(const char *flag, options *given) {
     if (strcmp(flag, "--ticks") == 0) return &given->ticks;
     if (strcmp(flag, "--runs") == 0) return &given->runs;
@@ -109,7 +109,8 @@ static bool read_count(const char *text, long most, long *count) {
     return *count >= 1 && *count <= most && *end == '\0';
 }
 
-/// Reads the flags, and moves the names of scenes to the front. @return How many there are, or -1 after a complaint.
+/// Reads the flags, and moves the names of scenes to the front.
+/// @return How many there are, or -1 after printing an error.
 static int read_arguments(int argc, char **argv, long threads_max, options *given) {
     int scenes = 0;
     for (int i = 0; i < argc; i++) {

@@ -8,7 +8,7 @@ enum { BALLS = 10000, SETTLING_TICKS = 600, TICKS = 20, ROUNDS = 21 };
 
 typedef struct benchmark {
     const char *title, *command;
-    int repeats; ///< That the command stands for.
+    int repeats; ///< The number of operations that the command performs.
 } benchmark;
 
 static const benchmark benchmarks[] = {

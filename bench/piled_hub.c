@@ -30,7 +30,7 @@ piled_hub piled_hub_open(uint32_t balls, unsigned ticks) {
     self.session = proto_session_open(self.hub, &(proto_session_def){0});
     require(self.session != NULL, "a session");
 
-    // No command makes a pile of a chosen size, so it is built behind the hub's back, while nobody is watching.
+    // No command makes a pile of a chosen size, so this builds it directly in the engine, before anyone subscribes.
     require(generate_pile(proto_hub_engine(self.hub, "main"), balls) == ORR_OK, "the pile");
     char step[64];
     (void)snprintf(step, sizeof step, "{\"cmd\":\"step\",\"ticks\":%u}", ticks);

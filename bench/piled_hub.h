@@ -9,7 +9,7 @@ typedef struct piled_hub {
     proto_session *session;
 } piled_hub;
 
-/// The pile has run for `ticks`.
+/// Builds a pile of `balls`, and runs it for `ticks`.
 piled_hub piled_hub_open(uint32_t balls, unsigned ticks);
 void piled_hub_close(const piled_hub *self);
 

@@ -29,7 +29,7 @@ static orr_world *empty_world(void) {
     return world;
 }
 
-/// @return ms a tick.
+/// Steps a world. @return The CPU time of a tick, in ms.
 static double run(orr_world *world, int ticks) {
     const double start = cpu_seconds();
     for (int tick = 0; tick < ticks; tick++) MUST(world, orr_world_step(world, SCENARIO_DT));
@@ -75,7 +75,7 @@ static void compare_sleep(void) {
     compare_worlds("sleeping pile and a flying ball, over the awake pile", sleeping, pile_after(10000, ticks), 1);
 }
 
-/// Two piles of 5,000, each in a trough of its own.
+/// Builds two piles of 5,000, each in a trough of its own.
 static orr_world *two_clusters(double apart) {
     orr_world *model = pile_after(5000, 0);
     orr_world *world = empty_world();
@@ -99,7 +99,7 @@ static orr_world *two_clusters(double apart) {
     return world;
 }
 
-/// Rays of 2 m, from places all over a pile and just above it. @return us a ray.
+/// Casts rays of 2 m from all over a pile and just above it. @return The CPU time of a ray, in microseconds.
 static double time_rays(orr_world *world) {
     enum { RAYS = 50000 };
     const orr_pos corner = orr_world_settings(world).bounds.max;
@@ -204,7 +204,7 @@ static void build_sleepers(orr_world *world, uint32_t count) {
 
 typedef void world_builder(orr_world *world, uint32_t count);
 
-/// @return us for each of some edits.
+/// Makes some edits. @return The CPU time of each, in microseconds.
 typedef double edit_timer(orr_world *world);
 
 static double time_removals(orr_world *world) {
@@ -213,7 +213,7 @@ static double time_removals(orr_world *world) {
     return 1e6 * (cpu_seconds() - start) / (double)last_body(world);
 }
 
-enum { EDITED_TICKS = 10000 }; ///< Enough to take in the compaction and the sorts that the edits cause.
+enum { EDITED_TICKS = 10000 }; ///< This is enough to include the compaction and the sorts that the edits cause.
 
 static double time_bullets(orr_world *world) {
     run(world, 1);

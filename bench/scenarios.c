@@ -23,7 +23,7 @@ static double distance_between(const orr_world *world, orr_body_id a, orr_body_i
     return hypot(to.x - from.x, to.y - from.y);
 }
 
-/// The mean and the worst overlap of the pairs of balls that overlap, and the rms speed.
+/// Measures the mean and the worst overlap of the pairs of balls that overlap, and the rms speed.
 static orr_status measure_pile(orr_world *world, uint32_t size, quality *result) {
     (void)size;
     const uint32_t count = orr_world_counts(world).bodies;
@@ -59,7 +59,7 @@ static orr_status measure_swarm(orr_world *world, uint32_t size, quality *result
     return ORR_OK;
 }
 
-/// Of `rods` rods of 0.1 m, between every `stride`-th body from `first` on; in percent.
+/// Returns the stretch, in percent, of `rods` rods of 0.1 m that join every `stride`-th body from `first` on.
 static double stretch_of(const orr_world *world, orr_body_id first, uint32_t stride, uint32_t rods) {
     double length = 0.0;
     for (uint64_t i = 0; i < rods; i++) length += distance_between(world, first + i * stride, first + (i + 1) * stride);

@@ -9,13 +9,13 @@ typedef struct builder {
     uint32_t seed;
 } builder;
 
-/// From 0 up to 1. The same numbers are drawn for every engine that the benchmark runs.
+/// Returns a number from 0 up to 1. The same numbers are drawn for every engine that the benchmark runs.
 static double next_random(builder *scene) {
     scene->seed = scene->seed * 1664525u + 1013904223u;
     return (scene->seed >> 8) / 16777216.0;
 }
 
-/// `corner` is the far corner of the walls, or [0,0] for none.
+/// Configures the world. `corner` is the far corner of the walls, or [0,0] for none.
 static builder begin(orr_world *world, orr_pos corner, bool gravity, uint32_t bodies, uint32_t links) {
     orr_settings settings = orr_world_def_default().settings;
     settings.sleep = false;
@@ -58,7 +58,7 @@ static orr_body_def particle(double x, double y, bool fixed) {
     return def;
 }
 
-/// Rows of balls, a little out of line, in a tall box. With `mixed`, of many sizes and under ten large ones.
+/// Builds rows of slightly offset balls in a tall box. With `mixed`, they have many sizes and lie under ten large ones.
 static orr_status build_pile(orr_world *world, uint32_t count, bool mixed) {
     const double pitch = mixed ? 0.65 : 0.25;
     const uint32_t columns = (uint32_t)fmax(round(1.6 * sqrt(count)), 1.0);

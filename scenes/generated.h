@@ -12,7 +12,7 @@ typedef struct generated_scene {
     orr_status (*build)(orr_world *world, uint32_t size);
 } generated_scene;
 
-/// Ends with an entry whose name is NULL.
+/// The list ends with an entry whose name is NULL.
 extern const generated_scene generated_scenes[];
 
 orr_status generate_pile(orr_world *world, uint32_t count);
@@ -21,7 +21,7 @@ orr_status generate_mixed(orr_world *world, uint32_t count);
 orr_status generate_cloth(orr_world *world, uint32_t side);
 orr_status generate_pyramid(orr_world *world, uint32_t base);
 
-/// The benchmark's rope: 50 rods, with a last particle `load` times as heavy as the others.
+/// Builds the benchmark's rope: 50 rods, with a last particle `load` times as heavy as the others.
 orr_status generate_loaded_rope(orr_world *world, uint32_t load);
 
 #endif

@@ -1,4 +1,4 @@
-// Runs one trial on Chipmunk2D, and prints the outcome as the last line.
+// Runs one scenario on Chipmunk2D, and prints the outcome as the last line.
 #include <chipmunk/chipmunk.h>
 #include <math.h>
 #include <stdlib.h>

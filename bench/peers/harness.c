@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum { WALLS_MAX = 4 };
-static const double wall_thickness = 10.0; // m. Thick, so that no engine loses a ball through it.
+static const double wall_thickness = 10.0; // In metres. Thick walls keep any engine from losing a ball.
 
 _Noreturn void harness_fail(const char *message) {
     fprintf(stderr, "compare: %s\n", message);
@@ -50,7 +50,8 @@ static void add_walls(harness *run, orr_bounds bounds) {
     if (!(bounds.open & ORR_WALL_TOP)) add_wall(run, middle.x, bounds.max.y + t / 2, width, t);
 }
 
-/// In Orrery a wall takes the material of what meets it. The dynamic bodies of a trial share one, so it goes to all.
+/// In Orrery a wall takes the material of the body that touches it. A scenario's dynamic bodies all have the same
+/// material, so this gives it to every body.
 static void spell_out_materials(harness *run) {
     float friction = 0.4f;
     float restitution = 0.0f;
@@ -64,7 +65,7 @@ static void spell_out_materials(harness *run) {
     }
 }
 
-/// Otherwise a body that has sunk into a wall would be moved before it is judged.
+/// Removes the walls, since the engine would otherwise move a body that has sunk into one before it is measured.
 static void take_down_walls(orr_world *world) {
     orr_settings settings = orr_world_settings(world);
     settings.bounds.enabled = false;

@@ -1,5 +1,5 @@
-/// One of the benchmark's trials, set for another engine: the scene in terms that every engine has, and the judging
-/// of what that engine makes of it. These serve small programs, so each failure prints its cause and exits.
+/// The harness runs a scenario on another engine. It describes the scene in terms that every engine has, and measures
+/// the quality of that engine's result. Only small programs use it, so each failure prints its cause and exits.
 #ifndef ORRERY_BENCH_PEERS_HARNESS_H
 #define ORRERY_BENCH_PEERS_HARNESS_H
 
@@ -19,11 +19,11 @@ typedef struct harness {
     uint32_t body_count, measured_count;
     orr_link_def *rods;
     uint32_t rod_count;
-    body_state *states; ///< `measured_count` of them, for the engine to fill before harness_measure.
+    body_state *states; ///< The engine fills `measured_count` of these before harness_measure.
 
     const scenario *scenario;
     uint32_t size;
-    orr_world *world; ///< Never stepped: it holds the other engine's state for the judge.
+    orr_world *world; ///< This world is never stepped. It holds the other engine's state for measuring.
     quality quality;
     bool blew_up; ///< The engine gave a state that is not finite, or far out of range.
 } harness;
@@ -31,12 +31,12 @@ typedef struct harness {
 /// Reads the arguments SCENE[:SIZE] TICKS, and builds that scene.
 harness harness_open(int argc, char **argv);
 
-/// Whether the judge wants the states after this tick, counted from 1.
+/// Returns whether the states are measured after this tick, counted from 1.
 bool harness_measures_tick(const harness *run, long tick);
 
 void harness_measure(harness *run);
 
-/// Prints the outcome as one line of JSON, like `orrery bench --json`, and frees the contest.
+/// Prints the outcome as one line of JSON, like `orrery bench --json`, and frees the harness.
 void harness_close(harness *run, double cpu_seconds_stepping);
 
 _Noreturn void harness_fail(const char *message);

@@ -1,7 +1,8 @@
-// Holds a contest for an engine in another process.
-//   1. It prints the scene as one line of JSON.
-//   2. For each tick that is judged it reads the bodies' states, as the doubles of body_state.
-//   3. It reads one more double, the CPU seconds that the steps took, and prints the outcome as one line of JSON.
+// Runs the harness for an engine in another process, over stdin and stdout.
+//
+// It first prints the scene as one line of JSON. For each measured tick, it then reads the bodies' states as the
+// doubles of body_state. Finally it reads one more double, the CPU seconds that the steps took, and prints the outcome
+// as one line of JSON.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

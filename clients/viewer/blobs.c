@@ -25,7 +25,7 @@ static double distance(orr_pos a, orr_pos b) {
     return hypot(a.x - b.x, a.y - b.y);
 }
 
-/// Whether a ray to the right of `point` crosses the edge.
+/// Returns whether a ray to the right of `point` crosses the edge.
 static bool crosses(orr_pos point, orr_pos from, orr_pos to) {
     if ((from.y > point.y) == (to.y > point.y)) return false;
     return point.x < from.x + (point.y - from.y) / (to.y - from.y) * (to.x - from.x);

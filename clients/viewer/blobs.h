@@ -5,7 +5,7 @@
 #include "mirror.h"
 
 typedef struct blob {
-    const connector *links; ///< Each starts at a bead that exists.
+    const connector *links; ///< The ring's links, each of which starts at a body that exists.
     size_t count;
 } blob;
 
@@ -14,7 +14,7 @@ bool blob_next(const mirror *world, blob *self);
 
 const body *blob_bead(const mirror *world, blob self, size_t index);
 
-/// The nearest bead of the blob that is around `point`, or NULL.
+/// Returns the nearest body of the blob that surrounds `point`, or NULL.
 const body *blob_node_around(const mirror *world, orr_pos point);
 
 #endif

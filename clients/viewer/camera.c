@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-// How much of the window is filled. Bodies with no bounds are given room to move.
+// These are the fractions of the window that a fit fills. Bodies with no bounds get a wider margin to move in.
 static const double share_for_bounds = 0.9, share_for_bodies = 0.6;
 static const double scale_min = 1e-3, scale_max = 1e5;
 

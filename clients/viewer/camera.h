@@ -5,21 +5,21 @@
 #include "mirror.h"
 
 typedef struct camera {
-    int width, height; ///< Of the window, in pixels.
+    int width, height; ///< The window's size, in pixels.
     orr_pos centre;
-    double scale; ///< Pixels a metre.
+    double scale; ///< Pixels per metre.
 } camera;
 
 /// Shows the world's bounds or, if it has none, its bodies.
 void camera_fit(camera *self, const mirror *world);
 
-/// The world point at a pixel.
+/// Returns the world point at a pixel.
 orr_pos camera_point(const camera *self, int x, int y);
 
 /// Drags the world along by so many pixels.
 void camera_pan(camera *self, int dx, int dy);
 
-/// Keeps the point at that pixel where it is.
+/// Zooms by `factor`, keeping the point at that pixel where it is.
 void camera_zoom(camera *self, double factor, int x, int y);
 
 #endif

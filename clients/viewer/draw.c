@@ -16,7 +16,7 @@ enum {
 };
 static const long palette[] = {0x5aa9e6, 0xf2a65a, 0x7fc8a9, 0xe56b6f, 0xb392e0, 0xe1cf6a};
 
-// In pixels: nothing is drawn thinner than a hairline, and a circle smaller than a speck has no visible turn.
+// These are in pixels. Nothing is drawn thinner than `hairline`, and a circle smaller than `speck` gets no spoke.
 static const double hairline = 1.5, speck = 4.0;
 
 static void use_colour(cairo_t *cr, long rgb, double opacity) {
@@ -44,7 +44,7 @@ static void stroke(cairo_t *cr, double width) {
     cairo_stroke(cr);
 }
 
-/// A spoke shows how it has turned.
+/// Draws a circle, with a spoke that shows its angle.
 static void draw_circle(cairo_t *cr, const body *self, double pixel) {
     cairo_arc(cr, self->pos.x, self->pos.y, fmax(self->radius, hairline * pixel), 0, 2 * M_PI);
     cairo_fill(cr);
@@ -54,7 +54,7 @@ static void draw_circle(cairo_t *cr, const body *self, double pixel) {
     stroke(cr, hairline * pixel);
 }
 
-/// A round pen as wide as the body's rounding gives a capsule, a thick chain and round corners alike.
+/// Draws an outline. A round stroke that follows the body's radius gives capsules, thick chains and rounded corners.
 static void draw_outline(cairo_t *cr, const body *self, double pixel) {
     for (size_t i = 0; i < self->outline_count; i++) {
         const orr_pos corner = to_world(self, self->outline[i]);
@@ -67,7 +67,7 @@ static void draw_outline(cairo_t *cr, const body *self, double pixel) {
     stroke(cr, fmax(2 * self->radius, hairline * pixel));
 }
 
-/// One skin, over the beads.
+/// Draws each blob as one filled shape over its bodies.
 static void draw_blobs(cairo_t *cr, const mirror *world, double pixel) {
     for (blob each = {0}; blob_next(world, &each);) {
         for (size_t i = 0; i < each.count; i++) {
@@ -90,7 +90,7 @@ static void draw_bodies(cairo_t *cr, const mirror *world, double pixel) {
     }
 }
 
-/// @return False if its body is missing.
+/// Finds a connector's end points. @return False if one of its bodies is missing.
 static bool find_ends(const mirror *world, const connector *self, orr_pos ends[2]) {
     const body *a = mirror_body(world, self->a);
     const body *b = mirror_body(world, self->b);
@@ -111,7 +111,7 @@ static void trace_mark(cairo_t *cr, joint_mark mark, orr_pos at, double size) {
     }
 }
 
-/// Each mark is at the end that travels, if one does.
+/// Draws the joints' marks, each at the end that slides, if one does.
 static void draw_joints(cairo_t *cr, const mirror *world, double pixel) {
     for (size_t i = 0; i < world->links.count; i++) {
         const connector *each = (const connector *)world->links.items + i;

@@ -11,8 +11,8 @@ typedef struct local {
     proto_limits limits;
     proto_hub *hub;
     proto_session *session;
-    uint64_t start;      ///< On SDL's performance counter.
-    uint64_t generation; ///< Of the view that the mirror shows.
+    uint64_t start;      ///< The start time, on SDL's performance counter.
+    uint64_t generation; ///< The generation of the view that the mirror shows.
 } local;
 
 static void tell_time(local *self) {

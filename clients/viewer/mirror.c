@@ -45,7 +45,7 @@ static void *resized(void *block, size_t size) {
     return block;
 }
 
-// ---- The kinds of thing
+// ---- The kinds of item
 
 static void add_corner(body *self, double x, double y) {
     self->outline = resized(self->outline, (self->outline_count + 1) * sizeof *self->outline);
@@ -130,20 +130,20 @@ typedef struct kind {
     const char *plural;
     size_t size;
     void (*read)(void *item, const cJSON *json);
-    void (*release)(void *item); ///< May be NULL.
+    void (*release)(void *item); ///< Frees what an item owns. The pointer may be NULL.
 } kind;
 
 static const kind body_kind = {"bodies", sizeof(body), read_body, release_body};
 static const kind link_kind = {"links", sizeof(connector), read_link, NULL};
 static const kind grab_kind = {"grabs", sizeof(connector), read_grab, NULL};
 
-// ---- Rolls
+// ---- Item lists
 
 static void *item_at(const item_list *self, const kind *of, size_t index) {
     return (char *)self->items + index * of->size;
 }
 
-/// @return Whether the id is there. `index` is where it is, or belongs.
+/// Sets `index` to where the id is or belongs. @return Whether it is there.
 static bool find(const item_list *self, const kind *of, uint64_t id, size_t *index) {
     *index = 0;
     for (size_t end = self->count; *index < end;) {

@@ -10,7 +10,7 @@ typedef struct body {
     orr_body_id id;
     orr_pos pos;
     double angle, radius;
-    orr_pos *outline;     ///< In its own frame. The body is all within `radius` of it, and inside it if `filled`.
+    orr_pos *outline;     ///< Local vertices. The body is all within `radius` of them, and inside them if `filled`.
     size_t outline_count; ///< 0 for a circle or a particle.
     bool closed, filled, sensor, is_static;
     long colour; ///< 0xRRGGBB from `data.color`, or NO_COLOUR.
@@ -27,7 +27,7 @@ typedef struct connector {
     bool elastic, keeps_area;
 } connector;
 
-/// Bodies or ties, in id order.
+/// An array of bodies or connectors, in id order.
 typedef struct item_list {
     void *items;
     size_t count, capacity;
@@ -38,17 +38,17 @@ typedef struct mirror {
     orr_bounds bounds;
     uint64_t tick;
     bool paused;
-    bool begun;       ///< The world has been described.
-    bool changed;     ///< Set by any news, for the reader to clear.
-    bool reshaped;    ///< The same, for the first description and for new bounds.
+    bool begun;       ///< Whether a `world` event has arrived.
+    bool changed;     ///< Set by any update, and cleared by the reader.
+    bool reshaped;    ///< Set by the first `world` event and by new bounds, and cleared by the reader.
     char notice[400]; ///< Why the latest command was refused, or why the subscription is over.
 } mirror;
 
-/// Takes in one reply or event. A command that the subscription cannot do without is marked by having an `id`.
+/// Applies one reply or event. A command that the subscription cannot do without is marked by having an `id`.
 /// @return False, with `notice` set, if the subscription is over.
 bool mirror_apply(mirror *self, const char *json, size_t size);
 
-/// NULL if there is none.
+/// Returns the body with this id, or NULL.
 body *mirror_body(const mirror *self, orr_body_id id);
 
 void mirror_free(mirror *self);

@@ -14,7 +14,7 @@ typedef struct source {
     void (*close)(struct source *self);
 } source;
 
-/// These exit with a complaint if they cannot begin. `scene` is a built-in's name, or the path of a script.
+/// These print an error and exit if they cannot start. `scene` is a built-in's name, or the path of a script.
 source *source_remote(const char *host, uint16_t port, const char *world);
 source *source_local(const char *scene);
 

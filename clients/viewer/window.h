@@ -3,7 +3,7 @@
 
 #include "source.h"
 
-/// Shows a world until the window is closed. @return False, after a complaint, if it ended any other way.
+/// Shows a world until the window is closed. @return False, after printing an error, if it ended any other way.
 bool window_show(source *feed, const char *name);
 
 #endif

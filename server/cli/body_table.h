@@ -3,7 +3,7 @@
 
 #include <orrery/orrery.h>
 
-/// Prints for people how a world was run, then a line for each of its bodies.
+/// Prints the step count and `dt`, then a table with a row for each body.
 void body_table_print(orr_world *world, uint64_t steps, double dt);
 
 #endif

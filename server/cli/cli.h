@@ -1,5 +1,8 @@
-/// The program's commands. `argv[0]` is the command's name, `kernel` is as in orr_world_def, and the result is the exit
-/// status.
+/// cli/ is the command line: `main`, the flag parser, one file for each subcommand, and the output formats of `orrery
+/// run`.
+///
+/// These are the subcommands. `argv[0]` is the subcommand's name, `kernel` is as in orr_world_def, and the result is
+/// the exit status.
 #ifndef ORRERY_SERVER_CLI_H
 #define ORRERY_SERVER_CLI_H
 

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// What getopt_long returns, given SHORT_OPTIONS. A flag of the table comes back as FIRST_FLAG plus its index.
+// These are the results of getopt_long with SHORT_OPTIONS. A flag from the table gives FIRST_FLAG plus its index.
 #define SHORT_OPTIONS "-:h"
 enum { OPERAND = 1, HELP = 'h', VALUE_MISSING = ':', UNKNOWN = '?', FIRST_FLAG = 256 };
 
@@ -96,7 +96,7 @@ bool flags_read(const flag_set *set, int argc, char **argv, const char **operand
         if (found == -1) break;
         if (!take(set, found, argv[0], word, operand)) return false;
     }
-    for (int i = optind; i < argc; i++) { // Those after "--".
+    for (int i = optind; i < argc; i++) { // These are the operands after "--".
         if (!store_operand(argv[0], argv[i], operand)) return false;
     }
     return true;

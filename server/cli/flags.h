@@ -1,4 +1,4 @@
-/// Command-line flags, read and explained from one table.
+/// Command-line flags, parsed and documented from one table.
 #ifndef ORRERY_SERVER_FLAGS_H
 #define ORRERY_SERVER_FLAGS_H
 
@@ -13,18 +13,19 @@ typedef struct words {
     size_t count;
 } words;
 
-/// Set one of the pointers: it decides the type, and what it points to is the default.
+/// One flag. Exactly one of `on`, `text`, `texts`, `whole` and `real` is set. It decides the flag's type, and what it
+/// points to is the default.
 typedef struct flag {
-    const char *name;  ///< Without the dashes.
+    const char *name;  ///< The name, without the dashes.
     const char *value; ///< What --help calls the value.
     const char *help;
     bool *on;
     const char **text;
-    words *texts; ///< It may be given several times.
+    words *texts; ///< The values of a flag that may be repeated.
     uint64_t *whole;
     double *real;
-    double min, max; ///< For `whole` and `real`.
-    bool *given;     ///< Optional: set if the flag was there.
+    double min, max; ///< The range of `whole` or `real`.
+    bool *given;     ///< If not NULL, this is set to true when the flag is present.
 } flag;
 
 enum { FLAGS_MAX = 32 };
@@ -35,11 +36,11 @@ typedef struct flag_set {
     size_t count;
 } flag_set;
 
-/// `flags` ends with an entry whose name is NULL.
+/// Adds flags to the set. `flags` ends with an entry whose name is NULL.
 void flags_add(flag_set *set, const flag *flags);
 
-/// Reads the words after `argv[0]`. At most one that is no flag goes to `operand`; with NULL, none is allowed.
-/// @return False if the program is to exit with `status`, having printed its help or what was wrong.
+/// Parses the arguments after `argv[0]`. One argument that is not a flag may go to `operand`, unless that is NULL.
+/// @return False if the program must exit with `status`, in which case the help or an error has been printed.
 bool flags_read(const flag_set *set, int argc, char **argv, const char **operand, int *status);
 
 #endif

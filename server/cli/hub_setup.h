@@ -1,4 +1,4 @@
-/// What `serve` and `run` have in common: the flags that shape a hub, and making one.
+/// The setup that `serve`, `run` and `replay` share: the flags for a hub's limits, and creating the hub.
 #ifndef ORRERY_SERVER_HUB_SETUP_H
 #define ORRERY_SERVER_HUB_SETUP_H
 
@@ -10,7 +10,7 @@
 void hub_setup_add_limit_flags(flag_set *set, proto_limits *limits);
 
 /// Makes a hub whose `main` starts as `scene`: a built-in's name, the path of a script or a saved scene, or NULL.
-/// @return NULL, having said why.
+/// @return NULL after printing the error.
 proto_hub *hub_setup_create(proto_hub_def def, const char *scene, const char *kernel);
 
 #endif

@@ -1,4 +1,4 @@
-/// A line on stderr that shows a long run to be alive. It appears only on a terminal, and not for a short run.
+/// A progress line on stderr. It appears only on a terminal, and only once a run has taken half a second.
 #ifndef ORRERY_SERVER_PROGRESS_H
 #define ORRERY_SERVER_PROGRESS_H
 
@@ -12,10 +12,10 @@ typedef struct progress {
 
 progress progress_start(void);
 
-/// Cheap enough to call after every slice of work. `total` is 0 if it is not known.
+/// Updates the line. This is cheap enough to call after every slice of work. `total` is 0 if it is not known.
 void progress_show(progress *self, const char *unit, uint64_t done, uint64_t total);
 
-/// Call before printing anything else.
+/// Erases the line. Call it before printing anything else.
 void progress_erase(progress *self);
 
 #endif

@@ -1,4 +1,4 @@
-// `orrery replay`: runs a log again, and says whether it comes out the same.
+// `orrery replay`: replays a recording or a write-ahead log, and reports whether the hashes match.
 #include "cli/cli.h"
 #include "cli/hub_setup.h"
 #include "store/files.h"

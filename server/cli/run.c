@@ -30,7 +30,7 @@ typedef struct runner {
     proto_session *session;
     const proto_text *running; ///< The command that is being answered, or NULL.
     progress progress;
-    uint64_t first_tick; ///< Of `main`, before the run.
+    uint64_t first_tick; ///< The tick of `main` before the run.
     bool quiet;          ///< Only errors are shown, on stderr.
     bool failed;
 } runner;
@@ -68,7 +68,7 @@ static orr_world *main_world(const runner *self) {
     return proto_hub_engine(self->hub, "main");
 }
 
-// Whether the text is a saved scene, or the reply to `save`, and so no command.
+// Returns whether the text is a saved scene or the reply to `save`, rather than a command.
 static bool is_saved_scene(const proto_text *text) {
     cJSON *json = cJSON_ParseWithLength(text->bytes, text->size);
     const cJSON *inner = cJSON_GetObjectItem(json, "scene");
@@ -77,13 +77,13 @@ static bool is_saved_scene(const proto_text *text) {
     return is_scene;
 }
 
-// A large scene goes past a command's limits, and is then not kept to be looked at.
+// A large scene exceeds the limit on a command, and its text is then discarded, so the advice has to be a guess.
 static const char *advice_for(const proto_text *text) {
     if (text && text->oversized) return "; if this is a saved scene, give its file as --scene FILE";
     return text && is_saved_scene(text) ? "; this is a saved scene, so give its file as --scene FILE" : "";
 }
 
-// In the form that editors and CI systems link to.
+// Prints the error as FILE:LINE: MESSAGE, which editors and CI systems turn into a link.
 static void report_failure(const runner *self, uint64_t line, span message) {
     cJSON *json = cJSON_ParseWithLength(message.bytes, message.size);
     const char *cause = cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(json, "error"), "message"));

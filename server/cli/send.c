@@ -1,4 +1,4 @@
-// orrery send: commands to a running server, and what comes back to stdout.
+// `orrery send` sends commands to a running server, and prints what comes back.
 #include "cli/cli.h"
 #include "cli/flags.h"
 #include "util/stderr_log.h"
@@ -15,8 +15,8 @@
 
 typedef struct sender {
     orr_client *client;
-    proto_splitter *input; ///< Cuts stdin into commands. NULL once there is no more to read.
-    bool greeting;         ///< The next reply is to the token, and is not printed unless it is a refusal.
+    proto_splitter *input; ///< Splits stdin into commands. NULL once there is no more to read.
+    bool greeting;         ///< Whether the next reply is to `hello`. That reply is printed only if it is an error.
     bool failed;
 } sender;
 

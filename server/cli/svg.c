@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#define PICTURE_SIZE 900.0 // Pixels, of the longer side.
+#define PICTURE_SIZE 900.0 // The longer side, in pixels.
 #define MARGIN 20.0
 
 typedef struct picture {
@@ -13,7 +13,7 @@ typedef struct picture {
     const char *world;
     orr_world *engine;
     orr_pos min, max;
-    double scale; ///< Pixels a metre.
+    double scale; ///< Pixels per metre.
 } picture;
 
 typedef void body_visitor(picture *self, orr_body_id id, const orr_body_def *body);
@@ -32,7 +32,8 @@ static uint32_t vertex_count(const orr_body_def *body) {
     return body->point_count > 0 ? body->point_count : 4;
 }
 
-/// Where a corner of a shape is, before its rounding. A capsule's four are in two places, and a circle's in one.
+/// Returns a vertex of a shape in world coordinates, ignoring its radius. A capsule's four vertices lie on two points,
+/// and a circle's on one.
 static orr_pos vertex_of(const picture *self, orr_body_id id, const orr_body_def *body, uint32_t index) {
     const float x = body->shape == ORR_BOX ? body->size.x / 2 : body->shape == ORR_CAPSULE ? body->length / 2 : 0;
     const float y = body->shape == ORR_BOX ? body->size.y / 2 : 0;
@@ -42,7 +43,7 @@ static orr_pos vertex_of(const picture *self, orr_body_id id, const orr_body_def
     return corner;
 }
 
-// ---- The frame
+// ---- The viewport
 
 static void include(picture *self, orr_pos pos, double radius) {
     self->min = (orr_pos){fmin(self->min.x, pos.x - radius), fmin(self->min.y, pos.y - radius)};
@@ -72,7 +73,7 @@ static orr_pos pixel_of(const picture *self, orr_pos pos) {
 // ---- Drawing
 
 static int hue_of(orr_body_id id) {
-    return (int)(id * 137 % 360); // The golden angle keeps neighbours apart.
+    return (int)(id * 137 % 360); // The golden angle gives consecutive ids distinct hues.
 }
 
 static void write_point(const picture *self, orr_pos pos) {
@@ -124,7 +125,7 @@ static void draw_links(const picture *self) {
     }
 }
 
-// Every shape is its corners and a round pen as wide as its radius asks.
+// Every shape is drawn as a path through its vertices, with a round stroke that is twice its radius wide.
 static void draw_body(picture *self, orr_body_id id, const orr_body_def *body) {
     const bool is_open = body->shape == ORR_SEGMENT || (body->shape == ORR_CHAIN && !body->loop);
     const bool is_filled = body->shape == ORR_BOX || body->shape == ORR_POLYGON;

@@ -6,7 +6,7 @@
 #include <protocol/protocol.h>
 #include <stdio.h>
 
-/// Draws the trails, which are sorted, and over them their world as it is now, if it is still there.
+/// Draws the trails, which must be sorted, and over them their world's current state, if the world still exists.
 void svg_write(FILE *file, proto_hub *hub, const trails *paths);
 
 #endif

@@ -20,13 +20,14 @@ static bool add_text(proto_tokens *tokens, const char *source, span text) {
 static bool add_file(proto_tokens *tokens, const char *path) {
     buffer text = {0};
     const int error = file_read(AT_FDCWD, path, 0, &text);
-    if (error) stderr_log_error("cannot read the file that --tokens names: %s", strerror(error)); // It may be a token.
+    // The path is not printed, since a user may have given a token in its place.
+    if (error) stderr_log_error("cannot read the file that --tokens names: %s", strerror(error));
     const bool ok = !error && add_text(tokens, path, buffer_unread(&text));
     buffer_free(&text);
     return ok;
 }
 
-// A variable that is set but empty is an error, so that a slip in a script cannot leave a server open.
+// A variable that is set but empty is an error, so that a mistake in a script cannot leave a server open.
 bool tokens_load(const char *path, proto_tokens **tokens) {
     const char *listed = getenv(VARIABLE);
     *tokens = NULL;

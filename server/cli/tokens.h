@@ -5,7 +5,7 @@
 #include <protocol/tokens.h>
 
 /// Reads the file at `path`, which may be NULL, and $ORRERY_TOKENS. With neither, `*tokens` is NULL.
-/// @return False, having said why.
+/// @return False after printing the error.
 bool tokens_load(const char *path, proto_tokens **tokens);
 
 #endif

@@ -1,4 +1,4 @@
-/// The files of `run --csv` and `--svg`.
+/// Tracing writes the files of `run --csv` and `run --svg`.
 #ifndef ORRERY_SERVER_TRACING_H
 #define ORRERY_SERVER_TRACING_H
 
@@ -7,7 +7,7 @@
 #include <protocol/protocol.h>
 #include <stdio.h>
 
-/// It starts zeroed but for the paths, either of which may be NULL.
+/// The struct starts zeroed, except for the paths, either of which may be NULL.
 typedef struct tracing {
     const char *csv_path, *svg_path;
     proto_hub *hub;
@@ -16,13 +16,14 @@ typedef struct tracing {
     bool out_of_memory;
 } tracing;
 
-/// For proto_hub_def, with the tracing as its context.
+/// Records one tick. This is the `trace` callback of proto_hub_def, and `context` is the tracing.
 void tracing_note(void *context, const char *world, uint64_t epoch, orr_world *engine);
 
-/// Refuses to write over `script` or `scene`, which may be NULL. @return False, having said why.
+/// Opens the files. It refuses to overwrite `script` or `scene`, which may be NULL. @return False after printing the
+/// error.
 bool tracing_start(tracing *self, proto_hub *hub, const char *script, const char *scene);
 
-/// Also after a start that failed. @return False, having said why, if a file is not whole.
+/// Writes and closes the files. Call it after a failed start too. @return False after printing the error.
 bool tracing_finish(tracing *self);
 
 #endif

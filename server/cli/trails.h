@@ -1,4 +1,4 @@
-/// Where bodies have been, in bounded memory: as it fills, ticks are sampled more thinly.
+/// The paths that bodies have taken, in bounded memory: as it fills, fewer ticks are sampled.
 #ifndef ORRERY_SERVER_TRAILS_H
 #define ORRERY_SERVER_TRAILS_H
 
@@ -10,16 +10,16 @@ typedef struct trail_point {
     orr_pos pos;
 } trail_point;
 
-/// Those of the world and epoch that ticked last. It starts zeroed; free its `points` when done.
+/// The trails of the world and epoch that ticked last. The struct starts zeroed, and its owner frees `points`.
 typedef struct trails {
-    char world[65]; ///< Empty until one has ticked.
+    char world[65]; ///< The world's name, which is empty until a world has ticked.
     uint64_t epoch;
     uint64_t samples, stride;
     trail_point *points;
     size_t count;
 } trails;
 
-/// @return False if memory ran out.
+/// Samples the positions after a tick. @return False if memory ran out.
 bool trails_add(trails *self, const char *world, uint64_t epoch, orr_world *engine);
 
 /// Orders the points by body, and each body's by time.

@@ -1,4 +1,4 @@
-// orrery view: hands over to the viewer, which is a program of its own so that the server needs no graphics library.
+// `orrery view` executes the viewer, which is a separate program so that the server needs no graphics library.
 #include "cli/cli.h"
 #include "util/stderr_log.h"
 
@@ -14,7 +14,7 @@ int view_main(int argc, char **argv, const char *kernel) {
     static char viewer[] = "orrery-viewer";
     argv[0] = viewer;
 
-    // The one beside this program comes first, since it is of the same build.
+    // The viewer in this program's directory is tried first, since it comes from the same build.
     char path[PATH_MAX + sizeof viewer];
     size_t size = PATH_MAX;
     char *slash = uv_exepath(path, &size) == 0 ? strrchr(path, '/') : NULL;

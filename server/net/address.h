@@ -16,12 +16,12 @@ typedef struct address_text {
     char text[INET6_ADDRSTRLEN + sizeof "[]:65535"];
 } address_text;
 
-/// `host` is a numeric address, or "localhost" for 127.0.0.1. @return False if it is neither.
+/// Parses a numeric address, or "localhost" for 127.0.0.1. @return False if `host` is neither.
 bool address_parse(const char *host, uint16_t port, address *parsed);
 
 bool address_is_loopback(const address *self);
 
-/// HOST:PORT, as in a URL.
+/// Formats the address as HOST:PORT, as in a URL.
 address_text address_format(const address *self);
 
 #endif

@@ -3,12 +3,13 @@
 #include "util/stderr_log.h"
 #include "wire/wire.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum {
-    INPUT_SIZE = 64 * 1024,  // Read ahead of the commands, and shown to the wire at a time.
-    OUTPUT_SIZE = 64 * 1024, // Gathered before it is written.
+    INPUT_SIZE = 64 * 1024,  // The most input that is read ahead, and that is given to the wire at once.
+    OUTPUT_SIZE = 64 * 1024, // The amount of output that is gathered before a write.
     CACHE_LINE = 64,
     REFUSING_MS = 5 * 1000,
     DROPPED_MS = 60 * 1000,
@@ -17,8 +18,8 @@ enum {
 };
 
 typedef enum phase {
-    PHASE_READING,     ///< Looking for the next command.
-    PHASE_NEEDS_INPUT, ///< There is no use in looking until the stream has changed.
+    PHASE_READING,     ///< The connection is looking for the next command.
+    PHASE_NEEDS_INPUT, ///< No command can be read until the stream changes.
     PHASE_HOLDING,     ///< `request` waits for the command before it to be answered.
     PHASE_DRAINING,    ///< The session has had its last command.
 } phase;
@@ -26,12 +27,12 @@ typedef enum phase {
 typedef struct connection {
     connections *all;
     list membership;
-    uint64_t number; ///< For the log.
+    uint64_t number; ///< Identifies the connection on stderr.
     quota quota;
     bool admitted, congested;
     task task;
     wire *wire;
-    proto_session *session; ///< NULL until one begins, and between HTTP requests.
+    proto_session *session; ///< NULL until a session begins, and between HTTP requests.
     phase phase;
     stream stream;
     proto_request *request;
@@ -43,7 +44,7 @@ static void wake(void *context) {
     scheduler_wake(self->all->scheduler, &self->task);
 }
 
-// This is for a connection that is ending.
+// Frees all the input of a connection that is ending.
 static void free_input(connection *self) {
     proto_request_destroy(self->request);
     self->request = NULL;
@@ -55,6 +56,7 @@ static void free_input(connection *self) {
 
 static void destroy(task *ended) {
     connection *self = CONTAINER_OF(ended, connection, task);
+    assert(!self->session && list_alone(&self->membership));
     free_input(self);
     stream_free(&self->stream);
     free(self);
@@ -63,6 +65,7 @@ static void destroy(task *ended) {
 // ---- The session
 
 static void open_session(connection *self, const input_event *begun) {
+    assert(!self->session);
     const proto_session_def def = {.world = begun->world,
                                    .token = begun->token,
                                    .notify = wake,
@@ -94,7 +97,7 @@ static void hang_up(connection *self) {
     stream_end(&self->stream);
 }
 
-/// @return Whether the connection goes on, for another session.
+/// Sends the session's last messages and closes it. @return Whether the connection stays open for another session.
 static bool finish_session(connection *self, finish_reason reason) {
     collect(self, SIZE_MAX);
     const bool stays_open = self->session && wire_finish(self->wire, reason);
@@ -146,7 +149,7 @@ static bool can_send(const connection *self) {
     return !self->stream.blocked && !self->stream.ending;
 }
 
-// Leaves the session with no message waiting, or else the stream blocked. Less than a full batch is not yet written.
+// Writes full batches until the session has no message waiting or the stream is blocked. A partial batch stays queued.
 static void send_full_batches(connection *self) {
     while (can_send(self) && collect(self, OUTPUT_SIZE)) stream_flush(&self->stream);
 }
@@ -192,8 +195,9 @@ static bool may_submit(const connection *self) {
            queued <= 2 * self->all->limits->message_bytes + INPUT_SIZE && quota_has_spare(&self->quota, queued);
 }
 
-// Other turns may run during the command, so the connection is left ready for them first.
+// The command may lose the loop lock, and this connection may then get other turns. So its state is updated first.
 static bool submit(connection *self) {
+    assert(self->session && self->phase == PHASE_HOLDING);
     if (!may_submit(self)) return false;
     const uint64_t wait_ms = quota_throttle(&self->quota, uv_hrtime());
     if (wait_ms > 0) {
@@ -216,8 +220,8 @@ static bool advance(connection *self) {
     return self->all->evicted || submit(self);
 }
 
-// Many clients, HTTP libraries above all, read nothing until they have sent everything. Taking in more from one that is
-// blocked lets it get that far, and costs no more than one long command could.
+// Many clients, HTTP libraries above all, read nothing until they have sent everything. Reading more from a blocked
+// client lets it finish sending, and costs no more memory than one long command could.
 static size_t input_allowance(const connection *self) {
     return INPUT_SIZE + (self->stream.blocked ? self->all->limits->message_bytes : 0);
 }
@@ -245,9 +249,9 @@ static void check_quota(connection *self) {
     }
 }
 
-// A client that is told why would have to be sent all the rest first, so it is not. What its going has freed, of
-// messages that others may share, shows only once it has closed. Until then no command runs, since each might add much
-// more.
+// Closes the slowest reader while unread messages exceed --max-output-bytes. The client gets no `closing` event, since
+// that would be queued behind everything else. Its messages, which other clients may share, are freed only once the
+// stream has closed. Until then no command runs, since each could add much more output.
 static void evict_slowest_reader(connections *all) {
     if (all->evicted || all->streams.output.bytes <= all->streams.output.limit) return;
     stream *slowest = stream_longest_blocked(&all->streams);
@@ -274,7 +278,7 @@ static void drain(connection *self) {
 
 // ---- A turn
 
-/// @return Whether there is more to do.
+/// Sends messages and runs commands until `until_ns`. @return Whether there is more to do.
 static bool serve_connection(connection *self, uint64_t until_ns) {
     const bool only_sends = self->phase == PHASE_NEEDS_INPUT;
     report_congestion(self);
@@ -296,7 +300,8 @@ static bool serve_connection(connection *self, uint64_t until_ns) {
     return more;
 }
 
-// In a crowd, much of a turn would go on waiting for memory. The parts of a connection that every turn uses come first.
+// With many connections, cache misses would take much of each turn. The members that every turn uses come first in the
+// struct, and this prefetches them.
 static void prefetch_connection(const connection *self) {
     const char *end = (const char *)(&self->stream.tcp + 1);
     for (const char *line = (const char *)self; line < end; line += CACHE_LINE) __builtin_prefetch(line);
@@ -311,7 +316,7 @@ static bool take_turn(task *turn, uint64_t until_ns) {
     return more;
 }
 
-// ---- Coming and going
+// ---- Opening and closing
 
 static void on_changed(stream *changed) {
     connection *self = CONTAINER_OF(changed, connection, stream);
@@ -357,7 +362,7 @@ bool connections_accept(connections *all, uv_stream_t *listener) {
     if (!self->admitted) stream_close_within(&self->stream, REFUSING_MS);
     if (!self->wire || all->refusing > CONNECTIONS_REFUSING_MAX) stream_close(&self->stream);
     stream_read_up_to(&self->stream, INPUT_SIZE);
-    if (all->wire->tokens) wake(self); // Its time to show one begins.
+    if (all->wire->tokens) wake(self); // The first turn starts the timeout for a token.
     return true;
 }
 

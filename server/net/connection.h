@@ -1,4 +1,5 @@
-/// Joins a client's stream to its sessions: commands go in one at a time, and only as fast as the replies are read.
+/// A connection joins a client's stream to its sessions, and applies backpressure: commands go in one at a time, and
+/// only as fast as the client reads the replies.
 #ifndef ORRERY_SERVER_CONNECTION_H
 #define ORRERY_SERVER_CONNECTION_H
 
@@ -7,11 +8,12 @@
 #include "net/stream.h"
 #include "wire/transport.h"
 
-/// Connections past the limit are held only to be told so. Past this many of them, they are closed without a word.
+/// A connection past --max-connections is kept only until it has been sent an error. Beyond this many such connections,
+/// new ones are closed at once.
 enum { CONNECTIONS_REFUSING_MAX = 256 };
 
-/// All of a server's connections, and what they share. Fill in the first three and the limits of the next two, and
-/// list_init `members` and `streams.blocked`.
+/// All of a server's connections, and what they share. The owner sets `scheduler`, `wire`, `limits` and the limits in
+/// `streams` and `quotas`, and calls list_init on `members` and `streams.blocked`.
 typedef struct connections {
     scheduler *scheduler;
     const wire_config *wire;
@@ -19,13 +21,13 @@ typedef struct connections {
     stream_group streams;
     quota_pool quotas;
     list members;
-    const stream *evicted; ///< The one that is closing to make room for output, or NULL.
+    const stream *evicted; ///< The stream that is being closed to free output memory, or NULL.
     size_t admitted, refusing;
-    uint64_t accepted, dropped; ///< So far.
-    uint64_t drained_ms;        ///< The loop's time at which every session ends, or 0 while the server goes on.
+    uint64_t accepted, dropped; ///< Totals since the server started.
+    uint64_t drained_ms;        ///< The loop time at which every session ends, or 0 until the server is stopping.
 } connections;
 
-/// Takes the listener's waiting connection. @return False if memory ran out.
+/// Accepts the listener's waiting connection. @return False if memory ran out.
 bool connections_accept(connections *all, uv_stream_t *listener);
 
 /// Ends each session once its commands are answered, or in two seconds, and gives its client a moment to read.

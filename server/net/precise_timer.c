@@ -1,20 +1,20 @@
 #include "net/precise_timer.h"
 
 #include "util/stderr_log.h"
+#include "util/util.h"
 
 #include <errno.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-enum { NS_PER_SECOND = 1000000000 };
-
-// Setting a timerfd also silences it, so it is never read.
+// Setting a timerfd also clears its expirations, so the descriptor is never read.
 static void on_expired(uv_poll_t *poll, int status, int events) {
     (void)poll, (void)status, (void)events;
 }
 
 bool precise_timer_open(precise_timer *self, uv_loop_t *loop) {
-    *self = (precise_timer){.descriptor = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)}; // uv_hrtime's clock.
+    // uv_hrtime uses this clock.
+    *self = (precise_timer){.descriptor = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
     const int status =
         self->descriptor < 0 ? uv_translate_sys_error(errno) : uv_poll_init(loop, &self->poll, self->descriptor);
     if (status < 0) {

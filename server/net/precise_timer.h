@@ -1,4 +1,5 @@
-/// Ends the loop's wait at a given nanosecond. libuv's own timers count whole milliseconds, and so ring up to one late.
+/// A timerfd that wakes the loop at a given nanosecond. libuv's own timers count whole milliseconds, and so fire up to
+/// a millisecond late.
 #ifndef ORRERY_SERVER_PRECISE_TIMER_H
 #define ORRERY_SERVER_PRECISE_TIMER_H
 
@@ -7,7 +8,7 @@
 
 #define PRECISE_TIMER_OFF UINT64_C(0)
 
-/// All zeros is a closed one.
+/// A zeroed timer is closed.
 typedef struct precise_timer {
     uv_poll_t poll;
     int descriptor;
@@ -15,13 +16,13 @@ typedef struct precise_timer {
     bool open;
 } precise_timer;
 
-/// It does not keep the loop alive. @return False, having said why.
+/// Opens a timer that does not keep the loop alive. @return False after printing the error.
 bool precise_timer_open(precise_timer *self, uv_loop_t *loop);
 
-/// From that uv_hrtime on, the loop does not wait, until another time or PRECISE_TIMER_OFF is set.
+/// Keeps the loop from blocking from the uv_hrtime `at_ns` on, until another time or PRECISE_TIMER_OFF is set.
 void precise_timer_set(precise_timer *self, uint64_t at_ns);
 
-/// The loop must run once more before `self` is freed.
+/// Closes the timer. The loop must run once more before `self` is freed.
 void precise_timer_close(precise_timer *self);
 
 #endif

@@ -1,12 +1,15 @@
 #include "net/quota.h"
 
-#define NS_PER_MS UINT64_C(1000000)
-#define NS_PER_SECOND UINT64_C(1000000000)
+#include "util/util.h"
 
-// So much any client may hold, even one with no token or when the pool is used up: the greedy go, and the rest stay.
+#include <assert.h>
+
+// Any client may hold this much input, even with no token or when the pool is exhausted. So only the clients that hold
+// a lot are closed.
 enum { GUARANTEED_BYTES = 192 * 1024 };
 
 static void hold(quota *self, size_t bytes) {
+    assert(self->held <= self->pool->held);
     self->pool->held = self->pool->held - self->held + bytes;
     self->held = bytes;
 }

@@ -2,12 +2,12 @@
 
 #include "util/stderr_log.h"
 
+#include <assert.h>
 #include <protocol/host.h>
 #include <time.h>
 
-#define NS_PER_MS UINT64_C(1000000)
-
-// What each kind of work may take of one pass. A single tick or command that is longer loses the loop's lock.
+// The time that each kind of work may take in one iteration. A single tick or command that takes longer loses the loop
+// lock.
 #define TICKS_NS (4 * NS_PER_MS)
 #define STEPS_NS (1 * NS_PER_MS)
 #define TASKS_NS (2 * NS_PER_MS)
@@ -33,8 +33,9 @@ static void cancel(scheduler *self, task *cancelled) {
     self->ready_count--;
 }
 
-// If other passes have run during a turn, a wake may have come that the task has not seen.
+// If another thread has run iterations during the turn, the task may have missed a wake-up, so it gets another turn.
 static void give_turn(scheduler *self, task *next, uint64_t until_ns) {
+    assert(!list_alone(&self->ready) && !next->ended);
     const uint64_t iteration = self->iterations;
     next->turns++;
     const bool again = next->turn(next, until_ns);
@@ -47,7 +48,8 @@ static void give_turn(scheduler *self, task *next, uint64_t until_ns) {
     }
 }
 
-// Each task that is ready now gets one turn, and an equal share. Those woken meanwhile wait for the next pass.
+// Each task that is ready now gets one turn, with an equal share of the time. Tasks that are woken meanwhile wait for
+// the next iteration. If another thread has run an iteration, `count` is stale and this one ends.
 static void run_tasks(scheduler *self) {
     const size_t count = self->ready_count;
     const uint64_t iteration = self->iterations;
@@ -88,7 +90,7 @@ static void start_ticks(scheduler *self) {
     repeat_for(self, proto_hub_tick, TICKS_NS);
 }
 
-/// @return Whether time ran out first.
+/// Finishes the pool's ticks until none is ready. @return Whether time ran out first.
 static bool finish_ticks(scheduler *self) {
     const uint64_t until_ns = scheduler_update_time(self) + TICKS_NS;
     while (self->tick_pool && tick_pool_finish_one(self->tick_pool)) {
@@ -97,7 +99,7 @@ static bool finish_ticks(scheduler *self) {
     return false;
 }
 
-// A world that comes back from the crew does not leave again until the next pass, so its commands get their turn.
+// A world whose tick has just finished does not start another until the next iteration, so its commands get their turn.
 void scheduler_iterate(scheduler *self) {
     self->iterations++;
     start_ticks(self);
@@ -110,7 +112,7 @@ bool scheduler_is_quiet(const scheduler *self) {
     return self->ready_count == 0 && proto_hub_is_quiet(self->hub) && !loop_lock_has_detached(self->lock);
 }
 
-// ---- What the hub is lent
+// ---- The hub's callbacks (proto_host)
 
 static void unlock(void *context) {
     loop_lock_release(((scheduler *)context)->lock);
@@ -125,7 +127,7 @@ static uint64_t cpu_time_ns(void *context) {
     (void)context;
     struct timespec spent = {0};
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
-    return (uint64_t)spent.tv_sec * 1000 * NS_PER_MS + (uint64_t)spent.tv_nsec;
+    return (uint64_t)spent.tv_sec * NS_PER_SECOND + (uint64_t)spent.tv_nsec;
 }
 
 static void notice(void *context, proto_notice what, const char *world) {
@@ -138,7 +140,7 @@ static void notice(void *context, proto_notice what, const char *world) {
     }
 }
 
-// ---- Its life
+// ---- Starting, closing and tasks
 
 bool scheduler_start(scheduler *self, uv_loop_t *loop, proto_hub *hub, uint32_t threads) {
     *self = (scheduler){.hub = hub, .lock = loop_lock_create(loop), .start_ns = uv_hrtime()};

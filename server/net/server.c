@@ -32,7 +32,8 @@ typedef struct server {
     connections connections;
 } server;
 
-// Out of descriptors, libuv closes new connections without a word to them or to us. Hence a limit that can be met.
+// When descriptors run out, libuv closes new connections without telling the client or the server. So the connection
+// limit is lowered to one that the descriptors allow.
 uint64_t server_reserve_connections(uint64_t wanted) {
     const uint64_t others = OWN_DESCRIPTORS + CONNECTIONS_REFUSING_MAX;
     struct rlimit files;
@@ -49,7 +50,8 @@ uint64_t server_reserve_connections(uint64_t wanted) {
     return possible;
 }
 
-// Work that is under way has not been acknowledged, and all that has been is in the logs, so nothing is lost with it.
+// Work that is under way has not been acknowledged, and every acknowledged command is in a write-ahead log. So exiting
+// here loses nothing that a client was promised.
 static void abandon_work(server *self) {
     stderr_log(LEVEL_WARN, "stopping with work unfinished, after --stop-timeout%s",
                self->sink->has_wal ? "; some worlds may come back by replaying their logs" : "");
@@ -157,7 +159,7 @@ static char *write_metrics(void *context) {
 static void on_expiry_timer(uv_timer_t *expiry_timer) {
     server *self = CONTAINER_OF(expiry_timer, server, expiry_timer);
     scheduler_update_time(&self->scheduler);
-    proto_hub_expire(self->scheduler.hub, self->config->expiry_ms * 1000000);
+    proto_hub_expire(self->scheduler.hub, self->config->expiry_ms * NS_PER_MS);
 }
 
 static void start_expiry_timer(server *self) {

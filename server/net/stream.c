@@ -1,5 +1,6 @@
 #include "net/stream.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <netinet/tcp.h>
 
@@ -61,8 +62,8 @@ static void on_shutdown(uv_shutdown_t *request, int status) {
     if (status < 0) stream_close(CONTAINER_OF(request, stream, shutdown));
 }
 
-// Closing with input unread resets the connection, and the client may then lose the very words that say why. So the
-// input is read and thrown away until the client closes too.
+// Closing a socket with unread input resets the connection, and the client may then lose the error that explains the
+// close. So this is a lingering close: input is read and discarded until the client closes too.
 static void continue_shutdown(stream *self) {
     if (self->blocked || is_closing(self)) return;
     if (self->input_ended) {
@@ -82,6 +83,7 @@ void stream_end(stream *self) {
 }
 
 void stream_free(stream *self) {
+    assert(self->open_handles == 0);
     buffer_free(&self->in);
     output_free(&self->out);
 }
@@ -104,7 +106,7 @@ void stream_wake_within(stream *self, uint64_t ms) {
 
 // ---- Reading
 
-// libuv does not watch a socket that is not being read, so only this finds that its client has died meanwhile.
+// libuv does not watch a socket that is not being read, so only this timer notices that its client has died.
 static void on_probe(uv_timer_t *probe) {
     stream *self = probe->data;
     int error = 0;
@@ -121,7 +123,7 @@ static void probe_unless_reading(stream *self) {
     }
 }
 
-// libuv hands the bytes to on_read before it asks again, so one place serves all the streams of a loop.
+// libuv hands the bytes to on_read before it asks again, so one buffer serves all the streams of a loop.
 static void provide_read_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *space) {
     (void)handle, (void)suggested;
     static _Thread_local char bytes[READ_SIZE];
@@ -188,14 +190,16 @@ static void on_written(uv_write_t *request, int status) {
 }
 
 static void write_later(stream *self, const write_batch *batch) {
+    assert(!self->blocked && list_alone(&self->blocked_link));
     self->blocked = true;
     list_append(&self->group->blocked, &self->blocked_link);
     self->write_size = batch->size;
     if (uv_write(&self->write, socket_of(self), batch->pieces, batch->count, on_written) < 0) stream_close(self);
 }
 
-// A client that keeps up costs one system call, with no request, callback or copy. It is not uv_try_write, whose
-// writev takes a longer way through the kernel. A uv_buf_t is documented to have the form of an iovec.
+// A client that keeps up costs one system call, with no request, callback or copy. This uses sendmsg because
+// uv_try_write uses writev, which takes a longer path through the kernel. libuv documents that uv_buf_t has the layout
+// of an iovec.
 void stream_flush(stream *self) {
     if (self->out.failed) stream_close(self);
     while (self->out.bytes > 0 && !self->blocked && !is_closing(self)) {
@@ -223,8 +227,8 @@ static void set_option(stream *self, int name, int value) {
     setsockopt(descriptor_of(self), IPPROTO_TCP, name, &value, sizeof value);
 }
 
-// Keepalive asks after a peer that is silent. But it rests while bytes are on their way, and then the kernel would go
-// on sending them for a quarter of an hour: TCP_USER_TIMEOUT bounds both.
+// TCP keepalive probes a silent peer, but not while data is unacknowledged, and the kernel would retransmit that data
+// for a quarter of an hour. TCP_USER_TIMEOUT bounds both cases.
 static void enable_keepalive(stream *self) {
     const int half_s = (int)((self->group->timeout_ms + 1999) / 2000);
     uv_tcp_keepalive(&self->tcp, 1, (unsigned)half_s);
@@ -236,7 +240,7 @@ static void enable_keepalive(stream *self) {
 
 static void tune(stream *self) {
     uv_tcp_nodelay(&self->tcp, 1);
-    // Without this the kernel takes megabytes of stale snapshots before it lets on that a client is slow.
+    // Without this the kernel takes megabytes of stale snapshots before it reports that a client is slow.
     set_option(self, TCP_NOTSENT_LOWAT, KERNEL_UNSENT_MAX);
     enable_keepalive(self);
 }

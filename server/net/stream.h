@@ -1,4 +1,4 @@
-/// One client's socket, with the bytes that have come from it and those that wait to go. Any failure closes it.
+/// One client's socket, with its input buffer and its output queue. Any failure closes it.
 #ifndef ORRERY_SERVER_STREAM_H
 #define ORRERY_SERVER_STREAM_H
 
@@ -13,16 +13,17 @@ typedef struct stream stream;
 typedef struct stream_group {
     uint64_t timeout_ms; ///< A peer that answers nothing, or takes no byte, for about this long is dead.
     uint64_t bytes_read, bytes_written;
-    proto_output_usage output; ///< Of all that waits to be sent.
-    list blocked; ///< The open streams that are, in the order in which their writes began. Begin with list_init.
+    proto_output_usage output; ///< The memory of all output that waits to be sent.
+    list blocked;              ///< The blocked streams, oldest first. The owner calls list_init on it.
 } stream_group;
 
 typedef struct stream_callbacks {
-    /// Input has come or ended, a blocked write has gone through, or it is time to wake.
+    /// Called when input has arrived or ended, a blocked write has completed, or the wake timer has fired.
     void (*changed)(stream *self);
-    /// The socket has just been closed, which the client may see before `closed` is called. It must not use the stream.
+    /// Called as soon as the socket is closed, which the client may see before `closed` is called. The callback must
+    /// not use the stream.
     void (*closing)(stream *self);
-    /// The last call, and never from inside a stream_ function.
+    /// Called last, and never from inside a stream_ function.
     void (*closed)(stream *self);
 } stream_callbacks;
 
@@ -31,7 +32,7 @@ struct stream {
     output out;
     bool input_ended;
     bool blocked; ///< The kernel would not take all of `out`.
-    bool ending;  ///< It is on its way to `closed`: there is nothing more to read or to add.
+    bool ending;  ///< The stream is closing, so nothing more is read or queued.
 
     // The rest is private.
     const stream_callbacks *callbacks;
@@ -46,7 +47,7 @@ struct stream {
     uv_shutdown_t shutdown;
 };
 
-/// The stream that has waited longest for its client to take a write, or NULL.
+/// Returns the stream that has waited longest for its client to take a write, or NULL.
 stream *stream_longest_blocked(const stream_group *group);
 
 /// Accepts the listener's waiting connection. `closed` is called in the end even if that fails.
@@ -58,16 +59,16 @@ void stream_read_up_to(stream *self, size_t input_max);
 /// Sends `out`. Whatever the kernel will not take now goes later, and meanwhile the stream is `blocked`.
 void stream_flush(stream *self);
 
-/// Has `changed` called after this long at the latest. An earlier wake takes the place of this one.
+/// Calls `changed` after `ms` at the latest. If the timer is already set to fire sooner, it stays as it is.
 void stream_wake_within(stream *self, uint64_t ms);
 
-/// Closes it after this long at the latest, whatever is unsent.
+/// Closes the stream after this long at the latest, whatever is unsent.
 void stream_close_within(stream *self, uint64_t ms);
 
-/// Sends `out`, then closes in such a way that the client gets to read it.
+/// Sends `out`, then closes gracefully, so that the client can read all of it.
 void stream_end(stream *self);
 
-/// Closes it at once.
+/// Closes the stream at once.
 void stream_close(stream *self);
 
 /// Frees `in` and `out`, after `closed`.

@@ -3,6 +3,7 @@
 #include "store/files.h"
 #include "util/stderr_log.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -10,11 +11,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#define WAL_AGE_MAX_NS UINT64_C(30000000000) // So a restart has no more than this much of a world's time to run.
+#define WAL_AGE_MAX_NS UINT64_C(30000000000) // Bounds the world time that recovery must replay.
 
 enum {
     WAL_BYTES_MIN = 1 << 20,
-    PENDING_MAX = 256, // Each holds a copy of its world.
+    PENDING_MAX = 256, // Each pending checkpoint holds a copy of its world.
     RUNNING_MAX = 3,   // libuv has four workers, and one is left for the syncer.
 };
 
@@ -24,15 +25,17 @@ typedef struct job {
     compaction *all;
     wal_file *world;
     proto_checkpoint *checkpoint;
-    off_t covered, covered_replay; ///< How much of the file, and of its `replay_bytes`, the checkpoint stands for.
-    size_t size;                   ///< Of the checkpoint.
+    off_t covered, covered_replay; ///< How much of the file's `size` and `replay_bytes` the checkpoint replaces.
+    size_t size;                   ///< The size of the encoded checkpoint.
     int error;
 } job;
 
 // ---- On a worker
 
-// The records that came meanwhile are carried over and synced first, so the file never lacks one that was on the disk.
+// Renames the checkpoint over the write-ahead log. Records that were appended since the checkpoint was taken are copied
+// and synced first, so the file never lacks a record that was already on the disk.
 static int install_checkpoint(int directory, const job *self, const char *temporary) {
+    assert(self->covered <= self->world->size);
     wal_file *world = self->world;
     const file_name file = file_name_of(world->name, WORLD_SUFFIX);
     if (world->size > self->covered) {
@@ -68,6 +71,7 @@ static void write_checkpoint(uv_work_t *work) {
 // ---- On the loop
 
 static void end_attempt(compaction *self, wal_file *world, int error) {
+    assert(world->compacting);
     world->compacting = false;
     world->replay_since_ns = uv_hrtime();
     if (error == 0) return;
@@ -97,7 +101,7 @@ static void on_written(uv_work_t *work, int status) {
     start_jobs(self);
 }
 
-// A world that was destroyed and made again has the same files.
+// A world that was destroyed and created again uses the same file names, so its jobs must not overlap the old world's.
 static bool has_running_job_for_name(const compaction *self, const job *next) {
     for (const list *link = self->running.next; link != &self->running; link = link->next) {
         if (strcmp(CONTAINER_OF(link, job, link)->world->name, next->world->name) == 0) return true;

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// A network file system may tell of a failed write only here.
+// A network file system may report a failed write only here.
 static int close_after(int file, int error) {
     return close(file) != 0 && error == 0 ? errno : error;
 }
@@ -59,7 +59,7 @@ int file_sync(int directory, const char *path) {
     return close_after(file, fsync(file) != 0 ? errno : 0);
 }
 
-// A new directory outlasts a power cut only once its parent has been synced.
+// A new directory survives a power failure only once its parent has been synced.
 static int make_directory(const char *path) {
     if (mkdir(path, 0777) != 0) return errno == EEXIST ? 0 : errno;
     const int made = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -1,4 +1,4 @@
-/// Whole reads and writes. Each function returns 0, or an errno.
+/// File operations that read or write everything that they are asked to. Each function returns 0, or an errno.
 #ifndef ORRERY_SERVER_FILES_H
 #define ORRERY_SERVER_FILES_H
 
@@ -13,10 +13,10 @@ int file_read(int directory, const char *path, off_t offset, buffer *contents);
 /// failure the file ends at `offset` again.
 int file_write(int directory, const char *path, int flags, off_t offset, span bytes);
 
-/// Finds whether the disk would take `size` more bytes in a file that ends at `end`.
+/// Checks whether the disk would take `size` more bytes in a file that ends at `end`.
 int file_probe_space(int directory, const char *path, off_t end, off_t size);
 
-/// Waits until a file, or with "." the directory, is on the disk.
+/// Calls fsync on a file, or on the directory itself if `path` is ".".
 int file_sync(int directory, const char *path);
 
 /// Opens a directory, making it and its parents if need be.

@@ -9,6 +9,7 @@
 
 enum { SYNC_MS = 1000, RECORD_MS = 250, RECORD_SLICE_NS = 2 * 1000 * 1000 };
 
+/// Where one world's records go.
 typedef struct sink_entry {
     list link;
     wal_file *file;

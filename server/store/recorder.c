@@ -3,6 +3,7 @@
 #include "store/files.h"
 #include "util/stderr_log.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -32,7 +33,7 @@ static void stop(const recorder *self, recording *stopped, int error) {
     stopped->stopped = true;
 }
 
-// NAME.20301231-235959.1.log: when it began, in UTC, and a number that makes the name a new one.
+// Creates a file such as NAME.20301231-235959.1.log, from the time in UTC and a number that makes the name unique.
 static void begin(recorder *self, recording *begun, const char *world) {
     const time_t now = time(NULL);
     struct tm parts;
@@ -49,8 +50,9 @@ static void begin(recorder *self, recording *begun, const char *world) {
     if (error) stop(self, begun, error);
 }
 
-// The recording has gathered nothing, so recorder_flush_all leaves it alone meanwhile.
+// The recording's buffer is empty, so recorder_flush_all does not touch it while the loop lock is released.
 static void write_directly(recorder *self, recording *to, span record) {
+    assert(list_alone(&to->link));
     if (self->lock) loop_lock_release(self->lock);
     const int error = file_write(self->directory, to->file.text, 0, to->size, record);
     if (self->lock) loop_lock_acquire(self->lock);

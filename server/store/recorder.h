@@ -1,5 +1,6 @@
-/// The directory of `--record`: each world's whole log, in a file of its own. Records are gathered and written
-/// together. A recording that cannot be written stops with a warning, and its world goes on.
+/// The recorder implements `--record`: it keeps every record of a world in a file of its own, and never compacts it.
+/// Writes are buffered. If a recording cannot be written, it stops with an error on stderr, and its world keeps
+/// running.
 #ifndef ORRERY_SERVER_RECORDER_H
 #define ORRERY_SERVER_RECORDER_H
 
@@ -9,29 +10,29 @@ typedef struct recorder {
     const char *path;
     int directory;
     uint64_t serial;
-    loop_lock *lock; ///< It is released around a long write. NULL while the loop does not run.
-    list unwritten;  ///< The recordings that have gathered something.
+    loop_lock *lock; ///< The lock to release around a long write, or NULL while the loop is not running.
+    list unwritten;  ///< The recordings that have buffered records.
 } recorder;
 
 typedef struct recording {
     list link;
-    file_name file; ///< Empty before the first record.
+    file_name file; ///< The file's name, which is empty before the first record.
     off_t size;
     buffer buffered;
     bool stopped;
 } recording;
 
-/// @return False, having said why.
+/// Opens the directory, creating it if need be. @return False after printing the error.
 bool recorder_open(recorder *self, const char *path);
 void recorder_close(recorder *self);
 
-/// `to` starts zeroed.
+/// Appends a record to a recording. A new recording must be zeroed.
 void recorder_append(recorder *self, recording *to, const char *world, span record);
 
-/// Writes what one recording has gathered, after which it holds no memory.
+/// Writes a recording's buffered records, and frees its buffer.
 void recorder_flush(recorder *self, recording *flushed);
 
-/// Does that for each recording, until that uv_hrtime. @return Whether it came to the end of them.
+/// Flushes recordings until the uv_hrtime `until_ns`. @return Whether all have been flushed.
 bool recorder_flush_all(recorder *self, uint64_t until_ns);
 
 #endif

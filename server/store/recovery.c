@@ -14,7 +14,8 @@
 #include <time.h>
 #include <unistd.h>
 
-// The world goes on from a state that it never had, so the log that says what really happened is not thrown away.
+// After an inexact replay the world continues from a state that it never had, so this keeps a copy of the original
+// file.
 static bool keep_original(const wal *from, const char *world, span contents, const proto_replay *report) {
     char suffix[40];
     snprintf(suffix, sizeof suffix, ".%lld.log", (long long)time(NULL));
@@ -77,7 +78,8 @@ void recovery_read_world(wal *from, proto_hub *hub, const char *world) {
     wal_acquire_loop(from);
 }
 
-// Returns false if memory ran out. Files of other names are none of ours.
+// Registers a world's file with the hub, deletes a leftover temporary file, and ignores any other. Returns false if
+// memory ran out.
 static bool register_file(const wal *from, proto_hub *hub, const char *file) {
     const char *suffix = file + strcspn(file, ".");
     char world[WORLD_NAME_SIZE + 1];

@@ -18,7 +18,7 @@ static int sync_world(const wal *logs, const wal_file *world) {
     return error == ENOENT ? 0 : error;
 }
 
-// After a failed fsync the kernel may have dropped the pages, so only a new file can be trusted.
+// After a failed fsync the kernel may have dropped the pages, so the whole file is counted as due for compaction.
 static bool handle_file_result(const wal *logs, wal_file *world, int error) {
     if (error == 0) return true;
     stderr_log_error("cannot sync %s/%s" WORLD_SUFFIX ": %s", logs->path, world->name, strerror(error));
@@ -33,8 +33,8 @@ static bool handle_directory_result(const wal *logs, int error) {
     return error == 0;
 }
 
-// The directory goes last. If a checkpoint has just taken a file's place, the sync of that file counts only once the
-// new name is on the disk too.
+// The directory is synced last. If a checkpoint has just replaced a file, the file is durable only once the rename is
+// too.
 static void sync_batch(uv_work_t *work) {
     syncer *self = CONTAINER_OF(work, syncer, work);
     for (size_t i = 0; i < self->count; i++) self->entries[i].error = sync_world(self->wal, self->entries[i].world);

@@ -1,4 +1,5 @@
-/// Gets what has been written to the store onto the disk. It works in rounds, one at a time, on a worker thread.
+/// The syncer calls fsync on the write-ahead logs that have changed. It runs one batch at a time, on one of libuv's
+/// worker threads.
 #ifndef ORRERY_SERVER_SYNCER_H
 #define ORRERY_SERVER_SYNCER_H
 
@@ -9,15 +10,15 @@
 typedef struct syncer {
     wal *wal;
     uv_work_t work;
-    struct sync_entry *entries; ///< The files of the round under way, or NULL.
+    struct sync_entry *entries; ///< The files of the batch under way, or NULL.
     size_t count;
     int directory_error;
 } syncer;
 
-/// Does nothing if a round is under way, or there is nothing to do.
+/// Starts a batch, unless one is under way or nothing has changed.
 void syncer_start_batch(syncer *self, uv_loop_t *loop);
 
-/// Syncs all that is left, on this thread, or as much as it can by that uv_hrtime. @return False if a sync failed.
+/// Syncs the remaining files on this thread, until the uv_hrtime `until_ns`. @return False if a sync failed.
 bool syncer_finish(syncer *self, uint64_t until_ns);
 
 #endif

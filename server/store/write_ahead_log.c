@@ -3,6 +3,7 @@
 #include "store/files.h"
 #include "util/stderr_log.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -13,7 +14,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-// A disk that was full must have this much to spare, so that a step which is let begin can also record its end.
+// After a failed write, the disk must have this much free space, so that a `step` which starts can also record its end.
 enum { HEADROOM_BYTES = 64 * 1024 };
 
 file_name file_name_of(const char *world, const char *suffix) {
@@ -22,7 +23,7 @@ file_name file_name_of(const char *world, const char *suffix) {
     return name;
 }
 
-// The lock goes with the process, however it ends.
+// The kernel releases the flock when the process ends, however it ends.
 bool wal_open(wal *self, const char *path) {
     *self = (wal){.path = path, .directory = -1};
     list_init(&self->worlds);
@@ -37,6 +38,7 @@ bool wal_open(wal *self, const char *path) {
 }
 
 void wal_file_release(wal_file *world) {
+    assert(world->references > 0);
     if (--world->references > 0) return;
     uv_mutex_destroy(&world->mutex);
     free(world);
@@ -100,7 +102,8 @@ static wal_file *take_recovered(wal *self, const char *name) {
     return NULL;
 }
 
-// The file comes into being whole, so one that does not begin with a checkpoint is damaged and never merely torn.
+// The file appears atomically, by a rename. So a file that does not begin with a checkpoint is damaged, and not just
+// torn.
 static int create_file(const wal *self, const char *name, span record) {
     const file_name file = file_name_of(name, WORLD_SUFFIX);
     const file_name temporary = file_name_of(name, NEW_FILE_SUFFIX);

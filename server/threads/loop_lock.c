@@ -1,51 +1,50 @@
 #include "threads/loop_lock.h"
 
+#include "threads/threads.h"
 #include "util/list.h"
 #include "util/stderr_log.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#define NS_PER_MS UINT64_C(1000000)
-
-// The standby looks at the holder this often, and takes over if it has not checked in since the last look.
+// The standby thread checks the holder this often, and takes over if there has been no heartbeat since the last check.
 #define CHECK_NS (4 * NS_PER_MS)
-#define FAST_CHECK_NS (1 * NS_PER_MS) // While other work is known to be long.
+#define FAST_CHECK_NS (1 * NS_PER_MS) // The period while a thread is detached.
 
-enum {
-    THREADS_MAX = 256,    // With this many away in long work, the next such work keeps the loop.
-    IDLE_CHECKS_MAX = 25, // After so many looks at one and the same poll, the standby sleeps until that ends.
-};
+// After this many checks during one poll, the standby sleeps until the poll ends.
+enum { IDLE_CHECKS_MAX = 25 };
 
-/// One thread's part in the lock.
+/// The state that each thread has of its own.
 typedef struct thread_state {
-    unsigned releases; ///< How deeply they are nested.
-    bool may_release;  ///< Whether the thread is in a pass.
-    bool granted;      ///< Whether the holder has passed it the lock.
+    unsigned releases; ///< The depth of nested releases.
+    bool may_release;  ///< Whether the thread is inside `iterate`.
+    bool granted;      ///< Whether the holder has handed this thread the lock.
     list link;         ///< Its place in `waiters`.
 } thread_state;
 
 static _Thread_local thread_state this_thread;
 
 struct loop_lock {
-    _Atomic(thread_state *) released_by; ///< NULL while the lock is held.
+    _Atomic(thread_state *) released_by; ///< The thread that has released the lock, or NULL while it is held.
     _Atomic uint64_t heartbeats;
     atomic_bool polling;         ///< Whether the holder is inside uv_run.
     atomic_bool takeover_wanted; ///< Whether the standby is trying to take the lock.
-    atomic_bool standby_sleeps;  ///< Whether it must be woken when the poll ends.
-    atomic_uint detached_count, waiter_count;
+    atomic_bool standby_sleeps;  ///< Whether the standby must be woken when the poll ends.
+    atomic_uint detached_count;  ///< The threads that have lost the lock and not yet got it back.
+    atomic_uint waiter_count;    ///< The detached threads that have finished their work, and are in `waiters`.
 
     uv_loop_t *loop;
     uv_async_t async;
     bool (*iterate)(void *context);
     void *context;
 
-    uv_mutex_t mutex; ///< It guards all that follows.
+    uv_mutex_t mutex; ///< Guards all the members below.
     uv_cond_t standby_wakeup, standby_needed, granted;
     list waiters;
     bool has_standby, finished;
     unsigned idle_count, thread_count;
-    uv_thread_t threads[THREADS_MAX];
+    uv_thread_t threads[THREADS_MAX]; ///< With all of them detached, further long work stalls the loop.
 };
 
 // ---- The holder
@@ -63,7 +62,7 @@ bool loop_lock_has_detached(const loop_lock *self) {
     return self->detached_count > 0;
 }
 
-// The mutex is held.
+// Takes the lock if its holder has released it. The caller holds the mutex.
 static bool take_over(loop_lock *self) {
     if (!atomic_exchange(&self->released_by, NULL)) return false;
     self->takeover_wanted = false;
@@ -71,7 +70,8 @@ static bool take_over(loop_lock *self) {
     return true;
 }
 
-// A release may be too brief for the standby to catch, so one that is wanted lasts until the standby has been.
+// A release may be too short for the standby to catch. So if the standby wants the lock, the holder waits here until
+// the standby has taken it or has stopped wanting it.
 static void wait_for_takeover(loop_lock *self) {
     uv_mutex_lock(&self->mutex);
     uv_cond_signal(&self->standby_wakeup);
@@ -96,6 +96,7 @@ static void wait_for_grant(loop_lock *self) {
 }
 
 bool loop_lock_acquire(loop_lock *self) {
+    assert(!this_thread.may_release || this_thread.releases > 0);
     if (!this_thread.may_release || --this_thread.releases > 0) return false;
     thread_state *expected = &this_thread;
     if (atomic_compare_exchange_strong(&self->released_by, &expected, NULL)) return false;
@@ -104,6 +105,7 @@ bool loop_lock_acquire(loop_lock *self) {
 }
 
 static void poll_once(loop_lock *self) {
+    assert(!self->released_by && this_thread.releases == 0);
     self->polling = true;
     uv_run(self->loop, UV_RUN_ONCE);
     loop_lock_heartbeat(self);
@@ -114,7 +116,7 @@ static void poll_once(loop_lock *self) {
     uv_mutex_unlock(&self->mutex);
 }
 
-// Returns, with the mutex held, once the lock has been passed to a thread that is back or the loop is finished.
+// Runs the loop until the lock has been granted to a waiter or the loop has finished. Returns with the mutex held.
 static void run_loop(loop_lock *self) {
     bool keeps_running = true;
     do {
@@ -126,6 +128,7 @@ static void run_loop(loop_lock *self) {
 
     uv_mutex_lock(&self->mutex);
     if (keeps_running) {
+        assert(!list_alone(&self->waiters) && self->waiter_count <= self->detached_count);
         thread_state *first = CONTAINER_OF(self->waiters.next, thread_state, link);
         list_remove(&first->link);
         self->waiter_count--;
@@ -134,6 +137,7 @@ static void run_loop(loop_lock *self) {
         loop_lock_heartbeat(self);
         uv_cond_broadcast(&self->granted);
     } else {
+        assert(self->detached_count == 0);
         self->finished = true;
         uv_cond_signal(&self->standby_wakeup);
         uv_cond_broadcast(&self->standby_needed);
@@ -142,14 +146,15 @@ static void run_loop(loop_lock *self) {
 
 // ---- The standby. The mutex is held, except while a thread waits or runs the loop.
 
-// It says that it sleeps before it looks at `polling`, and poll_once does the reverse, so one always sees the other.
+// The standby sets `standby_sleeps` before it reads `polling`, and poll_once clears `polling` before it reads
+// `standby_sleeps`. So one of them always sees the other's write, and no wake-up is lost.
 static void sleep_through_poll(loop_lock *self) {
     self->standby_sleeps = true;
     if (self->polling) uv_cond_wait(&self->standby_wakeup, &self->mutex);
     self->standby_sleeps = false;
 }
 
-/// @return Whether it has taken the lock. If not, the loop is finished.
+/// Watches the holder until it stalls. @return True once this thread has the lock, or false if the loop has finished.
 static bool monitor_holder(loop_lock *self) {
     for (unsigned idle_checks = 0; !self->finished;) {
         const uint64_t seen = self->heartbeats;
@@ -168,7 +173,8 @@ static bool monitor_holder(loop_lock *self) {
 
 static void run_thread(void *context);
 
-// With no thread to spare, the post stays vacant until one comes back.
+// Wakes an idle thread to be the standby, or creates one. If neither is possible, there is no standby until a detached
+// thread gets the lock back.
 static int start_standby(loop_lock *self) {
     if (self->idle_count > 0) {
         uv_cond_signal(&self->standby_needed);
@@ -204,7 +210,7 @@ static void run_thread(void *context) {
     uv_mutex_unlock(&self->mutex);
 }
 
-// ---- Its life
+// ---- Creating, running and closing
 
 void loop_lock_run(loop_lock *self, bool (*iterate)(void *context), void *context) {
     self->iterate = iterate;
@@ -225,7 +231,8 @@ loop_lock *loop_lock_create(uv_loop_t *loop) {
     if (status == 0) status = uv_cond_init(&self->standby_wakeup);
     if (status == 0) status = uv_cond_init(&self->standby_needed);
     if (status == 0) status = uv_cond_init(&self->granted);
-    if (status == 0) status = uv_async_init(loop, &self->async, NULL); // It only ends the loop's wait.
+    // This handle only wakes the loop from its poll.
+    if (status == 0) status = uv_async_init(loop, &self->async, NULL);
     if (status != 0) {
         stderr_log_error("cannot start the event loop: %s", uv_strerror(status));
         free(self);

@@ -1,10 +1,11 @@
-// Passes follow one another within microseconds, which is less than it takes to wake a thread. So a helper spins for a
-// moment after each, and sleeps only once the step is over. Parts are claimed, never assigned: the caller does not wait
-// for a helper that is asleep or has no core.
+// The passes of a step follow one another within microseconds, which is less than it takes to wake a thread. So a
+// helper thread spins for a moment after each pass, and sleeps only once the step is over. Threads take parts from a
+// shared counter, so the caller never waits for a helper that is asleep and has taken none.
 #include "threads/parallel_for.h"
 
 #include "util/stderr_log.h"
 
+#include <assert.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -14,9 +15,10 @@ enum { SPIN_NS = 200 * 1000, PARTS_SHIFT = 32 };
 
 typedef struct parallel_pool {
     atomic_bool in_use;
-    void (*task)(void *job, uint32_t part); ///< This and `job` may be read by whoever has an unfinished part.
+    void (*task)(void *job, uint32_t part); ///< A thread may read this and `job` while it has an unfinished part.
     void *job;
-    _Atomic uint64_t parts_state; ///< The number of parts, shifted above that of the next to be claimed.
+    /// The high half is the number of parts, and the low half is the next part to take.
+    _Atomic uint64_t parts_state;
     _Atomic uint32_t unfinished;
 
     uv_mutex_t mutex;
@@ -49,7 +51,8 @@ static bool spin_for_parts(parallel_pool *self) {
     return false;
 }
 
-// It counts itself before it looks, and `run` offers before it counts, so one of them always sees the other.
+// A helper adds itself to `sleepers` before it looks for parts, and `run` publishes the parts before it reads
+// `sleepers`. So one of them always sees the other's write, and no wake-up is lost.
 static void sleep_until_work(parallel_pool *self) {
     uv_mutex_lock(&self->mutex);
     self->sleepers++;
@@ -91,6 +94,7 @@ static void run(void *context, void (*task)(void *job, uint32_t part), void *job
 }
 
 bool parallel_for_start(orr_workers *workers, uint32_t count) {
+    assert(count <= THREADS_MAX);
     parallel_pool *self = calloc(1, sizeof *self);
     int status = self ? uv_mutex_init(&self->mutex) : UV_ENOMEM;
     if (status == 0) status = uv_cond_init(&self->has_work);

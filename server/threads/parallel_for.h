@@ -1,16 +1,17 @@
-/// Threads that share the passes of one large world's step. A team serves one caller at a time: any other does all its
-/// parts alone.
+/// A parallel-for pool, whose threads share the passes of one large world's step. It serves one caller at a time, and
+/// any other caller runs all its own parts serially.
 #ifndef ORRERY_SERVER_PARALLEL_FOR_H
 #define ORRERY_SERVER_PARALLEL_FOR_H
 
+#include "threads/threads.h"
+
 #include <orrery/orrery.h>
 
-enum { THREADS_MAX = 256 };
-
-/// Starts a team of `count` threads, of which the caller of `run` is one. @return False, having said why.
+/// Starts a pool of `count` threads, counting the caller of `workers->run` as one. @return False after printing the
+/// error.
 bool parallel_for_start(orr_workers *workers, uint32_t count);
 
-/// Nobody may be using it.
+/// Stops the threads and frees the pool. No step may be using it.
 void parallel_for_stop(orr_workers *workers);
 
 #endif

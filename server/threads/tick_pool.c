@@ -1,5 +1,6 @@
 // A small world's tick takes less time than waking a thread does, and its snapshot is cheapest to make on the core that
-// ran it. So the loop runs brief ticks itself, and calls for help only when they pile up. It never runs a lengthy one.
+// ran it. So the event loop runs short ticks itself, and wakes workers only when they pile up. It never runs a tick
+// that is expected to be long.
 #include "threads/tick_pool.h"
 
 #include "threads/parallel_for.h"
@@ -9,8 +10,9 @@
 #include <stdlib.h>
 
 enum {
-    SHORT_TICK_NS = 250 * 1000, // The most that a brief tick takes, and that a thread works before it hands ticks back.
-    BACKLOG_NS = 500 * 1000,    // One more thread is called for each such stretch of brief ticks that wait.
+    // The longest short tick, and the longest that a worker runs before it notifies the loop.
+    SHORT_TICK_NS = 250 * 1000,
+    BACKLOG_NS = 500 * 1000, // One more worker is woken for each such amount of queued short ticks.
 };
 
 typedef struct tick_queue {
@@ -22,17 +24,17 @@ struct tick_pool {
     loop_lock *loop_lock;
     orr_workers workers;
     uv_async_t async;
-    size_t in_flight; ///< Ticks that are started and not finished.
+    size_t in_flight; ///< The number of ticks that are started and not finished. Only the loop uses it.
     uint32_t thread_count;
     uv_thread_t threads[THREADS_MAX];
 
-    uv_mutex_t mutex; ///< Over all that follows.
+    uv_mutex_t mutex; ///< Guards all the members below.
     uv_cond_t wakeup;
     tick_queue short_ticks, long_ticks, done;
-    uint64_t backlog_ns;      ///< What the brief ticks that wait took the last time.
-    uint32_t long_count;      ///< Of those that wait or run.
-    uint32_t awake;           ///< Threads that work, or have been called to.
-    uint32_t pending_wakeups; ///< That no thread has answered yet.
+    uint64_t backlog_ns;      ///< The total cost of the queued short ticks, when they last ran.
+    uint32_t long_count;      ///< The number of long ticks that are queued or running.
+    uint32_t awake;           ///< The number of workers that are running or have been signalled.
+    uint32_t pending_wakeups; ///< The number of signals that no worker has consumed yet.
     bool stopping;
 };
 
@@ -48,7 +50,7 @@ static proto_tick *dequeue(tick_queue *queue) {
     return tick;
 }
 
-// ---- On any thread. The lock is held except while a tick runs.
+// ---- On any thread. The mutex is held except while a tick runs.
 
 static void run_unlocked(tick_pool *self, proto_tick *tick) {
     uv_mutex_unlock(&self->mutex);
@@ -58,7 +60,7 @@ static void run_unlocked(tick_pool *self, proto_tick *tick) {
     uv_mutex_lock(&self->mutex);
 }
 
-/// @return NULL if no brief tick waits.
+/// Runs the next short tick. @return That tick, or NULL if none is queued.
 static proto_tick *run_short(tick_pool *self) {
     proto_tick *tick = dequeue(&self->short_ticks);
     if (!tick) return NULL;
@@ -67,7 +69,7 @@ static proto_tick *run_short(tick_pool *self) {
     return tick;
 }
 
-// ---- On the crew's threads
+// ---- On the worker threads
 
 static void run_long(tick_pool *self) {
     proto_tick *tick = dequeue(&self->long_ticks);
@@ -112,7 +114,7 @@ static void run_worker(void *context) {
 
 // ---- On the loop
 
-// The loop counts as one of those that run brief ticks, so that they never take its core from it.
+// The loop counts as one of the threads that run short ticks, so that workers never compete with it for a core.
 static uint64_t threads_wanted(const tick_pool *self) {
     const uint64_t helpers = self->backlog_ns / BACKLOG_NS;
     return self->long_count + (helpers < self->thread_count ? helpers : self->thread_count - 1);
@@ -136,7 +138,7 @@ static void start_tick(void *context, proto_tick *tick) {
     if (needs_another) uv_cond_signal(&self->wakeup);
 }
 
-// A tick that was brief the last time may be long this time, so the loop's lock is released for it.
+// A tick that was short the last time may be long this time, so the loop lock is released while it runs.
 bool tick_pool_finish_one(tick_pool *self) {
     if (self->in_flight == 0) return false;
     loop_lock_release(self->loop_lock);
@@ -153,7 +155,8 @@ bool tick_pool_finish_one(tick_pool *self) {
 static int prepare(tick_pool *self, uv_loop_t *loop) {
     int status = uv_mutex_init(&self->mutex);
     if (status == 0) status = uv_cond_init(&self->wakeup);
-    if (status == 0) status = uv_async_init(loop, &self->async, NULL); // It only ends the loop's wait.
+    // This handle only wakes the loop from its poll.
+    if (status == 0) status = uv_async_init(loop, &self->async, NULL);
     self->async.data = self;
     if (status == 0) uv_unref((uv_handle_t *)&self->async);
     return status;
@@ -170,6 +173,7 @@ static bool start_threads(tick_pool *self, uint32_t count) {
 }
 
 tick_pool *tick_pool_start(proto_hub *hub, uv_loop_t *loop, loop_lock *lock, uint32_t threads) {
+    assert(threads >= 1 && threads <= THREADS_MAX);
     tick_pool *self = calloc(1, sizeof *self);
     const int status = self ? prepare(self, loop) : UV_ENOMEM;
     if (status != 0) {

@@ -1,15 +1,17 @@
 #include "util/buffer.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 void span_skip(span *text, size_t count) {
+    assert(count <= text->size);
     if (count == 0) return; // An empty span may be NULL.
     text->bytes += count;
     text->size -= count;
 }
 
-// Leaves at least as much free as is kept, so that on average a byte is moved only a few times.
+// Leaves at least as much free space as there is data, so that on average a byte is moved only a few times.
 static bool reserve(buffer *self, size_t extra) {
     const size_t kept = self->end - self->start;
     const size_t wanted = 2 * kept + extra;
@@ -38,6 +40,7 @@ span buffer_unread(const buffer *self) {
 }
 
 void buffer_skip(buffer *self, size_t count) {
+    assert(count <= self->end - self->start);
     self->start += count;
 }
 

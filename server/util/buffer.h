@@ -1,11 +1,11 @@
-/// Runs of bytes, borrowed and owned.
+/// Byte strings: a span borrows its bytes, and a buffer owns them.
 #ifndef ORRERY_SERVER_BUFFER_H
 #define ORRERY_SERVER_BUFFER_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/// Someone else's bytes. A reader moves it past what it has read.
+/// A view of bytes that something else owns. A reader advances it past what it has read.
 typedef struct span {
     const char *bytes;
     size_t size;
@@ -15,21 +15,21 @@ typedef struct span {
 
 void span_skip(span *text, size_t count);
 
-/// Bytes that are added at the back and used up from the front. All zeros is empty, and holds no memory.
+/// A queue of bytes, appended at the back and consumed from the front. A zeroed buffer is empty and holds no memory.
 typedef struct buffer {
     char *block;
     size_t start, end, capacity;
 } buffer;
 
-/// May move what is there. @return False, with nothing changed, if memory ran out.
+/// Appends bytes, which may move the existing ones. @return False, with nothing changed, if memory ran out.
 bool buffer_append(buffer *self, const void *bytes, size_t size);
 
 span buffer_unread(const buffer *self);
 
-/// The skipped bytes stay where they are until the next buffer_append or buffer_trim.
+/// Consumes bytes from the front. The skipped bytes stay where they are until the next buffer_append or buffer_trim.
 void buffer_skip(buffer *self, size_t count);
 
-/// Gives the memory back if all has been read, so that an idle connection holds none.
+/// Frees the memory if all has been read, so that an idle connection holds none.
 void buffer_trim(buffer *self);
 
 void buffer_free(buffer *self);

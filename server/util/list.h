@@ -1,23 +1,21 @@
-/// A circular list whose links live inside the things listed, so joining and leaving cannot fail.
+/// An intrusive, circular, doubly linked list. Adding and removing never allocate, and so cannot fail.
 #ifndef ORRERY_SERVER_LIST_H
 #define ORRERY_SERVER_LIST_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "util/util.h"
 
-/// Both a list's head and a member's link.
+#include <stdbool.h>
+
+/// This type serves as both a list's head and a member's link.
 typedef struct list {
     struct list *previous, *next;
 } list;
-
-/// The struct that has `pointer` as its `member`.
-#define CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 static inline void list_init(list *self) {
     self->previous = self->next = self;
 }
 
-/// For a head: the list is empty. For a link: it is in no list.
+/// Returns whether a head's list is empty, or whether a link is in no list.
 static inline bool list_alone(const list *self) {
     return self->next == self;
 }
@@ -28,7 +26,7 @@ static inline void list_append(list *head, list *link) {
     head->previous = link;
 }
 
-/// Harmless for a link that is in no list.
+/// Removes a link from its list. A link that is in no list is left as it is.
 static inline void list_remove(list *link) {
     link->previous->next = link->next;
     link->next->previous = link->previous;

@@ -11,7 +11,7 @@ _Static_assert(ACCEPT_KEY_SIZE == BASE64_ENCODE_RAW_LENGTH(SHA1_DIGEST_SIZE) + 1
 
 static bool is_nonce(const char *key) {
     uint8_t nonce[BASE64_DECODE_LENGTH(KEY_LENGTH)];
-    size_t size = sizeof nonce; // Nettle 4 reads the room from it.
+    size_t size = sizeof nonce; // Nettle 4 reads the buffer's capacity from it.
     struct base64_decode_ctx decoder;
     base64_decode_init(&decoder);
     return strlen(key) == KEY_LENGTH && base64_decode_update(&decoder, &size, nonce, KEY_LENGTH, key) &&

@@ -1,4 +1,4 @@
-/// The proof in a WebSocket handshake (RFC 6455, section 4.2.2). The only user of nettle.
+/// The accept key of a WebSocket handshake (RFC 6455, section 4.2.2). This is the server's only user of nettle.
 #ifndef ORRERY_SERVER_ACCEPT_KEY_H
 #define ORRERY_SERVER_ACCEPT_KEY_H
 

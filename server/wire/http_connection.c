@@ -11,12 +11,12 @@ struct http_connection {
     output *out;
     bool server_full;
     http_reader *reader;
-    route route; ///< Of the present request.
+    route route; ///< The route of the current request.
     bool upgraded;
-    proto_splitter *splitter; ///< Only while a POST is being answered.
-    buffer body;              ///< The part of its body that the splitter has yet to see.
+    proto_splitter *splitter; ///< NULL except while a POST is being answered.
+    buffer body;              ///< The part of the POST's body that the splitter has not seen.
     bool body_complete;
-    bool answering; ///< The head of its response has been written.
+    bool answering; ///< Whether the head of the POST's response has been written.
 };
 
 http_connection *http_connection_create(const wire_config *config, output *out, bool server_full) {
@@ -153,7 +153,8 @@ static input_event on_end(http_connection *self) {
 }
 
 input_event http_connection_refuse(http_connection *self, http_part error) {
-    if (self->answering) return INPUT_EVENT(CLOSE); // Too late for a status: the missing last chunk tells the client.
+    // It is too late to send a status. The missing last chunk tells the client of the error.
+    if (self->answering) return INPUT_EVENT(CLOSE);
     self->route = route_unreadable(error);
     return send_response(self);
 }

@@ -1,4 +1,5 @@
-/// The HTTP side of a connection: one request after another, with a session for each POST, until it is upgraded.
+/// The HTTP side of a connection. It serves one request after another, with a session for each POST, until the
+/// connection is upgraded to a WebSocket.
 #ifndef ORRERY_SERVER_HTTP_CONNECTION_H
 #define ORRERY_SERVER_HTTP_CONNECTION_H
 
@@ -7,7 +8,7 @@
 
 typedef struct http_connection http_connection;
 
-/// The arguments are as for wire_create, and the functions below as their namesakes in wire.h.
+/// These functions behave like the ones with the same suffix in wire.h.
 http_connection *http_connection_create(const wire_config *config, output *out, bool server_full);
 void http_connection_destroy(http_connection *self);
 input_event http_connection_read(http_connection *self, span *input, bool ended);
@@ -18,7 +19,7 @@ bool http_connection_finish(http_connection *self, finish_reason reason);
 /// Answers a request that cannot be read, and ends the connection.
 input_event http_connection_refuse(http_connection *self, http_part error);
 
-/// Whether the session that has just begun is a WebSocket's. If so, the rest of the input is frames.
+/// Returns whether the session that has just begun is a WebSocket's. If so, the rest of the input is frames.
 bool http_connection_upgraded(const http_connection *self);
 
 #endif

@@ -7,7 +7,7 @@
 #include <strings.h>
 
 enum { METHOD_MAX = 15, TARGET_MAX = 8000, PATH_MAX_LENGTH = 2048, NAME_MAX_LENGTH = 31, VALUE_MAX = 319 };
-enum { CARRY_ON = 0, REFUSE = -1 }; // What a callback tells the parser.
+enum { CARRY_ON = 0, REFUSE = -1 }; // A callback returns one of these to the parser.
 
 static const char *const header_names[HEADER_COUNT] = {
     [HEADER_HOST] = "Host",
@@ -21,15 +21,15 @@ static const char *const header_names[HEADER_COUNT] = {
     [HEADER_WEBSOCKET_VERSION] = "Sec-WebSocket-Version",
 };
 
-/// A request's head as it is gathered. The parser hands over every text in as many pieces as it arrived in.
+/// A request's head while it is being read. The parser delivers each string in as many pieces as it arrived in.
 typedef struct head {
     http_request request;
     char method[METHOD_MAX + 1];
-    char target[PATH_MAX_LENGTH + 1]; ///< Up to the query, which nothing reads.
-    size_t target_size;               ///< With the query.
+    char target[PATH_MAX_LENGTH + 1]; ///< The target without its query, which nothing reads.
+    size_t target_size;               ///< The size of the target, including the query.
     char name[NAME_MAX_LENGTH + 1];
     char values[HEADER_COUNT][VALUE_MAX + 1];
-    char *value; ///< Where the present header's value goes, or NULL if it is not heeded.
+    char *value; ///< Where the current header's value goes, or NULL if the header is ignored.
     bool has_method, in_query, in_value, name_overlong;
 } head;
 
@@ -118,7 +118,7 @@ static int on_value(http_parser *parser, const char *piece, size_t size) {
     if (!self->head.in_value && begin_value(self) == REFUSE) return REFUSE;
     if (!self->head.value || extend(self->head.value, VALUE_MAX, piece, size)) return CARRY_ON;
     if (self->head.value != self->head.values[HEADER_AUTHORIZATION]) return refuse(self, HTTP_PART_OVERSIZED);
-    // Credentials this long are none of ours, and may be meant for a proxy in front.
+    // Credentials this long cannot be one of this server's tokens, and may be meant for a proxy in front.
     self->head.value[0] = '\0';
     self->head.value = NULL;
     return CARRY_ON;

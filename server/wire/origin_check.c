@@ -7,7 +7,7 @@
 #define DIGITS "0123456789"
 #define NAME_CHARACTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-_"
 
-/// A DNS name or an address, without port or brackets. Empty if it was malformed.
+/// A DNS name or an address, without port or brackets. The text is empty if the name was malformed.
 typedef struct host_name {
     char text[256];
 } host_name;

@@ -1,5 +1,6 @@
 #include "wire/output.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,6 +64,7 @@ void output_print(output *self, const char *format, ...) {
 }
 
 void output_consume(output *self, size_t count) {
+    assert(count <= self->bytes);
     self->bytes -= count;
     for (; self->first < self->end; self->first++) {
         output_piece *piece = &self->pieces[self->first];

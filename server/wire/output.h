@@ -1,4 +1,4 @@
-/// What is to be written to one client, as pieces for a gathered write. Messages are pointed at, never copied.
+/// One client's output queue, as pieces for a vectored write. Messages are referenced and never copied.
 #ifndef ORRERY_SERVER_OUTPUT_H
 #define ORRERY_SERVER_OUTPUT_H
 
@@ -12,11 +12,11 @@ typedef struct output_piece {
     char *copy;             ///< Freed once the piece is sent, or NULL.
 } output_piece;
 
-/// All zeros is empty.
+/// A zeroed queue is empty.
 typedef struct output {
     output_piece *pieces;
     size_t first, end, capacity; ///< The pieces from `first` up to `end` are waiting.
-    size_t bytes;                ///< In those pieces.
+    size_t bytes;                ///< The total size of the waiting pieces.
     proto_output_usage *usage;   ///< Where the memory of `pieces` is counted, or NULL.
     bool failed;                 ///< Memory ran out and a piece was lost, so the rest must not be sent.
 } output;

@@ -132,7 +132,7 @@ static const char *bearer_token(const http_request *request) {
     return value + strspn(value, " ");
 }
 
-// A session that shows no token here may still show one in `hello`.
+// A client that sends no token in the header may still send one in `hello`.
 static route with_token(route chosen, const char *token, const proto_tokens *tokens) {
     const bool has_session = chosen.kind == ROUTE_COMMANDS || chosen.kind == ROUTE_WEBSOCKET;
     if (chosen.kind != ROUTE_METRICS && !(has_session && token)) return chosen;

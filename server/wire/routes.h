@@ -1,4 +1,4 @@
-/// Decides what an HTTP request gets.
+/// Routing decides the response to an HTTP request, including the checks of its origin and its bearer token.
 #ifndef ORRERY_SERVER_ROUTES_H
 #define ORRERY_SERVER_ROUTES_H
 
@@ -8,10 +8,10 @@
 
 /// A response that never varies.
 typedef struct response {
-    const char *status;  ///< Such as "200 OK".
-    const char *headers; ///< Each ending in CRLF. May be NULL.
-    const char *body;    ///< May be NULL.
-    const char *type;    ///< Of the body, for Content-Type.
+    const char *status;  ///< The status line, such as "200 OK".
+    const char *headers; ///< Extra headers, each ending in CRLF, or NULL.
+    const char *body;    ///< The body, or NULL.
+    const char *type;    ///< The body's Content-Type.
 } response;
 
 typedef enum route_kind {
@@ -26,15 +26,15 @@ typedef struct route {
     route_kind kind;
     response response;
     const char *world;  ///< NULL for `main`. This and the next two point into the request.
-    const char *token;  ///< Or NULL.
+    const char *token;  ///< The bearer token, or NULL.
     const char *origin; ///< The page that may read the response, or NULL.
     char accept[ACCEPT_KEY_SIZE];
 } route;
 
-/// `server_full` says that the connection is one too many.
+/// Routes a request. `server_full` says that the connection is past --max-connections.
 route route_request(const http_request *request, const wire_config *config, bool server_full);
 
-/// For a request that could not be read: `error` is HTTP_PART_MALFORMED or one of those after it.
+/// Routes a request that could not be read. `error` is HTTP_PART_MALFORMED or a later value.
 route route_unreadable(http_part error);
 
 #endif

@@ -26,7 +26,7 @@ static bool is_request_line(const sniffer *self) {
     return self->first != '#' || (self->spaces == 2 && self->has_path);
 }
 
-// A page has a say in a TLS session ticket and in a STUN user name, and either could hold a line.
+// A web page can influence a TLS session ticket and a STUN user name, and either could contain a line with a command.
 static sniffed sniff_binary(const sniffer *self) {
     if (self->size == 2 && has_behind(self, 2, TLS_HANDSHAKE)) return SNIFFED_HTTP;
     if (has_behind(self, 4, STUN_COOKIE)) return SNIFFED_HTTP;

@@ -1,4 +1,4 @@
-/// Tells from a connection's first line which transport it speaks.
+/// Protocol sniffing tells from a connection's first line which transport it speaks.
 ///
 /// A web page chooses much of what a browser sends: the method, the target and the body. If any of that were taken for
 /// TCP lines, it would run without the check on Origin and Host. So a line that begins like a request is followed to
@@ -10,7 +10,7 @@
 
 typedef enum sniffed { SNIFFED_NEEDS_MORE, SNIFFED_LINES, SNIFFED_HTTP } sniffed;
 
-/// What has been seen of the line. All zeros is its start.
+/// The state of sniffing the first line. It starts zeroed.
 typedef struct sniffer {
     size_t size;   ///< Bytes seen, without the LF.
     size_t spaces; ///< The method ends at the first space.

@@ -1,5 +1,6 @@
-// wslay's event layer checks what comes in, and answers pings and closes. It is kept away from the rest, because it
-// would reserve whatever length a frame announces, copy each message for each client, and let a close overtake replies.
+// wslay's event layer checks what comes in, and answers pings and closes. It is not used to buffer or send messages,
+// because it would reserve whatever length a frame announces, copy each message for each client, and let a close
+// overtake replies.
 #include "wire/websocket.h"
 
 #include <protocol/binary.h>
@@ -13,13 +14,13 @@ struct websocket {
     wslay_event_context_ptr events;
     output *out;
     uint64_t message_bytes;
-    span *input;         ///< During a read.
-    buffer texts;        ///< Whole messages, end to end, then the start of the next.
+    span *input;         ///< The input, which is set only during a read.
+    buffer texts;        ///< Complete messages, end to end, then the start of the next.
     buffer sizes;        ///< A size_t for each whole message: wslay cannot be stopped after the first.
-    size_t partial_size; ///< Of the message that is not yet whole.
+    size_t partial_size; ///< The bytes so far of the incomplete message.
     bool in_data_frame;
-    bool muted;          ///< What wslay sends is thrown away.
-    uint16_t error_code; ///< The close code for a fault that wslay does not report rightly itself, or 0.
+    bool muted;          ///< Whether wslay's output is discarded.
+    uint16_t error_code; ///< The close code for an error that wslay does not report correctly, or 0.
 };
 
 // ---- Receiving
@@ -101,7 +102,8 @@ websocket *websocket_create(const wire_config *config, output *out) {
         return NULL;
     }
     wslay_event_config_set_no_buffering(self->events, 1);
-    wslay_event_config_set_max_recv_msg_length(self->events, UINT64_MAX); // Unbuffered, it would not add up fragments.
+    // Without buffering, wslay would not add up the sizes of fragments.
+    wslay_event_config_set_max_recv_msg_length(self->events, UINT64_MAX);
     return self;
 }
 
@@ -151,7 +153,8 @@ typedef struct frame_header {
     char bytes[10];
 } frame_header;
 
-// wslay sends a frame as a header and then a payload. The payload is let go by: it will be sent from where it lies.
+// wslay sends a frame as a header and then a payload. This keeps the header and skips the payload, which is sent later
+// without a copy.
 static ssize_t keep_header(const uint8_t *bytes, size_t size, int flags, void *context) {
     (void)flags;
     frame_header *header = context;
@@ -162,7 +165,7 @@ static ssize_t keep_header(const uint8_t *bytes, size_t size, int flags, void *c
     return (ssize_t)size;
 }
 
-/// @return A block to free, or NULL if memory ran out.
+/// @return A header that the caller frees, or NULL if memory ran out.
 static frame_header *make_header(uint8_t opcode, span payload) {
     static const struct wslay_frame_callbacks callbacks = {.send_callback = keep_header};
     frame_header *header = calloc(1, sizeof *header);
@@ -223,7 +226,7 @@ static void send_close(websocket *self, uint16_t code) {
     free(header);
 }
 
-// For a fault that it finds, wslay queues a close with no reason, and tells the code only once that has been sent.
+// For an error that it detects, wslay queues a close with no reason, and reveals the code only once that has been sent.
 static void send_queued_close(websocket *self) {
     const bool is_echo = wslay_event_get_close_received(self->events);
     self->muted = !is_echo;

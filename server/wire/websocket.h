@@ -1,4 +1,4 @@
-/// The frames of a WebSocket after its handshake (RFC 6455). The only user of wslay.
+/// The frames of a WebSocket after its handshake (RFC 6455). This is the only user of wslay.
 #ifndef ORRERY_SERVER_WEBSOCKET_H
 #define ORRERY_SERVER_WEBSOCKET_H
 
@@ -6,7 +6,7 @@
 
 typedef struct websocket websocket;
 
-/// The arguments are as for wire_create, and the functions below as their namesakes in wire.h.
+/// These functions behave like the ones with the same suffix in wire.h.
 websocket *websocket_create(const wire_config *config, output *out);
 void websocket_destroy(websocket *self);
 input_event websocket_read(websocket *self, span *input, bool ended);

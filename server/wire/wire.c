@@ -12,15 +12,15 @@ struct wire {
     const wire_config *config;
     output *out;
     bool server_full;
-    // None of these is there until the transport is known. The first that is there has the connection.
+    // These are NULL until the transport is known. The first that is not NULL handles the connection.
     proto_splitter *lines;
     websocket *frames;
     http_connection *http;
     bool lines_ended;
-    // These serve until then.
+    // These are used until the transport is known.
     sniffer first_line;
     size_t sniffed_size;     ///< Bytes that the sniffer has seen, and that are still in the input.
-    proto_splitter *opening; ///< Has what was taken from the input, in case it turns out to be lines. May be NULL.
+    proto_splitter *opening; ///< The input consumed so far, in case the transport is TCP lines, or NULL.
 };
 
 wire *wire_create(const wire_config *config, output *out, bool server_full) {
@@ -38,7 +38,7 @@ void wire_destroy(wire *self) {
     free(self);
 }
 
-// Moves bytes in which no command ends from the input to the splitter. Returns false if memory ran out.
+// Moves bytes that contain no complete command from the input to the splitter. Returns false if memory ran out.
 static bool set_aside(wire *self, span *input, size_t size) {
     if (!self->opening) self->opening = proto_splitter_create(PROTO_LINES, self->config->message_bytes);
     if (!self->opening) return false;
@@ -119,7 +119,7 @@ size_t wire_unfinished(const wire *self) {
     if (self->frames) return websocket_unfinished(self->frames);
     if (self->http) return http_connection_unfinished(self->http);
     const size_t held = self->opening ? proto_splitter_unfinished(self->opening) : 0;
-    return held + (self->first_line.size > self->sniffed_size); // Of a comment, nothing is held.
+    return held + (self->first_line.size > self->sniffed_size); // The splitter holds no bytes of a comment.
 }
 
 void wire_write(wire *self, proto_message *message) {

@@ -21,7 +21,7 @@ typedef struct stage {
     orr_message message;
 } stage;
 
-/// A loopback socket with a port of its own, which refuses connections until it listens.
+/// Returns a loopback socket with a port of its own, which refuses connections until it listens.
 static int bound_socket(uint16_t *port) {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     const int bound = socket(AF_INET, SOCK_STREAM, 0);
@@ -105,7 +105,8 @@ static void trickle_all_but_newline(stage *self, const char *bytes, size_t size)
     say(self, "\n");
 }
 
-// Of tick 10, so that they hold a newline. In the full one, body 1 is at [1,2] mm; each delta moves it by [1,0] mm.
+// These snapshots are of tick 10, so that they hold a newline. In the full one, body 1 is at [1,2] mm; each delta moves
+// it by [1,0] mm.
 #define FULL_SNAPSHOT(world) "\xFF\x19\0\0\0\x01\x01" world "\x01\n\0\0\0\0\0\0\0\0\0\0\0\0\0\x40\x8F\x40\x1B\x02\x04\0"
 #define DELTA_SNAPSHOT(world) "\xFF\x0E\0\0\0\x01\x01" world "\0\n\0\0\0\0\0\0\0\0\x0E"
 

@@ -19,12 +19,12 @@ _Noreturn void fuzz_fail(const char *file, int line, const char *promise);
 
 void fuzz_append(buffer *to, const void *bytes, size_t size);
 
-/// Takes the first byte off an input, to choose how the rest is used. 0 if there is none.
+/// Takes the first byte off an input, to choose how the rest is used. Returns 0 if there is none.
 unsigned fuzz_take_byte(span *input);
 
 // ---- A hub, with limits low enough that no input takes long
 
-/// Commands that leave `main` with one of everything, awake and in contact.
+/// These commands leave `main` with one of everything, awake and in contact.
 extern const span fuzz_busy_script;
 
 typedef struct fuzz_fixture {
@@ -33,20 +33,21 @@ typedef struct fuzz_fixture {
     proto_session *session;
     size_t commands, replies;
     buffer last_reply;
-    buffer binary_snapshots; ///< With their framing.
+    buffer binary_snapshots; ///< The binary snapshots received, with their framing.
 } fuzz_fixture;
 
-/// Its `main` is paused, and built from `scene` if that has any bytes. @return False if the scene is refused.
+/// Opens a hub whose `main` is paused, and built from `scene` if that has any bytes.
+/// @return False if the scene is refused.
 bool fixture_open(fuzz_fixture *self, span scene);
 void fixture_close(fuzz_fixture *self);
 
 /// Runs a script to its end. Each command must get one reply, and each message must be JSON or a binary snapshot.
 void fixture_run(fuzz_fixture *self, span script);
 
-/// Whether the last reply was `ok`.
+/// Returns whether the last reply was `ok`.
 bool fixture_succeeded(const fuzz_fixture *self);
 
-/// The `scene` that `save` gives, in a buffer for the caller to free.
+/// Returns the `scene` that `save` gives, in a buffer for the caller to free.
 buffer fixture_save(fuzz_fixture *self);
 
 // targets/restore.c uses these names.

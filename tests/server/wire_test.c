@@ -1,4 +1,4 @@
-// How the network cuts up a stream must make no difference, and no stream may break the order of arrivals.
+// How the network cuts up a stream must make no difference, and no stream may break the order of input events.
 #include "wire/wire.h"
 
 #include <setjmp.h>
@@ -26,7 +26,7 @@ static const char frames[] = "GET /ws/w HTTP/1.1\r\nHost: localhost\r\nUpgrade: 
                              "\x82\x85\0\0\0\0three"
                              "\x88\x82\0\0\0\0\x03\xe8";
 
-/// What came of a stream: each session as "world[command|command|]", and all the bytes that went back.
+/// The result of a stream: each session as "world[command|command|]", and all the bytes that went back.
 typedef struct transcript {
     buffer heard, said;
     bool in_session;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// Keeps the first fault, and gives zeros from then on.
+/// A reader keeps its first error, and returns zeros from then on.
 typedef struct reader {
     const uint8_t *at, *end;
     const char *error;
@@ -101,12 +101,12 @@ static void read_motion(reader *in, uint8_t control, double half_span, orr_binar
 typedef struct merge {
     reader *in;
     const orr_binary_view *before;
-    size_t passed; ///< Of the bodies before.
+    size_t passed; ///< The number of bodies in `before` that have been merged.
     orr_binary_view after;
     size_t bodies_capacity, left_capacity;
 } merge;
 
-// Returns `items`, moved if need be so that they have room for one more, or NULL.
+// Returns `items`, moved if need be so that they have capacity for one more, or NULL.
 static void *grow_for_one(reader *in, void *items, size_t count, size_t *capacity, size_t item_size) {
     if (count < *capacity) return items;
     *capacity = *capacity ? 2 * *capacity : 64;

@@ -29,7 +29,7 @@ struct orr_client {
     named_view *views;
     size_t unanswered;
     bool finished;
-    char server[128]; ///< For error messages.
+    char server[128]; ///< The server's address, for error messages.
     char error[256];
 };
 
@@ -38,7 +38,7 @@ static void drop_socket(orr_client *self) {
     self->socket = -1;
 }
 
-/// `cause` is NULL for an orderly end.
+/// Ends the connection. `cause` is NULL for an orderly end.
 static void end(orr_client *self, const char *cause) {
     const char *what = self->phase == CONNECTING ? "could not connect" : "lost the connection";
     if (cause && !self->error[0]) snprintf(self->error, sizeof self->error, "%s to %s: %s", what, self->server, cause);
@@ -103,7 +103,7 @@ void orr_client_close(orr_client *client) {
 
 // ---- Sending
 
-/// A failure is left for `receive` to find, after whatever the server said last.
+/// Sends queued bytes. A failure is left for `receive` to find, after the server's last messages.
 static void transmit(orr_client *self) {
     if (self->phase != CONNECTED) return;
     byte_queue *outbox = &self->outbox;

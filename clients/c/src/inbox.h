@@ -1,4 +1,4 @@
-/// Cuts what a server sends into messages: lines of JSON, and binary snapshots between them.
+/// The inbox splits what a server sends into messages: lines of JSON, and binary snapshots between them.
 #ifndef ORRERY_CLIENT_INBOX_H
 #define ORRERY_CLIENT_INBOX_H
 
@@ -13,7 +13,7 @@ typedef struct inbox {
 
 typedef enum inbox_result { INBOX_MESSAGE, INBOX_PARTIAL, INBOX_FOREIGN } inbox_result;
 
-/// Takes the next message if all of it is there. INBOX_FOREIGN: these are not the bytes of an Orrery server.
+/// Takes the next message if all of it is there. INBOX_FOREIGN means that the peer is not an Orrery server.
 inbox_result orr_inbox_take(inbox *self, orr_message *message);
 
 #endif

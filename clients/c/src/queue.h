@@ -1,4 +1,4 @@
-/// Bytes that are added at the back and taken from the front.
+/// A queue of bytes, which are added at the back and taken from the front.
 #ifndef ORRERY_CLIENT_QUEUE_H
 #define ORRERY_CLIENT_QUEUE_H
 
@@ -13,7 +13,8 @@ static inline size_t orr_bytes_held(const byte_queue *queue) {
     return queue->back - queue->front;
 }
 
-/// Makes room, which may move what is held. @return Where to write `size` bytes before adding to `back`, or NULL.
+/// Reserves space, which may move the queued bytes.
+/// @return Where to write `size` bytes before adding to `back`, or NULL.
 char *orr_bytes_reserve(byte_queue *queue, size_t size);
 
 #endif

@@ -9,7 +9,7 @@ struct named_view {
     orr_binary_view view;
 };
 
-/// @return The world's view, which is now in no list, or NULL. The name need not end in NUL.
+/// Unlinks a world's view. The name need not end in NUL. @return The view, or NULL.
 static named_view *take_out(named_view **views, const char *world, size_t size) {
     for (named_view *each; (each = *views); views = &each->next) {
         if (strlen(each->world) != size || memcmp(each->world, world, size) != 0) continue;

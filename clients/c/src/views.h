@@ -4,13 +4,13 @@
 
 #include <orrery/client.h>
 
-/// A list, with the world of the latest snapshot first. NULL is empty.
+/// A list of views, with the world of the latest snapshot first. NULL is the empty list.
 typedef struct named_view named_view;
 
-/// Takes in a message of any kind. @return NULL, or a static text that says what is wrong with it.
+/// Updates the views from a message of any kind. @return NULL, or a static text that says what is wrong with it.
 const char *orr_views_follow(named_view **views, const orr_message *message);
 
-/// As orr_client_view.
+/// Implements orr_client_view.
 const orr_binary_view *orr_views_find(const named_view *views, const char *world);
 
 void orr_views_free(named_view *views);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static void decode(orr_binary_view *view, span snapshot) {
-    char *exact = malloc(snapshot.size + 1); // Its own block, so that a read past its end is caught.
+    char *exact = malloc(snapshot.size + 1); // The copy has its own block, so that a read past its end is caught.
     memcpy(exact + 1, snapshot.bytes, snapshot.size);
     char name[ORR_BINARY_NAME_MAX + 1];
     const char *name_fault = orr_binary_world(exact + 1, snapshot.size, name);

@@ -26,7 +26,7 @@ static cJSON *help(fuzz_fixture *fixture, const char *name) {
     return cJSON_Parse(buffer_unread(&fixture->last_reply).bytes);
 }
 
-// The example of every command in the table.
+// The seeds are the examples of every command in the table.
 void fuzz_sow(void) {
     fuzz_fixture fixture;
     REQUIRE(fixture_open(&fixture, (span){0}));

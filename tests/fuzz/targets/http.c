@@ -1,4 +1,4 @@
-// A connection from its first byte. That of the input is the size of the pieces that it arrives in.
+// Fuzzes a connection from its first byte. The input's first byte is the size of the pieces that the rest arrives in.
 #include "connection.h"
 
 void fuzz_try(span input) {

@@ -1,4 +1,5 @@
-// The log reader. Each input is read as it is, and again with its checksums put right, to get past them.
+// Fuzzes the reader of write-ahead logs. Each input is read as it is, and again with its checksums put right, to get
+// past them.
 #include "fuzz.h"
 
 #include <cjson/cJSON.h>

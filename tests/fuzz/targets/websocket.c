@@ -10,7 +10,7 @@ void fuzz_try(span input) {
     buffer_free(&stream);
 }
 
-// These are masked with zeros.
+// The seeds' frames are masked with zeros.
 void fuzz_sow(void) {
     fuzz_seed(SPAN_OF("\7\x01\x87\0\0\0\0{\"cmd\":\x89\x81\0\0\0\0?\x80\x87\0\0\0\0\"ping\"}\x88\x82\0\0\0\0\x03\xe8"));
     fuzz_seed(
