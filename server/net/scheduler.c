@@ -69,12 +69,14 @@ static uint64_t time_to_wake(const scheduler *self) {
     return due_ns > self->ticked_ns + COALESCE_NS ? due_ns : self->ticked_ns + COALESCE_NS;
 }
 
-// This runs just before the loop polls, after any timer that may have left work.
+// This runs just before the loop polls, after any timer that may have left work. It reads the present
+// state, and nothing that the last iteration noted, since that iteration may still be under way on another thread.
 static void plan_next_iteration(uv_prepare_t *prepare) {
     scheduler *self = CONTAINER_OF(prepare, scheduler, prepare);
     const uint64_t now_ns = scheduler_update_time(self);
     const uint64_t wake_ns = time_to_wake(self);
-    const bool has_work = self->ticks_left || self->ready_count > 0 || proto_hub_busy(self->hub);
+    const bool has_work =
+        self->ready_count > 0 || proto_hub_busy(self->hub) || (self->tick_pool && tick_pool_has_ready(self->tick_pool));
     if (has_work || wake_ns <= now_ns || loop_lock_has_waiters(self->lock)) {
         uv_idle_start(&self->idle, on_idle);
     } else {
@@ -90,20 +92,17 @@ static void start_ticks(scheduler *self) {
     repeat_for(self, proto_hub_tick, TICKS_NS);
 }
 
-/// Finishes the pool's ticks until none is ready. @return Whether time ran out first.
-static bool finish_ticks(scheduler *self) {
+static void finish_ticks(scheduler *self) {
+    if (!self->tick_pool) return;
     const uint64_t until_ns = scheduler_update_time(self) + TICKS_NS;
-    while (self->tick_pool && tick_pool_finish_one(self->tick_pool)) {
-        if (scheduler_update_time(self) >= until_ns) return true;
-    }
-    return false;
+    while (tick_pool_finish_one(self->tick_pool) && scheduler_update_time(self) < until_ns) continue;
 }
 
 // A world whose tick has just finished does not start another until the next iteration, so its commands get their turn.
 void scheduler_iterate(scheduler *self) {
     self->iterations++;
     start_ticks(self);
-    self->ticks_left = finish_ticks(self);
+    finish_ticks(self);
     repeat_for(self, proto_hub_work, STEPS_NS);
     run_tasks(self);
 }

@@ -31,7 +31,6 @@ typedef struct scheduler {
     list ready;
     size_t ready_count;
     uint64_t iterations; ///< The number of iterations that have begun.
-    bool ticks_left;     ///< Whether the last pass ran out of time before it had finished them all.
     bool ticks_halted;   ///< Whether the server is stopping, so that no more ticks begin.
     uv_prepare_t prepare;
     uint64_t ticked_ns;       ///< When the last iteration that found a tick due began.

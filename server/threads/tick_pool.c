@@ -152,6 +152,14 @@ bool tick_pool_finish_one(tick_pool *self) {
     return true;
 }
 
+bool tick_pool_has_ready(tick_pool *self) {
+    if (self->in_flight == 0) return false;
+    uv_mutex_lock(&self->mutex);
+    const bool has_ready = self->done.first || self->short_ticks.first;
+    uv_mutex_unlock(&self->mutex);
+    return has_ready;
+}
+
 static int prepare(tick_pool *self, uv_loop_t *loop) {
     int status = uv_mutex_init(&self->mutex);
     if (status == 0) status = uv_cond_init(&self->wakeup);
