@@ -1,10 +1,6 @@
 // Makes docs/commands.md.
-import { includes } from "./table.js";
 
 /** @import { Command, Field, Table } from "./table.js" */
-
-/** A command that has this many fields in common with an earlier one refers to it. */
-const REPEATS_MAX = 6;
 
 const code = (/** @type {string} */ text) => `\`${text}\``;
 const link = (/** @type {Command} */ { name }) => `[${code(name)}](#${name})`;
@@ -47,25 +43,13 @@ function fieldTable(fields) {
   return rows.length > 0 ? table(["field", "value", "unit", "default", "meaning"], rows) : "";
 }
 
-/** @param {Field[]} fields @param {Command[]} earlier */
-function describeFields(fields, earlier) {
-  for (const other of earlier) {
-    const own = fields.filter((field) => !includes(other.fields, field));
-    if (fields.length - own.length <= REPEATS_MAX) continue;
-    const lacking = other.fields.filter((field) => !includes(fields, field)).map(({ name }) => code(name));
-    const exceptions = lacking.length > 0 ? `, except ${lacking.join(", ")}` : "";
-    return [`It takes the fields of ${link(other)}${exceptions}.${own.length > 0 ? " Also:" : ""}`, fieldTable(own)];
-  }
-  return [fieldTable(fields)];
-}
-
-/** @param {Command} command @param {number} index @param {Command[]} all */
-function section(command, index, all) {
+/** @param {Command} command */
+function section(command) {
   return [
     `## ${command.name}`,
     command.summary + (command.byAxis ? " A vector may leave one axis as it is, with `null`." : ""),
     `\`\`\`json\n${command.example}\n\`\`\``,
-    ...describeFields(command.fields, all.slice(0, index)),
+    fieldTable(command.fields),
     command.reply && `Reply: ${command.reply}.`,
   ];
 }
