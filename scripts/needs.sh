@@ -58,7 +58,7 @@ need_test_clients() {
     need_node_packages
 }
 
-# Builds CMake targets, optimised, in $ORRERY_BUILD or else in build. All talk goes to stderr.
+# Builds CMake targets, optimised, in $ORRERY_BUILD or else in build. Progress goes to stderr.
 build_targets() {
     need_build_tools
     export ORRERY_BUILD=${ORRERY_BUILD:-build}
