@@ -3,14 +3,14 @@
 // the list is made anew.
 #include <string.h>
 
+#include "broad_phase/broad_phase.h"
 #include "core/sort.h"
-#include "edit/edit.h"
-#include "step/step.h"
+#include "world/parallel_for.h"
 
 /// With no ground, a dynamic particle can meet only the walls.
 static bool wants_pairs(const orr_world *world, uint32_t slot) {
-    return !(world->flags[slot] & BODY_SENSOR) &&
-           (world->awake_set.has_non_dynamic || !(world->flags[slot] & BODY_PARTICLE));
+    return !(world->state.flags[slot] & BODY_SENSOR) &&
+           (world->awake_set.has_non_dynamic || !(world->state.flags[slot] & BODY_PARTICLE));
 }
 
 /// No contacts are in hand yet, so their room serves to sort pairs in.
@@ -19,36 +19,37 @@ enum { KEYS_IN_A_CONTACT = sizeof(orr_contact) / sizeof(uint64_t) };
 /// Looking one body up costs about as much as passing over this many that stand still.
 enum { SLOTS_FOR_A_LOOKUP = 512 };
 
-static uint64_t *spare_keys(const orr_world *world) {
-    return (uint64_t *)world->contacts.at;
+static uint64_t *spare_keys(const orr_step *step) {
+    return (uint64_t *)step->contacts.at;
 }
 
-static uint32_t spare_capacity(const orr_world *world) {
-    return world->contacts.capacity * KEYS_IN_A_CONTACT;
+static uint32_t spare_capacity(const orr_step *step) {
+    return step->contacts.capacity * KEYS_IN_A_CONTACT;
 }
 
 static orr_aabb fat_aabb_of(const orr_world *world, uint32_t slot) {
-    const orr_prediction *prediction = &world->prediction[slot];
-    return aabb_swept(aabb_inflated(world->aabb[slot], 0.3f * prediction->tolerance),
+    const orr_prediction *prediction = &world->derived.prediction[slot];
+    return aabb_swept(aabb_inflated(world->derived.aabb[slot], 0.3f * prediction->tolerance),
                       vec_scale(prediction->move, 0.5f));
 }
 
-static void fatten_some(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
-    (void)unused;
+static void fatten_some(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
+    orr_world *world = context;
+    (void)step;
     (void)part;
     FOR_SOME_AWAKE(slot, first, last) {
         const uint32_t place = world->bvh.place_of[slot];
-        orr_node_set(&world->bvh.nodes[place / 8], place % 8, world->fat_aabb[slot] = fat_aabb_of(world, slot));
+        orr_node_set(&world->bvh.nodes[place / 8], place % 8, world->derived.fat_aabb[slot] = fat_aabb_of(world, slot));
     }
 }
 
 /// @return The girth of the leaves for each mover.
-static float fatten_awake_bodies(orr_world *world) {
+static float fatten_awake_bodies(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
     orr_bvh *bvh = &world->bvh;
     orr_rebuild_bvh_if_needed(world);
-    orr_parallel_for(world, fatten_some, NULL, world->awake_set.count, ORR_BODY_GRAIN);
-    if (world->pair_cache.stale || world->pair_cache.masks_stale) {
-        world->pair_cache.masks_stale = false;
+    orr_parallel_for(step, fatten_some, world, world->awake_set.count, ORR_BODY_GRAIN);
+    if (pair_cache->stale || pair_cache->masks_stale) {
+        pair_cache->masks_stale = false;
         memset(bvh->awake, 0, 8 * (size_t)(bvh->count / 64 + 1));
         memset(bvh->query_masks, 0, 8 * (size_t)(bvh->count / 64 + 1));
         FOR_AWAKE(slot) {
@@ -60,80 +61,81 @@ static float fatten_awake_bodies(orr_world *world) {
     return orr_bvh_refit(bvh) / (float)maxu(world->awake_set.count, 1);
 }
 
-static void refit_bvh(orr_world *world) {
+static void refit_bvh(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
     orr_bvh *bvh = &world->bvh;
-    float perimeter = fatten_awake_bodies(world);
+    float perimeter = fatten_awake_bodies(world, step, pair_cache);
     // Disorder shows as leaves that grow. When few bodies move, a sort of them all would cost more than it saves.
     const bool many_move = world->awake_set.count > bvh->count / 8;
     if (many_move && bvh->built_perimeter > 0.0f && perimeter > 1.2f * bvh->built_perimeter) {
         bvh->stale = true;
-        perimeter = fatten_awake_bodies(world);
+        perimeter = fatten_awake_bodies(world, step, pair_cache);
     }
     if (many_move && (bvh->built_perimeter == 0.0f || perimeter < bvh->built_perimeter))
         bvh->built_perimeter = perimeter;
 }
 
 static uint32_t most_pairs(const orr_world *world) {
-    return 32 * world->slot_count + 1024;
+    return 32 * world->state.slot_count + 1024;
 }
 
 /// Each part of the search has a share of the spare keys.
-static uint32_t spare_capacity_per_worker(const orr_world *world) {
-    return spare_capacity(world) / maxu(world->workers.count, 1);
+static uint32_t spare_capacity_per_worker(const orr_step *step) {
+    return spare_capacity(step) / maxu(step->world->workers.count, 1);
 }
 
-static void find_pairs(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+static void find_pairs(orr_step *step, void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    const orr_world *world = step->world;
     (void)unused;
-    const uint32_t capacity = spare_capacity_per_worker(world);
-    world->worker_counts[part] = world->kernel->find_pairs(
-        &world->bvh, first, last, spare_keys(world) + (size_t)part * capacity, capacity, most_pairs(world));
+    const uint32_t capacity = spare_capacity_per_worker(step);
+    step->worker_counts[part] = world->kernel->find_pairs(
+        &world->bvh, first, last, spare_keys(step) + (size_t)part * capacity, capacity, most_pairs(world));
 }
 
 /// Leaves the list stale if bodies are so heaped that it would be too long to keep.
-static bool list_by_bvh(orr_world *world) {
-    orr_pair_cache *list = &world->pair_cache;
-    refit_bvh(world);
-    list->stale = true;
-    list->pairs.count = 0;
-    orr_runs found = {spare_keys(world), spare_capacity_per_worker(world), .lengths = world->worker_counts};
-    found.count = orr_parallel_for(world, find_pairs, NULL, (world->bvh.count + 63) / 64, ORR_BODY_GRAIN / 256);
+static bool list_by_bvh(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
+    refit_bvh(world, step, pair_cache);
+    pair_cache->stale = true;
+    pair_cache->pairs.count = 0;
+    orr_runs found = {spare_keys(step), spare_capacity_per_worker(step), .lengths = step->worker_counts};
+    found.count = orr_parallel_for(step, find_pairs, NULL, (world->bvh.count + 63) / 64, ORR_BODY_GRAIN / 256);
     uint64_t count = 0;
     uint32_t longest = 0;
     for (uint32_t part = 0; part < found.count; part++) {
-        count += world->worker_counts[part];
-        longest = maxu(longest, world->worker_counts[part]);
+        count += step->worker_counts[part];
+        longest = maxu(longest, step->worker_counts[part]);
     }
     if (count > most_pairs(world)) return true;
-    if (!(ORR_FITS(world, list->pairs, count + 8) &
-          ORR_FITS(world, world->contacts, (uint64_t)longest * maxu(world->workers.count, 1) / KEYS_IN_A_CONTACT + 1)))
+    if (!(ORR_FITS(step->memory, pair_cache->pairs, count + 8) &
+          ORR_FITS(step->memory, step->contacts,
+                   (uint64_t)longest * maxu(world->workers.count, 1) / KEYS_IN_A_CONTACT + 1)))
         return false;
-    list->count_when_fresh = list->pairs.count = (uint32_t)count;
-    orr_sort_pair_runs(world, &found);
-    list->stale = false;
+    pair_cache->count_when_fresh = pair_cache->pairs.count = (uint32_t)count;
+    orr_sort_pair_runs(step, &found, &pair_cache->pairs);
+    pair_cache->stale = false;
     return true;
 }
 
 typedef struct lookup {
-    orr_world *world;
+    uint64_t *keys;
     uint32_t slot, count, capacity;
 } lookup;
 
 static void note_pair(void *context, uint32_t other) {
     lookup *self = context;
     if (other == self->slot || self->count++ >= self->capacity) return;
-    spare_keys(self->world)[self->count - 1] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
+    self->keys[self->count - 1] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
 }
 
 /// Adds sorted pairs to the list, but not those that it has. `more` is overwritten.
-static void merge_pairs(orr_pair_cache *list, uint64_t *more, uint32_t count) {
-    uint64_t *pairs = list->pairs.at;
+static void merge_pairs(orr_pair_cache *pair_cache, uint64_t *more, uint32_t count) {
+    uint64_t *pairs = pair_cache->pairs.at;
     uint32_t fresh = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t place = orr_search_ids(pairs, sizeof *pairs, list->pairs.count, more[i]);
-        if (place == list->pairs.count || pairs[place] != more[i]) more[fresh++] = more[i];
+        const uint32_t place = orr_search_ids(pairs, sizeof *pairs, pair_cache->pairs.count, more[i]);
+        if (place == pair_cache->pairs.count || pairs[place] != more[i]) more[fresh++] = more[i];
     }
-    uint32_t end = list->pairs.count;
-    list->pairs.count += fresh;
+    uint32_t end = pair_cache->pairs.count;
+    pair_cache->pairs.count += fresh;
     for (; fresh > 0; fresh--) {
         const uint32_t place = orr_search_ids(pairs, sizeof *pairs, end, more[fresh - 1]);
         memmove(pairs + place + fresh, pairs + place, (end - place) * sizeof *pairs);
@@ -143,58 +145,62 @@ static void merge_pairs(orr_pair_cache *list, uint64_t *more, uint32_t count) {
 }
 
 /// Gives new boxes to the bodies listed in `scratch`, and adds their pairs. @return False if they do not fit.
-static bool update_escaped(orr_world *world, uint32_t escaped) {
-    orr_pair_cache *list = &world->pair_cache;
-    for (uint32_t i = 0; i < escaped; i++) {
-        const uint32_t slot = world->scratch[i];
-        orr_bvh_put(&world->bvh, slot, world->fat_aabb[slot] = fat_aabb_of(world, slot));
+static bool update_escaped(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_slot_list escaped) {
+    for (uint32_t i = 0; i < escaped.count; i++) {
+        const uint32_t slot = escaped.at[i];
+        orr_bvh_put(&world->bvh, slot, world->derived.fat_aabb[slot] = fat_aabb_of(world, slot));
     }
-    lookup found = {.world = world, .capacity = spare_capacity(world) / 2};
-    for (uint32_t i = 0; i < escaped && found.count <= found.capacity; i++) {
-        found.slot = world->scratch[i];
+    lookup found = {.keys = spare_keys(step), .capacity = spare_capacity(step) / 2};
+    for (uint32_t i = 0; i < escaped.count && found.count <= found.capacity; i++) {
+        found.slot = escaped.at[i];
         if (wants_pairs(world, found.slot)) {
-            orr_bvh_query(&world->bvh, world->fat_aabb[found.slot], note_pair, &found);
+            orr_bvh_query(&world->bvh, world->derived.fat_aabb[found.slot], note_pair, &found);
         }
     }
-    if (found.count > found.capacity || list->pairs.count + found.count + 8 > list->pairs.capacity) return false;
+    if (found.count > found.capacity || pair_cache->pairs.count + found.count + 8 > pair_cache->pairs.capacity)
+        return false;
     if (found.count == 0) return true;
-    orr_sort_pairs(spare_keys(world), spare_keys(world) + found.capacity, found.count, world->slot_count);
-    merge_pairs(list, spare_keys(world), orr_unique(spare_keys(world), found.count));
+    orr_sort_pairs(spare_keys(step), spare_keys(step) + found.capacity, found.count, world->state.slot_count);
+    merge_pairs(pair_cache, spare_keys(step), orr_unique(spare_keys(step), found.count));
     return true;
 }
 
 /// Looks each mover up by itself, at a cost that does not depend on how many bodies stand still.
-static bool list_by_awake_bodies(orr_world *world) {
-    orr_pair_cache *list = &world->pair_cache;
+static bool list_by_awake_bodies(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
     orr_rebuild_bvh_if_needed(world);
-    list->masks_stale = list->stale = true;
-    list->pairs.count = 0;
-    FOR_AWAKE(slot) orr_bvh_refit_one(&world->bvh, slot, world->fat_aabb[slot] = fat_aabb_of(world, slot));
-    lookup found = {.world = world, .capacity = spare_capacity(world) / 2};
+    pair_cache->masks_stale = pair_cache->stale = true;
+    pair_cache->pairs.count = 0;
+    FOR_AWAKE(slot) orr_bvh_refit_one(&world->bvh, slot, world->derived.fat_aabb[slot] = fat_aabb_of(world, slot));
+    lookup found = {.keys = spare_keys(step), .capacity = spare_capacity(step) / 2};
     FOR_AWAKE(slot) {
         found.slot = slot;
-        if (wants_pairs(world, slot)) orr_bvh_query(&world->bvh, world->fat_aabb[slot], note_pair, &found);
-        if (found.count > most_pairs(world)) return list_by_bvh(world);
+        if (wants_pairs(world, slot)) orr_bvh_query(&world->bvh, world->derived.fat_aabb[slot], note_pair, &found);
+        if (found.count > most_pairs(world)) return list_by_bvh(world, step, pair_cache);
     }
-    if (!(ORR_FITS(world, list->pairs, found.count + 8) &
-          ORR_FITS(world, world->contacts, 2 * (uint64_t)found.count / KEYS_IN_A_CONTACT + 1)))
+    if (!(ORR_FITS(step->memory, pair_cache->pairs, found.count + 8) &
+          ORR_FITS(step->memory, step->contacts, 2 * (uint64_t)found.count / KEYS_IN_A_CONTACT + 1)))
         return false;
-    orr_sort_pairs(spare_keys(world), list->pairs.at, found.count, world->slot_count);
-    list->count_when_fresh = list->pairs.count = orr_unique(spare_keys(world), found.count);
-    memcpy(list->pairs.at, spare_keys(world), list->pairs.count * sizeof *list->pairs.at);
-    list->stale = false;
+    orr_sort_pairs(spare_keys(step), pair_cache->pairs.at, found.count, world->state.slot_count);
+    pair_cache->count_when_fresh = pair_cache->pairs.count = orr_unique(spare_keys(step), found.count);
+    memcpy(pair_cache->pairs.at, spare_keys(step), pair_cache->pairs.count * sizeof *pair_cache->pairs.at);
+    pair_cache->stale = false;
     return true;
 }
 
-static bool list_anew(orr_world *world) {
-    const bool few_move = world->awake_set.count < world->slot_count / SLOTS_FOR_A_LOOKUP;
-    return few_move ? list_by_awake_bodies(world) : list_by_bvh(world);
+static bool list_anew(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
+    const bool few_move = world->awake_set.count < world->state.slot_count / SLOTS_FOR_A_LOOKUP;
+    return few_move ? list_by_awake_bodies(world, step, pair_cache) : list_by_bvh(world, step, pair_cache);
 }
 
-bool orr_update_pairs(orr_world *world, uint32_t escaped) {
-    const orr_pair_cache *list = &world->pair_cache;
-    if (orr_is_capped(world)) return true;
-    const bool cluttered = list->pairs.count > list->count_when_fresh + list->count_when_fresh / 8 + 16;
-    if (list->stale || world->bvh.stale || cluttered || escaped > world->awake_set.count / 32) return list_anew(world);
-    return escaped == 0 || update_escaped(world, escaped) || list_anew(world);
+static bool update_pairs(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_slot_list escaped) {
+    if (orr_is_capped(step, pair_cache)) return true;
+    const bool cluttered =
+        pair_cache->pairs.count > pair_cache->count_when_fresh + pair_cache->count_when_fresh / 8 + 16;
+    if (pair_cache->stale || world->bvh.stale || cluttered || escaped.count > world->awake_set.count / 32)
+        return list_anew(world, step, pair_cache);
+    return escaped.count == 0 || update_escaped(world, step, pair_cache, escaped) || list_anew(world, step, pair_cache);
+}
+
+orr_pass_result orr_update_pairs(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_slot_list escaped) {
+    return orr_result_if_fits(update_pairs(world, step, pair_cache, escaped));
 }

@@ -1,9 +1,17 @@
 // Puts the pairs that the broad phase found in order. Each body has only a few, so they are dealt out by their first
 // body, and then each is within a step or two of its place.
+#include <string.h>
+
+#include "broad_phase/broad_phase.h"
 #include "core/sort.h"
-#include "step/step.h"
+#include "world/parallel_for.h"
 
 enum { FEW_PAIRS = 32 };
+
+typedef struct sort_job {
+    const orr_runs *runs;
+    uint64_t *sorted;
+} sort_job;
 
 #define FOR_KEYS(key, runs)                                                                                            \
     for (uint32_t run_ = 0; run_ < (runs)->count; run_++)                                                              \
@@ -11,11 +19,12 @@ enum { FEW_PAIRS = 32 };
              key < end_; key++)
 
 /// Takes the pairs whose first body is from `first` up to `last`, and leaves in `scratch` where each body's end.
-static void bucket_pairs(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
+static void bucket_pairs(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
     (void)part;
-    const orr_runs *runs = context;
-    uint32_t *next = memset(world->scratch + first, 0, (last - first) * sizeof *next);
-    uint64_t *pairs = world->pair_cache.pairs.at;
+    const sort_job *job = context;
+    const orr_runs *runs = job->runs;
+    uint32_t *next = memset(step->scratch->ints + first, 0, (last - first) * sizeof *next);
+    uint64_t *pairs = job->sorted;
     uint32_t before = 0;
     FOR_KEYS(key, runs) {
         const uint32_t a = (uint32_t)(*key >> 32);
@@ -33,15 +42,16 @@ static void bucket_pairs(orr_world *world, const void *context, uint32_t first, 
     }
 }
 
-static void sort_buckets(orr_world *world, const void *context, uint32_t first, uint32_t last, uint32_t part) {
+static void sort_buckets(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
     (void)part;
-    const orr_runs *runs = context;
-    uint64_t *pairs = world->pair_cache.pairs.at;
-    for (uint32_t slot = first, start = first > 0 ? world->scratch[first - 1] : 0; slot < last;
-         start = world->scratch[slot++]) {
-        const uint32_t count = world->scratch[slot] - start;
+    const sort_job *job = context;
+    const orr_runs *runs = job->runs;
+    uint64_t *pairs = job->sorted;
+    for (uint32_t slot = first, start = first > 0 ? step->scratch->ints[first - 1] : 0; slot < last;
+         start = step->scratch->ints[slot++]) {
+        const uint32_t count = step->scratch->ints[slot] - start;
         if (count > FEW_PAIRS) {
-            orr_sort(pairs + start, runs->keys + start, count, 0, bits_for(world->slot_count));
+            orr_sort(pairs + start, runs->keys + start, count, 0, bits_for(step->world->state.slot_count));
             continue;
         }
         for (uint32_t end = start + 1; end < start + count; end++) { // It sinks with no branch to foresee.
@@ -56,14 +66,15 @@ static void sort_buckets(orr_world *world, const void *context, uint32_t first, 
     }
 }
 
-void orr_sort_pair_runs(orr_world *world, const orr_runs *runs) {
-    orr_keys *pairs = &world->pair_cache.pairs;
-    if (pairs->count > world->slot_count / 2) {
-        orr_parallel_for(world, bucket_pairs, runs, world->slot_count, ORR_BODY_GRAIN);
-        orr_parallel_for(world, sort_buckets, runs, world->slot_count, ORR_BODY_GRAIN);
+void orr_sort_pair_runs(orr_step *step, const orr_runs *runs, orr_keys *pairs) {
+    const orr_world *world = step->world;
+    sort_job job = {runs, pairs->at};
+    if (pairs->count > world->state.slot_count / 2) {
+        orr_parallel_for(step, bucket_pairs, &job, world->state.slot_count, ORR_BODY_GRAIN);
+        orr_parallel_for(step, sort_buckets, &job, world->state.slot_count, ORR_BODY_GRAIN);
         return;
     }
     uint64_t *next = pairs->at;
     FOR_KEYS(key, runs) *next++ = *key;
-    orr_sort_pairs(pairs->at, runs->keys, pairs->count, world->slot_count);
+    orr_sort_pairs(pairs->at, runs->keys, pairs->count, world->state.slot_count);
 }

@@ -1,33 +1,37 @@
 #include "ccd/time_of_impact.h"
+#include "geometry/walls.h"
+#include "narrow_phase/narrow_phase.h"
 
 #define FIRM_FRACTION 0.1f ///< An approach by this much of the radius in a substep is an impact, even with no bounce,
 #define FIRM_MAX 0.01f     ///< and so is one by this many metres.
 
-orr_impact_response orr_compute_response(const orr_world *world, const orr_circle_pair *pair,
+orr_impact_response orr_compute_response(const orr_step *step, const orr_circle_pair *pair,
                                          const orr_toi_event *impact) {
+    const orr_world *world = step->world;
     const uint32_t a = impact->a;
     const uint32_t b = impact->b;
-    const float h = world->solver.h;
-    orr_impact_response response = {orr_arms_at(world, pair, impact->normal, impact->time),
+    const float h = step->solver.h;
+    orr_impact_response response = {orr_arms_at(step, pair, impact->normal, impact->time),
                                     orr_mix_materials(world, a, b), 0, 0, 0};
-    response.approach = -vec_dot(orr_relative_vel(world, a, b, response.arms), impact->normal);
+    response.approach = -vec_dot(orr_relative_vel(step, a, b, response.arms), impact->normal);
 
     // A substep's path is the chord of a parabola, and has the parabola's velocity halfway through.
-    const float gain = -vec_dot(vec_sub(world->acceleration[b].accel, world->acceleration[a].accel), impact->normal);
+    const float gain =
+        -vec_dot(vec_sub(world->derived.acceleration[b].accel, world->derived.acceleration[a].accel), impact->normal);
     response.speed = response.approach + gain * (impact->time + h / 2);
 
     // What the solver has added in this substep, as when it pushes overlap apart, is not given back as a bounce.
-    const orr_vec2 added_a = vec_sub(world->velocity[a].vel, world->delta[a].presolve_vel);
-    const orr_vec2 added_b = vec_sub(world->velocity[b].vel, world->delta[b].presolve_vel);
+    const orr_vec2 added_a = vec_sub(step->velocity[a].vel, step->delta[a].presolve_vel);
+    const orr_vec2 added_b = vec_sub(step->velocity[b].vel, step->delta[b].presolve_vel);
     const float presolve_approach = response.approach + vec_dot(vec_sub(added_b, added_a), impact->normal);
     const float elastic = minf(response.speed, 1.05f * presolve_approach + 1.5f * fabsf(gain) * h);
-    if (elastic > world->solver.bounce_threshold) response.restitution_speed = response.material.restitution * elastic;
+    if (elastic > step->solver.bounce_threshold) response.restitution_speed = response.material.restitution * elastic;
     return response;
 }
 
 /// The path of the ball over the rest of the substep, as the other body sees it.
 typedef struct sweep {
-    const orr_world *world;
+    const orr_step *step;
     orr_circle_pair pair;
     uint32_t a, b;
     float now;
@@ -37,7 +41,7 @@ typedef struct sweep {
 
 static bool cast_at_wall(const sweep *path, uint32_t wall, double touch_distance, orr_cast_output *output) {
     const double separation =
-        orr_height_over_wall(&path->world->scalars.settings.bounds, wall, path->from) - touch_distance;
+        orr_height_over_wall(&path->step->world->state.settings.bounds, wall, path->from) - touch_distance;
     const double fall = -pos_dot(path->move, orr_wall_normal(wall));
     if (fall <= 0.0 || separation > fall) return false;
     *output = (orr_cast_output){mind(separation, 0.0) + touch_distance, maxd(separation, 0.0) / fall,
@@ -59,47 +63,51 @@ static bool cast_at_feature(const sweep *path, uint32_t feature, float depth, or
             return false;
         orr_smooth_seam(geometry, &geometry->pieces[feature], path->move, touch_distance, &output);
     }
-    const orr_world *world = path->world;
+    const orr_step *step = path->step;
     const float time = path->now * (1.0f - (float)output.fraction);
-    const bool turns = geometry != &orr_point_geometry && world->velocity[path->pair.other].spin != 0.0f;
-    const orr_rot rot = turns ? orr_make_rot(orr_angle_at(world, path->pair.other, time)) : path->other.rot;
+    const bool turns = geometry != &orr_point_geometry && step->velocity[path->pair.other].spin != 0.0f;
+    const orr_rot rot = turns ? orr_make_rot(orr_angle_at(step, path->pair.other, time)) : path->other.rot;
     const orr_vec2 normal = vec_scale(vec_of(pos_rotate(output.normal, rot)), path->pair.sign);
     *impact = (orr_toi_event){.time = time, .a = path->a, .b = path->b, .feature = feature, .normal = normal};
-    if (!orr_has_one_way(world, path->a, path->b)) return true;
+    if (!orr_has_one_way(step->world, path->a, path->b)) return true;
     const bool deep = (double)path->pair.touch_distance - output.distance > (double)orr_one_way_depth(&path->pair);
-    return !deep && !orr_one_way_lets_through(world, path->a, path->b, normal);
+    return !deep && !orr_one_way_lets_through(step, path->a, path->b, normal);
 }
 
 /// A bounce or a firm blow is an impact at the surface. A gentler meeting is left to the soft solver; but the ground,
 /// or a much heavier body, is never let past the ball's core.
 static bool sweep_feature(const sweep *path, uint32_t feature, orr_toi_event *impact) {
     if (!cast_at_feature(path, feature, 0.0f, impact)) return false;
-    const orr_world *world = path->world;
+    const orr_step *step = path->step;
+    const orr_world *world = step->world;
     const orr_circle_pair *pair = &path->pair;
-    const orr_impact_response response = orr_compute_response(world, pair, impact);
-    const orr_vec2 circle_vel = world->velocity[pair->circle].vel;
-    const orr_vec2 other_vel = world->velocity[pair->other].vel;
+    const orr_impact_response response = orr_compute_response(step, pair, impact);
+    const orr_vec2 circle_vel = step->velocity[pair->circle].vel;
+    const orr_vec2 other_vel = step->velocity[pair->other].vel;
     const float noise =
         1e-4f + 1e-6f * (fabsf(circle_vel.x) + fabsf(circle_vel.y) + fabsf(other_vel.x) + fabsf(other_vel.y));
     if (response.approach <= noise) return false;
 
-    if (world->flags[pair->circle] & BODY_NON_CIRCULAR) return true; // The solver has let its core reach the ground.
+    if (world->state.flags[pair->circle] & BODY_NON_CIRCULAR)
+        return true; // The solver has let its core reach the ground.
     const bool supported = pair->non_dynamic != ORR_BOTH_DYNAMIC;
     const bool skims =
-        supported && vec_length(vec_sub(circle_vel, other_vel)) * world->solver.h > orr_fast_move(pair->size);
+        supported && vec_length(vec_sub(circle_vel, other_vel)) * step->solver.h > orr_fast_move(pair->size);
     // Bodies that already overlap have a contact to part them, and so it takes more. Nor is it firm if the solver has
     // slowed them to arrive just as the substep ends.
     const float firm_move =
         impact->time == path->now ? orr_fast_move(pair->size) : minf(FIRM_FRACTION * pair->size, FIRM_MAX);
-    const bool firm = response.approach * world->solver.h > firm_move && response.approach * -impact->time > 1e-4f;
+    const bool firm = response.approach * step->solver.h > firm_move && response.approach * -impact->time > 1e-4f;
     if (response.restitution_speed > 0.0f || firm || skims) return true;
 
-    const float heavy = minf(world->solver_mass[path->a].inv_mass, world->solver_mass[path->b].inv_mass);
-    const float light = maxf(world->solver_mass[path->a].inv_mass, world->solver_mass[path->b].inv_mass);
+    const float heavy =
+        minf(world->derived.solver_mass[path->a].inv_mass, world->derived.solver_mass[path->b].inv_mass);
+    const float light =
+        maxf(world->derived.solver_mass[path->a].inv_mass, world->derived.solver_mass[path->b].inv_mass);
     const float depth =
         light > ORR_CRUSHING_RATIO * heavy ? orr_core_depth(pair->size) : ORR_UNEQUAL_FRACTION * pair->size;
     return light > ORR_UNEQUAL_RATIO * heavy && cast_at_feature(path, feature, depth, impact) &&
-           orr_compute_response(world, pair, impact).approach > noise;
+           orr_compute_response(step, pair, impact).approach > noise;
 }
 
 static void keep_earliest(const sweep *path, uint32_t feature, orr_toi_event *earliest) {
@@ -107,20 +115,21 @@ static void keep_earliest(const sweep *path, uint32_t feature, orr_toi_event *ea
     if (sweep_feature(path, feature, &impact) && impact.time < earliest->time) *earliest = impact;
 }
 
-bool orr_time_of_impact(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature, float now,
+bool orr_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
                         orr_toi_event *impact) {
-    sweep path = {.world = world, .pair = orr_make_circle_pair(world, a, b), .a = a, .b = b, .now = now};
+    const orr_world *world = step->world;
+    sweep path = {.step = step, .pair = orr_make_circle_pair(world, a, b), .a = a, .b = b, .now = now};
     const uint32_t circle = path.pair.circle;
     const uint32_t other = path.pair.other;
-    path.other = orr_proxy_at(world, other, now);
+    path.other = orr_proxy_at(step, other, now);
 
-    path.from = orr_to_local(&path.other, orr_circle_centre_at(world, &path.pair, now));
-    if ((world->flags[circle] & BODY_NON_CIRCULAR) ||
-        (path.other.geometry != &orr_point_geometry && world->velocity[other].spin != 0.0f)) {
-        const orr_shape_proxy end = orr_proxy_at(world, other, 0.0f);
-        path.move = pos_sub(orr_to_local(&end, orr_circle_centre_at(world, &path.pair, 0.0f)), path.from);
+    path.from = orr_to_local(&path.other, orr_circle_centre_at(step, &path.pair, now));
+    if ((world->state.flags[circle] & BODY_NON_CIRCULAR) ||
+        (path.other.geometry != &orr_point_geometry && step->velocity[other].spin != 0.0f)) {
+        const orr_shape_proxy end = orr_proxy_at(step, other, 0.0f);
+        path.move = pos_sub(orr_to_local(&end, orr_circle_centre_at(step, &path.pair, 0.0f)), path.from);
     } else {
-        const orr_pos vel = pos_sub(pos_of(world->velocity[circle].vel), pos_of(world->velocity[other].vel));
+        const orr_pos vel = pos_sub(pos_of(step->velocity[circle].vel), pos_of(step->velocity[other].vel));
         path.move = pos_inv_rotate(pos_scale(vel, (double)-now), path.other.rot);
     }
     if (feature != ORR_ANY_FEATURE) return sweep_feature(&path, feature, impact);
@@ -129,7 +138,7 @@ bool orr_time_of_impact(const orr_world *world, uint32_t a, uint32_t b, uint32_t
     impact->time = INFINITY;
     if (a == 0) {
         for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
-            if (orr_has_wall(&world->scalars.settings.bounds, wall)) keep_earliest(&path, wall, impact);
+            if (orr_has_wall(&world->state.settings.bounds, wall)) keep_earliest(&path, wall, impact);
         }
     } else {
         const orr_aabb aabb = aabb_between(path.from, pos_add(path.from, path.move), path.pair.touch_distance);

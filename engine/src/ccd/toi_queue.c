@@ -7,18 +7,18 @@ static bool comes_before(const orr_toi_event *x, const orr_toi_event *y) {
     return x->b != y->b ? x->b < y->b : x->feature < y->feature;
 }
 
-void orr_queue_impact(orr_world *world, orr_toi_event impact) {
-    orr_toi_event *heap = world->ccd.queue.at;
-    uint32_t place = world->ccd.queue.count++;
+void orr_queue_impact(orr_ccd *ccd, orr_toi_event impact) {
+    orr_toi_event *heap = ccd->queue.at;
+    uint32_t place = ccd->queue.count++;
     for (; place > 0 && comes_before(&impact, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
         heap[place] = heap[(place - 1) / 2];
     }
     heap[place] = impact;
 }
 
-orr_toi_event orr_next_impact(orr_world *world) {
-    orr_toi_event *heap = world->ccd.queue.at;
-    const uint32_t count = --world->ccd.queue.count;
+orr_toi_event orr_next_impact(orr_ccd *ccd) {
+    orr_toi_event *heap = ccd->queue.at;
+    const uint32_t count = --ccd->queue.count;
     const orr_toi_event first = heap[0];
     uint32_t place = 0;
     for (uint32_t child = 1; child < count; place = child, child = 2 * child + 1) {

@@ -4,36 +4,31 @@
 
 #include "ccd/time_of_impact.h"
 
-/// The actor for a slot, or NULL.
-static inline orr_fast_body *orr_fast_body_of(const orr_world *world, uint32_t slot) {
-    return world->fast_index[slot] != 0 ? &world->ccd.fast_bodies.at[world->fast_index[slot] - 1] : NULL;
-}
-
-static inline uint32_t orr_stamp_of(const orr_world *world, uint32_t slot) {
-    const orr_fast_body *fast = orr_fast_body_of(world, slot);
+static inline uint32_t orr_stamp_of(const orr_step *step, const orr_ccd *ccd, uint32_t slot) {
+    const orr_fast_body *fast = orr_fast_body_of(step, ccd, slot);
     return fast ? fast->stamp : 0;
 }
 
 /// Changes a body's velocity at `time`, and moves the start of its path so that it is still where it was then.
-static inline void orr_redirect(orr_world *world, uint32_t slot, orr_vec2 vel_change, float spin_change, float time) {
-    world->velocity[slot].all += (orr_quad){vel_change.x, vel_change.y, spin_change, -spin_change * time};
-    world->delta[slot].all += (orr_quad){-vel_change.x * time, -vel_change.y * time, vel_change.x, vel_change.y};
+static inline void orr_redirect(orr_step *step, uint32_t slot, orr_vec2 vel_change, float spin_change, float time) {
+    step->velocity[slot].all += (orr_quad){vel_change.x, vel_change.y, spin_change, -spin_change * time};
+    step->delta[slot].all += (orr_quad){-vel_change.x * time, -vel_change.y * time, vel_change.x, vel_change.y};
 }
 
 /// Queues what the actors, and the contacts that the solver left out, meet in this substep.
-void orr_queue_first_impacts(orr_world *world);
+void orr_queue_first_impacts(orr_world *world, orr_step *step, const orr_constraint_graph *graph, orr_ccd *ccd);
 
 /// Makes sure that others who look for an actor along the rest of its path will find it.
-void orr_enlarge_aabb_for_path(orr_world *world, uint32_t slot, float now);
+void orr_enlarge_aabb_for_path(orr_world *world, const orr_step *step, uint32_t slot, float now);
 
 /// Queues all that an actor will meet on the rest of its path.
-void orr_queue_impacts_of(orr_world *world, uint32_t slot, float now);
+void orr_queue_impacts_of(orr_step *step, orr_ccd *ccd, uint32_t slot, float now);
 
 /// There must be room. Impacts come out in order of time, then of bodies and feature: never of when they were found.
-void orr_queue_impact(orr_world *world, orr_toi_event impact);
-orr_toi_event orr_next_impact(orr_world *world);
+void orr_queue_impact(orr_ccd *ccd, orr_toi_event impact);
+orr_toi_event orr_next_impact(orr_ccd *ccd);
 
 /// Stops the dynamic bodies of an impact where they are for the rest of the substep.
-void orr_freeze_pair(orr_world *world, const orr_toi_event *impact, const orr_impact_response *response);
+void orr_freeze_pair(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, const orr_impact_response *response);
 
 #endif

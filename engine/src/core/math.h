@@ -196,4 +196,14 @@ static inline bool aabb_overlaps(orr_aabb a, orr_aabb b) {
     return quad_all(a <= -(orr_aabb){b[2], b[3], b[0], b[1]});
 }
 
+static inline uint32_t count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
+static inline uint64_t orr_pair_key(uint32_t a, uint32_t b) {
+    return (uint64_t)a << 32 | b;
+}
+
 #endif

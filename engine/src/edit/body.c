@@ -1,62 +1,8 @@
 #include "edit/edit.h"
-#include "step/step.h"
-
-orr_body_def orr_body_def_default(void) {
-    return (orr_body_def){.radius = ORR_UNSET,
-                          .size = {1.0f, 1.0f},
-                          .length = 1.0f,
-                          .density = 1.0f,
-                          .restitution = ORR_UNSET,
-                          .friction = ORR_UNSET,
-                          .rolling_resistance = ORR_UNSET,
-                          .gravity_scale = 1.0f,
-                          .max_speed = ORR_UNSET,
-                          .drag = ORR_UNSET,
-                          .spin_drag = ORR_UNSET,
-                          .category = 1,
-                          .mask = UINT32_MAX};
-}
-
-uint32_t orr_search_ids(const void *records, size_t size, uint32_t count, uint64_t id) {
-    // Ids rise by at least one, so they bound the place from both ends: with no removals there is nothing to search.
-    if (count == 0) return 0;
-    const uint64_t first = *(const uint64_t *)records;
-    const uint64_t last = *(const uint64_t *)((const char *)records + (count - 1) * size);
-    if (id <= first || id > last) return id <= first ? 0 : count;
-    uint32_t low = last - id < count ? count - 1 - (uint32_t)(last - id) : 0;
-    uint32_t high = id - first < count ? (uint32_t)(id - first) : count;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (*(const uint64_t *)((const char *)records + middle * size) < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-uint32_t orr_slot_of(const orr_world *world, orr_body_id id) {
-    const uint32_t slot = orr_search_ids(world->id, sizeof id, world->slot_count, id);
-    return slot < world->slot_count && world->id[slot] == id && !orr_is_gone(world, slot) ? slot : 0;
-}
-
-uint32_t orr_append_slot(orr_world *world, orr_body_id id) {
-    const uint32_t slot = world->slot_count++;
-    world->id[slot] = id;
-    world->flags[slot] = 0;
-    world->pos[slot] = (orr_pos){0};
-    world->motion[slot] = (orr_motion){0};
-    const orr_body_def blank = orr_body_def_default();
-    world->props[slot] = orr_props_from_def(&blank);
-    world->geometry[slot] = &orr_point_geometry;
-    world->sleep[slot] = (orr_sleep_state){0};
-    world->velocity[slot].all = world->delta[slot].all = (orr_quad){0};
-    world->fast_index[slot] = 0;
-    world->attached[slot] = (orr_attached){0};
-    world->awake_set.stale = true;
-    return slot;
-}
+#include "geometry/walls.h"
+#include "islands/islands.h"
+#include "world/attachments.h"
+#include "world/input_checks.h"
 
 /// The mass that a def gives, before it is held to the range.
 static double mass_of(const orr_body_def *def) {
@@ -79,39 +25,39 @@ static orr_status accept_def(orr_world *world, const orr_body_def *def, const or
 }
 
 static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def) {
-    world->props[slot] = orr_props_from_def(def);
-    world->props[slot].mass = (float)clampd(mass_of(def), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
+    world->state.props[slot] = orr_props_from_def(def);
+    world->state.props[slot].mass = (float)clampd(mass_of(def), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
 
-    world->props[slot].point_count = world->geometry[slot]->point_count;
+    world->state.props[slot].point_count = world->state.geometry[slot]->point_count;
 
     const bool dynamic = def->type == ORR_DYNAMIC;
     const bool turns = !dynamic || (def->shape != ORR_PARTICLE && !def->fixed_rotation);
-    world->motion[slot] = (orr_motion){.angle = orr_wrap_angle((double)def->angle)};
-    const orr_shape_proxy proxy = {world->geometry[slot], def->radius, pos_add(def->pos, (orr_pos){0}),
-                                   orr_make_rot((double)world->motion[slot].angle)};
-    world->pos[slot] = dynamic ? orr_inside_walls(&world->scalars.settings.bounds, &proxy) : proxy.pos;
+    world->state.motion[slot] = (orr_motion){.angle = orr_wrap_angle((double)def->angle)};
+    const orr_shape_proxy proxy = {world->state.geometry[slot], def->radius, pos_add(def->pos, (orr_pos){0}),
+                                   orr_make_rot((double)world->state.motion[slot].angle)};
+    world->state.pos[slot] = dynamic ? orr_inside_walls(&world->state.settings.bounds, &proxy) : proxy.pos;
     if (def->type != ORR_STATIC) {
-        world->motion[slot].vel = vec_add(def->vel, (orr_vec2){0});
-        world->motion[slot].spin = turns ? def->spin + 0.0f : 0.0f;
+        world->state.motion[slot].vel = vec_add(def->vel, (orr_vec2){0});
+        world->state.motion[slot].spin = turns ? def->spin + 0.0f : 0.0f;
     }
     orr_update_derived(world, slot);
-    world->scalars.awake += orr_is_awake(world, slot);
-    world->scalars.needs_step = true;
+    world->state.counts.awake += orr_is_awake(world, slot);
+    world->state.timing.needs_step = true;
     if (def->attraction != 0.0f) orr_wake_all(world);
     orr_wake_around(world, slot);
 }
 
 orr_status orr_body_add(orr_world *world, const orr_body_def *def, orr_body_id *id) {
     ORR_TRY(orr_begin_change(world));
-    ORR_TRY(orr_check_new_id(world, id, world->scalars.progress.last_body));
+    ORR_TRY(orr_check_new_id(world, id, world->state.progress.last_body));
     orr_body_def clean;
     ORR_TRY(accept_def(world, def, NULL, &clean));
-    if (!orr_fits_slots(world, world->slot_count + 1)) return ORR_NEEDS_ROOM;
+    if (!orr_fits_slots(world, world->state.slot_count + 1)) return ORR_NEEDS_ROOM;
 
-    *id = ++world->scalars.progress.last_body;
+    *id = ++world->state.progress.last_body;
     const uint32_t slot = orr_append_slot(world, *id);
-    world->geometry[slot] = orr_new_geometry(world, &clean);
-    world->scalars.bodies++;
+    world->state.geometry[slot] = orr_new_geometry(world, &clean);
+    world->state.counts.bodies++;
     write_def(world, slot, &clean);
     return orr_end_change(world);
 }
@@ -120,12 +66,12 @@ orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *de
     if (!world || !def) return ORR_BAD_VALUE;
     const uint32_t slot = orr_slot_of(world, id);
     if (slot == 0) return ORR_NOT_FOUND;
-    *def = orr_def_from_props(world->props[slot]);
-    def->points = world->geometry[slot]->points;
-    def->pos = world->pos[slot];
-    def->vel = world->motion[slot].vel;
-    def->spin = world->motion[slot].spin;
-    def->angle = world->motion[slot].angle;
+    *def = orr_def_from_props(world->state.props[slot]);
+    def->points = world->state.geometry[slot]->points;
+    def->pos = world->state.pos[slot];
+    def->vel = world->state.motion[slot].vel;
+    def->spin = world->state.motion[slot].spin;
+    def->angle = world->state.motion[slot].angle;
     if (asleep) *asleep = orr_is_asleep(world, slot);
     return ORR_OK;
 }
@@ -141,9 +87,10 @@ typedef struct body_signature {
 } body_signature;
 
 static body_signature signature_of(const orr_world *world, uint32_t slot) {
-    const uint32_t transient = BODY_RESTITUTION | BODY_EDITED | BODY_CAPPED | BODY_OVERLOADED;
-    return (body_signature){world->flags[slot] & ~transient, orr_is_awake(world, slot), world->solver_mass[slot],
-                            world->material[slot],           world->pos[slot],          world->motion[slot].angle};
+    const uint32_t transient = BODY_RESTITUTION | BODY_EDITED | BODY_CAPPED;
+    return (body_signature){
+        world->state.flags[slot] & ~transient, orr_is_awake(world, slot), world->derived.solver_mass[slot],
+        world->derived.material[slot],         world->state.pos[slot],    world->state.motion[slot].angle};
 }
 
 static void note_edit(orr_world *world, uint32_t slot, const body_signature *before, bool reshaped) {
@@ -157,8 +104,8 @@ static void note_edit(orr_world *world, uint32_t slot, const body_signature *bef
     if (!now.awake || !before->awake) world->awake_set.stale = true;
     if (!orr_same_quads(&now.material, &before->material)) world->awake_set.uniform_circles = false;
     if (remade || moved) {
-        world->flags[slot] = (world->flags[slot] | BODY_EDITED) & ~(uint32_t)BODY_DEPENETRATING;
-        world->any_edited = true;
+        world->state.flags[slot] = (world->state.flags[slot] | BODY_EDITED) & ~(uint32_t)BODY_DEPENETRATING;
+        world->awake_set.any_edited = true;
     }
 }
 
@@ -167,39 +114,39 @@ orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *de
     const uint32_t slot = orr_slot_of(world, id);
     if (slot == 0) return ORR_NOT_FOUND;
 
-    if (def && def->shape != world->props[slot].shape)
+    if (def && def->shape != world->state.props[slot].shape)
         return orr_refuse(world, "shape", "cannot change: add a new body");
     orr_body_def clean;
-    ORR_TRY(accept_def(world, def, world->geometry[slot], &clean));
+    ORR_TRY(accept_def(world, def, world->state.geometry[slot], &clean));
     if (clean.type != ORR_DYNAMIC && !orr_emit_grabs_removed(world, slot)) return ORR_NEEDS_ROOM;
     if (!orr_journal_fits(world, 1 + world->events.count)) return ORR_NEEDS_ROOM;
 
-    if (world->props[slot].attraction != 0.0f) orr_wake_all(world);
+    if (world->state.props[slot].attraction != 0.0f) orr_wake_all(world);
     orr_prepare_body_edit(world, slot);
     const body_signature before = signature_of(world, slot);
-    const orr_geometry *old = world->geometry[slot];
+    const orr_geometry *old = world->state.geometry[slot];
     const bool reshaped = !orr_geometry_matches(old, &clean);
     if (reshaped) {
-        world->geometry[slot] = orr_new_geometry(world, &clean);
+        world->state.geometry[slot] = orr_new_geometry(world, &clean);
         orr_retire_geometry(world, old);
     }
     if (clean.type != ORR_DYNAMIC) orr_drop_grabs(world, slot);
-    world->scalars.awake -= before.awake;
+    world->state.counts.awake -= before.awake;
     write_def(world, slot, &clean);
     note_edit(world, slot, &before, reshaped);
     return orr_end_change(world);
 }
 
 void orr_drop_body(orr_world *world, uint32_t slot) {
-    if (world->flags[slot] & BODY_ATTRACTS) orr_wake_all(world);
+    if (world->state.flags[slot] & BODY_ATTRACTS) orr_wake_all(world);
     orr_prepare_body_edit(world, slot);
     FOR_LINKS_OF(link, slot) orr_drop_link(world, link);
     orr_drop_grabs(world, slot);
-    world->scalars.awake -= orr_is_awake(world, slot);
-    world->scalars.bodies--;
-    world->scalars.needs_step = true;
+    world->state.counts.awake -= orr_is_awake(world, slot);
+    world->state.counts.bodies--;
+    world->state.timing.needs_step = true;
     orr_note_body_changed(world, slot);
-    world->flags[slot] = ORR_BODY_GONE | ORR_BODY_STATIC;
+    world->state.flags[slot] = ORR_BODY_GONE | ORR_BODY_STATIC;
     orr_update_derived(world, slot);
 }
 
@@ -222,8 +169,8 @@ orr_status orr_body_push(orr_world *world, orr_body_id id, orr_vec2 impulse, con
     if (at) ORR_TRY(orr_check_pos(world, "at", *at));
     if (!(fabsf(angular) <= ORR_FORCE_MAX)) return orr_refuse(world, "angular", "must be within 1e15 N m s");
 
-    const orr_solver_mass *solver_mass = &world->solver_mass[slot];
-    orr_motion motion = world->motion[slot];
+    const orr_solver_mass *solver_mass = &world->derived.solver_mass[slot];
+    orr_motion motion = world->state.motion[slot];
     motion.vel = vec_add(motion.vel, (orr_vec2){impulse.x / solver_mass->mass, impulse.y / solver_mass->mass});
     ORR_TRY(orr_check_vel(world, "impulse", motion.vel));
     const float twist = at ? (float)pos_cross(pos_sub(*at, orr_centre_of(world, slot)), pos_of(impulse)) : 0.0f;
@@ -233,14 +180,15 @@ orr_status orr_body_push(orr_world *world, orr_body_id id, orr_vec2 impulse, con
     }
     if (!orr_journal_fits(world, 1)) return ORR_NEEDS_ROOM;
     orr_prepare_body_edit(world, slot);
-    world->motion[slot] = motion;
+    world->state.motion[slot] = motion;
     return orr_end_change(world);
 }
 
 /// A body's frame, whatever its shape.
 static orr_status transform_of(const orr_world *world, orr_body_id id, orr_shape_proxy *transform) {
     const uint32_t slot = orr_slot_of(world, id);
-    *transform = (orr_shape_proxy){.pos = world->pos[slot], .rot = orr_make_rot((double)world->motion[slot].angle)};
+    *transform =
+        (orr_shape_proxy){.pos = world->state.pos[slot], .rot = orr_make_rot((double)world->state.motion[slot].angle)};
     return slot == 0 ? ORR_NOT_FOUND : ORR_OK;
 }
 

@@ -1,4 +1,7 @@
+#include "core/sort.h"
 #include "edit/edit.h"
+#include "islands/islands.h"
+#include "world/input_checks.h"
 
 orr_link_def orr_link_def_default(void) {
     return (orr_link_def){
@@ -6,13 +9,13 @@ orr_link_def orr_link_def_default(void) {
 }
 
 static uint32_t link_index(const orr_world *world, orr_link_id id) {
-    return orr_search_ids(world->links.at, sizeof(orr_link), world->links.count, id);
+    return orr_search_ids(world->state.links.at, sizeof(orr_link), world->state.links.count, id);
 }
 
 static orr_link *find_link(const orr_world *world, orr_link_id id) {
     const uint32_t index = link_index(world, id);
-    if (index == world->links.count) return NULL;
-    orr_link *link = &world->links.at[index];
+    if (index == world->state.links.count) return NULL;
+    orr_link *link = &world->state.links.at[index];
     return link->id == id && !link->gone ? link : NULL;
 }
 
@@ -40,8 +43,8 @@ orr_status orr_link_pin(const orr_world *world, orr_link_def *def, orr_pos at) {
     orr_link_def pinned = *def;
     ORR_TRY(orr_body_to_local(world, def->a, at, &pinned.at_a));
     if (def->b != 0) ORR_TRY(orr_body_to_local(world, def->b, at, &pinned.at_b));
-    const float angle_a = world->motion[orr_slot_of(world, def->a)].angle;
-    pinned.angle = def->b != 0 ? world->motion[orr_slot_of(world, def->b)].angle - angle_a : angle_a;
+    const float angle_a = world->state.motion[orr_slot_of(world, def->a)].angle;
+    pinned.angle = def->b != 0 ? world->state.motion[orr_slot_of(world, def->b)].angle - angle_a : angle_a;
     if (def->b == 0) pinned.anchor = at;
     *def = pinned;
     return ORR_OK;
@@ -77,20 +80,20 @@ orr_status orr_link_add(orr_world *world, const orr_link_def *def, orr_link_id *
     ORR_TRY(orr_begin_change(world));
     orr_link link = {0};
     ORR_TRY(orr_check_link(world, def, &link.def));
-    ORR_TRY(orr_check_new_id(world, id, world->scalars.progress.last_link));
+    ORR_TRY(orr_check_new_id(world, id, world->state.progress.last_link));
     link.a = orr_slot_of(world, def->a);
     link.b = orr_slot_of(world, def->b);
     if (link.a == 0 || (link.b == 0 && def->b != 0)) return ORR_NOT_FOUND;
-    if (!ORR_FITS(world, world->links, world->links.count + 1)) return ORR_NEEDS_ROOM;
+    if (!ORR_FITS(&world->memory, world->state.links, world->state.links.count + 1)) return ORR_NEEDS_ROOM;
 
     settle_length(world, &link.def);
     const orr_pos span = span_of(world, &link.def);
     if (pos_length(span) > 0.0) link.heading = vec_of(pos_scale(span, 1.0 / pos_length(span)));
-    *id = link.id = ++world->scalars.progress.last_link;
-    world->links.at[world->links.count++] = link;
-    world->scalars.links++;
-    world->flags[link.a] |= BODY_LINKED;
-    world->flags[link.b] |= BODY_LINKED;
+    *id = link.id = ++world->state.progress.last_link;
+    world->state.links.at[world->state.links.count++] = link;
+    world->state.counts.links++;
+    world->state.flags[link.a] |= BODY_LINKED;
+    world->state.flags[link.b] |= BODY_LINKED;
     wake_ends(world, &link);
     return orr_end_change(world);
 }
@@ -109,7 +112,7 @@ void orr_drop_link(orr_world *world, orr_link *link) {
     orr_journal_link(world, link);
     wake_ends(world, link);
     link->gone = true;
-    world->scalars.links--;
+    world->state.counts.links--;
 }
 
 orr_status orr_link_remove(orr_world *world, orr_link_id id) {
@@ -123,8 +126,8 @@ orr_status orr_link_remove(orr_world *world, orr_link_id id) {
 
 orr_link_id orr_link_next(const orr_world *world, orr_link_id after) {
     if (!world || after == UINT64_MAX) return 0;
-    for (uint32_t i = link_index(world, after + 1); i < world->links.count; i++) {
-        if (!world->links.at[i].gone) return world->links.at[i].id;
+    for (uint32_t i = link_index(world, after + 1); i < world->state.links.count; i++) {
+        if (!world->state.links.at[i].gone) return world->state.links.at[i].id;
     }
     return 0;
 }

@@ -1,56 +1,60 @@
 // What a tick takes away: links that bore too much, and bodies that left the range of coordinates.
+#include "core/sort.h"
 #include "edit/edit.h"
-#include "step/step.h"
+#include "events/events.h"
+#include "world/attachments.h"
+#include "world/substep.h"
 
-static bool is_out_of_range(const orr_world *world, uint32_t slot) {
-    const orr_pos end = orr_pos_at(world, slot, 0.0f);
+static bool is_out_of_range(const orr_step *step, uint32_t slot) {
+    const orr_pos end = orr_pos_at(step, slot, 0.0f);
     return !(fabs(end.x) <= ORR_COORD_MAX && fabs(end.y) <= ORR_COORD_MAX);
 }
 
-static bool breaks(const orr_world *world, const orr_link *link) {
-    return link->def.break_force != ORR_UNSET && orr_link_is_active(world, link) &&
-           orr_next_force(world, link) > link->def.break_force;
+static bool breaks(const orr_step *step, const orr_link_cache *link_cache, const orr_link *link) {
+    return link->def.break_force != ORR_UNSET && orr_link_is_active(step->world, link) &&
+           orr_next_force(step, link_cache, link) > link->def.break_force;
 }
 
-static bool find_link_removals(orr_world *world, bool any_out_of_range) {
-    for (uint32_t i = 0; (any_out_of_range || world->awake_set.has_breakable_links) && i < world->links.count; i++) {
-        const orr_link *link = &world->links.at[i];
-        const bool broken = breaks(world, link);
+static bool find_link_removals(orr_world *world, const orr_step *step, const orr_link_cache *link_cache,
+                               bool any_out_of_range) {
+    for (uint32_t i = 0; (any_out_of_range || link_cache->has_breakable_links) && i < world->state.links.count; i++) {
+        const orr_link *link = &world->state.links.at[i];
+        const bool broken = breaks(step, link_cache, link);
         const orr_event event = {.kind = ORR_EVENT_BREAK,
-                                 .force = orr_next_force(world, link),
+                                 .force = broken ? orr_next_force(step, link_cache, link) : 0.0f,
                                  .id = link->id,
                                  .a = link->def.a,
                                  .b = link->def.b};
         if (broken && !orr_emit(world, event)) return false;
         const bool orphaned =
-            any_out_of_range && !link->gone && (is_out_of_range(world, link->a) || is_out_of_range(world, link->b));
+            any_out_of_range && !link->gone && (is_out_of_range(step, link->a) || is_out_of_range(step, link->b));
         if ((broken || orphaned) && !orr_emit(world, (orr_event){.kind = ORR_EVENT_LINK_REMOVED, .id = link->id}))
             return false;
     }
     return true;
 }
 
-bool orr_find_removals(orr_world *world) {
-    world->first_removal = world->events.count;
+orr_pass_result orr_find_removals(orr_world *world, orr_step *step, const orr_link_cache *link_cache) {
+    step->first_removal = world->events.count;
     const bool near_the_edge =
         !aabb_contains(aabb_around((orr_pos){0}, (float)ORR_COORD_MAX - 1.0f), orr_bvh_bounds(&world->bvh));
-    if (!find_link_removals(world, near_the_edge)) return false;
-    if (!near_the_edge) return true;
+    if (!find_link_removals(world, step, link_cache, near_the_edge)) return ORR_PASS_NEEDS_ROOM;
+    if (!near_the_edge) return ORR_PASS_OK;
     FOR_AWAKE(slot) {
-        if (!is_out_of_range(world, slot)) continue;
-        if (!orr_emit_grabs_removed(world, slot)) return false;
-        if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_BODY_REMOVED, .id = world->id[slot]})) return false;
+        if (!is_out_of_range(step, slot)) continue;
+        if (!orr_emit_grabs_removed(world, slot)) return ORR_PASS_NEEDS_ROOM;
+        if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_BODY_REMOVED, .id = world->state.id[slot]}))
+            return ORR_PASS_NEEDS_ROOM;
     }
-    return true;
+    return ORR_PASS_OK;
 }
 
-void orr_commit_removals(orr_world *world) {
-    for (uint32_t i = world->first_removal; i < world->events.count; i++) {
+void orr_commit_removals(orr_world *world, const orr_step *step) {
+    for (uint32_t i = step->first_removal; i < world->events.count; i++) {
         const orr_event *event = &world->events.at[i];
         if (event->kind == ORR_EVENT_LINK_REMOVED) {
-            orr_drop_link(
-                world,
-                &world->links.at[orr_search_ids(world->links.at, sizeof(orr_link), world->links.count, event->id)]);
+            orr_drop_link(world, &world->state.links.at[orr_search_ids(world->state.links.at, sizeof(orr_link),
+                                                                       world->state.links.count, event->id)]);
         }
         if (event->kind == ORR_EVENT_BODY_REMOVED) orr_drop_body(world, orr_slot_of(world, event->id));
     }

@@ -1,7 +1,7 @@
 // Separating axes find an edge of one part to measure from, and the facing edge of the other is clipped to it.
 #include "geometry/manifold.h"
 
-#include "kernel/kernel.h"
+#include "core/constants.h"
 
 /// The normal of an edge, as a direction in which to separate the parts.
 typedef struct axis {

@@ -2,8 +2,8 @@
 #ifndef ORRERY_GEOMETRY_WALLS_H
 #define ORRERY_GEOMETRY_WALLS_H
 
+#include "core/constants.h"
 #include "geometry/distance.h"
-#include "kernel/kernel.h"
 
 enum { ORR_WALL_COUNT = 4 }; ///< Wall w has the bit 1 << w in orr_bounds.open.
 

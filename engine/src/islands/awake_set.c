@@ -1,17 +1,18 @@
 // The roll call: lists who is awake, and all that follows from it. It runs only after that may have changed, and looks
 // only at the bodies that changed and those that are awake, so a tick costs nothing for the rest.
 #include "core/sort.h"
-#include "edit/edit.h"
-#include "step/step.h"
+#include "islands/islands.h"
 
 #define FOR_CHANGED(slot)                                                                                              \
-    for (uint32_t i_ = 0, slot; i_ < world->awake_set.changed_count && (slot = world->changed[i_], true); i_++)
+    for (uint32_t i_ = 0, slot; i_ < world->awake_set.changed_count && (slot = world->awake_set.changed[i_], true);    \
+         i_++)
 
 void orr_reset_awake_set(orr_world *world) {
     orr_awake_set *awake_set = &world->awake_set;
     awake_set->known_slots = awake_set->changed_count = 0;
-    awake_set->non_dynamic_count = awake_set->general_count = awake_set->rolling_count = 0;
-    awake_set->count = awake_set->attractors.count = awake_set->sensors.count = world->ring_bodies.count = 0;
+    awake_set->non_dynamic_count = awake_set->not_plain_count = awake_set->rolling_count = 0;
+    awake_set->count = awake_set->attractors.count = awake_set->sensors.count = world->link_cache->ring_bodies.count =
+        0;
     orr_note_links_changed(world);
 }
 
@@ -19,23 +20,24 @@ void orr_reset_awake_set(orr_world *world) {
 static void take_in_new_slots(orr_world *world) {
     orr_awake_set *awake_set = &world->awake_set;
     const uint8_t marks = MARK_CHANGED | (awake_set->known_slots == 0 ? MARK_SLEEPING_CONTACTS : 0);
-    for (uint32_t slot = maxu(awake_set->known_slots, 1); slot < world->slot_count; slot++) {
-        world->marks[slot] = marks;
-        world->changed[awake_set->changed_count++] = slot;
+    for (uint32_t slot = maxu(awake_set->known_slots, 1); slot < world->state.slot_count; slot++) {
+        world->awake_set.marks[slot] = marks;
+        world->awake_set.changed[awake_set->changed_count++] = slot;
     }
-    world->marks[0] = 0;
-    awake_set->known_slots = world->slot_count;
+    world->awake_set.marks[0] = 0;
+    awake_set->known_slots = world->state.slot_count;
 }
 
 static bool is_moving_attractor(const orr_world *world, uint32_t slot) {
-    return (world->flags[slot] & BODY_ATTRACTS) && orr_is_awake(world, slot);
+    return (world->state.flags[slot] & BODY_ATTRACTS) && orr_is_awake(world, slot);
 }
 
 /// A moving attractor reaches every body, and a moving anchor all that hang from it.
 static void wake_pulled_bodies(orr_world *world) {
     orr_awake_set *awake_set = &world->awake_set;
-    for (uint32_t i = 0; awake_set->links_stale && i < world->links.count && world->scalars.asleep > 0; i++) {
-        const orr_link *link = &world->links.at[i];
+    for (uint32_t i = 0; awake_set->links_stale && i < world->state.links.count && world->state.counts.asleep > 0;
+         i++) {
+        const orr_link *link = &world->state.links.at[i];
         if (link->gone || !(orr_is_awake(world, link->a) || orr_is_awake(world, link->b))) continue;
         orr_wake_island(world, link->a, ORR_TIME_TO_SLEEP);
         orr_wake_island(world, link->b, ORR_TIME_TO_SLEEP);
@@ -44,8 +46,8 @@ static void wake_pulled_bodies(orr_world *world) {
     FOR_CHANGED(slot) awake_set->attractor_moves |= is_moving_attractor(world, slot);
     for (uint32_t i = 0; i < awake_set->attractors.count; i++)
         awake_set->attractor_moves |= is_moving_attractor(world, awake_set->attractors.at[i]);
-    for (uint32_t slot = 1; awake_set->attractor_moves && world->scalars.asleep > 0 && slot < world->slot_count;
-         slot++) {
+    for (uint32_t slot = 1;
+         awake_set->attractor_moves && world->state.counts.asleep > 0 && slot < world->state.slot_count; slot++) {
         orr_wake_island(world, slot, ORR_TIME_TO_SLEEP);
     }
 }
@@ -53,19 +55,19 @@ static void wake_pulled_bodies(orr_world *world) {
 static void sort_changed(orr_world *world) {
     const uint32_t count = world->awake_set.changed_count;
     uint32_t in_order = 1;
-    while (in_order < count && world->changed[in_order - 1] < world->changed[in_order]) in_order++;
+    while (in_order < count && world->awake_set.changed[in_order - 1] < world->awake_set.changed[in_order]) in_order++;
     if (in_order >= count) return;
-    for (uint32_t i = 0; i < count; i++) world->wide_scratch[i] = world->changed[i];
-    orr_sort(world->wide_scratch, world->other_scratch, count, 0, bits_for(world->slot_count));
-    for (uint32_t i = 0; i < count; i++) world->changed[i] = (uint32_t)world->wide_scratch[i];
+    for (uint32_t i = 0; i < count; i++) world->scratch.longs[i] = world->awake_set.changed[i];
+    orr_sort(world->scratch.longs, world->scratch.longs2, count, 0, bits_for(world->state.slot_count));
+    for (uint32_t i = 0; i < count; i++) world->awake_set.changed[i] = (uint32_t)world->scratch.longs[i];
 }
 
 /// Puts in `scratch` the changed bodies that have a flag, or with no flag those that are awake. @return How many.
 static uint32_t select_changed(orr_world *world, uint32_t flag) {
     uint32_t count = 0;
     FOR_CHANGED(slot) {
-        world->scratch[count] = slot;
-        count += flag ? (world->flags[slot] & flag) != 0 : orr_is_awake(world, slot);
+        world->scratch.ints[count] = slot;
+        count += flag ? (world->state.flags[slot] & flag) != 0 : orr_is_awake(world, slot);
     }
     return count;
 }
@@ -75,53 +77,54 @@ static uint32_t merge_changed(const orr_world *world, uint32_t *list, uint32_t c
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         list[kept] = list[i];
-        kept += !(world->marks[list[i]] & MARK_CHANGED);
+        kept += !(world->awake_set.marks[list[i]] & MARK_CHANGED);
     }
     const uint32_t total = kept + added;
     while (added > 0) {
         uint32_t *place = &list[kept + added - 1];
-        *place = kept > 0 && list[kept - 1] > world->scratch[added - 1] ? list[--kept] : world->scratch[--added];
+        *place =
+            kept > 0 && list[kept - 1] > world->scratch.ints[added - 1] ? list[--kept] : world->scratch.ints[--added];
     }
     return total;
 }
 
 static bool update_flagged(orr_world *world, orr_indices *list, uint32_t flag) {
     const uint32_t added = select_changed(world, flag);
-    if (!ORR_FITS(world, *list, list->count + added)) return false;
+    if (!ORR_FITS(&world->memory, *list, list->count + added)) return false;
     list->count = merge_changed(world, list->at, list->count, added);
     return true;
 }
 
 static void recount(orr_world *world, uint32_t slot, uint8_t bit, bool holds, uint32_t *count) {
-    if (holds == ((world->marks[slot] & bit) != 0)) return;
-    world->marks[slot] ^= bit;
+    if (holds == ((world->awake_set.marks[slot] & bit) != 0)) return;
+    world->awake_set.marks[slot] ^= bit;
     *count = holds ? *count + 1 : *count - 1;
 }
 
-static bool list_bodies(orr_world *world) {
+static bool list_bodies(orr_world *world, orr_step *step) {
     orr_awake_set *awake_set = &world->awake_set;
     sort_changed(world);
     if (!update_flagged(world, &awake_set->attractors, BODY_ATTRACTS) ||
         !update_flagged(world, &awake_set->sensors, BODY_SENSOR))
         return false;
-    awake_set->count = merge_changed(world, world->awake_slots, awake_set->count, select_changed(world, 0));
+    awake_set->count = merge_changed(world, world->awake_set.slots, awake_set->count, select_changed(world, 0));
     FOR_CHANGED(slot) {
-        const uint32_t flags = world->flags[slot];
+        const uint32_t flags = world->state.flags[slot];
         const bool is_solid_non_dynamic =
             (flags & BODY_NON_DYNAMIC) && !(flags & (ORR_BODY_GONE | BODY_SENSOR | BODY_PARTICLE));
         recount(world, slot, MARK_NON_DYNAMIC, is_solid_non_dynamic, &awake_set->non_dynamic_count);
         recount(world, slot, MARK_NOT_PLAIN, flags & BODY_NOT_PLAIN & ~(uint32_t)BODY_LINKED,
-                &awake_set->general_count);
+                &awake_set->not_plain_count);
         recount(world, slot, MARK_ROLLING, flags & BODY_ROLLING_RESISTANCE, &awake_set->rolling_count);
-        world->velocity[slot].all = world->delta[slot].all = (orr_quad){0};
+        step->velocity[slot].all = step->delta[slot].all = (orr_quad){0};
     }
     awake_set->has_non_dynamic = awake_set->non_dynamic_count > 0;
     awake_set->has_rolling = awake_set->rolling_count > 0;
-    awake_set->all_plain = awake_set->general_count == 0 && world->scalars.links == 0;
+    awake_set->all_plain = awake_set->not_plain_count == 0 && world->state.counts.links == 0;
     return true;
 }
 
-static void summarise_awake_bodies(orr_world *world) {
+static void summarise_awake_bodies(orr_world *world, orr_step *step) {
     orr_awake_set *awake_set = &world->awake_set;
     awake_set->has_shapes = false;
     awake_set->drift = 0.0f;
@@ -131,7 +134,7 @@ static void summarise_awake_bodies(orr_world *world) {
     float lightest = INFINITY;
     float heaviest = 0.0f;
     FOR_AWAKE(slot) {
-        const uint32_t flags = world->flags[slot];
+        const uint32_t flags = world->state.flags[slot];
         any |= flags;
         if (flags & (BODY_NON_DYNAMIC | BODY_PARTICLE)) continue;
         if (flags & BODY_NON_CIRCULAR) {
@@ -140,74 +143,75 @@ static void summarise_awake_bodies(orr_world *world) {
             first_circle = slot;
         } else {
             awake_set->uniform_circles &=
-                orr_same_quads(&world->solver_mass[slot], &world->solver_mass[first_circle]) &&
-                orr_same_quads(&world->material[slot], &world->material[first_circle]);
+                orr_same_quads(&world->derived.solver_mass[slot], &world->derived.solver_mass[first_circle]) &&
+                orr_same_quads(&world->derived.material[slot], &world->derived.material[first_circle]);
         }
         awake_set->drift = maxf(awake_set->drift, orr_drift_of(world, slot));
-        lightest = minf(lightest, world->solver_mass[slot].mass);
-        heaviest = maxf(heaviest, world->solver_mass[slot].mass);
+        lightest = minf(lightest, world->derived.solver_mass[slot].mass);
+        heaviest = maxf(heaviest, world->derived.solver_mass[slot].mass);
     }
     awake_set->has_kinematics = any & ORR_BODY_KINEMATIC;
     awake_set->has_speed_limits = any & BODY_SPEED_LIMITED;
     awake_set->has_drag = any & BODY_DAMPED;
-    awake_set->may_have_deep_overlaps = any & BODY_DEPENETRATING;
+    step->may_have_deep_overlaps = any & BODY_DEPENETRATING;
     awake_set->has_unequal_masses = heaviest > 0.99f * ORR_UNEQUAL_RATIO * lightest;
 }
 
 static void pack_bodies(orr_world *world) {
     const uint32_t count = world->awake_set.count;
     for (uint32_t i = 0; i < (count + 7) / 8 * 8; i++) {
-        const uint32_t slot = i < count ? world->awake_slots[i] : 0;
-        const uint32_t flags = world->flags[slot];
+        const uint32_t slot = i < count ? world->awake_set.slots[i] : 0;
+        const uint32_t flags = world->state.flags[slot];
         orr_body_pack *body_pack = &orr_body_packs(world)[i / 8];
         body_pack->body[i % 8] = orr_ref_of(slot);
         body_pack->farthest[i % 8] = flags & (BODY_NON_DYNAMIC | BODY_NON_CIRCULAR) ? -1.0f
                                      : flags & BODY_PARTICLE                        ? 0.5f
-                                                             : 2.0f * world->prediction[slot].range;
+                                                             : 2.0f * world->derived.prediction[slot].range;
     }
 }
 
 /// A ring that runs through static bodies can push one of its own that sleeps.
-static void zero_ring_velocities(orr_world *world) {
-    for (uint32_t i = 0; i < world->ring_bodies.count; i++)
-        world->velocity[world->ring_bodies.at[i]].all = (orr_quad){0};
+static void zero_ring_velocities(orr_step *step, const orr_link_cache *link_cache) {
+    for (uint32_t i = 0; i < link_cache->ring_bodies.count; i++)
+        step->velocity[link_cache->ring_bodies.at[i]].all = (orr_quad){0};
 }
 
 void orr_clear_edited_impulses(orr_world *world) {
-    for (uint32_t i = 0; i < world->cached_contacts.count; i++) {
-        orr_contact *contact = &world->cached_contacts.at[i];
-        if ((world->flags[contact->a] | world->flags[contact->b]) & BODY_EDITED) {
+    for (uint32_t i = 0; i < world->state.contacts.count; i++) {
+        orr_contact *contact = &world->state.contacts.at[i];
+        if ((world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_EDITED) {
             contact->normal_impulse = contact->tangent_impulse = contact->rolling_impulse = contact->compensation =
                 0.0f;
         }
     }
     take_in_new_slots(world);
-    FOR_CHANGED(slot) world->flags[slot] &= ~(uint32_t)BODY_EDITED;
-    world->any_edited = false;
+    FOR_CHANGED(slot) world->state.flags[slot] &= ~(uint32_t)BODY_EDITED;
+    world->awake_set.any_edited = false;
 }
 
 /// Each part can be run again after a later one has lacked room.
-static bool rebuild(orr_world *world) {
+static bool rebuild(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_link_cache *link_cache) {
     orr_awake_set *awake_set = &world->awake_set;
     take_in_new_slots(world);
     wake_pulled_bodies(world);
-    world->pair_cache.stale = true;
-    world->pair_cache.capped_in = 0;
-    if (!orr_move_sleeping_contacts(world) || !list_bodies(world)) return false;
-    zero_ring_velocities(world);
-    if (awake_set->links_stale && !orr_update_active_links(world)) return false;
-    summarise_awake_bodies(world);
+    pair_cache->stale = true;
+    pair_cache->capped_in = 0;
+    if (!orr_move_sleeping_contacts(world, step) || !list_bodies(world, step)) return false;
+    zero_ring_velocities(step, link_cache);
+    if (awake_set->links_stale && orr_update_active_links(world, link_cache) != ORR_PASS_OK) return false;
+    summarise_awake_bodies(world, step);
     pack_bodies(world);
     return true;
 }
 
-bool orr_update_awake_set(orr_world *world) {
+orr_pass_result orr_update_awake_set(orr_world *world, orr_step *step, orr_pair_cache *pair_cache,
+                                     orr_link_cache *link_cache) {
     orr_awake_set *awake_set = &world->awake_set;
-    if (awake_set->stale && !rebuild(world)) return false;
-    if (world->any_edited) orr_clear_edited_impulses(world);
-    if (!awake_set->stale) return true;
-    FOR_CHANGED(slot) world->marks[slot] &= (uint8_t)~MARK_CHANGED;
+    if (awake_set->stale && !rebuild(world, step, pair_cache, link_cache)) return ORR_PASS_NEEDS_ROOM;
+    if (world->awake_set.any_edited) orr_clear_edited_impulses(world);
+    if (!awake_set->stale) return ORR_PASS_OK;
+    FOR_CHANGED(slot) world->awake_set.marks[slot] &= (uint8_t)~MARK_CHANGED;
     awake_set->changed_count = 0;
     awake_set->stale = awake_set->links_stale = false;
-    return true;
+    return ORR_PASS_OK;
 }

@@ -2,12 +2,13 @@
 #ifndef ORRERY_JOINTS_ENDPOINTS_H
 #define ORRERY_JOINTS_ENDPOINTS_H
 
-#include "step/step.h"
+#include "joints/joints.h"
+#include "world/substep.h"
 
 /// From a body's centre of mass to a point of it, as it stands in the substep.
-static inline orr_pos orr_arm_to(const orr_world *world, uint32_t slot, orr_vec2 local) {
-    const orr_pos arm = pos_sub(pos_of(local), orr_mass_data_of(world, slot)->centre);
-    return arm.x == 0.0 && arm.y == 0.0 ? arm : pos_rotate(arm, orr_make_rot(orr_angle_at(world, slot, 0.0f)));
+static inline orr_pos orr_arm_to(const orr_step *step, uint32_t slot, orr_vec2 local) {
+    const orr_pos arm = pos_sub(pos_of(local), orr_mass_data_of(step->world, slot)->centre);
+    return arm.x == 0.0 && arm.y == 0.0 ? arm : pos_rotate(arm, orr_make_rot(orr_angle_at(step, slot, 0.0f)));
 }
 
 typedef struct orr_endpoints {
@@ -15,11 +16,11 @@ typedef struct orr_endpoints {
     orr_pos span; ///< From the point on a to the point on b.
 } orr_endpoints;
 
-static inline orr_endpoints orr_endpoints_of(const orr_world *world, const orr_link *link) {
-    const orr_pos arm_a = orr_arm_to(world, link->a, link->def.at_a);
-    const orr_pos arm_b = orr_arm_to(world, link->b, link->def.at_b);
+static inline orr_endpoints orr_endpoints_of(const orr_step *step, const orr_link *link) {
+    const orr_pos arm_a = orr_arm_to(step, link->a, link->def.at_a);
+    const orr_pos arm_b = orr_arm_to(step, link->b, link->def.at_b);
     const orr_pos centres =
-        pos_sub(pos_add(orr_centre_at(world, link->b, 0.0f), link->def.anchor), orr_centre_at(world, link->a, 0.0f));
+        pos_sub(pos_add(orr_centre_at(step, link->b, 0.0f), link->def.anchor), orr_centre_at(step, link->a, 0.0f));
     return (orr_endpoints){arm_a, arm_b, pos_add(centres, pos_sub(arm_b, arm_a))};
 }
 

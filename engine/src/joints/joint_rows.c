@@ -1,8 +1,9 @@
 // Angles, travel and motors are those of b against a; or, with an anchor, of a against the world.
 #include "joints/joint_rows.h"
+#include "joints/endpoints.h"
 
 typedef struct joint_view {
-    const orr_world *world;
+    const orr_step *step;
     const orr_link *link;
     const orr_link_def *def;
     orr_joint *joint;
@@ -27,8 +28,8 @@ static double inward_rate(const joint_view *view, double spin) {
 
 /// A row for the distance between the two points along `axis`.
 static orr_joint_row *add_along(const joint_view *view, orr_row_kind kind, orr_pos axis, double error) {
-    const double spin_a = (double)view->world->velocity[view->link->a].spin;
-    const double spin_b = (double)view->world->velocity[view->link->b].spin;
+    const double spin_a = (double)view->step->velocity[view->link->a].spin;
+    const double spin_b = (double)view->step->velocity[view->link->b].spin;
     const orr_endpoints *ends = &view->ends;
     orr_joint_row *row = add_row(view, kind, error);
     row->linear = axis;
@@ -57,7 +58,7 @@ static orr_joint_row *add_rotation(const joint_view *view, orr_row_kind kind, do
 /// Within half a turn of `about`.
 static double angle_of(const joint_view *view, double about) {
     const double between =
-        orr_angle_at(view->world, view->link->b, 0.0f) - orr_angle_at(view->world, view->link->a, 0.0f);
+        orr_angle_at(view->step, view->link->b, 0.0f) - orr_angle_at(view->step, view->link->a, 0.0f);
     return about + (double)orr_wrap_angle(view->sign * between - (double)view->def->angle - about);
 }
 
@@ -73,8 +74,8 @@ static void build_distance(const joint_view *view) {
     const double side = view->def->kind == ORR_ROPE ? -1.0 : 1.0;
     const orr_pos axis = distance > 1e-9 ? pos_scale(view->ends.span, side / distance) : (orr_pos){side, 0.0};
     orr_joint_row *row = add_along(view, view->def->kind == ORR_ROPE ? ROW_LIMIT : ROW_EXACT, axis, side * error);
-    const orr_velocity *a = &view->world->velocity[view->link->a];
-    const orr_velocity *b = &view->world->velocity[view->link->b];
+    const orr_velocity *a = &view->step->velocity[view->link->a];
+    const orr_velocity *b = &view->step->velocity[view->link->b];
     const double spin_vel =
         (double)b->spin * pos_dot(view->ends.arm_b, axis) - (double)a->spin * pos_dot(view->ends.arm_a, axis);
     const double across = pos_cross(axis, pos_of(vec_sub(b->vel, a->vel))) + spin_vel;
@@ -100,7 +101,7 @@ static void build_hinge(const joint_view *view) {
 /// A slider keeps its angle and its motor drives its travel. A wheel's travel is sprung and its motor turns it.
 static void build_slider_or_wheel(const joint_view *view) {
     const orr_link_def *def = view->def;
-    const orr_rot rot = orr_make_rot(view->link->b != 0 ? orr_angle_at(view->world, view->link->a, 0.0f) : 0.0);
+    const orr_rot rot = orr_make_rot(view->link->b != 0 ? orr_angle_at(view->step, view->link->a, 0.0f) : 0.0);
     const orr_pos axis = pos_scale(pos_rotate(pos_of(def->axis), rot), view->sign / pos_length(pos_of(def->axis)));
     const orr_pos across = {-axis.y, axis.x};
     const double travel = pos_dot(view->ends.span, axis);
@@ -117,15 +118,10 @@ static void build_slider_or_wheel(const joint_view *view) {
     add_travel(view, ROW_LIMIT, pos_scale(axis, -1.0), (double)def->upper - travel);
 }
 
-void orr_build_joint_rows(const orr_world *world, orr_joint *joint) {
-    const orr_link *link = &world->links.at[joint->link];
-    const joint_view view = {world,
-                             link,
-                             &link->def,
-                             joint,
-                             orr_endpoints_of(world, link),
-                             link->b != 0 ? 1.0 : -1.0,
-                             (double)world->solver.h};
+void orr_build_joint_rows(const orr_step *step, orr_joint *joint) {
+    const orr_link *link = &step->world->state.links.at[joint->link];
+    const joint_view view = {
+        step, link, &link->def, joint, orr_endpoints_of(step, link), link->b != 0 ? 1.0 : -1.0, (double)step->solver.h};
     joint->row_count = 0;
     switch (link->def.kind) {
     case ORR_HINGE: build_hinge(&view); break;

@@ -3,9 +3,9 @@
 #ifndef ORRERY_JOINTS_JOINT_ROWS_H
 #define ORRERY_JOINTS_JOINT_ROWS_H
 
-#include "joints/endpoints.h"
+#include "joints/joints.h"
 
 /// Fills in the rows of a joint as its bodies stand. Those that hold exactly come first.
-void orr_build_joint_rows(const orr_world *world, orr_joint *joint);
+void orr_build_joint_rows(const orr_step *step, orr_joint *joint);
 
 #endif

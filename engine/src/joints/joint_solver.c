@@ -1,5 +1,6 @@
 // Solves joints as contacts are solved: warm started, softly, then relaxed. Within a joint, each row is first made
 // independent of the exact rows before it (Gram-Schmidt, weighed by mass), so one pass solves a lone joint exactly.
+#include "joints/endpoints.h"
 #include "joints/joint_rows.h"
 
 #define JOINT_HERTZ 60.0
@@ -16,11 +17,12 @@ static double coupling(const orr_solver_mass *a, const orr_solver_mass *b, const
            (double)b->inv_inertia * one->lever_b * other->lever_b;
 }
 
-static void prepare_rows(orr_world *world, orr_joint *joint) {
-    const orr_link *link = &world->links.at[joint->link];
-    const orr_solver_mass *a = &world->solver_mass[link->a];
-    const orr_solver_mass *b = &world->solver_mass[link->b];
-    orr_build_joint_rows(world, joint);
+static void prepare_rows(const orr_step *step, orr_joint *joint) {
+    const orr_world *world = step->world;
+    const orr_link *link = &world->state.links.at[joint->link];
+    const orr_solver_mass *a = &world->derived.solver_mass[link->a];
+    const orr_solver_mass *b = &world->derived.solver_mass[link->b];
+    orr_build_joint_rows(step, joint);
     for (orr_joint_row *row = joint->rows; row < joint->rows + joint->row_count; row++) {
         const double whole = coupling(a, b, row, row);
         for (const orr_joint_row *exact = joint->rows; exact < row && exact->kind == ROW_EXACT; exact++) {
@@ -36,31 +38,31 @@ static void prepare_rows(orr_world *world, orr_joint *joint) {
     }
 }
 
-static void apply_to(orr_world *world, uint32_t slot, const orr_joint_row *row, double side, double lever,
+static void apply_to(orr_step *step, uint32_t slot, const orr_joint_row *row, double side, double lever,
                      double impulse) {
-    const orr_solver_mass *solver_mass = &world->solver_mass[slot];
+    const orr_solver_mass *solver_mass = &step->world->derived.solver_mass[slot];
     if (solver_mass->inv_mass == 0.0f) return;
     const orr_vec2 change = vec_of(pos_scale(row->linear, side * impulse * (double)solver_mass->inv_mass));
-    world->velocity[slot].all +=
+    step->velocity[slot].all +=
         (orr_quad){change.x, change.y, (float)(lever * impulse * (double)solver_mass->inv_inertia), 0.0f};
 }
 
-static void apply(orr_world *world, const orr_link *link, const orr_joint_row *row, double impulse) {
-    apply_to(world, link->a, row, -1.0, row->lever_a, impulse);
-    apply_to(world, link->b, row, 1.0, row->lever_b, impulse);
+static void apply(orr_step *step, const orr_link *link, const orr_joint_row *row, double impulse) {
+    apply_to(step, link->a, row, -1.0, row->lever_a, impulse);
+    apply_to(step, link->b, row, 1.0, row->lever_b, impulse);
 }
 
-static double speed_along(const orr_world *world, const orr_link *link, const orr_joint_row *row) {
-    const orr_velocity *a = &world->velocity[link->a];
-    const orr_velocity *b = &world->velocity[link->b];
+static double speed_along(const orr_step *step, const orr_link *link, const orr_joint_row *row) {
+    const orr_velocity *a = &step->velocity[link->a];
+    const orr_velocity *b = &step->velocity[link->b];
     return pos_dot(row->linear, pos_sub(pos_of(b->vel), pos_of(a->vel))) + row->lever_a * (double)a->spin +
            row->lever_b * (double)b->spin;
 }
 
 /// The impulse that a row should have, given the one that it has.
-static double wanted_impulse(const orr_world *world, const orr_joint *joint, const orr_joint_row *row, double speed,
+static double wanted_impulse(const orr_step *step, const orr_joint *joint, const orr_joint_row *row, double speed,
                              double impulse, bool relaxing) {
-    const double h = (double)world->solver.h;
+    const double h = (double)step->solver.h;
     if (row->kind == ROW_MOTOR) return impulse - row->mass * (speed + row->velocity_bias);
     if (row->kind == ROW_SPRING || row->softness > 0.0) {
         if (relaxing) return impulse;
@@ -79,20 +81,20 @@ static double wanted_impulse(const orr_world *world, const orr_joint *joint, con
     return (impulse - row->mass * (speed + bias)) * omega_h * lag / (1.0 + omega_h * lag);
 }
 
-static void solve_rows(orr_world *world, bool relaxing) {
+static void solve_rows(orr_step *step, orr_link_cache *link_cache, bool relaxing) {
     const int iterations =
-        world->joints.count > 1 ? (int)minu((uint32_t)world->scalars.settings.iterations, ITERATIONS_MAX) : 1;
+        link_cache->joints.count > 1 ? (int)minu((uint32_t)step->world->state.settings.iterations, ITERATIONS_MAX) : 1;
     for (int iteration = 0; iteration < iterations; iteration++) {
-        for (uint32_t i = 0; i < world->joints.count; i++) {
-            orr_joint *joint = &world->joints.at[iteration % 2 == 0 ? i : world->joints.count - 1 - i];
-            const orr_link *link = &world->links.at[joint->link];
+        for (uint32_t i = 0; i < link_cache->joints.count; i++) {
+            orr_joint *joint = &link_cache->joints.at[iteration % 2 == 0 ? i : link_cache->joints.count - 1 - i];
+            const orr_link *link = &step->world->state.links.at[joint->link];
             for (uint32_t r = 0; r < joint->row_count; r++) {
                 const orr_joint_row *row = &joint->rows[r];
                 if (row->mass == 0.0 || row->highest == 0.0) continue;
                 const double wanted =
-                    wanted_impulse(world, joint, row, speed_along(world, link, row), joint->impulses[r], relaxing);
+                    wanted_impulse(step, joint, row, speed_along(step, link, row), joint->impulses[r], relaxing);
                 const double impulse = clampd(wanted, row->lowest, row->highest);
-                apply(world, link, row, impulse - joint->impulses[r]);
+                apply(step, link, row, impulse - joint->impulses[r]);
                 joint->impulses[r] = impulse;
             }
         }
@@ -100,47 +102,52 @@ static void solve_rows(orr_world *world, bool relaxing) {
 }
 
 #define FOR_JOINTS(joint, link)                                                                                        \
-    for (orr_joint *joint = world->joints.at; joint < world->joints.at + world->joints.count; joint++)                 \
-        for (orr_link *link = &world->links.at[joint->link]; link; link = NULL)
+    for (orr_joint *joint = link_cache->joints.at; joint < link_cache->joints.at + link_cache->joints.count; joint++)  \
+        for (const orr_link *link = &world->state.links.at[joint->link]; link; link = NULL)
 
-void orr_prepare_joints(orr_world *world) {
+void orr_prepare_joints(const orr_step *step, orr_link_cache *link_cache) {
+    const orr_world *world = step->world;
     FOR_JOINTS(joint, link) {
-        for (int r = 0; r < ORR_JOINT_ROWS; r++) joint->impulses[r] = (double)(link->loads[r] * world->solver.h);
+        for (int r = 0; r < ORR_JOINT_ROWS; r++) joint->impulses[r] = (double)(link->loads[r] * step->solver.h);
         if (link->def.kind == ORR_WHEEL)
-            joint->spring = orr_tune_spring(link->def.frequency, link->def.damping, world->solver.h);
-        link->next_force = 0.0f;
+            joint->spring = orr_tune_spring(link->def.frequency, link->def.damping, step->solver.h);
+        link_cache->next_force.at[joint->link] = 0.0f;
     }
 }
 
-void orr_solve_joints(orr_world *world) {
-    FOR_JOINTS(joint, link) prepare_rows(world, joint);
+void orr_solve_joints(orr_step *step, orr_link_cache *link_cache) {
+    const orr_world *world = step->world;
+    FOR_JOINTS(joint, link) prepare_rows(step, joint);
     FOR_JOINTS(joint, link) {
         for (uint32_t r = 0; r < joint->row_count; r++) {
             const orr_joint_row *row = &joint->rows[r];
             joint->impulses[r] = row->mass > 0.0 ? clampd(joint->impulses[r], row->lowest, row->highest) : 0.0;
-            apply(world, link, row, joint->impulses[r]);
+            apply(step, link, row, joint->impulses[r]);
         }
     }
-    solve_rows(world, false);
+    solve_rows(step, link_cache, false);
 }
 
-void orr_relax_joints(orr_world *world) {
-    FOR_JOINTS(joint, link) prepare_rows(world, joint);
-    solve_rows(world, true);
+void orr_relax_joints(orr_step *step, orr_link_cache *link_cache) {
+    const orr_world *world = step->world;
+    FOR_JOINTS(joint, link) prepare_rows(step, joint);
+    solve_rows(step, link_cache, true);
     FOR_JOINTS(joint, link) {
         orr_pos sum = {0};
         for (uint32_t r = 0; r < joint->row_count; r++) sum = pos_step(sum, joint->rows[r].linear, joint->impulses[r]);
-        link->next_force = orr_clamp_force(link->next_force + (float)pos_length(sum) / world->dt);
+        link_cache->next_force.at[joint->link] =
+            orr_clamp_force(link_cache->next_force.at[joint->link] + (float)pos_length(sum) / step->dt);
     }
 }
 
-void orr_commit_joints(orr_world *world) {
-    FOR_JOINTS(joint, link) {
+void orr_commit_joints(orr_world *world, const orr_step *step, const orr_link_cache *link_cache) {
+    for (const orr_joint *joint = link_cache->joints.at; joint < link_cache->joints.at + link_cache->joints.count;
+         joint++) {
+        orr_link *link = &world->state.links.at[joint->link];
         for (uint32_t r = 0; r < ORR_JOINT_ROWS; r++) {
-            link->loads[r] = r < joint->row_count
-                                 ? orr_clamp_force((float)(joint->impulses[r] * (double)world->solver.inv_h))
-                                 : 0.0f;
+            link->loads[r] =
+                r < joint->row_count ? orr_clamp_force((float)(joint->impulses[r] * (double)step->solver.inv_h)) : 0.0f;
         }
-        link->force = link->next_force;
+        link->force = link_cache->next_force.at[joint->link];
     }
 }

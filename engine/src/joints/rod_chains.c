@@ -4,7 +4,7 @@
 
 #include "core/sort.h"
 #include "core/union_find.h"
-#include "step/step.h"
+#include "joints/joints.h"
 
 enum { COLOURS = 64, CHOICES_MAX = 16, LENGTH_BITS = 26 };
 
@@ -17,7 +17,7 @@ typedef union rod_span {
 } rod_span;
 
 static rod_span *span_of(const orr_world *world, uint32_t slot) {
-    return (rod_span *)&world->wide_scratch[slot];
+    return (rod_span *)&world->scratch.longs[slot];
 }
 
 static bool is_rod(const orr_world *world, const orr_link *link) {
@@ -28,23 +28,23 @@ static uint32_t far_end(const orr_link *link, uint32_t slot) {
     return link->a == slot ? link->b : link->a;
 }
 
-static void index_rods_by_body(orr_world *world) {
-    orr_link *links = world->links.at;
-    memset(world->wide_scratch, 0, world->slot_count * sizeof *world->wide_scratch);
-    for (uint32_t i = 0; i < world->links.count; i++) {
+static void index_rods_by_body(orr_world *world, orr_link_cache *link_cache) {
+    orr_link *links = world->state.links.at;
+    memset(world->scratch.longs, 0, world->state.slot_count * sizeof *world->scratch.longs);
+    for (uint32_t i = 0; i < world->state.links.count; i++) {
         links[i].in_chain = !is_rod(world, &links[i]);
         span_of(world, links[i].a)->last += !links[i].in_chain;
         span_of(world, links[i].b)->last += !links[i].in_chain;
     }
-    for (uint32_t slot = 0, total = 0; slot < world->slot_count; slot++) {
+    for (uint32_t slot = 0, total = 0; slot < world->state.slot_count; slot++) {
         const uint32_t count = span_of(world, slot)->last;
         *span_of(world, slot) = (rod_span){.first = total, .last = total};
         total += count;
     }
-    for (uint32_t i = 0; i < world->links.count; i++) {
+    for (uint32_t i = 0; i < world->state.links.count; i++) {
         if (links[i].in_chain) continue;
-        world->rods.ends.at[span_of(world, links[i].a)->last++] = i;
-        world->rods.ends.at[span_of(world, links[i].b)->last++] = i;
+        link_cache->rods.ends.at[span_of(world, links[i].a)->last++] = i;
+        link_cache->rods.ends.at[span_of(world, links[i].b)->last++] = i;
     }
 }
 
@@ -53,18 +53,19 @@ static orr_vec2 heading_from(const orr_link *link, uint32_t slot) {
 }
 
 /// The rod that best carries on a path that came to `slot` by `last`, or NULL. `scratch` marks the path's bodies.
-static orr_link *next_rod(orr_world *world, uint32_t slot, const orr_link *last, uint32_t mark) {
+static orr_link *next_rod(orr_world *world, const orr_link_cache *link_cache, uint32_t slot, const orr_link *last,
+                          uint32_t mark) {
     if (!orr_is_dynamic(world, slot)) return NULL;
     rod_span *span = span_of(world, slot);
-    const uint32_t *ends = world->rods.ends.at;
+    const uint32_t *ends = link_cache->rods.ends.at;
     const bool only_way = span->last - span->first <= 2;
-    while (span->last - span->first > CHOICES_MAX && world->links.at[ends[span->first]].in_chain) span->first++;
+    while (span->last - span->first > CHOICES_MAX && world->state.links.at[ends[span->first]].in_chain) span->first++;
     orr_link *best = NULL;
     float straightest = only_way ? -2.0f : 0.5f;
     for (uint32_t i = span->first; i < minu(span->last, span->first + CHOICES_MAX); i++) {
-        orr_link *link = &world->links.at[ends[i]];
+        orr_link *link = &world->state.links.at[ends[i]];
         const uint32_t next = far_end(link, slot);
-        if (link->in_chain || (orr_is_dynamic(world, next) && world->scratch[next] == mark)) continue;
+        if (link->in_chain || (orr_is_dynamic(world, next) && world->scratch.ints[next] == mark)) continue;
         const float straightness = -vec_dot(heading_from(last, slot), heading_from(link, slot));
         if (straightness > straightest) {
             straightest = straightness;
@@ -75,45 +76,47 @@ static orr_link *next_rod(orr_world *world, uint32_t slot, const orr_link *last,
 }
 
 /// Appends rods to `path_links` for as long as the path goes on from `slot`. @return The body that it ends at.
-static uint32_t extend(orr_world *world, uint32_t slot, const orr_link *last, uint32_t mark) {
-    for (orr_link *link; (link = next_rod(world, slot, last, mark)) != NULL; last = link) {
+static uint32_t extend(orr_world *world, orr_link_cache *link_cache, uint32_t slot, const orr_link *last,
+                       uint32_t mark) {
+    for (orr_link *link; (link = next_rod(world, link_cache, slot, last, mark)) != NULL; last = link) {
         link->in_chain = true;
-        world->rods.chain_links.at[world->rods.chain_links.count++] = (uint32_t)(link - world->links.at);
+        link_cache->rods.chain_links.at[link_cache->rods.chain_links.count++] =
+            (uint32_t)(link - world->state.links.at);
         slot = far_end(link, slot);
-        world->scratch[slot] = mark;
+        world->scratch.ints[slot] = mark;
     }
     return slot;
 }
 
-static orr_rod_chain trace_chain(orr_world *world, uint32_t seed, uint32_t mark) {
-    orr_link *link = &world->links.at[seed];
-    uint32_t *steps = world->rods.chain_links.at;
-    orr_rod_chain chain = {.first = world->rods.chain_links.count};
+static orr_rod_chain trace_chain(orr_world *world, orr_link_cache *link_cache, uint32_t seed, uint32_t mark) {
+    orr_link *link = &world->state.links.at[seed];
+    uint32_t *chain_links = link_cache->rods.chain_links.at;
+    orr_rod_chain chain = {.first = link_cache->rods.chain_links.count};
     link->in_chain = true;
-    world->scratch[link->a] = world->scratch[link->b] = mark;
-    chain.start = extend(world, link->a, link, mark);
-    for (uint32_t low = chain.first, high = world->rods.chain_links.count; low + 1 < high; low++, high--) {
-        const uint32_t step = steps[low];
-        steps[low] = steps[high - 1];
-        steps[high - 1] = step;
+    world->scratch.ints[link->a] = world->scratch.ints[link->b] = mark;
+    chain.start = extend(world, link_cache, link->a, link, mark);
+    for (uint32_t low = chain.first, high = link_cache->rods.chain_links.count; low + 1 < high; low++, high--) {
+        const uint32_t swapped = chain_links[low];
+        chain_links[low] = chain_links[high - 1];
+        chain_links[high - 1] = swapped;
     }
-    steps[world->rods.chain_links.count++] = seed;
-    extend(world, link->b, link, mark);
-    chain.count = world->rods.chain_links.count - chain.first;
+    chain_links[link_cache->rods.chain_links.count++] = seed;
+    extend(world, link_cache, link->b, link, mark);
+    chain.count = link_cache->rods.chain_links.count - chain.first;
     return chain;
 }
 
 /// The last colour is for paths that find no other, and they get a bundle each.
-static void colour_chain(orr_world *world, orr_rod_chain *chain) {
+static void colour_chain(orr_world *world, const orr_link_cache *link_cache, orr_rod_chain *chain) {
     uint64_t used = 0;
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < chain->count; i++) {
-            const orr_link *link = &world->links.at[world->rods.chain_links.at[chain->first + i]];
+            const orr_link *link = &world->state.links.at[link_cache->rods.chain_links.at[chain->first + i]];
             const uint32_t ends[] = {link->a, link->b};
             for (int end = 0; end < 2; end++) {
                 if (!orr_is_dynamic(world, ends[end])) continue;
-                if (round == 0) used |= world->other_scratch[ends[end]];
-                if (round == 1) world->other_scratch[ends[end]] |= (uint64_t)1 << chain->colour;
+                if (round == 0) used |= world->scratch.longs2[ends[end]];
+                if (round == 1) world->scratch.longs2[ends[end]] |= (uint64_t)1 << chain->colour;
             }
         }
         chain->colour = (uint32_t)__builtin_ctzll(~used | (uint64_t)1 << (COLOURS - 1));
@@ -121,17 +124,17 @@ static void colour_chain(orr_world *world, orr_rod_chain *chain) {
 }
 
 /// Numbers the sets of dynamic bodies that rods join, and leaves each body's number in `scratch`.
-static bool find_components(orr_world *world) {
-    orr_rods *rods = &world->rods;
-    uint32_t *parent = world->scratch;
+static bool find_components(orr_world *world, orr_link_cache *link_cache) {
+    orr_rods *rods = &link_cache->rods;
+    uint32_t *parent = world->scratch.ints;
     uint32_t nodes = 0;
     FOR_AWAKE(slot) {
         parent[slot] = slot;
         nodes += orr_is_dynamic(world, slot) && span_of(world, slot)->last > span_of(world, slot)->first;
     }
-    if (!ORR_FITS(world, rods->nodes, nodes)) return false;
+    if (!ORR_FITS(&world->memory, rods->nodes, nodes)) return false;
     for (uint32_t i = 0; i < rods->chain_links.count; i++) {
-        const orr_link *link = &world->links.at[rods->chain_links.at[i]];
+        const orr_link *link = &world->state.links.at[rods->chain_links.at[i]];
         if (orr_is_dynamic(world, link->a) && orr_is_dynamic(world, link->b)) orr_unite(parent, link->a, link->b);
     }
     uint32_t components = 0;
@@ -140,20 +143,21 @@ static bool find_components(orr_world *world) {
         parent[slot] = parent[slot] == slot ? components++ : parent[parent[slot]];
         rods->nodes.at[rods->nodes.count++] = (orr_rod_node){.slot = slot, .component = parent[slot]};
     }
-    if (!ORR_FITS(world, rods->components, components)) return false;
+    if (!ORR_FITS(&world->memory, rods->components, components)) return false;
     rods->components.count = components;
     return true;
 }
 
-static void lay_chain(orr_world *world, const orr_rod_chain *chain, orr_chain_pack *chain_pack, uint32_t lane) {
-    orr_rod_row *row = &world->rods.rows.at[chain_pack->first_row];
+static void lay_chain(orr_world *world, orr_link_cache *link_cache, const orr_rod_chain *chain,
+                      orr_chain_pack *chain_pack, uint32_t lane) {
+    orr_rod_row *row = &link_cache->rods.rows.at[chain_pack->first_row];
     uint32_t slot = chain->start;
     for (uint32_t i = 0;; i++, row++) {
         row->body[lane] = orr_ref_of(slot);
-        row->inv_mass[lane] = world->solver_mass[slot].inv_mass;
-        if (orr_is_dynamic(world, slot)) chain_pack->component[lane] = world->scratch[slot];
+        row->inv_mass[lane] = world->derived.solver_mass[slot].inv_mass;
+        if (orr_is_dynamic(world, slot)) chain_pack->component[lane] = world->scratch.ints[slot];
         if (i == chain->count) return;
-        orr_link *link = &world->links.at[world->rods.chain_links.at[chain->first + i]];
+        orr_link *link = &world->state.links.at[link_cache->rods.chain_links.at[chain->first + i]];
         link->place = 8 * (chain_pack->first_row + i + 1) + lane;
         row[1].tension[lane] = link->tension;
         row[1].force[lane] = link->force;
@@ -165,11 +169,12 @@ static void lay_chain(orr_world *world, const orr_rod_chain *chain, orr_chain_pa
 }
 
 /// Deals the paths in `order` into bundles, or with `fill` false only counts the bundles and their rows.
-static void assign_chains(orr_world *world, bool fill, uint32_t *chain_packs, uint32_t *rows) {
-    orr_rods *rods = &world->rods;
+static void assign_chains(orr_world *world, orr_link_cache *link_cache, bool fill, uint32_t *chain_packs,
+                          uint32_t *rows) {
+    orr_rods *rods = &link_cache->rods;
     *chain_packs = *rows = 0;
     for (uint32_t i = 0, lane = 8, colour = 0; i < rods->chains.count; i++, lane++) {
-        const orr_rod_chain *chain = &rods->chains.at[(uint32_t)world->sort_keys.at[i]];
+        const orr_rod_chain *chain = &rods->chains.at[(uint32_t)world->scratch.keys.at[i]];
         if (lane == 8 || chain->colour != colour || colour == COLOURS - 1) {
             if (fill)
                 rods->chain_packs.at[*chain_packs] =
@@ -179,63 +184,63 @@ static void assign_chains(orr_world *world, bool fill, uint32_t *chain_packs, ui
             colour = chain->colour;
             lane = 0;
         }
-        if (fill) lay_chain(world, chain, &rods->chain_packs.at[*chain_packs - 1], lane);
+        if (fill) lay_chain(world, link_cache, chain, &rods->chain_packs.at[*chain_packs - 1], lane);
     }
 }
 
-static bool pack_chains(orr_world *world) {
-    orr_rods *rods = &world->rods;
+static bool pack_chains(orr_world *world, orr_link_cache *link_cache) {
+    orr_rods *rods = &link_cache->rods;
     const uint32_t count = rods->chains.count;
-    if (!ORR_FITS(world, world->sort_keys, 2 * count)) return false;
+    if (!ORR_FITS(&world->memory, world->scratch.keys, 2 * count)) return false;
     uint32_t longest = 0;
     for (uint32_t i = 0; i < count; i++) { // By colour, and the longest first, so that lanes are of like length.
         const orr_rod_chain *chain = &rods->chains.at[i];
-        world->sort_keys.at[i] =
+        world->scratch.keys.at[i] =
             orr_pair_key(chain->colour << LENGTH_BITS | ((1u << LENGTH_BITS) - 1 - chain->count), i);
         longest = maxu(longest, chain->count);
     }
-    orr_sort(world->sort_keys.at, world->sort_keys.at + count, count, 32, 64);
+    orr_sort(world->scratch.keys.at, world->scratch.keys.at + count, count, 32, 64);
 
     uint32_t chain_packs;
     uint32_t rows;
-    assign_chains(world, false, &chain_packs, &rows);
-    if (!(ORR_FITS(world, rods->chain_packs, chain_packs) & ORR_FITS(world, rods->rows, rows) &
-          ORR_FITS(world, rods->factors, longest + 1))) {
+    assign_chains(world, link_cache, false, &chain_packs, &rows);
+    if (!(ORR_FITS(&world->memory, rods->chain_packs, chain_packs) & ORR_FITS(&world->memory, rods->rows, rows) &
+          ORR_FITS(&world->memory, rods->factors, longest + 1))) {
         return false;
     }
     rods->factors.count = longest + 1;
     memset(rods->rows.at, 0, rows * sizeof *rods->rows.at);
-    assign_chains(world, true, &rods->chain_packs.count, &rods->rows.count);
+    assign_chains(world, link_cache, true, &rods->chain_packs.count, &rods->rows.count);
     return true;
 }
 
 void orr_clear_rod_chains(orr_world *world) {
-    orr_rods *rods = &world->rods;
-    for (orr_link *link = world->links.at; link < world->links.at + world->links.count; link++) {
+    orr_rods *rods = &world->link_cache->rods;
+    for (orr_link *link = world->state.links.at; link < world->state.links.at + world->state.links.count; link++) {
         if (link->place != 0) *link = orr_link_now(world, link);
     }
     rods->chains.count = rods->chain_links.count = rods->chain_packs.count = rods->rows.count = 0;
     rods->factors.count = rods->nodes.count = rods->components.count = 0;
 }
 
-bool orr_build_rod_chains(orr_world *world) {
-    orr_rods *rods = &world->rods;
+bool orr_build_rod_chains(orr_world *world, orr_link_cache *link_cache) {
+    orr_rods *rods = &link_cache->rods;
     orr_clear_rod_chains(world);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < world->links.count; i++) count += is_rod(world, &world->links.at[i]);
+    for (uint32_t i = 0; i < world->state.links.count; i++) count += is_rod(world, &world->state.links.at[i]);
     if (count == 0) return true;
-    if (!(ORR_FITS(world, rods->ends, 2 * count) & ORR_FITS(world, rods->chain_links, count) &
-          ORR_FITS(world, rods->chains, count))) {
+    if (!(ORR_FITS(&world->memory, rods->ends, 2 * count) & ORR_FITS(&world->memory, rods->chain_links, count) &
+          ORR_FITS(&world->memory, rods->chains, count))) {
         return false;
     }
-    index_rods_by_body(world);
-    memset(world->scratch, 0, world->slot_count * sizeof *world->scratch);
-    memset(world->other_scratch, 0, world->slot_count * sizeof *world->other_scratch);
-    for (uint32_t i = 0; i < world->links.count; i++) {
-        if (world->links.at[i].in_chain) continue;
+    index_rods_by_body(world, link_cache);
+    memset(world->scratch.ints, 0, world->state.slot_count * sizeof *world->scratch.ints);
+    memset(world->scratch.longs2, 0, world->state.slot_count * sizeof *world->scratch.longs2);
+    for (uint32_t i = 0; i < world->state.links.count; i++) {
+        if (world->state.links.at[i].in_chain) continue;
         orr_rod_chain *chain = &rods->chains.at[rods->chains.count++];
-        *chain = trace_chain(world, i, rods->chains.count);
-        colour_chain(world, chain);
+        *chain = trace_chain(world, link_cache, i, rods->chains.count);
+        colour_chain(world, link_cache, chain);
     }
-    return find_components(world) && pack_chains(world);
+    return find_components(world, link_cache) && pack_chains(world, link_cache);
 }

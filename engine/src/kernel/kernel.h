@@ -3,6 +3,7 @@
 #define ORRERY_KERNEL_KERNEL_H
 
 #include "bvh/bvh.h"
+#include "core/constants.h"
 #include "kernel/layout.h"
 
 /// A spring and damper, as the shares that the solver uses.
@@ -45,37 +46,6 @@ typedef struct orr_solver {
 static inline orr_pack_constants *orr_constants_at(const orr_solver *solver, uint32_t pack) {
     return &solver->pack_constants[maxu(pack, solver->last_uniform) - solver->last_uniform];
 }
-
-#define ORR_LINK_FORCE_MAX 1e30f ///< Of a link's force.
-#define ORR_NEVER 1e30f          ///< As a gap, bias or speed: one that is never reached.
-#define ORR_PUSH_OUT_SPEED 2.0f  ///< m/s, the fastest that overlap is pushed apart or a rod is brought to length.
-#define ORR_FAST_FRACTION                                                                                              \
-    0.5f                   ///< A body is swept, not solved, if in a substep it moves this share of the smaller radius,
-#define ORR_FAST_MAX 0.05f ///< or this many metres.
-
-// Softness alone would let a heavy body through a light one, so past some depth they are stopped hard.
-#define ORR_UNEQUAL_RATIO 4.0f     ///< Beyond this ratio of masses,
-#define ORR_UNEQUAL_FRACTION 0.75f ///< at this share of the smaller radius.
-#define ORR_CRUSHING_RATIO 200.0f  ///< Beyond this ratio, and against the ground,
-#define ORR_CORE_FRACTION 0.25f    ///< at this share,
-#define ORR_CORE_MAX 0.02f         ///< or this many metres.
-
-/// The depth at which a body of this radius is stopped hard.
-static inline float orr_core_depth(float radius) {
-    return minf(ORR_CORE_FRACTION * radius, ORR_CORE_MAX);
-}
-
-/// A body of this radius that moves farther in a substep is fast.
-static inline float orr_fast_move(float radius) {
-    return minf(ORR_FAST_FRACTION * radius, ORR_FAST_MAX);
-}
-
-#define ORR_SPECULATIVE_MARGIN                                                                                         \
-    0.02f                      ///< m. Points of two hulls this near are contacts, even if nothing is expected to move.
-#define ORR_CLIPPING_MAX 5e-3f ///< m. Corners that overlap by no more than this may pass each other,
-#define ORR_CLIPPING_FRACTION 0.1f ///< nor by more than this share of the radius inside a shape.
-#define ORR_EDGE_PREFERENCE                                                                                            \
-    1e-4f ///< m. Of two edges that face each other, b's must be better by this, lest the choice flicker.
 
 typedef void orr_pack_pass(const orr_solver *solver, uint32_t first, uint32_t last);
 

@@ -51,7 +51,10 @@ typedef struct orr_contact {
         };
     };
     uint32_t feature; ///< Which wall, or which part of an outline.
-    uint32_t lane;    ///< Within a tick: its kind, then that plus its colour, then its place in the packs.
+    union {
+        uint32_t colouring; ///< From the narrow phase until packing: its kind, colour and rank. See ORR_RANK.
+        uint32_t lane;      ///< From packing until the tick ends: 8 * pack + its lane in that pack, or ORR_NO_LANE.
+    };
     union {
         orr_quad impulses;
         struct {
@@ -200,5 +203,34 @@ typedef struct orr_chain_pack {
     uint32_t first_row, row_count;
     uint32_t padding[6];
 } orr_chain_pack;
+
+enum { ORR_COLOURS = 32 };
+
+// A contact's `colouring` is one number with three digits:
+//
+//     colouring = rank * ORR_RANK + (kind + 1) * ORR_COLOURS + colour
+//
+//     31                      7 6        5 4       0
+//     +------------------------+----------+---------+
+//     | rank within its colour | kind + 1 | colour  |
+//     +------------------------+----------+---------+
+//
+// The narrow phase writes the kind, and graph colouring adds the colour and the rank. A circle-circle contact in a
+// partition has 0 for its kind, which tells it from the unpartitioned contacts.
+enum { ORR_RANK = (ORR_CONTACT_KINDS + 1) * ORR_COLOURS };
+
+static inline uint32_t orr_colouring_for(uint32_t kind) {
+    return (kind + 1) * ORR_COLOURS;
+}
+
+/// The colouring of a shape-shape contact that shares the lane of the contact before it.
+#define ORR_SECOND_POINT UINT32_MAX
+
+/// The lane of a contact that only an impact made, and that is in no pack.
+enum { ORR_NO_LANE = 0x3FFFFFFF };
+
+static inline bool orr_is_touching(const orr_contact *contact) {
+    return contact->compensation >= 0.0f;
+}
 
 #endif

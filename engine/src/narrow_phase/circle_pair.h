@@ -2,7 +2,7 @@
 #ifndef ORRERY_NARROW_PHASE_CIRCLE_PAIR_H
 #define ORRERY_NARROW_PHASE_CIRCLE_PAIR_H
 
-#include "step/step.h"
+#include "world/substep.h"
 
 typedef struct orr_circle_pair {
     uint32_t circle, other;
@@ -17,75 +17,40 @@ typedef struct orr_circle_pair {
 
 static inline orr_circle_pair orr_make_circle_pair(const orr_world *world, uint32_t a, uint32_t b) {
     const float margin = 1e-3f; // A point must stay clear of a line to know which side it is on.
-    const bool one_is_non_circular = a != 0 && ((world->flags[a] ^ world->flags[b]) & BODY_NON_CIRCULAR);
+    const bool one_is_non_circular = a != 0 && ((world->state.flags[a] ^ world->state.flags[b]) & BODY_NON_CIRCULAR);
     const bool circle_is_b =
-        one_is_non_circular ? (world->flags[a] & BODY_NON_CIRCULAR) != 0 : orr_is_dynamic(world, b);
+        one_is_non_circular ? (world->state.flags[a] & BODY_NON_CIRCULAR) != 0 : orr_is_dynamic(world, b);
     orr_circle_pair pair = {
         .circle = circle_is_b ? b : a, .other = circle_is_b ? a : b, .sign = circle_is_b ? 1.0f : -1.0f};
     pair.non_dynamic = !orr_is_dynamic(world, a) ? a : !orr_is_dynamic(world, b) ? b : ORR_BOTH_DYNAMIC;
     pair.size = pair.radius =
-        orr_inner_radius(world, pair.circle) * (world->flags[pair.circle] & BODY_NON_CIRCULAR ? 0.5f : 1.0f);
-    pair.touch_distance = pair.radius + world->solver_mass[pair.other].radius;
+        orr_inner_radius(world, pair.circle) * (world->state.flags[pair.circle] & BODY_NON_CIRCULAR ? 0.5f : 1.0f);
+    pair.touch_distance = pair.radius + world->derived.solver_mass[pair.other].radius;
     if (a != 0 && pair.touch_distance < margin) pair.size = pair.touch_distance = margin;
     if (orr_is_dynamic(world, pair.other)) pair.size = minf(pair.size, orr_inner_radius(world, pair.other));
     return pair;
 }
 
-static inline orr_pos orr_circle_centre_at(const orr_world *world, const orr_circle_pair *pair, float time) {
-    if (!(world->flags[pair->circle] & BODY_NON_CIRCULAR)) return orr_pos_at(world, pair->circle, time);
-    const orr_shape_proxy proxy = orr_proxy_at(world, pair->circle, time);
+static inline orr_pos orr_circle_centre_at(const orr_step *step, const orr_circle_pair *pair, float time) {
+    if (!(step->world->state.flags[pair->circle] & BODY_NON_CIRCULAR)) return orr_pos_at(step, pair->circle, time);
+    const orr_shape_proxy proxy = orr_proxy_at(step, pair->circle, time);
     return orr_to_world(&proxy, proxy.geometry->mass_data->core);
 }
 
 /// The point where the ball touches, for a normal from a to b.
-static inline orr_arms orr_arms_at(const orr_world *world, const orr_circle_pair *pair, orr_vec2 normal, float time) {
+static inline orr_arms orr_arms_at(const orr_step *step, const orr_circle_pair *pair, orr_vec2 normal, float time) {
+    const orr_world *world = step->world;
     const orr_vec2 inward = vec_scale(normal, -pair->sign);
     orr_vec2 on_circle = vec_scale(inward, pair->radius);
-    orr_vec2 on_other = vec_scale(inward, -world->solver_mass[pair->other].radius);
-    if ((world->flags[pair->circle] | world->flags[pair->other]) & BODY_NON_CIRCULAR) {
-        const orr_pos point = pos_add(orr_circle_centre_at(world, pair, time), pos_of(on_circle));
-        if (world->flags[pair->circle] & BODY_NON_CIRCULAR)
-            on_circle = vec_of(pos_sub(point, orr_centre_at(world, pair->circle, time)));
-        if (world->flags[pair->other] & BODY_NON_CIRCULAR)
-            on_other = vec_of(pos_sub(point, orr_centre_at(world, pair->other, time)));
+    orr_vec2 on_other = vec_scale(inward, -world->derived.solver_mass[pair->other].radius);
+    if ((world->state.flags[pair->circle] | world->state.flags[pair->other]) & BODY_NON_CIRCULAR) {
+        const orr_pos point = pos_add(orr_circle_centre_at(step, pair, time), pos_of(on_circle));
+        if (world->state.flags[pair->circle] & BODY_NON_CIRCULAR)
+            on_circle = vec_of(pos_sub(point, orr_centre_at(step, pair->circle, time)));
+        if (world->state.flags[pair->other] & BODY_NON_CIRCULAR)
+            on_other = vec_of(pos_sub(point, orr_centre_at(step, pair->other, time)));
     }
     return pair->sign > 0.0f ? (orr_arms){on_other, on_circle} : (orr_arms){on_circle, on_other};
 }
-
-/// The velocity of b's surface less that of a's, conveyors aside.
-static inline orr_vec2 orr_relative_vel(const orr_world *world, uint32_t a, uint32_t b, orr_arms arms) {
-    const orr_velocity *from = &world->velocity[a];
-    const orr_velocity *to = &world->velocity[b];
-    const orr_vec2 spin_vel = vec_sub(vec_scale(arms.b, to->spin), vec_scale(arms.a, from->spin));
-    return vec_add(vec_sub(to->vel, from->vel), vec_perp(spin_vel));
-}
-
-/// The mass that an impulse along `direction` at the contact point feels.
-static inline float orr_mass_along(const orr_world *world, uint32_t a, uint32_t b, orr_arms arms, orr_vec2 direction) {
-    const float lever_a = vec_cross(arms.a, direction);
-    const float lever_b = vec_cross(arms.b, direction);
-    return 1.0f / (world->solver_mass[a].inv_mass + world->solver_mass[b].inv_mass +
-                   world->solver_mass[a].inv_inertia * lever_a * lever_a +
-                   world->solver_mass[b].inv_inertia * lever_b * lever_b);
-}
-
-/// What two surfaces are like together. `speed` is the slip that conveyors add.
-orr_material orr_mix_materials(const orr_world *world, uint32_t a, uint32_t b);
-
-/// Whether a one-way body lets the pair through, for a normal from a to b.
-bool orr_one_way_lets_through(const orr_world *world, uint32_t a, uint32_t b, orr_vec2 normal);
-
-/// Beyond this depth a ball that was not already touching a one-way body is on its way through.
-static inline float orr_one_way_depth(const orr_circle_pair *pair) {
-    return orr_core_depth(pair->size) + 1e-3f;
-}
-
-static inline bool orr_has_one_way(const orr_world *world, uint32_t a, uint32_t b) {
-    if (a == 0 || !((world->flags[a] | world->flags[b]) & BODY_ONE_WAY_OR_CONVEYOR)) return false;
-    return !vec_is_zero(world->props[a].one_way) || !vec_is_zero(world->props[b].one_way);
-}
-
-/// Whether a one-way body lets this contact's other body through for now.
-bool orr_is_let_through(const orr_world *world, const orr_contact *contact, const orr_contact_point *point);
 
 #endif

@@ -3,7 +3,10 @@
 #define ORR_WIDE_SCALAR
 #include "core/sort.h"
 #include "kernel/collide_circles.h"
-#include "step/step.h"
+#include "narrow_phase/collide.h"
+#include "narrow_phase/narrow_phase.h"
+#include "solver/solver.h"
+#include "world/parallel_for.h"
 
 static bool owns(const orr_world *world, uint32_t slot, uint32_t other) {
     const float radius = orr_outer_radius(world, slot);
@@ -11,44 +14,37 @@ static bool owns(const orr_world *world, uint32_t slot, uint32_t other) {
     return radius != other_radius ? radius < other_radius : slot < other;
 }
 
-static uint32_t count_bits(uint64_t bits) {
-    bits -= bits >> 1 & 0x5555555555555555u;
-    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
-    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
-}
-
 /// Sets `scratch` to 1 for each body that has taken more colours than it may keep contacts, and to 0 for the rest.
-static void mark_busy(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
+static void mark_busy(orr_step *step, void *unused, uint32_t first, uint32_t last, uint32_t part) {
+    const orr_world *world = step->world;
     (void)unused;
     uint32_t busy = 0;
     FOR_SOME_AWAKE(slot, first, last) {
-        const uint32_t *in = world->colour_masks[slot].in;
+        const uint32_t *in = step->colour_masks[slot].in;
         const uint64_t rest_of_masks = orr_pair_key(in[3], in[2]);
         const uint32_t colours =
             count_bits(orr_pair_key(in[1], in[0])) + (rest_of_masks != 0 ? count_bits(rest_of_masks) : 0);
-        busy |= world->scratch[slot] =
+        busy |= step->scratch->ints[slot] =
             colours > ORR_CONTACT_CAP || (in[0] | in[1] | in[2] | in[3]) >> ORR_OVERFLOW_COLOUR;
     }
-    world->worker_counts[part] = busy;
+    step->worker_counts[part] = busy;
 }
 
-static bool is_any_busy(orr_world *world) {
-    uint32_t colours = 0;
-    for (uint32_t i = 0; i < ORR_CONTACT_KINDS + world->partition_count; i++)
-        colours += count_bits(world->colour_sets[i].in_use);
-    if (colours <= ORR_CONTACT_CAP) return false;
+static bool is_any_busy(orr_step *step) {
     bool any = false;
-    for (uint32_t part = orr_parallel_for(world, mark_busy, NULL, world->awake_set.count, ORR_BODY_GRAIN); part-- > 0;)
-        any |= world->worker_counts[part];
+    for (uint32_t part = orr_parallel_for(step, mark_busy, NULL, step->world->awake_set.count, ORR_BODY_GRAIN);
+         part-- > 0;)
+        any |= step->worker_counts[part];
     return any;
 }
 
-bool orr_exceeds_contact_cap(orr_world *world) {
-    if (!is_any_busy(world)) return false;
-    uint32_t *owned = world->scratch; // Plus one.
-    for (const orr_contact *contact = world->contacts.at, *end = contact + world->contacts.count; contact < end;
+bool orr_exceeds_contact_cap(orr_step *step, uint32_t colours_in_use) {
+    const orr_world *world = step->world;
+    if (colours_in_use <= ORR_CONTACT_CAP || !is_any_busy(step)) return false;
+    uint32_t *owned = step->scratch->ints; // Plus one.
+    for (const orr_contact *contact = step->contacts.at, *end = contact + step->contacts.count; contact < end;
          contact++) {
-        if ((world->flags[contact->a] | world->flags[contact->b]) & BODY_NON_DYNAMIC) continue;
+        if ((world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_NON_DYNAMIC) continue;
         if ((owned[contact->a] | owned[contact->b]) == 0 || (contact + 1 < end && contact[1].pair == contact->pair))
             continue;
         const uint32_t owner = owns(world, contact->a, contact->b) ? contact->a : contact->b;
@@ -64,14 +60,16 @@ typedef struct candidate {
 
 typedef struct selection {
     orr_world *world;
+    orr_step *step;
+    orr_pair_cache *pair_cache;
     uint32_t slot, kept, pair_count;
     candidate deepest[ORR_CONTACT_CAP + 1];
 } selection;
 
 static void add_pair(selection *self, uint32_t other) {
-    orr_pair_cache *list = &self->world->pair_cache;
-    if (self->pair_count < list->pairs.capacity) {
-        list->pairs.at[self->pair_count] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
+    orr_pair_cache *pair_cache = self->pair_cache;
+    if (self->pair_count < pair_cache->pairs.capacity) {
+        pair_cache->pairs.at[self->pair_count] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
     }
     self->pair_count++;
 }
@@ -81,8 +79,8 @@ static bool is_deeper(candidate x, candidate y) {
 }
 
 static void skip(selection *self, uint32_t other) {
-    self->world->flags[self->slot] |= BODY_CAPPED;
-    self->world->flags[other] |= BODY_CAPPED;
+    self->world->state.flags[self->slot] |= BODY_CAPPED;
+    self->world->state.flags[other] |= BODY_CAPPED;
     self->world->contacts_skipped++;
 }
 
@@ -101,15 +99,16 @@ static void enter(selection *self, candidate added) {
 /// Shapes are ranked by the circles inside them, and only one that might be kept is tested for real.
 static void consider_shapes(selection *self, uint32_t other) {
     orr_world *world = self->world;
+    orr_step *step = self->step;
     const float size = minf(orr_inner_radius(world, self->slot), orr_inner_radius(world, other));
     const candidate added = {-orr_core_overlap(world, self->slot, other) * size, other};
-    if (!aabb_overlaps(world->aabb[self->slot], world->aabb[other])) return;
+    if (!aabb_overlaps(world->derived.aabb[self->slot], world->derived.aabb[other])) return;
     if (added.separation >= 0.0f) {
         if (self->kept == ORR_CONTACT_CAP && !is_deeper(added, self->deepest[self->kept - 1])) return;
-        world->contacts.count = world->contact_points.count = 0;
-        orr_collide_with_shape(world, minu(self->slot, other), maxu(self->slot, other));
-        const bool touches = world->contacts.count > 0;
-        world->contacts.count = world->contact_points.count = 0;
+        step->contacts.count = step->contact_points.count = 0;
+        orr_collide_with_shape(step, minu(self->slot, other), maxu(self->slot, other));
+        const bool touches = step->contacts.count > 0;
+        step->contacts.count = step->contact_points.count = 0;
         if (!touches) return;
     }
     enter(self, added);
@@ -118,8 +117,9 @@ static void consider_shapes(selection *self, uint32_t other) {
 static void consider(void *context, uint32_t other) {
     selection *self = context;
     orr_world *world = self->world;
+    const orr_step *step = self->step;
     const uint32_t slot = self->slot;
-    const uint32_t either = world->flags[slot] | world->flags[other];
+    const uint32_t either = world->state.flags[slot] | world->state.flags[other];
     if (either & (BODY_NON_DYNAMIC | ORR_BODY_ASLEEP)) {
         const bool its_turn = orr_is_dynamic(world, slot) || orr_is_asleep(world, other);
         if (its_turn && orr_should_collide(world, slot, other)) add_pair(self, other);
@@ -131,32 +131,40 @@ static void consider(void *context, uint32_t other) {
         return;
     }
     const uint32_t refs[] = {orr_ref_of(minu(slot, other)), orr_ref_of(maxu(slot, other))};
-    const circle_test found = test_circles(&world->solver, refs, refs + 1);
+    const circle_test found = test_circles(&step->solver, refs, refs + 1);
     if (found.near)
-        enter(self,
-              (candidate){found.distance - world->solver_mass[other].radius - world->solver_mass[slot].radius, other});
+        enter(self, (candidate){found.distance - world->derived.solver_mass[other].radius -
+                                    world->derived.solver_mass[slot].radius,
+                                other});
 }
 
-bool orr_cap_contacts(orr_world *world) {
-    orr_pair_cache *list = &world->pair_cache;
-    list->stale = true;
-    list->pairs.count = 0;
+orr_pass_result orr_cap_contacts(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
+    pair_cache->stale = true;
+    pair_cache->pairs.count = 0;
     world->contacts_skipped = 0;
     const uint32_t usual = minu(ORR_CONTACT_CAP * world->awake_set.count, 1u << 17);
-    if (!(ORR_FITS(world, list->pairs, usual + 8) & ORR_FITS(world, world->sort_keys, usual))) return false;
-    selection self = {.world = world};
+    if (!(ORR_FITS(step->memory, pair_cache->pairs, usual + 8) & ORR_FITS(step->memory, step->scratch->keys, usual)))
+        return ORR_PASS_NEEDS_ROOM;
+    selection self = {.world = world, .step = step, .pair_cache = pair_cache};
     FOR_AWAKE(slot) {
-        if ((world->flags[slot] & BODY_PARTICLE) && !world->awake_set.has_non_dynamic) continue;
+        if ((world->state.flags[slot] & BODY_PARTICLE) && !world->awake_set.has_non_dynamic) continue;
         self.slot = slot;
         self.kept = 0;
-        orr_bvh_query(&world->bvh, world->aabb[slot], consider, &self);
+        orr_bvh_query(&world->bvh, world->derived.aabb[slot], consider, &self);
         for (uint32_t i = 0; i < self.kept; i++) add_pair(&self, self.deepest[i].slot);
     }
-    if (!(ORR_FITS(world, list->pairs, self.pair_count + 8) & ORR_FITS(world, world->sort_keys, self.pair_count)))
-        return false;
-    list->pairs.count = self.pair_count;
-    list->capped_in = world->generation + 1;
-    list->capped_dt = world->dt;
-    orr_sort_pairs(list->pairs.at, world->sort_keys.at, list->pairs.count, world->slot_count);
-    return true;
+    if (!(ORR_FITS(step->memory, pair_cache->pairs, self.pair_count + 8) &
+          ORR_FITS(step->memory, step->scratch->keys, self.pair_count)))
+        return ORR_PASS_NEEDS_ROOM;
+    pair_cache->pairs.count = self.pair_count;
+    pair_cache->capped_in = world->generation + 1;
+    pair_cache->capped_dt = step->dt;
+    orr_sort_pairs(pair_cache->pairs.at, step->scratch->keys.at, pair_cache->pairs.count, world->state.slot_count);
+    return ORR_PASS_OK;
+}
+
+void orr_reset_contact_cap(orr_world *world) {
+    if (world->contacts_skipped == 0) return;
+    for (uint32_t slot = 1; slot < world->state.slot_count; slot++) world->state.flags[slot] &= ~(uint32_t)BODY_CAPPED;
+    world->contacts_skipped = 0;
 }

@@ -1,9 +1,13 @@
 // The narrow phase: which neighbours may touch in this tick. The answer depends on the state alone, never on how many
 // other pairs the broad phase offers.
-#include "edit/edit.h"
-#include "step/step.h"
+#include <string.h>
 
-static void collide_general_pairs(orr_world *world, const uint64_t *pairs, orr_circle_tests tests) {
+#include "narrow_phase/collide.h"
+#include "narrow_phase/narrow_phase.h"
+#include "world/parallel_for.h"
+
+static void collide_general_pairs(orr_step *step, const uint64_t *pairs, orr_circle_tests tests) {
+    const orr_world *world = step->world;
     orr_box_manifolds manifolds;
     bool has_manifolds = false;
     for (unsigned near = tests.near; near != 0; near &= near - 1) {
@@ -11,16 +15,17 @@ static void collide_general_pairs(orr_world *world, const uint64_t *pairs, orr_c
         const uint32_t a = (uint32_t)(pairs[i] >> 32);
         const uint32_t b = (uint32_t)pairs[i];
         const bool may_be_filtered =
-            (world->flags[a] | world->flags[b]) & BODY_NOT_PLAIN & ~(uint32_t)BODY_NON_CIRCULAR;
-        if (!aabb_overlaps(world->aabb[a], world->aabb[b]) || (may_be_filtered && !orr_should_collide(world, a, b)))
+            (world->state.flags[a] | world->state.flags[b]) & BODY_NOT_PLAIN & ~(uint32_t)BODY_NON_CIRCULAR;
+        if (!aabb_overlaps(world->derived.aabb[a], world->derived.aabb[b]) ||
+            (may_be_filtered && !orr_should_collide(world, a, b)))
             continue;
-        if (!(world->flags[a] & world->flags[b] & BODY_SHARP_BOX)) {
-            orr_collide_bodies(world, a, b, tests.deep >> i & 1);
+        if (!(world->state.flags[a] & world->state.flags[b] & BODY_SHARP_BOX)) {
+            orr_collide_bodies(step, a, b, tests.deep >> i & 1);
             continue;
         }
-        if (!has_manifolds) world->kernel->collide_boxes(&world->solver, pairs, &manifolds);
+        if (!has_manifolds) world->kernel->collide_boxes(&step->solver, pairs, &manifolds);
         has_manifolds = true;
-        orr_add_box_contacts(world, a, b, &manifolds, i);
+        orr_add_box_contacts(step, a, b, &manifolds, i);
     }
 }
 
@@ -32,16 +37,17 @@ static void write_circle_contact(orr_contact *contact, uint64_t pair) {
 static bool are_plain(const orr_world *world, const uint64_t *pairs) {
     uint32_t any = 0;
 #pragma GCC unroll 8
-    for (int i = 0; i < 8; i++) any |= world->flags[pairs[i] >> 32] | world->flags[(uint32_t)pairs[i]];
+    for (int i = 0; i < 8; i++) any |= world->state.flags[pairs[i] >> 32] | world->state.flags[(uint32_t)pairs[i]];
     return !(any & BODY_NOT_PLAIN);
 }
 
-static void test_pairs(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
-    (void)unused;
+static void test_pairs(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
+    const orr_pair_cache *pair_cache = context;
+    const orr_world *world = step->world;
     (void)part;
-    const uint64_t *pairs = world->pair_cache.pairs.at;
-    orr_circle_tests *circle_tests = world->circle_tests.at;
-    world->kernel->test_pairs(&world->solver, pairs + 8 * (size_t)first, circle_tests + first, last - first);
+    const uint64_t *pairs = pair_cache->pairs.at;
+    orr_circle_tests *circle_tests = step->circle_tests.at;
+    world->kernel->test_pairs(&step->solver, pairs + 8 * (size_t)first, circle_tests + first, last - first);
     for (uint32_t group = first; !world->awake_set.all_plain && group < last; group++) {
         circle_tests[group].general = circle_tests[group].near != 0 && !are_plain(world, pairs + 8 * (size_t)group);
     }
@@ -54,23 +60,23 @@ static void trim_tests(orr_circle_tests *tests, uint32_t pairs) {
 }
 
 /// Adds the unusual contacts, and leaves room between them for the plain ones.
-static void add_general_contacts(orr_world *world, uint32_t groups) {
+static void add_general_contacts(orr_step *step, const orr_pair_cache *pair_cache, uint32_t groups) {
     for (uint32_t group = 0; group < groups; group++) {
-        orr_circle_tests *tests = &world->circle_tests.at[group];
+        orr_circle_tests *tests = &step->circle_tests.at[group];
         if (tests->general || tests->deep != 0) {
-            collide_general_pairs(world, world->pair_cache.pairs.at + 8 * (size_t)group, *tests);
+            collide_general_pairs(step, pair_cache->pairs.at + 8 * (size_t)group, *tests);
             tests->near = tests->count = 0;
         }
-        tests->first = world->contacts.count;
-        world->contacts.count += tests->count;
+        tests->first = step->contacts.count;
+        step->contacts.count += tests->count;
     }
 }
 
-static void write_plain_contacts(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
-    (void)unused;
+static void write_plain_contacts(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
+    const orr_pair_cache *pair_cache = context;
     (void)part;
-    const uint64_t *pairs = world->pair_cache.pairs.at + 8 * (size_t)first;
-    for (const orr_circle_tests *tests = world->circle_tests.at + first, *end = world->circle_tests.at + last;
+    const uint64_t *pairs = pair_cache->pairs.at + 8 * (size_t)first;
+    for (const orr_circle_tests *tests = step->circle_tests.at + first, *end = step->circle_tests.at + last;
          tests < end; tests++, pairs += 8) {
         const unsigned near = tests->near;
         if (near == 0) continue;
@@ -78,7 +84,7 @@ static void write_plain_contacts(orr_world *world, const void *unused, uint32_t 
         // goes in at the end, so that nothing lands beyond it.
         const int highest = 31 - __builtin_clz(near);
         const unsigned steps = near & ~(1u << highest);
-        orr_contact *next = world->contacts.at + tests->first;
+        orr_contact *next = step->contacts.at + tests->first;
 #pragma GCC unroll 7
         for (int i = 0; i < 7; i++) {
             write_circle_contact(next, pairs[i]);
@@ -88,40 +94,25 @@ static void write_plain_contacts(orr_world *world, const void *unused, uint32_t 
     }
 }
 
-bool orr_collide_pairs(orr_world *world) {
-    const uint32_t pair_count = world->pair_cache.pairs.count;
+orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache) {
+    const uint32_t pair_count = pair_cache->pairs.count;
     const uint32_t groups = (pair_count + 7) / 8;
-    if (!ORR_FITS(world, world->circle_tests, groups)) return false;
-    for (uint32_t i = pair_count; i < 8 * groups; i++) world->pair_cache.pairs.at[i] = 0;
-    orr_parallel_for(world, test_pairs, NULL, groups, 2 * ORR_PACK_GRAIN);
+    if (!ORR_FITS(step->memory, step->circle_tests, groups)) return ORR_PASS_NEEDS_ROOM;
+    for (uint32_t i = pair_count; i < 8 * groups; i++) pair_cache->pairs.at[i] = 0;
+    orr_parallel_for(step, test_pairs, pair_cache, groups, 2 * ORR_PACK_GRAIN);
 
-    if (pair_count % 8 != 0) trim_tests(&world->circle_tests.at[groups - 1], pair_count % 8);
+    if (pair_count % 8 != 0) trim_tests(&step->circle_tests.at[groups - 1], pair_count % 8);
 
-    world->contacts.count = world->contact_points.count = 0;
-    orr_collide_walls(world);
-    add_general_contacts(world, groups);
-    const uint32_t count = world->contacts.count; // One more is a spare, for unused lanes.
-    world->contacts.count = minu(count, world->contacts.capacity);
-    const uint32_t points = world->contact_points.count;
-    world->contact_points.count = minu(points, world->contact_points.capacity);
+    step->contacts.count = step->contact_points.count = 0;
+    orr_collide_walls(step);
+    add_general_contacts(step, pair_cache, groups);
+    const uint32_t count = step->contacts.count; // One more is a spare, for unused lanes.
+    step->contacts.count = minu(count, step->contacts.capacity);
+    const uint32_t points = step->contact_points.count;
+    step->contact_points.count = minu(points, step->contact_points.capacity);
     if (count > 0 &&
-        !(ORR_FITS(world, world->contacts, count + 1) & ORR_FITS(world, world->contact_points, points + 1)))
-        return false;
-    orr_parallel_for(world, write_plain_contacts, NULL, groups, 2 * ORR_PACK_GRAIN);
-    for (uint32_t i = 0; world->hit_sleeper && i < count; i++) {
-        orr_wake_island(world, world->contacts.at[i].a, ORR_TIME_TO_SLEEP);
-        orr_wake_island(world, world->contacts.at[i].b, ORR_TIME_TO_SLEEP);
-    }
-    return !world->hit_sleeper;
-}
-
-bool orr_find_contacts(orr_world *world) {
-    if (orr_is_capped(world)) return orr_collide_pairs(world);
-    if (world->contacts_skipped > 0) {
-        for (uint32_t slot = 1; slot < world->slot_count; slot++) world->flags[slot] &= ~(uint32_t)BODY_CAPPED;
-        world->contacts_skipped = 0;
-    }
-
-    if (world->pair_cache.stale && !orr_cap_contacts(world)) return false;
-    return orr_collide_pairs(world);
+        !(ORR_FITS(step->memory, step->contacts, count + 1) & ORR_FITS(step->memory, step->contact_points, points + 1)))
+        return ORR_PASS_NEEDS_ROOM;
+    orr_parallel_for(step, write_plain_contacts, pair_cache, groups, 2 * ORR_PACK_GRAIN);
+    return step->hit_sleeper ? ORR_PASS_HIT_SLEEPER : ORR_PASS_OK;
 }

@@ -1,16 +1,10 @@
+#include "broad_phase/broad_phase.h"
 #include "core/sort.h"
-#include "edit/edit.h"
-#include "step/step.h"
-
-void orr_rebuild_bvh_if_needed(orr_world *world) {
-    orr_bvh *bvh = &world->bvh;
-    if (!bvh->stale && bvh->misplaced <= 64 + bvh->count / 64) return;
-    orr_bvh_build(bvh, world->aabb, world->slot_count, world->memory.slots, world->other_scratch, world->wide_scratch);
-    world->pair_cache.stale = true;
-}
+#include "geometry/walls.h"
+#include "world/input_checks.h"
 
 static bool is_in_mask(const orr_world *world, uint32_t slot, uint32_t mask) {
-    return (mask & (world->flags[slot] & BODY_FILTERED ? world->props[slot].category : 1)) != 0;
+    return (mask & (world->state.flags[slot] & BODY_FILTERED ? world->state.props[slot].category : 1)) != 0;
 }
 
 typedef struct search {
@@ -25,7 +19,7 @@ static void collect_if_overlapping(void *context, uint32_t slot) {
     if (slot == self->except || !is_in_mask(self->world, slot, self->mask)) return;
     const orr_shape_proxy proxy = orr_proxy_of(self->world, slot);
     if (orr_proxies_overlap(&proxy, (orr_pos){0}, &self->region, self->within)) {
-        self->world->wide_scratch[self->count++] = slot;
+        self->world->scratch.longs[self->count++] = slot;
     }
 }
 
@@ -72,8 +66,8 @@ orr_status orr_world_query(orr_world *world, const orr_query *query, orr_body_id
                   collect_if_overlapping, &self);
     *count = self.count;
     if (self.count > capacity) return ORR_OK;
-    orr_sort(world->wide_scratch, world->other_scratch, self.count, 0, bits_for(world->slot_count));
-    for (uint32_t i = 0; i < self.count; i++) ids[i] = world->id[world->wide_scratch[i]];
+    orr_sort(world->scratch.longs, world->scratch.longs2, self.count, 0, bits_for(world->state.slot_count));
+    for (uint32_t i = 0; i < self.count; i++) ids[i] = world->state.id[world->scratch.longs[i]];
     return ORR_OK;
 }
 
@@ -97,9 +91,9 @@ static void keep_if_first(ray *self, uint32_t slot, double fraction, orr_pos nor
 
 static void cast_at_body(void *context, uint32_t slot) {
     ray *self = context;
-    __builtin_prefetch(&self->world->pos[slot]);
-    __builtin_prefetch(&self->world->solver_mass[slot]);
-    if ((self->world->flags[slot] & BODY_SENSOR) || !is_in_mask(self->world, slot, self->mask)) return;
+    __builtin_prefetch(&self->world->state.pos[slot]);
+    __builtin_prefetch(&self->world->derived.solver_mass[slot]);
+    if ((self->world->state.flags[slot] & BODY_SENSOR) || !is_in_mask(self->world, slot, self->mask)) return;
     const orr_shape_proxy proxy = orr_proxy_of(self->world, slot);
     orr_cast_output output;
     if (orr_cast_at_proxy(&proxy, self->from, self->move, 0.0f, &output) && output.fraction > 0.0) {
@@ -108,7 +102,7 @@ static void cast_at_body(void *context, uint32_t slot) {
 }
 
 static void cast_at_walls(ray *self) {
-    const orr_bounds *bounds = &self->world->scalars.settings.bounds;
+    const orr_bounds *bounds = &self->world->state.settings.bounds;
     for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
         if (!orr_has_wall(bounds, wall)) continue;
         const double height = orr_height_over_wall(bounds, wall, self->from);
@@ -128,7 +122,7 @@ orr_status orr_world_raycast(orr_world *world, orr_pos from, orr_pos to, uint32_
     orr_bvh_raycast(&world->bvh, from, self.move, ORR_DRIFT_MAX, &self.fraction, cast_at_body, &self);
     *hit = (orr_ray_hit){0};
     if (self.hit) {
-        *hit = (orr_ray_hit){true, world->id[self.slot], pos_step(from, self.move, self.fraction),
+        *hit = (orr_ray_hit){true, world->state.id[self.slot], pos_step(from, self.move, self.fraction),
                              vec_add(vec_of(self.normal), (orr_vec2){0}), (float)self.fraction};
     }
     return ORR_OK;

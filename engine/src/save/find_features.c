@@ -3,7 +3,9 @@
 // tick would tell of partings that are none.
 #include "geometry/walls.h"
 #include "narrow_phase/collide.h"
+#include "narrow_phase/narrow_phase.h"
 #include "save/from_records.h"
+#include "world/input_checks.h"
 
 /// Keeps those of the contacts from `first` on that are with one of `walls`. @return The walls that have any.
 static uint32_t keep_walls(orr_contacts *found, uint32_t first, uint32_t walls) {
@@ -29,14 +31,14 @@ static void insert_in_order(orr_contacts *found, orr_contact contact) {
 /// Appends a pair's contacts to the tick's list. A pair that has none gets one all the same, so that it can part.
 /// @return False, having asked for room, if there is none.
 static bool find_pair(orr_world *world, const orr_contact *touch) {
-    orr_contacts *found = &world->contacts;
+    orr_contacts *found = &world->step->contacts;
     const uint32_t first = found->count;
     if (touch->a > 0) {
-        if (orr_should_collide(world, touch->a, touch->b)) orr_collide_bodies(world, touch->a, touch->b, false);
-    } else if (orr_is_dynamic(world, touch->b) && (world->flags[touch->b] & BODY_NON_CIRCULAR)) {
-        orr_collide_shape_and_walls(world, touch->b);
+        if (orr_should_collide(world, touch->a, touch->b)) orr_collide_bodies(world->step, touch->a, touch->b, false);
+    } else if (orr_is_dynamic(world, touch->b) && (world->state.flags[touch->b] & BODY_NON_CIRCULAR)) {
+        orr_collide_shape_and_walls(world->step, touch->b);
     }
-    if (!ORR_FITS_SO_FAR(world, *found, found->count + ORR_WALL_COUNT)) {
+    if (!ORR_FITS_SO_FAR(&world->memory, *found, found->count + ORR_WALL_COUNT)) {
         found->count = first;
         return false;
     }
@@ -48,16 +50,16 @@ static bool find_pair(orr_world *world, const orr_contact *touch) {
 }
 
 orr_status orr_find_features(orr_world *world) {
-    for (uint32_t i = 0; i < world->cached_contacts.count;) {
-        const bool fitted = find_pair(world, &world->cached_contacts.at[i]);
-        world->contact_points.count = 0;
+    for (uint32_t i = 0; i < world->state.contacts.count;) {
+        const bool fitted = find_pair(world, &world->state.contacts.at[i]);
+        world->step->contact_points.count = 0;
         if (!fitted) ORR_TRY(orr_world_grow(world));
         i += fitted;
     }
-    const orr_contacts found = world->contacts;
+    const orr_contacts found = world->step->contacts;
     for (uint32_t i = 0; i < found.count; i++) found.at[i].impulses = (orr_quad){0};
-    world->contacts = world->cached_contacts;
-    world->contacts.count = 0;
-    world->cached_contacts = found;
+    world->step->contacts = world->state.contacts;
+    world->step->contacts.count = 0;
+    world->state.contacts = found;
     return ORR_OK;
 }

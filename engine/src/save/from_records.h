@@ -5,8 +5,7 @@
 
 #include "save/records.h"
 #include "save/stream.h"
-#include "world/input_checks.h"
-#include "world/link.h"
+#include "world/world.h"
 
 #define REQUIRE(condition)                                                                                             \
     do {                                                                                                               \

@@ -1,10 +1,14 @@
 // Gives a world that was built from defs the past of another, as if that one had been edited into it.
-#include "edit/edit.h"
+#include <string.h>
+
+#include "core/sort.h"
+#include "islands/islands.h"
 #include "save/to_records.h"
+#include "world/input_checks.h"
 
 /// The slot in `world` of the body in a slot of `from`. It is 0 for the walls, and for a body that `world` lacks.
 static uint32_t heir_of(const orr_world *world, const orr_world *from, uint32_t old) {
-    return orr_is_gone(from, old) ? 0 : orr_slot_of(world, from->id[old]);
+    return orr_is_gone(from, old) ? 0 : orr_slot_of(world, from->state.id[old]);
 }
 
 static bool same_bytes(const void *one, const void *other, size_t size) {
@@ -14,14 +18,14 @@ static bool same_bytes(const void *one, const void *other, size_t size) {
 static bool same_body(const orr_world *world, uint32_t slot, const orr_world *from, uint32_t old) {
     const body_record records[] = {orr_body_record(world, slot), orr_body_record(from, old)};
     return same_bytes(&records[0], &records[1], sizeof *records) &&
-           same_bytes(&world->props[slot], &from->props[old], sizeof(orr_body_props)) &&
-           same_bytes(world->geometry[slot]->points, from->geometry[old]->points,
-                      world->props[slot].point_count * sizeof(orr_vec2));
+           same_bytes(&world->state.props[slot], &from->state.props[old], sizeof(orr_body_props)) &&
+           same_bytes(world->state.geometry[slot]->points, from->state.geometry[old]->points,
+                      world->state.props[slot].point_count * sizeof(orr_vec2));
 }
 
 static bool same_settings(const orr_world *world, const orr_world *from) {
-    const orr_settings *one = &world->scalars.settings;
-    const orr_settings *other = &from->scalars.settings;
+    const orr_settings *one = &world->state.settings;
+    const orr_settings *other = &from->state.settings;
     return same_bytes(&one->gravity, &other->gravity, sizeof one->gravity) &&
            one->bounds.enabled == other->bounds.enabled && one->bounds.open == other->bounds.open &&
            same_bytes(&one->bounds.min, &other->bounds.min, sizeof(orr_pos)) &&
@@ -50,15 +54,16 @@ static void inherit_touches(const inheritance *self) {
         const uint32_t a = heir_of(world, from, old->a);
         const uint32_t b = heir_of(world, from, old->b);
         if ((a == 0 && old->a != 0) || b == 0) continue;
-        const bool edited =
-            !self->unchanged[a] || !self->unchanged[b] || ((from->flags[old->a] | from->flags[old->b]) & BODY_EDITED);
-        world->cached_contacts.at[world->cached_contacts.count++] =
+        const bool edited = !self->unchanged[a] || !self->unchanged[b] ||
+                            ((from->state.flags[old->a] | from->state.flags[old->b]) & BODY_EDITED);
+        world->state.contacts.at[world->state.contacts.count++] =
             (orr_contact){.pair = orr_pair_key(a, b), old->feature, .impulses = edited ? (orr_quad){0} : old->impulses};
     }
-    for (uint32_t i = 0; i < from->overlaps.count; i++) {
-        const uint32_t sensor = heir_of(world, from, (uint32_t)(from->overlaps.at[i] >> 32));
-        const uint32_t body = heir_of(world, from, (uint32_t)from->overlaps.at[i]);
-        if (sensor != 0 && body != 0) world->overlaps.at[world->overlaps.count++] = orr_pair_key(sensor, body);
+    for (uint32_t i = 0; i < from->state.overlaps.count; i++) {
+        const uint32_t sensor = heir_of(world, from, (uint32_t)(from->state.overlaps.at[i] >> 32));
+        const uint32_t body = heir_of(world, from, (uint32_t)from->state.overlaps.at[i]);
+        if (sensor != 0 && body != 0)
+            world->state.overlaps.at[world->state.overlaps.count++] = orr_pair_key(sensor, body);
     }
 }
 
@@ -66,41 +71,44 @@ static void inherit_touches(const inheritance *self) {
 static void inherit_sleep(const inheritance *self) {
     orr_world *world = self->world;
     const orr_world *from = self->from;
-    uint64_t *woken = from->wide_scratch;
-    memset(woken, 0, from->slot_count * sizeof *woken);
-    for (uint32_t old = 1; old < from->slot_count; old++) {
+    uint64_t *woken = memset(world->scratch.longs, 0, world->state.slot_count * sizeof *woken);
+    for (uint32_t old = 1; old < from->state.slot_count; old++) {
         if (!orr_is_asleep(from, old) || is_kept(self, old)) continue;
-        for (uint32_t member = old; !woken[member]; member = from->sleep[member].next) woken[member] = true;
+        // Each changed body marks its island as far as the next changed one, so every member is visited once.
+        for (uint32_t member = from->state.sleep[old].next; is_kept(self, member);
+             member = from->state.sleep[member].next)
+            woken[heir_of(world, from, member)] = true;
     }
-    for (uint32_t old = 1; old < from->slot_count; old++) {
-        if (woken[old] || !is_kept(self, old)) continue;
+    for (uint32_t old = 1; old < from->state.slot_count; old++) {
+        if (!is_kept(self, old) || woken[heir_of(world, from, old)]) continue;
         const uint32_t slot = heir_of(world, from, old);
-        world->sleep[slot] = (orr_sleep_state){from->sleep[old].sleep_time, from->sleep[old].speedup_time, 0};
+        world->state.sleep[slot] =
+            (orr_sleep_state){from->state.sleep[old].sleep_time, from->state.sleep[old].speedup_time, 0};
         if (!orr_is_asleep(from, old)) continue;
-        world->sleep[slot].next = heir_of(world, from, from->sleep[old].next);
-        world->flags[slot] |= ORR_BODY_ASLEEP;
-        world->scalars.awake--;
-        world->scalars.asleep++;
+        world->state.sleep[slot].next = heir_of(world, from, from->state.sleep[old].next);
+        world->state.flags[slot] |= ORR_BODY_ASLEEP;
+        world->state.counts.awake--;
+        world->state.counts.asleep++;
         orr_update_derived(world, slot);
     }
-    world->scalars.time_since_wake = from->scalars.time_since_wake;
+    world->state.timing.time_since_wake = from->state.timing.time_since_wake;
 }
 
 /// Wakes what is near a changed body, both where it was and where it is.
 static void wake_around_changes(const inheritance *self) {
     orr_world *world = self->world;
     const orr_world *from = self->from;
-    for (uint32_t old = 1; old < from->slot_count && world->scalars.asleep > 0; old++) {
+    for (uint32_t old = 1; old < from->state.slot_count && world->state.counts.asleep > 0; old++) {
         if (orr_is_gone(from, old) || is_kept(self, old)) continue;
-        if (from->flags[old] & BODY_ATTRACTS) orr_wake_all(world);
-        if (orr_is_dynamic(from, old) || (from->flags[old] & (BODY_SENSOR | BODY_PARTICLE))) continue;
+        if (from->state.flags[old] & BODY_ATTRACTS) orr_wake_all(world);
+        if (orr_is_dynamic(from, old) || (from->state.flags[old] & (BODY_SENSOR | BODY_PARTICLE))) continue;
         const orr_shape_proxy proxy = orr_proxy_of(from, old);
         orr_rebuild_bvh_if_needed(world);
         orr_wake_within(world, aabb_inflated(orr_proxy_aabb(&proxy), 0.02f), 0.0f);
     }
-    for (uint32_t slot = 1; slot < world->slot_count && world->scalars.asleep > 0; slot++) {
+    for (uint32_t slot = 1; slot < world->state.slot_count && world->state.counts.asleep > 0; slot++) {
         if (self->unchanged[slot] || orr_is_gone(world, slot)) continue;
-        if (world->flags[slot] & BODY_ATTRACTS) orr_wake_all(world);
+        if (world->state.flags[slot] & BODY_ATTRACTS) orr_wake_all(world);
         orr_wake_around(world, slot);
     }
 }
@@ -111,9 +119,9 @@ static void wake_by_id(orr_world *world, orr_body_id id) {
 
 /// The link with this id, or NULL.
 static const orr_link *link_in(const orr_world *world, orr_link_id id) {
-    const uint32_t index = orr_search_ids(world->links.at, sizeof(orr_link), world->links.count, id);
-    const orr_link *link = world->links.at + index;
-    return index < world->links.count && link->id == id && !link->gone ? link : NULL;
+    const uint32_t index = orr_search_ids(world->state.links.at, sizeof(orr_link), world->state.links.count, id);
+    const orr_link *link = world->state.links.at + index;
+    return index < world->state.links.count && link->id == id && !link->gone ? link : NULL;
 }
 
 static bool joins_alike(const orr_link *link, const orr_link *other) {
@@ -129,7 +137,7 @@ static bool same_link(const orr_link *link, const orr_link *other) {
 static void inherit_links(const inheritance *self) {
     orr_world *world = self->world;
     const orr_world *from = self->from;
-    for (orr_link *link = world->links.at; link < world->links.at + world->links.count; link++) {
+    for (orr_link *link = world->state.links.at; link < world->state.links.at + world->state.links.count; link++) {
         const orr_link *old = link_in(from, link->id);
         if (link->gone) continue;
         if (joins_alike(link, old)) {
@@ -142,7 +150,7 @@ static void inherit_links(const inheritance *self) {
         wake_by_id(world, link->def.a);
         wake_by_id(world, link->def.b);
     }
-    for (const orr_link *old = from->links.at; old < from->links.at + from->links.count; old++) {
+    for (const orr_link *old = from->state.links.at; old < from->state.links.at + from->state.links.count; old++) {
         if (old->gone || joins_alike(old, link_in(world, old->id))) continue;
         wake_by_id(world, old->def.a);
         wake_by_id(world, old->def.b);
@@ -151,7 +159,8 @@ static void inherit_links(const inheritance *self) {
 
 /// Wakes in `world` the body of each grab that `owner` has and `other` has not.
 static void wake_for_grabs(orr_world *world, const orr_world *owner, const orr_world *other) {
-    for (const orr_grab *grab = owner->grabs.at; grab < owner->grabs.at + owner->grabs.count; grab++) {
+    for (const orr_grab *grab = owner->state.grabs.at; grab < owner->state.grabs.at + owner->state.grabs.count;
+         grab++) {
         orr_grab_def def;
         if (grab->gone) continue;
         const bool kept = orr_grab_get(other, grab->id, &def) == ORR_OK && same_bytes(&def, &grab->def, sizeof def);
@@ -162,17 +171,17 @@ static void wake_for_grabs(orr_world *world, const orr_world *owner, const orr_w
 orr_status orr_world_inherit(orr_world *world, const orr_world *from) {
     ORR_TRY(orr_begin_change(world));
     if (!from || from == world) return orr_refuse(world, "from", "must be another world");
-    const bool has_past =
-        world->dt != 0.0f || world->scalars.asleep + world->cached_contacts.count + world->overlaps.count > 0;
+    const bool has_past = world->step->dt != 0.0f ||
+                          world->state.counts.asleep + world->state.contacts.count + world->state.overlaps.count > 0;
     if (world->journal.open || has_past) return ORR_CONFLICT;
-    if (!(ORR_FITS(world, world->cached_contacts, orr_count_contacts(from)) &
-          ORR_FITS(world, world->overlaps, from->overlaps.count))) {
+    if (!(ORR_FITS(&world->memory, world->state.contacts, orr_count_contacts(from)) &
+          ORR_FITS(&world->memory, world->state.overlaps, from->state.overlaps.count))) {
         return ORR_NEEDS_ROOM;
     }
 
-    uint32_t *unchanged = world->scratch;
+    uint32_t *unchanged = world->scratch.ints;
     unchanged[0] = same_settings(world, from);
-    for (uint32_t slot = 1; slot < world->slot_count; slot++) {
+    for (uint32_t slot = 1; slot < world->state.slot_count; slot++) {
         const uint32_t old = heir_of(from, world, slot);
         unchanged[slot] = old != 0 && same_body(world, slot, from, old);
     }

@@ -1,7 +1,9 @@
 // Makes a new world from a saved state, with the reader of its version.
-#include "save/restore.h"
+#include <string.h>
 
+#include "save/restore.h"
 #include "save/sections.h"
+#include "world/input_checks.h"
 
 /// Zeros if the bytes do not begin as a state does.
 static state_header header_of(const void *buffer, size_t size) {

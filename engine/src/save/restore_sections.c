@@ -1,6 +1,9 @@
 // Reads a saved state that is laid out as in sections.h.
+#include <string.h>
+
 #include "save/restore.h"
 #include "save/sections.h"
+#include "world/input_checks.h"
 
 static section_kind kind_of(const section_header *section) {
     section_kind kind = 0;
@@ -61,7 +64,7 @@ static orr_status get_bodies(orr_world *world, orr_stream *sections, uint32_t co
         ORR_TRY(orr_take_body(world, &def, &body, &sleep));
         if (next_rank(depenetrating) != rank) continue;
         ORR_TRANSFER(depenetrating, rank);
-        world->flags[rank] |= BODY_DEPENETRATING;
+        world->state.flags[rank] |= BODY_DEPENETRATING;
     }
     return orr_check_islands(world);
 }

@@ -1,5 +1,6 @@
 // Reads version 1 of the saved state, which only physics 1 wrote. Stored scenes hold it, so this reader stays.
 #include "save/restore.h"
+#include "world/input_checks.h"
 
 enum { V1_WALL_COUNT = 4 };
 
@@ -14,7 +15,7 @@ static orr_status get_bodies(orr_world *world, orr_stream *stream, uint32_t coun
         REQUIRE((record.sleep.next != 0) == ((record.flags & V1_ASLEEP) != 0));
         if (record.flags & V1_NEW_PROPERTIES) ORR_TRY(orr_take_properties(world, stream, v1_material, &def));
         ORR_TRY(orr_take_body(world, &def, &record.body, &record.sleep));
-        if (same_physics && (record.flags & V1_DEPENETRATING)) world->flags[slot] |= BODY_DEPENETRATING;
+        if (same_physics && (record.flags & V1_DEPENETRATING)) world->state.flags[slot] |= BODY_DEPENETRATING;
     }
     return orr_check_islands(world);
 }
@@ -23,7 +24,7 @@ static orr_status get_contacts(orr_world *world, orr_stream *stream, uint32_t co
     for (uint32_t i = 0; i < count; i++) {
         v1_contact record = {0};
         ORR_TRANSFER(stream, record);
-        REQUIRE(record.a < world->slot_count);
+        REQUIRE(record.a < world->state.slot_count);
         const int32_t a = record.a > 0 ? (int32_t)record.a : -1 - (int32_t)(record.impulses.feature % V1_WALL_COUNT);
         ORR_TRY(orr_take_touch(world, (touch_record){a, record.b}, same_physics ? &record.impulses : NULL));
     }

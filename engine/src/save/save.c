@@ -1,5 +1,6 @@
 // Writes the state, as sections.h lays it out.
 #include "geometry/walls.h"
+#include "joints/joints.h"
 #include "save/sections.h"
 #include "save/to_records.h"
 
@@ -7,45 +8,45 @@
 static void put_properties(orr_stream *properties, orr_stream *depenetrating, const orr_world *world) {
     const orr_body_props *last = NULL;
     uint32_t rank = 0;
-    for (uint32_t slot = 1; slot < world->slot_count; slot++) {
+    for (uint32_t slot = 1; slot < world->state.slot_count; slot++) {
         if (orr_is_gone(world, slot)) continue;
         rank++;
-        if (world->flags[slot] & BODY_DEPENETRATING) ORR_TRANSFER(depenetrating, rank);
-        if (!orr_has_new_properties(&world->props[slot], last)) continue;
-        last = &world->props[slot];
+        if (world->state.flags[slot] & BODY_DEPENETRATING) ORR_TRANSFER(depenetrating, rank);
+        if (!orr_has_new_properties(&world->state.props[slot], last)) continue;
+        last = &world->state.props[slot];
         ORR_TRANSFER(properties, rank);
         orr_transfer_properties(properties, world, slot);
     }
 }
 
-static void put_bodies(orr_stream *sections, const orr_world *world, const uint64_t *rank) {
-    for (uint32_t slot = 1; slot < world->slot_count; slot++) {
+static void put_bodies(orr_stream *sections, const orr_world *world, const orr_ranks *ranks) {
+    for (uint32_t slot = 1; slot < world->state.slot_count; slot++) {
         if (orr_is_gone(world, slot)) continue;
         body_record body = orr_body_record(world, slot);
-        sleep_record sleep = orr_sleep_record(world, slot, rank);
+        sleep_record sleep = orr_sleep_record(world, slot, ranks);
         ORR_TRANSFER(&sections[SECTION_BODIES], body);
         ORR_TRANSFER(&sections[SECTION_SLEEP], sleep);
     }
     put_properties(&sections[SECTION_PROPERTIES], &sections[SECTION_DEPENETRATING], world);
 }
 
-static void put_links(orr_stream *sections, const orr_world *world, const uint64_t *rank) {
-    for (uint32_t i = 0; i < world->links.count; i++) {
-        const orr_link link = orr_link_now(world, &world->links.at[i]);
+static void put_links(orr_stream *sections, const orr_world *world, const orr_ranks *ranks) {
+    for (uint32_t i = 0; i < world->state.links.count; i++) {
+        const orr_link link = orr_link_now(world, &world->state.links.at[i]);
         if (link.gone) continue;
-        link_record record = orr_link_record(&link, rank);
+        link_record record = orr_link_record(&link, ranks);
         loads_record loads = orr_loads_record(&link);
         ORR_TRANSFER(&sections[SECTION_LINKS], record);
         ORR_TRANSFER(&sections[SECTION_LOADS], loads);
     }
 }
 
-static void put_contacts(orr_stream *sections, const orr_world *world, const uint64_t *rank) {
+static void put_contacts(orr_stream *sections, const orr_world *world, const orr_ranks *ranks) {
     orr_contact_cursor at = {0};
     for (const orr_contact *contact; (contact = orr_next_contact(world, &at)) != NULL;) {
-        const int32_t a =
-            contact->a > 0 ? (int32_t)rank[contact->a] : -1 - (int32_t)(contact->feature % ORR_WALL_COUNT);
-        touch_record touch = {a, (uint32_t)rank[contact->b]};
+        const int32_t a = contact->a > 0 ? (int32_t)orr_rank_of(ranks, contact->a)
+                                         : -1 - (int32_t)(contact->feature % ORR_WALL_COUNT);
+        touch_record touch = {a, orr_rank_of(ranks, contact->b)};
         contact_record impulses = orr_contact_record(world, contact);
         ORR_TRANSFER(&sections[SECTION_TOUCHES], touch);
         ORR_TRANSFER(&sections[SECTION_CONTACTS], impulses);
@@ -58,19 +59,19 @@ __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *s
     orr_stream properties = {.mode = STREAM_WRITE};
     orr_stream depenetrating = {.mode = STREAM_WRITE};
     put_properties(&properties, &depenetrating, world);
-    const orr_scalars *scalars = &world->scalars;
+    const orr_state *state = &world->state;
     const uint32_t contacts = orr_count_contacts(world);
     sizes[SECTION_WORLD] = sizeof(world_record);
     sizes[SECTION_MATERIAL] = sizeof(material_record);
-    sizes[SECTION_BODIES] = scalars->bodies * sizeof(body_record);
+    sizes[SECTION_BODIES] = state->counts.bodies * sizeof(body_record);
     sizes[SECTION_PROPERTIES] = properties.used;
-    sizes[SECTION_SLEEP] = scalars->bodies * sizeof(sleep_record);
-    sizes[SECTION_LINKS] = scalars->links * sizeof(link_record);
-    sizes[SECTION_GRABS] = scalars->grabs * sizeof(grab_record);
+    sizes[SECTION_SLEEP] = state->counts.bodies * sizeof(sleep_record);
+    sizes[SECTION_LINKS] = state->counts.links * sizeof(link_record);
+    sizes[SECTION_GRABS] = state->counts.grabs * sizeof(grab_record);
     sizes[SECTION_TOUCHES] = contacts * sizeof(touch_record);
     sizes[SECTION_OVERLAPS] = orr_count_overlaps(world) * sizeof(overlap_record);
     sizes[SECTION_CONTACTS] = contacts * sizeof(contact_record);
-    sizes[SECTION_LOADS] = scalars->links * sizeof(loads_record);
+    sizes[SECTION_LOADS] = state->counts.links * sizeof(loads_record);
     sizes[SECTION_DEPENETRATING] = depenetrating.used;
 
     size_t total = sizeof(state_header);
@@ -98,15 +99,16 @@ size_t orr_world_save(const orr_world *world, void *buffer, size_t size) {
 
     orr_stream sections[SECTION_KINDS];
     open_sections(&(orr_stream){.mode = STREAM_WRITE, .bytes = buffer, .size = size}, sizes, sections);
-    const uint64_t *rank = orr_rank_bodies(world);
+    orr_ranks ranks;
+    orr_index_ranks(world, &ranks);
     world_record scalars = orr_world_record(world);
     material_record material = {ORR_FRICTION_DEFAULT, ORR_ROLLING_RESISTANCE_DEFAULT};
     ORR_TRANSFER(&sections[SECTION_WORLD], scalars);
     ORR_TRANSFER(&sections[SECTION_MATERIAL], material);
-    put_bodies(sections, world, rank);
-    put_links(sections, world, rank);
-    orr_transfer_grabs(&sections[SECTION_GRABS], world, rank);
-    put_contacts(sections, world, rank);
-    orr_transfer_overlaps(&sections[SECTION_OVERLAPS], world, rank);
+    put_bodies(sections, world, &ranks);
+    put_links(sections, world, &ranks);
+    orr_transfer_grabs(&sections[SECTION_GRABS], world, &ranks);
+    put_contacts(sections, world, &ranks);
+    orr_transfer_overlaps(&sections[SECTION_OVERLAPS], world, &ranks);
     return needed;
 }

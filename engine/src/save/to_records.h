@@ -3,59 +3,50 @@
 #ifndef ORRERY_SAVE_TO_RECORDS_H
 #define ORRERY_SAVE_TO_RECORDS_H
 
+#include "save/ranks.h"
 #include "save/records.h"
 #include "save/stream.h"
-#include "world/link.h"
-
-/// Numbers the bodies that exist, in `wide_scratch`. @return The rank of each slot.
-static inline const uint64_t *orr_rank_bodies(const orr_world *world) {
-    uint64_t rank = 0;
-    for (uint32_t slot = 0; slot < world->slot_count; slot++) {
-        world->wide_scratch[slot] = rank;
-        rank += !orr_is_gone(world, slot);
-    }
-    return world->wide_scratch;
-}
+#include "world/body.h"
 
 static inline bool orr_both_exist(const orr_world *world, uint64_t pair) {
-    return !((world->flags[pair >> 32] | world->flags[(uint32_t)pair]) & ORR_BODY_GONE);
+    return !((world->state.flags[pair >> 32] | world->state.flags[(uint32_t)pair]) & ORR_BODY_GONE);
 }
 
 static inline world_record orr_world_record(const orr_world *world) {
-    const orr_scalars *scalars = &world->scalars;
-    const orr_settings *settings = &scalars->settings;
-    return (world_record){.tick = scalars->progress.tick,
-                          .time = scalars->progress.time,
-                          .last_body = scalars->progress.last_body,
-                          .last_link = scalars->progress.last_link,
-                          .last_grab = scalars->progress.last_grab,
-                          .run_start = scalars->run_start,
-                          .run_dt = scalars->run_dt,
-                          .run_ticks = scalars->run_ticks,
+    const orr_state *state = &world->state;
+    const orr_settings *settings = &state->settings;
+    return (world_record){.tick = state->progress.tick,
+                          .time = state->progress.time,
+                          .last_body = state->progress.last_body,
+                          .last_link = state->progress.last_link,
+                          .last_grab = state->progress.last_grab,
+                          .run_start = state->timing.run_start,
+                          .run_dt = state->timing.run_dt,
+                          .run_ticks = state->timing.run_ticks,
                           .bounds_min = settings->bounds.min,
                           .bounds_max = settings->bounds.max,
                           .rate = settings->rate,
                           .gravity = settings->gravity,
                           .air_drag = settings->air_drag,
                           .bounce_threshold = settings->bounce_threshold,
-                          .time_since_wake = scalars->time_since_wake,
+                          .time_since_wake = state->timing.time_since_wake,
                           .bounded = settings->bounds.enabled,
                           .open = settings->bounds.open,
                           .substeps = (uint32_t)settings->substeps,
                           .iterations = (uint32_t)settings->iterations,
                           .sleep = settings->sleep,
-                          .needs_step = scalars->needs_step};
+                          .needs_step = state->timing.needs_step};
 }
 
 static inline body_record orr_body_record(const orr_world *world, uint32_t slot) {
-    const orr_motion *motion = &world->motion[slot];
-    return (body_record){world->id[slot], world->pos[slot], motion->vel, motion->spin, motion->angle};
+    const orr_motion *motion = &world->state.motion[slot];
+    return (body_record){world->state.id[slot], world->state.pos[slot], motion->vel, motion->spin, motion->angle};
 }
 
-static inline sleep_record orr_sleep_record(const orr_world *world, uint32_t slot, const uint64_t *rank) {
-    const orr_sleep_state *sleep = &world->sleep[slot];
+static inline sleep_record orr_sleep_record(const orr_world *world, uint32_t slot, const orr_ranks *ranks) {
+    const orr_sleep_state *sleep = &world->state.sleep[slot];
     return (sleep_record){sleep->sleep_time, sleep->speedup_time,
-                          orr_is_asleep(world, slot) ? (uint32_t)rank[sleep->next] : 0};
+                          orr_is_asleep(world, slot) ? orr_rank_of(ranks, sleep->next) : 0};
 }
 
 /// Whether a body needs properties of its own after a body that had `last`, which may be NULL.
@@ -66,22 +57,22 @@ static inline bool orr_has_new_properties(const orr_body_props *def, const orr_b
 
 /// Passes a body's properties and points.
 static inline void orr_transfer_properties(orr_stream *stream, const orr_world *world, uint32_t slot) {
-    const orr_body_props *def = &world->props[slot];
+    const orr_body_props *def = &world->state.props[slot];
     properties_record record;
     _Static_assert(sizeof record == sizeof *def, "a new property of bodies must be saved and hashed");
     RECORDED_BODY_PROPERTIES(RECORD_FROM_DEF)
     ORR_TRANSFER(stream, record);
     if (def->point_count > 0) {
-        orr_transfer(stream, (void *)world->geometry[slot]->points, def->point_count * sizeof(orr_vec2));
+        orr_transfer(stream, (void *)world->state.geometry[slot]->points, def->point_count * sizeof(orr_vec2));
     }
 }
 
 /// `link` comes from orr_link_now.
-static inline link_record orr_link_record(const orr_link *link, const uint64_t *rank) {
+static inline link_record orr_link_record(const orr_link *link, const orr_ranks *ranks) {
     const orr_link_def *def = &link->def;
     link_record record = {.id = link->id,
-                          .a = (uint32_t)rank[link->a],
-                          .b = (uint32_t)rank[link->b],
+                          .a = orr_rank_of(ranks, link->a),
+                          .b = orr_rank_of(ranks, link->b),
                           .heading = link->heading,
                           .force = link->force};
     RECORDED_LINK_PROPERTIES(RECORD_FROM_DEF)
@@ -95,24 +86,24 @@ static inline loads_record orr_loads_record(const orr_link *link) {
     return record;
 }
 
-static inline void orr_transfer_grabs(orr_stream *stream, const orr_world *world, const uint64_t *rank) {
-    for (uint32_t i = 0; i < world->grabs.count; i++) {
-        const orr_grab *grab = &world->grabs.at[i];
+static inline void orr_transfer_grabs(orr_stream *stream, const orr_world *world, const orr_ranks *ranks) {
+    for (uint32_t i = 0; i < world->state.grabs.count; i++) {
+        const orr_grab *grab = &world->state.grabs.at[i];
         if (grab->gone) continue;
         const orr_grab_def *def = &grab->def;
-        grab_record record = {grab->id, def->to, def->local, def->frequency, def->max_force, (uint32_t)rank[grab->slot],
-                              0};
+        grab_record record = {
+            grab->id, def->to, def->local, def->frequency, def->max_force, orr_rank_of(ranks, grab->slot), 0};
         ORR_TRANSFER(stream, record);
     }
 }
 
 static inline uint32_t orr_count_contacts(const orr_world *world) {
-    uint32_t count = world->cached_contacts.count + world->sleeping_contacts.count;
-    if (world->slot_count == world->scalars.bodies + 1) return count;
-    for (uint32_t i = 0; i < world->cached_contacts.count; i++)
-        count -= !orr_both_exist(world, world->cached_contacts.at[i].pair);
-    for (uint32_t i = 0; i < world->sleeping_contacts.count; i++)
-        count -= !orr_both_exist(world, world->sleeping_contacts.at[i].pair);
+    uint32_t count = world->state.contacts.count + world->state.sleeping_contacts.count;
+    if (world->state.slot_count == world->state.counts.bodies + 1) return count;
+    for (uint32_t i = 0; i < world->state.contacts.count; i++)
+        count -= !orr_both_exist(world, world->state.contacts.at[i].pair);
+    for (uint32_t i = 0; i < world->state.sleeping_contacts.count; i++)
+        count -= !orr_both_exist(world, world->state.sleeping_contacts.at[i].pair);
     return count;
 }
 
@@ -123,8 +114,8 @@ typedef struct orr_contact_cursor {
 
 /// The next contact in order whose bodies both exist, or NULL.
 static inline const orr_contact *orr_next_contact(const orr_world *world, orr_contact_cursor *at) {
-    const orr_contacts *cached_contacts = &world->cached_contacts;
-    const orr_contacts *sleeping_contacts = &world->sleeping_contacts;
+    const orr_contacts *cached_contacts = &world->state.contacts;
+    const orr_contacts *sleeping_contacts = &world->state.sleeping_contacts;
     while (at->cached_contacts < cached_contacts->count || at->sleeping_contacts < sleeping_contacts->count) {
         const bool awake_first = at->sleeping_contacts == sleeping_contacts->count ||
                                  (at->cached_contacts < cached_contacts->count &&
@@ -138,7 +129,7 @@ static inline const orr_contact *orr_next_contact(const orr_world *world, orr_co
 }
 
 static inline contact_record orr_contact_record(const orr_world *world, const orr_contact *contact) {
-    if ((world->flags[contact->a] | world->flags[contact->b]) & BODY_EDITED) {
+    if ((world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_EDITED) {
         return (contact_record){.feature = contact->feature};
     }
     return (contact_record){contact->feature, contact->normal_impulse, contact->tangent_impulse,
@@ -147,14 +138,16 @@ static inline contact_record orr_contact_record(const orr_world *world, const or
 
 static inline uint32_t orr_count_overlaps(const orr_world *world) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < world->overlaps.count; i++) count += orr_both_exist(world, world->overlaps.at[i]);
+    for (uint32_t i = 0; i < world->state.overlaps.count; i++)
+        count += orr_both_exist(world, world->state.overlaps.at[i]);
     return count;
 }
 
-static inline void orr_transfer_overlaps(orr_stream *stream, const orr_world *world, const uint64_t *rank) {
-    for (uint32_t i = 0; i < world->overlaps.count; i++) {
-        const uint64_t pair = world->overlaps.at[i];
-        overlap_record record = {.body = (uint32_t)rank[(uint32_t)pair], .sensor = (uint32_t)rank[pair >> 32]};
+static inline void orr_transfer_overlaps(orr_stream *stream, const orr_world *world, const orr_ranks *ranks) {
+    for (uint32_t i = 0; i < world->state.overlaps.count; i++) {
+        const uint64_t pair = world->state.overlaps.at[i];
+        overlap_record record = {.body = orr_rank_of(ranks, (uint32_t)pair),
+                                 .sensor = orr_rank_of(ranks, (uint32_t)(pair >> 32))};
         if (orr_both_exist(world, pair)) ORR_TRANSFER(stream, record);
     }
 }

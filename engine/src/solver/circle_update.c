@@ -1,5 +1,6 @@
 // Measures, before each substep, the contacts that are not between two plain circles.
-#include "narrow_phase/circle_pair.h"
+#include "narrow_phase/narrow_phase.h"
+#include "solver/solver.h"
 
 #define TOUCHING_SEPARATION 2.5e-4 ///< m. A ball this near is solved where it is, however fast it slides.
 
@@ -10,14 +11,14 @@ typedef struct measure {
 
 /// A ball that is not yet touching is measured where it will be when the substep ends, so that it does not stop at
 /// the tangent of a corner that it would have missed.
-static measure measure_piece(const orr_world *world, const orr_circle_pair *pair, uint32_t feature) {
-    const float h = world->solver.h;
-    const orr_shape_proxy other = orr_proxy_at(world, pair->other, 0.0f);
+static measure measure_piece(const orr_step *step, const orr_circle_pair *pair, uint32_t feature) {
+    const float h = step->solver.h;
+    const orr_shape_proxy other = orr_proxy_at(step, pair->other, 0.0f);
     const orr_piece *piece = &other.geometry->pieces[feature];
-    const orr_pos centre = orr_to_local(&other, orr_pos_at(world, pair->circle, 0.0f));
-    const orr_vec2 vel = vec_sub(world->velocity[pair->circle].vel, world->velocity[pair->other].vel);
+    const orr_pos centre = orr_to_local(&other, orr_pos_at(step, pair->circle, 0.0f));
+    const orr_vec2 vel = vec_sub(step->velocity[pair->circle].vel, step->velocity[pair->other].vel);
     const orr_pos arm = pos_sub(centre, other.geometry->mass_data->centre);
-    const orr_pos spin_vel = pos_scale((orr_pos){arm.y, -arm.x}, (double)world->velocity[pair->other].spin);
+    const orr_pos spin_vel = pos_scale((orr_pos){arm.y, -arm.x}, (double)step->velocity[pair->other].spin);
     const orr_pos move = pos_scale(pos_add(pos_inv_rotate(pos_of(vel), other.rot), spin_vel), (double)h);
     const double touch_distance = (double)pair->touch_distance;
 
@@ -32,20 +33,10 @@ static measure measure_piece(const orr_world *world, const orr_circle_pair *pair
                      pos_rotate(output.normal, other.rot)};
 }
 
-bool orr_is_let_through(const orr_world *world, const orr_contact *contact, const orr_contact_point *point) {
-    if (!orr_has_one_way(world, contact->a, contact->b)) return false;
-    const orr_circle_pair pair = orr_make_circle_pair(world, contact->a, contact->b);
-    const float normal_speed = vec_dot(orr_relative_vel(world, contact->a, contact->b, point->arms), point->normal);
-    const bool emerging =
-        contact->compensation == ORR_NOT_TOUCHING &&
-        (point->separation < -orr_one_way_depth(&pair) || (point->separation < 0.0f && normal_speed > 0.01f));
-    return emerging || orr_one_way_lets_through(world, contact->a, contact->b, point->normal);
-}
-
 // The kernel adds to `first_gap` what the bodies have moved since the tick began, so that is taken off.
-static void write_point(orr_world *world, const orr_contact *contact, const orr_contact_point *point) {
-    orr_pack *pack = orr_pack_of(world, contact);
-    orr_pack_constants *constants = orr_constants_of(world, contact);
+static void write_point(orr_step *step, const orr_contact *contact, const orr_contact_point *point) {
+    orr_pack *pack = orr_pack_of(step, contact);
+    orr_pack_constants *constants = orr_constants_of(step, contact);
     const uint32_t lane = contact->lane % 8;
     const orr_vec2 normal = point->normal;
     pack->normal_x[lane] = normal.x;
@@ -55,25 +46,25 @@ static void write_point(orr_world *world, const orr_contact *contact, const orr_
     constants->arm_a[lane] = vec_dot(point->arms.a, normal);
     constants->arm_b[lane] = -vec_dot(point->arms.b, normal);
     const float delta_pos =
-        vec_dot(vec_sub(world->delta[contact->b].delta_pos, world->delta[contact->a].delta_pos), normal);
-    const float delta_angle = world->velocity[contact->b].delta_angle * pack->lever_b[lane] -
-                              world->velocity[contact->a].delta_angle * pack->lever_a[lane];
+        vec_dot(vec_sub(step->delta[contact->b].delta_pos, step->delta[contact->a].delta_pos), normal);
+    const float delta_angle = step->velocity[contact->b].delta_angle * pack->lever_b[lane] -
+                              step->velocity[contact->a].delta_angle * pack->lever_a[lane];
     constants->base_separation[lane] =
-        orr_is_let_through(world, contact, point) ? ORR_NEVER : point->separation - (delta_pos + delta_angle);
+        orr_is_let_through(step, contact, point) ? ORR_NEVER : point->separation - (delta_pos + delta_angle);
 }
 
 // A wall is flat, so its contacts, which come first, stay as they were found.
-void orr_update_circle_contacts(orr_world *world) {
-    world->solver.remeasured = false;
-    for (uint32_t i = world->circle_shape_contacts.count; i-- > 0;) {
-        const orr_contact *contact = &world->contacts.at[world->circle_shape_contacts.at[i]];
+void orr_update_circle_contacts(orr_step *step, const orr_constraint_graph *graph) {
+    step->solver.remeasured = false;
+    for (uint32_t i = graph->circle_shape_contacts.count; i-- > 0;) {
+        const orr_contact *contact = &step->contacts.at[graph->circle_shape_contacts.at[i]];
         if (contact->a == 0) return;
-        world->solver.remeasured = true;
-        const orr_circle_pair pair = orr_make_circle_pair(world, contact->a, contact->b);
-        const measure found = measure_piece(world, &pair, contact->feature);
+        step->solver.remeasured = true;
+        const orr_circle_pair pair = orr_make_circle_pair(step->world, contact->a, contact->b);
+        const measure found = measure_piece(step, &pair, contact->feature);
         const orr_vec2 normal = vec_scale(vec_of(found.normal), pair.sign);
         write_point(
-            world, contact,
-            &(orr_contact_point){normal, (float)found.separation, {0.0f}, orr_arms_at(world, &pair, normal, 0.0f)});
+            step, contact,
+            &(orr_contact_point){normal, (float)found.separation, {0.0f}, orr_arms_at(step, &pair, normal, 0.0f)});
     }
 }

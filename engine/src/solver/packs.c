@@ -1,5 +1,7 @@
 // Deals each colour of contacts out eight to a pack.
-#include "narrow_phase/circle_pair.h"
+#include "narrow_phase/narrow_phase.h"
+#include "solver/solver.h"
+#include "world/parallel_for.h"
 
 /// The packs that eight lanes of a kind take.
 static uint32_t width_of(uint32_t kind) {
@@ -18,8 +20,8 @@ static uint32_t lay_out(orr_colour_set *colour_set, uint32_t kind, uint32_t pack
 }
 
 static inline uint32_t place_of(const orr_colour_set *colour_set, uint32_t kind, const orr_contact *contact) {
-    const uint32_t colour = contact->lane % ORR_COLOURS;
-    uint32_t rank = contact->lane / ORR_RANK;
+    const uint32_t colour = contact->colouring % ORR_COLOURS;
+    uint32_t rank = contact->colouring / ORR_RANK;
     if (__builtin_expect(colour == ORR_OVERFLOW_COLOUR, 0)) rank *= 8;
     return 8 * colour_set->start[colour] + rank + (kind == ORR_SHAPE_SHAPE ? rank / 8 * 8 : 0);
 }
@@ -34,9 +36,9 @@ static void pad(orr_pack *pack, uint32_t used) {
     for (uint32_t lane = used; lane < 8; lane++) pack->contact[lane] = pack->contact[used - 1];
 }
 
-static void pad_colours(orr_world *world, const orr_colour_set *colour_set) {
+static void pad_colours(orr_step *step, const orr_colour_set *colour_set) {
     FOR_COLOURS(colour, colour_set) {
-        orr_pack *packs = world->solver.packs + colour_set->start[colour];
+        orr_pack *packs = step->solver.packs + colour_set->start[colour];
         const uint32_t count = colour_set->lanes[colour];
         if (colour == ORR_OVERFLOW_COLOUR) {
             for (uint32_t i = 0; i < count; i++) pad(&packs[i], 1);
@@ -46,93 +48,94 @@ static void pad_colours(orr_world *world, const orr_colour_set *colour_set) {
     }
 }
 
-static void pack_partitions(orr_world *world, const void *unused, uint32_t first, uint32_t last, uint32_t part) {
-    (void)unused;
+static void pack_partitions(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
+    orr_constraint_graph *graph = context;
     (void)part;
-    orr_contact *contacts = world->contacts.at;
-    orr_pack *packs = world->solver.packs;
-    for (orr_colour_set *partition = orr_partition_at(world, first); partition < orr_partition_at(world, last);
+    orr_contact *contacts = step->contacts.at;
+    orr_pack *packs = step->solver.packs;
+    for (orr_colour_set *partition = orr_partition_at(graph, first); partition < orr_partition_at(graph, last);
          partition++) {
         for (uint32_t i = partition->first_contact, end = partition->end_contact; i < end; i++) {
-            if (contacts[i].lane % ORR_RANK < ORR_COLOURS)
+            if (contacts[i].colouring % ORR_RANK < ORR_COLOURS)
                 assign_lane(packs, contacts, i, place_of(partition, ORR_CIRCLE_CIRCLE, &contacts[i]));
         }
-        pad_colours(world, partition);
-        world->kernel->passes[ORR_CIRCLE_CIRCLE][ORR_PREPARE](&world->solver, partition->first_pack,
-                                                              partition->end_pack);
+        pad_colours(step, partition);
+        step->world->kernel->passes[ORR_CIRCLE_CIRCLE][ORR_PREPARE](&step->solver, partition->first_pack,
+                                                                    partition->end_pack);
     }
 }
 
 /// Lists a hull's contact for the passes that look at only some.
-static void list_shape_contact(orr_world *world, uint32_t index) {
-    const orr_contact *contact = &world->contacts.at[index];
-    if ((world->flags[contact->a] | world->flags[contact->b]) & BODY_NON_DYNAMIC)
-        world->static_contacts.at[world->static_contacts.count++] = index;
+static void list_shape_contact(orr_step *step, orr_constraint_graph *graph, uint32_t index) {
+    const orr_world *world = step->world;
+    const orr_contact *contact = &step->contacts.at[index];
+    if ((world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_NON_DYNAMIC)
+        graph->static_contacts.at[graph->static_contacts.count++] = index;
     if (orr_mix_materials(world, contact->a, contact->b).restitution > 0.0f)
-        world->restitution_contacts.at[world->restitution_contacts.count++] = index;
-    orr_contact_point *point = &world->contact_points.at[index];
-    if (orr_has_one_way(world, contact->a, contact->b) && orr_is_let_through(world, contact, point))
+        graph->restitution_contacts.at[graph->restitution_contacts.count++] = index;
+    orr_contact_point *point = &step->contact_points.at[index];
+    if (orr_has_one_way(world, contact->a, contact->b) && orr_is_let_through(step, contact, point))
         point->separation = ORR_NEVER;
 }
 
-static void pack_unpartitioned(orr_world *world) {
-    orr_contact *contacts = world->contacts.at;
-    orr_pack *packs = world->solver.packs;
-    const uint32_t spare = world->contacts.count * (uint32_t)sizeof *contacts;
-    for (orr_pack *pack = packs + world->circle_packs; pack < packs + world->pack_count; pack++) {
+static void pack_unpartitioned(orr_step *step, orr_constraint_graph *graph) {
+    orr_contact *contacts = step->contacts.at;
+    orr_pack *packs = step->solver.packs;
+    const uint32_t spare = step->contacts.count * (uint32_t)sizeof *contacts;
+    for (orr_pack *pack = packs + graph->circle_packs; pack < packs + graph->pack_count; pack++) {
         for (int lane = 0; lane < 8; lane++) pack->contact[lane] = spare;
     }
     uint32_t place = 0;
-    for (const uint32_t *index = world->unpartitioned.at, *end = index + world->unpartitioned.count; index < end;
+    for (const uint32_t *index = graph->unpartitioned.at, *end = index + graph->unpartitioned.count; index < end;
          index++) {
         const orr_contact *contact = &contacts[*index];
         const uint32_t kind =
-            contact->lane == ORR_SECOND_POINT ? ORR_SHAPE_SHAPE : contact->lane % ORR_RANK / ORR_COLOURS - 1;
-        place = contact->lane == ORR_SECOND_POINT ? place + 8 : place_of(&world->colour_sets[kind], kind, contact);
+            contact->colouring == ORR_SECOND_POINT ? ORR_SHAPE_SHAPE : contact->colouring % ORR_RANK / ORR_COLOURS - 1;
+        place = contact->colouring == ORR_SECOND_POINT ? place + 8 : place_of(&graph->colour_sets[kind], kind, contact);
         assign_lane(packs, contacts, *index, place);
-        if (kind == ORR_CIRCLE_SHAPE) world->circle_shape_contacts.at[world->circle_shape_contacts.count++] = *index;
-        if (kind == ORR_SHAPE_SHAPE && ((world->flags[contact->a] | world->flags[contact->b]) &
+        if (kind == ORR_CIRCLE_SHAPE) graph->circle_shape_contacts.at[graph->circle_shape_contacts.count++] = *index;
+        if (kind == ORR_SHAPE_SHAPE && ((step->world->state.flags[contact->a] | step->world->state.flags[contact->b]) &
                                         (BODY_NON_DYNAMIC | BODY_ONE_WAY_OR_CONVEYOR | BODY_RESTITUTION)))
-            list_shape_contact(world, *index);
+            list_shape_contact(step, graph, *index);
     }
-    pad_colours(world, &world->colour_sets[ORR_CIRCLE_CIRCLE]);
+    pad_colours(step, &graph->colour_sets[ORR_CIRCLE_CIRCLE]);
 }
 
-static bool fits_packs(orr_world *world, orr_step_arena *arena, uint32_t packs) {
-    orr_solver *solver = &world->solver;
-    const orr_colour_set *circle_shape_contacts = &world->colour_sets[ORR_CIRCLE_SHAPE];
-    const orr_colour_set *shape_shape = &world->colour_sets[ORR_SHAPE_SHAPE];
+static bool fits_packs(orr_step *step, orr_constraint_graph *graph, orr_step_arena *arena, uint32_t packs) {
+    orr_solver *solver = &step->solver;
+    const orr_colour_set *circle_shape_contacts = &graph->colour_sets[ORR_CIRCLE_SHAPE];
+    const orr_colour_set *shape_shape = &graph->colour_sets[ORR_SHAPE_SHAPE];
     const uint32_t pack_constants = packs - solver->last_uniform;
     const uint32_t shape_lanes = 8 * (shape_shape->end_pack - shape_shape->first_pack);
-    solver->packs = packs <= ORR_ARENA_PACKS ? arena->packs : world->packs.at;
-    solver->pack_constants = pack_constants <= ORR_ARENA_PACKS ? arena->pack_constants : world->pack_constants.at;
-    return ORR_FITS(world, world->packs, packs > ORR_ARENA_PACKS ? packs : 0) &
-           ORR_FITS(world, world->pack_constants, pack_constants > ORR_ARENA_PACKS ? pack_constants : 0) &
-           ORR_FITS(world, world->ccd_candidates, packs + 8) &
-           ORR_FITS(world, world->circle_shape_contacts,
+    solver->packs = packs <= ORR_ARENA_PACKS ? arena->packs : graph->packs.at;
+    solver->pack_constants = pack_constants <= ORR_ARENA_PACKS ? arena->pack_constants : graph->pack_constants.at;
+    return ORR_FITS(step->memory, graph->packs, packs > ORR_ARENA_PACKS ? packs : 0) &
+           ORR_FITS(step->memory, graph->pack_constants, pack_constants > ORR_ARENA_PACKS ? pack_constants : 0) &
+           ORR_FITS(step->memory, graph->ccd_candidates, packs + 8) &
+           ORR_FITS(step->memory, graph->circle_shape_contacts,
                     8 * (circle_shape_contacts->end_pack - circle_shape_contacts->first_pack)) &
-           ORR_FITS(world, world->static_contacts, shape_lanes) &
-           ORR_FITS(world, world->restitution_contacts, shape_lanes);
+           ORR_FITS(step->memory, graph->static_contacts, shape_lanes) &
+           ORR_FITS(step->memory, graph->restitution_contacts, shape_lanes);
 }
 
-bool orr_pack_contacts(orr_world *world, orr_step_arena *arena) {
+orr_pass_result orr_pack_contacts(orr_step *step, orr_constraint_graph *graph, orr_step_arena *arena) {
     uint32_t packs = 0;
-    for (uint32_t index = 0; index < world->partition_count; index++)
-        packs = lay_out(orr_partition_at(world, index), ORR_CIRCLE_CIRCLE, packs);
-    for (uint32_t kind = 0; kind < ORR_CONTACT_KINDS; kind++) packs = lay_out(&world->colour_sets[kind], kind, packs);
-    world->circle_packs = world->colour_sets[ORR_CIRCLE_CIRCLE].end_pack;
-    world->solver.last_uniform = world->awake_set.uniform_circles ? maxu(world->circle_packs, 1) - 1 : 0;
-    world->solver.streaming = packs > 1024;
-    world->pack_count = world->circle_shape_contacts.count = world->restitution_contacts.count =
-        world->static_contacts.count = 0;
-    if (packs == 0) return true;
-    if (!fits_packs(world, arena, packs)) return false;
-    world->pack_count = packs;
-    world->contacts.at[world->contacts.count] = (orr_contact){0};
-    world->contact_points.at[world->contact_points.count] = (orr_contact_point){0};
-    world->solver.spare_point = world->contact_points.count * (uint32_t)sizeof(orr_contact_point);
-    orr_parallel_for_each(world, pack_partitions, NULL, world->partition_count);
-    pack_unpartitioned(world);
-    orr_run_unpartitioned(world, ORR_PREPARE);
-    return true;
+    for (uint32_t index = 0; index < graph->partition_count; index++)
+        packs = lay_out(orr_partition_at(graph, index), ORR_CIRCLE_CIRCLE, packs);
+    for (uint32_t kind = 0; kind < ORR_CONTACT_KINDS; kind++) packs = lay_out(&graph->colour_sets[kind], kind, packs);
+    graph->circle_packs = graph->colour_sets[ORR_CIRCLE_CIRCLE].end_pack;
+    step->solver.last_uniform = step->world->awake_set.uniform_circles ? maxu(graph->circle_packs, 1) - 1 : 0;
+    step->solver.streaming = packs > 1024;
+    graph->pack_count = graph->circle_shape_contacts.count = graph->restitution_contacts.count =
+        graph->static_contacts.count = 0;
+    if (packs == 0) return ORR_PASS_OK;
+    if (!fits_packs(step, graph, arena, packs)) return ORR_PASS_NEEDS_ROOM;
+    graph->pack_count = packs;
+    step->contacts.at[step->contacts.count] = (orr_contact){0};
+    step->contact_points.at[step->contact_points.count] = (orr_contact_point){0};
+    step->solver.spare_point = step->contact_points.count * (uint32_t)sizeof(orr_contact_point);
+    orr_parallel_for_each(step, pack_partitions, graph, graph->partition_count);
+    pack_unpartitioned(step, graph);
+    orr_run_unpartitioned(step, graph, ORR_PREPARE);
+    return ORR_PASS_OK;
 }

@@ -1,54 +1,55 @@
 // Boxes, polygons and capsules bounce in the solver, not as events: a contact that has just stopped an approach then
 // gives back its share of that speed. Both points of a flat landing must do so together, so they are passed over
 // several times.
-#include "narrow_phase/circle_pair.h"
+#include "narrow_phase/narrow_phase.h"
+#include "solver/solver.h"
 
 enum { ITERATIONS = 12 };
 
 #define FOR_RESTITUTION_CONTACTS(contact, point)                                                                       \
-    for (uint32_t i_ = 0; i_ < world->restitution_contacts.count; i_++)                                                \
-        if ((contact = &world->contacts.at[world->restitution_contacts.at[i_]],                                        \
-             point = &world->contact_points.at[world->restitution_contacts.at[i_]]))
+    for (uint32_t i_ = 0; i_ < graph->restitution_contacts.count; i_++)                                                \
+        if ((contact = &step->contacts.at[graph->restitution_contacts.at[i_]],                                         \
+             point = &step->contact_points.at[graph->restitution_contacts.at[i_]]))
 
-static float normal_speed_at(const orr_world *world, const orr_contact *contact, const orr_contact_point *point) {
-    return vec_dot(orr_relative_vel(world, contact->a, contact->b, point->arms), point->normal);
+static float normal_speed_at(const orr_step *step, const orr_contact *contact, const orr_contact_point *point) {
+    return vec_dot(orr_relative_vel(step, contact->a, contact->b, point->arms), point->normal);
 }
 
-void orr_prepare_restitution(orr_world *world) {
+void orr_prepare_restitution(orr_step *step, const orr_constraint_graph *graph) {
     const orr_contact *contact;
     orr_contact_point *point;
     FOR_RESTITUTION_CONTACTS(contact, point) {
-        const orr_pack *pack = orr_pack_of(world, contact);
-        const float approach = -normal_speed_at(world, contact, point);
-        const bool loaded = approach * orr_mass_along(world, contact->a, contact->b, point->arms, point->normal) <
+        const orr_pack *pack = orr_pack_of(step, contact);
+        const float approach = -normal_speed_at(step, contact, point);
+        const bool loaded = approach * orr_mass_along(step->world, contact->a, contact->b, point->arms, point->normal) <
                             pack->normal_impulse[contact->lane % 8];
 
-        const bool bounces = approach > world->solver.bounce_threshold && !loaded;
+        const bool bounces = approach > step->solver.bounce_threshold && !loaded;
         point->restitution_speed =
-            bounces ? approach * orr_mix_materials(world, contact->a, contact->b).restitution : 0.0f;
+            bounces ? approach * orr_mix_materials(step->world, contact->a, contact->b).restitution : 0.0f;
     }
 }
 
-void orr_apply_restitution(orr_world *world) {
+void orr_apply_restitution(orr_step *step, const orr_constraint_graph *graph) {
     const orr_contact *contact;
     orr_contact_point *point;
     uint32_t bouncing = 0;
     FOR_RESTITUTION_CONTACTS(contact, point) {
-        if (orr_pack_of(world, contact)->normal_impulse[contact->lane % 8] == 0.0f) point->restitution_speed = 0.0f;
+        if (orr_pack_of(step, contact)->normal_impulse[contact->lane % 8] == 0.0f) point->restitution_speed = 0.0f;
         bouncing += point->restitution_speed > 0.0f;
     }
     for (int iteration = 0; iteration < ITERATIONS && bouncing > 0; iteration++) {
         FOR_RESTITUTION_CONTACTS(contact, point) {
             if (point->restitution_speed == 0.0f) continue;
-            orr_pack *pack = orr_pack_of(world, contact);
+            orr_pack *pack = orr_pack_of(step, contact);
             const uint32_t lane = contact->lane % 8;
-            const float more = maxf((point->restitution_speed - normal_speed_at(world, contact, point)) *
-                                        orr_constants_of(world, contact)->normal_mass[lane],
+            const float more = maxf((point->restitution_speed - normal_speed_at(step, contact, point)) *
+                                        orr_constants_of(step, contact)->normal_mass[lane],
                                     -pack->normal_impulse[lane]);
             pack->normal_impulse[lane] += more;
             pack->total_normal_impulse[lane] += more;
-            orr_apply_impulse(world, contact->a, vec_scale(point->normal, -more), point->arms.a);
-            orr_apply_impulse(world, contact->b, vec_scale(point->normal, more), point->arms.b);
+            orr_apply_impulse(step, contact->a, vec_scale(point->normal, -more), point->arms.a);
+            orr_apply_impulse(step, contact->b, vec_scale(point->normal, more), point->arms.b);
             if (iteration == ITERATIONS - 1)
                 pack->normal_impulse[lane] = pack->tangent_impulse[lane] =
                     0.0f; // A blow is no load to start the next from.

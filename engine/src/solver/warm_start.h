@@ -1,16 +1,19 @@
-/// What touches.c and collisions.c share.
+/// Warm starting: each contact begins a tick with the impulses that it ended the last one with.
 #ifndef ORRERY_SOLVER_WARM_START_H
 #define ORRERY_SOLVER_WARM_START_H
 
-#include "step/step.h"
+#include "world/state.h"
 
-enum { ORR_NO_LANE = 0x3FFFFFFF }; ///< For a contact that only an impact made.
-
-static inline const orr_toi_hit *orr_hit_in_order(const orr_world *world, uint32_t index) {
-    return &world->ccd.hits.at[(uint32_t)world->sort_keys.at[index]];
+/// Both lists are in the same order, and the old one ends with a pair that no contact reaches.
+/// @return Where to look for the next.
+static inline const orr_contact *orr_match_impulses(orr_contact *contact, const orr_contact *old, bool circles) {
+    static const orr_quad_mask kept[] = {{0, 0, 0, 0}, {-1, -1, -1, -1}};
+    static const orr_quad blank[] = {{0.0f, 0.0f, 0.0f, ORR_NOT_TOUCHING}, {0.0f, 0.0f, 0.0f, 0.0f}};
+    while (circles ? old->pair < contact->pair : orr_contact_before(old, contact)) old++;
+    const size_t known =
+        (old->pair == contact->pair) & (circles || old->feature == contact->feature); // No branch could foresee it.
+    contact->impulses = (orr_quad)(((orr_quad_mask)old->impulses & kept[known]) | (orr_quad_mask)blank[known]);
+    return old + known;
 }
-
-/// Emits the events that lead from the touches in `live`, through the tick's hits, to those in `contacts`.
-bool orr_emit_contact_events(orr_world *world);
 
 #endif

@@ -1,195 +1,208 @@
-#include "step/step.h"
-
+// One tick, as a list of passes. docs/physics.md explains them.
+//
+// Until commit_tick, no pass moves a body or changes a stored impulse. So any pass can abandon the attempt, and the
+// next attempt gives the same result as if it were the first. An abandoned attempt may leave two marks on the state:
+// sleepers that it woke, and BODY_DEPENETRATING.
 #include <assert.h>
 
-#include "edit/edit.h"
+#include "events/events.h"
+#include "islands/islands.h"
+#include "narrow_phase/narrow_phase.h"
+#include "step/step.h"
+#include "storage/storage.h"
+#include "world/input_checks.h"
 
 /// A tick that has thrown away this many substeps of bodies, to wake sleepers one after another, wakes all the rest.
 /// The work of its impacts counts half.
 #define REDONE_MAX ((uint64_t)1 << 28)
 
-typedef enum attempt_result { ATTEMPT_DONE, ATTEMPT_NEEDS_ROOM, ATTEMPT_WOKE, ATTEMPT_DROPPED } attempt_result;
+#define RUN(pass)                                                                                                      \
+    do {                                                                                                               \
+        const orr_pass_result pass_result = (pass);                                                                    \
+        if (pass_result != ORR_PASS_OK) return pass_result;                                                            \
+    } while (0)
 
-/// A spring that makes `turns` of a cycle in a substep at most.
-static orr_softness make_softness(float hertz, float damping, float turns, float h) {
-    const float omega = 2.0f * (float)ORR_PI * minf(hertz, turns / h);
-    const float lag = 2.0f * damping + h * omega;
-    const float firmness = h * omega * lag;
-    return (orr_softness){omega / lag, firmness / (1.0f + firmness), 1.0f / (1.0f + firmness)};
+static orr_pass_result collide_and_colour(orr_world *world, orr_step *step) {
+    const orr_pass_result collided = orr_collide_pairs(step, world->pair_cache);
+    if (collided == ORR_PASS_HIT_SLEEPER) orr_wake_contacts(world, &step->contacts);
+    RUN(collided);
+    RUN(orr_prepare_warm_start(world, step));
+    return orr_colour_contacts(step, world->graph);
 }
 
-// Stiffer contacts than these jitter. A column of boxes buckles at the stiffness of balls, so hulls are stiffer, and
-// are solved twice to make up for it.
-static void prepare_solver(orr_world *world) {
-    const orr_settings *settings = &world->scalars.settings;
-    const float h = world->dt / (float)settings->substeps;
-    const bool given = settings->bounce_threshold != ORR_UNSET;
-    const float threshold = given ? settings->bounce_threshold : 0.02f * vec_length(settings->gravity);
-    world->solver = (orr_solver){.pos = world->pos,
-                                 .prediction = world->prediction,
-                                 .aabb = world->aabb,
-                                 .solver_mass = world->solver_mass,
-                                 .material = world->material,
-                                 .motion = world->motion,
-                                 .fat_aabb = world->fat_aabb,
-                                 .colour_masks = world->colour_masks,
-                                 .body_packs = orr_body_packs(world),
-                                 .obb = world->obb,
-                                 .acceleration = world->acceleration,
-                                 .delta = world->delta,
-                                 .velocity = world->velocity,
-                                 .contacts = world->contacts.at,
-                                 .contact_points = world->contact_points.at,
-                                 .ccd_candidates = world->ccd_candidates.at,
-                                 .rolling = world->awake_set.has_rolling,
-                                 .unequal_masses = world->awake_set.has_unequal_masses,
-                                 .dt = world->dt,
-                                 .h = h,
-                                 .mean_force = 1.0f / (h * world->dt),
-                                 .inv_h = 1.0f / h,
-                                 .bounce_threshold = maxf(threshold, 1e-4f),
-                                 .circle_softness = make_softness(60.0f, 10.0f, 0.25f, h),
-                                 .shape_softness = make_softness(80.0f, 3.0f, 1.0f / 3, h)};
-}
-
-static bool run_substep(orr_world *world) {
-    world->solver.progress = (float)(world->substep + 1) / (float)world->scalars.settings.substeps;
-    orr_update_circle_contacts(world);
-    orr_prepare_restitution(world);
-    orr_integrate_velocities(world);
-    orr_run_packs(world, ORR_WARM_START);
-    orr_solve_springs(world);
-    orr_solve_grabs(world);
-    orr_solve_joints(world);
-    orr_run_packs(world, ORR_SOLVE);
-    orr_solve_rods(world);
-    orr_solve_area_constraints(world);
-    if (!orr_solve_impacts(world, orr_integrate_positions(world))) return false;
-    orr_release_frozen(world);
-    orr_remove_excess_rod_energy(world);
-    orr_relax_joints(world);
-    orr_run_packs(world, ORR_RELAX);
-    orr_apply_restitution(world);
-    return true;
-}
-
-static bool run_passes(orr_world *world, orr_step_arena *arena) {
-    prepare_solver(world);
-    if (!orr_update_pairs(world, orr_predict_motion(world))) return false;
-    if (!orr_find_contacts(world) || !orr_colour_contacts(world) || !orr_pack_contacts(world, arena)) return false;
-    orr_limit_depenetration(world);
-    orr_prepare_rods(world);
-    orr_prepare_springs(world);
-    orr_prepare_joints(world);
-    for (; world->substep < world->scalars.settings.substeps; world->substep++) {
-        if (!run_substep(world)) return false;
+static orr_pass_result find_contacts(orr_world *world, orr_step *step) {
+    const orr_slot_list escaped = orr_predict_motion(world, step);
+    RUN(orr_update_pairs(world, step, world->pair_cache, escaped));
+    if (!orr_is_capped(step, world->pair_cache)) {
+        orr_reset_contact_cap(world);
+        if (world->pair_cache->stale)
+            RUN(orr_cap_contacts(world, step, world->pair_cache)); // The pairs are too many to list.
     }
-    orr_finish_orbits(world);
+    RUN(collide_and_colour(world, step));
 
-    return !orr_has_overflowed(world) && orr_store_contacts(world) && orr_update_sensors(world) &&
-           orr_find_removals(world);
+    // Otherwise it is the colouring that shows whether the cap is needed, and the contacts are then found again.
+    if (world->pair_cache->stale || !orr_exceeds_contact_cap(step, orr_colours_in_use(world->graph)))
+        return ORR_PASS_OK;
+    orr_clear_colours(step);
+    RUN(orr_cap_contacts(world, step, world->pair_cache));
+    return collide_and_colour(world, step);
+}
+
+static orr_pass_result run_substep(orr_world *world, orr_step *step) {
+    step->solver.progress = (float)(step->substep + 1) / (float)world->state.settings.substeps;
+    orr_update_circle_contacts(step, world->graph);
+    orr_prepare_restitution(step, world->graph);
+    orr_integrate_velocities(step);
+    orr_run_packs(step, world->graph, ORR_WARM_START);
+    orr_solve_springs(step, world->link_cache);
+    orr_solve_grabs(step);
+    orr_solve_joints(step, world->link_cache);
+    orr_run_packs(step, world->graph, ORR_SOLVE);
+    orr_solve_rods(step, world->link_cache);
+    orr_solve_area_constraints(step, world->link_cache);
+
+    const orr_slot_list off_course = orr_integrate_positions(step);
+    const orr_pass_result swept = orr_solve_impacts(world, step, world->graph, world->ccd, off_course);
+    if (swept == ORR_PASS_HIT_SLEEPER) {
+        orr_wake_island(world, world->ccd->sleeper, ORR_TIME_TO_SLEEP);
+        orr_wake_within(world, world->ccd->wake_aabb, ORR_TIME_TO_SLEEP);
+    }
+    RUN(swept);
+    orr_release_frozen(step, world->ccd);
+
+    orr_remove_excess_rod_energy(step, world->ccd, world->link_cache);
+    orr_relax_joints(step, world->link_cache);
+    orr_run_packs(step, world->graph, ORR_RELAX);
+    orr_apply_restitution(step, world->graph);
+    return ORR_PASS_OK;
+}
+
+static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_arena *arena) {
+    orr_prepare_solver(step, world->graph);
+    RUN(find_contacts(world, step));
+    RUN(orr_pack_contacts(step, world->graph, arena));
+    orr_limit_depenetration(world, step, world->graph);
+    orr_prepare_rods(step, world->link_cache);
+    orr_prepare_springs(step, world->link_cache);
+    orr_prepare_joints(step, world->link_cache);
+
+    for (; step->substep < world->state.settings.substeps; step->substep++) RUN(run_substep(world, step));
+    orr_finish_orbits(step);
+    if (orr_has_overflowed(step)) return ORR_PASS_OVERFLOWED;
+
+    orr_run_packs(step, world->graph, ORR_STORE);
+    orr_mark_impact_contacts(step, world->ccd);
+    orr_keep_touching_contacts(step);
+    RUN(orr_add_impact_contacts(step, world->ccd));
+    if (world->report_contacts) RUN(orr_emit_contact_events(step, world->graph, world->ccd, &world->events));
+    RUN(orr_update_sensors(step, world->ccd, &world->events));
+    return orr_find_removals(world, step, world->link_cache);
+}
+
+static void commit_tick(orr_world *world, orr_step *step) {
+    const orr_contacts contacts = world->state.contacts;
+    world->state.contacts = step->contacts;
+    step->contacts = contacts;
+    const orr_keys overlaps = world->state.overlaps;
+    world->state.overlaps = step->overlaps;
+    step->overlaps = overlaps;
+    world->state.timing.needs_step = false;
+    world->memory.trim.stepped = true;
+
+    orr_commit_rods(step, world->link_cache);
+    orr_commit_springs(world, world->link_cache);
+    orr_commit_joints(world, step, world->link_cache);
+    orr_update_sleep_timers(world, step);
+    orr_commit_motion(world, step);
+    orr_sleep_islands(world, step, world->graph);
+    orr_commit_removals(world, step);
 }
 
 /// Each attempt repeats the work of the last, so a long row of sleepers would cost the square of its length.
-static void count_redone_work(orr_world *world) {
-    if (world->redone_in != world->generation) world->redone = 0;
-    world->redone_in = world->generation;
-    world->redone += (uint64_t)world->awake_set.count * (uint64_t)(world->substep + 1) + world->ccd.work / 2;
-    if (world->redone <= REDONE_MAX) return;
-    for (uint32_t slot = 1; slot < world->slot_count; slot++) orr_wake_island(world, slot, ORR_TIME_TO_SLEEP);
+static void count_redone_work(orr_world *world, orr_step *step) {
+    if (step->redone_in != world->generation) step->redone = 0;
+    step->redone_in = world->generation;
+    step->redone += (uint64_t)world->awake_set.count * (uint64_t)(step->substep + 1) + world->ccd->work / 2;
+    if (step->redone <= REDONE_MAX) return;
+    for (uint32_t slot = 1; slot < world->state.slot_count; slot++) orr_wake_island(world, slot, ORR_TIME_TO_SLEEP);
 }
 
-static attempt_result attempt_tick(orr_world *world, orr_step_arena *arena) {
-    world->colour_sets = arena->colour_sets;
-    world->hit_sleeper = false;
-    world->substep = 0;
-    world->ccd.work = 0;
+static orr_pass_result attempt_tick(orr_world *world, orr_step *step, orr_step_arena *arena) {
+    world->graph->colour_sets = arena->colour_sets;
+    world->ccd->work = 0;
     world->events.count = 0;
-    if (!orr_update_awake_set(world)) return ATTEMPT_NEEDS_ROOM;
-    const uint32_t asleep = world->scalars.asleep;
-    const bool done = run_passes(world, arena);
-    orr_clear_fast_bodies(world);
-    if (done) return ATTEMPT_DONE;
+    step->hit_sleeper = false;
+    step->substep = 0;
+    RUN(orr_update_awake_set(world, step, world->pair_cache, world->link_cache));
 
-    const bool overflowed = orr_has_overflowed(world);
-    if (!world->memory.has_requests && world->scalars.asleep == asleep) {
-        assert(overflowed || world->ccd.work > ORR_IMPACT_WORK_MAX);
-        return ATTEMPT_DROPPED;
-    }
-    if (!world->memory.has_requests) count_redone_work(world);
-    if (overflowed) orr_reset_awake_set(world); // NaN has spread to the working velocities of bodies that do not move.
-    if (!world->memory.has_requests) return ATTEMPT_WOKE;
-    world->velocity[0].all = (orr_quad){0};
-    return ATTEMPT_NEEDS_ROOM;
+    const uint32_t asleep = world->state.counts.asleep;
+    const orr_pass_result result = run_passes(world, step, arena);
+    orr_clear_fast_bodies(step, world->ccd);
+    assert((result == ORR_PASS_NEEDS_ROOM) == world->memory.has_requests);
+    assert((result == ORR_PASS_HIT_SLEEPER) == (world->state.counts.asleep < asleep));
+    (void)asleep;
+    if (result != ORR_PASS_NEEDS_ROOM && result != ORR_PASS_HIT_SLEEPER) return result;
+
+    if (result == ORR_PASS_HIT_SLEEPER) count_redone_work(world, step);
+    // After an overflow, NaN has spread to the working velocities of bodies that do not move.
+    if (orr_has_overflowed(step)) orr_reset_awake_set(world);
+    if (result == ORR_PASS_NEEDS_ROOM) step->velocity[0].all = (orr_quad){0};
+    return result;
 }
 
-static void commit_tick(orr_world *world) {
-    const orr_contacts previous = world->cached_contacts;
-    world->cached_contacts = world->contacts;
-    world->contacts = previous;
-    const orr_keys overlaps = world->overlaps;
-    world->overlaps = world->next_overlaps;
-    world->next_overlaps = overlaps;
-    world->scalars.needs_step = false;
-    world->memory.trim.stepped = true;
+static orr_status run_tick(orr_world *world, orr_step *step, float dt) {
+    orr_prefetch(world);
+    orr_compact(world);
+    step->dt = dt;
+    orr_step_arena arena;
+    orr_pass_result result;
+    do { // An attempt is repeated only if it left fewer bodies asleep, so the loop ends.
+        result = attempt_tick(world, step, &arena);
+    } while (result == ORR_PASS_HIT_SLEEPER);
 
-    orr_commit_rods(world);
-    orr_commit_springs(world);
-    orr_commit_joints(world);
-    orr_update_sleep_timers(world);
-    orr_commit_motion(world);
-    orr_sleep_islands(world);
-    orr_commit_removals(world);
+    if (result == ORR_PASS_NEEDS_ROOM) return ORR_NEEDS_ROOM;
+    if (result == ORR_PASS_OK) {
+        commit_tick(world, step);
+    } else {
+        orr_stop_awake_bodies(world);
+    }
+    return ORR_OK;
 }
 
-static void advance_clock(orr_scalars *scalars, double dt, uint64_t ticks) {
-    if (dt != scalars->run_dt || ticks > ORR_COUNT_MAX - scalars->run_ticks) {
-        scalars->run_start = scalars->progress.time;
-        scalars->run_dt = dt;
-        scalars->run_ticks = 0;
+static void advance_clock(orr_state *state, double dt, uint64_t ticks) {
+    if (dt != state->timing.run_dt || ticks > ORR_COUNT_MAX - state->timing.run_ticks) {
+        state->timing.run_start = state->progress.time;
+        state->timing.run_dt = dt;
+        state->timing.run_ticks = 0;
     }
-    scalars->run_ticks += ticks;
-    scalars->progress.tick += ticks;
-    scalars->progress.time = mind(scalars->run_start + (double)scalars->run_ticks / (1.0 / dt), ORR_TIME_MAX);
+    state->timing.run_ticks += ticks;
+    state->progress.tick += ticks;
+    state->progress.time = mind(state->timing.run_start + (double)state->timing.run_ticks / (1.0 / dt), ORR_TIME_MAX);
 }
 
 static orr_status begin_ticking(orr_world *world, double dt, uint64_t ticks) {
     ORR_TRY(orr_begin_change(world));
     if (world->journal.open) return ORR_CONFLICT;
-    if (ticks > ORR_COUNT_MAX - world->scalars.progress.tick)
+    if (ticks > ORR_COUNT_MAX - world->state.progress.tick)
         return orr_refuse(world, "ticks", "must not take the world past tick 2^53");
     return dt >= ORR_DT_MIN && dt <= ORR_DT_MAX ? ORR_OK : orr_refuse(world, "dt", "must be from 1e-6 to 1 s");
 }
 
 orr_status orr_world_step(orr_world *world, double dt) {
     ORR_TRY(begin_ticking(world, dt, 1));
-    if (!orr_is_at_rest(world)) {
-        orr_prefetch(world);
-        orr_compact(world);
-        world->dt = (float)dt;
-        orr_step_arena arena;
-        attempt_result result;
-        do { // An attempt is repeated only if it left fewer bodies asleep, so the loop ends.
-            result = attempt_tick(world, &arena);
-        } while (result == ATTEMPT_WOKE);
-        if (result == ATTEMPT_NEEDS_ROOM) return ORR_NEEDS_ROOM;
-        if (result == ATTEMPT_DONE)
-            commit_tick(world);
-        else
-            orr_stop_awake_bodies(world);
-    }
-    advance_clock(&world->scalars, dt, 1);
+    if (!orr_is_at_rest(world)) ORR_TRY(run_tick(world, world->step, (float)dt));
+    advance_clock(&world->state, dt, 1);
     return orr_end_change(world);
 }
 
 bool orr_world_asleep(const orr_world *world) {
-    return world && world->scalars.settings.sleep && orr_is_at_rest(world);
+    return world && world->state.settings.sleep && orr_is_at_rest(world);
 }
 
 orr_status orr_world_idle(orr_world *world, double dt, uint64_t ticks) {
     ORR_TRY(begin_ticking(world, dt, ticks));
     if (!orr_is_at_rest(world)) return ORR_CONFLICT;
 
-    if (ticks > 0) advance_clock(&world->scalars, dt, ticks);
+    if (ticks > 0) advance_clock(&world->state, dt, ticks);
     return orr_end_change(world);
 }

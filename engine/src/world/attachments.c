@@ -1,25 +1,25 @@
 #include "world/attachments.h"
 
 static void attach_links(orr_world *world) {
-    while (world->links_attached < world->links.count) {
-        orr_link *link = &world->links.at[world->links_attached++];
-        link->older[0] = world->attached[link->a].link;
-        link->older[1] = world->attached[link->b].link;
-        world->attached[link->a].link = world->attached[link->b].link = world->links_attached;
+    while (world->attachments.links < world->state.links.count) {
+        orr_link *link = &world->state.links.at[world->attachments.links++];
+        link->older[0] = world->attachments.heads[link->a].link;
+        link->older[1] = world->attachments.heads[link->b].link;
+        world->attachments.heads[link->a].link = world->attachments.heads[link->b].link = world->attachments.links;
     }
 }
 
 void orr_detach_links(orr_world *world, uint32_t kept) {
-    while (world->links_attached > kept) {
-        const orr_link *link = &world->links.at[--world->links_attached];
-        world->attached[link->a].link = link->older[0];
-        world->attached[link->b].link = link->older[1];
+    while (world->attachments.links > kept) {
+        const orr_link *link = &world->state.links.at[--world->attachments.links];
+        world->attachments.heads[link->a].link = link->older[0];
+        world->attachments.heads[link->b].link = link->older[1];
     }
 }
 
 static orr_link *link_from(const orr_world *world, uint32_t entry, uint32_t slot) {
     while (entry != 0) {
-        orr_link *link = &world->links.at[entry - 1];
+        orr_link *link = &world->state.links.at[entry - 1];
         if (!link->gone) return link;
         entry = link->older[link->b == slot];
     }
@@ -27,9 +27,9 @@ static orr_link *link_from(const orr_world *world, uint32_t entry, uint32_t slot
 }
 
 orr_link *orr_newest_link(orr_world *world, uint32_t slot) {
-    if (!(world->flags[slot] & BODY_LINKED)) return NULL;
+    if (!(world->state.flags[slot] & BODY_LINKED)) return NULL;
     attach_links(world);
-    return link_from(world, world->attached[slot].link, slot);
+    return link_from(world, world->attachments.heads[slot].link, slot);
 }
 
 orr_link *orr_older_link(const orr_world *world, const orr_link *link, uint32_t slot) {
@@ -37,28 +37,28 @@ orr_link *orr_older_link(const orr_world *world, const orr_link *link, uint32_t 
 }
 
 static void attach_grabs(orr_world *world) {
-    while (world->grabs_attached < world->grabs.count) {
-        orr_grab *grab = &world->grabs.at[world->grabs_attached++];
-        grab->older = world->attached[grab->slot].grab;
-        world->attached[grab->slot].grab = world->grabs_attached;
+    while (world->attachments.grabs < world->state.grabs.count) {
+        orr_grab *grab = &world->state.grabs.at[world->attachments.grabs++];
+        grab->older = world->attachments.heads[grab->slot].grab;
+        world->attachments.heads[grab->slot].grab = world->attachments.grabs;
     }
 }
 
 void orr_detach_grabs(orr_world *world, uint32_t kept) {
-    while (world->grabs_attached > kept) {
-        const orr_grab *grab = &world->grabs.at[--world->grabs_attached];
-        world->attached[grab->slot].grab = grab->older;
+    while (world->attachments.grabs > kept) {
+        const orr_grab *grab = &world->state.grabs.at[--world->attachments.grabs];
+        world->attachments.heads[grab->slot].grab = grab->older;
     }
 }
 
 static orr_grab *grab_from(const orr_world *world, uint32_t entry) {
-    while (entry != 0 && world->grabs.at[entry - 1].gone) entry = world->grabs.at[entry - 1].older;
-    return entry != 0 ? &world->grabs.at[entry - 1] : NULL;
+    while (entry != 0 && world->state.grabs.at[entry - 1].gone) entry = world->state.grabs.at[entry - 1].older;
+    return entry != 0 ? &world->state.grabs.at[entry - 1] : NULL;
 }
 
 orr_grab *orr_newest_grab(orr_world *world, uint32_t slot) {
     attach_grabs(world);
-    return grab_from(world, world->attached[slot].grab);
+    return grab_from(world, world->attachments.heads[slot].grab);
 }
 
 orr_grab *orr_older_grab(const orr_world *world, const orr_grab *grab) {

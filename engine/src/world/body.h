@@ -2,42 +2,44 @@
 #ifndef ORRERY_WORLD_BODY_H
 #define ORRERY_WORLD_BODY_H
 
+#include "geometry/distance.h"
 #include "world/world.h"
 
 static inline bool orr_is_gone(const orr_world *world, uint32_t slot) {
-    return (world->flags[slot] & ORR_BODY_GONE) != 0;
+    return (world->state.flags[slot] & ORR_BODY_GONE) != 0;
 }
 
 static inline bool orr_is_dynamic(const orr_world *world, uint32_t slot) {
-    return (world->flags[slot] & BODY_NON_DYNAMIC) == 0;
+    return (world->state.flags[slot] & BODY_NON_DYNAMIC) == 0;
 }
 
 static inline bool orr_is_asleep(const orr_world *world, uint32_t slot) {
-    return (world->flags[slot] & ORR_BODY_ASLEEP) != 0;
+    return (world->state.flags[slot] & ORR_BODY_ASLEEP) != 0;
 }
 
 /// Dynamic and not asleep, or kinematic and on the move.
 static inline bool orr_is_awake(const orr_world *world, uint32_t slot) {
-    const uint32_t flags = world->flags[slot];
+    const uint32_t flags = world->state.flags[slot];
     if (flags & (ORR_BODY_GONE | ORR_BODY_STATIC | ORR_BODY_ASLEEP)) return false;
     if (!(flags & ORR_BODY_KINEMATIC)) return true;
-    const orr_motion *motion = &world->motion[slot];
-    return !vec_is_zero(motion->vel) || motion->spin != 0.0f || world->props[slot].goal_ticks > 0;
+    const orr_motion *motion = &world->state.motion[slot];
+    return !vec_is_zero(motion->vel) || motion->spin != 0.0f || world->state.props[slot].goal_ticks > 0;
 }
 
 static inline const orr_mass_data *orr_mass_data_of(const orr_world *world, uint32_t slot) {
-    return world->flags[slot] & BODY_NON_CIRCULAR ? world->geometry[slot]->mass_data : orr_point_geometry.mass_data;
+    return world->state.flags[slot] & BODY_NON_CIRCULAR ? world->state.geometry[slot]->mass_data
+                                                        : orr_point_geometry.mass_data;
 }
 
 /// The radius of a circle about the centre of mass that holds the body.
 static inline float orr_outer_radius(const orr_world *world, uint32_t slot) {
-    return world->outer_radius[slot];
+    return world->derived.outer_radius[slot];
 }
 
 /// The radius of a circle that the body holds.
 static inline float orr_inner_radius(const orr_world *world, uint32_t slot) {
-    return world->flags[slot] & BODY_NON_CIRCULAR ? orr_mass_data_of(world, slot)->core_radius
-                                                  : world->solver_mass[slot].radius;
+    return world->state.flags[slot] & BODY_NON_CIRCULAR ? orr_mass_data_of(world, slot)->core_radius
+                                                        : world->derived.solver_mass[slot].radius;
 }
 
 /// How far a solid body may stray from its box in a tick.
@@ -47,26 +49,27 @@ static inline float orr_drift_of(const orr_world *world, uint32_t slot) {
 
 /// From a body's origin to its centre of mass, between ticks.
 static inline orr_pos orr_centre_offset(const orr_world *world, uint32_t slot) {
-    return world->flags[slot] & BODY_OFF_CENTRE ? pos_rotate(orr_mass_data_of(world, slot)->centre, world->rot[slot])
-                                                : (orr_pos){0};
+    return world->state.flags[slot] & BODY_OFF_CENTRE
+               ? pos_rotate(orr_mass_data_of(world, slot)->centre, world->derived.rot[slot])
+               : (orr_pos){0};
 }
 
 static inline orr_pos orr_centre_of(const orr_world *world, uint32_t slot) {
-    return pos_add(world->pos[slot], orr_centre_offset(world, slot));
+    return pos_add(world->state.pos[slot], orr_centre_offset(world, slot));
 }
 
 /// A body's shape where it stands between ticks.
 static inline orr_shape_proxy orr_proxy_of(const orr_world *world, uint32_t slot) {
-    const bool non_circular = world->flags[slot] & BODY_NON_CIRCULAR;
-    return (orr_shape_proxy){non_circular ? world->geometry[slot] : &orr_point_geometry,
-                             world->solver_mass[slot].radius, world->pos[slot],
-                             non_circular ? world->rot[slot] : (orr_rot){1.0, 0.0}};
+    const bool non_circular = world->state.flags[slot] & BODY_NON_CIRCULAR;
+    return (orr_shape_proxy){non_circular ? world->state.geometry[slot] : &orr_point_geometry,
+                             world->derived.solver_mass[slot].radius, world->state.pos[slot],
+                             non_circular ? world->derived.rot[slot] : (orr_rot){1.0, 0.0}};
 }
 
 /// Brings what follows from a shape's angle up to date.
 static inline void orr_update_rotation(orr_world *world, uint32_t slot) {
-    const orr_rot rot = world->rot[slot] = orr_make_rot((double)world->motion[slot].angle);
-    world->obb[slot].rot = (orr_vec2){(float)rot.cos, (float)rot.sin};
+    const orr_rot rot = world->derived.rot[slot] = orr_make_rot((double)world->state.motion[slot].angle);
+    world->derived.obb[slot].rot = (orr_vec2){(float)rot.cos, (float)rot.sin};
 }
 
 /// Within this distance an attractor's pull falls off toward its centre.
@@ -75,20 +78,20 @@ static inline float orr_attraction_core(const orr_world *world, uint32_t slot) {
 }
 
 static inline orr_body_pack *orr_body_packs(const orr_world *world) {
-    return (orr_body_pack *)world->body_pack_storage;
+    return (orr_body_pack *)world->awake_set.body_pack_storage;
 }
 
 static inline bool orr_masks_match(const orr_world *world, uint32_t a, uint32_t b) {
-    const orr_body_props *one = &world->props[a];
-    const orr_body_props *other = &world->props[b];
+    const orr_body_props *one = &world->state.props[a];
+    const orr_body_props *other = &world->state.props[b];
     return (one->category & other->mask) != 0 && (other->category & one->mask) != 0;
 }
 
 /// Lists a body for the next roll call to look at, without asking for one.
 static inline void orr_list_changed(orr_world *world, uint32_t slot) {
-    if (slot >= world->awake_set.known_slots || (world->marks[slot] & MARK_CHANGED)) return;
-    world->marks[slot] |= MARK_CHANGED;
-    world->changed[world->awake_set.changed_count++] = slot;
+    if (slot >= world->awake_set.known_slots || (world->awake_set.marks[slot] & MARK_CHANGED)) return;
+    world->awake_set.marks[slot] |= MARK_CHANGED;
+    world->awake_set.changed[world->awake_set.changed_count++] = slot;
 }
 
 static inline void orr_note_links_changed(orr_world *world) {
@@ -99,13 +102,30 @@ static inline void orr_note_links_changed(orr_world *world) {
 static inline void orr_note_body_changed(orr_world *world, uint32_t slot) {
     orr_list_changed(world, slot);
     world->awake_set.stale = true;
-    if (world->flags[slot] & BODY_LINKED) world->awake_set.links_stale = true;
+    if (world->state.flags[slot] & BODY_LINKED) world->awake_set.links_stale = true;
 }
 
-/// Has the next roll call start from nothing.
-void orr_reset_awake_set(orr_world *world);
+static inline void orr_update_removed_bit(orr_world *world, uint32_t slot) {
+    uint64_t *word = &world->derived.removed_bits[slot / 64];
+    *word = (*word & ~((uint64_t)1 << slot % 64)) | (uint64_t)orr_is_gone(world, slot) << slot % 64;
+}
 
-/// Whether two bodies collide, by their types, filters and links.
-bool orr_should_collide(const orr_world *world, uint32_t a, uint32_t b);
+/// Returns the slot of a body, or 0 if it does not exist.
+uint32_t orr_slot_of(const orr_world *world, orr_body_id id);
+
+/// Appends a slot, for which there must be capacity. It holds a default body with no derived data yet.
+uint32_t orr_append_slot(orr_world *world, orr_body_id id);
+
+/// Computes all that follows from a body's state and the settings, and gives the BVH its new AABB.
+void orr_update_derived(orr_world *world, uint32_t slot);
+
+/// These loop over the slots of some of the awake bodies of `world`, or of all, in order.
+#define FOR_SOME_AWAKE(slot, first, last)                                                                              \
+    for (uint32_t *next_ = world->awake_set.slots + (first), *end_ = world->awake_set.slots + (last), slot;            \
+         next_ < end_ && (slot = *next_, true); next_++)
+#define FOR_AWAKE(slot) FOR_SOME_AWAKE(slot, 0, world->awake_set.count)
+
+/// This loops over the bodies in the body packs from `first` up to `last`.
+#define FOR_PACKED_BODIES(slot) FOR_SOME_AWAKE(slot, 8 * (size_t)first, minu(8 * last, world->awake_set.count))
 
 #endif

@@ -1,5 +1,4 @@
 #include "world/input_checks.h"
-
 #include "world/world.h"
 
 typedef struct range {

@@ -14,28 +14,12 @@ static inline bool orr_is_chain_link(const orr_world *world, const orr_link *lin
 
 static inline bool orr_link_is_active(const orr_world *world, const orr_link *link) {
     const uint32_t idle = BODY_NON_DYNAMIC | ORR_BODY_ASLEEP;
-    return !link->gone && !((world->flags[link->a] & idle) && (world->flags[link->b] & idle));
-}
-
-/// A link with its tension and force up to date.
-static inline orr_link orr_link_now(const orr_world *world, const orr_link *link) {
-    orr_link now = *link;
-    if (link->place == 0) return now;
-    now.tension = world->rods.rows.at[link->place / 8].tension[link->place % 8];
-    now.force = world->rods.rows.at[link->place / 8].force[link->place % 8];
-    now.place = 0;
-    return now;
+    return !link->gone && !((world->state.flags[link->a] & idle) && (world->state.flags[link->b] & idle));
 }
 
 /// A force as it is kept: in range, and never -0.
 static inline float orr_clamp_force(float force) {
     return clampf(force, -ORR_LINK_FORCE_MAX, ORR_LINK_FORCE_MAX) + 0.0f;
 }
-
-/// The mean force in an active link over the tick in hand.
-float orr_next_force(const orr_world *world, const orr_link *link);
-
-/// Takes every rod out of its path, with its tension and force.
-void orr_clear_rod_chains(orr_world *world);
 
 #endif

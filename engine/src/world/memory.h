@@ -4,25 +4,12 @@
 
 #include <orrery/orrery.h>
 
+#include "core/array.h"
 #include "geometry/shape.h"
 
 #define ORR_SLOTS_MAX (1u << 24)
 
-typedef struct orr_array {
-    void *at;
-    uint32_t count, capacity, wanted;
-    uint32_t peak; ///< The most that it was asked to hold since trim.c last looked. It is never above `room`.
-} orr_array;
-
-/// A growable array. Each one in a world must be listed in room.c.
-#define ORR_ARRAY(type)                                                                                                \
-    union {                                                                                                            \
-        struct {                                                                                                       \
-            type *at;                                                                                                  \
-            uint32_t count, capacity;                                                                                  \
-        };                                                                                                             \
-        orr_array raw;                                                                                                 \
-    }
+enum { ORR_CACHE_LINE = 64 };
 
 /// What trim.c remembers between calls.
 typedef struct orr_trim_state {
@@ -33,10 +20,18 @@ typedef struct orr_trim_state {
     bool stepped;          ///< Whether a tick has run since then.
 } orr_trim_state;
 
+/// One of the arrays of a world.
+typedef struct orr_array_row {
+    size_t offset, element;
+    bool lasts; ///< Whether its contents are read after the call that wrote them.
+} orr_array_row;
+
 typedef struct orr_memory {
     orr_allocator allocator;
-    size_t bytes;
-    bool has_requests;
+    size_t bytes;              ///< All that the world holds.
+    const orr_array_row *rows; ///< Every array of the world. The table is in storage/capacity.c.
+    uint32_t row_count;
+    bool has_requests; ///< Whether some request waits for orr_world_grow.
     void *columns;
     uint32_t slots, slots_wanted, slots_peak;
     void *geometry; ///< A block for the next outline to be built in.
@@ -45,43 +40,34 @@ typedef struct orr_memory {
     orr_trim_state trim;
 } orr_memory;
 
-/// One of the arrays of a world.
-typedef struct orr_array_row {
-    size_t offset, element;
-    bool lasts; ///< Whether its contents are read after the call that wrote them.
-} orr_array_row;
-
-extern const orr_array_row orr_array_rows[];
-extern const size_t orr_array_row_count;
-
 static inline orr_array *orr_array_at(orr_world *world, const orr_array_row *row) {
     return (orr_array *)((char *)world + row->offset);
 }
 
 #define FOR_ARRAY_ROWS(row)                                                                                            \
-    for (const orr_array_row *row = orr_array_rows; row < orr_array_rows + orr_array_row_count; row++)
+    for (const orr_array_row *row = world->memory.rows; row < world->memory.rows + world->memory.row_count; row++)
 
-/// These move an array, or the arrays by slot, to a block of another size, which must hold what is in use.
+/// Allocates a block that starts on a cache line. @return NULL if the allocator refuses.
+void *orr_allocate(orr_memory *memory, size_t size);
+void orr_release(orr_memory *memory, void *start, size_t size);
+
+/// Moves an array to a block of another capacity, which must hold its count.
 /// @return False, with nothing changed, if the allocator refuses.
 bool orr_resize_array(orr_world *world, const orr_array_row *row, uint32_t capacity);
-bool orr_resize_columns(orr_world *world, uint32_t slots);
-
-/// The room that orr_world_reserve has promised to an array.
-uint32_t orr_reserved_capacity(const orr_world *world, const orr_array *array);
 
 /// Raises an array's peak to `count`, or as near to `ample` as its room allows. If it cannot hold `count`, this asks
 /// for `ample` instead. @return Whether it can.
-bool orr_request_capacity(orr_world *world, orr_array *array, uint64_t count, uint64_t ample);
+bool orr_request_capacity(orr_memory *memory, orr_array *array, uint64_t count, uint64_t ample);
 
 /// Whether an array can hold `total`; if not, that is asked for. Join several with `&` to ask for all at once.
-#define ORR_FITS(world, array, total)                                                                                  \
-    (unsigned)((total) <= (array).raw.peak || orr_request_capacity(world, &(array).raw, total, total))
+#define ORR_FITS(memory, array, total)                                                                                 \
+    (unsigned)((total) <= (array).raw.peak || orr_request_capacity(memory, &(array).raw, total, total))
 
 /// Whether an array whose final length is unknown can hold `total`; if not, twice that is asked for.
-#define ORR_FITS_SO_FAR(world, array, total)                                                                           \
-    ((total) <= (array).raw.peak || orr_request_capacity(world, &(array).raw, total, 2 * (uint64_t)(total) + 2))
+#define ORR_FITS_SO_FAR(memory, array, total)                                                                          \
+    ((total) <= (array).raw.peak || orr_request_capacity(memory, &(array).raw, total, 2 * (uint64_t)(total) + 2))
 
-#define ORR_FITS_ANOTHER(world, array) ORR_FITS_SO_FAR(world, array, (array).count + 1)
+#define ORR_FITS_ANOTHER(memory, array) ORR_FITS_SO_FAR(memory, array, (array).count + 1)
 
 bool orr_fits_slots(orr_world *world, uint32_t count);
 bool orr_fits_geometry(orr_world *world, const orr_body_def *def);
@@ -90,13 +76,7 @@ bool orr_fits_geometry(orr_world *world, const orr_body_def *def);
 const orr_geometry *orr_new_geometry(orr_world *world, const orr_body_def *def);
 void orr_release_geometry(orr_world *world, const orr_geometry *geometry);
 
-/// Asks for all that a tick of a small world reads, at once. Its arrays are too short for the processor to foresee.
-void orr_prefetch(const orr_world *world);
-
-/// Points each array at an empty block, since C allows no arithmetic on NULL.
-void orr_open_arrays(orr_world *world);
-
+/// Forgets the requests that orr_world_grow has not been called for.
 void orr_clear_requests(orr_world *world);
-void orr_release_all(orr_world *world);
 
 #endif

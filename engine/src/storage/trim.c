@@ -2,7 +2,7 @@
 // is far larger than its peak is cut down. A world that has lost most of its bodies, or has come to rest, may never see
 // another tick, so it is trimmed early, to what is usual for its size. Early trims stop for a while if growth keeps
 // undoing them.
-#include "world/link.h"
+#include "storage/storage.h"
 
 enum {
     WINDOW_TICKS = 256,
@@ -14,7 +14,7 @@ enum {
 };
 
 static uint32_t size_of(const orr_world *world) {
-    return world->scalars.bodies + world->scalars.links + world->scalars.grabs;
+    return world->state.counts.bodies + world->state.counts.links + world->state.counts.grabs;
 }
 
 static void trim_array(orr_world *world, const orr_array_row *row, uint32_t peak) {
@@ -26,7 +26,7 @@ static void trim_array(orr_world *world, const orr_array_row *row, uint32_t peak
 }
 
 static void trim_columns(orr_world *world, uint32_t peak) {
-    const uint32_t need = maxu(peak, world->slot_count);
+    const uint32_t need = maxu(peak, world->state.slot_count);
     const uint32_t slots = maxu(need + need / 4 + PADDING, world->memory.reserved.bodies + 1);
     if (world->memory.slots > 2 * need + SPARE_SLOTS && slots < world->memory.slots) orr_resize_columns(world, slots);
 }
@@ -36,7 +36,8 @@ static void drop_leftovers(orr_world *world) {
     orr_compact(world);
     if (world->awake_set.links_stale) { // The next tick lists these anew.
         orr_clear_rod_chains(world);
-        world->springs.count = world->joints.count = world->awake_set.excluded_pairs.count = 0;
+        world->link_cache->next_force.count = world->link_cache->springs.count = world->link_cache->joints.count =
+            world->awake_set.excluded_pairs.count = 0;
     }
     FOR_ARRAY_ROWS(row) {
         if (!row->lasts) orr_array_at(world, row)->count = 0;
@@ -51,11 +52,11 @@ static void end_window(orr_world *world) {
         orr_array_at(world, row)->peak = 0;
     }
     trim_columns(world, memory->slots_peak);
-    memory->slots_peak = world->slot_count;
+    memory->slots_peak = world->state.slot_count;
 
-    const uint64_t windows = (world->scalars.progress.tick - memory->trim.window_start) / WINDOW_TICKS;
+    const uint64_t windows = (world->state.progress.tick - memory->trim.window_start) / WINDOW_TICKS;
     memory->trim.regrowths -= windows < memory->trim.regrowths ? (uint32_t)windows : memory->trim.regrowths;
-    memory->trim.window_start = world->scalars.progress.tick;
+    memory->trim.window_start = world->state.progress.tick;
 }
 
 static void trim_early(orr_world *world) {
@@ -64,8 +65,8 @@ static void trim_early(orr_world *world) {
     const bool has_regrown = bytes_before > memory->trim.bytes_left + memory->trim.bytes_left / 4;
     drop_leftovers(world);
     if (orr_is_at_rest(world)) { // The pairs would be listed anew before their next use.
-        world->pair_cache.pairs.count = 0;
-        world->pair_cache.stale = true;
+        world->pair_cache->pairs.count = 0;
+        world->pair_cache->stale = true;
     }
     FOR_ARRAY_ROWS(row) {
         const uint64_t usual = (uint64_t)size_of(world) * USUAL_BYTES / row->element;
@@ -86,7 +87,7 @@ orr_status orr_world_trim(orr_world *world) {
     if (world->journal.open) return ORR_CONFLICT;
     if (world->memory.has_requests) return ORR_OK;
     orr_trim_state *trim = &world->memory.trim;
-    if (world->scalars.progress.tick - trim->window_start >= WINDOW_TICKS) end_window(world);
+    if (world->state.progress.tick - trim->window_start >= WINDOW_TICKS) end_window(world);
     trim->peak_size = maxu(trim->peak_size, size_of(world));
     const bool may_be_last = size_of(world) < trim->peak_size / 4 || (trim->stepped && orr_is_at_rest(world));
     if (may_be_last && trim->regrowths < REGROWTHS_MAX) trim_early(world);

@@ -1,0 +1,47 @@
+// Predicts the move of each awake body in this tick. The move sizes its AABB and its speculative contacts.
+#include "broad_phase/broad_phase.h"
+#include "world/parallel_for.h"
+
+/// The velocity that takes a kinematic body to its goal in the ticks that it has left, if no speed limit held.
+static orr_vec2 vel_to_goal(const orr_step *step, uint32_t slot) {
+    const orr_body_props *def = &step->world->state.props[slot];
+    return vec_of(
+        pos_scale(pos_sub(def->goal, step->world->state.pos[slot]), 1.0 / ((double)step->dt * def->goal_ticks)));
+}
+
+/// For a shape or a kinematic body. A dynamic one may be set turning at any time.
+static void predict_general(orr_world *world, orr_step *step, uint32_t slot) {
+    orr_velocity *velocity = &step->velocity[slot];
+    const bool dynamic = orr_is_dynamic(world, slot);
+    if (!dynamic && world->state.props[slot].goal_ticks > 0)
+        velocity->vel = vec_limit(vel_to_goal(step, slot), ORR_SPEED_MAX);
+    orr_aabb aabb = aabb_around(orr_centre_of(world, slot), orr_outer_radius(world, slot));
+    if (velocity->spin == 0.0f && world->derived.solver_mass[slot].inv_inertia == 0.0f) {
+        const orr_shape_proxy proxy = orr_proxy_of(world, slot);
+        aabb = orr_proxy_aabb(&proxy);
+    }
+    const orr_vec2 vel = vec_add(velocity->vel, vec_scale(world->derived.acceleration[slot].accel, step->dt));
+    world->derived.prediction[slot].move = vec_scale(vec_limit(vel, ORR_SPEED_MAX), step->dt);
+    world->derived.aabb[slot] =
+        aabb_padded(aabb_swept(aabb_inflated(aabb, 0.01f), world->derived.prediction[slot].move));
+}
+
+static void predict_some(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
+    orr_world *world = context;
+    uint32_t *slots = step->listed_slots + 8 * (size_t)first;
+    uint32_t count = world->kernel->predict(&step->solver, first, last, slots);
+    if (world->awake_set.has_shapes || world->awake_set.has_kinematics) {
+        uint32_t escaped = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t slot = slots[escaped] = slots[i];
+            if (world->state.flags[slot] & (ORR_BODY_KINEMATIC | BODY_NON_CIRCULAR)) predict_general(world, step, slot);
+            escaped += !aabb_contains(world->derived.fat_aabb[slot], world->derived.aabb[slot]);
+        }
+        count = escaped;
+    }
+    step->worker_counts[part] = count;
+}
+
+orr_slot_list orr_predict_motion(orr_world *world, orr_step *step) {
+    return orr_parallel_list(step, predict_some, world);
+}

@@ -1,0 +1,90 @@
+/// Continuous collision detection (CCD). In a substep every body moves in a straight line. Afterwards, the lines are
+/// searched for times of impact (TOI), and each impact is resolved exactly, in order of time. Times run from -h, when
+/// the substep began, to 0.
+#ifndef ORRERY_CCD_CCD_H
+#define ORRERY_CCD_CCD_H
+
+#include "solver/solver.h"
+
+/// A tick whose impacts take more work than this, which is ten seconds or more, is dropped. A body that is in the way
+/// of a search counts 1, and an impact that is taken from the queue counts 16. Both depend on the state alone.
+#define ORR_IMPACT_WORK_MAX (1u << 30)
+
+/// A meeting of two bodies within a substep.
+typedef struct orr_toi_event {
+    float time;
+    uint32_t a, b, feature;
+    uint32_t stamp_a, stamp_b; ///< It is void once either body has been struck again.
+    orr_vec2 normal;
+} orr_toi_event;
+
+/// An impact that took place.
+typedef struct orr_toi_hit {
+    uint32_t a, b, feature;
+    bool bounced;
+    orr_pos point;
+    orr_vec2 normal;
+    float speed, impulse;
+    bool lacks_contact; ///< It did not bounce, and the solver had no contact for it.
+} orr_toi_hit;
+
+/// A body that has been struck or has left its expected line, and so sweeps its own path for the rest of the tick.
+typedef struct orr_fast_body {
+    uint32_t slot, stamp;
+    uint32_t impact_count; ///< In this substep, as is all that follows.
+    bool frozen, supported, inelastic;
+    uint32_t cluster; ///< The actor that it is stuck to, or itself.
+    orr_velocity held;
+    orr_vec2 support_normal, support_vel;
+    double cluster_mass;
+    orr_pos cluster_momentum;
+} orr_fast_body;
+
+/// A corner in a body's path through the tick.
+typedef struct orr_waypoint {
+    uint32_t slot;
+    float when; ///< 0 to 1.
+    orr_vec2 delta_pos;
+} orr_waypoint;
+
+struct orr_ccd {
+    ORR_ARRAY(orr_toi_event) queue; ///< A binary heap of the impacts to come in this substep.
+    ORR_ARRAY(orr_fast_body) fast_bodies;
+    ORR_ARRAY(orr_toi_hit) hits; ///< The impacts of this tick, in order of time.
+    orr_keys hit_order;          ///< Their indices, in the low halves, in the order of contacts.
+    ORR_ARRAY(orr_waypoint) waypoints;
+    orr_aabb interior;            ///< An AABB that is clear of the walls.
+    uint64_t work;                ///< The work of this attempt at the tick. See ORR_IMPACT_WORK_MAX.
+    uint32_t seen[ORR_PARTS_MAX]; ///< The work of each part of a parallel search.
+    uint32_t sleeper;             ///< After ORR_PASS_HIT_SLEEPER, the sleeping body that was hit.
+    orr_aabb wake_aabb;           ///< The region that the impact may carry that body through.
+};
+
+/// The actor for a slot, or NULL.
+static inline orr_fast_body *orr_fast_body_of(const orr_step *step, const orr_ccd *ccd, uint32_t slot) {
+    return step->fast_index[slot] != 0 ? &ccd->fast_bodies.at[step->fast_index[slot] - 1] : NULL;
+}
+
+/// This is valid after orr_add_impact_contacts.
+static inline const orr_toi_hit *orr_hit_in_order(const orr_ccd *ccd, uint32_t index) {
+    return &ccd->hits.at[(uint32_t)ccd->hit_order.at[index]];
+}
+
+/// Finds and resolves the impacts of this substep. `off_course` lists the bodies that may have left their predicted
+/// lines. In the world, it only enlarges the AABBs of the fast bodies.
+orr_pass_result orr_solve_impacts(orr_world *world, orr_step *step, const orr_constraint_graph *graph, orr_ccd *ccd,
+                                  orr_slot_list off_course);
+
+/// Gives the bodies that were frozen in this substep their velocities back. See inelastic_collapse.c.
+void orr_release_frozen(orr_step *step, orr_ccd *ccd);
+
+/// Marks as touching the step's contacts that had an impact with no bounce. ORR_STORE must have run.
+void orr_mark_impact_contacts(orr_step *step, orr_ccd *ccd);
+
+/// Adds a contact for each such impact that had none, and orders the hits.
+orr_pass_result orr_add_impact_contacts(orr_step *step, orr_ccd *ccd);
+
+/// Ends an attempt at a tick, whatever its result.
+void orr_clear_fast_bodies(orr_step *step, orr_ccd *ccd);
+
+#endif

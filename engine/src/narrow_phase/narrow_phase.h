@@ -1,0 +1,62 @@
+/// The narrow phase turns the broad phase's pairs into contacts. Contacts are speculative: a pair gets one if it may
+/// touch in this tick.
+#ifndef ORRERY_NARROW_PHASE_NARROW_PHASE_H
+#define ORRERY_NARROW_PHASE_NARROW_PHASE_H
+
+#include "broad_phase/broad_phase.h"
+#include "narrow_phase/circle_pair.h"
+
+/// Lists the step's contacts: those with the walls, then those of the cached pairs, in order.
+/// @return ORR_PASS_HIT_SLEEPER, with the whole list made, if a contact has a sleeping body.
+orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache);
+
+// ---- The contact cap
+
+/// The most dynamic bodies, of its own size or larger, that one body keeps contacts with.
+enum { ORR_CONTACT_CAP = 12 };
+
+/// Clears BODY_CAPPED and the count of skipped contacts, which the last tick may have left.
+void orr_reset_contact_cap(orr_world *world);
+
+/// Returns whether some body has more contacts than it may keep. The contacts must have been coloured.
+bool orr_exceeds_contact_cap(orr_step *step, uint32_t colours_in_use);
+
+/// Replaces the cached pairs, for this tick only, with the deepest pairs of each body. Sets BODY_CAPPED.
+orr_pass_result orr_cap_contacts(orr_world *world, orr_step *step, orr_pair_cache *pair_cache);
+
+/// How far the circles inside two dynamic bodies overlap, as a share of the smaller radius.
+static inline float orr_core_overlap(const orr_world *world, uint32_t a, uint32_t b) {
+    const orr_shape_proxy one = orr_proxy_of(world, a);
+    const orr_shape_proxy other = orr_proxy_of(world, b);
+    const orr_pos apart = pos_sub(orr_to_world(&one, one.geometry->mass_data->core),
+                                  orr_to_world(&other, other.geometry->mass_data->core));
+    const float radius_a = orr_inner_radius(world, a);
+    const float radius_b = orr_inner_radius(world, b);
+    return (radius_a + radius_b - (float)pos_length(apart)) / minf(radius_a, radius_b);
+}
+
+// ---- Filters and materials
+
+/// Returns whether two bodies collide, by their types, masks and links.
+bool orr_should_collide(const orr_world *world, uint32_t a, uint32_t b);
+
+/// Returns the material of a contact between two bodies. Its `speed` is the slip that conveyors add.
+orr_material orr_mix_materials(const orr_world *world, uint32_t a, uint32_t b);
+
+/// Beyond this depth a ball that was not already touching a one-way body is on its way through.
+static inline float orr_one_way_depth(const orr_circle_pair *pair) {
+    return orr_core_depth(pair->size) + 1e-3f;
+}
+
+static inline bool orr_has_one_way(const orr_world *world, uint32_t a, uint32_t b) {
+    if (a == 0 || !((world->state.flags[a] | world->state.flags[b]) & BODY_ONE_WAY_OR_CONVEYOR)) return false;
+    return !vec_is_zero(world->state.props[a].one_way) || !vec_is_zero(world->state.props[b].one_way);
+}
+
+/// Returns whether a one-way body lets the pair through, for a normal from a to b.
+bool orr_one_way_lets_through(const orr_step *step, uint32_t a, uint32_t b, orr_vec2 normal);
+
+/// Returns whether a one-way body lets this contact's other body through in this substep.
+bool orr_is_let_through(const orr_step *step, const orr_contact *contact, const orr_contact_point *point);
+
+#endif

@@ -1,0 +1,185 @@
+// Lists a world's arrays, and grows them: orr_world_reserve and orr_world_grow.
+#include <string.h>
+
+#include "storage/storage.h"
+
+#define ROW(member, lasts)                                                                                             \
+    { offsetof(orr_world_block, member), sizeof *((orr_world_block *)NULL)->member.at, lasts }
+#define WORKING(member) ROW(member, false)
+#define LASTING(member) ROW(member, true)
+
+static const orr_array_row array_rows[] = {
+    LASTING(world.state.links),
+    LASTING(world.state.grabs),
+    LASTING(world.state.contacts),
+    LASTING(world.state.sleeping_contacts),
+    LASTING(world.state.overlaps),
+    LASTING(world.awake_set.attractors),
+    LASTING(world.awake_set.sensors),
+    LASTING(world.awake_set.excluded_pairs),
+    LASTING(pair_cache.pairs),
+    LASTING(link_cache.rods.chain_links),
+    LASTING(link_cache.rods.chains),
+    LASTING(link_cache.rods.chain_packs),
+    LASTING(link_cache.rods.rows),
+    LASTING(link_cache.rods.factors),
+    LASTING(link_cache.rods.nodes),
+    LASTING(link_cache.rods.components),
+    LASTING(link_cache.springs),
+    LASTING(link_cache.joints),
+    LASTING(link_cache.area_constraints),
+    LASTING(link_cache.ring_bodies),
+    LASTING(link_cache.next_force),
+    WORKING(link_cache.rods.ends),
+    WORKING(world.scratch.keys),
+    WORKING(world.events),
+    WORKING(world.journal.entries),
+    WORKING(step.contacts),
+    WORKING(step.contact_points),
+    WORKING(step.circle_tests),
+    WORKING(step.overlaps),
+    WORKING(graph.packs),
+    WORKING(graph.pack_constants),
+    WORKING(graph.ccd_candidates),
+    WORKING(graph.unpartitioned),
+    WORKING(graph.circle_shape_contacts),
+    WORKING(graph.static_contacts),
+    WORKING(graph.restitution_contacts),
+    WORKING(ccd.queue),
+    WORKING(ccd.fast_bodies),
+    WORKING(ccd.hits),
+    WORKING(ccd.hit_order),
+    WORKING(ccd.waypoints),
+};
+
+void orr_init_arrays(orr_world *world) {
+    world->memory.rows = array_rows;
+    world->memory.row_count = sizeof array_rows / sizeof *array_rows;
+    FOR_ARRAY_ROWS(row) orr_resize_array(world, row, 0);
+}
+
+static bool grow_array(orr_world *world, const orr_array_row *row, uint32_t capacity) {
+    return capacity <= orr_array_at(world, row)->capacity || orr_resize_array(world, row, capacity);
+}
+
+/// Gives out the next `size` bytes of a block, with a copy of `kept` bytes at their start. With no block, only counts.
+static void *carve(char *block, size_t *used, size_t size, const void *old, size_t kept) {
+    char *start = block ? block + *used : NULL;
+    *used += (size + ORR_CACHE_LINE - 1) / ORR_CACHE_LINE * ORR_CACHE_LINE;
+    if (start && kept > 0) memcpy(start, old, kept);
+    return start;
+}
+
+/// Lays the arrays by slot out in one block, or with no block only measures it.
+static size_t lay_out_columns(orr_world *world, char *block, size_t slots) {
+    size_t used = 0;
+    const size_t count = world->state.slot_count;
+    void *start;
+#define LAY_OUT(column)                                                                                                \
+    start = carve(block, &used, slots * sizeof *world->column, world->column, count * sizeof *world->column);          \
+    if (start) world->column = start;
+    ORR_BODY_COLUMNS(LAY_OUT)
+    ORR_WORKING_COLUMNS(LAY_OUT)
+#undef LAY_OUT
+    start = carve(block, &used, 8 * ((slots + 63) / 64), world->derived.removed_bits, 8 * ((count + 63) / 64));
+    if (start) world->derived.removed_bits = start;
+    orr_bvh bvh = {.stale = true};
+    bvh.nodes = carve(block, &used, orr_bvh_nodes_for((uint32_t)slots) * sizeof *bvh.nodes, NULL, 0);
+    bvh.slot_at = carve(block, &used, slots * sizeof *bvh.slot_at, NULL, 0);
+    bvh.place_of = carve(block, &used, slots * sizeof *bvh.place_of, NULL, 0);
+    bvh.awake = carve(block, &used, slots / 8 + 8, NULL, 0);
+    bvh.query_masks = carve(block, &used, slots / 8 + 8, NULL, 0);
+    if (block) world->bvh = bvh;
+    return used;
+}
+
+bool orr_resize_columns(orr_world *world, uint32_t slots) {
+    orr_memory *memory = &world->memory;
+    char *block = slots <= ORR_SLOTS_MAX ? orr_allocate(memory, lay_out_columns(world, NULL, slots)) : NULL;
+    if (!block) return false;
+    lay_out_columns(world, block, slots);
+    orr_release(memory, memory->columns, lay_out_columns(world, NULL, memory->slots));
+    world->awake_set.stale = true;
+    memory->columns = block;
+    memory->slots = slots;
+    return true;
+}
+
+static bool grow_columns(orr_world *world, uint32_t slots) {
+    return slots <= world->memory.slots || orr_resize_columns(world, slots);
+}
+
+static bool resize_geometry(orr_memory *memory, size_t bytes) {
+    if (bytes <= memory->geometry_bytes) return true;
+    void *block = orr_allocate(memory, bytes);
+    if (!block) return false;
+    orr_release(memory, memory->geometry, memory->geometry_bytes);
+    memory->geometry = block;
+    memory->geometry_bytes = bytes;
+    return true;
+}
+
+/// Enough over what is wanted that growing again and again costs a constant for each element.
+static uint32_t with_margin(uint32_t wanted) {
+    return wanted > 1u << 30 ? wanted : wanted + wanted / (wanted < 16384 ? 8 : 16);
+}
+
+orr_status orr_world_grow(orr_world *world) {
+    if (!world) return ORR_BAD_VALUE;
+    if (world->views_held > 0) return ORR_VIEW_HELD;
+    orr_memory *memory = &world->memory;
+    const uint32_t slots_before = world->state.slot_count;
+    if (memory->slots_wanted > 0 || world->state.links.raw.wanted > 0 || world->state.grabs.raw.wanted > 0)
+        orr_compact(world);
+
+    bool granted = resize_geometry(memory, memory->geometry_wanted);
+    // Compaction that freed only a few slots would be needed again after as few additions.
+    if (memory->slots_wanted > 0 && slots_before - world->state.slot_count <= slots_before / 16) {
+        const uint32_t slots = minu(with_margin(memory->slots_wanted) + 3, ORR_SLOTS_MAX);
+        granted = granted &&
+                  (grow_columns(world, maxu(slots, memory->slots_wanted)) || world->state.slot_count < slots_before);
+    }
+    FOR_ARRAY_ROWS(row) {
+        const uint32_t wanted = orr_array_at(world, row)->wanted;
+        if (wanted > 0) granted = granted && grow_array(world, row, with_margin(wanted));
+    }
+    orr_clear_requests(world);
+    return granted ? ORR_OK : ORR_NO_MEMORY;
+}
+
+uint32_t orr_reserved_capacity(const orr_world *world, const orr_array *array) {
+    const uint32_t contacts = world->memory.reserved.contacts;
+    if (array == &world->state.links.raw) return world->memory.reserved.links;
+    if (array == &world->state.contacts.raw || array == &world->step->contacts.raw ||
+        array == &world->graph->unpartitioned.raw)
+        return contacts;
+    if (array == &world->pair_cache->pairs.raw) return 2 * contacts;
+    if (array == &world->graph->packs.raw || array == &world->graph->pack_constants.raw)
+        return contacts > 0 ? contacts / 8 + 16 : 0;
+    return 0;
+}
+
+orr_status orr_world_reserve(orr_world *world, orr_capacity capacity) {
+    if (!world) return ORR_BAD_VALUE;
+    if (world->views_held > 0) return ORR_VIEW_HELD;
+    if (capacity.bodies >= ORR_SLOTS_MAX) return orr_refuse(world, "bodies", "must be below 16,777,216");
+    if (capacity.links > 1u << 26) return orr_refuse(world, "links", "must be at most 67,108,864");
+    if (capacity.contacts > 1u << 26) return orr_refuse(world, "contacts", "must be at most 67,108,864");
+    const orr_capacity before = world->memory.reserved;
+    world->memory.reserved = capacity;
+    bool granted = grow_columns(world, capacity.bodies + 1);
+    FOR_ARRAY_ROWS(row)
+    granted = granted && grow_array(world, row, orr_reserved_capacity(world, orr_array_at(world, row)));
+    if (!granted) world->memory.reserved = before;
+    return granted ? ORR_OK : ORR_NO_MEMORY;
+}
+
+void orr_release_all(orr_world *world) {
+    orr_memory *memory = &world->memory;
+    for (uint32_t slot = 0; slot < world->state.slot_count; slot++)
+        orr_release_geometry(world, world->state.geometry[slot]);
+    FOR_ARRAY_ROWS(row)
+    orr_release(memory, orr_array_at(world, row)->at, orr_array_at(world, row)->capacity * row->element);
+    orr_release(memory, memory->columns, lay_out_columns(world, NULL, memory->slots));
+    orr_release(memory, memory->geometry, memory->geometry_bytes);
+}

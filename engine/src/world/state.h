@@ -1,0 +1,128 @@
+/// The state of a world: all that decides its future, and so all that is saved and hashed.
+///
+/// A body lives in a slot, which is its index in every per-body array (a column). Slots are in id order, so any order
+/// taken from slots is the same however the world came to be. Slot 0 is the walls: a static body at the origin. A
+/// removed body keeps its slot until compaction.
+#ifndef ORRERY_WORLD_STATE_H
+#define ORRERY_WORLD_STATE_H
+
+#include "core/array.h"
+#include "geometry/shape.h"
+#include "kernel/layout.h"
+#include "world/body_props.h"
+
+/// The engine's own bits of a body's flags, beside the public ORR_BODY_ bits. Only ORR_BODY_ASLEEP and
+/// BODY_DEPENETRATING are saved; the others follow from the rest of the state.
+enum {
+    BODY_PARTICLE = 1 << 4,
+    BODY_NON_CIRCULAR = 1 << 5, ///< Not round.
+    BODY_SENSOR = 1 << 6,
+    BODY_FILTERED = 1 << 7,            ///< Has its own category or mask.
+    BODY_ONE_WAY_OR_CONVEYOR = 1 << 8, ///< One-way, or a conveyor.
+    BODY_DAMPED = 1 << 9,              ///< Has drag or ground friction.
+    BODY_ATTRACTS = 1 << 10,
+    BODY_LINKED = 1 << 11,             ///< Exact after a roll call; never clear while it has a link.
+    BODY_EDITED = 1 << 12,             ///< The impulses remembered for it are void.
+    BODY_OFF_CENTRE = 1 << 13,         ///< Its centre of mass is not its origin.
+    BODY_CAPPED = 1 << 14,             ///< Some of its overlaps are left out of this tick.
+    BODY_DEPENETRATING = 1 << 16,      ///< Is working its way out of a heap.
+    BODY_SPEED_LIMITED = 1 << 17,      ///< Has a speed limit of its own.
+    BODY_ROLLING_RESISTANCE = 1 << 18, ///< Has rolling resistance.
+    BODY_SHARP_BOX = 1 << 19,          ///< See orr_stance.
+    BODY_RESTITUTION = 1 << 20,        ///< Has restitution.
+    BODY_NON_DYNAMIC = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
+    /// A body with none of these is an awake, dynamic circle that meets every other.
+    BODY_NOT_PLAIN = BODY_NON_DYNAMIC | BODY_NON_CIRCULAR | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR |
+                     BODY_FILTERED | BODY_ONE_WAY_OR_CONVEYOR | BODY_LINKED,
+};
+
+#define ORR_TIME_MAX 1e18      ///< s.
+#define ORR_TIME_TO_SLEEP 1.0f ///< s for which a body must be slow before it may sleep.
+
+enum { ORR_JOINT_ROWS = 5 }; ///< The most rows that a joint has.
+
+typedef struct orr_sleep_state {
+    float sleep_time;   ///< s for which the body has been slow.
+    float speedup_time; ///< s for which it has been gaining speed in every tick.
+    uint32_t next;      ///< While the body sleeps, the next slot in the circular list of its island.
+} orr_sleep_state;
+
+typedef struct orr_link {
+    orr_link_id id;
+    uint32_t a, b; ///< The slots of its bodies; `b` is 0 for an anchor.
+    orr_vec2
+        heading; ///< The direction from a to b when the link was made, so that rod chains can follow straight lines.
+    union {
+        float loads[ORR_JOINT_ROWS]; ///< A joint's force along each row in the last substep, for warm starting.
+        float tension;               ///< The same force for a rod in a chain, N.
+    };
+    float force; ///< The mean force over the last tick, N.
+    /// This cache is 8 * row + lane in the rod solver's rows, or 0. While it is set, the link's tension and force are
+    /// kept in that row: read them with orr_link_now.
+    uint32_t place;
+    uint32_t older[2]; ///< This cache holds the next link in the lists of `a` and of `b`. See attachments.h.
+    bool gone;         ///< Whether the link is removed, and waits for compaction.
+    bool in_chain;     ///< A mark that is used only while rod chains are built.
+    orr_link_def def;
+} orr_link;
+
+typedef struct orr_grab {
+    orr_grab_id id;
+    orr_grab_def def;
+    uint32_t slot;
+    uint32_t older; ///< This cache holds the next grab in the list of its body. See attachments.h.
+    bool gone;      ///< Whether the grab is removed, and waits for compaction.
+} orr_grab;
+
+/// What a world remembers of time, besides its orr_progress.
+typedef struct orr_timing {
+    double run_start, run_dt; ///< Time is counted in runs of equal ticks, so that rounding does not add up.
+    uint64_t run_ticks;
+    float time_since_wake; ///< s since every body was woken, up to ORR_TIME_TO_SLEEP.
+    bool needs_step;       ///< Whether an edit since the last step may have ended a contact or filled a sensor.
+} orr_timing;
+
+/// How many of each thing exist. Removed ones are not counted.
+typedef struct orr_state_counts {
+    uint32_t bodies, awake, asleep, links, grabs;
+} orr_state_counts;
+
+typedef ORR_ARRAY(orr_contact) orr_contacts;
+
+typedef struct orr_state {
+    orr_settings settings;
+    orr_progress progress;
+    orr_timing timing;
+    orr_state_counts counts;
+
+    uint32_t slot_count; ///< The length of every column, here and in the caches.
+    orr_body_id *id;
+    uint32_t *flags;
+    orr_pos *pos;
+    orr_motion *motion;
+    orr_body_props *props;
+    orr_sleep_state *sleep;
+    const orr_geometry **geometry; ///< Each body owns its geometry, unless that is orr_point_geometry.
+
+    ORR_ARRAY(orr_link) links; ///< Links and grabs are in id order.
+    ORR_ARRAY(orr_grab) grabs;
+    /// The points that touched when the last tick ended, with their impulses. Both lists are in order of pair and
+    /// feature. The contacts of sleepers are kept apart, so that a tick never reads them.
+    orr_contacts contacts, sleeping_contacts;
+    orr_keys overlaps; ///< The bodies that are inside sensors, as sensor << 32 | body, in order.
+} orr_state;
+
+static inline bool orr_contact_before(const orr_contact *x, const orr_contact *y) {
+    return (x->pair < y->pair) | ((x->pair == y->pair) & (x->feature < y->feature));
+}
+
+/// The first of a list that is not before `contact`.
+static inline orr_contact *orr_search_contacts(const orr_contacts *list, const orr_contact *contact) {
+    uint32_t seen = 0;
+    for (uint32_t step = 1u << bits_for(list->count); step > 0; step /= 2) {
+        if (seen + step <= list->count && orr_contact_before(&list->at[seen + step - 1], contact)) seen += step;
+    }
+    return list->at + seen;
+}
+
+#endif

@@ -1,0 +1,61 @@
+/// What the passes of a tick share.
+///
+/// A pass's signature shows what it uses. With `orr_step *` it writes the step, and reads the world through the step's
+/// const pointer. A pass that changes the world, or uses a module's data, takes that as a further argument.
+#ifndef ORRERY_WORLD_STEP_CONTEXT_H
+#define ORRERY_WORLD_STEP_CONTEXT_H
+
+#include "world/body.h"
+
+enum { ORR_PARTS_MAX = 32 }; ///< The most parts that a parallel loop is cut into.
+
+/// How a pass ended. After anything but ORR_PASS_OK, the attempt at the tick is abandoned.
+typedef enum orr_pass_result {
+    ORR_PASS_OK,
+    ORR_PASS_NEEDS_ROOM,  ///< The pass has requested capacity. The host grows the world and steps again.
+    ORR_PASS_HIT_SLEEPER, ///< A sleeping body is in the way. The step wakes it and starts over.
+    ORR_PASS_OVERFLOWED,  ///< A velocity has left the range of a float. The tick is dropped.
+    ORR_PASS_OVER_BUDGET, ///< The impacts take more than ORR_IMPACT_WORK_MAX. The tick is dropped.
+} orr_pass_result;
+
+/// Returns the result of a pass that can fail only for lack of capacity.
+static inline orr_pass_result orr_result_if_fits(bool fits) {
+    return fits ? ORR_PASS_OK : ORR_PASS_NEEDS_ROOM;
+}
+
+/// Slots that one pass hands to the next, in rising order.
+typedef struct orr_slot_list {
+    const uint32_t *at;
+    uint32_t count;
+} orr_slot_list;
+
+struct orr_step {
+    const orr_world *world;
+    orr_memory *memory; ///< Passes request capacity here.
+    orr_scratch *scratch;
+
+    float dt;
+    int substep;
+    orr_solver solver; ///< The kernel's view of the world and of this step.
+
+    // These are columns. Velocities and deltas are zero for the bodies that are not awake.
+    orr_velocity *velocity;
+    orr_delta *delta;
+    orr_colour_masks *colour_masks;
+    uint32_t *fast_index;   ///< One more than the body's index in orr_ccd.fast_bodies, or 0.
+    uint32_t *listed_slots; ///< The storage of the latest orr_slot_list.
+
+    orr_contacts contacts; ///< The narrow phase lists them, and the commit makes those that touch the world's.
+    ORR_ARRAY(orr_contact_point) contact_points; ///< One for each contact, up to the last that is not circle-circle.
+    ORR_ARRAY(orr_circle_tests) circle_tests;    ///< One for each eight pairs in the pair cache.
+    orr_keys overlaps;                           ///< The sensor overlaps that the commit makes the world's.
+    uint32_t first_removal;                      ///< The index of the first event that the commit must act on.
+    bool hit_sleeper;                            ///< Whether a contact has a sleeping body.
+    bool may_have_deep_overlaps; ///< Whether orr_limit_depenetration has work to do. It stays set from tick to tick.
+
+    uint32_t worker_counts[ORR_PARTS_MAX]; ///< What each part of the running parallel loop has counted.
+    uint64_t redone;                       ///< The substeps of bodies that this tick has thrown away to wake sleepers.
+    uint64_t redone_in;                    ///< The generation that `redone` counts for.
+};
+
+#endif
