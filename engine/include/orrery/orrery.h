@@ -246,6 +246,13 @@ size_t orr_world_save(const orr_world *world, void *buffer, size_t size);
 /// @return ORR_OK, ORR_BAD_VALUE, ORR_BAD_STATE or ORR_NO_MEMORY.
 orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_t size, orr_world **world_out);
 
+/// Makes `world` the saved one, as orr_world_restore would, but allocates nothing: this is the call for rollback. The
+/// world keeps its kernel, workers, orr_world_report_contacts and working memory, and no events tell of the change. Ids
+/// that were given out after the save will be given out again. The `points` of orr_body_get are no longer valid.
+/// @return ORR_OK, or, with the world unchanged: ORR_NEEDS_ROOM, ORR_BAD_VALUE, ORR_VIEW_HELD, ORR_CONFLICT inside
+/// orr_world_begin, or ORR_BAD_STATE, which here includes a state of another ORR_PHYSICS.
+orr_status orr_world_restore_in_place(orr_world *world, const void *buffer, size_t size);
+
 /// The ORR_PHYSICS that a state was saved under, or 0 if the bytes do not begin as a state does.
 uint32_t orr_state_physics(const void *buffer, size_t size);
 

@@ -20,16 +20,6 @@ static bool is_displaced(const orr_world *world, uint32_t slot, const orr_bounds
     return to->x != world->state.pos[slot].x || to->y != world->state.pos[slot].y;
 }
 
-static orr_settings tidied(orr_settings settings) {
-    if (!settings.bounds.enabled) settings.bounds = (orr_bounds){0};
-    settings.bounds.min = pos_add(settings.bounds.min, (orr_pos){0});
-    settings.bounds.max = pos_add(settings.bounds.max, (orr_pos){0});
-    settings.gravity = vec_add(settings.gravity, (orr_vec2){0});
-    settings.air_drag += 0.0f;
-    settings.bounce_threshold += 0.0f;
-    return settings;
-}
-
 orr_status orr_world_configure(orr_world *world, const orr_settings *settings) {
     ORR_TRY(orr_begin_change(world));
     ORR_TRY(orr_check_settings(world, settings));
@@ -41,7 +31,7 @@ orr_status orr_world_configure(orr_world *world, const orr_settings *settings) {
     if (!orr_journal_fits(world, displaced)) return ORR_NEEDS_ROOM;
 
     orr_wake_all(world);
-    world->state.settings = tidied(*settings);
+    world->state.settings = orr_tidy_settings(*settings);
     for (uint32_t slot = 1; slot < world->state.slot_count; slot++) {
         if (is_displaced(world, slot, &settings->bounds, &to)) {
             orr_journal_body(world, slot);
@@ -56,17 +46,7 @@ orr_status orr_world_configure(orr_world *world, const orr_settings *settings) {
 orr_status orr_world_set_progress(orr_world *world, orr_progress progress) {
     ORR_TRY(orr_begin_change(world));
     orr_state *state = &world->state;
-    const uint64_t most = ORR_COUNT_MAX;
-    if (!(progress.time >= 0.0 && progress.time <= ORR_TIME_MAX))
-        return orr_refuse(world, "time", "must be from 0 to 1e18 s");
-    if (progress.tick > most) return orr_refuse(world, "tick", "must be at most 2^53");
-    if (progress.last_body < state->progress.last_body || progress.last_link < state->progress.last_link ||
-        progress.last_grab < state->progress.last_grab) {
-        return orr_refuse(world, "id", "must be above every id that the world has given out");
-    }
-    if (progress.last_body > most || progress.last_link > most || progress.last_grab > most) {
-        return orr_refuse(world, "id", "must be at most 2^53");
-    }
+    ORR_TRY(orr_check_progress(world, progress, state->progress));
     progress.time += 0.0;
     if (progress.time != state->progress.time) {
         state->timing.run_start = progress.time;

@@ -21,12 +21,8 @@ typedef struct builder {
     uint32_t leaf_count;
 } builder;
 
-static bool has_points(orr_shape shape) {
-    return shape == ORR_POLYGON || shape == ORR_SEGMENT || shape == ORR_CHAIN;
-}
-
 static uint32_t points_in(const orr_body_def *def) {
-    return has_points(def->shape) ? def->point_count : 0;
+    return orr_shape_has_points(def->shape) ? def->point_count : 0;
 }
 
 static uint32_t leaves_at_most(const orr_body_def *def) {
@@ -48,7 +44,7 @@ static const char *count_error(const orr_body_def *def) {
 }
 
 const char *orr_geometry_error(const orr_body_def *def) {
-    if (!has_points(def->shape)) return NULL;
+    if (!orr_shape_has_points(def->shape)) return NULL;
     const char *error = count_error(def);
     if (error) return error;
     const uint32_t count = def->point_count;
@@ -71,7 +67,7 @@ const char *orr_geometry_error(const orr_body_def *def) {
 }
 
 size_t orr_geometry_bytes(const orr_body_def *def) {
-    if (def->shape == ORR_CIRCLE || def->shape == ORR_PARTICLE) return 0;
+    if (!orr_shape_has_geometry(def->shape)) return 0;
     return sizeof(orr_geometry) + sizeof(orr_mass_data) + sizeof(orr_piece) * (2 * (size_t)leaves_at_most(def) + 1) +
            sizeof(orr_vertex) * vertices_at_most(def) + sizeof(orr_vec2) * points_in(def);
 }
@@ -136,8 +132,12 @@ orr_geometry *orr_build_geometry(void *block, size_t bytes, const orr_body_def *
     orr_piece *pieces = (orr_piece *)block + (sizeof *geometry + sizeof *mass_data) / sizeof(orr_piece) + 1;
     orr_vertex *vertices = (orr_vertex *)(pieces + 2 * (size_t)leaves);
     orr_vec2 *points = (orr_vec2 *)(vertices + vertices_at_most(def));
-    *geometry = (orr_geometry){
-        .mass_data = mass_data, .pieces = pieces, .vertices = vertices, .point_count = points_in(def), .bytes = bytes};
+    *geometry = (orr_geometry){.mass_data = mass_data,
+                               .pieces = pieces,
+                               .vertices = vertices,
+                               .point_count = points_in(def),
+                               .shape = (uint8_t)def->shape,
+                               .bytes = bytes};
     for (uint32_t i = 0; i < geometry->point_count; i++) points[i] = vec_add(def->points[i], (orr_vec2){0});
     if (geometry->point_count > 0) geometry->points = points;
     geometry->loop = def->shape == ORR_CHAIN && def->loop;
@@ -169,7 +169,7 @@ const orr_geometry *orr_make_rectangle(orr_rectangle *storage, orr_pos half_size
 bool orr_geometry_matches(const orr_geometry *geometry, const orr_body_def *def) {
     if (def->shape == ORR_BOX) return geometry->size.x == def->size.x && geometry->size.y == def->size.y;
     if (def->shape == ORR_CAPSULE) return geometry->length == def->length;
-    if (!has_points(def->shape)) return true;
+    if (!orr_shape_has_points(def->shape)) return true;
     if (!def->points || def->point_count != geometry->point_count) return false;
     if (def->shape == ORR_CHAIN && def->loop != geometry->loop) return false;
     return def->points == geometry->points ||

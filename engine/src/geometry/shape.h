@@ -38,12 +38,22 @@ typedef struct orr_geometry {
     orr_vec2 size;
     float length;
     bool loop;
+    uint8_t shape; ///< An orr_shape.
 
     float extent; ///< From the origin to the farthest corner.
     size_t bytes; ///< Of the block that it heads.
 } orr_geometry;
 
+/// All circles and particles share this geometry.
 extern const orr_geometry orr_point_geometry;
+
+static inline bool orr_shape_has_geometry(orr_shape shape) {
+    return shape != ORR_CIRCLE && shape != ORR_PARTICLE;
+}
+
+static inline bool orr_shape_has_points(orr_shape shape) {
+    return shape == ORR_POLYGON || shape == ORR_SEGMENT || shape == ORR_CHAIN;
+}
 
 static inline orr_pos orr_edge_normal(const orr_vertex *vertex) {
     return (orr_pos){vertex->along.y, -vertex->along.x};

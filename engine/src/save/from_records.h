@@ -1,5 +1,6 @@
-/// Fills a new world from records, in the order of these functions, for the reader of each version of the state. The
-/// records may come from anywhere, so every value is checked. After a failure the world is fit only to be destroyed.
+/// Turns records into a world. The reader of each version of the state runs twice over the same bytes, each time with a
+/// sink for its records. The first sink checks every value, since the bytes may come from anywhere, and requests
+/// capacity. The second overwrites the world, and cannot fail. So a world is restored either whole or not at all.
 #ifndef ORRERY_SAVE_FROM_RECORDS_H
 #define ORRERY_SAVE_FROM_RECORDS_H
 
@@ -18,24 +19,59 @@ typedef struct orr_record_counts {
     uint32_t bodies, links, grabs, contacts, overlaps;
 } orr_record_counts;
 
-orr_status orr_take_world(orr_world *world, const world_record *record, orr_record_counts counts);
+/// The bodies that the world had before, in id order. A restored body keeps its old geometry if that is still right.
+typedef struct orr_old_bodies {
+    const orr_body_id *id;
+    const orr_geometry **geometry;
+    uint32_t count, next;
+} orr_old_bodies;
 
-/// Reads a properties_record and its points into `def`, which serves until the next call.
-orr_status orr_take_properties(orr_world *world, orr_stream *stream, material_record unset, orr_body_def *def);
-orr_status orr_take_body(orr_world *world, orr_body_def *def, const body_record *record, const sleep_record *sleep);
+/// One run of a reader.
+typedef struct orr_restorer {
+    orr_world *world;
+    bool same_physics; ///< If this is false, the solver's records mean nothing here.
+    bool is_new_world; ///< Whether the world was created for this state, and so may reserve memory for it.
+    orr_body_def def;  ///< The properties of the current run of bodies. Its points are in scratch memory.
+    orr_old_bodies old;
+    uint32_t spares_used; ///< How many bodies so far need a new geometry.
 
-/// Follows the last body.
-orr_status orr_check_islands(orr_world *world);
+    // The checking sink keeps these, to compare each record with those before it.
+    orr_record_counts counts;
+    orr_progress progress;
+    uint32_t rank;
+    uint64_t last_body, last_link, last_grab, last_overlap;
+    orr_contact last_contact;
+} orr_restorer;
 
-/// `loads` are zeros if they are of another solver.
-orr_status orr_take_link(orr_world *world, const link_record *record, const loads_record *loads);
-orr_status orr_take_grab(orr_world *world, const grab_record *record);
-orr_status orr_take_overlap(orr_world *world, const overlap_record *record);
+/// A reader calls `begin`, then gives the records of each kind in the order of these members, then calls `end`.
+typedef struct orr_record_sink {
+    orr_status (*begin)(orr_restorer *self, const world_record *record, orr_record_counts counts);
+    orr_status (*body)(orr_restorer *self, const body_record *record, const sleep_record *sleep, bool depenetrating);
+    /// `loads` are zeros under other physics.
+    orr_status (*link)(orr_restorer *self, const link_record *record, const loads_record *loads);
+    orr_status (*grab)(orr_restorer *self, const grab_record *record);
+    /// `impulses` is not read under other physics.
+    orr_status (*touch)(orr_restorer *self, touch_record touch, const contact_record *impulses);
+    orr_status (*overlap)(orr_restorer *self, const overlap_record *record);
+    orr_status (*end)(orr_restorer *self);
+} orr_record_sink;
 
-/// `memory` is NULL if it is of another solver. orr_find_features must then follow the last.
-orr_status orr_take_touch(orr_world *world, touch_record touch, const contact_record *impulses);
+extern const orr_record_sink orr_checking_sink, orr_applying_sink;
 
-/// Replaces each touch that was taken with no memory by the contacts that this solver has for the pair.
+/// Reads and checks a properties_record and its points, which serve the bodies that follow.
+orr_status orr_read_properties(orr_restorer *self, orr_stream *stream, material_record unset);
+
+/// Returns where the old body with this id has a geometry that fits the current properties, or NULL. Ids must rise from
+/// call to call.
+const orr_geometry **orr_find_old_geometry(orr_restorer *self, orr_body_id id);
+
+orr_settings orr_settings_from_record(const world_record *record);
+orr_link_def orr_link_def_from_record(const link_record *record, orr_body_id a, orr_body_id b);
+
+/// Under other physics, the contact's feature is a bit for the wall that it touches, until orr_find_features.
+orr_contact orr_contact_from_record(touch_record touch, const contact_record *impulses, bool same_physics);
+
+/// Replaces each contact from other physics by the contacts that this solver has for the pair. It grows the world.
 orr_status orr_find_features(orr_world *world);
 
 #endif

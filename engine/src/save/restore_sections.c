@@ -44,57 +44,55 @@ static uint32_t next_rank(orr_stream *section) {
     return rank;
 }
 
-static orr_status get_bodies(orr_world *world, orr_stream *sections, uint32_t count) {
+static orr_status read_bodies(orr_restorer *self, const orr_record_sink *sink, orr_stream *sections, uint32_t count) {
     material_record material = {0};
     ORR_TRANSFER(&sections[SECTION_MATERIAL], material);
     orr_stream *properties = &sections[SECTION_PROPERTIES];
     orr_stream *depenetrating = &sections[SECTION_DEPENETRATING];
-    orr_body_def def = {0};
     for (uint32_t rank = 1; rank <= count; rank++) {
         if (next_rank(properties) == rank) {
             ORR_TRANSFER(properties, rank);
-            ORR_TRY(orr_take_properties(world, properties, material, &def));
+            ORR_TRY(orr_read_properties(self, properties, material));
         } else {
-            REQUIRE(rank > 1 && def.point_count == 0);
+            REQUIRE(rank > 1 && self->def.point_count == 0);
         }
         body_record body = {0};
         sleep_record sleep = {0};
         ORR_TRANSFER(&sections[SECTION_BODIES], body);
         ORR_TRANSFER(&sections[SECTION_SLEEP], sleep);
-        ORR_TRY(orr_take_body(world, &def, &body, &sleep));
-        if (next_rank(depenetrating) != rank) continue;
-        ORR_TRANSFER(depenetrating, rank);
-        world->state.flags[rank] |= BODY_DEPENETRATING;
-    }
-    return orr_check_islands(world);
-}
-
-static orr_status get_links(orr_world *world, orr_stream *sections, uint32_t count, bool same_physics) {
-    for (uint32_t i = 0; i < count; i++) {
-        link_record record = {0};
-        loads_record loads = {0};
-        ORR_TRANSFER(&sections[SECTION_LINKS], record);
-        if (same_physics) ORR_TRANSFER(&sections[SECTION_LOADS], loads);
-        ORR_TRY(orr_take_link(world, &record, &loads));
+        const bool is_listed = next_rank(depenetrating) == rank;
+        if (is_listed) ORR_TRANSFER(depenetrating, rank);
+        ORR_TRY(sink->body(self, &body, &sleep, is_listed));
     }
     return ORR_OK;
 }
 
-static orr_status get_contacts(orr_world *world, orr_stream *sections, uint32_t count, bool same_physics) {
+static orr_status read_links(orr_restorer *self, const orr_record_sink *sink, orr_stream *sections, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        link_record record = {0};
+        loads_record loads = {0};
+        ORR_TRANSFER(&sections[SECTION_LINKS], record);
+        if (self->same_physics) ORR_TRANSFER(&sections[SECTION_LOADS], loads);
+        ORR_TRY(sink->link(self, &record, &loads));
+    }
+    return ORR_OK;
+}
+
+static orr_status read_contacts(orr_restorer *self, const orr_record_sink *sink, orr_stream *sections, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         touch_record touch = {0};
         contact_record impulses = {0};
         ORR_TRANSFER(&sections[SECTION_TOUCHES], touch);
-        if (same_physics) ORR_TRANSFER(&sections[SECTION_CONTACTS], impulses);
-        ORR_TRY(orr_take_touch(world, touch, same_physics ? &impulses : NULL));
+        if (self->same_physics) ORR_TRANSFER(&sections[SECTION_CONTACTS], impulses);
+        ORR_TRY(sink->touch(self, touch, &impulses));
     }
-    return same_physics ? ORR_OK : orr_find_features(world);
+    return ORR_OK;
 }
 
-orr_status orr_restore_sections(orr_world *world, orr_stream *stream, bool same_physics) {
+orr_status orr_read_sections(orr_restorer *self, const orr_record_sink *sink, orr_stream *stream) {
     orr_stream sections[SECTION_KINDS];
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) sections[kind] = (orr_stream){.mode = STREAM_READ};
-    ORR_TRY(find_sections(stream, same_physics, sections));
+    ORR_TRY(find_sections(stream, self->same_physics, sections));
     const orr_record_counts counts = {.bodies = count_in(&sections[SECTION_BODIES], sizeof(body_record)),
                                       .links = count_in(&sections[SECTION_LINKS], sizeof(link_record)),
                                       .grabs = count_in(&sections[SECTION_GRABS], sizeof(grab_record)),
@@ -102,19 +100,19 @@ orr_status orr_restore_sections(orr_world *world, orr_stream *stream, bool same_
                                       .overlaps = count_in(&sections[SECTION_OVERLAPS], sizeof(overlap_record))};
     world_record scalars = {0};
     ORR_TRANSFER(&sections[SECTION_WORLD], scalars);
-    ORR_TRY(orr_take_world(world, &scalars, counts));
-    ORR_TRY(get_bodies(world, sections, counts.bodies));
-    ORR_TRY(get_links(world, sections, counts.links, same_physics));
+    ORR_TRY(sink->begin(self, &scalars, counts));
+    ORR_TRY(read_bodies(self, sink, sections, counts.bodies));
+    ORR_TRY(read_links(self, sink, sections, counts.links));
     for (uint32_t i = 0; i < counts.grabs; i++) {
         grab_record record = {0};
         ORR_TRANSFER(&sections[SECTION_GRABS], record);
-        ORR_TRY(orr_take_grab(world, &record));
+        ORR_TRY(sink->grab(self, &record));
     }
-    ORR_TRY(get_contacts(world, sections, counts.contacts, same_physics));
+    ORR_TRY(read_contacts(self, sink, sections, counts.contacts));
     for (uint32_t i = 0; i < counts.overlaps; i++) {
         overlap_record record = {0};
         ORR_TRANSFER(&sections[SECTION_OVERLAPS], record);
-        ORR_TRY(orr_take_overlap(world, &record));
+        ORR_TRY(sink->overlap(self, &record));
     }
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) REQUIRE(sections[kind].used == sections[kind].size);
     return ORR_OK;

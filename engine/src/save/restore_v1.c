@@ -6,32 +6,30 @@ enum { V1_WALL_COUNT = 4 };
 
 static const material_record v1_material = {.friction = 0.4f, .rolling_resistance = 0.05f};
 
-static orr_status get_bodies(orr_world *world, orr_stream *stream, uint32_t count, bool same_physics) {
-    orr_body_def def = {0};
+static orr_status read_bodies(orr_restorer *self, const orr_record_sink *sink, orr_stream *stream, uint32_t count) {
     for (uint32_t slot = 1; slot <= count; slot++) {
         v1_body record = {0};
         ORR_TRANSFER(stream, record);
-        REQUIRE((record.flags & V1_NEW_PROPERTIES) || (slot > 1 && def.point_count == 0));
+        REQUIRE((record.flags & V1_NEW_PROPERTIES) || (slot > 1 && self->def.point_count == 0));
         REQUIRE((record.sleep.next != 0) == ((record.flags & V1_ASLEEP) != 0));
-        if (record.flags & V1_NEW_PROPERTIES) ORR_TRY(orr_take_properties(world, stream, v1_material, &def));
-        ORR_TRY(orr_take_body(world, &def, &record.body, &record.sleep));
-        if (same_physics && (record.flags & V1_DEPENETRATING)) world->state.flags[slot] |= BODY_DEPENETRATING;
+        if (record.flags & V1_NEW_PROPERTIES) ORR_TRY(orr_read_properties(self, stream, v1_material));
+        ORR_TRY(sink->body(self, &record.body, &record.sleep, self->same_physics && (record.flags & V1_DEPENETRATING)));
     }
-    return orr_check_islands(world);
+    return ORR_OK;
 }
 
-static orr_status get_contacts(orr_world *world, orr_stream *stream, uint32_t count, bool same_physics) {
+static orr_status read_contacts(orr_restorer *self, const orr_record_sink *sink, orr_stream *stream, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         v1_contact record = {0};
         ORR_TRANSFER(stream, record);
-        REQUIRE(record.a < world->state.slot_count);
+        REQUIRE(record.a <= INT32_MAX);
         const int32_t a = record.a > 0 ? (int32_t)record.a : -1 - (int32_t)(record.impulses.feature % V1_WALL_COUNT);
-        ORR_TRY(orr_take_touch(world, (touch_record){a, record.b}, same_physics ? &record.impulses : NULL));
+        ORR_TRY(sink->touch(self, (touch_record){a, record.b}, &record.impulses));
     }
-    return same_physics ? ORR_OK : orr_find_features(world);
+    return ORR_OK;
 }
 
-orr_status orr_restore_v1(orr_world *world, orr_stream *stream, bool same_physics) {
+orr_status orr_read_v1(orr_restorer *self, const orr_record_sink *sink, orr_stream *stream) {
     v1_header header = {0};
     ORR_TRANSFER(stream, header);
     const uint64_t least = header.bodies * (uint64_t)sizeof(v1_body) + header.links * (uint64_t)sizeof(v1_link) +
@@ -40,24 +38,24 @@ orr_status orr_restore_v1(orr_world *world, orr_stream *stream, bool same_physic
                            header.overlaps * (uint64_t)sizeof(overlap_record);
     REQUIRE(least <= orr_bytes_left(stream));
     const orr_record_counts counts = {header.bodies, header.links, header.grabs, header.contacts, header.overlaps};
-    ORR_TRY(orr_take_world(world, &header.world, counts));
-    ORR_TRY(get_bodies(world, stream, counts.bodies, same_physics));
+    ORR_TRY(sink->begin(self, &header.world, counts));
+    ORR_TRY(read_bodies(self, sink, stream, counts.bodies));
     for (uint32_t i = 0; i < counts.links; i++) {
         v1_link record = {0};
         ORR_TRANSFER(stream, record);
-        if (!same_physics) record.loads = (loads_record){0};
-        ORR_TRY(orr_take_link(world, &record.link, &record.loads));
+        if (!self->same_physics) record.loads = (loads_record){0};
+        ORR_TRY(sink->link(self, &record.link, &record.loads));
     }
     for (uint32_t i = 0; i < counts.grabs; i++) {
         grab_record record = {0};
         ORR_TRANSFER(stream, record);
-        ORR_TRY(orr_take_grab(world, &record));
+        ORR_TRY(sink->grab(self, &record));
     }
-    ORR_TRY(get_contacts(world, stream, counts.contacts, same_physics));
+    ORR_TRY(read_contacts(self, sink, stream, counts.contacts));
     for (uint32_t i = 0; i < counts.overlaps; i++) {
         overlap_record record = {0};
         ORR_TRANSFER(stream, record);
-        ORR_TRY(orr_take_overlap(world, &record));
+        ORR_TRY(sink->overlap(self, &record));
     }
     return ORR_OK;
 }

@@ -33,6 +33,7 @@ static const orr_array_row array_rows[] = {
     WORKING(link_cache.rods.ends),
     WORKING(world.scratch.keys),
     WORKING(world.events),
+    WORKING(world.memory.spares),
     WORKING(world.journal.entries),
     WORKING(step.contacts),
     WORKING(step.contact_points),
@@ -109,13 +110,12 @@ static bool grow_columns(orr_world *world, uint32_t slots) {
     return slots <= world->memory.slots || orr_resize_columns(world, slots);
 }
 
-static bool resize_geometry(orr_memory *memory, size_t bytes) {
-    if (bytes <= memory->geometry_bytes) return true;
-    void *block = orr_allocate(memory, bytes);
-    if (!block) return false;
-    orr_release(memory, memory->geometry, memory->geometry_bytes);
-    memory->geometry = block;
-    memory->geometry_bytes = bytes;
+static bool grow_block(orr_memory *memory, orr_spare_block *block) {
+    if (block->wanted <= block->bytes) return true;
+    void *at = orr_allocate(memory, block->wanted);
+    if (!at) return false;
+    orr_release(memory, block->at, block->bytes);
+    *block = (orr_spare_block){at, .bytes = block->wanted};
     return true;
 }
 
@@ -132,7 +132,8 @@ orr_status orr_world_grow(orr_world *world) {
     if (memory->slots_wanted > 0 || world->state.links.raw.wanted > 0 || world->state.grabs.raw.wanted > 0)
         orr_compact(world);
 
-    bool granted = resize_geometry(memory, memory->geometry_wanted);
+    bool granted = grow_block(memory, &memory->geometry);
+    for (uint32_t i = 0; granted && i < memory->spares.count; i++) granted = grow_block(memory, &memory->spares.at[i]);
     // Compaction that freed only a few slots would be needed again after as few additions.
     if (memory->slots_wanted > 0 && slots_before - world->state.slot_count <= slots_before / 16) {
         const uint32_t slots = minu(with_margin(memory->slots_wanted) + 3, ORR_SLOTS_MAX);
@@ -163,23 +164,26 @@ orr_status orr_world_reserve(orr_world *world, orr_capacity capacity) {
     if (!world) return ORR_BAD_VALUE;
     if (world->views_held > 0) return ORR_VIEW_HELD;
     if (capacity.bodies >= ORR_SLOTS_MAX) return orr_refuse(world, "bodies", "must be below 16,777,216");
-    if (capacity.links > 1u << 26) return orr_refuse(world, "links", "must be at most 67,108,864");
+    if (capacity.links > ORR_LINKS_MAX) return orr_refuse(world, "links", "must be at most 67,108,864");
     if (capacity.contacts > 1u << 26) return orr_refuse(world, "contacts", "must be at most 67,108,864");
     const orr_capacity before = world->memory.reserved;
     world->memory.reserved = capacity;
     bool granted = grow_columns(world, capacity.bodies + 1);
-    FOR_ARRAY_ROWS(row)
-    granted = granted && grow_array(world, row, orr_reserved_capacity(world, orr_array_at(world, row)));
+    FOR_ARRAY_ROWS(row) {
+        granted = granted && grow_array(world, row, orr_reserved_capacity(world, orr_array_at(world, row)));
+    }
     if (!granted) world->memory.reserved = before;
     return granted ? ORR_OK : ORR_NO_MEMORY;
 }
 
 void orr_release_all(orr_world *world) {
     orr_memory *memory = &world->memory;
+    orr_release_spares(world);
     for (uint32_t slot = 0; slot < world->state.slot_count; slot++)
         orr_release_geometry(world, world->state.geometry[slot]);
-    FOR_ARRAY_ROWS(row)
-    orr_release(memory, orr_array_at(world, row)->at, orr_array_at(world, row)->capacity * row->element);
+    FOR_ARRAY_ROWS(row) {
+        orr_release(memory, orr_array_at(world, row)->at, orr_array_at(world, row)->capacity * row->element);
+    }
     orr_release(memory, memory->columns, lay_out_columns(world, NULL, memory->slots));
-    orr_release(memory, memory->geometry, memory->geometry_bytes);
+    orr_release(memory, memory->geometry.at, memory->geometry.bytes);
 }

@@ -33,6 +33,7 @@ static void trim_columns(orr_world *world, uint32_t peak) {
 
 /// Drops all that no later call will read.
 static void drop_leftovers(orr_world *world) {
+    orr_release_spares(world);
     orr_compact(world);
     if (world->awake_set.links_stale) { // The next tick lists these anew.
         orr_clear_rod_chains(world);

@@ -213,6 +213,15 @@ static orr_status check_joint(orr_world *world, const orr_link_def *def) {
     return ORR_OK;
 }
 
+orr_link_def orr_tidy_link(const orr_link_def *def) {
+    orr_link_def clean = *def;
+    clear_negative_zeros(&clean, link_ranges);
+    clean.anchor = def->b == 0 ? pos_add(def->anchor, (orr_pos){0}) : (orr_pos){0};
+    if (def->b == 0) clean.at_b = (orr_vec2){0};
+    if (!def->limited) clean.lower = clean.upper = 0.0f;
+    return clean;
+}
+
 orr_status orr_check_link(orr_world *world, const orr_link_def *def, orr_link_def *clean) {
     ORR_TRY(check_ranges(world, def, link_ranges));
     if ((unsigned)def->kind > ORR_WHEEL) return orr_refuse(world, "kind", "is not a kind of link");
@@ -220,15 +229,36 @@ orr_status orr_check_link(orr_world *world, const orr_link_def *def, orr_link_de
         return orr_refuse(world, "b", "must differ from a: a body cannot be linked to itself");
     if (def->b == 0) ORR_TRY(orr_check_pos(world, "anchor", def->anchor));
     ORR_TRY(check_joint(world, def));
-    *clean = *def;
-    clear_negative_zeros(clean, link_ranges);
-    clean->anchor = def->b == 0 ? pos_add(def->anchor, (orr_pos){0}) : (orr_pos){0};
-    if (def->b == 0) clean->at_b = (orr_vec2){0};
-    if (!def->limited) clean->lower = clean->upper = 0.0f;
+    *clean = orr_tidy_link(def);
     return ORR_OK;
 }
 
 orr_status orr_check_grab(orr_world *world, const orr_grab_def *def) {
     ORR_TRY(check_ranges(world, def, grab_ranges));
     return orr_check_pos(world, "to", def->to);
+}
+
+orr_status orr_check_progress(orr_world *world, orr_progress progress, orr_progress before) {
+    const uint64_t most = ORR_COUNT_MAX;
+    if (!(progress.time >= 0.0 && progress.time <= ORR_TIME_MAX))
+        return orr_refuse(world, "time", "must be from 0 to 1e18 s");
+    if (progress.tick > most) return orr_refuse(world, "tick", "must be at most 2^53");
+    if (progress.last_body < before.last_body || progress.last_link < before.last_link ||
+        progress.last_grab < before.last_grab) {
+        return orr_refuse(world, "id", "must be above every id that the world has given out");
+    }
+    if (progress.last_body > most || progress.last_link > most || progress.last_grab > most) {
+        return orr_refuse(world, "id", "must be at most 2^53");
+    }
+    return ORR_OK;
+}
+
+orr_settings orr_tidy_settings(orr_settings settings) {
+    if (!settings.bounds.enabled) settings.bounds = (orr_bounds){0};
+    settings.bounds.min = pos_add(settings.bounds.min, (orr_pos){0});
+    settings.bounds.max = pos_add(settings.bounds.max, (orr_pos){0});
+    settings.gravity = vec_add(settings.gravity, (orr_vec2){0});
+    settings.air_drag += 0.0f;
+    settings.bounce_threshold += 0.0f;
+    return settings;
 }

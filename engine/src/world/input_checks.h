@@ -18,6 +18,13 @@ orr_status orr_check_new_id(orr_world *world, const uint64_t *id, uint64_t last)
 orr_status orr_check_pos(orr_world *world, const char *field, orr_pos pos);
 orr_status orr_check_vel(orr_world *world, const char *field, orr_vec2 vel);
 
+/// Checks that `progress` is in range, and lowers none of the id counters of `before`.
+orr_status orr_check_progress(orr_world *world, orr_progress progress, orr_progress before);
+
+/// These return a value that has been checked, with unused fields at their defaults and no negative zeros.
+orr_settings orr_tidy_settings(orr_settings settings);
+orr_link_def orr_tidy_link(const orr_link_def *def);
+
 #define ORR_TRY(call)                                                                                                  \
     do {                                                                                                               \
         const orr_status tried = (call);                                                                               \

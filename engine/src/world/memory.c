@@ -2,6 +2,7 @@
 #define _DEFAULT_SOURCE
 #include <sys/mman.h>
 #endif
+#include <assert.h>
 #include <string.h>
 
 #include "world/world.h"
@@ -57,20 +58,51 @@ bool orr_fits_slots(orr_world *world, uint32_t count) {
     return false;
 }
 
-bool orr_fits_geometry(orr_world *world, const orr_body_def *def) {
-    const size_t bytes = orr_geometry_bytes(def);
-    if (bytes <= world->memory.geometry_bytes) return true;
-    world->memory.geometry_wanted = bytes;
-    world->memory.has_requests = true;
+static bool block_fits(orr_memory *memory, orr_spare_block *block, size_t bytes) {
+    if (bytes <= block->bytes) return true;
+    block->wanted = bytes;
+    memory->has_requests = true;
     return false;
 }
 
-const orr_geometry *orr_new_geometry(orr_world *world, const orr_body_def *def) {
-    if (orr_geometry_bytes(def) == 0) return &orr_point_geometry;
-    const orr_geometry *geometry = orr_build_geometry(world->memory.geometry, world->memory.geometry_bytes, def);
-    world->memory.geometry = NULL;
-    world->memory.geometry_bytes = 0;
+static const orr_geometry *build_in(orr_spare_block *block, const orr_body_def *def) {
+    assert(block->bytes >= orr_geometry_bytes(def));
+    const orr_geometry *geometry = orr_build_geometry(block->at, block->bytes, def);
+    *block = (orr_spare_block){0};
     return geometry;
+}
+
+bool orr_fits_geometry(orr_world *world, const orr_body_def *def) {
+    return block_fits(&world->memory, &world->memory.geometry, orr_geometry_bytes(def));
+}
+
+const orr_geometry *orr_new_geometry(orr_world *world, const orr_body_def *def) {
+    return orr_shape_has_geometry(def->shape) ? build_in(&world->memory.geometry, def) : &orr_point_geometry;
+}
+
+bool orr_request_spare(orr_world *world, uint32_t index, uint32_t most, size_t bytes) {
+    orr_memory *memory = &world->memory;
+    assert(index <= memory->spares.count);
+    if (index == memory->spares.count) {
+        if (!orr_request_capacity(memory, &memory->spares.raw, (uint64_t)index + 1, most)) return false;
+        memory->spares.at[memory->spares.count++] = (orr_spare_block){0};
+    }
+    block_fits(memory, &memory->spares.at[index], bytes);
+    return true;
+}
+
+const orr_geometry *orr_build_in_spare(orr_world *world, uint32_t index, const orr_body_def *def) {
+    assert(index < world->memory.spares.count);
+    return build_in(&world->memory.spares.at[index], def);
+}
+
+void orr_release_spares(orr_world *world) {
+    orr_memory *memory = &world->memory;
+    while (memory->spares.count > 0) {
+        const orr_spare_block *block = &memory->spares.at[--memory->spares.count];
+        orr_release(memory, block->at, block->bytes);
+    }
+    orr_resize_array(world, &(orr_array_row){offsetof(orr_world, memory.spares), sizeof(orr_spare_block), false}, 0);
 }
 
 void orr_release_geometry(orr_world *world, const orr_geometry *geometry) {
@@ -81,7 +113,8 @@ void orr_clear_requests(orr_world *world) {
     if (!world->memory.has_requests) return;
     FOR_ARRAY_ROWS(row) orr_array_at(world, row)->wanted = 0;
     world->memory.slots_wanted = 0;
-    world->memory.geometry_wanted = 0;
+    world->memory.geometry.wanted = 0;
+    for (uint32_t i = 0; i < world->memory.spares.count; i++) world->memory.spares.at[i].wanted = 0;
     world->memory.has_requests = false;
 }
 

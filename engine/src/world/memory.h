@@ -8,6 +8,7 @@
 #include "geometry/shape.h"
 
 #define ORR_SLOTS_MAX (1u << 24)
+#define ORR_LINKS_MAX (1u << 26)
 
 enum { ORR_CACHE_LINE = 64 };
 
@@ -26,6 +27,12 @@ typedef struct orr_array_row {
     bool lasts; ///< Whether its contents are read after the call that wrote them.
 } orr_array_row;
 
+/// A block for a geometry to be built in, so that the call that builds it need not allocate.
+typedef struct orr_spare_block {
+    void *at;
+    size_t bytes, wanted;
+} orr_spare_block;
+
 typedef struct orr_memory {
     orr_allocator allocator;
     size_t bytes;              ///< All that the world holds.
@@ -34,9 +41,9 @@ typedef struct orr_memory {
     bool has_requests; ///< Whether some request waits for orr_world_grow.
     void *columns;
     uint32_t slots, slots_wanted, slots_peak;
-    void *geometry; ///< A block for the next outline to be built in.
-    size_t geometry_bytes, geometry_wanted;
-    orr_capacity reserved; ///< What the latest orr_world_reserve asked for.
+    orr_spare_block geometry;          ///< The block for the next body that is added or reshaped.
+    ORR_ARRAY(orr_spare_block) spares; ///< The blocks for a restore, one for each body that needs a new geometry.
+    orr_capacity reserved;             ///< What the latest orr_world_reserve asked for.
     orr_trim_state trim;
 } orr_memory;
 
@@ -75,6 +82,17 @@ bool orr_fits_geometry(orr_world *world, const orr_body_def *def);
 /// Builds the outline of `def` in the block that orr_fits_outline saw.
 const orr_geometry *orr_new_geometry(orr_world *world, const orr_body_def *def);
 void orr_release_geometry(orr_world *world, const orr_geometry *geometry);
+
+/// Requests `bytes` for the spare block at `index`, unless it has them. A restore asks for each index in turn, of
+/// `most`.
+/// @return False if the list of blocks must grow first.
+bool orr_request_spare(orr_world *world, uint32_t index, uint32_t most, size_t bytes);
+
+/// Builds the geometry of `def` in a spare block, which the geometry then owns.
+const orr_geometry *orr_build_in_spare(orr_world *world, uint32_t index, const orr_body_def *def);
+
+/// Releases the spare blocks that no restore has used.
+void orr_release_spares(orr_world *world);
 
 /// Forgets the requests that orr_world_grow has not been called for.
 void orr_clear_requests(orr_world *world);

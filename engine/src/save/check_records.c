@@ -1,0 +1,135 @@
+// The sink that checks a saved state, and requests the capacity to hold it. It leaves the world's state as it is.
+#include <string.h>
+
+#include "geometry/walls.h"
+#include "save/from_records.h"
+#include "world/input_checks.h"
+
+/// A heading has a length of 1, but one of a span so short that its square is denormal is rounded far worse.
+#define HEADING_MAX 2.0f
+
+/// What is known of each rank so far, in `scratch.ints`.
+enum { RANK_DYNAMIC = 1, RANK_ASLEEP = 2, RANK_IS_NEXT = 4 };
+
+static bool is_timer(float seconds) {
+    return seconds >= 0.0f && seconds <= ORR_TIME_TO_SLEEP;
+}
+
+static bool is_force(float value) {
+    return fabsf(value) <= ORR_LINK_FORCE_MAX;
+}
+
+static bool is_body(const orr_restorer *self, uint32_t rank) {
+    return rank > 0 && rank <= self->counts.bodies;
+}
+
+static orr_status check_begin(orr_restorer *self, const world_record *record, orr_record_counts counts) {
+    orr_world *world = self->world;
+    const orr_settings settings = orr_settings_from_record(record);
+    self->progress =
+        (orr_progress){record->tick, record->time, record->last_body, record->last_link, record->last_grab};
+    REQUIRE(orr_check_settings(world, &settings) == ORR_OK &&
+            orr_check_progress(world, self->progress, (orr_progress){0}) == ORR_OK);
+    REQUIRE(record->run_start >= 0.0 && record->run_start <= record->time && is_timer(record->time_since_wake));
+    REQUIRE(record->run_dt >= 0.0 && record->run_dt <= ORR_DT_MAX && record->run_ticks <= ORR_COUNT_MAX);
+    REQUIRE(counts.bodies < ORR_SLOTS_MAX && counts.links <= ORR_LINKS_MAX);
+
+    if (self->is_new_world)
+        ORR_TRY(orr_world_reserve(world, (orr_capacity){.bodies = counts.bodies, .links = counts.links}));
+    orr_memory *memory = &world->memory;
+    orr_state *state = &world->state;
+    const uint64_t contacts = counts.contacts > 0 ? (uint64_t)counts.contacts + 1 : 0; // A tick adds a sentinel.
+    if (!(ORR_FITS(memory, state->links, counts.links) & ORR_FITS(memory, state->grabs, counts.grabs) &
+          ORR_FITS(memory, state->contacts, contacts) & ORR_FITS(memory, state->overlaps, counts.overlaps) &
+          (unsigned)orr_fits_slots(world, counts.bodies + 1))) {
+        return ORR_NEEDS_ROOM;
+    }
+    self->counts = counts;
+    self->old = (orr_old_bodies){state->id, state->geometry, .count = state->slot_count};
+    memset(world->scratch.ints, 0, (counts.bodies + 1) * sizeof *world->scratch.ints);
+    return ORR_OK;
+}
+
+static orr_status check_geometry(orr_restorer *self, orr_body_id id) {
+    const orr_body_def *def = &self->def;
+    REQUIRE(def->point_count == 0 || orr_shape_has_points(def->shape));
+    if (!orr_shape_has_geometry(def->shape) || orr_find_old_geometry(self, id)) return ORR_OK;
+    REQUIRE(!orr_geometry_error(def));
+    const uint32_t index = self->spares_used++;
+    const uint32_t most = self->spares_used + (self->counts.bodies - self->rank);
+    return orr_request_spare(self->world, index, most, orr_geometry_bytes(def)) ? ORR_OK : ORR_NEEDS_ROOM;
+}
+
+static orr_status check_body(orr_restorer *self, const body_record *record, const sleep_record *sleep,
+                             bool depenetrating) {
+    (void)depenetrating;
+    orr_body_def *def = &self->def;
+    REQUIRE(record->id > self->last_body && record->id <= self->progress.last_body);
+    self->last_body = record->id;
+    def->pos = record->pos;
+    def->vel = record->vel;
+    def->spin = record->spin;
+    def->angle = record->angle;
+    REQUIRE(orr_check_motion(self->world, def) == ORR_OK);
+    const bool asleep = sleep->next != 0;
+    const bool stationary = vec_is_zero(def->vel) && def->spin == 0.0f;
+    REQUIRE(is_timer(sleep->sleep_time) && is_timer(sleep->speedup_time));
+    REQUIRE(asleep ? def->type == ORR_DYNAMIC && stationary : def->type != ORR_STATIC || stationary);
+
+    // Each sleeper must be the next of exactly one sleeper, or the islands are not circular lists.
+    uint32_t *known = self->world->scratch.ints;
+    known[++self->rank] |= (def->type == ORR_DYNAMIC ? RANK_DYNAMIC : 0) | (asleep ? RANK_ASLEEP : 0);
+    if (asleep) {
+        REQUIRE(is_body(self, sleep->next) && !(known[sleep->next] & RANK_IS_NEXT));
+        known[sleep->next] |= RANK_IS_NEXT;
+    }
+    return check_geometry(self, record->id);
+}
+
+static orr_status check_link(orr_restorer *self, const link_record *record, const loads_record *loads) {
+    REQUIRE(record->id > self->last_link && record->id <= self->progress.last_link && record->length != ORR_UNSET);
+    self->last_link = record->id;
+    REQUIRE(is_body(self, record->a) && record->b <= self->counts.bodies);
+    REQUIRE(is_force(record->force) && vec_length(record->heading) <= HEADING_MAX);
+    for (int row = 0; row < ORR_JOINT_ROWS; row++) REQUIRE(is_force(loads->rows[row]));
+    const orr_link_def def = orr_link_def_from_record(record, record->a, record->b); // Ranks stand in for ids.
+    orr_link_def clean;
+    REQUIRE(orr_check_link(self->world, &def, &clean) == ORR_OK);
+    return ORR_OK;
+}
+
+static orr_status check_grab(orr_restorer *self, const grab_record *record) {
+    REQUIRE(record->id > self->last_grab && record->id <= self->progress.last_grab);
+    self->last_grab = record->id;
+    REQUIRE(is_body(self, record->body) && (self->world->scratch.ints[record->body] & RANK_DYNAMIC));
+    const orr_grab_def def = {record->body, record->local, record->to, record->frequency, record->max_force};
+    REQUIRE(orr_check_grab(self->world, &def) == ORR_OK);
+    return ORR_OK;
+}
+
+static orr_status check_touch(orr_restorer *self, touch_record touch, const contact_record *impulses) {
+    REQUIRE(touch.a >= -ORR_WALL_COUNT && touch.a != 0 && is_body(self, touch.b) && touch.a < (int32_t)touch.b);
+    const orr_contact contact = orr_contact_from_record(touch, impulses, self->same_physics);
+    REQUIRE(contact.normal_impulse >= 0.0f && orr_is_touching(&contact) && quad_is_finite(contact.impulses));
+    REQUIRE(self->same_physics ? orr_contact_before(&self->last_contact, &contact)
+                               : self->last_contact.pair <= contact.pair);
+    self->last_contact = contact;
+    return ORR_OK;
+}
+
+static orr_status check_overlap(orr_restorer *self, const overlap_record *record) {
+    const uint64_t key = orr_pair_key(record->sensor, record->body);
+    REQUIRE(is_body(self, record->sensor) && is_body(self, record->body) && key > self->last_overlap);
+    self->last_overlap = key;
+    return ORR_OK;
+}
+
+static orr_status check_end(orr_restorer *self) {
+    const uint32_t *known = self->world->scratch.ints;
+    for (uint32_t rank = 1; rank <= self->counts.bodies; rank++)
+        REQUIRE(!(known[rank] & RANK_IS_NEXT) || (known[rank] & RANK_ASLEEP));
+    return self->world->memory.has_requests ? ORR_NEEDS_ROOM : ORR_OK;
+}
+
+const orr_record_sink orr_checking_sink = {check_begin, check_body,    check_link, check_grab,
+                                           check_touch, check_overlap, check_end};
