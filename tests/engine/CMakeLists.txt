@@ -8,6 +8,9 @@ foreach(suite IN LISTS suites)
     orrery_cmocka_test(${name} SOURCES ${suite} LIBRARIES engine_test_support)
 endforeach()
 
+# This suite corrupts a world, so it needs the private headers.
+target_include_directories(engine_validate PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
+
 orrery_cmocka_test(engine_fingerprint SOURCES fingerprint.c LIBRARIES engine_test_support)
 
 # The same hash must come from other compilers and levels of optimisation, with the engine built by itself.

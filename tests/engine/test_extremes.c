@@ -306,8 +306,8 @@ static void check_goes_on_the_same(orr_world *world, double dt, int ticks) {
         require(restore_from(world, &twin) == ORR_OK, "%s", "the saved state is refused");
         require(orr_world_hash(twin) == orr_world_hash(world), "%s", "the restored world has another hash");
         alarm(HANG_SECONDS); // A tick that never ends kills the test.
-        must(world, orr_world_step(world, dt));
-        must(twin, orr_world_step(twin, dt));
+        must_step(world, dt);
+        must_step(twin, dt);
         alarm(0);
         require(orr_world_hash(twin) == orr_world_hash(world), "%s", "the restored world goes on differently");
         check_readings_are_finite(world);
@@ -431,7 +431,7 @@ static void a_tick_with_endless_impacts_is_dropped(void **state) {
         const orr_body_def def = elastic_ball(0.6 + 0.64 * (i % 30), 0.6 + 0.64 * floor(i / 30.0), 0.3, 1);
         must_add(world, moving(def, 9000 * cos(heading), 9000 * sin(heading)));
     }
-    must(world, orr_world_step(world, ORR_DT_MAX));
+    must_step(world, ORR_DT_MAX);
     assert_true(orr_world_totals(world).kinetic == 0);
     assert_near(body_of(world, 1).pos.x, 0.6, 0);
 }
@@ -443,11 +443,11 @@ static void a_tick_that_wakes_a_long_row_one_by_one_wakes_the_rest_at_once(void 
     orr_world *world = space_world();
     CONFIGURE(world, settings.substeps = 256);
     for (int i = 0; i < ROW; i++) must_add(world, elastic_ball(0.05 * i, 0, 0.01, 1));
-    must(world, orr_world_step(world, ORR_DT_MAX));
+    must_step(world, ORR_DT_MAX);
     assert_true(orr_world_asleep(world));
     must_add(world, moving(elastic_ball(-1, 0, 0.01, 1), 1200, 0));
     alarm(HANG_SECONDS);
-    must(world, orr_world_step(world, ORR_DT_MAX));
+    must_step(world, ORR_DT_MAX);
     alarm(0);
     assert_near(body_of(world, ROW).vel.x, 1200, 1);
 }

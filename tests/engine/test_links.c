@@ -20,7 +20,7 @@ static void spring_rings_and_decays_as_given_whatever_the_masses(void **state) {
         must_link(world, def);
         crossings seen = {0};
         for (int tick = 1; seen.count < 3; tick++) {
-            must(world, orr_world_step(world, DT / 4));
+            must_step(world, DT / 4);
             observe(&seen, distance_between(world, 1, 2) - 1, tick * DT / 4, DT / 4);
         }
         const double decrement = log(seen.peaks[1] / seen.peaks[2]);

@@ -27,7 +27,8 @@ static void state_stays_finite_and_inside_the_bounds(void **state) {
         const double dt = seed % 4 == 0 ? roll_scale(&source, 1e-6, 1) : DT;
         for (int tick = 0; tick < 150; tick++) {
             random_command(world, &source);
-            must(world, orr_world_step(world, dt));
+            must_be_valid(world);
+            must_step(world, dt);
             check_finite_and_inside(world);
         }
     }
@@ -57,7 +58,7 @@ static void state_stays_finite_at_the_ends_of_every_range(void **state) {
         if (seed % 5 == 0) must_grab(world, 1, (orr_pos){-1e5, 1e5});
         const double dt = roll_scale(&source, 1e-6, 1);
         for (int tick = 0; tick < 20; tick++) {
-            must(world, orr_world_step(world, dt));
+            must_step(world, dt);
             check_finite_and_inside(world);
             world = rebuilt(world);
         }

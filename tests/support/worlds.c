@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../engine/src/step/validate.h"
+
 const double test_masses[3] = {1e-3, 1.0, 1e3};
 const double test_radii[3] = {0.05, 0.5, 2.0};
 
@@ -166,8 +168,18 @@ orr_grab_id must_grab(orr_world *world, orr_body_id body, orr_pos to) {
     return id;
 }
 
+void must_be_valid(orr_world *world) {
+    const char *problem = orr_validate_world(world);
+    if (problem) fail_msg("at tick %llu, %s", (unsigned long long)orr_world_progress(world).tick, problem);
+}
+
+void must_step(orr_world *world, double dt) {
+    must(world, orr_world_step(world, dt));
+    if (orr_world_counts(world).bodies < 2000) must_be_valid(world);
+}
+
 void run_ticks(orr_world *world, int ticks) {
-    for (int i = 0; i < ticks; i++) must(world, orr_world_step(world, DT));
+    for (int i = 0; i < ticks; i++) must_step(world, DT);
 }
 
 void run_seconds(orr_world *world, double seconds) {

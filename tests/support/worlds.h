@@ -77,6 +77,12 @@ orr_link_def link_def(orr_link_kind kind, orr_body_id a, orr_body_id b);
 orr_body_id must_add(orr_world *world, orr_body_def def);
 orr_link_id must_link(orr_world *world, orr_link_def def);
 orr_grab_id must_grab(orr_world *world, orr_body_id body, orr_pos to);
+
+/// Fails the test unless the engine's own validator accepts the world.
+void must_be_valid(orr_world *world);
+
+/// These validate the world after each tick, unless it has thousands of bodies.
+void must_step(orr_world *world, double dt);
 void run_ticks(orr_world *world, int ticks);
 void run_seconds(orr_world *world, double seconds);
 

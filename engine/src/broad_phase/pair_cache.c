@@ -1,6 +1,7 @@
 // The broad phase. In the tree each body has a box with room to move, and the pairs of boxes that meet are listed
 // once and used for as long as every body stays in its box. A few that leave are looked up one by one; when many do,
 // the list is made anew.
+#include <assert.h>
 #include <string.h>
 
 #include "broad_phase/broad_phase.h"
@@ -128,6 +129,7 @@ static void note_pair(void *context, uint32_t other) {
 
 /// Adds sorted pairs to the list, but not those that it has. `more` is overwritten.
 static void merge_pairs(orr_pair_cache *pair_cache, uint64_t *more, uint32_t count) {
+    assert(pair_cache->pairs.count + count <= pair_cache->pairs.capacity);
     uint64_t *pairs = pair_cache->pairs.at;
     uint32_t fresh = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -1,4 +1,6 @@
 // Predicts the move of each awake body in this tick. The move sizes its AABB and its speculative contacts.
+#include <assert.h>
+
 #include "broad_phase/broad_phase.h"
 #include "world/parallel_for.h"
 
@@ -43,5 +45,6 @@ static void predict_some(orr_step *step, void *context, uint32_t first, uint32_t
 }
 
 orr_slot_list orr_predict_motion(orr_world *world, orr_step *step) {
+    assert(!world->awake_set.stale && world->awake_set.count == world->state.counts.awake);
     return orr_parallel_list(step, predict_some, world);
 }

@@ -1,5 +1,6 @@
 #include "bvh/bvh.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "bvh/walk.h"
@@ -80,6 +81,7 @@ static unsigned bin_bodies(const orr_aabb *aabbs, uint32_t count, uint64_t *keys
 
 void orr_bvh_build(orr_bvh *bvh, const orr_aabb *aabbs, uint32_t count, uint32_t capacity, uint64_t *keys,
                    uint64_t *spare) {
+    assert(count >= 1 && count <= capacity);
     const uint32_t node_count = lay_out_levels(bvh, capacity);
     for (uint32_t i = 0; i < 8; i++) orr_node_set(&bvh->nodes[0], i, ORR_AABB_EMPTY);
     for (uint32_t i = 1; i < node_count; i++) bvh->nodes[i] = bvh->nodes[0];
@@ -102,6 +104,7 @@ void orr_bvh_build(orr_bvh *bvh, const orr_aabb *aabbs, uint32_t count, uint32_t
 void orr_bvh_put(orr_bvh *bvh, uint32_t slot, orr_aabb aabb) {
     if (bvh->stale) return;
     if (slot > bvh->count) {
+        assert(slot == bvh->count + 1);
         bvh->slot_at[bvh->count] = slot;
         bvh->place_of[slot] = bvh->count++;
     }
@@ -140,6 +143,7 @@ float orr_bvh_refit(orr_bvh *bvh) {
 }
 
 void orr_bvh_refit_one(orr_bvh *bvh, uint32_t slot, orr_aabb aabb) {
+    assert(!bvh->stale);
     uint32_t index = bvh->place_of[slot];
     for (uint32_t level = 0; level < bvh->levels; level++, index /= 8) {
         orr_bvh_node *node = &bvh->nodes[bvh->level_start[level] + index / 8];
@@ -153,6 +157,7 @@ orr_aabb orr_bvh_bounds(const orr_bvh *bvh) {
 }
 
 void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context) {
+    assert(!bvh->stale);
     walk down;
     walk_begin(&down, bvh);
     for (uint32_t leaf; walk_to(&down, bvh, 0, aabb, &leaf);) {
@@ -199,6 +204,7 @@ static uint32_t order_along(const orr_bvh_node *node, unsigned bits, orr_vec2 al
 // The nearest boxes are opened first, so that the first hit spares most of the rest.
 void orr_bvh_raycast(const orr_bvh *bvh, orr_pos from, orr_pos move, float pad, const double *fraction,
                      orr_visitor *visit, void *context) {
+    assert(!bvh->stale);
     const double length = pos_length(move);
     const orr_vec2 along = vec_of(pos_scale(move, length > 0.0 ? 1.0 / length : 0.0));
     const float line_pad = 1.5f * pad + 1e-6f * (float)(length + pos_length(from));

@@ -1,3 +1,5 @@
+#include <assert.h>
+
 #include "ccd/time_of_impact.h"
 #include "geometry/walls.h"
 #include "narrow_phase/narrow_phase.h"
@@ -117,6 +119,7 @@ static void keep_earliest(const sweep *path, uint32_t feature, orr_toi_event *ea
 
 bool orr_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
                         orr_toi_event *impact) {
+    assert(a < b);
     const orr_world *world = step->world;
     sweep path = {.step = step, .pair = orr_make_circle_pair(world, a, b), .a = a, .b = b, .now = now};
     const uint32_t circle = path.pair.circle;

@@ -1,4 +1,6 @@
 // A binary heap of the impacts to come.
+#include <assert.h>
+
 #include "ccd/toi_solver.h"
 
 static bool comes_before(const orr_toi_event *x, const orr_toi_event *y) {
@@ -8,6 +10,8 @@ static bool comes_before(const orr_toi_event *x, const orr_toi_event *y) {
 }
 
 void orr_queue_impact(orr_ccd *ccd, orr_toi_event impact) {
+    assert(ccd->queue.count < ccd->queue.capacity);
+    assert(impact.a < impact.b);
     orr_toi_event *heap = ccd->queue.at;
     uint32_t place = ccd->queue.count++;
     for (; place > 0 && comes_before(&impact, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
@@ -17,6 +21,7 @@ void orr_queue_impact(orr_ccd *ccd, orr_toi_event impact) {
 }
 
 orr_toi_event orr_next_impact(orr_ccd *ccd) {
+    assert(ccd->queue.count > 0);
     orr_toi_event *heap = ccd->queue.at;
     const uint32_t count = --ccd->queue.count;
     const orr_toi_event first = heap[0];

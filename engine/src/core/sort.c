@@ -1,5 +1,6 @@
 #include "core/sort.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/math.h"
@@ -29,6 +30,7 @@ static void counting_sort(const uint64_t *from, uint64_t *to, uint32_t count, un
 }
 
 void orr_sort(uint64_t *keys, uint64_t *spare, uint32_t count, unsigned low, unsigned high) {
+    assert(low < high && high <= 64);
     if (count <= FEW_KEYS) {
         insertion_sort(keys, count, (UINT64_MAX >> (64 - (high - low))) << low);
         return;

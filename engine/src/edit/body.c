@@ -1,3 +1,5 @@
+#include <assert.h>
+
 #include "edit/edit.h"
 #include "geometry/walls.h"
 #include "islands/islands.h"
@@ -138,6 +140,7 @@ orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *de
 }
 
 void orr_drop_body(orr_world *world, uint32_t slot) {
+    assert(slot > 0 && !orr_is_gone(world, slot));
     if (world->state.flags[slot] & BODY_ATTRACTS) orr_wake_all(world);
     orr_prepare_body_edit(world, slot);
     FOR_LINKS_OF(link, slot) orr_drop_link(world, link);

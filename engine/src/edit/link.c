@@ -1,3 +1,5 @@
+#include <assert.h>
+
 #include "core/sort.h"
 #include "edit/edit.h"
 #include "islands/islands.h"
@@ -109,6 +111,7 @@ orr_status orr_link_get(const orr_world *world, orr_link_id id, orr_link_def *de
 }
 
 void orr_drop_link(orr_world *world, orr_link *link) {
+    assert(!link->gone);
     orr_journal_link(world, link);
     wake_ends(world, link);
     link->gone = true;

@@ -1,6 +1,8 @@
 // Finds the islands of a finished tick by union-find, and puts to sleep those whose bodies are all ready.
-#include "islands/islands.h"
+#include <assert.h>
+
 #include "core/union_find.h"
+#include "islands/islands.h"
 
 /// Jitter comes and goes, but a body that has gained speed in every tick for this long is being accelerated.
 static bool is_ready(const orr_world *world, uint32_t slot) {
@@ -32,6 +34,7 @@ static void find_islands(orr_world *world, const orr_step *step, const orr_const
 
 /// Puts a body to sleep at the end of its island's ring. The ring's first body comes first, and holds its last.
 static void put_to_sleep(orr_world *world, uint32_t slot, uint32_t first) {
+    assert(orr_is_dynamic(world, slot) && !orr_is_asleep(world, slot) && first <= slot);
     uint64_t *last = &world->scratch.longs[first];
     if (slot != first) world->state.sleep[*last].next = slot;
     *last = slot;

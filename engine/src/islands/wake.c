@@ -1,9 +1,13 @@
+#include <assert.h>
+
 #include "islands/islands.h"
 #include "world/attachments.h"
 #include "world/input_checks.h"
 
 void orr_wake_island(orr_world *world, uint32_t slot, float sleep_time) {
     if (!orr_is_asleep(world, slot)) return;
+    assert(world->state.counts.asleep > 0 &&
+           (!world->journal.open || world->journal.woken_count < world->state.slot_count));
     if (world->journal.open) world->journal.woken[world->journal.woken_count++] = slot;
     for (; orr_is_asleep(world, slot); slot = world->state.sleep[slot].next) {
         world->state.flags[slot] &= ~(uint32_t)ORR_BODY_ASLEEP;

@@ -1,6 +1,8 @@
 // Angles, travel and motors are those of b against a; or, with an anchor, of a against the world.
-#include "joints/joint_rows.h"
+#include <assert.h>
+
 #include "joints/endpoints.h"
+#include "joints/joint_rows.h"
 
 typedef struct joint_view {
     const orr_step *step;
@@ -14,6 +16,7 @@ typedef struct joint_view {
 
 /// Its place among the rows that a link remembers decides which impulse it starts from.
 static orr_joint_row *add_row(const joint_view *view, orr_row_kind kind, double error) {
+    assert(view->joint->row_count < ORR_JOINT_ROWS);
     orr_joint_row *row = &view->joint->rows[view->joint->row_count++];
     *row = (orr_joint_row){
         .kind = kind, .error = error, .lowest = kind == ROW_LIMIT ? 0.0 : -INFINITY, .highest = INFINITY};

@@ -1,4 +1,6 @@
 // Runs the rod kernel until every rod is at its length, and sees that rods never add energy.
+#include <assert.h>
+
 #include "joints/joints.h"
 
 /// The kernel takes the anchor of a path for the origin.
@@ -24,6 +26,7 @@ void orr_prepare_rods(orr_step *step, orr_link_cache *link_cache) {
 }
 
 float orr_next_force(const orr_step *step, const orr_link_cache *link_cache, const orr_link *link) {
+    assert(orr_link_is_active(step->world, link));
     if (link->place == 0) return link_cache->next_force.at[link - step->world->state.links.at];
     const orr_rod_row *row = &link_cache->rods.rows.at[link->place / 8];
     return fabsf(

@@ -2,12 +2,15 @@
 #ifndef ORRERY_NARROW_PHASE_COLLIDE_H
 #define ORRERY_NARROW_PHASE_COLLIDE_H
 
+#include <assert.h>
+
 #include "world/step_context.h"
 
 /// Counts a contact even when there is no room for it, so that the right room can be asked for. A round one has no
 /// `point`.
 static inline void orr_add_contact(orr_step *step, uint32_t a, uint32_t b, uint32_t feature, uint32_t kind,
                                    const orr_contact_point *point) {
+    assert(a < b && kind < ORR_CONTACT_KINDS);
     if ((step->world->state.flags[a] | step->world->state.flags[b]) & ORR_BODY_ASLEEP) step->hit_sleeper = true;
     const uint32_t index = step->contacts.count++;
     if (index < step->contacts.capacity) {

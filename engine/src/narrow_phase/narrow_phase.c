@@ -1,5 +1,6 @@
 // The narrow phase: which neighbours may touch in this tick. The answer depends on the state alone, never on how many
 // other pairs the broad phase offers.
+#include <assert.h>
 #include <string.h>
 
 #include "narrow_phase/collide.h"
@@ -97,6 +98,7 @@ static void write_plain_contacts(orr_step *step, void *context, uint32_t first, 
 orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache) {
     const uint32_t pair_count = pair_cache->pairs.count;
     const uint32_t groups = (pair_count + 7) / 8;
+    assert(8 * groups <= pair_cache->pairs.capacity);
     if (!ORR_FITS(step->memory, step->circle_tests, groups)) return ORR_PASS_NEEDS_ROOM;
     for (uint32_t i = pair_count; i < 8 * groups; i++) pair_cache->pairs.at[i] = 0;
     orr_parallel_for(step, test_pairs, pair_cache, groups, 2 * ORR_PACK_GRAIN);

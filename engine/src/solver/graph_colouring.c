@@ -3,6 +3,7 @@
 // A long list is cut into slabs, each with colours of its own. Bodies with near slots tend to be near each other, so
 // most of a slab's contacts reach only into the next. Every other slab can then be solved at once, each by a thread
 // whose cache holds its bodies. Round contacts that reach farther, and those of other kinds, are in no slab.
+#include <assert.h>
 #include <string.h>
 
 #include "solver/solver.h"
@@ -27,6 +28,7 @@ static uint32_t limit_of(const orr_step *step, const orr_constraint_graph *graph
 }
 
 static void colour_partition(orr_step *step, orr_constraint_graph *graph, uint32_t index) {
+    assert(step->world->state.contacts.at[step->world->state.contacts.count].pair == UINT64_MAX);
     orr_colour_set *partition = orr_partition_at(graph, index);
     orr_contact *contacts = step->contacts.at;
     const orr_contact *old =
@@ -40,6 +42,7 @@ static void colour_partition(orr_step *step, orr_constraint_graph *graph, uint32
     uint32_t lanes[ORR_COLOURS] = {0};
     for (orr_contact *contact = contacts + partition->first_contact, *end = contacts + partition->end_contact;
          contact < end; contact++) {
+        assert(contact == contacts + partition->first_contact || orr_contact_before(contact - 1, contact));
         if (contact->colouring == orr_colouring_for(ORR_CIRCLE_CIRCLE) && contact->b < limit) {
             old = orr_match_impulses(contact, old, true);
             const uint32_t colour =

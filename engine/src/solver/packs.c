@@ -1,4 +1,6 @@
 // Deals each colour of contacts out eight to a pack.
+#include <assert.h>
+
 #include "narrow_phase/narrow_phase.h"
 #include "solver/solver.h"
 #include "world/parallel_for.h"
@@ -118,6 +120,27 @@ static bool fits_packs(orr_step *step, orr_constraint_graph *graph, orr_step_are
            ORR_FITS(step->memory, graph->restitution_contacts, shape_lanes);
 }
 
+#ifndef NDEBUG
+/// The kernel writes all the lanes of a pack at once, so two contacts on one dynamic body would lose an impulse.
+static bool are_lanes_independent(const orr_step *step, const orr_constraint_graph *graph) {
+    const uint32_t first_shape_pack = graph->colour_sets[ORR_SHAPE_SHAPE].first_pack;
+    for (uint32_t i = 0; i < graph->pack_count; i += i < first_shape_pack ? 1 : 2) {
+        const orr_pack *pack = &step->solver.packs[i];
+        uint32_t seen[16];
+        uint32_t count = 0;
+        for (unsigned end = 0; end < 16 && !orr_lane_repeats(pack, end / 2); end++) {
+            const uint32_t slot = orr_slot_in(end % 2 ? pack->b[end / 2] : pack->a[end / 2]);
+            if (!orr_is_dynamic(step->world, slot)) continue;
+            for (uint32_t j = 0; j < count; j++) {
+                if (seen[j] == slot) return false;
+            }
+            seen[count++] = slot;
+        }
+    }
+    return true;
+}
+#endif
+
 orr_pass_result orr_pack_contacts(orr_step *step, orr_constraint_graph *graph, orr_step_arena *arena) {
     uint32_t packs = 0;
     for (uint32_t index = 0; index < graph->partition_count; index++)
@@ -137,5 +160,6 @@ orr_pass_result orr_pack_contacts(orr_step *step, orr_constraint_graph *graph, o
     orr_parallel_for_each(step, pack_partitions, graph, graph->partition_count);
     pack_unpartitioned(step, graph);
     orr_run_unpartitioned(step, graph, ORR_PREPARE);
+    assert(are_lanes_independent(step, graph));
     return ORR_PASS_OK;
 }

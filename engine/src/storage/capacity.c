@@ -1,4 +1,5 @@
 // Lists a world's arrays, and grows them: orr_world_reserve and orr_world_grow.
+#include <assert.h>
 #include <string.h>
 
 #include "storage/storage.h"
@@ -95,6 +96,7 @@ static size_t lay_out_columns(orr_world *world, char *block, size_t slots) {
 }
 
 bool orr_resize_columns(orr_world *world, uint32_t slots) {
+    assert(slots >= world->state.slot_count);
     orr_memory *memory = &world->memory;
     char *block = slots <= ORR_SLOTS_MAX ? orr_allocate(memory, lay_out_columns(world, NULL, slots)) : NULL;
     if (!block) return false;

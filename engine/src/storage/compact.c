@@ -1,4 +1,6 @@
 // Closes the holes that removals leave. Order is kept, so no result depends on when this runs.
+#include <assert.h>
+
 #include "islands/islands.h"
 #include "storage/storage.h"
 #include "world/attachments.h"
@@ -69,6 +71,7 @@ static void renumber(orr_world *world, const uint32_t *new_slot) {
 }
 
 static void compact_bodies(orr_world *world) {
+    assert(!world->journal.open && world->views_held == 0);
     compact_links(world);
     compact_grabs(world);
     uint32_t *new_slot = world->scratch.ints;

@@ -1,4 +1,6 @@
 // Works out what follows from a body's traits and the settings: its flags, and what the solver reads of it.
+#include <assert.h>
+
 #include "world/body.h"
 
 static float given_or(float value, float otherwise) {
@@ -53,6 +55,7 @@ static void update_dynamics(orr_world *world, uint32_t slot, const orr_body_prop
 }
 
 void orr_update_derived(orr_world *world, uint32_t slot) {
+    assert(slot < world->state.slot_count);
     orr_update_removed_bit(world, slot);
     if (orr_is_gone(world, slot)) {
         world->derived.aabb[slot] = ORR_AABB_EMPTY;

@@ -1,4 +1,6 @@
 // What the public calls have in common: how they begin, end, refuse and emit events.
+#include <assert.h>
+
 #include "world/world.h"
 
 const char *orr_status_text(orr_status status) {
@@ -24,6 +26,7 @@ orr_status orr_begin_change(orr_world *world) {
 }
 
 orr_status orr_end_change(orr_world *world) {
+    assert(world->views_held == 0 && !world->memory.has_requests);
     world->generation++;
     return ORR_OK;
 }

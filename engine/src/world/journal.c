@@ -1,4 +1,6 @@
 // Copies what an edit is about to change in place. What an edit appends is undone by restoring a count.
+#include <assert.h>
+
 #include "world/world.h"
 
 bool orr_journal_fits(orr_world *world, uint32_t entries) {
@@ -7,6 +9,7 @@ bool orr_journal_fits(orr_world *world, uint32_t entries) {
 }
 
 static void record(orr_world *world, const orr_undo *entry) {
+    assert(world->journal.entries.count < world->journal.entries.capacity);
     world->journal.entries.at[world->journal.entries.count++] = *entry;
 }
 
@@ -35,6 +38,7 @@ void orr_journal_grab(orr_world *world, const orr_grab *grab) {
 void orr_retire_geometry(orr_world *world, const orr_geometry *geometry) {
     orr_journal *journal = &world->journal;
     if (journal->open) {
+        assert(journal->entries.count > 0 && journal->entries.at[journal->entries.count - 1].kind == UNDO_BODY);
         journal->entries.at[journal->entries.count - 1].geometry_replaced = true;
     } else {
         orr_release_geometry(world, geometry);

@@ -120,6 +120,7 @@ void orr_clear_requests(orr_world *world) {
 
 bool orr_resize_array(orr_world *world, const orr_array_row *row, uint32_t capacity) {
     orr_array *array = orr_array_at(world, row);
+    assert(array->count <= capacity);
     void *at = capacity == 0         ? (void *)nothing
                : capacity < 1u << 30 ? orr_allocate(&world->memory, capacity * row->element)
                                      : NULL;

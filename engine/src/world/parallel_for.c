@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <string.h>
 
 #include "world/parallel_for.h"
@@ -16,6 +17,7 @@ static void run_part(void *job, uint32_t part) {
 }
 
 static uint32_t run_parts(orr_step *step, orr_task *task, void *context, uint32_t count, uint32_t parts) {
+    assert(step->world->workers.count <= ORR_PARTS_MAX);
     if (step->world->workers.count < 2 || parts < 2) {
         if (count > 0) task(step, context, 0, count, 0);
         return count > 0;

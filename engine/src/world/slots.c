@@ -1,4 +1,6 @@
 // Finds and appends the slots of bodies.
+#include <assert.h>
+
 #include "core/sort.h"
 #include "world/step_context.h"
 
@@ -24,6 +26,8 @@ uint32_t orr_slot_of(const orr_world *world, orr_body_id id) {
 }
 
 uint32_t orr_append_slot(orr_world *world, orr_body_id id) {
+    assert(world->state.slot_count < world->memory.slots);
+    assert(world->state.slot_count == 0 || id > world->state.id[world->state.slot_count - 1]);
     const uint32_t slot = world->state.slot_count++;
     world->state.id[slot] = id;
     world->state.flags[slot] = 0;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../../../engine/src/save/records.h"
+#include "../../../engine/src/step/validate.h"
 
 static span save(const orr_world *world) {
     const size_t size = orr_world_save(world, NULL, 0);
@@ -25,6 +26,7 @@ static void step(orr_world *world) {
     orr_status status;
     ORR_WITH_ROOM(status, world, orr_world_step(world, 1.0 / 60));
     REQUIRE(status == ORR_OK || orr_world_progress(world).tick == ORR_COUNT_MAX);
+    REQUIRE(!orr_validate_world(world));
 }
 
 void fuzz_try(span input) {
@@ -36,6 +38,12 @@ void fuzz_try(span input) {
     REQUIRE(twin);
     step(world);
     step(twin);
+    REQUIRE(orr_world_hash(twin) == orr_world_hash(world));
+
+    orr_status status;
+    ORR_WITH_ROOM(status, world, orr_world_restore_in_place(world, state.bytes, state.size));
+    REQUIRE(status == ORR_OK);
+    step(world);
     REQUIRE(orr_world_hash(twin) == orr_world_hash(world));
     orr_world_destroy(twin);
     orr_world_destroy(world);
