@@ -1,6 +1,6 @@
-// The broad phase. In the tree each body has a box with room to move, and the pairs of boxes that meet are listed
-// once and used for as long as every body stays in its box. A few that leave are looked up one by one; when many do,
-// the list is made anew.
+// Keeps the pair cache. The BVH holds a fat AABB for each body, and the pairs of fat AABBs that overlap are listed
+// once and used for as long as every body stays inside its own. A few bodies that escape are queried one by one; when
+// many do, all the pairs are found anew.
 #include <assert.h>
 #include <string.h>
 
@@ -8,16 +8,16 @@
 #include "core/sort.h"
 #include "world/parallel_for.h"
 
-/// With no ground, a dynamic particle can meet only the walls.
+/// A dynamic particle collides only with non-dynamic bodies and the walls, so it needs no pairs when there are none.
 static bool wants_pairs(const orr_world *world, uint32_t slot) {
     return !(world->state.flags[slot] & BODY_SENSOR) &&
            (world->awake_set.has_non_dynamic || !(world->state.flags[slot] & BODY_PARTICLE));
 }
 
-/// No contacts are in hand yet, so their room serves to sort pairs in.
+/// The step has no contacts yet, so their memory serves to sort pairs in.
 enum { KEYS_IN_A_CONTACT = sizeof(orr_contact) / sizeof(uint64_t) };
 
-/// Looking one body up costs about as much as passing over this many that stand still.
+/// One BVH query costs about as much as a scan over this many bodies that stand still.
 enum { SLOTS_FOR_A_LOOKUP = 512 };
 
 static uint64_t *spare_keys(const orr_step *step) {
@@ -44,7 +44,8 @@ static void fatten_some(orr_step *step, void *context, uint32_t first, uint32_t 
     }
 }
 
-/// @return The girth of the leaves for each mover.
+/// Gives every awake body a new fat AABB, and refits the BVH. @return The leaves' summed half perimeter for each awake
+/// body.
 static float fatten_awake_bodies(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
     orr_bvh *bvh = &world->bvh;
     orr_rebuild_bvh_if_needed(world);
@@ -65,7 +66,7 @@ static float fatten_awake_bodies(orr_world *world, orr_step *step, orr_pair_cach
 static void refit_bvh(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
     orr_bvh *bvh = &world->bvh;
     float perimeter = fatten_awake_bodies(world, step, pair_cache);
-    // Disorder shows as leaves that grow. When few bodies move, a sort of them all would cost more than it saves.
+    // Disorder shows as leaves that grow. When few bodies move, a rebuild would cost more than it saves.
     const bool many_move = world->awake_set.count > bvh->count / 8;
     if (many_move && bvh->built_perimeter > 0.0f && perimeter > 1.2f * bvh->built_perimeter) {
         bvh->stale = true;
@@ -79,7 +80,7 @@ static uint32_t most_pairs(const orr_world *world) {
     return 32 * world->state.slot_count + 1024;
 }
 
-/// Each part of the search has a share of the spare keys.
+/// Each worker writes the pairs that it finds to its own stretch of the spare keys.
 static uint32_t spare_capacity_per_worker(const orr_step *step) {
     return spare_capacity(step) / maxu(step->world->workers.count, 1);
 }
@@ -92,7 +93,7 @@ static void find_pairs(orr_step *step, void *unused, uint32_t first, uint32_t la
         &world->bvh, first, last, spare_keys(step) + (size_t)part * capacity, capacity, most_pairs(world));
 }
 
-/// Leaves the list stale if bodies are so heaped that it would be too long to keep.
+/// Finds all the pairs by colliding the BVH with itself. It leaves the cache stale if they are too many to keep.
 static bool list_by_bvh(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
     refit_bvh(world, step, pair_cache);
     pair_cache->stale = true;
@@ -127,7 +128,7 @@ static void note_pair(void *context, uint32_t other) {
     self->keys[self->count - 1] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
 }
 
-/// Adds sorted pairs to the list, but not those that it has. `more` is overwritten.
+/// Adds sorted pairs to the cache, except those that it has. `more` is overwritten.
 static void merge_pairs(orr_pair_cache *pair_cache, uint64_t *more, uint32_t count) {
     assert(pair_cache->pairs.count + count <= pair_cache->pairs.capacity);
     uint64_t *pairs = pair_cache->pairs.at;
@@ -146,7 +147,7 @@ static void merge_pairs(orr_pair_cache *pair_cache, uint64_t *more, uint32_t cou
     }
 }
 
-/// Gives new boxes to the bodies listed in `scratch`, and adds their pairs. @return False if they do not fit.
+/// Gives new fat AABBs to the bodies that have escaped theirs, and adds their pairs. @return False if they do not fit.
 static bool update_escaped(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_slot_list escaped) {
     for (uint32_t i = 0; i < escaped.count; i++) {
         const uint32_t slot = escaped.at[i];
@@ -167,7 +168,8 @@ static bool update_escaped(orr_world *world, orr_step *step, orr_pair_cache *pai
     return true;
 }
 
-/// Looks each mover up by itself, at a cost that does not depend on how many bodies stand still.
+/// Finds all the pairs by one query for each awake body, at a cost that does not depend on how many bodies stand
+/// still.
 static bool list_by_awake_bodies(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
     orr_rebuild_bvh_if_needed(world);
     pair_cache->masks_stale = pair_cache->stale = true;

@@ -1,5 +1,5 @@
-// Puts the pairs that the broad phase found in order. Each body has only a few, so they are dealt out by their first
-// body, and then each is within a step or two of its place.
+// Sorts the pairs that the broad phase found. Each body has only a few, so a bucket sort by the first body leaves each
+// pair within a step or two of its place.
 #include <string.h>
 
 #include "broad_phase/broad_phase.h"
@@ -18,7 +18,8 @@ typedef struct sort_job {
         for (const uint64_t *key = (runs)->keys + (size_t)run_ * (runs)->stride, *end_ = key + (runs)->lengths[run_];  \
              key < end_; key++)
 
-/// Takes the pairs whose first body is from `first` up to `last`, and leaves in `scratch` where each body's end.
+/// Buckets the pairs whose first body is from `first` up to `last`, and notes in scratch memory where each bucket
+/// ends.
 static void bucket_pairs(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
     (void)part;
     const sort_job *job = context;
@@ -54,7 +55,7 @@ static void sort_buckets(orr_step *step, void *context, uint32_t first, uint32_t
             orr_sort(pairs + start, runs->keys + start, count, 0, bits_for(step->world->state.slot_count));
             continue;
         }
-        for (uint32_t end = start + 1; end < start + count; end++) { // It sinks with no branch to foresee.
+        for (uint32_t end = start + 1; end < start + count; end++) { // This insertion is branchless.
             uint64_t key = pairs[end];
             for (uint32_t i = end; i > start; i--) {
                 const uint64_t other = pairs[i - 1];

@@ -4,14 +4,15 @@
 #include "broad_phase/broad_phase.h"
 #include "world/parallel_for.h"
 
-/// The velocity that takes a kinematic body to its goal in the ticks that it has left, if no speed limit held.
+/// Returns the velocity that takes a kinematic body to its goal in the ticks that it has left, if no speed limit held.
 static orr_vec2 vel_to_goal(const orr_step *step, uint32_t slot) {
     const orr_body_props *def = &step->world->state.props[slot];
     return vec_of(
         pos_scale(pos_sub(def->goal, step->world->state.pos[slot]), 1.0 / ((double)step->dt * def->goal_ticks)));
 }
 
-/// For a shape or a kinematic body. A dynamic one may be set turning at any time.
+/// Predicts a non-circular or kinematic body. One that can rotate gets the AABB of its outer circle, since it may
+/// start to.
 static void predict_general(orr_world *world, orr_step *step, uint32_t slot) {
     orr_velocity *velocity = &step->velocity[slot];
     const bool dynamic = orr_is_dynamic(world, slot);

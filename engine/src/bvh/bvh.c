@@ -37,13 +37,13 @@ static orr_aabb node_bounds(const orr_bvh_node *node) {
     return aabb;
 }
 
-/// Width plus height; 0 for an empty box.
+/// Returns the width plus the height, or 0 for an empty AABB.
 static float half_perimeter(orr_aabb aabb) {
     return aabb[0] > -aabb[2] ? 0.0f : -(aabb[0] + aabb[2]) - (aabb[1] + aabb[3]);
 }
 
-/// How far along the Hilbert curve a cell is. The curve enters each quadrant in one of four orientations; the two
-/// constants hold, for each orientation and quadrant, the quadrant's turn and the orientation inside it.
+/// Returns how far along the Hilbert curve a cell is. The curve enters each quadrant in one of four orientations; the
+/// two constants hold, for each orientation and quadrant, the quadrant's position and the orientation inside it.
 static uint64_t hilbert_index(uint32_t x, uint32_t y, unsigned bits) {
     uint64_t index = 0;
     uint32_t orientation = 0;
@@ -55,8 +55,8 @@ static uint64_t hilbert_index(uint32_t x, uint32_t y, unsigned bits) {
     return index;
 }
 
-/// Writes each body's cell above its slot. Large bodies sort apart, so that they do not swell the leaves of small
-/// ones. @return The number of bits that the cells take.
+/// Writes a sort key for each body: its Hilbert index above its slot. Large bodies sort apart, so that they do not
+/// swell the leaves of small ones. @return The number of bits that the index takes.
 static unsigned bin_bodies(const orr_aabb *aabbs, uint32_t count, uint64_t *keys) {
     orr_aabb all = ORR_AABB_EMPTY;
     float inverse_sum = 1e-9f;
@@ -167,7 +167,7 @@ void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *
     }
 }
 
-/// A bit for each of a node's boxes that has corners on both sides of a line, or within `pad` of it.
+/// Returns a bit for each of a node's AABBs that has corners on both sides of a line, or within `pad` of it.
 static unsigned node_straddles(const orr_bvh_node *node, orr_vec2 from, orr_vec2 along, float pad) {
     unsigned bits = 0;
     FOR_LANES {
@@ -182,7 +182,7 @@ static unsigned node_straddles(const orr_bvh_node *node, orr_vec2 from, orr_vec2
     return bits;
 }
 
-/// Lists the boxes of `bits` from the farthest along a line to the nearest.
+/// Lists the AABBs of `bits` from the farthest along a line to the nearest.
 static uint32_t order_along(const orr_bvh_node *node, unsigned bits, orr_vec2 along, uint32_t *lanes) {
     float depths[8];
     uint32_t count = 0;
@@ -201,7 +201,7 @@ static uint32_t order_along(const orr_bvh_node *node, unsigned bits, orr_vec2 al
     return count;
 }
 
-// The nearest boxes are opened first, so that the first hit spares most of the rest.
+// The nearest AABBs are opened first, so that the first hit spares most of the rest.
 void orr_bvh_raycast(const orr_bvh *bvh, orr_pos from, orr_pos move, float pad, const double *fraction,
                      orr_visitor *visit, void *context) {
     assert(!bvh->stale);

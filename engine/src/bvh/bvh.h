@@ -1,8 +1,8 @@
-/// The broad phase's index of boxes. Bodies are binned in a uniform grid whose cells are numbered along a Hilbert
-/// curve, and put in that order by counting sort. Each run of 8 bodies then gets a box, and so does each run of 8
-/// boxes. Sizes and distances need no special care, and one box can change without a new sort.
+/// The bounding volume hierarchy (BVH) that serves the broad phase, CCD and queries. It is a packed tree with eight
+/// children to a node. Bodies are sorted along a Hilbert curve; each run of 8 bodies then makes a leaf, and each run
+/// of 8 nodes a parent. One AABB can change without a rebuild.
 ///
-/// No result of a step depends on the order here, or on how loose the boxes are.
+/// No result of a step depends on the order here, or on how loose the AABBs are.
 #ifndef ORRERY_BVH_BVH_H
 #define ORRERY_BVH_BVH_H
 
@@ -10,7 +10,7 @@
 
 enum { ORR_BVH_LEVELS_MAX = 9, ORR_SLOT_BITS = 24 };
 
-/// Eight boxes: `side[k][lane]` is element k of an orr_box.
+/// A node holds eight AABBs: `side[k][lane]` is element k of an orr_aabb.
 typedef struct orr_bvh_node {
     float side[4][8];
 } orr_bvh_node;
@@ -19,43 +19,44 @@ typedef struct orr_bvh {
     orr_bvh_node *nodes;
     uint32_t *slot_at;    ///< The body at each place. Place p is lane p % 8 of leaf p / 8.
     uint32_t *place_of;   ///< The place of each body.
-    uint8_t *awake;       ///< For each leaf, whether any of its bodies is.
-    uint8_t *query_masks; ///< For each leaf, a bit for each body whose neighbours are wanted.
+    uint8_t *awake;       ///< For each leaf, whether any of its bodies is awake.
+    uint8_t *query_masks; ///< For each leaf, a bit for each body whose pairs are wanted.
     uint32_t level_start[ORR_BVH_LEVELS_MAX];
     uint32_t levels, count;
-    uint32_t misplaced;    ///< Bodies put somewhere new since the last sort.
-    float built_perimeter; ///< What orr_tree_refit measured after the last sort.
-    bool stale;            ///< Nothing here is valid until the next sort.
+    uint32_t misplaced;    ///< The number of bodies that have left their leaves since the last build.
+    float built_perimeter; ///< What orr_bvh_refit measured after the last build, for each awake body.
+    bool stale;            ///< If this is set, nothing here is valid until the next build.
 } orr_bvh;
 
-/// The number of nodes for `room` bodies.
+/// Returns the number of nodes for `capacity` bodies.
 uint32_t orr_bvh_nodes_for(uint32_t capacity);
 
-/// Builds the tree over the boxes of slots 1 to `count - 1`. `keys` and `spare` are scratch, `count` long.
+/// Builds the BVH over the AABBs of slots 1 to `count - 1`. `keys` and `spare` are scratch, `count` long.
 void orr_bvh_build(orr_bvh *bvh, const orr_aabb *aabbs, uint32_t count, uint32_t capacity, uint64_t *keys,
                    uint64_t *spare);
 
-/// Gives a body a new box and widens those above it. The slot after the last is appended.
+/// Gives a body a new AABB and widens those above it. The slot after the last is appended.
 void orr_bvh_put(orr_bvh *bvh, uint32_t slot, orr_aabb aabb);
 
 /// Takes back the append of the last slot.
 void orr_bvh_pop(orr_bvh *bvh, uint32_t slot);
 
-/// Shrinks the boxes above leaves that are awake. @return The summed size of the leaves, which grows with disorder.
+/// Shrinks the AABBs above the leaves that are awake. @return Those leaves' summed half perimeter, which grows with
+/// disorder.
 float orr_bvh_refit(orr_bvh *bvh);
 
-/// Gives a body a new box, and shrinks or widens those above it to fit.
+/// Gives a body a new AABB, and shrinks or widens those above it to fit.
 void orr_bvh_refit_one(orr_bvh *bvh, uint32_t slot, orr_aabb aabb);
 
-/// The box around everything.
+/// Returns the AABB around everything.
 orr_aabb orr_bvh_bounds(const orr_bvh *bvh);
 
 typedef void orr_visitor(void *context, uint32_t slot);
 
-/// Visits each body whose box meets `box`.
+/// Visits each body whose AABB overlaps `aabb`.
 void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context);
 
-/// Visits each body whose box, grown by `pad`, lies on the line from `from` to `from + *fraction * move`. The visitor
+/// Visits each body whose AABB, grown by `pad`, lies on the line from `from` to `from + *fraction * move`. The visitor
 /// may lower `*fraction`.
 void orr_bvh_raycast(const orr_bvh *bvh, orr_pos from, orr_pos move, float pad, const double *fraction,
                      orr_visitor *visit, void *context);

@@ -1,11 +1,11 @@
-/// A walk down the tree of boxes, eight at a time.
+/// A depth-first traversal of the BVH, which tests eight AABBs at a time.
 #ifndef ORRERY_BVH_WALK_H
 #define ORRERY_BVH_WALK_H
 
 #include "bvh/bvh.h"
 #include "core/wide.h"
 
-/// A bit for each of a node's boxes that meets `box`.
+/// Returns a bit for each of a node's AABBs that overlaps `aabb`.
 ORR_INLINE unsigned node_overlaps(const orr_bvh_node *node, orr_aabb aabb) {
     unsigned bits = 0;
     FOR_LANES {
@@ -18,7 +18,7 @@ ORR_INLINE unsigned node_overlaps(const orr_bvh_node *node, orr_aabb aabb) {
     return bits;
 }
 
-/// The nodes yet to be opened, each as its index in its level, times 16, plus the level.
+/// A stack of the nodes yet to be opened. Each entry is the node's index in its level, times 16, plus the level.
 typedef struct walk {
     uint32_t waiting[8 * ORR_BVH_LEVELS_MAX];
     uint32_t count;
@@ -33,7 +33,7 @@ ORR_INLINE void walk_into(walk *self, uint32_t level, uint32_t index, unsigned c
     while (children != 0) self->waiting[self->count++] = (index * 8 + take_bit(&children)) * 16 + level - 1;
 }
 
-/// Finds the next node of level `goal` whose box meets `box`; the root, always. Leaves are level 0.
+/// Finds the next node of level `goal` whose AABB overlaps `aabb`. The root always counts. Leaves are level 0.
 ORR_INLINE bool walk_to(walk *self, const orr_bvh *bvh, uint32_t goal, orr_aabb aabb, uint32_t *index) {
     while (self->count > 0) {
         const uint32_t level = self->waiting[--self->count] % 16;

@@ -10,11 +10,11 @@
 /// of a search counts 1, and an impact that is taken from the queue counts 16. Both depend on the state alone.
 #define ORR_IMPACT_WORK_MAX (1u << 30)
 
-/// A meeting of two bodies within a substep.
+/// A predicted impact of two bodies within a substep.
 typedef struct orr_toi_event {
     float time;
     uint32_t a, b, feature;
-    uint32_t stamp_a, stamp_b; ///< It is void once either body has been struck again.
+    uint32_t stamp_a, stamp_b; ///< The event is void once either body's stamp has changed.
     orr_vec2 normal;
 } orr_toi_event;
 
@@ -25,25 +25,26 @@ typedef struct orr_toi_hit {
     orr_pos point;
     orr_vec2 normal;
     float speed, impulse;
-    bool lacks_contact; ///< It did not bounce, and the solver had no contact for it.
+    bool lacks_contact; ///< Whether it did not bounce and the solver had no contact for it.
 } orr_toi_hit;
 
-/// A body that has been struck or has left its expected line, and so sweeps its own path for the rest of the tick.
+/// A body that has been hit or has left its predicted line. It sweeps its own path for the rest of the tick, as a
+/// bullet does in Box2D.
 typedef struct orr_fast_body {
     uint32_t slot, stamp;
-    uint32_t impact_count; ///< In this substep, as is all that follows.
+    uint32_t impact_count; ///< This member and all that follow cover the current substep only.
     bool frozen, supported, inelastic;
-    uint32_t cluster; ///< The actor that it is stuck to, or itself.
+    uint32_t cluster; ///< The index of the fast body that this one is frozen against, or its own: a union-find.
     orr_velocity held;
     orr_vec2 support_normal, support_vel;
     double cluster_mass;
     orr_pos cluster_momentum;
 } orr_fast_body;
 
-/// A corner in a body's path through the tick.
+/// A point at which an impact bent a body's path. Sensors use it to follow the path.
 typedef struct orr_waypoint {
     uint32_t slot;
-    float when; ///< 0 to 1.
+    float when; ///< The fraction of the tick, 0 to 1.
     orr_vec2 delta_pos;
 } orr_waypoint;
 
@@ -60,7 +61,7 @@ struct orr_ccd {
     orr_aabb wake_aabb;           ///< The region that the impact may carry that body through.
 };
 
-/// The actor for a slot, or NULL.
+/// Returns the fast body in a slot, or NULL.
 static inline orr_fast_body *orr_fast_body_of(const orr_step *step, const orr_ccd *ccd, uint32_t slot) {
     return step->fast_index[slot] != 0 ? &ccd->fast_bodies.at[step->fast_index[slot] - 1] : NULL;
 }

@@ -7,7 +7,6 @@ static orr_contact contact_of(const orr_toi_hit *hit) {
         .pair = orr_pair_key(hit->a, hit->b), hit->feature, .lane = ORR_NO_LANE, .normal_impulse = 0.0f};
 }
 
-/// A hit with no bounce leaves its bodies touching. This marks those that the solver had a contact for.
 void orr_mark_impact_contacts(orr_step *step, orr_ccd *ccd) {
     const orr_contacts *contacts = &step->contacts;
     for (orr_toi_hit *hit = ccd->hits.at, *end = hit + ccd->hits.count; hit < end; hit++) {
@@ -19,7 +18,7 @@ void orr_mark_impact_contacts(orr_step *step, orr_ccd *ccd) {
     }
 }
 
-/// Lists the hits in `order`, as contacts are ordered; those of one feature stay in order of time.
+/// Fills `hit_order`. The hits of one feature stay in order of time.
 static bool sort_hits(orr_step *step, orr_ccd *ccd) {
     const uint32_t count = ccd->hits.count;
     if (count == 0) return true;
@@ -39,7 +38,7 @@ static bool sort_hits(orr_step *step, orr_ccd *ccd) {
     return true;
 }
 
-/// Adds those that it had none for.
+/// Adds a contact for each hit with no bounce that the solver had no contact for.
 static bool add_inelastic_hits(orr_step *step, const orr_ccd *ccd) {
     orr_contacts *contacts = &step->contacts;
     uint32_t missing = 0;
@@ -47,7 +46,7 @@ static bool add_inelastic_hits(orr_step *step, const orr_ccd *ccd) {
     if (missing == 0) return true;
     if (!ORR_FITS(step->memory, *contacts, contacts->count + missing)) return false;
 
-    // Merges from the back, then closes the gap that repeats have left.
+    // The merge runs from the back, and then closes the gap that duplicates have left.
     const uint32_t end = contacts->count + missing;
     uint32_t unread = contacts->count;
     uint32_t written = end;

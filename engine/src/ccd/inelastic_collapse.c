@@ -1,6 +1,7 @@
-// A body squeezed between others can take endless blows in no time. Past a bound it waits where it is, and so does
-// whatever runs into it, so nothing is passed through. When the substep ends, bodies that were losing energy to each
-// other get the one velocity that those blows were heading for; elastic ones go on as they were.
+// Guards against inelastic collapse: a body squeezed between others can take endless impacts in no time. Past a bound
+// it is frozen where it is, and so is whatever runs into it, so nothing tunnels. When the substep ends, each cluster
+// of frozen bodies that was losing energy gets the common velocity that its impacts were heading for. Elastic clusters
+// go on as they were.
 #include "ccd/toi_solver.h"
 
 static orr_fast_body *root_of(orr_ccd *ccd, orr_fast_body *fast) {
@@ -17,7 +18,7 @@ static void freeze(orr_step *step, orr_fast_body *fast, float time) {
     fast->frozen = true;
     fast->held = step->velocity[fast->slot];
     orr_redirect(step, fast->slot, vec_scale(fast->held.vel, -1.0f), -fast->held.spin, time);
-    // Time stands still for it, so it gives back what forces have added for the rest of the substep.
+    // Time stands still for the body, so it gives back what forces have added for the rest of the substep.
     fast->held.vel = vec_add(fast->held.vel, vec_scale(step->world->derived.acceleration[fast->slot].accel, time));
 }
 

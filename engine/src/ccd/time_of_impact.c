@@ -4,8 +4,9 @@
 #include "geometry/walls.h"
 #include "narrow_phase/narrow_phase.h"
 
-#define FIRM_FRACTION 0.1f ///< An approach by this much of the radius in a substep is an impact, even with no bounce,
-#define FIRM_MAX 0.01f     ///< and so is one by this many metres.
+#define FIRM_FRACTION                                                                                                  \
+    0.1f               ///< An approach by this fraction of the radius in a substep is an impact, even with no bounce.
+#define FIRM_MAX 0.01f ///< m. An approach by this distance is one too.
 
 orr_impact_response orr_compute_response(const orr_step *step, const orr_circle_pair *pair,
                                          const orr_toi_event *impact) {
@@ -31,7 +32,7 @@ orr_impact_response orr_compute_response(const orr_step *step, const orr_circle_
     return response;
 }
 
-/// The path of the ball over the rest of the substep, as the other body sees it.
+/// The path of the circle over the rest of the substep, in the frame of the other body.
 typedef struct sweep {
     const orr_step *step;
     orr_circle_pair pair;
@@ -51,7 +52,7 @@ static bool cast_at_wall(const sweep *path, uint32_t wall, double touch_distance
     return true;
 }
 
-/// Finds when the ball gets `depth` into one feature.
+/// Finds when the circle gets `depth` into one feature.
 static bool cast_at_feature(const sweep *path, uint32_t feature, float depth, orr_toi_event *impact) {
     const double touch_distance = (double)path->pair.touch_distance - (double)depth;
     const orr_geometry *geometry = path->other.geometry;
@@ -76,8 +77,8 @@ static bool cast_at_feature(const sweep *path, uint32_t feature, float depth, or
     return !deep && !orr_one_way_lets_through(step, path->a, path->b, normal);
 }
 
-/// A bounce or a firm blow is an impact at the surface. A gentler meeting is left to the soft solver; but the ground,
-/// or a much heavier body, is never let past the ball's core.
+/// A bounce or a firm approach is an impact at the surface. A gentler approach is left to the soft solver, except that
+/// a non-dynamic or much heavier body is never let past the circle's core depth.
 static bool sweep_feature(const sweep *path, uint32_t feature, orr_toi_event *impact) {
     if (!cast_at_feature(path, feature, 0.0f, impact)) return false;
     const orr_step *step = path->step;
@@ -91,12 +92,12 @@ static bool sweep_feature(const sweep *path, uint32_t feature, orr_toi_event *im
     if (response.approach <= noise) return false;
 
     if (world->state.flags[pair->circle] & BODY_NON_CIRCULAR)
-        return true; // The solver has let its core reach the ground.
+        return true; // The solver has let the shape's core circle reach a non-dynamic body.
     const bool supported = pair->non_dynamic != ORR_BOTH_DYNAMIC;
     const bool skims =
         supported && vec_length(vec_sub(circle_vel, other_vel)) * step->solver.h > orr_fast_move(pair->size);
-    // Bodies that already overlap have a contact to part them, and so it takes more. Nor is it firm if the solver has
-    // slowed them to arrive just as the substep ends.
+    // Bodies that already overlap have a contact to part them, so they need a faster approach. An approach is not firm
+    // if the solver has slowed it to arrive just as the substep ends.
     const float firm_move =
         impact->time == path->now ? orr_fast_move(pair->size) : minf(FIRM_FRACTION * pair->size, FIRM_MAX);
     const bool firm = response.approach * step->solver.h > firm_move && response.approach * -impact->time > 1e-4f;

@@ -1,4 +1,5 @@
-/// Finds when two bodies, going on as they are for the rest of the substep, meet too hard for the soft solver.
+/// The time of impact (TOI) of a circle and another body that keep their velocities for the rest of the substep. An
+/// approach that the soft solver can handle is no impact.
 #ifndef ORRERY_CCD_TIME_OF_IMPACT_H
 #define ORRERY_CCD_TIME_OF_IMPACT_H
 
@@ -11,8 +12,8 @@
 bool orr_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
                         orr_toi_event *impact);
 
-/// A quick test that spares most sweeps: whether the circles around two bodies are too far apart to meet in time, or
-/// two balls are parting.
+/// Returns whether a pair can be skipped: their outer circles are too far apart to touch in time, or they are two
+/// circles that are moving apart. This spares most sweeps.
 static inline bool orr_cannot_hit(const orr_step *step, uint32_t a, uint32_t b, float now) {
     const orr_world *world = step->world;
     if (a == 0) return false;
@@ -24,13 +25,13 @@ static inline bool orr_cannot_hit(const orr_step *step, uint32_t a, uint32_t b, 
     return pos_dot(apart, apart) + 2.0 * maxd(closing, 0.0) * (double)now > touch_distance * touch_distance;
 }
 
-/// How two bodies meet.
+/// What an impact is to do.
 typedef struct orr_impact_response {
     orr_arms arms;
     orr_material material;
-    float approach;          ///< Of their straight paths.
-    float speed;             ///< The true speed of approach at that instant, with the curve of a fall.
-    float restitution_speed; ///< The speed that they part at; 0 if they do not bounce.
+    float approach;          ///< The speed of approach of the bodies' straight paths.
+    float speed;             ///< The true speed of approach at that instant, corrected for their acceleration.
+    float restitution_speed; ///< The speed that they are to separate at; 0 if they do not bounce.
 } orr_impact_response;
 
 orr_impact_response orr_compute_response(const orr_step *step, const orr_circle_pair *pair,

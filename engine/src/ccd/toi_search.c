@@ -1,4 +1,4 @@
-// Looks along the paths of bodies for the impacts to come.
+// Searches the BVH along the paths of bodies for the impacts to come.
 #include <string.h>
 
 #include "ccd/toi_solver.h"
@@ -11,8 +11,8 @@ static orr_aabb path_aabb(const orr_step *step, uint32_t slot, float now) {
     return aabb_padded(aabb_swept(end, vec_scale(step->velocity[slot].vel, now)));
 }
 
-/// A path that fails this is that of a body that has overflowed, and the tick will be dropped. In the tree, a NaN would
-/// hide other bodies, and a box that reaches ORR_BOX_EMPTY would meet lanes that hold no body.
+/// A path that fails this test is that of a body that has overflowed, and the tick will be dropped. In the BVH, a NaN
+/// would hide other bodies, and an AABB that reaches ORR_AABB_EMPTY would overlap lanes that hold no body.
 static bool is_in_range(orr_aabb path) {
     return quad_all(quad_abs(path) < 1e38f);
 }
@@ -27,13 +27,13 @@ void orr_enlarge_aabb_for_path(orr_world *world, const orr_step *step, uint32_t 
     world->derived.fat_aabb[slot] = ORR_AABB_EMPTY;
 }
 
-/// Looking changes nothing in the world, so threads can do it at once, each into a stretch of the queue's room.
+/// A search writes only to its own stretch of the queue's spare capacity, so threads can search at once.
 typedef struct toi_search {
     const orr_step *step;
     const orr_ccd *ccd;
     float now;
     uint32_t first, capacity;
-    uint32_t count; ///< It goes on past the room.
+    uint32_t count; ///< The number of impacts found, which may exceed the capacity.
     uint32_t querier;
     uint32_t seen; ///< An estimate of the bodies that were in the way.
     orr_aabb region;
@@ -68,10 +68,10 @@ static void test_body(void *context, uint32_t other) {
     test_pair(self, minu(slot, other), maxu(slot, other), ORR_ANY_FEATURE);
 }
 
-/// Counting slows a search, so only a sample of them do it.
+/// Counting slows a search, so only a sample of the searches count.
 enum { COUNTED_ONE_IN = 16 };
 
-/// It tests the body's own box, because what else the tree offers is not part of the state.
+/// This counts by the body's own AABB, because what else the BVH offers is not part of the state.
 static void count_and_test_body(void *context, uint32_t other) {
     toi_search *self = context;
     if (aabb_overlaps(self->step->world->derived.aabb[other], self->region)) self->seen += COUNTED_ONE_IN;
@@ -92,7 +92,7 @@ static void search_path(toi_search *self, uint32_t slot) {
     orr_bvh_query(&world->bvh, self->region, is_counted ? count_and_test_body : test_body, self);
 }
 
-/// One that writes to the room that the queue has left.
+/// Returns a search that writes to all the capacity that the queue has left.
 static toi_search begin_search(const orr_step *step, const orr_ccd *ccd, float now) {
     const uint32_t count = ccd->queue.count;
     return (toi_search){.step = step, .ccd = ccd, .now = now, .first = count, .capacity = ccd->queue.capacity - count};
@@ -150,7 +150,7 @@ static void test_contact(toi_search *self, uint32_t a, uint32_t b, uint32_t feat
         test_pair(self, a, b, feature);
 }
 
-/// Whether a ball by a wall is too slow to bounce or to sink to its core, as most are.
+/// Returns whether a circle by a wall is too slow to bounce or to sink to its core depth, as most are.
 static bool is_resting(const orr_step *step, const orr_contact *contact) {
     if (contact->a != 0) return false;
     const orr_vec2 vel = step->velocity[contact->b].vel;

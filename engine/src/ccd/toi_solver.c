@@ -1,10 +1,10 @@
-// Hard meetings are events. Within a substep every body moves in a straight line; the first two lines to meet get the
-// exact two-body impulse, both bodies look along their new lines, and so on in order of time.
+// Resolves impacts as events. Within a substep every body moves in a straight line. The first two lines to cross get
+// the exact two-body impulse, both bodies search along their new lines, and so on in order of time.
 #include "ccd/toi_solver.h"
 #include "geometry/walls.h"
 
-/// Blows that a body may take in one substep from bodies no lighter than itself; after that it is jammed. A dull blow
-/// counts as several, since a jam gives what a run of them is heading for.
+/// A body may take IMPACTS_MAX impacts in one substep from bodies no lighter than itself, and is then frozen. An
+/// inelastic impact counts INELASTIC_WEIGHT times, since freezing gives the result that a run of them tends to.
 enum { IMPACTS_MAX = 64, INELASTIC_WEIGHT = 8 };
 
 enum { QUEUE_WORK = 16 }; ///< See ORR_IMPACT_WORK_MAX.
@@ -27,8 +27,8 @@ static bool is_frozen(const orr_step *step, const orr_ccd *ccd, uint32_t slot) {
     return fast && fast->frozen;
 }
 
-/// A body that is only early or late still has the right contacts. One that has left its line, or has been jolted
-/// since its contacts were judged, has not.
+/// A body that is only early or late on its predicted line still has the right contacts. One that has left the line,
+/// or whose velocity has jumped in this substep, has not.
 static bool has_left_prediction(const orr_step *step, uint32_t slot) {
     const orr_prediction *prediction = &step->world->derived.prediction[slot];
     const orr_delta *delta = &step->delta[slot];
@@ -51,7 +51,7 @@ static void apply_impulses(orr_step *step, const orr_toi_event *impact, orr_arms
     apply_impulse(step, impact->b, impulse, arms.b, impact->time);
 }
 
-/// @return The impulse along the normal.
+/// Applies the normal and friction impulses of an impact. @return The normal impulse.
 static float apply_impact(orr_step *step, const orr_toi_event *impact, const orr_impact_response *response) {
     const uint32_t a = impact->a;
     const uint32_t b = impact->b;
@@ -87,7 +87,7 @@ static bool record_hit(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact
     return true;
 }
 
-/// Sensors follow a body round each corner of its path.
+/// Records where an impact bent a body's path, if there is a sensor to follow it.
 static bool record_waypoint(orr_step *step, orr_ccd *ccd, uint32_t slot, float time) {
     if (step->world->awake_set.sensors.count == 0) return true;
     if (!ORR_FITS_ANOTHER(step->memory, ccd->waypoints)) return false;
@@ -98,7 +98,8 @@ static bool record_waypoint(orr_step *step, orr_ccd *ccd, uint32_t slot, float t
     return true;
 }
 
-/// Wakes the sleeper of an impact, and all that the blow might carry it into, so that few attempts are needed.
+/// Names the sleeper of an impact, and the region that it might be carried through. The step wakes all of that region,
+/// so that few attempts are needed.
 static void note_sleeper(const orr_step *step, orr_ccd *ccd, const orr_toi_event *impact,
                          const orr_impact_response *response) {
     const orr_world *world = step->world;
@@ -149,8 +150,8 @@ static orr_pass_result resolve(orr_world *world, orr_step *step, orr_ccd *ccd, c
     return ORR_PASS_OK;
 }
 
-/// A shape sweeps its core, which the ground never lets through, if it moves or turns too fast for its contacts to be
-/// trusted, or if one with the ground is giving way.
+/// A non-circular body sweeps its core circle against non-dynamic bodies if it moves or rotates too fast for its
+/// contacts to be trusted, or if it is sinking deep into one.
 static bool mark_fast_shapes(orr_step *step, const orr_constraint_graph *graph, orr_ccd *ccd) {
     const orr_world *world = step->world;
     FOR_SOME_AWAKE(slot, 0, world->awake_set.has_shapes ? world->awake_set.count : 0) {
@@ -199,8 +200,8 @@ orr_pass_result orr_solve_impacts(orr_world *world, orr_step *step, const orr_co
     }
     if (!mark_fast_shapes(step, graph, ccd)) return ORR_PASS_NEEDS_ROOM;
     orr_queue_first_impacts(world, step, graph, ccd);
-    // Only a body that was not waiting adds to the queue, and each impact either counts toward the BLOWS_MAX of one
-    // or makes one wait. No test of a float has a part in that bound.
+    // Only a body that was not frozen adds to the queue, and each impact either counts toward one body's IMPACTS_MAX
+    // or freezes one. No comparison of floats has a part in that bound.
     while (ccd->queue.count > 0 && search_result(step, ccd) == ORR_PASS_OK) {
         ccd->work += QUEUE_WORK;
         const orr_toi_event impact = orr_next_impact(ccd);

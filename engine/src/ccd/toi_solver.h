@@ -1,4 +1,4 @@
-/// What impacts.c, lookout.c, queue.c and jams.c share.
+/// The functions that the files of this folder share.
 #ifndef ORRERY_CCD_TOI_SOLVER_H
 #define ORRERY_CCD_TOI_SOLVER_H
 
@@ -15,16 +15,17 @@ static inline void orr_redirect(orr_step *step, uint32_t slot, orr_vec2 vel_chan
     step->delta[slot].all += (orr_quad){-vel_change.x * time, -vel_change.y * time, vel_change.x, vel_change.y};
 }
 
-/// Queues what the actors, and the contacts that the solver left out, meet in this substep.
+/// Queues the impacts in this substep of the fast bodies, and of the contacts that the solver left to CCD.
 void orr_queue_first_impacts(orr_world *world, orr_step *step, const orr_constraint_graph *graph, orr_ccd *ccd);
 
-/// Makes sure that others who look for an actor along the rest of its path will find it.
+/// Enlarges a fast body's AABB over the rest of its path, so that the searches of other bodies find it.
 void orr_enlarge_aabb_for_path(orr_world *world, const orr_step *step, uint32_t slot, float now);
 
-/// Queues all that an actor will meet on the rest of its path.
+/// Queues every impact on the rest of a fast body's path.
 void orr_queue_impacts_of(orr_step *step, orr_ccd *ccd, uint32_t slot, float now);
 
-/// There must be room. Impacts come out in order of time, then of bodies and feature: never of when they were found.
+/// The queue must have capacity. Impacts come out in order of time, then of bodies and feature, whenever they were
+/// found.
 void orr_queue_impact(orr_ccd *ccd, orr_toi_event impact);
 orr_toi_event orr_next_impact(orr_ccd *ccd);
 

@@ -7,10 +7,10 @@
 typedef struct orr_array {
     void *at;
     uint32_t count, capacity, wanted;
-    uint32_t peak; ///< The most that it was asked to hold since trim.c last looked. It is never above `room`.
+    uint32_t peak; ///< The most that the array was asked to hold since the last trim. It is never above `capacity`.
 } orr_array;
 
-/// A growable array. Each one in a world must be listed in room.c.
+/// Declares a growable array. Each one in a world must be listed in storage/capacity.c.
 #define ORR_ARRAY(type)                                                                                                \
     union {                                                                                                            \
         struct {                                                                                                       \

@@ -4,35 +4,35 @@
 
 #include "core/math.h"
 
-#define ORR_LINK_FORCE_MAX 1e30f ///< Of a link's force.
-#define ORR_NEVER 1e30f          ///< As a gap, bias or speed: one that is never reached.
+#define ORR_LINK_FORCE_MAX 1e30f ///< N. The largest force that is stored for a link.
+#define ORR_NEVER 1e30f          ///< A separation, bias or speed that is never reached.
 #define ORR_PUSH_OUT_SPEED 2.0f  ///< m/s, the fastest that overlap is pushed apart or a rod is brought to length.
 #define ORR_FAST_FRACTION                                                                                              \
-    0.5f                   ///< A body is swept, not solved, if in a substep it moves this share of the smaller radius,
-#define ORR_FAST_MAX 0.05f ///< or this many metres.
+    0.5f ///< CCD takes over from the solver when a body moves this fraction of the smaller radius in a substep.
+#define ORR_FAST_MAX 0.05f ///< m. It also takes over at this distance.
 
-// Softness alone would let a heavy body through a light one, so past some depth they are stopped hard.
-#define ORR_UNEQUAL_RATIO 4.0f     ///< Beyond this ratio of masses,
-#define ORR_UNEQUAL_FRACTION 0.75f ///< at this share of the smaller radius.
-#define ORR_CRUSHING_RATIO 200.0f  ///< Beyond this ratio, and against the ground,
-#define ORR_CORE_FRACTION 0.25f    ///< at this share,
-#define ORR_CORE_MAX 0.02f         ///< or this many metres.
+// Softness alone would let a heavy body through a light one, so CCD stops them at some depth.
+#define ORR_UNEQUAL_RATIO 4.0f     ///< Masses that differ by more than this ratio are unequal.
+#define ORR_UNEQUAL_FRACTION 0.75f ///< Unequal circles are stopped at this fraction of the smaller radius.
+#define ORR_CRUSHING_RATIO 200.0f  ///< Beyond this ratio, and against non-dynamic bodies, they stop at the core depth.
+#define ORR_CORE_FRACTION 0.25f    ///< The core depth is this fraction of the radius.
+#define ORR_CORE_MAX 0.02f         ///< m. The core depth is at most this.
 
-/// The depth at which a body of this radius is stopped hard.
+/// Returns the depth at which CCD stops a body of this radius that is being crushed.
 static inline float orr_core_depth(float radius) {
     return minf(ORR_CORE_FRACTION * radius, ORR_CORE_MAX);
 }
 
-/// A body of this radius that moves farther in a substep is fast.
+/// Returns the distance in a substep beyond which a body of this radius is fast.
 static inline float orr_fast_move(float radius) {
     return minf(ORR_FAST_FRACTION * radius, ORR_FAST_MAX);
 }
 
 #define ORR_SPECULATIVE_MARGIN                                                                                         \
-    0.02f                      ///< m. Points of two hulls this near are contacts, even if nothing is expected to move.
-#define ORR_CLIPPING_MAX 5e-3f ///< m. Corners that overlap by no more than this may pass each other,
-#define ORR_CLIPPING_FRACTION 0.1f ///< nor by more than this share of the radius inside a shape.
+    0.02f                      ///< m. Points of two shapes this near are contacts, even if nothing is expected to move.
+#define ORR_CLIPPING_MAX 5e-3f ///< m. Corners that overlap by no more than this may pass each other.
+#define ORR_CLIPPING_FRACTION 0.1f ///< That overlap is also at most this fraction of the shape's inner radius.
 #define ORR_EDGE_PREFERENCE                                                                                            \
-    1e-4f ///< m. Of two edges that face each other, b's must be better by this, lest the choice flicker.
+    1e-4f ///< m. Of two edges that face each other, b's must be better by this, so that the choice does not flicker.
 
 #endif

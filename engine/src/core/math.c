@@ -1,11 +1,11 @@
 #include "core/math.h"
 
-/// Or 0, if there is none that fits.
+/// Rounds to the nearest integer. Returns 0 on overflow.
 static int64_t round_to_integer(double x) {
     return fabs(x) < 1e18 ? (int64_t)(x + (x < 0.0 ? -0.5 : 0.5)) : 0;
 }
 
-// Taylor series about the nearest quarter turn, good to 1e-14.
+// This is a Taylor series about the nearest quarter turn, good to 1e-14.
 orr_rot orr_make_rot(double angle) {
     if (angle == 0.0) return (orr_rot){1.0, 0.0};
     const int64_t quarters = round_to_integer(angle * (2.0 / ORR_PI));

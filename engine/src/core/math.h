@@ -20,10 +20,10 @@ typedef struct orr_rot {
 
 orr_rot orr_make_rot(double angle);
 
-/// The same direction, in (-pi, pi].
+/// Returns the angle of the same direction in (-pi, pi].
 float orr_wrap_angle(double angle);
 
-/// e to the power of -x, for x of 0 or more.
+/// Returns e to the power of -x, for x of 0 or more.
 double orr_exp_neg(double x);
 
 static inline float minf(float a, float b) {
@@ -51,7 +51,7 @@ static inline uint32_t maxu(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
-/// The number of bits needed to write any value up to `most`.
+/// Returns the number of bits needed to write any value up to `most`.
 static inline unsigned bits_for(uint32_t most) {
     return 32u - (unsigned)__builtin_clz(most | 1u);
 }
@@ -81,7 +81,7 @@ static inline bool vec_is_zero(orr_vec2 a) {
     return a.x == 0.0f && a.y == 0.0f;
 }
 
-/// `a`, shortened to `most` if it is longer.
+/// Returns `a`, shortened to `most` if it is longer.
 static inline orr_vec2 vec_limit(orr_vec2 a, float most) {
     if (vec_dot(a, a) <= most * most) return a;
     const double scale = (double)most / sqrt((double)a.x * (double)a.x + (double)a.y * (double)a.y);
@@ -124,7 +124,7 @@ static inline orr_pos pos_inv_rotate(orr_pos a, orr_rot by) {
     return pos_rotate(a, (orr_rot){by.cos, -by.sin});
 }
 
-/// A box with sides along the axes, as {min x, min y, -max x, -max y}: a union is then one minimum.
+/// An axis-aligned bounding box (AABB), as {min x, min y, -max x, -max y}: a union is then one minimum.
 typedef orr_quad orr_aabb;
 
 #define ORR_AABB_EMPTY ((orr_aabb){3e38f, 3e38f, 3e38f, 3e38f})
@@ -137,7 +137,7 @@ static inline bool quad_all(orr_quad_mask mask) {
 #endif
 }
 
-/// Whether two records of four floats are equal.
+/// Returns whether two records of four floats are equal.
 static inline bool orr_same_quads(const void *a, const void *b) {
     orr_quad both[2];
     memcpy(&both[0], a, sizeof *both);
@@ -162,7 +162,7 @@ static inline orr_quad quad_abs(orr_quad a) {
     return (orr_quad)((orr_quad_mask)a & INT32_MAX);
 }
 
-/// Grows a box by more than rounding to floats can have taken from it.
+/// Grows an AABB by more than rounding to floats can have taken from it.
 static inline orr_aabb aabb_padded(orr_aabb aabb) {
     return aabb - quad_abs(aabb) * 4e-7f;
 }
@@ -183,7 +183,7 @@ static inline orr_aabb aabb_between(orr_pos from, orr_pos to, float radius) {
     return aabb_union(aabb_around(from, radius), aabb_around(to, radius));
 }
 
-/// The room that a box passes through as it moves.
+/// Returns the AABB of all that `aabb` passes through as it moves.
 static inline orr_aabb aabb_swept(orr_aabb aabb, orr_vec2 move) {
     return aabb +
            quad_min((orr_quad){move.x, move.y, move.x, move.y} * (orr_quad){1.0f, 1.0f, -1.0f, -1.0f}, (orr_quad){0});

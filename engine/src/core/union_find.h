@@ -1,10 +1,10 @@
-/// Union-find: which things are joined to which.
+/// Union-find, for islands and for the connected components of rods.
 #ifndef ORRERY_CORE_UNION_FIND_H
 #define ORRERY_CORE_UNION_FIND_H
 
 #include "core/math.h"
 
-/// The root of a set in a union-find forest.
+/// Returns the root of a set in a union-find forest.
 static inline uint32_t orr_find_root(uint32_t *parent, uint32_t member) {
     while (parent[member] != member) member = parent[member] = parent[parent[member]];
     return member;

@@ -1,5 +1,6 @@
-/// `wide`: as many floats as the target works on at once. Each operation here is exact in IEEE arithmetic and the
-/// same for every lane, so every width gives the same bits. No intrinsic is used outside this file.
+/// `wide` is a SIMD vector of as many floats as the target works on at once. Each operation here is exact in IEEE
+/// arithmetic and the same for every lane, so every width gives the same bits. The kernel uses no intrinsic outside
+/// this file.
 #ifndef ORRERY_CORE_WIDE_H
 #define ORRERY_CORE_WIDE_H
 
@@ -28,7 +29,7 @@ typedef int32_t wide_mask __attribute__((vector_size(4 * WIDTH)));
 
 #define ORR_INLINE static inline __attribute__((always_inline))
 
-/// The lanes of an array of eight floats that start at the variable `lane`.
+/// Names the lanes of an array of eight floats that start at the variable `lane`.
 #define LANES(array) (*(wide *)&(array)[lane])
 #define FOR_LANES for (unsigned lane = 0; lane < 8; lane += WIDTH)
 
@@ -83,14 +84,14 @@ ORR_INLINE wide_record wide_transpose(wide_rows rows) {
     return rows;
 }
 
-/// The bits of the low and the high half of each key.
+/// Returns the bits of the low and the high half of each key.
 ORR_INLINE wide_vec wide_halves(const uint64_t *keys) {
     wide_vec halves;
     memcpy(&halves, keys, sizeof halves);
     return halves;
 }
 
-/// Takes bits that are slots, and writes 16 times each.
+/// Reads the bits of each lane as a slot, and writes its byte offset. See orr_ref_of.
 ORR_INLINE void wide_store_refs(uint32_t *refs, wide slots) {
     memcpy(refs, &slots, sizeof slots);
     *refs *= 16;
@@ -133,7 +134,7 @@ ORR_INLINE void wide_store_row(char *records, const uint32_t *index, wide row) {
     _mm256_storeu2_m128((float *)(records + index[4]), (float *)(records + index[0]), row);
 }
 
-/// The offsets of lanes 0, 1, 4 and 5, each as x and y.
+/// Returns the offsets of lanes 0, 1, 4 and 5, each as x and y.
 ORR_INLINE wide wide_offset_row(const char *pos, const uint32_t *a, const uint32_t *b) {
 #define TWO(index, i) _mm256_loadu2_m128d((const double *)(pos + (index)[(i) + 1]), (const double *)(pos + (index)[i]))
     return _mm256_set_m128(_mm256_cvtpd_ps(TWO(b, 4) - TWO(a, 4)), _mm256_cvtpd_ps(TWO(b, 0) - TWO(a, 0)));
@@ -209,7 +210,7 @@ ORR_INLINE void wide_store_refs(uint32_t *refs, wide slots) {
     memcpy(refs, &times_16, sizeof times_16);
 }
 
-/// From each position a to each position b: subtracted as doubles, then rounded.
+/// Returns the offset from each position a to each position b, subtracted as doubles and then rounded.
 ORR_INLINE wide_vec wide_offsets(const void *pos, const uint32_t *a, const uint32_t *b) {
     const wide low = wide_offset_row(pos, a, b);
     const wide high = wide_offset_row(pos, a + 2, b + 2);
@@ -235,12 +236,12 @@ ORR_INLINE wide_rows rows_mul(wide_rows a, wide_rows b) {
     return (wide_rows){a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w};
 }
 
-/// The same record in every lane.
+/// Returns rows that have the same record in every lane.
 ORR_INLINE wide_rows rows_of(float x, float y, float z, float w) {
     return wide_transpose((wide_record){wide_of(x), wide_of(y), wide_of(z), wide_of(w)});
 }
 
-// Of each record, fields i and j from `a`, then fields k and l from `b`.
+// ROWS_MIX makes each record from fields i and j of `a`, then fields k and l of `b`.
 #if WIDTH == 1
 #define FIELD_OF(rows, i) ((i) == 0 ? (rows).x : (i) == 1 ? (rows).y : (i) == 2 ? (rows).z : (rows).w)
 #define ROWS_MIX(a, b, i, j, k, l) ((wide_rows){FIELD_OF(a, i), FIELD_OF(a, j), FIELD_OF(b, k), FIELD_OF(b, l)})
@@ -290,7 +291,7 @@ ORR_INLINE wide wide_positive(wide x) {
     return wide_max(x, wide_of(0.0f));
 }
 
-/// 1 / x, but 0 where x is 0 or too small to invert: padding lanes and coincident points give zero, not NaN.
+/// Returns 1 / x, but 0 where x is 0 or too small to invert: padding lanes and coincident points give zero, not NaN.
 ORR_INLINE wide wide_inverse(wide x) {
     return wide_keep(x > 1e-30f, 1.0f / x);
 }

@@ -6,14 +6,14 @@
 #include "world/attachments.h"
 #include "world/input_checks.h"
 
-/// The mass that a def gives, before it is held to the range.
+/// Returns the mass that a def gives, before it is clamped to the range.
 static double mass_of(const orr_body_def *def) {
     if (def->mass > 0.0f) return (double)def->mass;
     if (def->shape == ORR_PARTICLE || def->shape == ORR_SEGMENT || def->shape == ORR_CHAIN) return 1.0;
     return (double)def->density * orr_area_of(def);
 }
 
-/// Checks a def, and that there is room for its outline unless `old` will do.
+/// Checks a def, and that there is memory for its geometry unless `old` will do.
 static orr_status accept_def(orr_world *world, const orr_body_def *def, const orr_geometry *old, orr_body_def *clean) {
     ORR_TRY(orr_check_body(world, def, clean));
     const bool known = old && orr_geometry_matches(old, clean);
@@ -78,7 +78,7 @@ orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *de
     return ORR_OK;
 }
 
-/// What an edit may change that the remembered impulses and the roster depend on.
+/// The properties of a body that its stored impulses and the awake set depend on.
 typedef struct body_signature {
     uint32_t flags;
     bool awake;
@@ -187,7 +187,7 @@ orr_status orr_body_push(orr_world *world, orr_body_id id, orr_vec2 impulse, con
     return orr_end_change(world);
 }
 
-/// A body's frame, whatever its shape.
+/// Gives a body's position and rotation, which a circle does not keep.
 static orr_status transform_of(const orr_world *world, orr_body_id id, orr_shape_proxy *transform) {
     const uint32_t slot = orr_slot_of(world, id);
     *transform =

@@ -27,7 +27,7 @@ static void wake_ends(orr_world *world, const orr_link *link) {
     orr_note_links_changed(world);
 }
 
-/// From the point on a to the point on b. Both bodies must exist.
+/// Returns the vector from the point on a to the point on b. Both bodies must exist.
 static orr_pos span_of(const orr_world *world, const orr_link_def *def) {
     orr_pos from = {0};
     orr_pos to = def->anchor;
@@ -52,7 +52,7 @@ orr_status orr_link_pin(const orr_world *world, orr_link_def *def, orr_pos at) {
     return ORR_OK;
 }
 
-/// Springs and joints read their defs in each tick, so a motor can be driven without listing the links anew.
+/// Springs and joints read their defs in each tick, so a motor can be driven without rebuilding the link cache.
 static bool alters_lists(const orr_link_def *old, const orr_link_def *def) {
     return def->kind <= ORR_ROPE || def->collide != old->collide || def->break_force != old->break_force ||
            def->area != old->area;
@@ -105,7 +105,7 @@ orr_status orr_link_get(const orr_world *world, orr_link_id id, orr_link_def *de
     const orr_link *link = find_link(world, id);
     if (!link) return ORR_NOT_FOUND;
     *def = link->def;
-    if (force) *force = fabsf(orr_link_now(world, link).force); // orr_amount keeps one that overflowed as negative.
+    if (force) *force = fabsf(orr_link_now(world, link).force); // orr_clamp_force stores NaN as a negative force.
     if (asleep) *asleep = !orr_is_awake(world, link->a) && !orr_is_awake(world, link->b);
     return ORR_OK;
 }

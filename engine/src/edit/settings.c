@@ -12,7 +12,7 @@ orr_world_def orr_world_def_default(void) {
                                         .sleep = true}};
 }
 
-/// Whether new bounds would move a body, and to where.
+/// Returns whether new bounds would move a body, and writes to where.
 static bool is_displaced(const orr_world *world, uint32_t slot, const orr_bounds *bounds, orr_pos *to) {
     if (!orr_is_dynamic(world, slot) || orr_is_gone(world, slot)) return false;
     const orr_shape_proxy proxy = orr_proxy_of(world, slot);

@@ -1,5 +1,4 @@
-// Groups of changes that can be taken back. What is appended is undone by restoring a count; what is changed in place
-// is copied here first.
+// Groups of edits that can be taken back. world/journal.c records them.
 #include "world/attachments.h"
 #include "world/body.h"
 #include "world/input_checks.h"
@@ -88,6 +87,6 @@ orr_status orr_world_undo(orr_world *world) {
     if (undone.air_drag != settings->air_drag || !vec_is_zero(vec_sub(undone.gravity, settings->gravity))) {
         for (uint32_t slot = 1; slot < world->state.slot_count; slot++) orr_update_derived(world, slot);
     }
-    world->awake_set.stale = true; // What was undone is still listed as changed.
+    world->awake_set.stale = true; // The bodies that were undone are still listed as changed.
     return orr_end_change(world);
 }

@@ -17,8 +17,8 @@ static uint64_t hit_key_at(const orr_ccd *ccd, uint32_t index) {
     return orr_pair_key(orr_hit_in_order(ccd, index)->a, orr_hit_in_order(ccd, index)->b);
 }
 
-/// What a meeting that the soft solver handled was like. Its speed is that at the start of the tick, plus what the
-/// fall across the gap would add.
+/// Describes a new contact that the soft solver handled. Its speed is that at the start of the tick, plus what falling
+/// across the gap would add.
 static orr_toi_hit describe_contact(const orr_step *step, const orr_constraint_graph *graph,
                                     const orr_contact *contact) {
     const orr_world *world = step->world;
@@ -65,7 +65,7 @@ static bool emit_contact_event(orr_step *step, orr_events *events, orr_event_kin
     return orr_append_event(events, step->memory, event);
 }
 
-/// The walls are one body, but a ball that rolls along one and strikes another has a new collision to tell of.
+/// The walls are one body, but a circle that rolls along one wall and hits another has a new collision to report.
 static uint32_t feature_bit(uint64_t key, uint32_t feature) {
     return key >> 32 == 0 ? 1u << feature % ORR_WALL_COUNT : 1;
 }

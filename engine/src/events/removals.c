@@ -1,4 +1,4 @@
-// What a tick takes away: links that bore too much, and bodies that left the range of coordinates.
+// Removes the links that bore too much in a tick, and the bodies that left the range of coordinates.
 #include "core/sort.h"
 #include "edit/edit.h"
 #include "events/events.h"

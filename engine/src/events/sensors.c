@@ -9,7 +9,7 @@ typedef struct sensor_query {
     uint32_t sensor;
 } sensor_query;
 
-/// The index in `order` of a body's first bend, where they are listed by slot and then by time.
+/// Returns the index of a body's first waypoint in the scratch keys, where they are sorted by slot and then by time.
 static uint32_t first_waypoint(const orr_step *step, const orr_ccd *ccd, uint32_t slot) {
     return orr_search_ids(step->scratch->keys.at, sizeof(uint64_t), ccd->waypoints.count, orr_pair_key(slot, 0));
 }
@@ -19,7 +19,8 @@ static const orr_waypoint *waypoint_at(const orr_step *step, const orr_ccd *ccd,
     return exists ? &ccd->waypoints.at[(uint32_t)step->scratch->keys.at[index]] : NULL;
 }
 
-/// Where a point of the world, `when` through the tick, has been carried to by the end if it goes with `frame`.
+/// Returns where a world point, at the fraction `when` of the tick, is carried to by the end if it moves with the body
+/// `reference`.
 static orr_pos carried(const orr_step *step, uint32_t reference, const orr_shape_proxy *end, orr_pos point,
                        float when) {
     const orr_world *world = step->world;
@@ -34,7 +35,7 @@ static orr_pos carried(const orr_step *step, uint32_t reference, const orr_shape
     return orr_to_world(end, orr_to_local(&then, point));
 }
 
-/// Whether `runner` met `frame` anywhere along its path.
+/// Returns whether `runner` overlapped the body `reference` anywhere along its path.
 static bool crossed(const orr_step *step, const orr_ccd *ccd, uint32_t runner, uint32_t reference) {
     const orr_shape_proxy end = orr_proxy_at(step, reference, 0.0f);
     orr_shape_proxy proxy = orr_proxy_at(step, runner, 0.0f);
@@ -100,7 +101,7 @@ static bool emit_overlap(orr_step *step, orr_events *events, orr_event_kind kind
         (orr_event){.kind = kind, .a = step->world->state.id[key >> 32], .b = step->world->state.id[(uint32_t)key]});
 }
 
-/// Tells how what was sensed differs from the last tick, and keeps only those that are inside.
+/// Emits the enter and leave events since the last tick, and keeps only the bodies that are inside.
 static bool report_overlaps(orr_step *step, orr_events *events) {
     const orr_keys *before = &step->world->state.overlaps;
     orr_keys *after = &step->overlaps;

@@ -12,7 +12,7 @@ typedef struct splitter {
     void *context;
 } splitter;
 
-/// Positive if a, b, c turn left.
+/// Returns a positive number if a, b, c turn left.
 static double orientation(orr_pos a, orr_pos b, orr_pos c) {
     return pos_cross(pos_sub(b, a), pos_sub(c, a));
 }
@@ -56,7 +56,8 @@ static double orientation_at(const splitter *split, const ring *shape, uint32_t 
                        point_at(split, shape, i + 1));
 }
 
-/// How many of the two angles that a cut leaves at the hollow corner `from` are convex; 0 if it is no diagonal.
+/// Returns how many of the two angles that a cut leaves at the reflex vertex `from` are convex; 0 if the cut is no
+/// diagonal.
 static int cut_merit(const splitter *split, const ring *shape, uint32_t from, uint32_t to) {
     const orr_pos a = point_at(split, shape, from);
     const orr_pos b = point_at(split, shape, to);
@@ -71,7 +72,7 @@ static int cut_merit(const splitter *split, const ring *shape, uint32_t from, ui
     return (before >= 0.0) + (after >= 0.0);
 }
 
-/// The best corner to cut to from a hollow one, or `from` if there is none.
+/// Returns the best vertex to cut to from a reflex vertex, or `from` if there is none.
 static uint32_t best_cut(const splitter *split, const ring *shape, uint32_t from) {
     uint32_t best = from;
     double lowest_cost = INFINITY;

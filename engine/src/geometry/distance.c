@@ -49,7 +49,7 @@ bool orr_cast_at_piece(const orr_geometry *geometry, const orr_piece *piece, orr
     if (output->distance <= touch_distance) return true;
     if (pos_dot(move, output->normal) > touch_distance - output->distance) return false;
 
-    const double crack = 1e-9; // With no reach, a line through a corner must not slip between its two edges.
+    const double crack = 1e-9; // A ray through a vertex must not slip between its two edges.
     const orr_vertex *vertices = geometry->vertices + piece->first;
     output->fraction = INFINITY;
     for (uint32_t i = 0; i < piece->count; i++) {
@@ -75,7 +75,8 @@ bool orr_cast_at_piece(const orr_geometry *geometry, const orr_piece *piece, orr
 void orr_smooth_seam(const orr_geometry *geometry, const orr_piece *piece, orr_pos move, double touch_distance,
                      orr_cast_output *output) {
     if (output->vertex < 0 || piece->count < 2) return;
-    // A corner that is being left is smoothed only as far as a resting ball sinks, so that a ledge ends where it does.
+    // A corner that is being left is smoothed only as far as a resting circle sinks, so that a ledge ends where it
+    // does.
     const bool arriving = pos_dot(move, output->normal) < 0.0;
     const double deepest = mind(arriving ? 1e-3 + 0.005 * touch_distance : 1e-4, 0.1 * touch_distance);
     for (uint32_t side = 0; side < 2; side++) {
@@ -109,7 +110,8 @@ bool orr_cast_at_proxy(const orr_shape_proxy *proxy, orr_pos from, orr_pos move,
     return output->fraction <= 1.0;
 }
 
-/// Whether a corner of `a`, moving by `move`, meets `b`; or, with `edges`, an edge of `a` does where it stands.
+/// Returns whether a vertex of `a`, moving by `move`, hits `b`; or, with `edges`, whether an edge of `a` crosses `b`
+/// where it stands.
 static bool boundary_hits(const orr_shape_proxy *a, orr_pos move, const orr_shape_proxy *b, float within, bool edges) {
     const orr_pos start = orr_to_local(a, b->pos);
     const float touch_distance = a->radius + b->radius + b->geometry->extent + within;

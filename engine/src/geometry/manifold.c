@@ -1,17 +1,18 @@
-// Separating axes find an edge of one part to measure from, and the facing edge of the other is clipped to it.
+// The separating axis test (SAT) finds a reference edge on one piece, and the incident edge of the other is clipped to
+// it.
 #include "geometry/manifold.h"
 
 #include "core/constants.h"
 
-/// The normal of an edge, as a direction in which to separate the parts.
+/// The normal of an edge, as a direction in which to separate the pieces.
 typedef struct axis {
-    orr_pos normal; ///< From a to b.
+    orr_pos normal; ///< It points from a to b.
     double separation, closing;
     uint32_t edge;
     bool of_b;
 } axis;
 
-/// How far either part is expected to move toward the other.
+/// Returns how far either piece is expected to move toward the other.
 static double expected_closing(const orr_convex *a, const orr_convex *b, orr_pos normal) {
     const double chasing = pos_dot(a->expected, normal);
     const double fleeing = pos_dot(b->expected, normal);
@@ -19,8 +20,8 @@ static double expected_closing(const orr_convex *a, const orr_convex *b, orr_pos
 }
 
 typedef struct axes {
-    axis deepest;  ///< The one with the least overlap.
-    axis clear[8]; ///< Those along which the parts are apart, or only clip; the widest apart if there are more.
+    axis deepest;  ///< The axis with the least overlap.
+    axis clear[8]; ///< The axes along which the pieces are apart, or only clip; the widest apart if there are more.
     uint32_t clear_count;
 } axes;
 
@@ -41,7 +42,8 @@ static double merit(const axis *candidate) {
     return candidate->separation - (candidate->of_b ? (double)ORR_EDGE_PREFERENCE : 0.0);
 }
 
-/// @return False if some edge shows that the parts cannot touch in this tick.
+/// Tests the edges of one piece as separating axes. @return False if one shows that the pieces cannot touch in this
+/// tick.
 static bool try_edges(const orr_convex *a, const orr_convex *b, bool of_b, const orr_approach *approach, axes *found) {
     const orr_convex *own = of_b ? b : a;
     const orr_convex *other = of_b ? a : b;
@@ -61,19 +63,20 @@ static bool try_edges(const orr_convex *a, const orr_convex *b, bool of_b, const
     return true;
 }
 
-/// When in the tick the parts get deeper than clipping along an axis, from 0 to 1; or 1 if they do not.
+/// Returns when in the tick the pieces get deeper than clipping along an axis, from 0 to 1; or 1 if they do not.
 static double entry_of(const axis *candidate, const orr_approach *approach) {
     const double clearance = candidate->separation + approach->clipping;
     return candidate->closing > clearance ? clearance / candidate->closing : 1.0;
 }
 
-/// Of two axes across each other, where corner meets corner: the one to slide along, so that a box crosses a seam.
+/// Where corner meets corner there are two axes across each other. Returns whether `candidate` is the better one to
+/// slide along, so that a box crosses a seam.
 static bool slides_better(const axis *candidate, const axis *best, const orr_approach *approach) {
     if (pos_length(approach->move) > approach->creeping) return fabs(candidate->closing) < fabs(best->closing);
     return pos_dot(approach->load, candidate->normal) < pos_dot(approach->load, best->normal);
 }
 
-/// Moving parts meet on the axis that they cross last.
+/// Moving pieces meet on the axis that they cross last.
 static const axis *choose_axis(const axes *found, const orr_approach *approach) {
     if (found->clear_count == 0) return &found->deepest;
     const axis *best = found->clear;
@@ -99,7 +102,7 @@ static uint32_t facing_edge(const orr_convex *convex, orr_pos normal) {
     return best;
 }
 
-/// `on_own` and `on_other` are on the outlines, less their roundings.
+/// `on_own` and `on_other` are on the pieces, before their radii are added.
 static void add_point(orr_manifold *manifold, const orr_convex *a, const orr_convex *b, bool of_b, orr_pos on_own,
                       orr_pos on_other, uint32_t id, const orr_approach *approach) {
     const orr_pos on_a = pos_step(of_b ? on_other : on_own, manifold->normal, a->radius);
@@ -133,12 +136,12 @@ void orr_find_manifold(const orr_convex *a, const orr_convex *b, const orr_appro
     if (start >= 0.0 && end <= face->length) {
         manifold->normal = chosen->normal;
         const double kept[] = {mind(start / -slope, edge->length), maxd((start - face->length) / -slope, 0.0)};
-        for (uint32_t i = 0; i < 2; i++) { // In order along the edge of a.
+        for (uint32_t i = 0; i < 2; i++) { // The points are in order along the edge of a.
             const double along = kept[of_b ? 1 - i : i];
             add_point(manifold, a, b, of_b, pos_step(face->at, face->along, start + slope * along),
                       pos_step(edge->at, edge->along, along), id + i, approach);
         }
-    } else if (a->radius + b->radius > 0.0 && chosen->separation < -approach->clipping) { // Two rounded corners.
+    } else if (a->radius + b->radius > 0.0 && chosen->separation < -approach->clipping) { // Two rounded corners meet.
         const orr_pos on_own = pos_step(face->at, face->along, start < 0.0 ? 0.0 : face->length);
         const orr_pos on_other = pos_step(edge->at, edge->along, start < 0.0 ? 0.0 : edge->length);
         const orr_pos apart = pos_sub(on_other, on_own);

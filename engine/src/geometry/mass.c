@@ -1,4 +1,4 @@
-// The mass properties of an outline, and the circles that fit inside and around it.
+// The mass properties of a geometry, and the circles that fit inside and around it.
 #include "geometry/distance.h"
 
 /// Area, and its first and second moments about the body's origin.
@@ -13,14 +13,14 @@ static void add_region(moments *sum, double area, orr_pos centre, double second_
     sum->second += second_about_centre + area * pos_dot(centre, centre);
 }
 
-/// The angle from one direction to another, 0 to pi. Each round triples the digits that are right.
+/// Returns the angle from one direction to another, 0 to pi. Each step triples the digits that are right.
 static double angle_between(orr_pos from, orr_pos to) {
     double angle = ORR_PI / 2;
     for (int step = 0; step < 5; step++) angle += pos_cross(pos_rotate(from, orr_make_rot(angle)), to);
     return angle;
 }
 
-/// A convex part is a fan of triangles. Its rounding adds a strip to each edge and a sector to each corner.
+/// A convex piece is a fan of triangles. Its rounding adds a strip to each edge and a sector to each corner.
 static moments moments_of(const orr_vertex *vertices, uint32_t count, double radius) {
     moments sum = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -54,7 +54,7 @@ void orr_compute_mass_data(const orr_geometry *geometry, float radius, bool dyna
     moments whole = {0};
     for (const orr_piece *piece = geometry->pieces; piece < geometry->pieces + geometry->piece_count; piece++) {
         if (piece->count == 0) continue;
-        // The roundings of several parts would overlap, so a concave outline's is left out of its inertia.
+        // The roundings of several pieces would overlap, so a concave polygon's rounding is left out of its inertia.
         const moments own = moments_of(geometry->vertices + piece->first, piece->count,
                                        geometry->piece_count == 1 ? (double)radius : 0.0);
         whole = (moments){whole.area + own.area, whole.second + own.second, pos_add(whole.first, own.first)};

@@ -16,7 +16,7 @@ const orr_geometry orr_point_geometry = {.mass_data = (orr_mass_data *)&origin_m
 typedef struct builder {
     orr_geometry *geometry;
     orr_piece *pieces;
-    orr_piece *leaves; ///< The far end of `parts`: the tree grows over each leaf only after it has been read.
+    orr_piece *leaves; ///< The far end of `pieces`: the tree grows over each leaf only after that has been read.
     orr_vertex *vertices;
     uint32_t leaf_count;
 } builder;

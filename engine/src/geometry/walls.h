@@ -21,7 +21,7 @@ static inline double orr_height_over_wall(const orr_bounds *bounds, uint32_t wal
     return wall == 2 ? point.y - bounds->min.y : bounds->max.y - point.y;
 }
 
-/// A box that touches no wall.
+/// Returns an AABB that touches no wall.
 static inline orr_aabb orr_interior_aabb(const orr_bounds *bounds) {
     const double sides[] = {bounds->min.x, -bounds->max.x, bounds->min.y, -bounds->max.y};
     orr_aabb interior;
@@ -32,8 +32,8 @@ static inline orr_aabb orr_interior_aabb(const orr_bounds *bounds) {
     return interior;
 }
 
-/// The nearest place inside the walls for a dynamic body; but `pos` itself if it is only as far into one as a load can
-/// press it, so that a body that is read and added again is exactly where it was.
+/// Returns the nearest place inside the walls for a dynamic body. It returns the body's own place if that is only as
+/// far into a wall as a load can press it, so that a body that is read and added again is exactly where it was.
 orr_pos orr_inside_walls(const orr_bounds *bounds, const orr_shape_proxy *proxy);
 
 #endif

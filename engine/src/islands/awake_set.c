@@ -1,5 +1,5 @@
-// The roll call: lists who is awake, and all that follows from it. It runs only after that may have changed, and looks
-// only at the bodies that changed and those that are awake, so a tick costs nothing for the rest.
+// Updates the awake set, and all that follows from it. The update runs only after something may have changed, and
+// looks only at the bodies that changed and those that are awake, so a tick costs nothing for the rest.
 #include "core/sort.h"
 #include "islands/islands.h"
 
@@ -16,7 +16,7 @@ void orr_reset_awake_set(orr_world *world) {
     orr_note_links_changed(world);
 }
 
-/// Lists the slots that the roster has not seen as changed.
+/// Lists as changed the slots that the awake set has not seen yet.
 static void take_in_new_slots(orr_world *world) {
     orr_awake_set *awake_set = &world->awake_set;
     const uint8_t marks = MARK_CHANGED | (awake_set->known_slots == 0 ? MARK_SLEEPING_CONTACTS : 0);
@@ -32,7 +32,7 @@ static bool is_moving_attractor(const orr_world *world, uint32_t slot) {
     return (world->state.flags[slot] & BODY_ATTRACTS) && orr_is_awake(world, slot);
 }
 
-/// A moving attractor reaches every body, and a moving anchor all that hang from it.
+/// A moving attractor wakes every body, and a moving body wakes all that are linked to it.
 static void wake_pulled_bodies(orr_world *world) {
     orr_awake_set *awake_set = &world->awake_set;
     for (uint32_t i = 0; awake_set->links_stale && i < world->state.links.count && world->state.counts.asleep > 0;
@@ -62,18 +62,20 @@ static void sort_changed(orr_world *world) {
     for (uint32_t i = 0; i < count; i++) world->awake_set.changed[i] = (uint32_t)world->scratch.longs[i];
 }
 
-/// Puts in `scratch` the changed bodies that have a flag, or with no flag those that are awake. @return How many.
-static uint32_t select_changed(orr_world *world, uint32_t flag) {
+/// Lists in `selected` the changed bodies that have a flag, or with no flag those that are awake. @return How many.
+static uint32_t select_changed(const orr_world *world, uint32_t flag, uint32_t *selected) {
     uint32_t count = 0;
     FOR_CHANGED(slot) {
-        world->scratch.ints[count] = slot;
+        selected[count] = slot;
         count += flag ? (world->state.flags[slot] & flag) != 0 : orr_is_awake(world, slot);
     }
     return count;
 }
 
-/// Replaces the changed bodies in an ordered list with the `added` that are in `scratch`. @return Its new length.
-static uint32_t merge_changed(const orr_world *world, uint32_t *list, uint32_t count, uint32_t added) {
+/// Replaces the changed bodies in an ordered list with the `added` bodies in `selected`. @return The list's new
+/// length.
+static uint32_t merge_changed(const orr_world *world, uint32_t *list, uint32_t count, const uint32_t *selected,
+                              uint32_t added) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         list[kept] = list[i];
@@ -82,16 +84,16 @@ static uint32_t merge_changed(const orr_world *world, uint32_t *list, uint32_t c
     const uint32_t total = kept + added;
     while (added > 0) {
         uint32_t *place = &list[kept + added - 1];
-        *place =
-            kept > 0 && list[kept - 1] > world->scratch.ints[added - 1] ? list[--kept] : world->scratch.ints[--added];
+        *place = kept > 0 && list[kept - 1] > selected[added - 1] ? list[--kept] : selected[--added];
     }
     return total;
 }
 
 static bool update_flagged(orr_world *world, orr_indices *list, uint32_t flag) {
-    const uint32_t added = select_changed(world, flag);
+    uint32_t *selected = world->scratch.ints;
+    const uint32_t added = select_changed(world, flag, selected);
     if (!ORR_FITS(&world->memory, *list, list->count + added)) return false;
-    list->count = merge_changed(world, list->at, list->count, added);
+    list->count = merge_changed(world, list->at, list->count, selected, added);
     return true;
 }
 
@@ -107,7 +109,9 @@ static bool list_bodies(orr_world *world, orr_step *step) {
     if (!update_flagged(world, &awake_set->attractors, BODY_ATTRACTS) ||
         !update_flagged(world, &awake_set->sensors, BODY_SENSOR))
         return false;
-    awake_set->count = merge_changed(world, world->awake_set.slots, awake_set->count, select_changed(world, 0));
+    uint32_t *selected = world->scratch.ints;
+    const uint32_t added = select_changed(world, 0, selected);
+    awake_set->count = merge_changed(world, awake_set->slots, awake_set->count, selected, added);
     FOR_CHANGED(slot) {
         const uint32_t flags = world->state.flags[slot];
         const bool is_solid_non_dynamic =
@@ -170,7 +174,7 @@ static void pack_bodies(orr_world *world) {
     }
 }
 
-/// A ring that runs through static bodies can push one of its own that sleeps.
+/// An area constraint whose ring runs through static bodies can give a velocity to a body of the ring that sleeps.
 static void zero_ring_velocities(orr_step *step, const orr_link_cache *link_cache) {
     for (uint32_t i = 0; i < link_cache->ring_bodies.count; i++)
         step->velocity[link_cache->ring_bodies.at[i]].all = (orr_quad){0};
@@ -189,7 +193,7 @@ void orr_clear_edited_impulses(orr_world *world) {
     world->awake_set.any_edited = false;
 }
 
-/// Each part can be run again after a later one has lacked room.
+/// Each step here can be run again after a later one has lacked capacity.
 static bool rebuild(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_link_cache *link_cache) {
     orr_awake_set *awake_set = &world->awake_set;
     take_in_new_slots(world);

@@ -10,7 +10,7 @@ static bool is_ready(const orr_world *world, uint32_t slot) {
            world->state.sleep[slot].speedup_time < ORR_TIME_TO_SLEEP / 2;
 }
 
-/// Joins two awake bodies. Slot 0 heads the set of all that must stay awake.
+/// Joins the islands of two awake bodies. Slot 0 is the root of all the bodies that must stay awake.
 static void join(orr_world *world, uint32_t a, uint32_t b) {
     const bool dynamic_a = orr_is_dynamic(world, a);
     const bool dynamic_b = orr_is_dynamic(world, b);
@@ -32,7 +32,8 @@ static void find_islands(orr_world *world, const orr_step *step, const orr_const
     }
 }
 
-/// Puts a body to sleep at the end of its island's ring. The ring's first body comes first, and holds its last.
+/// Puts a body to sleep at the end of its island's circular list. The island's `first` body must be put to sleep
+/// first.
 static void put_to_sleep(orr_world *world, uint32_t slot, uint32_t first) {
     assert(orr_is_dynamic(world, slot) && !orr_is_asleep(world, slot) && first <= slot);
     uint64_t *last = &world->scratch.longs[first];

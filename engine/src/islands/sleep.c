@@ -1,10 +1,10 @@
-// Bodies sleep by island: all those that touch, nearly touch or are linked, once every one of them has been still.
+// Times how long each awake body has been slow. islands.c then decides who sleeps.
 #include "islands/islands.h"
 #include "world/substep.h"
 
-#define SLEEP_SPEED 5e-3f      ///< m/s, for a body that something holds.
-#define SLEEP_SPEED_FREE 5e-4f ///< m/s, for one that drifts.
-#define ROUNDING 1e-6f ///< Of the speed that its weight adds, a body that is held up may keep this much by rounding.
+#define SLEEP_SPEED 5e-3f      ///< m/s, below which a body with a contact or a link is slow.
+#define SLEEP_SPEED_FREE 5e-4f ///< m/s, the same for a body that has neither.
+#define ROUNDING 1e-6f ///< A supported body may keep this fraction of the speed that its weight adds, by rounding.
 
 void orr_update_sleep_timers(orr_world *world, const orr_step *step) {
     const float dt = step->dt;

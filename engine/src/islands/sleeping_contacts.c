@@ -1,4 +1,4 @@
-// The contacts of sleepers are shelved apart from the live ones, so that a tick never reads them.
+// The contacts of sleepers are kept in a list of their own, so that a tick never reads them.
 #include "islands/islands.h"
 
 static bool is_sleeping(const orr_world *world, const orr_contact *contact) {
@@ -12,7 +12,7 @@ static uint32_t count_misplaced(const orr_world *world, const orr_contacts *list
     return count;
 }
 
-/// Moves the contacts that do not belong on a shelf to `out`, in order.
+/// Moves the contacts that do not belong in a list to `out`, in order.
 static void take_misplaced(const orr_world *world, orr_contacts *list, bool sleeping_contacts, orr_contact *out) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < list->count; i++) {
@@ -31,7 +31,7 @@ static void merge_into(orr_contacts *list, const orr_contact *more, uint32_t cou
     }
 }
 
-/// A dormant contact stays so until one of its bodies changes.
+/// A sleeping contact stays so until one of its bodies changes.
 static bool may_have_woken(const orr_world *world) {
     for (uint32_t i = 0; i < world->awake_set.changed_count; i++) {
         if (world->awake_set.marks[world->awake_set.changed[i]] & MARK_SLEEPING_CONTACTS) return true;

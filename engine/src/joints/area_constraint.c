@@ -1,6 +1,7 @@
 // A closed ring of links with an `area` keeps that area inside it, by XPBD with no compliance:
-//     C = area - target        gradient at a body = perp(before - after) / 2        move = -C w gradient / sum(w
-//     |gradient|^2)
+//     C = area - target
+//     gradient at a body = perp(before - after) / 2
+//     move = -C w gradient / sum(w |gradient|^2)
 #include "joints/joints.h"
 #include "world/substep.h"
 

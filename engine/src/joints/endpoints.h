@@ -1,11 +1,11 @@
-/// What springs, grabs and joints share.
+/// The points at which springs, grabs and joints hold their bodies. Box2D calls them anchors.
 #ifndef ORRERY_JOINTS_ENDPOINTS_H
 #define ORRERY_JOINTS_ENDPOINTS_H
 
 #include "joints/joints.h"
 #include "world/substep.h"
 
-/// From a body's centre of mass to a point of it, as it stands in the substep.
+/// Returns the vector from a body's centre of mass to a local point, as the body stands in the substep.
 static inline orr_pos orr_arm_to(const orr_step *step, uint32_t slot, orr_vec2 local) {
     const orr_pos arm = pos_sub(pos_of(local), orr_mass_data_of(step->world, slot)->centre);
     return arm.x == 0.0 && arm.y == 0.0 ? arm : pos_rotate(arm, orr_make_rot(orr_angle_at(step, slot, 0.0f)));
@@ -13,7 +13,7 @@ static inline orr_pos orr_arm_to(const orr_step *step, uint32_t slot, orr_vec2 l
 
 typedef struct orr_endpoints {
     orr_pos arm_a, arm_b;
-    orr_pos span; ///< From the point on a to the point on b.
+    orr_pos span; ///< The vector from the point on a to the point on b.
 } orr_endpoints;
 
 static inline orr_endpoints orr_endpoints_of(const orr_step *step, const orr_link *link) {
@@ -24,7 +24,7 @@ static inline orr_endpoints orr_endpoints_of(const orr_step *step, const orr_lin
     return (orr_endpoints){arm_a, arm_b, pos_add(centres, pos_sub(arm_b, arm_a))};
 }
 
-/// The shares of the error and of the speed that a spring takes away in each substep of `h`.
+/// Returns the fractions of the error and of the speed that a spring takes away in each substep of `h`.
 orr_spring orr_tune_spring(float frequency, float ratio, float h);
 
 #endif

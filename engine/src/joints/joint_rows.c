@@ -1,4 +1,5 @@
-// Angles, travel and motors are those of b against a; or, with an anchor, of a against the world.
+// The constraint rows of each kind of joint. Angles, travel and motors are those of b relative to a; or, with an
+// anchor, of a relative to the world.
 #include <assert.h>
 
 #include "joints/endpoints.h"
@@ -10,11 +11,11 @@ typedef struct joint_view {
     const orr_link_def *def;
     orr_joint *joint;
     orr_endpoints ends;
-    double sign; ///< -1 with an anchor.
+    double sign; ///< It is -1 with an anchor, and otherwise 1.
     double h;
 } joint_view;
 
-/// Its place among the rows that a link remembers decides which impulse it starts from.
+/// Appends a row. A row's index decides which of the link's stored loads it is warm started from.
 static orr_joint_row *add_row(const joint_view *view, orr_row_kind kind, double error) {
     assert(view->joint->row_count < ORR_JOINT_ROWS);
     orr_joint_row *row = &view->joint->rows[view->joint->row_count++];
@@ -29,7 +30,7 @@ static double inward_rate(const joint_view *view, double spin) {
     return spin * spin * view->h * clampd(2.0 - fabs(spin) * view->h / 0.04, 0.0, 1.0);
 }
 
-/// A row for the distance between the two points along `axis`.
+/// Appends a row for the distance between the two points along `axis`.
 static orr_joint_row *add_along(const joint_view *view, orr_row_kind kind, orr_pos axis, double error) {
     const double spin_a = (double)view->step->velocity[view->link->a].spin;
     const double spin_b = (double)view->step->velocity[view->link->b].spin;
@@ -44,7 +45,7 @@ static orr_joint_row *add_along(const joint_view *view, orr_row_kind kind, orr_p
     return row;
 }
 
-/// The same along an axis that turns with a, so that a's lever reaches all the way to b's point.
+/// Appends such a row for an axis that rotates with a, so that a's lever reaches all the way to b's point.
 static orr_joint_row *add_travel(const joint_view *view, orr_row_kind kind, orr_pos axis, double error) {
     orr_joint_row *row = add_along(view, kind, axis, error);
     if (view->link->b != 0) row->lever_a -= pos_cross(view->ends.span, axis);
@@ -58,7 +59,7 @@ static orr_joint_row *add_rotation(const joint_view *view, orr_row_kind kind, do
     return row;
 }
 
-/// Within half a turn of `about`.
+/// Returns the joint's angle, within half a turn of `about`.
 static double angle_of(const joint_view *view, double about) {
     const double between =
         orr_angle_at(view->step, view->link->b, 0.0f) - orr_angle_at(view->step, view->link->a, 0.0f);

@@ -1,15 +1,16 @@
 // Solves joints as contacts are solved: warm started, softly, then relaxed. Within a joint, each row is first made
-// independent of the exact rows before it (Gram-Schmidt, weighed by mass), so one pass solves a lone joint exactly.
+// independent of the exact rows before it (Gram-Schmidt, weighted by mass), so one iteration solves a lone joint
+// exactly.
 #include "joints/endpoints.h"
 #include "joints/joint_rows.h"
 
 #define JOINT_HERTZ 60.0
 #define JOINT_DAMPING 2.0
-#define BIAS_SPEED_MAX 10.0 ///< m/s or rad/s, the fastest that an error is taken up.
+#define BIAS_SPEED_MAX 10.0 ///< m/s or rad/s, the fastest that an error is corrected.
 
 enum { ITERATIONS_MAX = 4 };
 
-/// The change in one row's speed for a unit of impulse along another.
+/// Returns the change in one row's speed for a unit of impulse along another.
 static double coupling(const orr_solver_mass *a, const orr_solver_mass *b, const orr_joint_row *one,
                        const orr_joint_row *other) {
     return (double)(a->inv_mass + b->inv_mass) * pos_dot(one->linear, other->linear) +
@@ -59,7 +60,7 @@ static double speed_along(const orr_step *step, const orr_link *link, const orr_
            row->lever_b * (double)b->spin;
 }
 
-/// The impulse that a row should have, given the one that it has.
+/// Returns the impulse that a row should have, given the one that it has.
 static double wanted_impulse(const orr_step *step, const orr_joint *joint, const orr_joint_row *row, double speed,
                              double impulse, bool relaxing) {
     const double h = (double)step->solver.h;

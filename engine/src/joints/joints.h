@@ -16,13 +16,14 @@ typedef struct orr_spring {
 
 typedef enum orr_row_kind { ROW_EXACT, ROW_LIMIT, ROW_MOTOR, ROW_SPRING } orr_row_kind;
 
-/// Its speed is `linear` . (vb - va) + `lever_a` * spin of a + `lever_b` * spin of b.
+/// One row of a joint's Jacobian. Its speed is `linear` . (vb - va) + `lever_a` * spin of a + `lever_b` * spin of b.
 typedef struct orr_joint_row {
     orr_row_kind kind;
     orr_pos linear;
     double lever_a, lever_b;
-    double error;         ///< To be brought to 0; for a limit, to be kept from falling below it.
-    double velocity_bias; ///< What the error gains in a second if the speed is 0.
+    double error;         ///< The position error, to be brought to 0. A limit only keeps it from falling below 0.
+    double velocity_bias; ///< What the error gains in a second if the speed is 0. For a motor, it is minus the motor's
+                          ///< speed.
     double softness;      ///< Compliance over h squared.
     double mass, lowest, highest;
 } orr_joint_row;
@@ -34,24 +35,24 @@ typedef struct orr_joint {
     double impulses[ORR_JOINT_ROWS];
 } orr_joint;
 
-/// A ring of `count` bodies from `first` in `skin_bodies`.
+/// A ring of `count` bodies from `first` in `ring_bodies`, and the area that it keeps.
 typedef struct orr_area_constraint {
     uint32_t first, count;
     double area;
 } orr_area_constraint;
 
-/// A path of rods: `count` links from `first` in `path_links`, starting at the body in slot `start`.
+/// A chain of rods: `count` links from `first` in `chain_links`, starting at the body in slot `start`.
 typedef struct orr_rod_chain {
     uint32_t first, count, start, colour;
 } orr_rod_chain;
 
-/// A dynamic body that rods pull on, with its velocity before they did; or, later, the part of the change to undo.
+/// A dynamic body that rods pull on. `vel` is its velocity before they are solved, and afterwards the change.
 typedef struct orr_rod_node {
     uint32_t slot, component;
     orr_vec2 vel;
 } orr_rod_node;
 
-/// The energy account of bodies that rods join to one another, in a substep.
+/// The energy that rods have added, in one substep, to a set of bodies that they connect.
 typedef struct orr_rod_component {
     double work, stored, change;
     float excess;
@@ -79,7 +80,7 @@ struct orr_link_cache {
     bool has_breakable_links;
 };
 
-/// A link with its tension and force up to date.
+/// Returns a copy of a link with its tension and force up to date.
 static inline orr_link orr_link_now(const orr_world *world, const orr_link *link) {
     orr_link now = *link;
     if (link->place == 0) return now;

@@ -1,5 +1,5 @@
-// Covers the graph of rods and ropes with paths, so that each can be solved directly: a rope is one path, and cloth
-// is its rows and columns. Paths that share no body are then bundled eight at a time.
+// Covers the graph of rods and ropes with chains, so that each can be solved directly: a rope is one chain, and cloth
+// is its rows and columns. Chains that share no dynamic body are then packed eight at a time.
 #include <string.h>
 
 #include "core/sort.h"
@@ -8,7 +8,7 @@
 
 enum { COLOURS = 64, CHOICES_MAX = 16, LENGTH_BITS = 26 };
 
-/// The rods at a body are `ends[first]` up to `ends[last]`; those before `first` are known to be in paths.
+/// The rods at a body are `ends[first]` up to `ends[last]`; those before `first` are known to be in chains.
 typedef union rod_span {
     uint64_t stored;
     struct {
@@ -52,7 +52,8 @@ static orr_vec2 heading_from(const orr_link *link, uint32_t slot) {
     return vec_scale(link->heading, link->a == slot ? 1.0f : -1.0f);
 }
 
-/// The rod that best carries on a path that came to `slot` by `last`, or NULL. `scratch` marks the path's bodies.
+/// Returns the rod that best continues a chain that came to `slot` by `last`, or NULL. The chain's bodies have `mark`
+/// in scratch memory.
 static orr_link *next_rod(orr_world *world, const orr_link_cache *link_cache, uint32_t slot, const orr_link *last,
                           uint32_t mark) {
     if (!orr_is_dynamic(world, slot)) return NULL;
@@ -75,7 +76,7 @@ static orr_link *next_rod(orr_world *world, const orr_link_cache *link_cache, ui
     return best;
 }
 
-/// Appends rods to `path_links` for as long as the path goes on from `slot`. @return The body that it ends at.
+/// Appends rods to `chain_links` for as long as the chain goes on from `slot`. @return The body that it ends at.
 static uint32_t extend(orr_world *world, orr_link_cache *link_cache, uint32_t slot, const orr_link *last,
                        uint32_t mark) {
     for (orr_link *link; (link = next_rod(world, link_cache, slot, last, mark)) != NULL; last = link) {
@@ -106,7 +107,8 @@ static orr_rod_chain trace_chain(orr_world *world, orr_link_cache *link_cache, u
     return chain;
 }
 
-/// The last colour is for paths that find no other, and they get a bundle each.
+/// Gives a chain a colour that no chain on its bodies has. The last colour is for chains that find no other, and they
+/// get a pack each.
 static void colour_chain(orr_world *world, const orr_link_cache *link_cache, orr_rod_chain *chain) {
     uint64_t used = 0;
     for (int round = 0; round < 2; round++) {
@@ -123,7 +125,8 @@ static void colour_chain(orr_world *world, const orr_link_cache *link_cache, orr
     }
 }
 
-/// Numbers the sets of dynamic bodies that rods join, and leaves each body's number in `scratch`.
+/// Numbers the sets of dynamic bodies that rods connect, and leaves each body's number in scratch memory for
+/// lay_chain.
 static bool find_components(orr_world *world, orr_link_cache *link_cache) {
     orr_rods *rods = &link_cache->rods;
     uint32_t *parent = world->scratch.ints;
@@ -168,7 +171,7 @@ static void lay_chain(orr_world *world, orr_link_cache *link_cache, const orr_ro
     }
 }
 
-/// Deals the paths in `order` into bundles, or with `fill` false only counts the bundles and their rows.
+/// Assigns the sorted chains to packs. With `fill` false, it only counts the packs and their rows.
 static void assign_chains(orr_world *world, orr_link_cache *link_cache, bool fill, uint32_t *chain_packs,
                           uint32_t *rows) {
     orr_rods *rods = &link_cache->rods;
@@ -193,7 +196,8 @@ static bool pack_chains(orr_world *world, orr_link_cache *link_cache) {
     const uint32_t count = rods->chains.count;
     if (!ORR_FITS(&world->memory, world->scratch.keys, 2 * count)) return false;
     uint32_t longest = 0;
-    for (uint32_t i = 0; i < count; i++) { // By colour, and the longest first, so that lanes are of like length.
+    for (uint32_t i = 0; i < count;
+         i++) { // The keys sort by colour, then the longest first, so that a pack's chains are of like length.
         const orr_rod_chain *chain = &rods->chains.at[i];
         world->scratch.keys.at[i] =
             orr_pair_key(chain->colour << LENGTH_BITS | ((1u << LENGTH_BITS) - 1 - chain->count), i);

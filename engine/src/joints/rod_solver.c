@@ -3,7 +3,7 @@
 
 #include "joints/joints.h"
 
-/// The kernel takes the anchor of a path for the origin.
+/// The kernel takes slot 0 to be at the origin, so a rod to an anchor needs its offset corrected.
 static void measure_from_anchor(const orr_world *world, orr_link_cache *link_cache, uint32_t position) {
     const orr_link *link = &world->state.links.at[link_cache->rods.chain_links.at[position]];
     if (link->b != 0) return;
@@ -38,9 +38,9 @@ void orr_commit_rods(orr_step *step, orr_link_cache *link_cache) {
         step->world->kernel->store_rods(&step->solver, link_cache->rods.rows.at, link_cache->rods.rows.count);
 }
 
-// Had a net's impulses been s times as large, they would have added the energy
+// Had a component's impulses been s times as large, they would have added the energy
 //     s (work - 2 change) + s^2 change,      change = sum of m |dv|^2 / 2.
-// That may not exceed what its compliant rods held. @return The share of the impulses that does.
+// That may not exceed what its compliant rods had stored. @return The fraction of the impulses that exceeds it.
 static float excess_of(const orr_rod_component *component) {
     if (component->work - component->change <= component->stored || component->change <= 0.0) return 0.0f;
     const double slope = component->work - 2 * component->change;
@@ -98,7 +98,7 @@ void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, const orr_
     for (uint32_t i = 0; rods->in_excess && i < rods->nodes.count; i++) {
         const orr_rod_node *node = &rods->nodes.at[i];
         const orr_fast_body *fast = orr_fast_body_of(step, ccd, node->slot);
-        if (fast && fast->supported) continue; // The ground has taken it since.
+        if (fast && fast->supported) continue; // An impact with a non-dynamic body has taken that speed since.
         orr_velocity *velocity = &step->velocity[node->slot];
         velocity->vel = vec_sub(velocity->vel, vec_scale(node->vel, rods->components.at[node->component].excess));
     }

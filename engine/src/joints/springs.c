@@ -5,7 +5,8 @@
 //     z^2 - (2 - damping - stiffness) z + (1 - damping).
 // Making them exp(s h), for the poles s of the true oscillator, gives its frequency and decay exactly.
 orr_spring orr_tune_spring(float frequency, float ratio, float h) {
-    const double omega_h = mind(2 * ORR_PI * (double)frequency * (double)h, 1.0); // No substep can follow more.
+    const double omega_h =
+        mind(2 * ORR_PI * (double)frequency * (double)h, 1.0); // A substep cannot follow a faster spring.
     const double zeta = (double)ratio;
     const double fade = orr_exp_neg(zeta * omega_h);
     const double root = sqrt(fabs(1.0 - zeta * zeta));
@@ -52,7 +53,7 @@ void orr_solve_springs(orr_step *step, orr_link_cache *link_cache) {
         const orr_link *link = &world->state.links.at[spring->link];
         const orr_endpoints ends = orr_endpoints_of(step, link);
         const orr_arms arms = {vec_of(ends.arm_a), vec_of(ends.arm_b)};
-        // Less half of this substep's gravity, or the damper would bear some of a hanging weight.
+        // The damper ignores half of this substep's gravity, or it would bear some of a hanging weight.
         const orr_vec2 fall = vec_scale(
             vec_sub(world->derived.acceleration[link->b].accel, world->derived.acceleration[link->a].accel), h / 2);
         const orr_vec2 vel = orr_relative_vel(step, link->a, link->b, arms);
@@ -86,7 +87,7 @@ static void solve_grab(orr_step *step, const orr_grab *grab) {
 
     const orr_pos arm = orr_arm_to(step, grab->slot, grab->def.local);
     const orr_pos error = pos_sub(grab->def.to, pos_add(orr_centre_at(step, grab->slot, 0.0f), arm));
-    // From far away it comes no faster than half its force could stop it, so that it never overshoots.
+    // From far away the body comes no faster than half the grab's force could stop it, so that it never overshoots.
     const double distance = pos_length(error);
     const double braked = (double)tuning.damping * sqrt((double)(max_force * solver_mass->inv_mass) * distance);
     const double urge = distance > 0.0 ? mind((double)(tuning.stiffness / h), braked / distance) : 0.0;

@@ -1,12 +1,12 @@
-/// Where two crates touch: what manifold.c finds for any two convex parts, in closed form for rectangles. Edges are
-/// numbered as in an outline: 0 below, then counter-clockwise.
+/// The contact manifold of two sharp boxes: what geometry/manifold.c finds for any two convex pieces, in closed form.
+/// Edges are numbered as in a geometry: 0 below, then counter-clockwise.
 #ifndef ORRERY_KERNEL_COLLIDE_BOXES_H
 #define ORRERY_KERNEL_COLLIDE_BOXES_H
 
 #include "kernel/collide_circles.h"
 
 typedef struct obb {
-    wide_vec axis; ///< Its own x.
+    wide_vec axis; ///< The direction of the box's own x axis.
     wide half_x, half_y;
 } obb;
 
@@ -25,7 +25,7 @@ ORR_INLINE obb select_obb(wide_mask mask, obb yes, obb no) {
                  wide_select(mask, yes.half_y, no.half_y)};
 }
 
-/// `toward` is in the crate's frame. The edge is the one across its x or its y that faces that way.
+/// Returns the edge across the box's x or y axis that faces `toward`, which is in the box's frame.
 ORR_INLINE obb_edge edge_of(obb box, wide_mask across_x, wide_vec toward) {
     const wide sign = wide_select(wide_select(across_x, toward.x, toward.y) < 0.0f, wide_of(-1.0f), wide_of(1.0f));
     return (obb_edge){wide_scale(wide_select_vec(across_x, box.axis, wide_perp(box.axis)), sign),
@@ -42,19 +42,20 @@ ORR_INLINE wide_vec to_local(obb box, wide_vec direction) {
     return (wide_vec){wide_dot(box.axis, direction), wide_cross(box.axis, direction)};
 }
 
-/// What is known of a pair before its edges are looked at. `move` is that of b against a, at their present velocities.
+/// What is known of a pair before its edges are tested. `move` is that of b relative to a, at their present
+/// velocities.
 typedef struct obb_approach {
     wide_vec move, expected_a, expected_b;
     wide margin, clipping;
 } obb_approach;
 
-/// The edge of one crate that the other is clearest of.
+/// The edge of one box that the other box is farthest outside of.
 typedef struct obb_axis {
     obb_edge edge;
     wide separation, separation_across;
     wide closing;
-    wide speculative_distance; ///< The widest gap that may close in this tick.
-    wide entry; ///< When the crates get deeper than clipping along it, from 0 to 1; -1 if they already are.
+    wide speculative_distance; ///< The widest separation that may close in this tick.
+    wide entry; ///< When the boxes get deeper than clipping along this axis, from 0 to 1; -1 if they already are.
 } obb_axis;
 
 /// `side` is 1 if `own` is a, and -1 if it is b.
@@ -77,7 +78,7 @@ ORR_INLINE obb_axis best_axis(obb own, obb other, wide_vec offset, float side, c
     return axis;
 }
 
-/// How far a crate's turning may take any point of it in this tick.
+/// Returns how far a box's rotation may take any point of it in this tick.
 ORR_INLINE wide rotation_margin(obb box, wide spin, float dt) {
     return wide_min(wide_abs(spin) * dt, wide_of(2.0f)) * wide_sqrt(box.half_x * box.half_x + box.half_y * box.half_y);
 }
@@ -97,16 +98,17 @@ ORR_INLINE obb_approach approach_of(const orr_solver *solver, const uint32_t *a,
         wide_min(wide_of(ORR_CLIPPING_MAX), ORR_CLIPPING_FRACTION * wide_min(other.half_x, other.half_y))};
 }
 
-/// The edge that is measured from, and the one that faces it. All is seen from the centre of the first one's crate.
+/// The reference edge (`face`) and the incident edge (`edge`). Positions are relative to the centre of the reference
+/// box.
 typedef struct obb_features {
     wide_mask of_b, possible;
     obb_edge face, edge;
-    wide_vec centre; ///< Of the other crate.
-    wide slide;      ///< How far that moves along the face before they meet.
+    wide_vec centre; ///< The centre of the incident box.
+    wide slide;      ///< How far the incident box moves along the face before they touch.
     wide speculative_distance;
 } obb_features;
 
-/// Clips the facing edge to the face. It runs against the face, so its start is farther along.
+/// Clips the incident edge to the reference edge. It runs the other way, so its start is farther along.
 ORR_INLINE void clip_edge(const obb_features *features, orr_box_manifolds *found, unsigned lane) {
     static const uint32_t places[] = {0, 32, 64, 96, 128, 160, 192, 224};
     const wide_vec normal = features->face.outward;
@@ -155,7 +157,7 @@ ORR_INLINE void collide_box_lanes(const orr_solver *solver, const uint32_t *a, c
     const wide_mask deep = wide_max(by_a.separation, by_b.separation) < -0.4f * least;
     found->needs_fallback |= wide_bits(features.possible & (askew | at_corners | deep)) << lane;
 
-    // Moving crates meet on the axis that they cross last.
+    // Moving boxes meet on the axis that they cross last.
     features.of_b = (by_b.entry > by_a.entry) |
                     ((by_b.entry == by_a.entry) & (by_b.separation - ORR_EDGE_PREFERENCE > by_a.separation));
     features.face = select_edge(features.of_b, by_b.edge, by_a.edge);

@@ -22,13 +22,14 @@ ORR_INLINE pair_refs refs_of(const uint64_t *pairs) {
 }
 
 typedef struct circle_test {
-    wide_mask near; ///< They may touch in this tick.
-    wide_mask deep; ///< They are so deep in each other that only adding them there can have done it.
+    wide_mask near; ///< The pairs that may touch in this tick.
+    wide_mask deep; ///< The pairs that overlap so deeply that only adding them there can have done it.
     wide distance;
 } circle_test;
 
-/// Two circles may touch if their gap is within their margins, plus what each is expected to move toward the other:
-/// that holds even if one of them is stopped. Their boxes must meet too, so that the broad phase is sure to offer them.
+/// Two circles may touch if their separation is within their margins, plus what each is expected to move toward the
+/// other: that holds even if one of them is stopped. Their AABBs must overlap too, so that the broad phase is sure to
+/// offer them.
 ORR_INLINE circle_test test_circles(const orr_solver *solver, const uint32_t *a, const uint32_t *b) {
     const wide_vec offset = wide_offsets(solver->pos, a, b);
     const wide_record from = wide_gather(solver->prediction, a);

@@ -1,11 +1,11 @@
-/// Finds the boxes that meet, eight against eight, and judges the pairs.
+/// Finds the pairs of AABBs that overlap, eight against eight, and tests pairs as circles.
 #ifndef ORRERY_KERNEL_FIND_PAIRS_H
 #define ORRERY_KERNEL_FIND_PAIRS_H
 
 #include "bvh/walk.h"
 #include "kernel/collide_circles.h"
 
-/// Bit 8 i + j is set if box i of `own` meets box j of `other`.
+/// Returns a mask in which bit 8 i + j is set if AABB i of `own` overlaps AABB j of `other`.
 ORR_INLINE uint64_t nodes_overlap(const orr_bvh_node *own, const orr_bvh_node *other) {
     uint64_t bits = 0;
 #pragma GCC unroll 8
@@ -13,7 +13,7 @@ ORR_INLINE uint64_t nodes_overlap(const orr_bvh_node *own, const orr_bvh_node *o
     return bits;
 }
 
-/// In the layout of nodes_meet: the pairs in which either body is a seeker.
+/// Returns, in the layout of nodes_overlap, the pairs in which either body has its bit in `query_masks`.
 ORR_INLINE uint64_t wanted_pairs(uint8_t own, uint8_t other) {
     const uint64_t each_byte = 0x0101010101010101u;
     const uint64_t own_bit_in_each_byte = own * each_byte & 0x8040201008040201u;
@@ -43,7 +43,7 @@ ORR_INLINE void pair_leaves(const orr_bvh *bvh, uint32_t own, uint32_t other, pa
     }
 }
 
-/// A bit for each leaf of a twig that has a seeker.
+/// Returns a bit for each leaf of a branch that has a body whose pairs are wanted.
 ORR_INLINE uint8_t querying_leaves(const orr_bvh *bvh, uint32_t branch) {
     const uint64_t low_bits = 0x7F7F7F7F7F7F7F7Fu;
     uint64_t bytes;
@@ -51,7 +51,7 @@ ORR_INLINE uint8_t querying_leaves(const orr_bvh *bvh, uint32_t branch) {
     return (uint8_t)(((((bytes & low_bits) + low_bits) | bytes) & ~low_bits) * 0x0002040810204081u >> 56);
 }
 
-// A twig is a node just above the leaves. Of two that both have seekers, the first takes the pair.
+// A branch is a node just above the leaves. When two branches both want pairs, the first finds those between them.
 static uint32_t find_pairs(const orr_bvh *shared, uint32_t first, uint32_t last, uint64_t *pairs, uint32_t capacity,
                            uint32_t most) {
     const orr_bvh bvh = *shared;

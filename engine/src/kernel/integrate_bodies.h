@@ -1,4 +1,4 @@
-/// What happens to every awake body by itself.
+/// Predicts and integrates the awake bodies, eight at a time.
 #ifndef ORRERY_KERNEL_INTEGRATE_BODIES_H
 #define ORRERY_KERNEL_INTEGRATE_BODIES_H
 
@@ -18,7 +18,8 @@ ORR_INLINE uint32_t *list_lanes(uint32_t *slots, const uint32_t *body, wide_mask
     return slots;
 }
 
-/// A body that will go farther than `farthest` has no use for contacts: it sweeps its own path.
+/// Returns the move that each body is expected to make, cut to `farthest`. A faster body has no use for contacts: CCD
+/// sweeps it.
 ORR_INLINE wide_vec expected_move(const orr_solver *solver, const uint32_t *body, wide_rows motion, wide farthest) {
     const wide_rows dt = rows_of(solver->dt, solver->dt, 0.0f, 0.0f);
     const wide_record whole =
@@ -30,7 +31,7 @@ ORR_INLINE wide_vec expected_move(const orr_solver *solver, const uint32_t *body
     return wide_scale(move, wide_select(too_far, farthest / wide_sqrt(square), wide_of(1.0f)));
 }
 
-/// The box that a circle passes through, grown by more than rounding to floats can have taken from it.
+/// Returns the AABB that a circle passes through, grown by more than rounding to floats can have taken from it.
 ORR_INLINE wide_record swept_aabb(wide_vec at, wide radius, wide_vec move) {
     const wide_vec half = {wide_abs(at.x) * 4e-7f + radius * 1.000001f, wide_abs(at.y) * 4e-7f + radius * 1.000001f};
     return (wide_record){(at.x - half.x) - wide_positive(-move.x), (at.y - half.y) - wide_positive(-move.y),

@@ -1,4 +1,4 @@
-// Compiled once for each instruction set, with ORR_KERNEL naming the table to define.
+// This file is compiled once for each instruction set, with ORR_KERNEL naming the table to define.
 #include "kernel/kernel.h"
 
 #include "kernel/collide_boxes.h"
@@ -20,7 +20,7 @@
 #define KERNEL_NAME "neon"
 #endif
 
-/// A pass reads only the start of each pack, and the processor does not foresee that.
+/// A pass reads only the start of each pack, and the hardware prefetcher does not follow that pattern.
 ORR_INLINE void fetch_ahead(const void *record, size_t size, size_t bytes) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the end, where a pointer may not point.
     const char *ahead = (const char *)((uintptr_t)record + 24 * size);
@@ -31,8 +31,8 @@ ORR_INLINE void fetch_ahead(const void *record, size_t size, size_t bytes) {
 typedef struct pass_plan {
     void (*pass)(lanes c);
     int kind;
-    size_t pack_bytes, constants_bytes; ///< That it reads.
-    bool whole;                         ///< Whether it also does the lanes that only repeat a contact.
+    size_t pack_bytes, constants_bytes; ///< How much of each record the pass reads.
+    bool whole;                         ///< Whether the pass also does the lanes that only repeat a contact.
 } pass_plan;
 
 ORR_INLINE void run_lanes(const orr_solver *solver, uint32_t first, uint32_t last, pass_plan plan, bool rolling) {
@@ -62,7 +62,8 @@ ORR_INLINE void run_lanes(const orr_solver *solver, uint32_t first, uint32_t las
         }                                                                                                              \
     }
 
-/// Two short loops overlap their turns better than one long one. A few packs at a time stay in the nearest cache.
+/// Runs two passes. The processor overlaps the iterations of two short loops better than those of one long loop, and a
+/// few packs at a time stay in the nearest cache.
 ORR_INLINE void run_both(const orr_solver *solver, uint32_t first, uint32_t last, orr_pack_pass *one,
                          orr_pack_pass *other) {
     for (uint32_t end; first < last; first = end) {

@@ -10,7 +10,7 @@ typedef struct lanes {
     const orr_solver *solver;
     orr_pack *pack;
     orr_pack_constants *constants;
-    orr_pack_constants *pair; ///< For what a twin shares with its first point.
+    orr_pack_constants *pair; ///< The constants that a pair's second point shares with its first.
     uint8_t *ccd_candidates;
     unsigned lane;
     int kind;
@@ -21,7 +21,7 @@ typedef struct lanes {
 #define OF(field) (*(wide *)&c.constants->field[c.lane])
 #define OF_PAIR(field) (*(wide *)&c.pair->field[c.lane])
 
-/// The second points of hulls.
+/// Returns the lanes of the second points of shape-shape contacts.
 ORR_INLINE lanes second_point(lanes c) {
     c.pack++;
     c.constants++;
@@ -40,12 +40,12 @@ ORR_INLINE wide_pair transposed(wide_pair rows) {
     return (wide_pair){wide_transpose(rows.a), wide_transpose(rows.b)};
 }
 
-/// Each of b's records less a's.
+/// Returns each of b's records less a's.
 ORR_INLINE wide_record difference(wide_pair rows) {
     return wide_transpose(rows_sub(rows.b, rows.a));
 }
 
-/// The mass that an impulse feels which has these arms about the two centres.
+/// Returns the effective mass of an impulse that has these arms about the two centres.
 ORR_INLINE wide mass_at(lanes c, wide arm_a, wide arm_b) {
     return wide_inverse(OF_PAIR(inv_mass_a) + OF_PAIR(inv_mass_b) + OF_PAIR(inv_inertia_a) * arm_a * arm_a +
                         OF_PAIR(inv_inertia_b) * arm_b * arm_b);

@@ -16,7 +16,7 @@ ORR_INLINE void fetch_impulses(lanes c) {
     AT(total_normal_impulse) = wide_of(0.0f);
 }
 
-/// Takes up the bodies, and the impulses of the last tick.
+/// Loads the bodies of each contact, and its impulses from the last tick.
 ORR_INLINE void load_bodies(lanes c) {
     const wide_record head = wide_gather(c.solver->contacts, c.pack->contact + c.lane);
     wide_store_refs(c.pack->a + c.lane, head.y);
@@ -25,14 +25,14 @@ ORR_INLINE void load_bodies(lanes c) {
     if (c.kind == ORR_SHAPE_SHAPE) fetch_impulses(second_point(c));
 }
 
-/// Between two dynamic bodies `mixed` holds. Otherwise the ground decides, unless it leaves that to the other.
+/// Between two dynamic bodies `mixed` holds. Otherwise the non-dynamic body's value holds, unless it is unset.
 ORR_INLINE wide override_material(const wide_pair *solver_mass, wide of_a, wide of_b, wide mixed) {
     const wide by_a = wide_select(of_a == ORR_UNSET, of_b, of_a);
     const wide by_b = wide_select(of_b == ORR_UNSET, of_a, of_b);
     return wide_select(solver_mass->a.x == 0.0f, by_a, wide_select(solver_mass->b.x == 0.0f, by_b, mixed));
 }
 
-/// Takes up where a contact is, and the masses that are felt there. @return Its rolling radius.
+/// Loads a contact's point, and computes its effective masses. @return Its rolling radius.
 ORR_INLINE wide load_point(lanes c) {
     uint32_t index[WIDTH];
     for (unsigned i = 0; i < WIDTH; i++) index[i] = minu(c.pack->contact[c.lane + i], c.solver->spare_point);
@@ -52,7 +52,7 @@ ORR_INLINE wide load_point(lanes c) {
     return point.w;
 }
 
-/// Works out the masses, and what the two surfaces are like together.
+/// Computes the effective masses, and mixes the two materials.
 ORR_INLINE void compute_constants(lanes c) {
     const wide_pair solver_mass = transposed(load_pair(c, c.solver->solver_mass));
     OF_PAIR(inv_mass_a) = solver_mass.a.x;
@@ -84,7 +84,7 @@ ORR_INLINE void compute_constants(lanes c) {
     if (c.rolling) OF(rolling_limit) = resistance * rolling_radius;
 }
 
-/// Packs that share a makeup leave it to the first.
+/// When packs share their constants, the first pack computes them.
 ORR_INLINE void prepare(lanes c) {
     if (c.kind == ORR_CIRCLE_CIRCLE) {
         const wide_vec offset = wide_offsets(c.solver->pos, c.pack->a + c.lane, c.pack->b + c.lane);
@@ -94,7 +94,7 @@ ORR_INLINE void prepare(lanes c) {
     if (c.constants != c.solver->pack_constants || c.pack == c.solver->packs) compute_constants(c);
 }
 
-/// Writes each contact's impulses back, and whether it touches: it pushed in this tick, or has no gap.
+/// Writes each contact's impulses back, and whether it touches: it pushed in this tick, or has no separation.
 ORR_INLINE void store_impulses(lanes c) {
     const wide_mask touches = (AT(total_normal_impulse) > 0.0f) |
                               (AT(separation) <= wide_keep(AT(compensation) >= 0.0f, wide_of(BREAK_SEPARATION)));

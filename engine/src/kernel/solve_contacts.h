@@ -7,13 +7,13 @@
 #define SOFTNESS(member)                                                                                               \
     (c.kind == ORR_SHAPE_SHAPE ? c.solver->shape_softness.member : c.solver->circle_softness.member)
 
-/// The part of the speed of parting that comes from spin.
+/// Returns the part of the normal speed that comes from spin.
 ORR_INLINE wide normal_speed_from_spin(lanes c, const wide_pair *v) {
     return v->b.z * AT(lever_b) - v->a.z * AT(lever_a);
 }
 
-/// Finds the normal and gap of two circles. @return The gap for the solver: since circles curve away from each other,
-/// a pair that is passing has more room than the normal shows, and must not feel a ghost hit.
+/// Finds the normal and separation of two circles. @return The separation for the solver. Circles curve away from each
+/// other, so a pair that is passing has more clearance than the normal shows, and must not get a ghost collision.
 ORR_INLINE wide measure_circles(lanes c, wide_vec delta_pos, wide_vec presolve_vel) {
     const wide_vec apart = {AT(offset_x) + delta_pos.x, AT(offset_y) + delta_pos.y};
     const wide distance = wide_sqrt(wide_dot(apart, apart) + 1e-30f);
@@ -28,8 +28,8 @@ ORR_INLINE wide measure_circles(lanes c, wide_vec delta_pos, wide_vec presolve_v
            wide_keep(separation > 0.0f, passing * passing * (inverse * (0.5f * c.solver->h * c.solver->h)));
 }
 
-/// Marks the circles that the impact pass must sweep: those that bounce or are fast and may meet in this substep,
-/// and those of unequal mass that are pressed deep. @return The lanes that the solver leaves to it.
+/// Marks the circles that CCD must sweep: those that bounce or are fast and may touch in this substep, and those of
+/// unequal mass that are pressed deep. @return The lanes that the solver leaves to CCD.
 ORR_INLINE wide_mask mark_ccd_candidates(lanes c, wide_vec presolve_vel, wide_mask bounces) {
     const wide separation = AT(separation);
     const wide radius = wide_min(OF(arm_a), OF(arm_b));
@@ -52,7 +52,7 @@ ORR_INLINE wide_mask mark_ccd_candidates(lanes c, wide_vec presolve_vel, wide_ma
     return idle;
 }
 
-/// Decides what each contact does in this substep. `shift` is b's less a's.
+/// Sets each contact's bias for this substep, or turns the contact off. `delta` is b's less a's.
 ORR_INLINE void update_point_bias(lanes c, wide_record delta, const wide_pair *v) {
     const wide_vec delta_pos = {delta.x, delta.y};
     const wide_vec presolve_vel = {delta.z, delta.w};
@@ -71,7 +71,7 @@ ORR_INLINE void update_point_bias(lanes c, wide_record delta, const wide_pair *v
         OF(tangent_mass) = mass_at(c, OF(arm_a), OF(arm_b));
     }
     const wide approach = -speed_from_spin - wide_dot(presolve_vel, (wide_vec){AT(normal_x), AT(normal_y)});
-    // A contact whose load outweighs the blow stays with the solver, or a bouncy pile would lose its footing.
+    // A contact whose load outweighs the impact stays with the solver, or a bouncy pile would lose its support.
     const wide_mask bounces = (approach > OF_PAIR(bounce_speed)) & (approach * OF(normal_mass) > AT(normal_impulse));
     wide_mask idle =
         c.kind == ORR_CIRCLE_CIRCLE ? mark_ccd_candidates(c, presolve_vel, bounces) : effective_separation >= ORR_NEVER;
@@ -95,8 +95,8 @@ ORR_INLINE void update_bias(lanes c) {
     if (c.kind == ORR_SHAPE_SHAPE) update_point_bias(second_point(c), delta, &v);
 }
 
-/// The velocity that a loses and b gains by an impulse along the normal and, unless they are NULL, one along the
-/// tangent and one against rolling.
+/// Returns the velocity that a loses and b gains by a normal impulse and, unless they are NULL, a tangent and a
+/// rolling one.
 ORR_INLINE wide_pair effect_of(lanes c, wide normal_impulse, const wide *tangent_impulse, const wide *rolling_impulse) {
     const wide zero = wide_of(0.0f);
     wide_vec impulse = {normal_impulse * AT(normal_x), normal_impulse * AT(normal_y)};
@@ -170,9 +170,9 @@ ORR_INLINE wide resist_rolling(lanes c, const wide_pair *v, wide slip) {
     return tangent_impulse;
 }
 
-//     push' = max(0, push - m * mass_scale * (parting + bias) - impulse_scale * push)
-// Overlap is soft: a stiff, heavily damped spring. A gap is rigid: the bodies may close it and no more. Relaxing
-// then takes back the speed that the spring gave, so that it moves bodies without throwing them.
+//     impulse' = max(0, impulse - m * mass_scale * (normal_speed + bias) - impulse_scale * impulse)
+// Overlap is soft: a stiff, heavily damped spring. A speculative contact is rigid: the bodies may close the gap and no
+// more. Relaxing then takes back the speed that the spring gave, so that it moves bodies without throwing them.
 ORR_INLINE wide next_normal_impulse(lanes c, bool relaxing, wide normal_speed) {
     const wide normal_impulse = AT(normal_impulse);
     const wide bias = AT(bias);
@@ -198,7 +198,8 @@ ORR_INLINE wide_pair solve_point(lanes c, bool relaxing, wide_pair v, wide_recor
     if (!relaxing) return effect_of(c, added_normal, NULL, NULL);
     AT(total_normal_impulse) += normal_impulse;
 
-    // Both are applied at once. On a circle the push causes no slip; on a lever, the slip that it will cause is added.
+    // Both impulses are applied at once. A normal impulse causes no slip on a circle; on other shapes its slip is
+    // added.
     wide slip = wide_cross(normal, relative) - (v.a.z * OF(arm_a) + v.b.z * OF(arm_b));
     if (c.kind != ORR_CIRCLE_CIRCLE) {
         slip += OF_PAIR(tangent_speed) + added_normal * (OF_PAIR(inv_inertia_a) * AT(lever_a) * OF(arm_a) -

@@ -1,11 +1,11 @@
-/// XPBD (Macklin, Mueller, Chentanez 2016) for whole paths of rods, each solved directly.
+/// XPBD (Macklin, Mueller, Chentanez 2016) for whole chains of rods, each solved directly.
 ///
 /// Rod j gives the impulse p[j] to its far body, of inverse mass wb, and -p[j] to its near one, wa. To change its
 /// span by r[j]:
 ///     (wa + wb + softness) p[j] - wa p[j-1] - wb p[j+1] = r[j]
 /// That is a tridiagonal system of 2 x 2 blocks: one sweep forward eliminates, one sweep back substitutes. Along the
-/// rod the softness is its compliance / h^2. Across it the softness is 1 / steadiness, and the steadiness is 0, so
-/// that the rod only pulls, unless the tension would make light bodies zigzag faster than a substep can follow.
+/// rod the softness is its compliance / h^2. Across it the softness is 1 / geometric_stiffness. That stiffness is 0,
+/// so that the rod only pulls, unless the tension would make light bodies zigzag faster than a substep can follow.
 #ifndef ORRERY_KERNEL_SOLVE_RODS_H
 #define ORRERY_KERNEL_SOLVE_RODS_H
 
@@ -13,10 +13,10 @@
 #include "kernel/kernel.h"
 
 #define ROD_TOLERANCE 1e-4f ///< m.
-#define ROD_SHORTEST 1e-3f  ///< m, in a divisor.
+#define ROD_SHORTEST 1e-3f  ///< m, the least length that is divided by.
 
 /// Pulling along a rod as it lay when the substep began keeps energy; pulling along it as it lies now always
-/// converges. The first passes do the one, and later passes the other.
+/// converges. The first iterations do the one, and later iterations the other.
 enum { ENERGY_KEEPING_ITERATIONS = 2, TRIES_MAX = 3 };
 
 typedef struct chain_lanes {
@@ -55,8 +55,8 @@ ORR_INLINE wide begin_substep(const chain_lanes *chain) {
     return stored;
 }
 
-/// Finds where each rod is headed, and the work that the path's impulses do. @return The paths with a rod that is off;
-/// in a substep's first pass, all of them.
+/// Finds where each rod is headed, and the work that the chain's impulses do. @return The chains with a rod that is
+/// off; in a substep's first iteration, all of them.
 ORR_INLINE wide_mask measure_chain(const chain_lanes *chain, bool is_first, wide *work) {
     const unsigned lane = chain->lane;
     const float h = chain->solver->h;
@@ -85,7 +85,7 @@ ORR_INLINE wide_mask measure_chain(const chain_lanes *chain, bool is_first, wide
     return is_first ? LANES(chain->rows[1].is_rod) + LANES(chain->rows[1].is_rope) > 0.0f : off;
 }
 
-/// The direction that a rod pulls in, and the change of span that it asks for.
+/// The direction that a rod pulls in, and the change of span that it needs: the right-hand side of the system.
 typedef struct rod_aim {
     wide_vec axis, rhs;
     wide error;
@@ -117,7 +117,7 @@ ORR_INLINE rod_aim aim_rod(const chain_lanes *chain, uint32_t j, int iteration) 
     return (rod_aim){axis, {back * axis.y - error * axis.x, -back * axis.x - error * axis.y}, error};
 }
 
-/// Leaves in each factor what its rod asks for. It is a loop of its own so that the sweep does not wait for it.
+/// Leaves each rod's right-hand side in its factor. This is a loop of its own so that the sweep does not wait for it.
 ORR_INLINE void aim_chain(const chain_lanes *chain, int iteration, wide_mask wanted) {
     const unsigned lane = chain->lane;
     for (uint32_t j = 1; j < chain->count; j++) {
@@ -129,7 +129,7 @@ ORR_INLINE void aim_chain(const chain_lanes *chain, int iteration, wide_mask wan
         const wide_mask taut = (aim.error > -ROD_TOLERANCE) | (LANES(row->pull) > 0.0f) |
                                (iteration == 0 ? LANES(row->load) > 0.0f : aim.error > 0.0f);
         const wide_mask active = wanted & ((LANES(row->is_rod) > 0.0f) | ((LANES(row->is_rope) > 0.0f) & taut));
-        // A straight path between two fixed points has no solution. This much give keeps its impulses bounded.
+        // A straight chain between two fixed points has no solution. This regularisation keeps its impulses bounded.
         LANES(factor->regularisation) =
             w * (1e-6f + wide_min(wide_abs(aim.error) * per_length * 1e-2f, wide_of(1e-2f)));
         LANES(factor->geometric_stiffness) = wide_positive(LANES(row->load) * per_length - 0.5f * wide_inverse(w));
@@ -141,7 +141,8 @@ ORR_INLINE void aim_chain(const chain_lanes *chain, int iteration, wide_mask wan
     }
 }
 
-/// The forward sweep: leaves in each factor the inverse of the reduced block, and that times the reduced wish.
+/// The forward sweep leaves in each factor the inverse of the reduced block, and that times the reduced right-hand
+/// side.
 ORR_INLINE void eliminate(const chain_lanes *chain) {
     const unsigned lane = chain->lane;
     wide xx = wide_of(0.0f), xy = xx, yy = xx, x = xx, y = xx; // NOLINT(readability-isolate-declaration)
@@ -171,8 +172,8 @@ ORR_INLINE void eliminate(const chain_lanes *chain) {
     }
 }
 
-/// The backward sweep: leaves each rod's impulse in its factor's x and y.
-/// @return Whether a rod pulls too hard for the steadiness that it was given. Its load is then raised.
+/// The backward sweep leaves each rod's impulse in its factor's x and y. @return Whether a rod pulls too hard for the
+/// geometric stiffness that it was given. Its load is then raised.
 ORR_INLINE bool substitute(const chain_lanes *chain, bool may_retry) {
     const unsigned lane = chain->lane;
     wide_vec p = {wide_of(0.0f), wide_of(0.0f)};
@@ -267,7 +268,7 @@ static bool solve_rods(const orr_solver *shared, orr_chain_pack *chain_pack, orr
     bool corrected = false;
     FOR_LANES {
         const chain_lanes chain = {&solver, rows + chain_pack->first_row, factors, chain_pack->row_count, lane};
-        // The first pass is most of the work, and gets loops of its own.
+        // The first iteration is most of the work, and gets loops of its own.
         corrected |= iteration == 0 ? solve_chain(&chain, chain_pack, 0, true)
                                     : solve_chain(&chain, chain_pack, iteration, solve);
     }

@@ -1,4 +1,5 @@
-/// Two bodies as a ball and what it meets. If neither is round, a dynamic one stands in as the circle at its core.
+/// Two bodies, seen as a circle and the other body. If neither is a circle, a dynamic one is represented by its core
+/// circle at half the radius.
 #ifndef ORRERY_NARROW_PHASE_CIRCLE_PAIR_H
 #define ORRERY_NARROW_PHASE_CIRCLE_PAIR_H
 
@@ -6,11 +7,11 @@
 
 typedef struct orr_circle_pair {
     uint32_t circle, other;
-    uint32_t non_dynamic; ///< The one that is not dynamic, or ORR_NO_GROUND.
-    float sign;           ///< 1 if the ball is b: turns a normal out of `other` into one from a to b.
-    float radius;         ///< Of the ball.
-    float touch_distance; ///< From the ball's centre to the other's outline when they touch.
-    float size;           ///< The radius by which depth and speed are judged.
+    uint32_t non_dynamic; ///< The slot that is not dynamic, or ORR_BOTH_DYNAMIC.
+    float sign;           ///< It is 1 if the circle is b, or -1: it turns a normal out of `other` into one from a to b.
+    float radius;         ///< The circle's radius.
+    float touch_distance; ///< The distance from the circle's centre to the other's geometry when they touch.
+    float size;           ///< The radius that depth and speed are compared with.
 } orr_circle_pair;
 
 #define ORR_BOTH_DYNAMIC UINT32_MAX
@@ -37,7 +38,7 @@ static inline orr_pos orr_circle_centre_at(const orr_step *step, const orr_circl
     return orr_to_world(&proxy, proxy.geometry->mass_data->core);
 }
 
-/// The point where the ball touches, for a normal from a to b.
+/// Returns the point where the circle touches, from each centre of mass, for a normal from a to b.
 static inline orr_arms orr_arms_at(const orr_step *step, const orr_circle_pair *pair, orr_vec2 normal, float time) {
     const orr_world *world = step->world;
     const orr_vec2 inward = vec_scale(normal, -pair->sign);

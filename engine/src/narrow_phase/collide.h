@@ -1,4 +1,4 @@
-/// What the passes that find contacts share.
+/// The functions that make the contacts of one pair.
 #ifndef ORRERY_NARROW_PHASE_COLLIDE_H
 #define ORRERY_NARROW_PHASE_COLLIDE_H
 
@@ -6,8 +6,8 @@
 
 #include "world/step_context.h"
 
-/// Counts a contact even when there is no room for it, so that the right room can be asked for. A round one has no
-/// `point`.
+/// Appends a contact. It counts the contact even when there is no capacity, so that the right capacity can be
+/// requested. A circle-circle contact has no `point`.
 static inline void orr_add_contact(orr_step *step, uint32_t a, uint32_t b, uint32_t feature, uint32_t kind,
                                    const orr_contact_point *point) {
     assert(a < b && kind < ORR_CONTACT_KINDS);

@@ -1,4 +1,4 @@
-// The contacts of a body with the walls, and of two bodies that the kernel cannot judge by itself.
+// Makes the contacts of circles with the walls and with other shapes, and picks the function for each kind of pair.
 #include "geometry/walls.h"
 #include "narrow_phase/collide.h"
 #include "narrow_phase/narrow_phase.h"
@@ -36,7 +36,7 @@ void orr_collide_walls(orr_step *step) {
     }
 }
 
-/// The rest of its point is measured in each substep.
+/// solver/circle_update.c measures the rest of the contact's point in each substep.
 static void add_circle_shape_contact(orr_step *step, uint32_t a, uint32_t b, uint32_t feature,
                                      const orr_circle_pair *pair) {
     const float radius = pair->circle == pair->non_dynamic                           ? 0.0f

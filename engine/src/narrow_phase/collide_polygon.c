@@ -20,7 +20,7 @@ static uint32_t first_point_of(const orr_world *world, uint32_t body_a, uint32_t
     return (uint32_t)((world->state.id[body_a] + world->state.id[body_b] * 40503u) * 0x9E3779B97F4A7C15u >> 63);
 }
 
-/// How far a body's turning may take any point of it in this tick.
+/// Returns how far a body's rotation may take any point of it in this tick.
 static double rotation_margin(const orr_step *step, uint32_t slot) {
     return (double)(minf(fabsf(step->velocity[slot].spin) * step->dt, 2.0f) * orr_outer_radius(step->world, slot));
 }
@@ -46,11 +46,12 @@ void orr_collide_shape_and_walls(orr_step *step, uint32_t slot) {
     }
 }
 
-/// The work is done in the frame of `host`. `guest` is dynamic, and so has at most 512 parts.
+/// Two shapes in the frame of `body_a`. `body_b` is dynamic, and so has at most 512 pieces. Either may have the lower
+/// slot.
 typedef struct shape_pair {
     uint32_t body_a, body_b;
     orr_shape_proxy proxy_a;
-    orr_shape_proxy proxy_b; ///< In the host's frame.
+    orr_shape_proxy proxy_b; ///< This proxy is in the frame of `body_a`.
     orr_approach approach;
     orr_pos expected_a, expected_b;
 } shape_pair;

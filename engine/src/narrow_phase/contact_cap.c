@@ -1,5 +1,6 @@
-// Where bodies are heaped on one spot, their pairs grow with the square of their number. So each pair of dynamic
-// bodies has an owner, the smaller one, and an owner keeps only its deepest contacts. The rest wait for a later tick.
+// The contact cap. Where many bodies overlap on one spot, their pairs grow with the square of their number. So each
+// pair of dynamic bodies has an owner, the smaller one, and an owner keeps only its deepest contacts. The rest wait
+// for a later tick.
 #define ORR_WIDE_SCALAR
 #include "core/sort.h"
 #include "kernel/collide_circles.h"
@@ -14,7 +15,7 @@ static bool owns(const orr_world *world, uint32_t slot, uint32_t other) {
     return radius != other_radius ? radius < other_radius : slot < other;
 }
 
-/// Sets `scratch` to 1 for each body that has taken more colours than it may keep contacts, and to 0 for the rest.
+/// Sets a body's scratch integer to 1 if it has taken more colours than it may keep contacts, and otherwise to 0.
 static void mark_busy(orr_step *step, void *unused, uint32_t first, uint32_t last, uint32_t part) {
     const orr_world *world = step->world;
     (void)unused;
@@ -41,7 +42,7 @@ static bool is_any_busy(orr_step *step) {
 bool orr_exceeds_contact_cap(orr_step *step, uint32_t colours_in_use) {
     const orr_world *world = step->world;
     if (colours_in_use <= ORR_CONTACT_CAP || !is_any_busy(step)) return false;
-    uint32_t *owned = step->scratch->ints; // Plus one.
+    uint32_t *owned = step->scratch->ints; // Each busy body's count starts at 1.
     for (const orr_contact *contact = step->contacts.at, *end = contact + step->contacts.count; contact < end;
          contact++) {
         if ((world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_NON_DYNAMIC) continue;
@@ -96,7 +97,7 @@ static void enter(selection *self, candidate added) {
     }
 }
 
-/// Shapes are ranked by the circles inside them, and only one that might be kept is tested for real.
+/// Shapes are ranked by their core circles, and only one that might be kept gets an exact test.
 static void consider_shapes(selection *self, uint32_t other) {
     orr_world *world = self->world;
     orr_step *step = self->step;

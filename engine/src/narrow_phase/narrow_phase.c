@@ -1,4 +1,4 @@
-// The narrow phase: which neighbours may touch in this tick. The answer depends on the state alone, never on how many
+// Decides which of the cached pairs may touch in this tick. The answer depends on the state alone, never on how many
 // other pairs the broad phase offers.
 #include <assert.h>
 #include <string.h>
@@ -60,7 +60,7 @@ static void trim_tests(orr_circle_tests *tests, uint32_t pairs) {
     tests->count = (uint8_t)__builtin_popcount(tests->near);
 }
 
-/// Adds the unusual contacts, and leaves room between them for the plain ones.
+/// Adds the contacts of the pairs that are not plain circles, and leaves places between them for the plain ones.
 static void add_general_contacts(orr_step *step, const orr_pair_cache *pair_cache, uint32_t groups) {
     for (uint32_t group = 0; group < groups; group++) {
         orr_circle_tests *tests = &step->circle_tests.at[group];
@@ -81,8 +81,8 @@ static void write_plain_contacts(orr_step *step, void *context, uint32_t first, 
          tests < end; tests++, pairs += 8) {
         const unsigned near = tests->near;
         if (near == 0) continue;
-        // Each is written either way, since no branch could foresee which to keep, and then written over. The last
-        // goes in at the end, so that nothing lands beyond it.
+        // To avoid mispredicted branches, every pair is written, and the next overwrites it unless it is kept. The
+        // last pair goes in at the end, so that nothing lands beyond it.
         const int highest = 31 - __builtin_clz(near);
         const unsigned steps = near & ~(1u << highest);
         orr_contact *next = step->contacts.at + tests->first;
@@ -108,7 +108,7 @@ orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache) {
     step->contacts.count = step->contact_points.count = 0;
     orr_collide_walls(step);
     add_general_contacts(step, pair_cache, groups);
-    const uint32_t count = step->contacts.count; // One more is a spare, for unused lanes.
+    const uint32_t count = step->contacts.count; // One more contact is a spare, for unused lanes.
     step->contacts.count = minu(count, step->contacts.capacity);
     const uint32_t points = step->contact_points.count;
     step->contact_points.count = minu(points, step->contact_points.capacity);

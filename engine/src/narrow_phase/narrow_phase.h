@@ -24,7 +24,7 @@ bool orr_exceeds_contact_cap(orr_step *step, uint32_t colours_in_use);
 /// Replaces the cached pairs, for this tick only, with the deepest pairs of each body. Sets BODY_CAPPED.
 orr_pass_result orr_cap_contacts(orr_world *world, orr_step *step, orr_pair_cache *pair_cache);
 
-/// How far the circles inside two dynamic bodies overlap, as a share of the smaller radius.
+/// Returns how far the core circles of two dynamic bodies overlap, as a fraction of the smaller radius.
 static inline float orr_core_overlap(const orr_world *world, uint32_t a, uint32_t b) {
     const orr_shape_proxy one = orr_proxy_of(world, a);
     const orr_shape_proxy other = orr_proxy_of(world, b);
@@ -43,7 +43,7 @@ bool orr_should_collide(const orr_world *world, uint32_t a, uint32_t b);
 /// Returns the material of a contact between two bodies. Its `speed` is the slip that conveyors add.
 orr_material orr_mix_materials(const orr_world *world, uint32_t a, uint32_t b);
 
-/// Beyond this depth a ball that was not already touching a one-way body is on its way through.
+/// Beyond this depth a circle that was not already touching a one-way body is on its way through.
 static inline float orr_one_way_depth(const orr_circle_pair *pair) {
     return orr_core_depth(pair->size) + 1e-3f;
 }

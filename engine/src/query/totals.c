@@ -1,6 +1,6 @@
 #include "world/body.h"
 
-/// Pairs that touch, on one shelf. Each pair is on one shelf only.
+/// Counts the pairs that touch in one list. No pair is in both lists.
 static uint32_t count_touching(const orr_world *world, const orr_contacts *contacts) {
     uint32_t count = 0;
     uint64_t last = 0;
@@ -13,7 +13,8 @@ static uint32_t count_touching(const orr_world *world, const orr_contacts *conta
     return count;
 }
 
-/// The energy of the dynamic bodies in the field of one attractor. Inside it the field is that of a solid sphere.
+/// Returns the energy of the dynamic bodies in the field of one attractor. Inside it the field is that of a solid
+/// sphere.
 static double attraction_energy(const orr_world *world, uint32_t attractor) {
     const double core = (double)orr_attraction_core(world, attractor);
     double sum = 0.0;

@@ -5,7 +5,7 @@
 #include "save/from_records.h"
 #include "world/input_checks.h"
 
-/// A heading has a length of 1, but one of a span so short that its square is denormal is rounded far worse.
+/// A heading has a length of 1, but the heading of a span so short that its square is denormal is rounded far worse.
 #define HEADING_MAX 2.0f
 
 /// What is known of each rank so far, in `scratch.ints`.

@@ -1,6 +1,6 @@
-// A state of other physics says which pairs touch, but its feature ids mean nothing here. The narrow phase is asked for
-// this solver's. Contacts that are known to have touched go on touching across a small gap, so with wrong ids the next
-// tick would tell of partings that are none.
+// A state of other physics says which pairs touch, but its feature ids mean nothing here, so the narrow phase is asked
+// for this solver's. Contacts that are known to have touched go on touching across a small gap, so with wrong ids the
+// next tick would emit false separate events.
 #include "geometry/walls.h"
 #include "narrow_phase/collide.h"
 #include "narrow_phase/narrow_phase.h"
@@ -28,8 +28,8 @@ static void insert_in_order(orr_contacts *found, orr_contact contact) {
     found->at[place] = contact;
 }
 
-/// Appends a pair's contacts to the tick's list. A pair that has none gets one all the same, so that it can part.
-/// @return False, having asked for room, if there is none.
+/// Appends a pair's contacts to the step's list. A pair that has none gets one all the same, so that it can separate.
+/// @return False, having requested capacity, if there is none.
 static bool find_pair(orr_world *world, const orr_contact *touch) {
     orr_contacts *found = &world->step->contacts;
     const uint32_t first = found->count;

@@ -2,7 +2,7 @@
 #include "save/from_records.h"
 #include "world/input_checks.h"
 
-/// An unset value is written out if it stood for something else than it does today.
+/// Replaces ORR_UNSET by the value that it stood for when it was saved, if it stands for another today.
 static float keep_meaning(float value, float then, float today) {
     return value == ORR_UNSET && then != today ? then : value;
 }

@@ -1,4 +1,5 @@
-// Gives a world that was built from defs the past of another, as if that one had been edited into it.
+// Gives a world that was built from defs the contacts, overlaps and sleep of another, as if that one had been edited
+// into it.
 #include <string.h>
 
 #include "core/sort.h"
@@ -6,7 +7,8 @@
 #include "save/to_records.h"
 #include "world/input_checks.h"
 
-/// The slot in `world` of the body in a slot of `from`. It is 0 for the walls, and for a body that `world` lacks.
+/// Returns the slot in `world` of the body in a slot of `from`. It is 0 for the walls, and for a body that `world`
+/// lacks.
 static uint32_t heir_of(const orr_world *world, const orr_world *from, uint32_t old) {
     return orr_is_gone(from, old) ? 0 : orr_slot_of(world, from->state.id[old]);
 }
@@ -117,7 +119,7 @@ static void wake_by_id(orr_world *world, orr_body_id id) {
     orr_wake_island(world, orr_slot_of(world, id), 0.0f);
 }
 
-/// The link with this id, or NULL.
+/// Returns the link with this id, or NULL.
 static const orr_link *link_in(const orr_world *world, orr_link_id id) {
     const uint32_t index = orr_search_ids(world->state.links.at, sizeof(orr_link), world->state.links.count, id);
     const orr_link *link = world->state.links.at + index;

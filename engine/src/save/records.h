@@ -59,7 +59,7 @@
     X(float, area)
 // clang-format on
 
-// These take such a list, to declare each field or to copy it between `record` and `def`.
+// These macros take such a list, to declare each field or to copy it between `record` and `def`.
 #define RECORD_FIELD(type, name) type name;
 #define RECORD_FROM_DEF(type, name) record.name = def->name;
 #define RECORD_TO_DEF(type, name) def.name = record->name;
@@ -91,14 +91,14 @@ typedef struct body_record {
     float spin, angle;
 } body_record;
 
-/// Its points follow it.
+/// A body's properties. Its points follow the record.
 typedef struct properties_record {
     RECORDED_BODY_PROPERTIES(RECORD_FIELD)
 } properties_record;
 
 typedef struct sleep_record {
     float sleep_time, speedup_time;
-    uint32_t next; ///< The next sleeper in the ring of its island, or 0 if it is awake.
+    uint32_t next; ///< The next sleeper in the circular list of its island, or 0 if the body is awake.
 } sleep_record;
 
 typedef struct link_record {
@@ -119,7 +119,7 @@ typedef struct grab_record {
 
 /// A point at which two bodies touch, with `a` below `b`. The points of a pair follow one another.
 typedef struct touch_record {
-    int32_t a; ///< For a wall, -1 less its number.
+    int32_t a; ///< A rank; or, for a wall, -1 less the wall's number.
     uint32_t b;
 } touch_record;
 
@@ -127,7 +127,7 @@ typedef struct overlap_record {
     uint32_t body, sensor;
 } overlap_record;
 
-// The next two are the solver's memory, and mean nothing under another ORR_PHYSICS.
+// The next two records hold warm-start impulses, and mean nothing under another ORR_PHYSICS.
 
 typedef struct contact_record {
     uint32_t feature;
@@ -148,7 +148,7 @@ typedef struct v1_header {
 
 enum { V1_ASLEEP = 1, V1_NEW_PROPERTIES = 2, V1_DEPENETRATING = 4 };
 
-/// Its properties follow it, unless they are those of the body before.
+/// A body. Its properties follow the record, unless they are those of the body before.
 typedef struct v1_body {
     body_record body;
     sleep_record sleep;

@@ -6,11 +6,11 @@
 #include "save/sections.h"
 #include "world/input_checks.h"
 
-/// Zeros if the bytes do not begin as a state does.
+/// Returns the header of a state, or zeros if the bytes do not begin as a state does.
 static state_header header_of(const void *buffer, size_t size) {
     state_header header = {0};
     if (buffer && size >= sizeof header) memcpy(&header, buffer, sizeof header);
-    if (header.version == 1) header.physics = 1; // Its header has only the one number.
+    if (header.version == 1) header.physics = 1; // Version 1 has one number for both.
     return header.magic == ORR_STATE_MAGIC ? header : (state_header){0};
 }
 

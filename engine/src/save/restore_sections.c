@@ -36,7 +36,7 @@ static uint32_t count_in(const orr_stream *section, size_t record_size) {
     return (uint32_t)(section->size / record_size);
 }
 
-/// The rank that comes next in a section, or 0 at its end.
+/// Returns the rank that comes next in a section, or 0 at its end.
 static uint32_t next_rank(orr_stream *section) {
     uint32_t rank = 0;
     orr_stream ahead = *section;

@@ -4,7 +4,7 @@
 #include "save/sections.h"
 #include "save/to_records.h"
 
-/// Passes the two sections whose sizes do not follow from a count.
+/// Writes the two sections whose sizes do not follow from a count.
 static void put_properties(orr_stream *properties, orr_stream *depenetrating, const orr_world *world) {
     const orr_body_props *last = NULL;
     uint32_t rank = 0;
@@ -53,8 +53,8 @@ static void put_contacts(orr_stream *sections, const orr_world *world, const orr
     }
 }
 
-/// Writes the size of each section. Once all is inlined, the records that go nowhere are never made.
-/// @return That of the whole state.
+/// Writes the size of each section. Once all is inlined, the records that go nowhere are never made. @return The size
+/// of the whole state.
 __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *sizes) {
     orr_stream properties = {.mode = STREAM_WRITE};
     orr_stream depenetrating = {.mode = STREAM_WRITE};
@@ -79,7 +79,7 @@ __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *s
     return total;
 }
 
-/// Writes the headers, and gives each section a stream over the room that is left for it.
+/// Writes the headers, and gives each section a stream over the bytes that are left for it.
 static void open_sections(orr_stream *whole, const size_t *sizes, orr_stream *sections) {
     state_header header = {ORR_STATE_MAGIC, ORR_STATE_VERSION, ORR_PHYSICS, SECTION_KINDS};
     ORR_TRANSFER(whole, header);

@@ -21,7 +21,7 @@ enum { SECTION_OF_SOLVER = 1 };
 typedef struct section_header {
     char tag[4];
     uint32_t flags;
-    uint64_t size; ///< Of what follows.
+    uint64_t size; ///< The size of the content that follows.
 } section_header;
 
 typedef enum section_kind {
@@ -36,7 +36,7 @@ typedef enum section_kind {
     SECTION_OVERLAPS,      ///< An overlap_record for each body in each sensor.
     SECTION_CONTACTS,      ///< A contact_record for each touch_record.
     SECTION_LOADS,         ///< A loads_record for each link.
-    SECTION_DEPENETRATING, ///< The rank of each body that is working its way out of a heap.
+    SECTION_DEPENETRATING, ///< The rank of each body that has BODY_DEPENETRATING.
     SECTION_KINDS
 } section_kind;
 

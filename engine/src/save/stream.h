@@ -23,7 +23,8 @@ static inline uint64_t orr_hash_mix(uint64_t hash, uint64_t word) {
     return hash ^ hash >> 29;
 }
 
-/// Passes `size` bytes, a multiple of 4 with no padding in it. Past the end, or with no bytes, it only counts.
+/// Hashes, writes or reads `size` bytes, a multiple of 4 with no padding in it. Past the end, or with no bytes, it
+/// only counts.
 static inline void orr_transfer(orr_stream *stream, void *value, size_t size) {
     const bool fits = stream->bytes && stream->used <= stream->size && size <= stream->size - stream->used;
     if (stream->mode == STREAM_HASH) {
@@ -45,7 +46,7 @@ static inline size_t orr_bytes_left(const orr_stream *stream) {
     return stream->used < stream->size ? stream->size - stream->used : 0;
 }
 
-/// Passes over the next `size` bytes, which must be there, and gives them as a stream of their own.
+/// Skips the next `size` bytes, which must be there, and returns them as a stream of their own.
 static inline orr_stream orr_substream(orr_stream *stream, size_t size) {
     const orr_stream part = {.mode = stream->mode, .bytes = stream->bytes + stream->used, .size = size};
     stream->used += size;

@@ -49,13 +49,13 @@ static inline sleep_record orr_sleep_record(const orr_world *world, uint32_t slo
                           orr_is_asleep(world, slot) ? orr_rank_of(ranks, sleep->next) : 0};
 }
 
-/// Whether a body needs properties of its own after a body that had `last`, which may be NULL.
+/// Returns whether a body needs properties of its own after a body that had `last`, which may be NULL.
 static inline bool orr_has_new_properties(const orr_body_props *def, const orr_body_props *last) {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant.
     return !last || def->point_count > 0 || memcmp(def, last, sizeof *last) != 0;
 }
 
-/// Passes a body's properties and points.
+/// Hashes or writes a body's properties and points.
 static inline void orr_transfer_properties(orr_stream *stream, const orr_world *world, uint32_t slot) {
     const orr_body_props *def = &world->state.props[slot];
     properties_record record;
@@ -67,7 +67,7 @@ static inline void orr_transfer_properties(orr_stream *stream, const orr_world *
     }
 }
 
-/// `link` comes from orr_link_now.
+/// `link` must come from orr_link_now.
 static inline link_record orr_link_record(const orr_link *link, const orr_ranks *ranks) {
     const orr_link_def *def = &link->def;
     link_record record = {.id = link->id,
@@ -112,7 +112,7 @@ typedef struct orr_contact_cursor {
     uint32_t cached_contacts, sleeping_contacts;
 } orr_contact_cursor;
 
-/// The next contact in order whose bodies both exist, or NULL.
+/// Returns the next contact in order whose bodies both exist, or NULL.
 static inline const orr_contact *orr_next_contact(const orr_world *world, orr_contact_cursor *at) {
     const orr_contacts *cached_contacts = &world->state.contacts;
     const orr_contacts *sleeping_contacts = &world->state.sleeping_contacts;

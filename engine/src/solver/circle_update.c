@@ -1,15 +1,15 @@
-// Measures, before each substep, the contacts that are not between two plain circles.
+// Measures the circle-shape contacts again before each substep.
 #include "narrow_phase/narrow_phase.h"
 #include "solver/solver.h"
 
-#define TOUCHING_SEPARATION 2.5e-4 ///< m. A ball this near is solved where it is, however fast it slides.
+#define TOUCHING_SEPARATION 2.5e-4 ///< m. A circle this near is solved where it is, however fast it slides.
 
 typedef struct measure {
     double separation;
-    orr_pos normal; ///< Out of the other body.
+    orr_pos normal; ///< The direction out of the other body.
 } measure;
 
-/// A ball that is not yet touching is measured where it will be when the substep ends, so that it does not stop at
+/// A circle that is not yet touching is measured where it will be when the substep ends, so that it does not stop at
 /// the tangent of a corner that it would have missed.
 static measure measure_piece(const orr_step *step, const orr_circle_pair *pair, uint32_t feature) {
     const float h = step->solver.h;
@@ -33,7 +33,7 @@ static measure measure_piece(const orr_step *step, const orr_circle_pair *pair, 
                      pos_rotate(output.normal, other.rot)};
 }
 
-// The kernel adds to `first_gap` what the bodies have moved since the tick began, so that is taken off.
+// The kernel adds to `base_separation` what the bodies have moved since the tick began, so that is taken off here.
 static void write_point(orr_step *step, const orr_contact *contact, const orr_contact_point *point) {
     orr_pack *pack = orr_pack_of(step, contact);
     orr_pack_constants *constants = orr_constants_of(step, contact);

@@ -13,7 +13,7 @@ static void travel(orr_world *world, uint32_t slot) {
     def->goal = (orr_pos){0};
 }
 
-/// Sweeps keep a body out of the walls. This holds even when it is squeezed against one with no way out.
+/// CCD keeps a body out of the walls. This clamp holds even when the body is squeezed against one with no way out.
 static void keep_inside(orr_world *world, uint32_t slot) {
     const orr_shape_proxy proxy = orr_proxy_of(world, slot);
     const orr_pos inside = orr_inside_walls(&world->state.settings.bounds, &proxy);
@@ -37,13 +37,13 @@ static void hold_to_limits(orr_world *world, uint32_t slot) {
                            clampf(motion->spin, -ORR_SPIN_MAX, ORR_SPIN_MAX), orr_wrap_angle((double)motion->angle)};
 }
 
-/// Whether a ball is no deeper in any wall than a load can press it, by a quick test that errs toward no.
+/// Returns whether a circle is no deeper in any wall than a load can press it, by a quick test that errs toward no.
 static bool is_clear_of_walls(const orr_world *world, uint32_t slot, orr_aabb interior) {
     const float radius = world->derived.solver_mass[slot].radius;
     return aabb_contains(interior, aabb_around(world->state.pos[slot], radius - orr_core_depth(radius)));
 }
 
-/// Lists the bodies that need more: those that are kinematic, or may be in a wall.
+/// Commits some bodies, and lists those that need more work on one thread: they are kinematic, or may be in a wall.
 static void commit_some(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
     orr_world *world = context;
     typedef double two_doubles __attribute__((vector_size(16)));

@@ -5,8 +5,8 @@
 typedef struct pack_run {
     const orr_constraint_graph *graph;
     orr_pack_pass *pass;
-    uint32_t start; ///< A pack, or a slab.
-    int stride;     ///< From one slab to the next.
+    uint32_t start; ///< The first pack or partition.
+    int stride;     ///< The step from one partition to the next.
 } pack_run;
 
 static void run_every_other_partition(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
@@ -24,8 +24,8 @@ static void run_some_packs(orr_step *step, void *context, uint32_t first, uint32
     run->pass(&step->solver, run->start + first, run->start + last);
 }
 
-// Threads can share the round packs of one colour. The other kinds go last, since they hold the ground, and what is
-// solved last is solved best.
+// Threads can share the circle-circle packs of one colour. The other kinds go last, since they hold the non-dynamic
+// bodies, and what is solved last is solved best.
 void orr_run_unpartitioned(orr_step *step, const orr_constraint_graph *graph, int pass) {
     for (int kind = 0; kind < ORR_CONTACT_KINDS; kind++) {
         const orr_colour_set *colour_set = &graph->colour_sets[kind];
@@ -46,7 +46,7 @@ void orr_run_packs(orr_step *step, const orr_constraint_graph *graph, int pass) 
     if (graph->pack_count == 0) return;
     orr_pack_pass *circle_pass = step->world->kernel->passes[ORR_CIRCLE_CIRCLE][pass];
     if (graph->partition_count == 1) circle_pass(&step->solver, 0, orr_partition_at(graph, 0)->end_pack);
-    // These two go backward, and so start on what the pass before has left in the cache.
+    // These two passes go backward, and so start on what the pass before has left in the cache.
     const bool backward = pass == ORR_WARM_START || pass == ORR_STORE;
     for (uint32_t half = 0; half < 2 && graph->partition_count > 1; half++) {
         pack_run run = {graph, circle_pass, backward ? graph->partition_count - 1 - half : half, backward ? -2 : 2};

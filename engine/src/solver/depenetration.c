@@ -1,16 +1,18 @@
-// Each overlap parts gently, but across a heap of bodies on one spot those speeds would add up to an explosion. So a
-// body that is buried in several others gains no speed beyond a gentle one, until its overlaps have worn off.
+// Limits the speed of depenetration. Each overlap is pushed out gently, but across many bodies on one spot those
+// speeds would add up to an explosion. So a body that is deep in several others gains no speed beyond a gentle one,
+// until its overlaps are shallow.
 #define ORR_WIDE_SCALAR
 #include "kernel/collide_circles.h"
 #include "narrow_phase/narrow_phase.h"
 #include "solver/solver.h"
 
 #define DEPENETRATION_SPEED_MAX 2.9f ///< m/s.
-#define SHALLOW_FRACTION 0.1f        ///< An overlap of this share of the smaller radius is no longer a heap's.
+#define SHALLOW_FRACTION 0.1f        ///< An overlap below this fraction of the smaller radius is shallow.
 
 enum { DEEP_OVERLAPS_MIN = 2, STILL_OVERLAPS = 1 << 30 };
 
-/// Circles on the very same spot have no direction to part in. Each pair is given its own, so that a heap spreads.
+/// Circles on the very same spot have no direction to separate in. Each pair is given its own, so that they spread
+/// out.
 static void choose_direction(orr_step *step, const orr_contact *contact) {
     const uint64_t mixed =
         (step->world->state.id[contact->a] * 0x9E3779B97F4A7C15u + step->world->state.id[contact->b]) *

@@ -1,8 +1,10 @@
-// Gives each contact what it had in the last tick, and a colour: no two contacts of a colour share a dynamic body.
+// Graph colouring gives each contact a colour, so that no two contacts of a colour share a dynamic body. The same loop
+// matches each contact with its warm-start impulses.
 //
-// A long list is cut into slabs, each with colours of its own. Bodies with near slots tend to be near each other, so
-// most of a slab's contacts reach only into the next. Every other slab can then be solved at once, each by a thread
-// whose cache holds its bodies. Round contacts that reach farther, and those of other kinds, are in no slab.
+// A long list is cut into partitions, each with colours of its own. Bodies with near slots tend to be near each other,
+// so most of a partition's contacts reach only into the next. Every other partition can then be solved at once, each
+// by a thread whose cache holds its bodies. Circle-circle contacts that reach farther, and contacts of other kinds,
+// are unpartitioned.
 #include <assert.h>
 #include <string.h>
 
@@ -10,9 +12,12 @@
 #include "solver/warm_start.h"
 #include "world/parallel_for.h"
 
-enum { MASK_OF_SHAPES = 3, MASK_OF_UNPARTITIONED = 2 }; ///< In orr_taken. Even and odd slabs have the first two.
+enum {
+    MASK_OF_SHAPES = 3,
+    MASK_OF_UNPARTITIONED = 2
+}; ///< These index orr_colour_masks. The even and the odd partitions have masks 0 and 1.
 
-/// Takes the lowest colour that is free in both sets.
+/// Takes the lowest colour that is free in both masks.
 static uint32_t take_colour(uint32_t *one, uint32_t *other) {
     const uint32_t free = ~(*one | *other) | 1u << ORR_OVERFLOW_COLOUR;
     *one |= free & -free;
@@ -20,7 +25,7 @@ static uint32_t take_colour(uint32_t *one, uint32_t *other) {
     return (uint32_t)__builtin_ctz(free);
 }
 
-/// The first slot that a slab's contacts may not reach.
+/// Returns the first slot that a partition's contacts may not reach.
 static uint32_t limit_of(const orr_step *step, const orr_constraint_graph *graph, uint32_t partition) {
     const uint32_t beyond =
         partition + 1 < graph->partition_count ? orr_partition_at(graph, partition + 1)->end_contact : UINT32_MAX;
@@ -64,7 +69,7 @@ static void colour_partitions(orr_step *step, void *context, uint32_t first, uin
     for (uint32_t index = first; index < last; index++) colour_partition(step, graph, index);
 }
 
-/// `before` is the last contact that was coloured here.
+/// Colours one unpartitioned contact. `before` is the last one that was coloured.
 static void colour_unpartitioned(orr_step *step, orr_constraint_graph *graph, orr_contact *contact,
                                  const orr_contact *before) {
     const uint32_t kind = contact->colouring / ORR_COLOURS - 1;
@@ -83,7 +88,8 @@ static void colour_unpartitioned(orr_step *step, orr_constraint_graph *graph, or
     graph->colour_sets[kind].in_use |= 1u << colour;
 }
 
-/// The slabs of a square pile are then at least a dozen rows thick. One body's contacts are never cut apart.
+/// Cuts the contacts into so few partitions that those of a square pile are at least a dozen rows thick. One body's
+/// contacts are never cut apart.
 static void cut_partitions(const orr_step *step, orr_constraint_graph *graph) {
     const uint32_t count = step->contacts.count;
     const orr_contact *contacts = step->contacts.at;

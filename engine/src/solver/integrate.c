@@ -1,10 +1,10 @@
-// What happens to each body by itself: semi-implicit Euler, with drag, attraction and travel to a goal.
+// Integrates velocities and positions by semi-implicit Euler, with drag and attraction.
 #include "solver/solver.h"
 #include "world/parallel_for.h"
 #include "world/substep.h"
 
-/// Gives each dynamic body `time` worth of attraction, or `free_time` worth if nothing else holds it. Half a kick at
-/// each end of the tick makes a free orbit a leapfrog, which keeps a circle round.
+/// Gives each dynamic body `time` worth of attraction, or `free_time` worth if it has no contact or link. Half a kick
+/// at each end of the tick makes a free orbit a leapfrog, which keeps a circular orbit round.
 static void attract(orr_step *step, float time, float free_time) {
     const orr_world *world = step->world;
     for (uint32_t i = 0; i < world->awake_set.attractors.count; i++) {

@@ -1,16 +1,16 @@
-// Deals each colour of contacts out eight to a pack.
+// Assigns the contacts of each colour to packs, eight to a pack.
 #include <assert.h>
 
 #include "narrow_phase/narrow_phase.h"
 #include "solver/solver.h"
 #include "world/parallel_for.h"
 
-/// The packs that eight lanes of a kind take.
+/// Returns the number of packs that eight lanes of a kind take.
 static uint32_t width_of(uint32_t kind) {
     return kind == ORR_SHAPE_SHAPE ? 2 : 1;
 }
 
-/// @return The pack after its last.
+/// Gives each colour of a set its packs, from `pack` on. @return The pack after the set's last.
 static uint32_t lay_out(orr_colour_set *colour_set, uint32_t kind, uint32_t pack) {
     colour_set->first_pack = pack;
     FOR_COLOURS(colour, colour_set) {
@@ -33,7 +33,7 @@ static inline void assign_lane(orr_pack *packs, orr_contact *contacts, uint32_t 
     packs[place / 8].contact[place % 8] = index * (uint32_t)sizeof *contacts;
 }
 
-/// Makes the lanes of a round pack from `used` on repeat its last contact.
+/// Makes the lanes of a circle-circle pack from `used` on repeat its last contact.
 static void pad(orr_pack *pack, uint32_t used) {
     for (uint32_t lane = used; lane < 8; lane++) pack->contact[lane] = pack->contact[used - 1];
 }
@@ -67,7 +67,7 @@ static void pack_partitions(orr_step *step, void *context, uint32_t first, uint3
     }
 }
 
-/// Lists a hull's contact for the passes that look at only some.
+/// Lists a shape-shape contact for CCD and for restitution, and turns it off if a one-way body lets it through.
 static void list_shape_contact(orr_step *step, orr_constraint_graph *graph, uint32_t index) {
     const orr_world *world = step->world;
     const orr_contact *contact = &step->contacts.at[index];

@@ -1,7 +1,7 @@
 // Fills in the kernel's view of a tick, with the stiffness of its contacts.
 #include "solver/solver.h"
 
-/// A spring that makes `turns` of a cycle in a substep at most.
+/// Returns the softness of a spring of `hertz`, slowed so that it makes at most `turns` of a cycle in a substep.
 static orr_softness make_softness(float hertz, float damping, float turns, float h) {
     const float omega = 2.0f * (float)ORR_PI * minf(hertz, turns / h);
     const float lag = 2.0f * damping + h * omega;
@@ -9,8 +9,8 @@ static orr_softness make_softness(float hertz, float damping, float turns, float
     return (orr_softness){omega / lag, firmness / (1.0f + firmness), 1.0f / (1.0f + firmness)};
 }
 
-// Stiffer contacts than these jitter. A column of boxes buckles at the stiffness of balls, so hulls are stiffer, and
-// are solved twice to make up for it.
+// Stiffer contacts than these jitter. A column of boxes buckles at the stiffness of circles, so shape-shape contacts
+// are stiffer, and are solved twice to make up for it.
 void orr_prepare_solver(orr_step *step, const orr_constraint_graph *graph) {
     const orr_world *world = step->world;
     const orr_settings *settings = &world->state.settings;

@@ -1,6 +1,7 @@
-// Boxes, polygons and capsules bounce in the solver, not as events: a contact that has just stopped an approach then
-// gives back its share of that speed. Both points of a flat landing must do so together, so they are passed over
-// several times.
+// Restitution for boxes, polygons and capsules, which bounce in the solver. Circles bounce in ccd/toi_solver.c.
+//
+// A contact that has just stopped an approach gives back a fraction of that speed. Both points of a flat landing must
+// do so together, so this takes several iterations.
 #include "narrow_phase/narrow_phase.h"
 #include "solver/solver.h"
 
@@ -52,7 +53,7 @@ void orr_apply_restitution(orr_step *step, const orr_constraint_graph *graph) {
             orr_apply_impulse(step, contact->b, vec_scale(point->normal, more), point->arms.b);
             if (iteration == ITERATIONS - 1)
                 pack->normal_impulse[lane] = pack->tangent_impulse[lane] =
-                    0.0f; // A blow is no load to start the next from.
+                    0.0f; // A bounce must not warm start the next substep.
         }
     }
 }

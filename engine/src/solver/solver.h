@@ -9,12 +9,12 @@ enum { ORR_ARENA_PACKS = 32, ORR_PARTITIONS_MAX = 64 };
 
 /// Contacts that are coloured and solved together.
 typedef struct orr_colour_set {
-    uint32_t first_contact, end_contact; ///< Of a slab.
-    uint32_t unpartitioned;              ///< How many of those it leaves to other palettes.
+    uint32_t first_contact, end_contact; ///< A partition's range of contacts.
+    uint32_t unpartitioned;              ///< How many contacts in that range are unpartitioned, and so in other sets.
     uint32_t first_pack, end_pack;
-    uint32_t in_use;             ///< A bit for each colour.
+    uint32_t in_use;             ///< A bit for each colour that has a contact.
     uint32_t lanes[ORR_COLOURS]; ///< How many contacts each colour has.
-    uint32_t start[ORR_COLOURS]; ///< Its first pack.
+    uint32_t start[ORR_COLOURS]; ///< The first pack of each colour.
 } orr_colour_set;
 
 /// What a tick keeps on the stack, which is in the cache however many small worlds a thread steps in turn.

@@ -1,8 +1,8 @@
-// Turns the tick's contacts and impacts into what is remembered for the next: impulses, and who touches whom.
+// Keeps the contacts that touch, with their impulses, so that the next tick can be warm started from them.
 #include "solver/solver.h"
 
-#define OVERLOAD_RATIO 10.0f   ///< A body that bears one this many times as heavy learns how far it sags.
-#define COMPENSATION_TIME 1.0f ///< s in which a burdened contact learns how far it sags; much less, and it would ring.
+#define OVERLOAD_RATIO 10.0f   ///< A body that bears one this many times as heavy is overloaded.
+#define COMPENSATION_TIME 1.0f ///< s over which the compensation follows its load; much less, and it would ring.
 
 static void mark_overloaded(const orr_step *step, uint32_t *overloaded) {
     const orr_world *world = step->world;
@@ -18,8 +18,8 @@ static void mark_overloaded(const orr_step *step, uint32_t *overloaded) {
     }
 }
 
-/// A soft contact is only as stiff as its lighter body allows, so a heavy load sinks into it. Those of a burdened
-/// body slowly learn the overlap that their load causes, and push it out in advance.
+/// Penetration compensation. A soft contact is only as stiff as its lighter body allows, so a heavy load sinks into
+/// it. The contacts of an overloaded body slowly learn the overlap that their load causes, and push it out in advance.
 static void update_compensation(orr_step *step) {
     const orr_world *world = step->world;
     const orr_softness *soft = &step->solver.circle_softness;
@@ -40,13 +40,12 @@ static void update_compensation(orr_step *step) {
     }
 }
 
-/// Keeps the contacts that touch, with their impulses.
 void orr_keep_touching_contacts(orr_step *step) {
     orr_contact *contacts = step->contacts.at;
     uint32_t kept = 0;
     for (uint32_t i = 0, count = step->contacts.count; i < count; i++) {
         const bool touches = orr_is_touching(&contacts[i]);
-        contacts[kept] = contacts[i]; // Written either way, since no branch could foresee which.
+        contacts[kept] = contacts[i]; // The contact is written either way, to avoid a mispredicted branch.
         kept += touches;
     }
     step->contacts.count = kept;

@@ -25,7 +25,8 @@ void orr_stop_awake_bodies(orr_world *world) {
     for (orr_link *link = world->state.links.at; link < world->state.links.at + world->state.links.count; link++) {
         for (int row = 0; row < ORR_JOINT_ROWS && orr_link_is_active(world, link); row++) link->loads[row] = 0.0f;
     }
-    world->step->velocity[0].all = (orr_quad){0}; // The roll call does the same for the other bodies that do not move.
+    world->step->velocity[0].all =
+        (orr_quad){0}; // The awake set's update does the same for the other bodies that do not move.
     world->events.count = 0;
     world->bvh.stale = true;
 }

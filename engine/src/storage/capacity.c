@@ -72,7 +72,7 @@ static void *carve(char *block, size_t *used, size_t size, const void *old, size
     return start;
 }
 
-/// Lays the arrays by slot out in one block, or with no block only measures it.
+/// Lays the columns and the BVH out in one block, or with no block only measures it.
 static size_t lay_out_columns(orr_world *world, char *block, size_t slots) {
     size_t used = 0;
     const size_t count = world->state.slot_count;
@@ -121,7 +121,7 @@ static bool grow_block(orr_memory *memory, orr_spare_block *block) {
     return true;
 }
 
-/// Enough over what is wanted that growing again and again costs a constant for each element.
+/// Returns enough more than is wanted that growing again and again costs a constant for each element.
 static uint32_t with_margin(uint32_t wanted) {
     return wanted > 1u << 30 ? wanted : wanted + wanted / (wanted < 16384 ? 8 : 16);
 }

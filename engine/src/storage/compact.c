@@ -28,7 +28,7 @@ static void compact_grabs(orr_world *world) {
     world->state.grabs.count = kept;
 }
 
-/// A removed body stays until a step has told that it no longer touches or is sensed.
+/// A removed body keeps its slot until a step has emitted its separate and leave events.
 static void mark_needed(const orr_world *world, uint32_t *needed) {
     for (uint32_t slot = 0; slot < world->state.slot_count; slot++) needed[slot] = !orr_is_gone(world, slot);
     for (int list = 0; list < 2; list++) {

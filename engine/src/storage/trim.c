@@ -6,10 +6,10 @@
 
 enum {
     WINDOW_TICKS = 256,
-    REGROWTHS_MAX = 4,  ///< Each window forgives one.
+    REGROWTHS_MAX = 4,  ///< Early trims stop after this many were undone by growth. Each window forgives one.
     USUAL_BYTES = 256,  ///< No array of an ordinary world needs more for each body, link and grab.
-    SPARE_BYTES = 4096, ///< An array may hold this much more than twice its need,
-    SPARE_SLOTS = 64,   ///< and the arrays by slot this many more.
+    SPARE_BYTES = 4096, ///< An array may hold this many bytes more than twice its need.
+    SPARE_SLOTS = 64,   ///< The columns may hold this many slots more than twice their need.
     PADDING = 8,        ///< The list of pairs is padded past its count.
 };
 

@@ -6,7 +6,7 @@
 
 #include "world/world.h"
 
-/// These return the newest one on a body, or the next older, that is not removed; or NULL.
+/// These return the newest link or grab on a body, or the next older one, that is not removed; or NULL.
 orr_link *orr_newest_link(orr_world *world, uint32_t slot);
 orr_link *orr_older_link(const orr_world *world, const orr_link *link, uint32_t slot);
 orr_grab *orr_newest_grab(orr_world *world, uint32_t slot);
@@ -21,7 +21,7 @@ orr_grab *orr_older_grab(const orr_world *world, const orr_grab *grab);
 void orr_detach_links(orr_world *world, uint32_t kept);
 void orr_detach_grabs(orr_world *world, uint32_t kept);
 
-/// These emit an event for each link or grab on a body, in order of id. @return False if there is no room.
+/// These emit an event for each link or grab on a body, in order of id. @return False if there is no capacity.
 bool orr_emit_links_removed(orr_world *world, uint32_t slot);
 bool orr_emit_grabs_removed(orr_world *world, uint32_t slot);
 

@@ -1,4 +1,4 @@
-/// Questions about the body in a slot.
+/// Accessors for the body in a slot, between ticks.
 #ifndef ORRERY_WORLD_BODY_H
 #define ORRERY_WORLD_BODY_H
 
@@ -17,7 +17,7 @@ static inline bool orr_is_asleep(const orr_world *world, uint32_t slot) {
     return (world->state.flags[slot] & ORR_BODY_ASLEEP) != 0;
 }
 
-/// Dynamic and not asleep, or kinematic and on the move.
+/// A body is awake if it is dynamic and not asleep, or kinematic and on the move.
 static inline bool orr_is_awake(const orr_world *world, uint32_t slot) {
     const uint32_t flags = world->state.flags[slot];
     if (flags & (ORR_BODY_GONE | ORR_BODY_STATIC | ORR_BODY_ASLEEP)) return false;
@@ -31,23 +31,22 @@ static inline const orr_mass_data *orr_mass_data_of(const orr_world *world, uint
                                                         : orr_point_geometry.mass_data;
 }
 
-/// The radius of a circle about the centre of mass that holds the body.
 static inline float orr_outer_radius(const orr_world *world, uint32_t slot) {
     return world->derived.outer_radius[slot];
 }
 
-/// The radius of a circle that the body holds.
+/// Returns the radius of the core circle, which lies wholly inside the body.
 static inline float orr_inner_radius(const orr_world *world, uint32_t slot) {
     return world->state.flags[slot] & BODY_NON_CIRCULAR ? orr_mass_data_of(world, slot)->core_radius
                                                         : world->derived.solver_mass[slot].radius;
 }
 
-/// How far a solid body may stray from its box in a tick.
+/// Returns how far a solid body may stray from its AABB in a tick.
 static inline float orr_drift_of(const orr_world *world, uint32_t slot) {
     return minf(0.4f * orr_inner_radius(world, slot), ORR_DRIFT_MAX);
 }
 
-/// From a body's origin to its centre of mass, between ticks.
+/// Returns the vector from a body's origin to its centre of mass.
 static inline orr_pos orr_centre_offset(const orr_world *world, uint32_t slot) {
     return world->state.flags[slot] & BODY_OFF_CENTRE
                ? pos_rotate(orr_mass_data_of(world, slot)->centre, world->derived.rot[slot])
@@ -58,7 +57,7 @@ static inline orr_pos orr_centre_of(const orr_world *world, uint32_t slot) {
     return pos_add(world->state.pos[slot], orr_centre_offset(world, slot));
 }
 
-/// A body's shape where it stands between ticks.
+/// Returns a body's shape where it stands between ticks.
 static inline orr_shape_proxy orr_proxy_of(const orr_world *world, uint32_t slot) {
     const bool non_circular = world->state.flags[slot] & BODY_NON_CIRCULAR;
     return (orr_shape_proxy){non_circular ? world->state.geometry[slot] : &orr_point_geometry,
@@ -66,13 +65,13 @@ static inline orr_shape_proxy orr_proxy_of(const orr_world *world, uint32_t slot
                              non_circular ? world->derived.rot[slot] : (orr_rot){1.0, 0.0}};
 }
 
-/// Brings what follows from a shape's angle up to date.
+/// Brings a non-circular body's rotation up to date with its angle.
 static inline void orr_update_rotation(orr_world *world, uint32_t slot) {
     const orr_rot rot = world->derived.rot[slot] = orr_make_rot((double)world->state.motion[slot].angle);
     world->derived.obb[slot].rot = (orr_vec2){(float)rot.cos, (float)rot.sin};
 }
 
-/// Within this distance an attractor's pull falls off toward its centre.
+/// Returns the distance within which an attractor's pull falls off toward its centre.
 static inline float orr_attraction_core(const orr_world *world, uint32_t slot) {
     return maxf(orr_inner_radius(world, slot), 0.01f);
 }
@@ -87,7 +86,7 @@ static inline bool orr_masks_match(const orr_world *world, uint32_t a, uint32_t 
     return (one->category & other->mask) != 0 && (other->category & one->mask) != 0;
 }
 
-/// Lists a body for the next roll call to look at, without asking for one.
+/// Lists a body for the awake set's next update to look at, without asking for an update.
 static inline void orr_list_changed(orr_world *world, uint32_t slot) {
     if (slot >= world->awake_set.known_slots || (world->awake_set.marks[slot] & MARK_CHANGED)) return;
     world->awake_set.marks[slot] |= MARK_CHANGED;
@@ -98,7 +97,7 @@ static inline void orr_note_links_changed(orr_world *world) {
     world->awake_set.stale = world->awake_set.links_stale = true;
 }
 
-/// Tells the roster that a body has woken, fallen asleep or become another kind of body.
+/// Tells the awake set that a body has woken, fallen asleep or become another kind of body.
 static inline void orr_note_body_changed(orr_world *world, uint32_t slot) {
     orr_list_changed(world, slot);
     world->awake_set.stale = true;

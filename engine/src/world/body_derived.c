@@ -1,4 +1,4 @@
-// Works out what follows from a body's traits and the settings: its flags, and what the solver reads of it.
+// Computes what follows from a body's properties and the settings: its flags, and what the solver reads of it.
 #include <assert.h>
 
 #include "world/body.h"
@@ -43,7 +43,7 @@ static void update_dynamics(orr_world *world, uint32_t slot, const orr_body_prop
                                          def->radius, def->mass};
     const orr_vec2 accel = vec_add(vec_scale(world->state.settings.gravity, def->gravity_scale),
                                    vec_scale(def->force, solver_mass.inv_mass));
-    const float most = 1e12f; // Reaches any speed in any substep, and leaves squares far from overflow.
+    const float most = 1e12f; // This reaches any speed in any substep, and leaves squares far from overflow.
     world->derived.solver_mass[slot] = solver_mass;
     world->derived.material[slot] =
         (orr_material){given_or(def->restitution, 0.0f), given_or(def->friction, ORR_FRICTION_DEFAULT),

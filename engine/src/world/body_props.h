@@ -1,5 +1,6 @@
-/// What a body is, apart from how it moves: the rest of an orr_body_def, with no padding, so that two can be compared
-/// as bytes. A new member must also be saved, in a new section (sections.h), and be hashed (hash.c).
+/// A body's properties: the part of an orr_body_def that is not motion. The struct has no padding, so that two can be
+/// compared as bytes. A new member must also be saved, in a new section (save/sections.h), and be hashed
+/// (save/hash.c).
 #ifndef ORRERY_WORLD_BODY_PROPS_H
 #define ORRERY_WORLD_BODY_PROPS_H
 
@@ -34,7 +35,7 @@
     X(uint16_t, sensor)
 // clang-format on
 
-// For lists like that one: to declare a field, and to copy it between `traits` and a def.
+// These macros take that list, to declare a field or to copy it between `props` and a def.
 #define ORR_PROP_FIELD(type, name) type name;
 #define ORR_PROP_FROM_DEF(type, name) props.name = def->name;
 #define ORR_PROP_TO_DEF(type, name) def.name = props.name;

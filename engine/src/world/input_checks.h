@@ -12,7 +12,7 @@ orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_de
 orr_status orr_check_motion(orr_world *world, const orr_body_def *def);
 orr_status orr_check_link(orr_world *world, const orr_link_def *def, orr_link_def *clean);
 orr_status orr_check_grab(orr_world *world, const orr_grab_def *def);
-/// `id` is where one more than `last` is to be written.
+/// Checks that there is an id after `last`, and that `id`, where it is to be written, is not NULL.
 orr_status orr_check_new_id(orr_world *world, const uint64_t *id, uint64_t last);
 
 orr_status orr_check_pos(orr_world *world, const char *field, orr_pos pos);

@@ -1,10 +1,10 @@
-/// Questions about links.
+/// Accessors for links.
 #ifndef ORRERY_WORLD_LINK_H
 #define ORRERY_WORLD_LINK_H
 
 #include "world/body.h"
 
-/// Whether a link is solved with others in a path: a rod or rope between two centres of mass.
+/// Returns whether a link is solved in a rod chain: it is a rod or rope between two centres of mass.
 static inline bool orr_is_chain_link(const orr_world *world, const orr_link *link) {
     const orr_pos centre_a = orr_mass_data_of(world, link->a)->centre;
     const orr_pos centre_b = orr_mass_data_of(world, link->b)->centre;
@@ -17,7 +17,7 @@ static inline bool orr_link_is_active(const orr_world *world, const orr_link *li
     return !link->gone && !((world->state.flags[link->a] & idle) && (world->state.flags[link->b] & idle));
 }
 
-/// A force as it is kept: in range, and never -0.
+/// Returns a force as it is stored: in range, and never -0.
 static inline float orr_clamp_force(float force) {
     return clampf(force, -ORR_LINK_FORCE_MAX, ORR_LINK_FORCE_MAX) + 0.0f;
 }

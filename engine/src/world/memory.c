@@ -21,7 +21,7 @@ static void prefer_huge_pages(unsigned char *block, size_t size) {
 #endif
 }
 
-/// A block that starts on a cache line. The byte before it tells how far back the allocator's own block starts.
+/// The byte before the aligned block tells how far back the allocator's own block starts.
 void *orr_allocate(orr_memory *memory, size_t size) {
     unsigned char *block = memory->allocator.allocate(memory->allocator.context, size + ORR_CACHE_LINE);
     if (!block) return NULL;

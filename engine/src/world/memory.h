@@ -1,4 +1,4 @@
-/// A world's memory. Code that lacks room notes what it wants and backs out; orr_world_grow then allocates it.
+/// A world's memory. Code that lacks capacity records a request and backs out, and orr_world_grow then allocates it.
 #ifndef ORRERY_WORLD_MEMORY_H
 #define ORRERY_WORLD_MEMORY_H
 
@@ -12,7 +12,7 @@
 
 enum { ORR_CACHE_LINE = 64 };
 
-/// What trim.c remembers between calls.
+/// What storage/trim.c remembers between calls.
 typedef struct orr_trim_state {
     uint64_t window_start; ///< The tick since which the peaks have been measured.
     uint32_t peak_size;    ///< The most bodies, links and grabs since the last early trim.
@@ -62,15 +62,15 @@ void orr_release(orr_memory *memory, void *start, size_t size);
 /// @return False, with nothing changed, if the allocator refuses.
 bool orr_resize_array(orr_world *world, const orr_array_row *row, uint32_t capacity);
 
-/// Raises an array's peak to `count`, or as near to `ample` as its room allows. If it cannot hold `count`, this asks
-/// for `ample` instead. @return Whether it can.
+/// Raises an array's peak to `count`, or as near to `ample` as its capacity allows. If the array cannot hold `count`,
+/// this requests `ample` instead. @return Whether it can hold `count`.
 bool orr_request_capacity(orr_memory *memory, orr_array *array, uint64_t count, uint64_t ample);
 
-/// Whether an array can hold `total`; if not, that is asked for. Join several with `&` to ask for all at once.
+/// Tells whether an array can hold `total`, and requests that if not. Join several with `&` to request all at once.
 #define ORR_FITS(memory, array, total)                                                                                 \
     (unsigned)((total) <= (array).raw.peak || orr_request_capacity(memory, &(array).raw, total, total))
 
-/// Whether an array whose final length is unknown can hold `total`; if not, twice that is asked for.
+/// Does the same for an array whose final length is unknown, and so requests twice as much.
 #define ORR_FITS_SO_FAR(memory, array, total)                                                                          \
     ((total) <= (array).raw.peak || orr_request_capacity(memory, &(array).raw, total, 2 * (uint64_t)(total) + 2))
 
@@ -79,7 +79,7 @@ bool orr_request_capacity(orr_memory *memory, orr_array *array, uint64_t count, 
 bool orr_fits_slots(orr_world *world, uint32_t count);
 bool orr_fits_geometry(orr_world *world, const orr_body_def *def);
 
-/// Builds the outline of `def` in the block that orr_fits_outline saw.
+/// Builds the geometry of `def` in the block that orr_fits_geometry has checked.
 const orr_geometry *orr_new_geometry(orr_world *world, const orr_body_def *def);
 void orr_release_geometry(orr_world *world, const orr_geometry *geometry);
 

@@ -1,11 +1,11 @@
-/// Spreads a pass over the host's workers. A pass that is shared writes nothing that another part of it reads, so
-/// its result does not depend on how it is cut.
+/// Spreads a loop over the host's workers. No part of a loop writes what another part reads, so the result does not
+/// depend on how the loop is cut.
 #ifndef ORRERY_WORLD_PARALLEL_FOR_H
 #define ORRERY_WORLD_PARALLEL_FOR_H
 
 #include "world/step_context.h"
 
-/// Does items `first` up to `last`, as part number `part`.
+/// A task does items `first` up to `last`, as part number `part`.
 typedef void orr_task(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part);
 
 /// Cuts `count` items into parts of at least `grain`, in order, and runs them. @return The number of parts.
@@ -18,7 +18,7 @@ void orr_parallel_for_each(orr_step *step, orr_task *task, void *context, uint32
 /// number in `worker_counts`. @return The joined list, which is valid until the next call.
 orr_slot_list orr_parallel_list(orr_step *step, orr_task *task, void *context);
 
-/// Where a part starts.
+/// Returns the first item of a part.
 static inline uint32_t orr_part_start(uint32_t count, uint32_t part, uint32_t parts) {
     return (uint32_t)((uint64_t)count * part / parts);
 }

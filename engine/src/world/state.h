@@ -15,23 +15,23 @@
 /// BODY_DEPENETRATING are saved; the others follow from the rest of the state.
 enum {
     BODY_PARTICLE = 1 << 4,
-    BODY_NON_CIRCULAR = 1 << 5, ///< Not round.
+    BODY_NON_CIRCULAR = 1 << 5, ///< The body is neither a circle nor a particle.
     BODY_SENSOR = 1 << 6,
-    BODY_FILTERED = 1 << 7,            ///< Has its own category or mask.
-    BODY_ONE_WAY_OR_CONVEYOR = 1 << 8, ///< One-way, or a conveyor.
-    BODY_DAMPED = 1 << 9,              ///< Has drag or ground friction.
+    BODY_FILTERED = 1 << 7, ///< It has its own category or mask.
+    BODY_ONE_WAY_OR_CONVEYOR = 1 << 8,
+    BODY_DAMPED = 1 << 9, ///< It has drag or ground friction.
     BODY_ATTRACTS = 1 << 10,
-    BODY_LINKED = 1 << 11,             ///< Exact after a roll call; never clear while it has a link.
-    BODY_EDITED = 1 << 12,             ///< The impulses remembered for it are void.
-    BODY_OFF_CENTRE = 1 << 13,         ///< Its centre of mass is not its origin.
-    BODY_CAPPED = 1 << 14,             ///< Some of its overlaps are left out of this tick.
-    BODY_DEPENETRATING = 1 << 16,      ///< Is working its way out of a heap.
-    BODY_SPEED_LIMITED = 1 << 17,      ///< Has a speed limit of its own.
-    BODY_ROLLING_RESISTANCE = 1 << 18, ///< Has rolling resistance.
-    BODY_SHARP_BOX = 1 << 19,          ///< See orr_stance.
-    BODY_RESTITUTION = 1 << 20,        ///< Has restitution.
+    BODY_LINKED = 1 << 11,        ///< It may have a link. The flag can outlast the link until the next tick.
+    BODY_EDITED = 1 << 12,        ///< An edit has made its stored impulses void.
+    BODY_OFF_CENTRE = 1 << 13,    ///< Its centre of mass is not its origin.
+    BODY_CAPPED = 1 << 14,        ///< The contact cap has left out some of its overlaps in this tick.
+    BODY_DEPENETRATING = 1 << 16, ///< It is being pushed out of several deep overlaps, at a limited speed.
+    BODY_SPEED_LIMITED = 1 << 17, ///< It has a speed limit of its own.
+    BODY_ROLLING_RESISTANCE = 1 << 18,
+    BODY_SHARP_BOX = 1 << 19, ///< It is a dynamic box with no radius and sides up to 64 m, small enough for floats.
+    BODY_RESTITUTION = 1 << 20,
     BODY_NON_DYNAMIC = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
-    /// A body with none of these is an awake, dynamic circle that meets every other.
+    /// A body with none of these flags is a plain circle: it is awake and dynamic, and collides with every other.
     BODY_NOT_PLAIN = BODY_NON_DYNAMIC | BODY_NON_CIRCULAR | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR |
                      BODY_FILTERED | BODY_ONE_WAY_OR_CONVEYOR | BODY_LINKED,
 };
@@ -116,7 +116,7 @@ static inline bool orr_contact_before(const orr_contact *x, const orr_contact *y
     return (x->pair < y->pair) | ((x->pair == y->pair) & (x->feature < y->feature));
 }
 
-/// The first of a list that is not before `contact`.
+/// Returns the first contact of a list that is not before `contact`.
 static inline orr_contact *orr_search_contacts(const orr_contacts *list, const orr_contact *contact) {
     uint32_t seen = 0;
     for (uint32_t step = 1u << bits_for(list->count); step > 0; step /= 2) {

@@ -1,10 +1,11 @@
-/// Where bodies are in the middle of a tick.
+/// Accessors for bodies in the middle of a tick.
 #ifndef ORRERY_WORLD_SUBSTEP_H
 #define ORRERY_WORLD_SUBSTEP_H
 
 #include "world/step_context.h"
 
-/// Where a body is at `time` from where it has been moved to, if its velocity holds and its turning is left out.
+/// Returns where a body is at `time` from the end of its last move, if its velocity holds and its rotation is left
+/// out.
 static inline orr_pos orr_pos_at(const orr_step *step, uint32_t slot, float time) {
     const orr_vec2 delta_pos = vec_add(step->delta[slot].delta_pos, vec_scale(step->velocity[slot].vel, time));
     return pos_add(step->world->state.pos[slot], pos_of(delta_pos));
@@ -39,12 +40,12 @@ static inline void orr_apply_impulse(orr_step *step, uint32_t slot, orr_vec2 imp
                                            vec_cross(arm, impulse) * solver_mass->inv_inertia, 0.0f};
 }
 
-/// Whether a contact or a link has a hold on a body in this tick.
+/// Returns whether a body has a contact or a link in this tick.
 static inline bool orr_is_constrained(const orr_step *step, uint32_t slot) {
     return !quad_all(step->colour_masks[slot].all == 0) || (step->world->state.flags[slot] & BODY_LINKED);
 }
 
-/// The velocity of b's surface less that of a's, conveyors aside.
+/// Returns the velocity of b's surface less that of a's, conveyors aside.
 static inline orr_vec2 orr_relative_vel(const orr_step *step, uint32_t a, uint32_t b, orr_arms arms) {
     const orr_velocity *from = &step->velocity[a];
     const orr_velocity *to = &step->velocity[b];
@@ -52,7 +53,7 @@ static inline orr_vec2 orr_relative_vel(const orr_step *step, uint32_t a, uint32
     return vec_add(vec_sub(to->vel, from->vel), vec_perp(spin_vel));
 }
 
-/// The mass that an impulse along `direction` at the contact point feels.
+/// Returns the effective mass of an impulse along `direction` at the contact point.
 static inline float orr_mass_along(const orr_world *world, uint32_t a, uint32_t b, orr_arms arms, orr_vec2 direction) {
     const float lever_a = vec_cross(arms.a, direction);
     const float lever_b = vec_cross(arms.b, direction);

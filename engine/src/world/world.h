@@ -1,6 +1,6 @@
 /// A world is its saved state, caches that follow from the state, and the working data of one step.
 ///
-/// A pass gets each part that it uses as an argument, and never follows the world's pointers to another.
+/// A pass gets each part that it uses as an argument. The world's pointers to the parts are for the public calls.
 #ifndef ORRERY_WORLD_WORLD_H
 #define ORRERY_WORLD_WORLD_H
 
