@@ -215,6 +215,9 @@ typedef struct orr_chain_pack {
 
 enum { ORR_COLOURS = 32 };
 
+/// The last colour is for contacts that find no other, and they get a pack each.
+enum { ORR_OVERFLOW_COLOUR = ORR_COLOURS - 1 };
+
 // A contact's `colouring` is one number with three digits:
 //
 //     colouring = rank * ORR_RANK + (kind + 1) * ORR_COLOURS + colour

@@ -6,7 +6,6 @@
 #include "kernel/collide_circles.h"
 #include "narrow_phase/collide.h"
 #include "narrow_phase/narrow_phase.h"
-#include "solver/solver.h"
 #include "world/parallel_for.h"
 
 static bool owns(const orr_world *world, uint32_t slot, uint32_t other) {

@@ -41,9 +41,6 @@ struct orr_constraint_graph {
     orr_indices restitution_contacts;  ///< The shape-shape contacts that have restitution.
 };
 
-/// The last colour is for contacts that find no other, and they get a pack each.
-enum { ORR_OVERFLOW_COLOUR = ORR_COLOURS - 1 };
-
 #define FOR_COLOURS(colour, colour_set)                                                                                \
     for (uint32_t left_ = (colour_set)->in_use, colour; left_ != 0 && (colour = (uint32_t)__builtin_ctz(left_), true); \
          left_ &= left_ - 1)
