@@ -8,7 +8,7 @@
 static void random_games_give_the_pinned_hash(void **state) {
     uint64_t sum = 0;
     for (uint64_t seed = 0; seed < 6; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = open_world();
         fill_at_random(world, &source, 24);
         for (int tick = 0; tick < 100; tick++) {

@@ -4,7 +4,7 @@
 
 enum { SHELVES = 350 };
 
-/// Balls asleep on shelves, some with a second hanging from the shelf, beside the room that random commands fill.
+/// Balls asleep on shelves, some with a second hanging from the shelf, beside the region that random commands fill.
 static orr_world *sleeping_town(void) {
     orr_world *world = open_world();
     for (int i = 0; i < SHELVES; i++) {
@@ -31,10 +31,10 @@ static void assert_alike(const orr_world *one, const orr_world *other) {
     assert_int_equal(orr_world_hash(one), orr_world_hash(other));
 }
 
-/// Any command but those that wake or move the whole town.
-static void local_command(orr_world *world, dice *source) {
+/// Makes any random call but those that wake or move every body.
+static void local_command(orr_world *world, rng *source) {
     for (;;) {
-        const dice before = *source;
+        const rng before = *source;
         const orr_settings settings = orr_world_settings(world);
         const uint32_t awake = orr_world_counts(world).awake;
         must(world, orr_world_begin(world));
@@ -52,12 +52,12 @@ static void local_command(orr_world *world, dice *source) {
 static void edits_in_a_large_sleeping_world_give_what_they_give_in_a_restored_one(void **state) {
     const orr_world *town = sleeping_town();
     for (uint64_t seed = 0; seed < 4; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = rebuilt(town);
         for (int tick = 0; tick < 100; tick++) {
             orr_world *twin = rebuilt(world);
-            for (uint32_t edits = roll_below(&source, 3); edits > 0 && tick % 50 < 20; edits--) {
-                dice same = source;
+            for (uint32_t edits = random_below(&source, 3); edits > 0 && tick % 50 < 20; edits--) {
+                rng same = source;
                 local_command(world, &source);
                 local_command(twin, &same);
                 assert_alike(world, twin);
@@ -80,7 +80,7 @@ static void assert_removes(orr_world *world, orr_body_id body, const orr_event *
     }
 }
 
-/// What must go with a body, found by reading every link and grab. @return How many.
+/// Lists what must be removed with a body, by reading every link and grab. @return How many.
 static uint32_t attached_to(const orr_world *world, orr_body_id body, orr_event *found) {
     uint32_t count = 0;
     for (orr_link_id id = 0; (id = orr_link_next(world, id)) != 0;) {
@@ -99,13 +99,13 @@ static uint32_t attached_to(const orr_world *world, orr_body_id body, orr_event 
 enum { KEPT = 12, ROUNDS = 3000 };
 
 /// Replaces, links or grabs one of some bodies, or ends a link or grab.
-static void rewire(orr_world *world, dice *source, orr_body_id *bodies) {
+static void rewire(orr_world *world, rng *source, orr_body_id *bodies) {
     static orr_event expected[4 * ROUNDS];
-    const uint32_t one = roll_below(source, KEPT);
-    const uint32_t other = (one + 1 + roll_below(source, KEPT - 1)) % KEPT;
+    const uint32_t one = random_below(source, KEPT);
+    const uint32_t other = (one + 1 + random_below(source, KEPT - 1)) % KEPT;
     const orr_link_id link = orr_link_next(world, orr_world_progress(world).last_link / 8 * 7);
     const orr_grab_id grab = orr_grab_next(world, 0);
-    switch (roll_below(source, 10)) {
+    switch (random_below(source, 10)) {
     case 0:
         assert_removes(world, bodies[one], expected, attached_to(world, bodies[one], expected));
         bodies[one] = must_add(world, ball(one, 0, 0.1, 1));
@@ -124,7 +124,7 @@ static void rewire(orr_world *world, dice *source, orr_body_id *bodies) {
 }
 
 static void a_body_takes_exactly_its_own_links_and_grabs_through_undo_compaction_and_restoring(void **state) {
-    dice source = {5};
+    rng source = {5};
     orr_world *world = space_world();
     struct {
         orr_body_id ids[KEPT];
@@ -134,7 +134,7 @@ static void a_body_takes_exactly_its_own_links_and_grabs_through_undo_compaction
         const uint64_t hash = orr_world_hash(world);
         before = bodies;
         must(world, orr_world_begin(world));
-        for (uint32_t i = roll_below(&source, 4); i > 0; i--) rewire(world, &source, bodies.ids);
+        for (uint32_t i = random_below(&source, 4); i > 0; i--) rewire(world, &source, bodies.ids);
         if (round % 3 == 0) {
             must(world, orr_world_undo(world));
             bodies = before;

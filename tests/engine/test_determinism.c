@@ -24,34 +24,34 @@ static void look_around(orr_world *world) {
     assert_int_equal(orr_view_release(world, &view), ORR_OK);
 }
 
-static void change_and_undo(orr_world *world, dice *source) {
+static void change_and_undo(orr_world *world, rng *source) {
     const uint64_t hash = orr_world_hash(world);
     assert_int_equal(orr_world_begin(world), ORR_OK);
-    for (uint32_t i = roll_below(source, 8); i > 0; i--) random_command(world, source);
+    for (uint32_t i = random_below(source, 8); i > 0; i--) random_command(world, source);
     assert_int_equal(orr_world_undo(world), ORR_OK);
     assert_int_equal(orr_world_hash(world), hash);
 }
 
 /// Plays one seeded game, with spells of commands and spells long enough to sleep in, and checks or notes its hashes.
 static void play(uint64_t seed, variant kind, uint64_t *hashes, int ticks) {
-    dice source = {seed};
-    dice other = {~seed};
+    rng source = {seed};
+    rng other = {~seed};
     orr_world *world = world_for(kind);
     fill_at_random(world, &source, seed % 16 == 0 ? 70 : 5 + (int)(seed % 30));
     if (seed % 2) CONFIGURE(world, settings.air_drag = 6);
     for (int i = 0; seed % 8 == 4 && i < 40; i++) must_add(world, ball(4, 4, 0.2, 1));
     for (int tick = 0; tick < ticks; tick++) {
-        if ((tick < 40 || tick > 240) && roll_below(&source, 4) == 0) random_command(world, &source);
+        if ((tick < 40 || tick > 240) && random_below(&source, 4) == 0) random_command(world, &source);
         if (kind == WATCHED) look_around(world);
-        if (kind == REBUILT && roll_below(&other, 8) == 0) world = rebuilt(world);
-        if (kind == SECOND_GUESSED && roll_below(&other, 4) == 0) change_and_undo(world, &other);
+        if (kind == REBUILT && random_below(&other, 8) == 0) world = rebuilt(world);
+        if (kind == SECOND_GUESSED && random_below(&other, 4) == 0) change_and_undo(world, &other);
         run_ticks(world, 1);
         if (kind == PLAIN) hashes[tick] = orr_world_hash(world);
         if (orr_world_hash(world) != hashes[tick]) fail_msg("seed %d, variant %d, tick %d", (int)seed, kind, tick);
     }
 }
 
-static void hash_does_not_depend_on_kernel_room_watchers_rebuilding_or_undone_changes(void **state) {
+static void hash_does_not_depend_on_kernel_capacity_reads_restoring_or_undone_changes(void **state) {
     const char *seeds = getenv("ORRERY_TEST_SEEDS");
     const uint64_t first = seeds ? strtoull(seeds, NULL, 10) : 0;
     for (uint64_t seed = first; seed < first + 10; seed++) {
@@ -67,10 +67,10 @@ static void run_backward(void *calls, void (*task)(void *job, uint32_t part), vo
 }
 
 static void check_passes_can_be_cut(orr_world *whole) {
-    CONFIGURE(whole, settings.gravity.y = -2000); // So that it is a dense heap within a few ticks.
+    CONFIGURE(whole, settings.gravity.y = -2000); // The pile is then dense within a few ticks.
     orr_world *cut[] = {rebuilt(whole), rebuilt(whole)};
     run_ticks(whole, 8);
-    assert_true(orr_world_totals(whole).contacts > 8192); // Enough for slabs.
+    assert_true(orr_world_totals(whole).contacts > 8192); // So many are partitioned.
     for (uint32_t i = 0; i < COUNT(cut); i++) {
         int calls = 0;
         assert_int_equal(orr_world_set_workers(cut[i], (orr_workers){run_backward, &calls, 2 + 3 * i}), ORR_OK);
@@ -93,7 +93,7 @@ static void nor_when_neighbours_have_distant_ids_and_differ(void **state) {
         const int place = i * 3571 % 9000;
         const int row = place / 100;
         const orr_pos at = {0.1 + 0.2 * (place % 100), 0.1 + 0.2 * row};
-        must_add(world, i % 50 ? ball(at.x, at.y, 0.1, 1 + i % 3) : crate(at.x, at.y, 0.2, 0.2, 1));
+        must_add(world, i % 50 ? ball(at.x, at.y, 0.1, 1 + i % 3) : dynamic_box(at.x, at.y, 0.2, 0.2, 1));
     }
     check_passes_can_be_cut(world);
 }
@@ -117,7 +117,7 @@ static void balls_that_are_alike_move_as_they_do_beside_one_that_is_not(void **s
 }
 
 static void hash_sees_the_smallest_change(void **state) {
-    dice source = {7};
+    rng source = {7};
     orr_world *world = open_world();
     const orr_body_id id = must_add(world, ball(1, 1, 0.5, 1));
     const uint64_t hash = orr_world_hash(world);
@@ -146,7 +146,7 @@ static void idling_is_the_same_as_stepping_asleep(void **state) {
 }
 
 static void damaged_state_is_refused_or_runs_safely(void **state) {
-    dice source = {8};
+    rng source = {8};
     orr_world *world = open_world();
     fill_at_random(world, &source, 12);
     for (int i = 0; i < 30; i++) random_command(world, &source);
@@ -157,8 +157,8 @@ static void damaged_state_is_refused_or_runs_safely(void **state) {
     int refused = 0;
     for (int round = 0; round < 1500; round++) {
         orr_world_save(world, bytes, size);
-        const size_t length = round % 10 == 0 ? roll_below(&source, (uint32_t)size) : size;
-        bytes[roll_below(&source, (uint32_t)size)] ^= 1u << roll_below(&source, 8);
+        const size_t length = round % 10 == 0 ? random_below(&source, (uint32_t)size) : size;
+        bytes[random_below(&source, (uint32_t)size)] ^= 1u << random_below(&source, 8);
         orr_world *copy = NULL;
         const orr_status status = orr_world_restore(&def, bytes, length, &copy);
         assert_true(status == ORR_BAD_STATE || (status == ORR_OK && length == size));
@@ -173,7 +173,7 @@ static void damaged_state_is_refused_or_runs_safely(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(hash_does_not_depend_on_kernel_room_watchers_rebuilding_or_undone_changes),
+        cmocka_unit_test(hash_does_not_depend_on_kernel_capacity_reads_restoring_or_undone_changes),
         cmocka_unit_test(hash_does_not_depend_on_how_passes_are_cut),
         cmocka_unit_test(nor_when_neighbours_have_distant_ids_and_differ),
         cmocka_unit_test(balls_that_are_alike_move_as_they_do_beside_one_that_is_not),

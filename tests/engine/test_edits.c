@@ -1,11 +1,11 @@
 // An edited body behaves like one that was created that way.
 #include "support/random_world.h"
 
-enum { SHELF = 1, ON_SHELF, ON_FLOOR, ON_TOP, PEG, HANGING, HELD, CRATE, BODIES = CRATE };
+enum { SHELF = 1, ON_SHELF, ON_FLOOR, ON_TOP, PEG, HANGING, HELD, BOX, BODIES = BOX };
 
 static orr_world *furnished_world(void) {
     orr_world *world = open_world();
-    CONFIGURE(world, (settings.bounds = (orr_bounds){true, 0, {0, 0}, {ROOM_SIDE, ROOM_SIDE}}));
+    CONFIGURE(world, (settings.bounds = (orr_bounds){true, 0, {0, 0}, {REGION_SIDE, REGION_SIDE}}));
     must_add(world, static_box(1.5, 1, 2, 0.4));
     must_add(world, ball(1.5, 1.5, 0.3, 1));
     must_add(world, ball(4, 0.3, 0.3, 2));
@@ -15,7 +15,7 @@ static orr_world *furnished_world(void) {
     must_add(world, peg);
     must_add(world, ball(6, 4, 0.3, 1));
     must_add(world, ball(2, 6, 0.3, 1));
-    must_add(world, crate(6, 0.25, 1, 0.5, 3));
+    must_add(world, dynamic_box(6, 0.25, 1, 0.5, 3));
     must_link(world, link_def(ORR_ROD, PEG, HANGING));
     must_grab(world, HELD, (orr_pos){2, 6});
     return world;
@@ -49,7 +49,7 @@ static void assert_alike(const orr_world *edited, const orr_world *created, uint
 }
 
 static void every_edit_of_a_sleeping_touching_linked_or_held_body_is_like_creating_it_so(void **state) {
-    dice source = {11};
+    rng source = {11};
     orr_world *awake = furnished_world();
     run_seconds(awake, 0.5);
     orr_world *asleep = rebuilt(awake);
@@ -62,7 +62,7 @@ static void every_edit_of_a_sleeping_touching_linked_or_held_body_is_like_creati
         run_ticks(world, 1);
         orr_body_def def = body_of(world, id);
         random_edit(&source, kind, &def);
-        if (round >= 2 * edit_kinds * BODIES) def.vel.x += 0.5f, def.spin += 1; // So that materials and inertia tell.
+        if (round >= 2 * edit_kinds * BODIES) def.vel.x += 0.5f, def.spin += 1; // Materials and inertia then matter.
         must(world, orr_body_set(world, id, &def));
 
         orr_world *created = created_like(world);
@@ -73,12 +73,12 @@ static void every_edit_of_a_sleeping_touching_linked_or_held_body_is_like_creati
 }
 
 static void edits_before_the_first_step_give_the_very_hash_of_creating_so(void **state) {
-    dice source = {12};
+    rng source = {12};
     for (int round = 0; round < 200; round++) {
         orr_world *edited = open_world();
         const orr_body_id id = must_add(edited, round % 2 ? random_ball(&source) : random_ground(&source));
         for (int i = 0; i < 6; i++)
-            EDIT(edited, id, random_edit(&source, 1 + roll_below(&source, edit_kinds - 1), &def));
+            EDIT(edited, id, random_edit(&source, 1 + random_below(&source, edit_kinds - 1), &def));
         orr_world *created = open_world();
         must_add(created, body_of(edited, id));
         run_ticks(edited, 3);

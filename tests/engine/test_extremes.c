@@ -11,23 +11,23 @@
 enum { SEEDS = 100, SLEEPERS = 3, HANG_SECONDS = 300 };
 
 typedef struct generator {
-    dice source;
+    rng source;
     uint32_t one_in; ///< How seldom a value is not the usual one.
 } generator;
 
 static bool chance(generator *from, uint32_t one_in) {
-    return roll_below(&from->source, one_in) == 0;
+    return random_below(&from->source, one_in) == 0;
 }
 
-/// Mostly the usual value; else an end of the range, or anything between.
+/// Returns the usual value, or now and then an end of the range or anything between.
 static float wild(generator *from, double usual, double low, double high) {
     if (!chance(from, from->one_in)) return (float)usual;
-    const uint32_t choice = roll_below(&from->source, 4);
+    const uint32_t choice = random_below(&from->source, 4);
     const double middling = choice == 2 ? fmax(low, high * 1e-6) : low;
-    return (float)(choice == 0 ? low : choice == 1 ? high : roll_scale(&from->source, middling, high));
+    return (float)(choice == 0 ? low : choice == 1 ? high : random_scale(&from->source, middling, high));
 }
 
-/// For a range that starts at 0.
+/// Does the same for a range that starts at 0.
 static float wild_up_to(generator *from, double usual, double high) {
     return chance(from, 4 * from->one_in) ? 0 : wild(from, usual, FLT_TRUE_MIN, high);
 }
@@ -42,17 +42,17 @@ static orr_vec2 wild_vec(generator *from, orr_vec2 usual, double high) {
     return (orr_vec2){x, wild_either_way(from, usual.y, high)};
 }
 
-/// Most places are in the room, so that bodies meet.
+/// Most places are in one small region, so that bodies collide.
 static orr_pos wild_pos(generator *from) {
-    const float x = (float)roll(&from->source, 0, ROOM_SIDE);
-    const orr_vec2 usual = {x, (float)roll(&from->source, 0, ROOM_SIDE / 2.0)};
+    const float x = (float)random_in(&from->source, 0, REGION_SIDE);
+    const orr_vec2 usual = {x, (float)random_in(&from->source, 0, REGION_SIDE / 2.0)};
     const orr_vec2 at = chance(from, 4) ? wild_vec(from, usual, ORR_COORD_MAX) : usual;
     return (orr_pos){at.x, at.y};
 }
 
 static orr_vec2 wild_vel(generator *from) {
     const double speed = wild_up_to(from, 1, ORR_SPEED_MAX);
-    const double heading = roll(&from->source, -PI, PI);
+    const double heading = random_in(&from->source, -PI, PI);
     return (orr_vec2){(float)(speed * cos(heading)), (float)(speed * sin(heading))};
 }
 
@@ -92,14 +92,14 @@ static void wild_traits(generator *from, orr_body_def *def) {
     if (chance(from, 4)) def->one_way = wild_vec(from, (orr_vec2){0}, 1e6);
     if (chance(from, 12)) def->attraction = wild_either_way(from, 0, 1e15);
     if (chance(from, 12)) def->category = chance(from, 2) ? 0 : UINT32_MAX;
-    if (chance(from, 12)) def->mask = roll_below(&from->source, 3);
+    if (chance(from, 12)) def->mask = random_below(&from->source, 3);
     def->goal = wild_pos(from);
-    def->goal_ticks = chance(from, 2) ? 0 : chance(from, 8) ? UINT32_MAX : 1 + roll_below(&from->source, 4);
+    def->goal_ticks = chance(from, 2) ? 0 : chance(from, 8) ? UINT32_MAX : 1 + random_below(&from->source, 4);
 }
 
 static orr_body_id any_body(const orr_world *world, generator *from) {
     const uint32_t last = (uint32_t)orr_world_progress(world).last_body;
-    return last - roll_below(&from->source, chance(from, 4) || last < 4 ? last : 4);
+    return last - random_below(&from->source, chance(from, 4) || last < 4 ? last : 4);
 }
 
 /// Values that are allowed one by one may be refused together, and a body may be gone.
@@ -124,7 +124,7 @@ static void add_wild_body(orr_world *world, generator *from) {
 }
 
 static void add_wild_link(orr_world *world, generator *from) {
-    orr_link_def def = link_def((orr_link_kind)roll_below(&from->source, ORR_WHEEL + 1), 0, 0);
+    orr_link_def def = link_def((orr_link_kind)random_below(&from->source, ORR_WHEEL + 1), 0, 0);
     def.a = any_body(world, from);
     def.b = chance(from, 6) ? 0 : any_body(world, from);
     def.anchor = wild_pos(from);
@@ -152,7 +152,7 @@ static void add_wild_link(orr_world *world, generator *from) {
 static void add_wild_ring(orr_world *world, generator *from) {
     const orr_body_id last = orr_world_progress(world).last_body;
     for (orr_body_id i = 0; i < 3; i++) {
-        orr_link_def def = link_def((orr_link_kind)roll_below(&from->source, 3), last - i, last - (i + 1) % 3);
+        orr_link_def def = link_def((orr_link_kind)random_below(&from->source, 3), last - i, last - (i + 1) % 3);
         def.area = wild(from, 1, FLT_TRUE_MIN, 4e10);
         orr_link_id id;
         attempt(world, orr_link_add(world, &def, &id));
@@ -174,7 +174,7 @@ static void set_wild_body(orr_world *world, generator *from) {
     const orr_body_id id = any_body(world, from);
     orr_body_def def;
     if (orr_body_get(world, id, &def, NULL) != ORR_OK) return;
-    if (chance(from, 3)) def.type = (orr_body_type)roll_below(&from->source, 3);
+    if (chance(from, 3)) def.type = (orr_body_type)random_below(&from->source, 3);
     wild_traits(from, &def);
     attempt(world, orr_body_set(world, id, &def));
 }
@@ -188,7 +188,7 @@ static void push_wildly(orr_world *world, generator *from) {
 }
 
 static void wild_command(orr_world *world, generator *from) {
-    switch (roll_below(&from->source, 16)) {
+    switch (random_below(&from->source, 16)) {
     case 0: add_wild_ring(world, from); break;
     case 1: add_wild_grab(world, from); break;
     case 2: set_wild_body(world, from); break;
@@ -213,9 +213,9 @@ static void configure_wildly(orr_world *world, generator *from) {
     settings.sleep = !chance(from, 8);
     if (chance(from, 2)) {
         const orr_pos min = wild_pos(from);
-        const double width = wild(from, ROOM_SIDE, 1e-9, 2e5);
-        const orr_pos max = {fmin(min.x + width, 1e5), fmin(min.y + wild(from, ROOM_SIDE, 1e-9, 2e5), 1e5)};
-        settings.bounds = (orr_bounds){!chance(from, 4), (uint8_t)roll_below(&from->source, 16), min, max};
+        const double width = wild(from, REGION_SIDE, 1e-9, 2e5);
+        const orr_pos max = {fmin(min.x + width, 1e5), fmin(min.y + wild(from, REGION_SIDE, 1e-9, 2e5), 1e5)};
+        settings.bounds = (orr_bounds){!chance(from, 4), (uint8_t)random_below(&from->source, 16), min, max};
         if (chance(from, 2)) settings.bounds.open = 0;
     }
     attempt(world, orr_world_configure(world, &settings));
@@ -225,7 +225,8 @@ static void configure_wildly(orr_world *world, generator *from) {
 static orr_world *world_with_sleepers(void) {
     orr_world *world = open_world();
     CONFIGURE(world, (settings.bounds = (orr_bounds){true, 0, {-4, 0}, {12, 9}}));
-    for (int i = 0; i < SLEEPERS; i++) must_add(world, i % 2 ? crate(4 * i, 0.5, 1, 1, 1) : ball(4 * i, 0.5, 0.5, 1));
+    for (int i = 0; i < SLEEPERS; i++)
+        must_add(world, i % 2 ? dynamic_box(4 * i, 0.5, 1, 1, 1) : ball(4 * i, 0.5, 0.5, 1));
     run_seconds(world, 1.5);
     assert_true(orr_world_asleep(world));
     return world;
@@ -332,19 +333,19 @@ static void try_absurd_world(const orr_world *sleepers, uint64_t seed) {
 }
 
 /// Two boxes that pass through the sleepers, on ropes whose long levers spin them far past the limit within a tick.
-static void add_thrashing_pair(orr_world *world, dice *source) {
+static void add_thrashing_pair(orr_world *world, rng *source) {
     orr_body_id ids[2];
     for (int i = 0; i < 2; i++) {
-        orr_body_def def = crate(1 + 2 * i, 0.5, 0.7, 1, 1);
-        def.size.y = (float)roll(source, 0.6, 1);
-        def.mass = (float)roll_scale(source, i == 0 ? 1e-3 : 1e3, ORR_MASS_MAX);
+        orr_body_def def = dynamic_box(1 + 2 * i, 0.5, 0.7, 1, 1);
+        def.size.y = (float)random_in(source, 0.6, 1);
+        def.mass = (float)random_scale(source, i == 0 ? 1e-3 : 1e3, ORR_MASS_MAX);
         def.category = def.mask = 2;
         ids[i] = must_add(world, def);
     }
     orr_link_def def = link_def(ORR_ROPE, ids[0], ids[1]);
-    def.length = (float)roll_scale(source, 1, 1e3);
+    def.length = (float)random_scale(source, 1, 1e3);
     for (int i = 0; i < 2; i++) {
-        def.at_a.y = (float)roll_scale(source, i == 0 ? 1e4 : 1, 3e5);
+        def.at_a.y = (float)random_scale(source, i == 0 ? 1e4 : 1, 3e5);
         must_link(world, def);
     }
 }
@@ -361,7 +362,7 @@ static void check_ends_under_fire(const orr_world *world) {
 
 static void try_thrashing_world(const orr_world *sleepers, uint64_t seed) {
     seed_under_test = seed;
-    dice source = {seed};
+    rng source = {seed};
     orr_world *world;
     assert_int_equal(restore_from(sleepers, &world), ORR_OK);
     add_thrashing_pair(world, &source);
@@ -393,9 +394,9 @@ static void a_tick_that_overflows_while_it_wakes_sleepers_ends(void **state) {
     try_seeds(try_thrashing_world);
 }
 
-/// Writes a huge number over each word of a saved state in turn. Most are refused, but not a remembered impulse.
+/// Writes a huge number over each word of a saved state in turn. Most are refused, but not a warm-start impulse.
 static void a_state_with_absurd_impulses_stays_finite(void **state) {
-    dice source = {3};
+    rng source = {3};
     orr_world *world = open_world();
     fill_at_random(world, &source, 16);
     run_seconds(world, 2);
@@ -425,9 +426,9 @@ static void a_tick_with_endless_impacts_is_dropped(void **state) {
     skip_unless_slow();
     orr_world *world = space_world();
     CONFIGURE(world, (settings.substeps = 256, settings.bounds = (orr_bounds){true, 0, {0, 0}, {20, 20}}));
-    dice source = {1};
+    rng source = {1};
     for (int i = 0; i < 900; i++) {
-        const double heading = roll(&source, -PI, PI);
+        const double heading = random_in(&source, -PI, PI);
         const orr_body_def def = elastic_ball(0.6 + 0.64 * (i % 30), 0.6 + 0.64 * floor(i / 30.0), 0.3, 1);
         must_add(world, moving(def, 9000 * cos(heading), 9000 * sin(heading)));
     }

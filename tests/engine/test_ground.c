@@ -119,7 +119,7 @@ static void ball_jumps_up_through_a_one_way_ledge_and_rests_on_it(void **state) 
     }
 }
 
-static void bodies_meet_only_if_each_is_in_the_others_mask(void **state) {
+static void bodies_collide_only_if_each_is_in_the_others_mask(void **state) {
     for (uint32_t masks = 0; masks < 4; masks++) {
         orr_world *world = space_world();
         orr_body_def def = moving(ball(0, 0, 0.5, 1), masks % 2 ? 2 : 200, 0);
@@ -180,7 +180,7 @@ int main(void) {
         cmocka_unit_test(load_on_a_conveyor_takes_its_speed),
         cmocka_unit_test(platform_sent_to_a_goal_carries_its_load_and_stops_there),
         cmocka_unit_test(ball_jumps_up_through_a_one_way_ledge_and_rests_on_it),
-        cmocka_unit_test(bodies_meet_only_if_each_is_in_the_others_mask),
+        cmocka_unit_test(bodies_collide_only_if_each_is_in_the_others_mask),
         cmocka_unit_test(sensor_sees_a_body_of_any_speed_and_does_not_touch_it),
         cmocka_unit_test(sensor_sees_a_ball_that_bounces_in_and_out_within_a_tick),
     };

@@ -1,4 +1,4 @@
-// The laws of bodies that meet: bounces, cradles, tunnelling and crushes.
+// The laws of bodies that collide: bounces, cradles, tunnelling and crushes.
 #include "generated.h"
 #include "support/worlds.h"
 
@@ -90,16 +90,16 @@ static void cradle_sends_out_as_many_balls_as_came_in(void **state) {
 }
 
 static void nothing_leaves_the_bounds_at_any_speed(void **state) {
-    dice source = {1};
+    rng source = {1};
     for (int variant = 0; variant < 12; variant++) {
         orr_world *world = open_world();
         CONFIGURE(world,
                   (settings.bounds = (orr_bounds){true, 0, {0, 0}, {3, 2}}, settings.substeps = variant < 9 ? 4 : 1));
         for (int i = 0; i < 6; i++) {
             const double speed = variant % 3 == 0 ? 1000 : 9999;
-            const double angle = roll(&source, 0, 2 * PI);
+            const double angle = random_in(&source, 0, 2 * PI);
             orr_body_def def =
-                i == 0 ? particle(0.2, 1, 1) : ball(0.2 + 0.5 * i, 1, 0.05, roll_scale(&source, 1e-3, 1e3));
+                i == 0 ? particle(0.2, 1, 1) : ball(0.2 + 0.5 * i, 1, 0.05, random_scale(&source, 1e-3, 1e3));
             def.restitution = (float)(variant / 3 % 3) / 2;
             must_add(world, moving(def, speed * cos(angle), speed * sin(angle)));
         }
@@ -134,11 +134,11 @@ static void run_within_cage(orr_world *world, orr_body_id id, int ticks) {
 }
 
 static void fast_ball_or_particle_never_crosses_a_segment(void **state) {
-    dice source = {2};
+    rng source = {2};
     for (int shot = 0; shot < 120; shot++) {
         orr_world *world = caged_world();
-        const double angle = shot < 8 ? shot * PI / 4 : roll(&source, 0, 2 * PI);
-        const double speed = shot % 2 ? 1000 : roll_scale(&source, 1, 9999);
+        const double angle = shot < 8 ? shot * PI / 4 : random_in(&source, 0, 2 * PI);
+        const double speed = shot % 2 ? 1000 : random_scale(&source, 1, 9999);
         orr_body_def def = shot % 5 == 4 ? particle(0, 0, 1) : ball(0, 0, 0.05, test_masses[shot % 3]);
         def.restitution = (float)(shot / 3 % 3) / 2;
         run_within_cage(world, must_add(world, moving(def, speed * cos(angle), speed * sin(angle))), 40);
@@ -172,16 +172,16 @@ static void ball_at_100_m_s_never_passes_through_another(void **state) {
 }
 
 static void ball_that_misses_by_a_centimetre_flies_on_untouched(void **state) {
-    dice source = {3};
+    rng source = {3};
     for (int shot = 0; shot < 300; shot++) {
         const double radius = test_radii[shot % 3];
         const double other = test_radii[shot / 3 % 3];
-        const double speed = roll_scale(&source, 2, 1000);
+        const double speed = random_scale(&source, 2, 1000);
         orr_world *world = space_world();
         orr_body_def def = shot % 4 == 0 ? static_box(0, 0, 1, 2 * other) : ball(0, 0, other, 1);
         if (shot % 4 == 1) def.type = ORR_STATIC;
         const orr_body_id target = must_add(world, def);
-        def = moving(ball(-5 - roll(&source, 0, 1), radius + other + 0.01, radius, 1), speed, 0);
+        def = moving(ball(-5 - random_in(&source, 0, 1), radius + other + 0.01, radius, 1), speed, 0);
         def.restitution = (float)(shot / 4 % 2);
         const orr_body_id id = must_add(world, def);
         while (body_of(world, id).pos.x < 5) run_ticks(world, 1);
@@ -236,8 +236,8 @@ static void tonne_never_passes_through_a_gram(void **state) {
     }
 }
 
-// The gram takes thousands of blows to turn the tonne round, so both wait for many substeps.
-static void elastic_jam_gains_no_energy_while_it_waits(void **state) {
+// The gram takes thousands of impacts to turn the tonne round, so both are frozen for many substeps.
+static void elastic_cluster_gains_no_energy_while_it_is_frozen(void **state) {
     orr_world *world = floor_world();
     must_add(world, elastic_ball(0, 0.5, 0.5, 1e-3));
     must_add(world, elastic_ball(0, 1.6, 0.5, 1e3));
@@ -267,7 +267,7 @@ static void bodies_added_on_one_spot_part_gently(void **state) {
     }
 }
 
-static void heap_on_one_spot_keeps_only_its_deepest_contacts(void **state) {
+static void bodies_on_one_spot_keep_only_their_deepest_contacts(void **state) {
     orr_world *world = space_world();
     for (int i = 0; i < 600; i++) must_add(world, ball(0, 0, 0.1, 1));
     run_ticks(world, 3);
@@ -317,9 +317,9 @@ int main(void) {
         cmocka_unit_test(ball_sliding_over_tiles_feels_no_seam),
         cmocka_unit_test(hundred_kilograms_on_one_sink_under_5_mm),
         cmocka_unit_test(tonne_never_passes_through_a_gram),
-        cmocka_unit_test(elastic_jam_gains_no_energy_while_it_waits),
+        cmocka_unit_test(elastic_cluster_gains_no_energy_while_it_is_frozen),
         cmocka_unit_test(bodies_added_on_one_spot_part_gently),
-        cmocka_unit_test(heap_on_one_spot_keeps_only_its_deepest_contacts),
+        cmocka_unit_test(bodies_on_one_spot_keep_only_their_deepest_contacts),
         cmocka_unit_test(collide_tells_speed_impulse_point_and_normal_once),
     };
     return RUN_ON_EVERY_KERNEL(tests);

@@ -33,7 +33,7 @@ static void step_never_allocates_and_all_memory_comes_back(void **state) {
     orr_world *world = NULL;
     assert_int_equal(orr_world_create(&def, &world), ORR_OK);
     orr_world_report_contacts(world, true);
-    dice source = {1};
+    rng source = {1};
     fill_at_random(world, &source, 80);
     int refusals = 0;
     for (int tick = 0; tick < 200;) {
@@ -59,7 +59,7 @@ static void step_never_allocates_and_all_memory_comes_back(void **state) {
 }
 
 static void failure_of_any_one_allocation_leaves_the_world_whole(void **state) {
-    dice source = {2};
+    rng source = {2};
     orr_world *model = open_world();
     fill_at_random(model, &source, 30);
     for (int i = 0; i < 40; i++) random_command(model, &source);
@@ -151,23 +151,23 @@ static void every_number_of_a_body_is_checked(void **state) {
     }
 }
 
-static void bad_outlines_are_refused_with_their_cause(void **state) {
+static void bad_polygons_are_refused_with_their_cause(void **state) {
     static const struct {
         orr_vec2 points[4];
         uint32_t count;
         const char *cause;
-    } outlines[] = {{{{0, 0}, {1, 0}}, 2, "3 to 256"},
+    } polygons[] = {{{{0, 0}, {1, 0}}, 2, "3 to 256"},
                     {{{0, 0}, {1, 0}, {2, 0}}, 3, "degenerate"},
                     {{{0, 0}, {2, 2}, {3, 0}, {0, 1}}, 4, "crosses itself"},
                     {{{0, 0}, {1, 0}, {1, 0}, {0, 1}}, 4, "1 mm"},
                     {{{0, 0}, {1, 0}, {0, 1}, {0, 0}}, 4, "closes by itself"},
                     {{{0, 0}, {1, 0}, {0, NAN}}, 3, "100 km"}};
     orr_world *world = open_world();
-    for (size_t i = 0; i < COUNT(outlines); i++) {
-        const orr_body_def def = static_points(ORR_POLYGON, outlines[i].points, outlines[i].count);
+    for (size_t i = 0; i < COUNT(polygons); i++) {
+        const orr_body_def def = static_points(ORR_POLYGON, polygons[i].points, polygons[i].count);
         orr_body_id id;
         assert_refused(world, "points", orr_body_add(world, &def, &id));
-        assert_non_null(strstr(orr_world_refusal(world).reason, outlines[i].cause));
+        assert_non_null(strstr(orr_world_refusal(world).reason, polygons[i].cause));
     }
 }
 
@@ -234,7 +234,7 @@ int main(void) {
         cmocka_unit_test(failure_of_any_one_allocation_leaves_the_world_whole),
         cmocka_unit_test(view_shows_the_worlds_own_arrays_and_holds_it_still),
         cmocka_unit_test(every_number_of_a_body_is_checked),
-        cmocka_unit_test(bad_outlines_are_refused_with_their_cause),
+        cmocka_unit_test(bad_polygons_are_refused_with_their_cause),
         cmocka_unit_test(other_bad_calls_are_refused_and_change_nothing),
         cmocka_unit_test(ticks_and_ids_stop_at_their_limit_and_the_world_can_still_be_saved),
         cmocka_unit_test(ids_are_never_reused_and_holes_are_closed),

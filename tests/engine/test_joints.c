@@ -10,7 +10,7 @@ static orr_link_def joint_at(const orr_world *world, orr_link_kind kind, orr_bod
 
 /// A bar 2 m by 0.1 m whose left end is at the origin, turned by `angle`.
 static orr_body_id add_bar(orr_world *world, double angle, double mass) {
-    orr_body_def def = crate(cos(angle), sin(angle), 2, 0.1, mass);
+    orr_body_def def = dynamic_box(cos(angle), sin(angle), 2, 0.1, mass);
     def.angle = (float)angle;
     return must_add(world, def);
 }
@@ -38,17 +38,17 @@ static void hinged_bar_has_the_compound_pendulums_period_and_keeps_its_energy(vo
 
 // The bar's weight has the torque m g about the hinge.
 static void motor_stalls_at_its_torque_limit(void **state) {
-    const double shares[] = {0.9, 0.99, 1.01};
+    const double fractions[] = {0.9, 0.99, 1.01};
     for (int i = 0; i < 9; i++) {
         const double mass = test_masses[i / 3];
         orr_world *world = open_world();
         const orr_body_id bar = add_bar(world, 0, mass);
         orr_link_def def = joint_at(world, ORR_HINGE, bar, 0, 0, 0);
         def.motor_speed = 0.01f;
-        def.max_motor_force = (float)(shares[i % 3] * mass * G);
+        def.max_motor_force = (float)(fractions[i % 3] * mass * G);
         must_link(world, def);
         run_seconds(world, 0.25);
-        assert_percent(body_of(world, bar).spin, fmin((shares[i % 3] - 1) * G / (4.01 / 12 + 1) * 0.25, 0.01), 2);
+        assert_percent(body_of(world, bar).spin, fmin((fractions[i % 3] - 1) * G / (4.01 / 12 + 1) * 0.25, 0.01), 2);
     }
 }
 
@@ -74,8 +74,8 @@ static void hinge_stops_at_its_limits_and_reports_its_load(void **state) {
 
 static void welded_bodies_turn_as_one(void **state) {
     orr_world *world = space_world();
-    const orr_body_id a = must_add(world, crate(-1, 0, 1, 1, 2));
-    const orr_body_id b = must_add(world, crate(1, 0, 1, 1, 2));
+    const orr_body_id a = must_add(world, dynamic_box(-1, 0, 1, 1, 2));
+    const orr_body_id b = must_add(world, dynamic_box(1, 0, 1, 1, 2));
     must_link(world, joint_at(world, ORR_WELD, a, b, 0, 0));
     must(world, orr_body_push(world, b, (orr_vec2){0, 4}, NULL, 0));
     run_seconds(world, 3);
@@ -86,7 +86,7 @@ static void welded_bodies_turn_as_one(void **state) {
 
 static void slider_runs_down_its_axis_to_its_limit_and_its_motor_lifts(void **state) {
     orr_world *world = open_world();
-    const orr_body_id id = must_add(world, crate(0, 0, 1, 1, 2));
+    const orr_body_id id = must_add(world, dynamic_box(0, 0, 1, 1, 2));
     orr_link_def def = joint_at(world, ORR_SLIDER, id, 0, 0.3, 0.3);
     def.axis = (orr_vec2){4, 3};
     def.limited = true;
@@ -106,7 +106,7 @@ static void slider_runs_down_its_axis_to_its_limit_and_its_motor_lifts(void **st
 
 static void car_rides_on_its_springs_and_drives_at_its_wheels_speed(void **state) {
     orr_world *world = floor_world();
-    const orr_body_id chassis = must_add(world, crate(0, 1, 3, 0.4, 10));
+    const orr_body_id chassis = must_add(world, dynamic_box(0, 1, 3, 0.4, 10));
     for (int side = -1; side <= 1; side += 2) {
         orr_body_def wheel = ball(side, 0.4, 0.4, 2);
         wheel.friction = 1;
@@ -127,7 +127,7 @@ static void box_hangs_from_the_corner_that_a_link_holds(void **state) {
     for (int kind = ORR_ROD; kind <= ORR_SPRING; kind++) {
         orr_world *world = open_world();
         CONFIGURE(world, settings.air_drag = 3);
-        const orr_body_id id = must_add(world, crate(-0.5, -1.5, 1, 1, 2));
+        const orr_body_id id = must_add(world, dynamic_box(-0.5, -1.5, 1, 1, 2));
         orr_link_def def = link_def((orr_link_kind)kind, id, 0);
         def.at_a = (orr_vec2){0.5f, 0.5f};
         const orr_link_id link = must_link(world, def);
@@ -145,7 +145,7 @@ static void box_hangs_from_the_corner_that_a_link_holds(void **state) {
 static void every_joint_breaks_at_its_break_force(void **state) {
     for (int kind = ORR_HINGE; kind <= ORR_WHEEL; kind++) {
         orr_world *world = space_world();
-        const orr_body_id id = must_add(world, crate(0, 0, 1, 1, 2));
+        const orr_body_id id = must_add(world, dynamic_box(0, 0, 1, 1, 2));
         orr_link_def link = joint_at(world, (orr_link_kind)kind, id, 0, 0, -0.5);
         link.break_force = 50;
         must_link(world, link);
@@ -162,14 +162,14 @@ static void every_joint_breaks_at_its_break_force(void **state) {
 // Hinges are also pinned metres away from their bodies, which makes a small body's spin change within a substep.
 static void falling_chain_of_joints_gains_no_energy(void **state) {
     for (uint64_t seed = 0; seed < 30; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = floor_world();
         for (orr_body_id id = 1; id <= 10; id++) {
             orr_body_def def = moving(random_ball(&source), 0, 0);
-            def.pos = (orr_pos){0.5 * (double)id, roll(&source, 4, 6)};
+            def.pos = (orr_pos){0.5 * (double)id, random_in(&source, 4, 6)};
             def.mask = 0;
             must_add(world, def);
-            const double x = seed % 5 == 4 ? roll(&source, 0, 8) : def.pos.x - 0.25;
+            const double x = seed % 5 == 4 ? random_in(&source, 0, 8) : def.pos.x - 0.25;
             if (id > 1)
                 must_link(world, joint_at(world, (orr_link_kind)(ORR_HINGE + seed % 5 % 4), id - 1, id, x, def.pos.y));
         }
@@ -204,7 +204,7 @@ static void blob_under_load_keeps_its_area_until_it_is_cut(void **state) {
         def.area = (float)(area / RING);
         must_link(world, def);
     }
-    const orr_body_id load = must_add(world, crate(0, 3.2, 4, 0.4, 10));
+    const orr_body_id load = must_add(world, dynamic_box(0, 3.2, 4, 0.4, 10));
     orr_link_def guide = joint_at(world, ORR_SLIDER, load, 0, 0, 3.2);
     guide.axis = (orr_vec2){0, 1};
     must_link(world, guide);

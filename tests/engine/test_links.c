@@ -38,24 +38,24 @@ static void weight_on_a_spring_hangs_g_over_omega_squared_low(void **state) {
     assert_percent(force_in(world, spring), 7 * G, 1);
 }
 
-static void no_net_of_springs_blows_up(void **state) {
-    dice source = {4};
-    for (int net = 0; net < 60; net++) {
+static void no_network_of_springs_blows_up(void **state) {
+    rng source = {4};
+    for (int network = 0; network < 60; network++) {
         orr_world *world = space_world();
-        const uint32_t count = 3 + roll_below(&source, 14);
-        const double frequency = roll_scale(&source, 1, 2000);
+        const uint32_t count = 3 + random_below(&source, 14);
+        const double frequency = random_scale(&source, 1, 2000);
         for (uint32_t i = 0; i < count; i++) {
-            const double x = roll(&source, 0, 3);
-            const double y = roll(&source, 0, 3);
-            const orr_body_def def = particle(x, y, roll_scale(&source, 1e-3, 1e3));
-            must_add(world, moving(def, roll(&source, -1, 1), 0));
+            const double x = random_in(&source, 0, 3);
+            const double y = random_in(&source, 0, 3);
+            const orr_body_def def = particle(x, y, random_scale(&source, 1e-3, 1e3));
+            must_add(world, moving(def, random_in(&source, -1, 1), 0));
         }
         for (uint32_t a = 1; a <= count; a++) {
             for (uint32_t b = a + 1; b <= count; b++) {
                 orr_link_def def = link_def(ORR_SPRING, a, b);
                 def.frequency = (float)frequency;
-                def.damping = net % 2 ? 0 : (float)roll(&source, 0, 3);
-                if (net % 3 != 0 || roll_below(&source, 2)) must_link(world, def);
+                def.damping = network % 2 ? 0 : (float)random_in(&source, 0, 3);
+                if (network % 3 != 0 || random_below(&source, 2)) must_link(world, def);
             }
         }
         const double energy = energy_of(world);
@@ -206,30 +206,30 @@ static void loaded_line_between_fixed_points_gains_no_energy(void **state) {
         orr_world *world = line_world(loads[i % 3], lengths[i / 3]);
         for (int tick = 0; tick < 300; tick++) {
             run_ticks(world, 1);
-            assert_below(energy_of(world), 2e-3 * (loads[i % 3] + 2) * G); // Of lifting it all by 2 mm.
+            assert_below(energy_of(world), 2e-3 * (loads[i % 3] + 2) * G); // This energy would lift it all by 2 mm.
             assert_near(body_of(world, 11).pos.y, 0, 0.1);
         }
     }
 }
 
 static void rods_that_cannot_all_be_satisfied_gain_no_energy(void **state) {
-    dice source = {5};
-    for (int net = 0; net < 40; net++) {
+    rng source = {5};
+    for (int network = 0; network < 40; network++) {
         orr_world *world = space_world();
-        const uint32_t count = 3 + roll_below(&source, 6);
+        const uint32_t count = 3 + random_below(&source, 6);
         for (uint32_t i = 0; i < count; i++) {
-            const double x = roll(&source, 0, 2);
-            const double y = roll(&source, 0, 2);
-            orr_body_def def = particle(x, y, roll_scale(&source, 0.01, 100));
-            def.vel.x = (float)roll(&source, -1, 1);
-            if (i == 0 && net % 2) def.type = ORR_STATIC;
+            const double x = random_in(&source, 0, 2);
+            const double y = random_in(&source, 0, 2);
+            orr_body_def def = particle(x, y, random_scale(&source, 0.01, 100));
+            def.vel.x = (float)random_in(&source, -1, 1);
+            if (i == 0 && network % 2) def.type = ORR_STATIC;
             must_add(world, def);
         }
         for (uint32_t i = 0; i < 3 * count; i++) {
-            const uint32_t a = roll_below(&source, count);
+            const uint32_t a = random_below(&source, count);
             orr_link_def def =
-                link_def(i % 4 ? ORR_ROD : ORR_ROPE, 1 + a, 1 + (a + 1 + roll_below(&source, count - 1)) % count);
-            def.length = (float)roll(&source, 0, 2);
+                link_def(i % 4 ? ORR_ROD : ORR_ROPE, 1 + a, 1 + (a + 1 + random_below(&source, count - 1)) % count);
+            def.length = (float)random_in(&source, 0, 2);
             must_link(world, def);
         }
         const double energy = energy_of(world);
@@ -344,7 +344,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spring_rings_and_decays_as_given_whatever_the_masses),
         cmocka_unit_test(weight_on_a_spring_hangs_g_over_omega_squared_low),
-        cmocka_unit_test(no_net_of_springs_blows_up),
+        cmocka_unit_test(no_network_of_springs_blows_up),
         cmocka_unit_test(compliant_rod_stretches_by_c_m_g_and_reports_m_g),
         cmocka_unit_test(pendulum_has_its_period_and_keeps_its_energy),
         cmocka_unit_test(coincident_ends_give_no_nan),

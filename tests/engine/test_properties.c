@@ -21,10 +21,10 @@ static void check_finite_and_inside(orr_world *world) {
 
 static void state_stays_finite_and_inside_the_bounds(void **state) {
     for (uint64_t seed = 0; seed < 40; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = open_world();
         fill_at_random(world, &source, 30);
-        const double dt = seed % 4 == 0 ? roll_scale(&source, 1e-6, 1) : DT;
+        const double dt = seed % 4 == 0 ? random_scale(&source, 1e-6, 1) : DT;
         for (int tick = 0; tick < 150; tick++) {
             random_command(world, &source);
             must_be_valid(world);
@@ -36,27 +36,27 @@ static void state_stays_finite_and_inside_the_bounds(void **state) {
 
 static void state_stays_finite_at_the_ends_of_every_range(void **state) {
     for (uint64_t seed = 0; seed < 60; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = open_world();
-        const double side = roll_scale(&source, 0.01, 1e5);
+        const double side = random_scale(&source, 0.01, 1e5);
         CONFIGURE(world, (settings.bounds = (orr_bounds){true, 0, {0, 0}, {side, side}},
-                          settings.gravity.y = (float)-roll_scale(&source, 1e-3, 1e6)));
+                          settings.gravity.y = (float)-random_scale(&source, 1e-3, 1e6)));
         for (uint32_t i = 1; i <= 8; i++) {
-            orr_body_def def = ball(side * i / 9, roll(&source, 0, side), 1, roll_scale(&source, 1e-6, 1e9));
-            def.radius = (float)roll_scale(&source, 1e-3, 1e4);
-            def.vel.x = (float)roll_scale(&source, 1e-3, 1e4);
-            def.restitution = (float)roll_below(&source, 2);
-            def.friction = (float)roll_scale(&source, 1e-3, 1e3);
-            if (i % 4 == 0) def.force.x = def.torque = def.attraction = (float)roll_scale(&source, 1, 1e15);
+            orr_body_def def = ball(side * i / 9, random_in(&source, 0, side), 1, random_scale(&source, 1e-6, 1e9));
+            def.radius = (float)random_scale(&source, 1e-3, 1e4);
+            def.vel.x = (float)random_scale(&source, 1e-3, 1e4);
+            def.restitution = (float)random_below(&source, 2);
+            def.friction = (float)random_scale(&source, 1e-3, 1e3);
+            if (i % 4 == 0) def.force.x = def.torque = def.attraction = (float)random_scale(&source, 1, 1e15);
             must_add(world, def);
-            orr_link_def link = link_def((orr_link_kind)(i % 3), i, roll_below(&source, i));
-            link.length = (float)roll_scale(&source, 1e-6, 3e5);
-            link.frequency = (float)roll_scale(&source, 1e-3, 1e6);
-            if (seed % 2) link.compliance = (float)roll_scale(&source, 1e-30, 1e6);
+            orr_link_def link = link_def((orr_link_kind)(i % 3), i, random_below(&source, i));
+            link.length = (float)random_scale(&source, 1e-6, 3e5);
+            link.frequency = (float)random_scale(&source, 1e-3, 1e6);
+            if (seed % 2) link.compliance = (float)random_scale(&source, 1e-30, 1e6);
             if (seed % 3) must_link(world, link);
         }
         if (seed % 5 == 0) must_grab(world, 1, (orr_pos){-1e5, 1e5});
-        const double dt = roll_scale(&source, 1e-6, 1);
+        const double dt = random_scale(&source, 1e-6, 1);
         for (int tick = 0; tick < 20; tick++) {
             must_step(world, dt);
             check_finite_and_inside(world);
@@ -66,26 +66,26 @@ static void state_stays_finite_at_the_ends_of_every_range(void **state) {
 }
 
 /// Adds balls that overlap nothing.
-static void scatter_balls(orr_world *world, dice *source, int count) {
+static void scatter_balls(orr_world *world, rng *source, int count) {
     for (int i = 0; i < count; i++) {
         const orr_body_def def = random_ball(source);
-        const orr_query room = {
+        const orr_query region = {
             .mask = UINT32_MAX, .pos = def.pos, .radius = def.radius + (def.shape > ORR_PARTICLE ? 1.12f : 0.002f)};
         uint32_t found = 0;
-        assert_int_equal(orr_world_query(world, &room, NULL, 0, &found), ORR_OK);
-        if (found == 0 && fmax(fabs(def.pos.x - 4), fabs(def.pos.y - 4)) < 3.99 - room.radius) must_add(world, def);
+        assert_int_equal(orr_world_query(world, &region, NULL, 0, &found), ORR_OK);
+        if (found == 0 && fmax(fabs(def.pos.x - 4), fabs(def.pos.y - 4)) < 3.99 - region.radius) must_add(world, def);
     }
 }
 
-static void link_neighbours(orr_world *world, dice *source, orr_body_id first) {
+static void link_neighbours(orr_world *world, rng *source, orr_body_id first) {
     for (orr_body_id id = first; id < orr_world_progress(world).last_body; id++) {
-        if (roll_below(source, 3) == 0) must_link(world, link_def(id % 2 ? ORR_ROD : ORR_ROPE, id, id + 1));
+        if (random_below(source, 3) == 0) must_link(world, link_def(id % 2 ? ORR_ROD : ORR_ROPE, id, id + 1));
     }
 }
 
 static void no_energy_comes_from_nowhere(void **state) {
     for (uint64_t seed = 0; seed < 40; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = open_world();
         fill_at_random(world, &source, 0);
         const orr_body_id first = orr_world_progress(world).last_body + 1;
@@ -108,7 +108,7 @@ static void no_energy_comes_from_nowhere(void **state) {
 
 static void momentum_is_kept_in_free_space(void **state) {
     for (uint64_t seed = 0; seed < 40; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = space_world();
         scatter_balls(world, &source, 60);
         if (seed % 2) link_neighbours(world, &source, 1);
@@ -118,7 +118,7 @@ static void momentum_is_kept_in_free_space(void **state) {
         const orr_totals start = orr_world_totals(world);
         run_ticks(world, 120);
         const orr_totals end = orr_world_totals(world);
-        assert_true(end.kinetic < 0.9999 * start.kinetic); // Or nothing has met.
+        assert_true(end.kinetic < 0.9999 * start.kinetic); // Otherwise nothing has collided.
         assert_near(end.momentum_x, start.momentum_x, 1e-5 * scale);
         assert_near(end.momentum_y, start.momentum_y, 1e-5 * scale);
     }
@@ -145,7 +145,7 @@ static void every_collide_has_its_separate_and_every_enter_its_leave(void **stat
     static signed char inside[IDS][IDS];
     int events = 0;
     for (uint64_t seed = 0; seed < 24; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = open_world();
         orr_world_report_contacts(world, true);
         fill_at_random(world, &source, 25);

@@ -99,24 +99,24 @@ static void check_query(orr_world *world, const orr_query *query, orr_body_def r
     *found += (int)count;
 }
 
-static void check_queries(orr_world *world, dice *source, int *found) {
+static void check_queries(orr_world *world, rng *source, int *found) {
     const orr_pos at = random_ball(source).pos;
-    const uint32_t mask = roll_below(source, 4) ? UINT32_MAX : 2;
-    const double radius = roll_below(source, 2) ? 0 : roll(source, 0, 2);
+    const uint32_t mask = random_below(source, 4) ? UINT32_MAX : 2;
+    const double radius = random_below(source, 2) ? 0 : random_in(source, 0, 2);
     check_query(world, &(orr_query){ORR_QUERY_CIRCLE, mask, .pos = at, .radius = (float)radius},
                 ball(at.x, at.y, radius, 1), found);
-    const double w = roll(source, 0, 1);
-    const double h = roll(source, 0, 1);
+    const double w = random_in(source, 0, 1);
+    const double h = random_in(source, 0, 1);
     const orr_query box = {ORR_QUERY_BOX, mask, .min = {at.x - w, at.y - h}, .max = {at.x + w, at.y + h}};
     orr_body_def def = static_box(at.x, at.y, 2 * w, 2 * h);
     def.radius = 0;
     check_query(world, &box, def, found);
-    const orr_body_id id = 1 + roll_below(source, 8);
+    const orr_body_id id = 1 + random_below(source, 8);
     if (orr_body_get(world, id, &def, NULL) == ORR_OK)
         check_query(world, &(orr_query){ORR_QUERY_TOUCHING, mask, .body = id}, def, found);
 }
 
-static void check_ray(orr_world *world, dice *source, int *found) {
+static void check_ray(orr_world *world, rng *source, int *found) {
     const orr_pos from = random_ball(source).pos;
     const orr_pos to = random_ball(source).pos;
     orr_ray_hit hit;
@@ -142,7 +142,7 @@ static void queries_and_raycasts_agree_with_brute_force_after_steps_and_edits(vo
     int bodies_found = 0;
     int rays_stopped = 0;
     for (uint64_t seed = 0; seed < 6; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = open_world();
         for (int i = 0; i < 8; i++) must_add(world, random_ground(&source));
         fill_at_random(world, &source, 20);

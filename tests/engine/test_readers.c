@@ -49,7 +49,7 @@ static void read_and_destroy(orr_world *world) {
 
 static void hashing_saving_and_inheriting_only_read(void **state) {
     for (uint64_t seed = 0; seed < 8; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = world_in_arena((orr_capacity){0});
         fill_at_random(world, &source, 100);
         run_ticks(world, 30);

@@ -54,7 +54,7 @@ static orr_status try_restore(orr_world *world, const void *bytes, size_t size) 
     return status;
 }
 
-static void play(orr_world *world, dice *source, int ticks) {
+static void play(orr_world *world, rng *source, int ticks) {
     for (int tick = 0; tick < ticks; tick++) {
         random_command(world, source);
         run_ticks(world, 1);
@@ -73,7 +73,7 @@ static void assert_same_events(const orr_world *one, const orr_world *other) {
 }
 
 static void assert_goes_on_as(orr_world *world, orr_world *fresh, uint64_t seed) {
-    dice sources[] = {{seed}, {seed}};
+    rng sources[] = {{seed}, {seed}};
     orr_world_report_contacts(fresh, true);
     for (int tick = 0; tick < 25; tick++) {
         assert_int_equal(orr_world_hash(world), orr_world_hash(fresh));
@@ -85,7 +85,7 @@ static void assert_goes_on_as(orr_world *world, orr_world *fresh, uint64_t seed)
 
 static void a_world_restored_in_place_goes_on_as_a_new_one_does(void **state) {
     for (uint64_t seed = 0; seed < 24; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = counted_world();
         orr_world_report_contacts(world, true);
         fill_at_random(world, &source, 25);
@@ -99,7 +99,7 @@ static void a_world_restored_in_place_goes_on_as_a_new_one_does(void **state) {
             if (seed % 4 == 0) random_command(model, &source);
             save(model, &saved);
             orr_world *fresh = rebuilt(model);
-            play(world, &source, (int)roll_below(&source, 30));
+            play(world, &source, (int)random_below(&source, 30));
             random_command(world, &source);
 
             must(world, try_restore(world, saved.bytes, saved.size));
@@ -115,7 +115,7 @@ static orr_world *falling_pile(void) {
     for (int i = 0; i < 200; i++) {
         const int row = i / 10;
         const orr_pos at = {0.6 + i % 10 + 0.3 * (row % 2), 0.6 + row};
-        const orr_body_id id = must_add(world, i % 3 ? ball(at.x, at.y, 0.4, 1) : crate(at.x, at.y, 0.7, 0.7, 1));
+        const orr_body_id id = must_add(world, i % 3 ? ball(at.x, at.y, 0.4, 1) : dynamic_box(at.x, at.y, 0.7, 0.7, 1));
         if (i % 10 == 1) must_link(world, link_def(row % 2 ? ORR_ROD : ORR_SPRING, id - 1, id));
     }
     return world;
@@ -151,7 +151,7 @@ static void going_back_in_time_does_not_hasten_a_trim(void **state) {
 static void a_world_that_cannot_grow_is_left_as_it_was(void **state) {
     save(falling_pile(), &saved);
     orr_world *world = counted_world();
-    must_add(world, crate(0, 0, 3, 3, 1));
+    must_add(world, dynamic_box(0, 0, 3, 3, 1));
     const uint64_t hash = orr_world_hash(world);
     int rounds = 0;
     for (; try_restore(world, saved.bytes, saved.size) != ORR_OK; rounds++) {
@@ -167,7 +167,7 @@ static void a_world_that_cannot_grow_is_left_as_it_was(void **state) {
 }
 
 static void damaged_bytes_are_refused_whole_or_taken_as_a_new_world_takes_them(void **state) {
-    dice source = {7};
+    rng source = {7};
     orr_world *world = counted_world();
     fill_at_random(world, &source, 12);
     play(world, &source, 40);
@@ -177,9 +177,9 @@ static void damaged_bytes_are_refused_whole_or_taken_as_a_new_world_takes_them(v
     int refusals = 0;
     for (int round = 0; round < 1500; round++) {
         saved = whole;
-        saved.bytes[12 + roll_below(&source, (uint32_t)saved.size - 12)] ^=
-            (unsigned char)(1 + roll_below(&source, 255));
-        if (round % 50 == 0) saved.size = roll_below(&source, (uint32_t)saved.size);
+        saved.bytes[12 + random_below(&source, (uint32_t)saved.size - 12)] ^=
+            (unsigned char)(1 + random_below(&source, 255));
+        if (round % 50 == 0) saved.size = random_below(&source, (uint32_t)saved.size);
         orr_status status;
         ORR_WITH_ROOM(status, world, try_restore(world, saved.bytes, saved.size));
         orr_world *fresh = NULL;

@@ -17,11 +17,11 @@ static double inertia_of(orr_world *world, orr_body_id id) {
 // The L is a 2 x 1 bar with a unit square on its left end: the centre is at (5/6, 5/6), and by the parallel axis
 // theorem I = 2 (5/12 + 1/36 + 1/9) + (1/6 + 1/9 + 4/9) = 11/6.
 static void l_shape_has_the_right_centre_of_mass_and_inertia_in_either_winding(void **state) {
-    static const orr_vec2 outlines[][6] = {{{0, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}},
+    static const orr_vec2 polygons[][6] = {{{0, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}},
                                            {{0, 2}, {1, 2}, {1, 1}, {2, 1}, {2, 0}, {0, 0}}};
-    for (size_t i = 0; i < COUNT(outlines); i++) {
+    for (size_t i = 0; i < COUNT(polygons); i++) {
         orr_world *world = space_world();
-        const orr_body_id id = must_add(world, dynamic_polygon(outlines[i], 6));
+        const orr_body_id id = must_add(world, dynamic_polygon(polygons[i], 6));
         assert_percent(body_of(world, id).mass, 3, 1e-4);
         must(world, orr_body_push(world, id, (orr_vec2){3, -6}, &(orr_pos){5.0 / 6, 5.0 / 6}, 0));
         assert_near(body_of(world, id).spin, 0, 1e-6);
@@ -36,7 +36,7 @@ static void l_shape_has_the_right_centre_of_mass_and_inertia_in_either_winding(v
 
 static void box_and_capsule_have_the_textbook_mass_and_inertia(void **state) {
     orr_world *world = space_world();
-    assert_percent(inertia_of(world, must_add(world, crate(0, 0, 3, 2, 5))), 5 * (9 + 4) / 12.0, 1e-3);
+    assert_percent(inertia_of(world, must_add(world, dynamic_box(0, 0, 3, 2, 5))), 5 * (9 + 4) / 12.0, 1e-3);
     orr_body_def def = orr_body_def_default();
     def.shape = ORR_CAPSULE;
     def.length = 2;
@@ -49,24 +49,24 @@ static void box_and_capsule_have_the_textbook_mass_and_inertia(void **state) {
 }
 
 static void box_holds_below_the_angle_of_friction_and_slides_above_it(void **state) {
-    const double shares[] = {0.5, 0.97, 1.1, 1.6};
-    for (size_t i = 0; i < COUNT(shares); i++) {
+    const double fractions[] = {0.5, 0.97, 1.1, 1.6};
+    for (size_t i = 0; i < COUNT(fractions); i++) {
         FOR_MASSES_AND_RADII(mass, half) {
-            const double angle = shares[i] * atan(0.4);
+            const double angle = fractions[i] * atan(0.4);
             orr_world *world = open_world();
             orr_body_def def = static_box(0, 0, 100, 2);
             def.angle = (float)angle;
             must_add(world, def);
-            def = crate(-(1 + half) * sin(angle), (1 + half) * cos(angle), 2 * half, 2 * half, mass);
+            def = dynamic_box(-(1 + half) * sin(angle), (1 + half) * cos(angle), 2 * half, 2 * half, mass);
             def.angle = (float)angle;
             const orr_body_id id = must_add(world, def);
             run_seconds(world, 0.5);
             const double speed = speed_of(world, id);
             run_seconds(world, 2);
-            if (shares[i] < 1)
+            if (fractions[i] < 1)
                 assert_below(hypot(body_of(world, id).pos.x - def.pos.x, body_of(world, id).pos.y - def.pos.y), 1e-3);
-            if (shares[i] < 1) assert_true(is_asleep(world, id));
-            if (shares[i] > 1)
+            if (fractions[i] < 1) assert_true(is_asleep(world, id));
+            if (fractions[i] > 1)
                 assert_percent((speed_of(world, id) - speed) / 2, G * (sin(angle) - 0.4 * cos(angle)), 2);
         }
     }
@@ -78,7 +78,7 @@ static void shape_slides_over_joins_and_tiles_without_catching(void **state) {
         const double speed = speeds[i / 6];
         orr_world *world = open_world();
         lay_tiles(world, i % 3, speed > 10 ? 2 : 0.25);
-        orr_body_def def = moving(crate(0.5, 0.25, 0.5, 0.5, 2), speed, 0);
+        orr_body_def def = moving(dynamic_box(0.5, 0.25, 0.5, 0.5, 2), speed, 0);
         if (i / 3 % 2) def.shape = ORR_CAPSULE, def.length = 0.5f, def.radius = 0.25f;
         def.friction = 0.1f;
         def.force.x = (float)(2 * (0.1 * G + 1));
@@ -98,7 +98,8 @@ static void column_of_20_boxes_stands_for_a_minute_and_sleeps(void **state) {
         const double side = variant < 2 ? 1 : 0.5;
         orr_world *world = floor_world();
         CONFIGURE(world, settings.sleep = sleep);
-        for (int i = 0; i < 20; i++) must_add(world, crate(0.01 * side * (i % 2), side * (0.5 + i), side, side, 1));
+        for (int i = 0; i < 20; i++)
+            must_add(world, dynamic_box(0.01 * side * (i % 2), side * (0.5 + i), side, side, 1));
         run_seconds(world, 60);
         assert_near(body_of(world, 20).pos.x, 0, 0.05);
         assert_near(body_of(world, 20).pos.y, 19.5 * side, 0.02);
@@ -117,7 +118,7 @@ static void pyramid_stands(void **state) {
 
 static void box_that_lands_flat_bounces_straight_up(void **state) {
     orr_world *world = floor_world();
-    orr_body_def def = crate(0, 2.5, 1, 1, 1);
+    orr_body_def def = dynamic_box(0, 2.5, 1, 1, 1);
     def.restitution = 0.7f;
     const orr_body_id id = must_add(world, def);
     run_seconds(world, sqrt(2 * 2 / G) * 1.7);
@@ -134,21 +135,21 @@ static orr_body_def as_polygon(orr_body_def box, orr_vec2 *points) {
     return box;
 }
 
-/// Two boxes meet in the kernel, and two polygons in the general code.
-static void boxes_meet_as_polygons_of_their_shape_do(void **state) {
-    dice source = {5};
+/// Two boxes collide in the kernel, and two polygons in the general code.
+static void boxes_collide_as_polygons_of_their_shape_do(void **state) {
+    rng source = {5};
     int met = 0;
     for (int round = 0; round < 600; round++) {
         orr_world *worlds[] = {space_world(), space_world()};
         for (int i = 0; i < 2; i++) {
-            orr_body_def def = crate(0, 0, 1, 1, 1 + i);
+            orr_body_def def = dynamic_box(0, 0, 1, 1, 1 + i);
             def.pos = (orr_pos){i * 0.8 * cos(round), i * 0.8 * sin(round)};
-            def.size.x = (float)roll(&source, 0.5, 1);
-            def.size.y = (float)roll(&source, 0.5, 1);
-            def.angle = (float)roll(&source, -3, 3);
-            def.spin = (float)roll(&source, -2, 2);
-            def.vel.x = (float)roll(&source, -4, 4);
-            def.vel.y = (float)roll(&source, -4, 4);
+            def.size.x = (float)random_in(&source, 0.5, 1);
+            def.size.y = (float)random_in(&source, 0.5, 1);
+            def.angle = (float)random_in(&source, -3, 3);
+            def.spin = (float)random_in(&source, -2, 2);
+            def.vel.x = (float)random_in(&source, -4, 4);
+            def.vel.y = (float)random_in(&source, -4, 4);
             orr_vec2 points[4];
             must_add(worlds[0], def);
             must_add(worlds[1], as_polygon(def, points));
@@ -164,7 +165,7 @@ static void boxes_meet_as_polygons_of_their_shape_do(void **state) {
 }
 
 static void every_shape_comes_to_rest_on_every_ground(void **state) {
-    dice source = {21};
+    rng source = {21};
     for (int round = 0; round < 60; round++) {
         orr_world *world = round % 4 == 3 ? floor_world() : open_world();
         if (round % 4 < 3) lay_tiles(world, round % 4, 0.7);
@@ -189,18 +190,18 @@ static void every_shape_comes_to_rest_on_every_ground(void **state) {
 
 static void no_shape_tunnels_through_a_segment(void **state) {
     static const orr_vec2 cage[] = {{-3, -3}, {3, -3}, {3, 3}, {-3, 3}};
-    dice source = {22};
+    rng source = {22};
     for (int shot = 0; shot < 150; shot++) {
         orr_world *world = open_world();
         orr_body_def def = static_points(ORR_CHAIN, cage, 4);
         def.loop = true;
         must_add(world, def);
-        def = crate(0, 0, roll_scale(&source, 0.02, 1), 0.1, 1);
+        def = dynamic_box(0, 0, random_scale(&source, 0.02, 1), 0.1, 1);
         if (shot % 3 == 0) def.shape = ORR_CAPSULE, def.radius = 0.03f;
-        def.spin = (float)roll(&source, -30, 30);
+        def.spin = (float)random_in(&source, -30, 30);
         def.restitution = (float)(shot % 2);
-        const double speed = roll_scale(&source, 10, 1000);
-        const double angle = roll(&source, 0, 2 * PI);
+        const double speed = random_scale(&source, 10, 1000);
+        const double angle = random_in(&source, 0, 2 * PI);
         const bool struck = shot % 5 == 0;
         const orr_body_id id =
             must_add(world, moving(def, struck ? 0 : speed * cos(angle), struck ? 0 : speed * sin(angle)));
@@ -218,8 +219,8 @@ static void no_shape_tunnels_through_a_segment(void **state) {
 static void fast_box_that_misses_by_a_centimetre_flies_on(void **state) {
     for (int shot = 0; shot < 20; shot++) {
         orr_world *world = space_world();
-        must_add(world, shot % 2 ? static_box(0, 0, 1, 1) : crate(0, 0, 1, 1, 1));
-        const orr_body_id id = must_add(world, moving(crate(-5 - 0.1 * shot, 1.01, 1, 1, 1), 100, 0));
+        must_add(world, shot % 2 ? static_box(0, 0, 1, 1) : dynamic_box(0, 0, 1, 1, 1));
+        const orr_body_id id = must_add(world, moving(dynamic_box(-5 - 0.1 * shot, 1.01, 1, 1, 1), 100, 0));
         run_ticks(world, 8);
         assert_true(body_of(world, id).vel.x == 100 && body_of(world, id).vel.y == 0);
     }
@@ -229,7 +230,7 @@ static void ball_and_box_swap_velocities_head_on(void **state) {
     const double speeds[] = {2, 100};
     for (size_t i = 0; i < COUNT(speeds); i++) {
         orr_world *world = space_world();
-        const orr_body_id box = must_add(world, crate(2, 0, 0.2, 1, 1));
+        const orr_body_id box = must_add(world, dynamic_box(2, 0, 0.2, 1, 1));
         const orr_body_id id = must_add(world, moving(elastic_ball(0, 0, 0.05, 1), speeds[i], 0));
         run_seconds(world, 1.2);
         assert_percent(body_of(world, box).vel.x, speeds[i], 0.01);
@@ -241,7 +242,7 @@ static void boxes_added_on_one_spot_part_gently(void **state) {
     const int counts[] = {2, 60};
     for (size_t i = 0; i < COUNT(counts); i++) {
         orr_world *world = space_world();
-        for (int k = 0; k < counts[i]; k++) must_add(world, crate(0, 0, 1, 1, 1));
+        for (int k = 0; k < counts[i]; k++) must_add(world, dynamic_box(0, 0, 1, 1, 1));
         for (int tick = 0; tick < 60; tick++) {
             run_ticks(world, 1);
             for (int k = 1; k <= counts[i]; k++) assert_below(speed_of(world, k), 3);
@@ -259,7 +260,7 @@ int main(void) {
         cmocka_unit_test(column_of_20_boxes_stands_for_a_minute_and_sleeps),
         cmocka_unit_test(pyramid_stands),
         cmocka_unit_test(box_that_lands_flat_bounces_straight_up),
-        cmocka_unit_test(boxes_meet_as_polygons_of_their_shape_do),
+        cmocka_unit_test(boxes_collide_as_polygons_of_their_shape_do),
         cmocka_unit_test(every_shape_comes_to_rest_on_every_ground),
         cmocka_unit_test(no_shape_tunnels_through_a_segment),
         cmocka_unit_test(fast_box_that_misses_by_a_centimetre_flies_on),

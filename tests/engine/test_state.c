@@ -30,7 +30,7 @@ static void add_to_word(size_t at, uint32_t amount) {
     memcpy(saved.bytes + at, &word, sizeof word);
 }
 
-/// @return Where its header is.
+/// Finds a section of the saved state. @return Where its header is.
 static unsigned char *find_section(const char *tag, section *found) {
     for (size_t at = HEADER_BYTES; at < saved.size; at += sizeof *found + found->size) {
         memcpy(found, saved.bytes + at, sizeof *found);
@@ -47,7 +47,7 @@ static void append_unknown_section(uint32_t flags) {
     add_to_word(SECTION_COUNT_AT, 1);
 }
 
-/// Makes the state one of another solver, whose memory is nonsense to this one.
+/// Makes the state one of another solver, whose warm-start data is nonsense to this one.
 static void change_physics(void) {
     add_to_word(PHYSICS_AT, 1);
     static const char *const tags[] = {"CONT", "LOAD", "HEAP"};
@@ -86,7 +86,7 @@ static int events_in(orr_world *world, int ticks) {
 
 enum { GOAL = 1, BALL, SHELF, LOWER, UPPER, HOOK, BOB, LONER, BODIES = LONER };
 
-static orr_world *room(void) {
+static orr_world *walled_world(void) {
     orr_world *world = open_world();
     CONFIGURE(world, (settings.bounds = (orr_bounds){true, 0, {0, 0}, {30, 10}}));
     return world;
@@ -94,17 +94,17 @@ static orr_world *room(void) {
 
 /// A ball in a sensor, two boxes on a shelf, a bob on a rod, and a box in a corner.
 static orr_world *settled_world(void) {
-    orr_world *world = room();
+    orr_world *world = walled_world();
     orr_body_def goal = static_box(5, 1, 2, 2);
     goal.sensor = true;
     const orr_body_def bodies[] = {goal,
                                    ball(5, 0.5, 0.5, 1),
                                    static_box(10, 2, 3, 1),
-                                   crate(10, 3, 1, 1, 1),
-                                   crate(10, 4, 1, 1, 1),
+                                   dynamic_box(10, 3, 1, 1, 1),
+                                   dynamic_box(10, 4, 1, 1, 1),
                                    static_box(15, 8, 0.2, 0.2),
                                    ball(15, 5, 0.2, 1),
-                                   crate(29.5, 0.5, 1, 1, 1)};
+                                   dynamic_box(29.5, 0.5, 1, 1, 1)};
     for (size_t i = 0; i < COUNT(bodies); i++) must_add(world, bodies[i]);
     must_link(world, link_def(ORR_ROD, HOOK, BOB));
     run_seconds(world, 3);
@@ -132,7 +132,7 @@ static void other_physics_keeps_sleep_islands_touches_and_overlaps(void **state)
 
 static void other_physics_keeps_all_but_the_solvers_sections(void **state) {
     for (uint64_t seed = 0; seed < 20; seed++) {
-        dice source = {seed};
+        rng source = {seed};
         orr_world *world = open_world();
         fill_at_random(world, &source, 20);
         for (int tick = 0; tick < 80; tick++) {
@@ -155,14 +155,14 @@ static void other_physics_keeps_all_but_the_solvers_sections(void **state) {
 
 /// Bodies that have touched go on doing so across a few millimetres, but only at a feature that is known.
 static void other_physics_keeps_touches_across_a_gap(void **state) {
-    orr_world *world = room();
+    orr_world *world = walled_world();
     CONFIGURE(world, (settings.gravity.y = 0, settings.sleep = false));
     const orr_vec2 zigzag[] = {{0, 2}, {1, 0}, {3, 0}, {4, 2}};
     orr_body_def chain = static_points(ORR_CHAIN, zigzag, COUNT(zigzag));
     chain.pos = (orr_pos){20, 2};
     must_add(world, chain);
     must_add(world, static_box(10, 2, 3, 1));
-    const orr_body_def bodies[] = {crate(5, 0.5, 1, 1, 1), crate(10, 3, 1, 1, 1), ball(22, 2.5, 0.5, 1),
+    const orr_body_def bodies[] = {dynamic_box(5, 0.5, 1, 1, 1), dynamic_box(10, 3, 1, 1, 1), ball(22, 2.5, 0.5, 1),
                                    ball(15, 0.5, 0.5, 1)};
     for (size_t i = 0; i < COUNT(bodies); i++) must_add(world, moving(bodies[i], 0, -0.01));
     run_ticks(world, 2);
@@ -204,7 +204,7 @@ static void an_unset_friction_keeps_its_meaning(void **state) {
 }
 
 static void a_damaged_state_of_other_physics_is_refused_or_runs_safely(void **state) {
-    dice source = {5};
+    rng source = {5};
     orr_world *world = open_world();
     fill_at_random(world, &source, 12);
     run_ticks(world, 90);
@@ -214,7 +214,7 @@ static void a_damaged_state_of_other_physics_is_refused_or_runs_safely(void **st
         change_physics();
         section found = {0};
         unsigned char *content = find_section(round % 2 ? "TUCH" : "PROP", &found) + sizeof found;
-        content[roll_below(&source, (uint32_t)found.size)] ^= 1u << roll_below(&source, 3);
+        content[random_below(&source, (uint32_t)found.size)] ^= 1u << random_below(&source, 3);
         orr_world *copy = NULL;
         if (try_restore(&copy) != ORR_OK) continue;
         accepted++;

@@ -71,7 +71,7 @@ static void add_rope(orr_world *world, int beads) {
     }
 }
 
-static void a_world_that_sleeps_once_its_heap_is_gone_gives_the_memory_back(void **state) {
+static void a_world_that_sleeps_once_its_pile_is_gone_gives_the_memory_back(void **state) {
     orr_world *world = counted_world((orr_capacity){0});
     const orr_body_id first = add_stars(world, 60);
     run_trimmed(world, 2);
@@ -82,7 +82,7 @@ static void a_world_that_sleeps_once_its_heap_is_gone_gives_the_memory_back(void
     assert_below(heap.held, 64 * KIB);
 }
 
-static void a_world_that_goes_on_without_its_heap_gives_the_memory_back_in_time(void **state) {
+static void a_world_that_goes_on_without_its_pile_gives_the_memory_back_in_time(void **state) {
     orr_world *world = counted_world((orr_capacity){0});
     for (int i = 0; i < 100; i++) must_add(world, moving(ball(10 + i, 0, 0.1, 1), 0, 1));
     run_trimmed(world, 1);
@@ -139,7 +139,7 @@ static void a_steady_world_never_allocates_again(void **state) {
     orr_world *world = counted_world((orr_capacity){0});
     CONFIGURE(world, (settings.sleep = false, settings.gravity.y = -10,
                       settings.bounds = (orr_bounds){true, 0, {0, 0}, {400, 100}}));
-    for (int i = 0; i < 300; i++) must_add(world, crate(1 + i, 0.4, 0.8, 0.8, 1));
+    for (int i = 0; i < 300; i++) must_add(world, dynamic_box(1 + i, 0.4, 0.8, 0.8, 1));
     run_trimmed(world, 10);
     const size_t allocations = heap.allocations;
     run_trimmed(world, 800);
@@ -149,7 +149,7 @@ static void a_steady_world_never_allocates_again(void **state) {
 static void trimming_changes_no_result_even_when_the_allocator_refuses(void **state) {
     for (uint64_t seed = 0; seed < 4; seed++) {
         orr_world *worlds[] = {counted_world((orr_capacity){0}), space_world()};
-        dice sources[] = {{seed}, {seed}};
+        rng sources[] = {{seed}, {seed}};
         int shrinkings = 0;
         for (int i = 0; i < 2; i++) fill_at_random(worlds[i], &sources[i], 20);
         for (int tick = 0; tick < 600; tick++) {
@@ -186,8 +186,8 @@ static void trimming_is_refused_under_a_view_and_in_a_group(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_world_that_sleeps_once_its_heap_is_gone_gives_the_memory_back),
-        cmocka_unit_test(a_world_that_goes_on_without_its_heap_gives_the_memory_back_in_time),
+        cmocka_unit_test(a_world_that_sleeps_once_its_pile_is_gone_gives_the_memory_back),
+        cmocka_unit_test(a_world_that_goes_on_without_its_pile_gives_the_memory_back_in_time),
         cmocka_unit_test(a_world_that_shrank_gives_back_its_bodies_and_links_with_no_step),
         cmocka_unit_test(what_was_reserved_stays),
         cmocka_unit_test(a_need_that_comes_and_goes_soon_stops_allocating),

@@ -10,8 +10,8 @@ enum { LOWER = 1, UPPER, SENSOR, BOB, SLIDER, SECOND_SLIDER };
 /// Two boxes sleep in a sensor, a pendulum swings, and two balls slide, one of them under a grab.
 static orr_world *busy_world(void) {
     orr_world *world = floor_world();
-    must_add(world, crate(0, 0.5, 1, 1, 1));
-    must_add(world, crate(0, 1.5, 1, 1, 1));
+    must_add(world, dynamic_box(0, 0.5, 1, 1, 1));
+    must_add(world, dynamic_box(0, 1.5, 1, 1, 1));
     orr_body_def sensor = static_box(0, 1, 3, 3);
     sensor.sensor = true;
     must_add(world, sensor);

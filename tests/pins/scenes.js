@@ -32,7 +32,7 @@ export const PATHS = {
     ticks: 40,
     start: () => load(walls(8, 8), { cmd: "add", bodies: list(60, (i) => ({ shape: "box", pos: [4, 4], angle: i })) }),
   },
-  "eight slabs": { ticks: 6, start: () => load(walls(32.1, 30), packedBalls(160, 100)) },
+  "eight partitions": { ticks: 6, start: () => load(walls(32.1, 30), packedBalls(160, 100)) },
   "sleepers struck": {
     ticks: 300,
     start: () => load(walls(4.1, 90), packedBalls(20, 3), { cmd: "add", radius: 0.3, pos: [2, 80] }),

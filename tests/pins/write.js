@@ -7,7 +7,7 @@ import { hashByProgram, labelOf, lastReply, PATHS, PINS_FILE, readPins, usualBen
 const BUILT_IN_TICKS = 300;
 const SMALL_BENCHMARK_TICKS = 300;
 
-// These are kept short, for the emulator's sake. A heap has fallen far enough by then to be cut into slabs.
+// These are kept short, for the emulator's sake. A pile has fallen far enough by then to be partitioned.
 const LARGE_BENCHMARK_TICKS = {
   "pile:10000": 70,
   "swarm:10000": 30,

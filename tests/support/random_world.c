@@ -2,98 +2,99 @@
 // be the same under every compiler.
 #include "random_world.h"
 
-static orr_vec2 random_vec(dice *source, double most) {
-    const float x = (float)roll(source, -most, most);
-    return (orr_vec2){x, (float)roll(source, -most, most)};
+static orr_vec2 random_vec(rng *source, double most) {
+    const float x = (float)random_in(source, -most, most);
+    return (orr_vec2){x, (float)random_in(source, -most, most)};
 }
 
-static orr_pos random_pos(dice *source) {
-    const orr_vec2 offset = random_vec(source, ROOM_SIDE / 2.0);
-    return (orr_pos){offset.x + ROOM_SIDE / 2.0, offset.y + ROOM_SIDE / 2.0};
+static orr_pos random_pos(rng *source) {
+    const orr_vec2 offset = random_vec(source, REGION_SIDE / 2.0);
+    return (orr_pos){offset.x + REGION_SIDE / 2.0, offset.y + REGION_SIDE / 2.0};
 }
 
-static bool chance(dice *source, uint32_t one_in) {
-    return roll_below(source, one_in) == 0;
+static bool chance(rng *source, uint32_t one_in) {
+    return random_below(source, one_in) == 0;
 }
 
 /// A star about the origin, so that it is a simple polygon and often a concave one.
-static void random_points(dice *source, orr_body_def *def) {
+static void random_points(rng *source, orr_body_def *def) {
     static const orr_vec2 spokes[] = {{1, 0}, {0.5f, 0.9f}, {-0.5f, 0.9f}, {-1, 0}, {-0.5f, -0.9f}, {0.5f, -0.9f}};
     static orr_vec2 points[COUNT(spokes)];
     for (size_t i = 0; i < COUNT(spokes); i++) {
-        const float length = (float)roll(source, 0.15, 1);
+        const float length = (float)random_in(source, 0.15, 1);
         points[i] = (orr_vec2){spokes[i].x * length, spokes[i].y * length};
     }
     def->points = points;
     def->point_count = def->shape == ORR_SEGMENT ? 2 : COUNT(spokes);
 }
 
-static void random_size(dice *source, orr_body_def *def) {
-    def->radius =
-        def->shape == ORR_CIRCLE || def->shape == ORR_CAPSULE || chance(source, 4) ? (float)roll(source, 0.05, 0.5) : 0;
-    def->size.x = (float)roll(source, 0.2, 2);
-    def->size.y = (float)roll(source, 0.2, 1);
-    def->length = (float)roll(source, 0.2, 2);
+static void random_size(rng *source, orr_body_def *def) {
+    def->radius = def->shape == ORR_CIRCLE || def->shape == ORR_CAPSULE || chance(source, 4)
+                      ? (float)random_in(source, 0.05, 0.5)
+                      : 0;
+    def->size.x = (float)random_in(source, 0.2, 2);
+    def->size.y = (float)random_in(source, 0.2, 1);
+    def->length = (float)random_in(source, 0.2, 2);
     random_points(source, def);
 }
 
-orr_body_def random_ground(dice *source) {
-    orr_body_def def = static_points((orr_shape)roll_below(source, ORR_CHAIN + 1), NULL, 0);
+orr_body_def random_ground(rng *source) {
+    orr_body_def def = static_points((orr_shape)random_below(source, ORR_CHAIN + 1), NULL, 0);
     def.pos = random_pos(source);
-    def.angle = chance(source, 3) ? 0 : (float)roll(source, -3, 3);
+    def.angle = chance(source, 3) ? 0 : (float)random_in(source, -3, 3);
     def.loop = chance(source, 2);
     random_size(source, &def);
     return def;
 }
 
-orr_body_def random_ball(dice *source) {
+orr_body_def random_ball(rng *source) {
     orr_body_def def = orr_body_def_default();
-    if (chance(source, 3)) def.shape = (orr_shape)(ORR_PARTICLE + roll_below(source, 4));
+    if (chance(source, 3)) def.shape = (orr_shape)(ORR_PARTICLE + random_below(source, 4));
     def.pos = random_pos(source);
     random_size(source, &def);
-    def.angle = (float)roll(source, -3, 3);
-    def.mass = (float)roll_scale(source, 0.1, 100);
+    def.angle = (float)random_in(source, -3, 3);
+    def.mass = (float)random_scale(source, 0.1, 100);
     def.vel = random_vec(source, chance(source, 10) ? 60 : 3);
-    if (chance(source, 2)) def.restitution = chance(source, 4) ? 1 : (float)roll(source, 0, 1);
-    if (chance(source, 2)) def.friction = (float)roll(source, 0, 1);
+    if (chance(source, 2)) def.restitution = chance(source, 4) ? 1 : (float)random_in(source, 0, 1);
+    if (chance(source, 2)) def.friction = (float)random_in(source, 0, 1);
     return def;
 }
 
 const uint32_t edit_kinds = 24;
 
-void random_edit(dice *source, uint32_t kind, orr_body_def *def) {
-    const float share = (float)roll(source, 0, 1);
+void random_edit(rng *source, uint32_t kind, orr_body_def *def) {
+    const float fraction = (float)random_in(source, 0, 1);
     const orr_vec2 vec = random_vec(source, 3);
     switch (kind) {
-    case 0: def->type = (orr_body_type)roll_below(source, 3); break;
+    case 0: def->type = (orr_body_type)random_below(source, 3); break;
     case 1: def->pos = random_pos(source); break;
     case 2: def->vel = vec; break;
     case 3: def->angle = vec.x; break;
     case 4: def->spin = vec.x; break;
     case 5: random_size(source, def); break;
-    case 6: def->mass = 0.1f + 10 * share; break;
-    case 7: def->mass = 0, def->density = 1 + 10 * share; break;
-    case 8: def->restitution = share; break;
-    case 9: def->friction = share < 0.3f ? 0 : share; break;
-    case 10: def->rolling_resistance = share < 0.3f ? 0 : share; break;
+    case 6: def->mass = 0.1f + 10 * fraction; break;
+    case 7: def->mass = 0, def->density = 1 + 10 * fraction; break;
+    case 8: def->restitution = fraction; break;
+    case 9: def->friction = fraction < 0.3f ? 0 : fraction; break;
+    case 10: def->rolling_resistance = fraction < 0.3f ? 0 : fraction; break;
     case 11: def->force = vec; break;
     case 12: def->torque = vec.x / 10; break;
     case 13: def->gravity_scale = vec.x; break;
-    case 14: def->max_speed = 3 * share; break;
-    case 15: def->drag = share, def->spin_drag = 2 * share; break;
-    case 16: def->ground_friction = 3 * share; break;
+    case 14: def->max_speed = 3 * fraction; break;
+    case 15: def->drag = fraction, def->spin_drag = 2 * fraction; break;
+    case 16: def->ground_friction = 3 * fraction; break;
     case 17: def->fixed_rotation = !def->fixed_rotation; break;
     case 18: def->sensor = !def->sensor; break;
-    case 19: def->category = 1 + roll_below(source, 3), def->mask = 1 + roll_below(source, 3); break;
+    case 19: def->category = 1 + random_below(source, 3), def->mask = 1 + random_below(source, 3); break;
     case 20: def->one_way = vec; break;
     case 21: def->surface_speed = vec.x; break;
-    case 22: def->attraction = share < 0.5f ? 0 : 3 * share; break;
-    default: def->goal = random_pos(source), def->goal_ticks = 5 + roll_below(source, 60);
+    case 22: def->attraction = fraction < 0.5f ? 0 : 3 * fraction; break;
+    default: def->goal = random_pos(source), def->goal_ticks = 5 + random_below(source, 60);
     }
 }
 
-static orr_body_id any_body(const orr_world *world, dice *source) {
-    return 1 + roll_below(source, (uint32_t)orr_world_progress(world).last_body);
+static orr_body_id any_body(const orr_world *world, rng *source) {
+    return 1 + random_below(source, (uint32_t)orr_world_progress(world).last_body);
 }
 
 /// Fails the test on any status that a well-formed call could not get.
@@ -104,17 +105,17 @@ static orr_body_id any_body(const orr_world *world, dice *source) {
         assert_true(status == ORR_OK || status == ORR_NOT_FOUND || status == ORR_BAD_VALUE);                           \
     } while (0)
 
-static void drive_joint(dice *source, orr_link_def *def) {
+static void drive_joint(rng *source, orr_link_def *def) {
     def->axis = random_vec(source, 1);
     def->limited = chance(source, 2);
-    def->lower = (float)roll(source, -1, 0);
-    def->upper = (float)roll(source, 0, 1);
-    def->motor_speed = (float)roll(source, -2, 2);
+    def->lower = (float)random_in(source, -1, 0);
+    def->upper = (float)random_in(source, 0, 1);
+    def->motor_speed = (float)random_in(source, -2, 2);
     def->max_motor_force = chance(source, 2) ? 20 : 0;
 }
 
-static void add_link(orr_world *world, dice *source) {
-    orr_link_def def = link_def((orr_link_kind)roll_below(source, ORR_WHEEL + 1), 0, 0);
+static void add_link(orr_world *world, rng *source) {
+    orr_link_def def = link_def((orr_link_kind)random_below(source, ORR_WHEEL + 1), 0, 0);
     def.a = any_body(world, source);
     def.b = chance(source, 5) ? 0 : any_body(world, source);
     def.anchor = random_pos(source);
@@ -128,15 +129,15 @@ static void add_link(orr_world *world, dice *source) {
     attempt(world, orr_link_add(world, &def, &id));
 }
 
-static void edit_link(orr_world *world, dice *source, orr_link_id id) {
+static void edit_link(orr_world *world, rng *source, orr_link_id id) {
     orr_link_def def;
     if (orr_link_get(world, id, &def, NULL, NULL) != ORR_OK) return;
-    def.length = (float)roll(source, 0, 3);
+    def.length = (float)random_in(source, 0, 3);
     if (def.kind > ORR_SPRING) drive_joint(source, &def);
     attempt(world, orr_link_set(world, id, &def));
 }
 
-static void add_blob(orr_world *world, dice *source) {
+static void add_blob(orr_world *world, rng *source) {
     static const orr_vec2 corners[] = {{0.3f, 0}, {0, 0.3f}, {-0.3f, 0}, {0, -0.3f}};
     const orr_pos at = random_pos(source);
     const orr_body_id first = orr_world_progress(world).last_body + 1;
@@ -150,21 +151,21 @@ static void add_blob(orr_world *world, dice *source) {
     }
 }
 
-void fill_at_random(orr_world *world, dice *source, int balls) {
-    CONFIGURE(world, (settings.bounds = (orr_bounds){true, 0, {0, 0}, {ROOM_SIDE, ROOM_SIDE}}));
-    for (uint32_t i = roll_below(source, 5); i > 0; i--) must_add(world, random_ground(source));
+void fill_at_random(orr_world *world, rng *source, int balls) {
+    CONFIGURE(world, (settings.bounds = (orr_bounds){true, 0, {0, 0}, {REGION_SIDE, REGION_SIDE}}));
+    for (uint32_t i = random_below(source, 5); i > 0; i--) must_add(world, random_ground(source));
     for (int i = 0; i < balls; i++) must_add(world, random_ball(source));
-    for (uint32_t i = roll_below(source, 1 + (uint32_t)balls / 4); i > 0; i--) add_link(world, source);
+    for (uint32_t i = random_below(source, 1 + (uint32_t)balls / 4); i > 0; i--) add_link(world, source);
 }
 
-static void edit_body(orr_world *world, dice *source, orr_body_id id) {
+static void edit_body(orr_world *world, rng *source, orr_body_id id) {
     orr_body_def def;
     if (orr_body_get(world, id, &def, NULL) != ORR_OK) return;
-    random_edit(source, roll_below(source, edit_kinds), &def);
+    random_edit(source, random_below(source, edit_kinds), &def);
     attempt(world, orr_body_set(world, id, &def));
 }
 
-static void handle_grab(orr_world *world, dice *source, orr_body_id body) {
+static void handle_grab(orr_world *world, rng *source, orr_body_id body) {
     orr_grab_def def = orr_grab_def_default();
     def.body = body;
     def.local = random_vec(source, 0.05);
@@ -179,21 +180,21 @@ static void handle_grab(orr_world *world, dice *source, orr_body_id body) {
     }
 }
 
-static void change_settings(orr_world *world, dice *source) {
+static void change_settings(orr_world *world, rng *source) {
     orr_settings settings = orr_world_settings(world);
-    if (chance(source, 2)) settings.air_drag = (float)roll(source, 0, 4);
+    if (chance(source, 2)) settings.air_drag = (float)random_in(source, 0, 4);
     if (chance(source, 3)) settings.gravity = random_vec(source, 10);
-    if (chance(source, 3)) settings.bounds.max.x = roll(source, ROOM_SIDE / 2.0, ROOM_SIDE);
-    if (chance(source, 5)) settings.substeps = 1 + (int)roll_below(source, 6);
+    if (chance(source, 3)) settings.bounds.max.x = random_in(source, REGION_SIDE / 2.0, REGION_SIDE);
+    if (chance(source, 5)) settings.substeps = 1 + (int)random_below(source, 6);
     attempt(world, orr_world_configure(world, &settings));
 }
 
-void random_command(orr_world *world, dice *source) {
+void random_command(orr_world *world, rng *source) {
     const orr_body_id id = any_body(world, source);
     const orr_vec2 impulse = random_vec(source, 5);
     const orr_link_id link =
-        orr_link_next(world, roll_below(source, 1 + (uint32_t)orr_world_progress(world).last_link));
-    switch (roll_below(source, 16)) {
+        orr_link_next(world, random_below(source, 1 + (uint32_t)orr_world_progress(world).last_link));
+    switch (random_below(source, 16)) {
     case 14: edit_link(world, source, link); break;
     case 15:
         if (chance(source, 4)) add_blob(world, source);

@@ -126,7 +126,7 @@ orr_body_def static_box(double x, double y, double width, double height) {
     return def;
 }
 
-orr_body_def crate(double x, double y, double width, double height, double mass) {
+orr_body_def dynamic_box(double x, double y, double width, double height, double mass) {
     orr_body_def def = static_box(x, y, width, height);
     def.type = ORR_DYNAMIC;
     def.mass = (float)mass;
@@ -234,21 +234,21 @@ int count_events(const orr_world *world, orr_event_kind kind, orr_event *last) {
     return found;
 }
 
-double roll(dice *source, double low, double high) {
+double random_in(rng *source, double low, double high) {
     source->state = source->state * 6364136223846793005u + 1442695040888963407u;
     const uint64_t mixed = (source->state ^ source->state >> 31) * 0x9E3779B97F4A7C15u;
     return low + (high - low) * (double)(mixed >> 11) / 9007199254740992.0;
 }
 
 // By doubling, since exp and log may differ from one C library to the next and some tests pin a hash.
-double roll_scale(dice *source, double low, double high) {
+double random_scale(rng *source, double low, double high) {
     const uint32_t doublings = (uint32_t)ilogb(high / low) + 1;
-    const double start = ldexp(low, (int)roll_below(source, doublings));
-    return roll(source, start, fmin(2 * start, high));
+    const double start = ldexp(low, (int)random_below(source, doublings));
+    return random_in(source, start, fmin(2 * start, high));
 }
 
-uint32_t roll_below(dice *source, uint32_t count) {
-    return (uint32_t)roll(source, 0, count);
+uint32_t random_below(rng *source, uint32_t count) {
+    return (uint32_t)random_in(source, 0, count);
 }
 
 void observe(crossings *seen, double value, double time, double dt) {

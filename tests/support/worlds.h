@@ -40,7 +40,7 @@ int run_on_every_kernel(const struct CMUnitTest *tests, size_t count);
 orr_world_def test_def(void);
 orr_world *world_from(orr_world_def def);
 
-/// With gravity and no walls; with neither; with gravity and a floor at y = 0.
+/// These make a world with gravity and no walls; with neither; and with gravity and a floor at y = 0.
 orr_world *open_world(void);
 orr_world *space_world(void);
 orr_world *floor_world(void);
@@ -65,10 +65,10 @@ orr_world *rebuilt(const orr_world *world);
 /// A circle with no rolling resistance.
 orr_body_def ball(double x, double y, double radius, double mass);
 
-/// The same with restitution 1 and no friction.
+/// A circle that also has restitution 1 and no friction.
 orr_body_def elastic_ball(double x, double y, double radius, double mass);
 orr_body_def particle(double x, double y, double mass);
-orr_body_def crate(double x, double y, double width, double height, double mass);
+orr_body_def dynamic_box(double x, double y, double width, double height, double mass);
 orr_body_def static_box(double x, double y, double width, double height);
 orr_body_def static_points(orr_shape shape, const orr_vec2 *points, uint32_t count);
 orr_body_def moving(orr_body_def def, double vx, double vy);
@@ -93,7 +93,7 @@ double distance_between(const orr_world *world, orr_body_id a, orr_body_id b);
 double force_in(const orr_world *world, orr_link_id id);
 double energy_of(const orr_world *world);
 
-/// How many of the last call's events are of a kind, and the last of them.
+/// Counts the last call's events of a kind, and writes the last of them.
 int count_events(const orr_world *world, orr_event_kind kind, orr_event *last);
 
 /// Times the zero crossings of a signal, and notes its peaks between them.
@@ -116,14 +116,14 @@ extern const double test_masses[3], test_radii[3];
          case_ < 9 && (mass = test_masses[(int)case_ / 3], radius = test_radii[(int)case_ % 3]); case_++)
 
 /// Seeded random numbers.
-typedef struct dice {
+typedef struct rng {
     uint64_t state;
-} dice;
+} rng;
 
-double roll(dice *source, double low, double high);
+double random_in(rng *source, double low, double high);
 
-/// Spread evenly over the orders of magnitude from `low` to `high`.
-double roll_scale(dice *source, double low, double high);
-uint32_t roll_below(dice *source, uint32_t count);
+/// Returns a number that is spread evenly over the orders of magnitude from `low` to `high`.
+double random_scale(rng *source, double low, double high);
+uint32_t random_below(rng *source, uint32_t count);
 
 #endif
