@@ -217,7 +217,7 @@ orr_status orr_world_set_progress(orr_world *world, orr_progress progress);
 
 typedef struct orr_counts {
     uint32_t bodies, awake, links, grabs; ///< `awake`: dynamic bodies not asleep, and kinematic bodies on the move.
-    uint64_t contacts_skipped;            ///< Overlaps left out of the last tick because bodies were heaped.
+    uint64_t contacts_skipped;            ///< Overlaps left out of the last tick by the cap on contacts.
     size_t bytes;                         ///< Memory held.
 } orr_counts;
 
@@ -241,8 +241,8 @@ uint64_t orr_world_hash(const orr_world *world);
 size_t orr_world_save(const orr_world *world, void *buffer, size_t size);
 
 /// Makes a new world that goes on bit for bit as the saved one would. A state of another ORR_PHYSICS loses only the
-/// solver's memory: who sleeps, who touches and what is in each sensor are kept. `def` gives the allocator, kernel and
-/// capacity; its settings are not used. The bytes are checked, so they may come from anywhere.
+/// warm-start impulses: who sleeps, who touches and what is in each sensor are kept. `def` gives the allocator, kernel
+/// and capacity; its settings are not used. The bytes are checked, so they may come from anywhere.
 /// @return ORR_OK, ORR_BAD_VALUE, ORR_BAD_STATE or ORR_NO_MEMORY.
 orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_t size, orr_world **world_out);
 
