@@ -44,7 +44,7 @@ static void write_fields(proto_json *out, const char *key, const sim_field *fiel
 }
 
 static void write_command(proto_json *out, const proto_command *row) {
-    sim_field capacity[4];
+    sim_field buffer[4];
     proto_json_begin_object(out, NULL);
     proto_json_text(out, "name", row->name);
     proto_json_text(out, "summary", row->summary);
@@ -54,7 +54,7 @@ static void write_command(proto_json *out, const proto_command *row) {
     proto_json_bool(out, "needsWorld", row->flags & NEEDS_WORLD);
     proto_json_bool(out, "inBatch", row->flags & IN_BATCH);
     proto_json_bool(out, "byAxis", row->flags & BY_AXIS);
-    write_fields(out, "fields", proto_command_fields(row, capacity));
+    write_fields(out, "fields", proto_command_fields(row, buffer));
     proto_json_end_object(out);
 }
 
@@ -62,7 +62,8 @@ int main(void) {
     proto_json out = {0};
     proto_json_begin_object(&out, NULL);
     proto_json_begin_list(&out, "commands");
-    for (size_t i = 0; proto_command_at(i); i++) write_command(&out, proto_command_at(i));
+    for (size_t i = 0; proto_command_at(proto_command_table, i); i++)
+        write_command(&out, proto_command_at(proto_command_table, i));
     proto_json_end_list(&out);
     write_fields(&out, "body", sim_body_entry_fields);
     write_fields(&out, "link", sim_link_entry_fields);

@@ -1,31 +1,27 @@
-/// A world's recent past, for `rewind`: an image now and then, and the edits and ticks that came after each.
+/// A history keeps a world's recent past, for `rewind`. It is a series of segments, each of which is an image and the
+/// edits and ticks that came after it. If memory runs out, the past is forgotten and the world goes on.
 #ifndef ORRERY_SIMULATION_HISTORY_H
 #define ORRERY_SIMULATION_HISTORY_H
 
-#include "simulation/base/array.h"
-#include "simulation/base/error.h"
-#include "simulation/state/actor.h"
+#include "simulation/simulation.h"
 
-struct proto_world;
-
+/// A zeroed history is empty.
 typedef struct sim_history {
-    double seconds;             ///< The setting.
-    sim_pointer_array segments; ///< The oldest first.
+    sim_observer observer;
+    sim_world *world;
+    sim_pointer_array segments; ///< The oldest comes first.
     size_t bytes;
+    sim_edit_list pending; ///< The edits of the open transaction.
+    bool pending_lost;     ///< Whether memory ran out for those.
 } sim_history;
 
-/// These three keep it up to date. If memory runs out, the past is forgotten and the world goes on.
-void sim_history_before_ticks(struct proto_world *world);
-void sim_history_after_ticks(struct proto_world *world, double dt, uint64_t ticks);
-void sim_history_note_edit(struct proto_world *world, sim_actor actor, const char *text);
+/// Begins to observe a world. The history keeps as many seconds as the world's options say.
+void sim_history_attach(sim_history *self, sim_world *world);
 
-/// Makes `past`, an empty world, what `home` was on reaching `tick`. History begins as the world leaves a tick, so
-/// at that first tick it has the commands that ran there.
-bool sim_history_recall(const struct proto_world *world, uint64_t tick, struct proto_world *past, sim_error *error);
+void sim_history_clear(sim_history *self);
 
-/// Forgets what came after the tick that the world has been taken back to.
-void sim_history_cut(struct proto_world *world);
-
-void sim_history_clear(struct proto_world *world);
+/// Makes `past`, an empty world, what the observed one was on reaching `tick`, ready for sim_take_over. The history
+/// begins as the world leaves a tick, so at that first tick it includes the edits that were made there.
+bool sim_history_recall(const sim_history *self, uint64_t tick, sim_world *past, sim_error *error);
 
 #endif

@@ -1,183 +1,146 @@
 #include "simulation/schedule.h"
 
-#include "commands/commands.h"
-#include "hub/hub.h"
-#include "hub/session.h"
-#include "replication/event_json.h"
-#include "wal/log_record.h"
-#include "json/request.h"
+#include "simulation/base/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_OVERHEAD = 16 }; // What malloc adds to a small block.
-
-static size_t text_bytes(const char *text) {
-    return text ? strlen(text) + 2 * BLOCK_OVERHEAD : 0;
+bool sim_schedule_selects(sim_schedule_filter filter, const sim_scheduled *command) {
+    return (filter.ticket == 0 || filter.ticket == command->origin.ticket) &&
+           (filter.player == 0 || filter.player == command->origin.actor.player);
 }
 
-static size_t tree_bytes(const cJSON *value) {
-    size_t bytes = sizeof *value + BLOCK_OVERHEAD + text_bytes(value->string) + text_bytes(value->valuestring);
-    for (const cJSON *item = value->child; item; item = item->next) bytes += tree_bytes(item);
-    return bytes;
-}
-
-static bool is_meant(const sim_scheduled *entry, sim_schedule_filter filter) {
-    return (filter.ticket == 0 || filter.ticket == entry->ticket) &&
-           (filter.player == 0 || filter.player == entry->actor.player);
-}
-
-size_t sim_schedule_count(const proto_world *world, sim_schedule_filter filter) {
+size_t sim_schedule_count(const sim_world *world, sim_schedule_filter filter) {
     size_t count = 0;
     for (size_t i = 0; i < world->schedule.entries.count; i++)
-        count += is_meant(&world->schedule.entries.items[i], filter);
+        count += sim_schedule_selects(filter, &world->schedule.entries.items[i]);
     return count;
 }
 
+static void free_command(const sim_world *world, const sim_scheduled *command) {
+    free(command->edits.items);
+    free((char *)command->origin.source);
+    free((char *)command->tag);
+    if (command->bytes > 0) sim_account_refund(command->origin.account, world->config->memory, command->bytes);
+}
+
+// ---- Adding
+
 // Each player has the limit to itself, and the admins share one, so that no player can use up another's.
-static bool has_place_for(const proto_world *world, sim_actor actor, sim_error *error) {
+static bool is_within_limit(const sim_world *world, const sim_origin *origin, sim_error *error) {
     const sim_schedule *self = &world->schedule;
-    const uint64_t most = world->hub->limits.waiting_commands;
-    if (self->entries.count < most || !world->registered) return true;
+    const uint64_t most = world->config->scheduled;
+    if (self->entries.count < most || origin->replayed) return true;
     size_t count = 0;
-    for (size_t i = 0; i < self->entries.count; i++) count += self->entries.items[i].actor.player == actor.player;
+    for (size_t i = 0; i < self->entries.count; i++)
+        count += self->entries.items[i].origin.actor.player == origin->actor.player;
     return count < most ||
            FAIL(error, LIMIT, "at_tick",
                 "the limit of %" PRIu64 " commands is waiting in this world; let some run, or cancel them", most);
 }
 
-// ---- Adding
+// Replaces a text, which may be NULL, by a copy, and adds its size to `bytes`.
+static bool own_text(const char **text, size_t *bytes) {
+    if (!*text) return true;
+    *bytes += strlen(*text) + 1;
+    *text = sim_text_copy(*text);
+    return *text != NULL;
+}
 
-static bool insert(proto_world *world, sim_scheduled added, proto_request *request, sim_error *error) {
-    sim_schedule *self = &world->schedule;
-    if (!has_place_for(world, added.actor, error)) return false;
-    hub_unlock(world->hub);
-    added.bytes = request->source.size + tree_bytes(request->json);
-    hub_lock(world->hub);
-    if (!ARRAY_RESERVE(&self->entries, 1)) return FAIL_FOR_MEMORY(error);
-    if (!sim_account_claim(added.account, &world->hub->memory, added.bytes, error)) return false;
-    if (!proto_log_command(world, added.actor, request->text, NULL, error)) {
-        sim_account_refund(added.account, &world->hub->memory, added.bytes);
+// After this, whatever its result, the command is one for free_command.
+static bool take_memory(sim_world *world, sim_scheduled *command, sim_error *error) {
+    sim_edit_list_shrink(&command->edits);
+    size_t bytes = 2 * sizeof *command + command->edits.capacity; // The array of entries may be half empty.
+    const bool has_source = own_text(&command->origin.source, &bytes);
+    const bool has_tag = own_text(&command->tag, &bytes);
+    command->bytes = 0;
+    if (!has_source || !has_tag || !ARRAY_RESERVE(&world->schedule.entries, 1)) return FAIL_FOR_MEMORY(error);
+    if (!is_within_limit(world, &command->origin, error) ||
+        !sim_account_claim(command->origin.account, world->config->memory, bytes, error)) {
         return false;
     }
-
-    size_t place = self->entries.count;
-    while (place > 0 && self->entries.items[place - 1].tick <= added.tick) place--;
-    sim_scheduled *entry = &self->entries.items[place];
-    memmove(entry + 1, entry, (self->entries.count++ - place) * sizeof *entry);
-    added.command = request->json;
-    added.text = request->text;
-    *entry = added;
-    request->json = NULL;
-    request->text = NULL;
-    if (added.ticket > self->last_ticket) self->last_ticket = added.ticket;
+    command->bytes = bytes;
     return true;
 }
 
-bool sim_schedule_add(proto_world *world, uint64_t tick, sim_actor actor, sim_budget *account, proto_request *request,
-                      sim_error *error) {
-    return insert(
-        world,
-        (sim_scheduled){.tick = tick, .ticket = world->schedule.last_ticket + 1, .actor = actor, .account = account},
-        request, error);
-}
-
-void sim_schedule_write(proto_json *out, const char *key, const proto_world *world, sim_schedule_filter filter) {
-    proto_json_begin_list(out, key);
-    for (size_t i = world->schedule.entries.count; i-- > 0;) {
-        const sim_scheduled *each = &world->schedule.entries.items[i];
-        if (!is_meant(each, filter)) continue;
-        proto_json_begin_object(out, NULL);
-        proto_json_integer(out, "ticket", each->ticket);
-        proto_json_actor(out, each->actor);
-        proto_record_write_command(out, "command", each->text);
-        proto_json_end_object(out);
+bool sim_schedule_add(sim_world *world, sim_scheduled command, sim_error *error) {
+    sim_schedule *self = &world->schedule;
+    bool accepted = take_memory(world, &command, error);
+    if (accepted) {
+        CONSULT(accepted, approve, world, SIM_SCHEDULE, &command.origin, error);
     }
-    proto_json_end_list(out);
-}
-
-bool sim_schedule_read(proto_world *world, const cJSON *entry, sim_error *error) {
-    sim_scheduled added = {.ticket = world->schedule.last_ticket + 1};
-    if (!proto_json_read_count(entry, "client", &added.actor.client) ||
-        !proto_json_read_count(proto_json_given(entry, "command"), "at_tick", &added.tick)) {
-        return FAIL(error, BAD_VALUE, NULL, "a waiting command needs its client and its at_tick");
+    if (!accepted) {
+        free_command(world, &command);
+        return false;
     }
-    (void)proto_json_read_count(entry, "player", &added.actor.player);
-    (void)proto_json_read_count(entry, "ticket", &added.ticket);
-    if (added.tick < proto_world_tick(world)) added.tick = proto_world_tick(world);
-    proto_json text = {0};
-    proto_json_tree(&text, NULL, proto_json_given(entry, "command"));
-    const proto_limits limits = proto_limits_for_files();
-    proto_request *request =
-        text.failed ? NULL : proto_parse(&limits, &(proto_text){.bytes = text.bytes, .size = text.size});
-    const bool ok = request && request->json ? insert(world, added, request, error) : FAIL_FOR_MEMORY(error);
-    proto_request_destroy(request);
-    free(text.bytes);
-    return ok;
+    if (command.origin.ticket == 0) command.origin.ticket = self->last_ticket + 1;
+    if (command.origin.ticket > self->last_ticket) self->last_ticket = command.origin.ticket;
+    if (command.tick < sim_tick(world)) command.tick = sim_tick(world);
+    command.origin.replayed = false;
+
+    size_t place = self->entries.count;
+    while (place > 0 && self->entries.items[place - 1].tick <= command.tick) place--;
+    sim_scheduled *entry = &self->entries.items[place];
+    memmove(entry + 1, entry, (self->entries.count++ - place) * sizeof *entry);
+    *entry = command;
+    return true;
 }
 
-// ---- Ending
+// ---- Running
 
 static const sim_scheduled *next_of(const sim_schedule *self) {
     return self->entries.count > 0 ? &self->entries.items[self->entries.count - 1] : NULL;
 }
 
-uint64_t sim_schedule_next_tick(const proto_world *world) {
+uint64_t sim_schedule_next_tick(const sim_world *world) {
     const sim_scheduled *next = next_of(&world->schedule);
     return next ? next->tick : UINT64_MAX;
 }
 
-const sim_scheduled *sim_schedule_due(const proto_world *world) {
-    return sim_schedule_next_tick(world) <= proto_world_tick(world) ? next_of(&world->schedule) : NULL;
+const sim_scheduled *sim_schedule_due(const sim_world *world) {
+    const sim_scheduled *next = next_of(&world->schedule);
+    return next && next->tick <= sim_tick(world) ? next : NULL;
 }
 
-// The command has failed if there is a reason.
-static void end(proto_world *world, const sim_scheduled *entry, const sim_error *error) {
-    proto_hub *hub = world->hub;
-    hub_unlock(hub);
-    proto_message *failed =
-        error && world->registered ? proto_event_failed(world, proto_request_id(entry->command), error) : NULL;
-    cJSON_Delete(entry->command);
-    free(entry->text);
-    sim_account_refund(entry->account, &hub->memory, entry->bytes);
-    hub_lock(hub);
-    proto_session *session = error && world->registered ? proto_hub_find_session(hub, entry->actor.client) : NULL;
-    if (session) proto_outbox_send(&session->outbox, failed);
-    proto_message_release(failed);
+void sim_schedule_pop(sim_world *world) {
+    free_command(world, &world->schedule.entries.items[--world->schedule.entries.count]);
 }
 
-void sim_schedule_pop(proto_world *world) {
-    end(world, &world->schedule.entries.items[--world->schedule.entries.count], NULL);
-}
-
-void sim_schedule_run_due(proto_world *world) {
-    for (const sim_scheduled *entry; (entry = sim_schedule_due(world));) {
+void sim_schedule_run_due(sim_world *world) {
+    for (const sim_scheduled *due; (due = sim_schedule_due(world)); sim_schedule_pop(world)) {
         sim_error error;
-        resolution resolved = proto_notes_for_noting(proto_log_is_kept(world));
-        const bool ran = proto_command_run_due(world, entry, &resolved, &error);
-        proto_log_note_due(world, entry->ticket, ran ? &resolved : NULL);
-        proto_notes_free(&resolved);
-        world->schedule.entries.count--;
-        end(world, entry, ran ? NULL : &error);
+        const bool ran = sim_apply_list(world, &due->origin, &due->edits, &error);
+        NOTIFY(scheduled_ended, world, due, true, ran ? NULL : &error);
     }
 }
 
-void sim_schedule_cancel(proto_world *world, sim_schedule_filter filter, const char *reason) {
+// ---- Cancelling
+
+void sim_schedule_fail(sim_world *world, sim_schedule_filter filter, const char *reason) {
     sim_schedule *self = &world->schedule;
+    if (self->entries.count == 0) return;
     sim_error error;
     sim_error_set(&error, CONFLICT, "at_tick", "the command will not run, because %s", reason);
     for (size_t i = self->entries.count; i-- > 0;) {
-        if (is_meant(&self->entries.items[i], filter)) end(world, &self->entries.items[i], &error);
+        if (!sim_schedule_selects(filter, &self->entries.items[i])) continue;
+        NOTIFY(scheduled_ended, world, &self->entries.items[i], false, &error);
+        free_command(world, &self->entries.items[i]);
     }
     size_t kept = 0;
     for (size_t i = 0; i < self->entries.count; i++) {
-        if (!is_meant(&self->entries.items[i], filter)) self->entries.items[kept++] = self->entries.items[i];
+        if (!sim_schedule_selects(filter, &self->entries.items[i]))
+            self->entries.items[kept++] = self->entries.items[i];
     }
     self->entries.count = kept;
 }
 
-void sim_schedule_free(proto_world *world) {
-    while (world->schedule.entries.count > 0) sim_schedule_pop(world);
-    free(world->schedule.entries.items);
+bool sim_schedule_cancel(sim_world *world, const sim_origin *origin, sim_schedule_filter filter, size_t *count,
+                         sim_error *error) {
+    *count = sim_schedule_count(world, filter);
+    if (*count == 0) return true;
+    bool approved;
+    CONSULT(approved, approve, world, SIM_CANCEL, origin, error);
+    if (approved) sim_schedule_fail(world, filter, "it was cancelled");
+    return approved;
 }

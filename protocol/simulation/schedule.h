@@ -1,64 +1,47 @@
-/// The commands that wait for their `at_tick`. Those for tick T run just before the world goes from T to T + 1, in the
-/// order they came.
+/// The commands that wait for their tick. Those for tick T run just before the world goes from T to T + 1, in the order
+/// in which they came.
 #ifndef ORRERY_SIMULATION_SCHEDULE_H
 #define ORRERY_SIMULATION_SCHEDULE_H
 
-#include "simulation/base/array.h"
-#include "simulation/base/budget.h"
-#include "simulation/base/error.h"
-#include "simulation/state/actor.h"
+#include "simulation/edits/edits.h"
 
-#include <protocol/protocol.h>
-
-struct proto_world;
-
+/// A scheduled command is a list of edits that are applied as one transaction.
 typedef struct sim_scheduled {
     uint64_t tick;
-    uint64_t ticket; ///< Its number in its world, from 1.
-    sim_actor actor;
-    cJSON *command;
-    char *text;
-    size_t bytes;        ///< Counted against the worlds' budget and `account`.
-    sim_budget *account; ///< May be NULL.
+    sim_origin origin; ///< Its `ticket` is the command's number in its world, from 1.
+    sim_edit_list edits;
+    const char *tag; ///< The text by which the actor knows the command, or NULL. The simulation never reads it.
+    size_t bytes;    ///< What it counts for in the worlds' budget and the origin's account.
 } sim_scheduled;
 
-typedef struct sim_schedule {
-    ARRAY_OF(sim_scheduled) entries; ///< The last is the first to run.
-    uint64_t last_ticket;
-} sim_schedule;
+/// Adds a command, which gets the next ticket unless it has one. Its source and tag are copied, and its edits are taken
+/// over whether or not it is accepted.
+bool sim_schedule_add(sim_world *world, sim_scheduled command, sim_error *error);
 
-/// Takes over the request's JSON and text, and gives it the next ticket, unless it fails.
-bool sim_schedule_add(struct proto_world *world, uint64_t tick, sim_actor actor, sim_budget *account,
-                      proto_request *request, sim_error *error);
-
-/// Which of the commands are meant: those with this ticket and of this player. A member that is 0 allows any.
+/// A filter selects the commands with this ticket and of this player. A member that is 0 allows any.
 typedef struct sim_schedule_filter {
     uint64_t ticket, player;
 } sim_schedule_filter;
 
-size_t sim_schedule_count(const struct proto_world *world, sim_schedule_filter filter);
+bool sim_schedule_selects(sim_schedule_filter filter, const sim_scheduled *command);
+size_t sim_schedule_count(const sim_world *world, sim_schedule_filter filter);
 
-/// Writes a list with the `ticket`, sender and `command` of each, in the order they will run.
-void sim_schedule_write(proto_json *out, const char *key, const struct proto_world *world, sim_schedule_filter filter);
+/// Gives UINT64_MAX if nothing waits.
+uint64_t sim_schedule_next_tick(const sim_world *world);
 
-/// Adds one from an object that has those members.
-bool sim_schedule_read(struct proto_world *world, const cJSON *entry, sim_error *error);
+/// Gives the next command if its tick has come, and otherwise NULL.
+const sim_scheduled *sim_schedule_due(const sim_world *world);
 
-/// UINT64_MAX if nothing waits.
-uint64_t sim_schedule_next_tick(const struct proto_world *world);
+void sim_schedule_run_due(sim_world *world);
 
-/// The next one, if its tick has come; or else NULL.
-const sim_scheduled *sim_schedule_due(const struct proto_world *world);
+/// Takes out the next command without running it, and tells no observer.
+void sim_schedule_pop(sim_world *world);
 
-/// Ends the next one without running it.
-void sim_schedule_pop(struct proto_world *world);
+/// Fails the selected commands. `reason` reads on from "because".
+void sim_schedule_fail(sim_world *world, sim_schedule_filter filter, const char *reason);
 
-/// Runs what is due. The sender of a command that fails gets a `failed` event.
-void sim_schedule_run_due(struct proto_world *world);
-
-/// Fails those that wait. `reason` reads on from "because".
-void sim_schedule_cancel(struct proto_world *world, sim_schedule_filter filter, const char *reason);
-
-void sim_schedule_free(struct proto_world *world);
+/// The same at an actor's request, which the observers may refuse. It sets `count` to how many there were.
+bool sim_schedule_cancel(sim_world *world, const sim_origin *origin, sim_schedule_filter filter, size_t *count,
+                         sim_error *error);
 
 #endif

@@ -5,7 +5,7 @@ add_executable(orrery_other_physics)
 set_target_properties(orrery_other_physics PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(server_objects $<TARGET_OBJECTS:orrery_server>)
 
-foreach(library orrery orrery_protocol orrery_wire orrery_server)
+foreach(library orrery orrery_simulation orrery_protocol orrery_wire orrery_server)
     get_target_property(directory ${library} SOURCE_DIR)
     get_target_property(sources ${library} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.c$")

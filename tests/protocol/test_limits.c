@@ -146,7 +146,8 @@ static size_t list_ranged(const sim_field *fields, const sim_field **found, size
 
 static size_t ranged_fields_of(const char *cmd, const sim_field **found) {
     sim_error why;
-    return list_ranged(proto_command_named(cmd, "cmd", &why)->fields, found, 0);
+    const proto_command *row = proto_command_named(proto_command_table, cmd, "cmd", &why);
+    return list_ranged(row->fields ? row->fields : row->edit->fields, found, 0);
 }
 
 static bool is_vector(const sim_field *self) {

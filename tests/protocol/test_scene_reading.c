@@ -1,6 +1,7 @@
 // What a scene that cannot go on bit for bit keeps, and how it says so.
 #include "client.h"
 
+#include "hub/world.h"
 #include "scene/scene.h"
 
 /// A ball asleep in a sensor, and another apart from it. The numbers are short, since cJSON's printer changes others.
@@ -26,14 +27,15 @@ typedef struct outcome {
 static void check_reads_as(client *me, const cJSON *scene, outcome expected) {
     proto_world *loaded = proto_world_create(me->hub, "loaded");
     sim_error error;
-    if (!proto_scene_read(loaded, scene, WITHOUT_OWNERS, &error)) fail_msg("%s", error.message);
+    if (!proto_scene_read(&loaded->sim, scene, WITHOUT_OWNERS, &error)) fail_msg("%s", error.message);
     if (expected.cause) {
-        assert_non_null(loaded->inexact);
-        if (!strstr(loaded->inexact, expected.cause)) fail_msg("\"%s\" lacks \"%s\"", loaded->inexact, expected.cause);
+        assert_non_null(loaded->sim.inexact);
+        if (!strstr(loaded->sim.inexact, expected.cause))
+            fail_msg("\"%s\" lacks \"%s\"", loaded->sim.inexact, expected.cause);
     } else {
-        assert_null(loaded->inexact);
+        assert_null(loaded->sim.inexact);
     }
-    orr_world *engine = loaded->state.engine;
+    orr_world *engine = loaded->sim.state.engine;
     assert_int_equal(orr_world_counts(engine).awake, expected.awake);
     orr_status status;
     ORR_WITH_ROOM(status, engine, orr_world_wake(engine));

@@ -7,6 +7,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/// Gives the struct that has `pointer` as its `member`.
+#define CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
 #define ARRAY_OF(type)                                                                                                 \
     struct {                                                                                                           \
         type *items; /* NOLINT(bugprone-macro-parentheses) */                                                          \

@@ -35,12 +35,3 @@ void sim_error_place(sim_error *self, const char *list, size_t index) {
     self->in_list = true;
     self->index = index;
 }
-
-void proto_json_error(proto_json *out, const sim_error *self) {
-    proto_json_begin_object(out, "error");
-    proto_json_text(out, "code", sim_error_code_names[self->code]);
-    if (self->field[0]) proto_json_text(out, "field", self->field);
-    if (self->in_list) proto_json_integer(out, "index", self->index);
-    proto_json_text(out, "message", self->message);
-    proto_json_end_object(out);
-}

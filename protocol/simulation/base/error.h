@@ -1,8 +1,9 @@
-/// Why a command failed.
+/// An error says why an edit or a command failed.
 #ifndef ORRERY_SIMULATION_BASE_ERROR_H
 #define ORRERY_SIMULATION_BASE_ERROR_H
 
-#include "json/json.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 typedef enum sim_error_code {
     BAD_JSON,
@@ -36,14 +37,11 @@ typedef struct sim_error {
 void sim_error_set(sim_error *self, sim_error_code code, const char *field, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
-/// Sets a fault and gives false, for `return FAIL(...)`.
+/// Sets an error and gives false, for `return FAIL(...)`.
 #define FAIL(...) (sim_error_set(__VA_ARGS__), false)
 #define FAIL_FOR_MEMORY(self) FAIL(self, LIMIT, NULL, "out of memory; remove bodies or worlds, or ask for less at once")
 
-/// Says that the fault arose in one entry of a list. Of nested lists, `index` ends up telling of the outermost.
+/// Says that the error arose in one entry of a list. Of nested lists, `index` ends up telling of the outermost.
 void sim_error_place(sim_error *self, const char *list, size_t index);
-
-/// Writes the member `error`.
-void proto_json_error(proto_json *out, const sim_error *self);
 
 #endif

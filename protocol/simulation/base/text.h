@@ -2,9 +2,8 @@
 #ifndef ORRERY_SIMULATION_BASE_TEXT_H
 #define ORRERY_SIMULATION_BASE_TEXT_H
 
-#include <protocol/protocol.h>
-
-#define TEXT_NUL PROTO_NUL ///< In any parsed string.
+#include <stdbool.h>
+#include <stddef.h>
 
 /// The length of the UTF-8 character at `bytes`, of which at least one is `available`; 0 if it is not valid.
 size_t sim_text_character_size(const char *bytes, size_t available);

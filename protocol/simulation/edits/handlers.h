@@ -1,40 +1,30 @@
-/// What the handlers of several commands have in common.
+/// What the handlers of several edits have in common.
 #ifndef ORRERY_SIMULATION_EDITS_HANDLERS_H
 #define ORRERY_SIMULATION_EDITS_HANDLERS_H
 
-#include "commands/commands.h"
-#include "simulation/fields/entities.h"
+#include "simulation/edits/edits.h"
 
-/// The arguments of a command that is about one body or one link. The other is 0.
-typedef struct body_or_link {
-    orr_body_id body;
-    orr_link_id link;
-} body_or_link;
-
-extern const sim_field proto_body_or_link_fields[];
-bool proto_check_body_or_link(proto_call *self);
-
-/// About how much memory the engine takes for a thing with so many points, with its share of a tick's working memory.
+/// Estimates the memory that the engine takes for an entity with so many points, with its share of a tick's scratch.
 uint32_t sim_entity_weight(sim_entity_kind kind, uint32_t point_count);
 
-/// Refuses to go on to this item of a batch or a list, if the sender's `command_ms` have been used.
-bool proto_call_has_time(proto_call *self, size_t index);
+/// Gives a new entity its metadata, charges it to the actor, and tells the observers.
+bool sim_note_added(sim_world *world, sim_entity_kind kind, uint64_t id, const sim_metadata *given,
+                    uint32_t point_count, sim_error *error);
 
-/// Refuses `count` more things than the world, or the sender's account, may hold. Grabs have the same limit as links.
-bool proto_call_has_room(const proto_call *self, sim_entity_kind kind, size_t count);
+/// These two add an entity just as its spec has it.
+bool sim_create_body(sim_world *world, const sim_body_spec *spec, sim_error *error);
+bool sim_create_link(sim_world *world, const sim_link_spec *spec, sim_error *error);
 
-/// Gives a new thing its traits, notes it for subscribers, and writes its id to the reply.
-bool proto_call_added(proto_call *self, sim_entity_kind kind, uint64_t id, const sim_metadata *given,
-                      uint32_t point_count, const char *key);
+/// Lays values, which are a sim_link_spec, over a link.
+bool sim_set_link(sim_world *world, orr_link_id id, sim_values values, sim_error *error);
 
-/// Has `add_entry` add each entry of `list` and write its id. The call must give none of `single_fields`.
-bool proto_call_add_list(proto_call *self, sim_entity_kind kind, const cJSON *list, const sim_field *single_fields,
-                         bool (*add_entry)(proto_call *self, const cJSON *entry));
+/// Each of these stores in `member`, and returns, a value that depends on where bodies stand. That is `computed`,
+/// unless the edit has run before and found another.
+float sim_resolve_float(sim_values values, float *member, float computed);
+orr_vec2 sim_resolve_vec2(sim_values values, orr_vec2 *member, orr_vec2 computed);
+orr_pos sim_resolve_pos(sim_values values, orr_pos *member, orr_pos computed);
 
-/// Writes `inexact` if the world was read from a saved scene and will not go on bit for bit as the saved one would.
-void proto_call_write_exactness(const proto_call *self);
-
-/// Finds the bodies in a region. The ids last as long as the call.
-bool proto_call_query(proto_call *self, const orr_query *query, sim_body_list *found);
+/// Stores the entity that an edit has found for itself.
+void sim_resolve_id(sim_values values, sim_ref *member, uint64_t id);
 
 #endif

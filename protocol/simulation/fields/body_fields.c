@@ -1,7 +1,7 @@
 #include "simulation/fields/entities.h"
 
 #define DEF(member) .name = #member, .offset = offsetof(sim_body_spec, def.member)
-#define TRAIT(member) .name = #member, .offset = offsetof(sim_body_spec, metadata.member)
+#define METADATA(member) .name = #member, .offset = offsetof(sim_body_spec, metadata.member)
 
 const char *const sim_shape_names[] = {"circle", "particle", "box", "polygon", "capsule", "segment", "chain", NULL};
 
@@ -68,12 +68,12 @@ static const sim_field fields_after_length[] = {
     {DEF(attraction), FIELD_FLOAT, .min = -ORR_ATTRACTION_MAX, .max = ORR_ATTRACTION_MAX, .unit = "m3/s2",
      .default_text = "0", .doc = "G times M: it pulls every dynamic body by the inverse square of distance."},
 
-    {TRAIT(name), FIELD_TEXT, FIELD_OPTIONAL, .max = NAME_BYTES_MAX, .default_text = "none",
+    {METADATA(name), FIELD_TEXT, FIELD_OPTIONAL, .max = NAME_BYTES_MAX, .default_text = "none",
      .doc = "Unique among the world's bodies. It serves in place of the id."},
-    {TRAIT(data), FIELD_JSON, FIELD_OPTIONAL, .max = 1024, .default_text = "none",
+    {METADATA(data), FIELD_JSON, FIELD_OPTIONAL, .max = 1024, .default_text = "none",
      .doc = "Up to 1 KiB that is given back as it came: a colour, a team."},
     {MEMBER(sim_body_spec, temporary), FIELD_BOOL, .default_text = "false", .doc = "It goes when this connection closes."},
-    {TRAIT(locked), FIELD_BOOL, .default_text = "false", .doc = "It cannot be grabbed."},
+    {METADATA(locked), FIELD_BOOL, .default_text = "false", .doc = "It cannot be grabbed."},
     {0},
 };
 
@@ -103,26 +103,3 @@ const sim_field sim_body_entry_fields[] = {
     {0},
 };
 // clang-format on
-
-sim_body_spec sim_body_spec_of(const proto_world *world, orr_body_id id) {
-    sim_body_spec spec = {.metadata = sim_metadata_of(&world->state.metadata, BODY, id), .id = id};
-    orr_body_get(world->state.engine, id, &spec.def, &spec.asleep);
-    spec.temporary = spec.metadata.owner != 0;
-    return spec;
-}
-
-static float or_else(float value, float fallback) {
-    return value == ORR_UNSET ? fallback : value;
-}
-
-void proto_body_write(proto_json *out, const char *key, const proto_world *world, orr_body_id id) {
-    sim_body_spec spec = sim_body_spec_of(world, id);
-    if (spec.def.type == ORR_DYNAMIC) {
-        spec.def.restitution = or_else(spec.def.restitution, 0.0f);
-        spec.def.friction = or_else(spec.def.friction, ORR_FRICTION_DEFAULT);
-        spec.def.rolling_resistance = or_else(spec.def.rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT);
-    }
-    proto_json_begin_object(out, key);
-    proto_fields_write(out, sim_body_entry_fields, &spec, spec.def.shape);
-    proto_json_end_object(out);
-}

@@ -1,8 +1,8 @@
-/// Bodies, links, grabs and settings as clients see them: one field table for each, used both to read and to write.
+/// Bodies, links, grabs and settings as clients see them. Each has a struct, called its spec, and the field tables that
+/// describe that struct.
 #ifndef ORRERY_SIMULATION_FIELDS_ENTITIES_H
 #define ORRERY_SIMULATION_FIELDS_ENTITIES_H
 
-#include "hub/world.h"
 #include "simulation/fields/fields.h"
 
 #define NAME_BYTES_MAX 256
@@ -11,56 +11,79 @@ typedef struct sim_body_spec {
     orr_body_def def;
     sim_metadata metadata;
     bool temporary;
-    uint64_t id; ///< This and `asleep` are what `get` adds.
+    uint64_t id; ///< This and `asleep` only report.
     bool asleep;
 } sim_body_spec;
 
 typedef struct sim_link_spec {
     orr_link_def def;
+    sim_ref a, b; ///< The bodies, which stand for those in `def`.
+    orr_pos at;   ///< The world point at which a new joint is pinned.
     sim_metadata metadata;
-    uint64_t id; ///< This and the next two are what `get` adds.
+    uint64_t id; ///< This and the next two only report.
     float force;
     bool asleep;
 } sim_link_spec;
 
 typedef struct sim_grab_spec {
     orr_grab_def def;
+    sim_ref body; ///< The body, which stands for the one in `def`.
     uint64_t id, client;
 } sim_grab_spec;
+
+typedef struct sim_settings {
+    orr_settings physics;
+    sim_options options;
+} sim_settings;
+
+/// A subject is the one body or link that a command is about. The other has the id 0.
+typedef struct sim_subject {
+    sim_ref body, link;
+} sim_subject;
+
+/// These families of link kinds are bits for a field's `only`.
+enum {
+    LINKS_WITH_LENGTH = 1 << ORR_ROD | 1 << ORR_ROPE | 1 << ORR_SPRING,
+    LINKS_WITH_MOTOR = 1 << ORR_HINGE | 1 << ORR_SLIDER | 1 << ORR_WHEEL,
+    JOINTS = LINKS_WITH_MOTOR | 1 << ORR_WELD,
+};
+
+static inline bool sim_link_is_joint(const orr_link_def *def) {
+    return JOINTS & 1U << def->kind;
+}
 
 extern const char *const sim_shape_names[];
 extern const char *const sim_link_kind_names[];
 
-extern const sim_field sim_body_edit_fields[]; ///< Of a body_spec: what `set` takes.
-extern const sim_field sim_body_fields[];      ///< With `shape`: what `add` takes.
-extern const sim_field
-    sim_body_entry_fields[];              ///< With `id` and `asleep`: what `get` gives, and an entry of `bodies` takes.
-extern const sim_field sim_link_fields[]; ///< Of a link_spec.
+// These describe a sim_body_spec.
+extern const sim_field sim_body_edit_fields[];  ///< The fields that `set` takes.
+extern const sim_field sim_body_fields[];       ///< Those and `shape`, which `add` takes.
+extern const sim_field sim_body_entry_fields[]; ///< Those, `id` and `asleep`, which `get` gives.
+
+// These describe a sim_link_spec in the same way.
+extern const sim_field sim_link_only_fields[]; ///< The fields that `set` takes and no body has.
+extern const sim_field sim_link_edit_fields[];
+extern const sim_field sim_link_fields[];
 extern const sim_field sim_link_entry_fields[];
-extern const sim_field sim_grab_fields[]; ///< Of a grab_spec: what `snapshot` gives, and a scene holds.
 
-extern const sim_field sim_physics_fields[];  ///< Of an orr_settings.
-extern const sim_field sim_settings_fields[]; ///< Of a world_settings: what `configure` takes.
-extern const sim_field sim_creation_fields[]; ///< With `capacity`.
+extern const sim_field sim_grab_fields[];    ///< The fields of a sim_grab_spec.
+extern const sim_field sim_subject_fields[]; ///< The fields of a sim_subject.
 
-/// The thing must exist. The spec points into the world, until that changes.
-sim_body_spec sim_body_spec_of(const proto_world *world, orr_body_id id);
-sim_link_spec sim_link_spec_of(const proto_world *world, orr_link_id id);
-sim_grab_spec sim_grab_spec_of(const proto_world *world, orr_grab_id id);
+extern const sim_field sim_physics_fields[];  ///< The fields of an orr_settings.
+extern const sim_field sim_settings_fields[]; ///< The fields of a sim_settings that `configure` takes.
+extern const sim_field sim_creation_fields[]; ///< Those and `capacity`, which `create` takes.
 
-/// These write as `get` does. The thing must exist.
-void proto_body_write(proto_json *out, const char *key, const proto_world *world, orr_body_id id);
-void proto_link_write(proto_json *out, const char *key, const proto_world *world, orr_link_id id);
-void proto_grab_write(proto_json *out, const char *key, const proto_world *world, orr_grab_id id);
-void proto_entity_write(proto_json *out, const char *key, const proto_world *world, sim_entity_kind kind, uint64_t id);
+/// The entity must exist. Its spec points into the world, until that changes.
+sim_body_spec sim_body_spec_of(const sim_world *world, orr_body_id id);
+sim_link_spec sim_link_spec_of(const sim_world *world, orr_link_id id);
+sim_grab_spec sim_grab_spec_of(const sim_world *world, orr_grab_id id);
+sim_settings sim_settings_of(const sim_world *world);
 
-/// Writes the members `bodies`, `links` and `grabs`, each in id order.
-void proto_entities_write(proto_json *out, const proto_world *world);
+/// Visits the fields of an entity as `get` gives them. The entity must exist.
+bool sim_entity_visit(const sim_world *world, sim_entity_kind kind, uint64_t id, sim_field_visitor *visit,
+                      void *context);
 
-/// Writes the members of the reply to `stats`.
-void proto_stats_write(proto_json *out, proto_world *world);
-
-/// Writes the member `settings`.
-void proto_settings_write(proto_json *out, const proto_world *world);
+/// Refuses unless the values, which are a sim_subject, give exactly one of its two fields.
+bool sim_check_subject(const char *owner, sim_values values, sim_error *error);
 
 #endif

@@ -1,15 +1,13 @@
-/// Tables that describe JSON objects. One table does the checking, the reading into a struct, the writing back, and
-/// the explaining. A table ends with an entry of type FIELD_END.
+/// A field table describes the members of a struct: their names, types, ranges and meanings. One table drives the
+/// checking, reading, writing and documenting of that struct, in any encoding. It ends with a row of type FIELD_END.
 #ifndef ORRERY_SIMULATION_FIELDS_FIELDS_H
 #define ORRERY_SIMULATION_FIELDS_FIELDS_H
 
-#include "simulation/base/array.h"
-#include "simulation/base/error.h"
-#include "simulation/state/actor.h"
+#include "simulation/state/state.h"
 
 #include <stddef.h>
 
-/// Each says what the struct's member is.
+/// The comment on each type says what the struct's member is.
 typedef enum sim_field_type {
     FIELD_END,
     FIELD_BOOL,    ///< bool.
@@ -26,14 +24,14 @@ typedef enum sim_field_type {
     FIELD_TEXT,    ///< const char *, of 1 to `max` bytes.
     FIELD_WORLD,   ///< const char *: a world's name.
     FIELD_JSON,    ///< const char *: any value, as JSON text of up to `max` bytes.
-    FIELD_ANY,     ///< const cJSON *: any value, which the handler reads.
+    FIELD_ANY,     ///< A pointer to any value, still in its encoding. No edit has one.
     FIELD_TAG,     ///< No member: a string or a number, which is given back.
-    FIELD_BODY,    ///< uint64_t: the id of one that exists, given by id or name. So are the next two.
+    FIELD_BODY,    ///< sim_ref, as are the next two.
     FIELD_LINK,
     FIELD_GRAB,
-    FIELD_BODIES,  ///< body_choice.
+    FIELD_BODIES,  ///< sim_body_list.
     FIELD_OBJECT,  ///< A struct described by `fields`, whose first member is a bool that says it is there.
-    FIELD_LIST,    ///< const cJSON *: a list of objects, which the handler reads by `fields`.
+    FIELD_LIST,    ///< The same as FIELD_ANY, for a list of objects that `fields` describes.
     FIELD_GROUP,   ///< Not a field: the `fields` of an inner struct, as if they were listed here.
     FIELD_REFUSED, ///< No member: a field that a client may expect. `doc` says why it is not taken.
 } sim_field_type;
@@ -66,56 +64,106 @@ typedef struct sim_field {
 #define FIELDS(...) .fields = ((const sim_field[]){__VA_ARGS__, {0}})
 #define GROUP(table, at) .type = FIELD_GROUP, .fields = (table), .offset = (at)
 
+/// A reference names an entity, by its id or by its name. Resolving it fills in the id.
+typedef struct sim_ref {
+    uint64_t id;
+    const char *name; ///< NULL if the id was given.
+} sim_ref;
+
 typedef struct sim_body_list {
     bool given, all;
-    uint64_t *ids;
+    sim_ref *refs;
     size_t count;
 } sim_body_list;
 
-struct proto_world;
+// ---- Marks
 
-typedef struct field_reader {
-    const struct proto_world *world; ///< Where ids and names are looked up. With NULL only their form is checked.
-    bool editing;                    ///< Whether one axis of a vector may be left as it is.
-    sim_actor actor;                 ///< Who must be allowed to act on each thing that is looked up.
-    struct resolution *resolved;     ///< Where what is looked up is noted, or read back from. May be NULL.
-    sim_error *error;
-    sim_pointer_array scratch; ///< What the structs that were read point into, besides the JSON.
-} field_reader;
+/// Each byte of a struct has a mark, which says how it got its value. A byte with no mark has its default.
+enum {
+    MARK_GIVEN = 1,    ///< The actor gave it.
+    MARK_CLEARED = 2,  ///< It is part of an object that the actor gave without it.
+    MARK_RESOLVED = 4, ///< It was taken from the state of the world, as the id behind a name is.
+    MARK_ANY = 7,
+};
 
-/// Checks an object and stores the fields that it gives in `target`; the rest stay as they are. `owner` names the
-/// object in messages.
-bool proto_fields_read(field_reader *reader, const sim_field *fields, const cJSON *object, const char *owner,
-                       void *target);
+/// Values are a struct, or a member of one, with its marks.
+typedef struct sim_values {
+    void *data;
+    uint8_t *marks; ///< NULL if no marks are kept.
+} sim_values;
 
-/// Stores those members of an already checked object that are in `fields`.
-bool proto_fields_overlay(field_reader *reader, const sim_field *fields, const cJSON *object, void *target);
+static inline sim_values sim_values_at(sim_values values, size_t offset) {
+    return (sim_values){(char *)values.data + offset, values.marks ? values.marks + offset : NULL};
+}
 
-/// A zeroed block that lasts until field_reader_free, or NULL with the fault set.
-void *proto_field_reader_allocate(field_reader *reader, size_t size);
-void proto_field_reader_free(field_reader *reader);
+/// Gives the values of the member at this address.
+static inline sim_values sim_values_of(sim_values values, const void *member) {
+    return sim_values_at(values, (size_t)((const char *)member - (const char *)values.data));
+}
 
-/// The field with this name in any letter case, or NULL. Adds its place in the struct to `offset`, which may be NULL.
+/// Gives all the marks that the first `size` bytes have.
+static inline unsigned sim_values_marks(sim_values values, size_t size) {
+    unsigned marks = 0;
+    for (size_t i = 0; i < size; i++) marks |= values.marks[i];
+    return marks;
+}
+
+static inline void sim_values_mark(sim_values values, size_t size, unsigned mark) {
+    for (size_t i = 0; values.marks && i < size; i++) values.marks[i] |= (uint8_t)mark;
+}
+
+/// Whether the actor gave any part of a member of the values' struct.
+#define GIVEN(values, member) ((sim_values_marks(sim_values_of(values, &(member)), sizeof(member)) & MARK_GIVEN) != 0)
+
+/// Whether a member holds what it resolved to when the edit first ran.
+#define RESOLVED(values, member)                                                                                       \
+    ((sim_values_marks(sim_values_of(values, &(member)), sizeof(member)) & MARK_RESOLVED) != 0)
+
+/// Sets a member and marks it as given, for a caller that makes an edit without reading one.
+#define GIVE(values, member, value)                                                                                    \
+    ((member) = (value), sim_values_mark(sim_values_of(values, &(member)), sizeof(member), MARK_GIVEN))
+
+/// Copies each byte that has a mark to the same place in `target`.
+void sim_values_overlay(sim_values values, size_t size, void *target);
+
+// ---- Tables
+
+/// Finds the field with this name in any letter case, or gives NULL. It adds the field's place in the struct to
+/// `offset`, which may be NULL.
 const sim_field *sim_fields_find(const sim_field *fields, const char *name, size_t *offset);
 
-/// The first field in `fields` that `object` gives, or NULL.
-const sim_field *proto_fields_first_given(const sim_field *fields, const cJSON *object);
+/// A visitor returns false to end the walk, which then returns false too.
+typedef bool sim_field_visitor(void *context, const sim_field *field, sim_values value);
 
-/// Refuses a field that `object` gives but that is not for `variant`, one of `names`.
-bool proto_fields_suit(const sim_field *fields, const cJSON *object, unsigned variant, const char *const *names,
-                       sim_error *error);
+/// Visits the fields that have any of these marks.
+bool sim_fields_visit_marked(const sim_field *fields, sim_values values, unsigned marks, sim_field_visitor *visit,
+                             void *context);
 
-/// Writes the members of `source` that belong to `variant`.
-void proto_fields_write(proto_json *out, const sim_field *fields, const void *source, unsigned variant);
+/// Visits the fields of `source` that are shown to clients: those that belong to `variant`, are not clear, and are not
+/// as in `defaults`, which may be NULL.
+bool sim_fields_visit_shown(const sim_field *fields, const void *source, const void *defaults, unsigned variant,
+                            sim_field_visitor *visit, void *context);
 
-/// The same, less those that are as in `defaults`.
-void proto_fields_write_changed(proto_json *out, const sim_field *fields, const void *source, const void *defaults,
-                                unsigned variant);
+/// Gives the first field that the actor gave, or NULL.
+const sim_field *sim_fields_first_given(const sim_field *fields, sim_values values);
+
+/// Refuses a field that was given but is not for `variant`, which is one of `names`.
+bool sim_fields_suit(const sim_field *fields, sim_values values, unsigned variant, const char *const *names,
+                     sim_error *error);
 
 /// Whether two structs agree in all the members that belong to `variant`.
 bool sim_fields_same(const sim_field *fields, const void *left, const void *right, unsigned variant);
 
-/// Writes an object for each field, with its type, unit, range, default and meaning.
-void proto_fields_explain(proto_json *out, const sim_field *fields);
+/// Refuses two fields that were both given.
+bool sim_needs_at_most_one(bool has_first, const char *first, bool has_second, const char *second, sim_error *error);
+
+/// Refuses unless exactly one of two fields was given. `owner` names what they are the fields of.
+bool sim_needs_one_of(const char *owner, bool has_first, const char *first, bool has_second, const char *second,
+                      sim_error *error);
+
+/// Finds the entity of each reference that has a mark, and refuses one that `actor` may not act on. A reference by name
+/// gets MARK_RESOLVED, and one that has that mark already keeps its id.
+bool sim_resolve_references(const sim_world *world, sim_actor actor, const sim_field *fields, sim_values values,
+                            sim_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "simulation/fields/link_fields.h"
+#include "simulation/fields/entities.h"
 
 #define DEF(member) .name = #member, .offset = offsetof(sim_link_spec, def.member)
 #define BOUND(member) .name = #member, .offset = offsetof(orr_link_def, member) - offsetof(orr_link_def, limited)
@@ -59,10 +59,9 @@ const sim_field sim_link_edit_fields[] = {
 const sim_field sim_link_fields[] = {
     {DEF(kind), FIELD_CHOICE, .words = sim_link_kind_names, .default_text = "spring if frequency or damping is given, else rod",
      .doc = "A rope is a rod that only pulls. The last four are the joints."},
-    {DEF(a), FIELD_BODY, .doc = "The body at one end."},
-    {DEF(b), FIELD_BODY, FIELD_UNWRITTEN, .doc = "The body at the other end."},
-    // It never comes with an anchor, so it is read into that member.
-    {"at", offsetof(sim_link_spec, def.anchor), FIELD_POS, FIELD_UNWRITTEN, .only = JOINTS, .unit = "m",
+    {MEMBER(sim_link_spec, a), FIELD_BODY, .doc = "The body at one end."},
+    {MEMBER(sim_link_spec, b), FIELD_BODY, FIELD_UNWRITTEN, .doc = "The body at the other end."},
+    {MEMBER(sim_link_spec, at), FIELD_POS, FIELD_UNWRITTEN, .only = JOINTS, .unit = "m",
      .default_text = "the pos of b", .doc = "The world point at which a joint joins two bodies, in place of at_a and at_b."},
     {GROUP(sim_link_edit_fields, 0)},
     {0},
@@ -78,30 +77,3 @@ const sim_field sim_link_entry_fields[] = {
     {0},
 };
 // clang-format on
-
-sim_link_spec sim_link_spec_of(const proto_world *world, orr_link_id id) {
-    sim_link_spec spec = {.metadata = sim_metadata_of(&world->state.metadata, LINK, id), .id = id};
-    orr_link_get(world->state.engine, id, &spec.def, &spec.force, &spec.asleep);
-    return spec;
-}
-
-// A joint's points are always written, since one that is given none takes them from how its bodies stand.
-static void write_point(proto_json *out, const char *key, const orr_link_def *def, orr_vec2 point) {
-    if (link_is_joint(def) || point.x != 0 || point.y != 0) proto_json_vec2(out, key, point);
-}
-
-void proto_link_write(proto_json *out, const char *key, const proto_world *world, orr_link_id id) {
-    const sim_link_spec spec = sim_link_spec_of(world, id);
-    const orr_link_def *def = &spec.def;
-    proto_json_begin_object(out, key);
-    proto_fields_write(out, sim_link_entry_fields, &spec, def->kind);
-    write_point(out, "at_a", def, def->at_a);
-    if (def->b != 0) {
-        proto_json_integer(out, "b", def->b);
-        write_point(out, "at_b", def, def->at_b);
-    } else {
-        proto_json_pos(out, "anchor", def->anchor);
-    }
-    if (def->area > 0) proto_json_float(out, "area", def->area);
-    proto_json_end_object(out);
-}

@@ -1,5 +1,7 @@
 #include "simulation/fields/entities.h"
 
+#define OPTION(member) .name = #member, .offset = offsetof(sim_settings, options.member)
+
 // clang-format off
 const sim_field sim_physics_fields[] = {
     {MEMBER(orr_settings, gravity), FIELD_VEC2, .max = ORR_ACCEL_MAX, .unit = "m/s2", .default_text = "[0,-9.81]",
@@ -24,26 +26,18 @@ const sim_field sim_physics_fields[] = {
 
 const sim_field sim_settings_fields[] = {
     {GROUP(sim_physics_fields, offsetof(sim_settings, physics))},
-    {MEMBER(sim_settings, paused), FIELD_BOOL, .default_text = "false", .doc = "Only step moves a paused world."},
-    {MEMBER(sim_settings, history), FIELD_DOUBLE, .max = 1e6, .unit = "s", .default_text = "0",
+    {OPTION(paused), FIELD_BOOL, .default_text = "false", .doc = "Only step moves a paused world."},
+    {OPTION(history), FIELD_DOUBLE, .max = 1e6, .unit = "s", .default_text = "0",
      .doc = "How far back rewind can go."},
     {0},
 };
 
 const sim_field sim_creation_fields[] = {
     {GROUP(sim_settings_fields, 0)},
-    {MEMBER(sim_settings, capacity), FIELD_OBJECT, FIELD_OPTIONAL, .default_text = "it grows as needed",
+    {OPTION(capacity), FIELD_OBJECT, FIELD_OPTIONAL, .default_text = "it grows as needed",
      .doc = "Takes memory for this much now, and refuses more.",
      FIELDS({MEMBER(sim_capacity, bodies), FIELD_COUNT, .default_text = "the server's limit", .doc = "The most bodies."},
             {MEMBER(sim_capacity, links), FIELD_COUNT, .default_text = "the server's limit", .doc = "The most links."})},
     {0},
 };
 // clang-format on
-
-void proto_settings_write(proto_json *out, const proto_world *world) {
-    const sim_settings settings = proto_world_settings_of(world);
-    proto_json_begin_object(out, "settings");
-    proto_fields_write(out, sim_creation_fields, &settings, 0);
-    if (!settings.physics.bounds.enabled) proto_json_bool(out, "bounds", false);
-    proto_json_end_object(out);
-}

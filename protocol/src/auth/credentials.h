@@ -2,7 +2,7 @@
 #ifndef ORRERY_PROTOCOL_AUTH_CREDENTIALS_H
 #define ORRERY_PROTOCOL_AUTH_CREDENTIALS_H
 
-#include "hub/world.h"
+#include "simulation/state/state.h"
 
 #include <protocol/tokens.h>
 

@@ -4,6 +4,7 @@
 
 #include <nettle/memops.h>
 #include <protocol/nettle_digest.h>
+#include <protocol/protocol.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

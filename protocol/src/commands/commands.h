@@ -4,19 +4,19 @@
 #define ORRERY_PROTOCOL_COMMANDS_COMMANDS_H
 
 #include "hub/world.h"
-#include "wal/log_notes.h"
+#include "schema/schema.h"
 
 enum {
     NEEDS_WORLD = 1,         ///< It fails if there is none, and waits for a step there to end.
     ENDS_STEP = 2,           ///< It does not wait for a step, but ends it.
-    EDITS = 4,               ///< It runs between edit_begin and edit_end.
+    EDITS = 4,               ///< It runs as a transaction.
     IN_BATCH = 8,            ///< It may be one of a batch's commands.
     IN_SCENE = 16,           ///< It may be in a scene's script.
     TAKES_AT_TICK = 32,      ///< It may be put off.
     BY_AXIS = 64,            ///< Its vectors may leave out one axis.
     CHOOSES_WORLD = 128,     ///< If it fails, the connection has no current world.
     WRITES_TICK = 256,       ///< Its handler writes the reply's `tick`.
-    REDONE = 512,            ///< Its handler writes it to the log, to be run again. An edit is written with no help.
+    REDONE = 512,            ///< It is no edit, and yet a log holds it, to be run again.
     READS_SUMMARY = 1 << 10, ///< It tells of its world without claiming it, once that has been recovered.
     LISTS_WORLDS = 1 << 11,  ///< It waits until every stored world has been recovered.
 
@@ -30,33 +30,37 @@ enum {
     WRITES = READS | EDITS,
 };
 
-/// The fields that commands share.
+/// The envelope is the fields that all commands share.
 typedef struct envelope {
     const char *cmd;
     const char *world;
     uint64_t at_tick;
 } envelope;
 
-/// One command being run.
+/// A call is one command being run.
 typedef struct proto_call {
     const struct proto_command *command;
     const cJSON *json;
-    const char *text; ///< What `json` was parsed from. NULL in a world that is being built or replayed.
+    const char *text; ///< What `json` was parsed from, or NULL if no log can need that.
     envelope *envelope;
     void *args;
+    sim_values values; ///< These are `args`, with their marks.
 
     proto_hub *hub;
-    proto_world *world;     ///< NULL if there is none. A handler that destroys it or turns to another says so here.
-    uint64_t client;        ///< 0 in a scene.
-    uint64_t player;        ///< As in a sender.
-    sim_budget *account;    ///< That of a play or watch token, whose limits then apply; or NULL.
-    proto_session *session; ///< NULL unless the command is being answered.
+    proto_world *world; ///< It may be NULL. A handler that destroys the world or turns to another says so here.
+    sim_actor actor;
+    sim_budget *account;    ///< The account of a play or watch token, whose limits then apply; or NULL.
+    proto_session *session; ///< It is NULL unless the command is being answered.
     bool later;             ///< Whether it gives `at_tick`.
     bool may_join;          ///< Whether it is to use its world if that exists, and not make it.
+    bool form_only;         ///< Whether it is being read, and is not going to run now.
+    bool replayed;          ///< Whether it comes from a log.
 
-    resolution *resolved;  ///< NULL unless the command is for a log, or from one.
-    uint64_t cpu_began_ns; ///< See call_has_time.
-    field_reader reader;
+    size_t batch_index;       ///< Its index in a batch, or NOWHERE.
+    proto_note_reader *notes; ///< The notes that a log has for it, or NULL.
+    sim_edit_list edits;      ///< The edits of a command that is to be scheduled.
+    sim_edit_list *collected; ///< Where its own edit goes if it is to be scheduled, or else NULL.
+    proto_reader reader;
     proto_json *reply;
     sim_error *error;
 } proto_call;
@@ -66,72 +70,82 @@ typedef struct proto_command {
     const char *summary;
     const char *reply;      ///< What the reply holds besides `ok`, `id` and `tick`, or NULL.
     const char *reply_type; ///< The same as TypeScript members, for protocol.d.ts, whose types it may name.
-    const char *example;    ///< With ' for ", so that it can be read here.
+    const char *example;    ///< It has ' for ", so that it can be read here.
     unsigned flags;
+
+    /// The edit that the command makes, or NULL. That stands in for each of the members below that is left out. A row
+    /// that has fields of its own must have the edit's values at the start of its arguments.
+    const sim_edit_type *edit;
     const sim_field *fields;
     size_t args_size;
-    void (*prepare)(void *args);     ///< Sets the defaults that are not zero. May be NULL.
-    bool (*check)(proto_call *self); ///< What the fields must satisfy together, whatever the world holds. May be NULL.
-    /// Tells how many ids of each kind it gives out, from its form alone. NULL if it gives none.
-    void (*creates)(const proto_call *self, uint64_t counts[ENTITY_KINDS]);
+    void (*prepare)(void *args);     ///< Sets the defaults that are not zero. It may be NULL.
+    bool (*check)(proto_call *self); ///< Checks the fields together, whatever the world holds. It may be NULL.
     bool (*run)(proto_call *self);
 } proto_command;
 
-/// Each ends with a row that has no name.
-extern const proto_command proto_world_commands[], proto_time_commands[], proto_saving_commands[],
-    proto_expect_commands[], proto_body_commands[], proto_query_commands[], proto_link_commands[],
-    proto_grab_commands[], proto_soft_commands[], proto_scheduled_commands[], proto_subscribe_commands[],
+// ---- The table (table.c and lookup.c)
+
+/// A table is a list of sections that ends with NULL, and a section ends with a row that has no name. Code that the
+/// table leads to reaches it through the hub.
+typedef const proto_command *const proto_command_sections[];
+extern proto_command_sections proto_command_table;
+
+extern const proto_command proto_edit_commands[], proto_query_commands[], proto_world_commands[], proto_time_commands[],
+    proto_saving_commands[], proto_expect_commands[], proto_scheduled_commands[], proto_subscribe_commands[],
     proto_server_commands[];
 
-/// Walks the whole table. @return NULL past the last.
-const proto_command *proto_command_at(size_t index);
+/// Walks a whole table. @return NULL past the last row.
+const proto_command *proto_command_at(proto_command_sections table, size_t index);
 
-/// In any letter case. `field` is to blame if there is none.
-const proto_command *proto_command_named(const char *name, const char *field, sim_error *error);
+/// Finds a command by its name in any letter case. `field` is to blame if there is none.
+const proto_command *proto_command_named(proto_command_sections table, const char *name, const char *field,
+                                         sim_error *error);
 
-/// The command that an object's `cmd` names, or NULL.
-const proto_command *proto_command_of(const cJSON *json, sim_error *error);
+/// Finds the command that an object's `cmd` names.
+const proto_command *proto_command_of(proto_command_sections table, const cJSON *json, sim_error *error);
 
-/// All that a command takes: its own fields and the envelope's. `room` is what the result is built in.
-const sim_field *proto_command_fields(const proto_command *self, sim_field capacity[4]);
+// ---- Calls (call.c)
 
-/// Reads and checks the call's JSON, looking up its bodies and links unless `form_only`. Follow it with call_free.
+/// Gives all that a command takes: its own fields and the envelope's. The result is built in `buffer`.
+const sim_field *proto_command_fields(const proto_command *self, sim_field buffer[4]);
+
+/// Reads and checks the call's JSON. Follow it with proto_call_free.
 bool proto_call_read(proto_call *self, bool form_only);
 void proto_call_free(proto_call *self);
 
 /// Writes `tick` and runs the handler. The handler of a command that edits, or may be in a batch, runs with the hub
-/// unlocked. Any other starts with the lock, and gives it up around its long parts.
+/// unlocked. Any other starts with the lock, and gives it up around the simulation and other long parts.
 bool proto_call_run(proto_call *self);
 
-/// The same, and if the command edits, takes it all back unless it succeeds and can be answered and logged.
+/// The same, and if the command edits, it undoes all unless it succeeds and can be answered and logged.
 bool proto_call_run_whole(proto_call *self);
 
-sim_actor proto_call_actor(const proto_call *self);
+/// Schedules a call that gives `at_tick` and has been read for its form. With a `ticket` of 0 it gets the next.
+bool proto_call_schedule(proto_call *self, uint64_t ticket);
 
-/// Whether the call gives this field, and not as null.
-bool proto_call_has(const proto_call *self, const char *name);
+sim_origin proto_call_origin(const proto_call *self);
 
-/// Refuses unless `object` gives exactly one of two fields.
-bool proto_needs_one_of(const cJSON *object, const char *owner, const char *first, const char *second,
-                        sim_error *error);
-
-/// Refuses if `object` gives both.
-bool proto_needs_at_most_one(const cJSON *object, const char *first, const char *second, sim_error *error);
+/// Applies the command's own edit, or another that is part of it.
+bool proto_call_apply(proto_call *self);
+bool proto_call_apply_edit(proto_call *self, const sim_edit *edit);
 
 /// Refuses a command that is to run in the call's world but names another.
 bool proto_call_stays_in_world(const proto_call *self);
 
-/// For a call that needs a world and has none. @return False.
+/// Refuses a call that needs a world and has none. @return False.
 bool proto_call_refuse_no_world(const proto_call *self);
 
-// These three throw the reply away.
+/// Writes `inexact` if the world was read from a saved scene and will not go on bit for bit as the saved one would.
+void proto_call_write_exactness(const proto_call *self);
 
+/// Runs a command of a scene's script, and throws the reply away.
 bool proto_command_run_in_scene(proto_world *world, const cJSON *json, sim_error *error);
 
-/// Runs a command that waited for its tick.
-bool proto_command_run_due(proto_world *world, const sim_scheduled *due, resolution *resolved, sim_error *error);
+/// The same for a command from a log. `batch_index` is its place in its record, and `notes` may be NULL.
+bool proto_command_redo(proto_world *world, sim_actor actor, const cJSON *json, size_t batch_index,
+                        proto_note_reader *notes, sim_error *error);
 
-/// Runs a command from a log or from history again, in a world that is not listed.
-bool proto_command_redo(proto_world *world, sim_actor actor, const cJSON *json, resolution *resolved, sim_error *error);
+/// Visits the figures that `stats` gives (queries.c).
+bool proto_stats_visit(proto_world *world, sim_field_visitor *visit, void *context);
 
 #endif

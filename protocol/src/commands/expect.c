@@ -1,7 +1,7 @@
 // `expect`, which makes a script a test. It looks at what `get` or `stats` would give, so it knows every field they do.
+#include "commands/commands.h"
+
 #include "simulation/base/text.h"
-#include "simulation/edits/handlers.h"
-#include "simulation/fields/entities.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -12,7 +12,7 @@
 enum { PATH_BYTES_MAX = 120 };
 
 typedef struct expect_args {
-    body_or_link subject;
+    sim_subject subject;
     const char *field;
     const cJSON *equals;
     double within, above, below;
@@ -24,33 +24,41 @@ static void prepare_expect(void *args) {
 }
 
 static bool has_bound(const proto_call *self) {
-    return proto_call_has(self, "above") || proto_call_has(self, "below");
+    const expect_args *args = self->args;
+    return GIVEN(self->values, args->above) || GIVEN(self->values, args->below);
 }
 
 static bool check_expect(proto_call *self) {
-    if (!proto_needs_at_most_one(self->json, "body", "link", self->error)) return false;
-    if (proto_call_has(self, "equals")) return true;
-    if (proto_call_has(self, "within"))
+    const expect_args *args = self->args;
+    const sim_values values = self->values;
+    if (!sim_needs_at_most_one(GIVEN(values, args->subject.body), "body", GIVEN(values, args->subject.link), "link",
+                               self->error))
+        return false;
+    if (args->equals) return true;
+    if (GIVEN(values, args->within))
         return FAIL(self->error, MISSING_FIELD, "equals", "within needs the field \"equals\"");
     return has_bound(self) || FAIL(self->error, MISSING_FIELD, "equals", "expect needs one of equals, above and below");
 }
 
 // ---- Finding the value
 
-static void write_subject(proto_json *out, proto_world *world, const body_or_link *subject) {
-    if (subject->body != 0) {
-        proto_body_write(out, NULL, world, subject->body);
-    } else if (subject->link != 0) {
-        proto_link_write(out, NULL, world, subject->link);
+// Gives the subject's fields as a tree that can be compared with `equals`, or NULL if memory ran out.
+static cJSON *tree_of_subject(proto_world *world, const sim_subject *subject) {
+    cJSON *tree = cJSON_CreateObject();
+    bool ok = tree != NULL;
+    if (subject->body.id != 0) {
+        ok = ok && sim_entity_visit(&world->sim, BODY, subject->body.id, proto_field_add_to_tree, tree);
+    } else if (subject->link.id != 0) {
+        ok = ok && sim_entity_visit(&world->sim, LINK, subject->link.id, proto_field_add_to_tree, tree);
     } else {
-        proto_json_begin_object(out, NULL);
-        proto_json_integer(out, "tick", proto_world_tick(world));
-        proto_stats_write(out, world);
-        proto_json_end_object(out);
+        ok = cJSON_AddNumberToObject(tree, "tick", (double)proto_world_tick(world)) &&
+             proto_stats_visit(world, proto_field_add_to_tree, tree);
     }
+    if (!ok) cJSON_Delete(tree);
+    return ok ? tree : NULL;
 }
 
-// An object's member, or a list's entry by its index or as x or y. Only within `data` does letter case matter.
+// Gives an object's member, or a list's entry by its index or as x or y. Only within `data` does letter case matter.
 static const cJSON *part_of(const cJSON *value, const char *name, bool in_data) {
     if (cJSON_IsObject(value))
         return in_data ? cJSON_GetObjectItemCaseSensitive(value, name) : proto_json_given(value, name);
@@ -115,10 +123,12 @@ static void say_value(proto_json *out, const cJSON *value) {
     free(text.bytes);
 }
 
+// The message quotes the fields as the client gave them.
 static void say_given(proto_json *out, const proto_call *self, const char *words, const char *name) {
-    if (!proto_call_has(self, name)) return;
+    const cJSON *given = proto_json_given(self->json, name);
+    if (!given) return;
     say(out, words);
-    say_value(out, proto_json_given(self->json, name));
+    say_value(out, given);
 }
 
 static bool fail_expectation(proto_call *self, const cJSON *actual) {
@@ -129,7 +139,7 @@ static bool fail_expectation(proto_call *self, const cJSON *actual) {
     say_given(&out, self, " ", "equals");
     say_given(&out, self, " within ", "within");
     say_given(&out, self, " above ", "above");
-    say_given(&out, self, proto_call_has(self, "above") ? " and below " : " below ", "below");
+    say_given(&out, self, proto_json_given(self->json, "above") ? " and below " : " below ", "below");
     say(&out, ", but it is ");
     say_value(&out, actual);
     if (out.failed) {
@@ -159,10 +169,7 @@ static bool judge(proto_call *self, const cJSON *actual) {
 
 static bool run_expect(proto_call *self) {
     const expect_args *args = self->args;
-    proto_json text = {0};
-    write_subject(&text, self->world, &args->subject);
-    cJSON *subject = text.failed ? NULL : cJSON_ParseWithLength(text.bytes, text.size);
-    free(text.bytes);
+    cJSON *subject = tree_of_subject(self->world, &args->subject);
     if (!subject) return FAIL_FOR_MEMORY(self->error);
     const cJSON *actual = follow(subject, args->field, self->error);
     const bool ok = actual && judge(self, actual);
@@ -177,7 +184,7 @@ const proto_command proto_expect_commands[] = {
      .example = "{'cmd':'expect','body':'ball','field':'pos.y','below':9}",
      .flags = READS, .args_size = sizeof(expect_args), .prepare = prepare_expect, .check = check_expect,
      .run = run_expect,
-     FIELDS({GROUP(proto_body_or_link_fields, offsetof(expect_args, subject))},
+     FIELDS({GROUP(sim_subject_fields, offsetof(expect_args, subject))},
             {MEMBER(expect_args, field), FIELD_TEXT, FIELD_REQUIRED, .max = PATH_BYTES_MAX,
              .doc = "As get gives it, or with no body or link as stats does: mass, pos.y, data.team, hash."},
             {MEMBER(expect_args, equals), FIELD_ANY, .doc = "What it must be: a number, a vector or any other value."},

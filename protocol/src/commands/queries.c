@@ -1,23 +1,85 @@
-// Reading a world.
-#include "simulation/edits/handlers.h"
-#include "simulation/fields/entities.h"
+// The commands that read a world.
+#include "commands/commands.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool check_get(proto_call *self) {
+    return sim_check_subject("get", self->values, self->error);
+}
 
 static bool run_get(proto_call *self) {
-    const body_or_link *args = self->args;
-    if (args->body != 0) proto_body_write(self->reply, "body", self->world, args->body);
-    if (args->link != 0) proto_link_write(self->reply, "link", self->world, args->link);
+    const sim_subject *args = self->args;
+    if (args->body.id != 0) proto_entity_write(self->reply, "body", &self->world->sim, BODY, args->body.id);
+    if (args->link.id != 0) proto_entity_write(self->reply, "link", &self->world->sim, LINK, args->link.id);
     return true;
 }
 
 static bool run_snapshot(proto_call *self) {
-    proto_json_double(self->reply, "time", orr_world_progress(self->world->state.engine).time);
-    proto_entities_write(self->reply, self->world);
+    proto_json_double(self->reply, "time", orr_world_progress(self->world->sim.state.engine).time);
+    proto_entities_write(self->reply, &self->world->sim);
     return true;
 }
 
+// ---- stats
+
+typedef struct stats {
+    double time;
+    uint64_t body_count, awake_count, link_count, contact_count, contacts_skipped;
+    double kinetic, potential;
+    orr_pos momentum;
+    double angular_momentum;
+    bool asleep;
+    const char *hash;
+    float tick_cost;
+} stats;
+
+static const sim_field stats_fields[] = {
+    {MEMBER(stats, time), .type = FIELD_DOUBLE},
+    {MEMBER(stats, body_count), .type = FIELD_COUNT},
+    {MEMBER(stats, awake_count), .type = FIELD_COUNT},
+    {MEMBER(stats, link_count), .type = FIELD_COUNT},
+    {MEMBER(stats, contact_count), .type = FIELD_COUNT},
+    {MEMBER(stats, contacts_skipped), .type = FIELD_COUNT},
+    {MEMBER(stats, kinetic), .type = FIELD_DOUBLE},
+    {MEMBER(stats, potential), .type = FIELD_DOUBLE},
+    {MEMBER(stats, momentum), .type = FIELD_POS},
+    {MEMBER(stats, angular_momentum), .type = FIELD_DOUBLE},
+    {MEMBER(stats, asleep), .type = FIELD_BOOL},
+    {MEMBER(stats, hash), .type = FIELD_TEXT},
+    {MEMBER(stats, tick_cost), FIELD_FLOAT, FIELD_OPTIONAL},
+    {0},
+};
+
+bool proto_stats_visit(proto_world *world, sim_field_visitor *visit, void *context) {
+    const orr_world *engine = world->sim.state.engine;
+    const orr_counts counts = orr_world_counts(engine);
+    const sim_digest *digest = sim_digest_of(&world->sim);
+    const orr_totals *totals = &digest->totals;
+    char hash[17];
+    (void)snprintf(hash, sizeof hash, "%016" PRIx64, digest->hash);
+    const float tick_cost = world->clock.idle ? 0 : (float)world->clock.tick_cost;
+    const stats figures = {
+        .time = orr_world_progress(engine).time,
+        .body_count = counts.bodies,
+        .awake_count = counts.awake,
+        .link_count = counts.links,
+        .contact_count = totals->contacts,
+        .contacts_skipped = counts.contacts_skipped,
+        .kinetic = totals->kinetic,
+        .potential = totals->potential,
+        .momentum = {totals->momentum_x, totals->momentum_y},
+        .angular_momentum = totals->angular_momentum,
+        .asleep = orr_world_asleep(engine),
+        .hash = hash,
+        .tick_cost = proto_world_is_running(world) ? tick_cost : ORR_UNSET,
+    };
+    return sim_fields_visit_shown(stats_fields, &figures, NULL, 0, visit, context);
+}
+
 static bool run_stats(proto_call *self) {
-    proto_stats_write(self->reply, self->world);
-    return true;
+    return proto_stats_visit(self->world, proto_field_write, self->reply);
 }
 
 // ---- query
@@ -37,7 +99,7 @@ typedef struct query_args {
     orr_pos point;
     box_region box;
     circle_region circle;
-    orr_body_id touching;
+    sim_ref touching;
     uint32_t mask;
 } query_args;
 
@@ -47,13 +109,16 @@ static void prepare_query(void *args) {
 
 static bool check_query(proto_call *self) {
     static const char *const regions[] = {"point", "box", "circle", "touching"};
+    const query_args *args = self->args;
+    const bool has[] = {GIVEN(self->values, args->point), args->box.given, args->circle.given,
+                        GIVEN(self->values, args->touching)};
     const char *given = NULL;
     for (size_t i = 0; i < COUNT_OF(regions); i++) {
-        if (given && !proto_needs_at_most_one(self->json, given, regions[i], self->error)) return false;
-        if (proto_call_has(self, regions[i])) given = regions[i];
+        if (!sim_needs_at_most_one(given, given, has[i], regions[i], self->error)) return false;
+        if (has[i]) given = regions[i];
     }
     if (!given) return FAIL(self->error, MISSING_FIELD, "point", "query needs one of point, box, circle and touching");
-    const box_region *box = &((const query_args *)self->args)->box;
+    const box_region *box = &args->box;
     return (box->min.x <= box->max.x && box->min.y <= box->max.y) ||
            FAIL(self->error, BAD_VALUE, "box", "box must have its min below and to the left of its max");
 }
@@ -61,22 +126,23 @@ static bool check_query(proto_call *self) {
 static bool run_query(proto_call *self) {
     const query_args *args = self->args;
     const orr_query query = {
-        .kind = args->touching != 0 ? ORR_QUERY_TOUCHING
-                : args->box.given   ? ORR_QUERY_BOX
-                                    : ORR_QUERY_CIRCLE,
+        .kind = args->touching.id != 0 ? ORR_QUERY_TOUCHING
+                : args->box.given      ? ORR_QUERY_BOX
+                                       : ORR_QUERY_CIRCLE,
         .mask = args->mask,
         .pos = args->circle.given ? args->circle.pos : args->point,
         .radius = args->circle.given ? args->circle.radius : 0,
         .min = args->box.min,
         .max = args->box.max,
-        .body = args->touching,
+        .body = args->touching.id,
     };
-    sim_body_list found;
-    if (!proto_call_query(self, &query, &found)) return false;
+    sim_id_array found = {0};
+    const bool ok = sim_query(&self->world->sim, &query, &found, self->error);
     proto_json_begin_list(self->reply, "bodies");
-    for (size_t i = 0; i < found.count; i++) proto_json_integer(self->reply, NULL, found.ids[i]);
+    for (size_t i = 0; i < found.count; i++) proto_json_integer(self->reply, NULL, found.items[i]);
     proto_json_end_list(self->reply);
-    return true;
+    free(found.items);
+    return ok;
 }
 
 // ---- raycast
@@ -92,11 +158,11 @@ static void prepare_raycast(void *args) {
 
 static bool run_raycast(proto_call *self) {
     const raycast_args *args = self->args;
-    orr_world *engine = self->world->state.engine;
+    orr_world *engine = self->world->sim.state.engine;
     orr_ray_hit hit = {0};
     orr_status status;
     ORR_WITH_ROOM(status, engine, orr_world_raycast(engine, args->from, args->to, args->mask, &hit));
-    if (!sim_engine_agreed(self->world, status, self->error)) return false;
+    if (!sim_engine_agreed(&self->world->sim, status, self->error)) return false;
     if (!hit.hit) {
         proto_json_raw(self->reply, "hit", "null");
         return true;
@@ -115,8 +181,8 @@ const proto_command proto_query_commands[] = {
     {.name = "get", .summary = "Gives a body or a link, exactly.", .example = "{'cmd':'get','body':'ball'}",
      .reply = "body or link: its fields, with id and asleep, valid as an entry of add's bodies or link's links",
      .reply_type = "body?: Body; link?: Link",
-     .flags = READS, .args_size = sizeof(body_or_link), .check = proto_check_body_or_link, .run = run_get,
-     .fields = proto_body_or_link_fields},
+     .flags = READS, .args_size = sizeof(sim_subject), .check = check_get, .run = run_get,
+     .fields = sim_subject_fields},
 
     {.name = "snapshot", .summary = "Gives the whole world, exactly.", .example = "{'cmd':'snapshot'}",
      .reply_type = "time: number; bodies: Body[]; links: Link[]; grabs: Grab[]",

@@ -1,58 +1,39 @@
-// Keeping a world's state, and going back to one.
-#include "auth/acl.h"
+// The commands that keep a world's state, and go back to one.
+#include "commands/acl.h"
 #include "commands/scene_build.h"
 #include "hub/hub.h"
-#include "hub/orphans.h"
+#include "hub/settle.h"
 #include "scene/scene.h"
-#include "simulation/edits/handlers.h"
 
 static bool reply_with_epoch(proto_call *self) {
     proto_json_integer(self->reply, "tick", proto_world_tick(self->world));
-    proto_json_integer(self->reply, "epoch", self->world->epoch);
+    proto_json_integer(self->reply, "epoch", self->world->sim.epoch);
     return true;
 }
 
 // ---- mark and reset
 
-static bool run_mark(proto_call *self) {
-    proto_world *world = self->world;
+static bool change_world(proto_call *self, bool (*make)(sim_world *world, const sim_origin *origin, sim_error *error)) {
+    const sim_origin origin = proto_call_origin(self);
     hub_unlock(self->hub);
-    sim_image *mark = sim_image_take(&world->state, &self->hub->memory);
+    const bool ok = make(&self->world->sim, &origin, self->error);
     hub_lock(self->hub);
-    const bool ok = mark ? proto_log_command(world, proto_call_actor(self), self->text, NULL, self->error)
-                         : FAIL_FOR_MEMORY(self->error);
-    hub_unlock(self->hub);
-    sim_image_release(ok ? world->mark : mark, &self->hub->memory);
-    hub_lock(self->hub);
-    if (ok) world->mark = mark;
     return ok;
 }
 
+static bool run_mark(proto_call *self) {
+    return change_world(self, sim_mark);
+}
+
 static bool run_reset(proto_call *self) {
-    proto_world *world = self->world;
-    sim_budget *memory = &self->hub->memory;
-    const orr_world_def def = proto_world_engine_def(world);
-    sim_state state;
-    proto_log_hash(world);
-    hub_unlock(self->hub);
-    const bool restored =
-        sim_image_restore(world->mark, &def, memory, &state) && proto_orphans_release_all_grabs(&state, memory);
-    hub_lock(self->hub);
-    if (restored ? !proto_log_command(world, proto_call_actor(self), self->text, NULL, self->error)
-                 : !FAIL_FOR_MEMORY(self->error)) {
-        sim_state_free(&state, memory);
-        return false;
-    }
-    proto_world_begin_epoch(world, state);
-    sim_history_clear(world);
-    return reply_with_epoch(self);
+    return change_world(self, sim_reset) && reply_with_epoch(self);
 }
 
 // ---- save and load
 
 static bool run_save(proto_call *self) {
     hub_unlock(self->hub);
-    proto_scene_write(self->reply, "scene", self->world, WITHOUT_OWNERS);
+    proto_scene_write(self->reply, "scene", &self->world->sim, WITHOUT_OWNERS);
     hub_lock(self->hub);
     return true;
 }
@@ -64,27 +45,27 @@ typedef struct load_args {
 static bool load_into(proto_call *self, proto_world *built) {
     const proto_world *world = self->world;
     if (!proto_scene_build(built, ((const load_args *)self->args)->scene, self->error)) return false;
-    built->paused = world->paused;
-    built->capacity = world->capacity;
-    return proto_world_set_mark(built) || FAIL_FOR_MEMORY(self->error);
+    built->sim.options.paused = world->sim.options.paused;
+    built->sim.options.capacity = world->sim.options.capacity;
+    return sim_mark(&built->sim, &(sim_origin){0}, self->error);
 }
 
 // Has `make` fill a world like the call's, with the hub unlocked. That world then takes its place.
-static bool replace_by(proto_call *self, bool (*make)(proto_call *self, proto_world *built)) {
-    proto_world *built = proto_world_create(self->hub, self->world->name);
+static bool replace_by(proto_call *self, bool (*make)(proto_call *self, proto_world *built), bool rewound) {
+    proto_world *built = proto_world_create(self->hub, self->world->sim.name);
     if (!built) return FAIL_FOR_MEMORY(self->error);
-    proto_world_copy_options(built, self->world);
+    built->sim.options = self->world->sim.options;
+    built->temporary = self->world->temporary;
     hub_unlock(self->hub);
     const bool made = make(self, built);
     hub_lock(self->hub);
-    const bool ok = made && proto_world_replace(self->world, built, self->error);
+    const bool ok = made && proto_world_replace(self->world, built, rewound, self->error);
     proto_world_free(built);
     return ok && reply_with_epoch(self);
 }
 
 static bool run_load(proto_call *self) {
-    if (!replace_by(self, load_into)) return false;
-    sim_history_clear(self->world);
+    if (!replace_by(self, load_into, false)) return false;
     proto_call_write_exactness(self);
     return true;
 }
@@ -96,19 +77,11 @@ typedef struct rewind_args {
 } rewind_args;
 
 static bool rewind_into(proto_call *self, proto_world *past) {
-    proto_world *world = self->world;
-    if (!sim_history_recall(world, ((const rewind_args *)self->args)->tick, past, self->error)) return false;
-    if (!proto_orphans_release_all_grabs(&past->state, &self->hub->memory)) return FAIL_FOR_MEMORY(self->error);
-    past->paused = world->paused;
-    past->history.seconds = world->history.seconds;
-    past->mark = sim_image_share(world->mark);
-    return true;
+    return sim_history_recall(&self->world->history, ((const rewind_args *)self->args)->tick, &past->sim, self->error);
 }
 
 static bool run_rewind(proto_call *self) {
-    if (!replace_by(self, rewind_into)) return false;
-    sim_history_cut(self->world);
-    return true;
+    return replace_by(self, rewind_into, true);
 }
 
 // ---- fork
@@ -116,20 +89,6 @@ static bool run_rewind(proto_call *self) {
 typedef struct fork_args {
     const char *as;
 } fork_args;
-
-// The copy's grabs and temporary bodies belong to nobody.
-static bool fill_fork(proto_world *copy, const proto_world *original) {
-    proto_hub *hub = copy->hub;
-    proto_world_copy_options(copy, original);
-    copy->paused = true;
-    copy->temporary = false;
-    hub_unlock(hub);
-    copy->mark = sim_image_take(&original->state, &hub->memory);
-    const bool ok =
-        copy->mark && sim_metadata_disown(&copy->mark->metadata, &hub->memory) && proto_world_restore(copy, copy->mark);
-    hub_lock(hub);
-    return ok;
-}
 
 static bool run_fork(proto_call *self) {
     const char *as = ((const fork_args *)self->args)->as;
@@ -140,9 +99,11 @@ static bool run_fork(proto_call *self) {
     if (!proto_hub_has_room(self->hub, self->error)) return false;
     proto_world *copy = proto_hub_reserve_world(self->hub, as);
     if (!copy) return FAIL_FOR_MEMORY(self->error);
-    const bool ok =
-        fill_fork(copy, self->world) ? proto_hub_register_world(copy, self->error) : FAIL_FOR_MEMORY(self->error);
-    if (ok) proto_json_text(self->reply, "world", copy->name);
+    hub_unlock(self->hub);
+    const bool forked = sim_fork(&copy->sim, &self->world->sim);
+    hub_lock(self->hub);
+    const bool ok = forked ? proto_hub_register_world(copy, self->error) : FAIL_FOR_MEMORY(self->error);
+    if (ok) proto_json_text(self->reply, "world", copy->sim.name);
     proto_world_settle(copy);
     return ok;
 }

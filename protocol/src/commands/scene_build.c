@@ -2,6 +2,7 @@
 
 #include "commands/commands.h"
 #include "generated.h"
+#include "hub/hub.h"
 #include "proto_scene_scripts.h"
 #include "scene/scene.h"
 #include "simulation/base/text.h"
@@ -19,7 +20,7 @@ const char *proto_scene_name(size_t index) {
     return NULL;
 }
 
-// The saved scene that an object of a file is, or holds; NULL for a command.
+// Gives the saved scene that an object of a file is, or holds; NULL for a command.
 static const cJSON *saved_scene_in(const cJSON *object) {
     if (proto_json_given(object, "cmd")) return NULL;
     const cJSON *inner = proto_json_given(object, "scene");
@@ -32,7 +33,7 @@ static bool run_text(proto_world *world, const proto_text *text, bool is_first, 
     if (!request) return FAIL_FOR_MEMORY(error);
     *error = request->error;
     const cJSON *saved = request->json && is_first ? saved_scene_in(request->json) : NULL;
-    const bool ok = saved ? proto_scene_read(world, saved, WITHOUT_OWNERS, error)
+    const bool ok = saved ? proto_scene_read(&world->sim, saved, WITHOUT_OWNERS, error)
                           : request->json && proto_command_run_in_scene(world, request->json, error);
     proto_request_destroy(request);
     return ok;
@@ -54,13 +55,13 @@ bool proto_scene_build_file(proto_world *world, const char *bytes, size_t size, 
 }
 
 static bool generate(proto_world *world, const generated_scene *scene, sim_error *error) {
-    if (!sim_engine_agreed(world, scene->build(world->state.engine, scene->size), error)) return false;
+    if (!sim_engine_agreed(&world->sim, scene->build(world->sim.state.engine, scene->size), error)) return false;
     // The scene reserves memory for itself, which would otherwise be kept however small the world became.
-    if (!sim_engine_agreed(world, orr_world_reserve(world->state.engine, proto_world_engine_def(world).capacity),
-                           error))
+    if (!sim_engine_agreed(&world->sim,
+                           orr_world_reserve(world->sim.state.engine, sim_engine_def(&world->sim).capacity), error))
         return false;
-    const orr_counts counts = orr_world_counts(world->state.engine);
-    return (counts.bodies <= world->capacity.bodies && counts.links <= world->capacity.links) ||
+    const orr_counts counts = orr_world_counts(world->sim.state.engine);
+    return (counts.bodies <= world->sim.options.capacity.bodies && counts.links <= world->sim.options.capacity.links) ||
            FAIL(error, LIMIT, "scene", "%s has %" PRIu32 " bodies and %" PRIu32 " links, more than this world may hold",
                 scene->name, counts.bodies, counts.links);
 }
@@ -81,7 +82,7 @@ bool proto_scene_build_named(proto_world *world, const char *name, sim_error *er
 
 // A scene is built all at once, so a client's must not hold up the server with ticks.
 static bool run_listed(proto_world *world, const cJSON *json, sim_error *error) {
-    const proto_command *row = proto_command_of(json, error);
+    const proto_command *row = proto_command_of(world->hub->commands, json, error);
     if (row && sim_text_same_name(row->name, "step")) {
         return FAIL(error, BAD_VALUE, "cmd", "a scene that is sent cannot use step; send step after it");
     }
@@ -90,7 +91,7 @@ static bool run_listed(proto_world *world, const cJSON *json, sim_error *error) 
 
 bool proto_scene_build(proto_world *world, const cJSON *scene, sim_error *error) {
     if (cJSON_IsString(scene)) return proto_scene_build_named(world, scene->valuestring, error);
-    if (cJSON_IsObject(scene)) return proto_scene_read(world, scene, WITHOUT_OWNERS, error);
+    if (cJSON_IsObject(scene)) return proto_scene_read(&world->sim, scene, WITHOUT_OWNERS, error);
     if (!cJSON_IsArray(scene)) {
         return FAIL(error, BAD_VALUE, "scene", "scene must be a built-in's name, a saved scene, or a list of commands");
     }

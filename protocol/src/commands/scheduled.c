@@ -1,6 +1,7 @@
-// Listing and cancelling the commands that wait for their `at_tick`.
+// These commands list and cancel the ones that wait for their `at_tick`.
 #include "commands/commands.h"
 #include "hub/hub.h"
+#include "wal/checkpoint.h"
 
 #include <inttypes.h>
 
@@ -10,20 +11,20 @@ typedef struct waiting_args {
 } waiting_args;
 
 // A player reaches its own commands only.
-static bool narrow_to_sender(proto_call *self, sim_schedule_filter *filter) {
-    if (self->player == 0) return true;
-    if (filter->player != 0 && filter->player != self->player) {
+static bool narrow_to_player(proto_call *self, sim_schedule_filter *filter) {
+    if (self->actor.player == 0) return true;
+    if (filter->player != 0 && filter->player != self->actor.player) {
         return FAIL(self->error, FORBIDDEN, "player", "a player sees and cancels only its own waiting commands");
     }
-    filter->player = self->player;
+    filter->player = self->actor.player;
     return true;
 }
 
 static bool run_waiting(proto_call *self) {
     sim_schedule_filter filter = ((const waiting_args *)self->args)->filter;
-    if (!narrow_to_sender(self, &filter)) return false;
+    if (!narrow_to_player(self, &filter)) return false;
     hub_unlock(self->hub);
-    sim_schedule_write(self->reply, "waiting", self->world, filter);
+    proto_schedule_write(self->reply, "waiting", &self->world->sim, filter);
     hub_lock(self->hub);
     return true;
 }
@@ -37,18 +38,19 @@ static bool check_cancel(proto_call *self) {
 
 static bool run_cancel(proto_call *self) {
     sim_schedule_filter filter = ((const waiting_args *)self->args)->filter;
-    if (!narrow_to_sender(self, &filter)) return false;
-    const size_t count = sim_schedule_count(self->world, filter);
+    if (!narrow_to_player(self, &filter)) return false;
+    const sim_origin origin = proto_call_origin(self);
+    size_t count = 0;
+    hub_unlock(self->hub);
+    const bool ok = sim_schedule_cancel(&self->world->sim, &origin, filter, &count, self->error);
+    hub_lock(self->hub);
     if (count == 0 && filter.ticket != 0) {
         return FAIL(self->error, NOT_FOUND, "ticket",
                     "no command%s with ticket %" PRIu64 " is waiting; waiting lists them",
-                    self->player != 0 ? " of this player's" : "", filter.ticket);
+                    self->actor.player != 0 ? " of this player's" : "", filter.ticket);
     }
-    if (count > 0 && !proto_log_command(self->world, proto_call_actor(self), self->text, NULL, self->error))
-        return false;
-    sim_schedule_cancel(self->world, filter, "it was cancelled");
     proto_json_integer(self->reply, "cancelled", count);
-    return true;
+    return ok;
 }
 
 #define FILTER(member) .name = #member, .offset = offsetof(waiting_args, filter.member), FIELD_COUNT, .min = 1

@@ -1,5 +1,5 @@
 // What a client can ask of the server itself. None of these claims a world, so none waits for a step or a tick.
-#include "auth/acl.h"
+#include "commands/acl.h"
 #include "commands/commands.h"
 #include "hub/hub.h"
 #include "hub/session.h"
@@ -45,11 +45,11 @@ static bool run_hello(proto_call *self) {
     proto_json_text(out, "version", self->hub->version);
     proto_json_integer(out, "protocol", PROTOCOL_VERSION);
     proto_json_integer(out, "physics", ORR_PHYSICS);
-    proto_json_text(out, "kernel", orr_kernel_name(self->hub->kernel));
-    proto_json_actor(out, (sim_actor){self->client, shown.player});
+    proto_json_text(out, "kernel", orr_kernel_name(self->hub->runtime.config.kernel));
+    proto_json_actor(out, (sim_actor){self->actor.client, shown.player});
     proto_json_text(out, "role", proto_role_names[shown.role]);
     proto_json_begin_object(out, "limits");
-    proto_fields_write(out, limit_fields, &self->hub->limits, 0);
+    proto_fields_write(out, limit_fields, &self->hub->limits, NULL, 0);
     proto_json_end_object(out);
     proto_json_begin_list(out, "scenes");
     for (size_t i = 0; proto_scene_name(i); i++) proto_json_text(out, NULL, proto_scene_name(i));
@@ -84,16 +84,16 @@ static bool run_ping(proto_call *self) {
 // ---- worlds
 
 static int compare_names(const void *left, const void *right) {
-    return strcmp((*(proto_world *const *)left)->name, (*(proto_world *const *)right)->name);
+    return strcmp((*(proto_world *const *)left)->sim.name, (*(proto_world *const *)right)->sim.name);
 }
 
 static void write_world(proto_json *out, const proto_world *world) {
     const world_summary summary = proto_world_summary_of(world);
     proto_json_begin_object(out, NULL);
-    proto_json_text(out, "world", world->name);
+    proto_json_text(out, "world", world->sim.name);
     proto_json_integer(out, "tick", summary.tick);
     proto_json_integer(out, "body_count", summary.bodies);
-    proto_json_integer(out, "subscriber_count", proto_publisher_subscriber_count(world));
+    proto_json_integer(out, "subscriber_count", proto_publisher_subscriber_count(&world->publisher));
     proto_json_bool(out, "paused", summary.paused);
     proto_json_bool(out, "asleep", summary.asleep);
     proto_json_end_object(out);
@@ -101,7 +101,7 @@ static void write_world(proto_json *out, const proto_world *world) {
 
 static bool run_worlds(proto_call *self) {
     const sim_map *all = &self->hub->worlds;
-    proto_world **sorted = proto_field_reader_allocate(&self->reader, all->count * sizeof *sorted);
+    proto_world **sorted = proto_reader_allocate(&self->reader, all->count * sizeof *sorted);
     if (!sorted) return false;
     for (size_t i = 0, cursor = 0; i < all->count; i++) sorted[i] = sim_map_next(all, &cursor);
     qsort(sorted, all->count, sizeof *sorted, compare_names);
@@ -109,7 +109,7 @@ static bool run_worlds(proto_call *self) {
     for (size_t i = 0; i < all->count; i++) {
         const proto_world *each = sorted[i];
         const bool is_there = each->registered && !proto_world_is_abandoned(each);
-        if (is_there && proto_credentials_cover(&self->session->credentials, each->name))
+        if (is_there && proto_credentials_cover(&self->session->credentials, each->sim.name))
             write_world(self->reply, each);
     }
     proto_json_end_list(self->reply);
@@ -128,11 +128,11 @@ static void write_example(proto_json *out, const char *example) {
 }
 
 static void explain(proto_json *out, const proto_command *row) {
-    sim_field capacity[4];
+    sim_field buffer[4];
     proto_json_text(out, "command", row->name);
     proto_json_text(out, "summary", row->summary);
     proto_json_begin_list(out, "fields");
-    proto_fields_explain(out, proto_command_fields(row, capacity));
+    proto_fields_explain(out, proto_command_fields(row, buffer));
     proto_json_end_list(out);
     if (row->reply) proto_json_text(out, "reply", row->reply);
     write_example(out, row->example);
@@ -141,15 +141,15 @@ static void explain(proto_json *out, const proto_command *row) {
 static bool run_help(proto_call *self) {
     const char *name = ((const help_args *)self->args)->command;
     if (name) {
-        const proto_command *row = proto_command_named(name, "command", self->error);
+        const proto_command *row = proto_command_named(self->hub->commands, name, "command", self->error);
         if (row) explain(self->reply, row);
         return row != NULL;
     }
     proto_json_begin_list(self->reply, "commands");
-    for (size_t i = 0; proto_command_at(i); i++) {
+    for (size_t i = 0; proto_command_at(self->hub->commands, i); i++) {
         proto_json_begin_object(self->reply, NULL);
-        proto_json_text(self->reply, "name", proto_command_at(i)->name);
-        proto_json_text(self->reply, "summary", proto_command_at(i)->summary);
+        proto_json_text(self->reply, "name", proto_command_at(self->hub->commands, i)->name);
+        proto_json_text(self->reply, "summary", proto_command_at(self->hub->commands, i)->summary);
         proto_json_end_object(self->reply);
     }
     proto_json_end_list(self->reply);

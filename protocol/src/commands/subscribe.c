@@ -1,5 +1,6 @@
-// Subscribing to a world, and speaking to its subscribers.
+// The commands that subscribe to a world, and speak to its subscribers.
 #include "commands/commands.h"
+#include "hub/session.h"
 #include "replication/event_json.h"
 
 enum { EMIT_BYTES_MAX = 64 << 10 };
@@ -22,12 +23,14 @@ static bool run_subscribe(proto_call *self) {
     if (options.filter.precision == 0) {
         options.filter.precision = options.format == FORMAT_BINARY ? BINARY_PRECISION : JSON_PRECISION;
     }
-    return proto_publisher_subscribe(self->world, self->session, &options, self->error);
+    const proto_subscriber joining = {&self->session->outbox, &self->session->subscriptions, self->account,
+                                      self->actor};
+    return proto_publisher_subscribe(&self->world->publisher, &joining, &options, self->error);
 }
 
 static bool run_unsubscribe(proto_call *self) {
-    subscription *existing = proto_publisher_find(self->world, self->session);
-    if (existing) proto_publisher_leave(existing);
+    subscription *existing = proto_publisher_find(&self->world->publisher, &self->session->subscriptions);
+    if (existing) proto_session_unsubscribe(existing);
     return true;
 }
 
@@ -36,11 +39,10 @@ typedef struct emit_args {
 } emit_args;
 
 static bool run_emit(proto_call *self) {
-    proto_message *event =
-        proto_event_message(self->world, proto_call_actor(self), ((const emit_args *)self->args)->data);
+    proto_message *event = proto_event_message(&self->world->sim, self->actor, ((const emit_args *)self->args)->data);
     if (!event) return FAIL_FOR_MEMORY(self->error);
-    proto_publisher_broadcast(self->world, event);
-    proto_message_release(event);
+    proto_publisher_tell_changes(&self->world->publisher);
+    proto_publisher_tell(&self->world->publisher, 0, event);
     return true;
 }
 

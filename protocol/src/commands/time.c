@@ -1,20 +1,25 @@
-// Stopping and stepping a world, and running commands between the same two ticks.
-#include "auth/acl.h"
+// The commands that stop and step a world, and that run others between the same two ticks.
+#include "commands/acl.h"
 #include "hub/hub.h"
 #include "hub/step_job.h"
-#include "output/message.h"
-#include "simulation/edits/handlers.h"
 #include "json/request.h"
 
 #include <inttypes.h>
 
+static bool set_paused(proto_call *self, bool paused) {
+    hub_unlock(self->hub);
+    const bool ok = sim_request_paused(&self->world->sim, paused, self->error);
+    hub_lock(self->hub);
+    return ok;
+}
+
 static bool run_pause(proto_call *self) {
     if (self->world->step) proto_step_interrupt(self->world, "another connection paused the world");
-    return proto_world_change_paused(self->world, true, self->error);
+    return set_paused(self, true);
 }
 
 static bool run_resume(proto_call *self) {
-    return proto_world_change_paused(self->world, false, self->error);
+    return set_paused(self, false);
 }
 
 // ---- step
@@ -35,11 +40,11 @@ static bool check_step(proto_call *self) {
 static bool run_step(proto_call *self) {
     const step_args *args = self->args;
     proto_world *world = self->world;
-    const uint64_t default_ticks = proto_call_has(self, "until") ? self->hub->limits.step_ticks : 1;
+    const uint64_t default_ticks = GIVEN(self->values, args->until) ? self->hub->limits.step_ticks : 1;
     const step_plan plan = {
-        .ticks = proto_call_has(self, "ticks") ? args->ticks : default_ticks,
-        .dt = proto_call_has(self, "dt") ? args->dt : 1 / orr_world_settings(world->state.engine).rate,
-        .until_asleep = proto_call_has(self, "until"),
+        .ticks = GIVEN(self->values, args->ticks) ? args->ticks : default_ticks,
+        .dt = GIVEN(self->values, args->dt) ? args->dt : 1 / orr_world_settings(world->sim.state.engine).rate,
+        .until_asleep = GIVEN(self->values, args->until),
         .observe = args->observe,
     };
     if (self->session) return proto_step_start(world, self->session, &plan, proto_request_id(self->json), self->error);
@@ -67,7 +72,7 @@ static bool may_be_batched(const proto_call *batch, const proto_call *inner) {
 }
 
 // A batch is answered in one piece while everyone else waits, and a few bytes can ask for a whole world again and
-// again. What is read from a scene or a log has no sender, and must always run.
+// again. What is read from a scene or a log has no session, and must always run.
 static bool has_room_for_result(const proto_call *inner) {
     const uint64_t most = 4 * (uint64_t)inner->hub->limits.message_bytes;
     return !inner->session || inner->reply->size <= most ||
@@ -75,8 +80,10 @@ static bool has_room_for_result(const proto_call *inner) {
                 most);
 }
 
+// The world times each edit for itself.
 static bool run_batched(proto_call *inner) {
-    if (!has_room_for_result(inner)) return false;
+    if (!has_room_for_result(inner) || (!inner->command->edit && !proto_world_check_time(inner->world, inner->error)))
+        return false;
     proto_json_begin_object(inner->reply, NULL);
     proto_message_reply_head(inner->reply, true, proto_request_id(inner->json));
     const bool ok = proto_call_run(inner);
@@ -85,22 +92,20 @@ static bool run_batched(proto_call *inner) {
 }
 
 // Each command is read only when its turn comes, so that it can name what those before it added.
-static bool go_through(proto_call *batch, bool form_only) {
-    const bool was_allowed = !form_only && batch->later; // When it was put off.
+static bool go_through(proto_call *batch) {
     size_t index = 0;
     for (const cJSON *json = ((const batch_args *)batch->args)->commands->child; json; json = json->next, index++) {
-        proto_notes_enter_command(batch->resolved, index);
-        const bool has_time = proto_call_has_time(batch, index);
         proto_call inner = *batch;
         inner.json = json;
-        inner.command = has_time ? proto_command_of(json, batch->error) : NULL;
-        inner.later = inner.command && proto_call_has(&inner, "at_tick");
-        inner.reader = (field_reader){0};
-        const bool ok = inner.command && may_be_batched(batch, &inner) &&
-                        (was_allowed || proto_acl_check_command(&inner)) && proto_call_read(&inner, form_only) &&
-                        proto_call_stays_in_world(&inner) && (form_only || run_batched(&inner));
+        inner.batch_index = index;
+        inner.command = proto_command_of(batch->hub->commands, json, batch->error);
+        inner.later = inner.command && proto_json_given(json, "at_tick");
+        inner.reader = (proto_reader){0};
+        inner.edits = (sim_edit_list){0};
+        const bool ok = inner.command && may_be_batched(batch, &inner) && proto_acl_check_command(&inner) &&
+                        proto_call_read(&inner, batch->form_only) && proto_call_stays_in_world(&inner) &&
+                        (batch->form_only || run_batched(&inner));
         proto_call_free(&inner);
-        batch->cpu_began_ns = inner.cpu_began_ns;
         if (ok) continue;
         sim_error_place(batch->error, "commands", index);
         return false;
@@ -108,13 +113,15 @@ static bool go_through(proto_call *batch, bool form_only) {
     return true;
 }
 
+// A batch that is not going to run now still has its commands checked.
 static bool check_batch(proto_call *self) {
-    return self->reader.world || go_through(self, true);
+    self->form_only |= !self->world;
+    return !self->form_only || go_through(self);
 }
 
 static bool run_batch(proto_call *self) {
     proto_json_begin_list(self->reply, "results");
-    const bool ok = go_through(self, false);
+    const bool ok = go_through(self);
     proto_json_end_list(self->reply);
     return ok;
 }

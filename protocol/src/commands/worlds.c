@@ -1,51 +1,17 @@
-// Making, choosing, configuring and destroying worlds.
+// The commands that make, choose, configure and destroy worlds.
+#include "commands/commands.h"
 #include "commands/scene_build.h"
 #include "hub/hub.h"
 #include "hub/session.h"
-#include "simulation/edits/handlers.h"
-#include "simulation/fields/entities.h"
+#include "hub/settle.h"
 #include "json/request.h"
 
 #include <string.h>
 
-// ---- Settings
-
-static bool check_settings(proto_call *self, const sim_settings *given) {
-    const orr_bounds *bounds = &given->physics.bounds;
-    if (bounds->enabled && !(bounds->min.x < bounds->max.x && bounds->min.y < bounds->max.y)) {
-        return FAIL(self->error, BAD_VALUE, "bounds", "bounds must have their min below and to the left of their max");
-    }
-    return true;
-}
-
-// Lays the settings that the call gives over those that the world has.
-static bool apply_settings(proto_call *self, proto_world *world) {
-    sim_settings settings = proto_world_settings_of(world);
-    if (!proto_fields_overlay(&self->reader, sim_settings_fields, self->json, &settings)) return false;
-    proto_world_set_paused(world, settings.paused);
-    if (world->history.seconds != settings.history) world->publisher.settings_changed = true;
-    world->history.seconds = settings.history;
-    if (!proto_fields_first_given(sim_physics_fields, self->json)) return true;
-    orr_status status;
-    ORR_WITH_ROOM(status, world->state.engine, orr_world_configure(world->state.engine, &settings.physics));
-    world->publisher.settings_changed = true;
-    return sim_edit_took(world, status, self->error);
-}
-
-static bool check_configure(proto_call *self) {
-    return check_settings(self, self->args);
-}
-
 static bool run_configure(proto_call *self) {
-    if (!apply_settings(self, self->world)) return false;
-    proto_settings_write(self->reply, self->world);
+    if (!proto_call_apply(self)) return false;
+    proto_settings_write(self->reply, &self->world->sim);
     return true;
-}
-
-static bool run_wake(proto_call *self) {
-    orr_status status;
-    ORR_WITH_ROOM(status, self->world->state.engine, orr_world_wake(self->world->state.engine));
-    return sim_edit_took(self->world, status, self->error);
 }
 
 // ---- create and use
@@ -57,15 +23,19 @@ typedef struct create_args {
     bool temporary;
 } create_args;
 
+static sim_values settings_of(const proto_call *self) {
+    return sim_values_of(self->values, &((const create_args *)self->args)->settings);
+}
+
 static bool check_create(proto_call *self) {
-    return check_settings(self, &((const create_args *)self->args)->settings);
+    return sim_configure.check(settings_of(self), self->error);
 }
 
 static bool choose(proto_call *self, proto_world *world) {
     self->world = world;
     proto_session_use(self->session, world);
     proto_json_integer(self->reply, "tick", proto_world_tick(world));
-    proto_json_text(self->reply, "world", world->name);
+    proto_json_text(self->reply, "world", world->sim.name);
     return true;
 }
 
@@ -73,13 +43,13 @@ static bool choose(proto_call *self, proto_world *world) {
 static bool build(proto_call *self, proto_world *world) {
     const create_args *args = self->args;
     world->temporary = args->temporary;
-    const sim_capacity *capacity = &args->settings.capacity;
-    if (capacity->fixed &&
-        !proto_world_fix_capacity(world, capacity, proto_json_given(self->json, "capacity"), self->error)) {
+    const sim_capacity *capacity = &args->settings.options.capacity;
+    if (capacity->fixed && !sim_fix_capacity(&world->sim, sim_values_of(self->values, capacity), self->error))
         return false;
-    }
     if (args->scene && !proto_scene_build(world, args->scene, self->error)) return false;
-    return apply_settings(self, world) && (proto_world_set_mark(world) || FAIL_FOR_MEMORY(self->error));
+    const sim_edit configure = {&sim_configure, settings_of(self), {NOWHERE, NOWHERE}};
+    const sim_origin host = {0};
+    return sim_apply_alone(&world->sim, &host, &configure, self->error) && sim_mark(&world->sim, &host, self->error);
 }
 
 static bool may_create(proto_call *self) {
@@ -88,9 +58,9 @@ static bool may_create(proto_call *self) {
     if (!existing) return proto_hub_has_room(self->hub, self->error);
     if (args->if_exists == REFUSE_EXISTING) {
         return FAIL(self->error, EXISTS, "world", "world \"%s\" exists; give if_exists as \"use\" or \"replace\"",
-                    existing->name);
+                    existing->sim.name);
     }
-    return !args->temporary || strcmp(existing->name, MAIN_WORLD) != 0 ||
+    return !args->temporary || strcmp(existing->sim.name, MAIN_WORLD) != 0 ||
            FAIL(self->error, BAD_VALUE, "temporary", "main always exists, so it cannot be temporary");
 }
 
@@ -103,9 +73,8 @@ static bool build_unlocked(proto_call *self, proto_world *built) {
 }
 
 static bool replace_world(proto_call *self, proto_world *existing) {
-    proto_world *built = proto_world_create(self->hub, existing->name);
-    const bool replaced = build_unlocked(self, built) && proto_world_replace(existing, built, self->error);
-    if (replaced) sim_history_clear(existing);
+    proto_world *built = proto_world_create(self->hub, existing->sim.name);
+    const bool replaced = build_unlocked(self, built) && proto_world_replace(existing, built, false, self->error);
     proto_world_free(built);
     return replaced;
 }
@@ -138,11 +107,11 @@ static bool run_use(proto_call *self) {
 // ---- destroy
 
 static bool run_destroy(proto_call *self) {
-    if (strcmp(self->world->name, MAIN_WORLD) == 0) {
+    if (strcmp(self->world->sim.name, MAIN_WORLD) == 0) {
         return FAIL(self->error, FORBIDDEN, "world", "main cannot be destroyed; reset or replace it instead");
     }
-    if (!proto_log_end(self->world, self->error)) return false;
-    proto_hub_destroy_world(self->world);
+    if (!proto_log_end(&self->world->log, self->error)) return false;
+    proto_world_destroy(self->world);
     self->world = NULL;
     return true;
 }
@@ -171,12 +140,10 @@ const proto_command proto_world_commands[] = {
     {.name = "configure", .summary = "Changes a world's settings, and wakes its bodies.",
      .reply = "settings: all of them", .example = "{'cmd':'configure','gravity':[0,-1.62]}",
      .reply_type = "settings?: Settings",
-     .flags = WRITES | TAKES_AT_TICK | FOR_ADMINS, .args_size = sizeof(sim_settings), .check = check_configure,
-     .run = run_configure,
-     FIELDS({GROUP(sim_settings_fields, 0)}, {"capacity", 0, FIELD_REFUSED, .doc = "only create can fix it"})},
+     .flags = WRITES | TAKES_AT_TICK | FOR_ADMINS, .edit = &sim_configure, .run = run_configure},
 
     {.name = "wake", .summary = "Wakes every body.", .example = "{'cmd':'wake'}", .flags = WRITES | FOR_ADMINS,
-     .run = run_wake},
+     .edit = &sim_wake},
 
     {.name = "destroy", .summary = "Destroys a world other than main.", .example = "{'cmd':'destroy','world':'moon'}",
      .flags = NEEDS_WORLD | ENDS_STEP, .run = run_destroy},

@@ -1,9 +1,10 @@
 #include "dispatch/dispatch.h"
 
-#include "auth/acl.h"
+#include "commands/acl.h"
 #include "commands/commands.h"
 #include "hub/hub.h"
 #include "hub/session.h"
+#include "hub/settle.h"
 #include "hub/step_job.h"
 #include "simulation/base/text.h"
 #include "json/request.h"
@@ -40,11 +41,11 @@ static proto_message *identify(proto_call *self, proto_request *request) {
     self->json = request->json;
     const bool readable = is_readable(self->session, request, self->error);
     self->session->after_bad_json = !readable && self->error->code == BAD_JSON;
-    self->command = readable ? proto_command_of(self->json, self->error) : NULL;
+    self->command = readable ? proto_command_of(self->hub->commands, self->json, self->error) : NULL;
     proto_message *reply = NULL;
     if (self->command) {
         request->route = route_of(self->command, self->json);
-        self->later = proto_call_has(self, "at_tick");
+        self->later = proto_json_given(self->json, "at_tick");
         self->may_join = request->route.if_exists == USE_EXISTING;
         reply = proto_message_begin_reply(proto_request_id(self->json));
     }
@@ -63,7 +64,7 @@ static proto_world *find_world(proto_session *session, const route *to) {
 // The name of the world that a command is for, whether or not that exists; or NULL.
 static const char *name_sought(const proto_call *self, const route *to) {
     if (to->names_world) return to->world[0] ? to->world : NULL;
-    if (self->world) return self->world->name;
+    if (self->world) return self->world->sim.name;
     const bool takes_path = self->session->awaits_path_world || (self->command->flags & CHOOSES_WORLD);
     return takes_path && self->session->path_name[0] ? self->session->path_name : NULL;
 }
@@ -120,13 +121,15 @@ static proto_world *claim_for(const proto_command *row, proto_world *world) {
 
 // ---- Running it
 
-static bool put_off(proto_call *self, proto_request *request) {
+static bool put_off(proto_call *self) {
     const uint64_t now = proto_world_tick(self->world);
     const uint64_t tick = self->envelope->at_tick > now ? self->envelope->at_tick : now;
     proto_json_integer(self->reply, "tick", now);
     proto_json_integer(self->reply, "applies_at", tick);
-    proto_json_integer(self->reply, "ticket", self->world->schedule.last_ticket + 1);
-    return sim_schedule_add(self->world, tick, proto_call_actor(self), self->account, request, self->error);
+    proto_json_integer(self->reply, "ticket", self->world->sim.schedule.last_ticket + 1);
+    if (!proto_call_schedule(self, 0)) return false;
+    if (tick == now) proto_world_run_due(self->world);
+    return true;
 }
 
 // A command that needs no world has only a few short fields. It keeps the lock, or its world could come or go.
@@ -138,36 +141,28 @@ static bool read_fields(proto_call *self) {
     return read && (self->world || proto_call_refuse_no_world(self));
 }
 
-static bool perform(proto_call *self, proto_request *request) {
+static bool perform(proto_call *self) {
     if (!read_fields(self)) return false;
     if (self->world) {
         self->world->used_ns = self->hub->now_ns;
         self->world->expired = false;
         if (claims_world(self->command)) proto_clock_catch_up(self->world);
     }
-    if (!self->later || !self->world) return proto_call_run_whole(self);
-    if (!put_off(self, request)) return false;
-    if (self->envelope->at_tick <= proto_world_tick(self->world)) sim_schedule_run_due(self->world);
-    return true;
+    return self->later && self->world ? put_off(self) : proto_call_run_whole(self);
 }
 
-static bool complete_reply(proto_call *self, proto_request *request, proto_message *reply) {
+static bool complete_reply(proto_call *self, proto_message *reply) {
     if (!reply) return FAIL_FOR_MEMORY(self->error);
     self->reply = &reply->json;
-    const bool is_logged = self->world && (self->command->flags & EDITS) && proto_log_is_kept(self->world);
-    resolution resolved = proto_notes_for_noting(is_logged);
-    self->resolved = is_logged ? &resolved : NULL;
-    const bool ok = perform(self, request);
-    self->resolved = NULL;
+    const bool ok = perform(self);
     hub_unlock(self->hub);
-    proto_notes_free(&resolved);
     proto_call_free(self);
     hub_lock(self->hub);
     return ok && (proto_message_end_reply(reply) || FAIL_FOR_MEMORY(self->error));
 }
 
 static void refuse(proto_call *self, const proto_request *request) {
-    self->hub->metrics.errors[self->error->code]++;
+    self->hub->runtime.metrics.errors[self->error->code]++;
     hub_unlock(self->hub);
     proto_message *refusal = proto_message_refusal(proto_request_id(request->json), self->error);
     hub_lock(self->hub);
@@ -179,8 +174,8 @@ static void refuse(proto_call *self, const proto_request *request) {
 static bool answer(proto_call *self, proto_request *request, bool allowed, proto_message *reply) {
     proto_outbox *outbox = &self->session->outbox;
     if (!proto_outbox_hold(outbox)) return false;
-    const bool ok = allowed && complete_reply(self, request, reply);
-    self->hub->metrics.commands++;
+    const bool ok = allowed && complete_reply(self, reply);
+    self->hub->runtime.metrics.commands++;
     if (self->session->stepping) {
         proto_outbox_give_up(outbox); // A step answers after its events.
     } else if (ok) {
@@ -207,10 +202,10 @@ void proto_dispatch(proto_session *session, proto_request *request) {
     sim_error error;
     proto_call self = {.text = request->text,
                        .hub = hub,
-                       .client = session->client,
-                       .player = session->credentials.player,
+                       .actor = proto_session_actor(session),
                        .account = session->account,
                        .session = session,
+                       .batch_index = NOWHERE,
                        .error = &error};
     proto_message *reply = identify(&self, request);
     const bool allowed = self.command && is_allowed(&self, to);

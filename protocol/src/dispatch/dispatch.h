@@ -1,4 +1,4 @@
-/// The way of a client's command: to its world, through the table, and back as a reply.
+/// Dispatch takes a client's command to its world, through the command table, and back as a reply.
 #ifndef ORRERY_PROTOCOL_DISPATCH_DISPATCH_H
 #define ORRERY_PROTOCOL_DISPATCH_DISPATCH_H
 

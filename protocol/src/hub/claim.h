@@ -1,7 +1,8 @@
-/// Exclusive use of a world. A command, a tick or a slice of a step claims its world, and ends with world_settle.
+/// A claim is the exclusive use of a world. A command, a tick or a slice of a step claims its world, and ends with
+/// proto_world_settle.
 ///
 /// The holder of a claim may give up the hub's lock and go on using the world. Anyone else may use only its name, its
-/// summary, its queues and its counts of sessions, and may leave requests for the next world_settle.
+/// summary, its queues and its counts of sessions, and may leave requests for the next proto_world_settle.
 #ifndef ORRERY_PROTOCOL_HUB_CLAIM_H
 #define ORRERY_PROTOCOL_HUB_CLAIM_H
 
@@ -12,7 +13,7 @@
 
 struct proto_world;
 
-/// What can be said of a world even while it is claimed.
+/// A summary is what can be said of a world even while it is claimed.
 typedef struct world_summary {
     uint64_t tick;
     double time;
@@ -23,10 +24,10 @@ typedef struct world_summary {
 typedef struct claim_state {
     bool held;
     bool for_command;        ///< Whether a client's command holds it.
-    bool settle_again;       ///< Whether a request came that the holder's world_settle may have missed.
+    bool settle_again;       ///< Whether a request came that the holder's proto_world_settle may have missed.
     uint64_t since_ns;       ///< When it was taken.
     uint64_t ticks_first_ns; ///< Until this time, ticks that are overdue go before commands.
-    world_summary summary;   ///< Valid while it is held.
+    world_summary summary;   ///< It is valid while it is held.
     proto_queue inbox;       ///< The sessions that wait for the world.
     proto_queue_link place;  ///< The world's place among those that wait to be settled or recovered.
 } claim_state;
@@ -45,20 +46,10 @@ world_summary proto_world_summary_of(const struct proto_world *world);
 /// Whether a command that needs the world has to wait in its inbox.
 bool proto_world_is_taken(const struct proto_world *world);
 
-/// Whether the world is temporary and unused, so that the next world_settle destroys it.
+/// Whether the world is temporary and unused, so that the next proto_world_settle destroys it.
 bool proto_world_is_abandoned(const struct proto_world *world);
-
-/// Follows up whatever was done to a claimed world or asked of it, sets its next tick, and gives up the claim.
-/// @return False if the world has been destroyed.
-bool proto_world_settle(struct proto_world *world);
 
 /// Leaves a world to be settled by the holder of its claim, or else by proto_hub_work.
 void proto_world_queue_settle(struct proto_world *world);
-
-/// The same if there is a host, whose lock must not be given up here. With none it is world_settle_if_free.
-void proto_world_settle_soon(struct proto_world *world);
-
-/// Settles a world now if it is unclaimed, and so may destroy it.
-void proto_world_settle_if_free(struct proto_world *world);
 
 #endif

@@ -4,12 +4,13 @@
 #include <string.h>
 
 static bool is_in_use(const proto_world *world) {
-    return world->users > 0 || world->holders > 0 || proto_publisher_subscriber_count(world) > 0 || world->step;
+    return world->users > 0 || world->holders > 0 || proto_publisher_subscriber_count(&world->publisher) > 0 ||
+           world->step;
 }
 
 // A temporary world goes by a rule of its own.
 static bool is_kept(const proto_world *world) {
-    return !world->registered || is_in_use(world) || world->temporary || strcmp(world->name, MAIN_WORLD) == 0;
+    return !world->registered || is_in_use(world) || world->temporary || strcmp(world->sim.name, MAIN_WORLD) == 0;
 }
 
 // A world whose log cannot be ended is found again by the next proto_hub_expire.
@@ -19,7 +20,7 @@ bool proto_expiry_ends(proto_world *world) {
     if (!expired) return false;
     sim_error error;
     proto_clock_catch_up(world);
-    if (!proto_log_end(world, &error)) return false;
+    if (!proto_log_end(&world->log, &error)) return false;
     hub_notice(world, PROTO_WORLD_EXPIRED);
     return true;
 }

@@ -1,5 +1,4 @@
-#include "hub/metrics.h"
-
+// Writes the hub's metrics in the text format of Prometheus.
 #include "hub/hub.h"
 
 #include <inttypes.h>
@@ -52,7 +51,7 @@ static void write_histogram(proto_json *out, const char *name, const char *help,
     print(out, "orrery_%s_sum %.15g\norrery_%s_count %" PRIu64 "\n", name, self->sum, name, count);
 }
 
-static void write_errors(proto_json *out, const hub_metrics *self) {
+static void write_errors(proto_json *out, const proto_counters *self) {
     introduce(out, "errors_total", "counter", "Commands that were answered with an error.");
     for (size_t i = 0; i < ERROR_CODES; i++) {
         print(out, "orrery_errors_total{code=\"%s\"} %" PRIu64 "\n", sim_error_code_names[i], self->errors[i]);
@@ -60,10 +59,10 @@ static void write_errors(proto_json *out, const hub_metrics *self) {
 }
 
 char *proto_hub_metrics(const proto_hub *hub, const proto_metric *more, size_t count) {
-    const hub_metrics *self = &hub->metrics;
+    const proto_counters *self = &hub->runtime.metrics;
     const proto_metric own[] = {
         {"worlds", "Worlds, with main.", (double)hub->worlds.count},
-        {"world_memory_bytes", "Memory that all worlds hold.", (double)hub->memory.used},
+        {"world_memory_bytes", "Memory that all worlds hold.", (double)hub->runtime.memory.used},
         {"dropped_seconds_total", "World time that was dropped because ticks were too late.", self->dropped_seconds},
         {"snapshots_sent_total", "Snapshots, counted for each subscriber.", (double)self->snapshots_sent},
         {"snapshots_skipped_total", "Snapshots that a slow subscriber was not sent.", (double)self->snapshots_skipped},

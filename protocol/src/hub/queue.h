@@ -2,23 +2,18 @@
 #ifndef ORRERY_PROTOCOL_HUB_QUEUE_H
 #define ORRERY_PROTOCOL_HUB_QUEUE_H
 
-#include <stddef.h>
-
-/// The struct that has `place` as its `member`.
-#define QUEUED(place, type, member) ((type *)(void *)((char *)(place)-offsetof(type, member)))
-
 typedef struct proto_queue {
     struct proto_queue_link *first, *last;
 } proto_queue;
 
 typedef struct proto_queue_link {
-    proto_queue *line; ///< NULL while it is in none.
+    proto_queue *queue; ///< NULL while it is in none.
     struct proto_queue_link *ahead, *behind;
 } proto_queue_link;
 
-/// Goes to the end of `line`, from whichever it was in.
-void proto_queue_join(proto_queue *line, proto_queue_link *place);
-void proto_queue_leave(proto_queue_link *place);
+/// Goes to the end of `queue`, from whichever it was in.
+void proto_queue_join(proto_queue *queue, proto_queue_link *link);
+void proto_queue_leave(proto_queue_link *link);
 
 void proto_queue_move_all(proto_queue *from, proto_queue *to);
 

@@ -9,15 +9,15 @@ enum { RUNNING_MAX = 4 }; // Each holds a parsed checkpoint, which is several ti
 bool proto_hub_expect(proto_hub *hub, const char *name) {
     proto_world *world = proto_hub_find_world(hub, name);
     if (!world) {
-        hub->memory.overdrafts++;
+        hub->runtime.memory.overdrafts++;
         world = proto_hub_reserve_world(hub, name);
-        hub->memory.overdrafts--;
+        hub->runtime.memory.overdrafts--;
         if (!world) return false;
         world->claim.held = false;
         hub->claims--;
     }
     proto_clock_cancel(world);
-    world->registered = false;
+    proto_world_set_registered(world, false);
     world->stored = true;
     hub->recovery.left++;
     proto_queue_join(&hub->recovery.stored, &world->claim.place);
@@ -34,7 +34,7 @@ void proto_recovery_end(proto_hub *hub) {
     hub_unlock(hub);
     size_t cursor = 0;
     for (sim_metadata_entry *each; (each = sim_map_next(&shared, &cursor));)
-        sim_metadata_entry_release(&hub->memory, each);
+        sim_metadata_entry_release(&hub->runtime.memory, each);
     sim_map_free(&shared);
     hub_lock(hub);
 }
@@ -43,10 +43,10 @@ void proto_recovery_run(proto_world *world) {
     proto_hub *hub = world->hub;
     recovery_state *self = &hub->recovery;
     self->running++;
-    hub->sink.recover(hub->sink.context, world->name);
+    hub->runtime.sink.recover(hub->runtime.sink.context, world->sim.name);
     self->running--;
 
-    world->registered = !world->stored || strcmp(world->name, MAIN_WORLD) == 0;
+    proto_world_set_registered(world, !world->stored || strcmp(world->sim.name, MAIN_WORLD) == 0);
     world->stored = false;
     world->used_ns = hub->now_ns;
     world->log.wants_flush = true;
@@ -55,23 +55,23 @@ void proto_recovery_run(proto_world *world) {
     proto_queue_move_all(&self->sessions, &hub->ready);
 }
 
-// The table is the hub's, so the lock is held, but is offered to others after each label.
-static void share_labels(proto_hub *hub, sim_metadata_table *all) {
+// The pool is the hub's, so the lock is held, but is offered to others after each entry.
+static void share_metadata(proto_hub *hub, sim_metadata_table *all) {
     for (sim_entity_kind kind = 0; kind < ENTITY_KINDS; kind++) {
         size_t cursor = 0;
         for (sim_metadata_entry *each; (each = sim_map_next(&all->by_id[kind], &cursor));) {
-            sim_metadata_intern(all, each, &hub->recovery.metadata, &hub->memory);
+            sim_metadata_intern(all, each, &hub->recovery.metadata, &hub->runtime.memory);
             hub_unlock(hub);
             hub_lock(hub);
         }
     }
 }
 
-// All its clients have gone, and so the next world_settle removes their grabs and temporary bodies.
+// All its clients have gone, and so settling it removes their grabs and temporary bodies.
 void proto_recovery_install(proto_world *world, proto_world *replayed) {
-    share_labels(world->hub, &replayed->state.metadata);
-    share_labels(world->hub, &replayed->mark->metadata);
-    proto_world_take_over(world, replayed);
-    world->epoch = replayed->epoch + 1;
+    share_metadata(world->hub, &replayed->sim.state.metadata);
+    share_metadata(world->hub, &replayed->sim.mark->metadata);
+    proto_world_take_over(world, replayed, false);
+    world->sim.epoch = replayed->sim.epoch + 1;
     world->stored = false;
 }

@@ -1,5 +1,5 @@
-/// Brings stored worlds back while the hub serves the others. Each is recovered when it is first settled: at once if a
-/// command asks for it, and otherwise in its turn.
+/// Recovery brings stored worlds back while the hub serves the others. Each is recovered when it is first settled: at
+/// once if a command asks for it, and otherwise in its turn.
 #ifndef ORRERY_PROTOCOL_HUB_RECOVERY_H
 #define ORRERY_PROTOCOL_HUB_RECOVERY_H
 
@@ -15,13 +15,13 @@ typedef struct recovery_state {
     size_t running;       ///< How many of those are being recovered.
     proto_queue stored;   ///< The worlds that nobody has asked for yet.
     proto_queue sessions; ///< The sessions whose next command needs every world.
-    sim_map metadata;     ///< One of each label that has come back, so that forks share theirs again.
+    sim_map metadata;     ///< One of each metadata entry that has come back, so that forks share theirs again.
 } recovery_state;
 
 /// Whether the next of `stored` may begin.
 bool proto_recovery_is_due(const recovery_state *self);
 
-/// Has the scribe recover a claimed world. If it cannot, the world is left unlisted, unless it is `main`.
+/// Has the sink recover a claimed world. If it cannot, the world is left unregistered, unless it is `main`.
 void proto_recovery_run(struct proto_world *world);
 
 /// Makes a stored world what its log led to. `replayed` is then fit only to be freed.

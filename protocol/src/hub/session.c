@@ -1,8 +1,7 @@
 #include "hub/session.h"
 
-#include "dispatch/dispatch.h"
 #include "hub/hub.h"
-#include "hub/step_job.h"
+#include "hub/settle.h"
 #include "json/request.h"
 
 #include <stdio.h>
@@ -17,6 +16,15 @@ bool proto_session_is_admitted(const proto_session *session) {
     return session->credentials.role != ROLE_NONE;
 }
 
+static proto_world *world_of(const subscription *held) {
+    return CONTAINER_OF(held->publisher, proto_world, publisher);
+}
+
+void proto_session_unsubscribe(subscription *held) {
+    proto_subscription_leave(held);
+    proto_world_settle_soon(world_of(held));
+}
+
 // A watch token has no player's number, so its entry in the list of tokens stands for it.
 bool proto_session_set_credentials(proto_session *self, const proto_credentials *shown) {
     proto_hub *hub = self->hub;
@@ -29,7 +37,7 @@ bool proto_session_set_credentials(proto_session *self, const proto_credentials 
     self->credentials = *shown;
     for (size_t i = self->subscriptions.count; i-- > 0;) {
         subscription *each = self->subscriptions.items[i];
-        if (!proto_credentials_cover(shown, each->world->name)) proto_publisher_leave(each);
+        if (!proto_credentials_cover(shown, world_of(each)->sim.name)) proto_session_unsubscribe(each);
     }
     return true;
 }
@@ -56,17 +64,10 @@ void proto_session_use(proto_session *self, proto_world *world) {
     }
 }
 
-bool proto_session_hold(proto_session *self, proto_world *world) {
-    if (sim_array_holds(&self->holdings, world)) return true;
-    if (!ARRAY_APPEND(&self->holdings, world)) return false;
-    world->holders++;
-    return true;
-}
-
 void proto_session_forget(proto_session *self, const proto_world *world) {
     if (self->current == world) {
         self->current = NULL;
-        self->awaits_path_world = !world->registered && strcmp(world->name, self->path_name) == 0;
+        self->awaits_path_world = !world->registered && strcmp(world->sim.name, self->path_name) == 0;
     }
     sim_array_remove(&self->holdings, world);
 }
@@ -92,44 +93,10 @@ void proto_session_next(proto_session *self) {
     proto_outbox_notify(&self->outbox);
 }
 
-static void finish(proto_session *self) {
+void proto_session_finish(proto_session *self) {
     self->finished = true;
     abandon_holdings(self, proto_world_settle_if_free);
     proto_outbox_notify(&self->outbox);
-}
-
-static void destroy(proto_session *self);
-
-// A session whose outbox is full is in no line: proto_session_take brings it back.
-void proto_session_take_turn(proto_session *self) {
-    const bool has_command = self->first && !self->outbox.dropped && !proto_outbox_is_full(&self->outbox);
-    proto_queue_leave(&self->place);
-    if (self->stepping || has_command) proto_queue_join(&self->hub->running, &self->place);
-    self->turns++;
-    if (self->stepping) {
-        proto_step_take_turn(self->stepping);
-    } else if (has_command) {
-        proto_dispatch(self, self->first);
-    } else if (!self->first && self->input_ended && !self->finished && !self->closed) {
-        finish(self);
-    }
-    if (--self->turns == 0 && self->closed && !self->stepping) destroy(self);
-}
-
-void proto_session_submit(proto_session *session, proto_request *request) {
-    if (!request) {
-        // There is no memory to keep its place in the order, so it can be answered only if it is next.
-        sim_error error;
-        (void)FAIL_FOR_MEMORY(&error);
-        proto_message *refusal = session->first ? NULL : proto_message_refusal(NULL, &error);
-        proto_outbox_send(&session->outbox, refusal);
-        proto_message_release(refusal);
-        return;
-    }
-    *(session->first ? &session->last->next : &session->first) = request;
-    session->last = request;
-    session->waiting_bytes += proto_request_bytes(request);
-    if (++session->waiting == 1) proto_session_take_turn(session);
 }
 
 size_t proto_session_waiting(const proto_session *session) {
@@ -140,23 +107,22 @@ size_t proto_session_waiting_bytes(const proto_session *session) {
     return session->waiting_bytes;
 }
 
-void proto_session_end_input(proto_session *session) {
-    session->input_ended = true;
-    if (!session->first) proto_session_take_turn(session);
-}
-
 // ---- Its messages
 
 static void send_skipped_snapshots(proto_session *self) {
-    for (size_t i = 0; i < self->subscriptions.count; i++)
-        proto_publisher_ask_to_catch_up(self->subscriptions.items[i]);
+    for (size_t i = 0; i < self->subscriptions.count; i++) {
+        subscription *each = self->subscriptions.items[i];
+        if (!each->skipped) continue;
+        each->catching_up = each->publisher->catching_up = true;
+        proto_world_settle_soon(world_of(each));
+    }
 }
 
 proto_message *proto_session_take(proto_session *session) {
     const bool was_skipping = proto_outbox_skips_snapshots(&session->outbox);
     proto_message *message = proto_outbox_take(&session->outbox);
     if (was_skipping && !proto_outbox_skips_snapshots(&session->outbox)) send_skipped_snapshots(session);
-    const bool stalled = session->first && !session->place.line && !session->outbox.dropped;
+    const bool stalled = session->first && !session->place.queue && !session->outbox.dropped;
     if (stalled && !proto_outbox_is_full(&session->outbox)) proto_queue_join(&session->hub->ready, &session->place);
     return message;
 }
@@ -179,7 +145,8 @@ proto_state proto_session_state(const proto_session *session) {
     proto_state state = PROTO_SESSION_DONE;
     for (size_t i = 0; i < session->subscriptions.count; i++) {
         const subscription *each = session->subscriptions.items[i];
-        if (!session->hub->clockless && !proto_world_summary_of(each->world).paused) return PROTO_SESSION_WATCHING;
+        if (!session->hub->runtime.clockless && !proto_world_summary_of(world_of(each)).paused)
+            return PROTO_SESSION_WATCHING;
         if (each->catching_up) state = PROTO_SESSION_OPEN;
     }
     return state;
@@ -192,7 +159,7 @@ proto_session *proto_session_open(proto_hub *hub, const proto_session_def *def) 
     if (!self) return NULL;
     *self = (proto_session){
         .hub = hub,
-        .client = ++hub->last_client,
+        .client = ++hub->runtime.last_client,
         .outbox = {.backlog_limit = hub->limits.backlog_bytes,
                    .usage = def->usage,
                    .notify = def->notify,
@@ -210,10 +177,10 @@ proto_session *proto_session_open(proto_hub *hub, const proto_session_def *def) 
     return self;
 }
 
-static void destroy(proto_session *self) {
+void proto_session_free(proto_session *self) {
     proto_queue_leave(&self->place);
     while (self->subscriptions.count > 0)
-        proto_publisher_leave(self->subscriptions.items[self->subscriptions.count - 1]);
+        proto_session_unsubscribe(self->subscriptions.items[self->subscriptions.count - 1]);
     proto_session_use(self, NULL);
 
     sim_map_remove(&self->hub->sessions, self->client, self);
@@ -228,19 +195,4 @@ static void destroy(proto_session *self) {
     free(self->subscriptions.items);
     free(self->holdings.items);
     free(self);
-}
-
-// A step is ended by the session's next turn, which has to wait for its world.
-void proto_session_close(proto_session *session) {
-    if (!session) return;
-    session->closed = true;
-    session->outbox.notify = NULL;
-    session->outbox.dropped = true;
-    proto_outbox_free(&session->outbox);
-    if (session->turns > 0) return;
-    if (!session->stepping) {
-        destroy(session);
-    } else if (!session->hub->host.unlock) {
-        proto_session_take_turn(session);
-    }
 }

@@ -1,9 +1,9 @@
-/// One connection. Its commands run one at a time, in order.
+/// A session is one connection. Its commands run one at a time, in order.
 #ifndef ORRERY_PROTOCOL_HUB_SESSION_H
 #define ORRERY_PROTOCOL_HUB_SESSION_H
 
 #include "auth/credentials.h"
-#include "output/outbox.h"
+#include "hub/world.h"
 
 struct proto_session {
     proto_hub *hub;
@@ -12,7 +12,7 @@ struct proto_session {
     sim_budget *account; ///< NULL unless its role is play or watch.
     proto_outbox outbox;
 
-    proto_request *first, *last; ///< Not yet answered. The first is the one that runs or waits.
+    proto_request *first, *last; ///< These are not yet answered. The first is the one that runs or waits.
     size_t waiting, waiting_bytes;
     proto_queue_link place;
     proto_world *stepping; ///< Where its first command, a `step`, is under way.
@@ -31,26 +31,29 @@ struct proto_session {
 
 sim_actor proto_session_actor(const proto_session *self);
 
-/// Gives it another pass, and ends its subscriptions to the worlds that this one is not for.
+/// Gives it other credentials, and ends its subscriptions to the worlds that they are not for.
 /// @return False, with nothing changed, if memory ran out.
 bool proto_session_set_credentials(proto_session *self, const proto_credentials *shown);
 
-/// NULL if it has none.
+/// Gives NULL if it has none.
 proto_world *proto_session_current(proto_session *self);
 
-/// `home` may be NULL. The world that it leaves is settled, and so may be gone.
+/// `world` may be NULL. The world that it leaves is settled, and so may be gone.
 void proto_session_use(proto_session *self, proto_world *world);
 
-/// Notes that it is about to own something in a world. @return False if memory ran out.
-bool proto_session_hold(proto_session *self, proto_world *world);
-
-/// For a world that is being destroyed.
+/// Forgets a world that is being destroyed.
 void proto_session_forget(proto_session *self, const proto_world *world);
 
-/// Runs its next command, or the next slice of its step. It may be freed afterwards.
-void proto_session_take_turn(proto_session *self);
+/// Ends one of its subscriptions. The world need not be claimed, and is left to be settled.
+void proto_session_unsubscribe(subscription *held);
 
-/// Is done with its first command, whose reply has been sent.
+/// Notes that its input has ended and is all answered, and ends its grabs.
+void proto_session_finish(proto_session *self);
+
+/// Frees a closed session that no turn or step is using.
+void proto_session_free(proto_session *self);
+
+/// Drops its first command, whose reply has been sent.
 void proto_session_next(proto_session *self);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "hub/hub.h"
 #include "hub/session.h"
+#include "hub/settle.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,16 +10,14 @@
 
 typedef struct step_job {
     proto_session *session;
-    cJSON *id;      ///< Of the command, or NULL.
+    cJSON *id;      ///< The command's `id`, or NULL.
     step_plan plan; ///< Its `ticks` count down.
     bool out_of_memory;
-    uint64_t observed[];
+    sim_ref observed[]; ///< Only their ids outlast the command.
 } step_job;
 
 static bool is_over(const proto_world *world, const step_plan *plan) {
-    const bool at_rest =
-        orr_world_asleep(world->state.engine) && sim_schedule_next_tick(world) > proto_world_tick(world);
-    return plan->ticks == 0 || (plan->until_asleep && at_rest);
+    return plan->ticks == 0 || (plan->until_asleep && sim_is_idle(&world->sim));
 }
 
 // Returns false if memory ran out.
@@ -41,18 +40,18 @@ bool proto_step_run_whole(proto_world *world, const step_plan *plan) {
 
 bool proto_step_start(proto_world *world, proto_session *session, const step_plan *plan, const cJSON *id,
                       sim_error *error) {
-    const size_t observed_bytes = plan->observe.count * sizeof(uint64_t);
+    const size_t observed_bytes = plan->observe.count * sizeof(sim_ref);
     step_job *self = malloc(sizeof *self + observed_bytes);
     cJSON *own_id = self && id ? cJSON_Duplicate(id, false) : NULL;
-    if (!(self && (own_id || !id) ? proto_log_step(world, error) : FAIL_FOR_MEMORY(error))) {
+    if (!(self && (own_id || !id) ? proto_log_step(&world->log, error) : FAIL_FOR_MEMORY(error))) {
         cJSON_Delete(own_id);
         free(self);
         return false;
     }
     *self = (step_job){.session = session, .id = own_id, .plan = *plan};
-    if (observed_bytes > 0) self->plan.observe.ids = memcpy(self->observed, plan->observe.ids, observed_bytes);
-    proto_world_set_paused(world, true);
-    proto_publisher_tell_news(world);
+    if (observed_bytes > 0) self->plan.observe.refs = memcpy(self->observed, plan->observe.refs, observed_bytes);
+    sim_set_paused(&world->sim, true);
+    proto_publisher_tell_news(&world->publisher);
     proto_clock_plan(world);
     world->step = self;
     session->stepping = world;
@@ -81,40 +80,40 @@ static void write_observed(proto_json *out, orr_world *engine, const sim_body_li
     }
     for (size_t i = 0; i < observe->count; i++) {
         orr_body_def def;
-        if (orr_body_get(engine, observe->ids[i], &def, NULL) != ORR_OK) continue; // It went during the step.
-        write_motion(out, observe->ids[i], def.pos, (orr_motion){def.vel, def.spin, def.angle});
+        if (orr_body_get(engine, observe->refs[i].id, &def, NULL) != ORR_OK) continue; // It went during the step.
+        write_motion(out, observe->refs[i].id, def.pos, (orr_motion){def.vel, def.spin, def.angle});
     }
     proto_json_end_list(out);
     orr_view_release(engine, &view);
 }
 
 static proto_message *reply_to(const proto_world *world, const cJSON *id) {
-    orr_world *engine = world->state.engine;
+    orr_world *engine = world->sim.state.engine;
     proto_json out = {0};
     proto_message_begin(&out);
     proto_message_reply_head(&out, true, id);
     proto_json_integer(&out, "tick", proto_world_tick(world));
     proto_json_double(&out, "time", orr_world_progress(engine).time);
-    proto_json_hash(&out, "hash", orr_world_hash(engine));
+    proto_json_hash(&out, "hash", sim_hash(&world->sim));
     proto_json_bool(&out, "asleep", orr_world_asleep(engine));
     if (world->step->plan.observe.given) write_observed(&out, engine, &world->step->plan.observe);
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-// The step has failed if there is a reason. Those who waited for it go before its own session's next command.
+// The step has failed if there is an error. Those who waited for it go before its own session's next command.
 static void end(proto_world *world, const sim_error *error) {
     proto_session *session = world->step->session;
     cJSON *id = world->step->id;
     sim_error unlogged;
-    if (!proto_log_step(world, &unlogged)) {
+    if (!proto_log_step(&world->log, &unlogged)) {
         const sim_error cause = unlogged;
         sim_error_set(&unlogged, cause.code, NULL, "the step ran to tick %" PRIu64 ", but a crash would undo it: %s",
                       proto_world_tick(world), cause.message);
         error = &unlogged;
     }
-    proto_world_set_paused(world, true); // Even if a command that waited for its tick said otherwise.
-    proto_publisher_tell_news(world);
-    if (error) world->hub->metrics.errors[error->code]++;
+    sim_set_paused(&world->sim, true); // Even if a command that waited for its tick said otherwise.
+    proto_publisher_tell_news(&world->publisher);
+    if (error) world->hub->runtime.metrics.errors[error->code]++;
     hub_unlock(world->hub);
     proto_message *reply = error ? proto_message_refusal(id, error) : reply_to(world, id);
     hub_lock(world->hub);
@@ -128,7 +127,7 @@ static void end(proto_world *world, const sim_error *error) {
     session->stepping = NULL;
     proto_queue_move_all(&world->after_step, &world->claim.inbox);
     proto_session_next(session);
-    if (session->place.line) proto_queue_join(&world->claim.inbox, &session->place);
+    if (session->place.queue) proto_queue_join(&world->claim.inbox, &session->place);
 }
 
 void proto_step_interrupt(proto_world *world, const char *reason) {
@@ -139,7 +138,7 @@ void proto_step_interrupt(proto_world *world, const char *reason) {
 }
 
 // The step's session goes last, so that a `pause` which waited for this tick comes before the next.
-static void on_landed(proto_world *world, bool advanced) {
+static void on_tick_finished(proto_world *world, bool advanced) {
     step_job *self = world->step;
     if (advanced) self->plan.ticks--;
     self->out_of_memory = !advanced;
@@ -148,7 +147,7 @@ static void on_landed(proto_world *world, bool advanced) {
 }
 
 // A small world's ticks take less time than their way to another thread and back.
-static bool should_fly(const proto_world *world) {
+static bool is_worth_a_thread(const proto_world *world) {
     const step_job *self = world->step;
     return !self->out_of_memory && !is_over(world, &self->plan) && proto_world_tick_cost(world) >= WORLD_SLICE_COST &&
            proto_async_tick_is_possible(world);
@@ -156,8 +155,8 @@ static bool should_fly(const proto_world *world) {
 
 void proto_step_run_slice(proto_world *world) {
     step_job *self = world->step;
-    if (should_fly(world)) {
-        proto_async_tick_start(world, self->plan.dt, on_landed);
+    if (is_worth_a_thread(world)) {
+        proto_async_tick_start(world, self->plan.dt, on_tick_finished);
         return;
     }
     if (self->out_of_memory || !run_ticks(world, &self->plan, WORLD_SLICE_COST)) {

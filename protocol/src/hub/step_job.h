@@ -1,4 +1,5 @@
-/// The command `step` under way. It runs in slices so that it holds up no other world, and is still one act in its own.
+/// A step job is the command `step` under way. It runs in slices so that it holds up no other world, and is still one
+/// act in its own.
 #ifndef ORRERY_PROTOCOL_HUB_STEP_JOB_H
 #define ORRERY_PROTOCOL_HUB_STEP_JOB_H
 
@@ -11,7 +12,7 @@ typedef struct step_plan {
     sim_body_list observe;
 } step_plan;
 
-/// Pauses a claimed world, and leaves the session's first command, which has this `id`, to step_run_slice.
+/// Pauses a claimed world, and leaves the session's first command, which has this `id`, to proto_step_run_slice.
 bool proto_step_start(proto_world *world, proto_session *session, const step_plan *plan, const cJSON *id,
                       sim_error *error);
 
@@ -24,7 +25,7 @@ void proto_step_take_turn(proto_world *world);
 /// Ends a claimed world's step with `conflict`. `reason` reads on from "because". The caller settles the world.
 void proto_step_interrupt(proto_world *world, const char *reason);
 
-/// All at once, for a world that is being built or replayed. @return False if memory ran out.
+/// Runs all the ticks at once, for a world that is being built or replayed. @return False if memory ran out.
 bool proto_step_run_whole(proto_world *world, const step_plan *plan);
 
 #endif

@@ -1,5 +1,6 @@
-/// When running worlds tick. A deadline is reckoned from an origin and a count, never from the one before, so it does
-/// not drift. A world with nothing to do has no deadline; its tick is brought up to date when someone looks.
+/// A tick clock says when a running world ticks. A deadline is reckoned from an origin and a count, never from the one
+/// before, so it does not drift. A world with nothing to do has no deadline; its tick is brought up to date when
+/// someone looks.
 #ifndef ORRERY_PROTOCOL_HUB_TICK_CLOCK_H
 #define ORRERY_PROTOCOL_HUB_TICK_CLOCK_H
 
@@ -8,6 +9,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#define NS_PER_SECOND 1e9
 
 struct proto_world;
 
@@ -30,7 +33,7 @@ typedef struct tick_clock {
 /// Counts the ticks that have passed while the world was idle. Call it before reading or changing a world.
 void proto_clock_catch_up(struct proto_world *world);
 
-/// How many ticks pace_catch_up would count.
+/// How many ticks proto_clock_catch_up would count.
 uint64_t proto_clock_uncounted_ticks(const struct proto_world *world);
 
 /// Whether the world's next tick is overdue.
@@ -40,5 +43,14 @@ bool proto_clock_is_behind(const struct proto_world *world);
 void proto_clock_plan(struct proto_world *world);
 
 void proto_clock_cancel(struct proto_world *world);
+
+/// Gives the time of the world's next tick, or PROTO_NEVER if it is not running.
+uint64_t proto_clock_next_ns(const struct proto_world *world);
+
+/// Gives up on the ticks that are too late to catch up with.
+void proto_clock_drop_excess(struct proto_world *world);
+
+/// Puts a world that is still behind after the others that are due, so that a heavy world cannot starve light ones.
+void proto_clock_yield(struct proto_world *world);
 
 #endif

@@ -1,267 +1,208 @@
 #include "hub/world.h"
 
 #include "hub/hub.h"
+#include "hub/session.h"
+#include "replication/event_json.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-enum { EMPTY_TICK_COST = 20 };
-
-static orr_capacity reservation(const proto_world *self) {
-    // A count that was left at the server's limit is not one to take memory for.
-    const proto_limits *limits = &self->hub->limits;
-    return (orr_capacity){
-        .bodies = self->capacity.bodies < limits->bodies ? (uint32_t)self->capacity.bodies : 0,
-        .links = self->capacity.links < limits->links ? (uint32_t)self->capacity.links : 0,
-    };
-}
-
-orr_world_def proto_world_engine_def(proto_world *self) {
-    orr_world_def def = orr_world_def_default();
-    def.allocator = (orr_allocator){sim_budget_allocate, sim_budget_release, &self->hub->memory};
-    def.kernel = self->hub->kernel;
-    if (self->capacity.fixed) def.capacity = reservation(self);
-    return def;
-}
-
-bool proto_world_fix_capacity(proto_world *self, const sim_capacity *wanted, const cJSON *given, sim_error *error) {
-    if (wanted->bodies > self->capacity.bodies || wanted->links > self->capacity.links) {
-        return FAIL(error, LIMIT, "capacity", "a world may hold %" PRIu64 " bodies and %" PRIu64 " links at most",
-                    self->capacity.bodies, self->capacity.links);
-    }
-    self->capacity.fixed = true;
-    if (proto_json_given(given, "bodies")) self->capacity.bodies = wanted->bodies;
-    if (proto_json_given(given, "links")) self->capacity.links = wanted->links;
-    return sim_engine_agreed(self, orr_world_reserve(self->state.engine, reservation(self)), error);
-}
-
-static void make_up_name(proto_world *self) {
-    do {
-        (void)snprintf(self->name, sizeof self->name, "world-%" PRIu64, ++self->hub->last_made_up_name);
-    } while (proto_hub_find_world(self->hub, self->name));
-}
+enum { EMPTY_TICK_COST = 20, ITEMS_PER_CLOCK_READING = 8, NS_PER_MS = 1000000 };
 
 proto_world *proto_world_create(proto_hub *hub, const char *name) {
-    proto_world *self = sim_budget_allocate(&hub->memory, sizeof *self);
+    proto_runtime *runtime = &hub->runtime;
+    proto_world *self = sim_budget_allocate(&runtime->memory, sizeof *self);
     if (!self) return NULL;
     *self = (proto_world){
         .hub = hub,
-        .epoch = 1,
-        .capacity = {.bodies = hub->limits.bodies, .links = hub->limits.links},
-        .owners.stale = true,
+        .publisher = {.runtime = runtime, .world = &self->sim},
+        .log = {.runtime = runtime, .world = &self->sim},
     };
-    if (name) {
-        (void)snprintf(self->name, sizeof self->name, "%s", name);
-    } else {
-        make_up_name(self);
-    }
-    const orr_world_def def = proto_world_engine_def(self);
-    if (orr_world_create(&def, &self->state.engine) == ORR_OK) return self;
-    sim_budget_release(&hub->memory, self, sizeof *self);
+    if (sim_init(&self->sim, &runtime->config, name)) return self;
+    sim_budget_release(&runtime->memory, self, sizeof *self);
     return NULL;
-}
-
-void proto_world_copy_options(proto_world *self, const proto_world *model) {
-    self->capacity = model->capacity;
-    self->history.seconds = model->history.seconds;
-    self->paused = model->paused;
-    self->temporary = model->temporary;
 }
 
 void proto_world_free(proto_world *self) {
     if (!self) return;
     proto_hub *hub = self->hub;
-    self->registered = false;
     hub_unlock(hub);
-    sim_state_free(&self->state, &hub->memory);
-    sim_image_release(self->mark, &hub->memory);
-    sim_history_clear(self);
-    free(self->transaction.entries.items);
-    sim_owners_forget(&self->owners);
-    sim_schedule_free(self);
+    sim_history_clear(&self->history);
     proto_publisher_free(&self->publisher);
-    sim_budget_release(&hub->memory, self, sizeof *self);
+    sim_free(&self->sim);
+    sim_budget_release(&hub->runtime.memory, self, sizeof *self);
     hub_lock(hub);
 }
 
-uint64_t proto_world_tick(const proto_world *self) {
-    return orr_world_progress(self->state.engine).tick;
-}
-
-const world_digest *proto_world_digest_of(proto_world *self) {
-    orr_world *engine = self->state.engine;
-    orr_view view = {0};
-    orr_view_acquire(engine, &view);
-    const uint64_t generation = view.generation;
-    orr_view_release(engine, &view);
-    if (!self->digest.valid || self->digest.generation != generation) {
-        self->digest = (world_digest){true, generation, orr_world_hash(engine), orr_world_totals(engine)};
-    }
-    return &self->digest;
-}
-
-bool proto_world_has(const proto_world *self, sim_entity_kind kind, uint64_t id) {
-    orr_body_def body;
-    orr_link_def link;
-    orr_grab_def grab;
-    if (kind == BODY) return orr_body_get(self->state.engine, id, &body, NULL) == ORR_OK;
-    if (kind == LINK) return orr_link_get(self->state.engine, id, &link, NULL, NULL) == ORR_OK;
-    return orr_grab_get(self->state.engine, id, &grab) == ORR_OK;
-}
-
-sim_settings proto_world_settings_of(const proto_world *self) {
-    return (sim_settings){
-        .physics = orr_world_settings(self->state.engine),
-        .paused = self->paused,
-        .history = self->history.seconds,
-        .capacity = self->capacity,
-    };
-}
-
 bool proto_world_is_running(const proto_world *self) {
-    return !self->paused && !self->hub->clockless;
+    return !self->sim.options.paused && !self->hub->runtime.clockless;
 }
 
-void proto_world_set_paused(proto_world *self, bool paused) {
-    if (self->paused == paused) return;
-    self->paused = paused;
-    self->publisher.settings_changed = true;
+// Reading the clock is a system call, so a short batch never does.
+bool proto_world_check_time(proto_world *self, sim_error *error) {
+    const proto_host *host = &self->hub->runtime.host;
+    if (!self->sim.transaction.origin.account || !host->cpu_time_ns || ++self->items % ITEMS_PER_CLOCK_READING != 0)
+        return true;
+    const uint64_t now_ns = host->cpu_time_ns(host->context);
+    if (self->items == ITEMS_PER_CLOCK_READING) self->cpu_began_ns = now_ns;
+    const uint64_t most = self->hub->limits.command_ms;
+    return (now_ns - self->cpu_began_ns) / NS_PER_MS < most ||
+           FAIL(error, LIMIT, NULL,
+                "this token's commands may hold a world for %" PRIu64 " ms each (command_ms); split this one", most);
 }
 
-bool proto_world_change_paused(proto_world *self, bool paused, sim_error *error) {
-    if (self->paused != paused && !proto_log_paused(self, paused, error)) return false;
-    proto_world_set_paused(self, paused);
+// ---- What the hub itself observes
+
+static proto_world *world_of(sim_observer *observer) {
+    return CONTAINER_OF(observer, proto_world, observer);
+}
+
+static bool on_beginning(sim_observer *observer, sim_world *sim, sim_error *error) {
+    (void)sim, (void)error;
+    world_of(observer)->items = 0;
     return true;
+}
+
+static bool on_edited(sim_observer *observer, sim_world *sim, const sim_edit *edit, sim_error *error) {
+    (void)sim, (void)edit;
+    return proto_world_check_time(world_of(observer), error);
+}
+
+// The session is looked up afresh, since the client of a scheduled command may have left.
+static bool add_holder(proto_world *self, uint64_t client) {
+    proto_session *session = proto_hub_find_session(self->hub, client);
+    if (!session) self->has_orphans = true;
+    if (!session || sim_array_holds(&session->holdings, self)) return true;
+    if (!ARRAY_APPEND(&session->holdings, self)) return false;
+    self->holders++;
+    return true;
+}
+
+static bool on_approve(sim_observer *observer, sim_world *sim, sim_change change, const sim_origin *origin,
+                       sim_error *error) {
+    if (change != SIM_EDIT || !sim->transaction.gave_owner) return true;
+    proto_world *self = world_of(observer);
+    hub_lock(self->hub);
+    const bool added = add_holder(self, origin->actor.client);
+    hub_unlock(self->hub);
+    return added || FAIL_FOR_MEMORY(error);
+}
+
+static void on_scheduled_ended(sim_observer *observer, sim_world *sim, const sim_scheduled *command, bool came_due,
+                               const sim_error *error) {
+    (void)came_due;
+    if (!error) return;
+    proto_hub *hub = world_of(observer)->hub;
+    proto_message *failed = proto_event_failed(sim, command->tag, error);
+    hub_lock(hub);
+    proto_session *session = proto_hub_find_session(hub, command->origin.actor.client);
+    if (session) proto_outbox_send(&session->outbox, failed);
+    proto_message_release(failed);
+    hub_unlock(hub);
+}
+
+static void trace(proto_world *self) {
+    const proto_hub *hub = self->hub;
+    if (hub->trace) hub->trace(hub->trace_context, self->sim.name, self->sim.epoch, self->sim.state.engine);
+    self->traced = true;
+}
+
+static void on_before_ticks(sim_observer *observer, sim_world *sim, double dt) {
+    (void)sim, (void)dt;
+    proto_world *self = world_of(observer);
+    if (self->traced) return;
+    hub_lock(self->hub);
+    trace(self);
+    hub_unlock(self->hub);
+}
+
+// The summary must not lag behind the events that the publisher is about to send.
+static void on_after_ticks(sim_observer *observer, sim_world *sim, const sim_tick_report *report) {
+    (void)sim;
+    proto_world *self = world_of(observer);
+    if (!self->hub->trace && (report->idle || self->publisher.subscriptions.count == 0)) return;
+    hub_lock(self->hub);
+    if (!report->idle) proto_world_update_summary(self);
+    trace(self);
+    hub_unlock(self->hub);
+}
+
+static void on_epoch_begun(sim_observer *observer, sim_world *sim, bool rewound) {
+    (void)sim, (void)rewound;
+    proto_world *self = world_of(observer);
+    hub_lock(self->hub);
+    self->traced = false;
+    self->has_orphans = true;
+    hub_unlock(self->hub);
+}
+
+void proto_world_set_registered(proto_world *self, bool registered) {
+    static const sim_hooks hooks = {.beginning = on_beginning,
+                                    .edited = on_edited,
+                                    .approve = on_approve,
+                                    .scheduled_ended = on_scheduled_ended,
+                                    .before_ticks = on_before_ticks,
+                                    .after_ticks = on_after_ticks,
+                                    .epoch_begun = on_epoch_begun};
+    self->registered = registered;
+    self->log.wanted = registered && !self->temporary;
+    if (self->sim.observers) return;
+    sim_observe(&self->sim, &self->observer, &hooks);
+    proto_publisher_attach(&self->publisher);
+    sim_history_attach(&self->history, &self->sim);
+    proto_log_attach(&self->log);
 }
 
 // ---- Epochs
 
-bool proto_world_set_mark(proto_world *self) {
-    sim_image *mark = sim_image_take(&self->state, &self->hub->memory);
-    if (!mark) return false;
-    sim_image_release(self->mark, &self->hub->memory);
-    self->mark = mark;
-    return true;
-}
-
-bool proto_world_restore(proto_world *self, const sim_image *from) {
-    const orr_world_def def = proto_world_engine_def(self);
-    sim_state state;
-    if (!sim_image_restore(from, &def, &self->hub->memory, &state)) return false;
-    sim_state_free(&self->state, &self->hub->memory);
-    self->state = state;
-    return true;
-}
-
-bool proto_world_copy_state(proto_world *self, const proto_world *from) {
-    sim_image *taken = sim_image_take(&from->state, &self->hub->memory);
-    const bool ok = taken && proto_world_restore(self, taken);
-    sim_image_release(taken, &self->hub->memory);
-    return ok;
-}
-
-void proto_world_begin_epoch(proto_world *self, sim_state state) {
-    sim_schedule_cancel(self, (sim_schedule_filter){0}, "the world began a new epoch");
-    proto_publisher_end_epoch(self);
+void proto_world_take_over(proto_world *self, proto_world *built, bool rewound) {
     hub_unlock(self->hub);
-    sim_state_free(&self->state, &self->hub->memory);
-    sim_owners_forget(&self->owners);
+    sim_take_over(&self->sim, &built->sim, rewound);
     hub_lock(self->hub);
-    self->state = state;
-    self->digest.valid = false;
-    self->epoch++;
-    self->traced = false;
-    self->has_orphans = true;
-    proto_log_restart(self);
-    proto_publisher_begin_epoch(self);
-}
-
-void proto_world_take_over(proto_world *self, proto_world *built) {
-    proto_world_begin_epoch(self, built->state);
-    built->state = (sim_state){0};
-    sim_image *const old_mark = self->mark;
-    self->mark = built->mark;
-    built->mark = old_mark;
-    const sim_schedule emptied = self->schedule;
-    self->schedule = built->schedule;
-    built->schedule = emptied;
-    self->capacity = built->capacity;
-    self->history.seconds = built->history.seconds;
-    self->paused = built->paused;
     self->temporary = built->temporary;
-    self->inexact = built->inexact;
+    proto_world_set_registered(self, self->registered);
 }
 
-bool proto_world_replace(proto_world *self, proto_world *built, sim_error *error) {
-    built->epoch = self->epoch + 1;
-    built->schedule.last_ticket = self->schedule.last_ticket;
-    if (!proto_log_state(self, built, error)) return false;
-    proto_world_take_over(self, built);
+bool proto_world_replace(proto_world *self, proto_world *built, bool rewound, sim_error *error) {
+    built->sim.epoch = self->sim.epoch + 1;
+    built->sim.schedule.last_ticket = self->sim.schedule.last_ticket;
+    if (!(built->temporary ? proto_log_end(&self->log, error) : proto_log_state(&self->log, &built->sim, error)))
+        return false;
+    proto_world_take_over(self, built, rewound);
     return true;
 }
 
 // ---- Ticks
 
-static void trace(proto_world *self) {
-    const proto_hub *hub = self->hub;
-    if (self->registered && hub->trace) hub->trace(hub->trace_context, self->name, self->epoch, self->state.engine);
-    self->traced = true;
-}
-
-static void before_ticks(proto_world *self, double dt) {
-    if (!self->traced) trace(self);
-    sim_history_before_ticks(self);
-    proto_log_before_ticks(self, dt);
-}
-
-static void after_ticks(proto_world *self, double dt, uint64_t ticks) {
-    trace(self);
-    sim_history_after_ticks(self, dt, ticks);
-    proto_log_after_ticks(self);
-}
-
-sim_tick_report proto_world_begin_tick(proto_world *self, double dt) {
-    sim_schedule_run_due(self);
-    before_ticks(self, dt);
-    return (sim_tick_report){orr_world_progress(self->state.engine).time, dt, !orr_world_asleep(self->state.engine)};
-}
-
-void proto_world_end_tick(proto_world *self, const sim_tick_report *report) {
-    proto_world_update_summary(self);
-    sim_edit_note_removals(self);
-    proto_publisher_tell_tick(self, report);
-    after_ticks(self, report->dt, 1);
+void proto_world_run_due(proto_world *self) {
+    if (!sim_schedule_due(&self->sim)) return;
+    hub_unlock(self->hub);
+    sim_schedule_run_due(&self->sim);
+    hub_lock(self->hub);
 }
 
 bool proto_world_advance(proto_world *self, double dt) {
-    const sim_tick_report report = proto_world_begin_tick(self, dt);
-    orr_status status;
     hub_unlock(self->hub);
-    ORR_WITH_ROOM(status, self->state.engine, orr_world_step(self->state.engine, dt));
+    const bool advanced = sim_advance(&self->sim, dt);
     hub_lock(self->hub);
-    if (status == ORR_OK) proto_world_end_tick(self, &report);
-    return status == ORR_OK;
+    proto_world_update_summary(self);
+    return advanced;
 }
 
 bool proto_world_is_idle(const proto_world *self) {
-    return orr_world_asleep(self->state.engine) && !proto_publisher_has_news(self) &&
-           sim_schedule_next_tick(self) > proto_world_tick(self);
+    return sim_is_idle(&self->sim) && !proto_publisher_has_news(&self->publisher);
 }
 
 uint64_t proto_world_idle(proto_world *self, double dt, uint64_t ticks) {
     if (ticks == 0 || !proto_world_is_idle(self)) return 0;
-    const uint64_t quiet = sim_schedule_next_tick(self) - proto_world_tick(self);
-    if (ticks > quiet) ticks = quiet;
-    before_ticks(self, dt);
-    if (orr_world_idle(self->state.engine, dt, ticks) != ORR_OK) return 0;
-    after_ticks(self, dt, ticks);
-    return ticks;
+    hub_unlock(self->hub);
+    const uint64_t idled = sim_idle(&self->sim, dt, ticks);
+    hub_lock(self->hub);
+    return idled;
 }
 
 uint64_t proto_world_tick_cost(const proto_world *self) {
-    const orr_counts counts = orr_world_counts(self->state.engine);
-    const uint64_t substeps = (uint64_t)orr_world_settings(self->state.engine).substeps;
-    const uint64_t things = (uint64_t)EMPTY_TICK_COST + counts.bodies + counts.links;
-    return things * ((substeps + 3) / 4) + self->publisher.subscriptions.count;
+    const orr_counts counts = orr_world_counts(self->sim.state.engine);
+    const uint64_t substeps = (uint64_t)orr_world_settings(self->sim.state.engine).substeps;
+    const uint64_t entities = (uint64_t)EMPTY_TICK_COST + counts.bodies + counts.links;
+    return entities * ((substeps + 3) / 4) + self->publisher.subscriptions.count;
 }

@@ -3,6 +3,8 @@
 #ifndef ORRERY_PROTOCOL_JSON_JSON_H
 #define ORRERY_PROTOCOL_JSON_JSON_H
 
+#include "simulation/state/observer.h"
+
 #include <cjson/cJSON.h>
 #include <orrery/orrery.h>
 
@@ -43,7 +45,13 @@ void proto_json_hash(proto_json *out, const char *key, uint64_t value);
 /// A parsed value. cJSON's own printer is not used, because it changes numbers.
 void proto_json_tree(proto_json *out, const char *key, const cJSON *value);
 
-/// The member of a parsed object with this name in any letter case, or NULL if there is none or it is null.
+/// Writes the member `client`, and `player` if there is one.
+void proto_json_actor(proto_json *out, sim_actor actor);
+
+/// Writes the member `error`.
+void proto_json_error(proto_json *out, const sim_error *error);
+
+/// Gives the member of a parsed object with this name in any letter case, or NULL if there is none or it is null.
 const cJSON *proto_json_given(const cJSON *object, const char *name);
 
 /// Reads a member that is a count, such as an id. @return False, with `count` as it was, if `object` gives none.

@@ -209,8 +209,8 @@ static void replace_nul_escapes(char *text) {
     char *out = text;
     while (*text) {
         if (strncmp(text, "\\u0000", 6) == 0) {
-            *out++ = TEXT_NUL[0];
-            *out++ = TEXT_NUL[1];
+            *out++ = PROTO_NUL[0];
+            *out++ = PROTO_NUL[1];
             text += 6;
             continue;
         }

@@ -8,7 +8,7 @@
 #include <protocol/protocol.h>
 
 /// Checks that `text`, a copy of `source` with a NUL after it, is one JSON value in UTF-8 within the limits. It
-/// rewrites in place what cJSON would silently change or refuse: \u0000 becomes TEXT_NUL; an integer beyond 2^53
+/// rewrites in place what cJSON would silently change or refuse: \u0000 becomes PROTO_NUL; an integer beyond 2^53
 /// becomes infinite, which every field refuses; and a very long number becomes a short one of the same value.
 bool proto_json_validate(char *text, const proto_text *source, const proto_limits *limits, sim_error *error);
 

@@ -4,6 +4,8 @@
 #include "simulation/base/text.h"
 #include "json/number.h"
 
+#include <protocol/protocol.h>
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -55,7 +57,7 @@ static void append_quoted(proto_json *out, const char *text) {
             append_escape(out, byte);
         } else if (size > 0) {
             proto_json_append(out, text, size);
-        } else if (strncmp(text, TEXT_NUL, 2) == 0) {
+        } else if (strncmp(text, PROTO_NUL, 2) == 0) {
             append_escape(out, 0);
         }
         text += size > 0 ? size : 1;
@@ -183,4 +185,18 @@ bool proto_json_read_count(const cJSON *object, const char *name, uint64_t *coun
     if (!(value >= 0 && value <= NUMBER_INTEGER_MAX)) return false;
     *count = (uint64_t)value;
     return true;
+}
+
+void proto_json_actor(proto_json *out, sim_actor actor) {
+    proto_json_integer(out, "client", actor.client);
+    if (actor.player != 0) proto_json_integer(out, "player", actor.player);
+}
+
+void proto_json_error(proto_json *out, const sim_error *error) {
+    proto_json_begin_object(out, "error");
+    proto_json_text(out, "code", sim_error_code_names[error->code]);
+    if (error->field[0]) proto_json_text(out, "field", error->field);
+    if (error->in_list) proto_json_integer(out, "index", error->index);
+    proto_json_text(out, "message", error->message);
+    proto_json_end_object(out);
 }

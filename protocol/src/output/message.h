@@ -2,7 +2,7 @@
 #ifndef ORRERY_PROTOCOL_OUTPUT_MESSAGE_H
 #define ORRERY_PROTOCOL_OUTPUT_MESSAGE_H
 
-#include "simulation/base/error.h"
+#include "json/json.h"
 
 #include <protocol/protocol.h>
 

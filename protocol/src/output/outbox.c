@@ -79,8 +79,8 @@ void proto_outbox_send(proto_outbox *self, proto_message *message) {
 }
 
 bool proto_outbox_hold(proto_outbox *self) {
-    self->sim_owned = add_slot(self, &self->held);
-    return self->sim_owned;
+    self->holding = add_slot(self, &self->held);
+    return self->holding;
 }
 
 // An outbox that was dropped meanwhile may have been emptied, held place and all.
@@ -90,13 +90,13 @@ void proto_outbox_fill(proto_outbox *self, proto_message *message) {
 }
 
 void proto_outbox_give_up(proto_outbox *self) {
-    self->sim_owned = false;
+    self->holding = false;
     proto_outbox_notify(self);
 }
 
 proto_message *proto_outbox_take(proto_outbox *self) {
     while (self->first < self->end) {
-        if (self->sim_owned && self->first == self->held && !self->dropped) return NULL;
+        if (self->holding && self->first == self->held && !self->dropped) return NULL;
         proto_message *message = self->ring[self->first++ & (self->capacity - 1)];
         if (!message) continue;
         *(message->kind == MESSAGE_SNAPSHOT ? &self->snapshot_bytes : &self->backlog_bytes) -= message->json.size;

@@ -9,7 +9,7 @@ typedef struct proto_outbox {
     size_t capacity;
     uint64_t first, end; ///< Slots are numbered from the session's start.
     uint64_t held;       ///< The slot of the reply that is being made, while `holding`.
-    bool sim_owned;
+    bool holding;
 
     size_t backlog_bytes; ///< Of all but the snapshots.
     size_t largest_bytes; ///< Of the one of those that does not count.

@@ -1,5 +1,5 @@
 /// Runs a log's commands again, in a world that may not be where it was when they first ran. Whatever has changed, each
-/// acts on the things that it meant, or else fails; and one that fails still uses up its ids and its names.
+/// acts on the entities that it meant, or else fails; and one that fails still uses up its ids and its names.
 #ifndef ORRERY_PROTOCOL_REPLAY_REDO_H
 #define ORRERY_PROTOCOL_REPLAY_REDO_H
 
@@ -28,6 +28,6 @@ void proto_redo_end(redoer *self);
 bool proto_redo_command(redoer *self, sim_actor actor, const cJSON *json, const cJSON *notes, sim_error *error);
 
 /// Runs a waiting command of which the log does not say whether it succeeded. @return False if it had to be skipped.
-bool proto_redo_unknown_outcome(redoer *self, const sim_scheduled *due, sim_error *error);
+bool proto_redo_unknown_outcome(redoer *self, sim_actor actor, const cJSON *json, sim_error *error);
 
 #endif

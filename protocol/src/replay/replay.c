@@ -1,9 +1,9 @@
 // Makes a world again from its log.
-#include "commands/commands.h"
 #include "hub/hub.h"
-#include "hub/step_job.h"
+#include "hub/settle.h"
+#include "replay/checkpoint_read.h"
 #include "replay/redo.h"
-#include "wal/checkpoint.h"
+#include "schema/schema.h"
 #include "wal/log_record.h"
 #include "json/request.h"
 
@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/// Any record but a checkpoint.
+/// An entry is any record but a checkpoint.
 typedef struct entry {
     uint64_t seq, tick;
     sim_actor actor;
@@ -77,23 +77,23 @@ static bool follows_in_sequence(replayer *self, const proto_text *text) {
                 seq, expected, seq > expected ? "missing" : "repeated or out of order");
 }
 
-// Checks every checksum and sequence number, and finds where to start. A write that was cut off can only leave scrap at
-// the very end.
+// Checks every checksum and sequence number, and finds where to start. A write that was cut off can only leave a torn
+// line at the very end.
 static bool scan_records(replayer *self, size_t size, bool from_last_checkpoint) {
     proto_text text = {0};
-    size_t sound = 0;
-    for (size_t next = 0; sound < size && proto_record_read(self->bytes, size, &next, &text) == RECORD_VALID;
-         sound = next) {
+    size_t valid = 0;
+    for (size_t next = 0; valid < size && proto_record_read(self->bytes, size, &next, &text) == RECORD_VALID;
+         valid = next) {
         if (!follows_in_sequence(self, &text)) return false;
         if (!from_last_checkpoint || !is_checkpoint(&text)) continue;
-        self->offset = sound;
+        self->offset = valid;
         self->text.line = text.line - 1;
     }
-    self->report->valid_bytes = sound;
-    if (sound > 0 && is_all_torn(self->bytes, size, sound)) return true;
+    self->report->valid_bytes = valid;
+    if (valid > 0 && is_all_torn(self->bytes, size, valid)) return true;
     self->text.line = text.line;
     return FAIL(&self->error, BAD_VALUE, NULL, "%s",
-                sound > 0 ? "this record is damaged: it does not match its checksum"
+                valid > 0 ? "this record is damaged: it does not match its checksum"
                           : "this is not a log, or its first record is damaged");
 }
 
@@ -130,13 +130,13 @@ static bool run_ticks(replayer *self, const entry *next) {
     if (next->tick < now || (next->tick > now && next->dt == 0)) {
         return FAIL(&self->error, BAD_VALUE, "tick", "this record does not follow from the one before it");
     }
-    const step_plan plan = {.ticks = next->tick - now, .dt = next->dt};
-    self->report->ticks += plan.ticks;
-    self->redo.diverged |= plan.ticks > 0 && (self->report->physics != ORR_PHYSICS || self->world->inexact);
-    return proto_step_run_whole(self->world, &plan) || FAIL_FOR_MEMORY(&self->error);
+    const uint64_t ticks = next->tick - now;
+    self->report->ticks += ticks;
+    self->redo.diverged |= ticks > 0 && (self->report->physics != ORR_PHYSICS || self->world->sim.inexact);
+    return sim_run(&self->world->sim, next->dt, ticks) || FAIL_FOR_MEMORY(&self->error);
 }
 
-// A command that meets a limit here would be lost for no fault of the log's, so that ends the replay.
+// A command that meets a limit here would be lost though the log is valid, so that ends the replay.
 static bool go_on_after(replayer *self, bool ran) {
     if (ran || self->error.code == LIMIT) return ran;
     sim_error failure;
@@ -150,32 +150,45 @@ static bool run_command(replayer *self, const cJSON *record, const entry *next) 
     note_client(self, next->actor.client);
     self->report->commands++;
     if (cJSON_IsObject(next->command) && proto_json_given(next->command, "at_tick")) {
-        return sim_schedule_read(self->world, record, &self->error);
+        return proto_scheduled_read(self->world, record, &self->error);
     }
     return go_on_after(self, proto_redo_command(&self->redo, next->actor, next->command, next->resolved, &self->error));
 }
 
+// A scheduled command is run from its text, as other records are, so that its parts can fail one by one. With no
+// `next`, the log does not say whether it succeeded.
+static bool redo_due(replayer *self, const sim_scheduled *due, const entry *next) {
+    const proto_limits limits = proto_limits_for_files();
+    const sim_origin *origin = &due->origin;
+    proto_request *parsed =
+        proto_parse(&limits, &(proto_text){.bytes = origin->source, .size = strlen(origin->source)});
+    bool ran = (parsed && parsed->json) || FAIL_FOR_MEMORY(&self->error);
+    if (ran && next) ran = proto_redo_command(&self->redo, origin->actor, parsed->json, next->resolved, &self->error);
+    if (ran && !next) ran = proto_redo_unknown_outcome(&self->redo, origin->actor, parsed->json, &self->error);
+    proto_request_destroy(parsed);
+    return go_on_after(self, ran);
+}
+
 static bool run_ticket(replayer *self, const entry *next) {
-    const sim_scheduled *due = sim_schedule_due(self->world);
-    if (!due || due->ticket != (next->ran != 0 ? next->ran : next->failed)) {
+    const sim_scheduled *due = sim_schedule_due(&self->world->sim);
+    if (!due || due->origin.ticket != (next->ran != 0 ? next->ran : next->failed)) {
         return FAIL(&self->error, BAD_VALUE, NULL, "this record tells of a command that is not the next to be due");
     }
-    const bool ok = next->ran == 0 || go_on_after(self, proto_redo_command(&self->redo, due->actor, due->command,
-                                                                           next->resolved, &self->error));
-    sim_schedule_pop(self->world);
+    const bool ok = next->ran == 0 || redo_due(self, due, next);
+    sim_schedule_pop(&self->world->sim);
     return ok;
 }
 
 static bool run_all_due(replayer *self) {
-    for (const sim_scheduled *due; (due = sim_schedule_due(self->world)); sim_schedule_pop(self->world)) {
-        if (!go_on_after(self, proto_redo_unknown_outcome(&self->redo, due, &self->error))) return false;
+    for (const sim_scheduled *due; (due = sim_schedule_due(&self->world->sim)); sim_schedule_pop(&self->world->sim)) {
+        if (!redo_due(self, due, NULL)) return false;
     }
     return true;
 }
 
 static void compare_hash(replayer *self, const char *recorded) {
     char hash[17];
-    (void)snprintf(hash, sizeof hash, "%016" PRIx64, orr_world_hash(self->world->state.engine));
+    (void)snprintf(hash, sizeof hash, "%016" PRIx64, sim_hash(&self->world->sim));
     if (strcmp(hash, recorded) == 0) {
         self->report->hashes++;
         self->last_same_tick = proto_world_tick(self->world);
@@ -189,9 +202,11 @@ static void compare_hash(replayer *self, const char *recorded) {
 static bool run_entry(replayer *self, const cJSON *record) {
     if (!self->world) return FAIL(&self->error, BAD_VALUE, NULL, "a log must begin with a checkpoint");
     entry next = {0};
-    field_reader reader = {.error = &self->error};
-    if (!proto_fields_read(&reader, entry_fields, record, "a record", &next) || !run_ticks(self, &next)) return false;
-    if (proto_json_given(record, "paused")) proto_world_set_paused(self->world, next.paused);
+    proto_reader reader = {.error = &self->error};
+    if (!proto_fields_read(&reader, entry_fields, record, "a record", (sim_values){.data = &next}) ||
+        !run_ticks(self, &next))
+        return false;
+    if (proto_json_given(record, "paused")) sim_set_paused(&self->world->sim, next.paused);
     if (next.due && !run_all_due(self)) return false;
     if ((next.ran != 0 || next.failed != 0) && !run_ticket(self, &next)) return false;
     if (next.hash) compare_hash(self, next.hash);
@@ -217,16 +232,16 @@ static bool run_log(replayer *self, size_t size, bool recovering) {
         if (!run_next(self)) return false;
     } while (self->offset < report->valid_bytes && (recovering || report->difference.line == 0));
     report->tick = proto_world_tick(self->world);
-    report->hash = orr_world_hash(self->world->state.engine);
+    report->hash = sim_hash(&self->world->sim);
     return true;
 }
 
 // What was logged fitted under the limit on memory, though building it again may take more for a while.
 static bool run_unlocked(replayer *self, size_t size, bool recovering) {
     hub_unlock(self->hub);
-    self->hub->memory.overdrafts++;
+    self->hub->runtime.memory.overdrafts++;
     const bool ok = run_log(self, size, recovering);
-    self->hub->memory.overdrafts--;
+    self->hub->runtime.memory.overdrafts--;
     hub_lock(self->hub);
     return ok;
 }
@@ -250,7 +265,7 @@ bool proto_hub_recover(proto_hub *hub, const char *name, const char *bytes, size
     proto_world *world = proto_hub_find_world(hub, name);
     const bool ok = run_unlocked(&self, size, true);
     if (ok) {
-        proto_hub_reserve_client(hub, self.last_client);
+        if (hub->runtime.last_client < self.last_client) hub->runtime.last_client = self.last_client;
         proto_recovery_install(world, self.world);
         world->log.seq = self.last_seq;
     }

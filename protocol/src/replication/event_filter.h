@@ -2,15 +2,15 @@
 #ifndef ORRERY_PROTOCOL_REPLICATION_EVENT_FILTER_H
 #define ORRERY_PROTOCOL_REPLICATION_EVENT_FILTER_H
 
-#include "hub/world.h"
+#include "replication/publisher.h"
 
 /// Sends the events of the latest tick.
-void proto_events_tell(proto_world *world);
+void proto_events_tell(proto_publisher *publisher);
 
 /// Sends every `separate` and `leave` that a subscriber is owed.
-void proto_events_end_pairs(subscription *subscriber);
+void proto_events_end_pairs(subscription *self);
 
 /// Forgets one of a subscriber's tables of open pairs.
-void proto_events_forget(subscription *subscriber, sim_map *pairs);
+void proto_events_forget(subscription *self, sim_map *pairs);
 
 #endif

@@ -1,17 +1,17 @@
 #include "replication/event_json.h"
 
-#include "simulation/fields/entities.h"
+#include "schema/schema.h"
 
-proto_json proto_event_begin(const proto_world *world, const char *name) {
+proto_json proto_event_begin(const sim_world *world, const char *name) {
     proto_json out = {0};
     proto_message_begin(&out);
     proto_json_text(&out, "event", name);
     proto_json_text(&out, "world", world->name);
-    proto_json_integer(&out, "tick", proto_world_tick(world));
+    proto_json_integer(&out, "tick", sim_tick(world));
     return out;
 }
 
-proto_message *proto_event_world(const proto_world *world) {
+proto_message *proto_event_world(const sim_world *world) {
     proto_json out = proto_event_begin(world, "world");
     proto_json_integer(&out, "epoch", world->epoch);
     proto_json_double(&out, "time", orr_world_progress(world->state.engine).time);
@@ -21,14 +21,15 @@ proto_message *proto_event_world(const proto_world *world) {
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-// Writes a list for each kind of thing: those that exist, whole, or the ids of those that do not.
-static void write_changes(proto_json *out, const proto_world *world, bool existing) {
-    const change *each = world->publisher.changes.items;
-    size_t left = world->publisher.changes.count;
+// Writes a list for each kind of entity: those that exist, whole, or the ids of those that do not.
+static void write_changes(proto_json *out, const proto_publisher *publisher, bool existing) {
+    const sim_world *world = publisher->world;
+    const entity_change *each = publisher->changes.items;
+    size_t left = publisher->changes.count;
     for (sim_entity_kind kind = 0; kind < ENTITY_KINDS; kind++) {
         proto_json_begin_list(out, sim_entity_plurals[kind]);
         for (; left > 0 && each->kind == kind; each++, left--) {
-            if (proto_world_has(world, kind, each->id) != existing) continue;
+            if (sim_has(world, kind, each->id) != existing) continue;
             if (existing) {
                 proto_entity_write(out, NULL, world, kind, each->id);
             } else {
@@ -39,17 +40,18 @@ static void write_changes(proto_json *out, const proto_world *world, bool existi
     }
 }
 
-proto_message *proto_event_change(const proto_world *world) {
+proto_message *proto_event_change(const proto_publisher *publisher) {
+    const sim_world *world = publisher->world;
     proto_json out = proto_event_begin(world, "change");
-    if (world->publisher.settings_changed) proto_settings_write(&out, world);
-    write_changes(&out, world, true);
+    if (publisher->settings_changed) proto_settings_write(&out, world);
+    write_changes(&out, publisher, true);
     proto_json_begin_object(&out, "removed");
-    write_changes(&out, world, false);
+    write_changes(&out, publisher, false);
     proto_json_end_object(&out);
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-static proto_message *event_contact(const proto_world *world, const orr_event *event) {
+static proto_message *event_contact(const sim_world *world, const orr_event *event) {
     proto_json out = proto_event_begin(world, event->kind == ORR_EVENT_COLLIDE ? "collide" : "separate");
     proto_json_integer(&out, "a", event->a);
     proto_json_integer(&out, "b", event->b);
@@ -62,7 +64,7 @@ static proto_message *event_contact(const proto_world *world, const orr_event *e
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-static proto_message *event_sensor(const proto_world *world, const orr_event *event) {
+static proto_message *event_sensor(const sim_world *world, const orr_event *event) {
     proto_json out = proto_event_begin(world, "sensor");
     proto_json_integer(&out, "sensor", event->a);
     proto_json_integer(&out, "body", event->b);
@@ -70,7 +72,7 @@ static proto_message *event_sensor(const proto_world *world, const orr_event *ev
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-static proto_message *event_break(const proto_world *world, const orr_event *event) {
+static proto_message *event_break(const sim_world *world, const orr_event *event) {
     proto_json out = proto_event_begin(world, "break");
     proto_json_integer(&out, "link", event->id);
     proto_json_integer(&out, "a", event->a);
@@ -79,7 +81,7 @@ static proto_message *event_break(const proto_world *world, const orr_event *eve
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-proto_message *proto_event_of_engine(const proto_world *world, const orr_event *event) {
+proto_message *proto_event_of_engine(const sim_world *world, const orr_event *event) {
     switch (event->kind) {
     case ORR_EVENT_ENTER:
     case ORR_EVENT_LEAVE: return event_sensor(world, event);
@@ -88,33 +90,33 @@ proto_message *proto_event_of_engine(const proto_world *world, const orr_event *
     }
 }
 
-proto_message *proto_event_sleep(const proto_world *world, bool asleep) {
+proto_message *proto_event_sleep(const sim_world *world, bool asleep) {
     proto_json out = proto_event_begin(world, "sleep");
     proto_json_bool(&out, "asleep", asleep);
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-proto_message *proto_event_destroyed(const proto_world *world) {
+proto_message *proto_event_destroyed(const sim_world *world) {
     proto_json out = proto_event_begin(world, "destroyed");
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-proto_message *proto_event_presence(const proto_world *world, const char *name, sim_actor actor) {
+proto_message *proto_event_presence(const sim_world *world, const char *name, sim_actor actor) {
     proto_json out = proto_event_begin(world, name);
     proto_json_actor(&out, actor);
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-proto_message *proto_event_message(const proto_world *world, sim_actor actor, const char *data) {
+proto_message *proto_event_message(const sim_world *world, sim_actor actor, const char *data) {
     proto_json out = proto_event_begin(world, "message");
     proto_json_actor(&out, actor);
     proto_json_raw(&out, "data", data);
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-proto_message *proto_event_failed(const proto_world *world, const cJSON *id, const sim_error *error) {
+proto_message *proto_event_failed(const sim_world *world, const char *id, const sim_error *error) {
     proto_json out = proto_event_begin(world, "failed");
-    if (id) proto_json_tree(&out, "id", id);
+    if (id) proto_json_raw(&out, "id", id);
     proto_json_error(&out, error);
     return proto_message_end(&out, MESSAGE_ERROR);
 }

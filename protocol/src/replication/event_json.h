@@ -2,27 +2,27 @@
 #ifndef ORRERY_PROTOCOL_REPLICATION_EVENT_JSON_H
 #define ORRERY_PROTOCOL_REPLICATION_EVENT_JSON_H
 
-#include "hub/world.h"
-#include "output/message.h"
+#include "replication/publisher.h"
 
 /// Opens a message with `event`, `world` and `tick`.
-proto_json proto_event_begin(const proto_world *world, const char *name);
+proto_json proto_event_begin(const sim_world *world, const char *name);
 
-proto_message *proto_event_world(const proto_world *world);
+proto_message *proto_event_world(const sim_world *world);
 
-/// Of the audience's changes, which are in order and have one entry for each thing.
-proto_message *proto_event_change(const proto_world *world);
+/// The publisher's changes must be in order, with one entry for each entity.
+proto_message *proto_event_change(const proto_publisher *publisher);
 
 /// `collide`, `separate`, `sensor` or `break`.
-proto_message *proto_event_of_engine(const proto_world *world, const orr_event *event);
+proto_message *proto_event_of_engine(const sim_world *world, const orr_event *event);
 
-proto_message *proto_event_sleep(const proto_world *world, bool asleep);
-proto_message *proto_event_destroyed(const proto_world *world);
-proto_message *proto_event_message(const proto_world *world, sim_actor actor, const char *data);
+proto_message *proto_event_sleep(const sim_world *world, bool asleep);
+proto_message *proto_event_destroyed(const sim_world *world);
+proto_message *proto_event_message(const sim_world *world, sim_actor actor, const char *data);
 
 /// `join` or `leave`.
-proto_message *proto_event_presence(const proto_world *world, const char *name, sim_actor actor);
+proto_message *proto_event_presence(const sim_world *world, const char *name, sim_actor actor);
 
-proto_message *proto_event_failed(const proto_world *world, const cJSON *id, const sim_error *error);
+/// `id` is JSON text, or NULL.
+proto_message *proto_event_failed(const sim_world *world, const char *id, const sim_error *error);
 
 #endif

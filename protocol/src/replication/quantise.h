@@ -4,7 +4,7 @@
 #ifndef ORRERY_PROTOCOL_REPLICATION_QUANTISE_H
 #define ORRERY_PROTOCOL_REPLICATION_QUANTISE_H
 
-#include "auth/accounts.h"
+#include "simulation/base/account.h"
 #include "json/number.h"
 
 #include <protocol/binary.h>

@@ -30,12 +30,12 @@ static uint8_t *put_double(uint8_t *at, double value) {
     return put_fixed(at, bits, sizeof bits);
 }
 
-static uint8_t *put_head(uint8_t *at, const proto_world *world, const quantised_state *now, bool full) {
+static uint8_t *put_head(uint8_t *at, const sim_world *world, const quantised_state *now, bool full) {
     *at++ = ORR_BINARY_VERSION;
     *at++ = (uint8_t)strlen(world->name);
     for (const char *letter = world->name; *letter; letter++) *at++ = (uint8_t)*letter;
     *at++ = full ? ORR_BINARY_FULL : 0;
-    at = put_double(put_unsigned(at, proto_world_tick(world)), now->time);
+    at = put_double(put_unsigned(at, sim_tick(world)), now->time);
     return full ? put_double(at, now->grid.per_unit) : at;
 }
 
@@ -70,14 +70,13 @@ static uint8_t *put_motion(uint8_t *at, uint8_t *control, const quantised_walk *
     return at;
 }
 
-static void write_records(proto_json *out, const proto_world *world, const quantised_state *now,
-                          const snapshot_plan *plan) {
+static void write_records(proto_json *out, const quantised_state *now, const snapshot_plan *plan) {
     const double half_span = plan->full ? 0 : (now->time - plan->before->time) / 2;
     orr_body_id last = 0;
     for (quantised_walk walk = {.before = plan->full ? NULL : plan->before, .after = now};
          quantised_walk_next(&walk);) {
         const orr_body_id id = (walk.now ? walk.now : walk.was)->id;
-        const bool jump = snapshot_shows_teleport(world, plan, id);
+        const bool jump = snapshot_shows_teleport(plan, id);
         if (!jump && snapshot_is_at_rest(&walk)) continue;
         uint8_t *control = (uint8_t *)proto_json_reserve(out, RECORD_SIZE_MAX);
         if (!control) return;
@@ -95,13 +94,12 @@ static void write_records(proto_json *out, const proto_world *world, const quant
     }
 }
 
-proto_message *proto_snapshot_as_binary(const proto_world *world, const quantised_state *now,
-                                        const snapshot_plan *plan) {
+proto_message *proto_snapshot_as_binary(const sim_world *world, const quantised_state *now, const snapshot_plan *plan) {
     proto_json out = {0};
     uint8_t *start = (uint8_t *)proto_json_reserve(&out, HEAD_SIZE_MAX + 2 * RECORD_SIZE_MAX);
     if (!start) return NULL;
     out.size = (size_t)(put_head(start + ORR_BINARY_PREFIX_SIZE, world, now, plan->full) - start);
-    write_records(&out, world, now, plan);
+    write_records(&out, now, plan);
 
     start = (uint8_t *)out.bytes;
     *start = ORR_BINARY_MARK;

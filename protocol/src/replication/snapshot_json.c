@@ -15,15 +15,14 @@ static char *write_body(char *at, const quantised_body *body, const number_grid 
     return proto_number_write_multiple(PUT(at, ",\"spin\":"), body->value[ORR_BINARY_SPIN], grid);
 }
 
-static void write_bodies(proto_json *out, const proto_world *world, const quantised_state *now,
-                         const snapshot_plan *plan) {
+static void write_bodies(proto_json *out, const quantised_state *now, const snapshot_plan *plan) {
     proto_json_begin_list(out, "bodies");
     if (plan->full) proto_json_reserve(out, now->count * BODY_BYTES_USUAL + BODY_BYTES_MAX);
     bool first = true;
     for (quantised_walk walk = {.before = plan->full ? NULL : plan->before, .after = now};
          quantised_walk_next(&walk);) {
         if (!walk.now) continue;
-        const bool jump = snapshot_shows_teleport(world, plan, walk.now->id);
+        const bool jump = snapshot_shows_teleport(plan, walk.now->id);
         if (!jump && snapshot_is_at_rest(&walk)) continue;
         char *at = proto_json_reserve(out, BODY_BYTES_MAX);
         if (!at) break;
@@ -48,11 +47,11 @@ static void write_crossings(proto_json *out, const quantised_state *before, cons
     proto_json_end_list(out);
 }
 
-proto_message *proto_snapshot_as_json(const proto_world *world, const quantised_state *now, const snapshot_plan *plan) {
+proto_message *proto_snapshot_as_json(const sim_world *world, const quantised_state *now, const snapshot_plan *plan) {
     proto_json out = proto_event_begin(world, "snapshot");
     proto_json_double(&out, "time", now->time);
     if (plan->delta && plan->full) proto_json_bool(&out, "full", true);
-    write_bodies(&out, world, now, plan);
+    write_bodies(&out, now, plan);
     if (plan->crossings) write_crossings(&out, plan->before, now);
     return proto_message_end(&out, MESSAGE_SNAPSHOT);
 }

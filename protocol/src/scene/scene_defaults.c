@@ -48,11 +48,11 @@ static void keep_meaning(float *value, float meant, float taken_for) {
     if (*value == ORR_UNSET && meant != taken_for) *value = meant;
 }
 
-void proto_scene_body_to_engine(orr_body_def *def, const cJSON *entry) {
+void proto_scene_body_to_engine(orr_body_def *def, bool has_mass) {
     const orr_shape shape = def->shape;
     if (def->radius == ORR_UNSET) def->radius = shape == ORR_CIRCLE || shape == ORR_CAPSULE ? round_radius : 0.0f;
     const bool is_line = shape == ORR_SEGMENT || shape == ORR_CHAIN;
-    const bool has_mass = proto_json_given(entry, "mass");
+
     const bool is_massless = has_mass && def->mass == 0.0f;
     if ((is_line || shape == ORR_PARTICLE) && !has_mass) def->mass = mass_with_no_area;
     if (def->type != ORR_DYNAMIC || is_line || is_massless) return;

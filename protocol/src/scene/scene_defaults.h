@@ -11,8 +11,8 @@ extern const sim_body_spec proto_scene_default_body;
 extern const sim_link_spec proto_scene_default_link;
 extern const sim_grab_spec proto_scene_default_grab;
 
-/// Turns a body that was read from `entry` into one that means the same to the engine, whatever that implies today.
-void proto_scene_body_to_engine(orr_body_def *def, const cJSON *entry);
+/// Turns a body that was read from a scene into one that means the same to the engine, whatever that implies today.
+void proto_scene_body_to_engine(orr_body_def *def, bool has_mass);
 
 /// The reverse: fills in each unset field that a reader of the scene would take for something else.
 void proto_scene_body_from_engine(orr_body_def *def);

@@ -4,26 +4,26 @@
 #include "scene/scene_defaults.h"
 #include "scene/scene_solver.h"
 
-static void write_settings(proto_json *out, const proto_world *world) {
-    const sim_settings settings = proto_world_settings_of(world);
-    const sim_settings unsaid = {.physics = settings.physics, .paused = settings.paused};
+static void write_settings(proto_json *out, const sim_world *world) {
+    const sim_settings settings = sim_settings_of(world);
+    const sim_settings unsaid = {.physics = settings.physics, .options.paused = settings.options.paused};
     proto_json_begin_object(out, "settings");
-    proto_fields_write(out, sim_physics_fields, &settings.physics, 0);
-    proto_fields_write_changed(out, sim_creation_fields, &settings, &unsaid, 0);
+    proto_fields_write(out, sim_physics_fields, &settings.physics, NULL, 0);
+    proto_fields_write(out, sim_creation_fields, &settings, &unsaid, 0);
     proto_json_end_object(out);
 }
 
-static void write_body(proto_json *out, const proto_world *world, orr_body_id id, ownership owners) {
+static void write_body(proto_json *out, const sim_world *world, orr_body_id id, ownership owners) {
     sim_body_spec spec = sim_body_spec_of(world, id);
     proto_scene_body_from_engine(&spec.def);
     spec.temporary = false;
     if (owners == WITHOUT_OWNERS) spec.metadata.owner = 0;
     proto_json_begin_object(out, NULL);
-    proto_fields_write_changed(out, proto_saved_body_fields, &spec, &proto_scene_default_body, spec.def.shape);
+    proto_fields_write(out, proto_saved_body_fields, &spec, &proto_scene_default_body, spec.def.shape);
     proto_json_end_object(out);
 }
 
-static void write_bodies(proto_json *out, const proto_world *world, ownership owners) {
+static void write_bodies(proto_json *out, const sim_world *world, ownership owners) {
     orr_view view = {0};
     orr_view_acquire(world->state.engine, &view);
     proto_json_begin_list(out, "bodies");
@@ -34,34 +34,34 @@ static void write_bodies(proto_json *out, const proto_world *world, ownership ow
     orr_view_release(world->state.engine, &view);
 }
 
-static void write_links(proto_json *out, const proto_world *world) {
+static void write_links(proto_json *out, const sim_world *world) {
     proto_json_begin_list(out, "links");
     for (orr_link_id id = 0; !out->failed && (id = orr_link_next(world->state.engine, id)) != 0;) {
-        proto_link_write(out, NULL, world, id);
+        proto_entity_write(out, NULL, world, LINK, id);
     }
     proto_json_end_list(out);
 }
 
-static void write_grabs(proto_json *out, const proto_world *world, ownership owners) {
+static void write_grabs(proto_json *out, const sim_world *world, ownership owners) {
     proto_json_begin_list(out, "grabs");
     for (orr_grab_id id = 0; (id = orr_grab_next(world->state.engine, id)) != 0;) {
         sim_grab_spec spec = sim_grab_spec_of(world, id);
         if (owners == WITHOUT_OWNERS) spec.client = 0;
         proto_json_begin_object(out, NULL);
-        proto_fields_write_changed(out, sim_grab_fields, &spec, &proto_scene_default_grab, 0);
+        proto_fields_write(out, sim_grab_fields, &spec, &proto_scene_default_grab, 0);
         proto_json_end_object(out);
     }
     proto_json_end_list(out);
 }
 
-void proto_scene_write(proto_json *out, const char *key, const proto_world *world, ownership owners) {
+void proto_scene_write(proto_json *out, const char *key, const sim_world *world, ownership owners) {
     const orr_progress progress = orr_world_progress(world->state.engine);
     proto_json_begin_object(out, key);
     proto_json_text(out, "format", SCENE_FORMAT);
     proto_json_integer(out, "version", SCENE_VERSION);
     proto_json_integer(out, "tick", progress.tick);
     proto_json_double(out, "time", progress.time);
-    proto_fields_write(out, proto_last_id_fields, &progress, 0);
+    proto_fields_write(out, proto_last_id_fields, &progress, NULL, 0);
     write_settings(out, world);
     write_bodies(out, world, owners);
     write_links(out, world);

@@ -1,13 +1,11 @@
-// Walks field tables, and reads objects by them. The values are in field_values.c.
-#include "simulation/fields/fields.h"
-
-#include "schema/field_values.h"
+// Reads objects by their field tables. field_values.c reads each value.
+#include "schema/schema.h"
 #include "simulation/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-void *proto_field_reader_allocate(field_reader *reader, size_t size) {
+void *proto_reader_allocate(proto_reader *reader, size_t size) {
     void *block = calloc(1, size > 0 ? size : 1);
     if (block && ARRAY_APPEND(&reader->scratch, block)) return block;
     free(block);
@@ -15,48 +13,10 @@ void *proto_field_reader_allocate(field_reader *reader, size_t size) {
     return NULL;
 }
 
-void proto_field_reader_free(field_reader *reader) {
+void proto_reader_free(proto_reader *reader) {
     for (size_t i = 0; i < reader->scratch.count; i++) free(reader->scratch.items[i]);
     free(reader->scratch.items);
     reader->scratch = (sim_pointer_array){0};
-}
-
-const sim_field *sim_fields_find(const sim_field *fields, const char *name, size_t *offset) {
-    for (const sim_field *each = fields; each && each->type != FIELD_END; each++) {
-        const sim_field *found = NULL;
-        if (each->type == FIELD_GROUP) {
-            found = sim_fields_find(each->fields, name, offset);
-        } else if (sim_text_same_name(each->name, name)) {
-            found = each;
-        }
-        if (!found) continue;
-        if (offset) *offset += each->offset;
-        return found;
-    }
-    return NULL;
-}
-
-const sim_field *proto_fields_first_given(const sim_field *fields, const cJSON *object) {
-    for (const cJSON *member = object->child; member; member = member->next) {
-        const sim_field *found = cJSON_IsNull(member) ? NULL : sim_fields_find(fields, member->string, NULL);
-        if (found) return found;
-    }
-    return NULL;
-}
-
-bool proto_fields_suit(const sim_field *fields, const cJSON *object, unsigned variant, const char *const *names,
-                       sim_error *error) {
-    for (const cJSON *member = object->child; member; member = member->next) {
-        const sim_field *found = cJSON_IsNull(member) ? NULL : sim_fields_find(fields, member->string, NULL);
-        if (!found || found->only == 0 || (found->only & 1U << variant)) continue;
-        char owners[80] = "";
-        for (unsigned i = 0; names[i]; i++) {
-            if (found->only & 1U << i) sim_text_list_word(owners, sizeof owners, names[i]);
-        }
-        return FAIL(error, BAD_VALUE, found->name, "a %s has no %s; that is for: %s", names[variant], found->name,
-                    owners);
-    }
-    return true;
 }
 
 static void offer_names(sim_guess *meant, const sim_field *fields) {
@@ -113,18 +73,18 @@ static bool check_required(sim_error *error, const sim_field *fields, const cJSO
     return true;
 }
 
-bool proto_fields_overlay(field_reader *reader, const sim_field *fields, const cJSON *object, void *target) {
+bool proto_fields_read_known(proto_reader *reader, const sim_field *fields, const cJSON *object, sim_values target) {
     for (const cJSON *member = object->child; member; member = member->next) {
         size_t offset = 0;
         const sim_field *found = cJSON_IsNull(member) ? NULL : sim_fields_find(fields, member->string, &offset);
-        if (found && !proto_field_read_value(reader, found, member, (char *)target + offset)) return false;
+        if (found && !proto_field_read(reader, found, member, sim_values_at(target, offset))) return false;
     }
     return true;
 }
 
-bool proto_fields_read(field_reader *reader, const sim_field *fields, const cJSON *object, const char *owner,
-                       void *target) {
+bool proto_fields_read(proto_reader *reader, const sim_field *fields, const cJSON *object, const char *owner,
+                       sim_values target) {
     if (!cJSON_IsObject(object)) return FAIL(reader->error, BAD_VALUE, NULL, "%s must be an object", owner);
     return check_names(reader->error, fields, object, owner) && check_required(reader->error, fields, object, owner) &&
-           proto_fields_overlay(reader, fields, object, target);
+           proto_fields_read_known(reader, fields, object, target);
 }

@@ -1,12 +1,11 @@
 #include "wal/checkpoint.h"
 
-#include "hub/hub.h"
 #include "scene/scene.h"
 #include "wal/log_record.h"
 
 #include <stdlib.h>
 
-static const sim_field head_fields[] = {
+const sim_field proto_checkpoint_head_fields[] = {
     {MEMBER(checkpoint_head, version), .type = FIELD_COUNT},
     {MEMBER(checkpoint_head, seq), .type = FIELD_COUNT},
     {MEMBER(checkpoint_head, physics), .type = FIELD_COUNT},
@@ -17,38 +16,47 @@ static const sim_field head_fields[] = {
     {0},
 };
 
-// ---- Writing
-
 struct proto_checkpoint {
     sim_budget *memory;
     checkpoint_head head;
-    double history;
-    sim_capacity capacity;
+    sim_options options;
     sim_image *state, *mark;
     proto_json waiting;
 };
 
-proto_checkpoint *proto_checkpoint_of(proto_world *world, uint64_t seq) {
-    proto_hub *hub = world->hub;
+void proto_schedule_write(proto_json *out, const char *key, const sim_world *world, sim_schedule_filter filter) {
+    proto_json_begin_list(out, key);
+    for (size_t i = world->schedule.entries.count; i-- > 0;) {
+        const sim_scheduled *each = &world->schedule.entries.items[i];
+        if (!sim_schedule_selects(filter, each)) continue;
+        proto_json_begin_object(out, NULL);
+        proto_json_integer(out, "ticket", each->origin.ticket);
+        proto_json_actor(out, each->origin.actor);
+        proto_record_write_command(out, "command", each->origin.source);
+        proto_json_end_object(out);
+    }
+    proto_json_end_list(out);
+}
+
+proto_checkpoint *proto_checkpoint_of(proto_runtime *runtime, const sim_world *world, uint64_t seq) {
     proto_checkpoint *self = malloc(sizeof *self);
     if (!self) return NULL;
     *self = (proto_checkpoint){
-        .memory = &hub->memory,
-        .head = {LOG_VERSION, seq, ORR_PHYSICS, world->epoch, world->schedule.last_ticket, hub->last_client,
-                 world->paused},
-        .history = world->history.seconds,
-        .capacity = world->capacity,
+        .memory = &runtime->memory,
+        .head = {LOG_VERSION, seq, ORR_PHYSICS, world->epoch, world->schedule.last_ticket, runtime->last_client,
+                 world->options.paused},
+        .options = world->options,
         .mark = sim_image_share(world->mark),
     };
-    hub_unlock(hub);
-    self->state = sim_image_take_uncounted(&world->state, &hub->memory);
-    sim_schedule_write(&self->waiting, NULL, world, (sim_schedule_filter){0});
+    proto_unlock(runtime);
+    self->state = sim_image_take_uncounted(world);
+    proto_schedule_write(&self->waiting, NULL, world, (sim_schedule_filter){0});
     proto_json_append(&self->waiting, "", 1);
     if (!self->state || self->waiting.failed) {
         proto_checkpoint_release(self);
         self = NULL;
     }
-    hub_lock(hub);
+    proto_lock(runtime);
     return self;
 }
 
@@ -60,11 +68,10 @@ void proto_checkpoint_release(proto_checkpoint *checkpoint) {
     free(checkpoint);
 }
 
-// The engine is its own and outside the budget, and the labels are only read, so no other thread is disturbed.
+// The engine is its own and outside the budget, and the metadata is only read, so no other thread is disturbed.
 static void write_image(proto_json *out, const char *key, const proto_checkpoint *self, const sim_image *taken) {
     const orr_world_def def = orr_world_def_default();
-    proto_world view = {
-        .state.metadata = taken->metadata, .history.seconds = self->history, .capacity = self->capacity};
+    sim_world view = {.state.metadata = taken->metadata, .options = self->options};
     if (orr_world_restore(&def, taken->bytes, taken->size, &view.state.engine) != ORR_OK) {
         out->failed = true;
         return;
@@ -77,7 +84,7 @@ char *proto_checkpoint_encode(const proto_checkpoint *checkpoint, size_t *size) 
     proto_json out = {0};
     proto_record_begin(&out);
     proto_json_text(&out, "format", LOG_FORMAT);
-    proto_fields_write(&out, head_fields, &checkpoint->head, 0);
+    proto_fields_write(&out, proto_checkpoint_head_fields, &checkpoint->head, NULL, 0);
     proto_json_raw(&out, "waiting", checkpoint->waiting.bytes);
     write_image(&out, "scene", checkpoint, checkpoint->state);
     if (!sim_images_are_same(checkpoint->state, checkpoint->mark))
@@ -88,41 +95,4 @@ char *proto_checkpoint_encode(const proto_checkpoint *checkpoint, size_t *size) 
     }
     free(out.bytes);
     return NULL;
-}
-
-// ---- Reading
-
-static bool read_scene(proto_world *world, const cJSON *scene, sim_error *error) {
-    if (!cJSON_IsObject(scene)) return FAIL(error, BAD_VALUE, "scene", "a checkpoint needs a scene");
-    return proto_scene_read(world, scene, WITH_OWNERS, error);
-}
-
-static bool read_mark(proto_world *world, const cJSON *scene, sim_error *error) {
-    if (!scene) return proto_world_set_mark(world) || FAIL_FOR_MEMORY(error);
-    proto_world *marked = proto_world_create(world->hub, world->name);
-    if (marked ? read_scene(marked, scene, error) : FAIL_FOR_MEMORY(error)) {
-        world->mark = sim_image_take(&marked->state, &world->hub->memory);
-        if (!world->mark) (void)FAIL_FOR_MEMORY(error);
-    }
-    proto_world_free(marked);
-    return world->mark != NULL;
-}
-
-bool proto_checkpoint_read(proto_world *world, const cJSON *record, checkpoint_head *head, sim_error *error) {
-    *head = (checkpoint_head){0};
-    field_reader reader = {.error = error};
-    if (!proto_check_format(record, LOG_FORMAT, LOG_VERSION, error) ||
-        !proto_fields_overlay(&reader, head_fields, record, head) ||
-        !read_scene(world, proto_json_given(record, "scene"), error) ||
-        !read_mark(world, proto_json_given(record, "mark"), error)) {
-        return false;
-    }
-    world->epoch = head->epoch;
-    world->paused = head->paused;
-    world->schedule.last_ticket = head->last_ticket;
-    const cJSON *waiting = proto_json_given(record, "waiting");
-    for (const cJSON *entry = waiting ? waiting->child : NULL; entry; entry = entry->next) {
-        if (!sim_schedule_read(world, entry, error)) return false;
-    }
-    return true;
 }

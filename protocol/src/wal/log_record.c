@@ -35,7 +35,7 @@ void proto_record_write_command(proto_json *out, const char *key, const char *co
         const size_t plain = strcspn(command, "\r\n\xC0");
         proto_json_append(out, command, plain);
         command += plain;
-        if (strncmp(command, TEXT_NUL, 2) == 0) {
+        if (strncmp(command, PROTO_NUL, 2) == 0) {
             proto_json_append(out, "\\u0000", 6);
             command++;
         }

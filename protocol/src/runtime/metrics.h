@@ -1,8 +1,10 @@
-/// What a hub counts. No client's text is among it.
-#ifndef ORRERY_PROTOCOL_HUB_METRICS_H
-#define ORRERY_PROTOCOL_HUB_METRICS_H
+/// These are the figures that a hub counts. No client's text is among them.
+#ifndef ORRERY_PROTOCOL_RUNTIME_METRICS_H
+#define ORRERY_PROTOCOL_RUNTIME_METRICS_H
 
 #include "simulation/base/error.h"
+
+#include <stdint.h>
 
 enum { HISTOGRAM_BUCKETS = 12 };
 
@@ -11,13 +13,11 @@ typedef struct histogram {
     double sum;
 } histogram;
 
-typedef struct hub_metrics {
+typedef struct proto_counters {
     histogram tick_cost, tick_lateness;
     double dropped_seconds;
     uint64_t snapshots_sent, snapshots_skipped;
     uint64_t commands, errors[ERROR_CODES];
-} hub_metrics;
-
-void proto_histogram_add(histogram *self, double seconds, uint64_t times);
+} proto_counters;
 
 #endif

@@ -1,0 +1,99 @@
+/// An edit is one change to a world, as typed values. It is the same whether a client sent it, it waited for its tick,
+/// or the history makes it again.
+#ifndef ORRERY_SIMULATION_EDITS_EDITS_H
+#define ORRERY_SIMULATION_EDITS_EDITS_H
+
+#include "simulation/fields/entities.h"
+
+#include <stdalign.h>
+
+typedef struct sim_edit_type {
+    const char *name;        ///< The name of the command that makes this edit.
+    const sim_field *fields; ///< The fields that an actor may give.
+    size_t size;             ///< The size of the struct that they describe.
+
+    // The rest, but for `apply`, may be NULL.
+    const sim_field *derived;    ///< Further fields of that struct, which the edit resolves and no actor gives.
+    void (*prepare)(void *args); ///< Sets the defaults that are not zero.
+    /// Checks what the fields must satisfy together, whatever the world holds.
+    bool (*check)(sim_values values, sim_error *error);
+    /// Tells how many ids of each kind the edit gives out. They follow on from the last that was given.
+    void (*creates)(sim_values values, uint64_t counts[ENTITY_KINDS]);
+    /// It changes only those of the values that it resolves.
+    bool (*apply)(sim_world *world, sim_values values, sim_error *error);
+} sim_edit_type;
+
+#define NOWHERE SIZE_MAX
+
+/// A place says which part of a client's command an edit is. Each member is an index, or NOWHERE.
+typedef struct sim_place {
+    size_t command; ///< The index in a batch.
+    size_t entry;   ///< The index in a list of bodies or links.
+} sim_place;
+
+typedef struct sim_edit {
+    const sim_edit_type *type;
+    sim_values values;
+    sim_place place;
+} sim_edit;
+
+extern const sim_edit_type sim_add;       ///< Its values are a sim_body_spec.
+extern const sim_edit_type sim_link;      ///< Its values are a sim_link_spec.
+extern const sim_edit_type sim_remove;    ///< Its values are a sim_subject.
+extern const sim_edit_type sim_grab;      ///< Its values are a sim_grab_args.
+extern const sim_edit_type sim_release;   ///< Its values are a sim_release_args.
+extern const sim_edit_type sim_configure; ///< Its values are a sim_settings.
+
+/// The values of these are reached through their field tables.
+extern const sim_edit_type sim_set, sim_push, sim_force, sim_move, sim_rope, sim_cloth, sim_blob, sim_wake;
+
+typedef struct sim_grab_args {
+    orr_grab_def def;
+    sim_ref body;
+    orr_pos at;
+} sim_grab_args;
+
+typedef struct sim_release_args {
+    sim_ref grab;
+    orr_vec2 vel;
+} sim_release_args;
+
+enum { EDIT_BYTES_MAX = 1024 };
+
+/// A buffer can hold the values of an edit of any type.
+typedef struct sim_edit_buffer {
+    alignas(max_align_t) char data[EDIT_BYTES_MAX];
+    uint8_t marks[EDIT_BYTES_MAX];
+} sim_edit_buffer;
+
+/// Gives an edit whose values are at their defaults, and are kept in `buffer`.
+sim_edit sim_edit_new(const sim_edit_type *type, sim_edit_buffer *buffer);
+
+/// Applies an edit that has passed its type's `check`, inside a transaction. After a failure that must be undone.
+bool sim_apply(sim_world *world, const sim_edit *edit, sim_error *error);
+
+/// Applies one edit as a transaction of its own.
+bool sim_apply_alone(sim_world *world, const sim_origin *origin, const sim_edit *edit, sim_error *error);
+
+/// Refuses `count` more entities than the world, or the account of its transaction, may hold. Grabs have the same
+/// limit as links.
+bool sim_check_capacity(const sim_world *world, sim_entity_kind kind, size_t count, sim_error *error);
+
+/// Finds the bodies in a region. The caller frees the items of `found`, which starts empty.
+bool sim_query(sim_world *world, const orr_query *query, sim_id_array *found, sim_error *error);
+
+// ---- Keeping edits (edit_list.c)
+
+/// A list holds edits with all that they point to. It keeps only the bytes that have marks. A zeroed list is empty.
+typedef ARRAY_OF(char) sim_edit_list;
+
+/// @return False if memory ran out. The list is then fit only to be freed.
+bool sim_edit_list_append(sim_edit_list *list, const sim_edit *edit);
+
+/// Gives back the capacity that a finished list does not use.
+void sim_edit_list_shrink(sim_edit_list *list);
+
+/// Applies all the edits as one transaction.
+bool sim_apply_list(sim_world *world, const sim_origin *origin, const sim_edit_list *list, sim_error *error);
+
+#endif

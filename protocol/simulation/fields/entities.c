@@ -1,0 +1,90 @@
+// Reads a world's entities and settings into their specs.
+#include "simulation/fields/entities.h"
+
+const sim_field sim_subject_fields[] = {
+    {MEMBER(sim_subject, body), FIELD_BODY, .doc = "The body's id or name."},
+    {MEMBER(sim_subject, link), FIELD_LINK, .doc = "Or the link's."},
+    {0},
+};
+
+bool sim_check_subject(const char *owner, sim_values values, sim_error *error) {
+    const sim_subject *subject = values.data;
+    return sim_needs_one_of(owner, GIVEN(values, subject->body), "body", GIVEN(values, subject->link), "link", error);
+}
+
+// ---- Specs
+
+sim_body_spec sim_body_spec_of(const sim_world *world, orr_body_id id) {
+    sim_body_spec spec = {.metadata = sim_metadata_of(&world->state.metadata, BODY, id), .id = id};
+    orr_body_get(world->state.engine, id, &spec.def, &spec.asleep);
+    spec.temporary = spec.metadata.owner != 0;
+    return spec;
+}
+
+sim_link_spec sim_link_spec_of(const sim_world *world, orr_link_id id) {
+    sim_link_spec spec = {.metadata = sim_metadata_of(&world->state.metadata, LINK, id), .id = id};
+    orr_link_get(world->state.engine, id, &spec.def, &spec.force, &spec.asleep);
+    spec.a.id = spec.def.a;
+    spec.b.id = spec.def.b;
+    return spec;
+}
+
+sim_grab_spec sim_grab_spec_of(const sim_world *world, orr_grab_id id) {
+    sim_grab_spec spec = {.id = id, .client = sim_metadata_of(&world->state.metadata, GRAB, id).owner};
+    orr_grab_get(world->state.engine, id, &spec.def);
+    spec.body.id = spec.def.body;
+    return spec;
+}
+
+sim_settings sim_settings_of(const sim_world *world) {
+    return (sim_settings){orr_world_settings(world->state.engine), world->options};
+}
+
+// ---- What clients are shown
+
+static float or_else(float value, float fallback) {
+    return value == ORR_UNSET ? fallback : value;
+}
+
+static bool visit_body(sim_body_spec spec, sim_field_visitor *visit, void *context) {
+    if (spec.def.type == ORR_DYNAMIC) {
+        spec.def.restitution = or_else(spec.def.restitution, 0.0f);
+        spec.def.friction = or_else(spec.def.friction, ORR_FRICTION_DEFAULT);
+        spec.def.rolling_resistance = or_else(spec.def.rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT);
+    }
+    return sim_fields_visit_shown(sim_body_entry_fields, &spec, NULL, spec.def.shape, visit, context);
+}
+
+// A joint's points are always shown, since a joint that is given none takes them from how its bodies stand.
+static bool shows_point(const orr_link_def *def, orr_vec2 point) {
+    return sim_link_is_joint(def) || point.x != 0 || point.y != 0;
+}
+
+// The fields that only some links show are marked FIELD_UNWRITTEN in the table, and come last.
+static bool visit_link(sim_link_spec spec, sim_field_visitor *visit, void *context) {
+    orr_link_def *def = &spec.def;
+    const struct {
+        bool is_shown;
+        sim_field field;
+        void *member;
+    } extras[] = {
+        {shows_point(def, def->at_a), {.name = "at_a", .type = FIELD_VEC2}, &def->at_a},
+        {def->b != 0, {.name = "b", .type = FIELD_BODY}, &spec.b},
+        {def->b != 0 && shows_point(def, def->at_b), {.name = "at_b", .type = FIELD_VEC2}, &def->at_b},
+        {def->b == 0, {.name = "anchor", .type = FIELD_POS}, &def->anchor},
+        {def->area > 0, {.name = "area", .type = FIELD_FLOAT}, &def->area},
+    };
+    bool goes_on = sim_fields_visit_shown(sim_link_entry_fields, &spec, NULL, def->kind, visit, context);
+    for (size_t i = 0; goes_on && i < COUNT_OF(extras); i++) {
+        if (extras[i].is_shown) goes_on = visit(context, &extras[i].field, (sim_values){.data = extras[i].member});
+    }
+    return goes_on;
+}
+
+bool sim_entity_visit(const sim_world *world, sim_entity_kind kind, uint64_t id, sim_field_visitor *visit,
+                      void *context) {
+    if (kind == BODY) return visit_body(sim_body_spec_of(world, id), visit, context);
+    if (kind == LINK) return visit_link(sim_link_spec_of(world, id), visit, context);
+    const sim_grab_spec grab = sim_grab_spec_of(world, id);
+    return sim_fields_visit_shown(sim_grab_fields, &grab, NULL, 0, visit, context);
+}

@@ -1,0 +1,197 @@
+#include "simulation/simulation.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// ---- A world's life
+
+bool sim_init(sim_world *world, const sim_config *config, const char *name) {
+    *world = (sim_world){
+        .config = config,
+        .options.capacity = {.bodies = config->bodies, .links = config->links},
+        .epoch = 1,
+        .owners.stale = true,
+    };
+    (void)snprintf(world->name, sizeof world->name, "%s", name);
+    const orr_world_def def = sim_engine_def(world);
+    return orr_world_create(&def, &world->state.engine) == ORR_OK;
+}
+
+void sim_free(sim_world *world) {
+    assert(!world->transaction.open);
+    while (world->schedule.entries.count > 0) sim_schedule_pop(world);
+    free(world->schedule.entries.items);
+    free(world->transaction.undo.items);
+    sim_owners_forget(&world->owners);
+    sim_image_release(world->mark, world->config->memory);
+    sim_state_free(&world->state, world->config->memory);
+}
+
+void sim_observe(sim_world *world, sim_observer *observer, const sim_hooks *hooks) {
+    sim_observer **end = &world->observers;
+    while (*end) end = &(*end)->next;
+    *observer = (sim_observer){.hooks = hooks};
+    *end = observer;
+}
+
+bool sim_fix_capacity(sim_world *world, sim_values values, sim_error *error) {
+    const sim_capacity *wanted = values.data;
+    sim_capacity *capacity = &world->options.capacity;
+    if (wanted->bodies > capacity->bodies || wanted->links > capacity->links) {
+        return FAIL(error, LIMIT, "capacity", "a world may hold %" PRIu64 " bodies and %" PRIu64 " links at most",
+                    capacity->bodies, capacity->links);
+    }
+    capacity->fixed = true;
+    if (GIVEN(values, wanted->bodies)) capacity->bodies = wanted->bodies;
+    if (GIVEN(values, wanted->links)) capacity->links = wanted->links;
+    return sim_engine_agreed(world, orr_world_reserve(world->state.engine, sim_engine_def(world).capacity), error);
+}
+
+static bool is_approved(sim_world *world, sim_change change, const sim_origin *origin, sim_error *error) {
+    bool approved;
+    CONSULT(approved, approve, world, change, origin, error);
+    return approved;
+}
+
+void sim_set_paused(sim_world *world, bool paused) {
+    if (world->options.paused == paused) return;
+    world->options.paused = paused;
+    NOTIFY(settings_changed, world);
+}
+
+bool sim_request_paused(sim_world *world, bool paused, sim_error *error) {
+    if (world->options.paused != paused &&
+        !is_approved(world, paused ? SIM_PAUSE : SIM_RESUME, &(sim_origin){0}, error))
+        return false;
+    sim_set_paused(world, paused);
+    return true;
+}
+
+// ---- Marks and epochs
+
+bool sim_mark(sim_world *world, const sim_origin *origin, sim_error *error) {
+    sim_image *mark = sim_image_take(world);
+    const bool ok = mark ? is_approved(world, SIM_MARK, origin, error) : FAIL_FOR_MEMORY(error);
+    sim_image_release(ok ? world->mark : mark, world->config->memory);
+    if (ok) world->mark = mark;
+    return ok;
+}
+
+bool sim_release_owned_grabs(sim_state *state, sim_budget *memory) {
+    for (orr_grab_id id = 0; (id = orr_grab_next(state->engine, id)) != 0;) {
+        if (sim_metadata_of(&state->metadata, GRAB, id).owner == 0) continue;
+        orr_status status;
+        ORR_WITH_ROOM(status, state->engine, orr_grab_release(state->engine, id, NULL));
+        if (status != ORR_OK) return false;
+        sim_metadata_entry_release(memory, sim_metadata_detach(&state->metadata, GRAB, id));
+    }
+    return true;
+}
+
+// The observers are told of the new epoch only once the caller has set all of it.
+static void replace_state(sim_world *world, sim_state state) {
+    sim_schedule_fail(world, (sim_schedule_filter){0}, "the world began a new epoch");
+    NOTIFY(epoch_ending, world);
+    sim_state_free(&world->state, world->config->memory);
+    sim_owners_forget(&world->owners);
+    world->state = state;
+    world->digest.valid = false;
+    world->epoch++;
+}
+
+bool sim_reset(sim_world *world, const sim_origin *origin, sim_error *error) {
+    sim_budget *memory = world->config->memory;
+    sim_state state;
+    const bool restored = sim_image_restore(world->mark, world, &state) && sim_release_owned_grabs(&state, memory);
+    if (!(restored ? is_approved(world, SIM_RESET, origin, error) : FAIL_FOR_MEMORY(error))) {
+        sim_state_free(&state, memory);
+        return false;
+    }
+    replace_state(world, state);
+    NOTIFY(epoch_begun, world, false);
+    return true;
+}
+
+void sim_take_over(sim_world *world, sim_world *built, bool rewound) {
+    replace_state(world, built->state);
+    built->state = (sim_state){0};
+    sim_image *const old_mark = world->mark;
+    world->mark = built->mark;
+    built->mark = old_mark;
+    const sim_schedule emptied = world->schedule;
+    world->schedule = built->schedule;
+    built->schedule = emptied;
+    world->options = built->options;
+    world->inexact = built->inexact;
+    NOTIFY(epoch_begun, world, rewound);
+}
+
+bool sim_restore(sim_world *world, const sim_image *image) {
+    sim_state state;
+    if (!sim_image_restore(image, world, &state)) return false;
+    sim_state_free(&world->state, world->config->memory);
+    world->state = state;
+    return true;
+}
+
+bool sim_fork(sim_world *copy, const sim_world *original) {
+    copy->options = original->options;
+    copy->options.paused = true;
+    copy->mark = sim_image_take(original);
+    return copy->mark && sim_metadata_disown(&copy->mark->metadata, copy->config->memory) &&
+           sim_restore(copy, copy->mark);
+}
+
+// ---- Ticks
+
+sim_tick_report sim_begin_tick(sim_world *world, double dt) {
+    assert(!world->transaction.open);
+    sim_schedule_run_due(world);
+    NOTIFY(before_ticks, world, dt);
+    const orr_world *engine = world->state.engine;
+    return (sim_tick_report){orr_world_progress(engine).time, dt, .ticks = 1, .was_awake = !orr_world_asleep(engine)};
+}
+
+bool sim_step_engine(sim_world *world, double dt) {
+    orr_status status;
+    ORR_WITH_ROOM(status, world->state.engine, orr_world_step(world->state.engine, dt));
+    return status == ORR_OK;
+}
+
+void sim_end_tick(sim_world *world, const sim_tick_report *report) {
+    sim_forget_removed(world);
+    NOTIFY(after_ticks, world, report);
+}
+
+bool sim_advance(sim_world *world, double dt) {
+    const sim_tick_report report = sim_begin_tick(world, dt);
+    if (!sim_step_engine(world, dt)) return false;
+    sim_end_tick(world, &report);
+    return true;
+}
+
+bool sim_is_idle(const sim_world *world) {
+    return orr_world_asleep(world->state.engine) && !sim_schedule_due(world);
+}
+
+uint64_t sim_idle(sim_world *world, double dt, uint64_t ticks) {
+    if (ticks == 0 || !sim_is_idle(world)) return 0;
+    const orr_progress before = orr_world_progress(world->state.engine);
+    const uint64_t quiet = sim_schedule_next_tick(world) - before.tick;
+    const sim_tick_report report = {before.time, dt, .ticks = ticks < quiet ? ticks : quiet, .idle = true};
+    NOTIFY(before_ticks, world, dt);
+    if (orr_world_idle(world->state.engine, dt, report.ticks) != ORR_OK) return 0;
+    NOTIFY(after_ticks, world, &report);
+    return report.ticks;
+}
+
+bool sim_run(sim_world *world, double dt, uint64_t ticks) {
+    while (ticks > 0) {
+        const uint64_t idled = sim_idle(world, dt, ticks);
+        if (idled == 0 && !sim_advance(world, dt)) return false;
+        ticks -= idled > 0 ? idled : 1;
+    }
+    return true;
+}

@@ -1,0 +1,151 @@
+/// A publisher observes a world for its subscribers, and decides when each is told what. A running world tells of
+/// commands with its next tick, so that within a tick the order is always `change`, other events, `snapshot`. Any other
+/// world tells at once. The functions here are called with the hub's lock, and give it up while they encode.
+#ifndef ORRERY_PROTOCOL_REPLICATION_PUBLISHER_H
+#define ORRERY_PROTOCOL_REPLICATION_PUBLISHER_H
+
+#include "output/outbox.h"
+#include "replication/quantise.h"
+#include "replication/teleports.h"
+#include "runtime/runtime.h"
+#include "simulation/fields/fields.h"
+
+#include <protocol/protocol.h>
+
+/// The bits of `events`, in the order of its words.
+enum {
+    WANTS_COLLIDE = 1,
+    WANTS_SEPARATE = 2,
+    WANTS_SENSOR = 4,
+    WANTS_BREAK = 8,
+    WANTS_SLEEP = 16,
+    WANTS_JOIN = 32,
+    WANTS_LEAVE = 64,
+};
+
+typedef enum snapshot_format { FORMAT_JSON, FORMAT_BINARY } snapshot_format;
+
+/// What a subscriber asked for.
+typedef struct subscription_options {
+    double rate; ///< Below 0 for the world's own.
+    uint8_t events;
+    float min_speed;
+    sim_body_list bodies;
+    view_filter filter;
+    snapshot_format format;
+    bool delta;
+} subscription_options;
+
+/// A subscriber is a session, as far as a publisher knows it.
+typedef struct proto_subscriber {
+    proto_outbox *outbox;             ///< NULL once it has left, until its subscription is swept away.
+    sim_pointer_array *subscriptions; ///< All that it has, to any world.
+    sim_budget *account;              ///< This and `actor` are as they were when it joined. It may be NULL.
+    sim_actor actor;
+} proto_subscriber;
+
+typedef struct subscription {
+    struct proto_publisher *publisher;
+    proto_subscriber subscriber;
+    subscription_options options; ///< Its `bodies` have no refs; `body_ids` stands for them.
+    uint64_t *body_ids;           ///< They are sorted.
+    sim_map contacts, overlaps;   ///< The pairs that it is owed a `separate` or a `leave` for.
+    bool needs_world_event;
+    uint64_t revision_seen, teleports_seen; ///< These are as of its last snapshot.
+    bool skipped;                           ///< Whether it missed a snapshot that was due.
+    bool catching_up;                       ///< Whether it has asked to be sent the newest.
+    quantised_state *shown;                 ///< The state in its last snapshot, if the next is to refer to that.
+} subscription;
+
+typedef struct entity_change {
+    uint64_t id;
+    sim_entity_kind kind;
+    unsigned how;
+} entity_change;
+
+typedef struct proto_publisher {
+    sim_observer observer;
+    proto_runtime *runtime;
+    sim_world *world;
+    sim_pointer_array subscriptions; ///< They are in the order of their filters.
+
+    ARRAY_OF(entity_change) changes; ///< These have not been told yet.
+    bool settings_changed;
+    bool changes_lost;     ///< Whether memory ran out for one.
+    size_t changes_before; ///< This and the next are what undoing the open transaction returns to.
+    bool settings_changed_before;
+
+    uint64_t revision; ///< It rises whenever a snapshot could differ.
+    uint64_t revision_told;
+    proto_teleports teleports;
+    bool asleep;      ///< What the subscribers were last told.
+    size_t leavers;   ///< How many of the subscriptions have lost their subscribers.
+    bool catching_up; ///< Whether any subscription is catching up.
+} proto_publisher;
+
+void proto_publisher_attach(proto_publisher *publisher);
+void proto_publisher_free(proto_publisher *publisher);
+
+// ---- Subscribing (subscriptions.c)
+
+/// Finds the one among a subscriber's subscriptions that is to this publisher, or gives NULL.
+subscription *proto_publisher_find(const proto_publisher *publisher, const sim_pointer_array *subscriptions);
+
+/// Replaces the subscriber's earlier subscription. After a failure nothing has changed.
+bool proto_publisher_subscribe(proto_publisher *publisher, const proto_subscriber *joining,
+                               const subscription_options *options, sim_error *error);
+
+/// Ends a subscription for its subscriber. The world need not be claimed, and proto_publisher_sweep does the rest.
+void proto_subscription_leave(subscription *self);
+
+/// Frees the subscriptions that have ended, and tells the other subscribers.
+void proto_publisher_sweep(proto_publisher *publisher);
+
+/// Tells the subscribers that the world is being destroyed, and ends every subscription.
+void proto_publisher_tell_destroyed(proto_publisher *publisher);
+
+static inline size_t proto_publisher_subscriber_count(const proto_publisher *publisher) {
+    return publisher->subscriptions.count - publisher->leavers;
+}
+
+static inline subscription *proto_subscription_at(const proto_publisher *publisher, size_t index) {
+    return publisher->subscriptions.items[index];
+}
+
+/// It acts as proto_outbox_send, unless the subscriber has left.
+static inline void proto_subscription_send(const subscription *self, proto_message *message) {
+    if (self->subscriber.outbox) proto_outbox_send(self->subscriber.outbox, message);
+}
+
+/// Closes the session of a subscriber that could not be kept up to date, and tells it why.
+static inline void proto_subscription_drop(const subscription *self, const sim_error *error) {
+    if (self->subscriber.outbox) proto_outbox_drop(self->subscriber.outbox, error);
+}
+
+// ---- Telling (publisher.c)
+
+/// Sends an event to those that want any of `wanted`, or to all if that is 0. It gives up the caller's reference.
+void proto_publisher_tell(proto_publisher *publisher, unsigned wanted, proto_message *event);
+
+/// Sends a `change` event, if anything has changed since the last.
+void proto_publisher_tell_changes(proto_publisher *publisher);
+
+/// Forgets the changes that have not been told.
+void proto_publisher_forget_changes(proto_publisher *publisher);
+
+/// Sends all that the subscribers are owed before the state is replaced.
+void proto_publisher_end_epoch(proto_publisher *publisher);
+
+/// Has the engine work out contact events just while somebody wants them.
+void proto_publisher_ask_for_contacts(proto_publisher *publisher);
+
+/// Whether subscribers are waiting for the next tick to hear of a command.
+bool proto_publisher_has_news(const proto_publisher *publisher);
+
+/// Tells, between ticks, whatever is not to wait for one.
+void proto_publisher_tell_news(proto_publisher *publisher);
+
+/// Answers the subscriptions that are catching up. It sends them the newest snapshot unless a tick is about to.
+void proto_publisher_catch_up(proto_publisher *publisher, bool tick_is_coming);
+
+#endif
