@@ -12,6 +12,8 @@ typedef struct visitor {
     int sent, answered;
 } visitor;
 
+static void check_locked(void *context);
+
 static struct {
     client *owner;
     const cJSON *snapshot;
@@ -79,7 +81,8 @@ static void act(void) {
     visitor *self = &the.visitors[draw(&the.random, VISITORS)];
     the.acts_left--;
     proto_hub_set_time(hub, the.now_ns += SECOND_NS / 200);
-    if (!self->session) *self = (visitor){.session = proto_session_open(hub, &(proto_session_def){0})};
+    if (!self->session)
+        *self = (visitor){.session = proto_session_open(hub, &(proto_session_def){.notify = check_locked})};
     switch (draw(&the.random, 16)) {
     case 0:
         proto_session_close(self->session);
@@ -104,6 +107,11 @@ static void unlock(void *context) {
     for (uint32_t left = 1 + draw(&the.random, 4); left > 0; left--, the.overlapping_acts++) act();
     the.overlaps--;
     the.unlocks = 1;
+}
+
+// A host's callbacks touch its connections, so they must come with the lock.
+static void check_locked(void *context) {
+    assert_int_equal(the.unlocks, 0);
 }
 
 static void lock(void *context) {

@@ -29,9 +29,12 @@ static const sim_field no_at_tick_field = {"at_tick", 0, FIELD_REFUSED,
 
 // ---- Reading
 
+static const sim_field *own_fields(const proto_command *row) {
+    return row->fields || !row->edit ? row->fields : row->edit->fields;
+}
+
 const sim_field *proto_command_fields(const proto_command *self, sim_field buffer[4]) {
-    buffer[0] =
-        (sim_field){GROUP(self->fields || !self->edit ? self->fields : self->edit->fields, offsetof(arguments, own))};
+    buffer[0] = (sim_field){GROUP(own_fields(self), offsetof(arguments, own))};
     buffer[1] = self->flags & TAKES_AT_TICK ? at_tick_field : no_at_tick_field;
     buffer[2] = (sim_field){GROUP(envelope_fields, offsetof(arguments, envelope))};
     buffer[3] = (sim_field){0};
@@ -57,18 +60,29 @@ static bool read_arguments(proto_call *self) {
     return proto_fields_read(&self->reader, proto_command_fields(row, buffer), self->json, row->name, values);
 }
 
-// An edit resolves its references when it is applied. Any other command only reads, and so may name any entity.
+static bool check_arguments(proto_call *self) {
+    const proto_command *row = self->command;
+    if (row->check) return row->check(self);
+    return !row->edit || !row->edit->check || row->edit->check(self->values, self->error);
+}
+
+bool proto_call_resolve(const proto_call *self, const sim_field *fields, sim_values values) {
+    const proto_command *row = self->command;
+    if (self->form_only || !self->world || !(row->flags & NEEDS_WORLD) || !values.data) return true;
+    return sim_resolve_references(&self->world->sim, row->edit ? self->actor : (sim_actor){0}, fields, values,
+                                  self->error);
+}
+
+// An edit resolves its references when it is applied, and any other command does so here. A wrong reference among the
+// fields that could be read is reported before any other error.
 bool proto_call_read(proto_call *self, bool form_only) {
     const proto_command *row = self->command;
     self->form_only = form_only;
+    self->values = (sim_values){0};
     self->reader = (proto_reader){.by_axis = row->flags & BY_AXIS, .error = self->error};
     if (form_only && self->later) self->collected = &self->edits;
-    if (!read_arguments(self) || (row->check && !row->check(self))) return false;
-    if (!row->edit) {
-        return form_only || !self->world || !(row->flags & NEEDS_WORLD) ||
-               sim_resolve_references(&self->world->sim, (sim_actor){0}, row->fields, self->values, self->error);
-    }
-    if (row->edit->check && !row->edit->check(self->values, self->error)) return false;
+    const bool read = read_arguments(self) && check_arguments(self);
+    if (!read || !row->edit) return proto_call_resolve(self, own_fields(row), self->values) && read;
     const sim_edit edit = edit_of(self);
     return !self->collected || sim_edit_list_append(self->collected, &edit) || FAIL_FOR_MEMORY(self->error);
 }

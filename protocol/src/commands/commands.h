@@ -113,6 +113,10 @@ const sim_field *proto_command_fields(const proto_command *self, sim_field buffe
 bool proto_call_read(proto_call *self, bool form_only);
 void proto_call_free(proto_call *self);
 
+/// Resolves the references among values that the call has read, if it is about to run. Only an edit is held to the
+/// entities that its actor may act on.
+bool proto_call_resolve(const proto_call *self, const sim_field *fields, sim_values values);
+
 /// Writes `tick` and runs the handler. The handler of a command that edits, or may be in a batch, runs with the hub
 /// unlocked. Any other starts with the lock, and gives it up around the simulation and other long parts.
 bool proto_call_run(proto_call *self);

@@ -23,8 +23,10 @@ static bool add_entry(proto_call *self, sim_entity_kind kind, const cJSON *entry
     sim_edit edit = sim_edit_new(self->command->edit, &buffer);
     edit.place = (sim_place){self->batch_index, index};
     const sim_field *fields = kind == BODY ? sim_body_entry_fields : sim_link_entry_fields;
-    return proto_fields_read(&self->reader, fields, entry, kind == BODY ? "a body" : "a link", edit.values) &&
-           proto_call_apply_edit(self, &edit);
+    if (proto_fields_read(&self->reader, fields, entry, kind == BODY ? "a body" : "a link", edit.values))
+        return proto_call_apply_edit(self, &edit);
+    (void)proto_call_resolve(self, fields, edit.values); // A wrong reference is reported first.
+    return false;
 }
 
 static bool add_list(proto_call *self, sim_entity_kind kind, const cJSON *list) {

@@ -327,14 +327,7 @@ static void mark_points(sim_values values) {
     sim_values_mark(sim_values_of(values, &def->point_count), sizeof def->point_count, MARK_GIVEN);
 }
 
-bool proto_field_read(proto_reader *reader, const sim_field *field, const cJSON *value, sim_values values) {
-    if ((field->flags & FIELD_OPTIONAL) && cJSON_IsFalse(value)) {
-        clear(field, values, MARK_GIVEN);
-        return true;
-    }
-    if (field->type == FIELD_POINTS) mark_points(values);
-    if (field->type != FIELD_VEC2 && field->type != FIELD_POS)
-        sim_values_mark(values, size_of(field->type), MARK_GIVEN);
+static bool read_value(proto_reader *reader, const sim_field *field, const cJSON *value, sim_values values) {
     void *member = values.data;
     switch (field->type) {
     case FIELD_BOOL:
@@ -369,5 +362,17 @@ bool proto_field_read(proto_reader *reader, const sim_field *field, const cJSON 
     case FIELD_GROUP:
     case FIELD_REFUSED: break;
     }
+    return true;
+}
+
+bool proto_field_read(proto_reader *reader, const sim_field *field, const cJSON *value, sim_values member) {
+    if ((field->flags & FIELD_OPTIONAL) && cJSON_IsFalse(value)) {
+        clear(field, member, MARK_GIVEN);
+        return true;
+    }
+    if (!read_value(reader, field, value, member)) return false;
+    if (field->type == FIELD_POINTS) mark_points(member);
+    if (field->type != FIELD_VEC2 && field->type != FIELD_POS)
+        sim_values_mark(member, size_of(field->type), MARK_GIVEN);
     return true;
 }
