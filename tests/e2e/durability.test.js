@@ -227,7 +227,7 @@ test("on a full disk changes are refused before they apply, and none that was ac
 });
 
 const fillings = {
-  "a large world with a mark": [drifters(38_000), { cmd: "mark" }, { cmd: "add" }],
+  "a large world with a mark": [drifters(36_000), { cmd: "mark" }, { cmd: "add" }],
   "forks that share their data": [
     { cmd: "add", bodies: drifters(2000).bodies.map((body) => ({ ...body, data: "x".repeat(1000) })) },
     ...Array(14).fill({ cmd: "fork" }),
