@@ -35,9 +35,9 @@ static orr_aabb fat_aabb_of(const orr_world *world, uint32_t slot) {
 }
 
 static void fatten_some(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
-    orr_world *world = context;
     (void)step;
     (void)part;
+    orr_world *world = context;
     FOR_SOME_AWAKE(slot, first, last) {
         const uint32_t place = world->bvh.place_of[slot];
         orr_node_set(&world->bvh.nodes[place / 8], place % 8, world->derived.fat_aabb[slot] = fat_aabb_of(world, slot));
@@ -86,8 +86,8 @@ static uint32_t spare_capacity_per_worker(const orr_step *step) {
 }
 
 static void find_pairs(orr_step *step, void *unused, uint32_t first, uint32_t last, uint32_t part) {
-    const orr_world *world = step->world;
     (void)unused;
+    const orr_world *world = step->world;
     const uint32_t capacity = spare_capacity_per_worker(step);
     step->worker_counts[part] = world->kernel->find_pairs(
         &world->bvh, first, last, spare_keys(step) + (size_t)part * capacity, capacity, most_pairs(world));

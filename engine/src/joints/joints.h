@@ -9,6 +9,8 @@
 #include "ccd/ccd.h"
 #include "world/link.h"
 
+/// A spring, tuned for this tick. With an `implicit_factor` of 1 it pulls from where its bodies will be after the
+/// substep.
 typedef struct orr_spring {
     uint32_t link;
     float stiffness, damping, implicit_factor;
@@ -58,15 +60,17 @@ typedef struct orr_rod_component {
     float excess;
 } orr_rod_component;
 
+/// The rods and ropes that join centres of mass, arranged in chains for the kernel.
 typedef struct orr_rods {
-    ORR_ARRAY(uint32_t) ends, chain_links;
+    ORR_ARRAY(uint32_t) ends;        ///< The rods at each body, which are needed only while chains are built.
+    ORR_ARRAY(uint32_t) chain_links; ///< The indices of the links along each chain.
     ORR_ARRAY(orr_rod_chain) chains;
     ORR_ARRAY(orr_chain_pack) chain_packs;
     ORR_ARRAY(orr_rod_row) rows;
     ORR_ARRAY(orr_rod_factor) factors;
     ORR_ARRAY(orr_rod_node) nodes;
     ORR_ARRAY(orr_rod_component) components;
-    bool in_excess;
+    bool in_excess; ///< Whether some component has excess energy in this substep.
 } orr_rods;
 
 /// The links that have an awake body, sorted by solver. It is rebuilt when orr_awake_set.links_stale is set.

@@ -67,7 +67,7 @@ static uint32_t predict(const orr_solver *shared, uint32_t first, uint32_t last,
     return (uint32_t)(next - slots);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): it has the type of every pass over squads.
+// NOLINTNEXTLINE(readability-non-const-parameter): it has the type of every pass over body packs.
 static uint32_t accelerate(const orr_solver *shared, uint32_t first, uint32_t last, uint32_t *slots) {
     (void)slots;
     const orr_solver solver = *shared;

@@ -98,8 +98,8 @@ typedef struct orr_kernel {
     void (*prepare_rods)(const orr_solver *solver, orr_rod_row *rows, uint32_t count);
     void (*store_rods)(const orr_solver *solver, orr_rod_row *rows, uint32_t count);
 
-    /// Measures a pack's chains and, if `solve`, corrects those that are off. Iteration 0 begins a substep. @return
-    /// Whether any was corrected.
+    /// Measures a pack's chains and, if `solve`, corrects those that are off. Iteration 0 begins a substep.
+    /// @return Whether any was corrected.
     bool (*solve_rods)(const orr_solver *solver, orr_chain_pack *chain_pack, orr_rod_row *rows, orr_rod_factor *factors,
                        int iteration, bool solve);
 } orr_kernel;

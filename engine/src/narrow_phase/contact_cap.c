@@ -16,8 +16,8 @@ static bool owns(const orr_world *world, uint32_t slot, uint32_t other) {
 
 /// Sets a body's scratch integer to 1 if it has taken more colours than it may keep contacts, and otherwise to 0.
 static void mark_busy(orr_step *step, void *unused, uint32_t first, uint32_t last, uint32_t part) {
-    const orr_world *world = step->world;
     (void)unused;
+    const orr_world *world = step->world;
     uint32_t busy = 0;
     FOR_SOME_AWAKE(slot, first, last) {
         const uint32_t *in = step->colour_masks[slot].in;

@@ -43,9 +43,9 @@ static bool are_plain(const orr_world *world, const uint64_t *pairs) {
 }
 
 static void test_pairs(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
+    (void)part;
     const orr_pair_cache *pair_cache = context;
     const orr_world *world = step->world;
-    (void)part;
     const uint64_t *pairs = pair_cache->pairs.at;
     orr_circle_tests *circle_tests = step->circle_tests.at;
     world->kernel->test_pairs(&step->solver, pairs + 8 * (size_t)first, circle_tests + first, last - first);
@@ -74,8 +74,8 @@ static void add_general_contacts(orr_step *step, const orr_pair_cache *pair_cach
 }
 
 static void write_plain_contacts(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
-    const orr_pair_cache *pair_cache = context;
     (void)part;
+    const orr_pair_cache *pair_cache = context;
     const uint64_t *pairs = pair_cache->pairs.at + 8 * (size_t)first;
     for (const orr_circle_tests *tests = step->circle_tests.at + first, *end = step->circle_tests.at + last;
          tests < end; tests++, pairs += 8) {

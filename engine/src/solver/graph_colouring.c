@@ -64,8 +64,8 @@ static void colour_partition(orr_step *step, orr_constraint_graph *graph, uint32
 }
 
 static void colour_partitions(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
-    orr_constraint_graph *graph = context;
     (void)part;
+    orr_constraint_graph *graph = context;
     for (uint32_t index = first; index < last; index++) colour_partition(step, graph, index);
 }
 

@@ -48,8 +48,8 @@ static void damp(orr_step *step, uint32_t slot, float air_decay) {
 }
 
 static void accelerate_some(orr_step *step, void *unused, uint32_t first, uint32_t last, uint32_t part) {
-    const orr_world *world = step->world;
     (void)unused;
+    const orr_world *world = step->world;
     step->worker_counts[part] = world->kernel->accelerate(&step->solver, first, last, NULL);
     if (!world->awake_set.has_drag) return;
     const float air_decay = (float)orr_exp_neg((double)(world->state.settings.air_drag * step->solver.h));
@@ -64,8 +64,8 @@ void orr_integrate_velocities(orr_step *step) {
 }
 
 static void move_some(orr_step *step, void *unused, uint32_t first, uint32_t last, uint32_t part) {
-    const orr_world *world = step->world;
     (void)unused;
+    const orr_world *world = step->world;
     if (world->awake_set.has_speed_limits || step->may_have_deep_overlaps) {
         FOR_PACKED_BODIES(slot) {
             step->velocity[slot].vel = vec_limit(step->velocity[slot].vel, world->derived.acceleration[slot].max_speed);

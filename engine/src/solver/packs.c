@@ -51,8 +51,8 @@ static void pad_colours(orr_step *step, const orr_colour_set *colour_set) {
 }
 
 static void pack_partitions(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
-    orr_constraint_graph *graph = context;
     (void)part;
+    orr_constraint_graph *graph = context;
     orr_contact *contacts = step->contacts.at;
     orr_pack *packs = step->solver.packs;
     for (orr_colour_set *partition = orr_partition_at(graph, first); partition < orr_partition_at(graph, last);

@@ -26,8 +26,8 @@ typedef struct orr_step_arena {
 
 /// The contacts of one tick, coloured and packed.
 struct orr_constraint_graph {
-    orr_colour_set
-        *colour_sets; ///< In the arena: one for the unpartitioned contacts of each kind, then the partitions.
+    /// The sets are in the arena: one for the unpartitioned contacts of each kind, then the partitions.
+    orr_colour_set *colour_sets;
     uint32_t partition_count, pack_count;
     uint32_t circle_packs;     ///< The number of circle-circle packs, which come first.
     ORR_ARRAY(orr_pack) packs; ///< These two are used when the packs are too many for the arena.
@@ -110,6 +110,9 @@ void orr_finish_orbits(orr_step *step);
 
 /// Drops the step's contacts that do not touch. ORR_STORE must have run.
 void orr_keep_touching_contacts(orr_step *step);
+
+/// Adjusts how much overlap the contacts under a heavy load push out in advance. It follows orr_keep_touching_contacts.
+void orr_update_compensation(orr_step *step);
 
 /// Writes the step's velocities and moves to the state, and keeps bodies inside the walls.
 void orr_commit_motion(orr_world *world, orr_step *step);

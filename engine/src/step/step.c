@@ -35,8 +35,8 @@ static orr_pass_result find_contacts(orr_world *world, orr_step *step) {
     RUN(orr_update_pairs(world, step, world->pair_cache, escaped));
     if (!orr_is_capped(step, world->pair_cache)) {
         orr_reset_contact_cap(world);
-        if (world->pair_cache->stale)
-            RUN(orr_cap_contacts(world, step, world->pair_cache)); // The pairs are too many to list.
+        const bool too_many_pairs = world->pair_cache->stale;
+        if (too_many_pairs) RUN(orr_cap_contacts(world, step, world->pair_cache));
     }
     RUN(collide_and_colour(world, step));
 
@@ -93,6 +93,7 @@ static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_are
     orr_run_packs(step, world->graph, ORR_STORE);
     orr_mark_impact_contacts(step, world->ccd);
     orr_keep_touching_contacts(step);
+    orr_update_compensation(step);
     RUN(orr_add_impact_contacts(step, world->ccd));
     if (world->report_contacts) RUN(orr_emit_contact_events(step, world->graph, world->ccd, &world->events));
     RUN(orr_update_sensors(step, world->ccd, &world->events));
