@@ -62,8 +62,8 @@ orr_status orr_link_set(orr_world *world, orr_link_id id, const orr_link_def *de
     ORR_TRY(orr_begin_change(world));
     orr_link *link = find_link(world, id);
     if (!link) return ORR_NOT_FOUND;
-    orr_link_def clean;
-    ORR_TRY(orr_check_link(world, def, &clean));
+    ORR_TRY(orr_check_link(world, def));
+    orr_link_def clean = orr_tidy_link(def);
     if (clean.kind != link->def.kind) return orr_refuse(world, "kind", "cannot change: add a new link");
     if (clean.a != link->def.a || clean.b != link->def.b)
         return orr_refuse(world, clean.a != link->def.a ? "a" : "b", "cannot change: add a new link");
@@ -80,8 +80,8 @@ orr_status orr_link_set(orr_world *world, orr_link_id id, const orr_link_def *de
 
 orr_status orr_link_add(orr_world *world, const orr_link_def *def, orr_link_id *id) {
     ORR_TRY(orr_begin_change(world));
-    orr_link link = {0};
-    ORR_TRY(orr_check_link(world, def, &link.def));
+    ORR_TRY(orr_check_link(world, def));
+    orr_link link = {.def = orr_tidy_link(def)};
     ORR_TRY(orr_check_new_id(world, id, world->state.progress.last_link));
     link.a = orr_slot_of(world, def->a);
     link.b = orr_slot_of(world, def->b);

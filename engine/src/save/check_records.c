@@ -93,8 +93,7 @@ static orr_status check_link(orr_restorer *self, const link_record *record, cons
     REQUIRE(is_force(record->force) && vec_length(record->heading) <= HEADING_MAX);
     for (int row = 0; row < ORR_JOINT_ROWS; row++) REQUIRE(is_force(loads->rows[row]));
     const orr_link_def def = orr_link_def_from_record(record, record->a, record->b); // Ranks stand in for ids.
-    orr_link_def clean;
-    REQUIRE(orr_check_link(self->world, &def, &clean) == ORR_OK);
+    REQUIRE(orr_check_link(self->world, &def) == ORR_OK);
     return ORR_OK;
 }
 

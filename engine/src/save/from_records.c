@@ -21,14 +21,14 @@ orr_status orr_read_properties(orr_restorer *self, orr_stream *stream, material_
     orr_world *world = self->world;
     orr_body_def *def = &self->def;
     properties_record record = {0};
-    ORR_TRANSFER(stream, record);
+    ORR_READ(stream, record);
     const orr_body_def given = def_of(&record, unset);
     REQUIRE(given.mass > 0.0f && orr_check_body(world, &given, def) == ORR_OK);
 
     // The points are copied out, since the bytes may be unaligned.
     REQUIRE(def->point_count <= ORR_CHAIN_MAX && def->point_count * sizeof *def->points <= orr_bytes_left(stream));
     if (!ORR_FITS_SO_FAR(&world->memory, world->scratch.keys, def->point_count)) return ORR_NEEDS_ROOM;
-    if (def->point_count > 0) orr_transfer(stream, world->scratch.keys.at, def->point_count * sizeof *def->points);
+    if (def->point_count > 0) orr_read(stream, world->scratch.keys.at, def->point_count * sizeof *def->points);
     def->points = (const orr_vec2 *)world->scratch.keys.at;
     return ORR_OK;
 }
@@ -59,16 +59,4 @@ orr_link_def orr_link_def_from_record(const link_record *record, orr_body_id a, 
     def.b = b;
     RECORDED_LINK_PROPERTIES(RECORD_TO_DEF)
     return def;
-}
-
-orr_contact orr_contact_from_record(touch_record touch, const contact_record *impulses, bool same_physics) {
-    orr_contact contact = {.pair = orr_pair_key(touch.a < 0 ? 0 : (uint32_t)touch.a, touch.b)};
-    if (!same_physics) {
-        contact.feature = 1u << (touch.a < 0 ? -1 - touch.a : 0);
-        return contact;
-    }
-    contact.feature = impulses->feature;
-    contact.impulses = (orr_quad){impulses->normal_impulse, impulses->tangent_impulse, impulses->rolling_impulse,
-                                  impulses->compensation};
-    return contact;
 }

@@ -69,7 +69,18 @@ orr_settings orr_settings_from_record(const world_record *record);
 orr_link_def orr_link_def_from_record(const link_record *record, orr_body_id a, orr_body_id b);
 
 /// Under other physics, the contact's feature is a bit for the wall that it touches, until orr_find_features.
-orr_contact orr_contact_from_record(touch_record touch, const contact_record *impulses, bool same_physics);
+static inline orr_contact orr_contact_from_record(touch_record touch, const contact_record *impulses,
+                                                  bool same_physics) {
+    orr_contact contact = {.pair = orr_pair_key(touch.a < 0 ? 0 : (uint32_t)touch.a, touch.b)};
+    if (!same_physics) {
+        contact.feature = 1u << (touch.a < 0 ? -1 - touch.a : 0);
+        return contact;
+    }
+    contact.feature = impulses->feature;
+    contact.impulses = (orr_quad){impulses->normal_impulse, impulses->tangent_impulse, impulses->rolling_impulse,
+                                  impulses->compensation};
+    return contact;
+}
 
 /// Replaces each contact from other physics by the contacts that this solver has for the pair. It grows the world.
 orr_status orr_find_features(orr_world *world);

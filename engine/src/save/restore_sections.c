@@ -14,11 +14,11 @@ static section_kind kind_of(const section_header *section) {
 /// Gives each section that is to be read a stream. The streams of the rest stay empty, and so read as zeros.
 static orr_status find_sections(orr_stream *whole, bool same_physics, orr_stream *sections) {
     state_header header = {0};
-    ORR_TRANSFER(whole, header);
+    ORR_READ(whole, header);
     for (uint32_t i = 0; i < header.section_count; i++) {
         section_header section = {0};
         REQUIRE(sizeof section <= orr_bytes_left(whole));
-        ORR_TRANSFER(whole, section);
+        ORR_READ(whole, section);
         REQUIRE(section.size <= orr_bytes_left(whole));
         const orr_stream content = orr_substream(whole, (size_t)section.size);
         if (section.flags == SECTION_OF_SOLVER && !same_physics) continue;
@@ -40,28 +40,28 @@ static uint32_t count_in(const orr_stream *section, size_t record_size) {
 static uint32_t next_rank(orr_stream *section) {
     uint32_t rank = 0;
     orr_stream ahead = *section;
-    ORR_TRANSFER(&ahead, rank);
+    ORR_READ(&ahead, rank);
     return rank;
 }
 
 static orr_status read_bodies(orr_restorer *self, const orr_record_sink *sink, orr_stream *sections, uint32_t count) {
     material_record material = {0};
-    ORR_TRANSFER(&sections[SECTION_MATERIAL], material);
+    ORR_READ(&sections[SECTION_MATERIAL], material);
     orr_stream *properties = &sections[SECTION_PROPERTIES];
     orr_stream *depenetrating = &sections[SECTION_DEPENETRATING];
     for (uint32_t rank = 1; rank <= count; rank++) {
         if (next_rank(properties) == rank) {
-            ORR_TRANSFER(properties, rank);
+            ORR_READ(properties, rank);
             ORR_TRY(orr_read_properties(self, properties, material));
         } else {
             REQUIRE(rank > 1 && self->def.point_count == 0);
         }
         body_record body = {0};
         sleep_record sleep = {0};
-        ORR_TRANSFER(&sections[SECTION_BODIES], body);
-        ORR_TRANSFER(&sections[SECTION_SLEEP], sleep);
+        ORR_READ(&sections[SECTION_BODIES], body);
+        ORR_READ(&sections[SECTION_SLEEP], sleep);
         const bool is_listed = next_rank(depenetrating) == rank;
-        if (is_listed) ORR_TRANSFER(depenetrating, rank);
+        if (is_listed) ORR_READ(depenetrating, rank);
         ORR_TRY(sink->body(self, &body, &sleep, is_listed));
     }
     return ORR_OK;
@@ -71,8 +71,8 @@ static orr_status read_links(orr_restorer *self, const orr_record_sink *sink, or
     for (uint32_t i = 0; i < count; i++) {
         link_record record = {0};
         loads_record loads = {0};
-        ORR_TRANSFER(&sections[SECTION_LINKS], record);
-        if (self->same_physics) ORR_TRANSFER(&sections[SECTION_LOADS], loads);
+        ORR_READ(&sections[SECTION_LINKS], record);
+        if (self->same_physics) ORR_READ(&sections[SECTION_LOADS], loads);
         ORR_TRY(sink->link(self, &record, &loads));
     }
     return ORR_OK;
@@ -82,8 +82,8 @@ static orr_status read_contacts(orr_restorer *self, const orr_record_sink *sink,
     for (uint32_t i = 0; i < count; i++) {
         touch_record touch = {0};
         contact_record impulses = {0};
-        ORR_TRANSFER(&sections[SECTION_TOUCHES], touch);
-        if (self->same_physics) ORR_TRANSFER(&sections[SECTION_CONTACTS], impulses);
+        ORR_READ(&sections[SECTION_TOUCHES], touch);
+        if (self->same_physics) ORR_READ(&sections[SECTION_CONTACTS], impulses);
         ORR_TRY(sink->touch(self, touch, &impulses));
     }
     return ORR_OK;
@@ -99,19 +99,19 @@ orr_status orr_read_sections(orr_restorer *self, const orr_record_sink *sink, or
                                       .contacts = count_in(&sections[SECTION_TOUCHES], sizeof(touch_record)),
                                       .overlaps = count_in(&sections[SECTION_OVERLAPS], sizeof(overlap_record))};
     world_record scalars = {0};
-    ORR_TRANSFER(&sections[SECTION_WORLD], scalars);
+    ORR_READ(&sections[SECTION_WORLD], scalars);
     ORR_TRY(sink->begin(self, &scalars, counts));
     ORR_TRY(read_bodies(self, sink, sections, counts.bodies));
     ORR_TRY(read_links(self, sink, sections, counts.links));
     for (uint32_t i = 0; i < counts.grabs; i++) {
         grab_record record = {0};
-        ORR_TRANSFER(&sections[SECTION_GRABS], record);
+        ORR_READ(&sections[SECTION_GRABS], record);
         ORR_TRY(sink->grab(self, &record));
     }
     ORR_TRY(read_contacts(self, sink, sections, counts.contacts));
     for (uint32_t i = 0; i < counts.overlaps; i++) {
         overlap_record record = {0};
-        ORR_TRANSFER(&sections[SECTION_OVERLAPS], record);
+        ORR_READ(&sections[SECTION_OVERLAPS], record);
         ORR_TRY(sink->overlap(self, &record));
     }
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) REQUIRE(sections[kind].used == sections[kind].size);

@@ -9,7 +9,7 @@ static const material_record v1_material = {.friction = 0.4f, .rolling_resistanc
 static orr_status read_bodies(orr_restorer *self, const orr_record_sink *sink, orr_stream *stream, uint32_t count) {
     for (uint32_t slot = 1; slot <= count; slot++) {
         v1_body record = {0};
-        ORR_TRANSFER(stream, record);
+        ORR_READ(stream, record);
         REQUIRE((record.flags & V1_NEW_PROPERTIES) || (slot > 1 && self->def.point_count == 0));
         REQUIRE((record.sleep.next != 0) == ((record.flags & V1_ASLEEP) != 0));
         if (record.flags & V1_NEW_PROPERTIES) ORR_TRY(orr_read_properties(self, stream, v1_material));
@@ -21,7 +21,7 @@ static orr_status read_bodies(orr_restorer *self, const orr_record_sink *sink, o
 static orr_status read_contacts(orr_restorer *self, const orr_record_sink *sink, orr_stream *stream, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         v1_contact record = {0};
-        ORR_TRANSFER(stream, record);
+        ORR_READ(stream, record);
         REQUIRE(record.a <= INT32_MAX);
         const int32_t a = record.a > 0 ? (int32_t)record.a : -1 - (int32_t)(record.impulses.feature % V1_WALL_COUNT);
         ORR_TRY(sink->touch(self, (touch_record){a, record.b}, &record.impulses));
@@ -31,7 +31,7 @@ static orr_status read_contacts(orr_restorer *self, const orr_record_sink *sink,
 
 orr_status orr_read_v1(orr_restorer *self, const orr_record_sink *sink, orr_stream *stream) {
     v1_header header = {0};
-    ORR_TRANSFER(stream, header);
+    ORR_READ(stream, header);
     const uint64_t least = header.bodies * (uint64_t)sizeof(v1_body) + header.links * (uint64_t)sizeof(v1_link) +
                            header.grabs * (uint64_t)sizeof(grab_record) +
                            header.contacts * (uint64_t)sizeof(v1_contact) +
@@ -42,19 +42,19 @@ orr_status orr_read_v1(orr_restorer *self, const orr_record_sink *sink, orr_stre
     ORR_TRY(read_bodies(self, sink, stream, counts.bodies));
     for (uint32_t i = 0; i < counts.links; i++) {
         v1_link record = {0};
-        ORR_TRANSFER(stream, record);
+        ORR_READ(stream, record);
         if (!self->same_physics) record.loads = (loads_record){0};
         ORR_TRY(sink->link(self, &record.link, &record.loads));
     }
     for (uint32_t i = 0; i < counts.grabs; i++) {
         grab_record record = {0};
-        ORR_TRANSFER(stream, record);
+        ORR_READ(stream, record);
         ORR_TRY(sink->grab(self, &record));
     }
     ORR_TRY(read_contacts(self, sink, stream, counts.contacts));
     for (uint32_t i = 0; i < counts.overlaps; i++) {
         overlap_record record = {0};
-        ORR_TRANSFER(stream, record);
+        ORR_READ(stream, record);
         ORR_TRY(sink->overlap(self, &record));
     }
     return ORR_OK;

@@ -23,10 +23,13 @@ static inline uint64_t orr_hash_mix(uint64_t hash, uint64_t word) {
     return hash ^ hash >> 29;
 }
 
-/// Hashes, writes or reads `size` bytes, a multiple of 4 with no padding in it. Past the end, or with no bytes, it
+static inline bool orr_has_bytes(const orr_stream *stream, size_t size) {
+    return stream->bytes && stream->used <= stream->size && size <= stream->size - stream->used;
+}
+
+/// Hashes or writes `size` bytes, a multiple of 4 with no padding in it. Past the end, or with no bytes, it
 /// only counts.
-static inline void orr_transfer(orr_stream *stream, void *value, size_t size) {
-    const bool fits = stream->bytes && stream->used <= stream->size && size <= stream->size - stream->used;
+static inline void orr_transfer(orr_stream *stream, const void *value, size_t size) {
     if (stream->mode == STREAM_HASH) {
 #pragma GCC unroll 18
         for (size_t done = 0; done < size; done += 8) {
@@ -34,11 +37,15 @@ static inline void orr_transfer(orr_stream *stream, void *value, size_t size) {
             memcpy(&word, (const char *)value + done, size - done < 8 ? 4 : 8);
             stream->hash = orr_hash_mix(stream->hash, word);
         }
-    } else if (stream->mode == STREAM_WRITE) {
-        if (fits) memcpy(stream->bytes + stream->used, value, size);
-    } else if (fits) {
-        memcpy(value, stream->bytes + stream->used, size);
+    } else if (orr_has_bytes(stream, size)) {
+        memcpy(stream->bytes + stream->used, value, size);
     }
+    stream->used += size;
+}
+
+/// Reads `size` bytes. Past the end, or with no bytes, it leaves `value` as it is and only counts.
+static inline void orr_read(orr_stream *stream, void *value, size_t size) {
+    if (orr_has_bytes(stream, size)) memcpy(value, stream->bytes + stream->used, size);
     stream->used += size;
 }
 
@@ -54,5 +61,6 @@ static inline orr_stream orr_substream(orr_stream *stream, size_t size) {
 }
 
 #define ORR_TRANSFER(stream, value) orr_transfer(stream, &(value), sizeof(value))
+#define ORR_READ(stream, value) orr_read(stream, &(value), sizeof(value))
 
 #endif

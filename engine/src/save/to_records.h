@@ -63,7 +63,7 @@ static inline void orr_transfer_properties(orr_stream *stream, const orr_world *
     RECORDED_BODY_PROPERTIES(RECORD_FROM_DEF)
     ORR_TRANSFER(stream, record);
     if (def->point_count > 0) {
-        orr_transfer(stream, (void *)world->state.geometry[slot]->points, def->point_count * sizeof(orr_vec2));
+        orr_transfer(stream, world->state.geometry[slot]->points, def->point_count * sizeof(orr_vec2));
     }
 }
 

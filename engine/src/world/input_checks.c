@@ -91,7 +91,9 @@ static float field_of(const void *def, const range *row) {
     return *(const float *)((const char *)def + row->offset);
 }
 
-static void clear_negative_zeros(void *def, const range *ranges) {
+// Inlined and unrolled, this loop reads no table. A restore runs it for every link.
+static inline void clear_negative_zeros(void *def, const range *ranges) {
+#pragma GCC unroll 20
     for (const range *row = ranges; row->field; row++)
         *(float *)((char *)def + row->offset) = field_of(def, row) + 0.0f;
 }
@@ -222,15 +224,13 @@ orr_link_def orr_tidy_link(const orr_link_def *def) {
     return clean;
 }
 
-orr_status orr_check_link(orr_world *world, const orr_link_def *def, orr_link_def *clean) {
+orr_status orr_check_link(orr_world *world, const orr_link_def *def) {
     ORR_TRY(check_ranges(world, def, link_ranges));
     if ((unsigned)def->kind > ORR_WHEEL) return orr_refuse(world, "kind", "is not a kind of link");
     if (def->a == def->b && def->a != 0)
         return orr_refuse(world, "b", "must differ from a: a body cannot be linked to itself");
     if (def->b == 0) ORR_TRY(orr_check_pos(world, "anchor", def->anchor));
-    ORR_TRY(check_joint(world, def));
-    *clean = orr_tidy_link(def);
-    return ORR_OK;
+    return check_joint(world, def);
 }
 
 orr_status orr_check_grab(orr_world *world, const orr_grab_def *def) {

@@ -10,7 +10,7 @@ orr_status orr_check_settings(orr_world *world, const orr_settings *settings);
 /// and no negative zeros.
 orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_def *clean);
 orr_status orr_check_motion(orr_world *world, const orr_body_def *def);
-orr_status orr_check_link(orr_world *world, const orr_link_def *def, orr_link_def *clean);
+orr_status orr_check_link(orr_world *world, const orr_link_def *def);
 orr_status orr_check_grab(orr_world *world, const orr_grab_def *def);
 /// Checks that there is an id after `last`, and that `id`, where it is to be written, is not NULL.
 orr_status orr_check_new_id(orr_world *world, const uint64_t *id, uint64_t last);
