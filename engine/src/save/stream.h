@@ -24,7 +24,7 @@ static inline uint64_t orr_hash_mix(uint64_t hash, uint64_t word) {
 }
 
 static inline bool orr_has_bytes(const orr_stream *stream, size_t size) {
-    return stream->bytes && stream->used <= stream->size && size <= stream->size - stream->used;
+    return stream->used <= stream->size && size <= stream->size - stream->used;
 }
 
 /// Hashes or writes `size` bytes, a multiple of 4 with no padding in it. Past the end, or with no bytes, it
@@ -37,7 +37,7 @@ static inline void orr_transfer(orr_stream *stream, const void *value, size_t si
             memcpy(&word, (const char *)value + done, size - done < 8 ? 4 : 8);
             stream->hash = orr_hash_mix(stream->hash, word);
         }
-    } else if (orr_has_bytes(stream, size)) {
+    } else if (stream->bytes && orr_has_bytes(stream, size)) {
         memcpy(stream->bytes + stream->used, value, size);
     }
     stream->used += size;
@@ -45,7 +45,7 @@ static inline void orr_transfer(orr_stream *stream, const void *value, size_t si
 
 /// Reads `size` bytes. Past the end, or with no bytes, it leaves `value` as it is and only counts.
 static inline void orr_read(orr_stream *stream, void *value, size_t size) {
-    if (orr_has_bytes(stream, size)) memcpy(value, stream->bytes + stream->used, size);
+    if (stream->bytes && orr_has_bytes(stream, size)) memcpy(value, stream->bytes + stream->used, size);
     stream->used += size;
 }
 
