@@ -12,7 +12,7 @@ typedef struct sim_history {
     sim_pointer_array segments; ///< The oldest comes first.
     size_t bytes;
     sim_edit_list pending; ///< The edits of the open transaction.
-    bool pending_lost;     ///< Whether memory ran out for those.
+    bool pending_lost;     ///< Whether memory ran out for those edits.
 } sim_history;
 
 /// Begins to observe a world. The history keeps as many seconds as the world's options say.

@@ -48,7 +48,7 @@ static bool own_text(const char **text, size_t *bytes) {
     return *text != NULL;
 }
 
-// After this, whatever its result, the command is one for free_command.
+// After this, whatever its result, the command must be freed with free_command.
 static bool take_memory(sim_world *world, sim_scheduled *command, sim_error *error) {
     sim_edit_list_shrink(&command->edits);
     size_t bytes = 2 * sizeof *command + command->edits.capacity; // The array of entries may be half empty.

@@ -1,5 +1,5 @@
-/// The commands that wait for their tick. Those for tick T run just before the world goes from T to T + 1, in the order
-/// in which they came.
+/// The schedule holds the commands that wait for their tick. Those for tick T run just before the world goes from T to
+/// T + 1, in the order in which they came.
 #ifndef ORRERY_SIMULATION_SCHEDULE_H
 #define ORRERY_SIMULATION_SCHEDULE_H
 
@@ -11,7 +11,7 @@ typedef struct sim_scheduled {
     sim_origin origin; ///< Its `ticket` is the command's number in its world, from 1.
     sim_edit_list edits;
     const char *tag; ///< The text by which the actor knows the command, or NULL. The simulation never reads it.
-    size_t bytes;    ///< What it counts for in the worlds' budget and the origin's account.
+    size_t bytes;    ///< The memory that it is charged to the worlds' budget and the origin's account.
 } sim_scheduled;
 
 /// Adds a command, which gets the next ticket unless it has one. Its source and tag are copied, and its edits are taken
@@ -40,7 +40,7 @@ void sim_schedule_pop(sim_world *world);
 /// Fails the selected commands. `reason` reads on from "because".
 void sim_schedule_fail(sim_world *world, sim_schedule_filter filter, const char *reason);
 
-/// The same at an actor's request, which the observers may refuse. It sets `count` to how many there were.
+/// Does the same at an actor's request, which the observers may refuse. It sets `count` to how many there were.
 bool sim_schedule_cancel(sim_world *world, const sim_origin *origin, sim_schedule_filter filter, size_t *count,
                          sim_error *error);
 

@@ -21,7 +21,7 @@ bool sim_fix_capacity(sim_world *world, sim_values values, sim_error *error);
 
 void sim_set_paused(sim_world *world, bool paused);
 
-/// The same at an actor's request, which the observers may refuse.
+/// Pauses or resumes at an actor's request, which the observers may refuse.
 bool sim_request_paused(sim_world *world, bool paused, sim_error *error);
 
 // ---- Marks and epochs
@@ -55,7 +55,7 @@ sim_tick_report sim_begin_tick(sim_world *world, double dt);
 bool sim_step_engine(sim_world *world, double dt);
 void sim_end_tick(sim_world *world, const sim_tick_report *report);
 
-/// Whether the next tick would do nothing but count.
+/// Tells whether the next tick would do nothing but count.
 bool sim_is_idle(const sim_world *world);
 
 /// Lets up to `ticks` pass at no cost, for as long as nothing would happen in them. @return How many passed.

@@ -14,21 +14,21 @@ void *sim_array_grown(void *items, size_t *capacity, size_t needed, size_t item_
     return grown;
 }
 
-static size_t index_of(const sim_pointer_array *list, const void *item) {
+static size_t index_of(const sim_pointer_array *array, const void *item) {
     size_t index = 0;
-    while (index < list->count && list->items[index] != item) index++;
+    while (index < array->count && array->items[index] != item) index++;
     return index;
 }
 
-bool sim_array_holds(const sim_pointer_array *list, const void *item) {
-    return index_of(list, item) < list->count;
+bool sim_array_holds(const sim_pointer_array *array, const void *item) {
+    return index_of(array, item) < array->count;
 }
 
-bool sim_array_remove(sim_pointer_array *list, const void *item) {
-    const size_t index = index_of(list, item);
-    if (index == list->count) return false;
-    list->count--;
-    memmove(&list->items[index], &list->items[index + 1], (list->count - index) * sizeof(void *));
+bool sim_array_remove(sim_pointer_array *array, const void *item) {
+    const size_t index = index_of(array, item);
+    if (index == array->count) return false;
+    array->count--;
+    memmove(&array->items[index], &array->items[index + 1], (array->count - index) * sizeof(void *));
     return true;
 }
 

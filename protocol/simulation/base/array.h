@@ -1,4 +1,4 @@
-/// Growable arrays. A zeroed list is empty; free its `items` when done.
+/// These are growable arrays. A zeroed array is empty; free its `items` when done.
 #ifndef ORRERY_SIMULATION_BASE_ARRAY_H
 #define ORRERY_SIMULATION_BASE_ARRAY_H
 
@@ -16,24 +16,25 @@
         size_t count, capacity;                                                                                        \
     }
 
-/// Makes room for `extra` more items. False if memory ran out, with the list as it was.
-#define ARRAY_RESERVE(list, extra)                                                                                     \
-    ((list)->items =                                                                                                   \
-         sim_array_grown((list)->items, &(list)->capacity, (list)->count + (extra), sizeof *(list)->items),            \
-     (list)->capacity >= (list)->count + (extra))
+/// Makes space for `extra` more items. It gives false if memory ran out, with the array as it was.
+#define ARRAY_RESERVE(array, extra)                                                                                    \
+    ((array)->items =                                                                                                  \
+         sim_array_grown((array)->items, &(array)->capacity, (array)->count + (extra), sizeof *(array)->items),        \
+     (array)->capacity >= (array)->count + (extra))
 
-#define ARRAY_APPEND(list, item) (ARRAY_RESERVE(list, 1) && ((list)->items[(list)->count++] = (item), true))
+#define ARRAY_APPEND(array, item) (ARRAY_RESERVE(array, 1) && ((array)->items[(array)->count++] = (item), true))
 
-/// A list of pointers, in the order they were added.
+/// This array keeps pointers in the order in which they were added.
 typedef ARRAY_OF(void *) sim_pointer_array;
 
-/// For LIST_RESERVE. Returns `items`, and leaves `room` alone, if they have room already or cannot grow.
+/// ARRAY_RESERVE calls this. It returns `items`, and leaves `capacity` alone, if the array is large enough already or
+/// cannot grow.
 void *sim_array_grown(void *items, size_t *capacity, size_t needed, size_t item_size);
 
-bool sim_array_holds(const sim_pointer_array *list, const void *item);
+bool sim_array_holds(const sim_pointer_array *array, const void *item);
 
-/// Keeps the order of the rest. @return Whether it was there.
-bool sim_array_remove(sim_pointer_array *list, const void *item);
+/// Removes an item and keeps the order of the rest. @return Whether it was there.
+bool sim_array_remove(sim_pointer_array *array, const void *item);
 
 /// Orders uint64_t values, for qsort and bsearch.
 int sim_compare_ids(const void *left, const void *right);

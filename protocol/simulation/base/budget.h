@@ -1,4 +1,4 @@
-/// Counts memory against a limit. Any thread may use a budget.
+/// A budget counts memory against a limit. Any thread may use one.
 #ifndef ORRERY_SIMULATION_BASE_BUDGET_H
 #define ORRERY_SIMULATION_BASE_BUDGET_H
 

@@ -27,10 +27,10 @@ extern const char *const sim_error_code_names[ERROR_CODES];
 
 typedef struct sim_error {
     sim_error_code code;
-    bool in_list; ///< Whether `index` says anything.
+    bool in_list; ///< Whether `index` is valid.
     size_t index;
-    char field[72];    ///< Empty if no one field is to blame.
-    char message[400]; ///< Names the cause and the way out.
+    char field[72];    ///< It is empty if no one field is to blame.
+    char message[400]; ///< It names the cause and the way out.
 } sim_error;
 
 /// `field` may be NULL.
@@ -41,7 +41,7 @@ void sim_error_set(sim_error *self, sim_error_code code, const char *field, cons
 #define FAIL(...) (sim_error_set(__VA_ARGS__), false)
 #define FAIL_FOR_MEMORY(self) FAIL(self, LIMIT, NULL, "out of memory; remove bodies or worlds, or ask for less at once")
 
-/// Says that the error arose in one entry of a list. Of nested lists, `index` ends up telling of the outermost.
+/// Says that the error arose in one entry of a list. Of nested lists, `index` ends up referring to the outermost.
 void sim_error_place(sim_error *self, const char *list, size_t index);
 
 #endif

@@ -1,9 +1,10 @@
-// Open addressing with linear probing, at most half full. Removal shifts later items back, so there are no tombstones.
+// The map uses open addressing with linear probing, and is at most half full. Removal shifts later items back, so there
+// are no tombstones.
 #include "simulation/base/hash_map.h"
 
 #include <stdlib.h>
 
-static size_t home_of(const sim_map *self, uint64_t key) {
+static size_t ideal_slot(const sim_map *self, uint64_t key) {
     return (size_t)((key * 0x9E3779B97F4A7C15U) >> 32) & (self->capacity - 1);
 }
 
@@ -25,7 +26,7 @@ bool sim_map_reserve(sim_map *self) {
 }
 
 void sim_map_insert(sim_map *self, uint64_t key, void *item) {
-    size_t index = home_of(self, key);
+    size_t index = ideal_slot(self, key);
     while (self->slots[index].item) index = after(self, index);
     self->slots[index] = (sim_map_slot){key, item};
     self->count++;
@@ -33,7 +34,7 @@ void sim_map_insert(sim_map *self, uint64_t key, void *item) {
 
 void *sim_map_find(const sim_map *self, uint64_t key, sim_map_match *match, const void *wanted) {
     if (self->count == 0) return NULL;
-    for (size_t i = home_of(self, key); self->slots[i].item; i = after(self, i)) {
+    for (size_t i = ideal_slot(self, key); self->slots[i].item; i = after(self, i)) {
         const sim_map_slot *slot = &self->slots[i];
         if (slot->key == key && (!match || match(slot->item, wanted))) return slot->item;
     }
@@ -41,7 +42,7 @@ void *sim_map_find(const sim_map *self, uint64_t key, sim_map_match *match, cons
 }
 
 static size_t index_of(const sim_map *self, uint64_t key, const void *item) {
-    size_t index = home_of(self, key);
+    size_t index = ideal_slot(self, key);
     while (self->slots[index].item != item) index = after(self, index);
     return index;
 }
@@ -54,7 +55,7 @@ void sim_map_remove(sim_map *self, uint64_t key, const void *item) {
     const size_t mask = self->capacity - 1;
     size_t hole = index_of(self, key, item);
     for (size_t i = after(self, hole); self->slots[i].item; i = after(self, i)) {
-        const bool probed_past_hole = ((i - home_of(self, self->slots[i].key)) & mask) >= ((i - hole) & mask);
+        const bool probed_past_hole = ((i - ideal_slot(self, self->slots[i].key)) & mask) >= ((i - hole) & mask);
         if (probed_past_hole) {
             self->slots[hole] = self->slots[i];
             hole = i;
@@ -82,7 +83,7 @@ void sim_map_free_items(sim_map *self) {
     sim_map_free(self);
 }
 
-// FNV-1a.
+// This is the FNV-1a hash.
 uint64_t sim_map_key_of(const char *text) {
     uint64_t key = 0xCBF29CE484222325U;
     for (; *text; text++) key = (key ^ (unsigned char)*text) * 0x100000001B3U;

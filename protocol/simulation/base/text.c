@@ -6,7 +6,7 @@
 
 enum { GUESS_LENGTH_MAX = 32 };
 
-// RFC 3629: the range of the second byte rules out overlong forms, surrogates, and anything past U+10FFFF.
+// As in RFC 3629, the range of the second byte rules out overlong forms, surrogates, and anything past U+10FFFF.
 size_t sim_text_character_size(const char *bytes, size_t available) {
     const unsigned char *byte = (const unsigned char *)bytes;
     if (byte[0] < 0x80) return 1;
@@ -42,7 +42,7 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-// The fewest insertions, deletions, replacements and swaps of neighbours that turn one name into the other.
+// Counts the fewest insertions, deletions, replacements and swaps of neighbours that turn one name into the other.
 static size_t edit_distance(const char *a, size_t a_size, const char *b, size_t b_size) {
     size_t cost[GUESS_LENGTH_MAX + 1][GUESS_LENGTH_MAX + 1] = {{0}};
     for (size_t j = 0; j <= b_size; j++) cost[0][j] = j;

@@ -1,23 +1,23 @@
-/// Text, whatever the locale.
+/// These functions treat text in the same way whatever the locale.
 #ifndef ORRERY_SIMULATION_BASE_TEXT_H
 #define ORRERY_SIMULATION_BASE_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/// The length of the UTF-8 character at `bytes`, of which at least one is `available`; 0 if it is not valid.
+/// Gives the length of the UTF-8 character at `bytes`, of which at least one is `available`, or 0 if it is not valid.
 size_t sim_text_character_size(const char *bytes, size_t available);
 
-/// Whether two names are the same but for the case of ASCII letters.
+/// Tells whether two names are the same but for the case of ASCII letters.
 bool sim_text_same_name(const char *left, const char *right);
 
-/// For free(). @return NULL if memory ran out.
+/// Gives a copy that the caller frees. @return NULL if memory ran out.
 char *sim_text_copy(const char *text);
 
-/// Finds, among the names offered, the one that a mistyped name most likely meant.
+/// A guess finds, among the names offered, the one that a mistyped name most likely meant.
 typedef struct sim_guess {
     const char *typed;
-    const char *best; ///< NULL while nothing offered is close.
+    const char *best; ///< It is NULL while nothing offered is close.
     size_t distance;
 } sim_guess;
 

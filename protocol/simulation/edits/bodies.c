@@ -1,4 +1,4 @@
-// The edits that add, change, push and remove bodies.
+// These edits add, change, push and remove bodies.
 #include "simulation/edits/handlers.h"
 
 #include <inttypes.h>
@@ -124,7 +124,7 @@ static bool check_set(sim_values values, sim_error *error) {
 
 enum { SETS_MOTION = 1, SETS_PROPERTIES = 2, SETS_METADATA = 4 };
 
-// Sorts a field by where it is kept: from `pos` to `spin`, elsewhere in the def, or beside the def.
+// Classifies a field by where it is kept: from `pos` to `spin`, elsewhere in the def, or beside the def.
 static bool classify(void *sets, const sim_field *field, sim_values value) {
     (void)value;
     const size_t at = field->offset;

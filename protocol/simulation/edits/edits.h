@@ -12,9 +12,9 @@ typedef struct sim_edit_type {
     const sim_field *fields; ///< The fields that an actor may give.
     size_t size;             ///< The size of the struct that they describe.
 
-    // The rest, but for `apply`, may be NULL.
+    // The remaining members, except `apply`, may be NULL.
     const sim_field *derived;    ///< Further fields of that struct, which the edit resolves and no actor gives.
-    void (*prepare)(void *args); ///< Sets the defaults that are not zero.
+    void (*prepare)(void *args); ///< It sets the defaults that are not zero.
     /// Checks what the fields must satisfy together, whatever the world holds.
     bool (*check)(sim_values values, sim_error *error);
     /// Tells how many ids of each kind the edit gives out. They follow on from the last that was given.
@@ -84,7 +84,8 @@ bool sim_query(sim_world *world, const orr_query *query, sim_id_array *found, si
 
 // ---- Keeping edits (edit_list.c)
 
-/// A list holds edits with all that they point to. It keeps only the bytes that have marks. A zeroed list is empty.
+/// An edit list holds edits with all that they point to. It keeps only the bytes that have marks. A zeroed list is
+/// empty.
 typedef ARRAY_OF(char) sim_edit_list;
 
 /// @return False if memory ran out. The list is then fit only to be freed.

@@ -1,4 +1,4 @@
-// The edits that move bodies by hand: grabs, and the steering of kinematic bodies.
+// These edits move bodies by hand: they grab bodies, and steer kinematic ones.
 #include "simulation/edits/handlers.h"
 
 #include <inttypes.h>
@@ -145,7 +145,8 @@ static bool apply_release(sim_world *world, sim_values values, sim_error *error)
 
 // clang-format off
 static const sim_field grab_fields[] = {
-    {MEMBER(sim_grab_args, body), FIELD_BODY, .default_text = "the dynamic body under at", .doc = "The body's id or name."},
+    {MEMBER(sim_grab_args, body), FIELD_BODY, .default_text = "the dynamic body under at",
+     .doc = "The body's id or name."},
     {MEMBER(sim_grab_args, at), FIELD_POS, .unit = "m", .doc = "The world point to take hold at."},
     {GRAB_DEF(local), FIELD_VEC2, .max = ORR_REACH_MAX, .unit = "m", .default_text = "[0,0]",
      .doc = "Or that point in the body's own frame."},

@@ -1,4 +1,4 @@
-/// What the handlers of several edits have in common.
+/// The handlers of several edits share these functions.
 #ifndef ORRERY_SIMULATION_EDITS_HANDLERS_H
 #define ORRERY_SIMULATION_EDITS_HANDLERS_H
 

@@ -1,4 +1,4 @@
-// The edits that add and change links.
+// These edits add and change links.
 #include "simulation/edits/handlers.h"
 
 // ---- What `link` and `set` share. Each takes the link as it is to be, and the values that were laid over it.

@@ -1,4 +1,4 @@
-// The edits that concern a whole world.
+// These edits concern a whole world.
 #include "simulation/edits/edits.h"
 
 static bool check_configure(sim_values values, sim_error *error) {

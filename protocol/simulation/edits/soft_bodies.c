@@ -1,4 +1,4 @@
-// The edits that lay out ropes, cloths and blobs. Each is only bodies, called its nodes, and ordinary links.
+// These edits lay out ropes, cloths and blobs. Each is only bodies, called its nodes, and ordinary links.
 #include "simulation/edits/handlers.h"
 
 #include <float.h>
@@ -69,8 +69,8 @@ typedef struct rope_args {
     soft_args soft;
     orr_pos ends[2];
     sim_ref holders[2];
-    orr_vec2 ties[2]; ///< Where each end is on its holder, in that body's own frame.
-    uint8_t pinned;   ///< A bit for each end.
+    orr_vec2 ties[2]; ///< Each end's point on the body that holds it, in local coordinates.
+    uint8_t pinned;   ///< It has a bit for each end.
     int segments;
     float length;
 } rope_args;
@@ -296,8 +296,8 @@ static const sim_field soft_fields[] = {
     {NODE(vel), FIELD_VEC2, FIELD_LENGTH, .max = ORR_SPEED_MAX, .unit = "m/s", .default_text = "[0,0]",
      .doc = "This and the rest are given to each body, as by add."},
     {NODE(friction), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_FRICTION_MAX, .default_text = "0.4", .doc = "Its grip."},
-    {NODE(drag), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_DRAG_MAX, .unit = "1/s", .default_text = "the world's air_drag",
-     .doc = "Calms it."},
+    {NODE(drag), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_DRAG_MAX, .unit = "1/s",
+     .default_text = "the world's air_drag", .doc = "Calms it."},
     {NODE(category), FIELD_BITS, .default_text = "1", .doc = "What it is, for masks."},
     {NODE(mask), FIELD_BITS, .default_text = "all", .doc = "The categories that it meets."},
     {"data", offsetof(soft_args, node.metadata.data), FIELD_JSON, FIELD_OPTIONAL, .max = 1024, .default_text = "none",

@@ -1,5 +1,5 @@
-/// Bodies, links, grabs and settings as clients see them. Each has a struct, called its spec, and the field tables that
-/// describe that struct.
+/// This header describes bodies, links, grabs and settings as clients see them. Each has a struct, called its spec, and
+/// the field tables that describe that struct.
 #ifndef ORRERY_SIMULATION_FIELDS_ENTITIES_H
 #define ORRERY_SIMULATION_FIELDS_ENTITIES_H
 
@@ -11,7 +11,7 @@ typedef struct sim_body_spec {
     orr_body_def def;
     sim_metadata metadata;
     bool temporary;
-    uint64_t id; ///< This and `asleep` only report.
+    uint64_t id; ///< This and `asleep` are only reported.
     bool asleep;
 } sim_body_spec;
 
@@ -20,7 +20,7 @@ typedef struct sim_link_spec {
     sim_ref a, b; ///< The bodies, which stand for those in `def`.
     orr_pos at;   ///< The world point at which a new joint is pinned.
     sim_metadata metadata;
-    uint64_t id; ///< This and the next two only report.
+    uint64_t id; ///< This and the next two are only reported.
     float force;
     bool asleep;
 } sim_link_spec;
@@ -57,8 +57,8 @@ extern const char *const sim_link_kind_names[];
 
 // These describe a sim_body_spec.
 extern const sim_field sim_body_edit_fields[];  ///< The fields that `set` takes.
-extern const sim_field sim_body_fields[];       ///< Those and `shape`, which `add` takes.
-extern const sim_field sim_body_entry_fields[]; ///< Those, `id` and `asleep`, which `get` gives.
+extern const sim_field sim_body_fields[];       ///< `add` takes those and `shape`.
+extern const sim_field sim_body_entry_fields[]; ///< `get` gives those, `id` and `asleep`.
 
 // These describe a sim_link_spec in the same way.
 extern const sim_field sim_link_only_fields[]; ///< The fields that `set` takes and no body has.
@@ -71,7 +71,7 @@ extern const sim_field sim_subject_fields[]; ///< The fields of a sim_subject.
 
 extern const sim_field sim_physics_fields[];  ///< The fields of an orr_settings.
 extern const sim_field sim_settings_fields[]; ///< The fields of a sim_settings that `configure` takes.
-extern const sim_field sim_creation_fields[]; ///< Those and `capacity`, which `create` takes.
+extern const sim_field sim_creation_fields[]; ///< `create` takes those and `capacity`.
 
 /// The entity must exist. Its spec points into the world, until that changes.
 sim_body_spec sim_body_spec_of(const sim_world *world, orr_body_id id);

@@ -10,38 +10,38 @@
 /// The comment on each type says what the struct's member is.
 typedef enum sim_field_type {
     FIELD_END,
-    FIELD_BOOL,    ///< bool.
-    FIELD_FLOAT,   ///< float, from `min` to `max`.
-    FIELD_DOUBLE,  ///< double, the same.
-    FIELD_INT,     ///< int, the same.
-    FIELD_COUNT,   ///< uint64_t, from `min`. Its limit is for the handler to check.
-    FIELD_BITS,    ///< uint32_t; a negative number stands for its two's complement.
-    FIELD_VEC2,    ///< orr_vec2, within `max` on each axis.
-    FIELD_POS,     ///< orr_pos, within ORR_COORD_MAX.
-    FIELD_POINTS,  ///< orr_body_def, for its `points` and `point_count`.
-    FIELD_CHOICE,  ///< An enum: the index of one of `words`.
-    FIELD_CHOICES, ///< uint8_t: a bit for each of `words` in a list.
-    FIELD_TEXT,    ///< const char *, of 1 to `max` bytes.
-    FIELD_WORLD,   ///< const char *: a world's name.
-    FIELD_JSON,    ///< const char *: any value, as JSON text of up to `max` bytes.
-    FIELD_ANY,     ///< A pointer to any value, still in its encoding. No edit has one.
-    FIELD_TAG,     ///< No member: a string or a number, which is given back.
-    FIELD_BODY,    ///< sim_ref, as are the next two.
+    FIELD_BOOL,    ///< It is a bool.
+    FIELD_FLOAT,   ///< It is a float, from `min` to `max`.
+    FIELD_DOUBLE,  ///< It is a double, from `min` to `max`.
+    FIELD_INT,     ///< It is an int, from `min` to `max`.
+    FIELD_COUNT,   ///< It is a uint64_t, from `min`. Its limit is for the handler to check.
+    FIELD_BITS,    ///< It is a uint32_t; a negative number stands for its two's complement.
+    FIELD_VEC2,    ///< It is an orr_vec2, within `max` on each axis.
+    FIELD_POS,     ///< It is an orr_pos, within ORR_COORD_MAX.
+    FIELD_POINTS,  ///< It is an orr_body_def, for its `points` and `point_count`.
+    FIELD_CHOICE,  ///< It is an enum: the index of one of `words`.
+    FIELD_CHOICES, ///< It is a uint8_t, with a bit for each of `words` in a list.
+    FIELD_TEXT,    ///< It is a const char *, of 1 to `max` bytes.
+    FIELD_WORLD,   ///< It is a const char *: a world's name.
+    FIELD_JSON,    ///< It is a const char *: any value, as JSON text of up to `max` bytes.
+    FIELD_ANY,     ///< It is a pointer to any value, still in its encoding. No edit has one.
+    FIELD_TAG,     ///< It has no member. The value is a string or a number, which is given back.
+    FIELD_BODY,    ///< It is a sim_ref, as are the next two.
     FIELD_LINK,
     FIELD_GRAB,
-    FIELD_BODIES,  ///< sim_body_list.
-    FIELD_OBJECT,  ///< A struct described by `fields`, whose first member is a bool that says it is there.
-    FIELD_LIST,    ///< The same as FIELD_ANY, for a list of objects that `fields` describes.
-    FIELD_GROUP,   ///< Not a field: the `fields` of an inner struct, as if they were listed here.
-    FIELD_REFUSED, ///< No member: a field that a client may expect. `doc` says why it is not taken.
+    FIELD_BODIES,  ///< It is a sim_body_list.
+    FIELD_OBJECT,  ///< It is a struct that `fields` describes. Its first member is a bool that says it is there.
+    FIELD_LIST,    ///< It is like FIELD_ANY, for a list of objects that `fields` describes.
+    FIELD_GROUP,   ///< It is no field, but includes the `fields` of an inner struct as if they were listed here.
+    FIELD_REFUSED, ///< It has no member. A client may expect the field, and `doc` says why it is not taken.
 } sim_field_type;
 
 enum {
     FIELD_REQUIRED = 1,
     FIELD_OPTIONAL = 2,   ///< `false` clears it: to ORR_UNSET, NULL or zero. It is not written while clear.
     FIELD_OR_ZERO = 4,    ///< 0 is allowed, though below `min`.
-    FIELD_OR_TRUE = 8,    ///< For FIELD_BODIES: `true` stands for all.
-    FIELD_LENGTH = 16,    ///< For FIELD_VEC2: it is a velocity, which orr_vel_in_range judges.
+    FIELD_OR_TRUE = 8,    ///< In a FIELD_BODIES, `true` stands for all.
+    FIELD_LENGTH = 16,    ///< The FIELD_VEC2 is a velocity, which orr_vel_in_range checks.
     FIELD_UNWRITTEN = 32, ///< It is read, and never written back.
 };
 
@@ -50,9 +50,9 @@ typedef struct sim_field {
     size_t offset;
     sim_field_type type;
     unsigned flags;
-    unsigned only; ///< A bit for each shape or kind that has this field; 0 for all.
+    unsigned only; ///< It has a bit for each shape or kind that has this field, or is 0 for all.
     double min, max;
-    const char *const *words; ///< Ends with NULL.
+    const char *const *words; ///< They end with NULL.
     const struct sim_field *fields;
     const char *unit;
     const char *default_text; ///< The default, for people to read.
@@ -67,7 +67,7 @@ typedef struct sim_field {
 /// A reference names an entity, by its id or by its name. Resolving it fills in the id.
 typedef struct sim_ref {
     uint64_t id;
-    const char *name; ///< NULL if the id was given.
+    const char *name; ///< It is NULL if the id was given.
 } sim_ref;
 
 typedef struct sim_body_list {
@@ -89,7 +89,7 @@ enum {
 /// Values are a struct, or a member of one, with its marks.
 typedef struct sim_values {
     void *data;
-    uint8_t *marks; ///< NULL if no marks are kept.
+    uint8_t *marks; ///< It is NULL if no marks are kept.
 } sim_values;
 
 static inline sim_values sim_values_at(sim_values values, size_t offset) {
@@ -112,10 +112,10 @@ static inline void sim_values_mark(sim_values values, size_t size, unsigned mark
     for (size_t i = 0; values.marks && i < size; i++) values.marks[i] |= (uint8_t)mark;
 }
 
-/// Whether the actor gave any part of a member of the values' struct.
+/// Tells whether the actor gave any part of a member of the values' struct.
 #define GIVEN(values, member) ((sim_values_marks(sim_values_of(values, &(member)), sizeof(member)) & MARK_GIVEN) != 0)
 
-/// Whether a member holds what it resolved to when the edit first ran.
+/// Tells whether a member holds what it resolved to when the edit first ran.
 #define RESOLVED(values, member)                                                                                       \
     ((sim_values_marks(sim_values_of(values, &(member)), sizeof(member)) & MARK_RESOLVED) != 0)
 
@@ -151,7 +151,7 @@ const sim_field *sim_fields_first_given(const sim_field *fields, sim_values valu
 bool sim_fields_suit(const sim_field *fields, sim_values values, unsigned variant, const char *const *names,
                      sim_error *error);
 
-/// Whether two structs agree in all the members that belong to `variant`.
+/// Tells whether two structs agree in all the members that belong to `variant`.
 bool sim_fields_same(const sim_field *fields, const void *left, const void *right, unsigned variant);
 
 /// Refuses two fields that were both given.

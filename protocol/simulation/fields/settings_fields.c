@@ -15,12 +15,14 @@ const sim_field sim_physics_fields[] = {
      .doc = "Speeds fall as exp(-air_drag * t)."},
     {MEMBER(orr_settings, rate), FIELD_DOUBLE, .min = 1, .max = ORR_RATE_MAX, .unit = "1/s", .default_text = "60",
      .doc = "Ticks a second."},
-    {MEMBER(orr_settings, substeps), FIELD_INT, .min = 1, .max = ORR_PASSES_MAX, .default_text = "4", .doc = "In a tick."},
+    {MEMBER(orr_settings, substeps), FIELD_INT, .min = 1, .max = ORR_PASSES_MAX, .default_text = "4",
+     .doc = "In a tick."},
     {MEMBER(orr_settings, iterations), FIELD_INT, .min = 1, .max = ORR_PASSES_MAX, .default_text = "16",
      .doc = "The most passes over the links in a substep."},
     {MEMBER(orr_settings, bounce_threshold), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_SPEED_MAX, .unit = "m/s",
      .default_text = "the speed that gravity adds in 0.02 s", .doc = "Slower contacts do not bounce."},
-    {MEMBER(orr_settings, sleep), FIELD_BOOL, .default_text = "true", .doc = "Whether bodies that are still for 1 s sleep."},
+    {MEMBER(orr_settings, sleep), FIELD_BOOL, .default_text = "true",
+     .doc = "Whether bodies that are still for 1 s sleep."},
     {0},
 };
 
@@ -36,8 +38,10 @@ const sim_field sim_creation_fields[] = {
     {GROUP(sim_settings_fields, 0)},
     {OPTION(capacity), FIELD_OBJECT, FIELD_OPTIONAL, .default_text = "it grows as needed",
      .doc = "Takes memory for this much now, and refuses more.",
-     FIELDS({MEMBER(sim_capacity, bodies), FIELD_COUNT, .default_text = "the server's limit", .doc = "The most bodies."},
-            {MEMBER(sim_capacity, links), FIELD_COUNT, .default_text = "the server's limit", .doc = "The most links."})},
+     FIELDS({MEMBER(sim_capacity, bodies), FIELD_COUNT, .default_text = "the server's limit",
+             .doc = "The most bodies."},
+            {MEMBER(sim_capacity, links), FIELD_COUNT, .default_text = "the server's limit",
+             .doc = "The most links."})},
     {0},
 };
 // clang-format on

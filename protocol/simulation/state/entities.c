@@ -1,4 +1,4 @@
-// Keeps the metadata in step with the engine's bodies, links and grabs, and tells the observers what has changed.
+// Keeps the metadata consistent with the engine's bodies, links and grabs, and tells the observers what has changed.
 #include "simulation/state/state.h"
 
 #include <assert.h>

@@ -139,7 +139,7 @@ void sim_metadata_intern(sim_metadata_table *self, sim_metadata_entry *own, sim_
     }
 }
 
-// Gives `to` a thing's label, less its owner.
+// Gives `to` a copy of an entity's metadata entry, without its owner.
 static bool attach_disowned(sim_metadata_table *to, sim_metadata_entry *owned, sim_budget *memory) {
     sim_metadata left = owned->metadata;
     left.owner = 0;

@@ -90,7 +90,8 @@ struct sim_observer {
     for (sim_observer *each_ = FIRST_OF_(__VA_ARGS__, 0)->observers; each_; each_ = each_->next)                       \
         if (each_->hooks->hook) each_->hooks->hook(each_, __VA_ARGS__)
 
-/// The same for a hook that may refuse. It stops at the first refusal, and sets `agreed` to whether there was none.
+/// Does the same for a hook that may refuse. It stops at the first refusal, and sets `agreed` to whether there was
+/// none.
 #define CONSULT(agreed, hook, ...)                                                                                     \
     for (sim_observer *each_ = ((agreed) = true, FIRST_OF_(__VA_ARGS__, 0)->observers); each_ && (agreed);             \
          each_ = each_->next)                                                                                          \

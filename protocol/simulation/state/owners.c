@@ -18,7 +18,7 @@ void sim_owners_prune(sim_owner_index *self, const sim_metadata_table *all, sim_
     ids->count = kept;
 }
 
-static sim_owned *holding_for(sim_owner_index *self, uint64_t client) {
+static sim_owned *owned_set_for(sim_owner_index *self, uint64_t client) {
     sim_owned *held = sim_map_find(&self->by_client, client, NULL, NULL);
     if (held || !sim_map_reserve(&self->by_client) || !(held = calloc(1, sizeof *held))) return held;
     held->client = client;
@@ -26,9 +26,9 @@ static sim_owned *holding_for(sim_owner_index *self, uint64_t client) {
     return held;
 }
 
-// A full list is pruned and then given twice the room that it needs, so pruning costs little for each id.
+// A full array is pruned and then given twice the capacity that it needs, so pruning costs little for each id.
 static bool add(sim_owner_index *self, const sim_metadata_table *all, const sim_metadata_entry *owned) {
-    sim_owned *held = holding_for(self, owned->metadata.owner);
+    sim_owned *held = owned_set_for(self, owned->metadata.owner);
     if (!held) return false;
     sim_id_array *ids = &held->ids[owned->kind];
     if (ids->count == ids->capacity) {
@@ -69,19 +69,19 @@ uint64_t sim_owners_latest_grab(sim_owner_index *self, const sim_metadata_table 
     return 0;
 }
 
-static void free_holding(sim_owned *held) {
+static void free_owned_set(sim_owned *held) {
     for (sim_entity_kind kind = 0; kind < ENTITY_KINDS; kind++) free(held->ids[kind].items);
     free(held);
 }
 
 void sim_owners_drop(sim_owner_index *self, sim_owned *held) {
     sim_map_remove(&self->by_client, held->client, held);
-    free_holding(held);
+    free_owned_set(held);
 }
 
 void sim_owners_forget(sim_owner_index *self) {
     size_t cursor = 0;
-    for (sim_owned *each; (each = sim_map_next(&self->by_client, &cursor));) free_holding(each);
+    for (sim_owned *each; (each = sim_map_next(&self->by_client, &cursor));) free_owned_set(each);
     sim_map_free(&self->by_client);
     self->stale = true;
 }

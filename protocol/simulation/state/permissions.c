@@ -11,7 +11,7 @@ static bool may_act_on_body(const sim_world *world, sim_actor actor, orr_body_id
                 body.player != 0 ? "belongs to another player" : "is locked");
 }
 
-// A link is for whoever may act on both its ends.
+// Whoever may act on both ends of a link may act on the link.
 static bool may_act_on_link(const sim_world *world, sim_actor actor, orr_link_id id, const char *field,
                             sim_error *error) {
     orr_link_def link;

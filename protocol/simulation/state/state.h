@@ -1,4 +1,5 @@
-/// All that a simulated world holds, and the transactions by which it changes whole or not at all.
+/// This header describes all that a simulated world holds, and the transactions by which it changes whole or not at
+/// all.
 #ifndef ORRERY_SIMULATION_STATE_STATE_H
 #define ORRERY_SIMULATION_STATE_STATE_H
 
@@ -12,7 +13,7 @@
 /// A host gives all its worlds the same configuration, which must outlive them.
 typedef struct sim_config {
     sim_budget *memory;
-    const char *kernel;                ///< As orr_world_def.kernel.
+    const char *kernel;                ///< It means the same as orr_world_def.kernel.
     uint64_t bodies, links, scheduled; ///< The most that one world may hold.
 } sim_config;
 
@@ -47,7 +48,7 @@ typedef struct sim_options {
 typedef struct sim_undo_entry {
     sim_entity_kind kind;
     uint64_t id;
-    sim_metadata_entry *before; ///< NULL if the entity had none.
+    sim_metadata_entry *before; ///< It is NULL if the entity had none.
 } sim_undo_entry;
 
 typedef struct sim_transaction {
@@ -55,7 +56,7 @@ typedef struct sim_transaction {
     bool open;
     bool changed;    ///< Whether it has changed the state.
     bool gave_owner; ///< Whether the actor's client has come to own something.
-    size_t released; ///< What the origin's account gets back when the transaction is committed.
+    size_t released; ///< The bytes that the origin's account gets back when the transaction is committed.
     ARRAY_OF(sim_undo_entry) undo;
     sim_options options_before;
 } sim_transaction;
@@ -87,8 +88,8 @@ typedef struct sim_world {
     sim_owner_index owners;
     sim_digest digest;
     bool lost_a_name; ///< Whether a tick has ever removed an entity that had a name.
-    /// Why a world that was read from a saved scene will not go on bit for bit as the saved one would, or NULL. The
-    /// text is static.
+    /// This says why a world that was read from a saved scene will not go on bit for bit as the saved one would. It is
+    /// a static text, or NULL.
     const char *inexact;
 } sim_world;
 
@@ -112,7 +113,7 @@ void sim_state_free(sim_state *state, sim_budget *memory);
 /// @return An image with one reference, or NULL if memory ran out.
 sim_image *sim_image_take(const sim_world *world);
 
-/// The same for an image that is soon released, and that the limit on memory must not prevent.
+/// Does the same for an image that is soon released, and that the limit on memory must not prevent.
 sim_image *sim_image_take_uncounted(const sim_world *world);
 
 sim_image *sim_image_share(sim_image *image);
