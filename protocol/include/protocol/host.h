@@ -1,4 +1,4 @@
-/// What a host with threads and a clock lends a hub, so that long work in one world holds up no other.
+/// A host lends a hub its lock and its clock, so that long work in one world holds up no other.
 ///
 /// The hub is guarded by the host's lock, which is held during every call on it. Around any work whose cost grows with
 /// a world or a command, the hub gives up that lock, having first claimed the world. The host may then let another
@@ -29,7 +29,7 @@ typedef struct proto_host {
 /// Give all the functions or none. The hub must be quiet.
 void proto_hub_set_host(proto_hub *hub, proto_host host);
 
-/// Whether no world is claimed and proto_hub_work has nothing to do.
+/// Tells whether no world is claimed and proto_hub_work has nothing to do.
 bool proto_hub_is_quiet(const proto_hub *hub);
 
 #endif

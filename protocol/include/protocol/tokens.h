@@ -1,4 +1,4 @@
-/// The tokens that a server accepts, and what each allows. Only their digests are kept.
+/// These are the tokens that a server accepts, and what each allows. Only their digests are kept.
 #ifndef ORRERY_PROTOCOL_TOKENS_H
 #define ORRERY_PROTOCOL_TOKENS_H
 
@@ -16,7 +16,7 @@ bool proto_tokens_add(proto_tokens *tokens, const char *text, size_t size, proto
 
 typedef enum proto_token_scope { PROTO_NO_WORLD, PROTO_SOME_WORLDS, PROTO_ALL_WORLDS } proto_token_scope;
 
-/// How much a token may at least watch. The time that this takes does not depend on how nearly it matches.
+/// Tells how much a token may at least watch. The time that this takes does not depend on how nearly it matches.
 proto_token_scope proto_tokens_scope(const proto_tokens *tokens, const char *token);
 
 #endif

@@ -1,4 +1,4 @@
-/// The hub's accounts: one for each player, and one for each watch token.
+/// The hub has one account for each player, and one for each watch token.
 #ifndef ORRERY_PROTOCOL_AUTH_ACCOUNTS_H
 #define ORRERY_PROTOCOL_AUTH_ACCOUNTS_H
 

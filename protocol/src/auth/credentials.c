@@ -1,5 +1,5 @@
 // An issued token is PLAYER.WORLD.SIGNATURE, signed with its issuer's token. Nothing of it is stored, so it holds on
-// any server that lists the issuer, and for as long.
+// any server that lists the issuer, and for as long as it does so.
 #include "auth/credentials.h"
 
 #include "auth/token_list.h"
@@ -29,7 +29,7 @@ static void write_signature(char out[SIGNATURE_LENGTH], const token_entry *signe
     base16_encode_update(out, SIGNATURE_BYTES, signature.bytes);
 }
 
-// From 1 to 2^52, which JSON carries exactly.
+// Gives a number from 1 to 2^52, which JSON carries exactly.
 static uint64_t player_number(digest source) {
     uint64_t bits = 0;
     for (size_t i = 0; i < sizeof bits; i++) bits = bits << 8 | source.bytes[i];
@@ -58,7 +58,7 @@ static const token_entry *issuer_of(const proto_tokens *tokens, const char *toke
     return found;
 }
 
-static proto_credentials issued_pass(const proto_tokens *tokens, const char *token) {
+static proto_credentials issued_credentials(const proto_tokens *tokens, const char *token) {
     proto_credentials issued = {.role = ROLE_PLAY, .from = issuer_of(tokens, token)};
     char player[WORLD_NAME_MAX + 1];
     if (!issued.from || sscanf(token, "%64[^.].%64[^.]", player, issued.world) < 1) return (proto_credentials){0};
@@ -69,14 +69,13 @@ static proto_credentials issued_pass(const proto_tokens *tokens, const char *tok
 proto_credentials proto_credentials_for(const proto_tokens *tokens, const char *token) {
     if (!tokens) return (proto_credentials){.role = ROLE_ADMIN};
     if (!token || strlen(token) > PROTO_TOKEN_MAX) return (proto_credentials){0};
-    const token_entry *listed = proto_token_list_find(tokens, token);
-    if (!listed) return issued_pass(tokens, token);
-    const uint64_t player =
-        listed->role == ROLE_PLAY ? player_number(sign(listed, "player", strlen("player"))) : 0;
-    return (proto_credentials){.role = listed->role, .player = player, .from = listed};
+    const token_entry *entry = proto_token_list_find(tokens, token);
+    if (!entry) return issued_credentials(tokens, token);
+    const uint64_t player = entry->role == ROLE_PLAY ? player_number(sign(entry, "player", strlen("player"))) : 0;
+    return (proto_credentials){.role = entry->role, .player = player, .from = entry};
 }
 
-static bool is_listed(const sim_pointer_array *names, const char *name) {
+static bool contains_name(const sim_pointer_array *names, const char *name) {
     for (size_t i = 0; name && i < names->count; i++) {
         if (strcmp(names->items[i], name) == 0) return true;
     }
@@ -86,7 +85,7 @@ static bool is_listed(const sim_pointer_array *names, const char *name) {
 bool proto_credentials_cover(const proto_credentials *self, const char *world_name) {
     if (self->role == ROLE_NONE) return false;
     if (self->world[0] && (!world_name || strcmp(self->world, world_name) != 0)) return false;
-    return !self->from || self->from->worlds.count == 0 || is_listed(&self->from->worlds, world_name);
+    return !self->from || self->from->worlds.count == 0 || contains_name(&self->from->worlds, world_name);
 }
 
 proto_token_scope proto_tokens_scope(const proto_tokens *tokens, const char *token) {

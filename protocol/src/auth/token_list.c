@@ -30,7 +30,7 @@ const token_entry *proto_token_list_find(const proto_tokens *self, const char *t
     return found;
 }
 
-// ---- Reading. Any word may be a token in the wrong place, so no fault quotes one.
+// ---- Reading. Any word may be a token in the wrong place, so no error quotes one.
 
 // Ends the text at the first of `marks`, and moves `*rest` past it.
 static char *cut(char **rest, const char *marks) {

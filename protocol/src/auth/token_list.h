@@ -1,4 +1,4 @@
-/// The tokens that the host has listed.
+/// These are the tokens that the host has listed.
 #ifndef ORRERY_PROTOCOL_AUTH_TOKEN_LIST_H
 #define ORRERY_PROTOCOL_AUTH_TOKEN_LIST_H
 
@@ -11,9 +11,9 @@ typedef struct digest {
 } digest;
 
 typedef struct token_entry {
-    digest secret; ///< Of the token.
+    digest secret; ///< The digest of the token.
     proto_role role;
-    sim_pointer_array worlds; ///< Their names. Empty for all.
+    sim_pointer_array worlds; ///< The names of its worlds. It is empty if the token is for all.
 } token_entry;
 
 struct proto_tokens {

@@ -17,7 +17,8 @@ typedef struct arguments {
 static const sim_field envelope_fields[] = {
     {MEMBER(envelope, cmd), FIELD_TEXT, FIELD_REQUIRED, .max = 64, .doc = "The command's name."},
     {"id", 0, FIELD_TAG, .doc = "Comes back in the reply."},
-    {MEMBER(envelope, world), FIELD_WORLD, .default_text = "the connection's current world", .doc = "The world it is for."},
+    {MEMBER(envelope, world), FIELD_WORLD, .default_text = "the connection's current world",
+     .doc = "The world it is for."},
     {0},
 };
 

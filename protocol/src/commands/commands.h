@@ -1,4 +1,4 @@
-/// The command table. A command is one row and one function: the row does the checking and the explaining, so the
+/// In the command table, a command is one row and one function: the row does the checking and the explaining, so the
 /// handler sees only typed, valid values.
 #ifndef ORRERY_PROTOCOL_COMMANDS_COMMANDS_H
 #define ORRERY_PROTOCOL_COMMANDS_COMMANDS_H
@@ -12,15 +12,16 @@ enum {
     EDITS = 4,               ///< It runs as a transaction.
     IN_BATCH = 8,            ///< It may be one of a batch's commands.
     IN_SCENE = 16,           ///< It may be in a scene's script.
-    TAKES_AT_TICK = 32,      ///< It may be put off.
+    TAKES_AT_TICK = 32,      ///< It may be scheduled.
     BY_AXIS = 64,            ///< Its vectors may leave out one axis.
     CHOOSES_WORLD = 128,     ///< If it fails, the connection has no current world.
     WRITES_TICK = 256,       ///< Its handler writes the reply's `tick`.
     REDONE = 512,            ///< It is no edit, and yet a log holds it, to be run again.
-    READS_SUMMARY = 1 << 10, ///< It tells of its world without claiming it, once that has been recovered.
+    READS_SUMMARY = 1 << 10, ///< It reports on its world without claiming it, once that has been recovered.
     LISTS_WORLDS = 1 << 11,  ///< It waits until every stored world has been recovered.
 
-    // Reading a world is for the role watch, editing it for play, and all else for admin, unless one of these says.
+    // Reading a world is for the role watch, editing it for play, and all else for admin, unless one of these flags
+    // says otherwise.
     FOR_STRANGERS = 1 << 12,
     FOR_WATCHERS = 1 << 13,
     FOR_PLAYERS = 1 << 14,
@@ -41,7 +42,7 @@ typedef struct envelope {
 typedef struct proto_call {
     const struct proto_command *command;
     const cJSON *json;
-    const char *text; ///< What `json` was parsed from, or NULL if no log can need that.
+    const char *text; ///< The text that `json` was parsed from, or NULL if no log can need it.
     envelope *envelope;
     void *args;
     sim_values values; ///< These are `args`, with their marks.
@@ -59,7 +60,7 @@ typedef struct proto_call {
     size_t batch_index;       ///< Its index in a batch, or NOWHERE.
     proto_note_reader *notes; ///< The notes that a log has for it, or NULL.
     sim_edit_list edits;      ///< The edits of a command that is to be scheduled.
-    sim_edit_list *collected; ///< Where its own edit goes if it is to be scheduled, or else NULL.
+    sim_edit_list *collected; ///< Its own edit goes here if it is to be scheduled. Otherwise this is NULL.
     proto_reader reader;
     proto_json *reply;
     sim_error *error;
@@ -68,18 +69,18 @@ typedef struct proto_call {
 typedef struct proto_command {
     const char *name;
     const char *summary;
-    const char *reply;      ///< What the reply holds besides `ok`, `id` and `tick`, or NULL.
-    const char *reply_type; ///< The same as TypeScript members, for protocol.d.ts, whose types it may name.
+    const char *reply;      ///< It describes what the reply holds besides `ok`, `id` and `tick`, or is NULL.
+    const char *reply_type; ///< It says the same as TypeScript members, for protocol.d.ts, whose types it may name.
     const char *example;    ///< It has ' for ", so that it can be read here.
     unsigned flags;
 
-    /// The edit that the command makes, or NULL. That stands in for each of the members below that is left out. A row
-    /// that has fields of its own must have the edit's values at the start of its arguments.
+    /// This is the edit that the command makes, or NULL. That stands in for each of the members below that is left out.
+    /// A row that has fields of its own must have the edit's values at the start of its arguments.
     const sim_edit_type *edit;
     const sim_field *fields;
     size_t args_size;
-    void (*prepare)(void *args);     ///< Sets the defaults that are not zero. It may be NULL.
-    bool (*check)(proto_call *self); ///< Checks the fields together, whatever the world holds. It may be NULL.
+    void (*prepare)(void *args);     ///< It sets the defaults that are not zero, and may be NULL.
+    bool (*check)(proto_call *self); ///< It checks the fields together, whatever the world holds, and may be NULL.
     bool (*run)(proto_call *self);
 } proto_command;
 
@@ -121,7 +122,7 @@ bool proto_call_resolve(const proto_call *self, const sim_field *fields, sim_val
 /// unlocked. Any other starts with the lock, and gives it up around the simulation and other long parts.
 bool proto_call_run(proto_call *self);
 
-/// The same, and if the command edits, it undoes all unless it succeeds and can be answered and logged.
+/// Does the same, and if the command edits, it undoes all unless it succeeds and can be answered and logged.
 bool proto_call_run_whole(proto_call *self);
 
 /// Schedules a call that gives `at_tick` and has been read for its form. With a `ticket` of 0 it gets the next.
@@ -145,7 +146,7 @@ void proto_call_write_exactness(const proto_call *self);
 /// Runs a command of a scene's script, and throws the reply away.
 bool proto_command_run_in_scene(proto_world *world, const cJSON *json, sim_error *error);
 
-/// The same for a command from a log. `batch_index` is its place in its record, and `notes` may be NULL.
+/// Does the same for a command from a log. `batch_index` is its place in its record, and `notes` may be NULL.
 bool proto_command_redo(proto_world *world, sim_actor actor, const cJSON *json, size_t batch_index,
                         proto_note_reader *notes, sim_error *error);
 

@@ -1,4 +1,4 @@
-// The commands that edit bodies, links and grabs. Each is one of the simulation's edits, and at most adds a reply.
+// These commands edit bodies, links and grabs. Each is one of the simulation's edits, and at most adds a reply.
 #include "commands/commands.h"
 
 static uint64_t last_id(const proto_call *self, sim_entity_kind kind) {

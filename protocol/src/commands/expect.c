@@ -1,4 +1,4 @@
-// `expect`, which makes a script a test. It looks at what `get` or `stats` would give, so it knows every field they do.
+// `expect` makes a script a test. It looks at what `get` or `stats` would give, so it knows every field they do.
 #include "commands/commands.h"
 
 #include "simulation/base/text.h"

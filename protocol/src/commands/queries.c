@@ -1,4 +1,4 @@
-// The commands that read a world.
+// These commands read a world.
 #include "commands/commands.h"
 
 #include <inttypes.h>
@@ -209,7 +209,8 @@ const proto_command proto_query_commands[] = {
                     {MEMBER(circle_region, radius), FIELD_FLOAT, FIELD_REQUIRED, .max = ORR_COORD_MAX, .unit = "m",
                      .doc = "Its radius."})},
             {MEMBER(query_args, touching), FIELD_BODY, .doc = "Or a body: finds the others within 1 mm of it."},
-            {MEMBER(query_args, mask), FIELD_BITS, .default_text = "all", .doc = "Only bodies with a category in it."})},
+            {MEMBER(query_args, mask), FIELD_BITS, .default_text = "all",
+             .doc = "Only bodies with a category in it."})},
 
     {.name = "raycast", .summary = "Finds the first thing on a line. It passes sensors, and bodies that contain from.",
      .reply = "hit: body (0 for a wall), point, normal and fraction; or null",
@@ -218,7 +219,8 @@ const proto_command proto_query_commands[] = {
      .flags = READS, .args_size = sizeof(raycast_args), .prepare = prepare_raycast, .run = run_raycast,
      FIELDS({MEMBER(raycast_args, from), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "Where the line starts."},
             {MEMBER(raycast_args, to), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "Where it ends."},
-            {MEMBER(raycast_args, mask), FIELD_BITS, .default_text = "all", .doc = "Only bodies with a category in it."})},
+            {MEMBER(raycast_args, mask), FIELD_BITS, .default_text = "all",
+             .doc = "Only bodies with a category in it."})},
     {0},
 };
 // clang-format on

@@ -1,4 +1,4 @@
-// The commands that keep a world's state, and go back to one.
+// These commands keep a world's state, and go back to one.
 #include "commands/acl.h"
 #include "commands/scene_build.h"
 #include "hub/hub.h"
@@ -96,7 +96,7 @@ static bool run_fork(proto_call *self) {
     if (as && proto_hub_find_world(self->hub, as)) {
         return FAIL(self->error, EXISTS, "as", "world \"%s\" exists; destroy it, or fork as another name", as);
     }
-    if (!proto_hub_has_room(self->hub, self->error)) return false;
+    if (!proto_hub_check_world_limit(self->hub, self->error)) return false;
     proto_world *copy = proto_hub_reserve_world(self->hub, as);
     if (!copy) return FAIL_FOR_MEMORY(self->error);
     hub_unlock(self->hub);

@@ -81,7 +81,7 @@ bool proto_scene_build_named(proto_world *world, const char *name, sim_error *er
 }
 
 // A scene is built all at once, so a client's must not hold up the server with ticks.
-static bool run_listed(proto_world *world, const cJSON *json, sim_error *error) {
+static bool run_list_entry(proto_world *world, const cJSON *json, sim_error *error) {
     const proto_command *row = proto_command_of(world->hub->commands, json, error);
     if (row && sim_text_same_name(row->name, "step")) {
         return FAIL(error, BAD_VALUE, "cmd", "a scene that is sent cannot use step; send step after it");
@@ -97,7 +97,7 @@ bool proto_scene_build(proto_world *world, const cJSON *scene, sim_error *error)
     }
     size_t index = 0;
     for (const cJSON *json = scene->child; json; json = json->next, index++) {
-        if (run_listed(world, json, error)) continue;
+        if (run_list_entry(world, json, error)) continue;
         sim_error_place(error, "scene", index);
         return false;
     }

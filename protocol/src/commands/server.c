@@ -1,4 +1,4 @@
-// What a client can ask of the server itself. None of these claims a world, so none waits for a step or a tick.
+// These commands are about the server itself. None of them claims a world, so none waits for a step or a tick.
 #include "commands/acl.h"
 #include "commands/commands.h"
 #include "hub/hub.h"
@@ -189,7 +189,8 @@ const proto_command proto_server_commands[] = {
      .reply_type = "commands?: { name: string; summary: string }[]; command?: string; summary?: string; "
                    "fields?: Record<string, unknown>[]; reply?: string; example?: Record<string, unknown>",
      .flags = FOR_WATCHERS, .args_size = sizeof(help_args), .run = run_help,
-     FIELDS({MEMBER(help_args, command), FIELD_TEXT, .max = 64, .default_text = "all", .doc = "The command to explain."})},
+     FIELDS({MEMBER(help_args, command), FIELD_TEXT, .max = 64, .default_text = "all",
+             .doc = "The command to explain."})},
     {0},
 };
 // clang-format on

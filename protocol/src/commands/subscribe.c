@@ -1,4 +1,4 @@
-// The commands that subscribe to a world, and speak to its subscribers.
+// These commands subscribe to a world, and speak to its subscribers.
 #include "commands/commands.h"
 #include "hub/session.h"
 #include "replication/event_json.h"
@@ -54,14 +54,16 @@ const proto_command proto_subscribe_commands[] = {
      .example = "{'cmd':'subscribe','rate':20,'events':['collide','sleep']}",
      .flags = NEEDS_WORLD | FOR_WATCHERS, .args_size = sizeof(subscription_options), .prepare = prepare_subscribe,
      .check = check_subscribe, .run = run_subscribe,
-     FIELDS({MEMBER(subscription_options, rate), FIELD_DOUBLE, .max = 1e6, .unit = "1/s", .default_text = "the world's rate",
+     FIELDS({MEMBER(subscription_options, rate), FIELD_DOUBLE, .max = 1e6, .unit = "1/s",
+             .default_text = "the world's rate",
              .doc = "Snapshots a second of world time, one a tick at most; 0 for none."},
             {MEMBER(subscription_options, events), FIELD_CHOICES, FIELD_OPTIONAL,
              WORDS("collide", "separate", "sensor", "break", "sleep", "join", "leave"),
              .default_text = "none", .doc = "The events to send as well."},
-            {MEMBER(subscription_options, min_speed), FIELD_FLOAT, .max = 2 * ORR_SPEED_MAX, .unit = "m/s", .default_text = "0",
-             .doc = "No collide is sent for a slower approach."},
-            {MEMBER(subscription_options, bodies), FIELD_BODIES, FIELD_OPTIONAL, .default_text = "all", .doc = "Only these bodies' events."},
+            {MEMBER(subscription_options, min_speed), FIELD_FLOAT, .max = 2 * ORR_SPEED_MAX, .unit = "m/s",
+             .default_text = "0", .doc = "No collide is sent for a slower approach."},
+            {MEMBER(subscription_options, bodies), FIELD_BODIES, FIELD_OPTIONAL, .default_text = "all",
+             .doc = "Only these bodies' events."},
             {FILTER(region), FIELD_OBJECT, FIELD_OPTIONAL, .default_text = "everywhere",
              .doc = "Snapshots show only the bodies whose pos is in this box, and tell which entered and left.",
              FIELDS({MEMBER(region, min), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "The lower left corner."},
@@ -71,7 +73,8 @@ const proto_command proto_subscribe_commands[] = {
             {MEMBER(subscription_options, delta), FIELD_BOOL, .default_text = "false",
              .doc = "Whether a snapshot lists only the bodies that changed since the last one sent."},
             {FILTER(precision), FIELD_DOUBLE, .min = 1e-9, .max = 1000, .unit = "m",
-             .default_text = "0.0001 for JSON, 0.001 for binary", .doc = "The numbers in a snapshot are multiples of this."})},
+             .default_text = "0.0001 for JSON, 0.001 for binary",
+             .doc = "The numbers in a snapshot are multiples of this."})},
 
     {.name = "unsubscribe", .summary = "Ends this connection's subscription to a world, if it has one.",
      .example = "{'cmd':'unsubscribe'}", .flags = NEEDS_WORLD | FOR_WATCHERS, .run = run_unsubscribe},

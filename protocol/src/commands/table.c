@@ -1,4 +1,4 @@
-// The command table, in the order in which `help` and the reference list it.
+// The command table has the order in which `help` and the reference list the commands.
 #include "commands/commands.h"
 
 proto_command_sections proto_command_table = {

@@ -1,4 +1,4 @@
-// The commands that stop and step a world, and that run others between the same two ticks.
+// These commands stop and step a world, and run others between the same two ticks.
 #include "commands/acl.h"
 #include "hub/hub.h"
 #include "hub/step_job.h"
@@ -73,7 +73,7 @@ static bool may_be_batched(const proto_call *batch, const proto_call *inner) {
 
 // A batch is answered in one piece while everyone else waits, and a few bytes can ask for a whole world again and
 // again. What is read from a scene or a log has no session, and must always run.
-static bool has_room_for_result(const proto_call *inner) {
+static bool has_space_for_result(const proto_call *inner) {
     const uint64_t most = 4 * (uint64_t)inner->hub->limits.message_bytes;
     return !inner->session || inner->reply->size <= most ||
            FAIL(inner->error, LIMIT, "cmd", "the results before this one pass %" PRIu64 " bytes; send several batches",
@@ -82,7 +82,7 @@ static bool has_room_for_result(const proto_call *inner) {
 
 // The world times each edit for itself.
 static bool run_batched(proto_call *inner) {
-    if (!has_room_for_result(inner) || (!inner->command->edit && !proto_world_check_time(inner->world, inner->error)))
+    if (!has_space_for_result(inner) || (!inner->command->edit && !proto_world_check_time(inner->world, inner->error)))
         return false;
     proto_json_begin_object(inner->reply, NULL);
     proto_message_reply_head(inner->reply, true, proto_request_id(inner->json));

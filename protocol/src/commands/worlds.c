@@ -1,4 +1,4 @@
-// The commands that make, choose, configure and destroy worlds.
+// These commands make, choose, configure and destroy worlds.
 #include "commands/commands.h"
 #include "commands/scene_build.h"
 #include "hub/hub.h"
@@ -55,7 +55,7 @@ static bool build(proto_call *self, proto_world *world) {
 static bool may_create(proto_call *self) {
     const create_args *args = self->args;
     const proto_world *existing = self->world;
-    if (!existing) return proto_hub_has_room(self->hub, self->error);
+    if (!existing) return proto_hub_check_world_limit(self->hub, self->error);
     if (args->if_exists == REFUSE_EXISTING) {
         return FAIL(self->error, EXISTS, "world", "world \"%s\" exists; give if_exists as \"use\" or \"replace\"",
                     existing->sim.name);

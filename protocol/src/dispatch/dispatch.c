@@ -34,7 +34,7 @@ static route route_of(const proto_command *row, const cJSON *json) {
     return to;
 }
 
-// Leaves the call without a command if the request is none. @return The beginning of the reply, or NULL.
+// Leaves the call without a command if the request is not one. @return The beginning of the reply, or NULL.
 static proto_message *identify(proto_call *self, proto_request *request) {
     proto_parse_pool_begin(self->hub, request);
     hub_unlock(self->hub);
@@ -61,7 +61,7 @@ static proto_world *find_world(proto_session *session, const route *to) {
     return proto_hub_find_world(session->hub, session->path_name);
 }
 
-// The name of the world that a command is for, whether or not that exists; or NULL.
+// Gives the name of the world that a command is for, whether or not that exists; or NULL.
 static const char *name_sought(const proto_call *self, const route *to) {
     if (to->names_world) return to->world[0] ? to->world : NULL;
     if (self->world) return self->world->sim.name;
@@ -69,8 +69,8 @@ static const char *name_sought(const proto_call *self, const route *to) {
     return takes_path && self->session->path_name[0] ? self->session->path_name : NULL;
 }
 
-// Comes before all else, so that a refusal waits for nothing and tells nothing of a world. A command that can do
-// without a world does so, if the current one is not for this connection.
+// This check comes before all else, so that a refusal waits for nothing and tells nothing of a world. A command that
+// can do without a world does so, if the current one is not for this connection.
 static bool is_allowed(proto_call *self, const route *to) {
     self->world = find_world(self->session, to);
     const char *name = name_sought(self, to);
@@ -193,7 +193,7 @@ void proto_dispatch(proto_session *session, proto_request *request) {
     // A command that waited as text claims its world before it is parsed again, or it might never find that free.
     proto_world *claimed = to->command && !request->json ? find_world(session, to) : NULL;
     proto_queue *queue = claimed ? queue_for(hub, to, claimed) : NULL;
-    if (queue || !proto_parse_pool_has_room(hub, request)) {
+    if (queue || !proto_parse_pool_has_capacity(hub, request)) {
         proto_queue_join(queue ? queue : &hub->parsing.waiting, &session->place);
         return;
     }

@@ -14,7 +14,7 @@ typedef struct async_tick {
     void (*finished)(struct proto_world *world, bool advanced);
 } async_tick;
 
-/// Whether there is a pool, and the world's next tick is worth sending to it.
+/// Tells whether there is a pool, and the world's next tick is worth sending to it.
 bool proto_async_tick_is_possible(const struct proto_world *world);
 
 /// It acts as proto_world_advance, whose result goes to `finished` later. That function takes over the claim.

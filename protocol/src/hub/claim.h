@@ -35,7 +35,7 @@ typedef struct claim_state {
 /// The world must be unclaimed.
 void proto_world_claim(struct proto_world *world);
 
-/// Whether the claim has been held for so long that the host has gone on without its holder.
+/// Tells whether the claim has been held for so long that the host has gone on without its holder.
 bool proto_world_claim_is_long(const struct proto_world *world);
 
 /// Shows others the world as its holder has left it so far.
@@ -43,10 +43,10 @@ void proto_world_update_summary(struct proto_world *world);
 
 world_summary proto_world_summary_of(const struct proto_world *world);
 
-/// Whether a command that needs the world has to wait in its inbox.
+/// Tells whether a command that needs the world has to wait in its inbox.
 bool proto_world_is_taken(const struct proto_world *world);
 
-/// Whether the world is temporary and unused, so that the next proto_world_settle destroys it.
+/// Tells whether the world is temporary and unused, so that the next proto_world_settle destroys it.
 bool proto_world_is_abandoned(const struct proto_world *world);
 
 /// Leaves a world to be settled by the holder of its claim, or else by proto_hub_work.

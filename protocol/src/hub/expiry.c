@@ -4,11 +4,11 @@
 #include <string.h>
 
 static bool is_in_use(const proto_world *world) {
-    return world->users > 0 || world->holders > 0 || proto_publisher_subscriber_count(&world->publisher) > 0 ||
+    return world->users > 0 || world->owner_count > 0 || proto_publisher_subscriber_count(&world->publisher) > 0 ||
            world->step;
 }
 
-// A temporary world goes by a rule of its own.
+// A temporary world does not expire, because it is destroyed as soon as it is unused.
 static bool is_kept(const proto_world *world) {
     return !world->registered || is_in_use(world) || world->temporary || strcmp(world->sim.name, MAIN_WORLD) == 0;
 }

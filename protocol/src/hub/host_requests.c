@@ -1,4 +1,4 @@
-// What a host asks of the hub's worlds. Each request is met when its world is next settled.
+// These functions take a host's requests about the hub's worlds. Each is met when its world is next settled.
 #include "hub/hub.h"
 #include "hub/settle.h"
 

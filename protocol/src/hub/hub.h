@@ -28,7 +28,7 @@ struct proto_hub {
     proto_tick_pool tick_pool; ///< It is all zeros while ticks run on this thread.
     uint64_t now_ns;
     deadline_heap deadlines;
-    proto_world *timed; ///< The one whose ticks have run since the host last told the time, or NULL.
+    proto_world *timed; ///< The world whose ticks have run since the host last told the time, or NULL.
     uint64_t timed_ticks, timed_since_ns;
 
     size_t claims;         ///< How many worlds are claimed.
@@ -40,7 +40,7 @@ struct proto_hub {
     recovery_state recovery;
 };
 
-/// These are proto_unlock and proto_lock.
+/// These call proto_unlock and proto_lock on the hub's runtime.
 static inline void hub_unlock(const proto_hub *hub) {
     proto_unlock(&hub->runtime);
 }
@@ -62,7 +62,7 @@ static inline proto_session *proto_hub_find_session(const proto_hub *hub, uint64
 }
 
 /// Refuses one more world than the limit.
-bool proto_hub_has_room(const proto_hub *hub, sim_error *error);
+bool proto_hub_check_world_limit(const proto_hub *hub, sim_error *error);
 
 /// Gives a new world its name among the hub's, and claims it. With no `name`, one is made up. Commands to the world
 /// wait while it is built, and settling destroys it unless it has been registered. @return NULL if memory ran out.

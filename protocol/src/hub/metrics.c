@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// In seconds. The last bucket has no bound.
+// The bounds are in seconds. The last bucket has no bound.
 static const double bounds[HISTOGRAM_BUCKETS - 1] = {25e-6, 1e-4,  25e-5, 5e-4,  0.001, 0.002,
                                                      0.004, 0.008, 0.016, 0.064, 0.25};
 

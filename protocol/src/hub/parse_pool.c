@@ -6,7 +6,7 @@
 enum {
     TREE_BYTES_PER_BYTE = 40,       // cJSON takes this much for a list of one-digit numbers, which is its worst case.
     KEPT_BYTES_MAX = 512,           // Every connection may have a parsed command of this length waiting.
-    UNPOOLED_BYTES_MAX = 192 << 10, // A command of this length never waits for room.
+    UNPOOLED_BYTES_MAX = 192 << 10, // A command of this length never waits for space in the pool.
 };
 
 static size_t pooled_bytes(const proto_request *request) {
@@ -14,7 +14,7 @@ static size_t pooled_bytes(const proto_request *request) {
     return request->json || request->refused || size <= UNPOOLED_BYTES_MAX ? 0 : size * TREE_BYTES_PER_BYTE;
 }
 
-bool proto_parse_pool_has_room(const proto_hub *hub, const proto_request *request) {
+bool proto_parse_pool_has_capacity(const proto_hub *hub, const proto_request *request) {
     const size_t wanted = pooled_bytes(request);
     return wanted == 0 || hub->parsing.bytes == 0 || hub->parsing.bytes + wanted <= hub->limits.input_bytes;
 }

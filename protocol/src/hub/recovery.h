@@ -15,10 +15,10 @@ typedef struct recovery_state {
     size_t running;       ///< How many of those are being recovered.
     proto_queue stored;   ///< The worlds that nobody has asked for yet.
     proto_queue sessions; ///< The sessions whose next command needs every world.
-    sim_map metadata;     ///< One of each metadata entry that has come back, so that forks share theirs again.
+    sim_map metadata;     ///< It has one of each recovered metadata entry, so that forks share theirs again.
 } recovery_state;
 
-/// Whether the next of `stored` may begin.
+/// Tells whether the next of `stored` may begin.
 bool proto_recovery_is_due(const recovery_state *self);
 
 /// Has the sink recover a claimed world. If it cannot, the world is left unregistered, unless it is `main`.

@@ -27,7 +27,7 @@ const char *proto_hub_body_name(const proto_hub *hub, const char *name, orr_body
     return found ? sim_metadata_of(&found->sim.state.metadata, BODY, body).name : NULL;
 }
 
-bool proto_hub_has_room(const proto_hub *hub, sim_error *error) {
+bool proto_hub_check_world_limit(const proto_hub *hub, sim_error *error) {
     return hub->worlds.count <= hub->limits.worlds ||
            FAIL(error, LIMIT, NULL, "there are %" PRIu64 " worlds besides main, the limit; destroy one first",
                 hub->limits.worlds);
@@ -40,8 +40,8 @@ proto_world *proto_hub_reserve_world(proto_hub *hub, const char *name) {
         if (!proto_hub_find_world(hub, made_up)) name = made_up;
     }
     const size_t unscheduled = hub->worlds.count + 1 - hub->deadlines.count;
-    const bool has_room = sim_map_reserve(&hub->worlds) && ARRAY_RESERVE(&hub->deadlines, unscheduled);
-    proto_world *added = has_room ? proto_world_create(hub, name) : NULL;
+    const bool reserved = sim_map_reserve(&hub->worlds) && ARRAY_RESERVE(&hub->deadlines, unscheduled);
+    proto_world *added = reserved ? proto_world_create(hub, name) : NULL;
     if (!added) return NULL;
     sim_map_insert(&hub->worlds, sim_map_key_of(added->sim.name), added);
     proto_world_claim(added);

@@ -69,14 +69,14 @@ void proto_session_forget(proto_session *self, const proto_world *world) {
         self->current = NULL;
         self->awaits_path_world = !world->registered && strcmp(world->sim.name, self->path_name) == 0;
     }
-    sim_array_remove(&self->holdings, world);
+    sim_array_remove(&self->owns_in, world);
 }
 
-// It goes from the last, because settling a world may destroy it and take it off the list. Others may go meanwhile.
-static void abandon_holdings(proto_session *self, void (*settle)(proto_world *world)) {
-    for (size_t i = 0; i < self->holdings.count; i++) ((proto_world *)self->holdings.items[i])->has_orphans = true;
-    for (size_t i = self->holdings.count; i-- > 0;) {
-        if (i < self->holdings.count) settle(self->holdings.items[i]);
+// It goes from the last, because settling a world may destroy it and take it out of the array. Others may go meanwhile.
+static void abandon_owned_entities(proto_session *self, void (*settle)(proto_world *world)) {
+    for (size_t i = 0; i < self->owns_in.count; i++) ((proto_world *)self->owns_in.items[i])->has_orphans = true;
+    for (size_t i = self->owns_in.count; i-- > 0;) {
+        if (i < self->owns_in.count) settle(self->owns_in.items[i]);
     }
 }
 
@@ -95,7 +95,7 @@ void proto_session_next(proto_session *self) {
 
 void proto_session_finish(proto_session *self) {
     self->finished = true;
-    abandon_holdings(self, proto_world_settle_if_free);
+    abandon_owned_entities(self, proto_world_settle_if_free);
     proto_outbox_notify(&self->outbox);
 }
 
@@ -184,8 +184,8 @@ void proto_session_free(proto_session *self) {
     proto_session_use(self, NULL);
 
     sim_map_remove(&self->hub->sessions, self->client, self);
-    for (size_t i = 0; i < self->holdings.count; i++) ((proto_world *)self->holdings.items[i])->holders--;
-    abandon_holdings(self, proto_world_settle_soon);
+    for (size_t i = 0; i < self->owns_in.count; i++) ((proto_world *)self->owns_in.items[i])->owner_count--;
+    abandon_owned_entities(self, proto_world_settle_soon);
 
     for (proto_request *request = self->first, *next; request; request = next) {
         next = request->next;
@@ -193,6 +193,6 @@ void proto_session_free(proto_session *self) {
     }
     sim_account_unpin(self->account);
     free(self->subscriptions.items);
-    free(self->holdings.items);
+    free(self->owns_in.items);
     free(self);
 }

@@ -9,24 +9,24 @@ struct proto_session {
     proto_hub *hub;
     uint64_t client;
     proto_credentials credentials;
-    sim_budget *account; ///< NULL unless its role is play or watch.
+    sim_budget *account; ///< It is NULL unless its role is play or watch.
     proto_outbox outbox;
 
     proto_request *first, *last; ///< These are not yet answered. The first is the one that runs or waits.
     size_t waiting, waiting_bytes;
     proto_queue_link place;
-    proto_world *stepping; ///< Where its first command, a `step`, is under way.
+    proto_world *stepping; ///< The world in which its first command, a `step`, is under way.
     bool after_bad_json;
     bool input_ended;
     bool finished;  ///< Its input has ended and is all answered.
     bool closed;    ///< The host is done with it. It is freed once no turn or step is using it.
-    unsigned turns; ///< How many are under way: the last steps of one may overlap the next.
+    unsigned turns; ///< How many turns are under way. The end of one may overlap the next.
 
     char path_name[WORLD_NAME_MAX + 1]; ///< The world that it was opened with, if any.
     bool awaits_path_world; ///< Whether that is its current world, though it did not exist when last sought.
     proto_world *current;
     sim_pointer_array subscriptions;
-    sim_pointer_array holdings; ///< The worlds where it may own grabs or temporary bodies.
+    sim_pointer_array owns_in; ///< The worlds where it may own grabs or temporary bodies.
 };
 
 sim_actor proto_session_actor(const proto_session *self);

@@ -15,7 +15,7 @@ void proto_world_destroy(proto_world *world) {
     proto_publisher_tell_destroyed(&world->publisher);
     proto_clock_cancel(world);
     if (hub->timed == world) hub->timed = NULL;
-    if (world->users > 0 || world->holders > 0) {
+    if (world->users > 0 || world->owner_count > 0) {
         size_t cursor = 0;
         for (proto_session *each; (each = sim_map_next(&hub->sessions, &cursor));) proto_session_forget(each, world);
     }
@@ -66,7 +66,7 @@ bool proto_world_settle(proto_world *world) {
         proto_world_destroy(world);
         return false;
     }
-    if (!world->step) { // A step is one act, and its end settles the world again.
+    if (!world->step) { // A step is indivisible, and its end settles the world again.
         if (world->has_orphans) proto_orphans_remove(world);
         proto_publisher_tell_news(&world->publisher);
     }

@@ -111,7 +111,7 @@ static void end(proto_world *world, const sim_error *error) {
                       proto_world_tick(world), cause.message);
         error = &unlogged;
     }
-    sim_set_paused(&world->sim, true); // Even if a command that waited for its tick said otherwise.
+    sim_set_paused(&world->sim, true); // This holds even if a scheduled command resumed the world.
     proto_publisher_tell_news(&world->publisher);
     if (error) world->hub->runtime.metrics.errors[error->code]++;
     hub_unlock(world->hub);

@@ -1,5 +1,5 @@
-/// A step job is the command `step` under way. It runs in slices so that it holds up no other world, and is still one
-/// act in its own.
+/// A step job is the command `step` under way. It runs in slices so that it holds up no other world, and is still
+/// indivisible within its own world.
 #ifndef ORRERY_PROTOCOL_HUB_STEP_JOB_H
 #define ORRERY_PROTOCOL_HUB_STEP_JOB_H
 

@@ -6,7 +6,7 @@
 
 #define CATCH_UP_SECONDS_MAX 0.25
 
-// ---- The heap of deadlines. The hub keeps room in it for every world.
+// ---- The heap of deadlines. The hub keeps capacity in it for every world.
 
 static deadline *at(const deadline_heap *heap, size_t place) {
     return &heap->items[place - 1];

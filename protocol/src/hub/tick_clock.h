@@ -22,21 +22,21 @@ typedef struct deadline {
 typedef ARRAY_OF(deadline) deadline_heap;
 
 typedef struct tick_clock {
-    double rate; ///< 0 while the world is not running.
+    double rate; ///< It is 0 while the world is not running.
     uint64_t origin_ns;
-    uint64_t ticks;   ///< Since the origin.
+    uint64_t ticks;   ///< The ticks since the origin.
     bool idle;        ///< Whether ticks are passing uncounted.
     double tick_cost; ///< The host's seconds that a tick took of late; 0 until one has been timed.
-    size_t place;     ///< In the hub's heap of deadlines, from 1; or 0.
+    size_t place;     ///< Its position in the hub's heap of deadlines, from 1; or 0.
 } tick_clock;
 
 /// Counts the ticks that have passed while the world was idle. Call it before reading or changing a world.
 void proto_clock_catch_up(struct proto_world *world);
 
-/// How many ticks proto_clock_catch_up would count.
+/// Tells how many ticks proto_clock_catch_up would count.
 uint64_t proto_clock_uncounted_ticks(const struct proto_world *world);
 
-/// Whether the world's next tick is overdue.
+/// Tells whether the world's next tick is overdue.
 bool proto_clock_is_behind(const struct proto_world *world);
 
 /// Sets the world's deadline from the state it is in now.

@@ -68,12 +68,12 @@ static bool on_edited(sim_observer *observer, sim_world *sim, const sim_edit *ed
 }
 
 // The session is looked up afresh, since the client of a scheduled command may have left.
-static bool add_holder(proto_world *self, uint64_t client) {
+static bool register_owner(proto_world *self, uint64_t client) {
     proto_session *session = proto_hub_find_session(self->hub, client);
     if (!session) self->has_orphans = true;
-    if (!session || sim_array_holds(&session->holdings, self)) return true;
-    if (!ARRAY_APPEND(&session->holdings, self)) return false;
-    self->holders++;
+    if (!session || sim_array_holds(&session->owns_in, self)) return true;
+    if (!ARRAY_APPEND(&session->owns_in, self)) return false;
+    self->owner_count++;
     return true;
 }
 
@@ -82,7 +82,7 @@ static bool on_approve(sim_observer *observer, sim_world *sim, sim_change change
     if (change != SIM_EDIT || !sim->transaction.gave_owner) return true;
     proto_world *self = world_of(observer);
     hub_lock(self->hub);
-    const bool added = add_holder(self, origin->actor.client);
+    const bool added = register_owner(self, origin->actor.client);
     hub_unlock(self->hub);
     return added || FAIL_FOR_MEMORY(error);
 }

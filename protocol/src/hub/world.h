@@ -18,11 +18,11 @@ typedef struct proto_world {
     bool stored;     ///< Whether it stands in for a world that has yet to be recovered from its log.
     bool traced;     ///< Whether the host has been shown it in this epoch.
 
-    size_t users;     ///< How many sessions have it as their current world.
-    size_t holders;   ///< How many sessions may own something in it.
-    uint64_t used_ns; ///< When a client was last seen to use it.
-    bool expired;     ///< Whether it has been unused for long enough to be destroyed.
-    bool has_orphans; ///< Whether it may hold grabs or temporary bodies of clients that have left.
+    size_t users;       ///< How many sessions have it as their current world.
+    size_t owner_count; ///< How many sessions may own something in it.
+    uint64_t used_ns;   ///< When a client was last seen to use it.
+    bool expired;       ///< Whether it has been unused for long enough to be destroyed.
+    bool has_orphans;   ///< Whether it may hold grabs or temporary bodies of clients that have left.
 
     claim_state claim;
     struct step_job *step;  ///< The step that is under way, or NULL.
@@ -51,7 +51,7 @@ static inline uint64_t proto_world_tick(const proto_world *self) {
     return sim_tick(&self->sim);
 }
 
-/// Whether a clock moves it.
+/// Tells whether a clock moves it.
 bool proto_world_is_running(const proto_world *self);
 
 /// Counts one item of a batch or a list, and refuses to go on if the actor has used its `command_ms`. It is called
@@ -61,7 +61,7 @@ bool proto_world_check_time(proto_world *self, sim_error *error);
 /// Takes over all that a newly built world holds, as sim_take_over does.
 void proto_world_take_over(proto_world *self, proto_world *built, bool rewound);
 
-/// The same, once the log has it.
+/// Does the same, once the log has it.
 bool proto_world_replace(proto_world *self, proto_world *built, bool rewound, sim_error *error);
 
 // These are the simulation's functions of the same names. A world is not idle while its subscribers wait for a tick.

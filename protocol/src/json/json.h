@@ -1,5 +1,5 @@
-/// Writes JSON into a growing buffer. Each value takes its key, or NULL inside a list; commas see to themselves.
-/// If memory runs out, `failed` is set and the rest is ignored, so only the end result needs a check.
+/// A writer puts JSON into a growing buffer. Each value takes its key, or NULL inside a list; commas are added as
+/// needed. If memory runs out, `failed` is set and the rest is ignored, so only the end result needs a check.
 #ifndef ORRERY_PROTOCOL_JSON_JSON_H
 #define ORRERY_PROTOCOL_JSON_JSON_H
 
@@ -15,7 +15,7 @@ typedef struct proto_json {
     bool is_file; ///< Whether it may grow past the size of the longest message.
 } proto_json;
 
-/// Makes room for `size` bytes. @return Where to write them before adding to `out->size`, or NULL.
+/// Makes space for `size` bytes. @return Where to write them before adding to `out->size`, or NULL.
 char *proto_json_reserve(proto_json *out, size_t size);
 
 /// Appends bytes as they are, with no comma.
@@ -26,7 +26,7 @@ void proto_json_end_object(proto_json *out);
 void proto_json_begin_list(proto_json *out, const char *key);
 void proto_json_end_list(proto_json *out);
 
-/// A value that is JSON already.
+/// Writes a value that is JSON already.
 void proto_json_raw(proto_json *out, const char *key, const char *json);
 
 /// Bytes that are not UTF-8, as at the end of a text that was cut short, are left out.
@@ -39,10 +39,10 @@ void proto_json_float(proto_json *out, const char *key, float value);
 void proto_json_vec2(proto_json *out, const char *key, orr_vec2 value);
 void proto_json_pos(proto_json *out, const char *key, orr_pos value);
 
-/// As 16 hex digits.
+/// Writes the value as 16 hex digits.
 void proto_json_hash(proto_json *out, const char *key, uint64_t value);
 
-/// A parsed value. cJSON's own printer is not used, because it changes numbers.
+/// Writes a parsed value. cJSON's own printer is not used, because it changes numbers.
 void proto_json_tree(proto_json *out, const char *key, const cJSON *value);
 
 /// Writes the member `client`, and `player` if there is one.

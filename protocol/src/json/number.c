@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// `digits` times ten to the power of `exponent`.
+/// A decimal stands for `digits` times ten to the power of `exponent`.
 typedef struct decimal {
     uint64_t digits;
     int exponent;
@@ -44,7 +44,7 @@ static char *write_decimal(char *out, decimal number, bool scientific) {
     for (; number.digits % 10 == 0; number.digits /= 10) number.exponent++;
     char digits[20] = {0};
     const int count = (int)(proto_number_write_integer(digits, number.digits) - digits);
-    const int whole = count + number.exponent; // Digits before the point.
+    const int whole = count + number.exponent; // This many digits come before the point.
 
     if (scientific || whole < -LEADING_ZEROS_MAX) {
         out = put(out, digits, 1);

@@ -11,7 +11,7 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define COMMAND_START "{\"cmd\""
 
-enum { IDLE_ROOM_MAX = 16 << 10 };
+enum { IDLE_CAPACITY_MAX = 16 << 10 };
 
 typedef enum line_part { LINE_HEAD, LINE_COMMENT, LINE_CONTENT } line_part;
 
@@ -22,7 +22,7 @@ typedef enum list_part {
     LIST_NONE,
 } list_part;
 
-/// Where a script's command stands among its brackets.
+/// This says where a script's command stands among its brackets.
 typedef struct brackets {
     int64_t depth;
     bool in_string, escaped;
@@ -34,7 +34,7 @@ struct proto_splitter {
     uint64_t message_bytes;
 
     uint64_t line;
-    uint64_t column; ///< Characters read of this line. Kept up only until a list has ended.
+    uint64_t column; ///< The characters read of this line. They are counted only until a list has ended.
     list_part list;
     line_part part;
     bool indented;
@@ -65,7 +65,7 @@ static bool is_space(char byte) {
 }
 
 static void forget_command(proto_splitter *self) {
-    if (self->kept.capacity > IDLE_ROOM_MAX) {
+    if (self->kept.capacity > IDLE_CAPACITY_MAX) {
         free(self->kept.items);
         self->kept.items = NULL;
         self->kept.capacity = 0;
@@ -87,7 +87,7 @@ static bool hand_out(proto_splitter *self, proto_text *text) {
 
 static void keep(proto_splitter *self, const char *bytes, size_t size) {
     if (size == 0 || self->command.oversized) return;
-    const bool fits = self->kept.count + size - 1 <= self->message_bytes; // With one byte to spare for a CR.
+    const bool fits = self->kept.count + size - 1 <= self->message_bytes; // One byte is spared for a CR.
     if (fits && ARRAY_RESERVE(&self->kept, size)) {
         memcpy(self->kept.items + self->kept.count, bytes, size);
         self->kept.count += size;
@@ -119,7 +119,7 @@ static void read_content(proto_splitter *self, const char *bytes, size_t size) {
 }
 
 // Takes one byte of a script that is, or may yet be, a list. Returns true if it ends a command.
-static bool read_listed(proto_splitter *self, char byte) {
+static bool read_in_list(proto_splitter *self, char byte) {
     const uint64_t column = self->column;
     self->column += (byte & 0xC0) != 0x80;
     if (self->list == LIST_OPENING && byte == '{') {
@@ -185,8 +185,8 @@ static bool read_head(proto_splitter *self, char byte) {
     return false;
 }
 
-// Whether a byte at the start of a line is surely content, and so for read_listed.
-static bool begins_listed(const proto_splitter *self, char byte) {
+// Tells whether a byte at the start of a line is surely content, and so for read_in_list.
+static bool begins_list_content(const proto_splitter *self, char byte) {
     return self->list != LIST_NONE && self->head_size == 0 && !is_space(byte) && !strchr("#/" BYTE_ORDER_MARK, byte);
 }
 
@@ -231,16 +231,16 @@ bool proto_splitter_feed(proto_splitter *splitter, const char **bytes, size_t *s
         splitter->after_cr = **bytes == '\r' && splitter->framing == PROTO_SCRIPT;
         if (**bytes == '\n' || splitter->after_cr) {
             ended = !completes_crlf && end_line(splitter);
-        } else if (splitter->part == LINE_HEAD && begins_listed(splitter, **bytes)) {
+        } else if (splitter->part == LINE_HEAD && begins_list_content(splitter, **bytes)) {
             splitter->part = LINE_CONTENT;
-            ended = read_listed(splitter, **bytes);
+            ended = read_in_list(splitter, **bytes);
         } else if (splitter->part == LINE_HEAD) {
             ended = read_head(splitter, **bytes);
         } else if (splitter->part == LINE_COMMENT) {
             // Otherwise a TCP stream with bare CRs for line ends would be one comment, and do nothing without a word.
             if (**bytes == '\r') splitter->part = LINE_HEAD;
         } else if (splitter->list != LIST_NONE) {
-            ended = read_listed(splitter, **bytes);
+            ended = read_in_list(splitter, **bytes);
         } else if (splitter->command.line == 0) {
             used = 0; // What follows a list's bracket is read as a line of its own.
             splitter->part = LINE_HEAD;

@@ -131,7 +131,7 @@ static bool scan_escape(scanner *scan) {
     return (low >= 0xDC00 && low <= 0xDFFF) || refuse(scan, "half of a surrogate pair is not a character");
 }
 
-// Starts after the opening quote.
+// It starts after the opening quote.
 static bool scan_string(scanner *scan) {
     while (!skip(scan, '"')) {
         if (scan->at == scan->end) return refuse(scan, "expected a closing quote");
@@ -170,7 +170,7 @@ static bool is_nonfinite_next(const scanner *scan) {
 
 static bool scan_value(scanner *scan, uint64_t depth);
 
-// Starts after the opening bracket of a list or an object.
+// It starts after the opening bracket of a list or an object.
 static bool scan_members(scanner *scan, char closer, uint64_t depth) {
     if (depth > scan->deepest) {
         return FAIL(scan->error, LIMIT, NULL, "lists and objects are nested deeper than the limit of %" PRIu64,

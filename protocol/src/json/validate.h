@@ -1,5 +1,5 @@
-/// A strict pass over a command's text before cJSON sees it. cJSON accepts much that is not JSON, sets no limits,
-/// and gives no reason when it refuses.
+/// This is a strict check of a command's text before cJSON sees it. cJSON accepts much that is not JSON, sets no
+/// limits, and gives no reason when it refuses.
 #ifndef ORRERY_PROTOCOL_JSON_VALIDATE_H
 #define ORRERY_PROTOCOL_JSON_VALIDATE_H
 

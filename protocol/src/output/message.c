@@ -74,7 +74,7 @@ void **proto_message_cache(proto_message *message) {
     return &message->cache;
 }
 
-// Most of the room that a long message has to spare was never touched, and so takes no memory.
+// Most of the capacity that a long message has to spare was never touched, and so takes no memory.
 static size_t footprint(const proto_message *message) {
     return sizeof *message + SHORT_MESSAGE_BYTES + message->json.size;
 }

@@ -1,4 +1,4 @@
-/// Making replies and events.
+/// These functions make replies and events.
 #ifndef ORRERY_PROTOCOL_OUTPUT_MESSAGE_H
 #define ORRERY_PROTOCOL_OUTPUT_MESSAGE_H
 
@@ -9,7 +9,7 @@
 typedef enum message_kind {
     MESSAGE_PLAIN,
     MESSAGE_ERROR,
-    MESSAGE_SNAPSHOT, ///< The only kind that may be skipped.
+    MESSAGE_SNAPSHOT, ///< This is the only kind that may be skipped.
 } message_kind;
 
 struct proto_message {
@@ -17,7 +17,7 @@ struct proto_message {
     size_t references;
     message_kind kind;
     void *cache;
-    proto_output_usage *usage; ///< Where it is counted, or NULL.
+    proto_output_usage *usage; ///< The usage in which it is counted, or NULL.
 };
 
 /// Opens the object of a message in `out`, which starts zeroed.
@@ -26,16 +26,16 @@ void proto_message_begin(proto_json *out);
 /// Closes the object and takes over the buffer. @return A message with one reference, or NULL if memory ran out.
 proto_message *proto_message_end(proto_json *out, message_kind kind);
 
-/// The same for a buffer that is not an open object. What it holds is the message's text.
+/// Does the same for a buffer that is not an open object. What it holds is the message's text.
 proto_message *proto_message_of_bytes(proto_json *out, message_kind kind);
 
 /// Writes `ok` and, unless it is NULL, `id`.
 void proto_message_reply_head(proto_json *out, bool ok, const cJSON *id);
 
-/// A whole reply to a command that failed, or NULL.
+/// Makes a whole reply to a command that failed. @return NULL if memory ran out.
 proto_message *proto_message_refusal(const cJSON *id, const sim_error *error);
 
-/// Starts a reply that is sure to have room for a few short members, so that a command which cannot be undone is not
+/// Starts a reply that is sure to have space for a few short members, so that a command which cannot be undone is not
 /// left unanswered for lack of memory. Write to its `json`. @return NULL if memory ran out.
 proto_message *proto_message_begin_reply(const cJSON *id);
 

@@ -96,7 +96,8 @@ static bool free_name(proto_world *world, sim_entity_kind kind, const cJSON *obj
            sim_end(&world->sim, sim_set_metadata(&world->sim, kind, holder, &unnamed, error), error);
 }
 
-// The command gave out these names, so whatever has one here had lost it or was gone. Later commands do not mean that.
+// The command gave out these names, so whatever has one here had lost it or was gone. Later commands do not mean that
+// entity.
 static bool free_names(proto_world *world, const cJSON *json, sim_error *error) {
     const bool is_set = is_command(json, "set");
     const sim_entity_kind kind = is_command(json, "link") || (is_set && proto_json_given(json, "link")) ? LINK : BODY;

@@ -12,9 +12,10 @@ typedef struct open_grab {
 
 typedef struct redoer {
     proto_world *world;
-    bool lacks_notes;          ///< Whether the log is of version 1, which does not say what its commands resolved.
-    bool diverged;             ///< Whether bodies may be elsewhere than they were.
-    ARRAY_OF(open_grab) grabs; ///< For such a log: all that may still have been held. Some may not exist here.
+    bool lacks_notes; ///< Whether the log is of version 1, which does not say what its commands resolved.
+    bool diverged;    ///< Whether bodies may be elsewhere than they were.
+    /// For such a log, these are all the grabs that may still have been held. Some may not exist here.
+    ARRAY_OF(open_grab) grabs;
 } redoer;
 
 /// Starts afresh, on the world of a checkpoint. @return False if memory ran out.

@@ -17,7 +17,7 @@ typedef struct entry {
     sim_actor actor;
     double dt;
     const cJSON *command, *resolved;
-    uint64_t ran, failed; ///< Tickets.
+    uint64_t ran, failed; ///< These are tickets.
     const char *hash;
     bool paused;
     bool due; ///< Version 1 has this in place of `ran` and `failed`.
@@ -43,9 +43,9 @@ typedef struct replayer {
     proto_hub *hub;
     const char *name;
     const char *bytes;
-    size_t offset;      ///< Of the next record.
-    proto_text text;    ///< The latest one.
-    proto_world *world; ///< NULL before the first checkpoint.
+    size_t offset;      ///< The offset of the next record.
+    proto_text text;    ///< The text of the latest record.
+    proto_world *world; ///< It is NULL before the first checkpoint.
     redoer redo;
     uint64_t last_same_tick, last_client, last_seq;
     proto_replay *report;

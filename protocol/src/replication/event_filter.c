@@ -9,7 +9,7 @@ typedef struct open_pair {
     size_t count; ///< A body in a corner touches "body 0" twice.
 } open_pair;
 
-enum { PAIR_BYTES = sizeof(open_pair) + 4 * sizeof(sim_map_slot) }; // A table is at least a quarter full as it grows.
+enum { PAIR_BYTES = sizeof(open_pair) + 4 * sizeof(sim_map_slot) }; // A map is at least a quarter full as it grows.
 
 static void refund(subscription *self, size_t pairs) {
     sim_account_refund(self->subscriber.account, &self->publisher->runtime->memory, pairs * PAIR_BYTES);
@@ -59,14 +59,14 @@ static bool end_pair(subscription *self, sim_map *pairs, const orr_event *event)
     return true;
 }
 
-static bool lists(const subscription *self, orr_body_id id) {
+static bool selects_body(const subscription *self, orr_body_id id) {
     const size_t count = self->options.bodies.count;
     return count > 0 && bsearch(&id, self->body_ids, count, sizeof id, sim_compare_ids);
 }
 
 static bool asked_for(const subscription *self, unsigned kind, const orr_event *event) {
     if (!(self->options.events & kind)) return false;
-    return !self->options.bodies.given || lists(self, event->a) || lists(self, event->b);
+    return !self->options.bodies.given || selects_body(self, event->a) || selects_body(self, event->b);
 }
 
 // Decides whether a subscriber is sent an event, and keeps its pairs up to date.
@@ -86,7 +86,7 @@ static bool hears(subscription *self, const orr_event *event) {
         return true;
     case ORR_EVENT_LEAVE: return end_pair(self, &self->overlaps, event);
     case ORR_EVENT_BREAK: return asked_for(self, WANTS_BREAK, event);
-    default: return false; // Removals are told by `change`.
+    default: return false; // The `change` event reports removals.
     }
 }
 

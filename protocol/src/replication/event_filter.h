@@ -1,4 +1,4 @@
-/// The engine's events, filtered for each subscriber so that every beginning it hears of gets its ending.
+/// The engine's events are filtered for each subscriber so that every beginning it hears of gets its ending.
 #ifndef ORRERY_PROTOCOL_REPLICATION_EVENT_FILTER_H
 #define ORRERY_PROTOCOL_REPLICATION_EVENT_FILTER_H
 
@@ -10,7 +10,7 @@ void proto_events_tell(proto_publisher *publisher);
 /// Sends every `separate` and `leave` that a subscriber is owed.
 void proto_events_end_pairs(subscription *self);
 
-/// Forgets one of a subscriber's tables of open pairs.
+/// Forgets one of a subscriber's maps of open pairs.
 void proto_events_forget(subscription *self, sim_map *pairs);
 
 #endif

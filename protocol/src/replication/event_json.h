@@ -1,4 +1,4 @@
-/// The text of each event but `snapshot`. Each function gives a message with one reference, or NULL if memory ran out.
+/// These functions write each event but `snapshot`. Each gives a message with one reference, or NULL if memory ran out.
 #ifndef ORRERY_PROTOCOL_REPLICATION_EVENT_JSON_H
 #define ORRERY_PROTOCOL_REPLICATION_EVENT_JSON_H
 
@@ -12,14 +12,14 @@ proto_message *proto_event_world(const sim_world *world);
 /// The publisher's changes must be in order, with one entry for each entity.
 proto_message *proto_event_change(const proto_publisher *publisher);
 
-/// `collide`, `separate`, `sensor` or `break`.
+/// Makes a `collide`, `separate`, `sensor` or `break`.
 proto_message *proto_event_of_engine(const sim_world *world, const orr_event *event);
 
 proto_message *proto_event_sleep(const sim_world *world, bool asleep);
 proto_message *proto_event_destroyed(const sim_world *world);
 proto_message *proto_event_message(const sim_world *world, sim_actor actor, const char *data);
 
-/// `join` or `leave`.
+/// Makes a `join` or `leave`.
 proto_message *proto_event_presence(const sim_world *world, const char *name, sim_actor actor);
 
 /// `id` is JSON text, or NULL.

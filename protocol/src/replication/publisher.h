@@ -1,6 +1,6 @@
-/// A publisher observes a world for its subscribers, and decides when each is told what. A running world tells of
+/// A publisher observes a world for its subscribers, and decides when each is told what. A running world reports
 /// commands with its next tick, so that within a tick the order is always `change`, other events, `snapshot`. Any other
-/// world tells at once. The functions here are called with the hub's lock, and give it up while they encode.
+/// world reports them at once. The functions here are called with the hub's lock, and give it up while they encode.
 #ifndef ORRERY_PROTOCOL_REPLICATION_PUBLISHER_H
 #define ORRERY_PROTOCOL_REPLICATION_PUBLISHER_H
 
@@ -12,7 +12,7 @@
 
 #include <protocol/protocol.h>
 
-/// The bits of `events`, in the order of its words.
+/// These are the bits of `events`, in the order of its words.
 enum {
     WANTS_COLLIDE = 1,
     WANTS_SEPARATE = 2,
@@ -25,9 +25,9 @@ enum {
 
 typedef enum snapshot_format { FORMAT_JSON, FORMAT_BINARY } snapshot_format;
 
-/// What a subscriber asked for.
+/// The options are what a subscriber asked for.
 typedef struct subscription_options {
-    double rate; ///< Below 0 for the world's own.
+    double rate; ///< A rate below 0 stands for the world's own.
     uint8_t events;
     float min_speed;
     sim_body_list bodies;
@@ -38,9 +38,9 @@ typedef struct subscription_options {
 
 /// A subscriber is a session, as far as a publisher knows it.
 typedef struct proto_subscriber {
-    proto_outbox *outbox;             ///< NULL once it has left, until its subscription is swept away.
-    sim_pointer_array *subscriptions; ///< All that it has, to any world.
-    sim_budget *account;              ///< This and `actor` are as they were when it joined. It may be NULL.
+    proto_outbox *outbox;             ///< It is NULL from when the subscriber leaves until its subscription is swept.
+    sim_pointer_array *subscriptions; ///< All its subscriptions, to any world.
+    sim_budget *account;              ///< This and `actor` are as they were when it joined. The account may be NULL.
     sim_actor actor;
 } proto_subscriber;
 
@@ -78,7 +78,7 @@ typedef struct proto_publisher {
     uint64_t revision; ///< It rises whenever a snapshot could differ.
     uint64_t revision_told;
     proto_teleports teleports;
-    bool asleep;      ///< What the subscribers were last told.
+    bool asleep;      ///< Whether the subscribers were last told that the world sleeps.
     size_t leavers;   ///< How many of the subscriptions have lost their subscribers.
     bool catching_up; ///< Whether any subscription is catching up.
 } proto_publisher;
@@ -139,7 +139,7 @@ void proto_publisher_end_epoch(proto_publisher *publisher);
 /// Has the engine work out contact events just while somebody wants them.
 void proto_publisher_ask_for_contacts(proto_publisher *publisher);
 
-/// Whether subscribers are waiting for the next tick to hear of a command.
+/// Tells whether subscribers are waiting for the next tick to hear of a command.
 bool proto_publisher_has_news(const proto_publisher *publisher);
 
 /// Tells, between ticks, whatever is not to wait for one.

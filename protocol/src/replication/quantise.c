@@ -32,7 +32,7 @@ static int64_t nearest_multiple(double value, double per_unit) {
 static quantised_body round_body(const orr_view *view, uint32_t index, double per_unit) {
     const orr_motion *motion = &view->motion[index];
     const int64_t angle = nearest_multiple(motion->angle, per_unit);
-    const int64_t angle_max = (int64_t)(PI * per_unit); // So that a rounded angle stays within (-pi, pi].
+    const int64_t angle_max = (int64_t)(PI * per_unit); // This keeps a rounded angle within (-pi, pi].
     return (quantised_body){
         .id = view->id[index],
         .value[ORR_BINARY_X] = nearest_multiple(view->pos[index].x, per_unit),

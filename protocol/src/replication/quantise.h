@@ -1,6 +1,6 @@
-/// A frame is what a snapshot shows: the bodies that are not static, as whole multiples of a precision. It depends on
-/// the world's present state alone, so subscribers who were sent the same frame can share the next delta, however each
-/// of them came by it.
+/// A quantised state is what a snapshot shows: the bodies that are not static, as whole multiples of a precision. It
+/// depends on the world's present state alone, so subscribers who were sent the same quantised state can share the next
+/// delta, however each of them came by it.
 #ifndef ORRERY_PROTOCOL_REPLICATION_QUANTISE_H
 #define ORRERY_PROTOCOL_REPLICATION_QUANTISE_H
 
@@ -14,13 +14,13 @@ typedef struct region {
     orr_pos min, max;
 } region;
 
-/// How a subscriber looks at a world. Equal lenses give equal frames.
+/// A filter says how a subscriber looks at a world. Equal filters give equal quantised states.
 typedef struct view_filter {
     double precision;
     region region;
 } view_filter;
 
-/// An order, as for qsort, in which equal lenses are neighbours.
+/// Gives an order, as for qsort, in which equal filters are neighbours.
 int proto_view_filter_compare(const view_filter *a, const view_filter *b);
 
 typedef struct quantised_body {
@@ -34,10 +34,10 @@ typedef struct quantised_state {
     double time;
     number_grid grid;
     size_t count;
-    quantised_body bodies[]; ///< In id order.
+    quantised_body bodies[]; ///< They are in id order.
 } quantised_state;
 
-/// @return A frame with one reference, or NULL if memory ran out.
+/// @return A quantised state with one reference, or NULL if memory ran out.
 quantised_state *proto_quantise(orr_world *engine, const view_filter *through);
 
 /// Adds a reference that outlasts the tick, and so counts against `memory` and the account of the first to keep it.
@@ -46,9 +46,9 @@ bool proto_quantised_keep(quantised_state *self, sim_budget *account, sim_budget
 /// NULL is allowed.
 void proto_quantised_release(quantised_state *self);
 
-/// Goes through the bodies of two frames together, in id order. Start it with the frames alone.
+/// A walk goes through the bodies of two quantised states together, in id order. Start it with the states alone.
 typedef struct quantised_walk {
-    const quantised_state *before, *after; ///< `before` may be NULL, for one with no bodies.
+    const quantised_state *before, *after; ///< `before` may be NULL, for a state with no bodies.
     size_t passed_before, passed_after;
     const quantised_body *was, *now; ///< The present body in each, or NULL in the one that lacks it.
 } quantised_walk;

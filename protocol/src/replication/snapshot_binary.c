@@ -40,7 +40,8 @@ static uint8_t *put_head(uint8_t *at, const sim_world *world, const quantised_st
 }
 
 // Writes the changes in a body's rates, and then what the prediction from them gets wrong.
-static uint8_t *put_motion(uint8_t *at, uint8_t *control, const quantised_walk *walk, double half_span, bool jump) {
+static uint8_t *put_motion(uint8_t *at, uint8_t *control, const quantised_walk *walk, double half_interval,
+                           bool teleported) {
     static const quantised_body unseen = {0};
     const int64_t *was = (walk->was ? walk->was : &unseen)->value;
     const int64_t *now = walk->now->value;
@@ -55,29 +56,29 @@ static uint8_t *put_motion(uint8_t *at, uint8_t *control, const quantised_walk *
     }
 
     int64_t correction[ORR_BINARY_AXES];
-    bool near = !jump;
+    bool near = !teleported;
     for (int axis = 0; axis < ORR_BINARY_AXES; axis++) {
         const int rate = axis + ORR_BINARY_AXES;
-        correction[axis] = now[axis] - was[axis] - orr_binary_travel(was[rate], now[rate], half_span);
+        correction[axis] = now[axis] - was[axis] - orr_binary_travel(was[rate], now[rate], half_interval);
         near &= llabs(correction[axis]) <= 1;
     }
     if (near) {
         *control |= (uint8_t)((correction[0] + 1) + 3 * (correction[1] + 1) + 9 * (correction[2] + 1));
         return at;
     }
-    *control |= jump ? ORR_BINARY_JUMP : ORR_BINARY_FAR;
+    *control |= teleported ? ORR_BINARY_JUMP : ORR_BINARY_FAR;
     for (int axis = 0; axis < ORR_BINARY_AXES; axis++) at = put_signed(at, correction[axis]);
     return at;
 }
 
 static void write_records(proto_json *out, const quantised_state *now, const snapshot_plan *plan) {
-    const double half_span = plan->full ? 0 : (now->time - plan->before->time) / 2;
+    const double half_interval = plan->full ? 0 : (now->time - plan->before->time) / 2;
     orr_body_id last = 0;
     for (quantised_walk walk = {.before = plan->full ? NULL : plan->before, .after = now};
          quantised_walk_next(&walk);) {
         const orr_body_id id = (walk.now ? walk.now : walk.was)->id;
-        const bool jump = snapshot_shows_teleport(plan, id);
-        if (!jump && snapshot_is_at_rest(&walk)) continue;
+        const bool teleported = snapshot_shows_teleport(plan, id);
+        if (!teleported && snapshot_is_at_rest(&walk)) continue;
         uint8_t *control = (uint8_t *)proto_json_reserve(out, RECORD_SIZE_MAX);
         if (!control) return;
 
@@ -85,7 +86,7 @@ static void write_records(proto_json *out, const quantised_state *now, const sna
         *control = gap > 0 ? ORR_BINARY_HAS_GAP : 0;
         uint8_t *at = gap > 0 ? put_unsigned(control + 1, gap) : control + 1;
         if (walk.now) {
-            at = put_motion(at, control, &walk, half_span, jump);
+            at = put_motion(at, control, &walk, half_interval, teleported);
         } else {
             *control |= ORR_BINARY_LEFT;
         }

@@ -1,4 +1,4 @@
-/// Writing one `snapshot` event, as JSON or in binary.
+/// These functions write one `snapshot` event, as JSON or in binary.
 #ifndef ORRERY_PROTOCOL_REPLICATION_SNAPSHOT_FORMATS_H
 #define ORRERY_PROTOCOL_REPLICATION_SNAPSHOT_FORMATS_H
 
@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/// All that decides the bytes of a snapshot, beside the world and its quantised state.
+/// A plan is all that decides the bytes of a snapshot, beside the world and its quantised state.
 typedef struct snapshot_plan {
     snapshot_format format;
     bool delta;                    ///< Whether the subscriber asked for deltas.
@@ -26,7 +26,7 @@ static inline bool snapshot_shows_teleport(const snapshot_plan *plan, orr_body_i
     return plan->teleports_seen < all->count && proto_teleports_since(all, id, plan->teleports_seen);
 }
 
-/// Whether a walk's present body is in both states, and the same.
+/// Tells whether a walk's present body is in both states, and the same.
 static inline bool snapshot_is_at_rest(const quantised_walk *walk) {
     return walk->was && walk->now && memcmp(walk->was->value, walk->now->value, sizeof walk->now->value) == 0;
 }

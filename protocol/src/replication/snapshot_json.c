@@ -22,12 +22,12 @@ static void write_bodies(proto_json *out, const quantised_state *now, const snap
     for (quantised_walk walk = {.before = plan->full ? NULL : plan->before, .after = now};
          quantised_walk_next(&walk);) {
         if (!walk.now) continue;
-        const bool jump = snapshot_shows_teleport(plan, walk.now->id);
-        if (!jump && snapshot_is_at_rest(&walk)) continue;
+        const bool teleported = snapshot_shows_teleport(plan, walk.now->id);
+        if (!teleported && snapshot_is_at_rest(&walk)) continue;
         char *at = proto_json_reserve(out, BODY_BYTES_MAX);
         if (!at) break;
         at = write_body(first ? at : PUT(at, ","), walk.now, &now->grid);
-        if (jump) at = PUT(at, ",\"jump\":true");
+        if (teleported) at = PUT(at, ",\"jump\":true");
         out->size = (size_t)(PUT(at, "}") - out->bytes);
         first = false;
     }

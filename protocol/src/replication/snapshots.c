@@ -12,7 +12,8 @@ typedef struct group {
     proto_message *message;
 } group;
 
-/// A cache holds what has been made for the subscriptions with one filter. They are neighbours in the publisher's list.
+/// A cache holds what has been made for the subscriptions with one filter. They are neighbours in the publisher's
+/// array.
 typedef struct snapshot_cache {
     const view_filter *filter;
     quantised_state *now;

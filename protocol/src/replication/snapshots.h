@@ -1,5 +1,5 @@
-/// Who is sent a `snapshot` event, and when. This is the hot path: the world is read once for each filter, and encoded
-/// once for each group of like subscribers.
+/// These functions decide who is sent a `snapshot` event, and when. This is the hot path: the world is read once for
+/// each filter, and encoded once for each group of like subscribers.
 #ifndef ORRERY_PROTOCOL_REPLICATION_SNAPSHOTS_H
 #define ORRERY_PROTOCOL_REPLICATION_SNAPSHOTS_H
 

@@ -1,4 +1,5 @@
-/// A world as a saved scene: readable JSON, and the solver's memory beside it. The format is in docs/scene-format.md.
+/// A saved scene is a world as readable JSON, with the solver's memory beside it. The format is in
+/// docs/scene-format.md.
 #ifndef ORRERY_PROTOCOL_SCENE_SCENE_H
 #define ORRERY_PROTOCOL_SCENE_SCENE_H
 
@@ -7,7 +8,7 @@
 #define SCENE_FORMAT "orrery-scene"
 enum { SCENE_VERSION = 1 };
 
-/// Whether grabs and temporary bodies keep their clients, as in a log, or belong to nobody.
+/// This says whether grabs and temporary bodies keep their clients, as in a log, or belong to nobody.
 typedef enum ownership { WITHOUT_OWNERS, WITH_OWNERS } ownership;
 
 /// These fields of a sim_body_spec are all that `get` gives, and more. A link needs no more.

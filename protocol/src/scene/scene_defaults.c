@@ -38,8 +38,8 @@ const sim_link_spec proto_scene_default_link = {
 
 const sim_grab_spec proto_scene_default_grab = {.def = {.frequency = 8.0f, .max_force = ORR_UNSET}};
 
-static const float round_radius = 0.5f;      ///< m, of a circle or capsule.
-static const float mass_with_no_area = 1.0f; ///< kg, of a particle, segment or chain.
+static const float round_radius = 0.5f;      ///< This is the radius of a circle or capsule, in m.
+static const float mass_with_no_area = 1.0f; ///< This is for a particle, segment or chain, in kg.
 static const float unset_friction = 0.4f;
 static const float unset_rolling_resistance = 0.05f;
 

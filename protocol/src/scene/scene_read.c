@@ -12,7 +12,7 @@
 typedef struct scene_spec {
     orr_progress progress;
     const cJSON *settings, *lists[ENTITY_KINDS], *solver;
-    const cJSON *checked; ///< For the fields that proto_check_format reads.
+    const cJSON *checked; ///< It stands for the fields that proto_check_format reads.
 } scene_spec;
 
 static const sim_field scene_fields[] = {

@@ -1,4 +1,4 @@
-/// The `solver` section of a saved scene: the engine's own bytes, in base64.
+/// The `solver` section of a saved scene holds the engine's own bytes, in base64.
 #ifndef ORRERY_PROTOCOL_SCENE_SCENE_SOLVER_H
 #define ORRERY_PROTOCOL_SCENE_SCENE_SOLVER_H
 
@@ -7,8 +7,8 @@
 #include <orrery/orrery.h>
 
 typedef struct solver_section {
-    orr_world *engine;   ///< NULL if the section is of no use. It is the caller's to destroy.
-    const char *inexact; ///< Why that engine would not go on bit for bit as the saved one would, or NULL.
+    orr_world *engine;   ///< It is NULL if the section is of no use. It is the caller's to destroy.
+    const char *inexact; ///< It says why that engine would not go on bit for bit as the saved one would, or is NULL.
 } solver_section;
 
 /// `solver` may be NULL. @return False if memory ran out.

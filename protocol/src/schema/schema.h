@@ -11,7 +11,7 @@
 typedef struct proto_reader {
     bool by_axis; ///< Whether a vector may leave out one axis.
     sim_error *error;
-    sim_pointer_array scratch; ///< What the structs that were read point into, besides the JSON.
+    sim_pointer_array scratch; ///< The structs that were read point into these blocks, and into the JSON.
 } proto_reader;
 
 /// Checks an object, and stores and marks the fields that it gives. The others stay as they are. `owner` names the
@@ -19,7 +19,7 @@ typedef struct proto_reader {
 bool proto_fields_read(proto_reader *reader, const sim_field *fields, const cJSON *object, const char *owner,
                        sim_values target);
 
-/// The same for an object that may have other members too.
+/// Does the same for an object that may have other members too.
 bool proto_fields_read_known(proto_reader *reader, const sim_field *fields, const cJSON *object, sim_values target);
 
 /// Checks, converts and marks one value, which is not null.

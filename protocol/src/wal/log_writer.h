@@ -21,7 +21,7 @@ typedef struct proto_log_writer {
     char dt_text[NUMBER_SIZE_MAX + 1];  ///< Writing 1/60 anew would be most of what a record costs.
     uint64_t hashed_tick;               ///< The latest tick that has a hash.
     unsigned steps;                     ///< How many steps have run since a hash was last tried.
-    bool wants_flush, wants_checkpoint; ///< What the host has asked for.
+    bool wants_flush, wants_checkpoint; ///< They say what the host has asked for.
 
     proto_note_writer notes; ///< The notes of the open transaction.
     proto_json host_edits;   ///< Its edits as commands, if no client sent it.

@@ -10,9 +10,10 @@
 
 /// A note writer collects the notes of one transaction. A zeroed one is empty.
 typedef struct proto_note_writer {
-    proto_json notes; ///< Their objects, of which the last is still open.
+    proto_json notes; ///< The notes as JSON objects, of which the last is still open.
     sim_place place;  ///< The place of that last one.
-    /// The highest ids that the latest command gave out, or zeros. They are noted once all its entries have been.
+    /// These are the highest ids that the latest command gave out, or zeros. They are noted once all its entries have
+    /// been.
     uint64_t last_ids[ENTITY_KINDS];
     size_t last_command;
 } proto_note_writer;
