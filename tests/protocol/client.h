@@ -1,4 +1,4 @@
-/// A client of a hub, with no socket between. Commands are written with ' for ", and may have printf fields.
+/// This is a client of a hub, with no socket between. Commands are written with ' for ", and may have printf fields.
 #ifndef ORRERY_TESTS_PROTOCOL_CLIENT_H
 #define ORRERY_TESTS_PROTOCOL_CLIENT_H
 
@@ -23,15 +23,15 @@ typedef struct client {
     proto_hub *hub;
     proto_session *session;
     proto_limits limits;
-    cJSON *replies, *events; ///< Lists of all that it has read. They last until the test ends.
-    const cJSON *next_event; ///< The first that next_event has not given yet.
+    cJSON *replies, *events; ///< These list all that it has read. They last until the test ends.
+    const cJSON *next_event; ///< The first event that next_event has not given yet.
     char order[256];         ///< The latest messages: "ok", "error" or the event's name, each followed by a space.
 } client;
 
 /// Starts the test's hub, with the defaults if `def` is NULL, and connects to it. end_test closes everything.
 client *start(const proto_hub_def *def);
 
-/// The same, with `main` paused.
+/// Does the same, with `main` paused.
 client *start_paused(void);
 
 client *join(const char *world);
@@ -57,7 +57,7 @@ void assert_error(const cJSON *reply, const char *code, const char *field);
 void assert_order(client *self, const char *expected);
 void skip_messages(client *self);
 
-/// The next event of this name, or of any if it is NULL, skipping others. @return NULL if there is none.
+/// Gives the next event of this name, or of any if it is NULL, skipping others. @return NULL if there is none.
 const cJSON *next_event(client *self, const char *name);
 int count_events(client *self, const char *name);
 
@@ -76,7 +76,7 @@ void assert_json(const cJSON *value, const char *expected);
 void assert_same(const cJSON *actual, const cJSON *expected);
 void assert_close(double actual, double expected, double within);
 
-/// A seeded generator: whole numbers below `bound`, and reals from `low` to `high`.
+/// This seeded generator gives whole numbers below `bound`, and reals from `low` to `high`.
 uint32_t draw(uint32_t *seed, uint32_t bound);
 double draw_real(uint32_t *seed, double low, double high);
 

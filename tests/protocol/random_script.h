@@ -1,5 +1,5 @@
-/// Random commands for the world `main`, dense enough that bodies meet, cross sensors, break links and are edited
-/// meanwhile. Some of them fail, as by naming a body that is gone.
+/// These functions make random commands for the world `main`, dense enough that bodies meet, cross sensors, break links
+/// and are edited meanwhile. Some of them fail, as by naming a body that is gone.
 #ifndef ORRERY_TESTS_PROTOCOL_RANDOM_SCRIPT_H
 #define ORRERY_TESTS_PROTOCOL_RANDOM_SCRIPT_H
 
@@ -12,7 +12,7 @@ typedef struct command_text {
 /// Adds a sensor, a ramp, a paddle and some bodies of any shape.
 void populate(client *self, uint32_t *seed);
 
-/// A command that may be in a batch, about the things that a `snapshot` reply lists.
+/// Gives a command that may be in a batch, about the entities that a `snapshot` reply lists.
 command_text random_edit(uint32_t *seed, const cJSON *snapshot);
 
 /// Sends one edit, step, batch, mark or reset.

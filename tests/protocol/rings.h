@@ -4,7 +4,7 @@
 
 #include "client.h"
 
-/// The area inside the centres of `count` bodies of a list; above 0 if they run counter-clockwise.
+/// Gives the area inside the centres of `count` bodies of a list. It is above 0 if they run counter-clockwise.
 double ring_area(const cJSON *bodies, int first, int count);
 
 #endif

@@ -1,4 +1,5 @@
-// The bytes of binary snapshots, as docs/binary.md gives them, and what the decoder makes of bad ones.
+// These tests cover the bytes of binary snapshots, as docs/binary.md gives them, and what the decoder makes of bad
+// ones.
 #include "client.h"
 
 #include <protocol/binary.h>

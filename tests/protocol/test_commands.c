@@ -1,4 +1,4 @@
-// What the commands on bodies, links and grabs do.
+// These tests cover what the commands on bodies, links and grabs do.
 #include "client.h"
 
 static const cJSON *body(client *me, int id) {
@@ -89,7 +89,7 @@ static void names_and_data_are_not_in_the_hash(void **state) {
 static void push_and_force_follow_newton(void **state) {
     client *me = start_paused();
     must(me, "{'cmd':'create','gravity':[0,0]}");
-    must(me, "{'cmd':'add','mass':2,'radius':1}"); // I = m r^2 / 2 = 1.
+    must(me, "{'cmd':'add','mass':2,'radius':1}"); // The inertia is I = m r^2 / 2 = 1.
     must(me, "{'cmd':'push','body':1,'impulse':[4,0],'at':[0,1],'angular':1}");
     assert_json(at(body(me, 1), "vel"), "[2,0]");
     assert_close(number_at(body(me, 1), "spin"), -3, 1e-6);

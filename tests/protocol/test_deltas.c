@@ -1,4 +1,5 @@
-// Deltas, regions and binary snapshots: who is sent what, and that every client ends with the right world.
+// These tests cover deltas, regions and binary snapshots: who is sent what, and that every client ends with the right
+// world.
 #include "mirror.h"
 #include "random_script.h"
 
@@ -223,7 +224,7 @@ static void a_moving_body_costs_under_three_bytes_and_a_resting_one_nothing(void
 
     must(me, "{'cmd':'push','body':1,'impulse':[0,0]}");
     mirror_read(&copy);
-    assert_int_equal(copy.last_size, ORR_BINARY_PREFIX_SIZE + 13); // The head alone.
+    assert_int_equal(copy.last_size, ORR_BINARY_PREFIX_SIZE + 13); // That is the head alone.
     mirror_free(&copy);
 }
 

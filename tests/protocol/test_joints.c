@@ -1,4 +1,4 @@
-// Moving shapes and joints as commands see them. Their mechanics are tested with the engine.
+// These tests cover moving shapes and joints as commands see them. Their mechanics are tested with the engine.
 #include "client.h"
 
 static const cJSON *link_of(client *me, int id) {

@@ -8,7 +8,7 @@ enum { TEXT_MAX = 2000, FIELDS_MAX = 96, LARGE_WORLD = 100 };
 
 #define POINTS "'points':[[0,0],[1,0],[0,1]]"
 
-/// A command that succeeds in the world of start_workbench, for the fields under test to be laid over.
+/// A context is a command that succeeds in the world of start_workbench, for the fields under test to be laid over.
 typedef struct context {
     const char *cmd, *fields;
 } context;
@@ -90,7 +90,7 @@ static void give_back(client *me, const char *kind, int id, const char *head) {
     free(reply);
 }
 
-/// A scene's lists, less what only the solver section keeps.
+/// Gives a scene's lists, less what only the solver section keeps.
 static const cJSON *readable_part(client *me) {
     cJSON *scene = (cJSON *)at(must(me, "{'cmd':'save'}"), "scene");
     cJSON_DeleteItemFromObject(scene, "solver");
@@ -197,7 +197,7 @@ static const cJSON *try_value(client *me, const context *where, const sim_field 
 
 // ---- Each extreme by itself
 
-/// Whether any of a command's contexts takes the value. Each world that does must come back.
+/// Tells whether any of a command's contexts takes the value. Each world that does must come back.
 static bool is_accepted(const char *cmd, const sim_field *self, double value) {
     bool accepted = false;
     for (const context *where = contexts; where < contexts + COUNT(contexts); where++) {
@@ -293,7 +293,7 @@ static double draw_value(uint32_t *seed, const sim_field *self) {
     return choices[draw(seed, COUNT(choices))];
 }
 
-/// Whether the command was taken. Values that are allowed one by one may not be together.
+/// Tells whether the command was taken. Values that are allowed one by one may not be together.
 static bool send_wild_command(client *me, uint32_t *seed) {
     const context *where = &contexts[draw(seed, COUNT(contexts))];
     const sim_field *fields[FIELDS_MAX];

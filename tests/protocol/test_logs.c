@@ -1,4 +1,4 @@
-// Logs, kept in memory by a scribe that can be made to refuse.
+// These tests keep logs in memory, in a sink that can be made to refuse.
 #include "random_script.h"
 
 #include <protocol/log.h>

@@ -1,4 +1,4 @@
-// Fails each allocation of a command in turn. The linker sends malloc, calloc and realloc here.
+// These tests fail each allocation of a command in turn. The linker sends malloc, calloc and realloc here.
 #include "client.h"
 
 #include <protocol/metrics.h>
@@ -8,7 +8,7 @@ void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
 
-static long allocations_left = -1; ///< Before the one that fails; below 0, none will.
+static long allocations_left = -1; ///< So many succeed before one fails. Below 0, none will fail.
 
 static bool may_allocate(void) {
     return allocations_left < 0 || allocations_left-- != 0;

@@ -1,4 +1,4 @@
-// What must hold over seeded random scripts.
+// These tests cover what must hold over seeded random scripts.
 #include "random_script.h"
 
 enum { SEEDS = 12, COMMANDS = 120, IDS_MAX = 128 };
@@ -148,7 +148,7 @@ static void mirror_apply(mirror *self, const cJSON *event) {
     }
 }
 
-// Motion is rounded. Whether a thing sleeps, and the force in a link, change from tick to tick and are not streamed.
+// Motion is rounded. Whether a body sleeps, and the force in a link, change from tick to tick and are not streamed.
 static void assert_mirrors(const cJSON *copy, const cJSON *truth, bool is_link) {
     assert_int_equal(cJSON_GetArraySize(copy), cJSON_GetArraySize(truth));
     for (const cJSON *value = truth->child; value; value = value->next) {

@@ -1,4 +1,4 @@
-// Bad input, limits and lack of memory: one error that names the cause, and nothing changed.
+// Bad input, limits and lack of memory each give one error that names the cause, and change nothing.
 #include "client.h"
 
 typedef struct refusal {

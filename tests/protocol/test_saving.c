@@ -1,4 +1,4 @@
-// Saving, loading, forking, rewinding and expecting.
+// These tests cover saving, loading, forking, rewinding and expecting.
 #include "random_script.h"
 
 static cJSON *save(client *me) {

@@ -1,10 +1,11 @@
-// What a scene that cannot go on bit for bit keeps, and how it says so.
+// These tests cover what a scene that cannot go on bit for bit keeps, and how it says so.
 #include "client.h"
 
 #include "hub/world.h"
 #include "scene/scene.h"
 
-/// A ball asleep in a sensor, and another apart from it. The numbers are short, since cJSON's printer changes others.
+/// Saves a ball asleep in a sensor, and another apart from it. The numbers are short, since cJSON's printer changes
+/// others.
 static cJSON *save_two_sleepers(client *me) {
     must(me, "{'cmd':'configure','gravity':[0,0]}");
     must(me, "{'cmd':'add','bodies':[{'shape':'box','type':'static','sensor':true,'pos':[0,3]},"

@@ -48,7 +48,7 @@ static void the_galton_boards_bins_come_out_bell_shaped(void **state) {
     assert_close(mean, 7, 0.5);
     assert_close(sqrt(variance), 2, 0.7); // Twelve fair choices give sqrt(3); even bins would give 4.3.
 
-    // Kolmogorov and Smirnov: at the 1% level, the running totals differ by less than 1.63 / sqrt(n).
+    // By the Kolmogorov-Smirnov test at the 1% level, the running totals differ by less than 1.63 / sqrt(n).
     int total = 0;
     for (int i = 0; i < BINS; i++) {
         total += bins[i];
@@ -60,7 +60,7 @@ static void the_galton_boards_bins_come_out_bell_shaped(void **state) {
 
 static void the_cradle_passes_the_swing_to_its_last_ball(void **state) {
     client *me = start_scene("cradle");
-    const cJSON *balls = at(must(me, "{'cmd':'step','ticks':140,'observe':true}"), "bodies"); // Half a period.
+    const cJSON *balls = at(must(me, "{'cmd':'step','ticks':140,'observe':true}"), "bodies"); // That is half a period.
     assert_close(number_at(balls, "4.pos.1"), 5, 0.1);
     for (int i = 0; i < 4; i++) assert_close(number_at(cJSON_GetArrayItem(balls, i), "pos.0"), i - 2, 0.1);
 }

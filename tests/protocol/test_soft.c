@@ -1,4 +1,4 @@
-// The commands rope, cloth and blob.
+// These tests cover the commands rope, cloth and blob.
 #include "rings.h"
 
 static const cJSON *bodies_of(client *me) {

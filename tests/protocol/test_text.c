@@ -1,4 +1,4 @@
-// From bytes to commands, and from numbers to text.
+// These tests cover turning bytes into commands, and numbers into text.
 #include "client.h"
 
 #include "json/number.h"

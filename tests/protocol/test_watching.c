@@ -1,4 +1,4 @@
-// What subscribers are sent, and in what order.
+// These tests cover what subscribers are sent, and in what order.
 #include "client.h"
 
 static const char drifting_ball[] = "{'cmd':'add','pos':[0,5],'vel':[0.1,0],'gravity_scale':0}";
@@ -37,7 +37,7 @@ static void a_running_world_tells_of_commands_with_its_next_tick(void **state) {
 
     run_clock(me, 5 * SECOND_NS);
     assert_true(cJSON_IsTrue(at(next_event(me, "sleep"), "asleep")));
-    assert_int_equal(count_events(me, NULL), 1); // The last snapshot.
+    assert_int_equal(count_events(me, NULL), 1); // That is the last snapshot.
     skip_messages(me);
     must(me, "{'cmd':'set','body':1,'name':'sleeper'}");
     run_clock(me, 9 * SECOND_NS);

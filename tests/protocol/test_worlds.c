@@ -1,4 +1,4 @@
-// Worlds, connections, long steps and the clock.
+// These tests cover worlds, connections, long steps and the clock.
 #include "client.h"
 
 static const char endless_world[] = "{'cmd':'create','world':'busy','scene':'demo','sleep':false,'paused':true}";
