@@ -64,6 +64,7 @@ orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_
         orr_world_destroy(world);
         return status;
     }
+    world->memory.reserved = def->capacity; // What the state itself needed may be trimmed later.
     *world_out = world;
     return ORR_OK;
 }
