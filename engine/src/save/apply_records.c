@@ -96,11 +96,12 @@ static orr_status apply_grab(orr_restorer *self, const grab_record *record) {
 
 static orr_status apply_touch(orr_restorer *self, touch_record touch, const contact_record *impulses) {
     orr_contacts *contacts = &self->world->state.contacts;
-    const orr_contact contact = orr_contact_from_record(touch, impulses, self->same_physics);
-    if (!self->same_physics && contacts->count > 0 && contacts->at[contacts->count - 1].pair == contact.pair) {
-        contacts->at[contacts->count - 1].feature |= contact.feature;
+    orr_contact *contact = &contacts->at[contacts->count];
+    orr_decode_contact(contact, touch, impulses, self->same_physics);
+    if (!self->same_physics && contacts->count > 0 && contact[-1].pair == contact->pair) {
+        contact[-1].feature |= contact->feature;
     } else {
-        contacts->at[contacts->count++] = contact;
+        contacts->count++;
     }
     return ORR_OK;
 }

@@ -108,11 +108,13 @@ static orr_status check_grab(orr_restorer *self, const grab_record *record) {
 
 static orr_status check_touch(orr_restorer *self, touch_record touch, const contact_record *impulses) {
     REQUIRE(touch.a >= -ORR_WALL_COUNT && touch.a != 0 && is_body(self, touch.b) && touch.a < (int32_t)touch.b);
-    const orr_contact contact = orr_contact_from_record(touch, impulses, self->same_physics);
+    orr_contact contact;
+    orr_decode_contact(&contact, touch, impulses, self->same_physics);
     REQUIRE(contact.normal_impulse >= 0.0f && orr_is_touching(&contact) && quad_is_finite(contact.impulses));
     REQUIRE(self->same_physics ? orr_contact_before(&self->last_contact, &contact)
                                : self->last_contact.pair <= contact.pair);
-    self->last_contact = contact;
+    self->last_contact.pair = contact.pair;
+    self->last_contact.feature = contact.feature;
     return ORR_OK;
 }
 

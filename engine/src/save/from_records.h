@@ -68,18 +68,16 @@ const orr_geometry **orr_find_old_geometry(orr_restorer *self, orr_body_id id);
 orr_settings orr_settings_from_record(const world_record *record);
 orr_link_def orr_link_def_from_record(const link_record *record, orr_body_id a, orr_body_id b);
 
-/// Under other physics, the contact's feature is a bit for the wall that it touches, until orr_find_features.
-static inline orr_contact orr_contact_from_record(touch_record touch, const contact_record *impulses,
-                                                  bool same_physics) {
-    orr_contact contact = {.pair = orr_pair_key(touch.a < 0 ? 0 : (uint32_t)touch.a, touch.b)};
-    if (!same_physics) {
-        contact.feature = 1u << (touch.a < 0 ? -1 - touch.a : 0);
-        return contact;
-    }
-    contact.feature = impulses->feature;
-    contact.impulses = (orr_quad){impulses->normal_impulse, impulses->tangent_impulse, impulses->rolling_impulse,
-                                  impulses->compensation};
-    return contact;
+/// Fills in a contact where it lies; a copy of one that was just written in parts would stall the processor. Under
+/// other physics, its feature is a bit for the wall that it touches, until orr_find_features.
+static inline void orr_decode_contact(orr_contact *contact, touch_record touch, const contact_record *impulses,
+                                      bool same_physics) {
+    contact->pair = orr_pair_key(touch.a < 0 ? 0 : (uint32_t)touch.a, touch.b);
+    contact->feature = same_physics ? impulses->feature : 1u << (touch.a < 0 ? -1 - touch.a : 0);
+    contact->lane = 0;
+    contact->impulses = same_physics ? (orr_quad){impulses->normal_impulse, impulses->tangent_impulse,
+                                                  impulses->rolling_impulse, impulses->compensation}
+                                     : (orr_quad){0};
 }
 
 /// Replaces each contact from other physics by the contacts that this solver has for the pair. It grows the world.
