@@ -1,4 +1,4 @@
-// Groups of edits that can be taken back. world/journal.c records them.
+// Groups of edits that can be taken back. world/undo_journal.c records them.
 #include "world/attachments.h"
 #include "world/body.h"
 #include "world/input_checks.h"

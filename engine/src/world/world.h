@@ -7,9 +7,9 @@
 #include "bvh/bvh.h"
 #include "kernel/kernel.h"
 #include "world/awake_set.h"
-#include "world/journal.h"
 #include "world/memory.h"
 #include "world/state.h"
+#include "world/undo_journal.h"
 
 typedef struct orr_pair_cache orr_pair_cache;             ///< See broad_phase/broad_phase.h.
 typedef struct orr_link_cache orr_link_cache;             ///< See joints/joints.h.

@@ -25,7 +25,7 @@ static int lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
-bool sim_text_same_name(const char *left, const char *right) {
+bool sim_text_equal_ignoring_case(const char *left, const char *right) {
     for (; lower(*left) == lower(*right); left++, right++) {
         if (!*left) return true;
     }

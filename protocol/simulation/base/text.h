@@ -9,7 +9,12 @@
 size_t sim_text_character_size(const char *bytes, size_t available);
 
 /// Tells whether two names are the same but for the case of ASCII letters.
-bool sim_text_same_name(const char *left, const char *right);
+bool sim_text_equal_ignoring_case(const char *left, const char *right);
+
+/// The same, for searches of a table. Most names differ in their first letter, and bit 5 is a letter's case.
+static inline bool sim_text_same_name(const char *left, const char *right) {
+    return (left[0] | 32) == (right[0] | 32) && sim_text_equal_ignoring_case(left, right);
+}
 
 /// Gives a copy that the caller frees. @return NULL if memory ran out.
 char *sim_text_copy(const char *text);

@@ -4,7 +4,7 @@
 #define ORRERY_PROTOCOL_WAL_LOG_WRITER_H
 
 #include "runtime/runtime.h"
-#include "wal/notes.h"
+#include "wal/resolved_notes.h"
 #include "json/number.h"
 
 typedef struct proto_log_writer {

@@ -1,7 +1,7 @@
 /// Records what edits change between orr_world_begin and its end, so that edit/undo.c can take them back. Outside such
 /// a group these functions do nothing.
-#ifndef ORRERY_WORLD_JOURNAL_H
-#define ORRERY_WORLD_JOURNAL_H
+#ifndef ORRERY_WORLD_UNDO_JOURNAL_H
+#define ORRERY_WORLD_UNDO_JOURNAL_H
 
 #include "world/state.h"
 

@@ -1,4 +1,4 @@
-#include "wal/notes.h"
+#include "wal/resolved_notes.h"
 
 #include "schema/schema.h"
 

@@ -2,8 +2,8 @@
 /// values that depend on where bodies stood. A log keeps notes so that a command means the same under other physics.
 ///
 /// There is one note for each place in a command that resolved something, in the order in which the command ran.
-#ifndef ORRERY_PROTOCOL_WAL_NOTES_H
-#define ORRERY_PROTOCOL_WAL_NOTES_H
+#ifndef ORRERY_PROTOCOL_WAL_RESOLVED_NOTES_H
+#define ORRERY_PROTOCOL_WAL_RESOLVED_NOTES_H
 
 #include "simulation/edits/edits.h"
 #include "json/json.h"
