@@ -41,7 +41,7 @@ static unsigned marks_of(const sim_field *field, const uint8_t *marks) {
 bool sim_fields_visit_marked(const sim_field *fields, sim_values values, unsigned marks, sim_field_visitor *visit,
                              void *context) {
     for (const sim_field *each = fields; each && each->type != FIELD_END; each++) {
-        const sim_values value = sim_values_at(values, each->offset);
+        const sim_values value = {(char *)values.data + each->offset, values.marks + each->offset};
         if (each->type == FIELD_GROUP) {
             if (!sim_fields_visit_marked(each->fields, value, marks, visit, context)) return false;
         } else if ((marks_of(each, value.marks) & marks) && !visit(context, each, value)) {

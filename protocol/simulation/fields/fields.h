@@ -96,9 +96,9 @@ static inline sim_values sim_values_at(sim_values values, size_t offset) {
     return (sim_values){(char *)values.data + offset, values.marks ? values.marks + offset : NULL};
 }
 
-/// Gives the values of the member at this address.
+/// Gives the values of the member at this address. This and all below but sim_values_mark need marks to be kept.
 static inline sim_values sim_values_of(sim_values values, const void *member) {
-    return sim_values_at(values, (size_t)((const char *)member - (const char *)values.data));
+    return (sim_values){(void *)member, values.marks + ((const char *)member - (const char *)values.data)};
 }
 
 /// Gives all the marks that the first `size` bytes have.

@@ -47,12 +47,20 @@ static void append_escape(proto_json *out, unsigned char byte) {
     append_text(out, escape);
 }
 
+// Gives the length of the run of ASCII at the start of a text that needs no escapes.
+static size_t plain_size(const char *text) {
+    const unsigned char *end = (const unsigned char *)text;
+    while (*end >= ' ' && *end < 0x80 && *end != '"' && *end != '\\') end++;
+    return (size_t)((const char *)end - text);
+}
+
 static void append_quoted(proto_json *out, const char *text) {
     const char *end = text + strlen(text);
     append_text(out, "\"");
     while (text < end) {
         const unsigned char byte = (unsigned char)*text;
-        const size_t size = sim_text_character_size(text, (size_t)(end - text));
+        const size_t plain = plain_size(text);
+        const size_t size = plain > 0 ? plain : sim_text_character_size(text, (size_t)(end - text));
         if (byte < ' ' || byte == '"' || byte == '\\') {
             append_escape(out, byte);
         } else if (size > 0) {

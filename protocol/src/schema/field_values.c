@@ -321,10 +321,9 @@ static bool read_object(proto_reader *reader, const sim_field *field, const cJSO
 
 // ---- Any value
 
-static void mark_points(sim_values values) {
-    const orr_body_def *def = values.data;
-    sim_values_mark(sim_values_of(values, &def->points), sizeof(void *), MARK_GIVEN);
-    sim_values_mark(sim_values_of(values, &def->point_count), sizeof def->point_count, MARK_GIVEN);
+static void mark_points(sim_values def) {
+    sim_values_mark(sim_values_at(def, offsetof(orr_body_def, points)), sizeof(void *), MARK_GIVEN);
+    sim_values_mark(sim_values_at(def, offsetof(orr_body_def, point_count)), sizeof(uint32_t), MARK_GIVEN);
 }
 
 static bool read_value(proto_reader *reader, const sim_field *field, const cJSON *value, sim_values values) {
