@@ -50,9 +50,4 @@ bool fixture_succeeded(const fuzz_fixture *self);
 /// Returns the `scene` that `save` gives, in a buffer for the caller to free.
 buffer fixture_save(fuzz_fixture *self);
 
-// targets/restore.c uses these names.
-typedef fuzz_fixture rig;
-#define rig_open fixture_open
-#define rig_close fixture_close
-
 #endif

@@ -86,13 +86,13 @@ static void sow_version_1(void) {
 
 void fuzz_sow(void) {
     sow_version_1();
-    rig bench;
-    REQUIRE(rig_open(&bench, fuzz_busy_script));
-    const span state = save(proto_hub_engine(bench.hub, "main"));
+    fuzz_fixture fixture;
+    REQUIRE(fixture_open(&fixture, fuzz_busy_script));
+    const span state = save(proto_hub_engine(fixture.hub, "main"));
     fuzz_seed(state);
     memcpy((char *)state.bytes + 8, &(uint32_t){ORR_PHYSICS + 1}, sizeof(uint32_t));
     REQUIRE(orr_state_physics(state.bytes, state.size) == ORR_PHYSICS + 1);
     fuzz_seed(state);
     free((void *)state.bytes);
-    rig_close(&bench);
+    fixture_close(&fixture);
 }
