@@ -26,7 +26,7 @@ static int lower(char letter) {
 }
 
 bool sim_text_equal_ignoring_case(const char *left, const char *right) {
-    for (; lower(*left) == lower(*right); left++, right++) {
+    for (; *left == *right || lower(*left) == lower(*right); left++, right++) {
         if (!*left) return true;
     }
     return false;
