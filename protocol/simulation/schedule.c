@@ -56,21 +56,18 @@ static bool take_memory(sim_world *world, sim_scheduled *command, sim_error *err
     const bool has_tag = own_text(&command->tag, &bytes);
     command->bytes = 0;
     if (!has_source || !has_tag || !ARRAY_RESERVE(&world->schedule.entries, 1)) return FAIL_FOR_MEMORY(error);
-    if (!is_within_limit(world, &command->origin, error) ||
-        !sim_account_claim(command->origin.account, world->config->memory, bytes, error)) {
-        return false;
-    }
+    if (!sim_account_claim(command->origin.account, world->config->memory, bytes, error)) return false;
     command->bytes = bytes;
     return true;
 }
 
 bool sim_schedule_add(sim_world *world, sim_scheduled command, sim_error *error) {
     sim_schedule *self = &world->schedule;
-    bool accepted = take_memory(world, &command, error);
-    if (accepted) {
-        CONSULT(accepted, approve, world, SIM_SCHEDULE, &command.origin, error);
+    if (!is_within_limit(world, &command.origin, error)) {
+        free(command.edits.items);
+        return false;
     }
-    if (!accepted) {
+    if (!take_memory(world, &command, error) || !sim_approve(world, SIM_SCHEDULE, &command.origin, error)) {
         free_command(world, &command);
         return false;
     }
@@ -139,8 +136,7 @@ bool sim_schedule_cancel(sim_world *world, const sim_origin *origin, sim_schedul
                          sim_error *error) {
     *count = sim_schedule_count(world, filter);
     if (*count == 0) return true;
-    bool approved;
-    CONSULT(approved, approve, world, SIM_CANCEL, origin, error);
-    if (approved) sim_schedule_fail(world, filter, "it was cancelled");
-    return approved;
+    if (!sim_approve(world, SIM_CANCEL, origin, error)) return false;
+    sim_schedule_fail(world, filter, "it was cancelled");
+    return true;
 }

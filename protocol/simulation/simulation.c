@@ -49,12 +49,6 @@ bool sim_fix_capacity(sim_world *world, sim_values values, sim_error *error) {
     return sim_engine_agreed(world, orr_world_reserve(world->state.engine, sim_engine_def(world).capacity), error);
 }
 
-static bool is_approved(sim_world *world, sim_change change, const sim_origin *origin, sim_error *error) {
-    bool approved;
-    CONSULT(approved, approve, world, change, origin, error);
-    return approved;
-}
-
 void sim_set_paused(sim_world *world, bool paused) {
     if (world->options.paused == paused) return;
     world->options.paused = paused;
@@ -63,7 +57,7 @@ void sim_set_paused(sim_world *world, bool paused) {
 
 bool sim_request_paused(sim_world *world, bool paused, sim_error *error) {
     if (world->options.paused != paused &&
-        !is_approved(world, paused ? SIM_PAUSE : SIM_RESUME, &(sim_origin){0}, error))
+        !sim_approve(world, paused ? SIM_PAUSE : SIM_RESUME, &(sim_origin){0}, error))
         return false;
     sim_set_paused(world, paused);
     return true;
@@ -73,7 +67,7 @@ bool sim_request_paused(sim_world *world, bool paused, sim_error *error) {
 
 bool sim_mark(sim_world *world, const sim_origin *origin, sim_error *error) {
     sim_image *mark = sim_image_take(world);
-    const bool ok = mark ? is_approved(world, SIM_MARK, origin, error) : FAIL_FOR_MEMORY(error);
+    const bool ok = mark ? sim_approve(world, SIM_MARK, origin, error) : FAIL_FOR_MEMORY(error);
     sim_image_release(ok ? world->mark : mark, world->config->memory);
     if (ok) world->mark = mark;
     return ok;
@@ -105,7 +99,7 @@ bool sim_reset(sim_world *world, const sim_origin *origin, sim_error *error) {
     sim_budget *memory = world->config->memory;
     sim_state state;
     const bool restored = sim_image_restore(world->mark, world, &state) && sim_release_owned_grabs(&state, memory);
-    if (!(restored ? is_approved(world, SIM_RESET, origin, error) : FAIL_FOR_MEMORY(error))) {
+    if (!(restored ? sim_approve(world, SIM_RESET, origin, error) : FAIL_FOR_MEMORY(error))) {
         sim_state_free(&state, memory);
         return false;
     }

@@ -18,8 +18,7 @@ typedef struct run {
 static const char **text_of(const sim_field *field, void *member) {
     const char **text = NULL;
     if (field->type == FIELD_TEXT || field->type == FIELD_JSON) text = member;
-    if (field->type == FIELD_BODY || field->type == FIELD_LINK || field->type == FIELD_GRAB)
-        text = &((sim_ref *)member)->name;
+    if (sim_field_is_ref(field)) text = &((sim_ref *)member)->name;
     return text && *text ? text : NULL;
 }
 

@@ -4,6 +4,32 @@
 
 #include <string.h>
 
+size_t sim_field_size(sim_field_type type) {
+    switch (type) {
+    case FIELD_BOOL:
+    case FIELD_CHOICES:
+    case FIELD_OBJECT: return 1;
+    case FIELD_FLOAT:
+    case FIELD_INT:
+    case FIELD_BITS:
+    case FIELD_CHOICE: return sizeof(uint32_t);
+    case FIELD_DOUBLE:
+    case FIELD_COUNT: return sizeof(uint64_t);
+    case FIELD_VEC2: return sizeof(orr_vec2);
+    case FIELD_POS: return sizeof(orr_pos);
+    case FIELD_TEXT:
+    case FIELD_WORLD:
+    case FIELD_JSON:
+    case FIELD_ANY:
+    case FIELD_LIST: return sizeof(void *);
+    case FIELD_BODY:
+    case FIELD_LINK:
+    case FIELD_GRAB: return sizeof(sim_ref);
+    case FIELD_BODIES: return sizeof(sim_body_list);
+    default: return 0; // The other types have no member of their own.
+    }
+}
+
 void sim_values_overlay(sim_values values, size_t size, void *target) {
     const char *from = values.data;
     char *to = target;

@@ -70,6 +70,10 @@ typedef struct sim_ref {
     const char *name; ///< It is NULL if the id was given.
 } sim_ref;
 
+static inline bool sim_field_is_ref(const sim_field *field) {
+    return field->type == FIELD_BODY || field->type == FIELD_LINK || field->type == FIELD_GRAB;
+}
+
 typedef struct sim_body_list {
     bool given, all;
     sim_ref *refs;
@@ -127,6 +131,9 @@ static inline void sim_values_mark(sim_values values, size_t size, unsigned mark
 void sim_values_overlay(sim_values values, size_t size, void *target);
 
 // ---- Tables
+
+/// Gives the size of the member that a field of this type has. An object counts only its first member.
+size_t sim_field_size(sim_field_type type);
 
 /// Finds the field with this name in any letter case, or gives NULL. It adds the field's place in the struct to
 /// `offset`, which may be NULL.

@@ -100,7 +100,7 @@ bool sim_release_grab(sim_world *world, orr_grab_id id, const orr_vec2 *vel, sim
 }
 
 bool sim_remove_entity(sim_world *world, sim_entity_kind kind, uint64_t id, sim_error *error) {
-    if (kind == GRAB) return sim_release_grab(world, id, NULL, error);
+    assert(kind != GRAB);
     orr_world *engine = world->state.engine;
     orr_status status;
     ORR_WITH_ROOM(status, engine, kind == BODY ? orr_body_remove(engine, id) : orr_link_remove(engine, id));

@@ -243,9 +243,7 @@ bool sim_end(sim_world *world, bool keep, sim_error *error) {
     sim_transaction *transaction = &world->transaction;
     assert(transaction->open);
     const bool has_effect = transaction->changed || options_have_changed(world);
-    if (keep && has_effect) {
-        CONSULT(keep, approve, world, SIM_EDIT, &transaction->origin, error);
-    }
+    if (keep && has_effect) keep = sim_approve(world, SIM_EDIT, &transaction->origin, error);
     if (keep) {
         FOR_PARTS_WITH(commit) each->commit(world);
     } else {

@@ -4,6 +4,11 @@ uint64_t sim_tick(const sim_world *world) {
     return orr_world_progress(world->state.engine).tick;
 }
 
+uint64_t sim_last_id(const sim_world *world, sim_entity_kind kind) {
+    orr_progress progress = orr_world_progress(world->state.engine);
+    return *sim_last_id_of(&progress, kind);
+}
+
 bool sim_has(const sim_world *world, sim_entity_kind kind, uint64_t id) {
     orr_body_def body;
     orr_link_def link;
@@ -33,4 +38,10 @@ bool sim_engine_agreed(const sim_world *world, orr_status status, sim_error *err
     }
     const orr_refusal refusal = orr_world_refusal(world->state.engine);
     return FAIL(error, BAD_VALUE, refusal.field, "%s %s", refusal.field, refusal.reason);
+}
+
+bool sim_approve(sim_world *world, sim_change change, const sim_origin *origin, sim_error *error) {
+    bool approved;
+    CONSULT(approved, approve, world, change, origin, error);
+    return approved;
 }

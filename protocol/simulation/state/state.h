@@ -96,6 +96,7 @@ typedef struct sim_world {
 // ---- Reading (state.c)
 
 uint64_t sim_tick(const sim_world *world);
+uint64_t sim_last_id(const sim_world *world, sim_entity_kind kind);
 bool sim_has(const sim_world *world, sim_entity_kind kind, uint64_t id);
 
 /// Gives the def with which this world's engine is made or restored.
@@ -103,6 +104,9 @@ orr_world_def sim_engine_def(const sim_world *world);
 
 /// Turns a status other than ORR_OK into an error. @return Whether it was ORR_OK.
 bool sim_engine_agreed(const sim_world *world, orr_status status, sim_error *error);
+
+/// Asks each observer whether a change may be made, until one refuses.
+bool sim_approve(sim_world *world, sim_change change, const sim_origin *origin, sim_error *error);
 
 // ---- What the list of parts drives (parts.c)
 
@@ -145,6 +149,7 @@ bool sim_engine_edited(sim_world *world, orr_status status, sim_error *error);
 /// Gives an entity this metadata, whose texts are copied. It refuses a name that another entity has.
 bool sim_set_metadata(sim_world *world, sim_entity_kind kind, uint64_t id, const sim_metadata *given, sim_error *error);
 
+/// Removes a body or a link.
 bool sim_remove_entity(sim_world *world, sim_entity_kind kind, uint64_t id, sim_error *error);
 
 /// Ends a grab. The body leaves with `vel`, or with its own if that is NULL.

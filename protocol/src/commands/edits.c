@@ -1,11 +1,6 @@
 // These commands edit bodies, links and grabs. Each is one of the simulation's edits, and at most adds a reply.
 #include "commands/commands.h"
 
-static uint64_t last_id(const proto_call *self, sim_entity_kind kind) {
-    orr_progress progress = orr_world_progress(self->world->sim.state.engine);
-    return *sim_last_id_of(&progress, kind);
-}
-
 // ---- add and link, which take one entity or a list of them
 
 typedef struct add_args {
@@ -43,7 +38,7 @@ static bool add_list(proto_call *self, sim_entity_kind kind, const cJSON *list) 
             sim_error_place(self->error, plural, index);
             return false;
         }
-        proto_json_integer(self->reply, NULL, last_id(self, kind));
+        proto_json_integer(self->reply, NULL, sim_last_id(&self->world->sim, kind));
     }
     proto_json_end_list(self->reply);
     return true;
@@ -52,7 +47,7 @@ static bool add_list(proto_call *self, sim_entity_kind kind, const cJSON *list) 
 static bool add_one_or_list(proto_call *self, sim_entity_kind kind, const cJSON *list) {
     if (list) return add_list(self, kind, list);
     if (!proto_call_apply(self)) return false;
-    proto_json_integer(self->reply, sim_entity_names[kind], last_id(self, kind));
+    proto_json_integer(self->reply, sim_entity_names[kind], sim_last_id(&self->world->sim, kind));
     return true;
 }
 
@@ -68,14 +63,14 @@ static bool run_link(proto_call *self) {
 
 static bool run_grab(proto_call *self) {
     if (!proto_call_apply(self)) return false;
-    proto_json_integer(self->reply, "grab", last_id(self, GRAB));
+    proto_json_integer(self->reply, "grab", sim_last_id(&self->world->sim, GRAB));
     proto_json_integer(self->reply, "body", ((const sim_grab_args *)self->args)->body.id);
     return true;
 }
 
 static void write_ids_after(const proto_call *self, sim_entity_kind kind, uint64_t before) {
     proto_json_begin_list(self->reply, sim_entity_plurals[kind]);
-    for (uint64_t id = before + 1, last = last_id(self, kind); id <= last; id++)
+    for (uint64_t id = before + 1, last = sim_last_id(&self->world->sim, kind); id <= last; id++)
         proto_json_integer(self->reply, NULL, id);
     proto_json_end_list(self->reply);
 }

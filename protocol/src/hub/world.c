@@ -34,7 +34,7 @@ void proto_world_free(proto_world *self) {
 }
 
 bool proto_world_is_running(const proto_world *self) {
-    return !self->sim.options.paused && !self->hub->runtime.clockless;
+    return proto_runtime_runs(&self->hub->runtime, &self->sim);
 }
 
 // Reading the clock is a system call, so a short batch never does.

@@ -108,7 +108,7 @@ bool proto_publisher_has_news(const proto_publisher *publisher) {
 void proto_publisher_tell_news(proto_publisher *publisher) {
     if (publisher->subscriptions.count == 0) return;
     tell_newcomers(publisher);
-    if (!publisher->world->options.paused && !publisher->runtime->clockless) return;
+    if (proto_runtime_runs(publisher->runtime, publisher->world)) return;
     proto_publisher_tell_changes(publisher);
     tell_sleep(publisher, orr_world_asleep(publisher->world->state.engine));
     proto_snapshots_send(publisher, NULL);

@@ -21,6 +21,11 @@ typedef struct proto_runtime {
     uint64_t last_client; ///< The highest number that a client has been given.
 } proto_runtime;
 
+/// Whether a clock moves the world.
+static inline bool proto_runtime_runs(const proto_runtime *self, const sim_world *world) {
+    return !world->options.paused && !self->clockless;
+}
+
 /// Between these two, another thread may have the hub. The caller may use only the worlds that it has claimed or is
 /// building, the budgets, and what never changes. Pairs may nest, and only the outermost gives up the lock.
 ///

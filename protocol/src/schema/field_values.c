@@ -271,37 +271,11 @@ static bool read_bodies(proto_reader *reader, const sim_field *field, const cJSO
 
 // ---- Objects
 
-static size_t size_of(sim_field_type type) {
-    switch (type) {
-    case FIELD_BOOL:
-    case FIELD_CHOICES:
-    case FIELD_OBJECT: return 1;
-    case FIELD_FLOAT:
-    case FIELD_INT:
-    case FIELD_BITS:
-    case FIELD_CHOICE: return sizeof(uint32_t);
-    case FIELD_DOUBLE:
-    case FIELD_COUNT: return sizeof(uint64_t);
-    case FIELD_VEC2: return sizeof(orr_vec2);
-    case FIELD_POS: return sizeof(orr_pos);
-    case FIELD_TEXT:
-    case FIELD_WORLD:
-    case FIELD_JSON:
-    case FIELD_ANY:
-    case FIELD_LIST: return sizeof(void *);
-    case FIELD_BODY:
-    case FIELD_LINK:
-    case FIELD_GRAB: return sizeof(sim_ref);
-    case FIELD_BODIES: return sizeof(sim_body_list);
-    default: return 0; // The other types have no member of their own.
-    }
-}
-
 // The members of an object that is not there are cleared too, so that equal settings are equal bytes.
 static void clear(const sim_field *field, sim_values member, unsigned mark) {
-    memset(member.data, 0, size_of(field->type));
+    memset(member.data, 0, sim_field_size(field->type));
     if (field->type == FIELD_FLOAT) *(float *)member.data = ORR_UNSET;
-    sim_values_mark(member, size_of(field->type), mark);
+    sim_values_mark(member, sim_field_size(field->type), mark);
     for (const sim_field *each = field->fields; field->type == FIELD_OBJECT && each->type != FIELD_END; each++) {
         clear(each, sim_values_at(member, each->offset), MARK_CLEARED);
     }
@@ -372,6 +346,6 @@ bool proto_field_read(proto_reader *reader, const sim_field *field, const cJSON 
     if (!read_value(reader, field, value, member)) return false;
     if (field->type == FIELD_POINTS) mark_points(member);
     if (field->type != FIELD_VEC2 && field->type != FIELD_POS)
-        sim_values_mark(member, size_of(field->type), MARK_GIVEN);
+        sim_values_mark(member, sim_field_size(field->type), MARK_GIVEN);
     return true;
 }

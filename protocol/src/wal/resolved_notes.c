@@ -55,9 +55,9 @@ void proto_notes_take(proto_note_writer *self, const sim_world *world, const sim
     if (!type->creates) return;
     uint64_t counts[ENTITY_KINDS] = {0};
     type->creates(edit->values, counts);
-    orr_progress progress = orr_world_progress(world->state.engine);
+
     for (sim_entity_kind kind = 0; kind < ENTITY_KINDS; kind++) {
-        if (counts[kind] > 0) self->last_ids[kind] = *sim_last_id_of(&progress, kind);
+        if (counts[kind] > 0) self->last_ids[kind] = sim_last_id(world, kind);
     }
 }
 
@@ -97,19 +97,15 @@ const cJSON *proto_notes_find(proto_note_reader *self, sim_place place) {
 // A resolved value need not be within the range that a client may give. A reference keeps its name, for messages.
 static bool recall_value(const sim_field *field, const cJSON *note, const cJSON *value, sim_values member,
                          sim_error *error) {
-    if (field->type == FIELD_BODY || field->type == FIELD_LINK || field->type == FIELD_GRAB) {
+    if (sim_field_is_ref(field)) {
         if (proto_json_read_count(note, field->name, &((sim_ref *)member.data)->id))
             sim_values_mark(member, sizeof(sim_ref), MARK_RESOLVED);
         return true;
     }
-    const size_t size = field->type == FIELD_FLOAT  ? sizeof(float)
-                        : field->type == FIELD_VEC2 ? sizeof(orr_vec2)
-                        : field->type == FIELD_POS  ? sizeof(orr_pos)
-                                                    : 0;
+    if (field->type != FIELD_FLOAT && field->type != FIELD_VEC2 && field->type != FIELD_POS) return true;
     const sim_field unlimited = {field->name, .type = field->type, .min = -FLT_MAX, .max = FLT_MAX};
-    sim_values_mark(member, size, MARK_RESOLVED);
-    return size == 0 ||
-           proto_field_read(&(proto_reader){.error = error}, &unlimited, value, (sim_values){.data = member.data});
+    sim_values_mark(member, sim_field_size(field->type), MARK_RESOLVED);
+    return proto_field_read(&(proto_reader){.error = error}, &unlimited, value, (sim_values){.data = member.data});
 }
 
 bool proto_notes_recall(proto_note_reader *self, const sim_edit *edit, sim_error *error) {
