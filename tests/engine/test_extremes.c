@@ -102,14 +102,6 @@ static orr_body_id any_body(const orr_world *world, generator *from) {
     return last - random_below(&from->source, chance(from, 4) || last < 4 ? last : 4);
 }
 
-/// Values that are allowed one by one may be refused together, and a body may be gone.
-#define attempt(world, call)                                                                                           \
-    do {                                                                                                               \
-        orr_status status;                                                                                             \
-        ORR_WITH_ROOM(status, world, call);                                                                            \
-        assert_true(status == ORR_OK || status == ORR_NOT_FOUND || status == ORR_BAD_VALUE);                           \
-    } while (0)
-
 static void add_wild_body(orr_world *world, generator *from) {
     orr_body_def def = chance(from, 5) ? random_ground(&from->source) : random_ball(&from->source);
     if (def.type == ORR_STATIC && chance(from, 2)) def.type = ORR_KINEMATIC;

@@ -97,14 +97,6 @@ static orr_body_id any_body(const orr_world *world, rng *source) {
     return 1 + random_below(source, (uint32_t)orr_world_progress(world).last_body);
 }
 
-/// Fails the test on any status that a well-formed call could not get.
-#define attempt(world, call)                                                                                           \
-    do {                                                                                                               \
-        orr_status status;                                                                                             \
-        ORR_WITH_ROOM(status, world, call);                                                                            \
-        assert_true(status == ORR_OK || status == ORR_NOT_FOUND || status == ORR_BAD_VALUE);                           \
-    } while (0)
-
 static void drive_joint(rng *source, orr_link_def *def) {
     def->axis = random_vec(source, 1);
     def->limited = chance(source, 2);

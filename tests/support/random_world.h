@@ -21,4 +21,13 @@ void fill_at_random(orr_world *world, rng *source, int balls);
 /// Makes one call of any kind that changes a world, but not a step. It may be one that is refused.
 void random_command(orr_world *world, rng *source);
 
+/// Fails the test on any status that a well-formed call could not get. Values that are allowed one by one may be
+/// refused together, and a body may be gone.
+#define attempt(world, call)                                                                                           \
+    do {                                                                                                               \
+        orr_status status;                                                                                             \
+        ORR_WITH_ROOM(status, world, call);                                                                            \
+        assert_true(status == ORR_OK || status == ORR_NOT_FOUND || status == ORR_BAD_VALUE);                           \
+    } while (0)
+
 #endif
