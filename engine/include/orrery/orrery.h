@@ -20,19 +20,21 @@ extern "C" {
 #define ORR_PHYSICS 1
 #endif
 
-#define ORR_COORD_MAX 1e5    ///< m, on each axis.
-#define ORR_SPEED_MAX 1e4f   ///< m/s.
-#define ORR_SPIN_MAX 1e4f    ///< rad/s.
-#define ORR_ACCEL_MAX 1e6f   ///< m/s2, on each axis.
-#define ORR_FORCE_MAX 1e15   ///< N, N m, N s and N m s.
-#define ORR_RADIUS_MIN 1e-3f ///< m.
-#define ORR_RADIUS_MAX 1e4f  ///< m.
-#define ORR_MASS_MIN 1e-6f   ///< kg.
-#define ORR_MASS_MAX 1e9f    ///< kg.
-#define ORR_DT_MIN 1e-6      ///< s.
-#define ORR_DT_MAX 1.0       ///< s.
-#define ORR_POLYGON_MAX 256  ///< Points of a polygon.
-#define ORR_CHAIN_MAX 65535  ///< Points of a chain.
+#define ORR_COORD_MAX 1e5          ///< m, on each axis.
+#define ORR_SPEED_MAX 1e4f         ///< m/s.
+#define ORR_SPIN_MAX 1e4f          ///< rad/s.
+#define ORR_ACCEL_MAX 1e6f         ///< m/s2, on each axis.
+#define ORR_FORCE_MAX 1e15         ///< N, N m, N s and N m s.
+#define ORR_RADIUS_MIN 1e-3f       ///< m.
+#define ORR_RADIUS_MAX 1e4f        ///< m.
+#define ORR_MASS_MIN 1e-6f         ///< kg.
+#define ORR_MASS_MAX 1e9f          ///< kg.
+#define ORR_DT_MIN 1e-6            ///< s.
+#define ORR_DT_MAX 1.0             ///< s.
+#define ORR_POLYGON_MAX 256        ///< Points of a polygon, with those of its holes.
+#define ORR_CHAIN_MAX 65535        ///< Points of a chain.
+#define ORR_SHAPES_MAX 65535       ///< Shapes of a static body.
+#define ORR_MOVING_SHAPES_MAX 1024 ///< Shapes of a dynamic or kinematic body.
 #define ORR_COUNT_MAX                                                                                                  \
     ((uint64_t)1 << 53)   ///< Of ticks and ids, so that a double holds each. Calls that would pass it fail.
 #define ORR_UNSET (-1.0f) ///< "Not given", for the fields that say so.
@@ -173,6 +175,7 @@ orr_status orr_world_trim(orr_world *world);
 typedef struct orr_refusal {
     const char *field;  ///< As in the def, such as "radius".
     const char *reason; ///< Reads on from the field's name: "must be from 1 mm to 10 km".
+    int32_t shape;      ///< The index in `shapes` of the entry that has the field, or ORR_NO_SHAPE.
 } orr_refusal;
 
 orr_refusal orr_world_refusal(const orr_world *world);
@@ -277,7 +280,56 @@ typedef enum orr_shape {
     ORR_CAPSULE,
     ORR_SEGMENT,
     ORR_CHAIN,
+    ORR_COMPOUND, ///< The body has `shapes`.
 } orr_shape;
+
+/// A hole in a polygon, in either winding.
+typedef struct orr_hole {
+    const orr_vec2 *points;
+    uint32_t point_count;
+} orr_hole;
+
+/// The bits of orr_shape_def.own.
+enum {
+    ORR_OWN_DENSITY = 1 << 0,
+    ORR_OWN_RESTITUTION = 1 << 1,
+    ORR_OWN_FRICTION = 1 << 2,
+    ORR_OWN_ROLLING_RESISTANCE = 1 << 3,
+    ORR_OWN_SENSOR = 1 << 4,
+    ORR_OWN_CATEGORY = 1 << 5,
+    ORR_OWN_MASK = 1 << 6,
+    ORR_OWN_GROUP = 1 << 7,
+    ORR_OWN_ONE_WAY = 1 << 8,
+    ORR_OWN_SURFACE_SPEED = 1 << 9,
+};
+
+/// One of a compound body's shapes. Begin with orr_shape_def_default(). The fields are as in orr_body_def.
+typedef struct orr_shape_def {
+    orr_shape shape; ///< Any but ORR_PARTICLE and ORR_COMPOUND. Default ORR_CIRCLE.
+    orr_vec2 pos;    ///< In the body's frame. Default [0,0].
+    float angle;     ///< In the body's frame. Default 0.
+
+    float radius;
+    orr_vec2 size;
+    float length;
+    const orr_vec2 *points;
+    uint32_t point_count;
+    bool loop;
+    const orr_hole *holes;
+    uint32_t hole_count;
+
+    uint32_t own; ///< An ORR_OWN_ bit for each field below that holds. The others are the body's. Default 0.
+    float density, restitution, friction, rolling_resistance;
+    bool sensor; ///< A sensor adds no mass, unless all the body's shapes are sensors.
+    uint32_t category, mask;
+    int32_t group;
+    orr_vec2 one_way; ///< In the body's frame.
+    float surface_speed;
+} orr_shape_def;
+
+orr_shape_def orr_shape_def_default(void);
+
+enum { ORR_NO_SHAPE = -1 }; ///< Stands for the index of a shape where the body is not a compound.
 
 typedef enum orr_body_type {
     ORR_DYNAMIC,   ///< For any shape but a segment or a chain.
@@ -327,6 +379,15 @@ typedef struct orr_body_def {
 
     orr_pos goal;        ///< Where a kinematic body is going, if `goal_ticks` is above 0. That decides its vel.
     uint32_t goal_ticks; ///< In how many ticks it arrives and stops. Default 0.
+
+    const orr_hole *holes; ///< Of a polygon. Default none.
+    uint32_t hole_count;
+    const orr_shape_def *shapes; ///< Of a compound. `mass`, unless it is 0, scales the masses that they give.
+    uint32_t shape_count;
+    int32_t group; ///< Shapes of one negative group never meet, and of one positive group always do. Default 0: none.
+    float inertia; ///< kg m2, about the centre of mass. Default 0: from the shapes and the mass.
+    bool has_center_of_mass; ///< Whether `center_of_mass` holds. Default false: it follows from the shapes.
+    orr_vec2 center_of_mass; ///< In the body's frame.
 } orr_body_def;
 
 orr_body_def orr_body_def_default(void);
@@ -348,6 +409,17 @@ orr_status orr_body_remove(orr_world *world, orr_body_id id);
 /// Gives a dynamic body an impulse (N s) at a world point (NULL for its centre), and an angular impulse (N m s).
 /// Refused if that would take it past ORR_SPEED_MAX or ORR_SPIN_MAX.
 orr_status orr_body_push(orr_world *world, orr_body_id id, orr_vec2 impulse, const orr_pos *at, float angular);
+
+typedef struct orr_explosion {
+    orr_pos pos;
+    float radius;  ///< m. The push fades to 0 at this distance.
+    float impulse; ///< N s for each metre of outline that faces `pos`. A negative one pulls.
+    uint32_t mask; ///< Only shapes with a category in it.
+} orr_explosion;
+
+/// Pushes each dynamic body in range away, to at most ORR_SPEED_MAX and ORR_SPIN_MAX. `pushed`, which may be NULL,
+/// gets their number.
+orr_status orr_world_explode(orr_world *world, const orr_explosion *explosion, uint32_t *pushed);
 
 // ---- Links and grabs
 
@@ -475,6 +547,9 @@ typedef struct orr_event {
     orr_pos point;        ///< Where they met.
     orr_vec2 normal;      ///< From `a` to `b`.
     float speed, impulse; ///< Of approach, m/s; and along the normal in that tick, N s.
+    /// The shapes of `a` and `b` that touch, or ORR_NO_SHAPE. Each pair of shapes has its own events. For a sensor,
+    /// `shape_a` is its own shape, and a body of several shapes enters it once.
+    int32_t shape_a, shape_b;
 } orr_event;
 
 /// Whether steps report ORR_EVENT_COLLIDE and ORR_EVENT_SEPARATE. Off in a new or restored world; changes no result.
@@ -505,10 +580,37 @@ typedef struct orr_ray_hit {
     orr_pos point;
     orr_vec2 normal; ///< Out of the surface.
     float fraction;  ///< Of the way from `from` to `to`.
+    int32_t shape;   ///< The index in the body's `shapes`, or ORR_NO_SHAPE.
 } orr_ray_hit;
 
 /// Finds the first wall, or body with a category in `mask`, on a line. Passes sensors and bodies that contain `from`.
 orr_status orr_world_raycast(orr_world *world, orr_pos from, orr_pos to, uint32_t mask, orr_ray_hit *hit);
+
+/// A line, or a circle that is swept along it.
+typedef struct orr_ray {
+    orr_pos from, to;
+    float radius;              ///< m; 0 for a line.
+    uint32_t mask;             ///< Only shapes with a category in it.
+    const orr_body_id *ignore; ///< These bodies are passed. Ids that name no body do no harm.
+    uint32_t ignore_count;
+    bool all; ///< Whether to find the first hit on each shape in the way, or only the first of all.
+} orr_ray;
+
+/// Casts as orr_world_raycast does. Writes how many hits there are to `count` and, if they fit in `capacity`, the hits,
+/// nearest first. A hit's `point` is on the surface that was hit.
+orr_status orr_world_cast(orr_world *world, const orr_ray *ray, orr_ray_hit *hits, uint32_t capacity, uint32_t *count);
+
+/// A point at which a body touched another when the last tick ended.
+typedef struct orr_touch {
+    orr_body_id body;           ///< The other body; 0 for a wall.
+    int32_t shape, other_shape; ///< The shape of the body that was asked about, and the other's; or ORR_NO_SHAPE.
+    orr_pos point;
+    orr_vec2 normal; ///< Toward the body that was asked about.
+    float impulse;   ///< Along the normal, over the last tick in which the bodies were awake, N s.
+} orr_touch;
+
+/// Writes how many points a body touches at to `count` and, if they fit in `capacity`, the points.
+orr_status orr_body_contacts(orr_world *world, orr_body_id id, orr_touch *touches, uint32_t capacity, uint32_t *count);
 
 #ifdef __cplusplus
 }

@@ -122,8 +122,12 @@ orr_status orr_world_raycast(orr_world *world, orr_pos from, orr_pos to, uint32_
     orr_bvh_raycast(&world->bvh, from, self.move, ORR_DRIFT_MAX, &self.fraction, cast_at_body, &self);
     *hit = (orr_ray_hit){0};
     if (self.hit) {
-        *hit = (orr_ray_hit){true, world->state.id[self.slot], pos_step(from, self.move, self.fraction),
-                             vec_add(vec_of(self.normal), (orr_vec2){0}), (float)self.fraction};
+        *hit = (orr_ray_hit){true,
+                             world->state.id[self.slot],
+                             pos_step(from, self.move, self.fraction),
+                             vec_add(vec_of(self.normal), (orr_vec2){0}),
+                             (float)self.fraction,
+                             ORR_NO_SHAPE};
     }
     return ORR_OK;
 }

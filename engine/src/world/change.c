@@ -32,12 +32,12 @@ orr_status orr_end_change(orr_world *world) {
 }
 
 orr_status orr_refuse(orr_world *world, const char *field, const char *reason) {
-    world->refusal = (orr_refusal){field, reason};
+    world->refusal = (orr_refusal){field, reason, ORR_NO_SHAPE};
     return ORR_BAD_VALUE;
 }
 
 orr_refusal orr_world_refusal(const orr_world *world) {
-    return world && world->refusal.field ? world->refusal : (orr_refusal){"world", "must not be NULL"};
+    return world && world->refusal.field ? world->refusal : (orr_refusal){"world", "must not be NULL", ORR_NO_SHAPE};
 }
 
 bool orr_append_event(orr_events *events, orr_memory *memory, orr_event event) {
