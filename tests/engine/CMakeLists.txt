@@ -10,6 +10,8 @@ endforeach()
 
 # This suite corrupts a world, so it needs the private headers.
 target_include_directories(engine_validate PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
+# This one looks at the pieces that a polygon is cut into.
+target_include_directories(engine_outlines PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
 
 orrery_cmocka_test(engine_fingerprint SOURCES fingerprint.c LIBRARIES engine_test_support)
 
