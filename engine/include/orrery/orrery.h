@@ -29,6 +29,8 @@ extern "C" {
 #define ORR_RADIUS_MAX 1e4f        ///< m.
 #define ORR_MASS_MIN 1e-6f         ///< kg.
 #define ORR_MASS_MAX 1e9f          ///< kg.
+#define ORR_INERTIA_MIN 1e-13f     ///< kg m2.
+#define ORR_INERTIA_MAX 1e20f      ///< kg m2.
 #define ORR_DT_MIN 1e-6            ///< s.
 #define ORR_DT_MAX 1.0             ///< s.
 #define ORR_POLYGON_MAX 256        ///< Points of a polygon, with those of its holes.

@@ -2,6 +2,7 @@
 
 #include "ccd/time_of_impact.h"
 #include "geometry/walls.h"
+#include "narrow_phase/collide.h"
 #include "narrow_phase/narrow_phase.h"
 
 #define FIRM_FRACTION                                                                                                  \
@@ -54,8 +55,9 @@ static bool cast_at_wall(const sweep *path, uint32_t wall, double touch_distance
 
 /// Finds when the circle gets `depth` into one feature.
 static bool cast_at_feature(const sweep *path, uint32_t feature, float depth, orr_toi_event *impact) {
-    const double touch_distance = (double)path->pair.touch_distance - (double)depth;
     const orr_geometry *geometry = path->other.geometry;
+    const float surface = path->pair.touch_distance + (path->a == 0 ? 0.0f : geometry->pieces[feature].radius);
+    const double touch_distance = (double)surface - (double)depth;
     orr_cast_output output;
     if (path->a == 0) {
         if (!cast_at_wall(path, feature, touch_distance, &output)) return false;
@@ -73,7 +75,7 @@ static bool cast_at_feature(const sweep *path, uint32_t feature, float depth, or
     const orr_vec2 normal = vec_scale(vec_of(pos_rotate(output.normal, rot)), path->pair.sign);
     *impact = (orr_toi_event){.time = time, .a = path->a, .b = path->b, .feature = feature, .normal = normal};
     if (!orr_has_one_way(step->world, path->a, path->b)) return true;
-    const bool deep = (double)path->pair.touch_distance - output.distance > (double)orr_one_way_depth(&path->pair);
+    const bool deep = (double)surface - output.distance > (double)orr_one_way_depth(&path->pair);
     return !deep && !orr_one_way_lets_through(step, path->a, path->b, normal);
 }
 
@@ -148,6 +150,7 @@ bool orr_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t f
         const orr_aabb aabb = aabb_between(path.from, pos_add(path.from, path.move), path.pair.touch_distance);
         const orr_piece *piece;
         for (uint32_t cursor = 0; (piece = orr_next_piece(path.other.geometry, aabb, &cursor)) != NULL;) {
+            if (!orr_shapes_collide(world, circle, 0, other, piece->shape)) continue;
             keep_earliest(&path, (uint32_t)(piece - path.other.geometry->pieces), impact);
         }
     }

@@ -1,41 +1,41 @@
 #include <assert.h>
 
 #include "edit/edit.h"
+#include "geometry/mass.h"
 #include "geometry/walls.h"
 #include "islands/islands.h"
 #include "world/attachments.h"
+#include "world/geometry_store.h"
 #include "world/input_checks.h"
 
 /// Returns the mass that a def gives, before it is clamped to the range.
 static double mass_of(const orr_body_def *def) {
-    if (def->mass > 0.0f) return (double)def->mass;
-    if (def->shape == ORR_PARTICLE || def->shape == ORR_SEGMENT || def->shape == ORR_CHAIN) return 1.0;
-    return (double)def->density * orr_area_of(def);
+    return def->mass > 0.0f ? (double)def->mass : orr_mass_from_density(def);
 }
 
-/// Checks a def, and that there is memory for its geometry unless `old` will do.
-static orr_status accept_def(orr_world *world, const orr_body_def *def, const orr_geometry *old, orr_body_def *clean) {
+/// Checks a def, and that there is memory for its geometry. `clean` gets a mass.
+static orr_status accept_def(orr_world *world, const orr_body_def *def, const orr_geometry *old, orr_body_def *clean,
+                             orr_geometry_source *source) {
     ORR_TRY(orr_check_body(world, def, clean));
-    const bool known = old && orr_geometry_matches(old, clean);
-    const char *error = known ? NULL : orr_geometry_error(clean);
-    if (error) return orr_refuse(world, "points", error);
+    ORR_TRY(orr_find_geometry(world, clean, old, source));
     const float mass = (float)mass_of(clean);
     if (clean->type == ORR_DYNAMIC && (mass < ORR_MASS_MIN || mass > ORR_MASS_MAX)) {
         return orr_refuse(world, "density", "must give a mass from 1e-6 to 1e9 kg at this size");
     }
-    return known || orr_fits_geometry(world, clean) ? ORR_OK : ORR_NEEDS_ROOM;
+    clean->mass = clampf(mass, ORR_MASS_MIN, ORR_MASS_MAX);
+    return orr_block_fits(&world->memory, &world->memory.geometry, source->bytes) ? ORR_OK : ORR_NEEDS_ROOM;
 }
 
 static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def) {
+    const orr_geometry *geometry = world->state.geometry[slot];
     world->state.props[slot] = orr_props_from_def(def);
-    world->state.props[slot].mass = (float)clampd(mass_of(def), (double)ORR_MASS_MIN, (double)ORR_MASS_MAX);
-
-    world->state.props[slot].point_count = world->state.geometry[slot]->point_count;
+    world->state.props[slot].point_count = geometry->compound ? 0 : geometry->shapes->point_count;
 
     const bool dynamic = def->type == ORR_DYNAMIC;
     const bool turns = !dynamic || (def->shape != ORR_PARTICLE && !def->fixed_rotation);
     world->state.motion[slot] = (orr_motion){.angle = orr_wrap_angle((double)def->angle)};
-    const orr_shape_proxy proxy = {world->state.geometry[slot], def->radius, pos_add(def->pos, (orr_pos){0}),
+    const orr_shape_proxy proxy = {geometry, geometry == &orr_point_geometry ? def->radius : 0.0f,
+                                   pos_add(def->pos, (orr_pos){0}),
                                    orr_make_rot((double)world->state.motion[slot].angle)};
     world->state.pos[slot] = dynamic ? orr_inside_walls(&world->state.settings.bounds, &proxy) : proxy.pos;
     if (def->type != ORR_STATIC) {
@@ -53,12 +53,13 @@ orr_status orr_body_add(orr_world *world, const orr_body_def *def, orr_body_id *
     ORR_TRY(orr_begin_change(world));
     ORR_TRY(orr_check_new_id(world, id, world->state.progress.last_body));
     orr_body_def clean;
-    ORR_TRY(accept_def(world, def, NULL, &clean));
+    orr_geometry_source source;
+    ORR_TRY(accept_def(world, def, &orr_point_geometry, &clean, &source));
     if (!orr_fits_slots(world, world->state.slot_count + 1)) return ORR_NEEDS_ROOM;
 
     *id = ++world->state.progress.last_body;
     const uint32_t slot = orr_append_slot(world, *id);
-    world->state.geometry[slot] = orr_new_geometry(world, &clean);
+    world->state.geometry[slot] = orr_take_geometry(world, &clean, &source, &world->memory.geometry);
     world->state.counts.bodies++;
     write_def(world, slot, &clean);
     return orr_end_change(world);
@@ -69,7 +70,7 @@ orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *de
     const uint32_t slot = orr_slot_of(world, id);
     if (slot == 0) return ORR_NOT_FOUND;
     *def = orr_def_from_props(world->state.props[slot]);
-    def->points = world->state.geometry[slot]->points;
+    orr_read_geometry(world->state.geometry[slot], def);
     def->pos = world->state.pos[slot];
     def->vel = world->state.motion[slot].vel;
     def->spin = world->state.motion[slot].spin;
@@ -119,7 +120,8 @@ orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *de
     if (def && def->shape != world->state.props[slot].shape)
         return orr_refuse(world, "shape", "cannot change: add a new body");
     orr_body_def clean;
-    ORR_TRY(accept_def(world, def, world->state.geometry[slot], &clean));
+    orr_geometry_source source;
+    ORR_TRY(accept_def(world, def, world->state.geometry[slot], &clean, &source));
     if (clean.type != ORR_DYNAMIC && !orr_emit_grabs_removed(world, slot)) return ORR_NEEDS_ROOM;
     if (!orr_journal_fits(world, 1 + world->events.count)) return ORR_NEEDS_ROOM;
 
@@ -127,9 +129,9 @@ orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *de
     orr_prepare_body_edit(world, slot);
     const body_signature before = signature_of(world, slot);
     const orr_geometry *old = world->state.geometry[slot];
-    const bool reshaped = !orr_geometry_matches(old, &clean);
+    const bool reshaped = source.existing != old;
     if (reshaped) {
-        world->state.geometry[slot] = orr_new_geometry(world, &clean);
+        world->state.geometry[slot] = orr_take_geometry(world, &clean, &source, &world->memory.geometry);
         orr_retire_geometry(world, old);
     }
     if (clean.type != ORR_DYNAMIC) orr_drop_grabs(world, slot);

@@ -1,6 +1,7 @@
 // Groups of edits that can be taken back. world/undo_journal.c records them.
 #include "world/attachments.h"
 #include "world/body.h"
+#include "world/geometry_store.h"
 #include "world/input_checks.h"
 
 orr_status orr_world_begin(orr_world *world) {

@@ -101,7 +101,7 @@ bool orr_cast_at_proxy(const orr_shape_proxy *proxy, orr_pos from, orr_pos move,
     const orr_piece *piece;
     for (uint32_t cursor = 0; (piece = orr_next_piece(proxy->geometry, aabb, &cursor)) != NULL;) {
         orr_cast_output found;
-        if (orr_cast_at_piece(proxy->geometry, piece, start, along, (double)touch_distance, &found) &&
+        if (orr_cast_at_piece(proxy->geometry, piece, start, along, (double)(touch_distance + piece->radius), &found) &&
             found.fraction < output->fraction) {
             *output = found;
         }
@@ -123,8 +123,8 @@ static bool boundary_hits(const orr_shape_proxy *a, orr_pos move, const orr_shap
             const orr_pos at = orr_to_world(a, vertex->at);
             const orr_pos edge = pos_rotate(pos_scale(vertex->along, vertex->length), a->rot);
             orr_cast_output output;
-            if (orr_cast_at_proxy(b, at, move, a->radius + within, &output)) return true;
-            if (edges && orr_cast_at_proxy(b, at, edge, a->radius + within, &output)) return true;
+            if (orr_cast_at_proxy(b, at, move, a->radius + piece->radius + within, &output)) return true;
+            if (edges && orr_cast_at_proxy(b, at, edge, a->radius + piece->radius + within, &output)) return true;
         }
     }
     return false;
@@ -140,8 +140,15 @@ bool orr_proxies_overlap(const orr_shape_proxy *a, orr_pos move, const orr_shape
 
 orr_aabb orr_proxy_aabb(const orr_shape_proxy *proxy) {
     if (proxy->geometry == &orr_point_geometry) return aabb_around(proxy->pos, proxy->radius);
-    const orr_aabb local = proxy->geometry->pieces[0].aabb;
+    const orr_geometry *geometry = proxy->geometry;
     orr_aabb aabb = ORR_AABB_EMPTY;
+    if (geometry->piece_count == 1 && geometry->vertex_count <= 8) {
+        const float radius = proxy->radius + geometry->pieces->radius;
+        for (uint32_t i = 0; i < geometry->vertex_count; i++)
+            aabb = aabb_union(aabb, aabb_around(orr_to_world(proxy, geometry->vertices[i].at), radius));
+        return aabb;
+    }
+    const orr_aabb local = geometry->nodes[0].aabb;
     for (int i = 0; i < 4; i++) {
         const orr_vec2 vertex = {i & 1 ? local[0] : -local[2], i & 2 ? local[1] : -local[3]};
         aabb = aabb_union(aabb, aabb_around(orr_to_world(proxy, pos_of(vertex)), proxy->radius));

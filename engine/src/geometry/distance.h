@@ -5,10 +5,10 @@
 
 #include "geometry/shape.h"
 
-/// A geometry with its radius, placed in the world.
+/// A geometry that is placed in the world.
 typedef struct orr_shape_proxy {
     const orr_geometry *geometry;
-    float radius;
+    float radius; ///< It adds to that of each piece. It is 0 for any body but a circle or a particle.
     orr_pos pos;
     orr_rot rot;
 } orr_shape_proxy;
@@ -21,7 +21,7 @@ static inline orr_pos orr_to_world(const orr_shape_proxy *proxy, orr_pos local) 
     return pos_add(proxy->pos, pos_rotate(local, proxy->rot));
 }
 
-/// The result of a distance query or a cast against a piece, in the geometry's frame.
+/// The result of a distance query or a cast against a piece without its radius, in the geometry's frame.
 typedef struct orr_cast_output {
     double distance; ///< The distance from the piece; negative inside it.
     double fraction; ///< The fraction of the move at which the cast hits.

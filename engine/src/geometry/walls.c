@@ -13,10 +13,14 @@ orr_pos orr_inside_walls(const orr_bounds *bounds, const orr_shape_proxy *proxy)
     if (!bounds->enabled) return proxy->pos;
     orr_pos low = {INFINITY, INFINITY};
     orr_pos high = {-INFINITY, -INFINITY};
-    for (uint32_t i = 0; i < proxy->geometry->vertex_count; i++) {
-        const orr_pos vertex = pos_rotate(proxy->geometry->vertices[i].at, proxy->rot);
-        low = (orr_pos){mind(low.x, vertex.x), mind(low.y, vertex.y)};
-        high = (orr_pos){maxd(high.x, vertex.x), maxd(high.y, vertex.y)};
+    const orr_geometry *geometry = proxy->geometry;
+    for (const orr_piece *piece = geometry->pieces; piece < geometry->pieces + geometry->piece_count; piece++) {
+        const double rounding = (double)piece->radius;
+        for (uint32_t i = 0; piece->has_mass && i < piece->count; i++) {
+            const orr_pos vertex = pos_rotate(geometry->vertices[piece->first + i].at, proxy->rot);
+            low = (orr_pos){mind(low.x, vertex.x - rounding), mind(low.y, vertex.y - rounding)};
+            high = (orr_pos){maxd(high.x, vertex.x + rounding), maxd(high.y, vertex.y + rounding)};
+        }
     }
     const double radius = (double)proxy->radius;
     const double tolerance = 1.25 * (double)orr_core_depth(proxy->radius + (float)pos_length(pos_sub(high, low)) / 2);

@@ -23,6 +23,24 @@ static inline void orr_add_contact(orr_step *step, uint32_t a, uint32_t b, uint3
     step->contact_points.count = index + 1;
 }
 
+/// Returns the first piece after `last`, which may be NULL, that may overlap `aabb`. Contacts must be made in order.
+static inline const orr_piece *orr_piece_after(const orr_geometry *geometry, orr_aabb aabb, const orr_piece *last) {
+    const orr_piece *first = NULL;
+    const orr_piece *piece;
+    for (uint32_t cursor = 0; (piece = orr_next_piece(geometry, aabb, &cursor)) != NULL;) {
+        if ((!last || piece > last) && (!first || piece < first)) first = piece;
+    }
+    return first;
+}
+
+static inline bool orr_shapes_collide(const orr_world *world, uint32_t a, uint32_t shape_a, uint32_t b,
+                                      uint32_t shape_b) {
+    if (!((world->state.flags[a] | world->state.flags[b]) & BODY_OWN_FILTERS)) return true;
+    const orr_filter one = orr_filter_of(world, a, shape_a);
+    const orr_filter other = orr_filter_of(world, b, shape_b);
+    return !one.sensor && !other.sensor && orr_filters_match(one, other);
+}
+
 /// Adds the contacts of every awake body with the walls.
 void orr_collide_walls(orr_step *step);
 

@@ -61,9 +61,11 @@ void orr_collide_with_shape(orr_step *step, uint32_t a, uint32_t b) {
     const float lever = minf((float)pos_length(pos_sub(centre, mass_data->centre)) + range, mass_data->outer_radius);
     range += minf(fabsf(step->velocity[pair.other].spin) * step->dt, 2.0f) * lever +
              (orr_is_dynamic(world, pair.other) ? 0.01f : 0.0f);
-    const orr_piece *piece;
-    for (uint32_t cursor = 0; (piece = orr_next_piece(other.geometry, aabb_around(centre, range), &cursor)) != NULL;) {
-        if (orr_point_distance(other.geometry, piece, centre).distance > (double)range) continue;
+    for (const orr_piece *piece = NULL;
+         (piece = orr_piece_after(other.geometry, aabb_around(centre, range), piece)) != NULL;) {
+        if (orr_point_distance(other.geometry, piece, centre).distance > (double)(range + piece->radius) ||
+            !orr_shapes_collide(world, pair.circle, 0, pair.other, piece->shape))
+            continue;
         add_circle_shape_contact(step, a, b, (uint32_t)(piece - other.geometry->pieces), &pair);
     }
 }

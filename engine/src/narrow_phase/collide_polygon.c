@@ -30,17 +30,20 @@ void orr_collide_shape_and_walls(orr_step *step, uint32_t slot) {
     const orr_bounds *bounds = &world->state.settings.bounds;
     const orr_shape_proxy proxy = orr_proxy_of(world, slot);
     const double margin = (double)ORR_SPECULATIVE_MARGIN / 2 + rotation_margin(step, slot);
+    const orr_piece *piece = proxy.geometry->pieces;
     for (uint32_t vertex = 0; vertex < proxy.geometry->vertex_count; vertex++) {
+        if (vertex == piece->first + piece->count) piece++;
+        if (!piece->has_mass) continue;
         const orr_pos arm = pos_rotate(proxy.geometry->vertices[vertex].at, proxy.rot);
         for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
             const orr_pos normal = orr_wall_normal(wall);
             const double separation =
-                orr_height_over_wall(bounds, wall, pos_add(proxy.pos, arm)) - (double)proxy.radius;
+                orr_height_over_wall(bounds, wall, pos_add(proxy.pos, arm)) - (double)piece->radius;
             if (!orr_has_wall(bounds, wall) ||
                 separation > margin + maxd(-pos_dot(pos_of(world->derived.prediction[slot].move), normal), 0.0))
                 continue;
             const orr_pos on_body =
-                pos_step(pos_sub(arm, orr_centre_offset(world, slot)), normal, -(double)proxy.radius);
+                pos_step(pos_sub(arm, orr_centre_offset(world, slot)), normal, -(double)piece->radius);
             add_shape_contact(step, 0, slot, vertex * ORR_WALL_COUNT + wall, normal, (orr_pos){0}, on_body, separation);
         }
     }
@@ -59,15 +62,16 @@ typedef struct shape_pair {
 static void collide_pieces(orr_step *step, const shape_pair *pair, const orr_piece *piece_a, const orr_piece *piece_b) {
     const orr_shape_proxy *body_a = &pair->proxy_a;
     const orr_shape_proxy *body_b = &pair->proxy_b;
-    orr_vertex placed[ORR_POLYGON_MAX];
+    if (!orr_shapes_collide(step->world, pair->body_a, piece_a->shape, pair->body_b, piece_b->shape)) return;
+    orr_vertex placed[ORR_PIECE_VERTICES_MAX];
     for (uint32_t i = 0; i < piece_b->count; i++) {
         const orr_vertex *vertex = &body_b->geometry->vertices[piece_b->first + i];
         placed[i] =
             (orr_vertex){orr_to_world(body_b, vertex->at), pos_rotate(vertex->along, body_b->rot), vertex->length};
     }
-    const orr_convex a = {body_a->geometry->vertices + piece_a->first, piece_a->count, (double)body_a->radius,
+    const orr_convex a = {body_a->geometry->vertices + piece_a->first, piece_a->count, (double)piece_a->radius,
                           pair->expected_a};
-    const orr_convex b = {placed, piece_b->count, (double)body_b->radius, pair->expected_b};
+    const orr_convex b = {placed, piece_b->count, (double)piece_b->radius, pair->expected_b};
     orr_manifold manifold;
     orr_find_manifold(&a, &b, &pair->approach, &manifold);
 
@@ -126,10 +130,9 @@ void orr_collide_shapes(orr_step *step, uint32_t a, uint32_t b) {
     }
     const double range = pair.approach.margin + pos_length(pair.expected_a) + pos_length(pair.expected_b);
     const orr_aabb aabb = aabb_inflated(orr_proxy_aabb(&pair.proxy_b), (float)range + pair.proxy_a.radius);
-    const orr_piece *piece;
-    for (uint32_t cursor = 0; (piece = orr_next_piece(body_a, aabb, &cursor)) != NULL;) {
+    for (const orr_piece *piece = NULL; (piece = orr_piece_after(body_a, aabb, piece)) != NULL;) {
         for (uint32_t i = 0; i < body_b->piece_count; i++) {
-            if (body_b->pieces[i].count > 0) collide_pieces(step, &pair, piece, &body_b->pieces[i]);
+            collide_pieces(step, &pair, piece, &body_b->pieces[i]);
         }
     }
 }

@@ -1,9 +1,11 @@
 // The sink that overwrites a world with a saved state that has been checked. It allocates nothing, and cannot fail.
+#include <assert.h>
 #include <string.h>
 
 #include "islands/islands.h"
 #include "save/from_records.h"
 #include "storage/storage.h"
+#include "world/geometry_store.h"
 #include "world/input_checks.h"
 
 /// Empties the world but for its memory. The old geometries wait in scratch memory, to be used again or released.
@@ -44,13 +46,18 @@ static orr_status apply_begin(orr_restorer *self, const world_record *record, or
     return ORR_OK;
 }
 
-static const orr_geometry *take_geometry(orr_restorer *self, orr_body_id id) {
-    if (!orr_shape_has_geometry(self->def.shape)) return &orr_point_geometry;
-    const orr_geometry **old = orr_find_old_geometry(self, id);
-    if (!old) return orr_build_in_spare(self->world, self->spares_used++, &self->def);
-    const orr_geometry *geometry = *old;
-    *old = &orr_point_geometry;
-    return geometry;
+static const orr_geometry *take_geometry(orr_restorer *self, uint32_t slot, orr_body_id id) {
+    orr_world *world = self->world;
+    if (!orr_needs_geometry(&self->def)) return &orr_point_geometry;
+    if (orr_shares_with_last(self)) return orr_retain_geometry(world->state.geometry[slot - 1]);
+    self->run_has_geometry = true;
+    const orr_geometry *old = orr_find_old_geometry(self, id);
+    orr_geometry_source source;
+    const orr_status found = orr_find_geometry(world, &self->def, old, &source);
+    assert(found == ORR_OK);
+    (void)found;
+    if (source.existing == old) return orr_retain_geometry(old);
+    return orr_take_geometry(world, &self->def, &source, &world->memory.spares.at[self->spares_used++]);
 }
 
 static orr_status apply_body(orr_restorer *self, const body_record *record, const sleep_record *sleep,
@@ -60,7 +67,7 @@ static orr_status apply_body(orr_restorer *self, const body_record *record, cons
     const bool asleep = sleep->next != 0;
     const uint32_t slot = orr_append_slot(world, record->id);
     state->props[slot] = orr_props_from_def(&self->def);
-    state->geometry[slot] = take_geometry(self, record->id);
+    state->geometry[slot] = take_geometry(self, slot, record->id);
     state->flags[slot] = (asleep ? ORR_BODY_ASLEEP : 0) | (depenetrating ? BODY_DEPENETRATING : 0);
     state->pos[slot] = record->pos;
     state->motion[slot] = (orr_motion){record->vel, record->spin, record->angle};

@@ -3,6 +3,7 @@
 
 #include "geometry/walls.h"
 #include "save/from_records.h"
+#include "world/geometry_store.h"
 #include "world/input_checks.h"
 
 /// A heading has a length of 1, but the heading of a span so short that its square is denormal is rounded far worse.
@@ -53,11 +54,19 @@ static orr_status check_begin(orr_restorer *self, const world_record *record, or
 static orr_status check_geometry(orr_restorer *self, orr_body_id id) {
     const orr_body_def *def = &self->def;
     REQUIRE(def->point_count == 0 || orr_shape_has_points(def->shape));
-    if (!orr_shape_has_geometry(def->shape) || orr_find_old_geometry(self, id)) return ORR_OK;
-    REQUIRE(!orr_geometry_error(def));
+    if (!orr_needs_geometry(def) || orr_shares_with_last(self)) return ORR_OK;
+    self->run_has_geometry = true;
+    const orr_geometry *old = orr_find_old_geometry(self, id);
+    if (orr_geometry_matches(old, def)) return ORR_OK;
+
+    // What is recent now may not be by this body's turn, so it gets a block all the same.
+    orr_geometry_source source;
+    const orr_status planned = orr_plan_new_geometry(self->world, def, old, &source);
+    REQUIRE(planned != ORR_BAD_VALUE);
+    ORR_TRY(planned);
     const uint32_t index = self->spares_used++;
     const uint32_t most = self->spares_used + (self->counts.bodies - self->rank);
-    return orr_request_spare(self->world, index, most, orr_geometry_bytes(def)) ? ORR_OK : ORR_NEEDS_ROOM;
+    return orr_request_spare(self->world, index, most, source.bytes) ? ORR_OK : ORR_NEEDS_ROOM;
 }
 
 static orr_status check_body(orr_restorer *self, const body_record *record, const sleep_record *sleep,

@@ -20,6 +20,7 @@ static orr_body_def def_of(const properties_record *record, material_record unse
 orr_status orr_read_properties(orr_restorer *self, orr_stream *stream, material_record unset) {
     orr_world *world = self->world;
     orr_body_def *def = &self->def;
+    self->run_has_geometry = false;
     properties_record record = {0};
     ORR_READ(stream, record);
     const orr_body_def given = def_of(&record, unset);
@@ -33,12 +34,10 @@ orr_status orr_read_properties(orr_restorer *self, orr_stream *stream, material_
     return ORR_OK;
 }
 
-const orr_geometry **orr_find_old_geometry(orr_restorer *self, orr_body_id id) {
+const orr_geometry *orr_find_old_geometry(orr_restorer *self, orr_body_id id) {
     orr_old_bodies *old = &self->old;
     while (old->next < old->count && old->id[old->next] < id) old->next++;
-    if (old->next == old->count || old->id[old->next] != id) return NULL;
-    const orr_geometry **geometry = &old->geometry[old->next];
-    return (*geometry)->shape == self->def.shape && orr_geometry_matches(*geometry, &self->def) ? geometry : NULL;
+    return old->next < old->count && old->id[old->next] == id ? old->geometry[old->next] : &orr_point_geometry;
 }
 
 orr_settings orr_settings_from_record(const world_record *record) {

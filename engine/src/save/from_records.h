@@ -33,7 +33,8 @@ typedef struct orr_restorer {
     bool is_new_world; ///< Whether the world was created for this state, and so may reserve memory for it.
     orr_body_def def;  ///< The properties of the current run of bodies. Its points are in scratch memory.
     orr_old_bodies old;
-    uint32_t spares_used; ///< How many bodies so far need a new geometry.
+    bool run_has_geometry; ///< Whether some body has had these properties yet.
+    uint32_t spares_used;  ///< How many bodies so far have a spare block.
 
     // The checking sink keeps these, to compare each record with those before it.
     orr_record_counts counts;
@@ -61,9 +62,13 @@ extern const orr_record_sink orr_checking_sink, orr_applying_sink;
 /// Reads and checks a properties_record and its points, which serve the bodies that follow.
 orr_status orr_read_properties(orr_restorer *self, orr_stream *stream, material_record unset);
 
-/// Returns where the old body with this id has a geometry that fits the current properties, or NULL. Ids must rise from
-/// call to call.
-const orr_geometry **orr_find_old_geometry(orr_restorer *self, orr_body_id id);
+/// Returns the geometry that the body with this id had before, or orr_point_geometry. Ids must rise from call to call.
+const orr_geometry *orr_find_old_geometry(orr_restorer *self, orr_body_id id);
+
+/// Returns whether a body will share the geometry of the one before it. A body with points keeps those that it had.
+static inline bool orr_shares_with_last(const orr_restorer *self) {
+    return self->run_has_geometry && self->def.point_count == 0 && self->def.shape != ORR_COMPOUND;
+}
 
 orr_settings orr_settings_from_record(const world_record *record);
 orr_link_def orr_link_def_from_record(const link_record *record, orr_body_id a, orr_body_id b);

@@ -21,7 +21,7 @@ static bool same_body(const orr_world *world, uint32_t slot, const orr_world *fr
     const body_record records[] = {orr_body_record(world, slot), orr_body_record(from, old)};
     return same_bytes(&records[0], &records[1], sizeof *records) &&
            same_bytes(&world->state.props[slot], &from->state.props[old], sizeof(orr_body_props)) &&
-           same_bytes(world->state.geometry[slot]->points, from->state.geometry[old]->points,
+           same_bytes(world->state.geometry[slot]->shapes->points, from->state.geometry[old]->shapes->points,
                       world->state.props[slot].point_count * sizeof(orr_vec2));
 }
 

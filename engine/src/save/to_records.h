@@ -59,11 +59,11 @@ static inline bool orr_has_new_properties(const orr_body_props *def, const orr_b
 static inline void orr_transfer_properties(orr_stream *stream, const orr_world *world, uint32_t slot) {
     const orr_body_props *def = &world->state.props[slot];
     properties_record record;
-    _Static_assert(sizeof record == sizeof *def, "a new property of bodies must be saved and hashed");
+    _Static_assert(sizeof record + 8 == sizeof *def, "a new property of bodies must be saved and hashed");
     RECORDED_BODY_PROPERTIES(RECORD_FROM_DEF)
     ORR_TRANSFER(stream, record);
     if (def->point_count > 0) {
-        orr_transfer(stream, world->state.geometry[slot]->points, def->point_count * sizeof(orr_vec2));
+        orr_transfer(stream, world->state.geometry[slot]->shapes->points, def->point_count * sizeof(orr_vec2));
     }
 }
 

@@ -20,7 +20,7 @@ static measure measure_piece(const orr_step *step, const orr_circle_pair *pair, 
     const orr_pos arm = pos_sub(centre, other.geometry->mass_data->centre);
     const orr_pos spin_vel = pos_scale((orr_pos){arm.y, -arm.x}, (double)step->velocity[pair->other].spin);
     const orr_pos move = pos_scale(pos_add(pos_inv_rotate(pos_of(vel), other.rot), spin_vel), (double)h);
-    const double touch_distance = (double)pair->touch_distance;
+    const double touch_distance = (double)(pair->touch_distance + piece->radius);
 
     orr_cast_output output = orr_point_distance(other.geometry, piece, centre);
     const bool apart = output.distance - touch_distance > TOUCHING_SEPARATION;

@@ -34,12 +34,13 @@ static const char *validate_body(const orr_world *world, uint32_t slot) {
     EXPECT(props->type != ORR_STATIC || stationary, "a static body moves");
     EXPECT(!orr_is_asleep(world, slot) || (dynamic && stationary), "a sleeper moves, or is not dynamic");
     EXPECT(orr_is_dynamic(world, slot) == dynamic, "a body's flags are not those of its type");
-    EXPECT((state->geometry[slot] != &orr_point_geometry) == orr_shape_has_geometry(props->shape) &&
-               state->geometry[slot]->point_count == props->point_count,
-           "a body's geometry is not that of its shape");
+    orr_body_def def = orr_def_from_props(*props);
+    orr_read_geometry(state->geometry[slot], &def);
+    EXPECT(orr_geometry_matches(state->geometry[slot], &def), "a body's geometry is not that of its shape");
 
     const orr_solver_mass *mass = &world->derived.solver_mass[slot];
-    EXPECT(mass->inv_mass == (dynamic ? 1.0f / props->mass : 0.0f) && mass->radius == props->radius,
+    EXPECT(mass->inv_mass == (dynamic ? 1.0f / props->mass : 0.0f) &&
+               mass->radius == (orr_needs_geometry(&def) ? 0.0f : props->radius),
            "a body's solver mass is out of date");
     return NULL;
 }

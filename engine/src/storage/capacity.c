@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "storage/storage.h"
+#include "world/geometry_store.h"
 
 #define ROW(member, lasts)                                                                                             \
     { offsetof(orr_world_block, member), sizeof *((orr_world_block *)NULL)->member.at, lasts }
@@ -33,6 +34,7 @@ static const orr_array_row array_rows[] = {
     LASTING(link_cache.next_force),
     WORKING(link_cache.rods.ends),
     WORKING(world.scratch.keys),
+    WORKING(world.scratch.geometry),
     WORKING(world.events),
     WORKING(world.memory.spares),
     WORKING(world.journal.entries),
@@ -113,7 +115,7 @@ static bool grow_columns(orr_world *world, uint32_t slots) {
 }
 
 static bool grow_block(orr_memory *memory, orr_spare_block *block) {
-    if (block->wanted <= block->bytes) return true;
+    if (block->wanted == 0) return true;
     void *at = orr_allocate(memory, block->wanted);
     if (!at) return false;
     orr_release(memory, block->at, block->bytes);

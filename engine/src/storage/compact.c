@@ -4,6 +4,7 @@
 #include "islands/islands.h"
 #include "storage/storage.h"
 #include "world/attachments.h"
+#include "world/geometry_store.h"
 
 static bool is_worth_it(uint32_t held, uint32_t alive) {
     return held - alive > held / 8;

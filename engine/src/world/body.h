@@ -3,7 +3,7 @@
 #define ORRERY_WORLD_BODY_H
 
 #include "geometry/distance.h"
-#include "world/world.h"
+#include "world/shape.h"
 
 static inline bool orr_is_gone(const orr_world *world, uint32_t slot) {
     return (world->state.flags[slot] & ORR_BODY_GONE) != 0;
@@ -80,10 +80,11 @@ static inline orr_body_pack *orr_body_packs(const orr_world *world) {
     return (orr_body_pack *)world->awake_set.body_pack_storage;
 }
 
+/// Returns whether two bodies may meet by their groups and masks. If either has BODY_OWN_FILTERS they may, and each
+/// pair of their shapes decides.
 static inline bool orr_masks_match(const orr_world *world, uint32_t a, uint32_t b) {
-    const orr_body_props *one = &world->state.props[a];
-    const orr_body_props *other = &world->state.props[b];
-    return (one->category & other->mask) != 0 && (other->category & one->mask) != 0;
+    return ((world->state.flags[a] | world->state.flags[b]) & BODY_OWN_FILTERS) ||
+           orr_filters_match(orr_filter_of(world, a, 0), orr_filter_of(world, b, 0));
 }
 
 /// Lists a body for the awake set's next update to look at, without asking for an update.

@@ -1,26 +1,39 @@
 // Computes what follows from a body's properties and the settings: its flags, and what the solver reads of it.
 #include <assert.h>
 
+#include "geometry/shape_def.h"
 #include "world/body.h"
 
 static float given_or(float value, float otherwise) {
     return value == ORR_UNSET ? otherwise : value;
 }
 
-static uint32_t flags_of(const orr_body_props *def, float air_drag) {
+/// Returns the flags that tell what any of a body's shapes has.
+static uint32_t flags_of_shapes(const orr_body_props *def, orr_shape_summary shapes) {
     uint32_t flags = 0;
-    if (def->type != ORR_DYNAMIC) flags |= def->type == ORR_STATIC ? ORR_BODY_STATIC : ORR_BODY_KINEMATIC;
-    if (def->shape != ORR_CIRCLE) flags |= def->shape == ORR_PARTICLE ? BODY_PARTICLE : BODY_NON_CIRCULAR;
-    if (def->type == ORR_DYNAMIC && def->max_speed != ORR_UNSET) flags |= BODY_SPEED_LIMITED;
-    if (def->rolling_resistance > 0.0f ||
-        (def->type == ORR_DYNAMIC && def->shape == ORR_CIRCLE && def->rolling_resistance != 0.0f))
+    if (def->shape == ORR_COMPOUND ? shapes.any_sensor : def->sensor) flags |= BODY_HAS_SENSOR;
+    if (def->shape == ORR_COMPOUND ? !shapes.any_solid : def->sensor) flags |= BODY_SENSOR;
+    if (def->category != 1 || def->mask != UINT32_MAX || def->group != 0) flags |= BODY_FILTERED;
+    if (shapes.own & ORR_OWN_FILTER) flags |= BODY_FILTERED | BODY_OWN_FILTERS;
+    if (shapes.own & ORR_OWN_MATERIAL) flags |= BODY_OWN_MATERIALS;
+    if (!vec_is_zero(def->one_way) || def->surface_speed != 0.0f || shapes.one_way_or_conveyor)
+        flags |= BODY_ONE_WAY_OR_CONVEYOR;
+    if (def->restitution > 0.0f || shapes.restitution) flags |= BODY_RESTITUTION;
+    const bool unset_circle = shapes.unset_circle || ((def->shape == ORR_CIRCLE || shapes.inheriting_circle) &&
+                                                      def->rolling_resistance == ORR_UNSET);
+    if (def->rolling_resistance > 0.0f || shapes.rolling_resistance || (def->type == ORR_DYNAMIC && unset_circle))
         flags |= BODY_ROLLING_RESISTANCE;
-    if (def->sensor) flags |= BODY_SENSOR;
-    if (def->category != 1 || def->mask != UINT32_MAX) flags |= BODY_FILTERED;
-    if (!vec_is_zero(def->one_way) || def->surface_speed != 0.0f) flags |= BODY_ONE_WAY_OR_CONVEYOR;
+    return flags;
+}
+
+static uint32_t flags_of(const orr_body_props *def, const orr_geometry *geometry, float air_drag) {
+    uint32_t flags = flags_of_shapes(def, geometry->summary);
+    if (def->type != ORR_DYNAMIC) flags |= def->type == ORR_STATIC ? ORR_BODY_STATIC : ORR_BODY_KINEMATIC;
+    if (def->shape == ORR_PARTICLE) flags |= BODY_PARTICLE;
+    if (geometry != &orr_point_geometry) flags |= BODY_NON_CIRCULAR;
+    if (def->type == ORR_DYNAMIC && def->max_speed != ORR_UNSET) flags |= BODY_SPEED_LIMITED;
     if (def->attraction != 0.0f) flags |= BODY_ATTRACTS;
-    if (def->restitution > 0.0f) flags |= BODY_RESTITUTION;
-    if (def->type == ORR_DYNAMIC && def->shape == ORR_BOX && def->radius == 0.0f &&
+    if (def->type == ORR_DYNAMIC && def->shape == ORR_BOX && def->radius == 0.0f && !geometry->has_center_of_mass &&
         maxf(def->size.x, def->size.y) <= 64.0f)
         flags |= BODY_SHARP_BOX;
     const float slowing = given_or(def->drag, air_drag) + given_or(def->spin_drag, air_drag) + def->ground_friction;
@@ -29,25 +42,24 @@ static uint32_t flags_of(const orr_body_props *def, float air_drag) {
 }
 
 static void update_dynamics(orr_world *world, uint32_t slot, const orr_body_props *def) {
+    const bool circular = !(world->state.flags[slot] & BODY_NON_CIRCULAR);
+    const float radius = circular ? def->radius : 0.0f;
+    world->derived.material[slot] = orr_resolve_material(
+        (orr_material){def->restitution, def->friction, def->rolling_resistance, def->surface_speed},
+        def->type == ORR_DYNAMIC);
     if (def->type != ORR_DYNAMIC) {
-        world->derived.solver_mass[slot] = (orr_solver_mass){0.0f, 0.0f, def->radius, INFINITY};
-        world->derived.material[slot] =
-            (orr_material){def->restitution, def->friction, def->rolling_resistance, def->surface_speed};
+        world->derived.solver_mass[slot] = (orr_solver_mass){0.0f, 0.0f, radius, INFINITY};
         world->derived.acceleration[slot] = (orr_acceleration){.max_speed = ORR_SPEED_MAX};
         return;
     }
     const bool turns = def->shape != ORR_PARTICLE && !def->fixed_rotation;
-    const float unit_inertia =
-        def->shape == ORR_CIRCLE ? def->radius * def->radius / 2 : orr_mass_data_of(world, slot)->unit_inertia;
-    const orr_solver_mass solver_mass = {1.0f / def->mass, turns ? 1.0f / (def->mass * unit_inertia) : 0.0f,
-                                         def->radius, def->mass};
+    const float unit_inertia = circular ? radius * radius / 2 : orr_mass_data_of(world, slot)->unit_inertia;
+    const float inertia = def->inertia > 0.0f ? def->inertia : def->mass * unit_inertia;
+    const orr_solver_mass solver_mass = {1.0f / def->mass, turns ? 1.0f / inertia : 0.0f, radius, def->mass};
     const orr_vec2 accel = vec_add(vec_scale(world->state.settings.gravity, def->gravity_scale),
                                    vec_scale(def->force, solver_mass.inv_mass));
     const float most = 1e12f; // This reaches any speed in any substep, and leaves squares far from overflow.
     world->derived.solver_mass[slot] = solver_mass;
-    world->derived.material[slot] =
-        (orr_material){given_or(def->restitution, 0.0f), given_or(def->friction, ORR_FRICTION_DEFAULT),
-                       given_or(def->rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT), def->surface_speed};
     world->derived.acceleration[slot] =
         (orr_acceleration){.accel = vec_limit(accel, most),
                            .spin_accel = clampf(def->torque * solver_mass.inv_inertia, -most, most),
@@ -64,21 +76,21 @@ void orr_update_derived(orr_world *world, uint32_t slot) {
     }
     const orr_body_props *def = &world->state.props[slot];
     const uint32_t kept = world->state.flags[slot] & (ORR_BODY_ASLEEP | BODY_LINKED | BODY_EDITED | BODY_DEPENETRATING);
-    world->state.flags[slot] = kept | flags_of(def, world->state.settings.air_drag);
+    world->state.flags[slot] = kept | flags_of(def, world->state.geometry[slot], world->state.settings.air_drag);
     world->derived.fat_aabb[slot] = ORR_AABB_EMPTY;
     world->derived.outer_radius[slot] = def->radius;
     world->derived.obb[slot] = (orr_obb){.half_size = vec_scale(def->size, 0.5f)};
     world->derived.rot[slot] = (orr_rot){1.0, 0.0};
     if (world->state.flags[slot] & BODY_NON_CIRCULAR) {
         const orr_mass_data *mass_data = world->state.geometry[slot]->mass_data;
-        orr_compute_mass_data(world->state.geometry[slot], def->radius, def->type == ORR_DYNAMIC);
         if (mass_data->centre.x != 0.0 || mass_data->centre.y != 0.0) world->state.flags[slot] |= BODY_OFF_CENTRE;
         world->derived.outer_radius[slot] = mass_data->outer_radius;
         orr_update_rotation(world, slot);
     }
     update_dynamics(world, slot, def);
 
-    const bool circle = def->shape == ORR_CIRCLE && def->type == ORR_DYNAMIC;
+    const bool circle =
+        def->shape == ORR_CIRCLE && !(world->state.flags[slot] & (BODY_NON_DYNAMIC | BODY_NON_CIRCULAR));
     const float margin = circle ? clampf(0.1f * def->radius, 5e-4f, 0.02f) : 0.01f;
     const bool solid = def->type == ORR_DYNAMIC && def->shape != ORR_PARTICLE;
     const float drift = solid ? orr_drift_of(world, slot) : 0.0f;

@@ -30,6 +30,8 @@
     X(float, ground_friction) \
     X(float, surface_speed) \
     X(float, attraction) \
+    X(float, inertia) \
+    X(int32_t, group) \
     X(uint16_t, loop) \
     X(uint16_t, fixed_rotation) \
     X(uint16_t, sensor)

@@ -1,4 +1,5 @@
 #include "world/input_checks.h"
+#include "geometry/shape_def.h"
 #include "world/world.h"
 
 typedef struct range {
@@ -22,11 +23,30 @@ static const range settings_ranges[] = {
     {0},
 };
 
+// A body and a shape of a compound both have these fields.
+#define SHAPE_RANGES(type)                                                                                             \
+    OPTIONAL(type, radius, 0, ORR_RADIUS_MAX, "must be at most 10 km, and not negative"),                              \
+        OPTIONAL(type, restitution, 0, 1, "must be from 0 to 1"),                                                      \
+        OPTIONAL(type, friction, 0, ORR_FRICTION_MAX, "must be from 0 to 1,000"),                                      \
+        OPTIONAL(type, rolling_resistance, 0, ORR_FRICTION_MAX, "must be from 0 to 1,000"),                            \
+        WITHIN(type, one_way.x, "one_way", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),                      \
+        WITHIN(type, one_way.y, "one_way", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),                      \
+        WITHIN(type, surface_speed, "surface_speed", ORR_SPEED_MAX, "must be within 10 km/s")
+
+static const char density_reason[] = "must be above 0 and at most 1e15 kg/m2";
+static const char offset_reason[] = "must be within 100 km of the body's origin on each axis";
+
+static const range shape_ranges[] = {
+    SHAPE_RANGES(orr_shape_def),
+    WITHIN(orr_shape_def, pos.x, "pos", ORR_COORD_MAX, offset_reason),
+    WITHIN(orr_shape_def, pos.y, "pos", ORR_COORD_MAX, offset_reason),
+    WITHIN(orr_shape_def, angle, "angle", ORR_ANGLE_MAX, "must be within 1e6 radians"),
+    REQUIRED(orr_shape_def, density, "density", ORR_POSITIVE_MIN, ORR_DENSITY_MAX, density_reason),
+    {0},
+};
+
 static const range body_ranges[] = {
-    OPTIONAL(orr_body_def, radius, 0, ORR_RADIUS_MAX, "must be at most 10 km, and not negative"),
-    OPTIONAL(orr_body_def, restitution, 0, 1, "must be from 0 to 1"),
-    OPTIONAL(orr_body_def, friction, 0, ORR_FRICTION_MAX, "must be from 0 to 1,000"),
-    OPTIONAL(orr_body_def, rolling_resistance, 0, ORR_FRICTION_MAX, "must be from 0 to 1,000"),
+    SHAPE_RANGES(orr_body_def),
     WITHIN(orr_body_def, force.x, "force", ORR_FORCE_MAX, "must be within 1e15 N"),
     WITHIN(orr_body_def, force.y, "force", ORR_FORCE_MAX, "must be within 1e15 N"),
     WITHIN(orr_body_def, torque, "torque", ORR_FORCE_MAX, "must be within 1e15 N m"),
@@ -35,9 +55,6 @@ static const range body_ranges[] = {
     OPTIONAL(orr_body_def, drag, 0, ORR_DRAG_MAX, "must be from 0 to 1e6 per second"),
     OPTIONAL(orr_body_def, spin_drag, 0, ORR_DRAG_MAX, "must be from 0 to 1e6 per second"),
     REQUIRED(orr_body_def, ground_friction, "ground_friction", 0, ORR_ACCEL_MAX, "must be from 0 to 1e6 m/s2"),
-    WITHIN(orr_body_def, one_way.x, "one_way", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),
-    WITHIN(orr_body_def, one_way.y, "one_way", ORR_DIRECTION_MAX, "must be a direction, within 1e6"),
-    WITHIN(orr_body_def, surface_speed, "surface_speed", ORR_SPEED_MAX, "must be within 10 km/s"),
     WITHIN(orr_body_def, attraction, "attraction", ORR_ATTRACTION_MAX, "must be within 1e15 m3/s2"),
     {0},
 };
@@ -152,32 +169,116 @@ static bool is_length(float length) {
     return orr_float_in_range(length, ORR_SIZE_MIN, ORR_SIZE_MAX);
 }
 
-static orr_status check_shape(orr_world *world, const orr_body_def *def) {
-    if ((unsigned)def->shape > ORR_CHAIN) return orr_refuse(world, "shape", "is not a shape");
-    if ((unsigned)def->type > ORR_KINEMATIC) return orr_refuse(world, "type", "is not a type of body");
-    if (def->type == ORR_DYNAMIC && (def->shape == ORR_SEGMENT || def->shape == ORR_CHAIN)) {
-        return orr_refuse(world, "type", "must be static or kinematic for a segment or a chain");
-    }
+static orr_status check_dimensions(orr_world *world, const orr_shape_def *def) {
     const bool needs_radius = def->shape == ORR_CIRCLE || def->shape == ORR_CAPSULE;
-    if (needs_radius && def->radius != ORR_UNSET && !(def->radius >= ORR_RADIUS_MIN && def->radius <= ORR_RADIUS_MAX)) {
+    if (needs_radius && !(def->radius >= ORR_RADIUS_MIN && def->radius <= ORR_RADIUS_MAX))
         return orr_refuse(world, "radius", "must be from 1 mm to 10 km");
-    }
-    if (def->shape == ORR_BOX && !(is_length(def->size.x) && is_length(def->size.y))) {
+    if (def->shape == ORR_BOX && !(is_length(def->size.x) && is_length(def->size.y)))
         return orr_refuse(world, "size", "must be from 1 mm to 200 km each way");
-    }
-    if (def->shape == ORR_CAPSULE && !is_length(def->length)) {
+    if (def->shape == ORR_CAPSULE && !is_length(def->length))
         return orr_refuse(world, "length", "must be from 1 mm to 200 km");
+    if (def->hole_count > 0 && def->shape != ORR_POLYGON) return orr_refuse(world, "holes", "are only for a polygon");
+    return ORR_OK;
+}
+
+static bool is_offset(orr_vec2 point) {
+    return fabsf(point.x) <= (float)ORR_COORD_MAX && fabsf(point.y) <= (float)ORR_COORD_MAX;
+}
+
+static orr_status check_offsets(orr_world *world, const char *field, const orr_vec2 *points, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_offset(points[i])) return orr_refuse(world, field, "must be within 100 km of pos");
     }
     return ORR_OK;
 }
 
-static orr_status check_mass(orr_world *world, const orr_body_def *def) {
-    if (def->mass == 0.0f) {
-        if (orr_float_in_range(def->density, ORR_POSITIVE_MIN, ORR_DENSITY_MAX)) return ORR_OK;
-        return orr_refuse(world, "density", "must be above 0 and at most 1e15 kg/m2");
+static const char *count_error(const orr_shape_def *def) {
+    const uint32_t count = def->points ? def->point_count : 0;
+    if (def->shape == ORR_SEGMENT) return count == 2 ? NULL : "must be two points for a segment";
+    if (def->shape == ORR_POLYGON)
+        return count >= 3 && count <= ORR_POLYGON_MAX ? NULL : "must be 3 to 256 points for a polygon";
+    if (count < 2 || count > ORR_CHAIN_MAX) return "must be 2 to 65,535 points for a chain";
+    return def->loop && count < 3 ? "must be at least 3 points for a loop" : NULL;
+}
+
+/// Adds the number of a shape's points, with those of its holes, to `total`.
+static orr_status check_points(orr_world *world, const orr_shape_def *def, uint64_t *total) {
+    if (!orr_shape_has_points(def->shape)) return ORR_OK;
+    const char *error = count_error(def);
+    if (error) return orr_refuse(world, "points", error);
+    ORR_TRY(check_offsets(world, "points", def->points, def->point_count));
+    uint64_t count = def->point_count;
+    for (uint32_t i = 0; i < def->hole_count; i++) {
+        if (!def->holes || !def->holes[i].points || def->holes[i].point_count < 3)
+            return orr_refuse(world, "holes", "must each have at least 3 points");
+        count += def->holes[i].point_count;
+        if (count > ORR_POLYGON_MAX) return orr_refuse(world, "holes", "must not take a polygon above 256 points");
+        ORR_TRY(check_offsets(world, "holes", def->holes[i].points, def->holes[i].point_count));
     }
-    if (def->mass >= ORR_MASS_MIN && def->mass <= ORR_MASS_MAX) return ORR_OK;
-    return orr_refuse(world, "mass", "must be from 1e-6 to 1e9 kg");
+    *total += count;
+    return ORR_OK;
+}
+
+static orr_status check_entry(orr_world *world, const orr_shape_def *def, orr_body_type type, uint64_t *points) {
+    if ((unsigned)def->shape > ORR_CHAIN || def->shape == ORR_PARTICLE)
+        return orr_refuse(world, "shape", "must be a circle, box, polygon, capsule, segment or chain");
+    if (type == ORR_DYNAMIC && (def->shape == ORR_SEGMENT || def->shape == ORR_CHAIN))
+        return orr_refuse(world, "shape", "can be a segment or a chain only on a static or kinematic body");
+    if (def->own & ~(uint32_t)ORR_OWN_ALL) return orr_refuse(world, "own", "has a bit that stands for no field");
+    ORR_TRY(check_dimensions(world, def));
+    ORR_TRY(check_ranges(world, def, shape_ranges));
+    return check_points(world, def, points);
+}
+
+orr_status orr_check_shapes(orr_world *world, const orr_body_def *def) {
+    uint64_t points = 0;
+    for (uint32_t i = 0; i < orr_count_shapes(def); i++) {
+        const orr_shape_def shape = orr_shape_at(def, i);
+        if (def->shape != ORR_COMPOUND) return check_points(world, &shape, &points);
+        if (check_entry(world, &shape, def->type, &points) != ORR_OK) {
+            world->refusal.shape = (int32_t)i;
+            return ORR_BAD_VALUE;
+        }
+        if (points > ORR_BODY_POINTS_MAX)
+            return orr_refuse(world, "shapes", "must have at most 2,097,152 points in all");
+    }
+    return ORR_OK;
+}
+
+static orr_status check_shape(orr_world *world, const orr_body_def *def) {
+    if ((unsigned)def->shape > ORR_COMPOUND) return orr_refuse(world, "shape", "is not a shape");
+    if ((unsigned)def->type > ORR_KINEMATIC) return orr_refuse(world, "type", "is not a type of body");
+    if (def->type == ORR_DYNAMIC && (def->shape == ORR_SEGMENT || def->shape == ORR_CHAIN)) {
+        return orr_refuse(world, "type", "must be static or kinematic for a segment or a chain");
+    }
+    if (def->shape != ORR_COMPOUND) {
+        if (def->shape_count > 0) return orr_refuse(world, "shapes", "are only for a compound");
+        const orr_shape_def shape = orr_shape_at(def, 0);
+        return check_dimensions(world, &shape);
+    }
+    if (def->hole_count > 0) return orr_refuse(world, "holes", "are only for a polygon");
+    if (def->radius > 0.0f) return orr_refuse(world, "radius", "is not for a compound: each of its shapes has one");
+    if (!def->shapes || def->shape_count == 0) return orr_refuse(world, "shapes", "must hold at least one shape");
+    if (def->type != ORR_STATIC && def->shape_count > ORR_MOVING_SHAPES_MAX)
+        return orr_refuse(world, "shapes", "must be at most 1,024 on a dynamic or kinematic body");
+    return def->shape_count <= ORR_SHAPES_MAX ? ORR_OK : orr_refuse(world, "shapes", "must be at most 65,535");
+}
+
+static orr_status check_mass(orr_world *world, const orr_body_def *def) {
+    const bool uses_density = def->mass == 0.0f || def->shape == ORR_COMPOUND;
+    if (uses_density && !orr_float_in_range(def->density, ORR_POSITIVE_MIN, ORR_DENSITY_MAX))
+        return orr_refuse(world, "density", density_reason);
+    if (def->mass != 0.0f && !is_within(def->mass, ORR_MASS_MIN, ORR_MASS_MAX))
+        return orr_refuse(world, "mass", "must be from 1e-6 to 1e9 kg");
+    if (def->inertia != 0.0f && !is_within(def->inertia, ORR_INERTIA_MIN, ORR_INERTIA_MAX))
+        return orr_refuse(world, "inertia", "must be from 1e-13 to 1e20 kg m2");
+    if (def->shape == ORR_PARTICLE && (def->inertia != 0.0f || def->has_center_of_mass)) {
+        return orr_refuse(world, def->has_center_of_mass ? "center_of_mass" : "inertia",
+                          "is not for a particle, which does not turn");
+    }
+    if (def->has_center_of_mass && !is_offset(def->center_of_mass))
+        return orr_refuse(world, "center_of_mass", offset_reason);
+    return ORR_OK;
 }
 
 orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_def *clean) {
@@ -190,10 +291,12 @@ orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_de
     if (travels) ORR_TRY(orr_check_pos(world, "goal", def->goal));
 
     *clean = *def;
-    if (def->radius == ORR_UNSET) clean->radius = def->shape == ORR_CIRCLE || def->shape == ORR_CAPSULE ? 0.5f : 0.0f;
+    if (def->radius == ORR_UNSET) clean->radius = orr_default_radius(def->shape);
     clear_negative_zeros(clean, body_ranges);
     if (def->shape != ORR_BOX) clean->size = (orr_vec2){1.0f, 1.0f};
     if (def->shape != ORR_CAPSULE) clean->length = 1.0f;
+    clean->inertia += 0.0f;
+    clean->center_of_mass = def->has_center_of_mass ? vec_add(def->center_of_mass, (orr_vec2){0}) : (orr_vec2){0};
     clean->loop = def->shape == ORR_CHAIN && def->loop;
     clean->goal = travels ? pos_add(def->goal, (orr_pos){0}) : (orr_pos){0};
     clean->goal_ticks = travels ? def->goal_ticks : 0;

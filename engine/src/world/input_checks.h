@@ -6,9 +6,12 @@
 
 orr_status orr_check_settings(orr_world *world, const orr_settings *settings);
 
-/// Checks all but the points. Writes to `clean` the def with its radius worked out, unused fields at their defaults,
-/// and no negative zeros.
+/// Checks all but the points, holes and shapes. Writes to `clean` the def with its radius worked out, unused fields at
+/// their defaults, and no negative zeros.
 orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_def *clean);
+
+/// Checks the counts and numbers of a clean def's points, holes and shapes, but not what outlines they make.
+orr_status orr_check_shapes(orr_world *world, const orr_body_def *def);
 orr_status orr_check_motion(orr_world *world, const orr_body_def *def);
 orr_status orr_check_link(orr_world *world, const orr_link_def *def);
 orr_status orr_check_grab(orr_world *world, const orr_grab_def *def);

@@ -58,26 +58,11 @@ bool orr_fits_slots(orr_world *world, uint32_t count) {
     return false;
 }
 
-static bool block_fits(orr_memory *memory, orr_spare_block *block, size_t bytes) {
-    if (bytes <= block->bytes) return true;
+bool orr_block_fits(orr_memory *memory, orr_spare_block *block, size_t bytes) {
+    if (bytes == 0 || bytes == block->bytes) return true;
     block->wanted = bytes;
     memory->has_requests = true;
     return false;
-}
-
-static const orr_geometry *build_in(orr_spare_block *block, const orr_body_def *def) {
-    assert(block->bytes >= orr_geometry_bytes(def));
-    const orr_geometry *geometry = orr_build_geometry(block->at, block->bytes, def);
-    *block = (orr_spare_block){0};
-    return geometry;
-}
-
-bool orr_fits_geometry(orr_world *world, const orr_body_def *def) {
-    return block_fits(&world->memory, &world->memory.geometry, orr_geometry_bytes(def));
-}
-
-const orr_geometry *orr_new_geometry(orr_world *world, const orr_body_def *def) {
-    return orr_shape_has_geometry(def->shape) ? build_in(&world->memory.geometry, def) : &orr_point_geometry;
 }
 
 bool orr_request_spare(orr_world *world, uint32_t index, uint32_t most, size_t bytes) {
@@ -87,13 +72,8 @@ bool orr_request_spare(orr_world *world, uint32_t index, uint32_t most, size_t b
         if (!orr_request_capacity(memory, &memory->spares.raw, (uint64_t)index + 1, most)) return false;
         memory->spares.at[memory->spares.count++] = (orr_spare_block){0};
     }
-    block_fits(memory, &memory->spares.at[index], bytes);
+    orr_block_fits(memory, &memory->spares.at[index], bytes);
     return true;
-}
-
-const orr_geometry *orr_build_in_spare(orr_world *world, uint32_t index, const orr_body_def *def) {
-    assert(index < world->memory.spares.count);
-    return build_in(&world->memory.spares.at[index], def);
 }
 
 void orr_release_spares(orr_world *world) {
@@ -103,10 +83,6 @@ void orr_release_spares(orr_world *world) {
         orr_release(memory, block->at, block->bytes);
     }
     orr_resize_array(world, &(orr_array_row){offsetof(orr_world, memory.spares), sizeof(orr_spare_block), false}, 0);
-}
-
-void orr_release_geometry(orr_world *world, const orr_geometry *geometry) {
-    if (geometry != &orr_point_geometry) orr_release(&world->memory, (void *)geometry, geometry->bytes);
 }
 
 void orr_clear_requests(orr_world *world) {

@@ -33,6 +33,15 @@ typedef struct orr_spare_block {
     size_t bytes, wanted;
 } orr_spare_block;
 
+enum { ORR_RECENT_GEOMETRIES = 64 };
+
+/// The geometries that were built last, for other bodies to share. These are not counted as references.
+typedef struct orr_recent_geometries {
+    uint32_t hashes[ORR_RECENT_GEOMETRIES];
+    const orr_geometry *at[ORR_RECENT_GEOMETRIES];
+    uint32_t next;
+} orr_recent_geometries;
+
 typedef struct orr_memory {
     orr_allocator allocator;
     size_t bytes;              ///< All that the world holds.
@@ -45,6 +54,7 @@ typedef struct orr_memory {
     ORR_ARRAY(orr_spare_block) spares; ///< The blocks for a restore, one for each body that needs a new geometry.
     orr_capacity reserved;             ///< What the latest orr_world_reserve asked for.
     orr_trim_state trim;
+    orr_recent_geometries recent;
 } orr_memory;
 
 static inline orr_array *orr_array_at(orr_world *world, const orr_array_row *row) {
@@ -77,19 +87,14 @@ bool orr_request_capacity(orr_memory *memory, orr_array *array, uint64_t count, 
 #define ORR_FITS_ANOTHER(memory, array) ORR_FITS_SO_FAR(memory, array, (array).count + 1)
 
 bool orr_fits_slots(orr_world *world, uint32_t count);
-bool orr_fits_geometry(orr_world *world, const orr_body_def *def);
 
-/// Builds the geometry of `def` in the block that orr_fits_geometry has checked.
-const orr_geometry *orr_new_geometry(orr_world *world, const orr_body_def *def);
-void orr_release_geometry(orr_world *world, const orr_geometry *geometry);
+/// Returns whether a block has just that size, and requests it if not. Any block will do for 0 bytes.
+bool orr_block_fits(orr_memory *memory, orr_spare_block *block, size_t bytes);
 
 /// Requests `bytes` for the spare block at `index`, unless it has them. A restore asks for each index in turn, of
 /// `most`.
 /// @return False if the list of blocks must grow first.
 bool orr_request_spare(orr_world *world, uint32_t index, uint32_t most, size_t bytes);
-
-/// Builds the geometry of `def` in a spare block, which the geometry then owns.
-const orr_geometry *orr_build_in_spare(orr_world *world, uint32_t index, const orr_body_def *def);
 
 /// Releases the spare blocks that no restore has used.
 void orr_release_spares(orr_world *world);

@@ -15,9 +15,9 @@
 /// BODY_DEPENETRATING are saved; the others follow from the rest of the state.
 enum {
     BODY_PARTICLE = 1 << 4,
-    BODY_NON_CIRCULAR = 1 << 5, ///< The body is neither a circle nor a particle.
-    BODY_SENSOR = 1 << 6,
-    BODY_FILTERED = 1 << 7, ///< It has its own category or mask.
+    BODY_NON_CIRCULAR = 1 << 5, ///< It has a geometry: it is no particle, and no circle about its centre of mass.
+    BODY_SENSOR = 1 << 6,       ///< All its shapes are sensors.
+    BODY_FILTERED = 1 << 7,     ///< It has a category, mask or group, or BODY_OWN_FILTERS.
     BODY_ONE_WAY_OR_CONVEYOR = 1 << 8,
     BODY_DAMPED = 1 << 9, ///< It has drag or ground friction.
     BODY_ATTRACTS = 1 << 10,
@@ -30,6 +30,9 @@ enum {
     BODY_ROLLING_RESISTANCE = 1 << 18,
     BODY_SHARP_BOX = 1 << 19, ///< It is a dynamic box with no radius and sides up to 64 m, small enough for floats.
     BODY_RESTITUTION = 1 << 20,
+    BODY_HAS_SENSOR = 1 << 21,    ///< Some shape of it is a sensor.
+    BODY_OWN_FILTERS = 1 << 22,   ///< Some shape of it has its own sensor, category, mask or group.
+    BODY_OWN_MATERIALS = 1 << 23, ///< Some shape of it has its own material or surface speed.
     BODY_NON_DYNAMIC = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
     /// A body with none of these flags is a plain circle: it is awake and dynamic, and collides with every other.
     BODY_NOT_PLAIN = BODY_NON_DYNAMIC | BODY_NON_CIRCULAR | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR |
@@ -102,7 +105,7 @@ typedef struct orr_state {
     orr_motion *motion;
     orr_body_props *props;
     orr_sleep_state *sleep;
-    const orr_geometry **geometry; ///< Each body owns its geometry, unless that is orr_point_geometry.
+    const orr_geometry **geometry; ///< Each is a reference: see geometry_store.h.
 
     ORR_ARRAY(orr_link) links; ///< Links and grabs are in id order.
     ORR_ARRAY(orr_grab) grabs;

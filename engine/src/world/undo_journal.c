@@ -1,6 +1,7 @@
 // Copies what an edit is about to change in place. What an edit appends is undone by restoring a count.
 #include <assert.h>
 
+#include "world/geometry_store.h"
 #include "world/world.h"
 
 bool orr_journal_fits(orr_world *world, uint32_t entries) {

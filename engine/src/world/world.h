@@ -49,6 +49,7 @@ typedef struct orr_scratch {
     uint32_t *ints; ///< These three are columns.
     uint64_t *longs, *longs2;
     orr_keys keys;
+    orr_keys geometry; ///< For cutting shapes into pieces.
 } orr_scratch;
 
 typedef ORR_ARRAY(orr_event) orr_events;
