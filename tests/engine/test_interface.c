@@ -156,16 +156,16 @@ static void bad_polygons_are_refused_with_their_cause(void **state) {
         orr_vec2 points[4];
         uint32_t count;
         const char *cause;
-    } polygons[] = {{{{0, 0}, {1, 0}}, 2, "3 to 256"},
+    } polygons[] = {{{{0, 0}, {1, 0}}, 2, "3 to 4,096"},
                     {{{0, 0}, {1, 0}, {2, 0}}, 3, "degenerate"},
                     {{{0, 0}, {2, 2}, {3, 0}, {0, 1}}, 4, "crosses itself"},
-                    {{{0, 0}, {1, 0}, {1, 0}, {0, 1}}, 4, "1 mm"},
-                    {{{0, 0}, {1, 0}, {0, 1}, {0, 0}}, 4, "closes by itself"},
                     {{{0, 0}, {1, 0}, {0, NAN}}, 3, "100 km"}};
     orr_world *world = open_world();
     for (size_t i = 0; i < COUNT(polygons); i++) {
         const orr_body_def def = static_points(ORR_POLYGON, polygons[i].points, polygons[i].count);
         orr_body_id id;
+        orr_status status;
+        ORR_WITH_ROOM(status, world, orr_body_add(world, &def, &id));
         assert_refused(world, "points", orr_body_add(world, &def, &id));
         assert_non_null(strstr(orr_world_refusal(world).reason, polygons[i].cause));
     }

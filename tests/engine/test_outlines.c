@@ -3,15 +3,14 @@
 #include <string.h>
 
 #include "../support/worlds.h"
+#include "geometry/decompose.h"
 #include "geometry/orientation.h"
-#include "geometry/outline.h"
-
-enum { POINTS_MAX = 4096 };
+#include "geometry/shape_def.h"
 
 /// An outline and then its holes.
 typedef struct drawing {
-    orr_vec2 points[POINTS_MAX + 1];
-    orr_hole rings[POINTS_MAX / 3];
+    orr_vec2 points[ORR_POLYGON_MAX + 1];
+    orr_hole rings[ORR_POLYGON_MAX / 3];
     uint32_t point_count, ring_count;
 } drawing;
 
@@ -27,7 +26,7 @@ static void begin_ring(drawing *self) {
 }
 
 static void put(drawing *self, double x, double y) {
-    assert_true(self->point_count <= POINTS_MAX);
+    assert_true(self->point_count <= ORR_POLYGON_MAX);
     self->points[self->point_count++] = (orr_vec2){(float)x, (float)y};
     self->rings[self->ring_count - 1].point_count++;
 }
@@ -58,10 +57,19 @@ static void put_star(drawing *self, rng *source, orr_pos centre, double near, do
     }
 }
 
+static orr_body_def body_from(const drawing *self) {
+    orr_body_def def = static_points(ORR_POLYGON, self->points, self->rings[0].point_count);
+    def.type = ORR_DYNAMIC;
+    def.holes = self->rings + 1;
+    def.hole_count = self->ring_count - 1;
+    return def;
+}
+
 static orr_decomposition decompose(const drawing *self) {
-    const orr_polygon polygon = {self->points, self->rings[0].point_count, self->rings + 1, self->ring_count - 1};
+    const orr_body_def def = body_from(self);
+    const orr_shape_def polygon = orr_shape_at(&def, 0);
     free(scratch);
-    scratch = malloc(orr_decompose_bytes(&polygon) + 1);
+    scratch = malloc(orr_decompose_bytes(&polygon));
     return orr_decompose(&polygon, scratch);
 }
 
@@ -126,7 +134,6 @@ static void check_pieces(orr_decomposition result, const drawing *meant, double 
     }
     assert_int_equal(at - result.pieces.vertices, result.pieces.vertex_count);
     assert_near(covered, area, within * perimeter);
-    assert_near(result.area, area, within * perimeter);
 
     rng source = {1};
     for (int sample = 0; sample < 60; sample++) {
@@ -152,33 +159,30 @@ static void orientation_is_exact_where_doubles_are_not(void **state) {
     assert_int_equal(orr_orientation((orr_vec2){1e-30f, 1e-30f}, b, c), 0);
 }
 
-static void drawn_outlines_give_few_pieces_of_the_right_area(void **state) {
+static void drawn_outlines_are_covered_by_few_pieces(void **state) {
     static const struct {
         const char *text;
-        double area, perimeter;
         uint32_t pieces_max;
     } cases[] = {
-        {"0,0 1,0 1,1 0,1 0,0", 1, 4, 1},
-        {"0,0 0,0 0,1 0,1 1,1 1,.5 1,0 .5,0", 1, 4, 1},
-        {".5,0 1,0 1,1 3,3 1,1 0,1 0,0", 1, 4, 1},                      // A spike.
-        {"3,3 1,1 0,1 0,0 1,0 1,1", 1, 4, 1},                           // It starts on a spike.
-        {"0,0 1,0 1,.5 -2,.5 -2,2 -2,.5 1,.5 1,1 0,1", 1, 4, 1},        // A bent spike through the far side.
-        {"0,0 2,0 1,0 1,1 0,1", 1, 4, 1},                               // An edge that overshoots.
-        {"0,0 1,0 1,.0005 0,.0005", 5e-4, 2.001, 1},                    // A blade.
-        {"0,0 2,0 2,1 1,1 1,2 0,2", 3, 8, 2},                           // An L.
-        {"0,0 3,0 3,3 0,3|1,1 2,1 2,2 1,2", 8, 16, 4},                  // A frame.
-        {"0,0 0,3 3,3 3,0 0,0|1,1 1,2 2,2 2,1 1,1", 8, 16, 4},          // The other way round.
-        {"0,0 3,0 3,3 0,3 0,0 1,1 1,2 2,2 2,1 1,1", 8, 16, 4},          // A keyhole.
-        {"0,0 8,0 8,8 0,8|4,0 7,4 1,4", 52, 48, 5},                     // A hole that touches an edge.
-        {"0,0 3,0 3,3 0,3|1,0 2,0 2,1 1,1", 8, 14, 3},                  // A hole along an edge.
-        {"0,0 4,0 4,4 0,4|1,1 2,1 2,2 1,2|2,2 3,2 3,3 2,3", 14, 24, 8}, // Holes that touch.
-        {"0,0 1,0 1,1 2,1 2,2 1,2 1,1 0,1", 2, 8, 2},                   // Squares that share a corner.
+        {"0,0 1,0 1,1 0,1 0,0", 1},
+        {"0,0 0,0 0,1 0,1 1,1 1,.5 1,0 .5,0", 1},
+        {".5,0 1,0 1,1 3,3 1,1 0,1 0,0", 1},                    // A spike.
+        {"3,3 1,1 0,1 0,0 1,0 1,1", 1},                         // It starts on a spike.
+        {"0,0 1,0 1,.5 -2,.5 -2,2 -2,.5 1,.5 1,1 0,1", 1},      // A bent spike through the far side.
+        {"0,0 2,0 1,0 1,1 0,1", 1},                             // An edge that overshoots.
+        {"0,0 1,0 1,.0005 0,.0005", 1},                         // A blade.
+        {"0,0 2,0 2,1 1,1 1,2 0,2", 2},                         // An L.
+        {"0,0 3,0 3,3 0,3|1,1 2,1 2,2 1,2", 4},                 // A frame.
+        {"0,0 0,3 3,3 3,0 0,0|1,1 1,2 2,2 2,1 1,1", 4},         // The other way round.
+        {"0,0 3,0 3,3 0,3 0,0 1,1 1,2 2,2 2,1 1,1", 4},         // A keyhole.
+        {"0,0 8,0 8,8 0,8|4,0 7,4 1,4", 5},                     // A hole that touches an edge.
+        {"0,0 3,0 3,3 0,3|1,0 2,0 2,1 1,1", 3},                 // A hole along an edge.
+        {"0,0 4,0 4,4 0,4|1,1 2,1 2,2 1,2|2,2 3,2 3,3 2,3", 8}, // Holes that touch.
+        {"0,0 1,0 1,1 2,1 2,2 1,2 1,1 0,1", 2},                 // Squares that share a corner.
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         const orr_decomposition result = decompose(parse(cases[i].text));
         check_pieces(result, &shape, 1e-9);
-        assert_near(result.area, cases[i].area, 1e-9);
-        assert_near(result.perimeter, cases[i].perimeter, 1e-9);
         assert_in_range(result.pieces.piece_count, 1, cases[i].pieces_max);
 
         // Once it is turned and rounded, what touched is a little apart or a little across.
@@ -191,6 +195,18 @@ static void drawn_outlines_give_few_pieces_of_the_right_area(void **state) {
             assert_in_range(turned.pieces.piece_count, 1, 2 * cases[i].pieces_max);
         }
     }
+}
+
+static void check_refusal(const drawing *self, const char *field, const char *cause) {
+    orr_world *world = open_world();
+    const orr_body_def def = body_from(self);
+    orr_body_id id;
+    orr_status status;
+    ORR_WITH_ROOM(status, world, orr_body_add(world, &def, &id));
+    assert_int_equal(status, ORR_BAD_VALUE);
+    const orr_refusal refusal = orr_world_refusal(world);
+    assert_string_equal(refusal.field, field);
+    if (!strstr(refusal.reason, cause)) fail_msg("%s, and not %s", refusal.reason, cause);
 }
 
 static void wrong_outlines_and_holes_are_refused_with_their_cause(void **state) {
@@ -216,16 +232,12 @@ static void wrong_outlines_and_holes_are_refused_with_their_cause(void **state) 
         {"0,0 9,0 0,9|1,1 4,1 1,4|1,1 4,1 1,4", "holes", "overlap"},
         {"0,0 9,0 0,9|0,0 9,0 0,9", "holes", "leave some"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
-        const orr_decomposition result = decompose(parse(cases[i][0]));
-        if (!result.reason || !strstr(result.reason, cases[i][2])) fail_msg("%s: %s", cases[i][0], result.reason);
-        assert_string_equal(result.field, cases[i][1]);
-    }
+    for (size_t i = 0; i < COUNT(cases); i++) check_refusal(parse(cases[i][0]), cases[i][1], cases[i][2]);
     for (uint32_t in_hole = 0; in_hole <= 3; in_hole += 3) {
         clear(&shape);
-        put_star(&shape, &(rng){1}, (orr_pos){0}, 9, 9, POINTS_MAX + 1 - in_hole);
+        put_star(&shape, &(rng){1}, (orr_pos){0}, 9, 9, ORR_POLYGON_MAX + 1 - in_hole);
         if (in_hole) put_star(&shape, &(rng){1}, (orr_pos){0}, 1, 1, in_hole);
-        assert_string_equal(decompose(&shape).field, in_hole ? "holes" : "points");
+        check_refusal(&shape, in_hole ? "holes" : "points", "4,096");
     }
 }
 
@@ -317,7 +329,7 @@ static void scribbles_on_a_grid_are_covered_or_refused_and_simple_ones_never_ref
 
 static void circles_are_one_piece_or_a_few_however_densely_they_are_sampled(void **state) {
     static const double radii[] = {0.002, 0.05, 1, 30, 5000};
-    static const uint32_t counts[] = {12, 256, 257, 1000, POINTS_MAX};
+    static const uint32_t counts[] = {12, 256, 257, 1000, ORR_POLYGON_MAX};
     for (size_t i = 0; i < COUNT(radii) * COUNT(counts); i++) {
         const double radius = radii[i / COUNT(counts)];
         const uint32_t count = counts[i % COUNT(counts)];
@@ -325,7 +337,6 @@ static void circles_are_one_piece_or_a_few_however_densely_they_are_sampled(void
         put_star(&shape, &(rng){i}, (orr_pos){0}, radius, radius, count);
         const orr_decomposition result = decompose(&shape);
         check_pieces(result, &shape, 1.01e-4);
-        assert_percent(result.area, count * radius * radius * sin(2 * PI / count) / 2, 1e-4);
         assert_in_range(result.pieces.piece_count, 1, count <= 256 ? 1 : radius <= 1 ? 2 : count / 254 + 1);
     }
 }
@@ -333,9 +344,9 @@ static void circles_are_one_piece_or_a_few_however_densely_they_are_sampled(void
 static void the_largest_spiral_comb_and_sieve_are_covered(void **state) {
     clear(&shape);
     begin_ring(&shape);
-    for (int i = 0; i < POINTS_MAX; i++) {
-        const double angle = 0.1 * (i < POINTS_MAX / 2 ? i : POINTS_MAX - 1 - i);
-        const double radius = 1 + 0.1 * angle + (i < POINTS_MAX / 2 ? 0.3 : 0);
+    for (int i = 0; i < ORR_POLYGON_MAX; i++) {
+        const double angle = 0.1 * (i < ORR_POLYGON_MAX / 2 ? i : ORR_POLYGON_MAX - 1 - i);
+        const double radius = 1 + 0.1 * angle + (i < ORR_POLYGON_MAX / 2 ? 0.3 : 0);
         put(&shape, radius * cos(angle), radius * sin(angle));
     }
     check_pieces(decompose(&shape), &shape, 1e-4);
@@ -366,18 +377,33 @@ static void hills_on_a_flat_base_are_not_cut_into_slivers(void **state) {
     }
 }
 
+static void drawn_body_has_its_mass_rests_on_the_floor_and_is_restored(void **state) {
+    parse("0,0 2,0 2,0 2,1 2,2 0,2 0,0");
+    put_star(&shape, &(rng){1}, (orr_pos){1, 1}, 0.5, 0.5, ORR_POLYGON_MAX - shape.point_count);
+    orr_world *world = floor_world();
+    orr_body_def def = body_from(&shape);
+    def.mass = 0;
+    def.pos.y = 0.2;
+    const orr_body_id id = must_add(world, def);
+    assert_near(body_of(world, id).mass, 4 - PI / 4, 1e-5);
+    run_seconds(world, 1);
+    assert_near(body_of(world, id).pos.y, 0, 5e-3);
+    assert_true(orr_world_hash(rebuilt(world)) == orr_world_hash(world));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(orientation_is_exact_where_doubles_are_not),
-        cmocka_unit_test(drawn_outlines_give_few_pieces_of_the_right_area),
+        cmocka_unit_test(drawn_outlines_are_covered_by_few_pieces),
         cmocka_unit_test(wrong_outlines_and_holes_are_refused_with_their_cause),
         cmocka_unit_test(random_outlines_are_covered_with_and_without_noise),
         cmocka_unit_test(scribbles_on_a_grid_are_covered_or_refused_and_simple_ones_never_refused),
         cmocka_unit_test(circles_are_one_piece_or_a_few_however_densely_they_are_sampled),
         cmocka_unit_test(the_largest_spiral_comb_and_sieve_are_covered),
         cmocka_unit_test(hills_on_a_flat_base_are_not_cut_into_slivers),
+        cmocka_unit_test(drawn_body_has_its_mass_rests_on_the_floor_and_is_restored),
     };
-    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    const int failed = RUN_ON_EVERY_KERNEL(tests);
     free(scratch);
     return failed;
 }

@@ -33,7 +33,7 @@ extern "C" {
 #define ORR_INERTIA_MAX 1e20f      ///< kg m2.
 #define ORR_DT_MIN 1e-6            ///< s.
 #define ORR_DT_MAX 1.0             ///< s.
-#define ORR_POLYGON_MAX 256        ///< Points of a polygon, with those of its holes.
+#define ORR_POLYGON_MAX 4096       ///< Points of a polygon, with those of its holes.
 #define ORR_CHAIN_MAX 65535        ///< Points of a chain.
 #define ORR_SHAPES_MAX 65535       ///< Shapes of a static body.
 #define ORR_MOVING_SHAPES_MAX 1024 ///< Shapes of a dynamic or kinematic body.

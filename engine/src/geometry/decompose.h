@@ -1,18 +1,18 @@
-/// Checks simple polygons and cuts them into convex pieces.
+/// Checks a polygon as a drawing program writes it, holes and all, and cuts it into convex pieces.
 #ifndef ORRERY_GEOMETRY_DECOMPOSE_H
 #define ORRERY_GEOMETRY_DECOMPOSE_H
 
-#include "core/math.h"
+#include "geometry/pieces.h"
 
-/// Returns the signed area, which is positive if the points run counter-clockwise.
-double orr_polygon_area(const orr_vec2 *points, uint32_t count);
+typedef struct orr_decomposition {
+    const char *field, *reason; ///< Why the polygon is refused, as in orr_refusal; or NULL, and then the rest holds.
+    orr_pieces pieces;          ///< They are in the scratch memory.
+} orr_decomposition;
 
-/// Returns whether any two edges cross or touch, other than neighbours at their shared point.
-bool orr_polygon_crosses_itself(const orr_vec2 *points, uint32_t count);
+/// Returns the size of the scratch memory that orr_decompose needs.
+size_t orr_decompose_bytes(const orr_shape_def *polygon);
 
-typedef void orr_piece_callback(void *context, const orr_pos *vertices, uint32_t count);
-
-/// Gives `take` at most `count - 2` counter-clockwise convex pieces, with at most `3 * count` vertices in all.
-void orr_decompose_polygon(const orr_vec2 *points, uint32_t count, orr_piece_callback *take, void *context);
+/// The polygon's counts and coordinates must be in range. `scratch` is aligned for a uint64_t.
+orr_decomposition orr_decompose(const orr_shape_def *polygon, void *scratch);
 
 #endif

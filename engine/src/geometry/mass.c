@@ -1,6 +1,6 @@
 #include "geometry/mass.h"
 
-#include "geometry/decompose.h"
+#include "geometry/ring.h"
 #include "geometry/shape_def.h"
 
 /// An area or a mass, and its first and second moments about some point. That point is taken on the shape, so that a
@@ -106,7 +106,7 @@ static moments moments_of_polygon(const orr_shape_def *shape, orr_pos about) {
     moments sum = {0};
     for (uint32_t i = 0; i <= shape->hole_count; i++) {
         const orr_hole outline = i == 0 ? (orr_hole){shape->points, shape->point_count} : shape->holes[i - 1];
-        const bool clockwise = orr_polygon_area(outline.points, outline.point_count) < 0.0;
+        const bool clockwise = orr_ring_area(outline.points, outline.point_count) < 0.0;
         const moments own = moments_of_ring(&(ring){outline.points, outline.point_count, clockwise == (i == 0), about},
                                             (double)shape->radius);
         if (i > 0 && own.amount >= 0.0) continue;

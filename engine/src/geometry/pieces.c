@@ -4,8 +4,7 @@
 
 #include "core/sort.h"
 #include "geometry/orientation.h"
-
-enum { ORR_PIECE_VERTICES_MAX = 256 };
+#include "geometry/shape.h"
 
 void orr_add_convex_ring(orr_pieces *pieces, orr_vec2 *ring, uint32_t count) {
     const orr_vec2 start = ring[0];
@@ -61,46 +60,14 @@ static void remove_cuts(orr_triangulation *mesh, uint64_t *keys) {
     }
 }
 
-/// Returns a point's place along a Z-order curve over the square at `corner`.
-static uint32_t z_order(orr_vec2 point, orr_vec2 corner, float side) {
-    const uint32_t x = (uint32_t)((point.x - corner.x) / side * 4095.0f);
-    const uint32_t y = (uint32_t)((point.y - corner.y) / side * 4095.0f);
-    uint32_t place = 0;
-    for (unsigned bit = 0; bit < 12; bit++) place |= (x >> bit & 1) << 2 * bit | (y >> bit & 1) << (2 * bit + 1);
-    return place;
-}
-
-/// Leaves a half-edge of each filled face in the low half of a key, with near faces together.
-static uint32_t list_faces(orr_triangulation *mesh, uint64_t *keys) {
-    orr_aabb whole = ORR_AABB_EMPTY;
-    for (uint32_t i = ORR_FRAME_VERTICES; i < mesh->vertex_count; i++)
-        whole = aabb_union(whole, aabb_around(pos_of(mesh->points[i]), 0.0f));
-    const float side = maxf(-whole[2] - whole[0], -whole[3] - whole[1]);
-    uint32_t count = 0;
-    for (uint32_t first = 0; first < mesh->edge_count; first++) {
-        if (!orr_is_filled(mesh->edges[first].winding)) continue;
-        orr_aabb aabb = ORR_AABB_EMPTY;
-        for (uint32_t edge = first; orr_is_filled(mesh->edges[edge].winding); edge = mesh->edges[edge].next) {
-            mesh->edges[edge].winding = (orr_winding){0};
-            aabb = aabb_union(aabb, aabb_around(pos_of(orr_edge_start(mesh, edge)), 0.0f));
-        }
-        const orr_vec2 middle = {(aabb[0] - aabb[2]) / 2, (aabb[1] - aabb[3]) / 2};
-        keys[count++] = orr_pair_key(z_order(middle, (orr_vec2){whole[0], whole[1]}, side), first);
-    }
-    orr_sort(keys, keys + count, count, 32, 56);
-    return count;
-}
-
 void orr_merge_triangles(orr_pieces *pieces, orr_triangulation *mesh, uint64_t *keys, orr_vec2 *ring) {
     remove_cuts(mesh, keys);
-    const uint32_t faces = list_faces(mesh, keys);
-    for (uint32_t face = 0; face < faces; face++) {
+    for (uint32_t first = 0; first < mesh->edge_count; first++) {
         uint32_t count = 0;
-        uint32_t edge = (uint32_t)keys[face];
-        do {
+        for (uint32_t edge = first; orr_is_filled(mesh->edges[edge].winding); edge = mesh->edges[edge].next) {
+            mesh->edges[edge].winding = (orr_winding){0};
             ring[count++] = orr_edge_start(mesh, edge);
-            edge = mesh->edges[edge].next;
-        } while (edge != (uint32_t)keys[face]);
-        orr_add_convex_ring(pieces, ring, count);
+        }
+        if (count > 0) orr_add_convex_ring(pieces, ring, count);
     }
 }

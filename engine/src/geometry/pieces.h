@@ -4,7 +4,7 @@
 
 #include "geometry/triangulation.h"
 
-/// Convex polygons. Each turns left at every vertex, and is near the one before it.
+/// Convex polygons. Each turns left at every vertex.
 typedef struct orr_pieces {
     orr_vec2 *vertices; ///< Those of the first piece, then those of the second, and so on.
     uint16_t *counts;   ///< The number of vertices of each piece.

@@ -49,8 +49,7 @@ static orr_pos centroid_of(const orr_vertex *vertices, uint32_t count) {
 }
 
 /// Takes a convex piece in its shape's frame.
-static void add_piece(void *context, const orr_pos *points, uint32_t count) {
-    builder *build = context;
+static void add_piece(builder *build, const orr_pos *points, uint32_t count) {
     assert(count > 0 && count <= ORR_PIECE_VERTICES_MAX);
     const orr_geometry_plan before = build->used;
     build->used.pieces++;
@@ -113,27 +112,25 @@ static orr_refusal fault_in(const char *field, const char *reason) {
 }
 
 static orr_refusal add_polygon(builder *build, const orr_shape_def *shape) {
-    const orr_vec2 *points = shape->points;
-    const uint32_t count = shape->point_count;
-    if (shape->hole_count > 0) return fault_in("holes", "cannot be cut out of this polygon");
-    for (uint32_t i = 0; i < count; i++) {
-        if (are_apart(points[i], points[(i + 1) % count])) continue;
-        return fault_in("points", i + 1 < count ? "must each be at least 1 mm from the next"
-                                                : "must not end on the first point: the outline closes by itself");
+    const orr_decomposition result = orr_decompose(shape, build->scratch);
+    if (result.reason) return fault_in(result.field, result.reason);
+    const orr_vec2 *next = result.pieces.vertices;
+    for (uint32_t piece = 0; piece < result.pieces.piece_count; piece++) {
+        orr_pos points[ORR_PIECE_VERTICES_MAX];
+        for (uint32_t i = 0; i < result.pieces.counts[piece]; i++) points[i] = pos_of(*next++);
+        add_piece(build, points, result.pieces.counts[piece]);
     }
-    const bool flat = fabs(orr_polygon_area(points, count)) < 1e-7;
-    if (!(flat && count == 3) && orr_polygon_crosses_itself(points, count)) {
-        return fault_in("points", flat ? "make an outline that is degenerate or crosses itself"
-                                       : "make an outline that crosses itself");
-    }
-    if (flat) return fault_in("points", "are degenerate: they enclose no area");
-    orr_decompose_polygon(points, count, add_piece, build);
     return fault_in("points", NULL);
 }
 
 size_t orr_geometry_scratch_bytes(const orr_body_def *def) {
-    (void)def;
-    return 0;
+    size_t most = 0;
+    for (uint32_t i = 0; i < orr_count_shapes(def); i++) {
+        const orr_shape_def shape = orr_shape_at(def, i);
+        const size_t bytes = shape.shape == ORR_POLYGON ? orr_decompose_bytes(&shape) : 0;
+        if (bytes > most) most = bytes;
+    }
+    return most;
 }
 
 static orr_refusal add_shape(builder *build, const orr_shape_def *shape) {

@@ -196,7 +196,7 @@ static const char *count_error(const orr_shape_def *def) {
     const uint32_t count = def->points ? def->point_count : 0;
     if (def->shape == ORR_SEGMENT) return count == 2 ? NULL : "must be two points for a segment";
     if (def->shape == ORR_POLYGON)
-        return count >= 3 && count <= ORR_POLYGON_MAX ? NULL : "must be 3 to 256 points for a polygon";
+        return count >= 3 && count <= ORR_POLYGON_MAX ? NULL : "must be 3 to 4,096 points for a polygon";
     if (count < 2 || count > ORR_CHAIN_MAX) return "must be 2 to 65,535 points for a chain";
     return def->loop && count < 3 ? "must be at least 3 points for a loop" : NULL;
 }
@@ -212,7 +212,7 @@ static orr_status check_points(orr_world *world, const orr_shape_def *def, uint6
         if (!def->holes || !def->holes[i].points || def->holes[i].point_count < 3)
             return orr_refuse(world, "holes", "must each have at least 3 points");
         count += def->holes[i].point_count;
-        if (count > ORR_POLYGON_MAX) return orr_refuse(world, "holes", "must not take a polygon above 256 points");
+        if (count > ORR_POLYGON_MAX) return orr_refuse(world, "holes", "must not take a polygon above 4,096 points");
         ORR_TRY(check_offsets(world, "holes", def->holes[i].points, def->holes[i].point_count));
     }
     *total += count;
