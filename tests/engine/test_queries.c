@@ -77,23 +77,78 @@ static double gap_between(const rim *one, const rim *other) {
     return gap;
 }
 
+static uint32_t count_shapes(const orr_body_def *body) {
+    return body->shape == ORR_COMPOUND ? body->shape_count : 1;
+}
+
+/// Returns one of a body's shapes as a body by itself.
+static orr_body_def shape_as_body(orr_body_def body, uint32_t index) {
+    if (body.shape != ORR_COMPOUND) return body;
+    const orr_shape_def *shape = &body.shapes[index];
+    const double angle = body.angle;
+    body.pos.x += shape->pos.x * cos(angle) - shape->pos.y * sin(angle);
+    body.pos.y += shape->pos.x * sin(angle) + shape->pos.y * cos(angle);
+    body.angle += shape->angle;
+    body.shape = shape->shape;
+    body.radius = shape->radius;
+    body.size = shape->size;
+    body.length = shape->length;
+    body.points = shape->points;
+    body.point_count = shape->point_count;
+    body.loop = shape->loop;
+    if (shape->own & ORR_OWN_CATEGORY) body.category = shape->category;
+    if (shape->own & ORR_OWN_SENSOR) body.sensor = shape->sensor;
+    return body;
+}
+
+static void add_compound(orr_world *world, rng *source) {
+    orr_shape_def shapes[5];
+    orr_vec2 points[COUNT(shapes)][8];
+    orr_body_def body = random_ground(source);
+    body = static_box(body.pos.x, body.pos.y, 1, 1);
+    for (size_t i = 0; i < COUNT(shapes); i++) {
+        const orr_body_def like = random_below(source, 2) ? random_ground(source) : random_ball(source);
+        for (uint32_t k = 0; k < like.point_count; k++) points[i][k] = like.points[k];
+        shapes[i] = orr_shape_def_default();
+        if (like.shape != ORR_PARTICLE && like.shape != ORR_COMPOUND) {
+            shapes[i] = (orr_shape_def){
+                like.shape,          .radius = like.radius,           .size = like.size, .length = like.length,
+                .points = points[i], .point_count = like.point_count, .loop = like.loop};
+        }
+        shapes[i].pos.x = (float)random_in(source, -2, 2);
+        shapes[i].pos.y = (float)random_in(source, -2, 2);
+        shapes[i].angle = (float)random_in(source, -3, 3);
+        shapes[i].own = random_below(source, 3) ? 0 : random_below(source, 2) ? ORR_OWN_CATEGORY : ORR_OWN_SENSOR;
+        shapes[i].category = 2;
+        shapes[i].sensor = true;
+    }
+    body.shape = ORR_COMPOUND;
+    body.angle = (float)random_in(source, -3, 3);
+    body.shapes = shapes;
+    body.shape_count = COUNT(shapes);
+    must_add(world, body);
+}
+
 static void check_query(orr_world *world, const orr_query *query, orr_body_def region, int *found) {
     orr_body_id ids[256];
     uint32_t count = 0;
     assert_int_equal(orr_world_query(world, query, ids, COUNT(ids), &count), ORR_OK);
-    const rim sought = rim_of(region);
     uint32_t next = 0;
     for (orr_body_id id = 1; id <= orr_world_progress(world).last_body; id++) {
         const bool listed = next < count && ids[next] == id;
         next += listed;
         orr_body_def def;
-        if (orr_body_get(world, id, &def, NULL) != ORR_OK || id == query->body || !(def.category & query->mask)) {
-            assert_false(listed);
-            continue;
+        const bool exists = orr_body_get(world, id, &def, NULL) == ORR_OK && id != query->body;
+        double gap = 1e9;
+        for (uint32_t i = 0; exists && i < count_shapes(&def); i++) {
+            const rim shape = rim_of(shape_as_body(def, i));
+            for (uint32_t k = 0; (shape_as_body(def, i).category & query->mask) && k < count_shapes(&region); k++) {
+                const rim sought = rim_of(shape_as_body(region, k));
+                gap = fmin(gap, gap_between(&sought, &shape));
+            }
         }
-        const rim shape = rim_of(def);
-        if (listed) assert_below(gap_between(&sought, &shape), UNSURE);
-        if (!listed) assert_above(gap_between(&sought, &shape), -1e-6);
+        if (listed) assert_below(gap, UNSURE);
+        if (!listed) assert_above(gap, -1e-6);
     }
     assert_int_equal(next, count);
     *found += (int)count;
@@ -116,26 +171,63 @@ static void check_queries(orr_world *world, rng *source, int *found) {
         check_query(world, &(orr_query){ORR_QUERY_TOUCHING, mask, .body = id}, def, found);
 }
 
+/// Checks that a ray meets a shape first where `hit` says, or nowhere if that is NULL.
+static void check_hit(const orr_ray *ray, double radius, rim shape, const orr_ray_hit *hit) {
+    const double fraction = hit ? hit->fraction : 1;
+    const point start = {ray->from.x, ray->from.y};
+    const point end = {start.x + fraction * (ray->to.x - start.x), start.y + fraction * (ray->to.y - start.y)};
+    assert_above(closest_along(&shape, start, end), radius - 1e-5);
+    if (!hit) return;
+    const point at = {hit->point.x, hit->point.y};
+    assert_near(distance_to(&shape, at), 0, 1e-5);
+    assert_near(distance_to(&shape, (point){at.x + 1e-4 * hit->normal.x, at.y + 1e-4 * hit->normal.y}), 1e-4, 2e-5);
+    assert_near(hypot(at.x + radius * hit->normal.x - end.x, at.y + radius * hit->normal.y - end.y), 0, 1e-5);
+}
+
+static bool stops_rays(orr_body_def shape) {
+    return !shape.sensor && (shape.category & 1);
+}
+
 static void check_ray(orr_world *world, rng *source, int *found) {
-    const orr_pos from = random_ball(source).pos;
-    const orr_pos to = random_ball(source).pos;
-    orr_ray_hit hit;
-    assert_int_equal(orr_world_raycast(world, from, to, 1, &hit), ORR_OK);
-    const point start = {from.x, from.y};
-    const point end = hit.hit ? (point){hit.point.x, hit.point.y} : (point){to.x, to.y};
+    orr_ray ray = {.from = random_ball(source).pos, .mask = 1, .all = true};
+    ray.to = random_ball(source).pos;
+    if (random_below(source, 2)) ray.radius = (float)random_scale(source, 0.01, 1);
+    orr_ray_hit hits[256];
+    uint32_t count = 0;
+    assert_int_equal(orr_world_cast(world, &ray, hits, COUNT(hits), &count), ORR_OK);
+    uint32_t explained = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        assert_true(i == 0 || hits[i - 1].fraction <= hits[i].fraction);
+        explained += hits[i].body == 0;
+    }
     for (orr_body_id id = 1; id <= orr_world_progress(world).last_body; id++) {
         orr_body_def def;
-        const bool solid = orr_body_get(world, id, &def, NULL) == ORR_OK && !def.sensor && (def.category & 1);
-        const rim shape = solid ? rim_of(def) : (rim){0};
-        const bool passed = !solid || distance_to(&shape, start) <= 0;
-        if (!passed) assert_above(closest_along(&shape, start, end), -1e-5);
-        if (!hit.hit || hit.body != id) continue;
-        assert_false(passed);
-        assert_near(distance_to(&shape, end), 0, 1e-5);
-        assert_near(distance_to(&shape, (point){end.x + 1e-4 * hit.normal.x, end.y + 1e-4 * hit.normal.y}), 1e-4, 2e-5);
-        assert_near(from.x + hit.fraction * (to.x - from.x), end.x, 1e-5);
-        ++*found;
+        if (orr_body_get(world, id, &def, NULL) != ORR_OK) continue;
+        double clearance = INFINITY;
+        for (uint32_t i = 0; i < count_shapes(&def); i++) {
+            const rim shape = rim_of(shape_as_body(def, i));
+            if (stops_rays(shape_as_body(def, i)))
+                clearance = fmin(clearance, distance_to(&shape, (point){ray.from.x, ray.from.y}));
+        }
+        for (uint32_t i = 0; clearance > 0 && i < count_shapes(&def); i++) {
+            if (!stops_rays(shape_as_body(def, i))) continue;
+            const int32_t index = def.shape == ORR_COMPOUND ? (int32_t)i : ORR_NO_SHAPE;
+            const orr_ray_hit *hit = hits;
+            while (hit < hits + count && (hit->body != id || hit->shape != index)) hit++;
+            explained += hit < hits + count;
+            check_hit(&ray, fmin(ray.radius, clearance), rim_of(shape_as_body(def, i)),
+                      hit < hits + count ? hit : NULL);
+        }
     }
+    assert_int_equal(explained, count);
+    *found += count > 0;
+
+    orr_ray_hit first;
+    ray.all = false;
+    assert_int_equal(orr_world_cast(world, &ray, &first, 1, &explained), ORR_OK);
+    assert_int_equal(explained, count > 0);
+    if (count > 0)
+        assert_true(first.body == hits->body && first.shape == hits->shape && first.fraction == hits->fraction);
 }
 
 static void queries_and_raycasts_agree_with_brute_force_after_steps_and_edits(void **state) {
@@ -144,13 +236,14 @@ static void queries_and_raycasts_agree_with_brute_force_after_steps_and_edits(vo
     for (uint64_t seed = 0; seed < 6; seed++) {
         rng source = {seed};
         orr_world *world = open_world();
-        for (int i = 0; i < 8; i++) must_add(world, random_ground(&source));
+        for (int i = 0; i < 6; i++) must_add(world, random_ground(&source));
+        for (int i = 0; i < 2; i++) add_compound(world, &source);
         fill_at_random(world, &source, 20);
         for (int round = 0; round < 60; round++) {
             random_command(world, &source);
             run_ticks(world, round % 3);
             check_queries(world, &source, &bodies_found);
-            check_ray(world, &source, &rays_stopped);
+            for (int i = 0; i < 3; i++) check_ray(world, &source, &rays_stopped);
         }
     }
     assert_true(bodies_found > 500 && rays_stopped > 100);

@@ -414,13 +414,14 @@ orr_status orr_body_push(orr_world *world, orr_body_id id, orr_vec2 impulse, con
 
 typedef struct orr_explosion {
     orr_pos pos;
-    float radius;  ///< m. The push fades to 0 at this distance.
+    float radius;  ///< m, above 0 and up to 300 km. The push fades to 0 at this distance from a body's surface.
     float impulse; ///< N s for each metre of outline that faces `pos`. A negative one pulls.
     uint32_t mask; ///< Only shapes with a category in it.
 } orr_explosion;
 
-/// Pushes each dynamic body in range away, to at most ORR_SPEED_MAX and ORR_SPIN_MAX. `pushed`, which may be NULL,
-/// gets their number.
+/// Pushes each dynamic body in range away at its nearest point, by its width across that direction, to at most
+/// ORR_SPEED_MAX and ORR_SPIN_MAX. A blast inside a body pushes at its centre of mass, and a blast at that centre does
+/// not push. Sensors catch nothing. `pushed`, which may be NULL, gets the number of bodies that were pushed.
 orr_status orr_world_explode(orr_world *world, const orr_explosion *explosion, uint32_t *pushed);
 
 // ---- Links and grabs
@@ -564,7 +565,7 @@ typedef enum orr_query_kind { ORR_QUERY_CIRCLE, ORR_QUERY_BOX, ORR_QUERY_TOUCHIN
 
 typedef struct orr_query {
     orr_query_kind kind;
-    uint32_t mask;    ///< Only bodies with a category in it.
+    uint32_t mask;    ///< Only shapes with a category in it.
     orr_pos pos;      ///< The circle's centre.
     float radius;     ///< The circle's; 0 for a point.
     orr_pos min, max; ///< The box's corners.
@@ -585,13 +586,13 @@ typedef struct orr_ray_hit {
     int32_t shape;   ///< The index in the body's `shapes`, or ORR_NO_SHAPE.
 } orr_ray_hit;
 
-/// Finds the first wall, or body with a category in `mask`, on a line. Passes sensors and bodies that contain `from`.
+/// Finds the first wall, or shape with a category in `mask`, on a line. Passes sensors and bodies that contain `from`.
 orr_status orr_world_raycast(orr_world *world, orr_pos from, orr_pos to, uint32_t mask, orr_ray_hit *hit);
 
 /// A line, or a circle that is swept along it.
 typedef struct orr_ray {
     orr_pos from, to;
-    float radius;              ///< m; 0 for a line.
+    float radius;              ///< m, up to 10 km; 0 for a line.
     uint32_t mask;             ///< Only shapes with a category in it.
     const orr_body_id *ignore; ///< These bodies are passed. Ids that name no body do no harm.
     uint32_t ignore_count;
@@ -599,7 +600,9 @@ typedef struct orr_ray {
 } orr_ray;
 
 /// Casts as orr_world_raycast does. Writes how many hits there are to `count` and, if they fit in `capacity`, the hits,
-/// nearest first. A hit's `point` is on the surface that was hit.
+/// nearest first, and equally near ones by body and shape. A hit's `point` is on the surface that was hit. Against a
+/// body or wall that it starts overlapping, a circle counts as just small enough not to: it can leave or slide along,
+/// and hits at fraction 0 if it heads deeper.
 orr_status orr_world_cast(orr_world *world, const orr_ray *ray, orr_ray_hit *hits, uint32_t capacity, uint32_t *count);
 
 /// A point at which a body touched another when the last tick ended.

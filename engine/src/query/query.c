@@ -1,11 +1,6 @@
 #include "broad_phase/broad_phase.h"
 #include "core/sort.h"
-#include "geometry/walls.h"
 #include "world/input_checks.h"
-
-static bool is_in_mask(const orr_world *world, uint32_t slot, uint32_t mask) {
-    return (mask & (world->state.flags[slot] & BODY_FILTERED ? world->state.props[slot].category : 1)) != 0;
-}
 
 typedef struct search {
     orr_world *world;
@@ -14,11 +9,35 @@ typedef struct search {
     uint32_t mask, except, count;
 } search;
 
+/// Tests the pieces of a body whose shapes have categories of their own, each as a geometry of one piece.
+static bool any_piece_overlaps(const search *self, uint32_t slot, orr_shape_proxy proxy) {
+    orr_shape_proxy region = self->region;
+    region.pos = orr_to_local(&proxy, region.pos);
+    const orr_pos turn = pos_inv_rotate((orr_pos){region.rot.cos, region.rot.sin}, proxy.rot);
+    region.rot = (orr_rot){turn.x, turn.y};
+    const orr_aabb aabb = aabb_inflated(orr_proxy_aabb(&region), self->within);
+
+    const orr_geometry *whole = proxy.geometry;
+    orr_geometry part = *whole;
+    orr_piece_node leaf = {.after = 1};
+    part.nodes = &leaf;
+    part.node_count = part.piece_count = 1;
+    proxy.geometry = &part;
+    for (uint32_t cursor = 0; (part.pieces = orr_next_piece(whole, aabb, &cursor)) != NULL;) {
+        if (!(orr_filter_of(self->world, slot, part.pieces->shape).category & self->mask)) continue;
+        leaf.aabb = part.pieces->aabb;
+        if (orr_proxies_overlap(&proxy, (orr_pos){0}, &self->region, self->within)) return true;
+    }
+    return false;
+}
+
 static void collect_if_overlapping(void *context, uint32_t slot) {
     search *self = context;
-    if (slot == self->except || !is_in_mask(self->world, slot, self->mask)) return;
+    const bool mixed = self->world->state.flags[slot] & BODY_OWN_FILTERS;
+    if (slot == self->except || !(mixed || (orr_filter_of(self->world, slot, 0).category & self->mask))) return;
     const orr_shape_proxy proxy = orr_proxy_of(self->world, slot);
-    if (orr_proxies_overlap(&proxy, (orr_pos){0}, &self->region, self->within)) {
+    if (mixed ? any_piece_overlaps(self, slot, proxy)
+              : orr_proxies_overlap(&proxy, (orr_pos){0}, &self->region, self->within)) {
         self->world->scratch.longs[self->count++] = slot;
     }
 }
@@ -68,66 +87,5 @@ orr_status orr_world_query(orr_world *world, const orr_query *query, orr_body_id
     if (self.count > capacity) return ORR_OK;
     orr_sort(world->scratch.longs, world->scratch.longs2, self.count, 0, bits_for(world->state.slot_count));
     for (uint32_t i = 0; i < self.count; i++) ids[i] = world->state.id[world->scratch.longs[i]];
-    return ORR_OK;
-}
-
-typedef struct ray {
-    const orr_world *world;
-    orr_pos from, move;
-    uint32_t mask;
-    bool hit;
-    uint32_t slot;
-    double fraction;
-    orr_pos normal;
-} ray;
-
-static void keep_if_first(ray *self, uint32_t slot, double fraction, orr_pos normal) {
-    if (fraction > self->fraction || (fraction == self->fraction && self->hit && slot >= self->slot)) return;
-    self->hit = true;
-    self->slot = slot;
-    self->fraction = fraction;
-    self->normal = normal;
-}
-
-static void cast_at_body(void *context, uint32_t slot) {
-    ray *self = context;
-    __builtin_prefetch(&self->world->state.pos[slot]);
-    __builtin_prefetch(&self->world->derived.solver_mass[slot]);
-    if ((self->world->state.flags[slot] & BODY_SENSOR) || !is_in_mask(self->world, slot, self->mask)) return;
-    const orr_shape_proxy proxy = orr_proxy_of(self->world, slot);
-    orr_cast_output output;
-    if (orr_cast_at_proxy(&proxy, self->from, self->move, 0.0f, &output) && output.fraction > 0.0) {
-        keep_if_first(self, slot, output.fraction, output.normal);
-    }
-}
-
-static void cast_at_walls(ray *self) {
-    const orr_bounds *bounds = &self->world->state.settings.bounds;
-    for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
-        if (!orr_has_wall(bounds, wall)) continue;
-        const double height = orr_height_over_wall(bounds, wall, self->from);
-        const double fall = -pos_dot(self->move, orr_wall_normal(wall));
-        if (height >= 0.0 && fall > 0.0) keep_if_first(self, 0, height / fall, orr_wall_normal(wall));
-    }
-}
-
-orr_status orr_world_raycast(orr_world *world, orr_pos from, orr_pos to, uint32_t mask, orr_ray_hit *hit) {
-    if (!world) return ORR_BAD_VALUE;
-    if (!hit) return orr_refuse(world, "hit", "must not be NULL");
-    ORR_TRY(orr_check_pos(world, "from", from));
-    ORR_TRY(orr_check_pos(world, "to", to));
-    ray self = {.world = world, .from = from, .move = pos_sub(to, from), .mask = mask, .fraction = 1.0};
-    cast_at_walls(&self);
-    orr_rebuild_bvh_if_needed(world);
-    orr_bvh_raycast(&world->bvh, from, self.move, ORR_DRIFT_MAX, &self.fraction, cast_at_body, &self);
-    *hit = (orr_ray_hit){0};
-    if (self.hit) {
-        *hit = (orr_ray_hit){true,
-                             world->state.id[self.slot],
-                             pos_step(from, self.move, self.fraction),
-                             vec_add(vec_of(self.normal), (orr_vec2){0}),
-                             (float)self.fraction,
-                             ORR_NO_SHAPE};
-    }
     return ORR_OK;
 }
