@@ -1,6 +1,6 @@
 // Prints the command table as JSON, for generate.js to make the reference, the schema and the types from.
 #include "commands/commands.h"
-#include "simulation/fields/entities.h"
+#include "simulation/fields/shapes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ static void write_field(proto_json *out, const sim_field *self) {
     proto_json_bool(out, "orFalse", self->flags & FIELD_OPTIONAL);
     proto_json_bool(out, "orZero", self->flags & FIELD_OR_ZERO);
     proto_json_bool(out, "orTrue", self->flags & FIELD_OR_TRUE);
-    proto_json_bool(out, "unwritten", self->flags & FIELD_UNWRITTEN);
+    proto_json_bool(out, "unwritten", self->flags & (FIELD_UNWRITTEN | FIELD_SPARSE));
     proto_json_bool(out, "forSomeVariants", self->only != 0);
     if (self->fields) write_fields(out, "fields", self->fields);
     proto_json_end_object(out);
@@ -66,6 +66,7 @@ int main(void) {
         write_command(&out, proto_command_at(proto_command_table, i));
     proto_json_end_list(&out);
     write_fields(&out, "body", sim_body_entry_fields);
+    write_fields(&out, "shape", sim_shape_fields);
     write_fields(&out, "link", sim_link_entry_fields);
     write_fields(&out, "settings", sim_creation_fields);
     proto_json_end_object(&out);

@@ -50,6 +50,14 @@ export interface Motion {
   jump?: true;
 }
 
+/** Two bodies that touch. `b` is 0 for a wall. A body that has `shapes` comes with the index of the one that touches. */
+export interface Pair {
+  a: number;
+  b: number;
+  shape_a?: number;
+  shape_b?: number;
+}
+
 /** What each event holds besides `event`, `world` and `tick`. */
 export interface Events {
   world: {
@@ -69,9 +77,9 @@ export interface Events {
     removed: { bodies: number[]; links: number[]; grabs: number[] };
   };
   snapshot: { time: number; bodies: Motion[]; full?: true; entered?: number[]; left?: number[] };
-  collide: { a: number; b: number; speed: number; impulse: number; point: Vec2; normal: Vec2 };
-  separate: { a: number; b: number };
-  sensor: { sensor: number; body: number; state: "enter" | "leave" };
+  collide: Pair & { speed: number; impulse: number; point: Vec2; normal: Vec2 };
+  separate: Pair;
+  sensor: { sensor: number; shape?: number; body: number; state: "enter" | "leave" };
   break: { link: number; a: number; b: number; force: number };
   sleep: { asleep: boolean };
   join: { client: number; player?: number };

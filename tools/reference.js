@@ -20,7 +20,9 @@ function number(value) {
 /** @param {Field} field */
 function values({ type, min, max, words, orZero }) {
   if (words) return `${type === "word" ? "" : "a list of "}${words.map(code).join(", ")}`;
+  if (type === "list of shapes") return "list of [shapes](#an-entry-of-shapes)";
   if (max === 0) return type;
+  if (type === "integer" && max === 2 ** 31 - 1) return "32-bit integer";
   if (type === "number" || type === "integer") return `${orZero ? "0, or " : ""}${number(min)} to ${number(max)}`;
   if (type === "string") return `string, up to ${max} bytes of UTF-8`;
   return type === "vector" ? `vector, up to ${number(max)}` : type;
@@ -55,7 +57,7 @@ function section(command) {
 }
 
 /** @param {Table} table */
-export function reference({ commands, shared }) {
+export function reference({ commands, shared, shape }) {
   const blocks = [
     "# Commands",
     "`scripts/generate` makes this page and [schema.json](schema.json) from the server's command table.\n" +
@@ -68,6 +70,9 @@ export function reference({ commands, shared }) {
       "`false` clears a field that allows it. Every command takes:",
     fieldTable(shared),
     ...commands.flatMap(section),
+    "## An entry of shapes",
+    "`add` and `set` take a list of these. [protocol.md](protocol.md#compound-bodies) has an example.",
+    fieldTable(shape),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

@@ -46,6 +46,10 @@ function value(field, table, byAxis) {
       return ref(byAxis ? "point_by_axis" : "point");
     case "list of points":
       return listOf(vector(max, false));
+    case "list of lists of points":
+      return listOf(listOf(vector(max, false)));
+    case "list of shapes":
+      return { ...listOf(ref("shape_entry")), minItems: min, maxItems: max };
     case "word":
       return { enum: words };
     case "list of words":
@@ -131,6 +135,7 @@ export function schema(table) {
       ...Object.fromEntries(table.shared.map((field) => [`shared_${field.name}`, property(field, table, false)])),
       in_batch: anyCommand(table.commands.filter(({ inBatch }) => inBatch)),
       body_entry: object(table.body, table),
+      shape_entry: object(table.shape, table),
       link_entry: object(table.link, table),
       name_or_id: nameOrId,
       point: vector(COORD_MAX, false),

@@ -34,6 +34,7 @@ import { execFileSync } from "node:child_process";
  * @property {Command[]} commands
  * @property {Field[]} shared What every command takes, besides `cmd`.
  * @property {Field[]} body
+ * @property {Field[]} shape An entry of a body's `shapes`.
  * @property {Field[]} link
  * @property {Field[]} settings
  */

@@ -19,6 +19,8 @@ const PLAIN_TYPES = {
   vector: ["Vec2Input", "Vec2"],
   point: ["Vec2Input", "Vec2"],
   "list of points": ["readonly Vec2Input[]", "Vec2[]"],
+  "list of lists of points": ["readonly (readonly Vec2Input[])[]", "Vec2[][]"],
+  "list of shapes": ["readonly ShapeFields[]", "Shape[]"],
   body: ["Ref", "number"],
   link: ["Ref", "number"],
   grab: ["Ref", "number"],
@@ -65,11 +67,13 @@ function givenType({ type, words, fields, orFalse }) {
   return given;
 }
 
+/** A shape is given back without the fields that it leaves to its body. @param {Field} field */
+const mayBeLeftOut = (field) =>
+  field.orFalse || field.unwritten || field.forSomeVariants || field.default === "the body's";
+
 /** @param {Field[]} fields */
 function givenObject(fields) {
-  const members = fields.map((field) =>
-    member(field, field.orFalse || field.unwritten || field.forSomeVariants, givenType(field)),
-  );
+  const members = fields.map((field) => member(field, mayBeLeftOut(field), givenType(field)));
   return `{\n${members.join("")}}`;
 }
 
@@ -115,9 +119,11 @@ export function types(table) {
       .slice(1)
       .join("\n\n"),
     `/** A body, as the server gives it. */\nexport interface Body ${givenObject(table.body)}`,
+    `/** One of a compound body's shapes, as the server gives it. */\nexport interface Shape ${givenObject(table.shape)}`,
     `/** A link, as the server gives it. */\nexport interface Link ${givenObject(table.link)}`,
     `/** A world's settings, as the server gives them. */\nexport interface Settings ${givenObject(table.settings)}`,
     `/** A body to add. */\nexport interface BodyFields ${takenObject(table.body, table)}`,
+    `/** One of the shapes to give a body. */\nexport interface ShapeFields ${takenObject(table.shape, table)}`,
     `/** A link to add. */\nexport interface LinkFields ${takenObject(table.link, table)}`,
     `/** What every command takes. */\nexport interface SharedFields ${takenObject(table.shared, table)}`,
     `/** What each command takes, and its reply if it succeeds. */\nexport interface Commands {\n${commands.join("")}}`,

@@ -49,6 +49,14 @@ export interface Motion {
   jump?: true;
 }
 
+/** Two bodies that touch. `b` is 0 for a wall. A body that has `shapes` comes with the index of the one that touches. */
+export interface Pair {
+  a: number;
+  b: number;
+  shape_a?: number;
+  shape_b?: number;
+}
+
 /** What each event holds besides `event`, `world` and `tick`. */
 export interface Events {
   world: {
@@ -68,9 +76,9 @@ export interface Events {
     removed: { bodies: number[]; links: number[]; grabs: number[] };
   };
   snapshot: { time: number; bodies: Motion[]; full?: true; entered?: number[]; left?: number[] };
-  collide: { a: number; b: number; speed: number; impulse: number; point: Vec2; normal: Vec2 };
-  separate: { a: number; b: number };
-  sensor: { sensor: number; body: number; state: "enter" | "leave" };
+  collide: Pair & { speed: number; impulse: number; point: Vec2; normal: Vec2 };
+  separate: Pair;
+  sensor: { sensor: number; shape?: number; body: number; state: "enter" | "leave" };
   break: { link: number; a: number; b: number; force: number };
   sleep: { asleep: boolean };
   join: { client: number; player?: number };
@@ -88,8 +96,8 @@ export type ServerEvent =
 export interface Body {
   /** As get gives it. A new body has a new id. */
   id: number;
-  /** A particle is a point mass that meets no dynamic body. Default: circle. */
-  shape: "circle" | "particle" | "box" | "polygon" | "capsule" | "segment" | "chain";
+  /** A particle is a point mass that meets no dynamic body. Default: circle; compound if shapes is given. */
+  shape: "circle" | "particle" | "box" | "polygon" | "capsule" | "segment" | "chain" | "compound";
   /** A kinematic body follows its vel through everything. A segment or chain cannot be dynamic. Default: dynamic; static for a segment or chain. */
   type: "dynamic" | "static" | "kinematic";
   /** Where it is. In m. Default: [0,0]. */
@@ -100,7 +108,7 @@ export interface Body {
   angle: number;
   /** Counter-clockwise. In rad/s. Default: 0. */
   spin: number;
-  /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
+  /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding; for a compound, 0. In m. Default: 0.5 for a circle or capsule, else 0. */
   radius: number;
   /** A box's width and height, at least 1 mm. In m. Default: [1,1]. */
   size?: Vec2;
@@ -108,12 +116,20 @@ export interface Body {
   length?: number;
   /** Of a polygon, segment or chain, relative to pos. In m. */
   points?: Vec2[];
+  /** The outlines that are cut out of a polygon. In m. Default: none. */
+  holes?: Vec2[][];
   /** Whether a chain's last point joins its first. Default: false. */
   loop?: boolean;
+  /** In place of one shape, making the body a compound: up to 65,535 if it is static, else 1,024. */
+  shapes?: Shape[];
   /** 0 means static. A new size keeps the mass. In kg. Default: from density; 1 for a particle. */
   mass: number;
-  /** In place of mass, which is what get gives. In kg/m2. Default: 1. */
+  /** In place of mass, which is what get gives. A compound may have both: this is for its shapes with none. In kg/m2. Default: 1. */
   density?: number;
+  /** About the centre of mass. In kg m2. Default: from the shape and mass. */
+  inertia?: number;
+  /** In the body's frame. In m. Default: from the shape. */
+  center_of_mass?: Vec2;
   /** Bounce. Of two bodies the larger counts; given to a static or kinematic body, it decides alone. Default: 0. */
   restitution?: number;
   /** Of two bodies the geometric mean counts; given to a static or kinematic body, it decides alone. Default: 0.4. */
@@ -142,6 +158,8 @@ export interface Body {
   category: number;
   /** The categories that it meets. Default: all. */
   mask: number;
+  /** Shapes of one negative group never meet, and of one positive group always do, whatever their masks. Default: 0: none. */
+  group?: number;
   /** It is solid only on the side that this points to. Default: none. */
   one_way?: Vec2;
   /** A conveyor's speed, clockwise: its top carries a load to the right. In m/s. Default: 0. */
@@ -158,6 +176,50 @@ export interface Body {
   locked: boolean;
   /** As get gives it. A new body is awake. */
   asleep: boolean;
+}
+
+/** One of a compound body's shapes, as the server gives it. */
+export interface Shape {
+  /** A body with a segment or chain cannot be dynamic. Default: circle. */
+  shape: "circle" | "box" | "polygon" | "capsule" | "segment" | "chain";
+  /** In the body's frame. In m. Default: [0,0]. */
+  pos: Vec2;
+  /** In the body's frame. In rad. Default: 0. */
+  angle: number;
+  /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
+  radius: number;
+  /** A box's width and height, at least 1 mm. In m. Default: [1,1]. */
+  size?: Vec2;
+  /** Between a capsule's end centres, along x. In m. Default: 1. */
+  length?: number;
+  /** Of a polygon, segment or chain, relative to this shape's pos and angle. In m. */
+  points?: Vec2[];
+  /** The outlines that are cut out of a polygon. In m. Default: none. */
+  holes?: Vec2[][];
+  /** Whether a chain's last point joins its first. Default: false. */
+  loop?: boolean;
+  /** The body's mass, if given, scales the masses of all its shapes. In kg/m2. Default: the body's. */
+  density?: number;
+  /** Bounce. Default: the body's. */
+  restitution?: number;
+  /** Against sliding. Default: the body's. */
+  friction?: number;
+  /** Against rolling. Default: the body's. */
+  rolling_resistance?: number;
+  /** A sensor adds no mass, unless all the shapes are sensors. Default: the body's. */
+  sensor?: boolean;
+  /** Two shapes meet if each one's category is in the other's mask. Default: the body's. */
+  category?: number;
+  /** The categories that it meets. Default: the body's. */
+  mask?: number;
+  /** 0 or false takes it out of the body's group. Default: the body's. */
+  group?: number;
+  /** In the body's frame. [0,0] or false makes it solid on all sides. Default: the body's. */
+  one_way?: Vec2;
+  /** A conveyor's speed, clockwise. In m/s. Default: the body's. */
+  surface_speed?: number;
+  /** Up to 1 KiB that is given back as it came. Default: none. */
+  data?: unknown;
 }
 
 /** A link, as the server gives it. */
@@ -263,8 +325,8 @@ export interface Settings {
 export interface BodyFields {
   /** As get gives it. A new body has a new id. */
   id?: number;
-  /** A particle is a point mass that meets no dynamic body. Default: circle. */
-  shape?: "circle" | "particle" | "box" | "polygon" | "capsule" | "segment" | "chain";
+  /** A particle is a point mass that meets no dynamic body. Default: circle; compound if shapes is given. */
+  shape?: "circle" | "particle" | "box" | "polygon" | "capsule" | "segment" | "chain" | "compound";
   /** A kinematic body follows its vel through everything. A segment or chain cannot be dynamic. Default: dynamic; static for a segment or chain. */
   type?: "dynamic" | "static" | "kinematic";
   /** Where it is. In m. Default: [0,0]. */
@@ -275,7 +337,7 @@ export interface BodyFields {
   angle?: number;
   /** Counter-clockwise. In rad/s. Default: 0. */
   spin?: number;
-  /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
+  /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding; for a compound, 0. In m. Default: 0.5 for a circle or capsule, else 0. */
   radius?: number;
   /** A box's width and height, at least 1 mm. In m. Default: [1,1]. */
   size?: Vec2Input;
@@ -283,12 +345,20 @@ export interface BodyFields {
   length?: number;
   /** Of a polygon, segment or chain, relative to pos. In m. */
   points?: readonly Vec2Input[];
+  /** The outlines that are cut out of a polygon. In m. Default: none. */
+  holes?: readonly (readonly Vec2Input[])[] | false;
   /** Whether a chain's last point joins its first. Default: false. */
   loop?: boolean;
+  /** In place of one shape, making the body a compound: up to 65,535 if it is static, else 1,024. */
+  shapes?: readonly ShapeFields[];
   /** 0 means static. A new size keeps the mass. In kg. Default: from density; 1 for a particle. */
   mass?: number;
-  /** In place of mass, which is what get gives. In kg/m2. Default: 1. */
+  /** In place of mass, which is what get gives. A compound may have both: this is for its shapes with none. In kg/m2. Default: 1. */
   density?: number;
+  /** About the centre of mass. In kg m2. Default: from the shape and mass. */
+  inertia?: number | false;
+  /** In the body's frame. In m. Default: from the shape. */
+  center_of_mass?: Vec2Input | false;
   /** Bounce. Of two bodies the larger counts; given to a static or kinematic body, it decides alone. Default: 0. */
   restitution?: number | false;
   /** Of two bodies the geometric mean counts; given to a static or kinematic body, it decides alone. Default: 0.4. */
@@ -317,6 +387,8 @@ export interface BodyFields {
   category?: number;
   /** The categories that it meets. Default: all. */
   mask?: number;
+  /** Shapes of one negative group never meet, and of one positive group always do, whatever their masks. Default: 0: none. */
+  group?: number | false;
   /** It is solid only on the side that this points to. Default: none. */
   one_way?: Vec2Input | false;
   /** A conveyor's speed, clockwise: its top carries a load to the right. In m/s. Default: 0. */
@@ -333,6 +405,50 @@ export interface BodyFields {
   locked?: boolean;
   /** As get gives it. A new body is awake. */
   asleep?: boolean;
+}
+
+/** One of the shapes to give a body. */
+export interface ShapeFields {
+  /** A body with a segment or chain cannot be dynamic. Default: circle. */
+  shape?: "circle" | "box" | "polygon" | "capsule" | "segment" | "chain";
+  /** In the body's frame. In m. Default: [0,0]. */
+  pos?: Vec2Input;
+  /** In the body's frame. In rad. Default: 0. */
+  angle?: number;
+  /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
+  radius?: number;
+  /** A box's width and height, at least 1 mm. In m. Default: [1,1]. */
+  size?: Vec2Input;
+  /** Between a capsule's end centres, along x. In m. Default: 1. */
+  length?: number;
+  /** Of a polygon, segment or chain, relative to this shape's pos and angle. In m. */
+  points?: readonly Vec2Input[];
+  /** The outlines that are cut out of a polygon. In m. Default: none. */
+  holes?: readonly (readonly Vec2Input[])[] | false;
+  /** Whether a chain's last point joins its first. Default: false. */
+  loop?: boolean;
+  /** The body's mass, if given, scales the masses of all its shapes. In kg/m2. Default: the body's. */
+  density?: number;
+  /** Bounce. Default: the body's. */
+  restitution?: number | false;
+  /** Against sliding. Default: the body's. */
+  friction?: number | false;
+  /** Against rolling. Default: the body's. */
+  rolling_resistance?: number | false;
+  /** A sensor adds no mass, unless all the shapes are sensors. Default: the body's. */
+  sensor?: boolean;
+  /** Two shapes meet if each one's category is in the other's mask. Default: the body's. */
+  category?: number;
+  /** The categories that it meets. Default: the body's. */
+  mask?: number;
+  /** 0 or false takes it out of the body's group. Default: the body's. */
+  group?: number | false;
+  /** In the body's frame. [0,0] or false makes it solid on all sides. Default: the body's. */
+  one_way?: Vec2Input | false;
+  /** A conveyor's speed, clockwise. In m/s. Default: the body's. */
+  surface_speed?: number;
+  /** Up to 1 KiB that is given back as it came. Default: none. */
+  data?: unknown;
 }
 
 /** A link to add. */
@@ -428,7 +544,7 @@ export interface Commands {
       angle?: number;
       /** Counter-clockwise. In rad/s. Default: 0. */
       spin?: number;
-      /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding. In m. Default: 0.5 for a circle or capsule, else 0. */
+      /** Of a circle or capsule, at least 1 mm. For other shapes, a rounding; for a compound, 0. In m. Default: 0.5 for a circle or capsule, else 0. */
       radius?: number;
       /** A box's width and height, at least 1 mm. In m. Default: [1,1]. */
       size?: PartialVec2;
@@ -436,12 +552,20 @@ export interface Commands {
       length?: number;
       /** Of a polygon, segment or chain, relative to pos. In m. */
       points?: readonly Vec2Input[];
+      /** The outlines that are cut out of a polygon. In m. Default: none. */
+      holes?: readonly (readonly Vec2Input[])[] | false;
       /** Whether a chain's last point joins its first. Default: false. */
       loop?: boolean;
+      /** In place of one shape, making the body a compound: up to 65,535 if it is static, else 1,024. */
+      shapes?: readonly ShapeFields[];
       /** 0 means static. A new size keeps the mass. In kg. Default: from density; 1 for a particle. */
       mass?: number;
-      /** In place of mass, which is what get gives. In kg/m2. Default: 1. */
+      /** In place of mass, which is what get gives. A compound may have both: this is for its shapes with none. In kg/m2. Default: 1. */
       density?: number;
+      /** About the centre of mass. In kg m2. Default: from the shape and mass. */
+      inertia?: number | false;
+      /** In the body's frame. In m. Default: from the shape. */
+      center_of_mass?: PartialVec2 | false;
       /** Bounce. Of two bodies the larger counts; given to a static or kinematic body, it decides alone. Default: 0. */
       restitution?: number | false;
       /** Of two bodies the geometric mean counts; given to a static or kinematic body, it decides alone. Default: 0.4. */
@@ -470,6 +594,8 @@ export interface Commands {
       category?: number;
       /** The categories that it meets. Default: all. */
       mask?: number;
+      /** Shapes of one negative group never meet, and of one positive group always do, whatever their masks. Default: 0: none. */
+      group?: number | false;
       /** It is solid only on the side that this points to. Default: none. */
       one_way?: PartialVec2 | false;
       /** A conveyor's speed, clockwise: its top carries a load to the right. In m/s. Default: 0. */

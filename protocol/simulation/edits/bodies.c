@@ -1,5 +1,6 @@
 // These edits add, change, push and remove bodies.
 #include "simulation/edits/handlers.h"
+#include "simulation/fields/shapes.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -7,7 +8,39 @@
 // ---- What `add` and `set` share. Each takes the body as it is to be, and the values that were laid over it.
 
 static bool is_line(orr_shape shape) {
-    return shape == ORR_SEGMENT || shape == ORR_CHAIN;
+    return LINES & 1U << shape;
+}
+
+static bool has_line(const orr_body_def *def) {
+    for (uint32_t i = 0; i < def->shape_count; i++) {
+        if (is_line(def->shapes[i].shape)) return true;
+    }
+    return is_line(def->shape);
+}
+
+static bool any_shape_has_density(const orr_body_def *def) {
+    for (uint32_t i = 0; i < def->shape_count; i++) {
+        if (def->shapes[i].own & ORR_OWN_DENSITY) return true;
+    }
+    return false;
+}
+
+// A compound has no geometry beside its shapes, whatever the body had before it was given them.
+static bool derive_compound(orr_body_def *def, sim_values values, sim_error *error) {
+    const sim_body_spec *patch = values.data;
+    if (!def->shapes) return FAIL(error, MISSING_FIELD, "shapes", "a compound needs the field \"shapes\"");
+    if (GIVEN(values, patch->def.radius) && def->radius != 0) {
+        return FAIL(error, BAD_VALUE, "radius", "a compound has no radius; give one to each of its shapes");
+    }
+    const orr_body_def plain = orr_body_def_default();
+    def->radius = 0;
+    def->size = plain.size;
+    def->length = plain.length;
+    def->points = NULL;
+    def->holes = NULL;
+    def->point_count = def->hole_count = 0;
+    def->loop = false;
+    return true;
 }
 
 // A mass of 0 keeps `mass_before`, for when the body is dynamic again.
@@ -16,7 +49,8 @@ static bool derive_mass(sim_body_spec *spec, sim_values values, float mass_befor
     const bool type_given = GIVEN(values, patch->def.type);
     const bool mass_given = GIVEN(values, patch->def.mass);
     const bool density_given = GIVEN(values, patch->def.density);
-    if (!sim_needs_at_most_one(mass_given, "mass", density_given, "density", error)) return false;
+    if (spec->def.shape != ORR_COMPOUND && !sim_needs_at_most_one(mass_given, "mass", density_given, "density", error))
+        return false;
     if (mass_given && spec->def.mass == 0) {
         if (type_given && spec->def.type == ORR_DYNAMIC) {
             return FAIL(error, BAD_VALUE, "mass", "mass 0 means static; give a dynamic body a mass above 0");
@@ -24,20 +58,21 @@ static bool derive_mass(sim_body_spec *spec, sim_values values, float mass_befor
         spec->def.mass = mass_before;
         if (spec->def.type == ORR_DYNAMIC) {
             spec->def.type = ORR_STATIC;
-            spec->metadata.massless = !is_line(spec->def.shape);
+            spec->metadata.massless = !has_line(&spec->def);
         }
     } else if (spec->metadata.massless && !type_given && (mass_given || density_given)) {
         spec->def.type = ORR_DYNAMIC;
         spec->metadata.massless = false;
     }
     if (type_given) spec->metadata.massless = false;
-    if (density_given) spec->def.mass = 0;
+    if (!mass_given && (density_given || any_shape_has_density(&patch->def))) spec->def.mass = 0;
     return true;
 }
 
 static bool derive_body(sim_body_spec *spec, sim_values values, float mass_before, sim_error *error) {
     const orr_shape shape = spec->def.shape;
     if (!sim_fields_suit(sim_body_edit_fields, values, shape, sim_shape_names, error) ||
+        (shape == ORR_COMPOUND && !derive_compound(&spec->def, values, error)) ||
         !derive_mass(spec, values, mass_before, error)) {
         return false;
     }
@@ -54,6 +89,12 @@ static bool derive_owner(const sim_world *world, bool temporary, sim_metadata *m
            FAIL(error, BAD_VALUE, "temporary", "a scene has no connection for a temporary body to go with");
 }
 
+// Geometry takes long to build, so what no account of this size could hold is refused first.
+static bool fits_account(const sim_world *world, size_t weight, sim_error *error) {
+    const sim_budget *account = world->transaction.origin.account;
+    return !account || weight <= account->limit || sim_account_refuse(account, error);
+}
+
 static bool write_body(sim_world *world, orr_body_id id, const orr_body_def *def, sim_error *error) {
     orr_status status;
     ORR_WITH_ROOM(status, world->state.engine, orr_body_set(world->state.engine, id, def));
@@ -65,11 +106,12 @@ static bool write_body(sim_world *world, orr_body_id id, const orr_body_def *def
 bool sim_create_body(sim_world *world, const sim_body_spec *spec, sim_error *error) {
     sim_metadata metadata = spec->metadata;
     if (spec->temporary && !derive_owner(world, true, &metadata, error)) return false;
+    const size_t weight = sim_geometry_weight(&spec->def);
+    if (!fits_account(world, weight, error)) return false;
     orr_body_id id = 0;
     orr_status status;
     ORR_WITH_ROOM(status, world->state.engine, orr_body_add(world->state.engine, &spec->def, &id));
-    return sim_engine_edited(world, status, error) &&
-           sim_note_added(world, BODY, id, &metadata, spec->def.point_count, error);
+    return sim_engine_edited(world, status, error) && sim_note_added(world, BODY, id, &metadata, weight, error);
 }
 
 static void prepare_add(void *args) {
@@ -84,13 +126,11 @@ static void count_body(sim_values values, uint64_t counts[ENTITY_KINDS]) {
 static bool apply_add(sim_world *world, sim_values values, sim_error *error) {
     const sim_body_spec *given = values.data;
     sim_body_spec spec = *given;
-    const orr_shape shape = spec.def.shape;
     if (!sim_check_capacity(world, BODY, 1, error)) return false;
-    if (is_line(shape) && !GIVEN(values, given->def.type)) spec.def.type = ORR_STATIC;
-    if ((is_line(shape) || shape == ORR_POLYGON) && !spec.def.points) {
-        return FAIL(error, MISSING_FIELD, "points", "a %s needs the field \"points\"", sim_shape_names[shape]);
-    }
-    return derive_body(&spec, values, 0, error) && sim_create_body(world, &spec, error);
+    if (spec.def.shapes && !GIVEN(values, given->def.shape)) spec.def.shape = ORR_COMPOUND;
+    if (!GIVEN(values, given->def.type) && has_line(&spec.def)) spec.def.type = ORR_STATIC;
+    return sim_shape_has_points(spec.def.shape, spec.def.points, error) && derive_body(&spec, values, 0, error) &&
+           sim_create_body(world, &spec, error);
 }
 
 const sim_edit_type sim_add = {
@@ -145,13 +185,15 @@ static bool release_grabs_on(sim_world *world, orr_body_id body, sim_error *erro
     return true;
 }
 
-// A player who gives points or data to a body that nobody pays for pays for it from then on.
+// A player who gives geometry or data to a body that nobody pays for pays for it from then on.
 static void derive_account(const sim_world *world, sim_body_spec *spec, sim_values values) {
     const sim_body_spec *patch = values.data;
-    if (!spec->metadata.account && (GIVEN(values, patch->def.point_count) || GIVEN(values, patch->metadata.data))) {
-        spec->metadata.account = world->transaction.origin.account;
-    }
-    if (spec->metadata.account) spec->metadata.weight = sim_entity_weight(BODY, spec->def.point_count);
+    const bool reshaped = GIVEN(values, patch->def.point_count) || GIVEN(values, patch->def.hole_count) ||
+                          GIVEN(values, patch->def.shape_count);
+    const bool adopted = !spec->metadata.account && (reshaped || GIVEN(values, patch->metadata.data));
+    if (adopted) spec->metadata.account = world->transaction.origin.account;
+    if (spec->metadata.account && (adopted || reshaped))
+        spec->metadata.weight = sim_entity_weight(BODY, sim_geometry_weight(&spec->def));
 }
 
 // Lays the values over a body's spec. A velocity may have been given along one axis only.
@@ -159,7 +201,12 @@ static bool patch_body(const sim_world *world, sim_body_spec *spec, sim_values v
     const sim_body_spec *patch = values.data;
     const float mass_before = spec->def.mass;
     const bool was_locked = spec->metadata.locked;
+    if (!spec->def.has_center_of_mass && GIVEN(values, patch->def.has_center_of_mass) &&
+        !(GIVEN(values, patch->def.center_of_mass.x) && GIVEN(values, patch->def.center_of_mass.y))) {
+        return FAIL(error, BAD_VALUE, "center_of_mass", "center_of_mass is not set yet, so it needs both x and y");
+    }
     sim_values_overlay(values, sizeof *spec, spec);
+    if (patch->def.shapes) spec->def.shape = ORR_COMPOUND;
     const bool sets_vel = GIVEN(values, patch->def.vel);
     if (sets_vel && !orr_vel_in_range(spec->def.vel)) {
         return FAIL(error, BAD_VALUE, "vel", "vel must be a vector with a length from 0 to %.0f m/s",

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BODY_WEIGHT = 1024, LINK_WEIGHT = 256, POINT_WEIGHT = 64, QUERY_CAPACITY_MIN = 64 };
+enum { BODY_WEIGHT = 1024, LINK_WEIGHT = 256, SHAPE_WEIGHT = 512, POINT_WEIGHT = 64, QUERY_CAPACITY_MIN = 64 };
 
 sim_edit sim_edit_new(const sim_edit_type *type, sim_edit_buffer *buffer) {
     assert(type->size <= EDIT_BYTES_MAX);
@@ -30,8 +30,23 @@ bool sim_apply_alone(sim_world *world, const sim_origin *origin, const sim_edit 
 
 // ---- New entities
 
-uint32_t sim_entity_weight(sim_entity_kind kind, uint32_t point_count) {
-    return (kind == BODY ? BODY_WEIGHT : LINK_WEIGHT) + POINT_WEIGHT * point_count;
+static size_t outline_weight(uint32_t point_count, const orr_hole *holes, uint32_t hole_count) {
+    size_t points = point_count;
+    for (uint32_t i = 0; i < hole_count; i++) points += holes[i].point_count;
+    return POINT_WEIGHT * points;
+}
+
+size_t sim_geometry_weight(const orr_body_def *def) {
+    size_t weight = outline_weight(def->point_count, def->holes, def->hole_count);
+    for (uint32_t i = 0; i < def->shape_count; i++) {
+        const orr_shape_def *each = &def->shapes[i];
+        weight += SHAPE_WEIGHT + outline_weight(each->point_count, each->holes, each->hole_count);
+    }
+    return weight;
+}
+
+size_t sim_entity_weight(sim_entity_kind kind, size_t geometry_weight) {
+    return (kind == BODY ? BODY_WEIGHT : LINK_WEIGHT) + geometry_weight;
 }
 
 bool sim_check_capacity(const sim_world *world, sim_entity_kind kind, size_t count, sim_error *error) {
@@ -47,12 +62,12 @@ bool sim_check_capacity(const sim_world *world, sim_entity_kind kind, size_t cou
 }
 
 bool sim_note_added(sim_world *world, sim_entity_kind kind, uint64_t id, const sim_metadata *given,
-                    uint32_t point_count, sim_error *error) {
+                    size_t geometry_weight, sim_error *error) {
     const sim_origin *origin = &world->transaction.origin;
     sim_metadata owned = *given;
     if (kind == BODY) owned.player = origin->actor.player;
     owned.account = origin->account;
-    owned.weight = origin->account ? sim_entity_weight(kind, point_count) : 0;
+    owned.weight = origin->account ? sim_entity_weight(kind, geometry_weight) : 0;
     NOTIFY(entity_changed, world, kind, id, CHANGE_ADDED);
     return sim_set_metadata(world, kind, id, &owned, error);
 }

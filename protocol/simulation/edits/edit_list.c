@@ -1,6 +1,8 @@
 // Packs edits for the schedule and the history. Each is a header, then runs of bytes that have the same mark, then an
-// empty run, and then whatever its fields point to, in the order of its table.
+// empty run, and then whatever its fields point to, in the order of its table. A list of holes or shapes is
+// followed by what its items point to. Their pointers are stale until the edit is unpacked, which mends them in place.
 #include "simulation/edits/edits.h"
+#include "simulation/fields/shapes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,12 +20,13 @@ typedef struct run {
 static const char **text_of(const sim_field *field, void *member) {
     const char **text = NULL;
     if (field->type == FIELD_TEXT || field->type == FIELD_JSON) text = member;
+    if (field->type == FIELD_SHAPES) text = &CONTAINER_OF(member, sim_body_spec, def.shapes)->metadata.shape_data;
     if (sim_field_is_ref(field)) text = &((sim_ref *)member)->name;
     return text && *text ? text : NULL;
 }
 
-static size_t padding_for_points(size_t offset) {
-    return -offset % alignof(orr_vec2);
+static size_t padding_for_items(size_t offset) {
+    return -offset % alignof(orr_shape_def);
 }
 
 // ---- Packing
@@ -46,14 +49,46 @@ static bool put_runs(sim_edit_list *list, sim_values values, size_t size) {
     return put(list, &(run){0}, sizeof(run));
 }
 
+static bool put_items(sim_edit_list *list, sim_span span, size_t item_size) {
+    return span.count == 0 || (put(list, &(orr_shape_def){0}, padding_for_items(list->count)) &&
+                               put(list, span.items, span.count * item_size));
+}
+
+// Each of the next three takes the address of a span.
+static bool put_points(sim_edit_list *list, const void *member) {
+    return put_items(list, sim_span_at(member), sizeof(orr_vec2));
+}
+
+static bool put_holes(sim_edit_list *list, const void *member) {
+    const sim_span span = sim_span_at(member);
+    const orr_hole *holes = span.items;
+    bool ok = put_items(list, span, sizeof *holes);
+    for (uint32_t i = 0; ok && i < span.count; i++) ok = put_points(list, &holes[i]);
+    return ok;
+}
+
+static bool put_shapes(sim_edit_list *list, const void *member) {
+    const sim_span span = sim_span_at(member);
+    const orr_shape_def *shapes = span.items;
+    bool ok = put_items(list, span, sizeof *shapes);
+    for (uint32_t i = 0; ok && i < span.count; i++) {
+        const char *each = (const char *)&shapes[i];
+        ok = put_points(list, each + offsetof(orr_shape_def, points)) &&
+             put_holes(list, each + offsetof(orr_shape_def, holes));
+    }
+    return ok;
+}
+
 static bool put_pointee(void *context, const sim_field *field, sim_values value) {
     sim_edit_list *list = context;
     const char **text = text_of(field, value.data);
-    if (text) return put(list, *text, strlen(*text) + 1);
-    if (field->type != FIELD_POINTS) return true;
-    const orr_body_def *def = value.data;
-    return put(list, &(orr_vec2){0}, padding_for_points(list->count)) &&
-           put(list, def->points, def->point_count * sizeof *def->points);
+    if (text && !put(list, *text, strlen(*text) + 1)) return false;
+    switch (field->type) {
+    case FIELD_POINTS: return put_points(list, value.data);
+    case FIELD_HOLES: return put_holes(list, value.data);
+    case FIELD_SHAPES: return put_shapes(list, value.data);
+    default: return true;
+    }
 }
 
 bool sim_edit_list_append(sim_edit_list *list, const sim_edit *edit) {
@@ -70,23 +105,46 @@ void sim_edit_list_shrink(sim_edit_list *list) {
 // ---- Unpacking
 
 typedef struct cursor {
-    const char *bytes;
+    char *bytes;
     size_t offset;
 } cursor;
 
-static const void *take(cursor *self, size_t size) {
+static void *take(cursor *self, size_t size) {
     self->offset += size;
     return self->bytes + self->offset - size;
+}
+
+// Points a span at its items. An empty one is never read.
+static void *take_items(cursor *self, void *member, size_t item_size) {
+    const uint32_t count = sim_span_at(member).count;
+    if (count == 0) return NULL;
+    self->offset += padding_for_items(self->offset);
+    void *items = take(self, count * item_size);
+    sim_span_store(member, (sim_span){items, count});
+    return items;
+}
+
+static void take_holes(cursor *self, void *member) {
+    orr_hole *holes = take_items(self, member, sizeof *holes);
+    for (uint32_t i = 0; holes && i < sim_span_at(member).count; i++) take_items(self, &holes[i], sizeof(orr_vec2));
+}
+
+static void take_shapes(cursor *self, void *member) {
+    orr_shape_def *shapes = take_items(self, member, sizeof *shapes);
+    for (uint32_t i = 0; shapes && i < sim_span_at(member).count; i++) {
+        char *each = (char *)&shapes[i];
+        take_items(self, each + offsetof(orr_shape_def, points), sizeof(orr_vec2));
+        take_holes(self, each + offsetof(orr_shape_def, holes));
+    }
 }
 
 static bool take_pointee(void *context, const sim_field *field, sim_values value) {
     cursor *self = context;
     const char **text = text_of(field, value.data);
     if (text) *text = take(self, strlen(self->bytes + self->offset) + 1);
-    if (field->type != FIELD_POINTS) return true;
-    orr_body_def *def = value.data;
-    self->offset += padding_for_points(self->offset);
-    def->points = take(self, def->point_count * sizeof *def->points);
+    if (field->type == FIELD_POINTS) take_items(self, value.data, sizeof(orr_vec2));
+    if (field->type == FIELD_HOLES) take_holes(self, value.data);
+    if (field->type == FIELD_SHAPES) take_shapes(self, value.data);
     return true;
 }
 

@@ -4,12 +4,15 @@
 
 #include "simulation/edits/edits.h"
 
-/// Estimates the memory that the engine takes for an entity with so many points, with its share of a tick's scratch.
-uint32_t sim_entity_weight(sim_entity_kind kind, uint32_t point_count);
+/// Estimates the memory that the engine takes for a body's shapes and points.
+size_t sim_geometry_weight(const orr_body_def *def);
+
+/// Estimates the memory that the engine takes for an entity with such geometry, with its share of a tick's scratch.
+size_t sim_entity_weight(sim_entity_kind kind, size_t geometry_weight);
 
 /// Gives a new entity its metadata, charges it to the actor, and tells the observers.
 bool sim_note_added(sim_world *world, sim_entity_kind kind, uint64_t id, const sim_metadata *given,
-                    uint32_t point_count, sim_error *error);
+                    size_t geometry_weight, sim_error *error);
 
 /// These two add an entity just as its spec has it.
 bool sim_create_body(sim_world *world, const sim_body_spec *spec, sim_error *error);

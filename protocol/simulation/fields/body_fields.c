@@ -1,9 +1,10 @@
-#include "simulation/fields/entities.h"
+#include "simulation/fields/shapes.h"
 
 #define DEF(member) .name = #member, .offset = offsetof(sim_body_spec, def.member)
 #define METADATA(member) .name = #member, .offset = offsetof(sim_body_spec, metadata.member)
 
-const char *const sim_shape_names[] = {"circle", "particle", "box", "polygon", "capsule", "segment", "chain", NULL};
+const char *const sim_shape_names[] = {"circle",  "particle", "box",      "polygon", "capsule",
+                                       "segment", "chain",    "compound", NULL};
 
 // clang-format off
 static const sim_field fields_before_length[] = {
@@ -20,22 +21,31 @@ static const sim_field fields_before_length[] = {
 
     {DEF(radius), FIELD_FLOAT, .max = ORR_RADIUS_MAX, .unit = "m",
      .default_text = "0.5 for a circle or capsule, else 0",
-     .doc = "Of a circle or capsule, at least 1 mm. For other shapes, a rounding."},
+     .doc = "Of a circle or capsule, at least 1 mm. For other shapes, a rounding; for a compound, 0."},
     {DEF(size), FIELD_VEC2, .only = 1 << ORR_BOX, .max = ORR_SIZE_MAX, .unit = "m", .default_text = "[1,1]",
      .doc = "A box's width and height, at least 1 mm."},
     {0},
 };
 
 static const sim_field fields_after_length[] = {
-    {"points", offsetof(sim_body_spec, def), FIELD_POINTS, .only = 1 << ORR_POLYGON | 1 << ORR_SEGMENT | 1 << ORR_CHAIN,
-     .max = ORR_COORD_MAX, .unit = "m", .doc = "Of a polygon, segment or chain, relative to pos."},
+    {DEF(points), FIELD_POINTS, .only = SHAPES_WITH_POINTS, .max = ORR_COORD_MAX, .unit = "m",
+     .doc = "Of a polygon, segment or chain, relative to pos."},
+    {DEF(holes), FIELD_HOLES, FIELD_OPTIONAL, .only = 1 << ORR_POLYGON, .max = ORR_COORD_MAX, .unit = "m",
+     .default_text = "none", .doc = "The outlines that are cut out of a polygon."},
     {DEF(loop), FIELD_BOOL, .only = 1 << ORR_CHAIN, .default_text = "false",
      .doc = "Whether a chain's last point joins its first."},
+    {DEF(shapes), FIELD_SHAPES, .only = 1 << ORR_COMPOUND, .min = 1, .max = ORR_SHAPES_MAX, .fields = sim_shape_fields,
+     .doc = "In place of one shape, making the body a compound: up to 65,535 if it is static, else 1,024."},
 
     {DEF(mass), FIELD_FLOAT, FIELD_OR_ZERO, .min = ORR_MASS_MIN, .max = ORR_MASS_MAX, .unit = "kg",
      .default_text = "from density; 1 for a particle", .doc = "0 means static. A new size keeps the mass."},
-    {DEF(density), FIELD_FLOAT, FIELD_UNWRITTEN, .min = ORR_POSITIVE_MIN, .max = ORR_DENSITY_MAX, .unit = "kg/m2",
-     .default_text = "1", .doc = "In place of mass, which is what get gives."},
+    {DEF(density), FIELD_FLOAT, FIELD_SPARSE, .usual = 1, .min = ORR_POSITIVE_MIN, .max = ORR_DENSITY_MAX,
+     .unit = "kg/m2", .default_text = "1",
+     .doc = "In place of mass, which is what get gives. A compound may have both: this is for its shapes with none."},
+    {DEF(inertia), FIELD_FLOAT, FIELD_OPTIONAL | FIELD_SPARSE, .min = ORR_INERTIA_MIN, .max = ORR_INERTIA_MAX,
+     .unit = "kg m2", .default_text = "from the shape and mass", .doc = "About the centre of mass."},
+    {"center_of_mass", offsetof(sim_body_spec, def.has_center_of_mass), FIELD_MAYBE_VEC2, FIELD_OPTIONAL,
+     .max = ORR_COORD_MAX, .unit = "m", .default_text = "from the shape", .doc = "In the body's frame."},
     {DEF(restitution), FIELD_FLOAT, FIELD_OPTIONAL, .max = 1, .default_text = "0",
      .doc = "Bounce. Of two bodies the larger counts; given to a static or kinematic body, it decides alone."},
     {DEF(friction), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_FRICTION_MAX, .default_text = "0.4",
@@ -63,6 +73,8 @@ static const sim_field fields_after_length[] = {
     {DEF(category), FIELD_BITS, .default_text = "1",
      .doc = "Two bodies meet if each one's category is in the other's mask."},
     {DEF(mask), FIELD_BITS, .default_text = "all", .doc = "The categories that it meets."},
+    {DEF(group), FIELD_INT, FIELD_OPTIONAL, .min = INT32_MIN, .max = INT32_MAX, .default_text = "0: none",
+     .doc = "Shapes of one negative group never meet, and of one positive group always do, whatever their masks."},
     {DEF(one_way), FIELD_VEC2, FIELD_OPTIONAL, .max = ORR_DIRECTION_MAX, .default_text = "none",
      .doc = "It is solid only on the side that this points to."},
     {DEF(surface_speed), FIELD_FLOAT, .min = -ORR_SPEED_MAX, .max = ORR_SPEED_MAX, .unit = "m/s", .default_text = "0",
@@ -72,7 +84,7 @@ static const sim_field fields_after_length[] = {
 
     {METADATA(name), FIELD_TEXT, FIELD_OPTIONAL, .max = NAME_BYTES_MAX, .default_text = "none",
      .doc = "Unique among the world's bodies. It serves in place of the id."},
-    {METADATA(data), FIELD_JSON, FIELD_OPTIONAL, .max = 1024, .default_text = "none",
+    {METADATA(data), FIELD_JSON, FIELD_OPTIONAL, .max = DATA_BYTES_MAX, .default_text = "none",
      .doc = "Up to 1 KiB that is given back as it came: a colour, a team."},
     {MEMBER(sim_body_spec, temporary), FIELD_BOOL, .default_text = "false",
      .doc = "It goes when this connection closes."},
@@ -90,7 +102,7 @@ const sim_field sim_body_edit_fields[] = {
 };
 
 const sim_field sim_body_fields[] = {
-    {DEF(shape), FIELD_CHOICE, .words = sim_shape_names, .default_text = "circle",
+    {DEF(shape), FIELD_CHOICE, .words = sim_shape_names, .default_text = "circle; compound if shapes is given",
      .doc = "A particle is a point mass that meets no dynamic body."},
     {GROUP(fields_before_length, 0)},
     {DEF(length), FIELD_FLOAT, .only = 1 << ORR_CAPSULE, .min = ORR_SIZE_MIN, .max = ORR_SIZE_MAX, .unit = "m",

@@ -6,6 +6,7 @@
 #include "simulation/fields/fields.h"
 
 #define NAME_BYTES_MAX 256
+#define DATA_BYTES_MAX 1024
 
 typedef struct sim_body_spec {
     orr_body_def def;

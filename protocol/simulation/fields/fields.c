@@ -1,8 +1,20 @@
 #include "simulation/fields/fields.h"
 
 #include "simulation/base/text.h"
+#include "simulation/fields/shapes.h"
 
+#include <assert.h>
 #include <string.h>
+
+#define FOLLOWS(type, first, second, distance) (offsetof(type, second) - offsetof(type, first) == (distance))
+#define IS_SPAN(type, items, length) FOLLOWS(type, items, length, offsetof(sim_span, count))
+
+static_assert(IS_SPAN(orr_body_def, points, point_count) && IS_SPAN(orr_body_def, holes, hole_count) &&
+                  IS_SPAN(orr_body_def, shapes, shape_count) && IS_SPAN(orr_shape_def, points, point_count) &&
+                  IS_SPAN(orr_shape_def, holes, hole_count) && IS_SPAN(orr_hole, points, point_count),
+              "A def's lists are laid out as spans.");
+static_assert(FOLLOWS(orr_body_def, has_center_of_mass, center_of_mass, offsetof(sim_maybe_vec2, value)),
+              "A def's centre of mass is laid out as a sim_maybe_vec2.");
 
 size_t sim_field_size(sim_field_type type) {
     switch (type) {
@@ -16,7 +28,11 @@ size_t sim_field_size(sim_field_type type) {
     case FIELD_DOUBLE:
     case FIELD_COUNT: return sizeof(uint64_t);
     case FIELD_VEC2: return sizeof(orr_vec2);
+    case FIELD_MAYBE_VEC2: return sizeof(sim_maybe_vec2);
     case FIELD_POS: return sizeof(orr_pos);
+    case FIELD_POINTS:
+    case FIELD_HOLES:
+    case FIELD_SHAPES: return SPAN_BYTES;
     case FIELD_TEXT:
     case FIELD_WORLD:
     case FIELD_JSON:
@@ -57,7 +73,6 @@ static unsigned marks_of(const sim_field *field, const uint8_t *marks) {
     switch (field->type) {
     case FIELD_VEC2: return marks[offsetof(orr_vec2, x)] | marks[offsetof(orr_vec2, y)];
     case FIELD_POS: return marks[offsetof(orr_pos, x)] | marks[offsetof(orr_pos, y)];
-    case FIELD_POINTS: return marks[offsetof(orr_body_def, points)];
     case FIELD_TAG:
     case FIELD_REFUSED: return 0;
     default: return marks[0];
@@ -131,12 +146,29 @@ bool sim_needs_one_of(const char *owner, bool has_first, const char *first, bool
 
 #define SAME(type, part) (((const type *)left)part == ((const type *)right)part)
 
-static bool same_points(const orr_body_def *left, const orr_body_def *right) {
-    if (left->point_count != right->point_count) return false;
-    for (uint32_t i = 0; i < left->point_count; i++) {
-        if (left->points[i].x != right->points[i].x || left->points[i].y != right->points[i].y) return false;
+static bool same_points(sim_span left, sim_span right) {
+    const orr_vec2 *a = left.items;
+    const orr_vec2 *b = right.items;
+    if (left.count != right.count) return false;
+    for (uint32_t i = 0; i < left.count; i++) {
+        if (a[i].x != b[i].x || a[i].y != b[i].y) return false;
     }
     return true;
+}
+
+static bool same_holes(sim_span left, sim_span right) {
+    const orr_hole *a = left.items;
+    const orr_hole *b = right.items;
+    if (left.count != right.count) return false;
+    for (uint32_t i = 0; i < left.count; i++) {
+        if (!same_points(sim_span_at(&a[i]), sim_span_at(&b[i]))) return false;
+    }
+    return true;
+}
+
+static bool same_if_set(const sim_maybe_vec2 *left, const sim_maybe_vec2 *right) {
+    if (!left->is_set || !right->is_set) return left->is_set == right->is_set;
+    return left->value.x == right->value.x && left->value.y == right->value.y;
 }
 
 static bool same_text(const char *left, const char *right) {
@@ -154,7 +186,10 @@ static bool same_value(const sim_field *self, const void *left, const void *righ
     case FIELD_BODY: return SAME(sim_ref, ->id);
     case FIELD_VEC2: return SAME(orr_vec2, ->x) && SAME(orr_vec2, ->y);
     case FIELD_POS: return SAME(orr_pos, ->x) && SAME(orr_pos, ->y);
-    case FIELD_POINTS: return same_points(left, right);
+    case FIELD_MAYBE_VEC2: return same_if_set(left, right);
+    case FIELD_POINTS: return same_points(sim_span_at(left), sim_span_at(right));
+    case FIELD_HOLES: return same_holes(sim_span_at(left), sim_span_at(right));
+    case FIELD_SHAPES: return sim_shapes_same(sim_body_of_shapes(left), sim_body_of_shapes(right));
     case FIELD_CHOICE: return SAME(unsigned, [0]);
     case FIELD_CHOICES: return SAME(uint8_t, [0]);
     case FIELD_TEXT:
@@ -179,12 +214,15 @@ bool sim_fields_same(const sim_field *fields, const void *left, const void *righ
 
 static bool is_clear(const sim_field *self, const void *member) {
     switch (self->type) {
-    case FIELD_FLOAT: return *(const float *)member == ORR_UNSET;
+    case FIELD_FLOAT: return *(const float *)member == (self->flags & FIELD_SPARSE ? self->usual : ORR_UNSET);
+    case FIELD_INT: return *(const int *)member == (int)self->usual;
+    case FIELD_HOLES: return sim_span_at(member).count == 0;
     case FIELD_VEC2: return ((const orr_vec2 *)member)->x == 0 && ((const orr_vec2 *)member)->y == 0;
     case FIELD_COUNT: return *(const uint64_t *)member == 0;
     case FIELD_CHOICES: return *(const uint8_t *)member == 0;
     case FIELD_TEXT:
     case FIELD_JSON: return *(const char *const *)member == NULL;
+    case FIELD_MAYBE_VEC2:
     case FIELD_OBJECT: return !*(const bool *)member;
     default: return false;
     }
@@ -196,7 +234,7 @@ bool sim_fields_visit_shown(const sim_field *fields, const void *source, const v
         const void *member = (const char *)source + each->offset;
         const void *usual = defaults ? (const char *)defaults + each->offset : NULL;
         if ((each->flags & FIELD_UNWRITTEN) || !belongs(each, variant)) continue;
-        if ((each->flags & FIELD_OPTIONAL) && is_clear(each, member)) continue;
+        if ((each->flags & (FIELD_OPTIONAL | FIELD_SPARSE)) && is_clear(each, member)) continue;
         if (each->type == FIELD_GROUP) {
             if (!sim_fields_visit_shown(each->fields, member, usual, variant, visit, context)) return false;
         } else if (!usual || !same_value(each, member, usual, variant)) {

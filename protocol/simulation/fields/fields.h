@@ -6,27 +6,31 @@
 #include "simulation/state/state.h"
 
 #include <stddef.h>
+#include <string.h>
 
 /// The comment on each type says what the struct's member is.
 typedef enum sim_field_type {
     FIELD_END,
-    FIELD_BOOL,    ///< It is a bool.
-    FIELD_FLOAT,   ///< It is a float, from `min` to `max`.
-    FIELD_DOUBLE,  ///< It is a double, from `min` to `max`.
-    FIELD_INT,     ///< It is an int, from `min` to `max`.
-    FIELD_COUNT,   ///< It is a uint64_t, from `min`. Its limit is for the handler to check.
-    FIELD_BITS,    ///< It is a uint32_t; a negative number stands for its two's complement.
-    FIELD_VEC2,    ///< It is an orr_vec2, within `max` on each axis.
-    FIELD_POS,     ///< It is an orr_pos, within ORR_COORD_MAX.
-    FIELD_POINTS,  ///< It is an orr_body_def, for its `points` and `point_count`.
-    FIELD_CHOICE,  ///< It is an enum: the index of one of `words`.
-    FIELD_CHOICES, ///< It is a uint8_t, with a bit for each of `words` in a list.
-    FIELD_TEXT,    ///< It is a const char *, of 1 to `max` bytes.
-    FIELD_WORLD,   ///< It is a const char *: a world's name.
-    FIELD_JSON,    ///< It is a const char *: any value, as JSON text of up to `max` bytes.
-    FIELD_ANY,     ///< It is a pointer to any value, still in its encoding. No edit has one.
-    FIELD_TAG,     ///< It has no member. The value is a string or a number, which is given back.
-    FIELD_BODY,    ///< It is a sim_ref, as are the next two.
+    FIELD_BOOL,       ///< It is a bool.
+    FIELD_FLOAT,      ///< It is a float, from `min` to `max`.
+    FIELD_DOUBLE,     ///< It is a double, from `min` to `max`.
+    FIELD_INT,        ///< It is an int, from `min` to `max`.
+    FIELD_COUNT,      ///< It is a uint64_t, from `min`. Its limit is for the handler to check.
+    FIELD_BITS,       ///< It is a uint32_t; a negative number stands for its two's complement.
+    FIELD_VEC2,       ///< It is an orr_vec2, within `max` on each axis.
+    FIELD_MAYBE_VEC2, ///< It is a sim_maybe_vec2, within `max` on each axis.
+    FIELD_POS,        ///< It is an orr_pos, within ORR_COORD_MAX.
+    FIELD_POINTS,     ///< It is a span of orr_vec2, within `max` on each axis.
+    FIELD_HOLES,      ///< It is a span of orr_hole, with such points.
+    FIELD_SHAPES,     ///< It is the span `def.shapes` of a sim_body_spec, and stands for `metadata.shape_data` too.
+    FIELD_CHOICE,     ///< It is an enum: the index of one of `words`.
+    FIELD_CHOICES,    ///< It is a uint8_t, with a bit for each of `words` in a list.
+    FIELD_TEXT,       ///< It is a const char *, of 1 to `max` bytes.
+    FIELD_WORLD,      ///< It is a const char *: a world's name.
+    FIELD_JSON,       ///< It is a const char *: any value, as JSON text of up to `max` bytes.
+    FIELD_ANY,        ///< It is a pointer to any value, still in its encoding. No edit has one.
+    FIELD_TAG,        ///< It has no member. The value is a string or a number, which is given back.
+    FIELD_BODY,       ///< It is a sim_ref, as are the next two.
     FIELD_LINK,
     FIELD_GRAB,
     FIELD_BODIES,  ///< It is a sim_body_list.
@@ -43,6 +47,7 @@ enum {
     FIELD_OR_TRUE = 8,    ///< In a FIELD_BODIES, `true` stands for all.
     FIELD_LENGTH = 16,    ///< The FIELD_VEC2 is a velocity, which orr_vel_in_range checks.
     FIELD_UNWRITTEN = 32, ///< It is read, and never written back.
+    FIELD_SPARSE = 64,    ///< The float or int is clear when it is `usual`, and is not written while clear.
 };
 
 typedef struct sim_field {
@@ -52,6 +57,7 @@ typedef struct sim_field {
     unsigned flags;
     unsigned only; ///< It has a bit for each shape or kind that has this field, or is 0 for all.
     double min, max;
+    float usual;              ///< See FIELD_SPARSE.
     const char *const *words; ///< They end with NULL.
     const struct sim_field *fields;
     const char *unit;
@@ -79,6 +85,31 @@ typedef struct sim_body_list {
     sim_ref *refs;
     size_t count;
 } sim_body_list;
+
+/// A vector that need not be set, as `has_center_of_mass` and `center_of_mass` are laid out in a def.
+typedef struct sim_maybe_vec2 {
+    bool is_set;
+    orr_vec2 value;
+} sim_maybe_vec2;
+
+/// A span is a pointer and the count that follows it, such as `points` and `point_count`. A def may keep another member
+/// where this struct has padding, so a span is only reached through the two functions below.
+typedef struct sim_span {
+    const void *items;
+    uint32_t count;
+} sim_span;
+
+enum { SPAN_BYTES = offsetof(sim_span, count) + sizeof(uint32_t) };
+
+static inline sim_span sim_span_at(const void *member) {
+    sim_span span = {0};
+    memcpy(&span, member, SPAN_BYTES);
+    return span;
+}
+
+static inline void sim_span_store(void *member, sim_span span) {
+    memcpy(member, &span, SPAN_BYTES);
+}
 
 // ---- Marks
 

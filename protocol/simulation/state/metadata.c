@@ -11,8 +11,8 @@ uint64_t *sim_last_id_of(orr_progress *progress, sim_entity_kind kind) {
 }
 
 bool sim_metadata_is_blank(const sim_metadata *self) {
-    return !self->name && !self->data && self->owner == 0 && self->player == 0 && !self->locked && !self->massless &&
-           !self->account;
+    return !self->name && !self->data && !self->shape_data && self->owner == 0 && self->player == 0 && !self->locked &&
+           !self->massless && !self->account;
 }
 
 static bool same_text(const char *left, const char *right) {
@@ -22,23 +22,31 @@ static bool same_text(const char *left, const char *right) {
 bool sim_metadata_is_equal(const sim_metadata *left, const sim_metadata *right) {
     return left->owner == right->owner && left->player == right->player && left->locked == right->locked &&
            left->massless == right->massless && left->account == right->account && left->weight == right->weight &&
-           same_text(left->name, right->name) && same_text(left->data, right->data);
+           same_text(left->name, right->name) && same_text(left->data, right->data) &&
+           same_text(left->shape_data, right->shape_data);
 }
 
 size_t sim_metadata_entry_charge(const sim_metadata_entry *self) {
     return (size_t)self->size + self->metadata.weight;
 }
 
+static size_t size_of_text(const char *text) {
+    return text ? strlen(text) + 1 : 0;
+}
+
 sim_metadata_entry *sim_metadata_entry_create(sim_budget *memory, sim_entity_kind kind, uint64_t id,
                                               const sim_metadata *given) {
-    const size_t name_size = given->name ? strlen(given->name) + 1 : 0;
-    const size_t data_size = given->data ? strlen(given->data) + 1 : 0;
-    const size_t size = sizeof(sim_metadata_entry) + name_size + data_size;
+    const size_t name_size = size_of_text(given->name);
+    const size_t data_size = size_of_text(given->data);
+    const size_t shape_data_size = size_of_text(given->shape_data);
+    const size_t size = sizeof(sim_metadata_entry) + name_size + data_size + shape_data_size;
     sim_metadata_entry *self = sim_budget_allocate(memory, size);
     if (!self) return NULL;
     *self = (sim_metadata_entry){.references = 1, .size = (uint32_t)size, .kind = kind, .id = id, .metadata = *given};
     if (given->name) self->metadata.name = memcpy(self->text, given->name, name_size);
     if (given->data) self->metadata.data = memcpy(self->text + name_size, given->data, data_size);
+    if (given->shape_data)
+        self->metadata.shape_data = memcpy(self->text + name_size + data_size, given->shape_data, shape_data_size);
     if (given->account) sim_budget_force(given->account, sim_metadata_entry_charge(self));
     return self;
 }

@@ -19,12 +19,14 @@ uint64_t *sim_last_id_of(orr_progress *progress, sim_entity_kind kind);
 typedef struct sim_metadata {
     const char *name; ///< It may be NULL.
     const char *data; ///< It is JSON text, or NULL.
-    uint64_t owner;   ///< The client whose leaving removes the entity, or 0.
-    uint64_t player;  ///< The player who owns the body, or 0.
+    /// The `data` of a compound's shapes, or NULL if none has any. Each shape has a line: its JSON text, or nothing.
+    const char *shape_data;
+    uint64_t owner;  ///< The client whose leaving removes the entity, or 0.
+    uint64_t player; ///< The player who owns the body, or 0.
     bool locked;
     bool massless;       ///< It is static because it was given a mass of 0, so that a mass makes it dynamic again.
     sim_budget *account; ///< The account of the player who caused it, or NULL. It is not saved.
-    uint32_t weight;     ///< The entity's estimated memory in the engine, which that account is charged.
+    size_t weight;       ///< The entity's estimated memory in the engine, which that account is charged.
 } sim_metadata;
 
 /// An entry never changes once it is made, so a world, its journal and its mark can share one.
@@ -34,7 +36,7 @@ typedef struct sim_metadata_entry {
     sim_entity_kind kind;
     uint64_t id;
     sim_metadata metadata;
-    char text[]; ///< `name` and `data` point into this.
+    char text[]; ///< The metadata's texts point into this.
 } sim_metadata_entry;
 
 typedef struct sim_metadata_table {

@@ -37,7 +37,9 @@ bool sim_engine_agreed(const sim_world *world, orr_status status, sim_error *err
         return FAIL(error, status == ORR_NOT_FOUND ? NOT_FOUND : CONFLICT, NULL, "%s", orr_status_text(status));
     }
     const orr_refusal refusal = orr_world_refusal(world->state.engine);
-    return FAIL(error, BAD_VALUE, refusal.field, "%s %s", refusal.field, refusal.reason);
+    sim_error_set(error, BAD_VALUE, refusal.field, "%s %s", refusal.field, refusal.reason);
+    if (refusal.shape != ORR_NO_SHAPE) sim_error_place(error, "shapes", (size_t)refusal.shape);
+    return false;
 }
 
 bool sim_approve(sim_world *world, sim_change change, const sim_origin *origin, sim_error *error) {

@@ -13,15 +13,18 @@ typedef struct link_args {
     const cJSON *links;
 } link_args;
 
+// Each entry has a reader of its own, so that a long list holds the shapes and points of only one at a time.
 static bool add_entry(proto_call *self, sim_entity_kind kind, const cJSON *entry, size_t index) {
     sim_edit_buffer buffer;
     sim_edit edit = sim_edit_new(self->command->edit, &buffer);
     edit.place = (sim_place){self->batch_index, index};
     const sim_field *fields = kind == BODY ? sim_body_entry_fields : sim_link_entry_fields;
-    if (proto_fields_read(&self->reader, fields, entry, kind == BODY ? "a body" : "a link", edit.values))
-        return proto_call_apply_edit(self, &edit);
-    (void)proto_call_resolve(self, fields, edit.values); // A wrong reference is reported first.
-    return false;
+    proto_reader reader = {.error = self->error};
+    const bool read = proto_fields_read(&reader, fields, entry, kind == BODY ? "a body" : "a link", edit.values);
+    if (!read) (void)proto_call_resolve(self, fields, edit.values); // A wrong reference is reported first.
+    const bool ok = read && proto_call_apply_edit(self, &edit);
+    proto_reader_free(&reader);
+    return ok;
 }
 
 static bool add_list(proto_call *self, sim_entity_kind kind, const cJSON *list) {

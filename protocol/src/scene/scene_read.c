@@ -84,7 +84,8 @@ static bool body_is_same(const loader *self, sim_values values) {
     proto_scene_body_from_engine(&held.def);
     held.metadata = spec->metadata;
     return sim_fields_suit(sim_body_edit_fields, values, spec->def.shape, sim_shape_names, self->error) &&
-           !GIVEN(values, spec->def.density) && sim_fields_same(proto_saved_body_fields, spec, &held, spec->def.shape);
+           (spec->def.shape == ORR_COMPOUND || !GIVEN(values, spec->def.density)) &&
+           sim_fields_same(proto_saved_body_fields, spec, &held, spec->def.shape);
 }
 
 static bool read_body(loader *self, const cJSON *entry) {

@@ -141,22 +141,48 @@ static bool read_vec2(proto_reader *reader, const sim_field *field, const cJSON 
     return true;
 }
 
-static bool read_points(proto_reader *reader, const sim_field *field, const cJSON *value, orr_body_def *def) {
-    if (!cJSON_IsArray(value)) return refuse(reader, field, "a list of points, such as [[0,0],[4,1]]");
+static bool read_maybe_vec2(proto_reader *reader, const sim_field *field, const cJSON *value, sim_values member) {
+    ((sim_maybe_vec2 *)member.data)->is_set = true;
+    sim_values_mark(member, sizeof(bool), MARK_GIVEN);
+    return read_vec2(reader, field, value, sim_values_at(member, offsetof(sim_maybe_vec2, value)));
+}
+
+static bool refuse_points(proto_reader *reader, const sim_field *field) {
+    return refuse(reader, field,
+                  field->type == FIELD_HOLES ? "a list of lists of points, such as [[[0,0],[1,0],[0,1]]]"
+                                             : "a list of points, such as [[0,0],[4,1]]");
+}
+
+static bool read_points(proto_reader *reader, const sim_field *field, const cJSON *value, void *member) {
+    if (!cJSON_IsArray(value)) return refuse_points(reader, field);
     orr_vec2 *points = proto_reader_allocate(reader, (size_t)cJSON_GetArraySize(value) * sizeof *points);
     if (!points) return false;
     uint32_t count = 0;
     for (const cJSON *item = value->child; item; item = item->next) {
         orr_pos point;
         if (!read_axes(field, item, &point, NULL)) {
+            if (field->type == FIELD_HOLES && cJSON_IsNumber(item)) return refuse_points(reader, field);
             refuse_range(reader, field, "points [x,y] with each number", -field->max, field->max);
-            sim_error_place(reader->error, field->name, count);
+            sim_error_place(reader->error, "points", count);
             return false;
         }
         points[count++] = narrowed(point);
     }
-    def->points = points;
-    def->point_count = count;
+    sim_span_store(member, (sim_span){points, count});
+    return true;
+}
+
+static bool read_holes(proto_reader *reader, const sim_field *field, const cJSON *value, void *member) {
+    if (!cJSON_IsArray(value)) return refuse_points(reader, field);
+    orr_hole *holes = proto_reader_allocate(reader, (size_t)cJSON_GetArraySize(value) * sizeof *holes);
+    if (!holes) return false;
+    uint32_t count = 0;
+    for (const cJSON *item = value->child; item; item = item->next, count++) {
+        if (read_points(reader, field, item, &holes[count])) continue;
+        sim_error_place(reader->error, field->name, count);
+        return false;
+    }
+    sim_span_store(member, (sim_span){count > 0 ? holes : NULL, count});
     return true;
 }
 
@@ -225,15 +251,11 @@ static bool read_json(proto_reader *reader, const sim_field *field, const cJSON 
     if (!check_exact(reader, field, value)) return false;
     proto_json text = {0};
     proto_json_tree(&text, NULL, value);
-    proto_json_append(&text, "", 1);
-    if (text.failed || !ARRAY_APPEND(&reader->scratch, text.bytes)) {
-        free(text.bytes);
-        return FAIL_FOR_MEMORY(reader->error);
-    }
-    *member = text.bytes;
-    return text.size - 1 <= (size_t)field->max ||
+    *member = proto_reader_keep_text(reader, text);
+    if (!*member) return false;
+    return text.size <= (size_t)field->max ||
            FAIL(reader->error, BAD_VALUE, field->name, "%s takes %zu bytes as JSON, and may take %zu at most",
-                field->name, text.size - 1, (size_t)field->max);
+                field->name, text.size, (size_t)field->max);
 }
 
 // ---- References
@@ -274,7 +296,7 @@ static bool read_bodies(proto_reader *reader, const sim_field *field, const cJSO
 // The members of an object that is not there are cleared too, so that equal settings are equal bytes.
 static void clear(const sim_field *field, sim_values member, unsigned mark) {
     memset(member.data, 0, sim_field_size(field->type));
-    if (field->type == FIELD_FLOAT) *(float *)member.data = ORR_UNSET;
+    if (field->type == FIELD_FLOAT) *(float *)member.data = field->flags & FIELD_SPARSE ? field->usual : ORR_UNSET;
     sim_values_mark(member, sim_field_size(field->type), mark);
     for (const sim_field *each = field->fields; field->type == FIELD_OBJECT && each->type != FIELD_END; each++) {
         clear(each, sim_values_at(member, each->offset), MARK_CLEARED);
@@ -295,11 +317,6 @@ static bool read_object(proto_reader *reader, const sim_field *field, const cJSO
 
 // ---- Any value
 
-static void mark_points(sim_values def) {
-    sim_values_mark(sim_values_at(def, offsetof(orr_body_def, points)), sizeof(void *), MARK_GIVEN);
-    sim_values_mark(sim_values_at(def, offsetof(orr_body_def, point_count)), sizeof(uint32_t), MARK_GIVEN);
-}
-
 static bool read_value(proto_reader *reader, const sim_field *field, const cJSON *value, sim_values values) {
     void *member = values.data;
     switch (field->type) {
@@ -313,7 +330,10 @@ static bool read_value(proto_reader *reader, const sim_field *field, const cJSON
     case FIELD_BITS: return read_whole(reader, field, value, member);
     case FIELD_VEC2: return read_vec2(reader, field, value, values);
     case FIELD_POS: return read_pos(reader, field, value, values);
+    case FIELD_MAYBE_VEC2: return read_maybe_vec2(reader, field, value, values);
     case FIELD_POINTS: return read_points(reader, field, value, member);
+    case FIELD_HOLES: return read_holes(reader, field, value, member);
+    case FIELD_SHAPES: return proto_shapes_read(reader, field, value, values);
     case FIELD_CHOICE: return read_choice(reader, field, value, member);
     case FIELD_CHOICES: return read_choices(reader, field, value, member);
     case FIELD_TEXT:
@@ -344,8 +364,8 @@ bool proto_field_read(proto_reader *reader, const sim_field *field, const cJSON 
         return true;
     }
     if (!read_value(reader, field, value, member)) return false;
-    if (field->type == FIELD_POINTS) mark_points(member);
-    if (field->type != FIELD_VEC2 && field->type != FIELD_POS)
-        sim_values_mark(member, sim_field_size(field->type), MARK_GIVEN);
+    const bool marked_by_axis =
+        field->type == FIELD_VEC2 || field->type == FIELD_MAYBE_VEC2 || field->type == FIELD_POS;
+    if (!marked_by_axis) sim_values_mark(member, sim_field_size(field->type), MARK_GIVEN);
     return true;
 }

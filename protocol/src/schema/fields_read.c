@@ -13,6 +13,14 @@ void *proto_reader_allocate(proto_reader *reader, size_t size) {
     return NULL;
 }
 
+const char *proto_reader_keep_text(proto_reader *reader, proto_json text) {
+    proto_json_append(&text, "", 1);
+    if (!text.failed && ARRAY_APPEND(&reader->scratch, text.bytes)) return text.bytes;
+    free(text.bytes);
+    (void)FAIL_FOR_MEMORY(reader->error);
+    return NULL;
+}
+
 void proto_reader_free(proto_reader *reader) {
     for (size_t i = 0; i < reader->scratch.count; i++) free(reader->scratch.items[i]);
     free(reader->scratch.items);

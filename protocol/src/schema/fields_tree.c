@@ -1,5 +1,6 @@
 // Turns the fields of entities and of stats into a tree of JSON values.
 #include "schema/schema.h"
+#include "simulation/fields/shapes.h"
 #include "json/number.h"
 
 #include <stdlib.h>
@@ -24,11 +25,30 @@ static cJSON *kept_if(bool whole, cJSON *value) {
     return whole ? value : NULL;
 }
 
-static cJSON *points_of(const orr_body_def *def) {
+static cJSON *points_of(sim_span span) {
+    const orr_vec2 *points = span.items;
     cJSON *list = cJSON_CreateArray();
     bool whole = list != NULL;
-    for (uint32_t i = 0; whole && i < def->point_count; i++)
-        whole = cJSON_AddItemToArray(list, vector_of(def->points[i]));
+    for (uint32_t i = 0; whole && i < span.count; i++) whole = cJSON_AddItemToArray(list, vector_of(points[i]));
+    return kept_if(whole, list);
+}
+
+static cJSON *holes_of(sim_span span) {
+    const orr_hole *holes = span.items;
+    cJSON *list = cJSON_CreateArray();
+    bool whole = list != NULL;
+    for (uint32_t i = 0; whole && i < span.count; i++)
+        whole = cJSON_AddItemToArray(list, points_of(sim_span_at(&holes[i])));
+    return kept_if(whole, list);
+}
+
+static cJSON *shapes_of(const sim_body_spec *body) {
+    cJSON *list = cJSON_CreateArray();
+    bool whole = list != NULL;
+    for (sim_shape_walk walk = {.body = body}; whole && walk.index < body->def.shape_count;) {
+        cJSON *entry = cJSON_CreateObject();
+        whole = cJSON_AddItemToArray(list, entry) && sim_shape_visit_next(&walk, proto_field_add_to_tree, entry);
+    }
     return kept_if(whole, list);
 }
 
@@ -48,7 +68,10 @@ static cJSON *value_of(const sim_field *field, const void *member) {
     case FIELD_BODY: return cJSON_CreateNumber((double)((const sim_ref *)member)->id);
     case FIELD_VEC2: return vector_of(*(const orr_vec2 *)member);
     case FIELD_POS: return pair_of(((const orr_pos *)member)->x, ((const orr_pos *)member)->y);
-    case FIELD_POINTS: return points_of(member);
+    case FIELD_MAYBE_VEC2: return vector_of(((const sim_maybe_vec2 *)member)->value);
+    case FIELD_POINTS: return points_of(sim_span_at(member));
+    case FIELD_HOLES: return holes_of(sim_span_at(member));
+    case FIELD_SHAPES: return shapes_of(sim_body_of_shapes(member));
     case FIELD_CHOICE: return cJSON_CreateString(field->words[*(const unsigned *)member]);
     case FIELD_TEXT: return cJSON_CreateString(*(const char *const *)member);
     case FIELD_JSON: return cJSON_Parse(*(const char *const *)member);

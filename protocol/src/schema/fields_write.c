@@ -1,9 +1,28 @@
 // Writes structs by their field tables, and writes the tables themselves for `help`.
 #include "schema/schema.h"
+#include "simulation/fields/shapes.h"
 
-static void write_points(proto_json *out, const char *key, const orr_body_def *def) {
+static void write_points(proto_json *out, const char *key, sim_span span) {
+    const orr_vec2 *points = span.items;
     proto_json_begin_list(out, key);
-    for (uint32_t i = 0; i < def->point_count; i++) proto_json_vec2(out, NULL, def->points[i]);
+    for (uint32_t i = 0; i < span.count; i++) proto_json_vec2(out, NULL, points[i]);
+    proto_json_end_list(out);
+}
+
+static void write_holes(proto_json *out, const char *key, sim_span span) {
+    const orr_hole *holes = span.items;
+    proto_json_begin_list(out, key);
+    for (uint32_t i = 0; i < span.count; i++) write_points(out, NULL, sim_span_at(&holes[i]));
+    proto_json_end_list(out);
+}
+
+static void write_shapes(proto_json *out, const char *key, const sim_body_spec *body) {
+    proto_json_begin_list(out, key);
+    for (sim_shape_walk walk = {.body = body}; walk.index < body->def.shape_count && !out->failed;) {
+        proto_json_begin_object(out, NULL);
+        sim_shape_visit_next(&walk, proto_field_write, out);
+        proto_json_end_object(out);
+    }
     proto_json_end_list(out);
 }
 
@@ -29,7 +48,10 @@ bool proto_field_write(void *out, const sim_field *field, sim_values value) {
     case FIELD_GRAB: proto_json_integer(out, field->name, ((const sim_ref *)member)->id); break;
     case FIELD_VEC2: proto_json_vec2(out, field->name, *(const orr_vec2 *)member); break;
     case FIELD_POS: proto_json_pos(out, field->name, *(const orr_pos *)member); break;
-    case FIELD_POINTS: write_points(out, field->name, member); break;
+    case FIELD_MAYBE_VEC2: proto_json_vec2(out, field->name, ((const sim_maybe_vec2 *)member)->value); break;
+    case FIELD_POINTS: write_points(out, field->name, sim_span_at(member)); break;
+    case FIELD_HOLES: write_holes(out, field->name, sim_span_at(member)); break;
+    case FIELD_SHAPES: write_shapes(out, field->name, sim_body_of_shapes(member)); break;
     case FIELD_CHOICE: proto_json_text(out, field->name, field->words[*(const unsigned *)member]); break;
     case FIELD_CHOICES: write_words(out, field->name, field->words, *(const uint8_t *)member); break;
     case FIELD_TEXT: proto_json_text(out, field->name, *(const char *const *)member); break;
@@ -58,7 +80,10 @@ static const char *const type_names[] = {
     [FIELD_BITS] = "32 bits",
     [FIELD_VEC2] = "vector",
     [FIELD_POS] = "point",
+    [FIELD_MAYBE_VEC2] = "vector",
     [FIELD_POINTS] = "list of points",
+    [FIELD_HOLES] = "list of lists of points",
+    [FIELD_SHAPES] = "list of shapes",
     [FIELD_CHOICE] = "word",
     [FIELD_CHOICES] = "list of words",
     [FIELD_TEXT] = "string",
@@ -87,7 +112,7 @@ static void explain(proto_json *out, const sim_field *field) {
     if (field->words) write_words(out, "words", field->words, ~0U);
     if (field->default_text) proto_json_text(out, "default", field->default_text);
     proto_json_text(out, "doc", field->doc);
-    if (field->type == FIELD_OBJECT) {
+    if (field->type == FIELD_OBJECT || field->type == FIELD_SHAPES) {
         proto_json_begin_list(out, "fields");
         proto_fields_explain(out, field->fields);
         proto_json_end_list(out);

@@ -5,7 +5,7 @@
 #include "simulation/fields/entities.h"
 #include "json/json.h"
 
-// ---- Reading (fields_read.c and field_values.c)
+// ---- Reading (fields_read.c, field_values.c and shapes_read.c)
 
 /// A reader checks only form and range. It leaves references for the simulation to resolve.
 typedef struct proto_reader {
@@ -24,6 +24,12 @@ bool proto_fields_read_known(proto_reader *reader, const sim_field *fields, cons
 
 /// Checks, converts and marks one value, which is not null.
 bool proto_field_read(proto_reader *reader, const sim_field *field, const cJSON *value, sim_values member);
+
+/// Reads the value of a FIELD_SHAPES, and marks the shapes' data.
+bool proto_shapes_read(proto_reader *reader, const sim_field *field, const cJSON *value, sim_values member);
+
+/// Ends a text with a NUL, and keeps it until proto_reader_free. @return Its bytes, or NULL with the error set.
+const char *proto_reader_keep_text(proto_reader *reader, proto_json text);
 
 /// Gives a zeroed block that lasts until proto_reader_free, or NULL with the error set.
 void *proto_reader_allocate(proto_reader *reader, size_t size);

@@ -8,7 +8,7 @@
 
 #define LOG_FORMAT "orrery-log"
 #define CHECKPOINT_START "{\"format\":"
-enum { LOG_VERSION = 2 };
+enum { LOG_VERSION = 3 };
 
 /// Starts a record in `out`, in place of what was there, and opens its object.
 void proto_record_begin(proto_json *out);
