@@ -6,21 +6,24 @@
 #include <string.h>
 #include <time.h>
 
-#include "scenarios.h"
+#include "box2d_scenarios.h"
 
 static const char usage[] =
     "usage: orrery bench [SCENE[:SIZE]...] [--ticks N] [--runs N] [--threads N] [--json]\n\n"
     "Times the engine, and judges the result.\n"
     "  SCENE      pile, swarm, mixed (SIZE balls), cloth, pyramid (SIZE bodies a side) or rope (SIZE times\n"
-    "             the load); all of them unless one is named\n"
-    "  --ticks    ticks in a run (600)\n"
+    "             the load); all of these unless a scene is named\n"
+    "             tumbler, large_pyramid, many_pyramids, washer, compounds, smash, junkyard, rain, spinner or\n"
+    "             joint_grid, which are Box2D's benchmarks and take no SIZE; box2d stands for all ten\n"
+    "  --ticks    ticks in a run (600; each of Box2D's scenes has its own number)\n"
     "  --runs     runs to take the best of (3)\n"
     "  --threads  threads for each world; the time is then the wall clock's, not one thread's CPU time\n"
     "  --json     one JSON object a line, in place of the table\n";
 
 typedef struct options {
     const char *kernel;
-    long ticks, runs;
+    long ticks; ///< 0 unless --ticks is given.
+    long runs;
     bool json;
     long threads; ///< 0 unless --threads is given.
     orr_workers workers;
@@ -38,6 +41,21 @@ static double seconds_now(const options *given) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+static long ticks_of(const scenario *scene, const options *given) {
+    return given->ticks > 0 ? given->ticks : scene->ticks;
+}
+
+/// Sends the last body to `goal` in one tick.
+static orr_status steer(orr_world *world, orr_pos goal) {
+    const orr_body_id id = orr_world_progress(world).last_body;
+    orr_body_def def;
+    orr_status status = orr_body_get(world, id, &def, NULL);
+    def.goal = goal;
+    def.goal_ticks = 1;
+    if (status == ORR_OK) ORR_WITH_ROOM(status, world, orr_body_set(world, id, &def));
+    return status;
+}
+
 static orr_status run_once(const scenario *scene, uint32_t size, const options *given, outcome *result) {
     orr_world_def def = orr_world_def_default();
     def.kernel = given->kernel;
@@ -46,11 +64,13 @@ static orr_status run_once(const scenario *scene, uint32_t size, const options *
     if (status == ORR_OK) status = orr_world_set_workers(world, given->workers);
     if (status == ORR_OK) status = scene->build(world, size);
     *result = (outcome){.quality.starting_energy = orr_world_totals(world).kinetic};
-    for (long tick = 1; tick <= given->ticks && status == ORR_OK; tick++) {
+    const long ticks = ticks_of(scene, given);
+    for (long tick = 1; tick <= ticks && status == ORR_OK; tick++) {
         const double start = seconds_now(given);
-        ORR_WITH_ROOM(status, world, orr_world_step(world, SCENARIO_DT));
-        result->ms_a_tick += 1e3 * (seconds_now(given) - start) / (double)given->ticks;
-        if (status == ORR_OK && (scene->measured_every_tick || tick == given->ticks)) {
+        if (scene->path) status = steer(world, scene->path(tick));
+        if (status == ORR_OK) ORR_WITH_ROOM(status, world, orr_world_step(world, SCENARIO_DT));
+        result->ms_a_tick += 1e3 * (seconds_now(given) - start) * scenario_tick_weight(scene, tick, ticks);
+        if (status == ORR_OK && scenario_measures_tick(scene, tick, ticks)) {
             status = scene->measure(world, size, &result->quality);
         }
     }
@@ -64,15 +84,17 @@ static orr_status run_once(const scenario *scene, uint32_t size, const options *
 static void print_outcome(const scenario *scene, uint32_t size, const options *given, const outcome *result) {
     if (given->json) {
         printf("{\"scene\":\"%s\",\"size\":%" PRIu32
-               ",\"kernel\":\"%s\",\"ms\":%.5f,\"bytes_a_body\":%.0f,\"hash\":\"%016" PRIx64 "\",\"quality\":{",
-               scene->name, size, orr_kernel_name(given->kernel), result->ms_a_tick, result->bytes_a_body,
-               result->hash);
-    } else {
-        printf("%-6s %7" PRIu32 " %10.4f %12.0f  %016" PRIx64 " ", scene->name, size, result->ms_a_tick,
+               ",\"ticks\":%ld,\"kernel\":\"%s\",\"ms\":%.5f,\"bytes_a_body\":%.0f,\"hash\":\"%016" PRIx64
+               "\",\"quality\":{",
+               scene->name, size, ticks_of(scene, given), orr_kernel_name(given->kernel), result->ms_a_tick,
                result->bytes_a_body, result->hash);
+    } else {
+        printf("%-13s %7" PRIu32 " %6ld %10.4f %12.0f  %016" PRIx64 " ", scene->name, size, ticks_of(scene, given),
+               result->ms_a_tick, result->bytes_a_body, result->hash);
     }
-    for (int i = 0; i < FIGURES_MAX && scene->figure_names[i]; i++) {
-        if (i > 0) putchar(given->json ? ',' : ';');
+    for (int i = 0, printed = 0; i < FIGURES_MAX; i++) {
+        if (!scene->figure_names[i]) continue;
+        if (printed++ > 0) putchar(given->json ? ',' : ';');
         printf(given->json ? "\"%s\":%.6g" : " %s: %.4g", scene->figure_names[i], result->quality.figures[i]);
     }
     puts(given->json ? "}}" : "");
@@ -81,7 +103,7 @@ static void print_outcome(const scenario *scene, uint32_t size, const options *g
 
 static bool run_scenario(const char *name, const options *given) {
     uint32_t size = 0;
-    const scenario *scene = find_scenario(name, &size);
+    const scenario *scene = find_any_scenario(name, &size);
     outcome best = {0};
     for (long run = 0; run < given->runs; run++) {
         outcome result;
@@ -93,6 +115,14 @@ static bool run_scenario(const char *name, const options *given) {
         if (run == 0 || result.ms_a_tick < best.ms_a_tick) best = result;
     }
     print_outcome(scene, size, given, &best);
+    return true;
+}
+
+static bool run_named(const char *name, const options *given) {
+    if (strcmp(name, "box2d") != 0) return run_scenario(name, given);
+    for (const scenario *each = box2d_scenarios; each->name; each++) {
+        if (!run_scenario(each->name, given)) return false;
+    }
     return true;
 }
 
@@ -125,7 +155,7 @@ static int read_arguments(int argc, char **argv, long threads_max, options *give
                 return -1;
             }
             i++;
-        } else if (find_scenario(argv[i], &size)) {
+        } else if (strcmp(argv[i], "box2d") == 0 || find_any_scenario(argv[i], &size)) {
             argv[scenes++] = argv[i];
         } else {
             fprintf(stderr, "orrery bench: \"%s\" is not a flag, or a scene of a size that can be run\n%s", argv[i],
@@ -138,20 +168,21 @@ static int read_arguments(int argc, char **argv, long threads_max, options *give
 
 int bench_main(int argc, char **argv, const char *kernel, bench_threads threads) {
     if (argc > 0 && (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0)) return fputs(usage, stdout) < 0;
-    options given = {.kernel = kernel, .ticks = SCENARIO_TICKS, .runs = 3};
+    options given = {.kernel = kernel, .runs = 3};
     const int named = read_arguments(argc, argv, threads.count_max, &given);
     if (named < 0) return 2;
     if (!given.json) {
-        printf("kernel %s; %s time, best of %ld runs of %ld ticks\n", orr_kernel_name(kernel),
-               given.threads > 0 ? "wall" : "CPU", given.runs, given.ticks);
-        printf("%-6s %7s %10s %12s  %-16s  %s\n", "scene", "size", "ms a tick", "bytes a body", "hash", "quality");
+        printf("kernel %s; %s time, best of %ld runs\n", orr_kernel_name(kernel), given.threads > 0 ? "wall" : "CPU",
+               given.runs);
+        printf("%-13s %7s %6s %10s %12s  %-16s  %s\n", "scene", "size", "ticks", "ms a tick", "bytes a body", "hash",
+               "quality");
     }
     static const char *const usual[] = {"pile:1000", "pile",   "swarm",    "mixed",    "cloth",
                                         "pyramid",   "rope:1", "rope:100", "rope:1000"};
     const int count = named > 0 ? named : (int)(sizeof usual / sizeof *usual);
     if (given.threads > 1 && !threads.start(&given.workers, (uint32_t)given.threads)) return 1;
     bool ok = true;
-    for (int i = 0; ok && i < count; i++) ok = run_scenario(named > 0 ? argv[i] : usual[i], &given);
+    for (int i = 0; ok && i < count; i++) ok = run_named(named > 0 ? argv[i] : usual[i], &given);
     if (given.threads > 1) threads.stop(&given.workers);
     return ok ? 0 : 1;
 }

@@ -90,12 +90,15 @@ static orr_status measure_pyramid(orr_world *world, uint32_t base, quality *resu
     { "mean overlap, mm", "worst overlap, mm", "rms speed, m/s" }
 
 const scenario scenarios[] = {
-    {"pile", 10000, generate_pile, measure_pile, false, PILE_FIGURES},
-    {"swarm", 10000, generate_swarm, measure_swarm, false, {"energy left"}},
-    {"mixed", 10000, generate_mixed, measure_pile, false, PILE_FIGURES},
-    {"cloth", 100, generate_cloth, measure_cloth, true, {"worst stretch, %"}},
-    {"pyramid", 100, generate_pyramid, measure_pyramid, false, {"top drift, mm", "top sag, mm"}},
-    {"rope", 100, generate_loaded_rope, measure_rope, true, {"worst stretch, %"}},
+    {"pile", 10000, generate_pile, measure_pile, SCENARIO_TICKS, .figure_names = PILE_FIGURES},
+    {"swarm", 10000, generate_swarm, measure_swarm, SCENARIO_TICKS, .figure_names = {"energy left"}},
+    {"mixed", 10000, generate_mixed, measure_pile, SCENARIO_TICKS, .figure_names = PILE_FIGURES},
+    {"cloth", 100, generate_cloth, measure_cloth, SCENARIO_TICKS, .sample_ticks = 1,
+     .figure_names = {"worst stretch, %"}},
+    {"pyramid", 100, generate_pyramid, measure_pyramid, SCENARIO_TICKS,
+     .figure_names = {"top drift, mm", "top sag, mm"}},
+    {"rope", 100, generate_loaded_rope, measure_rope, SCENARIO_TICKS, .sample_ticks = 1,
+     .figure_names = {"worst stretch, %"}},
     {0},
 };
 
@@ -112,4 +115,13 @@ const scenario *find_scenario(const char *text, uint32_t *size) {
         return *end == '\0' && given >= 1 && given <= most ? found : NULL;
     }
     return NULL;
+}
+
+bool scenario_measures_tick(const scenario *scene, long tick, long ticks) {
+    return tick == ticks || (scene->sample_ticks > 0 && tick % scene->sample_ticks == 0);
+}
+
+double scenario_tick_weight(const scenario *scene, long tick, long ticks) {
+    const long skipped = scene->skips_first_tick && ticks > 1 ? 1 : 0;
+    return tick <= skipped ? 0.0 : 1.0 / (double)(ticks - skipped);
 }

@@ -2,12 +2,7 @@
 
 #include <math.h>
 
-/// Builds one scene, and keeps the first failure so that the scenes read as plain lists of steps.
-typedef struct builder {
-    orr_world *world;
-    orr_status status;
-    uint32_t seed;
-} builder;
+#include "builder.h"
 
 /// Returns a number from 0 up to 1. The same numbers are drawn for every engine that the benchmark runs.
 static double next_random(builder *scene) {
@@ -21,15 +16,7 @@ static builder begin(orr_world *world, orr_pos corner, bool gravity, uint32_t bo
     settings.sleep = false;
     settings.bounds = (orr_bounds){.enabled = corner.x > 0.0, .max = corner};
     if (!gravity) settings.gravity = (orr_vec2){0};
-    builder scene = {world, orr_world_reserve(world, (orr_capacity){.bodies = bodies, .links = links}), 1};
-    if (scene.status == ORR_OK) ORR_WITH_ROOM(scene.status, world, orr_world_configure(world, &settings));
-    return scene;
-}
-
-static orr_body_id add(builder *scene, const orr_body_def *def) {
-    orr_body_id id = 0;
-    if (scene->status == ORR_OK) ORR_WITH_ROOM(scene->status, scene->world, orr_body_add(scene->world, def, &id));
-    return id;
+    return start_building(world, &settings, bodies, links);
 }
 
 static void add_rod(builder *scene, orr_body_id a, orr_body_id b) {
@@ -37,8 +24,7 @@ static void add_rod(builder *scene, orr_body_id a, orr_body_id b) {
     def.a = a;
     def.b = b;
     def.length = 0.1f;
-    orr_link_id id;
-    if (scene->status == ORR_OK) ORR_WITH_ROOM(scene->status, scene->world, orr_link_add(scene->world, &def, &id));
+    build_link(scene, &def);
 }
 
 static orr_body_def ball(void) {
@@ -71,12 +57,12 @@ static orr_status build_pile(orr_world *world, uint32_t count, bool mixed) {
         const uint32_t row = i / columns;
         def.pos = (orr_pos){(i % columns + 0.5) * pitch + 0.04 * (next_random(&scene) - 0.5), (row + 0.5) * pitch};
         if (mixed) def.radius = (float)(0.05 + 0.25 * next_random(&scene));
-        add(&scene, &def);
+        build_body(&scene, &def);
     }
     def.radius = 2.0f;
     for (int i = 0; mixed && i < 10; i++) {
         def.pos = (orr_pos){(i + 0.5) * corner.x / 10, rows * pitch + 2.5};
-        add(&scene, &def);
+        build_body(&scene, &def);
     }
     return scene.status;
 }
@@ -101,7 +87,7 @@ orr_status generate_swarm(orr_world *world, uint32_t count) {
         def.pos = (orr_pos){(i % side + 0.5) * pitch, (row + 0.5) * pitch};
         def.vel.x = (float)(6 * next_random(&scene) - 3);
         def.vel.y = (float)(6 * next_random(&scene) - 3);
-        add(&scene, &def);
+        build_body(&scene, &def);
     }
     return scene.status;
 }
@@ -112,7 +98,7 @@ orr_status generate_cloth(orr_world *world, uint32_t side) {
         for (uint32_t column = 0; column < side; column++) {
             orr_body_def def = particle(0.1 * column, 0.1 * (side - row), row == 0);
             def.vel.x = 0.02f * (float)row;
-            const orr_body_id id = add(&scene, &def);
+            const orr_body_id id = build_body(&scene, &def);
             if (column > 0 && row > 0) add_rod(&scene, id - 1, id);
             if (row > 0) add_rod(&scene, id - side, id);
         }
@@ -129,7 +115,7 @@ orr_status generate_pyramid(orr_world *world, uint32_t base) {
     for (uint32_t row = 0; row < base; row++) {
         for (uint32_t column = 0; column < base - row; column++) {
             def.pos = (orr_pos){10.5 + column + 0.5 * row, row + 0.5};
-            add(&scene, &def);
+            build_body(&scene, &def);
         }
     }
     return scene.status;
@@ -141,7 +127,7 @@ orr_status generate_loaded_rope(orr_world *world, uint32_t load) {
     for (int i = 0; i <= RODS; i++) {
         orr_body_def def = particle(0.1 * i, 0.0, i == 0);
         if (i == RODS) def.mass *= (float)load;
-        const orr_body_id id = add(&scene, &def);
+        const orr_body_id id = build_body(&scene, &def);
         if (i > 0) add_rod(&scene, id - 1, id);
     }
     return scene.status;

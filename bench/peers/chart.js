@@ -1,16 +1,19 @@
-// The results as an SVG bar chart: a panel for each scenario, on its own linear scale, with quality beside each bar.
-import { describeQuality, figure } from "./report.js";
+// The results as an SVG bar chart of ratios, on one logarithmic scale, with a figure of quality beside each bar.
+import { figure, labelled } from "./report.js";
 
 /** @import { Entry, Result } from "./report.js" */
 
-const WIDTH_MIN = 720;
-const LETTER = 6.5; // A generous mean width.
+const WIDTH = 960;
 const MARGIN = 20;
-const HEADER = 56;
-const ROW = 20;
-const PANEL_TITLE = 34;
-const BAR = { left: 124, longest: 230, height: 13 };
-const QUALITY_LEFT = 480;
+const HEADER = 96;
+const ROW = 22;
+const PEER_LEFT = 125;
+const BARS = { left: 220, width: 260, height: 13 };
+const RATIO_LEFT = 495;
+const QUALITY_LEFT = 550;
+
+// A row shows the first of these figures that its scene has, or else the scene's first.
+const TELLING = ["mean joint gap, mm", "run's mean overlap, mm"];
 
 // The chart brings its own background, so it can be read on a page of either colour.
 const STYLE = `
@@ -18,6 +21,7 @@ const STYLE = `
   .title { font-size: 14px; font-weight: 600 }
   .faint { fill: #59636e }
   .paper { fill: #fff }
+  line { stroke: #8c959f }
   @media (prefers-color-scheme: dark) {
     text { fill: #e6edf3 }
     .faint { fill: #9ba5b0 }
@@ -30,40 +34,46 @@ function text(x, y, words, style) {
   return `<text x="${x}" y="${y}"${style ? ` class="${style}"` : ""}>${escaped}</text>`;
 }
 
-/** @param {Entry} entry @param {number} baseline @param {number} slowestMs */
-function bar(entry, baseline, slowestMs) {
-  const { engine, ms, ratio } = entry;
-  const length = Math.max(1, Math.round((BAR.longest * ms) / slowestMs));
-  return [
-    text(MARGIN, baseline, engine.name),
-    `<rect x="${BAR.left}" y="${baseline - 11}" width="${length}" height="${BAR.height}" fill="${engine.colour}"/>`,
-    text(BAR.left + length + 6, baseline, `${figure(ms)} ms${ratio === 1 ? "" : ` (${figure(ratio)}×)`}`),
-    text(QUALITY_LEFT, baseline, describeQuality(entry), "faint"),
-  ];
-}
-
-/** @param {Result} result @param {number} top */
-function panel({ title, entries }, top) {
-  const slowestMs = Math.max(...entries.map(({ ms }) => ms));
-  const baseline = top + PANEL_TITLE;
-  const bars = entries.flatMap((entry, i) => bar(entry, baseline + ROW * (i + 1), slowestMs));
-  return [text(MARGIN, baseline, title, "title"), ...bars];
+/** @param {Entry} own @param {Entry} peer */
+function qualities(own, peer) {
+  const label = TELLING.find((name) => name in own.quality) ?? Object.keys(own.quality)[0];
+  return labelled(label, `${figure(own.quality[label])} against ${figure(peer.quality[label])}`);
 }
 
 /** @param {string} method @param {Result[]} results */
 export function chart(method, results) {
-  const qualities = results.flatMap(({ entries }) => entries.map(describeQuality));
-  const letters = Math.max(...qualities.map(({ length }) => length));
-  const width = Math.max(WIDTH_MIN, Math.ceil(QUALITY_LEFT + LETTER * letters) + MARGIN);
-  const panelHeight = PANEL_TITLE + ROW * results[0].entries.length;
-  const height = HEADER + panelHeight * results.length + MARGIN;
+  const rows = results.flatMap(({ title, entries: [own, ...peers] }) =>
+    peers.map((peer, i) => ({ title: i === 0 ? title : "", own, peer })),
+  );
+  const logs = rows.map(({ peer }) => Math.log2(peer.ratio));
+  const [low, high] = [Math.floor(Math.min(0, ...logs)), Math.ceil(Math.max(1, ...logs))];
+  const xOf = (/** @type {number} */ log) => Math.round(BARS.left + (BARS.width * (log - low)) / (high - low));
+  const height = HEADER + ROW * rows.length;
+
+  const scale = Array.from({ length: high - low + 1 }, (_, i) => low + i).flatMap((log) => [
+    text(xOf(log) - 4, HEADER - 22, figure(2 ** log), "faint"),
+    `<line x1="${xOf(log)}" x2="${xOf(log)}" y1="${HEADER - 16}" y2="${height - 14}" opacity="${log ? 0.25 : 1}"/>`,
+  ]);
+  const bars = rows.flatMap(({ title, own, peer }, i) => {
+    const y = HEADER + ROW * i;
+    const [left, right] = [xOf(Math.min(0, logs[i])), xOf(Math.max(0, logs[i]))];
+    const colour = (peer.ratio >= 1 ? own : peer).engine.colour;
+    return [
+      text(MARGIN, y, title),
+      text(PEER_LEFT, y, peer.engine.name, "faint"),
+      `<rect x="${left}" y="${y - 11}" width="${Math.max(1, right - left)}" height="${BARS.height}" fill="${colour}"/>`,
+      text(RATIO_LEFT, y, `${figure(peer.ratio)}×`),
+      text(QUALITY_LEFT, y, qualities(own, peer), "faint"),
+    ];
+  });
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}">`,
     `<style>${STYLE}\n</style>`,
-    `<rect class="paper" width="${width}" height="${height}" rx="8"/>`,
-    text(MARGIN, 32, "Time for a tick (shorter is better), and the quality of the same run", "title"),
+    `<rect class="paper" width="${WIDTH}" height="${height}" rx="8"/>`,
+    text(MARGIN, 32, "Orrery's speed over the peer's, and its quality against the peer's in the same run", "title"),
     text(MARGIN, 52, method, "faint"),
-    ...results.flatMap((result, i) => panel(result, HEADER + panelHeight * i)),
+    ...scale,
+    ...bars,
     "</svg>\n",
   ].join("\n");
 }

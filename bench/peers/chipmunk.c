@@ -44,6 +44,7 @@ static body_state state_of(const cpBody *body) {
 
 int main(int argc, char **argv) {
     harness run = harness_open(argc, argv);
+    harness_require_plain(&run);
     cpSpace *space = cpSpaceNew();
     cpSpaceSetGravity(space, cpv(run.gravity.x, run.gravity.y));
     cpSpaceSetCollisionSlop(space, 0.005); // The default, 0.1, is meant for pixels.
@@ -51,18 +52,17 @@ int main(int argc, char **argv) {
     cpBody **bodies = calloc(run.body_count, sizeof *bodies);
     require(bodies != NULL, "out of memory");
     for (uint32_t i = 0; i < run.body_count; i++) bodies[i] = add_body(space, &run.bodies[i]);
-    for (uint32_t i = 0; i < run.rod_count; i++) add_rod(space, bodies, &run.rods[i]);
+    for (uint32_t i = 0; i < run.link_count; i++) add_rod(space, bodies, &run.links[i]);
 
-    double seconds = 0.0;
     for (long tick = 1; tick <= run.ticks; tick++) {
         const double start = cpu_seconds();
         cpSpaceStep(space, SCENARIO_DT);
-        seconds += cpu_seconds() - start;
+        harness_time_tick(&run, tick, cpu_seconds() - start);
         if (!harness_measures_tick(&run, tick)) continue;
         for (uint32_t i = 0; i < run.measured_count; i++) run.states[i] = state_of(bodies[i]);
         harness_measure(&run);
     }
-    harness_close(&run, seconds);
+    harness_close(&run);
     free(bodies); // The space and what it holds end with the process.
     return EXIT_SUCCESS;
 }

@@ -26,14 +26,14 @@ static void print_body(const orr_body_def *body) {
 static void print_scene(const harness *run) {
     printf("{\"dt\":%.17g,\"gravity\":{\"x\":%.9g,\"y\":%.9g},", SCENARIO_DT, run->gravity.x, run->gravity.y);
     printf("\"measuredCount\":%" PRIu32 ",\"measuredEveryTick\":%s,\"bodies\":[", run->measured_count,
-           json_bool(run->scenario->measured_every_tick));
+           json_bool(run->scenario->sample_ticks == 1));
     for (uint32_t i = 0; i < run->body_count; i++) {
         if (i > 0) putchar(',');
         print_body(&run->bodies[i]);
     }
     printf("],\"rods\":[");
-    for (uint32_t i = 0; i < run->rod_count; i++) {
-        const orr_link_def *rod = &run->rods[i];
+    for (uint32_t i = 0; i < run->link_count; i++) {
+        const orr_link_def *rod = &run->links[i];
         printf("%s{\"a\":%" PRIu64 ",\"b\":%" PRIu64 ",\"length\":%.9g}", i > 0 ? "," : "", rod->a - 1, rod->b - 1,
                rod->length);
     }
@@ -47,6 +47,7 @@ static void read_exactly(void *into, size_t size) {
 
 int main(int argc, char **argv) {
     harness run = harness_open(argc, argv);
+    harness_require_plain(&run);
     print_scene(&run);
     for (long tick = 1; tick <= run.ticks; tick++) {
         if (!harness_measures_tick(&run, tick)) continue;
@@ -55,6 +56,7 @@ int main(int argc, char **argv) {
     }
     double seconds = 0.0;
     read_exactly(&seconds, sizeof seconds);
-    harness_close(&run, seconds);
+    run.ms_a_tick = 1e3 * seconds / (double)run.ticks;
+    harness_close(&run);
     return EXIT_SUCCESS;
 }

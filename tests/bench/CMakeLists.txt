@@ -1,0 +1,1 @@
+orrery_cmocka_test(bench_quality SOURCES test_quality.c LIBRARIES engine_test_support orrery_bench)
