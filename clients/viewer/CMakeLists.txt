@@ -4,7 +4,7 @@ if(NOT GRAPHICS_FOUND)
     return()
 endif()
 
-add_executable(orrery_viewer blobs.c camera.c draw.c local.c main.c mirror.c remote.c window.c)
+add_executable(orrery_viewer backdrop.c blobs.c camera.c draw.c figure.c local.c main.c mirror.c remote.c window.c)
 set_target_properties(orrery_viewer PROPERTIES OUTPUT_NAME orrery-viewer RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(orrery_viewer PRIVATE _DEFAULT_SOURCE)
 target_link_libraries(orrery_viewer PRIVATE orrery_client orrery_protocol PkgConfig::GRAPHICS m)

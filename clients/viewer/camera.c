@@ -11,13 +11,13 @@ static orr_bounds extent_of_bodies(const mirror *world) {
     orr_bounds extent = {.min = {INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY}};
     const body *bodies = world->bodies.items;
     for (const body *each = bodies; each < bodies + world->bodies.count; each++) {
-        double reach = 0.5;
-        for (size_t i = 0; i < each->outline_count; i++) {
-            reach = fmax(reach, hypot(each->outline[i].x, each->outline[i].y));
+        for (size_t i = 0; i < each->figure.count; i++) {
+            const core *shape = &each->figure.cores[i];
+            const orr_pos at = placed(each->pos, each->angle, shape->centre);
+            const double reach = fmax(0.5, shape->extent);
+            extent.min = (orr_pos){fmin(extent.min.x, at.x - reach), fmin(extent.min.y, at.y - reach)};
+            extent.max = (orr_pos){fmax(extent.max.x, at.x + reach), fmax(extent.max.y, at.y + reach)};
         }
-        reach += each->radius;
-        extent.min = (orr_pos){fmin(extent.min.x, each->pos.x - reach), fmin(extent.min.y, each->pos.y - reach)};
-        extent.max = (orr_pos){fmax(extent.max.x, each->pos.x + reach), fmax(extent.max.y, each->pos.y + reach)};
     }
     return extent;
 }
@@ -32,6 +32,11 @@ void camera_fit(camera *self, const mirror *world) {
 orr_pos camera_point(const camera *self, int x, int y) {
     return (orr_pos){self->centre.x + (x - self->width / 2.0) / self->scale,
                      self->centre.y - (y - self->height / 2.0) / self->scale};
+}
+
+bool camera_sees(const camera *self, orr_pos point, double margin) {
+    return fabs(point.x - self->centre.x) <= self->width / 2.0 / self->scale + margin &&
+           fabs(point.y - self->centre.y) <= self->height / 2.0 / self->scale + margin;
 }
 
 void camera_pan(camera *self, int dx, int dy) {

@@ -16,6 +16,9 @@ void camera_fit(camera *self, const mirror *world);
 /// Returns the world point at a pixel.
 orr_pos camera_point(const camera *self, int x, int y);
 
+/// Returns whether a world point is in the window, or within `margin` metres of it.
+bool camera_sees(const camera *self, orr_pos point, double margin);
+
 /// Drags the world along by so many pixels.
 void camera_pan(camera *self, int dx, int dy);
 

@@ -24,14 +24,13 @@ static void use_colour(cairo_t *cr, long rgb, double opacity) {
     cairo_set_source_rgba(cr, unit * (int)(rgb >> 16), unit * (int)(rgb >> 8 & 255), unit * (int)(rgb & 255), opacity);
 }
 
-static long colour_of(const body *self) {
-    if (self->colour != NO_COLOUR) return self->colour;
+static long colour_of(const body *self, const core *shape) {
+    if (shape->colour != NO_COLOUR) return shape->colour;
     return self->is_static ? SCENERY : palette[self->id % (sizeof palette / sizeof *palette)];
 }
 
 static orr_pos to_world(const body *self, orr_pos local) {
-    const double c = cos(self->angle), s = sin(self->angle);
-    return (orr_pos){self->pos.x + c * local.x - s * local.y, self->pos.y + s * local.x + c * local.y};
+    return placed(self->pos, self->angle, local);
 }
 
 static void trace_line(cairo_t *cr, orr_pos from, orr_pos to) {
@@ -44,27 +43,29 @@ static void stroke(cairo_t *cr, double width) {
     cairo_stroke(cr);
 }
 
-/// Draws a circle, with a spoke that shows its angle.
-static void draw_circle(cairo_t *cr, const body *self, double pixel) {
-    cairo_arc(cr, self->pos.x, self->pos.y, fmax(self->radius, hairline * pixel), 0, 2 * M_PI);
+/// Draws a circle, with a spoke that shows its body's angle.
+static void draw_circle(cairo_t *cr, const body *self, const core *shape, double pixel) {
+    const orr_pos centre = to_world(self, shape->centre);
+    cairo_arc(cr, centre.x, centre.y, fmax(shape->radius, hairline * pixel), 0, 2 * M_PI);
     cairo_fill(cr);
-    if (self->is_static || self->radius < speck * pixel) return;
+    if (self->is_static || shape->radius < speck * pixel) return;
     use_colour(cr, BACKGROUND, 0.6);
-    trace_line(cr, self->pos, to_world(self, (orr_pos){self->radius, 0}));
+    trace_line(cr, centre, placed(centre, self->angle, (orr_pos){shape->radius, 0}));
     stroke(cr, hairline * pixel);
 }
 
-/// Draws an outline. A round stroke that follows the body's radius gives capsules, thick chains and rounded corners.
-static void draw_outline(cairo_t *cr, const body *self, double pixel) {
-    for (size_t i = 0; i < self->outline_count; i++) {
-        const orr_pos corner = to_world(self, self->outline[i]);
-        cairo_line_to(cr, corner.x, corner.y);
+/// Draws an outline. A round stroke that follows the radius gives capsules, thick chains and rounded corners.
+static void draw_outline(cairo_t *cr, const body *self, const core *shape, double pixel) {
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        const orr_pos corner = to_world(self, shape->vertices[i].at);
+        (shape->vertices[i].begins ? cairo_move_to : cairo_line_to)(cr, corner.x, corner.y);
+        const bool ends = i + 1 == shape->vertex_count || shape->vertices[i + 1].begins;
+        if (ends && shape->closed) cairo_close_path(cr);
     }
-    if (self->closed) cairo_close_path(cr);
-    if (self->filled) cairo_fill_preserve(cr);
+    if (shape->filled) cairo_fill_preserve(cr);
     // Neighbours of one colour would merge, so a sharp body that moves has a dark edge.
-    if (self->filled && !self->is_static && self->radius < pixel) use_colour(cr, BACKGROUND, 0.6);
-    stroke(cr, fmax(2 * self->radius, hairline * pixel));
+    if (shape->filled && !self->is_static && shape->radius < pixel) use_colour(cr, BACKGROUND, 0.6);
+    stroke(cr, fmax(2 * shape->radius, hairline * pixel));
 }
 
 /// Draws each blob as one filled shape over its bodies.
@@ -75,18 +76,29 @@ static void draw_blobs(cairo_t *cr, const mirror *world, double pixel) {
             cairo_line_to(cr, centre.x, centre.y);
         }
         const body *first = blob_bead(world, each, 0);
-        use_colour(cr, colour_of(first), 1.0);
+        use_colour(cr, colour_of(first, first->figure.cores), 1.0);
         cairo_close_path(cr);
         cairo_fill_preserve(cr);
-        stroke(cr, 2 * first->radius + hairline * pixel);
+        stroke(cr, 2 * first->figure.cores->radius + hairline * pixel);
     }
 }
 
-static void draw_bodies(cairo_t *cr, const mirror *world, double pixel) {
+static void draw_body(cairo_t *cr, const camera *cam, const body *self) {
+    const double pixel = 1 / cam->scale;
+    cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD); // A hole may wind either way.
+    for (const core *shape = self->figure.cores; shape < self->figure.cores + self->figure.count; shape++) {
+        if (!camera_sees(cam, to_world(self, shape->centre), shape->extent + hairline * pixel)) continue;
+        use_colour(cr, colour_of(self, shape), shape->sensor ? 0.35 : 1.0);
+        (shape->vertex_count > 1 ? draw_outline : draw_circle)(cr, self, shape, pixel);
+    }
+    cairo_set_fill_rule(cr, CAIRO_FILL_RULE_WINDING);
+}
+
+/// Draws either the scenery or all the other bodies.
+static void draw_bodies(cairo_t *cr, const camera *cam, const mirror *world, bool scenery) {
     for (size_t i = 0; i < world->bodies.count; i++) {
         const body *each = (const body *)world->bodies.items + i;
-        use_colour(cr, colour_of(each), each->sensor ? 0.35 : 1.0);
-        (each->outline_count > 0 ? draw_outline : draw_circle)(cr, each, pixel);
+        if (each->is_scenery == scenery) draw_body(cr, cam, each);
     }
 }
 
@@ -164,24 +176,35 @@ static void draw_captions(cairo_t *cr, const camera *cam, const mirror *world) {
     draw_text(cr, cam->height - 12, TEXT, "Drag: grab    Space: pause    N: step    R: reset    Wheel: zoom    F: fit");
 }
 
-void draw_frame(cairo_t *cr, const camera *cam, const mirror *world) {
+static void use_camera(cairo_t *cr, const camera *cam) {
+    cairo_translate(cr, cam->width / 2.0, cam->height / 2.0);
+    cairo_scale(cr, cam->scale, -cam->scale);
+    cairo_translate(cr, -cam->centre.x, -cam->centre.y);
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+}
+
+void draw_scenery(cairo_t *cr, const camera *cam, const mirror *world) {
     use_colour(cr, BACKGROUND, 1.0);
     cairo_paint(cr);
+    cairo_save(cr);
+    use_camera(cr, cam);
+    draw_bodies(cr, cam, world, true);
+    cairo_restore(cr);
+}
+
+void draw_frame(cairo_t *cr, const camera *cam, const mirror *world) {
     if (!world->begun) {
         draw_text(cr, 20, TEXT, "Connecting...");
         return;
     }
 
     cairo_save(cr);
-    cairo_translate(cr, cam->width / 2.0, cam->height / 2.0);
-    cairo_scale(cr, cam->scale, -cam->scale);
-    cairo_translate(cr, -cam->centre.x, -cam->centre.y);
-    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
-    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+    use_camera(cr, cam);
     const double pixel = 1 / cam->scale;
     if (world->bounds.enabled) draw_walls(cr, world->bounds, pixel);
     draw_ties(cr, world, &world->links, LINK, pixel);
-    draw_bodies(cr, world, pixel);
+    draw_bodies(cr, cam, world, false);
     draw_blobs(cr, world, pixel);
     draw_joints(cr, world, pixel);
     draw_ties(cr, world, &world->grabs, GRAB, pixel);

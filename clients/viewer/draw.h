@@ -5,7 +5,10 @@
 
 #include <cairo.h>
 
-/// Paints one whole frame.
+/// Paints the background, and the scenery on it.
+void draw_scenery(cairo_t *cr, const camera *cam, const mirror *world);
+
+/// Paints the rest of a frame over that.
 void draw_frame(cairo_t *cr, const camera *cam, const mirror *world);
 
 #endif

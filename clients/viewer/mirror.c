@@ -1,43 +1,11 @@
 #include "mirror.h"
 
-#include <cjson/cJSON.h>
+#include "values.h"
+
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// ---- Reading JSON. Whatever is missing reads as zero.
-
-static const cJSON *member(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
-static double number(const cJSON *value) {
-    return cJSON_IsNumber(value) ? cJSON_GetNumberValue(value) : 0.0;
-}
-
-static uint64_t whole(const cJSON *value) {
-    return number(value) > 0.0 && number(value) < 0x1p63 ? (uint64_t)number(value) : 0;
-}
-
-static const char *text(const cJSON *value) {
-    const char *string = cJSON_GetStringValue(value);
-    return string ? string : "";
-}
-
-static bool says(const cJSON *value, const char *word) {
-    return strcmp(text(value), word) == 0;
-}
-
-static orr_pos point(const cJSON *value) {
-    return (orr_pos){number(cJSON_GetArrayItem(value, 0)), number(cJSON_GetArrayItem(value, 1))};
-}
-
-static long colour(const cJSON *value) {
-    const char *hex = text(value);
-    const bool well_formed = hex[0] == '#' && strlen(hex) == 7 && strspn(hex + 1, "0123456789abcdefABCDEF") == 6;
-    return well_formed ? strtol(hex + 1, NULL, 16) : NO_COLOUR;
-}
 
 static void *resized(void *block, size_t size) {
     block = realloc(block, size);
@@ -47,34 +15,13 @@ static void *resized(void *block, size_t size) {
 
 // ---- The kinds of item
 
-static void add_corner(body *self, double x, double y) {
-    self->outline = resized(self->outline, (self->outline_count + 1) * sizeof *self->outline);
-    self->outline[self->outline_count++] = (orr_pos){x, y};
-}
-
-static void read_outline(body *self, const cJSON *json) {
-    const cJSON *shape = member(json, "shape");
-    self->filled = says(shape, "box") || says(shape, "polygon");
-    self->closed = self->filled || cJSON_IsTrue(member(json, "loop"));
-    if (says(shape, "box")) {
-        const orr_pos size = point(member(json, "size"));
-        add_corner(self, -size.x / 2, -size.y / 2);
-        add_corner(self, size.x / 2, -size.y / 2);
-        add_corner(self, size.x / 2, size.y / 2);
-        add_corner(self, -size.x / 2, size.y / 2);
-    } else if (says(shape, "capsule")) {
-        add_corner(self, -number(member(json, "length")) / 2, 0.0);
-        add_corner(self, number(member(json, "length")) / 2, 0.0);
-    }
-    const cJSON *each;
-    cJSON_ArrayForEach(each, member(json, "points")) {
-        add_corner(self, point(each).x, point(each).y);
-    }
-}
-
 static void read_motion(body *self, const cJSON *json) {
     self->pos = point(member(json, "pos"));
     self->angle = number(member(json, "angle"));
+}
+
+static bool is_scenery(const cJSON *json) {
+    return says(member(json, "type"), "static") && member(json, "shapes");
 }
 
 static void read_body(void *item, const cJSON *json) {
@@ -82,12 +29,10 @@ static void read_body(void *item, const cJSON *json) {
     *self = (body){
         .id = whole(member(json, "id")),
         .is_static = says(member(json, "type"), "static"),
-        .radius = number(member(json, "radius")),
-        .sensor = cJSON_IsTrue(member(json, "sensor")),
-        .colour = colour(member(member(json, "data"), "color")),
+        .is_scenery = is_scenery(json),
+        .figure = figure_read(json),
     };
     read_motion(self, json);
-    read_outline(self, json);
 }
 
 static joint_mark mark_of(const cJSON *kind) {
@@ -122,7 +67,7 @@ static void read_grab(void *item, const cJSON *json) {
 }
 
 static void release_body(void *item) {
-    free(((body *)item)->outline);
+    figure_free(&((body *)item)->figure);
 }
 
 /// Each kind of item begins with its id.
@@ -224,7 +169,25 @@ static void apply_settings(mirror *self, const cJSON *settings) {
     self->begun = true;
 }
 
+static bool names_scenery(const mirror *self, const cJSON *id) {
+    const body *found = mirror_body(self, whole(id));
+    return found && found->is_scenery;
+}
+
+static bool changes_scenery(const mirror *self, const cJSON *event) {
+    bool changes = says(member(event, "event"), "world");
+    const cJSON *each;
+    cJSON_ArrayForEach(each, member(member(event, "removed"), "bodies")) {
+        changes |= names_scenery(self, each);
+    }
+    cJSON_ArrayForEach(each, member(event, "bodies")) {
+        changes |= is_scenery(each) || names_scenery(self, member(each, "id"));
+    }
+    return changes;
+}
+
 static void apply_change(mirror *self, const cJSON *event) {
+    self->scenery_version += changes_scenery(self, event);
     if (member(event, "settings")) apply_settings(self, member(event, "settings"));
     amend(&self->bodies, &body_kind, event);
     amend(&self->links, &link_kind, event);

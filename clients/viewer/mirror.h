@@ -2,18 +2,15 @@
 #ifndef ORRERY_VIEWER_MIRROR_H
 #define ORRERY_VIEWER_MIRROR_H
 
-#include <orrery/orrery.h>
-
-enum { NO_COLOUR = -1 };
+#include "figure.h"
 
 typedef struct body {
     orr_body_id id;
     orr_pos pos;
-    double angle, radius;
-    orr_pos *outline;     ///< Local vertices. The body is all within `radius` of them, and inside them if `filled`.
-    size_t outline_count; ///< 0 for a circle or a particle.
-    bool closed, filled, sensor, is_static;
-    long colour; ///< 0xRRGGBB from `data.color`, or NO_COLOUR.
+    double angle;
+    figure figure;
+    bool is_static;
+    bool is_scenery; ///< Whether it is a static compound, which may have many thousands of shapes.
 } body;
 
 typedef enum joint_mark { MARK_NONE, MARK_PIN, MARK_CROSS, MARK_BLOCK } joint_mark;
@@ -38,10 +35,11 @@ typedef struct mirror {
     orr_bounds bounds;
     uint64_t tick;
     bool paused;
-    bool begun;       ///< Whether a `world` event has arrived.
-    bool changed;     ///< Set by any update, and cleared by the reader.
-    bool reshaped;    ///< Set by the first `world` event and by new bounds, and cleared by the reader.
-    char notice[400]; ///< Why the latest command was refused, or why the subscription is over.
+    bool begun;               ///< Whether a `world` event has arrived.
+    bool changed;             ///< Set by any update, and cleared by the reader.
+    bool reshaped;            ///< Set by the first `world` event and by new bounds, and cleared by the reader.
+    uint64_t scenery_version; ///< Rises when scenery comes, changes or goes.
+    char notice[400];         ///< Why the latest command was refused, or why the subscription is over.
 } mirror;
 
 /// Applies one reply or event. A command that the subscription cannot do without is marked by having an `id`.

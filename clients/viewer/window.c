@@ -1,6 +1,7 @@
 // The window: input becomes commands, and the mirror becomes frames.
 #include "window.h"
 
+#include "backdrop.h"
 #include "blobs.h"
 #include "draw.h"
 
@@ -16,6 +17,7 @@ typedef struct viewer {
     source *feed;
     mirror world;
     camera cam;
+    backdrop backdrop;
     bool holding, quitting;
 } viewer;
 
@@ -110,6 +112,7 @@ static void paint(viewer *self) {
     cairo_surface_t *image =
         cairo_image_surface_create_for_data(canvas->pixels, CAIRO_FORMAT_RGB24, canvas->w, canvas->h, canvas->pitch);
     cairo_t *cr = cairo_create(image);
+    const bool is_sharp = backdrop_paint(&self->backdrop, cr, &self->cam, &self->world, SDL_GetTicks64());
     draw_frame(cr, &self->cam, &self->world);
     cairo_destroy(cr);
     cairo_surface_destroy(image);
@@ -118,7 +121,8 @@ static void paint(viewer *self) {
     SDL_FreeSurface(canvas);
     SDL_UpdateWindowSurface(self->window);
     retitle(self);
-    self->world.changed = self->world.reshaped = false;
+    self->world.changed = !is_sharp;
+    self->world.reshaped = false;
 }
 
 static bool run_frame(viewer *self) {
@@ -151,6 +155,7 @@ bool window_show(source *feed, const char *name) {
     while (well && !self.quitting) well = run_frame(&self);
     if (!well) warnx("%s", self.world.notice);
     mirror_free(&self.world);
+    backdrop_free(&self.backdrop);
     SDL_DestroyWindow(self.window);
     SDL_Quit();
     return well;

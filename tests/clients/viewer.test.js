@@ -77,6 +77,32 @@ test("it draws each shape at its angle", async (t) => {
   });
 });
 
+test("it draws a compound's shapes in their places, leaves holes open, and follows a static one's edits", async (t) => {
+  const square = (half) => [[-half, -half], [half, -half], [half, half], [-half, half]]; // prettier-ignore
+  const shapes = [
+    { shape: "polygon", pos: [2, 0], points: square(1), holes: [square(0.5)] },
+    { shape: "box", size: [2, 0.4], angle: Math.PI / 2, pos: [-1, 0] },
+    { pos: [-2, 0], radius: 0.4, sensor: true },
+    { pos: [0, 0], radius: 0.4, data: { color: "#0000ff" } },
+  ];
+  const turned = { cmd: "add", angle: Math.PI / 2, shapes, data };
+  const { client, screen } = await viewServed(t, [
+    { cmd: "pause" },
+    { ...turned, pos: [-4, 4] },
+    { ...turned, pos: [4, 4], type: "static" },
+  ]);
+  // The frame's rim and the bar's end; then the hole, the sensor and the blue circle.
+  const around = (x) => ({ at: [[x + 0.75, 6], [x + 0.8, 3]], notAt: [[x, 6], [x + 0.2, 2], [x + 0.2, 4]] }); // prettier-ignore
+  await showsRed(screen, around(-4));
+  await showsRed(screen, around(4));
+  await client.ok({ cmd: "set", body: 2, pos: [0, 4] });
+  await showsRed(screen, { at: around(0).at, notAt: around(4).at });
+  await screen.xdotool("mousemove", ...pixelAt([0, 1]), "mousedown", 3, "mousemove", ...pixelAt([2, 1]), "mouseup", 3);
+  await showsRed(screen, { at: around(2).at, notAt: around(0).at });
+  await client.ok({ cmd: "remove", body: 2 });
+  await showsRed(screen, { at: around(-2).at, notAt: around(2).at });
+});
+
 test("it fills a blob, which the mouse grabs by its inside, and marks a hinge at its point", async (t) => {
   const { client, screen } = await viewServed(t, [
     { cmd: "pause" },
