@@ -28,19 +28,48 @@ static void visit_bodies(picture *self, body_visitor *visit) {
     orr_view_release(self->engine, &view);
 }
 
-static uint32_t vertex_count(const orr_body_def *body) {
-    return body->point_count > 0 ? body->point_count : 4;
+static uint32_t shape_count(const orr_body_def *body) {
+    return body->shape == ORR_COMPOUND ? body->shape_count : 1;
 }
 
-/// Returns a vertex of a shape in world coordinates, ignoring its radius. A capsule's four vertices lie on two points,
-/// and a circle's on one.
-static orr_pos vertex_of(const picture *self, orr_body_id id, const orr_body_def *body, uint32_t index) {
-    const float x = body->shape == ORR_BOX ? body->size.x / 2 : body->shape == ORR_CAPSULE ? body->length / 2 : 0;
-    const float y = body->shape == ORR_BOX ? body->size.y / 2 : 0;
+/// Returns one of a compound's shapes or another body's only one, with `sensor` as it holds for that shape.
+static orr_shape_def shape_of(const orr_body_def *body, uint32_t index) {
+    orr_shape_def shape = {body->shape,
+                           .radius = body->radius,
+                           .size = body->size,
+                           .length = body->length,
+                           .points = body->points,
+                           .point_count = body->point_count,
+                           .loop = body->loop,
+                           .holes = body->holes,
+                           .hole_count = body->hole_count};
+    if (body->shape == ORR_COMPOUND) shape = body->shapes[index];
+    if (!(shape.own & ORR_OWN_SENSOR)) shape.sensor = body->sensor;
+    return shape;
+}
+
+static uint32_t vertex_count(const orr_shape_def *shape) {
+    return shape->point_count > 0 ? shape->point_count : 4;
+}
+
+/// Returns a vertex of a shape, ignoring its radius. A capsule's four vertices lie on two points, and a circle's on
+/// one.
+static orr_vec2 vertex_of(const orr_shape_def *shape, uint32_t index) {
+    const float x = shape->shape == ORR_BOX ? shape->size.x / 2 : shape->shape == ORR_CAPSULE ? shape->length / 2 : 0;
+    const float y = shape->shape == ORR_BOX ? shape->size.y / 2 : 0;
     const orr_vec2 box[] = {{-x, -y}, {x, -y}, {x, y}, {-x, y}};
-    orr_pos corner = body->pos;
-    orr_body_to_world(self->engine, id, (body->point_count > 0 ? body->points : box)[index], &corner);
-    return corner;
+    return (shape->point_count > 0 ? shape->points : box)[index];
+}
+
+static orr_pos placed(orr_pos origin, double angle, orr_pos local) {
+    const double c = cos(angle), s = sin(angle);
+    return (orr_pos){origin.x + c * local.x - s * local.y, origin.y + s * local.x + c * local.y};
+}
+
+/// Returns where in the world a point in a shape's frame is.
+static orr_pos to_world(const orr_body_def *body, const orr_shape_def *shape, orr_vec2 point) {
+    const orr_pos in_body = placed((orr_pos){shape->pos.x, shape->pos.y}, shape->angle, (orr_pos){point.x, point.y});
+    return placed(body->pos, body->angle, in_body);
 }
 
 // ---- The viewport
@@ -51,7 +80,13 @@ static void include(picture *self, orr_pos pos, double radius) {
 }
 
 static void include_body(picture *self, orr_body_id id, const orr_body_def *body) {
-    for (uint32_t i = 0; i < vertex_count(body); i++) include(self, vertex_of(self, id, body, i), body->radius);
+    (void)id;
+    for (uint32_t index = 0; index < shape_count(body); index++) {
+        const orr_shape_def shape = shape_of(body, index);
+        for (uint32_t i = 0; i < vertex_count(&shape); i++) {
+            include(self, to_world(body, &shape, vertex_of(&shape, i)), shape.radius);
+        }
+    }
 }
 
 static void fit_viewport(picture *self, const trails *paths) {
@@ -126,15 +161,27 @@ static void draw_links(const picture *self) {
 }
 
 // Every shape is drawn as a path through its vertices, with a round stroke that is twice its radius wide.
-static void draw_body(picture *self, orr_body_id id, const orr_body_def *body) {
-    const bool is_open = body->shape == ORR_SEGMENT || (body->shape == ORR_CHAIN && !body->loop);
-    const bool is_filled = body->shape == ORR_BOX || body->shape == ORR_POLYGON;
+static void draw_shape(const picture *self, orr_body_id id, const orr_body_def *body, uint32_t index) {
+    const orr_shape_def shape = shape_of(body, index);
+    const bool is_open = shape.shape == ORR_SEGMENT || (shape.shape == ORR_CHAIN && !shape.loop);
+    const bool is_filled = shape.shape == ORR_BOX || shape.shape == ORR_POLYGON;
     char colour[32] = "#999";
     if (body->type != ORR_STATIC) snprintf(colour, sizeof colour, "hsl(%d,65%%,45%%)", hue_of(id));
     fprintf(self->file, "<path class=\"body\" stroke=\"%s\" fill=\"%s\" stroke-width=\"%.2f\" opacity=\"%s\" d=\"M ",
-            colour, is_filled ? colour : "none", fmax(2, 2 * body->radius * self->scale), body->sensor ? "0.2" : "0.6");
-    for (uint32_t i = 0; i < vertex_count(body); i++) write_point(self, vertex_of(self, id, body, i));
-    fprintf(self->file, "%s\"><title>body %" PRIu64 "</title></path>\n", is_open ? "" : "Z", id);
+            colour, is_filled ? colour : "none", fmax(2, 2 * shape.radius * self->scale), shape.sensor ? "0.2" : "0.6");
+    for (uint32_t i = 0; i < vertex_count(&shape); i++) write_point(self, to_world(body, &shape, vertex_of(&shape, i)));
+    for (uint32_t h = 0; h < shape.hole_count; h++) {
+        const orr_hole hole = shape.holes[h];
+        fputs("Z M ", self->file);
+        for (uint32_t i = 0; i < hole.point_count; i++) write_point(self, to_world(body, &shape, hole.points[i]));
+    }
+    fprintf(self->file, "%s\"><title>body %" PRIu64, is_open ? "" : "Z", id);
+    if (body->shape == ORR_COMPOUND) fprintf(self->file, ", shape %" PRIu32, index);
+    fputs("</title></path>\n", self->file);
+}
+
+static void draw_body(picture *self, orr_body_id id, const orr_body_def *body) {
+    for (uint32_t index = 0; index < shape_count(body); index++) draw_shape(self, id, body, index);
 
     const char *name = proto_hub_body_name(self->hub, self->world, id);
     if (!name) return;
@@ -161,6 +208,7 @@ void svg_write(FILE *file, proto_hub *hub, const trails *paths) {
     const orr_pos corner = pixel_of(&self, (orr_pos){self.max.x, self.min.y});
     fprintf(file,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" fill=\"none\" "
+            "fill-rule=\"evenodd\" "
             "stroke-linecap=\"round\" stroke-linejoin=\"round\" font-family=\"sans-serif\" font-size=\"12\" "
             "text-anchor=\"middle\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
             corner.x + MARGIN, corner.y + MARGIN);

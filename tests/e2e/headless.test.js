@@ -102,6 +102,38 @@ test("--csv has every tick, --svg draws it, and names stay text in both", async 
   assert.ok(picture.includes('>=1+1,"&#60;b&#62;&#38;?</text>'));
 });
 
+test("--svg draws each of a compound's shapes in its place, with its holes, and a sensor faintly", async (t) => {
+  const svg = join(await temporaryDirectory(t), "out.svg");
+  const square = (half) => [[-half, -half], [half, -half], [half, half], [-half, half]]; // prettier-ignore
+  const shapes = [
+    { shape: "polygon", pos: [2, 0], points: square(2), holes: [square(1)] },
+    { shape: "box", pos: [0, 4], angle: Math.PI / 2, size: [2, 1], data: "<script>" },
+    { pos: [-4, 0], radius: 1, sensor: true },
+  ];
+  const input = toLines([
+    { cmd: "configure", bounds: false },
+    { cmd: "add", name: "<a>", type: "static", pos: [5, 5], angle: Math.PI / 2, shapes },
+    { cmd: "step" },
+  ]);
+  assert.equal((await orrery(["run", "-", "--svg", svg], { input })).status, 0);
+
+  // The shapes reach from [0, 0] to [7, 9], which makes a metre 100 pixels, inside a margin of 20.
+  const picture = await readFile(svg, "utf8");
+  const inMetres = (line) =>
+    [...line.matchAll(/([\d.]+),([\d.]+)/g)].map(([, x, y]) => [(x - 20) / 100, (920 - y) / 100].join()).join(" ");
+  const paths = [...picture.matchAll(/stroke-width="(.*?)" opacity="(.*?)" d="M (.*?)"><title>(.*?)</g)];
+  assert.deepEqual(
+    paths.map(([, width, opacity, lines, title]) => [title, +width, +opacity, ...lines.split("M").map(inMetres)]),
+    [
+      ["body 1, shape 0", 2, 0.6, "7,5 7,9 3,9 3,5", "6,6 6,8 4,8 4,6"],
+      ["body 1, shape 1", 2, 0.6, "2,5.5 0,5.5 0,4.5 2,4.5"],
+      ["body 1, shape 2", 200, 0.2, "5,1 5,1 5,1 5,1"],
+    ],
+  );
+  assert.match(picture, /<svg [^>]*fill-rule="evenodd"/);
+  assert.doesNotMatch(picture, /<script>|<a>/);
+});
+
 test("--csv does not write over the script, and a file that cannot be written is a failure", async (t) => {
   const script = await temporaryFile(t, toLines(commands));
   assert.equal((await orrery(["run", script, "--csv", script])).status, 2);
