@@ -51,7 +51,7 @@ static void sort_hits(const cast *self) {
 }
 
 /// `found` has its normal in the world's frame.
-static orr_ray_hit make_hit(const cast *self, uint32_t slot, int32_t shape, orr_sweep_hit found, double radius) {
+static inline orr_ray_hit make_hit(const cast *self, uint32_t slot, int32_t shape, orr_sweep_hit found, double radius) {
     if (radius < (double)self->ray->radius && found.fraction * pos_length(self->move) < NO_WAY) found.fraction = 0.0;
     return (orr_ray_hit){.hit = true,
                          .body = self->world->state.id[slot],
@@ -68,7 +68,7 @@ static double limit_after(const cast *self, const orr_ray_hit *hit) {
     return mind((double)hit->fraction + slack, 1.0);
 }
 
-static void keep(cast *self, orr_ray_hit hit) {
+static inline void keep(cast *self, orr_ray_hit hit) {
     if (self->ray->all) {
         if (self->count < self->capacity) self->hits[self->count] = hit;
         self->count++;
@@ -81,7 +81,7 @@ static void keep(cast *self, orr_ray_hit hit) {
 
 static void cast_at_walls(cast *self) {
     const orr_bounds *bounds = &self->world->state.settings.bounds;
-    for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
+    for (uint32_t wall = 0; bounds->enabled && wall < ORR_WALL_COUNT; wall++) {
         if (!orr_has_wall(bounds, wall)) continue;
         const double height = orr_height_over_wall(bounds, wall, self->ray->from);
         const double radius = mind((double)self->ray->radius, height);
@@ -114,7 +114,7 @@ static bool stops_ray(const void *context, uint32_t shape) {
     return !filter.sensor && (filter.category & body->cast->ray->mask) != 0;
 }
 
-static orr_ray_hit hit_on(const target *body, orr_sweep_hit found) {
+static inline orr_ray_hit hit_on(const target *body, orr_sweep_hit found) {
     found.normal = pos_rotate(found.normal, body->rot);
     const int32_t shape = body->sweep.geometry->compound ? (int32_t)found.piece->shape : ORR_NO_SHAPE;
     return make_hit(body->cast, body->slot, shape, found, body->sweep.radius);
@@ -172,6 +172,21 @@ static void cast_at_circle(cast *self, uint32_t slot) {
         keep(self, make_hit(self, slot, ORR_NO_SHAPE, (orr_sweep_hit){output.fraction, output.normal, NULL}, radius));
 }
 
+/// Most bodies are one piece, and most rays start outside them. @return False if this one does not.
+static bool cast_at_lone_piece(cast *self, const target *body) {
+    const orr_sweep *sweep = &body->sweep;
+    const orr_piece *piece = sweep->geometry->pieces;
+    if (!aabb_overlaps(piece->aabb, aabb_between(sweep->from, pos_step(sweep->from, sweep->move, self->limit), 1e-6f)))
+        return true;
+    orr_cast_output output;
+    const bool hit =
+        orr_cast_at_piece(sweep->geometry, piece, sweep->from, sweep->move, (double)piece->radius, &output);
+    if (!hit || output.fraction == 0.0) return !hit;
+    if (output.fraction <= self->limit)
+        keep(self, hit_on(body, (orr_sweep_hit){output.fraction, output.normal, piece}));
+    return true;
+}
+
 static void cast_at_body(void *context, uint32_t slot) {
     cast *self = context;
     const orr_world *world = self->world;
@@ -194,6 +209,9 @@ static void cast_at_body(void *context, uint32_t slot) {
                              .radius = (double)self->ray->radius,
                              .wants = flags & BODY_OWN_FILTERS ? stops_ray : NULL,
                              .context = &body};
+    if (proxy.geometry->piece_count == 1 && !body.sweep.wants && self->ray->radius == 0.0f &&
+        cast_at_lone_piece(self, &body))
+        return;
     if (!orr_begin_sweep(&body.sweep)) return;
     if (self->ray->all && proxy.geometry->shape_count > 1) {
         keep_hit_on_each_shape(self, &body);
