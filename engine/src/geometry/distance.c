@@ -110,32 +110,50 @@ bool orr_cast_at_proxy(const orr_shape_proxy *proxy, orr_pos from, orr_pos move,
     return output->fraction <= 1.0;
 }
 
-/// Returns whether a vertex of `a`, moving by `move`, hits `b`; or, with `edges`, whether an edge of `a` crosses `b`
-/// where it stands.
-static bool boundary_hits(const orr_shape_proxy *a, orr_pos move, const orr_shape_proxy *b, float within, bool edges) {
-    const orr_pos start = orr_to_local(a, b->pos);
-    const float touch_distance = a->radius + b->radius + b->geometry->extent + within;
-    const orr_aabb aabb = aabb_between(start, pos_sub(start, pos_inv_rotate(move, a->rot)), touch_distance);
-    const orr_piece *piece;
-    for (uint32_t cursor = 0; (piece = orr_next_piece(a->geometry, aabb, &cursor)) != NULL;) {
-        for (uint32_t i = 0; i < piece->count; i++) {
-            const orr_vertex *vertex = &a->geometry->vertices[piece->first + i];
-            const orr_pos at = orr_to_world(a, vertex->at);
-            const orr_pos edge = pos_rotate(pos_scale(vertex->along, vertex->length), a->rot);
-            orr_cast_output output;
-            if (orr_cast_at_proxy(b, at, move, a->radius + piece->radius + within, &output)) return true;
-            if (edges && orr_cast_at_proxy(b, at, edge, a->radius + piece->radius + within, &output)) return true;
-        }
+orr_aabb orr_piece_reach(const orr_shape_proxy *a, const orr_piece *piece, orr_pos move, const orr_shape_proxy *b,
+                         float within) {
+    const orr_pos start = orr_to_local(b, orr_to_world(a, piece->centre));
+    return aabb_between(start, pos_add(start, pos_inv_rotate(move, b->rot)),
+                        piece->outer_radius + a->radius + b->radius + within);
+}
+
+/// Returns whether a vertex of `piece_a`, moving by `move`, hits `piece_b`; or, with `edges`, whether an edge of
+/// `piece_a` crosses it where it stands.
+static bool boundary_hits(const orr_shape_proxy *a, const orr_piece *piece_a, orr_pos move, const orr_shape_proxy *b,
+                          const orr_piece *piece_b, double touch_distance, bool edges) {
+    const orr_pos along = pos_inv_rotate(move, b->rot);
+    for (uint32_t i = 0; i < piece_a->count; i++) {
+        const orr_vertex *vertex = &a->geometry->vertices[piece_a->first + i];
+        const orr_pos at = orr_to_local(b, orr_to_world(a, vertex->at));
+        orr_cast_output output;
+        if (orr_cast_at_piece(b->geometry, piece_b, at, along, touch_distance, &output)) return true;
+        if (!edges) continue;
+        const orr_pos edge = pos_inv_rotate(pos_rotate(pos_scale(vertex->along, vertex->length), a->rot), b->rot);
+        if (orr_cast_at_piece(b->geometry, piece_b, at, edge, touch_distance, &output)) return true;
     }
     return false;
 }
 
+bool orr_pieces_overlap(const orr_shape_proxy *a, const orr_piece *piece_a, orr_pos move, const orr_shape_proxy *b,
+                        const orr_piece *piece_b, float within) {
+    const double touch_distance = (double)((a->radius + piece_a->radius + within) + (b->radius + piece_b->radius));
+    if (piece_a->count == 1) return boundary_hits(a, piece_a, move, b, piece_b, touch_distance, false);
+    return boundary_hits(b, piece_b, pos_scale(move, -1.0), a, piece_a, touch_distance, false) ||
+           (piece_b->count > 1 && boundary_hits(a, piece_a, move, b, piece_b, touch_distance, true));
+}
+
 bool orr_proxies_overlap(const orr_shape_proxy *a, orr_pos move, const orr_shape_proxy *b, float within) {
-    const orr_pos back = pos_scale(move, -1.0);
-    orr_cast_output output;
-    if (a->geometry == &orr_point_geometry) return orr_cast_at_proxy(b, a->pos, move, a->radius + within, &output);
-    if (b->geometry == &orr_point_geometry) return orr_cast_at_proxy(a, b->pos, back, b->radius + within, &output);
-    return boundary_hits(a, move, b, within, true) || boundary_hits(b, back, a, within, false);
+    const orr_piece whole = {.outer_radius = b->geometry->extent};
+    const orr_aabb near_b = orr_piece_reach(b, &whole, pos_scale(move, -1.0), a, within);
+    const orr_piece *piece_a;
+    for (uint32_t cursor_a = 0; (piece_a = orr_next_piece(a->geometry, near_b, &cursor_a)) != NULL;) {
+        const orr_aabb near_piece = orr_piece_reach(a, piece_a, move, b, within);
+        const orr_piece *piece_b;
+        for (uint32_t cursor_b = 0; (piece_b = orr_next_piece(b->geometry, near_piece, &cursor_b)) != NULL;) {
+            if (orr_pieces_overlap(a, piece_a, move, b, piece_b, within)) return true;
+        }
+    }
+    return false;
 }
 
 orr_aabb orr_proxy_aabb(const orr_shape_proxy *proxy) {

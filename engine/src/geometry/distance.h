@@ -47,6 +47,14 @@ void orr_smooth_seam(const orr_geometry *geometry, const orr_piece *piece, orr_p
 /// Finds the first hit of a moving circle on a shape. The normal is in the world's frame.
 bool orr_cast_at_proxy(const orr_shape_proxy *proxy, orr_pos from, orr_pos move, float radius, orr_cast_output *output);
 
+/// Returns an AABB, in the frame of `b`, that holds all within `within` of a piece of `a` while `a` moves by `move`.
+orr_aabb orr_piece_reach(const orr_shape_proxy *a, const orr_piece *piece, orr_pos move, const orr_shape_proxy *b,
+                         float within);
+
+/// Returns whether two pieces come within `within` of each other while `a` moves by `move`.
+bool orr_pieces_overlap(const orr_shape_proxy *a, const orr_piece *piece_a, orr_pos move, const orr_shape_proxy *b,
+                        const orr_piece *piece_b, float within);
+
 /// Returns whether two shapes come within `within` of each other while `a` moves by `move`.
 bool orr_proxies_overlap(const orr_shape_proxy *a, orr_pos move, const orr_shape_proxy *b, float within);
 

@@ -107,7 +107,7 @@ static bool list_bodies(orr_world *world, orr_step *step) {
     orr_awake_set *awake_set = &world->awake_set;
     sort_changed(world);
     if (!update_flagged(world, &awake_set->attractors, BODY_ATTRACTS) ||
-        !update_flagged(world, &awake_set->sensors, BODY_SENSOR))
+        !update_flagged(world, &awake_set->sensors, BODY_HAS_SENSOR))
         return false;
     uint32_t *selected = world->scratch.ints;
     const uint32_t added = select_changed(world, 0, selected);

@@ -49,7 +49,7 @@ static orr_status apply_begin(orr_restorer *self, const world_record *record, or
 static const orr_geometry *take_geometry(orr_restorer *self, uint32_t slot, orr_body_id id) {
     orr_world *world = self->world;
     if (!orr_needs_geometry(&self->def)) return &orr_point_geometry;
-    if (orr_shares_with_last(self)) return orr_retain_geometry(world->state.geometry[slot - 1]);
+    if (self->run_has_geometry) return orr_retain_geometry(world->state.geometry[slot - 1]);
     self->run_has_geometry = true;
     const orr_geometry *old = orr_find_old_geometry(self, id);
     orr_geometry_source source;
@@ -113,9 +113,9 @@ static orr_status apply_touch(orr_restorer *self, touch_record touch, const cont
     return ORR_OK;
 }
 
-static orr_status apply_overlap(orr_restorer *self, const overlap_record *record) {
+static orr_status apply_overlap(orr_restorer *self, const overlap_record *record, int32_t shape) {
     orr_keys *overlaps = &self->world->state.overlaps;
-    overlaps->at[overlaps->count++] = orr_pair_key(record->sensor, record->body);
+    overlaps->at[overlaps->count++] = orr_overlap_key((orr_overlap){record->sensor, record->body, shape});
     return ORR_OK;
 }
 

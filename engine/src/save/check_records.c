@@ -54,7 +54,7 @@ static orr_status check_begin(orr_restorer *self, const world_record *record, or
 static orr_status check_geometry(orr_restorer *self, orr_body_id id) {
     const orr_body_def *def = &self->def;
     REQUIRE(def->point_count == 0 || orr_shape_has_points(def->shape));
-    if (!orr_needs_geometry(def) || orr_shares_with_last(self)) return ORR_OK;
+    if (!orr_needs_geometry(def) || self->run_has_geometry) return ORR_OK;
     self->run_has_geometry = true;
     const orr_geometry *old = orr_find_old_geometry(self, id);
     if (orr_geometry_matches(old, def)) return ORR_OK;
@@ -127,8 +127,9 @@ static orr_status check_touch(orr_restorer *self, touch_record touch, const cont
     return ORR_OK;
 }
 
-static orr_status check_overlap(orr_restorer *self, const overlap_record *record) {
-    const uint64_t key = orr_pair_key(record->sensor, record->body);
+static orr_status check_overlap(orr_restorer *self, const overlap_record *record, int32_t shape) {
+    REQUIRE(shape >= ORR_NO_SHAPE && shape < ORR_SHAPES_MAX); // An edit may have taken the shape away since.
+    const uint64_t key = orr_overlap_key((orr_overlap){record->sensor, record->body, shape});
     REQUIRE(is_body(self, record->sensor) && is_body(self, record->body) && key > self->last_overlap);
     self->last_overlap = key;
     return ORR_OK;

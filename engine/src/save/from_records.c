@@ -1,5 +1,6 @@
 // Decodes records for both sinks.
 #include "save/from_records.h"
+#include "save/shape_records.h"
 #include "world/input_checks.h"
 
 /// Replaces ORR_UNSET by the value that it stood for when it was saved, if it stands for another today.
@@ -7,30 +8,30 @@ static float keep_meaning(float value, float then, float today) {
     return value == ORR_UNSET && then != today ? then : value;
 }
 
-static orr_body_def def_of(const properties_record *record, material_record unset) {
+static void keep_material(float *friction, float *rolling_resistance, material_record unset) {
+    *friction = keep_meaning(*friction, unset.friction, ORR_FRICTION_DEFAULT);
+    *rolling_resistance = keep_meaning(*rolling_resistance, unset.rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT);
+}
+
+static orr_body_def def_of(const properties_record *record) {
     orr_body_def def = orr_body_def_default();
     RECORDED_BODY_PROPERTIES(RECORD_TO_DEF)
-    if (def.type != ORR_DYNAMIC) return def;
-    def.friction = keep_meaning(def.friction, unset.friction, ORR_FRICTION_DEFAULT);
-    def.rolling_resistance =
-        keep_meaning(def.rolling_resistance, unset.rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT);
     return def;
 }
 
-orr_status orr_read_properties(orr_restorer *self, orr_stream *stream, material_record unset) {
-    orr_world *world = self->world;
-    orr_body_def *def = &self->def;
+orr_status orr_read_properties(orr_restorer *self, orr_stream *stream, orr_stream *shapes, material_record unset) {
     self->run_has_geometry = false;
     properties_record record = {0};
     ORR_READ(stream, record);
-    const orr_body_def given = def_of(&record, unset);
-    REQUIRE(given.mass > 0.0f && orr_check_body(world, &given, def) == ORR_OK);
-
-    // The points are copied out, since the bytes may be unaligned.
-    REQUIRE(def->point_count <= ORR_CHAIN_MAX && def->point_count * sizeof *def->points <= orr_bytes_left(stream));
-    if (!ORR_FITS_SO_FAR(&world->memory, world->scratch.keys, def->point_count)) return ORR_NEEDS_ROOM;
-    if (def->point_count > 0) orr_read(stream, world->scratch.keys.at, def->point_count * sizeof *def->points);
-    def->points = (const orr_vec2 *)world->scratch.keys.at;
+    orr_body_def given = def_of(&record);
+    ORR_TRY(orr_read_shapes(self->world, stream, shapes, &given));
+    if (given.type == ORR_DYNAMIC) {
+        keep_material(&given.friction, &given.rolling_resistance, unset);
+        orr_shape_def *entries = (orr_shape_def *)given.shapes;
+        for (uint32_t i = 0; i < given.shape_count; i++)
+            keep_material(&entries[i].friction, &entries[i].rolling_resistance, unset);
+    }
+    REQUIRE(given.mass > 0.0f && orr_check_body(self->world, &given, &self->def) == ORR_OK);
     return ORR_OK;
 }
 

@@ -31,9 +31,9 @@ typedef struct orr_restorer {
     orr_world *world;
     bool same_physics; ///< If this is false, the solver's records mean nothing here.
     bool is_new_world; ///< Whether the world was created for this state, and so may reserve memory for it.
-    orr_body_def def;  ///< The properties of the current run of bodies. Its points are in scratch memory.
+    orr_body_def def;  ///< The properties of the current run of bodies. Its points and shapes are in scratch memory.
     orr_old_bodies old;
-    bool run_has_geometry; ///< Whether some body has had these properties yet.
+    bool run_has_geometry; ///< Whether the run's first body has been read. The others share its geometry.
     uint32_t spares_used;  ///< How many bodies so far have a spare block.
 
     // The checking sink keeps these, to compare each record with those before it.
@@ -53,22 +53,23 @@ typedef struct orr_record_sink {
     orr_status (*grab)(orr_restorer *self, const grab_record *record);
     /// `impulses` is not read under other physics.
     orr_status (*touch)(orr_restorer *self, touch_record touch, const contact_record *impulses);
-    orr_status (*overlap)(orr_restorer *self, const overlap_record *record);
+    orr_status (*overlap)(orr_restorer *self, const overlap_record *record, int32_t shape);
     orr_status (*end)(orr_restorer *self);
 } orr_record_sink;
 
 extern const orr_record_sink orr_checking_sink, orr_applying_sink;
 
-/// Reads and checks a properties_record and its points, which serve the bodies that follow.
-orr_status orr_read_properties(orr_restorer *self, orr_stream *stream, material_record unset);
+/// Reads a properties_record and its points, and a shapes_record unless `shapes` is NULL. They serve the bodies that
+/// follow. This checks all but the points, holes and shapes.
+orr_status orr_read_properties(orr_restorer *self, orr_stream *stream, orr_stream *shapes, material_record unset);
+
+/// Returns whether the current properties can serve more than one body.
+static inline bool orr_can_make_run(const orr_restorer *self) {
+    return self->def.point_count == 0 && self->def.shape != ORR_COMPOUND;
+}
 
 /// Returns the geometry that the body with this id had before, or orr_point_geometry. Ids must rise from call to call.
 const orr_geometry *orr_find_old_geometry(orr_restorer *self, orr_body_id id);
-
-/// Returns whether a body will share the geometry of the one before it. A body with points keeps those that it had.
-static inline bool orr_shares_with_last(const orr_restorer *self) {
-    return self->run_has_geometry && self->def.point_count == 0 && self->def.shape != ORR_COMPOUND;
-}
 
 orr_settings orr_settings_from_record(const world_record *record);
 orr_link_def orr_link_def_from_record(const link_record *record, orr_body_id a, orr_body_id b);

@@ -4,17 +4,18 @@
 #include "save/to_records.h"
 
 static void mix_bodies(orr_stream *stream, const orr_world *world, const orr_ranks *ranks) {
-    const orr_body_props *last = NULL;
+    uint32_t last = 0;
     for (uint32_t slot = 1; slot < world->state.slot_count; slot++) {
         if (orr_is_gone(world, slot)) continue;
-        const bool is_new = orr_has_new_properties(&world->state.props[slot], last);
+        const bool is_new = orr_has_new_properties(world, slot, last);
         const uint32_t flags = (orr_is_asleep(world, slot) ? V1_ASLEEP : 0) | (is_new ? V1_NEW_PROPERTIES : 0) |
                                (world->state.flags[slot] & BODY_DEPENETRATING ? V1_DEPENETRATING : 0);
         v1_body record = {orr_body_record(world, slot), orr_sleep_record(world, slot, ranks), flags};
         ORR_TRANSFER(stream, record);
         if (!is_new) continue;
-        last = &world->state.props[slot];
+        last = slot;
         orr_transfer_properties(stream, world, slot);
+        if (orr_has_shape_records(world, slot)) *stream = orr_transfer_shapes(*stream, world, slot);
     }
 }
 
@@ -56,5 +57,6 @@ __attribute__((flatten)) uint64_t orr_world_hash(const orr_world *world) {
     orr_transfer_grabs(&stream, world, &ranks);
     mix_contacts(&stream, world, &ranks);
     orr_transfer_overlaps(&stream, world, &ranks);
+    orr_transfer_sensor_shapes(&stream, world);
     return orr_hash_mix(stream.hash, stream.used);
 }

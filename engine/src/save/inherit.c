@@ -19,10 +19,11 @@ static bool same_bytes(const void *one, const void *other, size_t size) {
 
 static bool same_body(const orr_world *world, uint32_t slot, const orr_world *from, uint32_t old) {
     const body_record records[] = {orr_body_record(world, slot), orr_body_record(from, old)};
+    orr_body_def def = orr_def_from_props(from->state.props[old]);
+    orr_read_geometry(from->state.geometry[old], &def);
     return same_bytes(&records[0], &records[1], sizeof *records) &&
            same_bytes(&world->state.props[slot], &from->state.props[old], sizeof(orr_body_props)) &&
-           same_bytes(world->state.geometry[slot]->shapes->points, from->state.geometry[old]->shapes->points,
-                      world->state.props[slot].point_count * sizeof(orr_vec2));
+           orr_geometry_matches(world->state.geometry[slot], &def);
 }
 
 static bool same_settings(const orr_world *world, const orr_world *from) {
@@ -62,10 +63,11 @@ static void inherit_touches(const inheritance *self) {
             (orr_contact){.pair = orr_pair_key(a, b), old->feature, .impulses = edited ? (orr_quad){0} : old->impulses};
     }
     for (uint32_t i = 0; i < from->state.overlaps.count; i++) {
-        const uint32_t sensor = heir_of(world, from, (uint32_t)(from->state.overlaps.at[i] >> 32));
-        const uint32_t body = heir_of(world, from, (uint32_t)from->state.overlaps.at[i]);
-        if (sensor != 0 && body != 0)
-            world->state.overlaps.at[world->state.overlaps.count++] = orr_pair_key(sensor, body);
+        orr_overlap overlap = orr_overlap_of(from->state.overlaps.at[i]);
+        overlap.sensor = heir_of(world, from, overlap.sensor);
+        overlap.body = heir_of(world, from, overlap.body);
+        if (overlap.sensor != 0 && overlap.body != 0)
+            world->state.overlaps.at[world->state.overlaps.count++] = orr_overlap_key(overlap);
     }
 }
 

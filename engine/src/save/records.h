@@ -38,6 +38,28 @@
     X(uint8_t, shape) \
     X(uint8_t, type)
 
+#define RECORDED_SHAPE_PROPERTIES(X) \
+    X(orr_vec2, pos) \
+    X(orr_vec2, size) \
+    X(orr_vec2, one_way) \
+    X(uint32_t, point_count) \
+    X(uint32_t, hole_count) \
+    X(uint32_t, own) \
+    X(uint32_t, category) \
+    X(uint32_t, mask) \
+    X(int32_t, group) \
+    X(float, angle) \
+    X(float, radius) \
+    X(float, length) \
+    X(float, density) \
+    X(float, restitution) \
+    X(float, friction) \
+    X(float, rolling_resistance) \
+    X(float, surface_speed) \
+    X(uint32_t, shape) \
+    X(uint16_t, loop) \
+    X(uint16_t, sensor)
+
 #define RECORDED_LINK_PROPERTIES(X) \
     X(orr_pos, anchor) \
     X(orr_vec2, at_a) \
@@ -96,6 +118,21 @@ typedef struct properties_record {
     RECORDED_BODY_PROPERTIES(RECORD_FIELD)
 } properties_record;
 
+/// More of a body's properties. A shape_record follows for each shape of a compound, and the holes for any other body.
+/// A hole is its number of points, of 32 bits, and then the points.
+typedef struct shapes_record {
+    int32_t group;
+    float inertia, density;
+    uint32_t has_center_of_mass;
+    orr_vec2 center_of_mass;
+    uint32_t shape_count, hole_count, point_count; ///< How many of each follow, in all.
+} shapes_record;
+
+/// One of a compound's shapes. Its points follow the record, and then its holes.
+typedef struct shape_record {
+    RECORDED_SHAPE_PROPERTIES(RECORD_FIELD)
+} shape_record;
+
 typedef struct sleep_record {
     float sleep_time, speedup_time;
     uint32_t next; ///< The next sleeper in the circular list of its island, or 0 if the body is awake.
@@ -122,6 +159,11 @@ typedef struct touch_record {
     int32_t a; ///< A rank; or, for a wall, -1 less the wall's number.
     uint32_t b;
 } touch_record;
+
+/// The shapes that a touch_record is about. Each is an index, or ORR_NO_SHAPE.
+typedef struct touch_shapes_record {
+    int32_t a, b;
+} touch_shapes_record;
 
 typedef struct overlap_record {
     uint32_t body, sensor;
@@ -168,7 +210,8 @@ typedef struct v1_contact {
 #pragma pack(pop)
 
 _Static_assert(sizeof(v1_header) == 176 && sizeof(v1_body) == 56 && sizeof(properties_record) == 120 &&
-                   sizeof(v1_link) == 144 && sizeof(grab_record) == 48 && sizeof(v1_contact) == 28,
+                   sizeof(v1_link) == 144 && sizeof(grab_record) == 48 && sizeof(v1_contact) == 28 &&
+                   sizeof(shapes_record) == 36 && sizeof(shape_record) == 88,
                "a record has changed");
 
 #endif

@@ -26,7 +26,7 @@ static orr_status find_sections(orr_stream *whole, bool same_physics, orr_stream
         REQUIRE(kind < SECTION_KINDS && section.flags == section_headers[kind].flags && !sections[kind].bytes);
         sections[kind] = content;
     }
-    for (section_kind kind = 0; kind < SECTION_KINDS; kind++) {
+    for (section_kind kind = 0; (int)kind < SECTION_FIRST_OPTIONAL; kind++) {
         REQUIRE(sections[kind].bytes || (section_headers[kind].flags == SECTION_OF_SOLVER && !same_physics));
     }
     return ORR_OK;
@@ -48,13 +48,16 @@ static orr_status read_bodies(orr_restorer *self, const orr_record_sink *sink, o
     material_record material = {0};
     ORR_READ(&sections[SECTION_MATERIAL], material);
     orr_stream *properties = &sections[SECTION_PROPERTIES];
+    orr_stream *shapes = &sections[SECTION_SHAPES];
     orr_stream *depenetrating = &sections[SECTION_DEPENETRATING];
     for (uint32_t rank = 1; rank <= count; rank++) {
         if (next_rank(properties) == rank) {
             ORR_READ(properties, rank);
-            ORR_TRY(orr_read_properties(self, properties, material));
+            const bool has_shapes = next_rank(shapes) == rank;
+            if (has_shapes) ORR_READ(shapes, rank);
+            ORR_TRY(orr_read_properties(self, properties, has_shapes ? shapes : NULL, material));
         } else {
-            REQUIRE(rank > 1 && self->def.point_count == 0);
+            REQUIRE(rank > 1 && orr_can_make_run(self));
         }
         body_record body = {0};
         sleep_record sleep = {0};
@@ -84,6 +87,10 @@ static orr_status read_contacts(orr_restorer *self, const orr_record_sink *sink,
         contact_record impulses = {0};
         ORR_READ(&sections[SECTION_TOUCHES], touch);
         if (self->same_physics) ORR_READ(&sections[SECTION_CONTACTS], impulses);
+        touch_shapes_record shapes = {ORR_NO_SHAPE, ORR_NO_SHAPE};
+        if (sections[SECTION_TOUCH_SHAPES].bytes) ORR_READ(&sections[SECTION_TOUCH_SHAPES], shapes);
+        REQUIRE(shapes.a >= ORR_NO_SHAPE && shapes.a < ORR_SHAPES_MAX && shapes.b >= ORR_NO_SHAPE &&
+                shapes.b < ORR_SHAPES_MAX);
         ORR_TRY(sink->touch(self, touch, &impulses));
     }
     return ORR_OK;
@@ -112,7 +119,9 @@ orr_status orr_read_sections(orr_restorer *self, const orr_record_sink *sink, or
     for (uint32_t i = 0; i < counts.overlaps; i++) {
         overlap_record record = {0};
         ORR_READ(&sections[SECTION_OVERLAPS], record);
-        ORR_TRY(sink->overlap(self, &record));
+        int32_t shape = ORR_NO_SHAPE;
+        if (sections[SECTION_SENSOR_SHAPES].bytes) ORR_READ(&sections[SECTION_SENSOR_SHAPES], shape);
+        ORR_TRY(sink->overlap(self, &record, shape));
     }
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) REQUIRE(sections[kind].used == sections[kind].size);
     return ORR_OK;

@@ -10,9 +10,9 @@ static orr_status read_bodies(orr_restorer *self, const orr_record_sink *sink, o
     for (uint32_t slot = 1; slot <= count; slot++) {
         v1_body record = {0};
         ORR_READ(stream, record);
-        REQUIRE((record.flags & V1_NEW_PROPERTIES) || (slot > 1 && self->def.point_count == 0));
+        REQUIRE((record.flags & V1_NEW_PROPERTIES) || (slot > 1 && orr_can_make_run(self)));
         REQUIRE((record.sleep.next != 0) == ((record.flags & V1_ASLEEP) != 0));
-        if (record.flags & V1_NEW_PROPERTIES) ORR_TRY(orr_read_properties(self, stream, v1_material));
+        if (record.flags & V1_NEW_PROPERTIES) ORR_TRY(orr_read_properties(self, stream, NULL, v1_material));
         ORR_TRY(sink->body(self, &record.body, &record.sleep, self->same_physics && (record.flags & V1_DEPENETRATING)));
     }
     return ORR_OK;
@@ -55,7 +55,7 @@ orr_status orr_read_v1(orr_restorer *self, const orr_record_sink *sink, orr_stre
     for (uint32_t i = 0; i < counts.overlaps; i++) {
         overlap_record record = {0};
         ORR_READ(stream, record);
-        ORR_TRY(sink->overlap(self, &record));
+        ORR_TRY(sink->overlap(self, &record, ORR_NO_SHAPE));
     }
     return ORR_OK;
 }

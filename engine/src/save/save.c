@@ -4,19 +4,26 @@
 #include "save/sections.h"
 #include "save/to_records.h"
 
-/// Writes the two sections whose sizes do not follow from a count.
-static void put_properties(orr_stream *properties, orr_stream *depenetrating, const orr_world *world) {
-    const orr_body_props *last = NULL;
+/// Writes the sections about bodies whose sizes do not follow from a count. @return Whether any body is a compound.
+static bool put_properties(orr_stream *properties, orr_stream *shapes, orr_stream *depenetrating,
+                           const orr_world *world) {
+    bool has_compounds = false;
+    uint32_t last = 0;
     uint32_t rank = 0;
     for (uint32_t slot = 1; slot < world->state.slot_count; slot++) {
         if (orr_is_gone(world, slot)) continue;
         rank++;
         if (world->state.flags[slot] & BODY_DEPENETRATING) ORR_TRANSFER(depenetrating, rank);
-        if (!orr_has_new_properties(&world->state.props[slot], last)) continue;
-        last = &world->state.props[slot];
+        if (!orr_has_new_properties(world, slot, last)) continue;
+        last = slot;
         ORR_TRANSFER(properties, rank);
         orr_transfer_properties(properties, world, slot);
+        if (!orr_has_shape_records(world, slot)) continue;
+        has_compounds |= world->state.geometry[slot]->compound;
+        ORR_TRANSFER(shapes, rank);
+        *shapes = orr_transfer_shapes(*shapes, world, slot);
     }
+    return has_compounds;
 }
 
 static void put_bodies(orr_stream *sections, const orr_world *world, const orr_ranks *ranks) {
@@ -27,7 +34,7 @@ static void put_bodies(orr_stream *sections, const orr_world *world, const orr_r
         ORR_TRANSFER(&sections[SECTION_BODIES], body);
         ORR_TRANSFER(&sections[SECTION_SLEEP], sleep);
     }
-    put_properties(&sections[SECTION_PROPERTIES], &sections[SECTION_DEPENETRATING], world);
+    put_properties(&sections[SECTION_PROPERTIES], &sections[SECTION_SHAPES], &sections[SECTION_DEPENETRATING], world);
 }
 
 static void put_links(orr_stream *sections, const orr_world *world, const orr_ranks *ranks) {
@@ -41,6 +48,15 @@ static void put_links(orr_stream *sections, const orr_world *world, const orr_ra
     }
 }
 
+static touch_shapes_record shapes_of(const orr_world *world, const orr_contact *contact) {
+    const uint32_t feature = contact->feature;
+    if (contact->a == 0)
+        return (touch_shapes_record){ORR_NO_SHAPE, orr_shape_index(world, contact->b, feature / ORR_WALL_COUNT)};
+    const uint32_t pieces = world->state.geometry[contact->b]->piece_count;
+    return (touch_shapes_record){orr_shape_index(world, contact->a, feature / pieces),
+                                 orr_shape_index(world, contact->b, feature % pieces)};
+}
+
 static void put_contacts(orr_stream *sections, const orr_world *world, const orr_ranks *ranks) {
     orr_contact_cursor at = {0};
     for (const orr_contact *contact; (contact = orr_next_contact(world, &at)) != NULL;) {
@@ -50,7 +66,14 @@ static void put_contacts(orr_stream *sections, const orr_world *world, const orr
         contact_record impulses = orr_contact_record(world, contact);
         ORR_TRANSFER(&sections[SECTION_TOUCHES], touch);
         ORR_TRANSFER(&sections[SECTION_CONTACTS], impulses);
+        if (sections[SECTION_TOUCH_SHAPES].size == 0) continue;
+        touch_shapes_record shapes = shapes_of(world, contact);
+        ORR_TRANSFER(&sections[SECTION_TOUCH_SHAPES], shapes);
     }
+}
+
+static bool is_written(section_kind kind, const size_t *sizes) {
+    return (int)kind < SECTION_FIRST_OPTIONAL || sizes[kind] > 0;
 }
 
 /// Writes the size of each section. Once all is inlined, the records that go nowhere are never made. @return The size
@@ -58,7 +81,10 @@ static void put_contacts(orr_stream *sections, const orr_world *world, const orr
 __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *sizes) {
     orr_stream properties = {.mode = STREAM_WRITE};
     orr_stream depenetrating = {.mode = STREAM_WRITE};
-    put_properties(&properties, &depenetrating, world);
+    orr_stream shapes = {.mode = STREAM_WRITE};
+    orr_stream sensor_shapes = {.mode = STREAM_WRITE};
+    const bool has_compounds = put_properties(&properties, &shapes, &depenetrating, world);
+    orr_transfer_sensor_shapes(&sensor_shapes, world);
     const orr_state *state = &world->state;
     const uint32_t contacts = orr_count_contacts(world);
     sizes[SECTION_WORLD] = sizeof(world_record);
@@ -73,20 +99,26 @@ __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *s
     sizes[SECTION_CONTACTS] = contacts * sizeof(contact_record);
     sizes[SECTION_LOADS] = state->counts.links * sizeof(loads_record);
     sizes[SECTION_DEPENETRATING] = depenetrating.used;
+    sizes[SECTION_SHAPES] = shapes.used;
+    sizes[SECTION_TOUCH_SHAPES] = has_compounds ? contacts * sizeof(touch_shapes_record) : 0;
+    sizes[SECTION_SENSOR_SHAPES] = sensor_shapes.used;
 
     size_t total = sizeof(state_header);
-    for (section_kind kind = 0; kind < SECTION_KINDS; kind++) total += sizeof(section_header) + sizes[kind];
+    for (section_kind kind = 0; kind < SECTION_KINDS; kind++) {
+        if (is_written(kind, sizes)) total += sizeof(section_header) + sizes[kind];
+    }
     return total;
 }
 
 /// Writes the headers, and gives each section a stream over the bytes that are left for it.
 static void open_sections(orr_stream *whole, const size_t *sizes, orr_stream *sections) {
-    state_header header = {ORR_STATE_MAGIC, ORR_STATE_VERSION, ORR_PHYSICS, SECTION_KINDS};
+    state_header header = {ORR_STATE_MAGIC, ORR_STATE_VERSION, ORR_PHYSICS, 0};
+    for (section_kind kind = 0; kind < SECTION_KINDS; kind++) header.section_count += is_written(kind, sizes);
     ORR_TRANSFER(whole, header);
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) {
         section_header section = section_headers[kind];
         section.size = sizes[kind];
-        ORR_TRANSFER(whole, section);
+        if (is_written(kind, sizes)) ORR_TRANSFER(whole, section);
         sections[kind] = orr_substream(whole, sizes[kind]);
     }
 }
@@ -110,5 +142,6 @@ size_t orr_world_save(const orr_world *world, void *buffer, size_t size) {
     orr_transfer_grabs(&sections[SECTION_GRABS], world, &ranks);
     put_contacts(sections, world, &ranks);
     orr_transfer_overlaps(&sections[SECTION_OVERLAPS], world, &ranks);
+    orr_transfer_sensor_shapes(&sections[SECTION_SENSOR_SHAPES], world);
     return needed;
 }

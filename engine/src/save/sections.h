@@ -37,8 +37,15 @@ typedef enum section_kind {
     SECTION_CONTACTS,      ///< A contact_record for each touch_record.
     SECTION_LOADS,         ///< A loads_record for each link.
     SECTION_DEPENETRATING, ///< The rank of each body that has BODY_DEPENETRATING.
+
+    // These are left out when they are empty.
+    SECTION_SHAPES,        ///< For each run of like bodies that needs one: the rank of the first, and a shapes_record.
+    SECTION_TOUCH_SHAPES,  ///< If any body is a compound, a touch_shapes_record for each touch_record.
+    SECTION_SENSOR_SHAPES, ///< If any overlap is with a compound's sensor, the shape for each overlap_record.
     SECTION_KINDS
 } section_kind;
+
+enum { SECTION_FIRST_OPTIONAL = SECTION_SHAPES };
 
 static const section_header section_headers[SECTION_KINDS] = {
     [SECTION_WORLD] = {.tag = {'W', 'R', 'L', 'D'}},
@@ -53,6 +60,9 @@ static const section_header section_headers[SECTION_KINDS] = {
     [SECTION_CONTACTS] = {.tag = {'C', 'O', 'N', 'T'}, .flags = SECTION_OF_SOLVER},
     [SECTION_LOADS] = {.tag = {'L', 'O', 'A', 'D'}, .flags = SECTION_OF_SOLVER},
     [SECTION_DEPENETRATING] = {.tag = {'H', 'E', 'A', 'P'}, .flags = SECTION_OF_SOLVER},
+    [SECTION_SHAPES] = {.tag = {'S', 'H', 'A', 'P'}},
+    [SECTION_TOUCH_SHAPES] = {.tag = {'T', 'S', 'H', 'P'}},
+    [SECTION_SENSOR_SHAPES] = {.tag = {'O', 'S', 'H', 'P'}},
 };
 
 #endif

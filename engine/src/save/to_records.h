@@ -5,6 +5,7 @@
 
 #include "save/ranks.h"
 #include "save/records.h"
+#include "save/shape_records.h"
 #include "save/stream.h"
 #include "world/body.h"
 
@@ -49,17 +50,25 @@ static inline sleep_record orr_sleep_record(const orr_world *world, uint32_t slo
                           orr_is_asleep(world, slot) ? orr_rank_of(ranks, sleep->next) : 0};
 }
 
-/// Returns whether a body needs properties of its own after a body that had `last`, which may be NULL.
-static inline bool orr_has_new_properties(const orr_body_props *def, const orr_body_props *last) {
+/// Returns whether a body needs properties of its own after the body in the slot `last`, which is 0 for the first.
+static inline bool orr_has_new_properties(const orr_world *world, uint32_t slot, uint32_t last) {
+    const orr_body_props *def = &world->state.props[slot];
+    if (last == 0 || def->point_count > 0 || def->shape == ORR_COMPOUND) return true;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant.
-    return !last || def->point_count > 0 || memcmp(def, last, sizeof *last) != 0;
+    if (memcmp(def, &world->state.props[last], sizeof *def) != 0) return true;
+    if (!((world->state.flags[slot] | world->state.flags[last]) & BODY_NON_CIRCULAR)) return false;
+    const orr_geometry *one = world->state.geometry[slot];
+    const orr_geometry *other = world->state.geometry[last];
+    return one->has_center_of_mass != other->has_center_of_mass ||
+           !vec_is_zero(vec_sub(one->center_of_mass, other->center_of_mass));
 }
 
 /// Hashes or writes a body's properties and points.
 static inline void orr_transfer_properties(orr_stream *stream, const orr_world *world, uint32_t slot) {
     const orr_body_props *def = &world->state.props[slot];
     properties_record record;
-    _Static_assert(sizeof record + 8 == sizeof *def, "a new property of bodies must be saved and hashed");
+    _Static_assert(sizeof record + sizeof def->group + sizeof def->inertia == sizeof *def,
+                   "a new property of bodies must be saved and hashed");
     RECORDED_BODY_PROPERTIES(RECORD_FROM_DEF)
     ORR_TRANSFER(stream, record);
     if (def->point_count > 0) {
@@ -136,19 +145,36 @@ static inline contact_record orr_contact_record(const orr_world *world, const or
                             contact->rolling_impulse, contact->compensation};
 }
 
+static inline bool orr_overlap_exists(const orr_world *world, uint64_t key) {
+    const orr_overlap overlap = orr_overlap_of(key);
+    return orr_both_exist(world, orr_pair_key(overlap.sensor, overlap.body));
+}
+
 static inline uint32_t orr_count_overlaps(const orr_world *world) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < world->state.overlaps.count; i++)
-        count += orr_both_exist(world, world->state.overlaps.at[i]);
+        count += orr_overlap_exists(world, world->state.overlaps.at[i]);
     return count;
 }
 
 static inline void orr_transfer_overlaps(orr_stream *stream, const orr_world *world, const orr_ranks *ranks) {
     for (uint32_t i = 0; i < world->state.overlaps.count; i++) {
-        const uint64_t pair = world->state.overlaps.at[i];
-        overlap_record record = {.body = orr_rank_of(ranks, (uint32_t)pair),
-                                 .sensor = orr_rank_of(ranks, (uint32_t)(pair >> 32))};
-        if (orr_both_exist(world, pair)) ORR_TRANSFER(stream, record);
+        const orr_overlap overlap = orr_overlap_of(world->state.overlaps.at[i]);
+        overlap_record record = {.body = orr_rank_of(ranks, overlap.body),
+                                 .sensor = orr_rank_of(ranks, overlap.sensor)};
+        if (orr_overlap_exists(world, world->state.overlaps.at[i])) ORR_TRANSFER(stream, record);
+    }
+}
+
+/// Hashes or writes the sensor's shape for each overlap, unless none has one.
+static inline void orr_transfer_sensor_shapes(orr_stream *stream, const orr_world *world) {
+    const orr_keys *overlaps = &world->state.overlaps;
+    bool any = false;
+    for (uint32_t i = 0; i < overlaps->count && !any; i++)
+        any = orr_overlap_of(overlaps->at[i]).shape != ORR_NO_SHAPE && orr_overlap_exists(world, overlaps->at[i]);
+    for (uint32_t i = 0; any && i < overlaps->count; i++) {
+        const int32_t shape = orr_overlap_of(overlaps->at[i]).shape;
+        if (orr_overlap_exists(world, overlaps->at[i])) ORR_TRANSFER(stream, shape);
     }
 }
 

@@ -170,7 +170,16 @@ static const char *validate_contacts(orr_world *world) {
             EXPECT(world->awake_set.stale || has_sleeper == sleeping, "a contact is in the wrong list");
         }
     }
-    EXPECT(are_pairs_in_order(world, &world->state.overlaps), "the sensor overlaps are out of order");
+    return NULL;
+}
+
+static const char *validate_overlaps(orr_world *world) {
+    const orr_keys *overlaps = &world->state.overlaps;
+    for (uint32_t i = 0; i < overlaps->count; i++) {
+        const orr_overlap overlap = orr_overlap_of(overlaps->at[i]);
+        EXPECT(maxu(overlap.sensor, overlap.body) < world->state.slot_count, "a sensor overlap's slots are wrong");
+        EXPECT(i == 0 || overlaps->at[i - 1] < overlaps->at[i], "the sensor overlaps are out of order");
+    }
     return NULL;
 }
 
@@ -214,7 +223,7 @@ static const char *validate_awake_set(orr_world *world) {
         EXPECT(is_listed_if(orr_is_awake(world, slot), slot, set->slots, set->count, &awake),
                "the awake set is out of date");
         EXPECT(is_listed_if(flags & BODY_ATTRACTS, slot, set->attractors.at, set->attractors.count, &attractors) &&
-                   is_listed_if(flags & BODY_SENSOR, slot, set->sensors.at, set->sensors.count, &sensors),
+                   is_listed_if(flags & BODY_HAS_SENSOR, slot, set->sensors.at, set->sensors.count, &sensors),
                "the attractors or the sensors are out of date");
     }
     EXPECT(awake == set->count && attractors == set->attractors.count && sensors == set->sensors.count,
@@ -226,9 +235,9 @@ static const char *validate_awake_set(orr_world *world) {
 
 const char *orr_validate_world(orr_world *world) {
     // Each of these may rely on those before it.
-    static const char *(*const checks[])(orr_world *) = {validate_memory,   validate_bodies, validate_islands,
-                                                         validate_links,    validate_grabs,  validate_attachments,
-                                                         validate_contacts, validate_bvh,    validate_awake_set};
+    static const char *(*const checks[])(orr_world *) = {
+        validate_memory,      validate_bodies,   validate_islands,  validate_links, validate_grabs,
+        validate_attachments, validate_contacts, validate_overlaps, validate_bvh,   validate_awake_set};
     for (size_t i = 0; i < sizeof checks / sizeof *checks; i++) {
         const char *problem = checks[i](world);
         if (problem) return problem;

@@ -37,7 +37,8 @@ static void mark_needed(const orr_world *world, uint32_t *needed) {
         for (uint32_t i = 0; i < contacts->count; i++) needed[contacts->at[i].a] = needed[contacts->at[i].b] = 1;
     }
     for (uint32_t i = 0; i < world->state.overlaps.count; i++) {
-        needed[world->state.overlaps.at[i] >> 32] = needed[(uint32_t)world->state.overlaps.at[i]] = 1;
+        const orr_overlap overlap = orr_overlap_of(world->state.overlaps.at[i]);
+        needed[overlap.sensor] = needed[overlap.body] = 1;
     }
 }
 
@@ -60,8 +61,9 @@ static void renumber(orr_world *world, const uint32_t *new_slot) {
         }
     }
     for (uint32_t i = 0; i < world->state.overlaps.count; i++) {
-        const uint64_t key = world->state.overlaps.at[i];
-        world->state.overlaps.at[i] = orr_pair_key(new_slot[key >> 32], new_slot[(uint32_t)key]);
+        const orr_overlap old = orr_overlap_of(world->state.overlaps.at[i]);
+        world->state.overlaps.at[i] =
+            orr_overlap_key((orr_overlap){new_slot[old.sensor], new_slot[old.body], old.shape});
     }
     for (uint32_t i = 0; i < world->state.links.count; i++) {
         world->state.links.at[i].a = new_slot[world->state.links.at[i].a];

@@ -47,5 +47,6 @@ bool orr_append_event(orr_events *events, orr_memory *memory, orr_event event) {
 }
 
 bool orr_emit(orr_world *world, orr_event event) {
+    event.shape_a = event.shape_b = ORR_NO_SHAPE;
     return orr_append_event(&world->events, &world->memory, event);
 }

@@ -92,6 +92,22 @@ typedef struct orr_state_counts {
 
 typedef ORR_ARRAY(orr_contact) orr_contacts;
 
+/// A body that is inside a sensor.
+typedef struct orr_overlap {
+    uint32_t sensor, body; ///< Slots, which fit in 24 bits.
+    int32_t shape;         ///< The sensor's shape, or ORR_NO_SHAPE.
+} orr_overlap;
+
+/// Keys are in order of sensor, shape and body.
+static inline uint64_t orr_overlap_key(orr_overlap overlap) {
+    _Static_assert(ORR_SHAPES_MAX <= UINT16_MAX, "a shape must fit in 16 bits");
+    return (uint64_t)overlap.sensor << 40 | (uint64_t)(overlap.shape + 1) << 24 | overlap.body;
+}
+
+static inline orr_overlap orr_overlap_of(uint64_t key) {
+    return (orr_overlap){(uint32_t)(key >> 40), (uint32_t)key & 0xFFFFFF, (int32_t)(key >> 24 & 0xFFFF) - 1};
+}
+
 typedef struct orr_state {
     orr_settings settings;
     orr_progress progress;
@@ -112,7 +128,7 @@ typedef struct orr_state {
     /// The points that touched when the last tick ended, with their impulses. Both lists are in order of pair and
     /// feature. The contacts of sleepers are kept apart, so that a tick never reads them.
     orr_contacts contacts, sleeping_contacts;
-    orr_keys overlaps; ///< The bodies that are inside sensors, as sensor << 32 | body, in order.
+    orr_keys overlaps; ///< The orr_overlap_key of each body in each sensor, in order.
 } orr_state;
 
 static inline bool orr_contact_before(const orr_contact *x, const orr_contact *y) {

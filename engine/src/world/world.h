@@ -99,7 +99,8 @@ orr_status orr_end_change(orr_world *world);
 /// Records the cause for orr_world_refusal. @return ORR_BAD_VALUE.
 orr_status orr_refuse(orr_world *world, const char *field, const char *reason);
 
-/// These append an event. @return False, having requested capacity, if there is none.
+/// These append an event. orr_emit is for one that is about no shapes, and makes both ORR_NO_SHAPE.
+/// @return False, having requested capacity, if there is none.
 bool orr_append_event(orr_events *events, orr_memory *memory, orr_event event);
 bool orr_emit(orr_world *world, orr_event event);
 
