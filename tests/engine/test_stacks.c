@@ -19,7 +19,7 @@ static orr_world *require_stack_to_stand(bool sleep, double seconds) {
     orr_body_def model = draw_body(cube);
     model.friction = (float)draw_in("friction", 0.2, 1);
     rng source = {(uint64_t)draw_count("seed", 1, 9999)};
-    orr_body_def defs[CUBES];
+    orr_body_def defs[CUBES] = {0};
     for (int i = 0; i < count; i++) {
         defs[i] = model;
         defs[i].pos = (orr_pos){random_in(&source, -jitter, jitter), (i + 0.5) * size + (i + 1) * gap};
