@@ -28,6 +28,13 @@ const SHAPES = [
   { shape: "box", size: [0.7, 0.4] },
   { shape: "capsule", length: 0.5, radius: 0.15 },
   { shape: "polygon", points: corners(0, 0, 0.8, 0, 0.8, 0.3, 0.3, 0.3, 0.3, 0.8, 0, 0.8) },
+  {
+    shapes: [
+      { radius: 0.2, density: 4, data: "head" },
+      { shape: "box", pos: [0.4, 0], size: [0.6, 0.1] },
+    ],
+    density: 2,
+  },
 ];
 const LINKS = [
   { kind: "rod" },
@@ -73,6 +80,9 @@ function randomCommand(random) {
     { radius: 0.3 },
     { mass: 50 },
     { mass: 0 },
+    { group: -1 },
+    { inertia: 0.2, center_of_mass: [0.05, 0] },
+    { shapes: [{ radius: 0.2 }, { radius: 0.3, pos: [0.2, 0], sensor: true, data: 1 }] },
   ];
   return random.pick([
     () => balls(random, random.pick([1, 1, 20])),

@@ -11,6 +11,9 @@ static const char busy_script[] =
     "{\"shape\":\"particle\",\"pos\":[2,5]},{\"shape\":\"box\",\"type\":\"static\",\"sensor\":true,\"pos\":[0,1]},"
     "{\"shape\":\"chain\",\"points\":[[-4,2],[-3,1],[-1,0]]},{\"shape\":\"capsule\",\"type\":\"kinematic\",\"spin\":1}]"
     "}\n"
+    "{\"cmd\":\"add\",\"pos\":[2,1],\"group\":-1,\"inertia\":0.5,\"center_of_mass\":[0,0.1],\"shapes\":["
+    "{\"density\":2,\"data\":1,\"friction\":0},{\"shape\":\"box\",\"pos\":[0,1],\"angle\":1,\"sensor\":true},"
+    "{\"shape\":\"polygon\",\"points\":[[0,0],[1,0],[0,1]]}]}\n"
     "{\"cmd\":\"link\",\"links\":[{\"a\":3,\"anchor\":[1,6]},{\"a\":2,\"b\":3,\"frequency\":2}]}\n"
     "{\"cmd\":\"grab\",\"body\":2,\"to\":[1,2]}\n"
     "{\"cmd\":\"step\",\"ticks\":3}\n";

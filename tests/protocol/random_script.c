@@ -33,6 +33,13 @@ static const char *const body_edits[] = {
     "'angle':1",
     "'fixed_rotation':true",
     "'temporary':true",
+    "'group':-1",
+    "'group':1",
+    "'inertia':0.3",
+    "'center_of_mass':[0.1,-0.1]",
+    "'inertia':false,'center_of_mass':false,'group':false",
+    "'shapes':[{'radius':0.3,'data':2},{'shape':'box','pos':[0.5,0],'size':[0.6,0.2],'friction':0}]",
+    "'shapes':[{'radius':0.6,'sensor':true},{'radius':0.2,'density':9},{'radius':0.2,'pos':[0,0.4],'group':-1}]",
 };
 
 static const char *const shapes[] = {
@@ -42,6 +49,9 @@ static const char *const shapes[] = {
     "'shape':'box','size':[0.8,0.5]",
     "'shape':'capsule','length':0.6,'radius':0.2",
     "'shape':'polygon','points':[[0,0],[0.9,0],[0.9,0.3],[0.3,0.3],[0.3,0.9],[0,0.9]]",
+    "'shapes':[{'radius':0.25,'pos':[-0.4,0],'density':3,'data':[1]},{'shape':'capsule','length':0.8,'radius':0.1}]",
+    "'shapes':[{'shape':'polygon','points':[[0,0],[0.6,0],[0,0.6]],'angle':1},{'radius':0.4,'sensor':true}],'density':"
+    "2",
 };
 
 static const char *const links[] = {

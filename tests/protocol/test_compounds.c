@@ -127,6 +127,65 @@ static void a_compound_with_a_line_is_static(void **state) {
     assert_error(ask(me, "{'cmd':'set','body':1,'type':'dynamic'}"), "bad_value", NULL);
 }
 
+static const char *const kept_bodies[] = {
+    DUMBBELL,
+    DUMBBELL ",'density':5,'group':-2147483648",
+    DUMBBELL ",'density':0.5,'mass':9,'inertia':0.75,'center_of_mass':[0.1,-0.2]",
+    "'shapes':[{'shape':'polygon','points':[[0,0],[2,0],[1,0.5],[0,2]],'angle':7},{'sensor':true,'data':[0]}]",
+    "'shapes':[{'shape':'chain','points':[[0,0],[2,0],[0,2]],'loop':true,'friction':0}],'friction':1",
+    "'shape':'box','inertia':3,'center_of_mass':[0,0.25],'group':5",
+};
+
+static const cJSON *after_a_throw(client *me) {
+    must(me, "{'cmd':'set','body':1,'pos':[0,4],'spin':3}");
+    must(me, "{'cmd':'step','ticks':90}");
+    return body(me, 1);
+}
+
+static void get_and_save_give_what_makes_the_same_body(void **state) {
+    client *me = start_paused();
+    for (size_t i = 0; i < COUNT(kept_bodies); i++) {
+        must(me, "{'cmd':'create','paused':true}");
+        must(me, "{'cmd':'add','pos':[0,5],%s}", kept_bodies[i]);
+        const cJSON *first = body(me, 1);
+        char *entry = cJSON_PrintUnformatted(first);
+        cJSON *scene = cJSON_Duplicate(at(must(me, "{'cmd':'save'}"), "scene"), true);
+        const cJSON *thrown = after_a_throw(me);
+
+        for (int way = 0; way < 3; way++) {
+            if (way == 2) cJSON_DeleteItemFromObject(scene, "solver");
+            char *text = cJSON_PrintUnformatted(scene);
+            const cJSON *made = must(me, "{'cmd':'create','paused':true,'scene':%s}", way == 0 ? "null" : text);
+            free(text);
+            if (way == 0) must(me, "{'cmd':'add','bodies':[%s]}", entry);
+            assert_int_equal(at(made, "inexact") != NULL, way == 2);
+            assert_same(body(me, 1), first);
+            assert_same(after_a_throw(me), thrown);
+        }
+        cJSON_Delete(scene);
+        free(entry);
+    }
+}
+
+static void an_edit_to_a_saved_shape_is_never_ignored(void **state) {
+    static const char *const edits[][2] = {
+        {"angle", "0.5"}, {"size", "[2,1]"}, {"density", "4"}, {"group", "0"}, {"data", "\"right\""}};
+    client *me = start_in_space();
+    must(me, "{'cmd':'add'," DUMBBELL "}");
+    const cJSON *saved = at(must(me, "{'cmd':'save'}"), "scene");
+    for (size_t i = 0; i < COUNT(edits); i++) {
+        cJSON *scene = cJSON_Duplicate(saved, true);
+        cJSON *shape = (cJSON *)at(scene, "bodies.0.shapes.1");
+        cJSON_DeleteItemFromObject(shape, edits[i][0]);
+        cJSON_AddItemToObject(shape, edits[i][0], cJSON_Parse(edits[i][1]));
+        char *text = cJSON_PrintUnformatted(scene);
+        assert_int_equal(!at(must(me, "{'cmd':'load','scene':%s}", text), "inexact"), !strcmp(edits[i][0], "data"));
+        assert_same(at(body(me, 1), "shapes.1"), shape);
+        free(text);
+        cJSON_Delete(scene);
+    }
+}
+
 // Stored scenes rely on these values, so a change to the defaults of commands must not reach them.
 static void what_a_scene_leaves_out_of_a_shape_keeps_its_meaning(void **state) {
     client *me = start_paused();
@@ -135,6 +194,31 @@ static void what_a_scene_leaves_out_of_a_shape_keeps_its_meaning(void **state) {
     assert_json(at(body(me, 1), "shapes"), "[{'shape':'circle','pos':[0,0],'angle':0,'radius':0.5},"
                                            "{'shape':'box','pos':[0,0],'angle':0,'radius':0,'size':[1,1]},"
                                            "{'shape':'capsule','pos':[0,0],'angle':0,'radius':0.5,'length':1}]");
+}
+
+static void shapes_wait_for_their_tick_and_are_rewound_forked_and_undone(void **state) {
+    client *me = start_in_space();
+    must(me, "{'cmd':'configure','history':5}");
+    must(me, "{'cmd':'step'}");
+    must(me, "{'cmd':'add'," DUMBBELL "}");
+    const cJSON *before = body(me, 1);
+    must(me, "{'cmd':'set','body':1,'at_tick':4,'name':'odd','shapes':[{},{'shape':'polygon','data':{'k':1},"
+             "'points':[[0,0],[1,0],[0,1]]},{'shape':'polygon','points':[[0,0],[-2,0],[0,-2]]}]}");
+    must(me, "{'cmd':'step','ticks':9}");
+    const cJSON *after = body(me, 1);
+    assert_json(at(after, "shapes.1.data"), "{'k':1}");
+    assert_json(at(after, "shapes.2.points"), "[[0,0],[-2,0],[0,-2]]");
+
+    assert_error(ask(me, "{'cmd':'batch','commands':[{'cmd':'set','body':1," DUMBBELL "},{'cmd':'remove','body':1},"
+                         "{'cmd':'get','body':1}]}"),
+                 "not_found", "body");
+    assert_same(body(me, 1), after);
+    must(me, "{'cmd':'fork','as':'copy'}");
+    assert_same(at(must(me, "{'cmd':'get','world':'copy','body':1}"), "body"), after);
+    must(me, "{'cmd':'rewind','tick':7}");
+    assert_same(body(me, 1), after);
+    must(me, "{'cmd':'rewind','tick':3}");
+    assert_same(body(me, 1), before);
 }
 
 static void an_error_in_a_shape_names_the_entry(void **state) {
@@ -197,7 +281,10 @@ int main(void) {
         TEST(inertia_and_center_of_mass_replace_those_worked_out_until_false),
         TEST(a_group_overrules_the_masks),
         TEST(a_compound_with_a_line_is_static),
+        TEST(get_and_save_give_what_makes_the_same_body),
+        TEST(an_edit_to_a_saved_shape_is_never_ignored),
         TEST(what_a_scene_leaves_out_of_a_shape_keeps_its_meaning),
+        TEST(shapes_wait_for_their_tick_and_are_rewound_forked_and_undone),
         TEST(an_error_in_a_shape_names_the_entry),
         TEST(fields_that_do_not_go_with_shapes_are_refused),
     };

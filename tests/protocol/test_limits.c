@@ -3,6 +3,7 @@
 #include "client.h"
 
 #include "commands/commands.h"
+#include "simulation/fields/shapes.h"
 
 enum { TEXT_MAX = 2000, FIELDS_MAX = 96, LARGE_WORLD = 100 };
 
@@ -22,6 +23,7 @@ static const context contexts[] = {
     {"add", "'shape':'box','type':'kinematic'"},
     {"add", "'shape':'chain'," POINTS},
     {"add", "'mass':1"},
+    {"add", "'shapes':[{'density':2},{'shape':'box','pos':[1,0]}]"},
     {"set", "'body':1"},
     {"set", "'body':2"},
     {"set", "'body':3"},
@@ -130,7 +132,7 @@ static void check_comes_back(client *me) {
 
 static bool is_ranged(const sim_field *self) {
     return self->type == FIELD_FLOAT || self->type == FIELD_DOUBLE || self->type == FIELD_INT ||
-           self->type == FIELD_VEC2 || self->type == FIELD_POS;
+           self->type == FIELD_VEC2 || self->type == FIELD_MAYBE_VEC2 || self->type == FIELD_POS;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): groups nest only a few deep.
@@ -151,7 +153,7 @@ static size_t ranged_fields_of(const char *cmd, const sim_field **found) {
 }
 
 static bool is_vector(const sim_field *self) {
-    return self->type == FIELD_VEC2 || self->type == FIELD_POS;
+    return self->type == FIELD_VEC2 || self->type == FIELD_MAYBE_VEC2 || self->type == FIELD_POS;
 }
 
 static double highest(const sim_field *self) {
@@ -242,6 +244,31 @@ static void every_documented_extreme_is_accepted_and_nothing_beyond(void **state
         }
     }
     assert_int_equal(refused, 0);
+}
+
+static const cJSON *try_in_shape(client *me, const char *type, const sim_field *self, double value) {
+    cJSON *request = command_in(&(context){"add", "'mass':1,'shapes':[{},{}]"});
+    cJSON *entry = (cJSON *)at(request, "shapes.1");
+    cJSON_AddStringToObject(request, "type", type);
+    cJSON_AddStringToObject(entry, "shape", self->only == 1 << ORR_CAPSULE ? "capsule" : "box");
+    give(entry, self, value, value);
+    return send_and_free(me, request);
+}
+
+static void every_extreme_of_a_shape_is_accepted_and_nothing_beyond(void **state) {
+    const sim_field *fields[FIELDS_MAX];
+    for (size_t left = list_ranged(sim_shape_fields, fields, 0); left-- > 0;) {
+        const sim_field *each = fields[left];
+        for (int i = 0; i < 4; i++) {
+            client *me = start_workbench();
+            const cJSON *reply =
+                try_in_shape(me, i < 2 ? "static" : "dynamic", each, i % 2 ? highest(each) : lowest(each));
+            if (at(reply, "error")) fail_msg("%s", text_at(reply, "error.message"));
+            must(me, "{'cmd':'step','ticks':2}");
+            check_comes_back(me);
+        }
+        assert_error(try_in_shape(start_workbench(), "static", each, highest(each) * 1.00001), "bad_value", each->name);
+    }
 }
 
 static void the_top_speed_is_accepted_in_every_direction(void **state) {
@@ -338,6 +365,7 @@ static void worlds_of_extreme_values_come_back(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_documented_extreme_is_accepted_and_nothing_beyond),
+        TEST(every_extreme_of_a_shape_is_accepted_and_nothing_beyond),
         TEST(the_top_speed_is_accepted_in_every_direction),
         TEST(the_top_speed_comes_back_when_it_is_reached),
         TEST(the_last_tick_time_and_ids_come_back),

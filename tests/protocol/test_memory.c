@@ -46,6 +46,10 @@ static const char *const commands[] = {
     "{'cmd':'create','world':'main','scene':'demo','if_exists':'replace'}",
     "{'cmd':'create','world':'new','scene':'cradle'}",
     "{'cmd':'subscribe','bodies':[1]}",
+    "{'cmd':'add','shapes':[{'data':1},{'shape':'polygon','points':[[0,0],[1,0],[0,1]]}]}",
+    "{'cmd':'set','body':1,'at_tick':4,'shapes':[{'data':1},{'shape':'polygon','points':[[0,0],[1,0],[0,1]]}]}",
+    "{'cmd':'batch','commands':[{'cmd':'add','shapes':[{'data':1}]},{'cmd':'expect','body':3,'field':'shapes.0.data','"
+    "equals':1}]}",
     "{'cmd':'mark'}",
     "{'cmd':'reset'}",
     "{'cmd':'save'}",
