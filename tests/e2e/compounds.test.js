@@ -74,6 +74,23 @@ test("a body takes as many shapes as its type allows, and no more", async (t) =>
   }
 });
 
+test("an outline of 4,096 points that ends on its first is added, given back and loaded", async (t) => {
+  const client = connectNetcat(t, await serve(t, ["--paused"]));
+  const turn = (i) => (2 * Math.PI * (i % 4095)) / 4095;
+  const reach = (i) => 10 + Math.sin(9 * turn(i));
+  const points = Array.from({ length: 4096 }, (_, i) =>
+    [Math.cos(turn(i)), Math.sin(turn(i))].map((x) => x * reach(i)),
+  );
+  await client.ok({ cmd: "configure", bounds: false }, { cmd: "add", shape: "polygon", points });
+  const body = await bodyOf(client, 1);
+  assert.ok(Math.abs(body.mass - 100.5 * Math.PI) < 0.1, `${body.mass} kg`);
+  await client.ok({ cmd: "add", bodies: [body] });
+  assert.deepEqual(await bodyOf(client, 2), { ...body, id: 2 });
+  assert.equal((await client.ok({ cmd: "load", scene: (await client.ok({ cmd: "save" })).scene })).inexact, undefined);
+  const { error } = await client.send({ cmd: "add", shape: "polygon", points: [...points, ...points] });
+  assert.deepEqual([error.code, error.field], ["bad_value", "points"]);
+});
+
 test("moving a kinematic compound sends no shapes", async (t) => {
   const client = await connectTcp(await serve(t, ["--paused"]));
   await client.ok({ ...level(1000), type: "kinematic" }, { cmd: "subscribe" }, { cmd: "ping" });
@@ -87,7 +104,7 @@ test("shapes, their points and their data fill a player's share, and removing th
   const server = await serve(t, ["--paused", "--max-token-bytes", 2 ** 20], { ORRERY_TOKENS });
   const [root, ann] = [await enter(server, "root"), await enter(server, "ann")];
   const { body } = await root.ok({ cmd: "add", type: "static", shapes: [{}] });
-  const points = Array.from({ length: 10_000 }, (_, i) => [i, 0]);
+  const points = Array.from({ length: 3000 }, (_, i) => [i, 0]);
   for (const shapes of [
     Array(3000).fill({}),
     Array(2).fill({ shape: "chain", points }),

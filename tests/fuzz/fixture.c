@@ -13,7 +13,7 @@ static const char busy_script[] =
     "}\n"
     "{\"cmd\":\"add\",\"pos\":[2,1],\"group\":-1,\"inertia\":0.5,\"center_of_mass\":[0,0.1],\"shapes\":["
     "{\"density\":2,\"data\":1,\"friction\":0},{\"shape\":\"box\",\"pos\":[0,1],\"angle\":1,\"sensor\":true},"
-    "{\"shape\":\"polygon\",\"points\":[[0,0],[1,0],[0,1]]}]}\n"
+    "{\"shape\":\"polygon\",\"points\":[[0,0],[1,0],[0,1]],\"holes\":[[[0.2,0.2],[0.5,0.2],[0.2,0.5]]]}]}\n"
     "{\"cmd\":\"link\",\"links\":[{\"a\":3,\"anchor\":[1,6]},{\"a\":2,\"b\":3,\"frequency\":2}]}\n"
     "{\"cmd\":\"grab\",\"body\":2,\"to\":[1,2]}\n"
     "{\"cmd\":\"step\",\"ticks\":3}\n";

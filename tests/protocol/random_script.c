@@ -35,6 +35,7 @@ static const char *const body_edits[] = {
     "'temporary':true",
     "'group':-1",
     "'group':1",
+    "'holes':false",
     "'inertia':0.3",
     "'center_of_mass':[0.1,-0.1]",
     "'inertia':false,'center_of_mass':false,'group':false",
@@ -49,6 +50,7 @@ static const char *const shapes[] = {
     "'shape':'box','size':[0.8,0.5]",
     "'shape':'capsule','length':0.6,'radius':0.2",
     "'shape':'polygon','points':[[0,0],[0.9,0],[0.9,0.3],[0.3,0.3],[0.3,0.9],[0,0.9]]",
+    "'shape':'polygon','points':[[0,0],[1,0],[0,1],[0,0]],'holes':[[[0.2,0.2],[0.5,0.2],[0.2,0.5]]]",
     "'shapes':[{'radius':0.25,'pos':[-0.4,0],'density':3,'data':[1]},{'shape':'capsule','length':0.8,'radius':0.1}]",
     "'shapes':[{'shape':'polygon','points':[[0,0],[0.6,0],[0,0.6]],'angle':1},{'radius':0.4,'sensor':true}],'density':"
     "2",

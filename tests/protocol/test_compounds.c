@@ -2,6 +2,7 @@
 #include "client.h"
 
 #define DUMBBELL "'shapes':[{'shape':'box','pos':[-1,0],'data':'left'},{'shape':'box','pos':[1,0],'density':3}]"
+#define FRAME "'shape':'polygon','points':[[-2,-2],[2,-2],[2,2],[-2,2]],'holes':[[[-1,-1],[1,-1],[1,1],[-1,1]]]"
 
 static const cJSON *body(client *me, int id) {
     return at(must(me, "{'cmd':'get','body':%d}", id), "body");
@@ -127,7 +128,42 @@ static void a_compound_with_a_line_is_static(void **state) {
     assert_error(ask(me, "{'cmd':'set','body':1,'type':'dynamic'}"), "bad_value", NULL);
 }
 
+static void a_hole_is_empty_until_it_is_cleared(void **state) {
+    client *me = start_in_space();
+    must(me, "{'cmd':'add'," FRAME "}");
+    assert_close(number_at(body(me, 1), "mass"), 4 * 4 - 2 * 2, 1e-5);
+    assert_json(at(must(me, "{'cmd':'query','point':[0,0]}"), "bodies"), "[]");
+    must(me, "{'cmd':'expect','body':1,'field':'holes.0.1','equals':[1,-1]}");
+    must(me, "{'cmd':'set','body':1,'holes':false}");
+    assert_null(at(body(me, 1), "holes"));
+    assert_json(at(must(me, "{'cmd':'query','point':[0,0]}"), "bodies"), "[1]");
+
+    must(me, "{'cmd':'set','body':1,'at_tick':1,'name':'odd','holes':[[[0,0],[1,0],[0,1]],[[-1,-1],[0,-1],[-1,0]]]}");
+    must(me, "{'cmd':'step','ticks':2}");
+    assert_json(at(body(me, 1), "holes"), "[[[0,0],[1,0],[0,1]],[[-1,-1],[0,-1],[-1,0]]]");
+}
+
+static void a_wrong_hole_is_named(void **state) {
+    static const char *const cases[][2] = {
+        {"7", "holes must be a list of lists of points"},
+        {"[[0,0],[1,0],[0,1]]", "holes[0]: holes must be a list of lists of points"},
+        {"[[[0,0],[1,0],[0,1]],[[0,0],[1]]]", "holes[1]: points[1]: holes must be points"},
+        {"[[]]", "holes "},
+        {"[[[5,5],[6,5],[5,6]]]", "holes "},
+    };
+    client *me = start_in_space();
+    must(me, "{'cmd':'add'," FRAME "}");
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const cJSON *reply = ask(me, "{'cmd':'set','body':1,'holes':%s}", cases[i][0]);
+        assert_error(reply, "bad_value", "holes");
+        assert_memory_equal(text_at(reply, "error.message"), cases[i][1], strlen(cases[i][1]));
+    }
+}
+
 static const char *const kept_bodies[] = {
+    FRAME,
+    "'shapes':[{'pos':[3,0]},{" FRAME "}]",
+    "'shape':'polygon','points':[[0,0],[1,0],[1,0],[1,1],[1,1.0001],[0,1],[0,0]]",
     DUMBBELL,
     DUMBBELL ",'density':5,'group':-2147483648",
     DUMBBELL ",'density':0.5,'mass':9,'inertia':0.75,'center_of_mass':[0.1,-0.2]",
@@ -203,11 +239,11 @@ static void shapes_wait_for_their_tick_and_are_rewound_forked_and_undone(void **
     must(me, "{'cmd':'add'," DUMBBELL "}");
     const cJSON *before = body(me, 1);
     must(me, "{'cmd':'set','body':1,'at_tick':4,'name':'odd','shapes':[{},{'shape':'polygon','data':{'k':1},"
-             "'points':[[0,0],[1,0],[0,1]]},{'shape':'polygon','points':[[0,0],[-2,0],[0,-2]]}]}");
+             "'points':[[0,0],[1,0],[0,1]]},{" FRAME "}]}");
     must(me, "{'cmd':'step','ticks':9}");
     const cJSON *after = body(me, 1);
     assert_json(at(after, "shapes.1.data"), "{'k':1}");
-    assert_json(at(after, "shapes.2.points"), "[[0,0],[-2,0],[0,-2]]");
+    assert_json(at(after, "shapes.2.holes"), "[[[-1,-1],[1,-1],[1,1],[-1,1]]]");
 
     assert_error(ask(me, "{'cmd':'batch','commands':[{'cmd':'set','body':1," DUMBBELL "},{'cmd':'remove','body':1},"
                          "{'cmd':'get','body':1}]}"),
@@ -281,6 +317,8 @@ int main(void) {
         TEST(inertia_and_center_of_mass_replace_those_worked_out_until_false),
         TEST(a_group_overrules_the_masks),
         TEST(a_compound_with_a_line_is_static),
+        TEST(a_hole_is_empty_until_it_is_cleared),
+        TEST(a_wrong_hole_is_named),
         TEST(get_and_save_give_what_makes_the_same_body),
         TEST(an_edit_to_a_saved_shape_is_never_ignored),
         TEST(what_a_scene_leaves_out_of_a_shape_keeps_its_meaning),

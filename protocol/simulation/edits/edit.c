@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BODY_WEIGHT = 1024, LINK_WEIGHT = 256, SHAPE_WEIGHT = 512, POINT_WEIGHT = 64, QUERY_CAPACITY_MIN = 64 };
+enum { BODY_WEIGHT = 1024, LINK_WEIGHT = 256, SHAPE_WEIGHT = 512, POINT_WEIGHT = 256, QUERY_CAPACITY_MIN = 64 };
 
 sim_edit sim_edit_new(const sim_edit_type *type, sim_edit_buffer *buffer) {
     assert(type->size <= EDIT_BYTES_MAX);
