@@ -257,6 +257,31 @@ static void shapes_wait_for_their_tick_and_are_rewound_forked_and_undone(void **
     assert_same(body(me, 1), before);
 }
 
+static void a_sensor_event_names_the_sensors_own_shape(void **state) {
+    client *me = start_in_space();
+    must(me, "{'cmd':'add','type':'static','shapes':[{'pos':[0,9]},{'sensor':true},{'pos':[4,0],'sensor':true}]}");
+    must(me, "{'cmd':'add','type':'static','pos':[8,0],'sensor':true}");
+    must(me, "{'cmd':'add','shapes':[{'pos':[-0.1,0]},{'pos':[0.1,0]}]}");
+    must(me, "{'cmd':'mark'}");
+    must(me, "{'cmd':'subscribe','rate':0,'events':['sensor']}");
+    for (int x = 0; x <= 8; x += 4) {
+        must(me, "{'cmd':'set','body':3,'pos':[%d,0]}", 8 - x);
+        must(me, "{'cmd':'step'}");
+    }
+    must(me, "{'cmd':'reset'}");
+    int open[3] = {0};
+    int events = 0;
+    for (const cJSON *event; (event = next_event(me, "sensor")); events++) {
+        assert_int_equal(at(event, "shape") != NULL, number_at(event, "sensor") == 1);
+        const int shape = at(event, "shape") ? (int)number_at(event, "shape") : 0;
+        const bool enters = strcmp(text_at(event, "state"), "enter") == 0;
+        if (enters) assert_int_equal(shape, ((const int[]){0, 2, 1})[(int)number_at(event, "tick") - 1]);
+        open[shape] += enters ? 1 : -1;
+    }
+    assert_int_equal(events, 6);
+    assert_memory_equal(open, ((int[3]){0}), sizeof open);
+}
+
 static void an_error_in_a_shape_names_the_entry(void **state) {
     static const char *const cases[][3] = {
         {"{'radius':-1}", "bad_value", "radius"},
@@ -323,6 +348,7 @@ int main(void) {
         TEST(an_edit_to_a_saved_shape_is_never_ignored),
         TEST(what_a_scene_leaves_out_of_a_shape_keeps_its_meaning),
         TEST(shapes_wait_for_their_tick_and_are_rewound_forked_and_undone),
+        TEST(a_sensor_event_names_the_sensors_own_shape),
         TEST(an_error_in_a_shape_names_the_entry),
         TEST(fields_that_do_not_go_with_shapes_are_refused),
     };

@@ -1,7 +1,7 @@
 // These tests cover what must hold over seeded random scripts.
 #include "random_script.h"
 
-enum { SEEDS = 12, COMMANDS = 120, IDS_MAX = 128 };
+enum { SEEDS = 12, COMMANDS = 120, IDS_MAX = 128, SHAPES_MAX = 3 };
 
 static bool is_event(const cJSON *event, const char *name) {
     return strcmp(text_at(event, "event"), name) == 0;
@@ -9,9 +9,16 @@ static bool is_event(const cJSON *event, const char *name) {
 
 // ---- Every beginning has its ending
 
+// Gives 0 for a body that is no compound, and otherwise one more than the index.
+static int shape_at(const cJSON *event, const char *name) {
+    const int shape = at(event, name) ? 1 + (int)number_at(event, name) : 0;
+    assert_in_range(shape, 0, SHAPES_MAX);
+    return shape;
+}
+
 // Checks all that a subscriber was sent, and adds the number of contacts and of overlaps to `seen`.
 static void assert_pairs_balance(client *watcher, int seen[2]) {
-    static int open[2][IDS_MAX][IDS_MAX];
+    static int open[2][IDS_MAX][IDS_MAX][SHAPES_MAX + 1][SHAPES_MAX + 1];
     memset(open, 0, sizeof open);
     int open_count = 0;
     for (const cJSON *event; (event = next_event(watcher, NULL));) {
@@ -21,8 +28,9 @@ static void assert_pairs_balance(client *watcher, int seen[2]) {
         const int a = (int)number_at(event, sensor ? "sensor" : "a");
         const int b = (int)number_at(event, sensor ? "body" : "b");
         assert_true(a < IDS_MAX && b < IDS_MAX && (sensor || b == 0 || a < b));
-        open[sensor][a][b] += begins ? 1 : -1;
-        assert_in_range(open[sensor][a][b], 0, b == 0 ? 4 : 1); // There are four walls.
+        int *pair = &open[sensor][a][b][shape_at(event, sensor ? "shape" : "shape_a")][shape_at(event, "shape_b")];
+        *pair += begins ? 1 : -1;
+        assert_in_range(*pair, 0, b == 0 ? 4 : 1); // There are four walls.
         open_count += begins ? 1 : -1;
         seen[sensor] += begins;
     }

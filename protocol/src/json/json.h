@@ -39,6 +39,9 @@ void proto_json_float(proto_json *out, const char *key, float value);
 void proto_json_vec2(proto_json *out, const char *key, orr_vec2 value);
 void proto_json_pos(proto_json *out, const char *key, orr_pos value);
 
+/// Writes the index of one of a body's shapes, or nothing for ORR_NO_SHAPE.
+void proto_json_shape_index(proto_json *out, const char *key, int32_t index);
+
 /// Writes the value as 16 hex digits.
 void proto_json_hash(proto_json *out, const char *key, uint64_t value);
 

@@ -151,6 +151,10 @@ void proto_json_pos(proto_json *out, const char *key, orr_pos value) {
     proto_json_end_list(out);
 }
 
+void proto_json_shape_index(proto_json *out, const char *key, int32_t index) {
+    if (index != ORR_NO_SHAPE) proto_json_integer(out, key, (uint64_t)index);
+}
+
 void proto_json_hash(proto_json *out, const char *key, uint64_t value) {
     char text[19];
     (void)snprintf(text, sizeof text, "\"%016" PRIx64 "\"", value);

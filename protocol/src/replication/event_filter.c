@@ -6,6 +6,7 @@
 
 typedef struct open_pair {
     orr_body_id a, b;
+    int32_t shape_a, shape_b;
     size_t count; ///< A body in a corner touches "body 0" twice.
 } open_pair;
 
@@ -20,14 +21,21 @@ void proto_events_forget(subscription *self, sim_map *pairs) {
     sim_map_free_items(pairs);
 }
 
+// A body enters a sensor as a whole, whichever of its shapes comes first or leaves last.
+static int32_t shape_b_of(const orr_event *event) {
+    return event->kind == ORR_EVENT_ENTER || event->kind == ORR_EVENT_LEAVE ? ORR_NO_SHAPE : event->shape_b;
+}
+
 static uint64_t key_of(const orr_event *event) {
-    return event->a * 0xD6E8FEB86659FD93U + event->b;
+    const uint64_t mix = 0xD6E8FEB86659FD93U;
+    return ((event->a * mix + event->b) * mix + (uint32_t)event->shape_a) * mix + (uint32_t)shape_b_of(event);
 }
 
 static bool is_pair_of(const void *item, const void *wanted) {
     const open_pair *pair = item;
     const orr_event *event = wanted;
-    return pair->a == event->a && pair->b == event->b;
+    return pair->a == event->a && pair->b == event->b && pair->shape_a == event->shape_a &&
+           pair->shape_b == shape_b_of(event);
 }
 
 // A subscriber that could not be kept track of is dropped, since it would miss the ending.
@@ -39,7 +47,7 @@ static void begin_pair(subscription *self, sim_map *pairs, const orr_event *even
     } else if (!sim_account_claim(self->subscriber.account, &self->publisher->runtime->memory, PAIR_BYTES, &error)) {
         proto_subscription_drop(self, &error);
     } else if (sim_map_reserve(pairs) && (pair = malloc(sizeof *pair))) {
-        *pair = (open_pair){event->a, event->b, 1};
+        *pair = (open_pair){event->a, event->b, event->shape_a, shape_b_of(event), 1};
         sim_map_insert(pairs, key_of(event), pair);
     } else {
         refund(self, 1);
@@ -110,7 +118,8 @@ void proto_events_tell(proto_publisher *publisher) {
 static void end_all(subscription *self, sim_map *pairs, orr_event_kind ending) {
     size_t cursor = 0;
     for (const open_pair *pair; (pair = sim_map_next(pairs, &cursor));) {
-        const orr_event event = {.kind = ending, .a = pair->a, .b = pair->b};
+        const orr_event event = {
+            .kind = ending, .a = pair->a, .b = pair->b, .shape_a = pair->shape_a, .shape_b = pair->shape_b};
         proto_unlock(self->publisher->runtime);
         proto_message *message = proto_event_of_engine(self->publisher->world, &event);
         proto_lock(self->publisher->runtime);

@@ -55,6 +55,8 @@ static proto_message *event_contact(const sim_world *world, const orr_event *eve
     proto_json out = proto_event_begin(world, event->kind == ORR_EVENT_COLLIDE ? "collide" : "separate");
     proto_json_integer(&out, "a", event->a);
     proto_json_integer(&out, "b", event->b);
+    proto_json_shape_index(&out, "shape_a", event->shape_a);
+    proto_json_shape_index(&out, "shape_b", event->shape_b);
     if (event->kind == ORR_EVENT_COLLIDE) {
         proto_json_float(&out, "speed", event->speed);
         proto_json_float(&out, "impulse", event->impulse);
@@ -67,6 +69,7 @@ static proto_message *event_contact(const sim_world *world, const orr_event *eve
 static proto_message *event_sensor(const sim_world *world, const orr_event *event) {
     proto_json out = proto_event_begin(world, "sensor");
     proto_json_integer(&out, "sensor", event->a);
+    proto_json_shape_index(&out, "shape", event->shape_a);
     proto_json_integer(&out, "body", event->b);
     proto_json_text(&out, "state", event->kind == ORR_EVENT_ENTER ? "enter" : "leave");
     return proto_message_end(&out, MESSAGE_PLAIN);
