@@ -96,7 +96,7 @@ MEASURE_CONTAINED(washer, hypot(at.x, at.y) < WASHER_RADIUS)
 MEASURE_CONTAINED(spinner, hypot(at.x, at.y) < SPINNER_RADIUS)
 MEASURE_CONTAINED(junkyard, fabs(at.x) < JUNKYARD_HALF_WIDTH && at.y > 0)
 MEASURE_CONTAINED(compounds, fabs(at.x) < COMPOUNDS_HALF_WIDTH && at.y > 0)
-MEASURE_CONTAINED(floors, at.y > rain_floor_of(id))
+MEASURE_CONTAINED(floors, at.y > rain_floor_of(id) || fabs(at.x) > RAIN_HALF_WIDTH) // A fall off the end is fair.
 
 /// Keeps the largest drift and sag of the top boxes. The pyramid's boxes follow the ground and `before` pyramids.
 static void measure_top(const orr_world *world, orr_pos foot, uint32_t base, uint32_t before, quality *result) {

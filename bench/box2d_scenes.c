@@ -282,7 +282,7 @@ orr_status build_rain(orr_world *world, uint32_t size) {
     builder scene = begin(world, true);
     for (int i = 0; i < TILES; i++) {
         const int storey = i / TILES_A_FLOOR;
-        tiles[i] = box_at(0.5 * (i % TILES_A_FLOOR) - 125, storey * RAIN_FLOOR_PITCH, 0.5f, 0.5f);
+        tiles[i] = box_at(0.5 * (i % TILES_A_FLOOR) - RAIN_HALF_WIDTH, storey * RAIN_FLOOR_PITCH, 0.5f, 0.5f);
     }
     add_ground(&scene, tiles, TILES, RAGDOLL_FRICTION);
     free(tiles);
@@ -290,7 +290,7 @@ orr_status build_rain(orr_world *world, uint32_t size) {
     for (int storey = 0; storey < RAIN_FLOORS; storey++) {
         for (int group = 0; group < RAGDOLLS_A_FLOOR / GROUP; group++) {
             for (int i = 0; i < GROUP; i++) {
-                const orr_pos feet = {6.25 * (group + 0.5) - 125 + 0.5 * i, 40 + storey * RAIN_FLOOR_PITCH};
+                const orr_pos feet = {6.25 * (group + 0.5) - RAIN_HALF_WIDTH + 0.5 * i, 40 + storey * RAIN_FLOOR_PITCH};
                 build_ragdoll(&scene, feet, -1 - i);
             }
         }
