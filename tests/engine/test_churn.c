@@ -69,6 +69,36 @@ static void edits_in_a_large_sleeping_world_give_what_they_give_in_a_restored_on
     }
 }
 
+static orr_body_id fire_into_town(orr_world *world, rng *source) {
+    const double x = random_in(source, -9, 17);
+    const double y = random_in(source, -15, 0);
+    const uint32_t kind = random_below(source, 8);
+    orr_body_def def = kind == 0   ? particle(x, y, 0.1)
+                       : kind == 1 ? dynamic_box(x, y, 0.2, 0.1, 0.1)
+                                   : ball(x, y, 0.05, 0.1);
+    def.sensor = kind == 2;
+    const double speed = random_in(source, -30, 30);
+    return must_add(world, moving(def, speed, random_in(source, -5, 5)));
+}
+
+// The run is long enough for the BVH's tail to be sorted, and for the slots to be compacted, several times.
+static void steady_gunfire_gives_what_it_gives_in_a_restored_world(void **state) {
+    orr_world *world = sleeping_town();
+    orr_world_report_contacts(world, true);
+    rng source = {1};
+    orr_body_id bullets[12] = {0};
+    for (int tick = 0; tick < 400; tick++) {
+        orr_body_id *bullet = &bullets[random_below(&source, COUNT(bullets))];
+        if (*bullet != 0) must(world, orr_body_remove(world, *bullet));
+        *bullet = fire_into_town(world, &source);
+        orr_world *twin = rebuilt(world);
+        orr_world_report_contacts(twin, true);
+        run_ticks(world, 1);
+        run_ticks(twin, 1);
+        assert_alike(world, twin);
+    }
+}
+
 static void assert_removes(orr_world *world, orr_body_id body, const orr_event *expected, uint32_t count) {
     must(world, orr_body_remove(world, body));
     uint32_t told;
@@ -150,6 +180,7 @@ static void a_body_takes_exactly_its_own_links_and_grabs_through_undo_compaction
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edits_in_a_large_sleeping_world_give_what_they_give_in_a_restored_one),
+        cmocka_unit_test(steady_gunfire_gives_what_it_gives_in_a_restored_world),
         cmocka_unit_test(a_body_takes_exactly_its_own_links_and_grabs_through_undo_compaction_and_restoring),
     };
     return RUN_ON_EVERY_KERNEL(tests);

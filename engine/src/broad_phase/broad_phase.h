@@ -9,7 +9,7 @@ struct orr_pair_cache {
     orr_keys pairs;   ///< Each is a << 32 | b with a < b. They are in order, with capacity for 8 more.
     bool stale;       ///< Before orr_update_pairs: the pairs must be found anew. After it: they are too many to list.
     bool masks_stale; ///< Whether the BVH's `awake` and `query_masks` are out of date, although the pairs may not be.
-    uint32_t count_when_fresh; ///< The number of pairs when they were last found anew.
+    uint32_t count_when_fresh; ///< The number of pairs when they were last found anew, or pruned.
     uint64_t capped_in;        ///< One more than the generation in which the contact cap replaced the pairs.
     float capped_dt;           ///< The length of the tick that the contact cap chose them for.
 };
@@ -27,7 +27,10 @@ orr_slot_list orr_predict_motion(orr_world *world, orr_step *step);
 /// Brings the fat AABBs, the BVH and the pairs up to date. It sorts in the memory of the step's contacts.
 orr_pass_result orr_update_pairs(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_slot_list escaped);
 
-/// Builds the BVH anew if it is stale, or so disordered that queries would be slow.
+/// Tells the pair cache of the awake set's changed bodies. It outlasts those that were added, woken or removed.
+void orr_note_changed_pairs(orr_world *world, orr_pair_cache *pair_cache);
+
+/// Builds the BVH anew if it is stale, and sorts what is so disordered that queries would be slow.
 void orr_rebuild_bvh_if_needed(orr_world *world);
 
 /// Unsorted runs of pairs that start `stride` keys apart, one from each worker.

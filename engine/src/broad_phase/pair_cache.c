@@ -17,9 +17,6 @@ static bool wants_pairs(const orr_world *world, uint32_t slot) {
 /// The step has no contacts yet, so their memory serves to sort pairs in.
 enum { KEYS_IN_A_CONTACT = sizeof(orr_contact) / sizeof(uint64_t) };
 
-/// One BVH query costs about as much as a scan over this many bodies that stand still.
-enum { SLOTS_FOR_A_LOOKUP = 512 };
-
 static uint64_t *spare_keys(const orr_step *step) {
     return (uint64_t *)step->contacts.at;
 }
@@ -74,6 +71,7 @@ static void refit_bvh(orr_world *world, orr_step *step, orr_pair_cache *pair_cac
     }
     if (many_move && (bvh->built_perimeter == 0.0f || perimeter < bvh->built_perimeter))
         bvh->built_perimeter = perimeter;
+    if (!many_move) FOR_AWAKE(slot) orr_bvh_note_move(bvh, slot);
 }
 
 static uint32_t most_pairs(const orr_world *world) {
@@ -147,12 +145,29 @@ static void merge_pairs(orr_pair_cache *pair_cache, uint64_t *more, uint32_t cou
     }
 }
 
+/// Keeps the pairs whose AABBs still overlap in the BVH.
+static void prune_pairs(const orr_world *world, orr_pair_cache *pair_cache) {
+    uint64_t *pairs = pair_cache->pairs.at;
+    uint32_t kept = 0;
+    for (uint32_t i = 0, count = pair_cache->pairs.count; i < count; i++) {
+        const uint64_t pair = pairs[kept] = pairs[i];
+        kept +=
+            aabb_overlaps(orr_bvh_aabb(&world->bvh, (uint32_t)(pair >> 32)), orr_bvh_aabb(&world->bvh, (uint32_t)pair));
+    }
+    pair_cache->count_when_fresh = pair_cache->pairs.count = kept;
+}
+
+/// Gives a body that is about to be looked up its new fat AABB.
+static void fatten_one(orr_world *world, uint32_t slot) {
+    orr_bvh_refit_one(&world->bvh, slot, world->derived.fat_aabb[slot] = fat_aabb_of(world, slot));
+    orr_bvh_note_move(&world->bvh, slot);
+}
+
 /// Gives new fat AABBs to the bodies that have escaped theirs, and adds their pairs. @return False if they do not fit.
 static bool update_escaped(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_slot_list escaped) {
-    for (uint32_t i = 0; i < escaped.count; i++) {
-        const uint32_t slot = escaped.at[i];
-        orr_bvh_put(&world->bvh, slot, world->derived.fat_aabb[slot] = fat_aabb_of(world, slot));
-    }
+    for (uint32_t i = 0; i < escaped.count; i++) fatten_one(world, escaped.at[i]);
+    if (pair_cache->pairs.count > pair_cache->count_when_fresh + pair_cache->count_when_fresh / 8 + 16)
+        prune_pairs(world, pair_cache);
     lookup found = {.keys = spare_keys(step), .capacity = spare_capacity(step) / 2};
     for (uint32_t i = 0; i < escaped.count && found.count <= found.capacity; i++) {
         found.slot = escaped.at[i];
@@ -171,10 +186,9 @@ static bool update_escaped(orr_world *world, orr_step *step, orr_pair_cache *pai
 /// Finds all the pairs by one query for each awake body, at a cost that does not depend on how many bodies stand
 /// still.
 static bool list_by_awake_bodies(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
-    orr_rebuild_bvh_if_needed(world);
     pair_cache->masks_stale = pair_cache->stale = true;
     pair_cache->pairs.count = 0;
-    FOR_AWAKE(slot) orr_bvh_refit_one(&world->bvh, slot, world->derived.fat_aabb[slot] = fat_aabb_of(world, slot));
+    FOR_AWAKE(slot) fatten_one(world, slot);
     lookup found = {.keys = spare_keys(step), .capacity = spare_capacity(step) / 2};
     FOR_AWAKE(slot) {
         found.slot = slot;
@@ -191,18 +205,52 @@ static bool list_by_awake_bodies(orr_world *world, orr_step *step, orr_pair_cach
     return true;
 }
 
+/// Returns whether it costs less to look up so many bodies one by one than to collide the BVH with itself. That has a
+/// price for each awake body, and a lower one for each that stands still.
+static bool are_few(const orr_world *world, uint32_t lookups) {
+    const uint32_t awake = world->awake_set.count;
+    return lookups <= awake / 32 + (world->bvh.count - awake) / 32;
+}
+
 static bool list_anew(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
-    const bool few_move = world->awake_set.count < world->state.slot_count / SLOTS_FOR_A_LOOKUP;
-    return few_move ? list_by_awake_bodies(world, step, pair_cache) : list_by_bvh(world, step, pair_cache);
+    return are_few(world, world->awake_set.count) ? list_by_awake_bodies(world, step, pair_cache)
+                                                  : list_by_bvh(world, step, pair_cache);
 }
 
 static bool update_pairs(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_slot_list escaped) {
     if (orr_is_capped(step, pair_cache)) return true;
-    const bool cluttered =
-        pair_cache->pairs.count > pair_cache->count_when_fresh + pair_cache->count_when_fresh / 8 + 16;
-    if (pair_cache->stale || world->bvh.stale || cluttered || escaped.count > world->awake_set.count / 32)
-        return list_anew(world, step, pair_cache);
+    orr_rebuild_bvh_if_needed(world);
+    if (pair_cache->stale || !are_few(world, escaped.count)) return list_anew(world, step, pair_cache);
     return escaped.count == 0 || update_escaped(world, step, pair_cache, escaped) || list_anew(world, step, pair_cache);
+}
+
+static void drop_removed_pairs(const orr_world *world, orr_pair_cache *pair_cache) {
+    const uint32_t *flags = world->state.flags;
+    uint64_t *pairs = pair_cache->pairs.at;
+    uint32_t kept = 0;
+    for (uint32_t i = 0, count = pair_cache->pairs.count; i < count; i++) {
+        const uint64_t pair = pairs[kept] = pairs[i];
+        kept += !((flags[pair >> 32] | flags[(uint32_t)pair]) & ORR_BODY_GONE);
+    }
+    pair_cache->pairs.count = kept;
+}
+
+void orr_note_changed_pairs(orr_world *world, orr_pair_cache *pair_cache) {
+    pair_cache->capped_in = 0;
+    pair_cache->masks_stale = true;
+    pair_cache->stale |= world->bvh.stale;
+    bool any_removed = false;
+    for (uint32_t i = 0; i < world->awake_set.changed_count; i++) {
+        const uint32_t slot = world->awake_set.changed[i];
+        world->derived.fat_aabb[slot] = ORR_AABB_EMPTY; // An awake body then counts as escaped, and is looked up.
+        if (orr_is_gone(world, slot)) {
+            any_removed = true;
+            if (!world->bvh.stale) orr_bvh_refit_one(&world->bvh, slot, ORR_AABB_EMPTY);
+        } else if (!orr_is_awake(world, slot)) {
+            pair_cache->stale = true;
+        }
+    }
+    if (any_removed && !pair_cache->stale) drop_removed_pairs(world, pair_cache);
 }
 
 orr_pass_result orr_update_pairs(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_slot_list escaped) {

@@ -2,6 +2,9 @@
 /// children to a node. Bodies are sorted along a Hilbert curve; each run of 8 bodies then makes a leaf, and each run
 /// of 8 nodes a parent. One AABB can change without a rebuild.
 ///
+/// The bodies that stood still at the last build come first, and are the head. The others, and all that are added, are
+/// the tail. It can be sorted by itself, so a few bodies that move through a large level cost nothing for its size.
+///
 /// No result of a step depends on the order here, or on how loose the AABBs are.
 #ifndef ORRERY_BVH_BVH_H
 #define ORRERY_BVH_BVH_H
@@ -9,6 +12,9 @@
 #include "core/math.h"
 
 enum { ORR_BVH_LEVELS_MAX = 9, ORR_SLOT_BITS = 24 };
+
+/// What a body adds to the disorder by a small move in the tail, by one in the head, and by a leap out of its leaf.
+enum { ORR_DISORDER_TAIL_MOVE = 1, ORR_DISORDER_HEAD_MOVE = 8, ORR_DISORDER_LEAP = 512 };
 
 /// A node holds eight AABBs: `side[k][lane]` is element k of an orr_aabb.
 typedef struct orr_bvh_node {
@@ -23,7 +29,9 @@ typedef struct orr_bvh {
     uint8_t *query_masks; ///< For each leaf, a bit for each body whose pairs are wanted.
     uint32_t level_start[ORR_BVH_LEVELS_MAX];
     uint32_t levels, count;
-    uint32_t misplaced;    ///< The number of bodies that have left their leaves since the last build.
+    uint32_t tail_start; ///< The first place of the tail.
+    /// How much the head and the tail have been disturbed since each was sorted, in ORR_DISORDER_ units.
+    uint64_t head_disorder, tail_disorder;
     float built_perimeter; ///< What orr_bvh_refit measured after the last build, for each awake body.
     bool stale;            ///< If this is set, nothing here is valid until the next build.
 } orr_bvh;
@@ -31,9 +39,21 @@ typedef struct orr_bvh {
 /// Returns the number of nodes for `capacity` bodies.
 uint32_t orr_bvh_nodes_for(uint32_t capacity);
 
-/// Builds the BVH over the AABBs of slots 1 to `count - 1`. `keys` and `spare` are scratch, `count` long.
-void orr_bvh_build(orr_bvh *bvh, const orr_aabb *aabbs, uint32_t count, uint32_t capacity, uint64_t *keys,
-                   uint64_t *spare);
+/// The bodies of a build, in slots 1 to `count - 1`. Those with any of the `still` flags make the head.
+typedef struct orr_bvh_bodies {
+    const orr_aabb *aabbs;
+    const uint32_t *flags;
+    uint32_t still, count;
+} orr_bvh_bodies;
+
+/// `keys` and `spare` are scratch, with an entry for each slot.
+void orr_bvh_build(orr_bvh *bvh, orr_bvh_bodies bodies, uint32_t capacity, uint64_t *keys, uint64_t *spare);
+
+/// Sorts the tail anew, and leaves its empty AABBs to the head. Each body keeps its AABB. The scratch is as above.
+void orr_bvh_sort_tail(orr_bvh *bvh, uint64_t *keys, uint64_t *spare);
+
+/// Gives each body its `new_slot`, and drops those for which that is 0. The others keep their order and their AABBs.
+void orr_bvh_renumber(orr_bvh *bvh, const uint32_t *new_slot);
 
 /// Gives a body a new AABB and widens those above it. The slot after the last is appended.
 void orr_bvh_put(orr_bvh *bvh, uint32_t slot, orr_aabb aabb);
@@ -66,7 +86,17 @@ static inline orr_aabb orr_node_aabb(const orr_bvh_node *node, uint32_t lane) {
 }
 
 static inline void orr_node_set(orr_bvh_node *node, uint32_t lane, orr_aabb aabb) {
+#pragma GCC unroll 4
     for (int side = 0; side < 4; side++) node->side[side][lane] = aabb[side];
+}
+
+/// Counts a small move of a body toward the next sort.
+static inline void orr_bvh_note_move(orr_bvh *bvh, uint32_t slot) {
+    if (bvh->place_of[slot] < bvh->tail_start) {
+        bvh->head_disorder += ORR_DISORDER_HEAD_MOVE;
+    } else {
+        bvh->tail_disorder += ORR_DISORDER_TAIL_MOVE;
+    }
 }
 
 static inline orr_aabb orr_bvh_aabb(const orr_bvh *bvh, uint32_t slot) {

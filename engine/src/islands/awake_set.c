@@ -13,6 +13,49 @@ void orr_reset_awake_set(orr_world *world) {
     awake_set->non_dynamic_count = awake_set->not_plain_count = awake_set->rolling_count = 0;
     awake_set->count = awake_set->attractors.count = awake_set->sensors.count = world->link_cache->ring_bodies.count =
         0;
+    world->pair_cache->stale = true;
+    orr_note_links_changed(world);
+}
+
+static void recount(orr_world *world, uint32_t slot, uint8_t bit, bool holds, uint32_t *count) {
+    if (holds == ((world->awake_set.marks[slot] & bit) != 0)) return;
+    world->awake_set.marks[slot] ^= bit;
+    *count = holds ? *count + 1 : *count - 1;
+}
+
+/// Counts a body as one with these flags.
+static void count_as(orr_world *world, uint32_t slot, uint32_t flags) {
+    orr_awake_set *awake_set = &world->awake_set;
+    const bool is_solid_non_dynamic =
+        (flags & BODY_NON_DYNAMIC) && !(flags & (ORR_BODY_GONE | BODY_SENSOR | BODY_PARTICLE));
+    recount(world, slot, MARK_NON_DYNAMIC, is_solid_non_dynamic, &awake_set->non_dynamic_count);
+    recount(world, slot, MARK_NOT_PLAIN, flags & BODY_NOT_PLAIN & ~(uint32_t)BODY_LINKED, &awake_set->not_plain_count);
+    recount(world, slot, MARK_ROLLING, flags & BODY_ROLLING_RESISTANCE, &awake_set->rolling_count);
+}
+
+static void keep_below(uint32_t *slots, uint32_t *count, uint32_t end) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < *count; i++) {
+        if (slots[i] < end) slots[kept++] = slots[i];
+    }
+    *count = kept;
+}
+
+void orr_reset_awake_set_from(orr_world *world, uint32_t first) {
+    orr_awake_set *awake_set = &world->awake_set;
+    first = maxu(minu(first, awake_set->known_slots), 1);
+    for (uint32_t slot = first; slot < awake_set->known_slots; slot++) count_as(world, slot, 0);
+    keep_below(awake_set->slots, &awake_set->count, first);
+    keep_below(awake_set->attractors.at, &awake_set->attractors.count, first);
+    keep_below(awake_set->sensors.at, &awake_set->sensors.count, first);
+    keep_below(awake_set->changed, &awake_set->changed_count, first);
+    for (uint32_t slot = first; slot < world->state.slot_count; slot++) {
+        awake_set->marks[slot] = MARK_CHANGED | MARK_SLEEPING_CONTACTS;
+        awake_set->changed[awake_set->changed_count++] = slot;
+    }
+    awake_set->known_slots = world->state.slot_count;
+    world->link_cache->ring_bodies.count = 0;
+    world->pair_cache->stale = true;
     orr_note_links_changed(world);
 }
 
@@ -97,12 +140,6 @@ static bool update_flagged(orr_world *world, orr_indices *list, uint32_t flag) {
     return true;
 }
 
-static void recount(orr_world *world, uint32_t slot, uint8_t bit, bool holds, uint32_t *count) {
-    if (holds == ((world->awake_set.marks[slot] & bit) != 0)) return;
-    world->awake_set.marks[slot] ^= bit;
-    *count = holds ? *count + 1 : *count - 1;
-}
-
 static bool list_bodies(orr_world *world, orr_step *step) {
     orr_awake_set *awake_set = &world->awake_set;
     sort_changed(world);
@@ -113,13 +150,7 @@ static bool list_bodies(orr_world *world, orr_step *step) {
     const uint32_t added = select_changed(world, 0, selected);
     awake_set->count = merge_changed(world, awake_set->slots, awake_set->count, selected, added);
     FOR_CHANGED(slot) {
-        const uint32_t flags = world->state.flags[slot];
-        const bool is_solid_non_dynamic =
-            (flags & BODY_NON_DYNAMIC) && !(flags & (ORR_BODY_GONE | BODY_SENSOR | BODY_PARTICLE));
-        recount(world, slot, MARK_NON_DYNAMIC, is_solid_non_dynamic, &awake_set->non_dynamic_count);
-        recount(world, slot, MARK_NOT_PLAIN, flags & BODY_NOT_PLAIN & ~(uint32_t)BODY_LINKED,
-                &awake_set->not_plain_count);
-        recount(world, slot, MARK_ROLLING, flags & BODY_ROLLING_RESISTANCE, &awake_set->rolling_count);
+        count_as(world, slot, world->state.flags[slot]);
         step->velocity[slot].all = step->delta[slot].all = (orr_quad){0};
     }
     awake_set->has_non_dynamic = awake_set->non_dynamic_count > 0;
@@ -198,9 +229,10 @@ static bool rebuild(orr_world *world, orr_step *step, orr_pair_cache *pair_cache
     orr_awake_set *awake_set = &world->awake_set;
     take_in_new_slots(world);
     wake_pulled_bodies(world);
-    pair_cache->stale = true;
-    pair_cache->capped_in = 0;
+    orr_note_changed_pairs(world, pair_cache);
+    const bool had_non_dynamic = awake_set->has_non_dynamic;
     if (!orr_move_sleeping_contacts(world, step) || !list_bodies(world, step)) return false;
+    pair_cache->stale |= awake_set->has_non_dynamic != had_non_dynamic; // That decides whether particles have pairs.
     zero_ring_velocities(step, link_cache);
     if (awake_set->links_stale && orr_update_active_links(world, link_cache) != ORR_PASS_OK) return false;
     summarise_awake_bodies(world, step);

@@ -16,6 +16,9 @@ orr_pass_result orr_update_awake_set(orr_world *world, orr_step *step, orr_pair_
 /// Makes the next orr_update_awake_set start from nothing.
 void orr_reset_awake_set(orr_world *world);
 
+/// Does the same for the slots from `first` on, after compaction has given them to other bodies.
+void orr_reset_awake_set_from(orr_world *world, uint32_t first);
+
 /// Zeroes the stored impulses of the bodies that have BODY_EDITED, and clears that flag.
 void orr_clear_edited_impulses(orr_world *world);
 

@@ -8,8 +8,17 @@
 /// Returns a mask in which bit 8 i + j is set if AABB i of `own` overlaps AABB j of `other`.
 ORR_INLINE uint64_t nodes_overlap(const orr_bvh_node *own, const orr_bvh_node *other) {
     uint64_t bits = 0;
+    FOR_LANES {
+        const wide *side = (const wide *)&other->side[0][lane];
+        const size_t next = 8 / WIDTH;
+        const wide limits[] = {-side[2 * next], -side[3 * next], -side[0], -side[next]};
 #pragma GCC unroll 8
-    for (uint32_t i = 0; i < 8; i++) bits |= (uint64_t)node_overlaps(other, orr_node_aabb(own, i)) << 8 * i;
+        for (uint32_t i = 0; i < 8; i++) {
+            const wide_mask meets = (own->side[0][i] <= limits[0]) & (own->side[1][i] <= limits[1]) &
+                                    (own->side[2][i] <= limits[2]) & (own->side[3][i] <= limits[3]);
+            bits |= (uint64_t)wide_bits(meets) << (8 * i + lane);
+        }
+    }
     return bits;
 }
 

@@ -79,8 +79,10 @@ static void compact_bodies(orr_world *world) {
     compact_grabs(world);
     uint32_t *new_slot = world->scratch.ints;
     mark_needed(world, new_slot);
-    uint32_t kept = 0;
-    for (uint32_t slot = 0; slot < world->state.slot_count; slot++) {
+    uint32_t first = 1; // The bodies before the first hole stay as they are. In a game they are most of the level.
+    for (new_slot[0] = 0; first < world->state.slot_count && new_slot[first]; first++) new_slot[first] = first;
+    uint32_t kept = first;
+    for (uint32_t slot = first; slot < world->state.slot_count; slot++) {
         if (new_slot[slot]) {
             move_body(world, slot, kept);
             new_slot[slot] = kept++;
@@ -90,8 +92,8 @@ static void compact_bodies(orr_world *world) {
     }
     world->state.slot_count = kept;
     renumber(world, new_slot);
-    orr_reset_awake_set(world);
-    world->bvh.stale = true;
+    orr_reset_awake_set_from(world, first);
+    orr_bvh_renumber(&world->bvh, new_slot);
 }
 
 void orr_compact(orr_world *world) {
