@@ -50,6 +50,16 @@ export interface Motion {
   jump?: true;
 }
 
+/** Where a ray met a body, or a wall (body 0). */
+export interface Hit {
+  body: number;
+  /** The index in the body's `shapes`, if it has them. */
+  shape?: number;
+  point: Vec2;
+  normal: Vec2;
+  fraction: number;
+}
+
 /** Two bodies that touch. `b` is 0 for a wall. A body that has `shapes` comes with the index of the one that touches. */
 export interface Pair {
   a: number;

@@ -66,6 +66,32 @@ test("over HTTP a token goes in Authorization, or in hello", async (t) => {
   assert.equal((await request(server, "/healthz")).status, 200);
 });
 
+test("a player's blast is refused whole if it would push a body that the player may not push", async (t) => {
+  const server = await guarded(t);
+  const [root, ann, bob] = [await enter(server, "root"), await enter(server, "ann"), await enter(server, "bob")];
+  const fixed = [
+    { pos: [0, 7], type: "static", locked: true },
+    { pos: [0, 3], sensor: true, locked: true },
+    { pos: [0, 20], locked: true },
+  ];
+  await root.ok({ cmd: "configure", gravity: [0, 0], bounds: false }, { cmd: "add", bodies: fixed });
+  await ann.ok({ cmd: "add", name: "mine", pos: [-2, 5] });
+  await bob.ok({ cmd: "add", name: "his", pos: [2, 5], category: 2 });
+  const blast = { cmd: "explode", pos: [0, 5], radius: 4, impulse: 1 };
+  const moving = async () =>
+    (await root.ok({ cmd: "snapshot" })).bodies.flatMap(({ name, vel }) => (vel[0] ? name : []));
+
+  await assertRefused(ann, [blast, { cmd: "batch", commands: [blast] }, { ...blast, radius: 30, mask: 1 }]);
+  await ann.ok({ ...blast, at_tick: 1 });
+  await root.ok({ cmd: "step", ticks: 2 });
+  assert.equal((await ann.event("failed")).error.code, "forbidden");
+  assert.deepEqual(await moving(), []);
+  await ann.ok({ ...blast, mask: 1 });
+  assert.deepEqual(await moving(), ["mine"]);
+  await root.ok(blast);
+  assert.deepEqual(await moving(), ["mine", "his"]);
+});
+
 test("each role may run just its own commands, in a batch or out of one", async (t) => {
   const server = await guarded(t);
   const root = await enter(server, "root");
@@ -76,7 +102,7 @@ test("each role may run just its own commands, in a batch or out of one", async 
   };
   const [eye, ann] = [await enter(server, "eye"), await enter(server, "ann")];
   const watching = "batch expect get hello help ping query raycast snapshot stats subscribe unsubscribe use worlds";
-  const playing = "add blob cancel cloth emit force grab link move push release remove rope set waiting";
+  const playing = "add blob cancel cloth emit explode force grab link move push release remove rope set waiting";
   assert.deepEqual(await allowedTo(eye), watching.split(" "));
   assert.deepEqual(await allowedTo(ann), `${watching} ${playing}`.split(" ").sort());
   assert.deepEqual(await allowedTo(root), names.toSorted());

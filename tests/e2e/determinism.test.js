@@ -92,6 +92,7 @@ function randomCommand(random) {
     () => ({ cmd: "remove", body }),
     () => ({ cmd: "remove", link: random.whole(1, 40) }),
     () => ({ cmd: "set", link: random.whole(1, LINKS.length), ...random.pick(LINK_EDITS) }),
+    () => ({ cmd: "explode", pos: place(random), radius: 2, impulse: random.real(-1, 2) }),
     () => ({ cmd: "push", body, impulse: place(random) }),
     () => ({ cmd: "set", body, ...random.pick([...traits, { pos: place(random) }, { name: `"${other}"` }]) }),
     () => ({ cmd: "link", a: body, b: other, ...random.pick(LINKS), break_force: 80 }),

@@ -109,7 +109,7 @@ command_text random_edit(uint32_t *seed, const cJSON *snapshot) {
     const double x = draw_real(seed, -3, 3);
     const double y = draw_real(seed, 0, 5);
     command_text out;
-    switch (draw(seed, 22)) {
+    switch (draw(seed, 23)) {
     case 0: WRITE(out, "{'cmd':'remove','body':%d}", body); break;
     case 1: WRITE(out, "{'cmd':'remove','link':%d}", link); break;
     case 2: WRITE(out, "{'cmd':'push','body':%d,'impulse':[%.3f,%.3f]}", body, x, y); break;
@@ -130,6 +130,7 @@ command_text random_edit(uint32_t *seed, const cJSON *snapshot) {
     case 15: WRITE(out, "{'cmd':'link','a':%d,'b':%d,%s}", body, other, kind); break;
     case 16:
     case 17: WRITE(out, "{'cmd':'set','link':%d,%s}", link, ONE_OF(seed, link_edits)); break;
+    case 18: WRITE(out, "{'cmd':'explode','pos':[%.3f,%.3f],'radius':3,'impulse':2}", x, y); break;
     default: WRITE(out, "{'cmd':'set','body':%d,%s}", body, ONE_OF(seed, body_edits)); break;
     }
     return out;

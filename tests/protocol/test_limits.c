@@ -42,6 +42,7 @@ static const context contexts[] = {
     {"move", "'grab':1,'to':[0,5]"},
     {"release", "'grab':1"},
     {"push", "'body':4,'angular':0"},
+    {"explode", "'pos':[0,0],'radius':9,'impulse':1"},
     {"force", "'body':1,'torque':0"},
     {"configure", ""},
     {"rope", "'from':[0,6],'to':[1,6],'segments':2"},

@@ -49,6 +49,16 @@ export interface Motion {
   jump?: true;
 }
 
+/** Where a ray met a body, or a wall (body 0). */
+export interface Hit {
+  body: number;
+  /** The index in the body's `shapes`, if it has them. */
+  shape?: number;
+  point: Vec2;
+  normal: Vec2;
+  fraction: number;
+}
+
 /** Two bodies that touch. `b` is 0 for a wall. A body that has `shapes` comes with the index of the one that touches. */
 export interface Pair {
   a: number;
@@ -676,6 +686,22 @@ export interface Commands {
     };
     reply: Success & { tick: number; applies_at?: number; ticket?: number };
   };
+  /** Pushes each dynamic body in range away from a point. */
+  explode: {
+    fields: SharedFields & {
+      /** The centre of the blast. In m. */
+      pos: Vec2Input;
+      /** The push fades to 0 at this distance. In m. */
+      radius: number;
+      /** For each metre of outline that faces the blast. A negative one pulls. In N s/m. */
+      impulse: number;
+      /** Only shapes with a category in it. Default: all. */
+      mask?: number;
+      /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
+      at_tick?: number;
+    };
+    reply: Success & { tick: number; applies_at?: number; ticket?: number };
+  };
   /** Holds a force or a torque on a dynamic body, each until it is replaced. */
   force: {
     fields: SharedFields & {
@@ -913,7 +939,7 @@ export interface Commands {
       };
       /** Or a body: finds the others within 1 mm of it. */
       touching?: Ref;
-      /** Only bodies with a category in it. Default: all. */
+      /** Only shapes with a category in it. Default: all. */
       mask?: number;
     };
     reply: Success & { tick: number; bodies: number[] };
@@ -925,10 +951,16 @@ export interface Commands {
       from: Vec2Input;
       /** Where it ends. In m. */
       to: Vec2Input;
-      /** Only bodies with a category in it. Default: all. */
+      /** Sweeps a circle along the line. A hit's point is on the surface, and its fraction is the centre's. In m. Default: 0. */
+      radius?: number;
+      /** Only shapes with a category in it. Default: all. */
       mask?: number;
+      /** The bodies to pass. Default: none. */
+      ignore?: readonly Ref[] | false;
+      /** Also gives the first hit on each shape in the way. Default: false. */
+      all?: boolean;
     };
-    reply: Success & { tick: number; hit: { body: number; point: Vec2; normal: Vec2; fraction: number } | null };
+    reply: Success & { tick: number; hit: Hit | null; hits?: Hit[] };
   };
   /** Makes a world, which becomes current. With no world, it takes the name in the URL, or makes one up. */
   create: {

@@ -42,6 +42,7 @@ extern const sim_edit_type sim_link;      ///< Its values are a sim_link_spec.
 extern const sim_edit_type sim_remove;    ///< Its values are a sim_subject.
 extern const sim_edit_type sim_grab;      ///< Its values are a sim_grab_args.
 extern const sim_edit_type sim_release;   ///< Its values are a sim_release_args.
+extern const sim_edit_type sim_explode;   ///< Its values are an orr_explosion.
 extern const sim_edit_type sim_configure; ///< Its values are a sim_settings.
 
 /// The values of these are reached through their field tables.

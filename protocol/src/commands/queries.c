@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { FIRST_CAPACITY = 64 }; // The engine is asked again if it has more results than this.
+
 static bool check_get(proto_call *self) {
     return sim_check_subject("get", self->values, self->error);
 }
@@ -148,33 +150,63 @@ static bool run_query(proto_call *self) {
 // ---- raycast
 
 typedef struct raycast_args {
-    orr_pos from, to;
-    uint32_t mask;
+    orr_ray ray;
+    sim_body_list ignore;
 } raycast_args;
 
 static void prepare_raycast(void *args) {
-    ((raycast_args *)args)->mask = UINT32_MAX;
+    ((raycast_args *)args)->ray.mask = UINT32_MAX;
+}
+
+static void write_hit(proto_json *out, const char *key, const orr_ray_hit *hit) {
+    proto_json_begin_object(out, key);
+    proto_json_integer(out, "body", hit->body);
+    proto_json_shape_index(out, "shape", hit->shape);
+    proto_json_pos(out, "point", hit->point);
+    proto_json_vec2(out, "normal", hit->normal);
+    proto_json_float(out, "fraction", hit->fraction);
+    proto_json_end_object(out);
+}
+
+static void write_hits(proto_json *out, const orr_ray_hit *hits, uint32_t count, bool all) {
+    if (count > 0) {
+        write_hit(out, "hit", &hits[0]);
+    } else {
+        proto_json_raw(out, "hit", "null");
+    }
+    if (!all) return;
+    proto_json_begin_list(out, "hits");
+    for (uint32_t i = 0; i < count; i++) write_hit(out, NULL, &hits[i]);
+    proto_json_end_list(out);
+}
+
+static bool take_ignored(proto_call *self, const sim_body_list *list, orr_ray *ray) {
+    if (list->count == 0) return true;
+    orr_body_id *ids = proto_reader_allocate(&self->reader, list->count * sizeof *ids);
+    for (size_t i = 0; ids && i < list->count; i++) ids[i] = list->refs[i].id;
+    ray->ignore = ids;
+    ray->ignore_count = (uint32_t)list->count;
+    return ids != NULL;
 }
 
 static bool run_raycast(proto_call *self) {
     const raycast_args *args = self->args;
     orr_world *engine = self->world->sim.state.engine;
-    orr_ray_hit hit = {0};
-    orr_status status;
-    ORR_WITH_ROOM(status, engine, orr_world_raycast(engine, args->from, args->to, args->mask, &hit));
-    if (!sim_engine_agreed(&self->world->sim, status, self->error)) return false;
-    if (!hit.hit) {
-        proto_json_raw(self->reply, "hit", "null");
+    orr_ray ray = args->ray;
+    if (!take_ignored(self, &args->ignore, &ray)) return false;
+    for (uint32_t capacity = ray.all ? FIRST_CAPACITY : 1, count = 0;; capacity = count) {
+        orr_ray_hit *hits = proto_reader_allocate(&self->reader, capacity * sizeof *hits);
+        if (!hits) return false;
+        orr_status status;
+        ORR_WITH_ROOM(status, engine, orr_world_cast(engine, &ray, hits, capacity, &count));
+        if (!sim_engine_agreed(&self->world->sim, status, self->error)) return false;
+        if (count > capacity) continue;
+        write_hits(self->reply, hits, count, ray.all);
         return true;
     }
-    proto_json_begin_object(self->reply, "hit");
-    proto_json_integer(self->reply, "body", hit.body);
-    proto_json_pos(self->reply, "point", hit.point);
-    proto_json_vec2(self->reply, "normal", hit.normal);
-    proto_json_float(self->reply, "fraction", hit.fraction);
-    proto_json_end_object(self->reply);
-    return true;
 }
+
+#define RAY(member) .name = #member, .offset = offsetof(raycast_args, ray.member)
 
 // clang-format off
 const proto_command proto_query_commands[] = {
@@ -210,17 +242,21 @@ const proto_command proto_query_commands[] = {
                      .doc = "Its radius."})},
             {MEMBER(query_args, touching), FIELD_BODY, .doc = "Or a body: finds the others within 1 mm of it."},
             {MEMBER(query_args, mask), FIELD_BITS, .default_text = "all",
-             .doc = "Only bodies with a category in it."})},
+             .doc = "Only shapes with a category in it."})},
 
     {.name = "raycast", .summary = "Finds the first thing on a line. It passes sensors, and bodies that contain from.",
-     .reply = "hit: body (0 for a wall), point, normal and fraction; or null",
-     .example = "{'cmd':'raycast','from':[0,8],'to':[0,-1]}",
-     .reply_type = "hit: { body: number; point: Vec2; normal: Vec2; fraction: number } | null",
+     .reply = "hit: body (0 for a wall), shape if that has shapes, point, normal and fraction; or null. With all, hits: "
+              "a list of such, nearest first",
+     .example = "{'cmd':'raycast','from':[0,8],'to':[0,-1]}", .reply_type = "hit: Hit | null; hits?: Hit[]",
      .flags = READS, .args_size = sizeof(raycast_args), .prepare = prepare_raycast, .run = run_raycast,
-     FIELDS({MEMBER(raycast_args, from), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "Where the line starts."},
-            {MEMBER(raycast_args, to), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "Where it ends."},
-            {MEMBER(raycast_args, mask), FIELD_BITS, .default_text = "all",
-             .doc = "Only bodies with a category in it."})},
+     FIELDS({RAY(from), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "Where the line starts."},
+            {RAY(to), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "Where it ends."},
+            {RAY(radius), FIELD_FLOAT, .max = ORR_RADIUS_MAX, .unit = "m", .default_text = "0",
+             .doc = "Sweeps a circle along the line. A hit's point is on the surface, and its fraction is the centre's."},
+            {RAY(mask), FIELD_BITS, .default_text = "all", .doc = "Only shapes with a category in it."},
+            {MEMBER(raycast_args, ignore), FIELD_BODIES, FIELD_OPTIONAL, .default_text = "none",
+             .doc = "The bodies to pass."},
+            {RAY(all), FIELD_BOOL, .default_text = "false", .doc = "Also gives the first hit on each shape in the way."})},
     {0},
 };
 // clang-format on
