@@ -88,11 +88,14 @@ static void steady_gunfire_gives_what_it_gives_in_a_restored_world(void **state)
     rng source = {1};
     orr_body_id bullets[12] = {0};
     for (int tick = 0; tick < 400; tick++) {
-        orr_body_id *bullet = &bullets[random_below(&source, COUNT(bullets))];
-        if (*bullet != 0) must(world, orr_body_remove(world, *bullet));
-        *bullet = fire_into_town(world, &source);
         orr_world *twin = rebuilt(world);
         orr_world_report_contacts(twin, true);
+        orr_body_id *bullet = &bullets[random_below(&source, COUNT(bullets))];
+        if (*bullet != 0) must(world, orr_body_remove(world, *bullet));
+        if (*bullet != 0) must(twin, orr_body_remove(twin, *bullet));
+        rng same = source;
+        *bullet = fire_into_town(world, &source);
+        fire_into_town(twin, &same);
         run_ticks(world, 1);
         run_ticks(twin, 1);
         assert_alike(world, twin);
