@@ -52,8 +52,8 @@ static const char *const shapes[] = {
     "'shape':'polygon','points':[[0,0],[0.9,0],[0.9,0.3],[0.3,0.3],[0.3,0.9],[0,0.9]]",
     "'shape':'polygon','points':[[0,0],[1,0],[0,1],[0,0]],'holes':[[[0.2,0.2],[0.5,0.2],[0.2,0.5]]]",
     "'shapes':[{'radius':0.25,'pos':[-0.4,0],'density':3,'data':[1]},{'shape':'capsule','length':0.8,'radius':0.1}]",
-    "'shapes':[{'shape':'polygon','points':[[0,0],[0.6,0],[0,0.6]],'angle':1},{'radius':0.4,'sensor':true}],'density':"
-    "2",
+    ("'shapes':[{'shape':'polygon','points':[[0,0],[0.6,0],[0,0.6]],'angle':1},"
+     "{'radius':0.4,'sensor':true}],'density':2"),
 };
 
 static const char *const links[] = {

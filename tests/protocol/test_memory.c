@@ -46,11 +46,11 @@ static const char *const commands[] = {
     "{'cmd':'create','world':'main','scene':'demo','if_exists':'replace'}",
     "{'cmd':'create','world':'new','scene':'cradle'}",
     "{'cmd':'subscribe','bodies':[1]}",
-    "{'cmd':'add','shapes':[{'data':1},{'shape':'polygon','points':[[0,0],[9,0],[0,9]],'holes':[[[1,1],[2,1],[1,2]]]}]"
-    "}",
+    ("{'cmd':'add','shapes':[{'data':1},{'shape':'polygon','points':[[0,0],[9,0],[0,9]],"
+     "'holes':[[[1,1],[2,1],[1,2]]]}]}"),
     "{'cmd':'set','body':1,'at_tick':4,'shapes':[{'data':1},{'shape':'polygon','points':[[0,0],[1,0],[0,1]]}]}",
-    "{'cmd':'batch','commands':[{'cmd':'add','shapes':[{'data':1}]},{'cmd':'expect','body':3,'field':'shapes.0.data','"
-    "equals':1}]}",
+    ("{'cmd':'batch','commands':[{'cmd':'add','shapes':[{'data':1}]},"
+     "{'cmd':'expect','body':3,'field':'shapes.0.data','equals':1}]}"),
     "{'cmd':'explode','pos':[1,5],'radius':3,'impulse':1}",
     "{'cmd':'raycast','from':[-2,5],'to':[9,5],'ignore':['a'],'all':true}",
     "{'cmd':'mark'}",

@@ -12,7 +12,7 @@ static bool is_line(orr_shape shape) {
 }
 
 static bool has_line(const orr_body_def *def) {
-    for (uint32_t i = 0; i < def->shape_count; i++) {
+    for (uint32_t i = 0; def->shapes && i < def->shape_count; i++) {
         if (is_line(def->shapes[i].shape)) return true;
     }
     return is_line(def->shape);
