@@ -19,6 +19,7 @@ void orr_rebuild_bvh_if_needed(orr_world *world) {
     }
     const orr_bvh_bodies bodies = {world->derived.aabb, world->state.flags, ORR_BODY_STATIC | ORR_BODY_ASLEEP,
                                    world->state.slot_count};
+    bvh->search = world->kernel->query_bvh;
     orr_bvh_build(bvh, bodies, world->memory.slots, world->scratch.longs2, world->scratch.longs);
     world->pair_cache->stale = true;
 }

@@ -1,8 +1,7 @@
-// Changes the AABBs of the BVH while its order stays, and finds the bodies in a region.
+// Changes the AABBs of the BVH while its order stays.
 #include <assert.h>
 
 #include "bvh/node.h"
-#include "bvh/walk.h"
 
 void orr_bvh_put(orr_bvh *bvh, uint32_t slot, orr_aabb aabb) {
     if (bvh->stale) return;
@@ -61,45 +60,4 @@ void orr_bvh_refit_one(orr_bvh *bvh, uint32_t slot, orr_aabb aabb) {
 
 orr_aabb orr_bvh_bounds(const orr_bvh *bvh) {
     return node_bounds(&bvh->nodes[bvh->level_start[bvh->levels - 1]]);
-}
-
-enum { BATCH = 64 };
-
-typedef struct query {
-    orr_aabb aabb;
-    const orr_bvh *bvh;
-    orr_visitor *visit;
-    void *context;
-} query;
-
-/// Opens some nodes that are `levels` above the bodies, and then all that they lead to. A level at a time has few
-/// branches to mispredict, and lets the tests of several nodes overlap. `nodes` has room for BATCH + 8, and is
-/// overwritten.
-static void open_nodes(const query *self, uint32_t levels, uint32_t *nodes, uint32_t count) {
-    const orr_bvh *bvh = self->bvh;
-    const orr_aabb aabb = self->aabb;
-    uint32_t spare[BATCH + 8];
-    uint32_t *children = spare;
-    for (; levels > 0 && count > 0; levels--) {
-        const orr_bvh_node *of_level = &bvh->nodes[bvh->level_start[levels - 1]];
-        uint32_t found = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            found += list_children(children + found, nodes[i], node_overlaps(&of_level[nodes[i]], aabb));
-            if (found < BATCH) continue;
-            open_nodes(self, levels - 1, children, found);
-            found = 0;
-        }
-        uint32_t *const opened = nodes;
-        nodes = children;
-        children = opened;
-        count = found;
-    }
-    for (uint32_t i = 0; i < count; i++) self->visit(self->context, bvh->slot_at[nodes[i]]);
-}
-
-void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context) {
-    assert(!bvh->stale);
-    uint32_t nodes[BATCH + 8];
-    nodes[0] = 0;
-    open_nodes(&(query){aabb, bvh, visit, context}, bvh->levels, nodes, 1);
 }

@@ -9,6 +9,8 @@
 #ifndef ORRERY_BVH_BVH_H
 #define ORRERY_BVH_BVH_H
 
+#include <assert.h>
+
 #include "core/math.h"
 
 enum { ORR_BVH_LEVELS_MAX = 9, ORR_SLOT_BITS = 24 };
@@ -21,7 +23,12 @@ typedef struct orr_bvh_node {
     float side[4][8];
 } orr_bvh_node;
 
-typedef struct orr_bvh {
+typedef struct orr_bvh orr_bvh;
+typedef void orr_visitor(void *context, uint32_t slot);
+typedef void orr_bvh_searcher(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context);
+
+struct orr_bvh {
+    orr_bvh_searcher *search; ///< The kernel's own, which tests as many AABBs at once as the processor can.
     orr_bvh_node *nodes;
     uint32_t *slot_at;    ///< The body at each place. Place p is lane p % 8 of leaf p / 8.
     uint32_t *place_of;   ///< The place of each body.
@@ -34,7 +41,7 @@ typedef struct orr_bvh {
     uint64_t head_disorder, tail_disorder;
     float built_perimeter; ///< What orr_bvh_refit measured after the last build, for each awake body.
     bool stale;            ///< If this is set, nothing here is valid until the next build.
-} orr_bvh;
+};
 
 /// Returns the number of nodes for `capacity` bodies.
 uint32_t orr_bvh_nodes_for(uint32_t capacity);
@@ -71,10 +78,11 @@ void orr_bvh_refit_one(orr_bvh *bvh, uint32_t slot, orr_aabb aabb);
 /// Returns the AABB around everything.
 orr_aabb orr_bvh_bounds(const orr_bvh *bvh);
 
-typedef void orr_visitor(void *context, uint32_t slot);
-
 /// Visits each body whose AABB overlaps `aabb`.
-void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context);
+static inline void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context) {
+    assert(!bvh->stale);
+    bvh->search(bvh, aabb, visit, context);
+}
 
 /// Visits each body whose AABB, grown by `pad`, lies on the line from `from` to `from + *fraction * move`. The visitor
 /// may lower `*fraction`.

@@ -19,18 +19,6 @@ ORR_INLINE unsigned node_overlaps(const orr_bvh_node *node, orr_aabb aabb) {
     return bits;
 }
 
-/// Lists the indices of a node's children that have their bit set. It may write eight entries. @return Their number.
-ORR_INLINE uint32_t list_children(uint32_t *list, uint32_t node, unsigned bits) {
-    static const orr_quad_mask lanes[16] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-                                            {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    const orr_quad_mask low = lanes[bits % 16] + (int32_t)(8 * node);
-    const orr_quad_mask high = lanes[bits / 16] + (int32_t)(8 * node) + 4;
-    memcpy(list, &low, sizeof low);
-    memcpy(list + counts[bits % 16], &high, sizeof high);
-    return (uint32_t)counts[bits % 16] + counts[bits / 16];
-}
-
 /// A stack of the nodes yet to be opened. Each entry is the node's index in its level, times 16, plus the level.
 typedef struct walk {
     uint32_t waiting[8 * ORR_BVH_LEVELS_MAX];

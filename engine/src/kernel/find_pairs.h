@@ -4,6 +4,7 @@
 
 #include "bvh/walk.h"
 #include "kernel/collide_circles.h"
+#include "kernel/query_bvh.h"
 
 /// Returns a mask in which bit 8 i + j is set if AABB i of `own` overlaps AABB j of `other`.
 ORR_INLINE uint64_t nodes_overlap(const orr_bvh_node *own, const orr_bvh_node *other) {

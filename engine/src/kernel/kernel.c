@@ -104,6 +104,7 @@ const orr_kernel ORR_KERNEL = {
     .predict = predict,
     .accelerate = accelerate,
     .move = move,
+    .query_bvh = query_bvh,
     .find_pairs = find_pairs,
     .test_pairs = test_pairs,
     .collide_boxes = collide_boxes,

@@ -81,6 +81,8 @@ typedef struct orr_kernel {
     orr_body_pass *accelerate; ///< Lists no bodies.
     orr_body_pass *move;       ///< Lists the bodies that are not where they were predicted to be.
 
+    orr_bvh_searcher *query_bvh; ///< See orr_bvh_query.
+
     /// Lists, in no order, the pairs whose AABBs overlap and that are wanted by a body under the branches from `first`
     /// up to `last`. Writes the first `capacity` and counts the rest, but stops soon after `most`.
     uint32_t (*find_pairs)(const orr_bvh *bvh, uint32_t first, uint32_t last, uint64_t *pairs, uint32_t capacity,
