@@ -6,9 +6,12 @@
 #include "world/step_context.h"
 
 struct orr_pair_cache {
-    orr_keys pairs;   ///< Each is a << 32 | b with a < b. They are in order, with capacity for 8 more.
-    bool stale;       ///< Before orr_update_pairs: the pairs must be found anew. After it: they are too many to list.
-    bool masks_stale; ///< Whether the BVH's `awake` and `query_masks` are out of date, although the pairs may not be.
+    orr_keys pairs;     ///< Each is a << 32 | b with a < b. They are in order, with capacity for 8 more.
+    bool stale;         ///< Before orr_update_pairs: the pairs must be found anew. After it: they are too many to list.
+    bool masks_stale;   ///< Whether the BVH's `awake` and `query_masks` are out of date, although the pairs may not be.
+    bool tight;         ///< Whether the pairs are those of the tight AABBs, and so hold only for one attempt at a tick.
+    uint64_t listed_at; ///< The tick at which the pairs were last found anew.
+    uint64_t ticks_run; ///< One more than the latest tick that has had its pairs, which a rollback does not lower.
     uint32_t count_when_fresh; ///< The number of pairs when they were last found anew, or pruned.
     uint64_t capped_in;        ///< One more than the generation in which the contact cap replaced the pairs.
     float capped_dt;           ///< The length of the tick that the contact cap chose them for.

@@ -1,6 +1,7 @@
 // Keeps the pair cache. The BVH holds a fat AABB for each body, and the pairs of fat AABBs that overlap are listed
 // once and used for as long as every body stays inside its own. A few bodies that escape are queried one by one; when
-// many do, all the pairs are found anew.
+// many do, all the pairs are found anew. While that happens in every tick, fat AABBs would only add pairs, so the BVH
+// holds the tight ones, and the fat ones serve only to tell when the bodies have calmed down.
 #include <assert.h>
 #include <string.h>
 
@@ -17,6 +18,10 @@ static bool wants_pairs(const orr_world *world, uint32_t slot) {
 /// The step has no contacts yet, so their memory serves to sort pairs in.
 enum { KEYS_IN_A_CONTACT = sizeof(orr_contact) / sizeof(uint64_t) };
 
+/// How many ticks of its move a body's fat AABB has room for.
+#define TICKS_AHEAD_MIN 0.5f
+#define TICKS_AHEAD_MAX 6.0f
+
 static uint64_t *spare_keys(const orr_step *step) {
     return (uint64_t *)step->contacts.at;
 }
@@ -25,19 +30,22 @@ static uint32_t spare_capacity(const orr_step *step) {
     return step->contacts.capacity * KEYS_IN_A_CONTACT;
 }
 
-static orr_aabb fat_aabb_of(const orr_world *world, uint32_t slot) {
+/// Returns a body's AABB with some room on every side, and for `ticks` more of its move.
+static orr_aabb fat_aabb_of(const orr_world *world, uint32_t slot, float ticks) {
     const orr_prediction *prediction = &world->derived.prediction[slot];
     return aabb_swept(aabb_inflated(world->derived.aabb[slot], 0.3f * prediction->tolerance),
-                      vec_scale(prediction->move, 0.5f));
+                      vec_scale(prediction->move, ticks));
 }
 
 static void fatten_some(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
     (void)step;
     (void)part;
     orr_world *world = context;
+    const orr_aabb *shown = world->pair_cache->tight ? world->derived.aabb : world->derived.fat_aabb;
     FOR_SOME_AWAKE(slot, first, last) {
         const uint32_t place = world->bvh.place_of[slot];
-        orr_node_set(&world->bvh.nodes[place / 8], place % 8, world->derived.fat_aabb[slot] = fat_aabb_of(world, slot));
+        world->derived.fat_aabb[slot] = fat_aabb_of(world, slot, TICKS_AHEAD_MIN);
+        orr_node_set(&world->bvh.nodes[place / 8], place % 8, shown[slot]);
     }
 }
 
@@ -104,6 +112,11 @@ static bool list_by_bvh(orr_world *world, orr_step *step, orr_pair_cache *pair_c
         count += step->worker_counts[part];
         longest = maxu(longest, step->worker_counts[part]);
     }
+    if (!pair_cache->tight && count + 8 > pair_cache->pairs.raw.peak &&
+        world->state.progress.tick < pair_cache->ticks_run) {
+        pair_cache->tight = true; // A tick that is run again after a rollback is to need no more memory than it did.
+        return list_by_bvh(world, step, pair_cache);
+    }
     if (count > most_pairs(world)) return true;
     if (!(ORR_FITS(step->memory, pair_cache->pairs, count + 8) &
           ORR_FITS(step->memory, step->contacts,
@@ -124,6 +137,12 @@ static void note_pair(void *context, uint32_t other) {
     lookup *self = context;
     if (other == self->slot || self->count++ >= self->capacity) return;
     self->keys[self->count - 1] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
+}
+
+/// Notes the pairs of a body's fat AABB and the others' fat AABBs.
+static void look_up(const orr_world *world, uint32_t slot, lookup *found) {
+    found->slot = slot;
+    if (wants_pairs(world, slot)) world->bvh.search(&world->bvh, world->derived.fat_aabb[slot], NULL, note_pair, found);
 }
 
 /// Adds sorted pairs to the cache, except those that it has. `more` is overwritten.
@@ -157,9 +176,13 @@ static void prune_pairs(const orr_world *world, orr_pair_cache *pair_cache) {
     pair_cache->count_when_fresh = pair_cache->pairs.count = kept;
 }
 
-/// Gives a body that is about to be looked up its new fat AABB.
+/// Gives a body that is about to be looked up its new fat AABB. A lookup is dear, so that reaches about the body's
+/// own width ahead.
 static void fatten_one(orr_world *world, uint32_t slot) {
-    orr_bvh_refit_one(&world->bvh, slot, world->derived.fat_aabb[slot] = fat_aabb_of(world, slot));
+    const orr_vec2 move = world->derived.prediction[slot].move;
+    const float ticks = 2.0f * orr_outer_radius(world, slot) / (fabsf(move.x) + fabsf(move.y) + 1e-9f);
+    world->derived.fat_aabb[slot] = fat_aabb_of(world, slot, clampf(ticks, TICKS_AHEAD_MIN, TICKS_AHEAD_MAX));
+    orr_bvh_refit_one(&world->bvh, slot, world->derived.fat_aabb[slot]);
     orr_bvh_note_move(&world->bvh, slot);
 }
 
@@ -169,12 +192,7 @@ static bool update_escaped(orr_world *world, orr_step *step, orr_pair_cache *pai
     if (pair_cache->pairs.count > pair_cache->count_when_fresh + pair_cache->count_when_fresh / 8 + 16)
         prune_pairs(world, pair_cache);
     lookup found = {.keys = spare_keys(step), .capacity = spare_capacity(step) / 2};
-    for (uint32_t i = 0; i < escaped.count && found.count <= found.capacity; i++) {
-        found.slot = escaped.at[i];
-        if (wants_pairs(world, found.slot)) {
-            orr_bvh_query(&world->bvh, world->derived.fat_aabb[found.slot], note_pair, &found);
-        }
-    }
+    for (uint32_t i = 0; i < escaped.count && found.count <= found.capacity; i++) look_up(world, escaped.at[i], &found);
     if (found.count > found.capacity || pair_cache->pairs.count + found.count + 8 > pair_cache->pairs.capacity)
         return false;
     if (found.count == 0) return true;
@@ -191,8 +209,7 @@ static bool list_by_awake_bodies(orr_world *world, orr_step *step, orr_pair_cach
     FOR_AWAKE(slot) fatten_one(world, slot);
     lookup found = {.keys = spare_keys(step), .capacity = spare_capacity(step) / 2};
     FOR_AWAKE(slot) {
-        found.slot = slot;
-        if (wants_pairs(world, slot)) orr_bvh_query(&world->bvh, world->derived.fat_aabb[slot], note_pair, &found);
+        look_up(world, slot, &found);
         if (found.count > most_pairs(world)) return list_by_bvh(world, step, pair_cache);
     }
     if (!(ORR_FITS(step->memory, pair_cache->pairs, found.count + 8) &
@@ -213,6 +230,7 @@ static bool are_few(const orr_world *world, uint32_t lookups) {
 }
 
 static bool list_anew(orr_world *world, orr_step *step, orr_pair_cache *pair_cache) {
+    pair_cache->listed_at = world->state.progress.tick;
     return are_few(world, world->awake_set.count) ? list_by_awake_bodies(world, step, pair_cache)
                                                   : list_by_bvh(world, step, pair_cache);
 }
@@ -220,7 +238,12 @@ static bool list_anew(orr_world *world, orr_step *step, orr_pair_cache *pair_cac
 static bool update_pairs(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_slot_list escaped) {
     if (orr_is_capped(step, pair_cache)) return true;
     orr_rebuild_bvh_if_needed(world);
-    if (pair_cache->stale || !are_few(world, escaped.count)) return list_anew(world, step, pair_cache);
+    const bool many_escaped = !are_few(world, escaped.count);
+    const bool must_list = pair_cache->stale || pair_cache->tight || many_escaped;
+    // In a further attempt at the same tick, the bodies have not had the time to escape.
+    const uint64_t age = world->state.progress.tick - pair_cache->listed_at;
+    if (age > 0) pair_cache->tight = many_escaped && age == 1;
+    if (must_list) return list_anew(world, step, pair_cache);
     return escaped.count == 0 || update_escaped(world, step, pair_cache, escaped) || list_anew(world, step, pair_cache);
 }
 
@@ -254,5 +277,7 @@ void orr_note_changed_pairs(orr_world *world, orr_pair_cache *pair_cache) {
 }
 
 orr_pass_result orr_update_pairs(orr_world *world, orr_step *step, orr_pair_cache *pair_cache, orr_slot_list escaped) {
-    return orr_result_if_fits(update_pairs(world, step, pair_cache, escaped));
+    if (!update_pairs(world, step, pair_cache, escaped)) return ORR_PASS_NEEDS_ROOM;
+    if (pair_cache->ticks_run <= world->state.progress.tick) pair_cache->ticks_run = world->state.progress.tick + 1;
+    return ORR_PASS_OK;
 }

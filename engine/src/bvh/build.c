@@ -97,6 +97,7 @@ void orr_bvh_build(orr_bvh *bvh, orr_bvh_bodies bodies, uint32_t capacity, uint6
     assert(bodies.count >= 1 && bodies.count <= capacity);
     const uint32_t node_count = lay_out_levels(bvh, capacity);
     bvh->count = bodies.count - 1;
+    bvh->own_aabbs = bodies.aabbs;
     orr_bvh_node empty;
     for (uint32_t i = 0; i < 8; i++) orr_node_set(&empty, i, ORR_AABB_EMPTY);
     for (uint32_t i = bvh->count / 8; i < node_count; i++) bvh->nodes[i] = empty;

@@ -25,10 +25,14 @@ typedef struct orr_bvh_node {
 
 typedef struct orr_bvh orr_bvh;
 typedef void orr_visitor(void *context, uint32_t slot);
-typedef void orr_bvh_searcher(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context);
+
+/// Visits each body whose AABB in its leaf overlaps `aabb`, and so does its entry in `filter` unless that is NULL.
+typedef void orr_bvh_searcher(const orr_bvh *bvh, orr_aabb aabb, const orr_aabb *filter, orr_visitor *visit,
+                              void *context);
 
 struct orr_bvh {
-    orr_bvh_searcher *search; ///< The kernel's own, which tests as many AABBs at once as the processor can.
+    orr_bvh_searcher *search;  ///< The kernel's own, which tests as many AABBs at once as the processor can.
+    const orr_aabb *own_aabbs; ///< The column that it was built from. Its leaves hold these, or larger ones.
     orr_bvh_node *nodes;
     uint32_t *slot_at;    ///< The body at each place. Place p is lane p % 8 of leaf p / 8.
     uint32_t *place_of;   ///< The place of each body.
@@ -78,10 +82,10 @@ void orr_bvh_refit_one(orr_bvh *bvh, uint32_t slot, orr_aabb aabb);
 /// Returns the AABB around everything.
 orr_aabb orr_bvh_bounds(const orr_bvh *bvh);
 
-/// Visits each body whose AABB overlaps `aabb`.
+/// Visits each body whose entry in `own_aabbs` overlaps `aabb`, however loose the leaves are.
 static inline void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context) {
     assert(!bvh->stale);
-    bvh->search(bvh, aabb, visit, context);
+    bvh->search(bvh, aabb, bvh->own_aabbs, visit, context);
 }
 
 /// Visits each body whose AABB, grown by `pad`, lies on the line from `from` to `from + *fraction * move`. The visitor

@@ -21,6 +21,7 @@ enum { QUERY_BATCH = 64 };
 typedef struct bvh_query {
     orr_aabb aabb;
     const orr_bvh *bvh;
+    const orr_aabb *filter;
     orr_visitor *visit;
     void *context;
 } bvh_query;
@@ -47,13 +48,18 @@ static void open_nodes(const bvh_query *self, uint32_t levels, uint32_t *nodes, 
         children = opened;
         count = found;
     }
-    for (uint32_t i = 0; i < count; i++) self->visit(self->context, bvh->slot_at[nodes[i]]);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = nodes[kept] = bvh->slot_at[nodes[i]];
+        kept += !self->filter || aabb_overlaps(self->filter[slot], aabb);
+    }
+    for (uint32_t i = 0; i < kept; i++) self->visit(self->context, nodes[i]);
 }
 
-static void query_bvh(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context) {
+static void query_bvh(const orr_bvh *bvh, orr_aabb aabb, const orr_aabb *filter, orr_visitor *visit, void *context) {
     uint32_t nodes[QUERY_BATCH + 8];
     nodes[0] = 0;
-    open_nodes(&(bvh_query){aabb, bvh, visit, context}, bvh->levels, nodes, 1);
+    open_nodes(&(bvh_query){aabb, bvh, filter, visit, context}, bvh->levels, nodes, 1);
 }
 
 #endif
