@@ -208,3 +208,25 @@ test("a stage builds itself again after the server restarts", async (t) => {
   await page.$eval("#box", (box) => (box.style.height = "150px"));
   await ballReaches(page, 100, 120);
 });
+
+test("an item of several shapes stands on them, and an explosion throws it", async (t) => {
+  const { page } = await openBox(t);
+  await page.evaluate(async () => {
+    const { stage, item } = window;
+    await stage.remove(item);
+    const legs = [-40, 40].map((x) => ({ x, y: 50, radius: 10 }));
+    const shapes = [...legs, { shape: "box", width: 20, height: 100, angle: Math.PI / 2, y: 30 }];
+    await stage.add({ x: 300, y: 330, element: item.element, shapes, center_of_mass: { x: 0, y: 40 } });
+    await stage.start();
+  });
+  await ballReaches(page, 300, 340);
+  const { center_of_mass, vel } = await page.evaluate(async () => {
+    const { stage } = window;
+    await stage.stop();
+    await stage.explode({ x: 200, y: 380 }, { radius: 200, impulse: 10 });
+    return (await stage.world.snapshot()).bodies[0];
+  });
+  assertNear(center_of_mass[1], -40 / 500, 1e-6);
+  // Some 40 px of outline face the blast, at about three quarters of its strength.
+  assertNear(500 * vel[0], 350, 250);
+});

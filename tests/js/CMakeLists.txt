@@ -1,1 +1,1 @@
-orrery_node_tests(js SUITES package playback world)
+orrery_node_tests(js SUITES package playback shapes world)

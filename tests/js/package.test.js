@@ -10,7 +10,7 @@ import { succeed, succeedIn } from "../packaging/outside.js";
 const OFFLINE = { npm_config_offline: "true", npm_config_update_notifier: "false" };
 
 const GAME = `
-import { connect, OrreryError, type Vec2 } from "orrery";
+import { connect, OrreryError, type Shape, type Vec2 } from "orrery";
 import { startServer } from "orrery/testing";
 
 const { url, world, stop } = await startServer();
@@ -34,11 +34,18 @@ const sure: number[] = [
   (await world.batch({ commands: [{ cmd: "add" }] })).results.length,
   (await world.configure({ rate: 30 })).settings.rate,
 ];
+const shapes = [{ shape: "box", density: 2 }, { pos: [0, -1], sensor: true }] as const;
+const { body: compound } = await world.add({ pos: [-4, 5], shapes, group: -1, center_of_mass: [0, 0] });
+const foot: Shape | undefined = (await world.get({ body: compound })).body.shapes?.[1];
+const hits: number = (await world.raycast({ from: [-4, 8], to: [-4, 5], radius: 0.1, all: true })).hits.length;
+await world.explode({ pos: [0, 5], radius: 1, impulse: 1 });
+// @ts-expect-error: a shape has no velocity
+await world.add({ shapes: [{ vel: [1, 0] }] }).catch(() => {});
 // @ts-expect-error: a list of bodies gives no one body
 const none: number = (await world.add({ bodies: [] })).body;
 // @ts-expect-error: send checks its fields too
 await world.send({ cmd: "add", raduis: 1 }).catch(() => {});
-console.log(tick, pos?.[1].toFixed(2), refusal, sure.join(), none);
+console.log(tick, pos?.[1].toFixed(2), refusal, sure.join(), none, foot?.sensor, hits);
 watcher.close();
 await stop();
 `;
@@ -82,5 +89,5 @@ test("the tarball installs outside the checkout, type-checks and drives a world"
     await succeed(join(ROOT, "node_modules/.bin/tsc"), ["--project", project]);
   }
   const printed = await succeed(process.execPath, [join(project, "game.js")], { ORRERY });
-  assert.equal(printed, "300 0.50 unknown_field 4,2,1,1,1,1,30 undefined\n");
+  assert.equal(printed, "300 0.50 unknown_field 4,2,1,1,1,1,30 undefined true 1\n");
 });

@@ -9,6 +9,7 @@ export { connect } from "./orrery/world.js";
 /** @typedef {import("./protocol.js").Link} Link */
 /** @typedef {import("./protocol.js").ServerEvent} ServerEvent */
 /** @typedef {import("./protocol.js").Settings} Settings */
+/** @typedef {import("./protocol.js").Shape} Shape */
 /** @typedef {import("./protocol.js").Vec2} Vec2 */
 /** @typedef {import("./orrery/grab.js").Grab} Grab */
 /** @typedef {import("./orrery/playback.js").Frame} Frame */

@@ -28,7 +28,7 @@ export function disconnected(message, close) {
 
 /**
  * @param {...string} codes
- * @returns {(error: unknown) => void} A handler for `catch` that passes on every error but those with these codes.
+ * @returns {(error: unknown) => undefined} A handler for `catch` that passes on every error but those with these codes.
  */
 export function ignoring(...codes) {
   return (error) => {

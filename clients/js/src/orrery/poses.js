@@ -32,9 +32,8 @@ export function between(from, to, span, part, centre) {
  * @param {Vec2} point In the body's own frame.
  * @returns {P} With that point for its `pos`.
  */
-function shifted(pose, [x, y]) {
-  const [cos, sin] = [Math.cos(pose.angle), Math.sin(pose.angle)];
-  return { ...pose, pos: [pose.pos[0] + x * cos - y * sin, pose.pos[1] + x * sin + y * cos] };
+function shifted(pose, point) {
+  return { ...pose, pos: toWorld(pose, point) };
 }
 
 /**
@@ -52,6 +51,16 @@ function along(axis, from, to, span, part) {
   const unexplained = moved - ((from.vel[axis] + to.vel[axis]) / 2) * span;
   const steady = Math.abs(unexplained) < 0.2 * Math.abs(bow);
   return from.pos[axis] + moved * part + (steady ? bow * part * (1 - part) : 0);
+}
+
+/**
+ * @param {Pose} pose
+ * @param {Vec2} point In the body's own frame.
+ * @returns {Vec2} The same point in the world.
+ */
+export function toWorld({ pos, angle }, [x, y]) {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return [pos[0] + x * cos - y * sin, pos[1] + x * sin + y * cos];
 }
 
 /**

@@ -1,9 +1,11 @@
 import { ignoring } from "./errors.js";
+import { geometryOf } from "./outlines.js";
 import { Pixels } from "./pixels.js";
 import { Placement } from "./placement.js";
 import { makeDraggable } from "./pointer.js";
 import { connect } from "./world.js";
 /** @import { BodyFields, LinkFields } from "../protocol.js" */
+/** @import { Outline, Part } from "./outlines.js" */
 /** @import { Point, Rectangle } from "./pixels.js" */
 /** @import { Frame } from "./playback.js" */
 /** @import { Address, Global } from "./types.js" */
@@ -21,19 +23,11 @@ import { connect } from "./world.js";
 
 /**
  * @typedef {Pick<BodyFields, "type" | "mass" | "density" | "restitution" | "friction" | "rolling_resistance"
- *   | "gravity_scale" | "fixed_rotation" | "drag" | "spin_drag" | "category" | "mask" | "locked">} Material
+ *   | "gravity_scale" | "fixed_rotation" | "drag" | "spin_drag" | "category" | "mask" | "group" | "locked">} Material
  */
 
 /**
- * @typedef {object} Outline In pixels. What is left out is taken from the element.
- * @property {"circle" | "box"} [shape] A circle.
- * @property {number} [radius] Of a circle; or of a box's corners, which are sharp by default.
- * @property {number} [width] Of a box.
- * @property {number} [height]
- */
-
-/**
- * @typedef {Partial<Point> & Outline & Material
+ * @typedef {Partial<Point> & Outline & Material & { shapes?: Part[], center_of_mass?: Point }
  *   & { element?: Global<"Element"> | null, angle?: number, vx?: number, vy?: number }} ItemOptions
  */
 
@@ -108,20 +102,23 @@ export class Stage {
   }
 
   /**
-   * Adds a ball or a box, which `element` then follows and turns with. By default it is where the element is and as
-   * large, and weighs 1 kg.
+   * Adds a ball, a box or several `shapes`, which `element` then follows and turns with. By default it is where the
+   * element is and as large, and weighs 1 kg.
    * @param {ItemOptions} options In pixels, and pixels a second.
    * @returns {Promise<Item>}
    */
-  async add({ x, y, element: given, angle = 0, vx = 0, vy = 0, shape, radius, width, height, ...material }) {
+  async add({ x, y, element: given, angle = 0, vx = 0, vy = 0, ...options }) {
+    const { shape, radius, width, height, shapes, center_of_mass, ...material } = options;
     const element = /** @type {HTMLElement | undefined} */ (given ?? undefined);
+    const weighsByDensity = [material, ...(shapes ?? [])].some(({ density }) => density !== undefined);
     const item = { ...this.#startOf(element, x, y), angle, element };
     this.#placement.draw([item]);
     const name = `item-${++this.#itemsMade}`;
     const fields = {
       name,
-      ...shapeOf({ shape, radius, width, height }, element, this.#pixels),
-      mass: material.density === undefined ? 1 : undefined,
+      ...geometryOf({ shape, radius, width, height, shapes }, element, this.#pixels),
+      center_of_mass: center_of_mass && this.#pixels.toWorld(center_of_mass),
+      mass: weighsByDensity ? undefined : 1,
       ...material,
     };
     await this.#world.add({ ...fields, ...this.#poseOf(item), vel: this.#pixels.toWorld({ x: vx, y: vy }) });
@@ -149,6 +146,17 @@ export class Stage {
    */
   async push(item, impulse) {
     await this.#world.push({ body: this.#backingOf(item).name, impulse: this.#pixels.toWorld(impulse) });
+  }
+
+  /**
+   * Pushes the items in range away from a point.
+   * @param {Point} point
+   * @param {{ radius: number, impulse: number, mask?: number }} options The push is `impulse`, in kg px/s, for each
+   *   pixel of outline that faces the point, and fades to 0 at `radius`.
+   */
+  async explode(point, { radius, ...options }) {
+    // An impulse for each length is the same number in pixels as in metres.
+    await this.#world.explode({ pos: this.#pixels.toWorld(point), radius: radius / this.#pixels.perMeter, ...options });
   }
 
   /**
@@ -265,20 +273,6 @@ export class Stage {
     }
     this.#placement.draw([...this.#items.keys()]);
   }
-}
-
-/**
- * @param {Outline} outline
- * @param {HTMLElement | undefined} element
- * @param {Pixels} pixels
- * @returns {BodyFields}
- */
-function shapeOf({ shape, radius, ...given }, element, { perMeter }) {
-  const { width = element?.offsetWidth ?? 0, height = element?.offsetHeight ?? 0 } = given;
-  if (shape !== "box") return { shape, radius: (radius ?? width / 2) / perMeter };
-  // The server's rounding grows a box, and a page's cuts into it. A side must be left at least 1 mm.
-  const rounding = Math.max(0, Math.min(radius ?? 0, Math.min(width, height) / 2 - 0.001 * perMeter));
-  return { shape, size: [width, height].map((side) => (side - 2 * rounding) / perMeter), radius: rounding / perMeter };
 }
 
 /**

@@ -22,6 +22,7 @@
  *   link: [Form<{ links?: undefined }, "link">, Form<{ links: {} }, "links">],
  *   get: [Form<{ body: {} }, "body">, Form<{ link: {} }, "link">],
  *   step: [Form<{ observe: true | readonly unknown[] }, "bodies">, Form<{ observe?: undefined }, never>],
+ *   raycast: [Form<{ all: true }, "hits">, Form<{ all?: undefined }, never>],
  *   batch: [Form<{ at_tick?: undefined }, "results">, Form<{ at_tick: number }, never>],
  *   configure: [Form<{ at_tick?: undefined }, "settings">, Form<{ at_tick: number }, never>],
  * }} Forms

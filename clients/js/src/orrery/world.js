@@ -192,6 +192,7 @@ export class World {
   set = this.#method("set");
   remove = this.#method("remove");
   push = this.#method("push");
+  explode = this.#method("explode");
   force = this.#method("force");
   link = this.#method("link");
   rope = this.#method("rope");
