@@ -13,7 +13,8 @@ target_link_libraries(orrery_protocol
 orrery_strict(orrery_protocol)
 
 # A script is embedded under its scene's name, which is the file's without the extension.
-set(scenes demo rope cradle galton billiards bridge platformer orrery toybox dominoes ragdoll car jelly)
+set(scenes demo rope cradle galton billiards bridge platformer orrery toybox dominoes ragdoll car jelly
+    lander demolition)
 foreach(scene IN LISTS scenes)
     configure_file(${PROJECT_SOURCE_DIR}/scenes/${scene}.jsonl scenes/${scene} COPYONLY)
 endforeach()

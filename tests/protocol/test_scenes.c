@@ -26,7 +26,7 @@ static void every_scene_builds_moves_and_resets(void **state) {
         must(me, "{'cmd':'reset'}");
         assert_string_equal(hash_of(me), hash);
     }
-    assert_int_equal(count, 18);
+    assert_int_equal(count, 20);
 }
 
 // A sum of many small deflections is near normal: centred, with 68% of it within one deviation and 95% within two.
@@ -164,6 +164,36 @@ static void the_jellies_gather_in_the_bowl_and_keep_their_areas(void **state) {
     }
 }
 
+static void the_lander_feels_the_pad_with_both_feet_and_takes_off(void **state) {
+    client *me = start_scene("lander");
+    must(me, "{'cmd':'subscribe','events':['sensor'],'bodies':['lander'],'rate':0}");
+    must(me, "{'cmd':'step','ticks':900}");
+    int standing[2] = {0};
+    for (const cJSON *event; (event = next_event(me, "sensor"));) {
+        const int foot = (int)number_at(event, "shape");
+        assert_in_range(foot, 0, 1);
+        standing[foot] += strcmp(cJSON_GetStringValue(at(event, "state")), "enter") == 0 ? 1 : -1;
+    }
+    assert_true(standing[0] == 1 && standing[1] == 1);
+    assert_close(number_at(named(me, "lander"), "pos.1"), 3.2 + 1.43, 0.02); // The pad's top, and the legs' length.
+    assert_close(number_at(named(me, "lander"), "angle"), 0, 0.02);
+    assert_close(number_at(named(me, "beacon"), "angle"), 0, 1.2);
+    assert_true(distance(named(me, "ball"), named(me, "ring")) < 0.55);
+
+    must(me, "{'cmd':'force','body':'lander','force':[0,150]}");
+    must(me, "{'cmd':'step','ticks':120}");
+    assert_close(number_at(named(me, "lander"), "vel.1"), 2 * (150.0 / 60 - 1.62), 0.1);
+}
+
+static void the_blast_throws_both_houses_outward_along_the_viaduct(void **state) {
+    client *me = start_scene("demolition");
+    assert_true(number_at(named(me, "left-1"), "vel.0") < -1 && number_at(named(me, "right-1"), "vel.0") > 1);
+    assert_true(number_at(named(me, "left-1"), "vel.0") < number_at(named(me, "left-4"), "vel.0"));
+    const cJSON *bodies = at(must(me, "{'cmd':'step','ticks':480,'observe':true}"), "bodies");
+    for (const cJSON *each = bodies->child; each; each = each->next) assert_true(number_at(each, "pos.1") > 2.4);
+    assert_true(distance(named(me, "left-1"), named(me, "right-1")) > 8.4 + 2); // They began 8.4 m apart.
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_scene_builds_moves_and_resets),
@@ -177,6 +207,8 @@ int main(void) {
         TEST(the_ragdoll_reaches_the_floor_in_one_piece),
         TEST(the_car_crosses_the_hills_upright_and_reverses),
         TEST(the_jellies_gather_in_the_bowl_and_keep_their_areas),
+        TEST(the_lander_feels_the_pad_with_both_feet_and_takes_off),
+        TEST(the_blast_throws_both_houses_outward_along_the_viaduct),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

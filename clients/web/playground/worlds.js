@@ -26,6 +26,8 @@ const BLURBS = {
   ragdoll: "Hinges with limits",
   car: "Wheels and motors",
   jelly: "Soft bodies",
+  lander: "Feet that feel",
+  demolition: "An explosion",
 };
 
 /** @param {Session} session */
