@@ -1,7 +1,9 @@
 // How bodies look. Small ones get less detail, so that a crowd is quick to draw.
+import { batchesOf } from "./batches.js";
 import { blobsOf } from "./blobs.js";
 import { colorOf } from "./colors.js";
-import { coreOf, extentOf, isRound, toWorld } from "./geometry.js";
+import { extentOf, figureOf, isRound } from "./figures.js";
+import { toWorld } from "./geometry.js";
 /** @import { Body, Frame, Pose } from "../orrery.js" */
 /** @import { Pen } from "./pen.js" */
 
@@ -13,8 +15,14 @@ const MANY_BODIES = 500;
 const ASLEEP_ALPHA = 0.55;
 const SENSOR_ALPHA = 0.45;
 
-/** @param {Body} body */
-const alphaOf = ({ sensor, asleep, type }) => (sensor ? SENSOR_ALPHA : asleep && type === "dynamic" ? ASLEEP_ALPHA : 1);
+/** @type {(body: Body, sensor: boolean) => number} */
+const alphaOf = ({ asleep, type }, sensor) => (sensor ? SENSOR_ALPHA : asleep && type === "dynamic" ? ASLEEP_ALPHA : 1);
+
+/**
+ * A static compound lies beneath the rest, and is not painted with them.
+ * @param {Body} body
+ */
+export const isScenery = ({ type, shapes }) => type === "static" && shapes !== undefined;
 
 /**
  * @param {Pen} pen
@@ -32,11 +40,12 @@ export function paintBodies(pen, world, poses) {
   for (const body of bodies.values()) {
     const pose = poses.get(body.id) ?? body;
     const extent = body.shape === "particle" ? particlePx : Math.max(extentOf(body) * pen.camera.scale, 0.7);
-    if (!pen.camera.sees(pose.pos, extent + 2) || beads.has(body)) continue;
+    if (!pen.camera.sees(pose.pos, extent + 2) || beads.has(body) || isScenery(body)) continue;
 
     const color = colorOf(body, bodies.size);
-    const alpha = alphaOf(body);
+    const alpha = alphaOf(body, body.sensor);
     if (isRound(body)) paintBall(pen, body, pose, extent, color, alpha);
+    else if (body.shapes || body.holes) paintCompound(pen, body, pose, color);
     else paintShape(pen, body, pose, isCrowd && extent < 2 * DETAIL_PX, color, alpha);
   }
 }
@@ -50,7 +59,21 @@ export function paintBodies(pen, world, poses) {
  */
 function paintBlob(pen, beads, poses, color) {
   pen.traceLoop(beads.map((bead) => (poses.get(bead.id) ?? bead).pos));
-  paintGrown(pen, beads[0], true, color, alphaOf(beads[0]));
+  paintGrown(pen, beads[0], { solid: true, radius: beads[0].radius, sensor: beads[0].sensor }, color);
+}
+
+/**
+ * Paints a body of several outlines: a compound, or a polygon with holes.
+ * @param {Pen} pen
+ * @param {Body} body
+ * @param {Pose} pose
+ * @param {string} color Of the shapes that have none of their own.
+ */
+export function paintCompound(pen, body, pose, color) {
+  for (const { look, path, centre, extent } of batchesOf(body)) {
+    if (!pen.camera.sees(toWorld(pose, centre), extent * pen.camera.scale + 2)) continue;
+    pen.withPath(pose, path, () => paintGrown(pen, body, look, look.color ?? color));
+  }
 }
 
 /**
@@ -80,25 +103,25 @@ function paintBall(pen, body, pose, radius, color, alpha) {
  * @param {number} alpha
  */
 function paintShape(pen, body, pose, plain, color, alpha) {
-  const { points, solid } = coreOf(body);
+  const { points, solid } = figureOf(body).cores[0];
   const width = 2 * body.radius * pen.camera.scale;
   pen.traceAt(pose, points);
   if (plain && !solid) pen.stroke(color, Math.max(width, 1), alpha);
   else if (plain && width < 1) pen.fill(color, alpha);
-  else paintGrown(pen, body, solid, color, alpha);
+  else paintGrown(pen, body, { solid, radius: body.radius, sensor: body.sensor }, color);
 }
 
 /**
- * Paints the pen's path, grown by a body's radius.
+ * Paints the pen's path, grown by a radius.
  * @param {Pen} pen
  * @param {Body} body
- * @param {boolean} solid
+ * @param {import("./batches.js").Look} look
  * @param {string} color
- * @param {number} alpha
  */
-function paintGrown(pen, body, solid, color, alpha) {
-  const width = 2 * body.radius * pen.camera.scale;
-  const hasRim = body.type === "dynamic" && !body.sensor;
+function paintGrown(pen, body, { solid, radius, sensor }, color) {
+  const width = 2 * radius * pen.camera.scale;
+  const alpha = alphaOf(body, sensor);
+  const hasRim = body.type === "dynamic" && !sensor;
   // A fill and a stroke overlap, which would show if they were translucent. So only a sensor's are.
   const [paint, opacity] = hasRim && alpha < 1 ? [faded(color, alpha, pen.theme.field), 1] : [color, alpha];
   if (hasRim && width >= 2) pen.stroke(faded(pen.theme.ink, 0.25, paint), width + 1);

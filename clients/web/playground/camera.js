@@ -40,6 +40,18 @@ export class Camera {
   }
 
   /**
+   * @param {number} margin
+   * @returns {Camera} A copy that sees so many pixels more on each side.
+   */
+  widened(margin) {
+    const copy = new Camera();
+    copy.resize(this.width + 2 * margin, this.height + 2 * margin);
+    copy.scale = this.scale;
+    copy.#centre = this.#centre;
+    return copy;
+  }
+
+  /**
    * Pans and zooms, so that what was at `from` on the canvas is at `to`.
    * @param {Vec2} from
    * @param {Vec2} to

@@ -16,10 +16,18 @@ export function colorOf(body, bodyCount) {
   // A power of two, so that the colours hold still as bodies come and go.
   const band = bodyCount > CROWD ? 2 ** (32 - Math.clz32(bodyCount / PALETTE.length)) : 1;
   const byId = body.type === "dynamic" ? PALETTE[Math.floor((body.id - 1) / band) % PALETTE.length] : SCENERY;
-  if (!body.data) return byId;
-  if (!chosenColors.has(body)) {
-    const { color } = Object(body.data);
-    chosenColors.set(body, typeof color === "string" && CSS.supports("color", color) ? color : undefined);
+  return chosenColor(body) ?? byId;
+}
+
+/**
+ * @param {{ data?: unknown }} owner A body, or one of its shapes.
+ * @returns {string | undefined} Its `data.color`, if that is a colour.
+ */
+export function chosenColor(owner) {
+  if (!owner.data) return undefined;
+  if (!chosenColors.has(owner)) {
+    const { color } = Object(owner.data);
+    chosenColors.set(owner, typeof color === "string" && CSS.supports("color", color) ? color : undefined);
   }
-  return chosenColors.get(body) ?? byId;
+  return chosenColors.get(owner);
 }

@@ -1,4 +1,4 @@
-/** @import { Body, Link, Pose, Vec2 } from "../orrery.js" */
+/** @import { Link, Pose, Vec2 } from "../orrery.js" */
 
 /** @typedef {{ min: Vec2, max: Vec2 }} Box */
 
@@ -37,52 +37,6 @@ export function toLocal({ pos, angle }, point) {
 }
 
 /**
- * Every shape is a point, a line or a polygon, grown by the body's radius.
- * @typedef {object} Core
- * @property {Vec2[]} points In the body's own frame. A closed line ends where it starts.
- * @property {boolean} solid
- * @property {number} extent How far the body reaches from its `pos`, with its radius.
- */
-
-/** @type {WeakMap<Body, Core>} A body that is edited is a new object. */
-const cores = new WeakMap();
-
-/**
- * @param {Body} body
- * @returns {Core}
- */
-export function coreOf(body) {
-  let core = cores.get(body);
-  if (!core) {
-    const solid = body.shape === "box" || body.shape === "polygon";
-    const points = pointsOf(body);
-    const extent = body.radius + points.reduce((most, point) => Math.max(most, Math.hypot(...point)), 0);
-    core = { points: solid || body.loop ? [...points, points[0]] : points, solid, extent };
-    cores.set(body, core);
-  }
-  return core;
-}
-
-/**
- * @param {Body} body
- * @returns {Vec2[]}
- */
-function pointsOf({ points, size, length = 0 }) {
-  if (points) return points;
-  if (size) {
-    const [x, y] = [size[0] / 2, size[1] / 2];
-    return [[-x, -y], [x, -y], [x, y], [-x, y]]; // prettier-ignore
-  }
-  return [[-length / 2, 0], [length / 2, 0]]; // prettier-ignore
-}
-
-/** @param {Body} body */
-export const isRound = ({ shape }) => shape === "circle" || shape === "particle";
-
-/** @param {Body} body */
-export const extentOf = (body) => (isRound(body) ? body.radius : coreOf(body).extent);
-
-/**
  * @param {Link} link
  * @param {ReadonlyMap<number, Pose>} poses
  * @returns {[Vec2, Vec2] | undefined}
@@ -109,23 +63,6 @@ export function distanceToSegment(point, from, to) {
 }
 
 /**
- * @param {Vec2} point
- * @param {Body} body
- * @param {Pose} pose
- * @returns {number} 0 inside it.
- */
-export function distanceToBody(point, body, pose) {
-  const { points, solid } = coreOf(body);
-  const local = toLocal(pose, point);
-  if (solid && encloses(points, local)) return 0;
-  const nearest = points.reduce(
-    (least, from, i) => Math.min(least, distanceToSegment(local, from, points[i + 1] ?? from)),
-    Infinity,
-  );
-  return Math.max(0, nearest - body.radius);
-}
-
-/**
  * @param {Vec2[]} outline
  * @param {Vec2} point
  */
@@ -138,24 +75,4 @@ export function encloses(outline, point) {
     if (straddles && point[0] < from[0] + part * (to[0] - from[0])) inside = !inside;
   });
   return inside;
-}
-
-/**
- * @param {Iterable<Body>} bodies
- * @returns {Box} Around them, with room to move.
- */
-export function boxAround(bodies) {
-  /** @type {Box} */
-  const { min, max } = { min: [Infinity, Infinity], max: [-Infinity, -Infinity] };
-  for (const body of bodies) {
-    for (const point of coreOf(body).points.map((local) => toWorld(body, local))) {
-      for (const axis of [0, 1]) {
-        min[axis] = Math.min(min[axis], point[axis] - body.radius);
-        max[axis] = Math.max(max[axis], point[axis] + body.radius);
-      }
-    }
-  }
-  if (min[0] > max[0]) return { min: [-8, 0], max: [8, 9] };
-  const room = Math.max(1, 0.15 * distance(min, max));
-  return { min: [min[0] - room, min[1] - room], max: [max[0] + room, max[1] + room] };
 }

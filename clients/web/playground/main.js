@@ -1,11 +1,12 @@
 import { Console } from "./console.js";
 import { watchCursor } from "./cursor.js";
 import { setUpFiles } from "./files.js";
+import { Inspector } from "./inspector.js";
 import { Notices } from "./notices.js";
 import { paceSnapshots } from "./pacing.js";
 import { setUpPlots } from "./plots.js";
 import { watchPointers } from "./pointers.js";
-import { setUpInspector, setUpSummary } from "./readouts.js";
+import { setUpSummary } from "./readouts.js";
 import { Session } from "./session.js";
 import { setUpSliders } from "./sliders.js";
 import { Timeline } from "./timeline.js";
@@ -24,7 +25,7 @@ watchCursor(view, useTool);
 
 new Timeline(session, view);
 setUpFiles(session, view, notices);
-setUpInspector(view);
+new Inspector(session, view);
 setUpSummary(session);
 setUpPlots(session);
 setUpPicker(session);

@@ -11,9 +11,11 @@ import { paintJoints, paintLines } from "./links.js";
  * @param {Pen} pen
  * @param {Picture} world
  * @param {Frame["poses"]} poses
+ * @param {import("./scenery.js").Scenery} scenery
  */
-export function paintWorld(pen, world, poses) {
+export function paintWorld(pen, world, poses, scenery) {
   paintBounds(pen, world.settings.bounds);
+  scenery.paint(pen, world);
   paintLines(pen, world, poses);
   paintBodies(pen, world, poses);
   paintJoints(pen, world, poses);

@@ -81,7 +81,8 @@ export class Past {
     const bodies = new Map();
     contents.bodies.forEach((body, i) => {
       const [x, y, angle] = poses.subarray(POSE_SIZE * i, POSE_SIZE * (i + 1));
-      bodies.set(body.id, { ...body, pos: [x, y], angle, asleep: false });
+      // A static body stays the same object, so what was made to draw it is used again.
+      bodies.set(body.id, body.type === "static" ? body : { ...body, pos: [x, y], angle, asleep: false });
     });
     return { settings: this.#world.settings, bodies, links: contents.links, grabs: new Map() };
   }

@@ -9,13 +9,19 @@ export class Pen {
   #fillColor = "";
   #strokeColor = "";
   #alpha = NaN;
+  /** @type {Path2D | undefined} Stands in for the context's path, during `withPath`. */
+  #path;
 
   /**
-   * @param {CanvasRenderingContext2D} context
+   * Clears the canvas, and gives it the camera's size.
+   * @param {HTMLCanvasElement} canvas
    * @param {import("./camera.js").Camera} camera
    * @param {import("./theme.js").Theme} theme
    */
-  constructor(context, camera, theme) {
+  constructor(canvas, camera, theme) {
+    const [width, height] = [camera.width, camera.height].map((size) => Math.round(size * this.density));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.context = context;
     this.camera = camera;
     this.theme = theme;
@@ -59,6 +65,23 @@ export class Pen {
   }
 
   /**
+   * @param {Pose} pose
+   * @param {Path2D} path In that pose's frame, in metres.
+   * @param {() => void} paint Fills and strokes it.
+   */
+  withPath({ pos, angle }, path, paint) {
+    const { context, camera, density } = this;
+    const [x, y] = camera.toCanvas(pos);
+    const cos = Math.cos(angle) * camera.scale * density;
+    const sin = Math.sin(angle) * camera.scale * density;
+    context.setTransform(cos, -sin, -sin, -cos, x * density, y * density);
+    this.#path = path;
+    paint();
+    this.#path = undefined;
+    context.setTransform(density, 0, 0, density, 0, 0);
+  }
+
+  /**
    * @param {Vec2} centre
    * @param {number} radius
    */
@@ -75,7 +98,8 @@ export class Pen {
    */
   fill(color, alpha = 1) {
     this.#fillWith(color, alpha);
-    this.context.fill();
+    if (this.#path) this.context.fill(this.#path);
+    else this.context.fill();
     return this;
   }
 
@@ -87,8 +111,9 @@ export class Pen {
   stroke(color, width, alpha = 1) {
     if (color !== this.#strokeColor) this.context.strokeStyle = this.#strokeColor = color;
     if (alpha !== this.#alpha) this.context.globalAlpha = this.#alpha = alpha;
-    this.context.lineWidth = width;
-    this.context.stroke();
+    this.context.lineWidth = this.#path ? width / this.camera.scale : width;
+    if (this.#path) this.context.stroke(this.#path);
+    else this.context.stroke();
     return this;
   }
 
@@ -103,6 +128,18 @@ export class Pen {
     const pixel = this.camera.toCanvas(centre);
     this.#fillWith(color, alpha);
     this.context.fillRect(pixel[0] - side / 2, pixel[1] - side / 2, side, side);
+  }
+
+  /**
+   * @param {HTMLCanvasElement} image In device pixels.
+   * @param {Vec2} corner Its top left.
+   * @param {number} stretch
+   */
+  image(image, corner, stretch) {
+    const { context, density } = this;
+    const [x, y] = this.camera.toCanvas(corner);
+    context.globalAlpha = this.#alpha = 1;
+    context.drawImage(image, x, y, (image.width * stretch) / density, (image.height * stretch) / density);
   }
 
   /**

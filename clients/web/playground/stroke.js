@@ -25,6 +25,7 @@ export class Stroke {
     this.#start = this.#latest = this.#touchAt(pixel, when);
     this.#gesture = begin(this.#start);
     view.overlays.add(this.#paint);
+    view.redraw();
   }
 
   /**

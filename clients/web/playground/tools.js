@@ -1,5 +1,6 @@
 // What a press on the canvas does, whether it comes from a mouse, a finger or the keyboard.
-import { distance, distanceToBody, isRound, minus, tidy, toLocal, toWorld } from "./geometry.js";
+import { extentOf, isRound, nearestShape } from "./figures.js";
+import { distance, minus, tidy, toLocal, toWorld } from "./geometry.js";
 /** @import { Body, Command, Link, Vec2 } from "../orrery.js" */
 /** @import { Pen } from "./pen.js" */
 
@@ -27,6 +28,8 @@ import { distance, distanceToBody, isRound, minus, tidy, toLocal, toWorld } from
 const WALL_RADIUS_PX = 3;
 /** The speed that a push gives, in lengths of its arrow a second. */
 const PUSH_RATE = 4;
+/** The speed that a blast gives a typical body at its centre, in radii of the blast a second. */
+const BLAST_RATE = 4;
 
 const isDynamic = (/** @type {Body} */ body) => body.type === "dynamic";
 
@@ -45,6 +48,7 @@ export const TOOLS = {
   push: { hint: "Drag from a body the way it should go.", begin: push },
   wall: { hint: "Drag to draw a wall.", begin: wall },
   erase: { hint: "Click or sweep over bodies and links.", begin: erase },
+  blast: { hint: "Click for an explosion, or drag out its radius.", begin: blast },
 };
 
 /** @type {Tool["begin"]} */
@@ -53,7 +57,7 @@ function grabOrDrop(bench, { point }) {
   if (!body) return { pans: true, end: (_, dragged) => dragged || drop(bench, point) };
 
   // A point that is off a small bead would only spin it.
-  const isOff = isRound(body) && distanceToBody(point, body, bench.view.poseOf(body)) > 0;
+  const isOff = isRound(body) && !nearestShape(point, body, bench.view.poseOf(body), 0);
   const held = bench.session.attempt((world) => world.grab(body.id, isOff ? undefined : point));
   /** @param {(grab: import("../orrery.js").Grab) => Promise<void>} act */
   const withGrab = (act) => held.then((grab) => grab && bench.session.attempt(() => act(grab)));
@@ -165,4 +169,36 @@ function erase({ session, view }, start) {
   };
   move(start);
   return { move };
+}
+
+/** @type {Tool["begin"]} */
+function blast({ session, view }, { point: pos }) {
+  const { width, height, scale } = view.camera;
+  const radiusTo = (/** @type {Vec2} */ point) => tidy(distance(pos, point) || Math.min(width, height) / 3 / scale);
+  return {
+    paint(pen, { point }) {
+      const { accent } = pen.theme;
+      pen.circle(pos, radiusTo(point) * scale);
+      pen.fill(accent, 0.12).stroke(accent, 2);
+    },
+    end({ point }) {
+      const radius = radiusTo(point);
+      const impulse = tidy(BLAST_RATE * radius * massPerMetre(session.world?.bodies.values() ?? [], pos, radius));
+      session.run({ cmd: "explode", pos, radius, impulse });
+    },
+  };
+}
+
+/**
+ * A blast pushes by the metre of outline, and this lets one tool suit worlds of pebbles and of boulders.
+ * @param {Iterable<Body>} bodies
+ * @param {Vec2} pos
+ * @param {number} radius
+ * @returns {number} The median of mass over width, among the dynamic bodies in range.
+ */
+function massPerMetre(bodies, pos, radius) {
+  const ratios = [...bodies]
+    .filter((body) => isDynamic(body) && extentOf(body) > 0 && nearestShape(pos, body, body, radius))
+    .map((body) => body.mass / (2 * extentOf(body)));
+  return ratios.sort((a, b) => a - b)[ratios.length >> 1] ?? 1;
 }

@@ -1,11 +1,14 @@
 import { blobsOf } from "./blobs.js";
+import { isScenery } from "./bodies.js";
 import { Camera } from "./camera.js";
 import { find } from "./dom.js";
 import { Effects } from "./effects.js";
+import { boxAround, extentOf, nearestShape } from "./figures.js";
 import { follow } from "./follow.js";
-import { boxAround, distance, distanceToBody, distanceToSegment, encloses, endsOf, extentOf } from "./geometry.js";
+import { distance, distanceToSegment, encloses, endsOf } from "./geometry.js";
 import { paintWorld } from "./paint.js";
 import { Pen } from "./pen.js";
+import { Scenery } from "./scenery.js";
 import { watchTheme } from "./theme.js";
 /** @import { Body, Frame, Vec2, World } from "../orrery.js" */
 /** @import { Picture } from "./paint.js" */
@@ -25,6 +28,7 @@ export class View {
   #past;
   /** @type {import("./theme.js").Theme | undefined} */
   #theme;
+  #scenery = new Scenery(() => this.redraw());
   #stale = false;
 
   /** @param {import("./session.js").Session} session */
@@ -52,6 +56,11 @@ export class View {
   get #shown() {
     if (this.#past) return { picture: this.#past, poses: this.#past.bodies };
     return this.#live && { picture: this.#live.world, poses: this.#live.frame.poses };
+  }
+
+  /** Whether it shows the world as it is, and not its past. */
+  get isLive() {
+    return !this.#past;
   }
 
   /** @param {Picture | undefined} past Shown in place of the world. */
@@ -86,12 +95,14 @@ export class View {
     if (!this.#shown) return undefined;
     const { picture, poses } = this.#shown;
     let reach = REACH_PX / this.camera.scale;
+    /** @type {Body | undefined} */
     let found;
     for (const body of picture.bodies.values()) {
       const pose = poses.get(body.id) ?? body;
       if (Math.abs(point[0] - pose.pos[0]) > extentOf(body) + reach || !wanted(body)) continue;
-      const away = distanceToBody(point, body, pose);
-      if (away <= reach) [found, reach] = [body, away];
+      const away = nearestShape(point, body, pose, reach)?.away;
+      const isBeneath = away === reach && found && isScenery(body) && !isScenery(found);
+      if (away !== undefined && !isBeneath) [found, reach] = [body, away];
     }
     return found ?? this.#beadAround(point, wanted);
   }
@@ -143,13 +154,9 @@ export class View {
 
   #draw() {
     this.#stale = false;
-    const { canvas, camera } = this;
-    const context = canvas.getContext("2d");
-    if (!context || !this.#shown || !this.#theme) return;
-    const [width, height] = [camera.width, camera.height].map((size) => Math.round(size * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const pen = new Pen(context, camera, this.#theme);
-    paintWorld(pen, this.#shown.picture, this.#shown.poses);
+    if (!this.#shown || !this.#theme) return;
+    const pen = new Pen(this.canvas, this.camera, this.#theme);
+    paintWorld(pen, this.#shown.picture, this.#shown.poses, this.#scenery);
     if (!this.#past) this.#live?.effects.paint(pen, this.#live.frame);
     for (const overlay of this.overlays) overlay(pen);
   }
