@@ -116,7 +116,7 @@ function readPage(file) {
 
 function main() {
   const options = readOptions();
-  if (options.fill) readPage(options.fill); // A fault is better found before the runs than after them.
+  if (options.fill && !options.help) readPage(options.fill); // A fault is better found before the runs than after them.
   if (options.targets) return console.log(options.help ? "" : options.engines.map(({ target }) => target).join(" "));
   if (options.help) return console.log(USAGE);
 
