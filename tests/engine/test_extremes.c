@@ -69,6 +69,26 @@ static void wild_geometry(generator *from, orr_body_def *def) {
     def->size.y = wild(from, def->size.y, 1e-3, 2e5);
 }
 
+static void wild_shapes(generator *from, orr_body_def *def) {
+    static orr_shape_def shapes[4];
+    *def = random_compound(&from->source, def->type);
+    assert_true(def->shape_count <= COUNT(shapes));
+    for (uint32_t i = 0; i < def->shape_count; i++) {
+        orr_shape_def *shape = &shapes[i];
+        *shape = def->shapes[i];
+        shape->pos = wild_vec(from, shape->pos, ORR_COORD_MAX);
+        shape->angle = wild_either_way(from, shape->angle, 1e6);
+        shape->radius = wild(from, shape->radius, ORR_RADIUS_MIN, ORR_RADIUS_MAX);
+        shape->size.x = shape->length = wild(from, shape->size.x, 1e-3, 2e5);
+        shape->size.y = wild(from, shape->size.y, 1e-3, 2e5);
+        shape->density = wild(from, 1, FLT_TRUE_MIN, 1e15);
+        shape->friction = wild_up_to(from, ORR_UNSET, 1e3);
+        shape->rolling_resistance = wild_up_to(from, ORR_UNSET, 1e3);
+        shape->surface_speed = wild_either_way(from, 0, ORR_SPEED_MAX);
+    }
+    def->shapes = shapes;
+}
+
 static void wild_traits(generator *from, orr_body_def *def) {
     def->pos = wild_pos(from);
     def->vel = wild_vel(from);
@@ -93,6 +113,10 @@ static void wild_traits(generator *from, orr_body_def *def) {
     if (chance(from, 12)) def->attraction = wild_either_way(from, 0, 1e15);
     if (chance(from, 12)) def->category = chance(from, 2) ? 0 : UINT32_MAX;
     if (chance(from, 12)) def->mask = random_below(&from->source, 3);
+    if (chance(from, 12)) def->group = chance(from, 2) ? INT32_MIN : INT32_MAX;
+    if (chance(from, 4)) def->inertia = wild(from, 0, ORR_INERTIA_MIN, ORR_INERTIA_MAX);
+    def->has_center_of_mass = chance(from, 8);
+    def->center_of_mass = wild_vec(from, (orr_vec2){0.1f, 0}, ORR_COORD_MAX);
     def->goal = wild_pos(from);
     def->goal_ticks = chance(from, 2) ? 0 : chance(from, 8) ? UINT32_MAX : 1 + random_below(&from->source, 4);
 }
@@ -106,7 +130,7 @@ static void add_wild_body(orr_world *world, generator *from) {
     orr_body_def def = chance(from, 5) ? random_ground(&from->source) : random_ball(&from->source);
     if (def.type == ORR_STATIC && chance(from, 2)) def.type = ORR_KINEMATIC;
     if (def.type == ORR_DYNAMIC && chance(from, 3)) def.shape = ORR_BOX;
-    wild_geometry(from, &def);
+    (chance(from, 5) ? wild_shapes : wild_geometry)(from, &def);
     wild_traits(from, &def);
     const orr_body_id other = any_body(world, from);
     orr_body_def there;

@@ -13,8 +13,10 @@ static void check_finite_and_inside(orr_world *world) {
         assert_near(view.motion[i].spin, 0, ORR_SPIN_MAX);
         assert_near(view.motion[i].angle, 0, PI);
         if (view.flags[i] & (ORR_BODY_STATIC | ORR_BODY_KINEMATIC)) continue;
-        assert_between(view.pos[i].x, bounds.min.x, bounds.max.x);
-        assert_between(view.pos[i].y, bounds.min.y, bounds.max.y);
+        // A compound's origin need not be in any of its shapes.
+        const double slack = body_of(world, view.id[i]).shape == ORR_COMPOUND ? 0.5 * sqrt(2) : 0;
+        assert_between(view.pos[i].x, bounds.min.x - slack, bounds.max.x + slack);
+        assert_between(view.pos[i].y, bounds.min.y - slack, bounds.max.y + slack);
     }
     assert_int_equal(orr_view_release(world, &view), ORR_OK);
 }
@@ -124,25 +126,28 @@ static void momentum_is_kept_in_free_space(void **state) {
     }
 }
 
-enum { IDS = 512 };
+enum { IDS = 512, SHAPES = 4 };
 
-/// Follows the events of one step in a table of who touches, or is in, whom.
-static int follow_events(const orr_world *world, signed char (*touching)[IDS], signed char (*inside)[IDS]) {
+/// Follows the events of one step in a table of who touches, or is in, whom. It has a bit for each pair of shapes.
+static int follow_events(const orr_world *world, uint32_t (*touching)[IDS], uint32_t (*inside)[IDS]) {
     uint32_t count = 0;
     const orr_event *events = orr_world_events(world, &count);
     for (const orr_event *event = events; count > 0 && event < events + count; event++) {
         if (event->kind > ORR_EVENT_LEAVE) continue;
-        signed char *state =
+        assert_true(event->shape_a >= ORR_NO_SHAPE && event->shape_a < SHAPES);
+        assert_true(event->shape_b >= ORR_NO_SHAPE && event->shape_b < SHAPES);
+        const uint32_t shapes = 1u << ((event->shape_a + 1) * (SHAPES + 1) + event->shape_b + 1);
+        uint32_t *state =
             event->kind <= ORR_EVENT_SEPARATE ? &touching[event->a][event->b] : &inside[event->a][event->b];
-        *state += event->kind == ORR_EVENT_COLLIDE || event->kind == ORR_EVENT_ENTER ? 1 : -1;
-        assert_in_range(*state, 0, 1);
+        *state ^= shapes;
+        assert_int_equal((*state & shapes) != 0, event->kind == ORR_EVENT_COLLIDE || event->kind == ORR_EVENT_ENTER);
     }
     return (int)count;
 }
 
 static void every_collide_has_its_separate_and_every_enter_its_leave(void **state) {
-    static signed char touching[IDS][IDS];
-    static signed char inside[IDS][IDS];
+    static uint32_t touching[IDS][IDS];
+    static uint32_t inside[IDS][IDS];
     int events = 0;
     for (uint64_t seed = 0; seed < 24; seed++) {
         rng source = {seed};

@@ -69,6 +69,7 @@ static void assert_same_events(const orr_world *one, const orr_world *other) {
         const orr_event *x = &events[0][i];
         const orr_event *y = &events[1][i];
         assert_true(x->kind == y->kind && x->id == y->id && x->a == y->a && x->b == y->b && x->impulse == y->impulse);
+        assert_true(x->shape_a == y->shape_a && x->shape_b == y->shape_b);
     }
 }
 

@@ -54,6 +54,7 @@ static void a_corrupted_state_is_caught(void **state) {
 
 static void a_cache_that_is_out_of_date_is_caught(void **state) {
     assert_caught(world->state.props[BOB].mass = 2, "solver mass");
+    assert_caught(world->state.props[LOWER].radius = 0.1f, "geometry");
     assert_caught(world->state.pos[LOWER].x = 5, "not where the BVH has it");
     assert_caught(world->bvh.place_of[BOB] = world->bvh.place_of[LOWER], "BVH has lost");
     assert_caught(orr_node_set(&world->bvh.nodes[world->bvh.level_start[1]], 0, ORR_AABB_EMPTY), "children");

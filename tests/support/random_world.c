@@ -60,7 +60,67 @@ orr_body_def random_ball(rng *source) {
     return def;
 }
 
-const uint32_t edit_kinds = 24;
+static void random_overrides(rng *source, orr_shape_def *shape) {
+    for (uint32_t bit = ORR_OWN_DENSITY; bit <= ORR_OWN_SURFACE_SPEED; bit *= 2) {
+        if (chance(source, bit < ORR_OWN_CATEGORY ? 4 : 12)) shape->own |= bit;
+    }
+    shape->density = (float)random_scale(source, 0.2, 20);
+    shape->restitution = (float)random_in(source, 0, 1);
+    shape->friction = (float)random_in(source, 0, 1);
+    shape->rolling_resistance = (float)random_in(source, 0, 0.2);
+    shape->sensor = !chance(source, 4);
+    shape->category = 1 + random_below(source, 3);
+    shape->mask = 1 + random_below(source, 3);
+    shape->group = (int32_t)random_below(source, 3) - 1;
+    shape->one_way = random_vec(source, 1);
+    shape->surface_speed = (float)random_in(source, -2, 2);
+}
+
+/// It fits in any of the stars that random_points makes.
+static const orr_hole small_hole = {(const orr_vec2[]){{-0.08f, -0.05f}, {0.08f, -0.05f}, {0, 0.08f}}, 3};
+
+static void random_shapes(rng *source, orr_body_def *def) {
+    static const orr_shape kinds[] = {ORR_CIRCLE, ORR_BOX, ORR_POLYGON, ORR_CAPSULE, ORR_SEGMENT, ORR_CHAIN};
+    static orr_shape_def shapes[4];
+    static orr_vec2 points[COUNT(shapes)][6];
+    def->shapes = shapes;
+    def->shape_count = 1 + random_below(source, COUNT(shapes));
+    for (uint32_t i = 0; i < def->shape_count; i++) {
+        orr_body_def like = {.shape = kinds[random_below(source, def->type == ORR_DYNAMIC ? 4 : COUNT(kinds))]};
+        random_size(source, &like);
+        for (uint32_t point = 0; point < like.point_count; point++) points[i][point] = like.points[point];
+        shapes[i] = (orr_shape_def){.shape = like.shape,
+                                    .radius = like.radius,
+                                    .size = like.size,
+                                    .length = like.length,
+                                    .points = points[i],
+                                    .point_count = like.point_count,
+                                    .holes = &small_hole};
+        shapes[i].hole_count = like.shape == ORR_POLYGON && chance(source, 2);
+        shapes[i].loop = chance(source, 2);
+        shapes[i].pos = random_vec(source, 0.5);
+        shapes[i].angle = chance(source, 2) ? 0 : (float)random_in(source, -3, 3);
+        random_overrides(source, &shapes[i]);
+    }
+}
+
+orr_body_def random_compound(rng *source, orr_body_type type) {
+    orr_body_def def = type == ORR_DYNAMIC ? random_ball(source) : random_ground(source);
+    def.shape = ORR_COMPOUND;
+    def.type = type;
+    def.radius = 0;
+    random_shapes(source, &def);
+    return def;
+}
+
+static orr_body_def random_body(rng *source, orr_body_type type) {
+    if (chance(source, 8)) return random_compound(source, type);
+    orr_body_def def = type == ORR_DYNAMIC ? random_ball(source) : random_ground(source);
+    if (chance(source, 4)) random_edit(source, edit_kinds - 1 - random_below(source, 4), &def);
+    return def;
+}
+
+const uint32_t edit_kinds = 28;
 
 void random_edit(rng *source, uint32_t kind, orr_body_def *def) {
     const float fraction = (float)random_in(source, 0, 1);
@@ -71,7 +131,7 @@ void random_edit(rng *source, uint32_t kind, orr_body_def *def) {
     case 2: def->vel = vec; break;
     case 3: def->angle = vec.x; break;
     case 4: def->spin = vec.x; break;
-    case 5: random_size(source, def); break;
+    case 5: (def->shape == ORR_COMPOUND ? random_shapes : random_size)(source, def); break;
     case 6: def->mass = 0.1f + 10 * fraction; break;
     case 7: def->mass = 0, def->density = 1 + 10 * fraction; break;
     case 8: def->restitution = fraction; break;
@@ -89,7 +149,14 @@ void random_edit(rng *source, uint32_t kind, orr_body_def *def) {
     case 20: def->one_way = vec; break;
     case 21: def->surface_speed = vec.x; break;
     case 22: def->attraction = fraction < 0.5f ? 0 : 3 * fraction; break;
-    default: def->goal = random_pos(source), def->goal_ticks = 5 + random_below(source, 60);
+    case 23: def->goal = random_pos(source), def->goal_ticks = 5 + random_below(source, 60); break;
+    case 24: def->group = (int32_t)random_below(source, 3) - 1; break;
+    case 25: def->inertia = def->shape == ORR_PARTICLE ? 0 : def->mass * (0.05f + fraction); break;
+    case 26:
+        def->has_center_of_mass = def->shape != ORR_PARTICLE && !def->has_center_of_mass;
+        def->center_of_mass = (orr_vec2){vec.x / 100, vec.y / 100};
+        break;
+    default: def->holes = &small_hole, def->hole_count = def->shape == ORR_POLYGON && def->hole_count == 0;
     }
 }
 
@@ -145,8 +212,8 @@ static void add_blob(orr_world *world, rng *source) {
 
 void fill_at_random(orr_world *world, rng *source, int balls) {
     CONFIGURE(world, (settings.bounds = (orr_bounds){true, 0, {0, 0}, {REGION_SIDE, REGION_SIDE}}));
-    for (uint32_t i = random_below(source, 5); i > 0; i--) must_add(world, random_ground(source));
-    for (int i = 0; i < balls; i++) must_add(world, random_ball(source));
+    for (uint32_t i = random_below(source, 5); i > 0; i--) must_add(world, random_body(source, ORR_STATIC));
+    for (int i = 0; i < balls; i++) must_add(world, random_body(source, ORR_DYNAMIC));
     for (uint32_t i = random_below(source, 1 + (uint32_t)balls / 4); i > 0; i--) add_link(world, source);
 }
 
@@ -192,8 +259,8 @@ void random_command(orr_world *world, rng *source) {
         if (chance(source, 4)) add_blob(world, source);
         break;
     case 0:
-    case 1: must_add(world, random_ball(source)); break;
-    case 2: must_add(world, random_ground(source)); break;
+    case 1: must_add(world, random_body(source, ORR_DYNAMIC)); break;
+    case 2: must_add(world, random_body(source, ORR_STATIC)); break;
     case 3:
     case 4: attempt(world, orr_body_remove(world, id)); break;
     case 5: attempt(world, orr_body_push(world, id, impulse, NULL, 0)); break;

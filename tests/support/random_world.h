@@ -11,6 +11,9 @@ orr_body_def random_ground(rng *source);
 /// Returns a dynamic circle, or now and then any other shape that can be dynamic.
 orr_body_def random_ball(rng *source);
 
+/// Returns a compound of a few shapes, some with values of their own. They are valid until the next call.
+orr_body_def random_compound(rng *source, orr_body_type type);
+
 /// The number of ways in which random_edit can change a def.
 extern const uint32_t edit_kinds;
 void random_edit(rng *source, uint32_t kind, orr_body_def *def);

@@ -203,7 +203,11 @@ orr_mass_data orr_compute_mass_data(const orr_geometry *geometry, const orr_body
     if (!geometry->dynamic) return mass_data;
 
     orr_pos about;
-    const moments whole = moments_of_body(def, geometry->density, &about);
+    moments whole = moments_of_body(def, geometry->density, &about);
+    if (whole.amount == 0.0) { // The points as they were given enclose no area, though the pieces have a trace.
+        whole.amount = 1.0;
+        about = mass_data.core;
+    }
     orr_pos natural = pos_add(about, centre_of(whole));
     if (pos_length(natural) < 1e-9 * (double)geometry->extent) natural = (orr_pos){0};
     mass_data.centre = geometry->has_center_of_mass ? pos_of(geometry->center_of_mass) : natural;

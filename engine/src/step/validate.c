@@ -37,6 +37,8 @@ static const char *validate_body(const orr_world *world, uint32_t slot) {
     orr_body_def def = orr_def_from_props(*props);
     orr_read_geometry(state->geometry[slot], &def);
     EXPECT(orr_geometry_matches(state->geometry[slot], &def), "a body's geometry is not that of its shape");
+    EXPECT(state->geometry[slot] == &orr_point_geometry || state->geometry[slot]->references > 0,
+           "a body's geometry has no references");
 
     const orr_solver_mass *mass = &world->derived.solver_mass[slot];
     EXPECT(mass->inv_mass == (dynamic ? 1.0f / props->mass : 0.0f) &&

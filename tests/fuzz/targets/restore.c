@@ -84,8 +84,45 @@ static void sow_version_1(void) {
     fuzz_seed(bytes);
 }
 
+/// A compound stands on a polygon with a hole, and senses it with one of its shapes.
+static void sow_compound(void) {
+    const orr_world_def world_def = orr_world_def_default();
+    orr_world *world;
+    REQUIRE(orr_world_create(&world_def, &world) == ORR_OK);
+    const orr_vec2 points[] = {{-2, 0}, {0, -2}, {2, 0}, {-0.5f, -0.5f}, {0, -1}, {0.5f, -0.5f}};
+    const orr_hole hole = {points + 3, 3};
+    const orr_shape_def shapes[] = {
+        {.shape = ORR_POLYGON, .pos = {0, 2}, .points = points, .point_count = 3, .holes = &hole, .hole_count = 1},
+        {.shape = ORR_CIRCLE, .radius = 0.2f, .own = ORR_OWN_SENSOR | ORR_OWN_GROUP, .sensor = true, .group = 1},
+    };
+    orr_body_def defs[] = {orr_body_def_default(), orr_body_def_default()};
+    defs[0].shape = ORR_POLYGON;
+    defs[0].type = ORR_STATIC;
+    defs[0].points = points;
+    defs[0].point_count = 3;
+    defs[0].holes = &hole;
+    defs[0].hole_count = 1;
+    defs[1].shape = ORR_COMPOUND;
+    defs[1].shapes = shapes;
+    defs[1].shape_count = 2;
+    defs[1].inertia = 1;
+    defs[1].has_center_of_mass = true;
+    for (int i = 0; i < 2; i++) {
+        orr_status status;
+        orr_body_id id;
+        ORR_WITH_ROOM(status, world, orr_body_add(world, &defs[i], &id));
+        REQUIRE(status == ORR_OK);
+    }
+    step(world);
+    const span state = save(world);
+    fuzz_seed(state);
+    free((void *)state.bytes);
+    orr_world_destroy(world);
+}
+
 void fuzz_sow(void) {
     sow_version_1();
+    sow_compound();
     fuzz_fixture fixture;
     REQUIRE(fixture_open(&fixture, fuzz_busy_script));
     const span state = save(proto_hub_engine(fixture.hub, "main"));
