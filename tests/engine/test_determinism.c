@@ -121,7 +121,8 @@ static void hash_sees_the_smallest_change(void **state) {
     orr_world *world = open_world();
     const orr_body_id id = must_add(world, ball(1, 1, 0.5, 1));
     const uint64_t hash = orr_world_hash(world);
-    for (uint32_t kind = 1; kind + 1 < edit_kinds; kind++) {
+    for (uint32_t kind = 1; kind < edit_kinds; kind++) {
+        if (kind == 23 || kind == 27) continue; // A dynamic circle has no goal and no holes.
         orr_world *copy = rebuilt(world);
         assert_int_equal(orr_world_hash(copy), hash);
         EDIT(copy, id,

@@ -287,8 +287,39 @@ static void a_rebuilt_world_inherits_what_the_same_edit_would_leave(void **state
     assert_true(events_in(from_defs(model), 5) >= 4);
 }
 
+static void assert_only_touch_is_with_shape(const orr_world *world, int32_t shape) {
+    save(world);
+    section found = {0};
+    const unsigned char *content = find_section("TSHP", &found) + sizeof found;
+    const int32_t shapes[] = {shape, ORR_NO_SHAPE};
+    assert_int_equal(found.size, sizeof shapes);
+    assert_memory_equal(content, shapes, sizeof shapes);
+}
+
+/// A ball rests on the middle one of three tiles, and is near the next. Then it is moved far from all of them.
+static void a_touch_keeps_its_shapes_under_other_physics(void **state) {
+    orr_shape_def tiles[3];
+    for (int i = 0; i < 3; i++) tiles[i] = (orr_shape_def){ORR_BOX, {(float)i, -0.5f}, .size = {1, 1}};
+    orr_body_def floor = orr_body_def_default();
+    floor.shape = ORR_COMPOUND;
+    floor.type = ORR_STATIC;
+    floor.shapes = tiles;
+    floor.shape_count = COUNT(tiles);
+    orr_world *world = open_world();
+    must_add(world, floor);
+    const orr_body_id id = must_add(world, ball(1.35, 0.5, 0.5, 1));
+    run_ticks(world, 10);
+    for (int moved = 0; moved < 2; moved++) {
+        if (moved) EDIT(world, id, def.pos.y = 9);
+        assert_only_touch_is_with_shape(world, 1);
+        change_physics();
+        assert_only_touch_is_with_shape(restored(), 1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_touch_keeps_its_shapes_under_other_physics),
         cmocka_unit_test(other_physics_keeps_sleep_islands_touches_and_overlaps),
         cmocka_unit_test(other_physics_keeps_all_but_the_solvers_sections),
         cmocka_unit_test(other_physics_keeps_touches_across_a_gap),

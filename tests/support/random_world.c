@@ -150,7 +150,7 @@ void random_edit(rng *source, uint32_t kind, orr_body_def *def) {
     case 21: def->surface_speed = vec.x; break;
     case 22: def->attraction = fraction < 0.5f ? 0 : 3 * fraction; break;
     case 23: def->goal = random_pos(source), def->goal_ticks = 5 + random_below(source, 60); break;
-    case 24: def->group = (int32_t)random_below(source, 3) - 1; break;
+    case 24: def->group = def->group != 0 ? 0 : fraction < 0.5f ? -1 : 1; break;
     case 25: def->inertia = def->shape == ORR_PARTICLE ? 0 : def->mass * (0.05f + fraction); break;
     case 26:
         def->has_center_of_mass = def->shape != ORR_PARTICLE && !def->has_center_of_mass;

@@ -352,11 +352,11 @@ typedef struct orr_body_def {
     orr_vec2 size;          ///< A box's width and height, 1 mm to 200 km. Default [1,1].
     float length;           ///< Between a capsule's end centres, along x, 1 mm to 200 km. Default 1.
     const orr_vec2 *points; ///< Of a polygon (either winding, may be concave), segment or chain, relative to `pos`.
-    uint32_t point_count;   ///< Neighbours must be at least 1 mm apart.
+    uint32_t point_count;   ///< Points may repeat, and an outline or a loop may end on its first.
     bool loop;              ///< Whether a chain's last point joins its first.
 
     float mass;    ///< kg. Default 0: from `density`, or 1 kg for a shape with no area. Read back as a mass.
-    float density; ///< kg/m2, used when `mass` is 0. Default 1.
+    float density; ///< kg/m2, used when `mass` is 0, and to weigh a compound's shapes. Default 1.
 
     /// Two bodies meet with the larger restitution and rolling resistance, and the geometric mean of the frictions.
     /// Each is ORR_UNSET by default, which for a dynamic body means 0, 0.4 and 0.05. On any other body a value decides
@@ -389,7 +389,7 @@ typedef struct orr_body_def {
     int32_t group; ///< Shapes of one negative group never meet, and of one positive group always do. Default 0: none.
     float inertia; ///< kg m2, about the centre of mass. Default 0: from the shapes and the mass.
     bool has_center_of_mass; ///< Whether `center_of_mass` holds. Default false: it follows from the shapes.
-    orr_vec2 center_of_mass; ///< In the body's frame.
+    orr_vec2 center_of_mass; ///< In the body's frame, within ORR_COORD_MAX. A particle has neither this nor `inertia`.
 } orr_body_def;
 
 orr_body_def orr_body_def_default(void);
@@ -397,12 +397,12 @@ orr_body_def orr_body_def_default(void);
 /// Adds a body and writes its id. Keeps no pointer to `def`. A dynamic body outside the walls is moved inside.
 orr_status orr_body_add(orr_world *world, const orr_body_def *def, orr_body_id *id);
 
-/// Reads a body. `def->points` is the world's own, valid until the body gets other points or is removed. `asleep` may
-/// be NULL.
+/// Reads a body. Its `points`, `holes` and `shapes` are the world's own, valid until the body gets other points, holes
+/// or shapes, or is removed. `asleep` may be NULL.
 orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *def, bool *asleep);
 
-/// Makes a body as if it had been added with `def`, which must have the same shape. Wakes it and what it touches.
-/// Grabs on it end if it is no longer dynamic.
+/// Makes a body as if it had been added with `def`, which must have the same `shape`; a compound may get other
+/// `shapes`. Wakes it and what it touches. Grabs on it end if it is no longer dynamic.
 orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *def);
 
 /// Removes a body with its links and grabs, and wakes what it touched.

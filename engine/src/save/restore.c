@@ -51,6 +51,16 @@ orr_status orr_world_restore_in_place(orr_world *world, const void *buffer, size
     return restore(world, buffer, size, false);
 }
 
+/// Turns the touches of a state of other physics into this solver's contacts.
+static orr_status translate_contacts(orr_world *world, const void *buffer, size_t size) {
+    ORR_TRY(orr_find_features(world));
+    const orr_stream state = {.mode = STREAM_READ, .bytes = (void *)buffer, .size = size};
+    orr_stream touches;
+    orr_stream shapes;
+    if (header_of(buffer, size).version == 1 || !orr_find_touch_shapes(state, &touches, &shapes)) return ORR_OK;
+    return orr_keep_touching_shapes(world, touches, shapes);
+}
+
 orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_t size, orr_world **world_out) {
     if (!def || !buffer || !world_out) return ORR_BAD_VALUE;
     orr_world_def blank = *def;
@@ -59,7 +69,8 @@ orr_status orr_world_restore(const orr_world_def *def, const void *buffer, size_
     ORR_TRY(orr_world_create(&blank, &world));
     orr_status status;
     ORR_WITH_ROOM(status, world, restore(world, buffer, size, true));
-    if (status == ORR_OK && orr_state_physics(buffer, size) != ORR_PHYSICS) status = orr_find_features(world);
+    if (status == ORR_OK && orr_state_physics(buffer, size) != ORR_PHYSICS)
+        status = translate_contacts(world, buffer, size);
     if (status != ORR_OK) {
         orr_world_destroy(world);
         return status;

@@ -126,3 +126,11 @@ orr_status orr_read_sections(orr_restorer *self, const orr_record_sink *sink, or
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) REQUIRE(sections[kind].used == sections[kind].size);
     return ORR_OK;
 }
+
+bool orr_find_touch_shapes(orr_stream state, orr_stream *touches, orr_stream *shapes) {
+    orr_stream sections[SECTION_KINDS] = {0};
+    if (find_sections(&state, false, sections) != ORR_OK) return false;
+    *touches = sections[SECTION_TOUCHES];
+    *shapes = sections[SECTION_TOUCH_SHAPES];
+    return shapes->size > 0;
+}

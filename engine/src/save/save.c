@@ -48,15 +48,6 @@ static void put_links(orr_stream *sections, const orr_world *world, const orr_ra
     }
 }
 
-static touch_shapes_record shapes_of(const orr_world *world, const orr_contact *contact) {
-    const uint32_t feature = contact->feature;
-    if (contact->a == 0)
-        return (touch_shapes_record){ORR_NO_SHAPE, orr_shape_index(world, contact->b, feature / ORR_WALL_COUNT)};
-    const uint32_t pieces = world->state.geometry[contact->b]->piece_count;
-    return (touch_shapes_record){orr_shape_index(world, contact->a, feature / pieces),
-                                 orr_shape_index(world, contact->b, feature % pieces)};
-}
-
 static void put_contacts(orr_stream *sections, const orr_world *world, const orr_ranks *ranks) {
     orr_contact_cursor at = {0};
     for (const orr_contact *contact; (contact = orr_next_contact(world, &at)) != NULL;) {
@@ -67,7 +58,7 @@ static void put_contacts(orr_stream *sections, const orr_world *world, const orr
         ORR_TRANSFER(&sections[SECTION_TOUCHES], touch);
         ORR_TRANSFER(&sections[SECTION_CONTACTS], impulses);
         if (sections[SECTION_TOUCH_SHAPES].size == 0) continue;
-        touch_shapes_record shapes = shapes_of(world, contact);
+        touch_shapes_record shapes = orr_touch_shapes_record(world, contact);
         ORR_TRANSFER(&sections[SECTION_TOUCH_SHAPES], shapes);
     }
 }

@@ -3,6 +3,7 @@
 #ifndef ORRERY_SAVE_TO_RECORDS_H
 #define ORRERY_SAVE_TO_RECORDS_H
 
+#include "geometry/walls.h"
 #include "save/ranks.h"
 #include "save/records.h"
 #include "save/shape_records.h"
@@ -143,6 +144,15 @@ static inline contact_record orr_contact_record(const orr_world *world, const or
     }
     return (contact_record){contact->feature, contact->normal_impulse, contact->tangent_impulse,
                             contact->rolling_impulse, contact->compensation};
+}
+
+static inline touch_shapes_record orr_touch_shapes_record(const orr_world *world, const orr_contact *contact) {
+    const uint32_t feature = contact->feature;
+    if (contact->a == 0)
+        return (touch_shapes_record){ORR_NO_SHAPE, orr_shape_index(world, contact->b, feature / ORR_WALL_COUNT)};
+    const uint32_t pieces = world->state.geometry[contact->b]->piece_count;
+    return (touch_shapes_record){orr_shape_index(world, contact->a, feature / pieces),
+                                 orr_shape_index(world, contact->b, feature % pieces)};
 }
 
 static inline bool orr_overlap_exists(const orr_world *world, uint64_t key) {

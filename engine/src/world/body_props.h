@@ -1,6 +1,6 @@
 /// A body's properties: the part of an orr_body_def that is not motion. The struct has no padding, so that two can be
 /// compared as bytes. A new member must also be saved, in a new section (save/sections.h), and be hashed
-/// (save/hash.c).
+/// (save/hash.c). The points, holes, shapes and centre of mass are in the body's geometry.
 #ifndef ORRERY_WORLD_BODY_PROPS_H
 #define ORRERY_WORLD_BODY_PROPS_H
 

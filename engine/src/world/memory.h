@@ -51,7 +51,7 @@ typedef struct orr_memory {
     void *columns;
     uint32_t slots, slots_wanted, slots_peak;
     orr_spare_block geometry;          ///< The block for the next body that is added or reshaped.
-    ORR_ARRAY(orr_spare_block) spares; ///< The blocks for a restore, one for each body that needs a new geometry.
+    ORR_ARRAY(orr_spare_block) spares; ///< The blocks for a restore, one for each geometry that it may build.
     orr_capacity reserved;             ///< What the latest orr_world_reserve asked for.
     orr_trim_state trim;
     orr_recent_geometries recent;
