@@ -10,7 +10,7 @@ const ROW = 22;
 const PEER_LEFT = 125;
 const BARS = { left: 220, width: 260, height: 13 };
 const RATIO_LEFT = 495;
-const QUALITY_LEFT = 550;
+const QUALITY_LEFT = 560;
 
 // A row shows the first of these figures that its scene has, or else the scene's first.
 const TELLING = ["mean joint gap, mm", "run's mean overlap, mm"];
@@ -51,7 +51,7 @@ export function chart(method, results) {
   const height = HEADER + ROW * rows.length;
 
   const scale = Array.from({ length: high - low + 1 }, (_, i) => low + i).flatMap((log) => [
-    text(xOf(log) - 4, HEADER - 22, figure(2 ** log), "faint"),
+    text(xOf(log) - 4, HEADER - 22, log < 0 ? `1/${2 ** -log}` : `${2 ** log}`, "faint"),
     `<line x1="${xOf(log)}" x2="${xOf(log)}" y1="${HEADER - 16}" y2="${height - 14}" opacity="${log ? 0.25 : 1}"/>`,
   ]);
   const bars = rows.flatMap(({ title, own, peer }, i) => {

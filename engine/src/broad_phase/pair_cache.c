@@ -130,19 +130,39 @@ static bool list_by_bvh(orr_world *world, orr_step *step, orr_pair_cache *pair_c
 
 typedef struct lookup {
     uint64_t *keys;
-    uint32_t slot, count, capacity;
+    uint32_t count, capacity; ///< The count may exceed the capacity.
+    uint32_t slots[ORR_BVH_REGIONS_MAX];
 } lookup;
 
-static void note_pair(void *context, uint32_t other) {
+static void note_pairs(void *context, const orr_bvh_hit *hits, uint32_t count) {
     lookup *self = context;
-    if (other == self->slot || self->count++ >= self->capacity) return;
-    self->keys[self->count - 1] = orr_pair_key(minu(self->slot, other), maxu(self->slot, other));
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = self->slots[orr_hit_region(hits[i])];
+        const uint32_t other = orr_hit_slot(hits[i]);
+        if (self->count < self->capacity) self->keys[self->count] = orr_pair_key(minu(slot, other), maxu(slot, other));
+        self->count += other != slot;
+    }
 }
 
-/// Notes the pairs of a body's fat AABB and the others' fat AABBs.
-static void look_up(const orr_world *world, uint32_t slot, lookup *found) {
-    found->slot = slot;
-    if (wants_pairs(world, slot)) world->bvh.search(&world->bvh, world->derived.fat_aabb[slot], NULL, note_pair, found);
+/// Writes the pairs of some bodies' fat AABBs to the first half of the spare keys, as far as they fit.
+/// @return Their number. It stops counting soon after `most`.
+static uint32_t look_up(const orr_step *step, const uint32_t *slots, uint32_t count, uint32_t most) {
+    const orr_world *world = step->world;
+    lookup found;
+    found.keys = spare_keys(step);
+    found.count = 0;
+    found.capacity = spare_capacity(step) / 2;
+    orr_aabb regions[ORR_BVH_REGIONS_MAX];
+    for (uint32_t i = 0; i < count && found.count <= most;) {
+        orr_bvh_search search = {regions, .loose = true, .take = note_pairs, .context = &found};
+        for (; i < count && search.count < ORR_BVH_REGIONS_MAX; i++) {
+            found.slots[search.count] = slots[i];
+            regions[search.count] = world->derived.fat_aabb[slots[i]];
+            search.count += wants_pairs(world, slots[i]);
+        }
+        orr_bvh_find(&world->bvh, &search);
+    }
+    return found.count;
 }
 
 /// Adds sorted pairs to the cache, except those that it has. `more` is overwritten.
@@ -191,13 +211,12 @@ static bool update_escaped(orr_world *world, orr_step *step, orr_pair_cache *pai
     for (uint32_t i = 0; i < escaped.count; i++) fatten_one(world, escaped.at[i]);
     if (pair_cache->pairs.count > pair_cache->count_when_fresh + pair_cache->count_when_fresh / 8 + 16)
         prune_pairs(world, pair_cache);
-    lookup found = {.keys = spare_keys(step), .capacity = spare_capacity(step) / 2};
-    for (uint32_t i = 0; i < escaped.count && found.count <= found.capacity; i++) look_up(world, escaped.at[i], &found);
-    if (found.count > found.capacity || pair_cache->pairs.count + found.count + 8 > pair_cache->pairs.capacity)
-        return false;
-    if (found.count == 0) return true;
-    orr_sort_pairs(spare_keys(step), spare_keys(step) + found.capacity, found.count, world->state.slot_count);
-    merge_pairs(pair_cache, spare_keys(step), orr_unique(spare_keys(step), found.count));
+    const uint32_t half = spare_capacity(step) / 2;
+    const uint32_t found = look_up(step, escaped.at, escaped.count, half);
+    if (found > half || pair_cache->pairs.count + found + 8 > pair_cache->pairs.capacity) return false;
+    if (found == 0) return true;
+    orr_sort_pairs(spare_keys(step), spare_keys(step) + half, found, world->state.slot_count);
+    merge_pairs(pair_cache, spare_keys(step), orr_unique(spare_keys(step), found));
     return true;
 }
 
@@ -207,16 +226,13 @@ static bool list_by_awake_bodies(orr_world *world, orr_step *step, orr_pair_cach
     pair_cache->masks_stale = pair_cache->stale = true;
     pair_cache->pairs.count = 0;
     FOR_AWAKE(slot) fatten_one(world, slot);
-    lookup found = {.keys = spare_keys(step), .capacity = spare_capacity(step) / 2};
-    FOR_AWAKE(slot) {
-        look_up(world, slot, &found);
-        if (found.count > most_pairs(world)) return list_by_bvh(world, step, pair_cache);
-    }
-    if (!(ORR_FITS(step->memory, pair_cache->pairs, found.count + 8) &
-          ORR_FITS(step->memory, step->contacts, 2 * (uint64_t)found.count / KEYS_IN_A_CONTACT + 1)))
+    const uint32_t found = look_up(step, world->awake_set.slots, world->awake_set.count, most_pairs(world));
+    if (found > most_pairs(world)) return list_by_bvh(world, step, pair_cache);
+    if (!(ORR_FITS(step->memory, pair_cache->pairs, found + 8) &
+          ORR_FITS(step->memory, step->contacts, 2 * (uint64_t)found / KEYS_IN_A_CONTACT + 1)))
         return false;
-    orr_sort_pairs(spare_keys(step), pair_cache->pairs.at, found.count, world->state.slot_count);
-    pair_cache->count_when_fresh = pair_cache->pairs.count = orr_unique(spare_keys(step), found.count);
+    orr_sort_pairs(spare_keys(step), pair_cache->pairs.at, found, world->state.slot_count);
+    pair_cache->count_when_fresh = pair_cache->pairs.count = orr_unique(spare_keys(step), found);
     memcpy(pair_cache->pairs.at, spare_keys(step), pair_cache->pairs.count * sizeof *pair_cache->pairs.at);
     pair_cache->stale = false;
     return true;

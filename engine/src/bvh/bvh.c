@@ -61,3 +61,17 @@ void orr_bvh_refit_one(orr_bvh *bvh, uint32_t slot, orr_aabb aabb) {
 orr_aabb orr_bvh_bounds(const orr_bvh *bvh) {
     return node_bounds(&bvh->nodes[bvh->level_start[bvh->levels - 1]]);
 }
+
+typedef struct visit_call {
+    orr_visitor *visit;
+    void *context;
+} visit_call;
+
+static void visit_hits(void *context, const orr_bvh_hit *hits, uint32_t count) {
+    const visit_call *call = context;
+    for (uint32_t i = 0; i < count; i++) call->visit(call->context, orr_hit_slot(hits[i]));
+}
+
+void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context) {
+    orr_bvh_find(bvh, &(orr_bvh_search){&aabb, 1, .take = visit_hits, .context = &(visit_call){visit, context}});
+}

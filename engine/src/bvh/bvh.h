@@ -26,9 +26,30 @@ typedef struct orr_bvh_node {
 typedef struct orr_bvh orr_bvh;
 typedef void orr_visitor(void *context, uint32_t slot);
 
-/// Visits each body whose AABB in its leaf overlaps `aabb`, and so does its entry in `filter` unless that is NULL.
-typedef void orr_bvh_searcher(const orr_bvh *bvh, orr_aabb aabb, const orr_aabb *filter, orr_visitor *visit,
-                              void *context);
+enum { ORR_BVH_REGIONS_MAX = 64 };
+
+/// A body that a search has found, and the index of the region that it is in.
+typedef uint32_t orr_bvh_hit;
+
+static inline uint32_t orr_hit_slot(orr_bvh_hit hit) {
+    return hit / ORR_BVH_REGIONS_MAX;
+}
+
+static inline uint32_t orr_hit_region(orr_bvh_hit hit) {
+    return hit % ORR_BVH_REGIONS_MAX;
+}
+
+/// A search of many regions costs far less for each than a search of one.
+typedef struct orr_bvh_search {
+    const orr_aabb *regions;
+    uint32_t count; ///< At most ORR_BVH_REGIONS_MAX.
+    bool loose; ///< Whether to go by the AABBs in the leaves. Otherwise it goes by `own_aabbs`, however fat the leaves
+                ///< are.
+    void (*take)(void *context, const orr_bvh_hit *hits, uint32_t count); ///< It gets all the hits, some at a time.
+    void *context;
+} orr_bvh_search;
+
+typedef void orr_bvh_searcher(const orr_bvh *bvh, const orr_bvh_search *search);
 
 struct orr_bvh {
     orr_bvh_searcher *search;  ///< The kernel's own, which tests as many AABBs at once as the processor can.
@@ -82,11 +103,13 @@ void orr_bvh_refit_one(orr_bvh *bvh, uint32_t slot, orr_aabb aabb);
 /// Returns the AABB around everything.
 orr_aabb orr_bvh_bounds(const orr_bvh *bvh);
 
-/// Visits each body whose entry in `own_aabbs` overlaps `aabb`, however loose the leaves are.
-static inline void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context) {
-    assert(!bvh->stale);
-    bvh->search(bvh, aabb, bvh->own_aabbs, visit, context);
+static inline void orr_bvh_find(const orr_bvh *bvh, const orr_bvh_search *search) {
+    assert(!bvh->stale && search->count <= ORR_BVH_REGIONS_MAX);
+    bvh->search(bvh, search);
 }
+
+/// Visits each body whose entry in `own_aabbs` overlaps `aabb`.
+void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context);
 
 /// Visits each body whose AABB, grown by `pad`, lies on the line from `from` to `from + *fraction * move`. The visitor
 /// may lower `*fraction`.

@@ -81,7 +81,7 @@ typedef struct orr_kernel {
     orr_body_pass *accelerate; ///< Lists no bodies.
     orr_body_pass *move;       ///< Lists the bodies that are not where they were predicted to be.
 
-    orr_bvh_searcher *query_bvh; ///< See orr_bvh_query.
+    orr_bvh_searcher *query_bvh; ///< See orr_bvh_find.
 
     /// Lists, in no order, the pairs whose AABBs overlap and that are wanted by a body under the branches from `first`
     /// up to `last`. Writes the first `capacity` and counts the rest, but stops soon after `most`.
