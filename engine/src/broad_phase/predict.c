@@ -11,15 +11,14 @@ static orr_vec2 vel_to_goal(const orr_step *step, uint32_t slot) {
         pos_scale(pos_sub(def->goal, step->world->state.pos[slot]), 1.0 / ((double)step->dt * def->goal_ticks)));
 }
 
-/// Predicts a non-circular or kinematic body. One that can rotate gets the AABB of its outer circle, since it may
-/// start to.
+/// Predicts a body that the kernel leaves out: a kinematic one, or a shape that cannot turn.
 static void predict_general(orr_world *world, orr_step *step, uint32_t slot) {
     orr_velocity *velocity = &step->velocity[slot];
     const bool dynamic = orr_is_dynamic(world, slot);
     if (!dynamic && world->state.props[slot].goal_ticks > 0)
         velocity->vel = vec_limit(vel_to_goal(step, slot), ORR_SPEED_MAX);
     orr_aabb aabb = aabb_around(orr_centre_of(world, slot), orr_outer_radius(world, slot));
-    if (velocity->spin == 0.0f && world->derived.solver_mass[slot].inv_inertia == 0.0f) {
+    if (velocity->spin == 0.0f) {
         const orr_shape_proxy proxy = orr_proxy_of(world, slot);
         aabb = orr_proxy_aabb(&proxy);
     }
@@ -37,7 +36,7 @@ static void predict_some(orr_step *step, void *context, uint32_t first, uint32_t
         uint32_t escaped = 0;
         for (uint32_t i = 0; i < count; i++) {
             const uint32_t slot = slots[escaped] = slots[i];
-            if (world->state.flags[slot] & (ORR_BODY_KINEMATIC | BODY_NON_CIRCULAR)) predict_general(world, step, slot);
+            if (world->derived.prediction[slot].range == ORR_NO_RANGE) predict_general(world, step, slot);
             escaped += !aabb_contains(world->derived.fat_aabb[slot], world->derived.aabb[slot]);
         }
         count = escaped;

@@ -28,12 +28,22 @@ typedef struct orr_toi_hit {
     bool lacks_contact; ///< Whether it did not bounce and the solver had no contact for it.
 } orr_toi_hit;
 
+/// How a body is held after too many impacts. In a substep it only ever goes down this list.
+typedef enum orr_freezing {
+    ORR_FREE,
+    ORR_FROZEN, ///< It stands still.
+    ORR_RIDING, ///< It moves with a kinematic body, which would otherwise pass through it.
+    ORR_PINNED, ///< It stands still against a body that does not move.
+} orr_freezing;
+
 /// A body that has been hit or has left its predicted line. It sweeps its own path for the rest of the tick, as a
 /// bullet does in Box2D.
 typedef struct orr_fast_body {
     uint32_t slot, stamp;
     uint32_t impact_count; ///< This member and all that follow cover the current substep only.
-    bool frozen, supported, inelastic;
+    orr_freezing frozen;
+    bool supported, inelastic;
+    uint32_t carrier; ///< The kinematic body that it rides.
     uint32_t cluster; ///< The index of the fast body that this one is frozen against, or its own: a union-find.
     orr_velocity held;
     orr_vec2 support_normal, support_vel;

@@ -3,8 +3,7 @@
 #include "core/sort.h"
 
 static orr_contact contact_of(const orr_toi_hit *hit) {
-    return (orr_contact){
-        .pair = orr_pair_key(hit->a, hit->b), hit->feature, .lane = ORR_NO_LANE, .normal_impulse = 0.0f};
+    return (orr_contact){.pair = orr_pair_key(hit->a, hit->b), hit->feature, .impulse = 0.0f, .normal_impulse = 0.0f};
 }
 
 void orr_mark_impact_contacts(orr_step *step, orr_ccd *ccd) {
@@ -14,7 +13,9 @@ void orr_mark_impact_contacts(orr_step *step, orr_ccd *ccd) {
         const orr_contact touch = contact_of(hit);
         orr_contact *contact = orr_search_contacts(contacts, &touch);
         hit->lacks_contact = contact == contacts->at + contacts->count || orr_contact_before(&touch, contact);
-        if (!hit->lacks_contact && !orr_is_touching(contact)) *contact = touch;
+        if (hit->lacks_contact) continue;
+        if (!orr_is_touching(contact)) *contact = touch;
+        contact->impulse += hit->impulse;
     }
 }
 
@@ -58,6 +59,7 @@ static bool add_inelastic_hits(orr_step *step, const orr_ccd *ccd) {
             contacts->at[--written] = contacts->at[--unread];
         }
         if (written == end || orr_contact_before(&touch, &contacts->at[written])) contacts->at[--written] = touch;
+        contacts->at[written].impulse += hit->impulse;
     }
     while (written < end) contacts->at[unread++] = contacts->at[written++];
     contacts->count = unread;

@@ -13,20 +13,50 @@ static orr_fast_body *root_of(orr_ccd *ccd, orr_fast_body *fast) {
     return fast;
 }
 
-static void freeze(orr_step *step, orr_fast_body *fast, float time) {
-    if (fast->frozen) return;
-    fast->frozen = true;
-    fast->held = step->velocity[fast->slot];
-    orr_redirect(step, fast->slot, vec_scale(fast->held.vel, -1.0f), -fast->held.spin, time);
-    // Time stands still for the body, so it gives back what forces have added for the rest of the substep.
-    fast->held.vel = vec_add(fast->held.vel, vec_scale(step->world->derived.acceleration[fast->slot].accel, time));
+/// Returns the velocity that keeps a body where it is on a kinematic one, as of the end of the substep.
+static orr_velocity riding_velocity(const orr_step *step, uint32_t slot, uint32_t carrier, float time) {
+    const orr_velocity *carrying = &step->velocity[carrier];
+    const float spin = step->world->state.flags[carrier] & BODY_NON_CIRCULAR ? carrying->spin : 0.0f;
+    const orr_pos arm = pos_sub(orr_centre_at(step, slot, time), orr_centre_at(step, carrier, time));
+    const orr_pos swing = pos_sub(pos_rotate(arm, orr_make_rot((double)(-spin * time))), arm);
+    const orr_vec2 vel = vec_add(carrying->vel, vec_of(pos_scale(swing, time < 0.0f ? -1.0 / (double)time : 0.0)));
+    return (orr_velocity){.vel = vel, .spin = step->world->derived.solver_mass[slot].inv_inertia > 0.0f ? spin : 0.0f};
 }
 
-void orr_freeze_pair(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, const orr_impact_response *response) {
+/// @return Whether the body's path has changed.
+static bool freeze(orr_step *step, orr_fast_body *fast, orr_freezing how, uint32_t carrier, float time) {
+    const orr_freezing before = fast->frozen;
+    if (before >= how) return false;
+    fast->frozen = how;
+    fast->carrier = carrier;
+    if (before == ORR_FROZEN && how == ORR_PINNED) return false;
+    const orr_velocity old = step->velocity[fast->slot];
+    const orr_velocity now = how == ORR_RIDING ? riding_velocity(step, fast->slot, carrier, time) : (orr_velocity){0};
+    orr_redirect(step, fast->slot, vec_sub(now.vel, old.vel), now.spin - old.spin, time);
+    if (before != ORR_FREE) return true;
+    // Time stands still for the body, so it gives back what forces have added for the rest of the substep.
+    fast->held = old;
+    fast->held.vel = vec_add(old.vel, vec_scale(step->world->derived.acceleration[fast->slot].accel, time));
+    return true;
+}
+
+void orr_freeze_pair(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, const orr_impact_response *response,
+                     bool *redirected) {
+    const uint32_t slots[] = {impact->a, impact->b};
     orr_fast_body *ends[] = {orr_fast_body_of(step, ccd, impact->a), orr_fast_body_of(step, ccd, impact->b)};
+    orr_freezing how = ORR_FROZEN;
+    uint32_t carrier = 0;
+    for (int i = 0; i < 2; i++) {
+        const orr_freezing own = ends[i]                               ? ends[i]->frozen
+                                 : orr_is_awake(step->world, slots[i]) ? ORR_RIDING
+                                                                       : ORR_PINNED;
+        if (own <= how) continue;
+        how = own;
+        carrier = ends[i] ? ends[i]->carrier : slots[i];
+    }
     for (int i = 0; i < 2; i++) {
         if (!ends[i]) continue;
-        freeze(step, ends[i], impact->time);
+        redirected[i] = freeze(step, ends[i], how, carrier, impact->time);
         ends[i]->inelastic |= response->restitution_speed == 0.0f || response->material.restitution < 1.0f;
     }
     if (ends[0] && ends[1]) root_of(ccd, ends[1])->cluster = root_of(ccd, ends[0])->cluster;

@@ -3,18 +3,12 @@
 
 #include "ccd/toi_solver.h"
 
-static bool comes_before(const orr_toi_event *x, const orr_toi_event *y) {
-    if (x->time != y->time) return x->time < y->time;
-    if (x->a != y->a) return x->a < y->a;
-    return x->b != y->b ? x->b < y->b : x->feature < y->feature;
-}
-
 void orr_queue_impact(orr_ccd *ccd, orr_toi_event impact) {
     assert(ccd->queue.count < ccd->queue.capacity);
     assert(impact.a < impact.b);
     orr_toi_event *heap = ccd->queue.at;
     uint32_t place = ccd->queue.count++;
-    for (; place > 0 && comes_before(&impact, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
+    for (; place > 0 && orr_impact_before(&impact, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
         heap[place] = heap[(place - 1) / 2];
     }
     heap[place] = impact;
@@ -27,8 +21,8 @@ orr_toi_event orr_next_impact(orr_ccd *ccd) {
     const orr_toi_event first = heap[0];
     uint32_t place = 0;
     for (uint32_t child = 1; child < count; place = child, child = 2 * child + 1) {
-        if (child + 1 < count && comes_before(&heap[child + 1], &heap[child])) child++;
-        if (!comes_before(&heap[child], &heap[count])) break;
+        if (child + 1 < count && orr_impact_before(&heap[child + 1], &heap[child])) child++;
+        if (!orr_impact_before(&heap[child], &heap[count])) break;
         heap[place] = heap[child];
     }
     heap[place] = heap[count];

@@ -1,8 +1,10 @@
 // Searches the BVH along the paths of bodies for the impacts to come.
+#define ORR_WIDE_SCALAR
 #include <string.h>
 
+#include "ccd/convex_impact.h"
 #include "ccd/toi_solver.h"
-#include "core/wide.h"
+#include "kernel/ccd_limits.h"
 #include "narrow_phase/narrow_phase.h"
 #include "world/parallel_for.h"
 
@@ -43,7 +45,14 @@ static void test_pair(toi_search *self, uint32_t a, uint32_t b, uint32_t feature
     const orr_step *step = self->step;
     const orr_ccd *ccd = self->ccd;
     orr_toi_event impact;
-    if (orr_cannot_hit(step, a, b, self->now) || !orr_time_of_impact(step, a, b, feature, self->now, &impact)) return;
+    if (orr_is_circle_pair(step->world, a, b)) {
+        if (orr_cannot_hit(step, a, b, self->now) ||
+            !orr_circle_time_of_impact(step, a, b, feature, self->now, &impact))
+            return;
+    } else if (orr_is_too_slow(step, a, b) || orr_cannot_hit(step, a, b, self->now) ||
+               !orr_convex_time_of_impact(step, a, b, feature, self->now, &impact)) {
+        return;
+    }
     impact.stamp_a = orr_stamp_of(step, ccd, a);
     impact.stamp_b = orr_stamp_of(step, ccd, b);
     if (self->count < self->capacity) ccd->queue.at[self->first + self->count] = impact;
@@ -59,10 +68,8 @@ static void test_body(void *context, uint32_t other) {
     toi_search *self = context;
     const orr_world *world = self->step->world;
     const uint32_t slot = self->querier;
-    const bool two_loose_shapes =
-        (world->state.flags[slot] & world->state.flags[other] & BODY_NON_CIRCULAR) && orr_is_dynamic(world, other);
-    if (other == slot || two_loose_shapes || is_capped_pair(world, slot, other)) return;
-    if (((world->state.flags[slot] | world->state.flags[other]) & BODY_NOT_PLAIN) &&
+    if (other == slot || is_capped_pair(world, slot, other)) return;
+    if (((world->state.flags[slot] | world->state.flags[other]) & BODY_NOT_PLAIN & ~(uint32_t)BODY_NON_CIRCULAR) &&
         !orr_should_collide(world, slot, other))
         return;
     test_pair(self, minu(slot, other), maxu(slot, other), ORR_ANY_FEATURE);
@@ -161,6 +168,33 @@ static bool is_resting(const orr_step *step, const orr_contact *contact) {
            separation > -0.7f * core;
 }
 
+/// Sweeps those of some piece pairs that the kernel cannot clear. With no `listed`, these are all that the step has.
+static void watch_pieces(toi_search *self, const uint32_t *listed, uint32_t count, bool exact) {
+    enum { AT_ONCE = 256 };
+    const orr_step *step = self->step;
+    for (uint32_t first = 0; first < count; first += AT_ONCE) {
+        uint32_t found[AT_ONCE];
+        const uint32_t doubtful =
+            step->world->kernel->watch_pieces(&step->solver, listed, first, minu(count - first, AT_ONCE), exact, found);
+        for (uint32_t i = 0; i < doubtful; i++) {
+            const orr_piece_pair *pair = &step->piece_pairs.at[found[i]];
+            if (pair->kind == ORR_SHAPE_SHAPE) test_contact(self, pair->a, pair->b, pair->feature);
+        }
+    }
+}
+
+static void watch_shapes(toi_search *self, const orr_constraint_graph *graph) {
+    const orr_step *step = self->step;
+    const orr_awake_set *awake_set = &step->world->awake_set;
+    const float slow = 0.5f * ccd_limits(awake_set->least_size, false).move;
+    if (step->world->kernel->any_body_moves(&step->solver, (awake_set->count + 7) / 8, slow)) {
+        watch_pieces(self, NULL, step->piece_pairs.count, false);
+    } else {
+        watch_pieces(self, graph->supported_pairs.at, graph->supported_pairs.count, false);
+    }
+    watch_pieces(self, graph->exact_pairs.at, graph->exact_pairs.count, true);
+}
+
 void orr_queue_first_impacts(orr_world *world, orr_step *step, const orr_constraint_graph *graph, orr_ccd *ccd) {
     if (ccd->fast_bodies.count > 0) queue_for_fast_bodies(world, step, ccd);
     toi_search self = begin_search(step, ccd, -step->solver.h);
@@ -179,5 +213,6 @@ void orr_queue_first_impacts(orr_world *world, orr_step *step, const orr_constra
         const orr_contact *contact = &step->contacts.at[graph->circle_shape_contacts.at[i]];
         if (!is_resting(step, contact)) test_contact(&self, contact->a, contact->b, contact->feature);
     }
+    if (step->paired_flags & BODY_NON_CIRCULAR) watch_shapes(&self, graph);
     report(step, ccd, &self);
 }

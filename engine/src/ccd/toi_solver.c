@@ -1,6 +1,7 @@
 // Resolves impacts as events. Within a substep every body moves in a straight line. The first two lines to cross get
 // the exact two-body impulse, both bodies search along their new lines, and so on in order of time.
 #include "ccd/toi_solver.h"
+#include "ccd/convex_impact.h"
 #include "geometry/walls.h"
 
 /// A body may take IMPACTS_MAX impacts in one substep from bodies no lighter than itself, and is then frozen. An
@@ -39,51 +40,21 @@ static bool has_left_prediction(const orr_step *step, uint32_t slot) {
     return maxf(vec_dot(off, off), vec_dot(jolt, jolt)) > prediction->tolerance * prediction->tolerance;
 }
 
-static void apply_impulse(orr_step *step, uint32_t slot, orr_vec2 impulse, orr_vec2 arm, float time) {
-    if (!orr_is_dynamic(step->world, slot)) return;
-    const orr_solver_mass *solver_mass = &step->world->derived.solver_mass[slot];
-    orr_redirect(step, slot, vec_scale(impulse, solver_mass->inv_mass),
-                 vec_cross(arm, impulse) * solver_mass->inv_inertia, time);
-}
-
-static void apply_impulses(orr_step *step, const orr_toi_event *impact, orr_arms arms, orr_vec2 impulse) {
-    apply_impulse(step, impact->a, vec_scale(impulse, -1.0f), arms.a, impact->time);
-    apply_impulse(step, impact->b, impulse, arms.b, impact->time);
-}
-
-/// Applies the normal and friction impulses of an impact. @return The normal impulse.
-static float apply_impact(orr_step *step, const orr_toi_event *impact, const orr_impact_response *response) {
-    const uint32_t a = impact->a;
-    const uint32_t b = impact->b;
-    const orr_vec2 tangent = vec_perp(impact->normal);
-    const float change = response->restitution_speed > 0.0f
-                             ? maxf(response->speed + response->restitution_speed, response->approach)
-                             : response->approach;
-    const float normal_impulse = change * orr_mass_along(step->world, a, b, response->arms, impact->normal);
-    apply_impulses(step, impact, response->arms, vec_scale(impact->normal, normal_impulse));
-    const float slip = vec_dot(orr_relative_vel(step, a, b, response->arms), tangent) + response->material.speed;
-    const float grip = response->material.friction * normal_impulse;
-    const float tangent_impulse =
-        clampf(-slip * orr_mass_along(step->world, a, b, response->arms, tangent), -grip, grip);
-    apply_impulses(step, impact, response->arms, vec_scale(tangent, tangent_impulse));
-    return normal_impulse;
-}
-
-static bool record_hit(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, const orr_circle_pair *pair,
-                       const orr_impact_response *response, float normal_impulse) {
+static bool record_hit(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, const orr_impact_response *response,
+                       float normal_impulse) {
     if (response->restitution_speed > 0.0f && !step->world->report_contacts) return true;
     if (!ORR_FITS_ANOTHER(step->memory, ccd->hits)) return false;
-    const orr_vec2 arm = pair->circle == impact->a ? response->arms.a : response->arms.b;
-    ccd->hits.at[ccd->hits.count++] =
-        (orr_toi_hit){impact->a,
-                      impact->b,
-                      impact->feature,
-                      response->restitution_speed > 0.0f,
-                      pos_add(orr_centre_at(step, pair->circle, impact->time), pos_of(arm)),
-                      impact->normal,
-                      maxf(response->speed, 0.0f),
-                      normal_impulse,
-                      false};
+    const uint32_t dynamic = orr_is_dynamic(step->world, impact->b) ? impact->b : impact->a;
+    const orr_vec2 arm = dynamic == impact->a ? response->site.arms.a : response->site.arms.b;
+    ccd->hits.at[ccd->hits.count++] = (orr_toi_hit){impact->a,
+                                                    impact->b,
+                                                    impact->feature,
+                                                    response->restitution_speed > 0.0f,
+                                                    pos_add(orr_centre_at(step, dynamic, impact->time), pos_of(arm)),
+                                                    impact->normal,
+                                                    maxf(response->speed, 0.0f),
+                                                    normal_impulse,
+                                                    false};
     return true;
 }
 
@@ -110,68 +81,54 @@ static void note_sleeper(const orr_step *step, orr_ccd *ccd, const orr_toi_event
     ccd->wake_aabb = aabb_around(orr_centre_of(world, sleeper), radius + carry);
 }
 
+static orr_impact_site site_of(const orr_step *step, const orr_toi_event *impact) {
+    if (!orr_is_circle_pair(step->world, impact->a, impact->b)) return orr_convex_site_of(step, impact);
+    const orr_circle_pair pair = orr_make_circle_pair(step->world, impact->a, impact->b);
+    return (orr_impact_site){orr_arms_at(step, &pair, impact->normal, impact->time), 0.0f};
+}
+
+/// Notes what a body has run into, if that is not dynamic, in case it ends the substep frozen.
+static void note_support(const orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, orr_arms arms) {
+    const bool support_is_a = !orr_is_dynamic(step->world, impact->a);
+    if (!support_is_a && orr_is_dynamic(step->world, impact->b)) return;
+    const orr_velocity *support = &step->velocity[support_is_a ? impact->a : impact->b];
+    orr_fast_body *fast = orr_fast_body_of(step, ccd, support_is_a ? impact->b : impact->a);
+    fast->supported = true;
+    fast->support_normal = vec_scale(impact->normal, support_is_a ? 1.0f : -1.0f);
+    fast->support_vel = vec_add(support->vel, vec_scale(vec_perp(support_is_a ? arms.a : arms.b), support->spin));
+}
+
 static orr_pass_result resolve(orr_world *world, orr_step *step, orr_ccd *ccd, const orr_toi_event *impact) {
     const uint32_t ends[] = {impact->a, impact->b};
-    const orr_circle_pair pair = orr_make_circle_pair(world, impact->a, impact->b);
-    const orr_impact_response response = orr_compute_response(step, &pair, impact);
+    const orr_impact_response response = orr_compute_response(step, impact, site_of(step, impact));
     if (orr_is_asleep(world, impact->a) || orr_is_asleep(world, impact->b)) {
         note_sleeper(step, ccd, impact, &response);
         return ORR_PASS_HIT_SLEEPER;
     }
     if (!mark_fast(step, ccd, impact->a) || !mark_fast(step, ccd, impact->b)) return ORR_PASS_NEEDS_ROOM;
+
     const uint32_t lighter =
         world->derived.solver_mass[impact->a].mass < world->derived.solver_mass[impact->b].mass ? impact->a : impact->b;
     uint32_t *impact_count = &orr_fast_body_of(step, ccd, lighter)->impact_count;
     *impact_count += response.restitution_speed > 0.0f ? 1 : INELASTIC_WEIGHT;
-    const bool was_frozen[] = {is_frozen(step, ccd, impact->a), is_frozen(step, ccd, impact->b)};
-    if (was_frozen[0] || was_frozen[1] || *impact_count > IMPACTS_MAX) {
-        orr_freeze_pair(step, ccd, impact, &response);
-    } else if (!record_hit(step, ccd, impact, &pair, &response, apply_impact(step, impact, &response))) {
+    bool redirected[] = {orr_is_dynamic(world, impact->a), orr_is_dynamic(world, impact->b)};
+    if (is_frozen(step, ccd, impact->a) || is_frozen(step, ccd, impact->b) || *impact_count > IMPACTS_MAX) {
+        orr_freeze_pair(step, ccd, impact, &response, redirected);
+    } else if (!record_hit(step, ccd, impact, &response, orr_apply_impact(step, impact, &response))) {
         return ORR_PASS_NEEDS_ROOM;
     }
-    if (pair.non_dynamic != ORR_BOTH_DYNAMIC) {
-        const bool support_is_a = pair.non_dynamic == impact->a;
-        const orr_velocity *non_dynamic = &step->velocity[pair.non_dynamic];
-        orr_fast_body *fast = orr_fast_body_of(step, ccd, ends[support_is_a]);
-        fast->supported = true;
-        fast->support_normal = vec_scale(impact->normal, support_is_a ? 1.0f : -1.0f);
-        fast->support_vel = vec_add(
-            non_dynamic->vel, vec_scale(vec_perp(support_is_a ? response.arms.a : response.arms.b), non_dynamic->spin));
-    }
+    note_support(step, ccd, impact, response.site.arms);
+
     for (int i = 0; i < 2; i++) {
-        if (!orr_is_dynamic(world, ends[i]) || was_frozen[i]) continue;
+        if (!redirected[i]) continue;
         orr_fast_body_of(step, ccd, ends[i])->stamp++;
         orr_enlarge_aabb_for_path(world, step, ends[i], impact->time);
         if (!record_waypoint(step, ccd, ends[i], impact->time)) return ORR_PASS_NEEDS_ROOM;
     }
     for (int i = 0; i < 2; i++) {
-        if (orr_is_dynamic(world, ends[i]) && !was_frozen[i]) orr_queue_impacts_of(step, ccd, ends[i], impact->time);
+        if (redirected[i]) orr_queue_impacts_of(step, ccd, ends[i], impact->time);
     }
     return ORR_PASS_OK;
-}
-
-/// A non-circular body sweeps its core circle against non-dynamic bodies if it moves or rotates too fast for its
-/// contacts to be trusted, or if it is sinking deep into one.
-static bool mark_fast_shapes(orr_step *step, const orr_constraint_graph *graph, orr_ccd *ccd) {
-    const orr_world *world = step->world;
-    FOR_SOME_AWAKE(slot, 0, world->awake_set.has_shapes ? world->awake_set.count : 0) {
-        const orr_velocity *velocity = &step->velocity[slot];
-        const float move = (fabsf(velocity->vel.x) + fabsf(velocity->vel.y)) * step->dt;
-        const bool wild =
-            move > 2.0f * world->derived.prediction[slot].tolerance || fabsf(velocity->spin) * step->dt > 0.3f;
-        if (wild && (world->state.flags[slot] & BODY_NON_CIRCULAR) && !mark_fast(step, ccd, slot)) return false;
-    }
-    for (uint32_t i = 0; i < graph->static_contacts.count; i++) {
-        const orr_contact *contact = &step->contacts.at[graph->static_contacts.at[i]];
-        const uint32_t slot = orr_is_dynamic(world, contact->b) ? contact->b : contact->a;
-        const orr_pack *pack = orr_pack_of(step, contact);
-        const uint32_t lane = contact->lane % 8;
-        const orr_vec2 vel = vec_sub(step->velocity[contact->b].vel, step->velocity[contact->a].vel);
-        const float separation =
-            pack->separation[lane] + (vel.x * pack->normal_x[lane] + vel.y * pack->normal_y[lane]) * step->solver.h;
-        if (separation < -0.25f * orr_inner_radius(world, slot) && !mark_fast(step, ccd, slot)) return false;
-    }
-    return true;
 }
 
 static orr_pass_result search_result(const orr_step *step, const orr_ccd *ccd) {
@@ -198,10 +155,10 @@ orr_pass_result orr_solve_impacts(orr_world *world, orr_step *step, const orr_co
         }
         if (has_left_prediction(step, slot) && !mark_fast(step, ccd, slot)) return ORR_PASS_NEEDS_ROOM;
     }
-    if (!mark_fast_shapes(step, graph, ccd)) return ORR_PASS_NEEDS_ROOM;
+
     orr_queue_first_impacts(world, step, graph, ccd);
-    // Only a body that was not frozen adds to the queue, and each impact either counts toward one body's IMPACTS_MAX
-    // or freezes one. No comparison of floats has a part in that bound.
+    // Only a body that is redirected adds to the queue, and each impact that redirects one either counts toward its
+    // IMPACTS_MAX or takes it down the list of orr_freezing. No comparison of floats has a part in that bound.
     while (ccd->queue.count > 0 && search_result(step, ccd) == ORR_PASS_OK) {
         ccd->work += QUEUE_WORK;
         const orr_toi_event impact = orr_next_impact(ccd);

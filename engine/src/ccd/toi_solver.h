@@ -29,7 +29,12 @@ void orr_queue_impacts_of(orr_step *step, orr_ccd *ccd, uint32_t slot, float now
 void orr_queue_impact(orr_ccd *ccd, orr_toi_event impact);
 orr_toi_event orr_next_impact(orr_ccd *ccd);
 
-/// Stops the dynamic bodies of an impact where they are for the rest of the substep.
-void orr_freeze_pair(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, const orr_impact_response *response);
+/// Applies the impulses of an impact. @return The normal impulse.
+float orr_apply_impact(orr_step *step, const orr_toi_event *impact, const orr_impact_response *response);
+
+/// Stops the dynamic bodies of an impact for the rest of the substep, where they are or on what carries them. It sets
+/// `redirected` for a and for b if that changes the body's path.
+void orr_freeze_pair(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, const orr_impact_response *response,
+                     bool *redirected);
 
 #endif

@@ -29,9 +29,14 @@ static inline float orr_fast_move(float radius) {
 }
 
 #define ORR_SPECULATIVE_MARGIN                                                                                         \
-    0.02f                      ///< m. Points of two shapes this near are contacts, even if nothing is expected to move.
-#define ORR_CLIPPING_MAX 5e-3f ///< m. Corners that overlap by no more than this may pass each other.
-#define ORR_CLIPPING_FRACTION 0.1f ///< That overlap is also at most this fraction of the shape's inner radius.
+    0.02f ///< m. Points of two shapes this near are contacts, even if nothing is expected to move.
+#define ORR_LIVELY_RESTITUTION 0.5f ///< From this restitution on, CCD makes every bounce.
+
+#define ORR_FIRM_MOVE 1e-3f ///< m. Outside a crowd, shapes that come together by this in a substep have an impact.
+#define ORR_TOUCHING 1e-4f  ///< m. CCD takes shapes that are this near to touch.
+
+/// m. Surfaces within this of each other count as one, and corners that overlap by less pass each other.
+#define ORR_SLOP 1e-3f
 #define ORR_EDGE_PREFERENCE                                                                                            \
     1e-4f ///< m. Of two edges that face each other, b's must be better by this, so that the choice does not flicker.
 

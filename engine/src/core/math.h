@@ -106,6 +106,9 @@ static inline orr_pos pos_scale(orr_pos a, double s) {
 static inline orr_pos pos_step(orr_pos a, orr_pos along, double s) {
     return pos_add(a, pos_scale(along, s));
 }
+static inline orr_pos pos_perp(orr_pos a) {
+    return (orr_pos){-a.y, a.x};
+}
 static inline double pos_dot(orr_pos a, orr_pos b) {
     return a.x * b.x + a.y * b.y;
 }

@@ -90,7 +90,7 @@ typedef struct body_signature {
 } body_signature;
 
 static body_signature signature_of(const orr_world *world, uint32_t slot) {
-    const uint32_t transient = BODY_RESTITUTION | BODY_EDITED | BODY_CAPPED;
+    const uint32_t transient = BODY_RESTITUTION | BODY_LIVELY | BODY_EDITED | BODY_CAPPED;
     return (body_signature){
         world->state.flags[slot] & ~transient, orr_is_awake(world, slot), world->derived.solver_mass[slot],
         world->derived.material[slot],         world->state.pos[slot],    world->state.motion[slot].angle};

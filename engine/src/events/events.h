@@ -6,8 +6,7 @@
 #include "joints/joints.h"
 
 /// Emits the collide and separate events that lead from the world's contacts, through the tick's hits, to the step's.
-orr_pass_result orr_emit_contact_events(orr_step *step, const orr_constraint_graph *graph, const orr_ccd *ccd,
-                                        orr_events *events);
+orr_pass_result orr_emit_contact_events(orr_step *step, const orr_ccd *ccd, orr_events *events);
 
 /// Lists the step's sensor overlaps, and emits the enter and leave events that lead there from the world's.
 orr_pass_result orr_update_sensors(orr_step *step, const orr_ccd *ccd, orr_events *events);

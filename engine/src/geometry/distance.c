@@ -72,25 +72,6 @@ bool orr_cast_at_piece(const orr_geometry *geometry, const orr_piece *piece, orr
     return output->fraction <= 1.0;
 }
 
-void orr_smooth_seam(const orr_geometry *geometry, const orr_piece *piece, orr_pos move, double touch_distance,
-                     orr_cast_output *output) {
-    if (output->vertex < 0 || piece->count < 2) return;
-    // A corner that is being left is smoothed only as far as a resting circle sinks, so that a ledge ends where it
-    // does.
-    const bool arriving = pos_dot(move, output->normal) < 0.0;
-    const double deepest = mind(arriving ? 1e-3 + 0.005 * touch_distance : 1e-4, 0.1 * touch_distance);
-    for (uint32_t side = 0; side < 2; side++) {
-        const uint32_t edge = ((uint32_t)output->vertex + side * (piece->count - 1)) % piece->count;
-        const orr_vertex *vertex = &geometry->vertices[piece->first + edge];
-        const double height = output->distance * pos_dot(output->normal, orr_edge_normal(vertex));
-        const bool skims = fabs(pos_dot(move, vertex->along)) > 4.0 * fabs(pos_dot(move, orr_edge_normal(vertex)));
-        if (skims && output->distance - height < deepest) {
-            *output = (orr_cast_output){height, output->fraction, orr_edge_normal(vertex), -1};
-            return;
-        }
-    }
-}
-
 bool orr_cast_at_proxy(const orr_shape_proxy *proxy, orr_pos from, orr_pos move, float radius,
                        orr_cast_output *output) {
     const orr_pos start = orr_to_local(proxy, from);

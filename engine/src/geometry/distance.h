@@ -38,12 +38,6 @@ bool orr_cast_at_piece(const orr_geometry *geometry, const orr_piece *piece, orr
 /// Casts in the same way at a piece that is one point at the origin.
 bool orr_cast_at_circle(orr_pos from, orr_pos move, double touch_distance, orr_cast_output *output);
 
-/// Prevents ghost collisions. A circle that skims along a surface sinks a little into it, and would trip on the first
-/// corner of the next tile. If the circle, of radius `touch_distance` and moving by `move`, is only clipping such a
-/// corner, this moves the hit to the edge that begins there.
-void orr_smooth_seam(const orr_geometry *geometry, const orr_piece *piece, orr_pos move, double touch_distance,
-                     orr_cast_output *output);
-
 /// Finds the first hit of a moving circle on a shape. The normal is in the world's frame.
 bool orr_cast_at_proxy(const orr_shape_proxy *proxy, orr_pos from, orr_pos move, float radius, orr_cast_output *output);
 

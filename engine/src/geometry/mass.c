@@ -172,7 +172,7 @@ double orr_mass_from_density(const orr_body_def *def) {
 static void find_inner_circles(const orr_geometry *geometry, orr_mass_data *mass_data) {
     const orr_piece *end = geometry->pieces + geometry->piece_count;
     float fattest = 0.0f;
-    mass_data->least_radius = INFINITY;
+    mass_data->least_radius = mass_data->thinnest = INFINITY;
     for (const orr_piece *piece = geometry->pieces; piece < end; piece++) {
         if (!piece->has_mass) continue;
         if (piece->inner_radius >= mass_data->core_radius) {
@@ -180,10 +180,12 @@ static void find_inner_circles(const orr_geometry *geometry, orr_mass_data *mass
             mass_data->core_radius = piece->inner_radius;
         }
         fattest = maxf(fattest, piece->inner_radius);
+        mass_data->thinnest = minf(mass_data->thinnest, piece->inner_radius);
         if (piece + 1 < end && piece[1].shape == piece->shape) continue;
         mass_data->least_radius = minf(mass_data->least_radius, fattest);
         fattest = 0.0f;
     }
+    mass_data->thinnest = maxf(mass_data->thinnest, 0.1f * mass_data->least_radius);
 }
 
 static float radius_about(const orr_geometry *geometry, orr_pos centre) {

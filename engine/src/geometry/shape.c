@@ -13,6 +13,7 @@ const orr_geometry orr_point_geometry = {.mass_data = &(const orr_mass_data){0},
                                          .pieces = &(const orr_piece){.count = 1, .has_mass = true},
                                          .vertices = &origin,
                                          .nodes = &(const orr_piece_node){.after = 1},
+                                         .hulls = &(const orr_quad){0},
                                          .piece_count = 1,
                                          .vertex_count = 1,
                                          .node_count = 1,
@@ -167,7 +168,7 @@ orr_refusal orr_plan_geometry(const orr_body_def *def, void *scratch, orr_geomet
 
 /// Where the parts of a geometry begin in its block.
 typedef struct layout {
-    size_t mass_data, pieces, nodes, vertices, shapes, holes, points, end;
+    size_t mass_data, pieces, hulls, nodes, vertices, shapes, holes, points, end;
 } layout;
 
 static layout lay_out(const orr_body_def *def, orr_geometry_plan plan, const orr_geometry *lender) {
@@ -175,7 +176,8 @@ static layout lay_out(const orr_body_def *def, orr_geometry_plan plan, const orr
     const size_t shapes = lender && lender->compound ? 0 : orr_count_shapes(def);
     layout at = {.mass_data = sizeof(orr_geometry)};
     at.pieces = (at.mass_data + sizeof(orr_mass_data) + alignment - 1) / alignment * alignment;
-    at.nodes = at.pieces + plan.pieces * sizeof(orr_piece);
+    at.hulls = at.pieces + plan.pieces * sizeof(orr_piece);
+    at.nodes = at.hulls + (def->type == ORR_DYNAMIC ? (size_t)plan.pieces + plan.vertices : 0) * sizeof(orr_quad);
     at.vertices = at.nodes + (2 * (size_t)plan.pieces - 1) * sizeof(orr_piece_node);
     at.shapes = at.vertices + plan.vertices * sizeof(orr_vertex);
     at.holes = at.shapes + shapes * sizeof(orr_shape_def);
@@ -215,6 +217,19 @@ static const orr_shape_def *store_shapes(void *block, layout at, const orr_body_
     return shapes;
 }
 
+static void write_hulls(const orr_geometry *geometry, orr_quad *next) {
+    const orr_pos centre_of_mass = geometry->mass_data->centre;
+    for (const orr_piece *piece = geometry->pieces; piece < geometry->pieces + geometry->piece_count; piece++) {
+        const orr_vec2 centre = vec_of(pos_sub(piece->centre, centre_of_mass));
+        *next++ = (orr_quad){centre.x, centre.y, piece->radius, piece->outer_radius};
+        for (uint32_t i = piece->first; i < piece->first + piece->count; i++) {
+            const orr_vec2 at = vec_of(pos_sub(geometry->vertices[i].at, centre_of_mass));
+            const orr_vec2 normal = vec_of(orr_edge_normal(&geometry->vertices[i]));
+            *next++ = (orr_quad){at.x, at.y, normal.x, normal.y};
+        }
+    }
+}
+
 orr_geometry *orr_build_geometry(void *block, const orr_body_def *def, orr_geometry_plan plan,
                                  const orr_geometry *lender, void *scratch) {
     const layout at = lay_out(def, plan, lender);
@@ -230,6 +245,7 @@ orr_geometry *orr_build_geometry(void *block, const orr_body_def *def, orr_geome
                                .pieces = build.pieces,
                                .vertices = build.vertices,
                                .nodes = nodes,
+                               .hulls = part_of(block, at.hulls),
                                .piece_count = plan.pieces,
                                .vertex_count = plan.vertices,
                                .node_count = 2 * plan.pieces - 1,
@@ -253,6 +269,7 @@ orr_geometry *orr_build_geometry(void *block, const orr_body_def *def, orr_geome
     assert(build.used.pieces == plan.pieces && build.used.vertices == plan.vertices);
     orr_build_piece_tree(nodes, build.pieces, plan.pieces);
     *mass_data = orr_compute_mass_data(geometry, def);
+    if (geometry->dynamic) write_hulls(geometry, part_of(block, at.hulls));
     return geometry;
 }
 

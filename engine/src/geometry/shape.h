@@ -7,6 +7,7 @@
 
 enum {
     ORR_PIECE_VERTICES_MAX = 256,
+    ORR_HULL_CORNERS_MAX = 8,      ///< The kernel takes pieces of up to this many vertices.
     ORR_DYNAMIC_PIECES_MAX = 8192, ///< Of a dynamic body. With the next limit, it lets 32 bits name a pair of pieces.
     ORR_PIECES_MAX = 524288,       ///< Of any other body.
     ORR_BODY_POINTS_MAX = 4 * ORR_PIECES_MAX, ///< The points that all the shapes of a body are given with.
@@ -45,6 +46,7 @@ typedef struct orr_mass_data {
     orr_pos centre; ///< The centre of mass. Unless the body is dynamic, this is its origin.
     orr_pos core;   ///< The centre of the core circle, which is the largest inner circle of any piece.
     float core_radius;
+    float thinnest;     ///< The inner radius of the thinnest piece, but at least a tenth of `least_radius`.
     float least_radius; ///< The inner radius of the thinnest shape. A shape's is that of its fattest piece.
     float outer_radius; ///< The radius of a circle about `centre` that holds the body.
     float unit_inertia; ///< Inertia about `centre` over mass, if the body is dynamic.
@@ -65,6 +67,7 @@ typedef struct orr_geometry {
     const orr_piece *pieces; ///< They are in order of shape.
     const orr_vertex *vertices;
     const orr_piece_node *nodes;
+    const orr_quad *hulls; ///< The pieces of a dynamic body, as the kernel reads them. See orr_hull_of.
     uint32_t piece_count, vertex_count, node_count;
     float extent; ///< The distance from the origin to the farthest point.
 
@@ -99,6 +102,19 @@ static inline bool orr_shape_has_points(orr_shape shape) {
 
 static inline orr_pos orr_edge_normal(const orr_vertex *vertex) {
     return (orr_pos){vertex->along.y, -vertex->along.x};
+}
+
+/// Returns a piece in floats, relative to the centre of mass. The first record is its centre, radius and outer radius,
+/// and each of the rest is a vertex and the normal of its edge.
+static inline const orr_quad *orr_hull_of(const orr_geometry *geometry, uint32_t piece) {
+    return geometry->hulls + geometry->pieces[piece].first + piece;
+}
+
+/// Returns the number of vertices of a dynamic body's piece; or 0 if they are too many for the kernel, or too far out
+/// for floats.
+static inline uint32_t orr_hull_corners(const orr_geometry *geometry, uint32_t piece) {
+    const uint32_t count = geometry->pieces[piece].count;
+    return count <= ORR_HULL_CORNERS_MAX && geometry->mass_data->outer_radius <= 64.0f ? count : 0;
 }
 
 /// Storage for a geometry that is one rectangle. It has no mass data.

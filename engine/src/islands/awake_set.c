@@ -152,6 +152,7 @@ static bool list_bodies(orr_world *world, orr_step *step) {
     FOR_CHANGED(slot) {
         count_as(world, slot, world->state.flags[slot]);
         step->velocity[slot].all = step->delta[slot].all = (orr_quad){0};
+        step->crowded[slot] = false;
     }
     awake_set->has_non_dynamic = awake_set->non_dynamic_count > 0;
     awake_set->has_rolling = awake_set->rolling_count > 0;
@@ -163,6 +164,7 @@ static void summarise_awake_bodies(orr_world *world, orr_step *step) {
     orr_awake_set *awake_set = &world->awake_set;
     awake_set->has_shapes = false;
     awake_set->drift = 0.0f;
+    awake_set->least_size = ORR_NEVER;
     awake_set->uniform_circles = true;
     uint32_t any = 0;
     uint32_t first_circle = 0;
@@ -182,9 +184,11 @@ static void summarise_awake_bodies(orr_world *world, orr_step *step) {
                 orr_same_quads(&world->derived.material[slot], &world->derived.material[first_circle]);
         }
         awake_set->drift = maxf(awake_set->drift, orr_drift_of(world, slot));
+        awake_set->least_size = minf(awake_set->least_size, world->derived.extent[slot].size);
         lightest = minf(lightest, world->derived.solver_mass[slot].mass);
         heaviest = maxf(heaviest, world->derived.solver_mass[slot].mass);
     }
+    awake_set->has_off_centre = any & BODY_OFF_CENTRE;
     awake_set->has_kinematics = any & ORR_BODY_KINEMATIC;
     awake_set->has_speed_limits = any & BODY_SPEED_LIMITED;
     awake_set->has_drag = any & BODY_DAMPED;
@@ -199,9 +203,10 @@ static void pack_bodies(orr_world *world) {
         const uint32_t flags = world->state.flags[slot];
         orr_body_pack *body_pack = &orr_body_packs(world)[i / 8];
         body_pack->body[i % 8] = orr_ref_of(slot);
-        body_pack->farthest[i % 8] = flags & (BODY_NON_DYNAMIC | BODY_NON_CIRCULAR) ? -1.0f
-                                     : flags & BODY_PARTICLE                        ? 0.5f
-                                                             : 2.0f * world->derived.prediction[slot].range;
+        const float range = world->derived.prediction[slot].range;
+        body_pack->farthest[i % 8] = range == ORR_NO_RANGE   ? -1.0f
+                                     : flags & BODY_PARTICLE ? 0.5f
+                                                             : (flags & BODY_NON_CIRCULAR ? 4.0f : 2.0f) * range;
     }
 }
 
@@ -215,7 +220,7 @@ void orr_clear_edited_impulses(orr_world *world) {
     for (uint32_t i = 0; i < world->state.contacts.count; i++) {
         orr_contact *contact = &world->state.contacts.at[i];
         if ((world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_EDITED) {
-            contact->normal_impulse = contact->tangent_impulse = contact->rolling_impulse = contact->compensation =
+            contact->normal_impulse = contact->tangent_impulse = contact->angular_impulse = contact->compensation =
                 0.0f;
         }
     }

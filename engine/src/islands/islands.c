@@ -21,11 +21,15 @@ static void join(orr_world *world, uint32_t a, uint32_t b) {
     }
 }
 
+static void join_lanes(orr_world *world, const uint32_t *a, const uint32_t *b) {
+    for (uint32_t lane = 0; lane < 8; lane++) join(world, orr_slot_in(a[lane]), orr_slot_in(b[lane]));
+}
+
 static void find_islands(orr_world *world, const orr_step *step, const orr_constraint_graph *graph) {
-    for (uint32_t i = 0; i < graph->pack_count; i += i < graph->colour_sets[ORR_SHAPE_SHAPE].first_pack ? 1 : 2) {
-        const orr_pack *pack = &step->solver.packs[i];
-        for (uint32_t lane = 0; lane < 8; lane++) join(world, orr_slot_in(pack->a[lane]), orr_slot_in(pack->b[lane]));
-    }
+    for (const orr_pack *pack = step->solver.packs; pack < step->solver.packs + graph->pack_count; pack++)
+        join_lanes(world, pack->a, pack->b);
+    for (uint32_t i = 0; i < graph->manifold_packs.count; i++)
+        join_lanes(world, graph->manifold_packs.at[i].a, graph->manifold_packs.at[i].b);
     for (uint32_t i = 0; i < world->state.links.count; i++) {
         const orr_link *link = &world->state.links.at[i];
         if (orr_link_is_active(world, link)) join(world, link->a, link->b);

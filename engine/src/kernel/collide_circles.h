@@ -1,8 +1,8 @@
-/// The narrow phase for circles.
+/// The narrow phase for circles, and its first test of other bodies, by the circles that hold them.
 #ifndef ORRERY_KERNEL_COLLIDE_CIRCLES_H
 #define ORRERY_KERNEL_COLLIDE_CIRCLES_H
 
-#include "core/wide.h"
+#include "core/wide_records.h"
 #include "kernel/kernel.h"
 
 /// The two bodies of each of eight pairs.
@@ -31,7 +31,11 @@ typedef struct circle_test {
 /// other: that holds even if one of them is stopped. Their AABBs must overlap too, so that the broad phase is sure to
 /// offer them.
 ORR_INLINE circle_test test_circles(const orr_solver *solver, const uint32_t *a, const uint32_t *b) {
-    const wide_vec offset = wide_offsets(solver->pos, a, b);
+    wide_vec offset = wide_offsets(solver->pos, a, b);
+    if (solver->off_centre) {
+        const wide_record centres = wide_transpose(rows_sub(wide_load(solver->pose, b), wide_load(solver->pose, a)));
+        offset = (wide_vec){offset.x + centres.z, offset.y + centres.w};
+    }
     const wide_record from = wide_gather(solver->prediction, a);
     const wide_record to = wide_gather(solver->prediction, b);
     const wide square = wide_dot(offset, offset);

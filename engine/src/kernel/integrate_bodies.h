@@ -2,7 +2,7 @@
 #ifndef ORRERY_KERNEL_INTEGRATE_BODIES_H
 #define ORRERY_KERNEL_INTEGRATE_BODIES_H
 
-#include "core/wide.h"
+#include "core/wide_records.h"
 #include "kernel/kernel.h"
 
 #define FOR_BODY_PACKS(body_pack)                                                                                      \
@@ -57,7 +57,12 @@ static uint32_t predict(const orr_solver *shared, uint32_t first, uint32_t last,
         prediction.x = move.x;
         prediction.y = move.y;
         wide_scatter(solver.prediction, body, prediction);
-        const wide_record aabb = swept_aabb(wide_offsets(solver.pos, origin, body), prediction.z, move);
+        wide_vec at = wide_offsets(solver.pos, origin, body);
+        if (solver.off_centre) {
+            const wide_record pose = wide_gather(solver.pose, body);
+            at = (wide_vec){at.x + pose.z, at.y + pose.w};
+        }
+        const wide_record aabb = swept_aabb(at, prediction.z, move);
         wide_scatter(solver.aabb, body, aabb);
         const wide_record fat_aabb = wide_gather(solver.fat_aabb, body);
         const wide_mask escapes =

@@ -1,12 +1,14 @@
 // This file is compiled once for each instruction set, with ORR_KERNEL naming the table to define.
 #include "kernel/kernel.h"
 
-#include "kernel/collide_boxes.h"
+#include "kernel/collide_pieces.h"
 #include "kernel/find_pairs.h"
 #include "kernel/integrate_bodies.h"
 #include "kernel/prepare_contacts.h"
+#include "kernel/prepare_manifolds.h"
 #include "kernel/solve_contacts.h"
 #include "kernel/solve_rods.h"
+#include "kernel/watch_pieces.h"
 
 #if WIDTH == 1
 #define KERNEL_NAME "scalar"
@@ -36,15 +38,13 @@ typedef struct pass_plan {
 } pass_plan;
 
 ORR_INLINE void run_lanes(const orr_solver *solver, uint32_t first, uint32_t last, pass_plan plan, bool rolling) {
-    const uint32_t step = plan.kind == ORR_SHAPE_SHAPE ? 2 : 1;
     const bool uniform = first < solver->last_uniform;
     lanes c = {solver, solver->packs + first, orr_constants_at(solver, first), .kind = plan.kind, rolling};
-    for (uint32_t i = first; i < last; i += step, c.pack += step, c.constants += uniform ? 0 : step) {
-        for (uint32_t second = 0; second < step && solver->streaming; second++) {
-            fetch_ahead(c.pack + second, sizeof *c.pack, plan.pack_bytes);
-            if (!uniform) fetch_ahead(c.constants + second, sizeof *c.constants, plan.constants_bytes);
+    for (uint32_t i = first; i < last; i++, c.pack++, c.constants += !uniform) {
+        if (solver->streaming) {
+            fetch_ahead(c.pack, sizeof *c.pack, plan.pack_bytes);
+            if (!uniform) fetch_ahead(c.constants, sizeof *c.constants, plan.constants_bytes);
         }
-        c.pair = c.constants;
         c.ccd_candidates = &solver->ccd_candidates[i];
         for (c.lane = 0; c.lane < 8 && (plan.whole || !orr_lane_repeats(c.pack, c.lane)); c.lane += WIDTH) plan.pass(c);
     }
@@ -55,7 +55,7 @@ ORR_INLINE void run_lanes(const orr_solver *solver, uint32_t first, uint32_t las
     static void name(const orr_solver *shared, uint32_t first, uint32_t last) {                                        \
         const orr_solver solver = *shared;                                                                             \
         const pass_plan plan = {__VA_ARGS__};                                                                          \
-        if (solver.rolling && plan.kind != ORR_SHAPE_SHAPE) {                                                          \
+        if (solver.rolling) {                                                                                          \
             run_lanes(&solver, first, last, plan, true);                                                               \
         } else {                                                                                                       \
             run_lanes(&solver, first, last, plan, false);                                                              \
@@ -95,7 +95,37 @@ ORR_INLINE void run_both(const orr_solver *solver, uint32_t first, uint32_t last
 
 PASSES_OF(ORR_CIRCLE_CIRCLE)
 PASSES_OF(ORR_CIRCLE_SHAPE)
-PASSES_OF(ORR_SHAPE_SHAPE)
+
+ORR_INLINE void run_manifold_lanes(const orr_solver *solver, uint32_t first, uint32_t last,
+                                   void (*pass)(manifold_lanes c), size_t bytes, bool rolling) {
+    for (orr_manifold_pack *pack = solver->manifold_packs + first; pack < solver->manifold_packs + last; pack++) {
+        if (solver->streaming) fetch_ahead(pack, sizeof *pack / 4, bytes);
+        FOR_LANES pass((manifold_lanes){solver, pack, lane, rolling});
+    }
+}
+
+/// The pass reads each pack up to the field `end`.
+#define MANIFOLD_PASS(name, pass, end)                                                                                 \
+    static void name(const orr_solver *shared, uint32_t first, uint32_t last) {                                        \
+        const orr_solver solver = *shared;                                                                             \
+        if (solver.rolling) {                                                                                          \
+            run_manifold_lanes(&solver, first, last, pass, offsetof(orr_manifold_pack, end), true);                    \
+        } else {                                                                                                       \
+            run_manifold_lanes(&solver, first, last, pass, offsetof(orr_manifold_pack, end), false);                   \
+        }                                                                                                              \
+    }
+
+MANIFOLD_PASS(gather_manifold_packs, load_manifolds, restitution)
+MANIFOLD_PASS(fill_manifold_packs, load_masses_and_materials, a)
+MANIFOLD_PASS(foresee_pack_bounces, foresee_bounces, rolling_impulse)
+MANIFOLD_PASS(warm_start_ORR_SHAPE_SHAPE, warm_start_manifolds, bias)
+MANIFOLD_PASS(solve_ORR_SHAPE_SHAPE, push_manifolds_apart, friction)
+MANIFOLD_PASS(relax_ORR_SHAPE_SHAPE, relax_manifolds, restitution)
+MANIFOLD_PASS(store_ORR_SHAPE_SHAPE, store_manifolds, a)
+
+static void prepare_ORR_SHAPE_SHAPE(const orr_solver *solver, uint32_t first, uint32_t last) {
+    run_both(solver, first, last, gather_manifold_packs, fill_manifold_packs);
+}
 
 #define TABLE_OF(kind) [kind] = {prepare_##kind, warm_start_##kind, solve_##kind, relax_##kind, store_##kind}
 
@@ -107,7 +137,10 @@ const orr_kernel ORR_KERNEL = {
     .query_bvh = query_bvh,
     .find_pairs = find_pairs,
     .test_pairs = test_pairs,
-    .collide_boxes = collide_boxes,
+    .collide_pieces = collide_pieces,
+    .any_body_moves = any_body_moves,
+    .watch_pieces = watch_pieces,
+    .foresee_bounces = foresee_pack_bounces,
     .passes = {TABLE_OF(ORR_CIRCLE_CIRCLE), TABLE_OF(ORR_CIRCLE_SHAPE), TABLE_OF(ORR_SHAPE_SHAPE)},
     .prepare_rods = prepare_rods,
     .store_rods = store_rods,

@@ -5,6 +5,7 @@
 
 #include "bvh/bvh.h"
 #include "core/constants.h"
+#include "geometry/shape.h"
 #include "kernel/layout.h"
 
 /// A spring and damper, as the three coefficients that the soft solver uses.
@@ -18,7 +19,8 @@ typedef struct orr_solver {
     const orr_motion *motion;
     const orr_solver_mass *solver_mass;
     const orr_material *material;
-    const orr_obb *obb;
+    const orr_pose *pose;
+    const orr_extent *extent;
     const orr_acceleration *acceleration;
     const orr_aabb *fat_aabb;
     const orr_body_pack *body_packs;
@@ -28,15 +30,17 @@ typedef struct orr_solver {
     orr_velocity *velocity;
     orr_colour_masks *colour_masks;
     orr_contact *contacts;
-    const orr_contact_point *contact_points;
-    uint32_t spare_point; ///< The byte offset of a blank contact point after the last, for unused lanes.
-    orr_pack *packs;      ///< The packs, in order of kind.
+    orr_piece_pair *piece_pairs;
+    orr_manifold_pack *manifold_packs;
+    orr_pack *packs; ///< The packs of circles, in order of kind.
     orr_pack_constants *pack_constants;
     uint32_t last_uniform;        ///< The packs up to this one share the first orr_pack_constants.
     uint8_t *ccd_candidates;      ///< For each circle-circle pack, a bit for each lane that CCD must test.
     bool remeasured;              ///< Whether any circle-shape contact has new arms in this substep.
     bool streaming;               ///< Whether the packs are too many for the caches.
     bool rolling, unequal_masses; ///< Whether any contact can have rolling resistance, or unequal masses.
+    bool bouncing;                ///< Whether any shape-shape contact can have restitution.
+    bool off_centre;              ///< Whether any body's centre of mass is not its origin.
     float dt, h, inv_h;
     float mean_force; ///< The factor that turns the sum of a rod's pulls into its mean force.
     float progress;   ///< The fraction of the tick that is over when this substep is.
@@ -64,20 +68,10 @@ typedef struct orr_circle_tests {
     uint32_t first;     ///< The index of the pairs' first contact.
 } orr_circle_tests;
 
-/// The contact manifolds of eight pairs of sharp boxes. Each mask has a bit for each pair.
-typedef struct orr_box_manifolds {
-    _Alignas(32) orr_contact_point points[2][8]; ///< Each pair's points are in order along the edge of a.
-    float edges[8];                              ///< Five times the number of a's edge, plus that of b's.
-    unsigned found[2];
-    unsigned needs_fallback; ///< The pairs that meet corner to corner or overlap deeply, which orr_find_manifold must
-                             ///< decide.
-} orr_box_manifolds;
-
 typedef struct orr_kernel {
     const char *name;
 
-    orr_body_pass
-        *predict; ///< Lists the bodies that are not dynamic circles or particles, or will leave their fat AABBs.
+    orr_body_pass *predict;    ///< Lists the bodies that it leaves out, and those that will leave their fat AABBs.
     orr_body_pass *accelerate; ///< Lists no bodies.
     orr_body_pass *move;       ///< Lists the bodies that are not where they were predicted to be.
 
@@ -91,9 +85,18 @@ typedef struct orr_kernel {
     /// Tests `count` times eight pairs as circles.
     void (*test_pairs)(const orr_solver *solver, const uint64_t *pairs, orr_circle_tests *circle_tests, uint32_t count);
 
-    /// Collides eight pairs as sharp boxes, whatever they are.
-    void (*collide_boxes)(const orr_solver *solver, const uint64_t *pairs, orr_box_manifolds *found);
+    /// Fills in the piece pairs of a batch, whose unused lanes must repeat one that is used.
+    void (*collide_pieces)(const orr_solver *solver, const orr_piece_batch *batch);
 
+    /// Returns whether any point of an awake body has moved farther than that in this substep.
+    bool (*any_body_moves)(const orr_solver *solver, uint32_t body_packs, float farther_than);
+
+    /// Lists in `found` those of `count` piece pairs that may have had a deep impact in this substep, or with `exact`
+    /// any impact. They are those of `listed`, or of all if that is NULL, from `first` on. @return How many it listed.
+    uint32_t (*watch_pieces)(const orr_solver *solver, const uint32_t *listed, uint32_t first, uint32_t count,
+                             bool exact, uint32_t *found);
+
+    orr_pack_pass *foresee_bounces; ///< It runs over manifold packs.
     orr_pack_pass *passes[ORR_CONTACT_KINDS][ORR_PACK_PASSES];
 
     /// These prepare rows of rods for a tick, and store their forces when it is done.

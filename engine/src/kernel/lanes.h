@@ -2,7 +2,7 @@
 #ifndef ORRERY_KERNEL_LANES_H
 #define ORRERY_KERNEL_LANES_H
 
-#include "core/wide.h"
+#include "core/wide_records.h"
 #include "kernel/kernel.h"
 
 /// `kind` and `rolling` are constants wherever this is made.
@@ -10,7 +10,7 @@ typedef struct lanes {
     const orr_solver *solver;
     orr_pack *pack;
     orr_pack_constants *constants;
-    orr_pack_constants *pair; ///< The constants that a pair's second point shares with its first.
+
     uint8_t *ccd_candidates;
     unsigned lane;
     int kind;
@@ -19,14 +19,6 @@ typedef struct lanes {
 
 #define AT(field) (*(wide *)&c.pack->field[c.lane])
 #define OF(field) (*(wide *)&c.constants->field[c.lane])
-#define OF_PAIR(field) (*(wide *)&c.pair->field[c.lane])
-
-/// Returns the lanes of the second points of shape-shape contacts.
-ORR_INLINE lanes second_point(lanes c) {
-    c.pack++;
-    c.constants++;
-    return c;
-}
 
 typedef struct wide_pair {
     wide_record a, b;
@@ -47,8 +39,8 @@ ORR_INLINE wide_record difference(wide_pair rows) {
 
 /// Returns the effective mass of an impulse that has these arms about the two centres.
 ORR_INLINE wide mass_at(lanes c, wide arm_a, wide arm_b) {
-    return wide_inverse(OF_PAIR(inv_mass_a) + OF_PAIR(inv_mass_b) + OF_PAIR(inv_inertia_a) * arm_a * arm_a +
-                        OF_PAIR(inv_inertia_b) * arm_b * arm_b);
+    return wide_inverse(OF(inv_mass_a) + OF(inv_mass_b) + OF(inv_inertia_a) * arm_a * arm_a +
+                        OF(inv_inertia_b) * arm_b * arm_b);
 }
 
 #endif

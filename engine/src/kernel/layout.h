@@ -32,18 +32,21 @@ typedef struct orr_material {
     float restitution, friction, rolling_resistance, speed;
 } orr_material;
 
+#define ORR_NO_RANGE 1e15f
+
 /// Where a body is expected in this tick: within a margin of the line from where it is to `move` beyond that.
 typedef union orr_prediction {
     orr_quad all;
     struct {
         orr_vec2 move;
-        float range; ///< A dynamic circle's radius plus its margin. For other shapes it is so large that every pair is
-                     ///< near.
+        /// The radius of a circle about the centre of mass that holds the body and its margin. If the kernel does not
+        /// predict the body, it is ORR_NO_RANGE, which makes every pair near.
+        float range;
         float tolerance; ///< How far from the line the body may get before CCD sweeps it.
     };
 } orr_prediction;
 
-/// A point at which two bodies touch or soon may. Contacts are kept in order of a, b, feature.
+/// Two convex pieces that touch or soon may. Contacts are kept in order of a, b, feature.
 typedef struct orr_contact {
     union {
         uint64_t pair; ///< The pair's key, a << 32 | b.
@@ -51,16 +54,19 @@ typedef struct orr_contact {
             uint32_t b, a; ///< The slots of the bodies; a < b.
         };
     };
-    uint32_t feature; ///< The feature id: which wall, piece or pair of edges.
+    uint32_t feature; ///< The feature id: which pair of pieces. See orr_feature_of.
     union {
         uint32_t colouring; ///< From the narrow phase until packing: its kind, colour and rank. See ORR_RANK.
-        uint32_t lane;      ///< From packing until the tick ends: 8 * pack + its lane in that pack, or ORR_NO_LANE.
+        uint32_t lane;      ///< From packing until ORR_STORE: 8 * pack + its lane in that pack.
+        float impulse;      ///< After that: the normal impulse over the whole tick.
     };
     union {
         orr_quad impulses;
         struct {
-            float normal_impulse, tangent_impulse, rolling_impulse,
-                compensation; ///< As in orr_pack, when the tick ended.
+            // These are as in orr_pack, when the tick ended.
+            float normal_impulse, tangent_impulse;
+            float angular_impulse; ///< That of rolling resistance, or of the ends of a manifold about its middle.
+            float compensation;
         };
     };
 } orr_contact;
@@ -72,24 +78,63 @@ typedef struct orr_arms {
     orr_vec2 a, b;
 } orr_arms;
 
-/// Where a contact is, unless it is of the kind ORR_CIRCLE_CIRCLE.
-typedef struct orr_contact_point {
-    orr_vec2 normal;
-    float separation;
+/// What the narrow phase found of two pieces that are near each other, whether or not they get a contact. Each contact
+/// that is not circle-circle has one. The pairs are in the order of contacts, and begin as contacts do.
+typedef struct orr_piece_pair {
     union {
-        float rolling_radius;    ///< A circle-shape contact's lever for rolling resistance.
-        float restitution_speed; ///< The speed that a shape-shape contact bounces at, if it stops an approach in this
-                                 ///< substep.
+        uint64_t pair;
+        struct {
+            uint32_t b, a;
+        };
     };
-    orr_arms arms;
-} orr_contact_point;
+    uint32_t feature, kind;
+    union {
+        orr_quad axis;
+        struct {
+            orr_vec2 normal;
+            float clearance; ///< As in orr_manifold.
+            float spread;    ///< How far along the tangent the pieces' nearest points may get from the manifold.
+        };
+    };
+    union {
+        orr_quad arms;
+        struct {
+            float lever_a, lever_b; ///< r x n: the arm of the normal about each centre of mass.
+            float arm_a, arm_b;     ///< The arm of friction about each.
+        };
+    };
+    union {
+        orr_quad ends;
+        struct {
+            float separation[2]; ///< As in orr_manifold. The first is ORR_NEVER if the pair gets no contact.
+            float half_width;
+            float rolling_radius; ///< The lever of rolling resistance, which is 0 unless a piece is a circle.
+        };
+    };
+} orr_piece_pair;
 
-_Static_assert(sizeof(orr_contact_point) == sizeof(orr_contact), "one byte offset names both");
+/// Up to eight pairs of pieces that have the same numbers of corners. The piece with more comes first.
+typedef struct orr_piece_batch {
+    _Alignas(32) float swapped[8]; ///< It is 1 where the first piece is that of b, and otherwise 0.
+    uint32_t body[2][8];
+    uint32_t piece_pair[8]; ///< The byte offset of each lane's orr_piece_pair.
+    const orr_quad *hull[2][8];
+    uint32_t count, corners[2];
+} orr_piece_batch;
 
-/// An oriented box (OBB), for a body with BODY_SHARP_BOX.
-typedef struct orr_obb {
-    orr_vec2 rot, half_size;
-} orr_obb;
+/// A body's rotation as a cosine and a sine, and the vector from its origin to its centre of mass.
+typedef struct orr_pose {
+    orr_vec2 rot, centre;
+} orr_pose;
+
+/// The sizes that CCD compares a body's moves with.
+typedef union orr_extent {
+    orr_quad all;
+    struct {
+        float turning_radius; ///< A turn moves no point of its outline farther than the angle times this.
+        float size;           ///< The inner radius of its thinnest part; ORR_NEVER unless it is dynamic.
+    };
+} orr_extent;
 
 /// What gravity and held forces add to a velocity in a second.
 typedef union orr_acceleration {
@@ -111,8 +156,8 @@ typedef union orr_colour_masks {
 /// Eight awake bodies. Unused lanes are slot 0.
 typedef struct orr_body_pack {
     uint32_t body[8];
-    float farthest[8]; ///< The longest move that is predicted for a dynamic circle or particle. It is negative for any
-                       ///< other body.
+    float
+        farthest[8]; ///< The longest move that the kernel predicts. It is negative if the kernel leaves that body out.
 } orr_body_pack;
 
 /// Packs and rows name a body by the byte offset of its 16-byte records, which spares each load a shift.
@@ -126,17 +171,15 @@ static inline uint32_t orr_slot_in(uint32_t ref) {
 /// The kinds of contact. A pack holds one kind.
 enum {
     ORR_CIRCLE_CIRCLE, ///< Two plain dynamic circles. The normal passes through both centres, and the kernel finds it.
-    ORR_CIRCLE_SHAPE,  ///< A circle and anything else. Unless that is a wall, the contact is measured again in each
-                       ///< substep.
-    ORR_SHAPE_SHAPE,   ///< A shape and a wall or another shape, at points that are fixed to both for the tick.
+    ORR_CIRCLE_SHAPE,  ///< A dynamic circle and a body that is not dynamic, or a circle that is one-way or a conveyor.
+    ORR_SHAPE_SHAPE,   ///< Any other two pieces, at a manifold that is fixed to both for the tick.
     ORR_CONTACT_KINDS
 };
 
-/// Eight contact points, no two of them on the same dynamic body. The unused lanes of a circle-circle pack repeat its
-/// last contact, and so write what that writes; those of other packs join slot 0 to itself.
+/// Eight contacts of circles, no two of them on the same dynamic body. The unused lanes of a circle-circle pack repeat
+/// its last contact, and so write what that writes; those of other packs join slot 0 to itself.
 ///
-/// Shape-shape packs come in twos. The second has, lane for lane, another point of the same two bodies, or none.
-///
+
 /// The fields are in an order in which each pass reads the pack from its start up to some point.
 typedef struct orr_pack {
     uint32_t a[8], b[8];
@@ -150,7 +193,7 @@ typedef struct orr_pack {
             float offset_x[8], offset_y[8]; ///< Circle-circle: the vector from a to b when the tick began.
         };
         struct {
-            float lever_a[8], lever_b[8]; ///< Other kinds: r x n, the arm of the normal about each centre.
+            float lever_a[8], lever_b[8]; ///< Circle-shape: r x n, the arm of the normal about each centre.
         };
     };
     float separation[8];
@@ -179,7 +222,29 @@ typedef struct orr_pack_constants {
     float tangent_speed[8];   ///< The speed of conveyors along the tangent. Circle-circle contacts have none.
     float base_separation[8]; ///< The separation if neither body had moved since the tick began. Not for circle-circle.
     float rolling_limit[8];   ///< The most rolling impulse for each unit of normal impulse.
+    uint32_t piece_pair[8];   ///< The byte offset of each circle-shape contact's orr_piece_pair.
 } orr_pack_constants;
+
+/// Eight shape-shape contacts, as orr_pack and orr_pack_constants hold those of circles. Levers and arms are those of
+/// the manifold's middle.
+typedef struct orr_manifold_pack {
+    uint32_t a[8], b[8];
+    float normal_x[8], normal_y[8];
+    float lever_a[8], lever_b[8];
+    float inv_mass_a[8], inv_mass_b[8];
+    float inv_inertia_a[8], inv_inertia_b[8];
+    float normal_impulse[8]; ///< The sum of the impulses at the two ends.
+    float lean[8];           ///< The first end's impulse less the second's.
+    float half_width[8], tangent_impulse[8];
+    float arm_a[8], arm_b[8];
+    float bias[2][8], base_separation[2][8];
+    float friction[8], tangent_speed[8];
+    float total_normal_impulse[8], compensation[8];
+    float restitution[8]; ///< It is 0 if CCD is to make the bounces.
+    float rebound[8];     ///< The speed at which the contact bounces in this substep, or 0.
+    float rolling_impulse[8], rolling_limit[8];
+    uint32_t contact[8], piece_pair[8];
+} orr_manifold_pack;
 
 /// One step along eight chains of rods: a body, and the rod that joins it to the body in the row before. Impulses here
 /// are in kg m, as in XPBD.
@@ -234,12 +299,6 @@ enum { ORR_RANK = (ORR_CONTACT_KINDS + 1) * ORR_COLOURS };
 static inline uint32_t orr_colouring_for(uint32_t kind) {
     return (kind + 1) * ORR_COLOURS;
 }
-
-/// The colouring of a shape-shape contact that shares the lane of the contact before it.
-#define ORR_SECOND_POINT UINT32_MAX
-
-/// The lane of a contact that only an impact made, and that is in no pack.
-enum { ORR_NO_LANE = 0x3FFFFFFF };
 
 static inline bool orr_is_touching(const orr_contact *contact) {
     return contact->compensation >= 0.0f;

@@ -1,11 +1,10 @@
-/// The soft contact solver (after Erin Catto, "Solver2D", 2024). A record of velocity is gathered as x, y, z = spin.
+/// The soft solver for circles (after Erin Catto, "Solver2D", 2024). A record of velocity is gathered as x, y, z =
+/// spin.
 #ifndef ORRERY_KERNEL_SOLVE_CONTACTS_H
 #define ORRERY_KERNEL_SOLVE_CONTACTS_H
 
+#include "kernel/contact_rules.h"
 #include "kernel/lanes.h"
-
-#define SOFTNESS(member)                                                                                               \
-    (c.kind == ORR_SHAPE_SHAPE ? c.solver->shape_softness.member : c.solver->circle_softness.member)
 
 /// Returns the part of the normal speed that comes from spin.
 ORR_INLINE wide normal_speed_from_spin(lanes c, const wide_pair *v) {
@@ -30,20 +29,20 @@ ORR_INLINE wide measure_circles(lanes c, wide_vec delta_pos, wide_vec presolve_v
 
 /// Marks the circles that CCD must sweep: those that bounce or are fast and may touch in this substep, and those of
 /// unequal mass that are pressed deep. @return The lanes that the solver leaves to CCD.
-ORR_INLINE wide_mask mark_ccd_candidates(lanes c, wide_vec presolve_vel, wide_mask bounces) {
+ORR_INLINE wide_mask mark_ccd_candidates(lanes c, wide_vec presolve_vel, wide_mask bouncing) {
     const wide separation = AT(separation);
     const wide radius = wide_min(OF(arm_a), OF(arm_b));
     const wide move2 = wide_dot(presolve_vel, presolve_vel) * (c.solver->h * c.solver->h);
     const wide fast = wide_min(radius * ORR_FAST_FRACTION, wide_of(ORR_FAST_MAX));
-    const wide_mask idle = bounces | ((separation > 0.0f) & (move2 > fast * fast));
+    const wide_mask idle = bouncing | ((separation > 0.0f) & (move2 > fast * fast));
     unsigned ccd_candidates = 0;
     if (wide_bits(idle) != 0) {
         const wide clearance = wide_positive(separation - 1e-3f);
         ccd_candidates = wide_bits(idle & (clearance * clearance < 1.2f * move2));
     }
     if (c.solver->unequal_masses) {
-        const wide heavy = wide_min(OF_PAIR(inv_mass_a), OF_PAIR(inv_mass_b));
-        const wide light = wide_max(OF_PAIR(inv_mass_a), OF_PAIR(inv_mass_b));
+        const wide heavy = wide_min(OF(inv_mass_a), OF(inv_mass_b));
+        const wide light = wide_max(OF(inv_mass_a), OF(inv_mass_b));
         const wide core = wide_min(radius * ORR_CORE_FRACTION, wide_of(ORR_CORE_MAX));
         const wide depth = wide_select(light > heavy * ORR_CRUSHING_RATIO, core, radius * ORR_UNEQUAL_FRACTION);
         ccd_candidates |= wide_bits((light > heavy * ORR_UNEQUAL_RATIO) & (separation < -0.5f * depth));
@@ -71,15 +70,12 @@ ORR_INLINE void update_point_bias(lanes c, wide_record delta, const wide_pair *v
         OF(tangent_mass) = mass_at(c, OF(arm_a), OF(arm_b));
     }
     const wide approach = -speed_from_spin - wide_dot(presolve_vel, (wide_vec){AT(normal_x), AT(normal_y)});
-    // A contact whose load outweighs the impact stays with the solver, or a bouncy pile would lose its support.
-    const wide_mask bounces = (approach > OF_PAIR(bounce_speed)) & (approach * OF(normal_mass) > AT(normal_impulse));
-    wide_mask idle =
-        c.kind == ORR_CIRCLE_CIRCLE ? mark_ccd_candidates(c, presolve_vel, bounces) : effective_separation >= ORR_NEVER;
-    if (c.kind == ORR_CIRCLE_SHAPE) idle |= bounces;
-
+    const wide_mask bouncing = bounces(approach, OF(bounce_speed), OF(normal_mass), AT(normal_impulse));
+    const wide_mask idle = c.kind == ORR_CIRCLE_CIRCLE ? mark_ccd_candidates(c, presolve_vel, bouncing)
+                                                       : bouncing | (effective_separation >= ORR_NEVER);
     const wide overlap =
         c.solver->unequal_masses ? effective_separation - wide_positive(AT(compensation)) : effective_separation;
-    const wide normal_speed = wide_max(overlap * SOFTNESS(bias_rate), wide_of(-ORR_PUSH_OUT_SPEED));
+    const wide normal_speed = wide_max(overlap * c.solver->circle_softness.bias_rate, wide_of(-ORR_PUSH_OUT_SPEED));
     AT(bias) = wide_select(effective_separation > 0.0f, effective_separation * c.solver->inv_h, normal_speed);
     if (wide_bits(idle) == 0) return;
     AT(bias) = wide_select(idle, wide_of(ORR_NEVER), AT(bias));
@@ -92,7 +88,6 @@ ORR_INLINE void update_bias(lanes c) {
     const wide_record delta = difference(load_pair(c, c.solver->delta));
     const wide_pair v = transposed(load_pair(c, c.solver->velocity));
     update_point_bias(c, delta, &v);
-    if (c.kind == ORR_SHAPE_SHAPE) update_point_bias(second_point(c), delta, &v);
 }
 
 /// Returns the velocity that a loses and b gains by a normal impulse and, unless they are NULL, a tangent and a
@@ -116,58 +111,40 @@ ORR_INLINE wide_pair effect_of(lanes c, wide normal_impulse, const wide *tangent
         to_b.z += *rolling_impulse;
     }
     if (tangent_impulse || c.kind != ORR_CIRCLE_CIRCLE) {
-        from_a.z *= OF_PAIR(inv_inertia_a);
-        to_b.z *= OF_PAIR(inv_inertia_b);
+        from_a.z *= OF(inv_inertia_a);
+        to_b.z *= OF(inv_inertia_b);
     }
-    from_a.x = OF_PAIR(inv_mass_a) * impulse.x;
-    from_a.y = OF_PAIR(inv_mass_a) * impulse.y;
-    to_b.x = OF_PAIR(inv_mass_b) * impulse.x;
-    to_b.y = OF_PAIR(inv_mass_b) * impulse.y;
+    from_a.x = OF(inv_mass_a) * impulse.x;
+    from_a.y = OF(inv_mass_a) * impulse.y;
+    to_b.x = OF(inv_mass_b) * impulse.x;
+    to_b.y = OF(inv_mass_b) * impulse.y;
     return (wide_pair){from_a, to_b};
 }
 
-ORR_INLINE wide_pair both_effects(wide_pair one, wide_pair other) {
-    return (wide_pair){rows_add(one.a, other.a), rows_add(one.b, other.b)};
-}
-
-ORR_INLINE wide_pair with_effect(wide_pair v, wide_pair effect) {
-    return (wide_pair){rows_sub(v.a, effect.a), rows_add(v.b, effect.b)};
-}
-
 ORR_INLINE void store_velocities(lanes c, wide_pair rows, wide_pair effect) {
-    rows = with_effect(rows, transposed(effect));
-    wide_store(c.solver->velocity, c.pack->a + c.lane, rows.a);
-    wide_store(c.solver->velocity, c.pack->b + c.lane, rows.b);
-}
-
-ORR_INLINE wide_pair last_effect(lanes c) {
-    return effect_of(c, AT(normal_impulse), &AT(tangent_impulse), c.rolling ? &AT(rolling_impulse) : NULL);
+    wide_store(c.solver->velocity, c.pack->a + c.lane, rows_sub(rows.a, wide_transpose(effect.a)));
+    wide_store(c.solver->velocity, c.pack->b + c.lane, rows_add(rows.b, wide_transpose(effect.b)));
 }
 
 /// Applies the impulses that each contact ended the last substep with.
 ORR_INLINE void warm_start(lanes c) {
     const wide_pair effect =
-        c.kind == ORR_SHAPE_SHAPE ? both_effects(last_effect(c), last_effect(second_point(c))) : last_effect(c);
+        effect_of(c, AT(normal_impulse), &AT(tangent_impulse), c.rolling ? &AT(rolling_impulse) : NULL);
     store_velocities(c, load_pair(c, c.solver->velocity), effect);
 }
 
-/// Solves friction and rolling resistance together: one after the other, they would rock a disc back as it stops.
-/// @return The new friction impulse. The new rolling impulse is in the pack.
-ORR_INLINE wide resist_rolling(lanes c, const wide_pair *v, wide slip) {
-    const wide coupling = OF_PAIR(inv_inertia_a) * OF(arm_a) - OF_PAIR(inv_inertia_b) * OF(arm_b);
-    const wide mobility = OF_PAIR(inv_inertia_a) + OF_PAIR(inv_inertia_b);
-    const wide mass = OF(tangent_mass);
-    const wide most = OF(rolling_limit) * AT(normal_impulse);
-    const wide old = AT(rolling_impulse);
-    const wide spin = v->b.z - v->a.z;
-    const wide gripping = old - (spin - coupling * mass * slip) * wide_inverse(mobility - coupling * mass * coupling);
-    const wide tangent_impulse =
-        wide_within(AT(tangent_impulse) - mass * (slip + coupling * (wide_within(gripping, most) - old)),
-                    OF_PAIR(friction) * AT(normal_impulse));
-    AT(rolling_impulse) =
-        wide_within(old - (spin + coupling * (tangent_impulse - AT(tangent_impulse))) * wide_inverse(mobility), most);
-
-    return tangent_impulse;
+/// Solves friction and rolling resistance. @return The new friction impulse. The new rolling impulse is in the pack.
+ORR_INLINE wide solve_rolling(lanes c, const wide_pair *v, wide slip) {
+    wide_grip grip = {AT(tangent_impulse),
+                      AT(rolling_impulse),
+                      OF(friction) * AT(normal_impulse),
+                      OF(rolling_limit) * AT(normal_impulse),
+                      OF(tangent_mass),
+                      OF(inv_inertia_a) * OF(arm_a) - OF(inv_inertia_b) * OF(arm_b),
+                      OF(inv_inertia_a) + OF(inv_inertia_b)};
+    resist_rolling(&grip, slip, v->b.z - v->a.z);
+    AT(rolling_impulse) = grip.rolling_impulse;
+    return grip.tangent_impulse;
 }
 
 //     impulse' = max(0, impulse - m * mass_scale * (normal_speed + bias) - impulse_scale * impulse)
@@ -180,8 +157,8 @@ ORR_INLINE wide next_normal_impulse(lanes c, bool relaxing, wide normal_speed) {
         return wide_positive(normal_impulse -
                              wide_keep(normal_impulse > 0.0f, OF(normal_mass)) * (normal_speed + wide_positive(bias)));
     const wide_mask soft = bias < 0.0f;
-    const wide mass = OF(normal_mass) * wide_select(soft, wide_of(SOFTNESS(mass_scale)), wide_of(1.0f));
-    return wide_positive((normal_impulse - wide_keep(soft, normal_impulse * SOFTNESS(impulse_scale))) -
+    const wide mass = OF(normal_mass) * wide_select(soft, wide_of(c.solver->circle_softness.mass_scale), wide_of(1.0f));
+    return wide_positive((normal_impulse - wide_keep(soft, normal_impulse * c.solver->circle_softness.impulse_scale)) -
                          mass * (normal_speed + bias));
 }
 
@@ -202,13 +179,13 @@ ORR_INLINE wide_pair solve_point(lanes c, bool relaxing, wide_pair v, wide_recor
     // added.
     wide slip = wide_cross(normal, relative) - (v.a.z * OF(arm_a) + v.b.z * OF(arm_b));
     if (c.kind != ORR_CIRCLE_CIRCLE) {
-        slip += OF_PAIR(tangent_speed) + added_normal * (OF_PAIR(inv_inertia_a) * AT(lever_a) * OF(arm_a) -
-                                                         OF_PAIR(inv_inertia_b) * AT(lever_b) * OF(arm_b));
+        slip += OF(tangent_speed) + added_normal * (OF(inv_inertia_a) * AT(lever_a) * OF(arm_a) -
+                                                    OF(inv_inertia_b) * AT(lever_b) * OF(arm_b));
     }
     const wide old_rolling = c.rolling ? AT(rolling_impulse) : wide_of(0.0f);
     const wide tangent_impulse =
-        c.rolling ? resist_rolling(c, &v, slip)
-                  : wide_within(AT(tangent_impulse) - OF(tangent_mass) * slip, OF_PAIR(friction) * normal_impulse);
+        c.rolling ? solve_rolling(c, &v, slip)
+                  : wide_within(AT(tangent_impulse) - OF(tangent_mass) * slip, OF(friction) * normal_impulse);
     const wide added_tangent = tangent_impulse - AT(tangent_impulse);
     const wide added_rolling = c.rolling ? AT(rolling_impulse) - old_rolling : old_rolling;
     AT(tangent_impulse) = tangent_impulse;
@@ -217,14 +194,9 @@ ORR_INLINE wide_pair solve_point(lanes c, bool relaxing, wide_pair v, wide_recor
 
 ORR_INLINE void solve(lanes c, bool relaxing) {
     const wide_pair rows = load_pair(c, c.solver->velocity);
-    wide_pair v = transposed(rows);
+    const wide_pair v = transposed(rows);
     const bool needs_spins = relaxing || c.kind != ORR_CIRCLE_CIRCLE;
-    wide_pair effect = solve_point(c, relaxing, v, needs_spins ? rows_sub(v.b, v.a) : difference(rows));
-    if (c.kind == ORR_SHAPE_SHAPE) {
-        v = with_effect(v, effect);
-        effect = both_effects(effect, solve_point(second_point(c), relaxing, v, rows_sub(v.b, v.a)));
-    }
-    store_velocities(c, rows, effect);
+    store_velocities(c, rows, solve_point(c, relaxing, v, needs_spins ? rows_sub(v.b, v.a) : difference(rows)));
 }
 
 ORR_INLINE void push_apart(lanes c) {

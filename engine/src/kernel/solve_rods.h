@@ -9,7 +9,7 @@
 #ifndef ORRERY_KERNEL_SOLVE_RODS_H
 #define ORRERY_KERNEL_SOLVE_RODS_H
 
-#include "core/wide.h"
+#include "core/wide_records.h"
 #include "kernel/kernel.h"
 
 #define ROD_TOLERANCE 1e-4f ///< m.

@@ -1,62 +1,85 @@
-/// The functions that make the contacts of one pair.
+/// The functions that list and fill in the step's piece pairs.
 #ifndef ORRERY_NARROW_PHASE_COLLIDE_H
 #define ORRERY_NARROW_PHASE_COLLIDE_H
 
 #include <assert.h>
+#include <string.h>
 
 #include "world/step_context.h"
 
-/// Appends a contact. It counts the contact even when there is no capacity, so that the right capacity can be
-/// requested. A circle-circle contact has no `point`.
-static inline void orr_add_contact(orr_step *step, uint32_t a, uint32_t b, uint32_t feature, uint32_t kind,
-                                   const orr_contact_point *point) {
-    assert(a < b && kind < ORR_CONTACT_KINDS);
-    if ((step->world->state.flags[a] | step->world->state.flags[b]) & ORR_BODY_ASLEEP) step->hit_sleeper = true;
-    const uint32_t index = step->contacts.count++;
-    if (index < step->contacts.capacity) {
-        step->contacts.at[index].pair = orr_pair_key(a, b);
-        step->contacts.at[index].feature = feature;
-        step->contacts.at[index].colouring = orr_colouring_for(kind);
+enum { ORR_BATCHES = ORR_HULL_CORNERS_MAX * (ORR_HULL_CORNERS_MAX + 1) / 2 };
+
+/// The pairs that wait for the kernel, by their numbers of corners.
+typedef struct orr_batches {
+    orr_piece_batch at[ORR_BATCHES];
+    uint64_t in_use; ///< A bit for each batch that has a pair. The others hold nothing valid.
+} orr_batches;
+
+/// Appends the head of a piece pair. It counts the pair even when there is no capacity, so that the right capacity can
+/// be requested. @return The pair, or NULL if it does not fit.
+static inline orr_piece_pair *orr_add_piece_pair(orr_step *step, uint64_t bodies, uint32_t feature, uint32_t kind) {
+    assert(bodies >> 32 < (uint32_t)bodies && kind < ORR_CONTACT_KINDS);
+    const uint32_t index = step->piece_pairs.count++;
+    if (index >= step->piece_pairs.capacity) return NULL;
+    const uint64_t head[] = {bodies, orr_pair_key(kind, feature)};
+    return memcpy(&step->piece_pairs.at[index], head, sizeof head);
+}
+
+/// Appends a contact of a circle, which is measured later. @return As orr_add_piece_pair.
+static inline orr_piece_pair *orr_add_circle_contact(orr_step *step, uint64_t bodies, uint32_t feature, uint32_t kind,
+                                                     float rolling_radius) {
+    orr_piece_pair *added = orr_add_piece_pair(step, bodies, feature, kind);
+    if (!added) return NULL;
+    added->axis = (orr_quad){0.0f, 0.0f, ORR_NEVER, 0.0f};
+    added->arms = (orr_quad){0};
+    added->ends = (orr_quad){0.0f, 0.0f, 0.0f, rolling_radius};
+    return added;
+}
+
+/// One piece of a pair for the kernel.
+typedef struct orr_hull {
+    const orr_quad *at;
+    uint32_t corners;
+} orr_hull;
+
+/// Has the kernel fill in a pair, now or in orr_flush_batches.
+static inline void orr_queue_pieces(orr_step *step, orr_batches *batches, const orr_piece_pair *pair, orr_hull a,
+                                    orr_hull b) {
+    const uint32_t swapped = a.corners < b.corners;
+    const uint32_t most = maxu(a.corners, b.corners);
+    const uint32_t index = most * (most - 1) / 2 + minu(a.corners, b.corners) - 1;
+    orr_piece_batch *batch = &batches->at[index];
+    if (!(batches->in_use >> index & 1)) {
+        batches->in_use |= (uint64_t)1 << index;
+        batch->count = 0;
+        batch->corners[0] = most;
+        batch->corners[1] = minu(a.corners, b.corners);
     }
-    if (!point) return;
-    if (index < step->contact_points.capacity) step->contact_points.at[index] = *point;
-    step->contact_points.count = index + 1;
+    const uint32_t lane = batch->count++;
+    batch->swapped[lane] = (float)swapped;
+    batch->body[swapped][lane] = orr_ref_of(pair->a);
+    batch->body[!swapped][lane] = orr_ref_of(pair->b);
+    batch->hull[swapped][lane] = a.at;
+    batch->hull[!swapped][lane] = b.at;
+    batch->piece_pair[lane] = (uint32_t)((const char *)pair - (const char *)step->piece_pairs.at);
+    if (lane < 7) return;
+    step->world->kernel->collide_pieces(&step->solver, batch);
+    batch->count = 0;
 }
 
-/// Returns the first piece after `last`, which may be NULL, that may overlap `aabb`. Contacts must be made in order.
-static inline const orr_piece *orr_piece_after(const orr_geometry *geometry, orr_aabb aabb, const orr_piece *last) {
-    const orr_piece *first = NULL;
-    const orr_piece *piece;
-    for (uint32_t cursor = 0; (piece = orr_next_piece(geometry, aabb, &cursor)) != NULL;) {
-        if ((!last || piece > last) && (!first || piece < first)) first = piece;
-    }
-    return first;
+void orr_flush_batches(orr_step *step, orr_batches *batches);
+
+/// Adds the piece pairs of a dynamic body with the walls.
+void orr_collide_with_walls(orr_step *step, uint32_t slot);
+
+/// Adds the piece pairs of any two bodies that collide. With no `batches`, it fills them all in at once.
+void orr_collide_bodies(orr_step *step, orr_batches *batches, uint32_t a, uint32_t b);
+
+/// Fills in a shape-shape pair in doubles, with regard to seams and one-way shapes. It looks `duration` ahead.
+void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float duration);
+
+static inline bool orr_is_contact(const orr_piece_pair *pair) {
+    return pair->separation[0] < ORR_NEVER;
 }
-
-static inline bool orr_shapes_collide(const orr_world *world, uint32_t a, uint32_t shape_a, uint32_t b,
-                                      uint32_t shape_b) {
-    if (!((world->state.flags[a] | world->state.flags[b]) & BODY_OWN_FILTERS)) return true;
-    const orr_filter one = orr_filter_of(world, a, shape_a);
-    const orr_filter other = orr_filter_of(world, b, shape_b);
-    return !one.sensor && !other.sensor && orr_filters_match(one, other);
-}
-
-/// Adds the contacts of every awake body with the walls.
-void orr_collide_walls(orr_step *step);
-
-/// Adds the contacts of any two bodies that collide. `deep` is the kernel's result for them as circles.
-void orr_collide_bodies(orr_step *step, uint32_t a, uint32_t b, bool deep);
-
-/// Adds the contacts of two bodies that are not both dynamic circles.
-void orr_collide_with_shape(orr_step *step, uint32_t a, uint32_t b);
-
-/// Adds the contacts of two non-circular bodies.
-void orr_collide_shapes(orr_step *step, uint32_t a, uint32_t b);
-
-/// Adds the contacts of a non-circular body with the walls.
-void orr_collide_shape_and_walls(orr_step *step, uint32_t slot);
-
-/// Adds what the kernel found for one of eight pairs of sharp boxes.
-void orr_add_box_contacts(orr_step *step, uint32_t a, uint32_t b, const orr_box_manifolds *found, int lane);
 
 #endif

@@ -4,7 +4,7 @@
 #define ORR_WIDE_SCALAR
 #include "core/sort.h"
 #include "kernel/collide_circles.h"
-#include "narrow_phase/collide.h"
+
 #include "narrow_phase/narrow_phase.h"
 #include "world/parallel_for.h"
 
@@ -46,6 +46,10 @@ bool orr_exceeds_contact_cap(orr_step *step, uint32_t colours_in_use) {
          contact++) {
         if ((world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_NON_DYNAMIC) continue;
         if ((owned[contact->a] | owned[contact->b]) == 0 || (contact + 1 < end && contact[1].pair == contact->pair))
+            continue;
+        const bool has_shape = (world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_NON_CIRCULAR;
+        if (has_shape &&
+            step->piece_pairs.at[step->piece_pair_of.at[contact - step->contacts.at]].clearance > -ORR_SLOP)
             continue;
         const uint32_t owner = owns(world, contact->a, contact->b) ? contact->a : contact->b;
         if (owned[owner] != 0 && owned[owner]++ > ORR_CONTACT_CAP) return true;
@@ -96,22 +100,12 @@ static void enter(selection *self, candidate added) {
     }
 }
 
-/// Shapes are ranked by their core circles, and only one that might be kept gets an exact test.
+/// Shapes are ranked by their core circles.
 static void consider_shapes(selection *self, uint32_t other) {
-    orr_world *world = self->world;
-    orr_step *step = self->step;
+    const orr_world *world = self->world;
     const float size = minf(orr_inner_radius(world, self->slot), orr_inner_radius(world, other));
-    const candidate added = {-orr_core_overlap(world, self->slot, other) * size, other};
-    if (!aabb_overlaps(world->derived.aabb[self->slot], world->derived.aabb[other])) return;
-    if (added.separation >= 0.0f) {
-        if (self->kept == ORR_CONTACT_CAP && !is_deeper(added, self->deepest[self->kept - 1])) return;
-        step->contacts.count = step->contact_points.count = 0;
-        orr_collide_with_shape(step, minu(self->slot, other), maxu(self->slot, other));
-        const bool touches = step->contacts.count > 0;
-        step->contacts.count = step->contact_points.count = 0;
-        if (!touches) return;
-    }
-    enter(self, added);
+    if (aabb_overlaps(world->derived.aabb[self->slot], world->derived.aabb[other]))
+        enter(self, (candidate){-orr_core_overlap(world, self->slot, other) * size, other});
 }
 
 static void consider(void *context, uint32_t other) {

@@ -1,19 +1,21 @@
+#define ORR_WIDE_SCALAR
+#include "kernel/contact_rules.h"
 #include "narrow_phase/narrow_phase.h"
+#include "world/feature.h"
 
-static float override_material(float by_non_dynamic, float by_dynamic) {
-    return by_non_dynamic == ORR_UNSET ? by_dynamic : by_non_dynamic;
+static wide_record record_of(orr_material material) {
+    return (wide_record){material.restitution, material.friction, material.rolling_resistance, material.speed};
 }
 
-orr_material orr_mix_materials(const orr_world *world, uint32_t a, uint32_t b) {
-    const orr_material *dynamic = &world->derived.material[orr_is_dynamic(world, b) ? b : a];
-    const orr_material *other = &world->derived.material[orr_is_dynamic(world, b) ? a : b];
-    if (orr_is_dynamic(world, a) && orr_is_dynamic(world, b)) {
-        return (orr_material){
-            maxf(dynamic->restitution, other->restitution), sqrtf(dynamic->friction * other->friction),
-            maxf(dynamic->rolling_resistance, other->rolling_resistance), dynamic->speed + other->speed};
+orr_material orr_mix_materials(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature) {
+    orr_material of_a = world->derived.material[a];
+    orr_material of_b = world->derived.material[b];
+    if ((world->state.flags[a] | world->state.flags[b]) & BODY_OWN_MATERIALS) {
+        const orr_piece_indices pieces = orr_pieces_in(world, a, b, feature);
+        of_a = orr_material_of(world, a, orr_shape_of_piece(world, a, pieces.a));
+        of_b = orr_material_of(world, b, orr_shape_of_piece(world, b, pieces.b));
     }
-    return (orr_material){override_material(other->restitution, dynamic->restitution),
-                          override_material(other->friction, dynamic->friction),
-                          override_material(other->rolling_resistance, dynamic->rolling_resistance),
-                          dynamic->speed + other->speed};
+    const wide_record mixed =
+        mix_materials(record_of(of_a), record_of(of_b), !orr_is_dynamic(world, a), !orr_is_dynamic(world, b));
+    return (orr_material){mixed.x, mixed.y, mixed.z, mixed.w};
 }

@@ -3,31 +3,101 @@
 #include <assert.h>
 #include <string.h>
 
+#include "geometry/walls.h"
 #include "narrow_phase/collide.h"
 #include "narrow_phase/narrow_phase.h"
 #include "world/parallel_for.h"
 
-static void collide_general_pairs(orr_step *step, const uint64_t *pairs, orr_circle_tests tests) {
+/// The kernel names a piece pair by a byte offset of 32 bits.
+#define PIECE_PAIRS_MAX (UINT32_MAX / sizeof(orr_piece_pair))
+
+/// Two small dynamic bodies of one piece each go straight to the kernel.
+static void collide_general_pairs(orr_step *step, orr_batches *batches, const uint64_t *pairs, orr_circle_tests tests) {
     const orr_world *world = step->world;
-    orr_box_manifolds manifolds;
-    bool has_manifolds = false;
+    const uint32_t unusual = BODY_NOT_PLAIN & ~(uint32_t)BODY_NON_CIRCULAR;
+    uint32_t any = 0;
     for (unsigned near = tests.near; near != 0; near &= near - 1) {
         const int i = __builtin_ctz(near);
         const uint32_t a = (uint32_t)(pairs[i] >> 32);
         const uint32_t b = (uint32_t)pairs[i];
-        const bool may_be_filtered =
-            (world->state.flags[a] | world->state.flags[b]) & BODY_NOT_PLAIN & ~(uint32_t)BODY_NON_CIRCULAR;
+        const uint32_t flags[] = {world->state.flags[a], world->state.flags[b]};
+        const uint32_t either = flags[0] | flags[1];
         if (!aabb_overlaps(world->derived.aabb[a], world->derived.aabb[b]) ||
-            (may_be_filtered && !orr_should_collide(world, a, b)))
+            ((either & unusual) && !orr_should_collide(world, a, b)))
             continue;
-        if (!(world->state.flags[a] & world->state.flags[b] & BODY_SHARP_BOX)) {
-            orr_collide_bodies(step, a, b, tests.deep >> i & 1);
-            continue;
+        any |= either;
+        const orr_hull hulls[] = {{world->state.geometry[a]->hulls, (flags[0] & BODY_HULL_CORNERS) / BODY_HULL_CORNER},
+                                  {world->state.geometry[b]->hulls, (flags[1] & BODY_HULL_CORNERS) / BODY_HULL_CORNER}};
+        const uint32_t kind = either & (BODY_NON_CIRCULAR | BODY_ONE_WAY_OR_CONVEYOR | BODY_OWN_FILTERS);
+        if (kind == BODY_NON_CIRCULAR && hulls[0].corners * hulls[1].corners > 0) {
+            const orr_piece_pair *added = orr_add_piece_pair(step, pairs[i], 0, ORR_SHAPE_SHAPE);
+            if (added) orr_queue_pieces(step, batches, added, hulls[0], hulls[1]);
+        } else {
+            if (!(either & (BODY_NON_CIRCULAR | BODY_NON_DYNAMIC))) step->may_have_deep_overlaps |= tests.deep >> i & 1;
+            orr_collide_bodies(step, batches, a, b);
         }
-        if (!has_manifolds) world->kernel->collide_boxes(&step->solver, pairs, &manifolds);
-        has_manifolds = true;
-        orr_add_box_contacts(step, a, b, &manifolds, i);
     }
+    step->paired_flags |= any;
+}
+
+static void collide_walls(orr_step *step) {
+    const orr_world *world = step->world;
+    if (!world->state.settings.bounds.enabled) return;
+    const orr_aabb interior = orr_interior_aabb(&world->state.settings.bounds);
+    const orr_aabb *aabb = world->derived.aabb;
+    FOR_AWAKE(slot) {
+        if (aabb_contains(interior, aabb[slot]) || !orr_is_dynamic(world, slot)) continue;
+        step->paired_flags |= world->state.flags[slot] | ORR_BODY_STATIC;
+        orr_collide_with_walls(step, slot);
+    }
+}
+
+/// Lists the piece pairs of the groups that are not all plain circles, and notes in each where its own end.
+static void list_piece_pairs(orr_step *step, const orr_pair_cache *pair_cache, uint32_t groups) {
+    orr_batches batches;
+    batches.in_use = 0;
+    for (uint32_t group = 0; group < groups; group++) {
+        orr_circle_tests *tests = &step->circle_tests.at[group];
+        if (!tests->general) continue;
+        collide_general_pairs(step, &batches, pair_cache->pairs.at + 8 * (size_t)group, *tests);
+        *tests = (orr_circle_tests){.general = true, .first = step->piece_pairs.count};
+    }
+    orr_flush_batches(step, &batches);
+}
+
+/// Looks closer at a contact that is deep, has a sleeper, or is about to land on a body of several pieces. The kernel
+/// knows nothing of the seams between those.
+static void review_contact(orr_step *step, orr_piece_pair *pair) {
+    const orr_world *world = step->world;
+    const uint32_t either = world->state.flags[pair->a] | world->state.flags[pair->b];
+    if (pair->kind == ORR_SHAPE_SHAPE && !(either & BODY_NON_DYNAMIC)) {
+        const float size = minf(orr_inner_radius(world, pair->a), orr_inner_radius(world, pair->b));
+        if (pair->clearance < -size && orr_core_overlap(world, pair->a, pair->b) > 1.0f)
+            step->may_have_deep_overlaps = true;
+        const float closing =
+            vec_dot(vec_sub(step->velocity[pair->a].vel, step->velocity[pair->b].vel), pair->normal) * step->dt;
+        if ((either & BODY_PIECES) && pair->clearance > ORR_SLOP && closing > pair->clearance)
+            orr_collide_pieces(step, pair, step->dt);
+    }
+    if ((either & ORR_BODY_ASLEEP) && orr_is_contact(pair)) step->hit_sleeper = true;
+}
+
+/// Makes contacts of those piece pairs from `first` up to `last` that may touch.
+static void take_contacts(orr_step *step, uint32_t first, uint32_t last, float deep) {
+    const bool reviews_all = step->paired_flags & (ORR_BODY_ASLEEP | BODY_PIECES);
+    const uint32_t capacity = minu(step->contacts.capacity, step->piece_pair_of.capacity);
+    uint32_t count = step->contacts.count;
+    for (uint32_t index = first; index < last; index++) {
+        orr_piece_pair *pair = &step->piece_pairs.at[index];
+        if ((reviews_all || pair->clearance < deep) && orr_is_contact(pair)) review_contact(step, pair);
+        if (count < capacity) { // The contact is written either way, to avoid a mispredicted branch.
+            const uint64_t head[] = {pair->pair, orr_pair_key(orr_colouring_for(pair->kind), pair->feature)};
+            memcpy(&step->contacts.at[count], head, sizeof head);
+            step->piece_pair_of.at[count] = index;
+        }
+        count += orr_is_contact(pair);
+    }
+    step->contacts.count = count;
 }
 
 static void write_circle_contact(orr_contact *contact, uint64_t pair) {
@@ -60,17 +130,24 @@ static void trim_tests(orr_circle_tests *tests, uint32_t pairs) {
     tests->count = (uint8_t)__builtin_popcount(tests->near);
 }
 
-/// Adds the contacts of the pairs that are not plain circles, and leaves places between them for the plain ones.
-static void add_general_contacts(orr_step *step, const orr_pair_cache *pair_cache, uint32_t groups) {
-    for (uint32_t group = 0; group < groups; group++) {
-        orr_circle_tests *tests = &step->circle_tests.at[group];
-        if (tests->general || tests->deep != 0) {
-            collide_general_pairs(step, pair_cache->pairs.at + 8 * (size_t)group, *tests);
-            tests->near = tests->count = 0;
-        }
+/// Adds the contacts of the piece pairs, and leaves places between them for those of plain circles.
+static void add_general_contacts(orr_step *step, uint32_t with_walls, uint32_t groups) {
+    const float deep = -step->world->awake_set.least_size;
+    take_contacts(step, 0, with_walls, deep);
+    uint32_t taken = with_walls;
+    uint32_t listed = with_walls;
+    uint8_t any_deep = 0;
+    for (orr_circle_tests *tests = step->circle_tests.at, *end = tests + groups; tests < end; tests++) {
+        if (tests->general) listed = tests->first;
+        if (tests->count == 0) continue;
+        if (taken < listed) take_contacts(step, taken, listed, deep);
+        taken = listed;
+        any_deep |= tests->deep;
         tests->first = step->contacts.count;
         step->contacts.count += tests->count;
     }
+    take_contacts(step, taken, listed, deep);
+    step->may_have_deep_overlaps |= any_deep != 0;
 }
 
 static void write_plain_contacts(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
@@ -105,15 +182,22 @@ orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache) {
 
     if (pair_count % 8 != 0) trim_tests(&step->circle_tests.at[groups - 1], pair_count % 8);
 
-    step->contacts.count = step->contact_points.count = 0;
-    orr_collide_walls(step);
-    add_general_contacts(step, pair_cache, groups);
-    const uint32_t count = step->contacts.count; // One more contact is a spare, for unused lanes.
+    step->contacts.count = step->piece_pairs.count = step->paired_flags = 0;
+    collide_walls(step);
+    const uint32_t with_walls = step->piece_pairs.count;
+    if (!step->world->awake_set.all_plain) list_piece_pairs(step, pair_cache, groups);
+
+    // One more of each is a spare, for unused lanes.
+    const uint32_t piece_pairs = step->piece_pairs.count;
+    step->piece_pairs.count = minu(piece_pairs, step->piece_pairs.capacity);
+    if (piece_pairs >= PIECE_PAIRS_MAX && !step->memory->has_requests) return ORR_PASS_OVER_BUDGET;
+    if ((piece_pairs > 0 && !ORR_FITS(step->memory, step->piece_pairs, piece_pairs + 1)) || step->memory->has_requests)
+        return ORR_PASS_NEEDS_ROOM;
+    add_general_contacts(step, with_walls, groups);
+    const uint32_t count = step->contacts.count;
     step->contacts.count = minu(count, step->contacts.capacity);
-    const uint32_t points = step->contact_points.count;
-    step->contact_points.count = minu(points, step->contact_points.capacity);
-    if (count > 0 &&
-        !(ORR_FITS(step->memory, step->contacts, count + 1) & ORR_FITS(step->memory, step->contact_points, points + 1)))
+    if (count > 0 && !(ORR_FITS(step->memory, step->contacts, count + 1) &
+                       ORR_FITS(step->memory, step->piece_pair_of, piece_pairs > 0 ? count : 0)))
         return ORR_PASS_NEEDS_ROOM;
     orr_parallel_for(step, write_plain_contacts, pair_cache, groups, 2 * ORR_PACK_GRAIN);
     return step->hit_sleeper ? ORR_PASS_HIT_SLEEPER : ORR_PASS_OK;

@@ -40,23 +40,30 @@ static inline float orr_core_overlap(const orr_world *world, uint32_t a, uint32_
 /// Returns whether two bodies collide, by their types, masks and links.
 bool orr_should_collide(const orr_world *world, uint32_t a, uint32_t b);
 
-/// Returns the material of a contact between two bodies. Its `speed` is the slip that conveyors add.
-orr_material orr_mix_materials(const orr_world *world, uint32_t a, uint32_t b);
-
-/// Beyond this depth a circle that was not already touching a one-way body is on its way through.
-static inline float orr_one_way_depth(const orr_circle_pair *pair) {
-    return orr_core_depth(pair->size) + 1e-3f;
+/// Returns whether two shapes collide, given that their bodies do.
+static inline bool orr_shapes_collide(const orr_world *world, uint32_t a, uint32_t shape_a, uint32_t b,
+                                      uint32_t shape_b) {
+    if (!((world->state.flags[a] | world->state.flags[b]) & BODY_OWN_FILTERS)) return true;
+    const orr_filter one = orr_filter_of(world, a, shape_a);
+    const orr_filter other = orr_filter_of(world, b, shape_b);
+    return !one.sensor && !other.sensor && orr_filters_match(one, other);
 }
 
-static inline bool orr_has_one_way(const orr_world *world, uint32_t a, uint32_t b) {
-    if (a == 0 || !((world->state.flags[a] | world->state.flags[b]) & BODY_ONE_WAY_OR_CONVEYOR)) return false;
-    return !vec_is_zero(world->state.props[a].one_way) || !vec_is_zero(world->state.props[b].one_way);
-}
+/// Returns the material of a contact. Its `speed` is the slip that conveyors add.
+orr_material orr_mix_materials(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature);
 
-/// Returns whether a one-way body lets the pair through, for a normal from a to b.
-bool orr_one_way_lets_through(const orr_step *step, uint32_t a, uint32_t b, orr_vec2 normal);
+// ---- Where contacts are
 
-/// Returns whether a one-way body lets this contact's other body through in this substep.
-bool orr_is_let_through(const orr_step *step, const orr_contact *contact, const orr_contact_point *point);
+/// A point, or a flat stretch along the tangent.
+typedef struct orr_contact_site {
+    orr_vec2 normal; ///< It points from a to b.
+    orr_pos middle;
+    float half_width;
+} orr_contact_site;
+
+/// Measures a contact where its bodies are at the end of `step`, or between ticks if that is NULL. The BVH must not be
+/// stale. @return False if an edit has taken one of its pieces away.
+bool orr_measure_contact(const orr_world *world, const orr_step *step, const orr_contact *contact,
+                         orr_contact_site *site);
 
 #endif

@@ -7,17 +7,14 @@
 #include "save/from_records.h"
 #include "world/input_checks.h"
 
-/// Keeps those of the contacts from `first` on that are with one of `walls`. @return The walls that have any.
-static uint32_t keep_walls(orr_contacts *found, uint32_t first, uint32_t walls) {
-    uint32_t seen = 0;
-    uint32_t kept = first;
-    for (uint32_t i = first; i < found->count; i++) {
-        const uint32_t wall = 1u << found->at[i].feature % ORR_WALL_COUNT;
-        if (walls & wall) found->at[kept++] = found->at[i];
-        seen |= wall;
+/// Lists the piece pairs of a pair of bodies that touched.
+static void collide_anew(orr_world *world, const orr_contact *touch) {
+    world->step->piece_pairs.count = 0;
+    if (touch->a > 0) {
+        if (orr_should_collide(world, touch->a, touch->b)) orr_collide_bodies(world->step, NULL, touch->a, touch->b);
+    } else if (orr_is_dynamic(world, touch->b)) {
+        orr_collide_with_walls(world->step, touch->b);
     }
-    found->count = kept;
-    return seen;
 }
 
 static void insert_in_order(orr_contacts *found, orr_contact contact) {
@@ -31,28 +28,32 @@ static void insert_in_order(orr_contacts *found, orr_contact contact) {
 /// Appends a pair's contacts to the step's list. A pair that has none gets one all the same, so that it can separate.
 /// @return False, having requested capacity, if there is none.
 static bool find_pair(orr_world *world, const orr_contact *touch) {
-    orr_contacts *found = &world->step->contacts;
-    const uint32_t first = found->count;
-    if (touch->a > 0) {
-        if (orr_should_collide(world, touch->a, touch->b)) orr_collide_bodies(world->step, touch->a, touch->b, false);
-    } else if (orr_is_dynamic(world, touch->b) && (world->state.flags[touch->b] & BODY_NON_CIRCULAR)) {
-        orr_collide_shape_and_walls(world->step, touch->b);
-    }
-    if (!ORR_FITS_SO_FAR(&world->memory, *found, found->count + ORR_WALL_COUNT)) {
-        found->count = first;
+    orr_step *step = world->step;
+    collide_anew(world, touch);
+    const uint32_t count = step->piece_pairs.count;
+    step->piece_pairs.count = 0;
+    if (!ORR_FITS_SO_FAR(&world->memory, step->piece_pairs, count) ||
+        !ORR_FITS_SO_FAR(&world->memory, step->contacts, step->contacts.count + count + ORR_WALL_COUNT) ||
+        world->memory.has_requests)
         return false;
+    uint32_t seen = 0;
+    for (const orr_piece_pair *pair = step->piece_pairs.at; pair < step->piece_pairs.at + count; pair++) {
+        const uint32_t bit = touch->a > 0 ? 1 : 1u << pair->feature % ORR_WALL_COUNT;
+        if (!orr_is_contact(pair) || !(touch->feature & bit)) continue;
+        step->contacts.at[step->contacts.count++] = (orr_contact){.pair = touch->pair, pair->feature};
+        seen |= bit;
     }
-    const uint32_t seen = touch->a > 0 ? found->count > first : keep_walls(found, first, touch->feature);
     for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
-        if ((touch->feature & ~seen) >> wall & 1) insert_in_order(found, (orr_contact){.pair = touch->pair, wall});
+        if ((touch->feature & ~seen) >> wall & 1)
+            insert_in_order(&step->contacts, (orr_contact){.pair = touch->pair, wall});
     }
     return true;
 }
 
 orr_status orr_find_features(orr_world *world) {
     for (uint32_t i = 0; i < world->state.contacts.count;) {
+        orr_rebuild_bvh_if_needed(world);
         const bool fitted = find_pair(world, &world->state.contacts.at[i]);
-        world->step->contact_points.count = 0;
         if (!fitted) ORR_TRY(orr_world_grow(world));
         i += fitted;
     }

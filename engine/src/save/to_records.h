@@ -143,7 +143,7 @@ static inline contact_record orr_contact_record(const orr_world *world, const or
         return (contact_record){.feature = contact->feature};
     }
     return (contact_record){contact->feature, contact->normal_impulse, contact->tangent_impulse,
-                            contact->rolling_impulse, contact->compensation};
+                            contact->angular_impulse, contact->compensation};
 }
 
 static inline touch_shapes_record orr_touch_shapes_record(const orr_world *world, const orr_contact *contact) {

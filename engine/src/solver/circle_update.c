@@ -1,5 +1,6 @@
 // Measures the circle-shape contacts again before each substep.
 #include "narrow_phase/narrow_phase.h"
+#include "narrow_phase/placed_pair.h"
 #include "solver/solver.h"
 
 #define TOUCHING_SEPARATION 2.5e-4 ///< m. A circle this near is solved where it is, however fast it slides.
@@ -27,30 +28,32 @@ static measure measure_piece(const orr_step *step, const orr_circle_pair *pair, 
     if (apart && pos_length(move) > (double)orr_fast_move(pair->size))
         return (measure){(double)ORR_NEVER, output.normal};
     if (apart) output = orr_point_distance(other.geometry, piece, pos_add(centre, move));
-    orr_smooth_seam(other.geometry, piece, move, touch_distance, &output);
+    const bool matters = output.distance - touch_distance < (double)ORR_SPECULATIVE_MARGIN ||
+                         orr_may_be_one_way(step->world, pair->circle, pair->other);
+    if (matters && !orr_admit_circle(step, pair, feature, 0.0f, &output))
+        return (measure){(double)ORR_NEVER, output.normal};
     const double separation = output.distance - touch_distance;
     return (measure){apart ? maxd(separation - pos_dot(move, output.normal), 1e-7) : separation,
                      pos_rotate(output.normal, other.rot)};
 }
 
 // The kernel adds to `base_separation` what the bodies have moved since the tick began, so that is taken off here.
-static void write_point(orr_step *step, const orr_contact *contact, const orr_contact_point *point) {
+static void write_point(orr_step *step, const orr_contact *contact, orr_vec2 normal, float separation, orr_arms arms) {
     orr_pack *pack = orr_pack_of(step, contact);
     orr_pack_constants *constants = orr_constants_of(step, contact);
     const uint32_t lane = contact->lane % 8;
-    const orr_vec2 normal = point->normal;
+
     pack->normal_x[lane] = normal.x;
     pack->normal_y[lane] = normal.y;
-    pack->lever_a[lane] = vec_cross(point->arms.a, normal);
-    pack->lever_b[lane] = vec_cross(point->arms.b, normal);
-    constants->arm_a[lane] = vec_dot(point->arms.a, normal);
-    constants->arm_b[lane] = -vec_dot(point->arms.b, normal);
+    pack->lever_a[lane] = vec_cross(arms.a, normal);
+    pack->lever_b[lane] = vec_cross(arms.b, normal);
+    constants->arm_a[lane] = vec_dot(arms.a, normal);
+    constants->arm_b[lane] = -vec_dot(arms.b, normal);
     const float delta_pos =
         vec_dot(vec_sub(step->delta[contact->b].delta_pos, step->delta[contact->a].delta_pos), normal);
     const float delta_angle = step->velocity[contact->b].delta_angle * pack->lever_b[lane] -
                               step->velocity[contact->a].delta_angle * pack->lever_a[lane];
-    constants->base_separation[lane] =
-        orr_is_let_through(step, contact, point) ? ORR_NEVER : point->separation - (delta_pos + delta_angle);
+    constants->base_separation[lane] = separation - (delta_pos + delta_angle);
 }
 
 // A wall is flat, so its contacts, which come first, stay as they were found.
@@ -63,8 +66,6 @@ void orr_update_circle_contacts(orr_step *step, const orr_constraint_graph *grap
         const orr_circle_pair pair = orr_make_circle_pair(step->world, contact->a, contact->b);
         const measure found = measure_piece(step, &pair, contact->feature);
         const orr_vec2 normal = vec_scale(vec_of(found.normal), pair.sign);
-        write_point(
-            step, contact,
-            &(orr_contact_point){normal, (float)found.separation, {0.0f}, orr_arms_at(step, &pair, normal, 0.0f)});
+        write_point(step, contact, normal, (float)found.separation, orr_arms_at(step, &pair, normal, 0.0f));
     }
 }

@@ -38,12 +38,11 @@ void orr_run_unpartitioned(orr_step *step, const orr_constraint_graph *graph, in
             run.start = end;
         }
         run.pass(&step->solver, run.start, colour_set->end_pack);
-        if (kind == ORR_SHAPE_SHAPE && pass == ORR_SOLVE) run.pass(&step->solver, run.start, colour_set->end_pack);
     }
 }
 
 void orr_run_packs(orr_step *step, const orr_constraint_graph *graph, int pass) {
-    if (graph->pack_count == 0) return;
+    if (step->contacts.count == 0) return;
     orr_pack_pass *circle_pass = step->world->kernel->passes[ORR_CIRCLE_CIRCLE][pass];
     if (graph->partition_count == 1) circle_pass(&step->solver, 0, orr_partition_at(graph, 0)->end_pack);
     // These two passes go backward, and so start on what the pass before has left in the cache.
@@ -53,4 +52,8 @@ void orr_run_packs(orr_step *step, const orr_constraint_graph *graph, int pass) 
         orr_parallel_for_each(step, run_every_other_partition, &run, graph->partition_count / 2);
     }
     orr_run_unpartitioned(step, graph, pass);
+}
+
+void orr_foresee_bounces(orr_step *step, const orr_constraint_graph *graph) {
+    if (step->solver.bouncing) step->world->kernel->foresee_bounces(&step->solver, 0, graph->manifold_packs.count);
 }

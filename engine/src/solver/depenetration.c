@@ -33,10 +33,16 @@ static void count_overlaps(orr_step *step, const orr_constraint_graph *graph, ui
         const orr_contact *contact = &step->contacts.at[i];
         if (!orr_is_dynamic(world, contact->a) || !orr_is_dynamic(world, contact->b)) continue;
         if (i > 0 && contact->pair == contact[-1].pair) continue;
+        const uint32_t either = world->state.flags[contact->a] | world->state.flags[contact->b];
+        const float shallow =
+            SHALLOW_FRACTION * minf(world->derived.extent[contact->a].size, world->derived.extent[contact->b].size);
+        if ((either & (BODY_NON_CIRCULAR | BODY_PIECES)) == BODY_NON_CIRCULAR &&
+            orr_piece_pair_of(step, i)->clearance > -shallow)
+            continue;
         const float overlap = orr_core_overlap(world, contact->a, contact->b);
         const bool overlaps = overlap > SHALLOW_FRACTION;
         bool deep = overlap > 1.0f;
-        if (!((world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_NON_CIRCULAR)) {
+        if (!(either & BODY_NON_CIRCULAR)) {
             const uint32_t refs[] = {orr_ref_of(contact->a), orr_ref_of(contact->b)};
             const circle_test found = test_circles(&step->solver, refs, refs + 1);
             if (found.distance == 0.0f && contact->lane / 8 < graph->circle_packs) choose_direction(step, contact);

@@ -12,11 +12,6 @@
 #include "solver/warm_start.h"
 #include "world/parallel_for.h"
 
-enum {
-    MASK_OF_SHAPES = 3,
-    MASK_OF_UNPARTITIONED = 2
-}; ///< These index orr_colour_masks. The even and the odd partitions have masks 0 and 1.
-
 /// Takes the lowest colour that is free in both masks.
 static uint32_t take_colour(uint32_t *one, uint32_t *other) {
     const uint32_t free = ~(*one | *other) | 1u << ORR_OVERFLOW_COLOUR;
@@ -69,15 +64,9 @@ static void colour_partitions(orr_step *step, void *context, uint32_t first, uin
     for (uint32_t index = first; index < last; index++) colour_partition(step, graph, index);
 }
 
-/// Colours one unpartitioned contact. `before` is the last one that was coloured.
-static void colour_unpartitioned(orr_step *step, orr_constraint_graph *graph, orr_contact *contact,
-                                 const orr_contact *before) {
+static void colour_unpartitioned(orr_step *step, orr_constraint_graph *graph, orr_contact *contact) {
     const uint32_t kind = contact->colouring / ORR_COLOURS - 1;
-    if (kind == ORR_SHAPE_SHAPE && before->pair == contact->pair && before->colouring != ORR_SECOND_POINT) {
-        contact->colouring = ORR_SECOND_POINT;
-        return;
-    }
-    const int mask = kind == ORR_SHAPE_SHAPE ? MASK_OF_SHAPES : MASK_OF_UNPARTITIONED;
+    const int mask = kind == ORR_SHAPE_SHAPE ? ORR_MASK_OF_SHAPES : ORR_MASK_OF_UNPARTITIONED;
     uint32_t of_non_dynamic = 0;
     uint32_t *one =
         orr_is_dynamic(step->world, contact->a) ? &step->colour_masks[contact->a].in[mask] : &of_non_dynamic;
@@ -114,14 +103,13 @@ orr_pass_result orr_colour_contacts(orr_step *step, orr_constraint_graph *graph)
     if (step->contacts.count == 0) return ORR_PASS_OK;
     if (!ORR_FITS(step->memory, *unpartitioned, step->contacts.count)) return ORR_PASS_NEEDS_ROOM;
     orr_parallel_for_each(step, colour_partitions, graph, graph->partition_count);
-    const orr_contact *before = &step->world->state.contacts.at[step->world->state.contacts.count];
+
     for (uint32_t index = 0; index < graph->partition_count; index++) {
         const orr_colour_set *partition = orr_partition_at(graph, index);
         for (uint32_t i = 0; i < partition->unpartitioned; i++) {
             const uint32_t other = unpartitioned->at[unpartitioned->count++] =
                 unpartitioned->at[partition->first_contact + i];
-            colour_unpartitioned(step, graph, &step->contacts.at[other], before);
-            before = &step->contacts.at[other];
+            colour_unpartitioned(step, graph, &step->contacts.at[other]);
         }
     }
     return ORR_PASS_OK;

@@ -9,8 +9,7 @@ static orr_softness make_softness(float hertz, float damping, float turns, float
     return (orr_softness){omega / lag, firmness / (1.0f + firmness), 1.0f / (1.0f + firmness)};
 }
 
-// Stiffer contacts than these jitter. A column of boxes buckles at the stiffness of circles, so shape-shape contacts
-// are stiffer, and are solved twice to make up for it.
+// Stiffer contacts than these jitter.
 void orr_prepare_solver(orr_step *step, const orr_constraint_graph *graph) {
     const orr_world *world = step->world;
     const orr_settings *settings = &world->state.settings;
@@ -26,12 +25,15 @@ void orr_prepare_solver(orr_step *step, const orr_constraint_graph *graph) {
                                 .fat_aabb = world->derived.fat_aabb,
                                 .colour_masks = step->colour_masks,
                                 .body_packs = orr_body_packs(world),
-                                .obb = world->derived.obb,
+                                .pose = world->derived.pose,
+                                .extent = world->derived.extent,
                                 .acceleration = world->derived.acceleration,
                                 .delta = step->delta,
                                 .velocity = step->velocity,
                                 .contacts = step->contacts.at,
-                                .contact_points = step->contact_points.at,
+                                .piece_pairs = step->piece_pairs.at,
+                                .manifold_packs = graph->manifold_packs.at,
+                                .off_centre = world->awake_set.has_off_centre || world->state.counts.asleep > 0,
                                 .ccd_candidates = graph->ccd_candidates.at,
                                 .rolling = world->awake_set.has_rolling,
                                 .unequal_masses = world->awake_set.has_unequal_masses,
@@ -41,5 +43,5 @@ void orr_prepare_solver(orr_step *step, const orr_constraint_graph *graph) {
                                 .inv_h = 1.0f / h,
                                 .bounce_threshold = maxf(threshold, 1e-4f),
                                 .circle_softness = make_softness(60.0f, 10.0f, 0.25f, h),
-                                .shape_softness = make_softness(80.0f, 3.0f, 1.0f / 3, h)};
+                                .shape_softness = make_softness(60.0f, 10.0f, 0.25f, h)};
 }

@@ -7,6 +7,9 @@
 
 enum { ORR_ARENA_PACKS = 32, ORR_PARTITIONS_MAX = 64 };
 
+/// These index orr_colour_masks. The even and the odd partitions have masks 0 and 1.
+enum { ORR_MASK_OF_UNPARTITIONED = 2, ORR_MASK_OF_SHAPES = 3 };
+
 /// Contacts that are coloured and solved together.
 typedef struct orr_colour_set {
     uint32_t first_contact, end_contact; ///< A partition's range of contacts.
@@ -24,21 +27,35 @@ typedef struct orr_step_arena {
     orr_colour_set colour_sets[ORR_CONTACT_KINDS + ORR_PARTITIONS_MAX];
 } orr_step_arena;
 
+/// The contact of an exact pair.
+typedef struct orr_exact_contact {
+    uint32_t lane, piece_pair;
+    float restitution;
+    float base_separation[2]; ///< What its pack has in the substeps that it is not left out of.
+} orr_exact_contact;
+
 /// The contacts of one tick, coloured and packed.
 struct orr_constraint_graph {
     /// The sets are in the arena: one for the unpartitioned contacts of each kind, then the partitions.
     orr_colour_set *colour_sets;
-    uint32_t partition_count, pack_count;
+    uint32_t partition_count;
+    uint32_t pack_count;       ///< The number of packs of circles.
     uint32_t circle_packs;     ///< The number of circle-circle packs, which come first.
     ORR_ARRAY(orr_pack) packs; ///< These two are used when the packs are too many for the arena.
     ORR_ARRAY(orr_pack_constants) pack_constants;
     ORR_ARRAY(uint8_t) ccd_candidates; ///< The storage of orr_solver.ccd_candidates.
 
+    ORR_ARRAY(orr_manifold_pack) manifold_packs;
+
     // These lists hold indices into the step's contacts.
     orr_indices unpartitioned;         ///< The contacts that are in no partition.
     orr_indices circle_shape_contacts; ///< The contacts of the kind ORR_CIRCLE_SHAPE.
-    orr_indices static_contacts;       ///< The shape-shape contacts that have a static or kinematic body.
-    orr_indices restitution_contacts;  ///< The shape-shape contacts that have restitution.
+
+    // These hold indices into its piece pairs of the kind ORR_SHAPE_SHAPE.
+    orr_indices supported_pairs; ///< The pairs that have a static or kinematic body.
+    orr_indices exact_pairs;     ///< The pairs whose every impact is left to CCD. See exact_pairs.c.
+
+    ORR_ARRAY(orr_exact_contact) exact_contacts;
 };
 
 #define FOR_COLOURS(colour, colour_set)                                                                                \
@@ -55,6 +72,20 @@ static inline orr_pack *orr_pack_of(const orr_step *step, const orr_contact *con
 
 static inline orr_pack_constants *orr_constants_of(const orr_step *step, const orr_contact *contact) {
     return orr_constants_at(&step->solver, contact->lane / 8);
+}
+
+static inline orr_manifold_pack *orr_manifold_pack_of(const orr_step *step, const orr_contact *contact) {
+    return &step->solver.manifold_packs[contact->lane / 8];
+}
+
+/// Returns the piece pair of a contact that is not circle-circle. This is valid until ORR_STORE.
+static inline const orr_piece_pair *orr_piece_pair_of(const orr_step *step, uint32_t contact) {
+    return &step->piece_pairs.at[step->piece_pair_of.at[contact]];
+}
+
+/// Returns whether either body is in a group of more than a few that have contacts with each other.
+static inline bool orr_in_crowd(const orr_step *step, uint32_t a, uint32_t b) {
+    return step->crowded[a] | step->crowded[b];
 }
 
 // ---- Before the substeps
@@ -77,6 +108,9 @@ void orr_clear_colours(orr_step *step);
 /// Gives each contact its lane, and fills the packs.
 orr_pass_result orr_pack_contacts(orr_step *step, orr_constraint_graph *graph, orr_step_arena *arena);
 
+/// Lists the piece pairs that CCD must watch even when nothing is fast, and the contacts of those that are exact.
+orr_pass_result orr_list_exact_pairs(orr_step *step, orr_constraint_graph *graph);
+
 /// Sets BODY_DEPENETRATING, and a speed limit, on the bodies that are deep in several others.
 void orr_limit_depenetration(orr_world *world, orr_step *step, const orr_constraint_graph *graph);
 
@@ -85,8 +119,11 @@ void orr_limit_depenetration(orr_world *world, orr_step *step, const orr_constra
 /// Measures the circle-shape contacts again, where their bodies stand.
 void orr_update_circle_contacts(orr_step *step, const orr_constraint_graph *graph);
 
-/// Records how fast each shape-shape contact is to bounce, before the solver stops its approach.
-void orr_prepare_restitution(orr_step *step, const orr_constraint_graph *graph);
+/// Measures the exact contacts again if their bodies have turned, and leaves those that are impacts out of the substep.
+void orr_update_exact_contacts(orr_step *step, orr_constraint_graph *graph);
+
+/// Decides which of the other shape-shape contacts bounce in this substep.
+void orr_foresee_bounces(orr_step *step, const orr_constraint_graph *graph);
 
 /// Applies gravity, held forces, drag and attraction.
 void orr_integrate_velocities(orr_step *step);
@@ -99,9 +136,6 @@ void orr_run_unpartitioned(orr_step *step, const orr_constraint_graph *graph, in
 
 /// Moves every awake body in a straight line. @return The bodies that are not where they were predicted to be.
 orr_slot_list orr_integrate_positions(orr_step *step);
-
-/// Makes the shape-shape contacts bounce. Circles bounce in ccd/.
-void orr_apply_restitution(orr_step *step, const orr_constraint_graph *graph);
 
 // ---- After the substeps
 

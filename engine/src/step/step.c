@@ -51,13 +51,15 @@ static orr_pass_result find_contacts(orr_world *world, orr_step *step) {
 static orr_pass_result run_substep(orr_world *world, orr_step *step) {
     step->solver.progress = (float)(step->substep + 1) / (float)world->state.settings.substeps;
     orr_update_circle_contacts(step, world->graph);
-    orr_prepare_restitution(step, world->graph);
+    orr_update_exact_contacts(step, world->graph);
+    orr_foresee_bounces(step, world->graph);
     orr_integrate_velocities(step);
     orr_run_packs(step, world->graph, ORR_WARM_START);
     orr_solve_springs(step, world->link_cache);
     orr_solve_grabs(step);
     orr_solve_joints(step, world->link_cache);
     orr_run_packs(step, world->graph, ORR_SOLVE);
+    orr_solve_groups(step, world->direct, false);
     orr_solve_rods(step, world->link_cache);
     orr_solve_area_constraints(step, world->link_cache);
 
@@ -73,7 +75,8 @@ static orr_pass_result run_substep(orr_world *world, orr_step *step) {
     orr_remove_excess_rod_energy(step, world->ccd, world->link_cache);
     orr_relax_joints(step, world->link_cache);
     orr_run_packs(step, world->graph, ORR_RELAX);
-    orr_apply_restitution(step, world->graph);
+    orr_solve_groups(step, world->direct, true);
+
     return ORR_PASS_OK;
 }
 
@@ -81,6 +84,8 @@ static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_are
     orr_prepare_solver(step, world->graph);
     RUN(find_contacts(world, step));
     RUN(orr_pack_contacts(step, world->graph, arena));
+    RUN(orr_find_contact_groups(step, world->graph, world->direct));
+    RUN(orr_list_exact_pairs(step, world->graph));
     orr_limit_depenetration(world, step, world->graph);
     orr_prepare_rods(step, world->link_cache);
     orr_prepare_springs(step, world->link_cache);
@@ -95,7 +100,7 @@ static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_are
     orr_keep_touching_contacts(step);
     orr_update_compensation(step);
     RUN(orr_add_impact_contacts(step, world->ccd));
-    if (world->report_contacts) RUN(orr_emit_contact_events(step, world->graph, world->ccd, &world->events));
+    if (world->report_contacts) RUN(orr_emit_contact_events(step, world->ccd, &world->events));
     RUN(orr_update_sensors(step, world->ccd, &world->events));
     return orr_find_removals(world, step, world->link_cache);
 }

@@ -35,6 +35,7 @@ orr_status orr_world_create(const orr_world_def *def, orr_world **world_out) {
                                          .link_cache = &block->link_cache,
                                          .step = &block->step,
                                          .graph = &block->graph,
+                                         .direct = &block->direct,
                                          .ccd = &block->ccd,
                                          .kernel = kernel,
                                          .memory = {.allocator = allocator, .bytes = sizeof *block}},

@@ -13,7 +13,7 @@ static void prefetch(const void *start, size_t size) {
 void orr_prefetch(const orr_world *world) {
     if (world->state.slot_count > 128) return;
     prefetch(world, sizeof(orr_world_block));
-    PREFETCH_ARRAY(step->contact_points, world->step->contact_points.count);
+    PREFETCH_ARRAY(step->piece_pairs, world->step->piece_pairs.count);
     PREFETCH_ARRAY(step->circle_tests, world->pair_cache->pairs.count / 8 + 1);
     PREFETCH_ARRAY(graph->unpartitioned, world->graph->unpartitioned.count);
     PREFETCH_ARRAY(graph->circle_shape_contacts, world->graph->circle_shape_contacts.count);

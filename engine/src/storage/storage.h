@@ -5,6 +5,7 @@
 #include "broad_phase/broad_phase.h"
 #include "ccd/ccd.h"
 #include "joints/joints.h"
+#include "solver/direct_solver.h"
 
 /// A world is allocated together with the parts that it points to.
 typedef struct orr_world_block {
@@ -12,6 +13,7 @@ typedef struct orr_world_block {
     orr_step step;
     orr_pair_cache pair_cache;
     orr_constraint_graph graph;
+    orr_direct_solver direct;
     orr_ccd ccd;
     orr_link_cache link_cache;
 } orr_world_block;
@@ -28,7 +30,8 @@ typedef struct orr_world_block {
     X(state.sleep) \
     X(state.geometry) \
     X(derived.rot) \
-    X(derived.obb) \
+    X(derived.pose) \
+    X(derived.extent) \
     X(derived.solver_mass) \
     X(derived.material) \
     X(derived.acceleration) \
@@ -43,6 +46,7 @@ typedef struct orr_world_block {
     X(step->delta) \
     X(step->colour_masks) \
     X(step->fast_index) \
+    X(step->crowded) \
     X(awake_set.slots) \
     X(awake_set.body_pack_storage) \
     X(step->listed_slots) \

@@ -39,8 +39,10 @@ typedef struct orr_awake_set {
     bool all_plain;                    ///< Whether no body has a BODY_NOT_PLAIN flag.
     bool has_unequal_masses, has_shapes, has_kinematics, has_drag, has_speed_limits; ///< These cover awake bodies only.
     bool uniform_circles; ///< If this is set, the awake circles all have one mass, radius and material.
+    bool has_off_centre;
     bool attractor_moves;
-    float drift; ///< The largest orr_drift_of any awake body.
+    float least_size; ///< The least orr_extent.size of any awake body.
+    float drift;      ///< The largest orr_drift_of any awake body.
 } orr_awake_set;
 
 #endif

@@ -68,7 +68,7 @@ static inline orr_shape_proxy orr_proxy_of(const orr_world *world, uint32_t slot
 /// Brings a non-circular body's rotation up to date with its angle.
 static inline void orr_update_rotation(orr_world *world, uint32_t slot) {
     const orr_rot rot = world->derived.rot[slot] = orr_make_rot((double)world->state.motion[slot].angle);
-    world->derived.obb[slot].rot = (orr_vec2){(float)rot.cos, (float)rot.sin};
+    world->derived.pose[slot] = (orr_pose){{(float)rot.cos, (float)rot.sin}, vec_of(orr_centre_offset(world, slot))};
 }
 
 /// Returns the distance within which an attractor's pull falls off toward its centre.

@@ -19,6 +19,7 @@ static uint32_t flags_of_shapes(const orr_body_props *def, orr_shape_summary sha
     if (!vec_is_zero(def->one_way) || def->surface_speed != 0.0f || shapes.one_way_or_conveyor)
         flags |= BODY_ONE_WAY_OR_CONVEYOR;
     if (def->restitution > 0.0f || shapes.restitution) flags |= BODY_RESTITUTION;
+    if (def->restitution >= ORR_LIVELY_RESTITUTION || shapes.restitution) flags |= BODY_LIVELY;
     const bool unset_circle = shapes.unset_circle || ((def->shape == ORR_CIRCLE || shapes.inheriting_circle) &&
                                                       def->rolling_resistance == ORR_UNSET);
     if (def->rolling_resistance > 0.0f || shapes.rolling_resistance || (def->type == ORR_DYNAMIC && unset_circle))
@@ -32,10 +33,10 @@ static uint32_t flags_of(const orr_body_props *def, const orr_geometry *geometry
     if (def->shape == ORR_PARTICLE) flags |= BODY_PARTICLE;
     if (geometry != &orr_point_geometry) flags |= BODY_NON_CIRCULAR;
     if (def->type == ORR_DYNAMIC && def->max_speed != ORR_UNSET) flags |= BODY_SPEED_LIMITED;
+    if (geometry->piece_count > 1) flags |= BODY_PIECES;
     if (def->attraction != 0.0f) flags |= BODY_ATTRACTS;
-    if (def->type == ORR_DYNAMIC && def->shape == ORR_BOX && def->radius == 0.0f && !geometry->has_center_of_mass &&
-        maxf(def->size.x, def->size.y) <= 64.0f)
-        flags |= BODY_SHARP_BOX;
+    if (def->type == ORR_DYNAMIC && def->shape != ORR_PARTICLE && geometry->piece_count == 1)
+        flags |= orr_hull_corners(geometry, 0) * BODY_HULL_CORNER;
     const float slowing = given_or(def->drag, air_drag) + given_or(def->spin_drag, air_drag) + def->ground_friction;
     if (def->type == ORR_DYNAMIC && slowing > 0.0f) flags |= BODY_DAMPED;
     return flags;
@@ -79,14 +80,18 @@ void orr_update_derived(orr_world *world, uint32_t slot) {
     world->state.flags[slot] = kept | flags_of(def, world->state.geometry[slot], world->state.settings.air_drag);
     world->derived.fat_aabb[slot] = ORR_AABB_EMPTY;
     world->derived.outer_radius[slot] = def->radius;
-    world->derived.obb[slot] = (orr_obb){.half_size = vec_scale(def->size, 0.5f)};
+    world->derived.pose[slot] = (orr_pose){.rot = {1.0f, 0.0f}};
+    orr_extent extent = {.size = def->radius};
     world->derived.rot[slot] = (orr_rot){1.0, 0.0};
     if (world->state.flags[slot] & BODY_NON_CIRCULAR) {
         const orr_mass_data *mass_data = world->state.geometry[slot]->mass_data;
         if (mass_data->centre.x != 0.0 || mass_data->centre.y != 0.0) world->state.flags[slot] |= BODY_OFF_CENTRE;
         world->derived.outer_radius[slot] = mass_data->outer_radius;
+        extent = (orr_extent){.turning_radius = mass_data->outer_radius, .size = mass_data->thinnest};
         orr_update_rotation(world, slot);
     }
+    if (def->type != ORR_DYNAMIC) extent.size = ORR_NEVER;
+    world->derived.extent[slot] = extent;
     update_dynamics(world, slot, def);
 
     const bool circle =
@@ -95,9 +100,12 @@ void orr_update_derived(orr_world *world, uint32_t slot) {
     const bool solid = def->type == ORR_DYNAMIC && def->shape != ORR_PARTICLE;
     const float drift = solid ? orr_drift_of(world, slot) : 0.0f;
     const orr_shape_proxy proxy = orr_proxy_of(world, slot);
+    // A shape that cannot turn is better held by its AABB than by a circle.
+    const bool is_round =
+        !(world->state.flags[slot] & BODY_NON_CIRCULAR) || world->derived.solver_mass[slot].inv_inertia > 0.0f;
+    const bool has_range = def->type == ORR_DYNAMIC && is_round;
     world->derived.prediction[slot] = (orr_prediction){
-        .range = !(world->state.flags[slot] & (BODY_NON_DYNAMIC | BODY_NON_CIRCULAR)) ? def->radius + margin : 1e15f,
-        .tolerance = margin + drift};
+        .range = has_range ? orr_outer_radius(world, slot) + margin : ORR_NO_RANGE, .tolerance = margin + drift};
     world->derived.aabb[slot] = aabb_inflated(orr_proxy_aabb(&proxy), margin);
     if (slot > 0) orr_bvh_put(&world->bvh, slot, world->derived.aabb[slot]);
 }

@@ -28,11 +28,16 @@ enum {
     BODY_DEPENETRATING = 1 << 16, ///< It is being pushed out of several deep overlaps, at a limited speed.
     BODY_SPEED_LIMITED = 1 << 17, ///< It has a speed limit of its own.
     BODY_ROLLING_RESISTANCE = 1 << 18,
-    BODY_SHARP_BOX = 1 << 19, ///< It is a dynamic box with no radius and sides up to 64 m, small enough for floats.
+    BODY_LIVELY = 1 << 15, ///< It may have a restitution of ORR_LIVELY_RESTITUTION or more.
+    BODY_PIECES = 1 << 19, ///< It has more than one convex piece.
     BODY_RESTITUTION = 1 << 20,
     BODY_HAS_SENSOR = 1 << 21,    ///< Some shape of it is a sensor.
     BODY_OWN_FILTERS = 1 << 22,   ///< Some shape of it has its own sensor, category, mask or group.
     BODY_OWN_MATERIALS = 1 << 23, ///< Some shape of it has its own material or surface speed.
+    /// These four bits hold orr_hull_corners for a dynamic body of one piece, and are otherwise 0.
+    BODY_HULL_CORNER = 1 << 24,
+    BODY_HULL_CORNERS = 15 * BODY_HULL_CORNER,
+
     BODY_NON_DYNAMIC = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
     /// A body with none of these flags is a plain circle: it is awake and dynamic, and collides with every other.
     BODY_NOT_PLAIN = BODY_NON_DYNAMIC | BODY_NON_CIRCULAR | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR |

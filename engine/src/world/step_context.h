@@ -43,14 +43,18 @@ struct orr_step {
     orr_delta *delta;
     orr_colour_masks *colour_masks;
     uint32_t *fast_index;   ///< One more than the body's index in orr_ccd.fast_bodies, or 0.
+    bool *crowded;          ///< Whether the body is in a large group of contacts. It is false unless the body is awake.
     uint32_t *listed_slots; ///< The storage of the latest orr_slot_list.
 
     orr_contacts contacts; ///< The narrow phase lists them, and the commit makes those that touch the world's.
-    ORR_ARRAY(orr_contact_point) contact_points; ///< One for each contact, up to the last that is not circle-circle.
-    ORR_ARRAY(orr_circle_tests) circle_tests;    ///< One for each eight pairs in the pair cache.
-    orr_keys overlaps;                           ///< The sensor overlaps that the commit makes the world's.
-    uint32_t first_removal;                      ///< The index of the first event that the commit must act on.
-    bool hit_sleeper;                            ///< Whether a contact has a sleeping body.
+    ORR_ARRAY(orr_piece_pair) piece_pairs;
+    orr_indices piece_pair_of;                ///< The index in `piece_pairs` of each contact that is not circle-circle.
+    ORR_ARRAY(orr_circle_tests) circle_tests; ///< One for each eight pairs in the pair cache.
+    orr_keys overlaps;                        ///< The sensor overlaps that the commit makes the world's.
+    uint32_t first_removal;                   ///< The index of the first event that the commit must act on.
+    uint32_t paired_flags;                    ///< The flags of all the bodies in piece pairs, together.
+    bool any_crowded;            ///< Whether `crowded` may be true of some body. It stays set from tick to tick.
+    bool hit_sleeper;            ///< Whether a contact has a sleeping body.
     bool may_have_deep_overlaps; ///< Whether orr_limit_depenetration has work to do. It stays set from tick to tick.
 
     uint32_t worker_counts[ORR_PARTS_MAX]; ///< What each part of the running parallel loop has counted.

@@ -15,6 +15,7 @@ typedef struct orr_pair_cache orr_pair_cache;             ///< See broad_phase/b
 typedef struct orr_link_cache orr_link_cache;             ///< See joints/joints.h.
 typedef struct orr_step orr_step;                         ///< See step_context.h.
 typedef struct orr_constraint_graph orr_constraint_graph; ///< See solver/solver.h.
+typedef struct orr_direct_solver orr_direct_solver;       ///< See solver/direct_solver.h.
 typedef struct orr_ccd orr_ccd;                           ///< See ccd/ccd.h.
 
 #define ORR_DRIFT_MAX 0.04f ///< m. No body strays farther from its AABB in a tick without the AABB being enlarged.
@@ -29,7 +30,8 @@ typedef struct orr_derived {
     orr_aabb *fat_aabb;  ///< The AABB that the body's pairs were found for, or empty if the BVH has another by now.
     float *outer_radius; ///< The radius of a circle about the centre of mass that holds the body.
     orr_rot *rot;        ///< Rotations are kept for non-circular bodies only.
-    orr_obb *obb;
+    orr_pose *pose;
+    orr_extent *extent;
     uint64_t *removed_bits; ///< Bit s % 64 of word s / 64 tells whether slot s has ORR_BODY_GONE.
 } orr_derived;
 
@@ -68,6 +70,7 @@ struct orr_world {
     // The working data of a tick.
     orr_step *step;
     orr_constraint_graph *graph;
+    orr_direct_solver *direct;
     orr_ccd *ccd;
     orr_scratch scratch;
 

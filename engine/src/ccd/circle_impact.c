@@ -1,36 +1,18 @@
+// The time of impact of a circle, in closed form: its centre is cast at the other body, grown by its radius.
 #include <assert.h>
 
 #include "ccd/time_of_impact.h"
 #include "geometry/walls.h"
-#include "narrow_phase/collide.h"
+
 #include "narrow_phase/narrow_phase.h"
 
 #define FIRM_FRACTION                                                                                                  \
     0.1f               ///< An approach by this fraction of the radius in a substep is an impact, even with no bounce.
 #define FIRM_MAX 0.01f ///< m. An approach by this distance is one too.
 
-orr_impact_response orr_compute_response(const orr_step *step, const orr_circle_pair *pair,
-                                         const orr_toi_event *impact) {
-    const orr_world *world = step->world;
-    const uint32_t a = impact->a;
-    const uint32_t b = impact->b;
-    const float h = step->solver.h;
-    orr_impact_response response = {orr_arms_at(step, pair, impact->normal, impact->time),
-                                    orr_mix_materials(world, a, b), 0, 0, 0};
-    response.approach = -vec_dot(orr_relative_vel(step, a, b, response.arms), impact->normal);
-
-    // A substep's path is the chord of a parabola, and has the parabola's velocity halfway through.
-    const float gain =
-        -vec_dot(vec_sub(world->derived.acceleration[b].accel, world->derived.acceleration[a].accel), impact->normal);
-    response.speed = response.approach + gain * (impact->time + h / 2);
-
-    // What the solver has added in this substep, as when it pushes overlap apart, is not given back as a bounce.
-    const orr_vec2 added_a = vec_sub(step->velocity[a].vel, step->delta[a].presolve_vel);
-    const orr_vec2 added_b = vec_sub(step->velocity[b].vel, step->delta[b].presolve_vel);
-    const float presolve_approach = response.approach + vec_dot(vec_sub(added_b, added_a), impact->normal);
-    const float elastic = minf(response.speed, 1.05f * presolve_approach + 1.5f * fabsf(gain) * h);
-    if (elastic > step->solver.bounce_threshold) response.restitution_speed = response.material.restitution * elastic;
-    return response;
+static orr_impact_response response_of(const orr_step *step, const orr_circle_pair *pair, const orr_toi_event *impact) {
+    return orr_compute_response(step, impact,
+                                (orr_impact_site){orr_arms_at(step, pair, impact->normal, impact->time), 0.0f});
 }
 
 /// The path of the circle over the rest of the substep, in the frame of the other body.
@@ -66,17 +48,15 @@ static bool cast_at_feature(const sweep *path, uint32_t feature, float depth, or
     } else {
         if (!orr_cast_at_piece(geometry, &geometry->pieces[feature], path->from, path->move, touch_distance, &output))
             return false;
-        orr_smooth_seam(geometry, &geometry->pieces[feature], path->move, touch_distance, &output);
     }
     const orr_step *step = path->step;
     const float time = path->now * (1.0f - (float)output.fraction);
+    if (path->a != 0 && !orr_admit_circle(step, &path->pair, feature, time, &output)) return false;
     const bool turns = geometry != &orr_point_geometry && step->velocity[path->pair.other].spin != 0.0f;
     const orr_rot rot = turns ? orr_make_rot(orr_angle_at(step, path->pair.other, time)) : path->other.rot;
     const orr_vec2 normal = vec_scale(vec_of(pos_rotate(output.normal, rot)), path->pair.sign);
     *impact = (orr_toi_event){.time = time, .a = path->a, .b = path->b, .feature = feature, .normal = normal};
-    if (!orr_has_one_way(step->world, path->a, path->b)) return true;
-    const bool deep = (double)surface - output.distance > (double)orr_one_way_depth(&path->pair);
-    return !deep && !orr_one_way_lets_through(step, path->a, path->b, normal);
+    return true;
 }
 
 /// A bounce or a firm approach is an impact at the surface. A gentler approach is left to the soft solver, except that
@@ -86,16 +66,13 @@ static bool sweep_feature(const sweep *path, uint32_t feature, orr_toi_event *im
     const orr_step *step = path->step;
     const orr_world *world = step->world;
     const orr_circle_pair *pair = &path->pair;
-    const orr_impact_response response = orr_compute_response(step, pair, impact);
+    const orr_impact_response response = response_of(step, pair, impact);
     const orr_vec2 circle_vel = step->velocity[pair->circle].vel;
     const orr_vec2 other_vel = step->velocity[pair->other].vel;
-    const float noise =
-        1e-4f + 1e-6f * (fabsf(circle_vel.x) + fabsf(circle_vel.y) + fabsf(other_vel.x) + fabsf(other_vel.y));
+    const float noise = orr_speed_noise(step, path->a, path->b);
     if (response.approach <= noise) return false;
 
-    if (world->state.flags[pair->circle] & BODY_NON_CIRCULAR)
-        return true; // The solver has let the shape's core circle reach a non-dynamic body.
-    const bool supported = pair->non_dynamic != ORR_BOTH_DYNAMIC;
+    const bool supported = !orr_is_dynamic(world, pair->other);
     const bool skims =
         supported && vec_length(vec_sub(circle_vel, other_vel)) * step->solver.h > orr_fast_move(pair->size);
     // Bodies that already overlap have a contact to part them, so they need a faster approach. An approach is not firm
@@ -112,16 +89,16 @@ static bool sweep_feature(const sweep *path, uint32_t feature, orr_toi_event *im
     const float depth =
         light > ORR_CRUSHING_RATIO * heavy ? orr_core_depth(pair->size) : ORR_UNEQUAL_FRACTION * pair->size;
     return light > ORR_UNEQUAL_RATIO * heavy && cast_at_feature(path, feature, depth, impact) &&
-           orr_compute_response(step, pair, impact).approach > noise;
+           response_of(step, pair, impact).approach > noise;
 }
 
 static void keep_earliest(const sweep *path, uint32_t feature, orr_toi_event *earliest) {
     orr_toi_event impact;
-    if (sweep_feature(path, feature, &impact) && impact.time < earliest->time) *earliest = impact;
+    if (sweep_feature(path, feature, &impact) && orr_impact_before(&impact, earliest)) *earliest = impact;
 }
 
-bool orr_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
-                        orr_toi_event *impact) {
+bool orr_circle_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
+                               orr_toi_event *impact) {
     assert(a < b);
     const orr_world *world = step->world;
     sweep path = {.step = step, .pair = orr_make_circle_pair(world, a, b), .a = a, .b = b, .now = now};
@@ -129,11 +106,10 @@ bool orr_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t f
     const uint32_t other = path.pair.other;
     path.other = orr_proxy_at(step, other, now);
 
-    path.from = orr_to_local(&path.other, orr_circle_centre_at(step, &path.pair, now));
-    if ((world->state.flags[circle] & BODY_NON_CIRCULAR) ||
-        (path.other.geometry != &orr_point_geometry && step->velocity[other].spin != 0.0f)) {
+    path.from = orr_to_local(&path.other, orr_pos_at(step, circle, now));
+    if (path.other.geometry != &orr_point_geometry && step->velocity[other].spin != 0.0f) {
         const orr_shape_proxy end = orr_proxy_at(step, other, 0.0f);
-        path.move = pos_sub(orr_to_local(&end, orr_circle_centre_at(step, &path.pair, 0.0f)), path.from);
+        path.move = pos_sub(orr_to_local(&end, orr_pos_at(step, circle, 0.0f)), path.from);
     } else {
         const orr_pos vel = pos_sub(pos_of(step->velocity[circle].vel), pos_of(step->velocity[other].vel));
         path.move = pos_inv_rotate(pos_scale(vel, (double)-now), path.other.rot);
@@ -141,7 +117,7 @@ bool orr_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t f
     if (feature != ORR_ANY_FEATURE) return sweep_feature(&path, feature, impact);
     if (a != 0 && path.other.geometry == &orr_point_geometry) return sweep_feature(&path, 0, impact);
 
-    impact->time = INFINITY;
+    *impact = (orr_toi_event){.time = INFINITY};
     if (a == 0) {
         for (uint32_t wall = 0; wall < ORR_WALL_COUNT; wall++) {
             if (orr_has_wall(&world->state.settings.bounds, wall)) keep_earliest(&path, wall, impact);

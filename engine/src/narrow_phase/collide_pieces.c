@@ -1,0 +1,53 @@
+// The routine for the pairs of pieces that the kernel cannot take: those that are large, have many corners, are one-way
+// or are not dynamic.
+#define ORR_WIDE_DOUBLE
+#include "kernel/speculation.h"
+#include "narrow_phase/collide.h"
+#include "narrow_phase/placed_pair.h"
+
+static wide_mover mover_of(const orr_step *step, const orr_placed_pair *placed, int side, float duration) {
+    const uint32_t slot = placed->slot[side];
+    const orr_velocity *velocity = &step->velocity[slot];
+    const float own_radius = step->world->derived.solver_mass[slot].radius;
+    return (wide_mover){placed->centre_of_mass[side],
+                        placed->convex[side].centre,
+                        slot == 0 ? (double)ORR_NEVER : (double)(placed->piece[side]->outer_radius + own_radius),
+                        pos_scale(pos_of(velocity->vel), (double)duration),
+                        own_radius > 0.0f ? 0.0 : (double)(velocity->spin * duration),
+                        pos_of(step->world->derived.prediction[slot].move)};
+}
+
+/// Only the circle of a dynamic body rolls.
+static double rolling_radius_of(const orr_placed_pair *placed) {
+    double radius = INFINITY;
+    for (int side = 0; side < 2; side++) {
+        if (placed->convex[side].count == 1 && orr_is_dynamic(placed->instant.world, placed->slot[side]))
+            radius = mind(radius, placed->convex[side].radius);
+    }
+    return isinf(radius) ? 0.0 : radius;
+}
+
+static orr_quad quad_of(wide_record record) {
+    return (orr_quad){(float)record.x, (float)record.y, (float)record.z, (float)record.w};
+}
+
+void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float duration) {
+    orr_placed_pair placed;
+    orr_place_pair(orr_instant_in(step, 0.0f), pair->a, pair->b, pair->feature, &placed);
+    const wide_mover a = mover_of(step, &placed, 0, duration);
+    const wide_mover b = mover_of(step, &placed, 1, duration);
+    const orr_pos move = relative_move(&a, &b);
+    const double rolling_radius = rolling_radius_of(&placed);
+    orr_manifold manifold = orr_manifold_of(&placed, move);
+    wide_piece_pair found = speculate(&manifold, &a, &b, move, rolling_radius);
+    if (found.ends.x < (double)ORR_NEVER) {
+        const bool is_real =
+            orr_mend_seams(&placed, move, &manifold) &&
+            !orr_lets_through(&placed, manifold.on_a, manifold.normal, orr_least_separation(&manifold));
+        manifold.overlaps &= is_real;
+        found = speculate(&manifold, &a, &b, move, rolling_radius);
+    }
+    pair->axis = quad_of(found.axis);
+    pair->arms = quad_of(found.arms);
+    pair->ends = quad_of(found.ends);
+}

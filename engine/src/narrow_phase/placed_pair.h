@@ -1,0 +1,67 @@
+/// Two convex pieces where they stand at some instant, and the manifold between them. This is the narrow phase for one
+/// pair at a time: CCD and the pairs that the kernel cannot take go through it.
+#ifndef ORRERY_NARROW_PHASE_PLACED_PAIR_H
+#define ORRERY_NARROW_PHASE_PLACED_PAIR_H
+
+#include "geometry/manifold.h"
+#include "world/feature.h"
+#include "world/substep.h"
+
+/// An instant at which bodies can be placed: `time` into the step's substep, or between ticks if `step` is NULL.
+typedef struct orr_instant {
+    const orr_world *world;
+    const orr_step *step;
+    float time;
+} orr_instant;
+
+static inline orr_instant orr_instant_in(const orr_step *step, float time) {
+    return (orr_instant){step->world, step, time};
+}
+
+static inline orr_shape_proxy orr_proxy_when(orr_instant instant, uint32_t slot) {
+    return instant.step ? orr_proxy_at(instant.step, slot, instant.time) : orr_proxy_of(instant.world, slot);
+}
+
+/// Each array has a first and then b. Points are relative to `origin`, which is near the dynamic piece.
+typedef struct orr_placed_pair {
+    orr_instant instant;
+    uint32_t slot[2], feature;
+    uint32_t shape[2];
+    const orr_piece *piece[2];
+    orr_rot rot[2];
+    orr_pos origin, centre_of_mass[2];
+    orr_convex convex[2];
+} orr_placed_pair;
+
+void orr_place_pair(orr_instant instant, uint32_t a, uint32_t b, uint32_t feature, orr_placed_pair *pair);
+
+/// Returns the velocity of b's surface less that of a's at a point. The instant must be in a step.
+orr_pos orr_relative_vel_at(const orr_placed_pair *pair, orr_pos point);
+
+/// Finds the manifold as if the two pieces were alone. `move` is that of b relative to a.
+orr_manifold orr_manifold_of(const orr_placed_pair *pair, orr_pos move);
+
+// ---- Seams. See seams.c.
+
+enum { ORR_NO_SEAM = -1, ORR_HIDDEN = -2 };
+
+/// Looks at a touch on a vertex of one `side` of a pair, along a normal out of that piece.
+/// @return ORR_NO_SEAM if the touch is real; else the edge of the piece to use in its place, or ORR_HIDDEN.
+int orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr_pos normal);
+
+/// Corrects a manifold that is on a seam. @return False if the pieces beside it leave nothing to touch.
+bool orr_mend_seams(const orr_placed_pair *pair, orr_pos move, orr_manifold *manifold);
+
+// ---- One-way shapes. See one_way.c.
+
+/// m. A body that is this near to being clear above a one-way surface counts as clear.
+#define ORR_ONE_WAY_REACH 4e-3
+
+static inline bool orr_may_be_one_way(const orr_world *world, uint32_t a, uint32_t b) {
+    return a != 0 && ((world->state.flags[a] | world->state.flags[b]) & BODY_ONE_WAY_OR_CONVEYOR);
+}
+
+/// Returns whether a one-way piece lets the other through. They meet at `point`, with a normal from a to b.
+bool orr_lets_through(const orr_placed_pair *pair, orr_pos point, orr_pos normal, double separation);
+
+#endif

@@ -1,0 +1,170 @@
+// Prevents ghost collisions. A floor of tiles, a chain and a concave polygon are all pieces side by side, and a body on
+// one piece can catch on the first corner of the next. But that corner is no corner of the floor as a whole. So a touch
+// at a vertex is checked against the pieces that share the vertex, whichever body they are of:
+//
+//   - An edge is covered if a neighbour lies between it and the visitor.
+//   - Any other normal is false if a neighbour reaches out in front of it, since the visitor would touch that first.
+//
+// In either case the touch moves to the edge that the neighbour carries on, or is dropped if there is none. These are
+// Box2D's ghost vertices, but found on the spot, so separate tiles are as smooth as a chain and no edit has to mend
+// them.
+#include "narrow_phase/narrow_phase.h"
+#include "narrow_phase/placed_pair.h"
+
+#define SLOP ((double)ORR_SLOP)
+#define PARALLEL (1.0 - 1e-9) ///< The cosine above which a normal is that of an edge.
+
+/// One of the two edges that meet at the vertex.
+typedef struct seam_edge {
+    uint32_t number;
+    orr_pos normal, far_end; ///< `far_end` is relative to the vertex.
+    bool covered, carried_on;
+} seam_edge;
+
+typedef struct seam {
+    const orr_placed_pair *pair;
+    int side;
+    orr_pos vertex, normal;
+    orr_pos visitor; ///< The visitor's centre, relative to the vertex.
+    seam_edge edges[2];
+    bool overshadowed; ///< Whether a neighbour reaches out in front of `normal`.
+} seam;
+
+static bool reaches_past(const orr_convex *neighbour, orr_pos direction) {
+    return -orr_lowest_along(neighbour, pos_scale(direction, -1.0)) - neighbour->radius > SLOP;
+}
+
+/// Returns whether a neighbour rises along a direction from one of its own points, by more than rounding can explain.
+static bool rises_along(const orr_convex *neighbour, orr_pos from, orr_pos direction) {
+    for (uint32_t i = 0; i < neighbour->count; i++) {
+        const orr_pos offset = pos_sub(neighbour->corners[i].at, from);
+        if (pos_dot(offset, direction) > 2e-5 * (fabs(offset.x) + fabs(offset.y)) + 1e-9) return true;
+    }
+    return false;
+}
+
+/// The neighbour is placed relative to the vertex.
+static void compare_edge(const seam *self, const orr_convex *neighbour, seam_edge *edge) {
+    const bool reaches_out = reaches_past(neighbour, edge->normal);
+    const double length = pos_length(edge->far_end);
+    edge->carried_on |= reaches_out;
+    for (const orr_corner *corner = neighbour->corners; corner < neighbour->corners + neighbour->count; corner++) {
+        edge->carried_on |=
+            pos_dot(corner->at, edge->normal) >= -SLOP && pos_dot(corner->at, edge->far_end) < -SLOP * length;
+        edge->covered |= reaches_out && fabs(pos_dot(corner->at, corner->normal)) <= SLOP &&
+                         pos_dot(edge->far_end, corner->normal) <= SLOP && pos_dot(self->visitor, corner->normal) > 0.0;
+    }
+}
+
+/// A one-way neighbour hides part of a solid piece only from a visitor that it would hold.
+static bool counts_as_surface(const seam *self, uint32_t slot, const orr_piece *piece, orr_rot rot) {
+    const orr_placed_pair *pair = self->pair;
+    const orr_world *world = pair->instant.world;
+    const int other = !self->side;
+    if (!orr_shapes_collide(world, slot, piece->shape, pair->slot[other], pair->shape[other])) return false;
+    const orr_pos solid_side = pos_rotate(pos_of(orr_one_way_of(world, slot, piece->shape)), rot);
+    if (pos_length(solid_side) == 0.0 ||
+        !vec_is_zero(orr_one_way_of(world, pair->slot[self->side], pair->shape[self->side])))
+        return true;
+    const orr_pos up = pos_scale(solid_side, 1.0 / pos_length(solid_side));
+    return orr_lowest_along(&pair->convex[other], up) - pos_dot(self->vertex, up) - (double)piece->radius >=
+           -ORR_ONE_WAY_REACH;
+}
+
+static void look_at_body(seam *self, uint32_t slot) {
+    const orr_placed_pair *pair = self->pair;
+    const orr_piece *own = pair->piece[self->side];
+    const bool same_body = slot == pair->slot[self->side];
+    if (same_body && pair->instant.world->state.geometry[slot]->piece_count == 1) return;
+    const orr_shape_proxy proxy = orr_proxy_when(pair->instant, slot);
+    const orr_pos in_world = pos_add(pair->origin, self->vertex);
+    const orr_pos local = orr_to_local(&proxy, in_world);
+    const orr_piece *piece;
+    for (uint32_t cursor = 0;
+         (piece = orr_next_piece(proxy.geometry, aabb_around(local, ORR_SLOP), &cursor)) != NULL;) {
+        if ((same_body && piece == own) || piece->count < 2 || fabsf(piece->radius - own->radius) > ORR_SLOP) continue;
+        const orr_cast_output nearest = orr_point_distance(proxy.geometry, piece, local);
+        if (nearest.distance > SLOP || !counts_as_surface(self, slot, piece, proxy.rot)) continue;
+        orr_convex neighbour;
+        orr_place_piece(&proxy, piece, in_world, &neighbour);
+        self->overshadowed |= rises_along(
+            &neighbour, pos_rotate(pos_scale(nearest.normal, -maxd(nearest.distance, 0.0)), proxy.rot), self->normal);
+        for (int i = 0; i < 2; i++) compare_edge(self, &neighbour, &self->edges[i]);
+    }
+}
+
+static void look_at_non_dynamic(void *context, uint32_t slot) {
+    seam *self = context;
+    const orr_world *world = self->pair->instant.world;
+    if (orr_is_dynamic(world, slot) || !(world->state.flags[slot] & BODY_NON_CIRCULAR)) return;
+    if (orr_should_collide(world, slot, self->pair->slot[!self->side])) look_at_body(self, slot);
+}
+
+static bool may_have_seams(const orr_placed_pair *pair, int side) {
+    const uint32_t slot = pair->slot[side];
+    const orr_world *world = pair->instant.world;
+    return slot != 0 && pair->convex[side].count > 1 &&
+           (!orr_is_dynamic(world, slot) || world->state.geometry[slot]->piece_count > 1);
+}
+
+int orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr_pos normal) {
+    if (!may_have_seams(pair, side)) return ORR_NO_SEAM;
+    const orr_convex *convex = &pair->convex[side];
+    const orr_corner *corners = convex->corners;
+    const uint32_t before = (vertex + convex->count - 1) % convex->count;
+    const orr_pos at = corners[vertex].at;
+    seam self = {
+        pair,
+        side,
+        at,
+        normal,
+        pos_sub(pair->convex[!side].centre, at),
+        .edges = {{vertex, corners[vertex].normal, .far_end = pos_sub(corners[(vertex + 1) % convex->count].at, at)},
+                  {before, corners[before].normal, .far_end = pos_sub(corners[before].at, at)}}};
+    if (orr_is_dynamic(pair->instant.world, pair->slot[side])) {
+        look_at_body(&self, pair->slot[side]);
+    } else {
+        orr_bvh_query(&pair->instant.world->bvh, aabb_around(pos_add(pair->origin, at), ORR_SLOP), look_at_non_dynamic,
+                      &self);
+    }
+
+    bool is_false = self.overshadowed;
+    for (int i = 0; i < 2; i++) {
+        if (pos_dot(normal, self.edges[i].normal) > PARALLEL) is_false = self.edges[i].covered;
+    }
+    if (!is_false) return ORR_NO_SEAM;
+    for (const seam_edge *edge = self.edges; edge < self.edges + 2; edge++) {
+        if (edge->carried_on && !edge->covered && pos_dot(self.visitor, edge->normal) > 0.0) return (int)edge->number;
+    }
+    return ORR_HIDDEN;
+}
+
+/// Looks at the vertices of one piece that are at the ends of the manifold.
+static int look_at_ends(const orr_placed_pair *pair, int side, const orr_manifold *manifold) {
+    const orr_convex *convex = &pair->convex[side];
+    const orr_pos outward = pos_scale(manifold->normal, side == 0 ? 1.0 : -1.0);
+    const orr_pos middle = pos_step(side == 0 ? manifold->on_a : manifold->on_b, outward, -convex->radius);
+    for (uint32_t vertex = 0; vertex < convex->count; vertex++) {
+        const orr_pos offset = pos_sub(convex->corners[vertex].at, middle);
+        if (fabs(pos_dot(offset, outward)) > SLOP || fabs(pos_cross(outward, offset)) > manifold->half_width + SLOP)
+            continue;
+        const int verdict = orr_look_at_seam(pair, side, vertex, outward);
+        if (verdict != ORR_NO_SEAM) return verdict;
+    }
+    return ORR_NO_SEAM;
+}
+
+// The side that is not dynamic has the last word.
+bool orr_mend_seams(const orr_placed_pair *pair, orr_pos move, orr_manifold *manifold) {
+    const int last = !orr_is_dynamic(pair->instant.world, pair->slot[1]);
+    for (int turn = 0; turn < 2 && pair->slot[0] != 0; turn++) {
+        const int side = turn == 0 ? !last : last;
+        const int edge =
+            may_have_seams(pair, side) && manifold->overlaps ? look_at_ends(pair, side, manifold) : ORR_NO_SEAM;
+        if (edge == ORR_HIDDEN) return false;
+        if (edge == ORR_NO_SEAM) continue;
+        const orr_pos normal = pos_scale(pair->convex[side].corners[edge].normal, side == 0 ? 1.0 : -1.0);
+        *manifold = orr_manifold_along(pair->convex, pair->convex + 1, move, normal, side == 1);
+    }
+    return true;
+}

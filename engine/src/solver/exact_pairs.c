@@ -1,0 +1,142 @@
+// The shape-shape pairs that get more than a manifold for the whole tick. Outside a crowd, and wherever bounces are
+// lively, a pair is exact: its manifold is measured again as its bodies turn, and its impacts are left to CCD. In a
+// crowd each impact would set off many more, and the solver does better.
+#define ORR_WIDE_SCALAR
+#include "kernel/contact_rules.h"
+#include "narrow_phase/collide.h"
+#include "narrow_phase/narrow_phase.h"
+#include "solver/solver.h"
+
+#define TURN_MAX 0.01f       ///< rad. A manifold is measured again once a body has turned this far in the tick.
+#define IDLE_SEPARATION 1e4f ///< m. A contact that is left out of a substep is taken to be this far apart.
+
+static bool list(orr_step *step, orr_indices *indices, uint32_t index) {
+    if (!ORR_FITS_ANOTHER(step->memory, *indices)) return false;
+    indices->at[indices->count++] = index;
+    return true;
+}
+
+static bool list_exact_contact(orr_step *step, orr_constraint_graph *graph, uint32_t index, uint32_t *contact) {
+    const orr_piece_pair *pair = &step->piece_pairs.at[index];
+    const orr_contact wanted = {.pair = pair->pair, pair->feature};
+    const orr_contacts later = {.at = step->contacts.at + *contact, .count = step->contacts.count - *contact};
+    const orr_contact *found = orr_contact_before(later.at, &wanted) ? orr_search_contacts(&later, &wanted) : later.at;
+    *contact = (uint32_t)(found - step->contacts.at) + 1;
+    if (!ORR_FITS_ANOTHER(step->memory, graph->exact_contacts)) return false;
+    orr_manifold_pack *pack = orr_manifold_pack_of(step, found);
+    const uint32_t lane = found->lane % 8;
+    graph->exact_contacts.at[graph->exact_contacts.count++] =
+        (orr_exact_contact){found->lane,
+                            index,
+                            step->solver.bouncing ? pack->restitution[lane] : 0.0f,
+                            {pair->separation[0], pair->separation[1]}};
+    pack->restitution[lane] = 0.0f;
+    return true;
+}
+
+orr_pass_result orr_list_exact_pairs(orr_step *step, orr_constraint_graph *graph) {
+    const orr_world *world = step->world;
+    graph->supported_pairs.count = graph->exact_pairs.count = graph->exact_contacts.count = 0;
+    if (!(step->paired_flags & BODY_NON_CIRCULAR)) return ORR_PASS_OK;
+    for (uint32_t index = 0, contact = 0; index < step->piece_pairs.count; index++) {
+        const orr_piece_pair *pair = &step->piece_pairs.at[index];
+        const uint32_t either = world->state.flags[pair->a] | world->state.flags[pair->b];
+        const bool in_crowd = orr_in_crowd(step, pair->a, pair->b);
+        if ((in_crowd && !(either & (BODY_NON_DYNAMIC | BODY_LIVELY))) || pair->kind != ORR_SHAPE_SHAPE) continue;
+        if ((either & BODY_NON_DYNAMIC) && !list(step, &graph->supported_pairs, index)) return ORR_PASS_NEEDS_ROOM;
+        if (in_crowd &&
+            (!(either & BODY_LIVELY) ||
+             orr_mix_materials(world, pair->a, pair->b, pair->feature).restitution < ORR_LIVELY_RESTITUTION))
+            continue;
+        if (!list(step, &graph->exact_pairs, index) ||
+            (orr_is_contact(pair) && !list_exact_contact(step, graph, index, &contact)))
+            return ORR_PASS_NEEDS_ROOM;
+    }
+    return ORR_PASS_OK;
+}
+
+/// A lane of a manifold pack, with its bodies.
+typedef struct lane_view {
+    orr_manifold_pack *pack;
+    uint32_t lane, a, b;
+} lane_view;
+
+#define AT(field) view.pack->field[view.lane]
+
+static wide_ends parting_of(lane_view view, orr_vec2 linear, float angular_a, float angular_b) {
+    return (wide_ends){linear.x * AT(normal_x) + linear.y * AT(normal_y) +
+                           (angular_b * AT(lever_b) - angular_a * AT(lever_a)),
+                       AT(half_width) * (angular_b - angular_a)};
+}
+
+/// Returns how far the ends have parted since the tick began, which the kernel adds to their base separations.
+static wide_ends parted(const orr_step *step, lane_view view) {
+    return parting_of(view, vec_sub(step->delta[view.b].delta_pos, step->delta[view.a].delta_pos),
+                      step->velocity[view.a].delta_angle, step->velocity[view.b].delta_angle);
+}
+
+static bool has_turned(const orr_step *step, uint32_t slot) {
+    return fabsf(step->velocity[slot].delta_angle) > TURN_MAX &&
+           step->world->derived.extent[slot].turning_radius > 0.0f;
+}
+
+/// A body that has slid off the piece that bears it keeps that contact, since the next piece may have none yet.
+static void measure_again(const orr_step *step, lane_view view, orr_exact_contact *contact) {
+    orr_piece_pair pair = step->piece_pairs.at[contact->piece_pair];
+    orr_collide_pieces(step, &pair, step->solver.h);
+    if (!orr_is_contact(&pair)) {
+        if (AT(normal_impulse) == 0.0f) contact->base_separation[0] = contact->base_separation[1] = IDLE_SEPARATION;
+        return;
+    }
+    AT(normal_x) = pair.normal.x;
+    AT(normal_y) = pair.normal.y;
+    AT(lever_a) = pair.lever_a;
+    AT(lever_b) = pair.lever_b;
+    AT(arm_a) = pair.arm_a;
+    AT(arm_b) = pair.arm_b;
+    AT(half_width) = pair.half_width;
+    AT(lean) = settled_lean(AT(lean), AT(normal_impulse), pair.separation[0], pair.separation[1]);
+    const wide_ends since = parted(step, view);
+    contact->base_separation[0] = pair.separation[0] - (since.sum + since.lean);
+    contact->base_separation[1] = pair.separation[1] - (since.sum - since.lean);
+}
+
+/// An end that is apart and comes in firmly is an impact, and so is one that bounces.
+static bool is_left_to_ccd(const orr_step *step, lane_view view, const orr_exact_contact *contact) {
+    const orr_velocity *a = &step->velocity[view.a];
+    const orr_velocity *b = &step->velocity[view.b];
+    const wide_ends speed = parting_of(view, vec_sub(b->vel, a->vel), a->spin, b->spin);
+    const float bounce_speed = bounce_speed_of(contact->restitution, step->solver.bounce_threshold);
+    const float firm_speed =
+        orr_in_crowd(step, view.a, view.b) ? ORR_NEVER : 1.25f * ORR_FIRM_MOVE * step->solver.inv_h;
+    if (fabsf(speed.lean) - speed.sum <= minf(bounce_speed, firm_speed)) return false;
+
+    const wide_ends since = parted(step, view);
+    const float mass = 1.0f / (AT(inv_mass_a) + AT(inv_mass_b) + AT(inv_inertia_a) * AT(lever_a) * AT(lever_a) +
+                               AT(inv_inertia_b) * AT(lever_b) * AT(lever_b));
+    for (int end = 0; end < 2; end++) {
+        const float side = end == 0 ? 1.0f : -1.0f;
+        const float approach = -(speed.sum + side * speed.lean);
+        const float separation = contact->base_separation[end] + (since.sum + side * since.lean);
+        const float threshold = separation > ORR_TOUCHING ? minf(bounce_speed, firm_speed) : bounce_speed;
+        if (may_close(separation, approach, step->solver.h) && bounces(approach, threshold, mass, AT(normal_impulse)))
+            return true;
+    }
+    return false;
+}
+
+void orr_update_exact_contacts(orr_step *step, orr_constraint_graph *graph) {
+    for (uint32_t i = 0; i < graph->exact_contacts.count; i++) {
+        orr_exact_contact *contact = &graph->exact_contacts.at[i];
+        lane_view view = {&step->solver.manifold_packs[contact->lane / 8], contact->lane % 8, 0, 0};
+        view.a = orr_slot_in(AT(a));
+        view.b = orr_slot_in(AT(b));
+        const bool was_hit = step->fast_index[view.a] != 0 || step->fast_index[view.b] != 0;
+        if ((was_hit || has_turned(step, view.a) || has_turned(step, view.b)) && !orr_in_crowd(step, view.a, view.b))
+            measure_again(step, view, contact);
+        const bool idle = is_left_to_ccd(step, view, contact);
+        for (int end = 0; end < 2; end++)
+            AT(base_separation[end]) = idle ? IDLE_SEPARATION : contact->base_separation[end];
+        if (idle) AT(normal_impulse) = AT(lean) = AT(tangent_impulse) = AT(rolling_impulse) = 0.0f;
+    }
+}
