@@ -60,6 +60,20 @@ export interface Hit {
   fraction: number;
 }
 
+/** A point at which the body that was asked about touches another, or a wall (body 0). */
+export interface Contact {
+  body: number;
+  /** The index in the `shapes` of the body that was asked about, if it has them. */
+  shape?: number;
+  /** The same for `body`. */
+  other_shape?: number;
+  point: Vec2;
+  /** Toward the body that was asked about. */
+  normal: Vec2;
+  /** Along the normal, over the last tick in which the bodies were awake. In N s. */
+  impulse: number;
+}
+
 /** Two bodies that touch. `b` is 0 for a wall. A body that has `shapes` comes with the index of the one that touches. */
 export interface Pair {
   a: number;

@@ -101,7 +101,8 @@ test("each role may run just its own commands, in a batch or out of one", async 
     return names.filter((_, i) => replies[i].error.code !== "forbidden").sort();
   };
   const [eye, ann] = [await enter(server, "eye"), await enter(server, "ann")];
-  const watching = "batch expect get hello help ping query raycast snapshot stats subscribe unsubscribe use worlds";
+  const watching =
+    "batch contacts expect get hello help ping query raycast snapshot stats subscribe unsubscribe use worlds";
   const playing = "add blob cancel cloth emit explode force grab link move push release remove rope set waiting";
   assert.deepEqual(await allowedTo(eye), watching.split(" "));
   assert.deepEqual(await allowedTo(ann), `${watching} ${playing}`.split(" ").sort());

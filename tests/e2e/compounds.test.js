@@ -47,6 +47,8 @@ test("a level of 10,000 shapes is told, saved, recovered after a crash and repla
   await builder.ok({ cmd: "set", body: "level", pos: [0, -1] }, { cmd: "add", name: "ball", pos: [77, 1] });
   const { hash } = await builder.ok({ cmd: "step", ticks: 90 });
   assert.ok(Math.abs((await bodyOf(builder, "ball")).pos[1]) < 0.01);
+  const [{ body, other_shape }] = (await builder.ok({ cmd: "contacts", body: "ball" })).contacts;
+  assert.deepEqual([body, other_shape], [1, 77]);
   await first.stop("SIGKILL");
 
   const second = await connectTcp(await serve(t, ["--paused", "--data", data]));

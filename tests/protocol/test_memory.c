@@ -53,6 +53,7 @@ static const char *const commands[] = {
      "{'cmd':'expect','body':3,'field':'shapes.0.data','equals':1}]}"),
     "{'cmd':'explode','pos':[1,5],'radius':3,'impulse':1}",
     "{'cmd':'raycast','from':[-2,5],'to':[9,5],'ignore':['a'],'all':true}",
+    "{'cmd':'contacts','body':'a'}",
     "{'cmd':'mark'}",
     "{'cmd':'reset'}",
     "{'cmd':'save'}",

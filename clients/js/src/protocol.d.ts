@@ -59,6 +59,20 @@ export interface Hit {
   fraction: number;
 }
 
+/** A point at which the body that was asked about touches another, or a wall (body 0). */
+export interface Contact {
+  body: number;
+  /** The index in the `shapes` of the body that was asked about, if it has them. */
+  shape?: number;
+  /** The same for `body`. */
+  other_shape?: number;
+  point: Vec2;
+  /** Toward the body that was asked about. */
+  normal: Vec2;
+  /** Along the normal, over the last tick in which the bodies were awake. In N s. */
+  impulse: number;
+}
+
 /** Two bodies that touch. `b` is 0 for a wall. A body that has `shapes` comes with the index of the one that touches. */
 export interface Pair {
   a: number;
@@ -961,6 +975,14 @@ export interface Commands {
       all?: boolean;
     };
     reply: Success & { tick: number; hit: Hit | null; hits?: Hit[] };
+  };
+  /** Gives the points at which a body touched others in the last tick, also while asleep. */
+  contacts: {
+    fields: SharedFields & {
+      /** The body's id or name. */
+      body: Ref;
+    };
+    reply: Success & { tick: number; contacts: Contact[] };
   };
   /** Makes a world, which becomes current. With no world, it takes the name in the URL, or makes one up. */
   create: {

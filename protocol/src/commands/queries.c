@@ -206,6 +206,42 @@ static bool run_raycast(proto_call *self) {
     }
 }
 
+// ---- contacts
+
+typedef struct contacts_args {
+    sim_ref body;
+} contacts_args;
+
+static void write_touches(proto_json *out, const orr_touch *touches, uint32_t count) {
+    proto_json_begin_list(out, "contacts");
+    for (const orr_touch *each = touches; each < touches + count; each++) {
+        proto_json_begin_object(out, NULL);
+        proto_json_integer(out, "body", each->body);
+        proto_json_shape_index(out, "shape", each->shape);
+        proto_json_shape_index(out, "other_shape", each->other_shape);
+        proto_json_pos(out, "point", each->point);
+        proto_json_vec2(out, "normal", each->normal);
+        proto_json_float(out, "impulse", each->impulse);
+        proto_json_end_object(out);
+    }
+    proto_json_end_list(out);
+}
+
+static bool run_contacts(proto_call *self) {
+    const orr_body_id id = ((const contacts_args *)self->args)->body.id;
+    orr_world *engine = self->world->sim.state.engine;
+    for (uint32_t capacity = FIRST_CAPACITY, count = 0;; capacity = count) {
+        orr_touch *touches = proto_reader_allocate(&self->reader, capacity * sizeof *touches);
+        if (!touches) return false;
+        orr_status status;
+        ORR_WITH_ROOM(status, engine, orr_body_contacts(engine, id, touches, capacity, &count));
+        if (!sim_engine_agreed(&self->world->sim, status, self->error)) return false;
+        if (count > capacity) continue;
+        write_touches(self->reply, touches, count);
+        return true;
+    }
+}
+
 #define RAY(member) .name = #member, .offset = offsetof(raycast_args, ray.member)
 
 // clang-format off
@@ -257,6 +293,13 @@ const proto_command proto_query_commands[] = {
             {MEMBER(raycast_args, ignore), FIELD_BODIES, FIELD_OPTIONAL, .default_text = "none",
              .doc = "The bodies to pass."},
             {RAY(all), FIELD_BOOL, .default_text = "false", .doc = "Also gives the first hit on each shape in the way."})},
+
+    {.name = "contacts", .summary = "Gives the points at which a body touched others in the last tick, also while asleep.",
+     .reply = "contacts: the other body (0 for a wall), point, normal (toward this body) and impulse of each; for a "
+              "compound, shape is this body's and other_shape the other's",
+     .example = "{'cmd':'contacts','body':'ball'}", .reply_type = "contacts: Contact[]",
+     .flags = READS, .args_size = sizeof(contacts_args), .run = run_contacts,
+     FIELDS({MEMBER(contacts_args, body), FIELD_BODY, FIELD_REQUIRED, .doc = "The body's id or name."})},
     {0},
 };
 // clang-format on
