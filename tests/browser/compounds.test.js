@@ -4,9 +4,10 @@ import test from "node:test";
 
 import { assertNear } from "../e2e/support/index.js";
 import { bodyOf, openMain, RED, shows, showsColor, showsRed } from "./playground.js";
-import { flick } from "./support.js";
+import { drawn, flick } from "./support.js";
 
 const FIELD = "248,249,251";
+const ACCENT = "31,111,197";
 const BLUE = { color: "#0000ff" };
 const square = (half) => [[-half, -half], [half, -half], [half, half], [-half, half]]; // prettier-ignore
 const FRAME = { shape: "polygon", points: square(1.5), holes: [square(1)] };
@@ -81,6 +82,23 @@ test("a level of 10,000 shapes is not painted again as a ball moves, but follows
   await showsRed(page, at(5, 7), false);
   await world.remove({ body: 1 });
   await showsRed(page, at(0.5, 7), false);
+});
+
+test("the body under the mouse shows its contacts and its centre of mass", async (t) => {
+  const shapes = [-2, 2].map((x) => ({ pos: [x, 0], density: x < 0 ? 1 : 3 }));
+  const floor = { shape: "box", type: "static", pos: [0, 1], size: [12, 2] };
+  const { world, page, at } = await openMain(t, [{ pos: [0, 2.5], shapes }, floor]);
+  await world.step({ ticks: 10 });
+  await drawn(page);
+  await showsColor(page, at(1, 2.5), FIELD);
+  await page.mouse.move(...at(-2, 2.7));
+  for (const x of [-2, 2]) await showsColor(page, at(x, 2), ACCENT);
+  await showsColor(page, at(1, 2.5), FIELD, false);
+
+  await world.remove({ body: 2 });
+  await world.step();
+  await showsColor(page, at(2, 2), ACCENT, false);
+  assert.doesNotMatch(await page.textContent("#log"), /contacts/);
 });
 
 test("the blast tool throws light and heavy bodies alike, within the radius that is dragged out", async (t) => {

@@ -37,6 +37,7 @@ const sure: number[] = [
 const shapes = [{ shape: "box", density: 2 }, { pos: [0, -1], sensor: true }] as const;
 const { body: compound } = await world.add({ pos: [-4, 5], shapes, group: -1, center_of_mass: [0, 0] });
 const foot: Shape | undefined = (await world.get({ body: compound })).body.shapes?.[1];
+const touches: number = (await world.contacts({ body: compound })).contacts.length;
 const hits: number = (await world.raycast({ from: [-4, 8], to: [-4, 5], radius: 0.1, all: true })).hits.length;
 await world.explode({ pos: [0, 5], radius: 1, impulse: 1 });
 // @ts-expect-error: a shape has no velocity
@@ -45,7 +46,7 @@ await world.add({ shapes: [{ vel: [1, 0] }] }).catch(() => {});
 const none: number = (await world.add({ bodies: [] })).body;
 // @ts-expect-error: send checks its fields too
 await world.send({ cmd: "add", raduis: 1 }).catch(() => {});
-console.log(tick, pos?.[1].toFixed(2), refusal, sure.join(), none, foot?.sensor, hits);
+console.log(tick, pos?.[1].toFixed(2), refusal, sure.join(), none, foot?.sensor, touches, hits);
 watcher.close();
 await stop();
 `;
@@ -89,5 +90,5 @@ test("the tarball installs outside the checkout, type-checks and drives a world"
     await succeed(join(ROOT, "node_modules/.bin/tsc"), ["--project", project]);
   }
   const printed = await succeed(process.execPath, [join(project, "game.js")], { ORRERY });
-  assert.equal(printed, "300 0.50 unknown_field 4,2,1,1,1,1,30 undefined true 1\n");
+  assert.equal(printed, "300 0.50 unknown_field 4,2,1,1,1,1,30 undefined true 0 1\n");
 });

@@ -78,10 +78,14 @@ test("the mirror follows a compound's shapes, and a grab holds it by the point g
   [...world.grabs.values()][0].local.forEach((metres, axis) => assertNear(metres, [-1, 0][axis], 1e-3));
 });
 
-test("explode and raycast's further fields are methods", async (t) => {
+test("contacts, explode and raycast's further fields are methods", async (t) => {
   const { world } = await pausedWorld(t);
   const { bodies } = await world.add({ bodies: [-2, 2, 5].map((x) => ({ pos: [x, 0.5], mass: 2 })) });
   await world.step({ ticks: 10 });
+  const [{ body, normal, impulse }] = (await world.contacts({ body: bodies[0] })).contacts;
+  assert.deepEqual([body, normal], [0, [0, 1]]);
+  assertNear(impulse, (2 * 9.81) / 60, 0.01);
+
   const { hits } = await world.raycast({ from: [-4, 1.2], to: [6, 1.2], radius: 0.4, ignore: [bodies[1]], all: true });
   assert.deepEqual(
     hits.map((hit) => hit.body),

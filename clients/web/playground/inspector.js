@@ -2,10 +2,14 @@
 import { centreOfMass } from "../orrery/centre.js";
 import { find } from "./dom.js";
 import { nearestShape } from "./figures.js";
-import { tidy, toWorld } from "./geometry.js";
+import { minus, tidy, toWorld } from "./geometry.js";
 import { pixelOf } from "./pointers.js";
-/** @import { Body } from "../orrery.js" */
+/** @import { Body, Vec2 } from "../orrery.js" */
 /** @import { Pen } from "./pen.js" */
+
+/** The least time between two questions about contacts. */
+const ASK_MS = 100;
+const NORMAL_PX = 16;
 
 export class Inspector {
   #panel = find("#inspector", HTMLElement);
@@ -13,6 +17,10 @@ export class Inspector {
   #view;
   /** @type {number | undefined} */
   #id;
+  /** @type {{ offset: Vec2, normal: Vec2 }[]} From the body's `pos`, since the picture lags the server. */
+  #contacts = [];
+  #asking = false;
+  #stale = false;
 
   /**
    * @param {import("./session.js").Session} session
@@ -29,8 +37,9 @@ export class Inspector {
       this.#choose(body?.id);
       if (body) this.#panel.textContent = describe(body, nearestShape(point, body, view.poseOf(body))?.index ?? 0);
     });
-    session.onJoin(() => {
+    session.onJoin((world) => {
       this.#choose(undefined);
+      world.onFrame(() => this.#askForContacts());
     });
   }
 
@@ -39,7 +48,9 @@ export class Inspector {
     if (id === this.#id) return;
     this.#id = id;
     this.#panel.hidden = id === undefined;
+    this.#contacts = [];
     this.#view.redraw();
+    this.#askForContacts();
   }
 
   /** @returns {Body | undefined} The chosen body, if it gets marks. */
@@ -48,12 +59,34 @@ export class Inspector {
     return body?.type === "dynamic" && this.#view.isLive ? body : undefined;
   }
 
+  /** One question is under way at a time, and whatever changes meanwhile leads to one more. */
+  async #askForContacts() {
+    this.#stale = true;
+    if (this.#asking) return;
+    this.#asking = true;
+    for (let body; this.#stale && (body = this.#marked);) {
+      this.#stale = false;
+      const contacts = (await this.#session.poll("contacts", { body: body.id }))?.contacts ?? [];
+      if (body.id !== this.#id) continue;
+      this.#contacts = contacts.map(({ point, normal }) => ({ offset: minus(point, body.pos), normal }));
+      this.#view.redraw();
+      await new Promise((resolve) => setTimeout(resolve, ASK_MS));
+    }
+    this.#asking = false;
+  }
+
   /** @param {Pen} pen */
   #paint(pen) {
     const body = this.#marked;
     if (!body) return;
-    const { field, ink } = pen.theme;
+    const { accent, field, ink } = pen.theme;
     const pose = this.#view.poseOf(body);
+    for (const { offset, normal } of this.#contacts) {
+      const at = { pos: toWorld({ pos: pose.pos, angle: 0 }, offset), angle: Math.atan2(normal[1], normal[0]) };
+      pen.trace([at.pos, toWorld(at, [NORMAL_PX / pen.camera.scale, 0])]);
+      pen.stroke(field, 4).stroke(accent, 2);
+      pen.circle(at.pos, 4).fill(accent).stroke(field, 1);
+    }
     const centre = centreOfMass(body);
     if (!centre) return;
     pen.circle(toWorld(pose, centre), 6).fill(field).stroke(ink, 1.5);

@@ -1,4 +1,5 @@
 import { connect, OrreryError } from "../orrery.js";
+import { ignoring } from "../orrery/errors.js";
 import { FIRST_SUBSCRIPTION } from "./pacing.js";
 import { recipeFor, urlOfWorld, worldInUrl } from "./places.js";
 import { Token } from "./token.js";
@@ -93,15 +94,16 @@ export class Session {
   }
 
   /**
-   * Asks something on the page's own behalf, which the console leaves out.
-   * @template {"hello" | "ping" | "stats" | "worlds"} Name
+   * Asks something on the page's own behalf, which the console leaves out. What it asks about may be gone by then.
+   * @template {"contacts" | "hello" | "ping" | "stats" | "worlds"} Name
    * @param {Name} cmd
+   * @param {Commands[Name]["fields"]} [fields]
    * @returns {Promise<Commands[Name]["reply"] | undefined>}
    */
-  poll(cmd) {
-    const command = /** @type {{ cmd: Name } & Commands[Name]["fields"]} */ ({ cmd });
+  poll(cmd, fields) {
+    const command = /** @type {{ cmd: Name } & Commands[Name]["fields"]} */ ({ cmd, ...fields });
     this.#polls.add(command);
-    return this.attemptAtOnce((world) => world.send(command));
+    return this.attemptAtOnce((world) => world.send(command).catch(ignoring("not_found")));
   }
 
   /** @param {Command} command */

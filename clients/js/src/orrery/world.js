@@ -205,6 +205,7 @@ export class World {
   stats = this.#method("stats");
   query = this.#method("query");
   raycast = this.#method("raycast");
+  contacts = this.#method("contacts");
   configure = this.#method("configure");
   pause = this.#method("pause");
   resume = this.#method("resume");
