@@ -177,7 +177,7 @@ static void the_lander_feels_the_pad_with_both_feet_and_takes_off(void **state) 
     assert_true(standing[0] == 1 && standing[1] == 1);
     assert_close(number_at(named(me, "lander"), "pos.1"), 3.2 + 1.43, 0.02); // The pad's top, and the legs' length.
     assert_close(number_at(named(me, "lander"), "angle"), 0, 0.02);
-    assert_close(number_at(named(me, "beacon"), "angle"), 0, 1.2);
+    assert_close(number_at(named(me, "beacon"), "angle"), 0, 1); // It swings no further than it began.
     assert_true(distance(named(me, "ball"), named(me, "ring")) < 0.55);
 
     must(me, "{'cmd':'force','body':'lander','force':[0,150]}");
