@@ -152,8 +152,7 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
                                    safe_time(&placed, &manifold, -depth, depth) >= (double)-time;
         if (stays_shallow) return false;
         if (is_touching(&manifold) && orr_mend_seams(&placed, move, &manifold) && is_touching(&manifold)) {
-            if (orr_lets_through(&placed, manifold.on_a, manifold.normal, orr_least_separation(&manifold)))
-                return false;
+            if (orr_lets_through(&placed, &manifold)) return false;
             *impact = (orr_toi_event){
                 .time = time, .a = path->a, .b = path->b, .feature = feature, .normal = vec_of(manifold.normal)};
             if (is_impact(path, &placed, &manifold, impact, advance > 0)) return true;
@@ -249,8 +248,7 @@ static void widen_by_feature(void *context, uint32_t feature) {
         return;
     const orr_pos normal = pos_of(impact->normal);
     if (pos_dot(manifold.normal, normal) * (double)self->sign < 0.9999 ||
-        orr_least_separation(&manifold) > 2.0 * TOUCHING ||
-        orr_lets_through(&placed, manifold.on_a, manifold.normal, orr_least_separation(&manifold)))
+        orr_least_separation(&manifold) > 2.0 * TOUCHING || orr_lets_through(&placed, &manifold))
         return;
     const stretch more = stretch_of(&placed, &manifold, self->origin, pos_perp(normal));
     self->touching = (stretch){mind(self->touching.low, more.low), maxd(self->touching.high, more.high)};

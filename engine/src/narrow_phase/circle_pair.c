@@ -25,9 +25,11 @@ bool orr_admit_circle(const orr_step *step, const orr_circle_pair *pair, uint32_
     const int side = pair->other == b;
     if (at_vertex && !mend_seam(&placed, side, output)) return false;
     const orr_pos outward = pos_rotate(output->normal, placed.rot[side]);
-    const orr_pos centre = placed.convex[!side].centre;
-    const double separation = orr_lowest_along(&placed.convex[!side], outward) +
-                              orr_lowest_along(&placed.convex[side], pos_scale(outward, -1.0));
-    return !orr_lets_through(&placed, pos_step(centre, outward, -(double)pair->radius - separation),
-                             pos_scale(outward, (double)pair->sign), separation);
+    const orr_pos on_circle = pos_step(placed.convex[!side].centre, outward, -(double)pair->radius);
+    const double separation =
+        pos_dot(on_circle, outward) + orr_lowest_along(&placed.convex[side], pos_scale(outward, -1.0));
+    const orr_pos on_other = pos_step(on_circle, outward, -separation);
+    return !orr_lets_through(&placed, &(orr_manifold){.normal = pos_scale(outward, (double)pair->sign),
+                                                      .on_a = side == 0 ? on_other : on_circle,
+                                                      .on_b = side == 0 ? on_circle : on_other});
 }

@@ -41,9 +41,7 @@ void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float durati
     orr_manifold manifold = orr_manifold_of(&placed, move);
     wide_piece_pair found = speculate(&manifold, &a, &b, move, rolling_radius);
     if (found.ends.x < (double)ORR_NEVER) {
-        const bool is_real =
-            orr_mend_seams(&placed, move, &manifold) &&
-            !orr_lets_through(&placed, manifold.on_a, manifold.normal, orr_least_separation(&manifold));
+        const bool is_real = orr_mend_seams(&placed, move, &manifold) && !orr_lets_through(&placed, &manifold);
         manifold.overlaps &= is_real;
         found = speculate(&manifold, &a, &b, move, rolling_radius);
     }

@@ -61,7 +61,7 @@ static inline bool orr_may_be_one_way(const orr_world *world, uint32_t a, uint32
     return a != 0 && ((world->state.flags[a] | world->state.flags[b]) & BODY_ONE_WAY_OR_CONVEYOR);
 }
 
-/// Returns whether a one-way piece lets the other through. They meet at `point`, with a normal from a to b.
-bool orr_lets_through(const orr_placed_pair *pair, orr_pos point, orr_pos normal, double separation);
+/// Returns whether a one-way piece lets the other through.  It reads the normal and the points of the manifold.
+bool orr_lets_through(const orr_placed_pair *pair, const orr_manifold *manifold);
 
 #endif
