@@ -41,6 +41,7 @@ typedef enum orr_freezing {
 typedef struct orr_fast_body {
     uint32_t slot, stamp;
     uint32_t impact_count; ///< This member and all that follow cover the current substep only.
+    float strayed;         ///< How far impacts have turned it from the path that it last searched.
     orr_freezing frozen;
     bool supported, inelastic;
     uint32_t carrier; ///< The kinematic body that it rides.

@@ -22,16 +22,6 @@ static double spin_of(const orr_step *step, uint32_t slot) {
     return step->world->state.flags[slot] & BODY_NON_CIRCULAR ? (double)step->velocity[slot].spin : 0.0;
 }
 
-bool orr_is_too_slow(const orr_step *step, uint32_t a, uint32_t b) {
-    const orr_world *world = step->world;
-    const uint32_t either = world->state.flags[a] | world->state.flags[b];
-    if ((either & (BODY_NON_DYNAMIC | BODY_LIVELY)) || !orr_in_crowd(step, a, b)) return false;
-    const float speed = vec_length(vec_sub(step->velocity[b].vel, step->velocity[a].vel)) +
-                        fabsf(step->velocity[a].spin) * world->derived.extent[a].turning_radius +
-                        fabsf(step->velocity[b].spin) * world->derived.extent[b].turning_radius;
-    return speed * step->solver.h <= limits_of(world, a, b).move;
-}
-
 /// Returns for how long no vertex can reach its target: `surface` if it is above that, and otherwise `depth` or a
 /// little deeper than it is.
 static double safe_time(const orr_placed_pair *placed, const orr_manifold *manifold, double surface, double depth) {

@@ -11,7 +11,4 @@ bool orr_convex_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uin
 /// Finds all that touches at an impact along its normal. The bodies must not have been redirected since it was found.
 orr_impact_site orr_convex_site_of(const orr_step *step, const orr_toi_event *impact);
 
-/// Returns whether a pair moves too slowly for any impact in this substep.
-bool orr_is_too_slow(const orr_step *step, uint32_t a, uint32_t b);
-
 #endif

@@ -12,19 +12,6 @@
 bool orr_circle_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
                                orr_toi_event *impact);
 
-/// Returns whether a pair can be skipped: their outer circles are too far apart to touch in time, or they are two
-/// circles that are moving apart. This spares most sweeps.
-static inline bool orr_cannot_hit(const orr_step *step, uint32_t a, uint32_t b, float now) {
-    const orr_world *world = step->world;
-    if (a == 0) return false;
-    const orr_pos vel = pos_sub(pos_of(step->velocity[b].vel), pos_of(step->velocity[a].vel));
-    const orr_pos apart = pos_sub(orr_centre_at(step, b, now), orr_centre_at(step, a, now));
-    const double closing = -pos_dot(apart, vel);
-    const double touch_distance = (double)(orr_outer_radius(world, a) + orr_outer_radius(world, b)) + 1.1e-3;
-    if (closing < 0.0 && !((world->state.flags[a] | world->state.flags[b]) & BODY_NON_CIRCULAR)) return true;
-    return pos_dot(apart, apart) + 2.0 * maxd(closing, 0.0) * (double)now > touch_distance * touch_distance;
-}
-
 /// Impacts are in order of time, then of bodies and feature.
 static inline bool orr_impact_before(const orr_toi_event *x, const orr_toi_event *y) {
     if (x->time != y->time) return x->time < y->time;

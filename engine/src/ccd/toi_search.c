@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "ccd/convex_impact.h"
+#include "ccd/toi_filter.h"
 #include "ccd/toi_solver.h"
-#include "kernel/ccd_limits.h"
 #include "narrow_phase/narrow_phase.h"
 #include "world/parallel_for.h"
 
@@ -45,11 +45,11 @@ static void test_pair(toi_search *self, uint32_t a, uint32_t b, uint32_t feature
     const orr_step *step = self->step;
     const orr_ccd *ccd = self->ccd;
     orr_toi_event impact;
-    if (orr_is_circle_pair(step->world, a, b)) {
-        if (orr_cannot_hit(step, a, b, self->now) ||
+    if (orr_is_circle_pair(step, a, b)) {
+        if (orr_circles_cannot_hit(step, a, b, self->now) ||
             !orr_circle_time_of_impact(step, a, b, feature, self->now, &impact))
             return;
-    } else if (orr_is_too_slow(step, a, b) || orr_cannot_hit(step, a, b, self->now) ||
+    } else if (orr_shapes_cannot_hit(step, a, b, self->now) ||
                !orr_convex_time_of_impact(step, a, b, feature, self->now, &impact)) {
         return;
     }

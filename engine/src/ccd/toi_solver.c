@@ -82,7 +82,7 @@ static void note_sleeper(const orr_step *step, orr_ccd *ccd, const orr_toi_event
 }
 
 static orr_impact_site site_of(const orr_step *step, const orr_toi_event *impact) {
-    if (!orr_is_circle_pair(step->world, impact->a, impact->b)) return orr_convex_site_of(step, impact);
+    if (!orr_is_circle_pair(step, impact->a, impact->b)) return orr_convex_site_of(step, impact);
     const orr_circle_pair pair = orr_make_circle_pair(step->world, impact->a, impact->b);
     return (orr_impact_site){orr_arms_at(step, &pair, impact->normal, impact->time), 0.0f};
 }
@@ -96,6 +96,17 @@ static void note_support(const orr_step *step, orr_ccd *ccd, const orr_toi_event
     fast->supported = true;
     fast->support_normal = vec_scale(impact->normal, support_is_a ? 1.0f : -1.0f);
     fast->support_vel = vec_add(support->vel, vec_scale(vec_perp(support_is_a ? arms.a : arms.b), support->spin));
+}
+
+/// A heavy body that ploughs through a crowd is hardly turned aside by each impact. It searches anew only when it has
+/// strayed from the path that it last searched by some of the size of what it hits.
+static bool has_strayed(const orr_step *step, orr_ccd *ccd, uint32_t slot, orr_velocity before, uint32_t hit) {
+    orr_fast_body *fast = orr_fast_body_of(step, ccd, slot);
+    const orr_extent *extent = step->world->derived.extent;
+    const orr_quad change = quad_abs(step->velocity[slot].all - before.all);
+    fast->strayed += (change[0] + change[1] + change[2] * extent[slot].turning_radius) * step->solver.h;
+    const bool is_lively = (step->world->state.flags[slot] | step->world->state.flags[hit]) & BODY_LIVELY;
+    return fast->frozen || is_lively || fast->strayed > 0.25f * extent[hit].size;
 }
 
 static orr_pass_result resolve(orr_world *world, orr_step *step, orr_ccd *ccd, const orr_toi_event *impact) {
@@ -112,6 +123,7 @@ static orr_pass_result resolve(orr_world *world, orr_step *step, orr_ccd *ccd, c
     uint32_t *impact_count = &orr_fast_body_of(step, ccd, lighter)->impact_count;
     *impact_count += response.restitution_speed > 0.0f ? 1 : INELASTIC_WEIGHT;
     bool redirected[] = {orr_is_dynamic(world, impact->a), orr_is_dynamic(world, impact->b)};
+    const orr_velocity before[] = {step->velocity[impact->a], step->velocity[impact->b]};
     if (is_frozen(step, ccd, impact->a) || is_frozen(step, ccd, impact->b) || *impact_count > IMPACTS_MAX) {
         orr_freeze_pair(step, ccd, impact, &response, redirected);
     } else if (!record_hit(step, ccd, impact, &response, orr_apply_impact(step, impact, &response))) {
@@ -120,7 +132,10 @@ static orr_pass_result resolve(orr_world *world, orr_step *step, orr_ccd *ccd, c
     note_support(step, ccd, impact, response.site.arms);
 
     for (int i = 0; i < 2; i++) {
+        if (redirected[i] && ends[i] != lighter && orr_in_crowd(step, impact->a, impact->b))
+            redirected[i] = has_strayed(step, ccd, ends[i], before[i], lighter);
         if (!redirected[i]) continue;
+        orr_fast_body_of(step, ccd, ends[i])->strayed = 0.0f;
         orr_fast_body_of(step, ccd, ends[i])->stamp++;
         orr_enlarge_aabb_for_path(world, step, ends[i], impact->time);
         if (!record_waypoint(step, ccd, ends[i], impact->time)) return ORR_PASS_NEEDS_ROOM;

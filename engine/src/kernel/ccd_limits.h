@@ -15,8 +15,8 @@ typedef struct wide_ccd_limits {
 /// that stays within these limits cannot get its centres past each other before the next tick's contact parts it.
 ORR_INLINE wide_ccd_limits ccd_limits(wide size, wide_mask supported) {
     const wide core = wide_min(size * ORR_CORE_FRACTION, wide_of(ORR_CORE_MAX));
-    return (wide_ccd_limits){wide_min(0.25f * size, wide_of(ORR_FAST_MAX)),
-                             wide_select(supported, core, wide_min(0.75f * size, wide_of(3 * ORR_FAST_MAX))),
+    return (wide_ccd_limits){wide_select(supported, wide_min(0.25f * size, wide_of(ORR_FAST_MAX)), 0.5f * size),
+                             wide_select(supported, core, size),
                              wide_select(supported, 0.5f * size, wide_of(ORR_NEVER))};
 }
 

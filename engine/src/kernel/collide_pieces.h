@@ -84,6 +84,7 @@ ORR_INLINE void collide_piece_lanes(const orr_solver *solver, const orr_piece_ba
         for (unsigned lane = 0; lane < batch->count; lane += WIDTH)                                                    \
             collide_piece_lanes(solver, batch, lane, first, second);                                                   \
     }
+PIECE_ROUTINE(collide_circles, 1, 1)
 PIECE_ROUTINE(collide_capsule_and_circle, 2, 1)
 PIECE_ROUTINE(collide_capsules, 2, 2)
 PIECE_ROUTINE(collide_triangles, 3, 3)
@@ -96,6 +97,7 @@ PIECE_ROUTINE(collide_polygons, batch->corners[0], batch->corners[1])
 static void collide_pieces(const orr_solver *solver, const orr_piece_batch *batch) {
     typedef void routine(const orr_solver *solver, const orr_piece_batch *batch);
     static routine *const routines[ORR_HULL_CORNERS_MAX + 1][ORR_HULL_CORNERS_MAX + 1] = {
+        [1] = {[1] = collide_circles},
         [2] = {[1] = collide_capsule_and_circle, [2] = collide_capsules},
         [3] = {[3] = collide_triangles},
         [4] = {[1] = collide_quad_and_circle, [2] = collide_quad_and_capsule, [4] = collide_quads},

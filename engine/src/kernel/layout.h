@@ -131,8 +131,10 @@ typedef struct orr_pose {
 typedef union orr_extent {
     orr_quad all;
     struct {
-        float turning_radius; ///< A turn moves no point of its outline farther than the angle times this.
-        float size;           ///< The inner radius of its thinnest part; ORR_NEVER unless it is dynamic.
+        float turning_radius;  ///< A turn moves no point of its outline farther than the angle times this.
+        float size;            ///< The inner radius of its thinnest part; ORR_NEVER unless it is dynamic.
+        float sweeping_radius; ///< This is `turning_radius` if the body is so long that a turn can take it through
+                               ///< another, or else 0.
     };
 } orr_extent;
 

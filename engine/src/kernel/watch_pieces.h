@@ -13,7 +13,7 @@ static bool any_body_moves(const orr_solver *shared, uint32_t body_packs, float 
     const uint32_t last = body_packs;
     FOR_BODY_PACKS(body_pack) {
         const wide_record v = wide_gather(solver.velocity, body_pack->body + lane);
-        const wide radius = wide_gather(solver.extent, body_pack->body + lane).x;
+        const wide radius = wide_gather(solver.extent, body_pack->body + lane).z;
         const wide speed = wide_abs(v.x) + wide_abs(v.y) + wide_abs(v.z) * radius;
         if (wide_bits(speed * solver.h > farther_than) != 0) return true;
     }
@@ -29,13 +29,16 @@ ORR_INLINE wide_mask may_hit(const orr_solver *solver, const uint32_t *index, bo
     wide_store_refs(b, head.x);
     const wide_pair v = {wide_gather(solver->velocity, a), wide_gather(solver->velocity, b)};
     const wide_pair extent = {wide_gather(solver->extent, a), wide_gather(solver->extent, b)};
+    const wide_mask supported = wide_max(extent.a.y, extent.b.y) >= ORR_NEVER;
+    const wide radius_a = exact ? extent.a.x : wide_select(supported, extent.a.x, extent.a.z);
+    const wide radius_b = exact ? extent.b.x : wide_select(supported, extent.b.x, extent.b.z);
     const wide_record axis = wide_gather(&piece_pairs->axis, index);
     const wide_record arms = wide_gather(&piece_pairs->arms, index);
     const wide_record delta = difference((wide_pair){wide_load(solver->delta, a), wide_load(solver->delta, b)});
 
     // A turn brings no point of either piece nearer than the angle times this.
-    const wide reach_a = wide_min(extent.a.x, wide_abs(arms.x) + axis.w + wide_abs(v.a.w) * extent.a.x);
-    const wide reach_b = wide_min(extent.b.x, wide_abs(arms.y) + axis.w + wide_abs(v.b.w) * extent.b.x);
+    const wide reach_a = wide_min(radius_a, wide_abs(arms.x) + axis.w + wide_abs(v.a.w) * extent.a.x);
+    const wide reach_b = wide_min(radius_b, wide_abs(arms.y) + axis.w + wide_abs(v.b.w) * extent.b.x);
     const wide_vec normal = {axis.x, axis.y};
     const wide_vec vel = {v.b.x - v.a.x, v.b.y - v.a.y};
     const wide move =
@@ -45,8 +48,7 @@ ORR_INLINE wide_mask may_hit(const orr_solver *solver, const uint32_t *index, bo
                          (wide_abs(v.a.w) * reach_a + wide_abs(v.b.w) * reach_b);
     if (exact) return (nearest < ORR_SLOP) & (move > minf(0.5f * solver->bounce_threshold * solver->h, ORR_FIRM_MOVE));
 
-    const wide_ccd_limits limits =
-        ccd_limits(wide_min(extent.a.y, extent.b.y), wide_max(extent.a.y, extent.b.y) >= ORR_NEVER);
+    const wide_ccd_limits limits = ccd_limits(wide_min(extent.a.y, extent.b.y), supported);
     return ((nearest < -limits.depth) & (move > limits.move)) | (nearest < -limits.crushing_depth);
 }
 

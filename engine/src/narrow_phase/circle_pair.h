@@ -15,9 +15,16 @@ typedef struct orr_circle_pair {
 } orr_circle_pair;
 
 /// Returns whether no dynamic body of a pair is other than a circle or a particle.
-static inline bool orr_is_circle_pair(const orr_world *world, uint32_t a, uint32_t b) {
+static inline bool orr_has_only_circles(const orr_world *world, uint32_t a, uint32_t b) {
     const uint32_t kind = BODY_NON_CIRCULAR | BODY_NON_DYNAMIC;
     return (world->state.flags[a] & kind) != BODY_NON_CIRCULAR && (world->state.flags[b] & kind) != BODY_NON_CIRCULAR;
+}
+
+/// Returns whether a pair is a circle pair in this tick. Two dull circles of a crowd are not.
+static inline bool orr_is_circle_pair(const orr_step *step, uint32_t a, uint32_t b) {
+    const uint32_t either = step->world->state.flags[a] | step->world->state.flags[b];
+    if (either & (BODY_NON_CIRCULAR | BODY_NON_DYNAMIC)) return orr_has_only_circles(step->world, a, b);
+    return !step->has_crowds || (either & (BODY_LIVELY | BODY_ONE_WAY_OR_CONVEYOR)) || !orr_in_crowd(step, a, b);
 }
 
 static inline orr_circle_pair orr_make_circle_pair(const orr_world *world, uint32_t a, uint32_t b) {

@@ -78,7 +78,7 @@ static orr_hull hull_of(const orr_world *world, uint32_t slot, uint32_t piece) {
 
 static void collide_feature(orr_step *step, orr_batches *batches, uint32_t a, uint32_t b, uint32_t feature) {
     const orr_world *world = step->world;
-    if (orr_is_circle_pair(world, a, b)) {
+    if (orr_has_only_circles(world, a, b)) {
         collide_circle(step, a, b, feature);
         return;
     }

@@ -10,6 +10,14 @@
 /// @return ORR_PASS_HIT_SLEEPER, with the whole list made, if a contact has a sleeping body.
 orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache);
 
+enum {
+    ORR_FEW_BODIES = 8,         ///< A group of more is a crowd.
+    ORR_GROUP_BODIES_MAX = 128, ///< A group of more is never small.
+};
+
+/// Fills in the step's `group` and `crowded`, and makes the contacts between the circles of a crowd shape-shape.
+orr_pass_result orr_find_groups(orr_step *step);
+
 // ---- The contact cap
 
 /// The most dynamic bodies, of its own size or larger, that one body keeps contacts with.

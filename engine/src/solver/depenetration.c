@@ -45,7 +45,9 @@ static void count_overlaps(orr_step *step, const orr_constraint_graph *graph, ui
         if (!(either & BODY_NON_CIRCULAR)) {
             const uint32_t refs[] = {orr_ref_of(contact->a), orr_ref_of(contact->b)};
             const circle_test found = test_circles(&step->solver, refs, refs + 1);
-            if (found.distance == 0.0f && contact->lane / 8 < graph->circle_packs) choose_direction(step, contact);
+            if (found.distance == 0.0f && contact->lane / 8 < graph->circle_packs &&
+                orr_is_circle_pair(step, contact->a, contact->b))
+                choose_direction(step, contact);
             deep = found.deep;
         }
         counts[contact->a] = (counts[contact->a] + deep) | (overlaps ? STILL_OVERLAPS : 0);

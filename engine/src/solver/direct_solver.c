@@ -10,6 +10,7 @@
 
 #include <string.h>
 
+#include "narrow_phase/narrow_phase.h"
 #include "solver/solver.h"
 
 #define SPEED_TOLERANCE 1e-6 ///< m/s.

@@ -7,7 +7,7 @@
 #include "core/skyline.h"
 #include "world/step_context.h"
 
-enum { ORR_GROUP_BODIES_MAX = 128, ORR_GROUP_CONTACTS_MAX = 512, ORR_NOT_DYNAMIC = UINT8_MAX };
+enum { ORR_GROUP_CONTACTS_MAX = 512, ORR_NOT_DYNAMIC = UINT8_MAX };
 
 /// A contact has three rows: the two ends of its manifold, and friction.
 enum { ORR_FRICTION_ROW = 2, ORR_CONTACT_ROWS };
@@ -47,9 +47,8 @@ struct orr_direct_solver {
     ORR_ARRAY(double) entries;
 };
 
-/// Finds the groups of the step's shape-shape contacts, sets `crowded`, and lists the groups that need the direct
-/// solver. The contacts must be in their packs.
-orr_pass_result orr_find_contact_groups(orr_step *step, const orr_constraint_graph *graph, orr_direct_solver *direct);
+/// Lists the small groups that need the direct solver. The contacts must be in their packs.
+orr_pass_result orr_choose_direct_groups(orr_step *step, const orr_constraint_graph *graph, orr_direct_solver *direct);
 
 /// Follows the kernel's ORR_SOLVE or ORR_RELAX.
 void orr_solve_groups(orr_step *step, orr_direct_solver *direct, bool relaxing);

@@ -38,7 +38,7 @@ orr_pass_result orr_list_exact_pairs(orr_step *step, orr_constraint_graph *graph
     const orr_world *world = step->world;
     graph->supported_pairs.count = graph->exact_pairs.count = graph->exact_contacts.count = 0;
     if (!(step->paired_flags & BODY_NON_CIRCULAR)) return ORR_PASS_OK;
-    for (uint32_t index = 0, contact = 0; index < step->piece_pairs.count; index++) {
+    for (uint32_t index = 0, contact = 0; index < step->ordered_pairs; index++) {
         const orr_piece_pair *pair = &step->piece_pairs.at[index];
         const uint32_t either = world->state.flags[pair->a] | world->state.flags[pair->b];
         const bool in_crowd = orr_in_crowd(step, pair->a, pair->b);

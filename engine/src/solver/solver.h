@@ -83,11 +83,6 @@ static inline const orr_piece_pair *orr_piece_pair_of(const orr_step *step, uint
     return &step->piece_pairs.at[step->piece_pair_of.at[contact]];
 }
 
-/// Returns whether either body is in a group of more than a few that have contacts with each other.
-static inline bool orr_in_crowd(const orr_step *step, uint32_t a, uint32_t b) {
-    return step->crowded[a] | step->crowded[b];
-}
-
 // ---- Before the substeps
 
 /// Fills in orr_step.solver. It is the first pass of an attempt.

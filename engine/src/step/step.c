@@ -26,6 +26,7 @@ static orr_pass_result collide_and_colour(orr_world *world, orr_step *step) {
     const orr_pass_result collided = orr_collide_pairs(step, world->pair_cache);
     if (collided == ORR_PASS_HIT_SLEEPER) orr_wake_contacts(world, &step->contacts);
     RUN(collided);
+    RUN(orr_find_groups(step));
     RUN(orr_prepare_warm_start(world, step));
     return orr_colour_contacts(step, world->graph);
 }
@@ -84,7 +85,7 @@ static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_are
     orr_prepare_solver(step, world->graph);
     RUN(find_contacts(world, step));
     RUN(orr_pack_contacts(step, world->graph, arena));
-    RUN(orr_find_contact_groups(step, world->graph, world->direct));
+    RUN(orr_choose_direct_groups(step, world->graph, world->direct));
     RUN(orr_list_exact_pairs(step, world->graph));
     orr_limit_depenetration(world, step, world->graph);
     orr_prepare_rods(step, world->link_cache);

@@ -90,6 +90,8 @@ void orr_update_derived(orr_world *world, uint32_t slot) {
         extent = (orr_extent){.turning_radius = mass_data->outer_radius, .size = mass_data->thinnest};
         orr_update_rotation(world, slot);
     }
+    if (def->type != ORR_DYNAMIC || extent.turning_radius > 2.5f * extent.size)
+        extent.sweeping_radius = extent.turning_radius;
     if (def->type != ORR_DYNAMIC) extent.size = ORR_NEVER;
     world->derived.extent[slot] = extent;
     update_dynamics(world, slot, def);

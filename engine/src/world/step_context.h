@@ -42,8 +42,10 @@ struct orr_step {
     orr_velocity *velocity;
     orr_delta *delta;
     orr_colour_masks *colour_masks;
-    uint32_t *fast_index;   ///< One more than the body's index in orr_ccd.fast_bodies, or 0.
-    bool *crowded;          ///< Whether the body is in a large group of contacts. It is false unless the body is awake.
+    uint32_t *fast_index; ///< One more than the body's index in orr_ccd.fast_bodies, or 0.
+    bool *crowded;        ///< Whether the body is in a crowd. It is false unless the body is awake.
+    uint32_t
+        *group; ///< The lowest slot of an awake body's group, or 0 if that is not small. See narrow_phase/groups.c.
     uint32_t *listed_slots; ///< The storage of the latest orr_slot_list.
 
     orr_contacts contacts; ///< The narrow phase lists them, and the commit makes those that touch the world's.
@@ -53,13 +55,21 @@ struct orr_step {
     orr_keys overlaps;                        ///< The sensor overlaps that the commit makes the world's.
     uint32_t first_removal;                   ///< The index of the first event that the commit must act on.
     uint32_t paired_flags;                    ///< The flags of all the bodies in piece pairs, together.
-    bool any_crowded;            ///< Whether `crowded` may be true of some body. It stays set from tick to tick.
-    bool hit_sleeper;            ///< Whether a contact has a sleeping body.
+    uint32_t ordered_pairs; ///< How many of the piece pairs, from the first, are in order. The rest are of circles in
+                            ///< crowds.
+    bool has_groups;        ///< Whether `group` has been filled in.
+    bool has_crowds;        ///< Whether `crowded` may be true of some body. It lasts until the next tick.
+    bool hit_sleeper;       ///< Whether a contact has a sleeping body.
     bool may_have_deep_overlaps; ///< Whether orr_limit_depenetration has work to do. It stays set from tick to tick.
 
     uint32_t worker_counts[ORR_PARTS_MAX]; ///< What each part of the running parallel loop has counted.
     uint64_t redone;                       ///< The substeps of bodies that this tick has thrown away to wake sleepers.
     uint64_t redone_in;                    ///< The generation that `redone` counts for.
 };
+
+/// Returns whether either body is in a crowd: a group of more than a few that shape-shape contacts join.
+static inline bool orr_in_crowd(const orr_step *step, uint32_t a, uint32_t b) {
+    return step->crowded[a] | step->crowded[b];
+}
 
 #endif

@@ -1,63 +1,16 @@
-// Finds the groups of bodies that shape-shape contacts join, and chooses those that the direct solver is to take.
+// Chooses the groups that the direct solver is to take, and lays out their matrices.
 #include <string.h>
 
 #include "core/sort.h"
-#include "core/union_find.h"
-#include "narrow_phase/circle_pair.h"
+#include "narrow_phase/narrow_phase.h"
 #include "solver/direct_solver.h"
 #include "solver/solver.h"
 
-enum {
-    FEW_BODIES = 8,    ///< A group of more is a crowd.
-    DENSE_BODIES = 16, ///< A group of more is taken only if it is about as thin as a chain.
-    WIDTH_MAX = 6,     ///< The most bodies that a row of the matrix may span, on average.
-};
+enum { WIDTH_MAX = 6 }; ///< The most bodies that a row of the matrix may span, on average.
 
 #define HEAVY_RATIO 8.0f    ///< Iteration is too slow between masses that differ by this ratio.
 #define LANDING_SPEED 0.05f ///< m/s.
 #define BUCKLING_SHARE 0.1f ///< A stack is slender if it bears this share of the load that would buckle soft contacts.
-
-/// A group's tally is its bodies in the high half, and the pairs of them that have a contact in the low half.
-static void tally_groups(const orr_step *step, uint32_t *root, uint64_t *tally) {
-    const orr_world *world = step->world;
-    FOR_AWAKE(slot) {
-        root[slot] = slot;
-        tally[slot] = (uint64_t)1 << 32;
-    }
-    const uint32_t *flags = world->state.flags;
-    uint64_t last = 0;
-    for (const orr_contact *contact = step->contacts.at, *end = contact + step->contacts.count; contact < end;
-         contact++) {
-        const uint32_t either = flags[contact->a] | flags[contact->b];
-        if ((either & (BODY_NON_DYNAMIC | BODY_NON_CIRCULAR)) != BODY_NON_CIRCULAR || contact->pair == last) continue;
-        last = contact->pair;
-        tally[contact->a]++;
-        orr_unite(root, contact->a, contact->b);
-    }
-    FOR_AWAKE(slot) { // A root is the lowest slot of its group, and each parent has been seen.
-        root[slot] = root[root[slot]];
-        if (root[slot] != slot) tally[root[slot]] += tally[slot];
-    }
-}
-
-static bool is_small(uint64_t tally) {
-    const uint32_t bodies = (uint32_t)(tally >> 32);
-    return bodies <= DENSE_BODIES || (bodies <= ORR_GROUP_BODIES_MAX && 2 * (uint32_t)tally <= 3 * bodies);
-}
-
-/// Replaces the root of each body by 0 unless its group is small. @return Whether any is.
-static bool keep_small_groups(orr_step *step, uint32_t *root, const uint64_t *tally) {
-    const orr_world *world = step->world;
-    bool any = false;
-    FOR_AWAKE(slot) {
-        const uint64_t own = tally[root[slot]];
-        step->crowded[slot] = own >> 32 > FEW_BODIES;
-        const bool kept = is_small(own) && step->colour_masks[slot].in[ORR_MASK_OF_SHAPES] != 0;
-        root[slot] = kept ? root[slot] : 0;
-        any |= kept;
-    }
-    return any;
-}
 
 /// The contacts of one group, as the low halves of keys.
 typedef struct candidate {
@@ -130,7 +83,7 @@ static bool needs_direct_solver(const orr_step *step, const candidate *group) {
         has_two_pieces |= i > 0 && step->contacts.at[(uint32_t)group->keys[i - 1]].pair == pair->pair;
         lands |= is_landing(step, pair);
     }
-    if (lands && (grounded || has_two_pieces) && group->body_count <= FEW_BODIES) return true;
+    if (lands && (grounded || has_two_pieces) && group->body_count <= ORR_FEW_BODIES) return true;
     return grounded && is_slender(step, group);
 }
 
@@ -209,23 +162,15 @@ static bool list_contacts(orr_step *step, const orr_constraint_graph *graph, con
     return true;
 }
 
-orr_pass_result orr_find_contact_groups(orr_step *step, const orr_constraint_graph *graph, orr_direct_solver *direct) {
+orr_pass_result orr_choose_direct_groups(orr_step *step, const orr_constraint_graph *graph, orr_direct_solver *direct) {
     const orr_world *world = step->world;
     direct->groups.count = direct->bodies.count = direct->contacts.count = direct->entries.count = 0;
-    if (graph->manifold_packs.count == 0) {
-        if (step->any_crowded) FOR_AWAKE(slot) step->crowded[slot] = false;
-        step->any_crowded = false;
-        return ORR_PASS_OK;
-    }
-    step->any_crowded = true;
-    uint32_t *root = step->scratch->ints;
-    tally_groups(step, root, step->scratch->longs);
-    if (!keep_small_groups(step, root, step->scratch->longs)) return ORR_PASS_OK;
+    if (!step->has_groups || graph->manifold_packs.count == 0) return ORR_PASS_OK;
     uint32_t count;
-    if (!list_contacts(step, graph, root, &count)) return ORR_PASS_NEEDS_ROOM;
+    if (!list_contacts(step, graph, step->group, &count)) return ORR_PASS_NEEDS_ROOM;
 
     uint64_t *index_of = step->scratch->longs;
-    FOR_AWAKE(slot) index_of[slot] = 0;
+    if (count > 0) FOR_AWAKE(slot) index_of[slot] = 0;
     const uint64_t *keys = step->scratch->keys.at;
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && keys[end] >> 32 == keys[first] >> 32) end++;
