@@ -21,9 +21,9 @@ static inline bool orr_circles_cannot_hit(const orr_step *step, uint32_t a, uint
 /// Returns whether two dynamic bodies of a crowd are too slow for an impact.
 static inline bool orr_is_too_slow(const orr_step *step, uint32_t a, uint32_t b) {
     const orr_extent *extent = step->world->derived.extent;
-    const float slowest = ccd_limits(minf(extent[a].size, extent[b].size), false).move * step->solver.inv_h -
-                          fabsf(step->velocity[a].spin) * extent[a].sweeping_radius -
-                          fabsf(step->velocity[b].spin) * extent[b].sweeping_radius;
+    const float slowest = slowest_impact((wide_record){0.0f, extent[a].size, extent[a].sweeping_radius, 0.0f},
+                                         (wide_record){0.0f, extent[b].size, extent[b].sweeping_radius, 0.0f},
+                                         step->velocity[a].spin, step->velocity[b].spin, step->solver.inv_h);
     const orr_vec2 vel = vec_sub(step->velocity[b].vel, step->velocity[a].vel);
     return slowest > 0.0f && vec_dot(vel, vel) <= slowest * slowest;
 }

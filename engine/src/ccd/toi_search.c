@@ -168,31 +168,49 @@ static bool is_resting(const orr_step *step, const orr_contact *contact) {
            separation > -0.7f * core;
 }
 
-/// Sweeps those of some piece pairs that the kernel cannot clear. With no `listed`, these are all that the step has.
-static void watch_pieces(toi_search *self, const uint32_t *listed, uint32_t count, bool exact) {
-    enum { AT_ONCE = 256 };
+enum { AT_ONCE = 256 };
+
+/// Sweeps those of some piece pairs that the kernel cannot clear. They are as for orr_kernel.watch_pieces.
+static void watch_pieces(toi_search *self, const uint32_t *listed, uint32_t first, uint32_t end, orr_watch watch) {
     const orr_step *step = self->step;
-    for (uint32_t first = 0; first < count; first += AT_ONCE) {
+    for (; first < end; first += AT_ONCE) {
         uint32_t found[AT_ONCE];
-        const uint32_t doubtful =
-            step->world->kernel->watch_pieces(&step->solver, listed, first, minu(count - first, AT_ONCE), exact, found);
-        for (uint32_t i = 0; i < doubtful; i++) {
+        const uint32_t count =
+            step->world->kernel->watch_pieces(&step->solver, listed, first, minu(end - first, AT_ONCE), watch, found);
+        for (uint32_t i = 0; i < count; i++) {
             const orr_piece_pair *pair = &step->piece_pairs.at[found[i]];
             if (pair->kind == ORR_SHAPE_SHAPE) test_contact(self, pair->a, pair->b, pair->feature);
         }
     }
 }
 
-static void watch_shapes(toi_search *self, const orr_constraint_graph *graph) {
+/// Most pairs are too slow to matter, and the pair cache tells that from fewer bytes than their piece pairs do.
+static void watch_crowds(toi_search *self) {
     const orr_step *step = self->step;
-    const orr_awake_set *awake_set = &step->world->awake_set;
-    const float slow = 0.5f * ccd_limits(awake_set->least_size, false).move;
-    if (step->world->kernel->any_body_moves(&step->solver, (awake_set->count + 7) / 8, slow)) {
-        watch_pieces(self, NULL, step->piece_pairs.count, false);
-    } else {
-        watch_pieces(self, graph->supported_pairs.at, graph->supported_pairs.count, false);
+    const orr_world *world = step->world;
+    const float slow = 0.5f * ccd_limits(world->awake_set.least_size, false).move;
+    if (!world->kernel->any_body_moves(&step->solver, (world->awake_set.count + 7) / 8, slow)) return;
+    const orr_circle_tests *tests = step->circle_tests.at;
+    const uint32_t groups = (world->pair_cache->pairs.count + 7) / 8;
+    for (uint32_t first = 0; first < groups; first += AT_ONCE) {
+        uint32_t found[AT_ONCE];
+        const uint32_t count = world->kernel->find_quick_pairs(&step->solver, world->pair_cache->pairs.at, tests, first,
+                                                               minu(first + AT_ONCE, groups), found);
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t start = tests[found[i]].first;
+            while (i + 1 < count && found[i + 1] == found[i] + 1) i++;
+            uint32_t next = found[i] + 1;
+            while (next < groups && !tests[next].general) next++;
+            watch_pieces(self, NULL, start, next < groups ? tests[next].first : step->ordered_pairs, ORR_WATCH_CROWD);
+        }
     }
-    watch_pieces(self, graph->exact_pairs.at, graph->exact_pairs.count, true);
+    watch_pieces(self, NULL, step->ordered_pairs, step->piece_pairs.count, ORR_WATCH_CROWD);
+}
+
+static void watch_shapes(toi_search *self, const orr_constraint_graph *graph) {
+    if (self->step->has_crowds) watch_crowds(self);
+    watch_pieces(self, graph->supported_pairs.at, 0, graph->supported_pairs.count, ORR_WATCH_SUPPORTED);
+    watch_pieces(self, graph->exact_pairs.at, 0, graph->exact_pairs.count, ORR_WATCH_EXACT);
 }
 
 void orr_queue_first_impacts(orr_world *world, orr_step *step, const orr_constraint_graph *graph, orr_ccd *ccd) {

@@ -19,12 +19,8 @@ orr_rot orr_make_rot(double angle) {
         cosine = 1.0 - x * x * cosine_ratio[term] * cosine;
     }
     sine *= x;
-    switch (quarters & 3) {
-    case 0: return (orr_rot){cosine, sine};
-    case 1: return (orr_rot){-sine, cosine};
-    case 2: return (orr_rot){-cosine, -sine};
-    default: return (orr_rot){sine, -cosine};
-    }
+    const double cycle[] = {cosine, sine, -cosine, -sine}; // A table spares a mispredicted branch.
+    return (orr_rot){cycle[-quarters & 3], cycle[(1 - quarters) & 3]};
 }
 
 float orr_wrap_angle(double angle) {

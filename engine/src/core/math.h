@@ -68,6 +68,10 @@ static inline orr_vec2 vec_scale(orr_vec2 a, float s) {
 static inline orr_vec2 vec_perp(orr_vec2 a) {
     return (orr_vec2){-a.y, a.x};
 }
+/// `by` is a cosine and a sine.
+static inline orr_vec2 vec_rotate(orr_vec2 a, orr_vec2 by) {
+    return (orr_vec2){by.x * a.x - by.y * a.y, by.y * a.x + by.x * a.y};
+}
 static inline float vec_dot(orr_vec2 a, orr_vec2 b) {
     return a.x * b.x + a.y * b.y;
 }
@@ -132,12 +136,17 @@ typedef orr_quad orr_aabb;
 
 #define ORR_AABB_EMPTY ((orr_aabb){3e38f, 3e38f, 3e38f, 3e38f})
 
-static inline bool quad_all(orr_quad_mask mask) {
+/// Returns a bit for each lane that is true.
+static inline uint32_t quad_bits(orr_quad_mask mask) {
 #ifdef __SSE2__
-    return __builtin_ia32_movmskps((orr_quad)mask) == 15;
+    return (uint32_t)__builtin_ia32_movmskps((orr_quad)mask);
 #else
-    return (mask[0] & mask[1] & mask[2] & mask[3]) != 0;
+    return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
+}
+
+static inline bool quad_all(orr_quad_mask mask) {
+    return quad_bits(mask) == 15;
 }
 
 /// Returns whether two records of four floats are equal.

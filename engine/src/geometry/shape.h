@@ -7,6 +7,7 @@
 
 enum {
     ORR_PIECE_VERTICES_MAX = 256,
+    ORR_FEW_PIECES = 4,            ///< Up to this many pieces are searched with no tree.
     ORR_HULL_CORNERS_MAX = 8,      ///< The kernel takes pieces of up to this many vertices.
     ORR_DYNAMIC_PIECES_MAX = 8192, ///< Of a dynamic body. With the next limit, it lets 32 bits name a pair of pieces.
     ORR_PIECES_MAX = 524288,       ///< Of any other body.

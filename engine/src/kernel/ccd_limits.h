@@ -20,4 +20,11 @@ ORR_INLINE wide_ccd_limits ccd_limits(wide size, wide_mask supported) {
                              wide_select(supported, 0.5f * size, wide_of(ORR_NEVER))};
 }
 
+/// Returns the least relative speed at which two dynamic bodies of a crowd can have an impact, given their spins. It
+/// may be negative. The fields of `a` and `b` are those of an orr_extent.
+ORR_INLINE wide slowest_impact(wide_record a, wide_record b, wide spin_a, wide spin_b, float inv_h) {
+    return ccd_limits(wide_min(a.y, b.y), wide_of(0.0f) > 0.0f).move * inv_h - wide_abs(spin_a) * a.z -
+           wide_abs(spin_b) * b.z;
+}
+
 #endif

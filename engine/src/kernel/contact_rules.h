@@ -103,13 +103,19 @@ ORR_INLINE wide_ends solve_block(wide_block block, wide_ends old, wide_ends spee
                             old.lean + more_lean * inverse};
     const wide_mask both_push = (inverse > 0.0f) & (wide_abs(both.lean) <= both.sum);
 
-    // Otherwise only the end that the impulse leans toward can push.
-    const wide side = wide_select(old.lean * block.determinant + more_lean < 0.0f, wide_of(-1.0f), wide_of(1.0f));
-    const wide per_sum = block.sum_sum + side * block.sum_lean;
-    const wide per_lean = side * block.sum_lean + block.lean_lean;
-    const wide moved = (per_lean * (side * old.lean - old.sum)) - (speed.sum + side * speed.lean);
-    const wide one = wide_positive(old.sum + moved * wide_inverse(per_sum + per_lean));
-    return (wide_ends){wide_select(both_push, both.sum, one), wide_select(both_push, both.lean, side * one)};
+    // Otherwise only the end that the impulse leans toward can push. Both are worked out, since that waits for less.
+    wide alone[2];
+#pragma GCC unroll 2
+    for (int end = 0; end < 2; end++) {
+        const wide coupling = end == 0 ? block.sum_lean : -block.sum_lean;
+        const wide per_lean = coupling + block.lean_lean;
+        const wide mass = wide_inverse((block.sum_sum + coupling) + per_lean);
+        const wide unloaded = old.sum + mass * per_lean * ((end == 0 ? old.lean : -old.lean) - old.sum);
+        alone[end] = wide_positive(unloaded - mass * (end == 0 ? speed.sum + speed.lean : speed.sum - speed.lean));
+    }
+    const wide_mask by_second = old.lean * block.determinant + more_lean < 0.0f;
+    return (wide_ends){wide_select(both_push, both.sum, wide_select(by_second, alone[1], alone[0])),
+                       wide_select(both_push, both.lean, wide_select(by_second, -alone[1], alone[0]))};
 }
 
 #endif

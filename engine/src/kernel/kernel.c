@@ -118,9 +118,9 @@ ORR_INLINE void run_manifold_lanes(const orr_solver *solver, uint32_t first, uin
 MANIFOLD_PASS(gather_manifold_packs, load_manifolds, restitution)
 MANIFOLD_PASS(fill_manifold_packs, load_masses_and_materials, a)
 MANIFOLD_PASS(foresee_pack_bounces, foresee_bounces, rolling_impulse)
-MANIFOLD_PASS(warm_start_ORR_SHAPE_SHAPE, warm_start_manifolds, bias)
-MANIFOLD_PASS(solve_ORR_SHAPE_SHAPE, push_manifolds_apart, friction)
-MANIFOLD_PASS(relax_ORR_SHAPE_SHAPE, relax_manifolds, restitution)
+MANIFOLD_PASS(warm_start_ORR_SHAPE_SHAPE, warm_start_manifolds, restitution)
+MANIFOLD_PASS(solve_ORR_SHAPE_SHAPE, push_manifolds_apart, arm_a)
+MANIFOLD_PASS(relax_ORR_SHAPE_SHAPE, relax_manifolds, base_separation)
 MANIFOLD_PASS(store_ORR_SHAPE_SHAPE, store_manifolds, a)
 
 static void prepare_ORR_SHAPE_SHAPE(const orr_solver *solver, uint32_t first, uint32_t last) {
@@ -139,6 +139,7 @@ const orr_kernel ORR_KERNEL = {
     .test_pairs = test_pairs,
     .collide_pieces = collide_pieces,
     .any_body_moves = any_body_moves,
+    .find_quick_pairs = find_quick_pairs,
     .watch_pieces = watch_pieces,
     .foresee_bounces = foresee_pack_bounces,
     .passes = {TABLE_OF(ORR_CIRCLE_CIRCLE), TABLE_OF(ORR_CIRCLE_SHAPE), TABLE_OF(ORR_SHAPE_SHAPE)},

@@ -65,8 +65,15 @@ typedef struct orr_circle_tests {
     uint8_t near, deep; ///< A bit for each pair that may touch, and for each that overlaps deeply.
     uint8_t count;      ///< The number of pairs that may touch.
     bool general;       ///< Whether some body is not a plain circle, so that the pairs take the general path.
-    uint32_t first;     ///< The index of the pairs' first contact.
+    uint32_t first;     ///< The index of the pairs' first contact, or in a general group of their first piece pair.
 } orr_circle_tests;
+
+/// The impacts that piece pairs are watched for.
+typedef enum orr_watch {
+    ORR_WATCH_EXACT,     ///< Any that is firm or bounces.
+    ORR_WATCH_SUPPORTED, ///< One that takes a body deep into another that is not dynamic.
+    ORR_WATCH_CROWD,     ///< One that could take two dynamic bodies through each other.
+} orr_watch;
 
 typedef struct orr_kernel {
     const char *name;
@@ -91,10 +98,16 @@ typedef struct orr_kernel {
     /// Returns whether any point of an awake body has moved farther than that in this substep.
     bool (*any_body_moves)(const orr_solver *solver, uint32_t body_packs, float farther_than);
 
-    /// Lists in `found` those of `count` piece pairs that may have had a deep impact in this substep, or with `exact`
-    /// any impact. They are those of `listed`, or of all if that is NULL, from `first` on. @return How many it listed.
+    /// Lists in `found` those of the groups of eight pairs from `first` up to `last` in which two dynamic bodies are
+    /// fast
+    /// enough for an impact. @return How many it listed.
+    uint32_t (*find_quick_pairs)(const orr_solver *solver, const uint64_t *pairs, const orr_circle_tests *tests,
+                                 uint32_t first, uint32_t last, uint32_t *found);
+
+    /// Lists in `found` those of `count` piece pairs that may have had an impact in this substep. They are those of
+    /// `listed`, or of all if that is NULL, from `first` on. @return How many it listed.
     uint32_t (*watch_pieces)(const orr_solver *solver, const uint32_t *listed, uint32_t first, uint32_t count,
-                             bool exact, uint32_t *found);
+                             orr_watch watch, uint32_t *found);
 
     orr_pack_pass *foresee_bounces; ///< It runs over manifold packs.
     orr_pack_pass *passes[ORR_CONTACT_KINDS][ORR_PACK_PASSES];

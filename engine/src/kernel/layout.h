@@ -237,11 +237,12 @@ typedef struct orr_manifold_pack {
     float inv_inertia_a[8], inv_inertia_b[8];
     float normal_impulse[8]; ///< The sum of the impulses at the two ends.
     float lean[8];           ///< The first end's impulse less the second's.
+    float bias[2][8];
     float half_width[8], tangent_impulse[8];
     float arm_a[8], arm_b[8];
-    float bias[2][8], base_separation[2][8];
     float friction[8], tangent_speed[8];
     float total_normal_impulse[8], compensation[8];
+    float base_separation[2][8];
     float restitution[8]; ///< It is 0 if CCD is to make the bounces.
     float rebound[8];     ///< The speed at which the contact bounces in this substep, or 0.
     float rolling_impulse[8], rolling_limit[8];

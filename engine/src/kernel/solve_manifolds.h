@@ -83,8 +83,21 @@ ORR_INLINE wide angular_impulse_of(manifold_lanes c) {
     return c.rolling ? AT(half_width) * AT(lean) + AT(rolling_impulse) : AT(half_width) * AT(lean);
 }
 
+/// Sets each end's bias for this substep, and applies the impulses that the contact ended the last one with.
 ORR_INLINE void warm_start_manifolds(manifold_lanes c) {
-    push_bodies(c, load_ends(c, c.solver->velocity), AT(normal_impulse), &AT(tangent_impulse), angular_impulse_of(c));
+    const wide_pair rows = load_ends(c, c.solver->velocity);
+    const wide_pair v = transposed(rows);
+    wide separation[2];
+    measure_ends(c, &v, separation);
+#pragma GCC unroll 2
+    for (int end = 0; end < 2; end++) {
+        const wide overlap =
+            c.solver->unequal_masses ? separation[end] - wide_positive(AT(compensation)) : separation[end];
+        AT(bias[end]) =
+            wide_select(separation[end] > 0.0f, separation[end] * c.solver->inv_h,
+                        wide_max(overlap * c.solver->shape_softness.bias_rate, wide_of(-ORR_PUSH_OUT_SPEED)));
+    }
+    push_bodies(c, rows, AT(normal_impulse), &AT(tangent_impulse), angular_impulse_of(c));
 }
 
 /// Solves both ends, scales the result, and keeps it. @return What it has added to the impulses.
@@ -100,20 +113,11 @@ ORR_INLINE wide_ends push_ends(manifold_lanes c, wide_ends speed, wide first_bia
 
 // A soft impulse is the rigid one times the mass scale, since that and the impulse scale add up to 1.
 ORR_INLINE void push_manifolds_apart(manifold_lanes c) {
-    const orr_softness *softness = &c.solver->shape_softness;
     const wide_pair rows = load_ends(c, c.solver->velocity);
     const wide_pair v = transposed(rows);
-    wide bias[2];
-    measure_ends(c, &v, bias);
-#pragma GCC unroll 2
-    for (int end = 0; end < 2; end++) {
-        const wide overlap = c.solver->unequal_masses ? bias[end] - wide_positive(AT(compensation)) : bias[end];
-        AT(bias[end]) = bias[end] = wide_select(bias[end] > 0.0f, bias[end] * c.solver->inv_h,
-                                                wide_max(overlap * softness->bias_rate, wide_of(-ORR_PUSH_OUT_SPEED)));
-    }
-    const wide scale = wide_select(wide_min(bias[0], bias[1]) < 0.0f, wide_of(softness->mass_scale), wide_of(1.0f));
-
-    const wide_ends added = push_ends(c, speeds_of(c, &v), bias[0], bias[1], scale);
+    const wide_mask soft = wide_min(AT(bias[0]), AT(bias[1])) < 0.0f;
+    const wide scale = wide_select(soft, wide_of(c.solver->shape_softness.mass_scale), wide_of(1.0f));
+    const wide_ends added = push_ends(c, speeds_of(c, &v), AT(bias[0]), AT(bias[1]), scale);
     push_bodies(c, rows, added.sum, NULL, AT(half_width) * added.lean);
 }
 

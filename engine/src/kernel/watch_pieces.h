@@ -4,6 +4,7 @@
 #define ORRERY_KERNEL_WATCH_PIECES_H
 
 #include "kernel/ccd_limits.h"
+#include "kernel/collide_circles.h"
 #include "kernel/integrate_bodies.h"
 #include "kernel/lanes.h"
 
@@ -20,7 +21,31 @@ static bool any_body_moves(const orr_solver *shared, uint32_t body_packs, float 
     return false;
 }
 
-ORR_INLINE wide_mask may_hit(const orr_solver *solver, const uint32_t *index, bool exact) {
+static uint32_t find_quick_pairs(const orr_solver *shared, const uint64_t *pairs, const orr_circle_tests *tests,
+                                 uint32_t first, uint32_t last, uint32_t *found) {
+    const orr_solver solver = *shared;
+    uint32_t *next = found;
+    for (uint32_t group = first; group < last; group++) {
+        if (!tests[group].general) continue;
+        const pair_refs refs = refs_of(pairs + 8 * (size_t)group);
+        unsigned quick = 0;
+        FOR_LANES {
+            const wide_pair v = {wide_gather(solver.velocity, refs.a + lane),
+                                 wide_gather(solver.velocity, refs.b + lane)};
+            const wide_pair extent = {wide_gather(solver.extent, refs.a + lane),
+                                      wide_gather(solver.extent, refs.b + lane)};
+            const wide slowest = 0.99f * slowest_impact(extent.a, extent.b, v.a.z, v.b.z, solver.inv_h);
+            const wide_vec vel = {v.b.x - v.a.x, v.b.y - v.a.y};
+            quick |= wide_bits((wide_dot(vel, vel) > slowest * wide_abs(slowest)) &
+                               (wide_max(extent.a.y, extent.b.y) < ORR_NEVER));
+        }
+        *next = group;
+        next += quick != 0;
+    }
+    return (uint32_t)(next - found);
+}
+
+ORR_INLINE wide_mask may_hit(const orr_solver *solver, const uint32_t *index, orr_watch watch) {
     const orr_piece_pair *piece_pairs = solver->piece_pairs;
     const wide_record head = wide_gather(piece_pairs, index);
     uint32_t a[WIDTH];
@@ -29,9 +54,9 @@ ORR_INLINE wide_mask may_hit(const orr_solver *solver, const uint32_t *index, bo
     wide_store_refs(b, head.x);
     const wide_pair v = {wide_gather(solver->velocity, a), wide_gather(solver->velocity, b)};
     const wide_pair extent = {wide_gather(solver->extent, a), wide_gather(solver->extent, b)};
-    const wide_mask supported = wide_max(extent.a.y, extent.b.y) >= ORR_NEVER;
-    const wide radius_a = exact ? extent.a.x : wide_select(supported, extent.a.x, extent.a.z);
-    const wide radius_b = exact ? extent.b.x : wide_select(supported, extent.b.x, extent.b.z);
+
+    const wide radius_a = watch == ORR_WATCH_CROWD ? extent.a.z : extent.a.x;
+    const wide radius_b = watch == ORR_WATCH_CROWD ? extent.b.z : extent.b.x;
     const wide_record axis = wide_gather(&piece_pairs->axis, index);
     const wide_record arms = wide_gather(&piece_pairs->arms, index);
     const wide_record delta = difference((wide_pair){wide_load(solver->delta, a), wide_load(solver->delta, b)});
@@ -46,14 +71,17 @@ ORR_INLINE wide_mask may_hit(const orr_solver *solver, const uint32_t *index, bo
     const wide nearest = axis.z + wide_dot((wide_vec){delta.x, delta.y}, normal) -
                          wide_positive(wide_dot(vel, normal) * solver->h) -
                          (wide_abs(v.a.w) * reach_a + wide_abs(v.b.w) * reach_b);
-    if (exact) return (nearest < ORR_SLOP) & (move > minf(0.5f * solver->bounce_threshold * solver->h, ORR_FIRM_MOVE));
+    if (watch == ORR_WATCH_EXACT)
+        return (nearest < ORR_SLOP) & (move > minf(0.5f * solver->bounce_threshold * solver->h, ORR_FIRM_MOVE));
 
+    const wide_mask supported = wide_max(extent.a.y, extent.b.y) >= ORR_NEVER;
     const wide_ccd_limits limits = ccd_limits(wide_min(extent.a.y, extent.b.y), supported);
-    return ((nearest < -limits.depth) & (move > limits.move)) | (nearest < -limits.crushing_depth);
+    const wide_mask goes_deep = (nearest < -limits.depth) & (move > limits.move);
+    return watch == ORR_WATCH_CROWD ? goes_deep & wide_not(supported) : goes_deep | (nearest < -limits.crushing_depth);
 }
 
 static uint32_t watch_pieces(const orr_solver *shared, const uint32_t *listed, uint32_t first, uint32_t count,
-                             bool exact, uint32_t *found) {
+                             orr_watch watch, uint32_t *found) {
     const orr_solver solver = *shared;
     uint32_t *next = found;
     for (uint32_t done = 0; done < count; done += WIDTH) {
@@ -61,7 +89,7 @@ static uint32_t watch_pieces(const orr_solver *shared, const uint32_t *listed, u
         for (uint32_t i = 0; i < WIDTH; i++) index[i] = first + minu(done + i, count - 1);
         for (uint32_t i = 0; listed && i < WIDTH; i++) index[i] = listed[index[i]];
         for (uint32_t i = 0; i < WIDTH; i++) index[i] *= (uint32_t)sizeof(orr_piece_pair);
-        for (unsigned bits = wide_bits(may_hit(&solver, index, exact)); bits != 0;) {
+        for (unsigned bits = wide_bits(may_hit(&solver, index, watch)); bits != 0;) {
             const uint32_t i = take_bit(&bits);
             if (done + i < count) *next++ = index[i] / (uint32_t)sizeof(orr_piece_pair);
         }

@@ -3,7 +3,6 @@
 #define ORRERY_NARROW_PHASE_COLLIDE_H
 
 #include <assert.h>
-#include <string.h>
 
 #include "world/step_context.h"
 
@@ -21,8 +20,11 @@ static inline orr_piece_pair *orr_add_piece_pair(orr_step *step, uint64_t bodies
     assert(bodies >> 32 < (uint32_t)bodies && kind < ORR_CONTACT_KINDS);
     const uint32_t index = step->piece_pairs.count++;
     if (index >= step->piece_pairs.capacity) return NULL;
-    const uint64_t head[] = {bodies, orr_pair_key(kind, feature)};
-    return memcpy(&step->piece_pairs.at[index], head, sizeof head);
+    orr_piece_pair *added = &step->piece_pairs.at[index];
+    added->pair = bodies;
+    added->feature = feature;
+    added->kind = kind;
+    return added;
 }
 
 /// Appends a contact of a circle, which is measured later. @return As orr_add_piece_pair.
@@ -42,9 +44,11 @@ typedef struct orr_hull {
     uint32_t corners;
 } orr_hull;
 
-/// Has the kernel fill in a pair, now or in orr_flush_batches.
-static inline void orr_queue_pieces(orr_step *step, orr_batches *batches, const orr_piece_pair *pair, orr_hull a,
-                                    orr_hull b) {
+/// Appends a shape-shape pair, which the kernel fills in now or in orr_flush_batches.
+static inline __attribute__((always_inline)) void
+orr_queue_pieces(orr_step *step, orr_batches *batches, uint64_t bodies, uint32_t feature, orr_hull a, orr_hull b) {
+    const uint32_t offset = step->piece_pairs.count * (uint32_t)sizeof(orr_piece_pair);
+    if (!orr_add_piece_pair(step, bodies, feature, ORR_SHAPE_SHAPE)) return;
     const uint32_t swapped = a.corners < b.corners;
     const uint32_t most = maxu(a.corners, b.corners);
     const uint32_t index = most * (most - 1) / 2 + minu(a.corners, b.corners) - 1;
@@ -57,11 +61,11 @@ static inline void orr_queue_pieces(orr_step *step, orr_batches *batches, const 
     }
     const uint32_t lane = batch->count++;
     batch->swapped[lane] = (float)swapped;
-    batch->body[swapped][lane] = orr_ref_of(pair->a);
-    batch->body[!swapped][lane] = orr_ref_of(pair->b);
+    batch->body[swapped][lane] = orr_ref_of((uint32_t)(bodies >> 32));
+    batch->body[!swapped][lane] = orr_ref_of((uint32_t)bodies);
     batch->hull[swapped][lane] = a.at;
     batch->hull[!swapped][lane] = b.at;
-    batch->piece_pair[lane] = (uint32_t)((const char *)pair - (const char *)step->piece_pairs.at);
+    batch->piece_pair[lane] = offset;
     if (lane < 7) return;
     step->world->kernel->collide_pieces(&step->solver, batch);
     batch->count = 0;

@@ -82,18 +82,17 @@ static void collide_feature(orr_step *step, orr_batches *batches, uint32_t a, ui
         collide_circle(step, a, b, feature);
         return;
     }
-    orr_piece_pair *added = orr_add_piece_pair(step, orr_pair_key(a, b), feature, ORR_SHAPE_SHAPE);
-    if (!added) return;
     const uint32_t either = world->state.flags[a] | world->state.flags[b];
     if (batches && !(either & (BODY_NON_DYNAMIC | BODY_ONE_WAY_OR_CONVEYOR))) {
         const orr_piece_indices pieces = orr_pieces_in(world, a, b, feature);
         const orr_hull hulls[] = {hull_of(world, a, pieces.a), hull_of(world, b, pieces.b)};
         if (hulls[0].corners > 0 && hulls[1].corners > 0) {
-            orr_queue_pieces(step, batches, added, hulls[0], hulls[1]);
+            orr_queue_pieces(step, batches, orr_pair_key(a, b), feature, hulls[0], hulls[1]);
             return;
         }
     }
-    orr_collide_pieces(step, added, step->dt);
+    orr_piece_pair *added = orr_add_piece_pair(step, orr_pair_key(a, b), feature, ORR_SHAPE_SHAPE);
+    if (added) orr_collide_pieces(step, added, step->dt);
 }
 
 static orr_moving_body predicted(const orr_step *step, uint32_t slot) {
@@ -117,13 +116,89 @@ static void collide_near_pieces(orr_step *step, orr_batches *batches, uint32_t a
     for (uint32_t i = 0; i < count; i++) collide_feature(step, batches, a, b, (uint32_t)features->at[i]);
 }
 
+/// A body as the kernel has it: in floats, and relative to some centre of mass.
+typedef struct rough_body {
+    const orr_geometry *geometry;
+    orr_vec2 rot, centre, move;
+    float radius, turn;
+} rough_body;
+
+static inline rough_body rough_body_of(const orr_step *step, uint32_t slot, uint32_t origin) {
+    const orr_derived *derived = &step->world->derived;
+    const orr_pos *pos = step->world->state.pos;
+    const orr_vec2 centres = vec_sub(derived->pose[slot].centre, derived->pose[origin].centre);
+    const float radius = derived->solver_mass[slot].radius;
+    return (rough_body){step->world->state.geometry[slot],
+                        derived->pose[slot].rot,
+                        vec_add(vec_of(pos_sub(pos[slot], pos[origin])), centres),
+                        derived->prediction[slot].move,
+                        radius,
+                        radius > 0.0f ? 0.0f : minf(fabsf(step->velocity[slot].spin) * step->dt, 2.0f)};
+}
+
+/// Returns the centre of a piece, and then the radius about it that the piece stays within as its body turns.
+static inline orr_quad circle_around(const rough_body *body, uint32_t piece) {
+    const orr_quad head = *orr_hull_of(body->geometry, piece);
+    const orr_vec2 centre = vec_add(body->centre, vec_rotate((orr_vec2){head[0], head[1]}, body->rot));
+    return (orr_quad){centre.x, centre.y, head[3] + body->radius + body->turn * (fabsf(head[0]) + fabsf(head[1])),
+                      0.0f};
+}
+
+/// Two small bodies of a few pieces each are quickest tested piece by piece, as the kernel tests whole bodies.
+static void collide_few_pieces(orr_step *step, orr_batches *batches, uint32_t a, uint32_t b) {
+    const rough_body one = rough_body_of(step, a, a);
+    const rough_body other = rough_body_of(step, b, a);
+    const uint32_t count = other.geometry->piece_count;
+    orr_quad circles[ORR_FEW_PIECES];
+    for (uint32_t j = 0; j < count; j++) circles[j] = circle_around(&other, j);
+    unsigned near = 0;
+    for (uint32_t i = 0; i < one.geometry->piece_count; i++) {
+        const orr_quad own = circle_around(&one, i);
+        for (uint32_t j = 0; j < count; j++) {
+            const orr_vec2 apart = {circles[j][0] - own[0], circles[j][1] - own[1]};
+            const float distance = vec_length(apart);
+            const float closing = maxf(vec_dot(apart, one.move), 0.0f) + maxf(-vec_dot(apart, other.move), 0.0f);
+            near |= (unsigned)((distance - (own[2] + circles[j][2] + ORR_SPECULATIVE_MARGIN)) * distance <= closing)
+                    << (ORR_FEW_PIECES * i + j);
+        }
+    }
+    for (; near != 0; near &= near - 1) {
+        const uint32_t i = (uint32_t)__builtin_ctz(near) / ORR_FEW_PIECES;
+        const uint32_t j = (uint32_t)__builtin_ctz(near) % ORR_FEW_PIECES;
+        orr_queue_pieces(step, batches, orr_pair_key(a, b), i * count + j,
+                         (orr_hull){orr_hull_of(one.geometry, i), one.geometry->pieces[i].count},
+                         (orr_hull){orr_hull_of(other.geometry, j), other.geometry->pieces[j].count});
+    }
+}
+
+/// Most bodies that are within the AABB of a drum or a level are near none of its pieces.
+static bool is_clear_of_pieces(const orr_step *step, uint32_t host, uint32_t guest) {
+    const orr_world *world = step->world;
+    const rough_body large = rough_body_of(step, host, host);
+    const rough_body small = rough_body_of(step, guest, host);
+    const orr_vec2 local = vec_add(vec_rotate(small.centre, (orr_vec2){large.rot.x, -large.rot.y}),
+                                   vec_of(large.geometry->mass_data->centre));
+    const orr_quad sizes = quad_abs((orr_quad){small.move.x, small.move.y, large.move.x, large.move.y});
+    const float radius = orr_outer_radius(world, guest) + large.radius + ORR_SPECULATIVE_MARGIN +
+                         (sizes[0] + sizes[1]) + (sizes[2] + sizes[3]);
+    const float range = radius + (large.turn + 1e-6f) * (fabsf(small.centre.x) + fabsf(small.centre.y) + radius);
+    uint32_t cursor = 0;
+    return !orr_next_piece(large.geometry, (orr_aabb){local.x, local.y, -local.x, -local.y} - range, &cursor);
+}
+
 void orr_collide_bodies(orr_step *step, orr_batches *batches, uint32_t a, uint32_t b) {
     const orr_world *world = step->world;
     const uint32_t either = world->state.flags[a] | world->state.flags[b];
     if (!(either & (BODY_NON_DYNAMIC | BODY_NON_CIRCULAR | BODY_ONE_WAY_OR_CONVEYOR))) {
         orr_add_circle_contact(step, orr_pair_key(a, b), 0, ORR_CIRCLE_CIRCLE, 0.0f);
     } else if (world->state.geometry[a]->piece_count + world->state.geometry[b]->piece_count > 2) {
-        collide_near_pieces(step, batches, a, b);
+        const bool are_few = world->state.flags[a] & world->state.flags[b] & BODY_FEW_HULLS;
+        const bool a_is_host = orr_outer_radius(world, a) >= orr_outer_radius(world, b);
+        if (batches && are_few && !(either & (BODY_OWN_FILTERS | BODY_ONE_WAY_OR_CONVEYOR))) {
+            collide_few_pieces(step, batches, a, b);
+        } else if (!is_clear_of_pieces(step, a_is_host ? a : b, a_is_host ? b : a)) {
+            collide_near_pieces(step, batches, a, b);
+        }
     } else if (orr_shapes_collide(world, a, 0, b, 0)) {
         collide_feature(step, batches, a, b, 0);
     }

@@ -18,10 +18,17 @@ static void tally_groups(const orr_step *step, uint32_t *root, uint64_t *tally) 
     for (const orr_contact *contact = step->contacts.at, *end = contact + step->contacts.count; contact < end;
          contact++) {
         const uint32_t either = flags[contact->a] | flags[contact->b];
-        if ((either & (BODY_NON_DYNAMIC | BODY_NON_CIRCULAR)) != BODY_NON_CIRCULAR || contact->pair == last) continue;
+        if ((either & (BODY_NON_DYNAMIC | BODY_NON_CIRCULAR)) != BODY_NON_CIRCULAR) continue;
+        tally[contact->a] += contact->pair != last;
         last = contact->pair;
-        tally[contact->a]++;
-        orr_unite(root, contact->a, contact->b);
+        // Most often b is in no group yet, or in that of a. Neither case then needs a branch of its own.
+        const uint32_t of_a = root[root[contact->a]];
+        const uint32_t of_b = root[root[contact->b]];
+        if ((of_b == of_a) | (of_b == contact->b)) {
+            root[contact->b] = of_a;
+        } else {
+            orr_unite(root, of_a, of_b);
+        }
     }
     FOR_AWAKE(slot) { // A root is the lowest slot of its group, so each parent has been seen.
         root[slot] = root[root[slot]];
@@ -46,8 +53,7 @@ static bool convert_circle_contacts(orr_step *step) {
             continue;
         contact->colouring = orr_colouring_for(ORR_SHAPE_SHAPE);
         step->piece_pair_of.at[i] = step->piece_pairs.count;
-        const orr_piece_pair *added = orr_add_piece_pair(step, contact->pair, 0, ORR_SHAPE_SHAPE);
-        if (added) orr_queue_pieces(step, &batches, added, circle, circle);
+        orr_queue_pieces(step, &batches, contact->pair, 0, circle, circle);
     }
     orr_flush_batches(step, &batches);
     const uint32_t count = step->piece_pairs.count;
@@ -63,10 +69,10 @@ static bool convert_circle_contacts(orr_step *step) {
 orr_pass_result orr_find_groups(orr_step *step) {
     const orr_world *world = step->world;
     step->ordered_pairs = step->piece_pairs.count;
-    step->has_groups = world->awake_set.has_shapes && step->contacts.count > 0;
+    step->has_small_groups = false;
     if (step->has_crowds) FOR_AWAKE(slot) step->crowded[slot] = false;
     step->has_crowds = false;
-    if (!step->has_groups) return ORR_PASS_OK;
+    if (!world->awake_set.has_shapes || step->contacts.count == 0) return ORR_PASS_OK;
 
     uint64_t *tally = step->scratch->longs;
     tally_groups(step, step->group, tally);
@@ -76,6 +82,7 @@ orr_pass_result orr_find_groups(orr_step *step) {
         const bool crowded = step->crowded[slot] = own >> 32 > ORR_FEW_BODIES;
         step->has_crowds |= crowded;
         circles |= crowded ? ~world->state.flags[slot] & (BODY_NON_CIRCULAR) : 0;
+        step->has_small_groups |= is_small(own);
         if (!is_small(own)) step->group[slot] = 0;
     }
     return orr_result_if_fits(circles == 0 || convert_circle_contacts(step));

@@ -14,24 +14,24 @@
 /// Two small dynamic bodies of one piece each go straight to the kernel.
 static void collide_general_pairs(orr_step *step, orr_batches *batches, const uint64_t *pairs, orr_circle_tests tests) {
     const orr_world *world = step->world;
-    const uint32_t unusual = BODY_NOT_PLAIN & ~(uint32_t)BODY_NON_CIRCULAR;
+    const uint32_t *flags = world->state.flags;
+    const orr_geometry *const *geometry = world->state.geometry;
+    const uint32_t unusual = (BODY_NOT_PLAIN & ~(uint32_t)BODY_NON_CIRCULAR) | BODY_NO_RANGE;
     uint32_t any = 0;
     for (unsigned near = tests.near; near != 0; near &= near - 1) {
         const int i = __builtin_ctz(near);
         const uint32_t a = (uint32_t)(pairs[i] >> 32);
         const uint32_t b = (uint32_t)pairs[i];
-        const uint32_t flags[] = {world->state.flags[a], world->state.flags[b]};
-        const uint32_t either = flags[0] | flags[1];
-        if (!aabb_overlaps(world->derived.aabb[a], world->derived.aabb[b]) ||
-            ((either & unusual) && !orr_should_collide(world, a, b)))
+        const uint32_t either = flags[a] | flags[b];
+        if ((either & unusual) &&
+            (!aabb_overlaps(world->derived.aabb[a], world->derived.aabb[b]) || !orr_should_collide(world, a, b)))
             continue;
         any |= either;
-        const orr_hull hulls[] = {{world->state.geometry[a]->hulls, (flags[0] & BODY_HULL_CORNERS) / BODY_HULL_CORNER},
-                                  {world->state.geometry[b]->hulls, (flags[1] & BODY_HULL_CORNERS) / BODY_HULL_CORNER}};
+        const orr_hull hulls[] = {{geometry[a]->hulls, (flags[a] & BODY_HULL_CORNERS) / BODY_HULL_CORNER},
+                                  {geometry[b]->hulls, (flags[b] & BODY_HULL_CORNERS) / BODY_HULL_CORNER}};
         const uint32_t kind = either & (BODY_NON_CIRCULAR | BODY_ONE_WAY_OR_CONVEYOR | BODY_OWN_FILTERS);
         if (kind == BODY_NON_CIRCULAR && hulls[0].corners * hulls[1].corners > 0) {
-            const orr_piece_pair *added = orr_add_piece_pair(step, pairs[i], 0, ORR_SHAPE_SHAPE);
-            if (added) orr_queue_pieces(step, batches, added, hulls[0], hulls[1]);
+            orr_queue_pieces(step, batches, pairs[i], 0, hulls[0], hulls[1]);
         } else {
             if (!(either & (BODY_NON_CIRCULAR | BODY_NON_DYNAMIC))) step->may_have_deep_overlaps |= tests.deep >> i & 1;
             orr_collide_bodies(step, batches, a, b);
@@ -52,15 +52,16 @@ static void collide_walls(orr_step *step) {
     }
 }
 
-/// Lists the piece pairs of the groups that are not all plain circles, and notes in each where its own end.
+/// Lists the piece pairs of the groups that are not all plain circles, and notes in each where its own begin.
 static void list_piece_pairs(orr_step *step, const orr_pair_cache *pair_cache, uint32_t groups) {
     orr_batches batches;
     batches.in_use = 0;
     for (uint32_t group = 0; group < groups; group++) {
         orr_circle_tests *tests = &step->circle_tests.at[group];
         if (!tests->general) continue;
-        collide_general_pairs(step, &batches, pair_cache->pairs.at + 8 * (size_t)group, *tests);
+        const orr_circle_tests found = *tests;
         *tests = (orr_circle_tests){.general = true, .first = step->piece_pairs.count};
+        collide_general_pairs(step, &batches, pair_cache->pairs.at + 8 * (size_t)group, found);
     }
     orr_flush_batches(step, &batches);
 }
@@ -84,16 +85,21 @@ static void review_contact(orr_step *step, orr_piece_pair *pair) {
 
 /// Makes contacts of those piece pairs from `first` up to `last` that may touch.
 static void take_contacts(orr_step *step, uint32_t first, uint32_t last, float deep) {
-    const bool reviews_all = step->paired_flags & (ORR_BODY_ASLEEP | BODY_PIECES);
+    const bool has_sleepers = step->paired_flags & ORR_BODY_ASLEEP;
+    const float far = step->paired_flags & BODY_PIECES ? ORR_SLOP : ORR_NEVER;
+    orr_contact *contacts = step->contacts.at;
+    uint32_t *piece_pair_of = step->piece_pair_of.at;
+    orr_piece_pair *pairs = step->piece_pairs.at;
     const uint32_t capacity = minu(step->contacts.capacity, step->piece_pair_of.capacity);
     uint32_t count = step->contacts.count;
     for (uint32_t index = first; index < last; index++) {
-        orr_piece_pair *pair = &step->piece_pairs.at[index];
-        if ((reviews_all || pair->clearance < deep) && orr_is_contact(pair)) review_contact(step, pair);
+        orr_piece_pair *pair = &pairs[index];
+        if ((has_sleepers | (pair->clearance < deep) | (pair->clearance > far)) & orr_is_contact(pair))
+            review_contact(step, pair);
         if (count < capacity) { // The contact is written either way, to avoid a mispredicted branch.
             const uint64_t head[] = {pair->pair, orr_pair_key(orr_colouring_for(pair->kind), pair->feature)};
-            memcpy(&step->contacts.at[count], head, sizeof head);
-            step->piece_pair_of.at[count] = index;
+            memcpy(&contacts[count], head, sizeof head);
+            piece_pair_of[count] = index;
         }
         count += orr_is_contact(pair);
     }
@@ -131,22 +137,23 @@ static void trim_tests(orr_circle_tests *tests, uint32_t pairs) {
 }
 
 /// Adds the contacts of the piece pairs, and leaves places between them for those of plain circles.
-static void add_general_contacts(orr_step *step, uint32_t with_walls, uint32_t groups) {
+static void add_general_contacts(orr_step *step, uint32_t groups) {
     const float deep = -step->world->awake_set.least_size;
-    take_contacts(step, 0, with_walls, deep);
-    uint32_t taken = with_walls;
-    uint32_t listed = with_walls;
+    uint32_t taken = 0;
     uint8_t any_deep = 0;
-    for (orr_circle_tests *tests = step->circle_tests.at, *end = tests + groups; tests < end; tests++) {
-        if (tests->general) listed = tests->first;
+    const orr_circle_tests *end = step->circle_tests.at + groups;
+    const orr_circle_tests *next_general = step->world->awake_set.all_plain ? end : step->circle_tests.at;
+    for (orr_circle_tests *tests = step->circle_tests.at; tests < end; tests++) {
         if (tests->count == 0) continue;
+        while (next_general < end && (next_general < tests || !next_general->general)) next_general++;
+        const uint32_t listed = next_general < end ? next_general->first : step->piece_pairs.count;
         if (taken < listed) take_contacts(step, taken, listed, deep);
         taken = listed;
         any_deep |= tests->deep;
         tests->first = step->contacts.count;
         step->contacts.count += tests->count;
     }
-    take_contacts(step, taken, listed, deep);
+    take_contacts(step, taken, step->piece_pairs.count, deep);
     step->may_have_deep_overlaps |= any_deep != 0;
 }
 
@@ -184,7 +191,7 @@ orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache) {
 
     step->contacts.count = step->piece_pairs.count = step->paired_flags = 0;
     collide_walls(step);
-    const uint32_t with_walls = step->piece_pairs.count;
+
     if (!step->world->awake_set.all_plain) list_piece_pairs(step, pair_cache, groups);
 
     // One more of each is a spare, for unused lanes.
@@ -193,7 +200,7 @@ orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache) {
     if (piece_pairs >= PIECE_PAIRS_MAX && !step->memory->has_requests) return ORR_PASS_OVER_BUDGET;
     if ((piece_pairs > 0 && !ORR_FITS(step->memory, step->piece_pairs, piece_pairs + 1)) || step->memory->has_requests)
         return ORR_PASS_NEEDS_ROOM;
-    add_general_contacts(step, with_walls, groups);
+    add_general_contacts(step, groups);
     const uint32_t count = step->contacts.count;
     step->contacts.count = minu(count, step->contacts.capacity);
     if (count > 0 && !(ORR_FITS(step->memory, step->contacts, count + 1) &

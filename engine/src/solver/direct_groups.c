@@ -165,7 +165,7 @@ static bool list_contacts(orr_step *step, const orr_constraint_graph *graph, con
 orr_pass_result orr_choose_direct_groups(orr_step *step, const orr_constraint_graph *graph, orr_direct_solver *direct) {
     const orr_world *world = step->world;
     direct->groups.count = direct->bodies.count = direct->contacts.count = direct->entries.count = 0;
-    if (!step->has_groups || graph->manifold_packs.count == 0) return ORR_PASS_OK;
+    if (!step->has_small_groups || graph->manifold_packs.count == 0) return ORR_PASS_OK;
     uint32_t count;
     if (!list_contacts(step, graph, step->group, &count)) return ORR_PASS_NEEDS_ROOM;
 

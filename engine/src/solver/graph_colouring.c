@@ -12,12 +12,23 @@
 #include "solver/warm_start.h"
 #include "world/parallel_for.h"
 
-/// Takes the lowest colour that is free in both masks.
-static uint32_t take_colour(uint32_t *one, uint32_t *other) {
-    const uint32_t free = ~(*one | *other) | 1u << ORR_OVERFLOW_COLOUR;
+enum { COLOUR_SPREAD_MAX = 6 };
+
+/// Takes the lowest colour that is free in both masks, and not to be passed.
+static uint32_t take_colour(uint32_t *one, uint32_t *other, uint32_t passed) {
+    const uint32_t free = ~(*one | *other | passed) | 1u << ORR_OVERFLOW_COLOUR;
     *one |= free & -free;
     *other |= free & -free;
     return (uint32_t)__builtin_ctz(free);
+}
+
+static void set_lanes(orr_colour_set *colour_set, const uint32_t *lanes) {
+    memcpy(colour_set->lanes, lanes, sizeof colour_set->lanes);
+    for (uint32_t colour = 0; colour < ORR_COLOURS; colour += 4) {
+        orr_quad_mask four;
+        memcpy(&four, lanes + colour, sizeof four);
+        colour_set->in_use |= quad_bits(four != 0) << colour;
+    }
 }
 
 /// Returns the first slot that a partition's contacts may not reach.
@@ -46,7 +57,7 @@ static void colour_partition(orr_step *step, orr_constraint_graph *graph, uint32
         if (contact->colouring == orr_colouring_for(ORR_CIRCLE_CIRCLE) && contact->b < limit) {
             old = orr_match_impulses(contact, old, true);
             const uint32_t colour =
-                take_colour(colour_masks + 4 * (size_t)contact->a, colour_masks + 4 * (size_t)contact->b);
+                take_colour(colour_masks + 4 * (size_t)contact->a, colour_masks + 4 * (size_t)contact->b, 0);
             contact->colouring = lanes[colour]++ * ORR_RANK + colour;
         } else {
             old = orr_match_impulses(contact, old, false);
@@ -54,8 +65,7 @@ static void colour_partition(orr_step *step, orr_constraint_graph *graph, uint32
         }
     }
     partition->unpartitioned = (uint32_t)(unpartitioned - (graph->unpartitioned.at + partition->first_contact));
-    memcpy(partition->lanes, lanes, sizeof lanes);
-    for (uint32_t colour = 0; colour < ORR_COLOURS && lanes[colour] > 0; colour++) partition->in_use |= 1u << colour;
+    set_lanes(partition, lanes);
 }
 
 static void colour_partitions(orr_step *step, void *context, uint32_t first, uint32_t last, uint32_t part) {
@@ -64,17 +74,34 @@ static void colour_partitions(orr_step *step, void *context, uint32_t first, uin
     for (uint32_t index = first; index < last; index++) colour_partition(step, graph, index);
 }
 
-static void colour_unpartitioned(orr_step *step, orr_constraint_graph *graph, orr_contact *contact) {
-    const uint32_t kind = contact->colouring / ORR_COLOURS - 1;
-    const int mask = kind == ORR_SHAPE_SHAPE ? ORR_MASK_OF_SHAPES : ORR_MASK_OF_UNPARTITIONED;
-    uint32_t of_non_dynamic = 0;
-    uint32_t *one =
-        orr_is_dynamic(step->world, contact->a) ? &step->colour_masks[contact->a].in[mask] : &of_non_dynamic;
-    uint32_t *other =
-        orr_is_dynamic(step->world, contact->b) ? &step->colour_masks[contact->b].in[mask] : &of_non_dynamic;
-    const uint32_t colour = take_colour(one, other);
-    contact->colouring += graph->colour_sets[kind].lanes[colour]++ * ORR_RANK + colour;
-    graph->colour_sets[kind].in_use |= 1u << colour;
+/// Returns the colours that a shape-shape contact would rather not have. If each box of a wall had its left contact
+/// solved before its right, the wall would be set swaying, so each pair begins its search at a colour of its own.
+static uint32_t colours_to_pass(const orr_world *world, const orr_contact *contact, uint32_t spread) {
+    const uint64_t mixed =
+        (world->state.id[contact->a] * 0x9E3779B97F4A7C15u + world->state.id[contact->b]) * 0xD1B54A32D192ED03u;
+    return (1u << ((mixed >> 32) * spread >> 32)) - 1;
+}
+
+static void colour_unpartitioned(orr_step *step, orr_constraint_graph *graph) {
+    const orr_world *world = step->world;
+    const uint32_t *flags = world->state.flags;
+    orr_contact *contacts = step->contacts.at;
+    orr_colour_masks *masks = step->colour_masks;
+    const uint32_t spread = minu(1 + graph->unpartitioned.count / 64, COLOUR_SPREAD_MAX);
+    uint32_t lanes[ORR_CONTACT_KINDS][ORR_COLOURS] = {0};
+    for (const uint32_t *index = graph->unpartitioned.at, *end = index + graph->unpartitioned.count; index < end;
+         index++) {
+        orr_contact *contact = &contacts[*index];
+        const uint32_t kind = contact->colouring / ORR_COLOURS - 1;
+        const int mask = kind == ORR_SHAPE_SHAPE ? ORR_MASK_OF_SHAPES : ORR_MASK_OF_UNPARTITIONED;
+        uint32_t of_non_dynamic = 0;
+        uint32_t *one = flags[contact->a] & BODY_NON_DYNAMIC ? &of_non_dynamic : &masks[contact->a].in[mask];
+        uint32_t *other = flags[contact->b] & BODY_NON_DYNAMIC ? &of_non_dynamic : &masks[contact->b].in[mask];
+        const uint32_t colour =
+            take_colour(one, other, kind == ORR_SHAPE_SHAPE ? colours_to_pass(world, contact, spread) : 0);
+        contact->colouring += lanes[kind][colour]++ * ORR_RANK + colour;
+    }
+    for (uint32_t kind = 0; kind < ORR_CONTACT_KINDS; kind++) set_lanes(&graph->colour_sets[kind], lanes[kind]);
 }
 
 /// Cuts the contacts into so few partitions that those of a square pile are at least a dozen rows thick. One body's
@@ -106,12 +133,12 @@ orr_pass_result orr_colour_contacts(orr_step *step, orr_constraint_graph *graph)
 
     for (uint32_t index = 0; index < graph->partition_count; index++) {
         const orr_colour_set *partition = orr_partition_at(graph, index);
-        for (uint32_t i = 0; i < partition->unpartitioned; i++) {
-            const uint32_t other = unpartitioned->at[unpartitioned->count++] =
-                unpartitioned->at[partition->first_contact + i];
-            colour_unpartitioned(step, graph, &step->contacts.at[other]);
-        }
+        if (index > 0)
+            memmove(unpartitioned->at + unpartitioned->count, unpartitioned->at + partition->first_contact,
+                    partition->unpartitioned * sizeof *unpartitioned->at);
+        unpartitioned->count += partition->unpartitioned;
     }
+    if (unpartitioned->count > 0) colour_unpartitioned(step, graph);
     return ORR_PASS_OK;
 }
 

@@ -27,6 +27,13 @@ static uint32_t flags_of_shapes(const orr_body_props *def, orr_shape_summary sha
     return flags;
 }
 
+static uint32_t flags_of_hulls(const orr_geometry *geometry) {
+    for (uint32_t piece = 0; piece < geometry->piece_count; piece++) {
+        if (piece == ORR_FEW_PIECES || orr_hull_corners(geometry, piece) == 0) return 0;
+    }
+    return BODY_FEW_HULLS | (geometry->piece_count == 1 ? orr_hull_corners(geometry, 0) * BODY_HULL_CORNER : 0);
+}
+
 static uint32_t flags_of(const orr_body_props *def, const orr_geometry *geometry, float air_drag) {
     uint32_t flags = flags_of_shapes(def, geometry->summary);
     if (def->type != ORR_DYNAMIC) flags |= def->type == ORR_STATIC ? ORR_BODY_STATIC : ORR_BODY_KINEMATIC;
@@ -35,8 +42,7 @@ static uint32_t flags_of(const orr_body_props *def, const orr_geometry *geometry
     if (def->type == ORR_DYNAMIC && def->max_speed != ORR_UNSET) flags |= BODY_SPEED_LIMITED;
     if (geometry->piece_count > 1) flags |= BODY_PIECES;
     if (def->attraction != 0.0f) flags |= BODY_ATTRACTS;
-    if (def->type == ORR_DYNAMIC && def->shape != ORR_PARTICLE && geometry->piece_count == 1)
-        flags |= orr_hull_corners(geometry, 0) * BODY_HULL_CORNER;
+    if (def->type == ORR_DYNAMIC && def->shape != ORR_PARTICLE) flags |= flags_of_hulls(geometry);
     const float slowing = given_or(def->drag, air_drag) + given_or(def->spin_drag, air_drag) + def->ground_friction;
     if (def->type == ORR_DYNAMIC && slowing > 0.0f) flags |= BODY_DAMPED;
     return flags;
@@ -106,6 +112,7 @@ void orr_update_derived(orr_world *world, uint32_t slot) {
     const bool is_round =
         !(world->state.flags[slot] & BODY_NON_CIRCULAR) || world->derived.solver_mass[slot].inv_inertia > 0.0f;
     const bool has_range = def->type == ORR_DYNAMIC && is_round;
+    if (!has_range) world->state.flags[slot] |= BODY_NO_RANGE;
     world->derived.prediction[slot] = (orr_prediction){
         .range = has_range ? orr_outer_radius(world, slot) + margin : ORR_NO_RANGE, .tolerance = margin + drift};
     world->derived.aabb[slot] = aabb_inflated(orr_proxy_aabb(&proxy), margin);

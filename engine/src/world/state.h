@@ -38,6 +38,10 @@ enum {
     BODY_HULL_CORNER = 1 << 24,
     BODY_HULL_CORNERS = 15 * BODY_HULL_CORNER,
 
+    BODY_FEW_HULLS =
+        1 << 29, ///< It is dynamic, and has at most ORR_FEW_PIECES pieces, all of which the kernel can take.
+    BODY_NO_RANGE = 1 << 28, ///< The range of its prediction is ORR_NO_RANGE.
+
     BODY_NON_DYNAMIC = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
     /// A body with none of these flags is a plain circle: it is awake and dynamic, and collides with every other.
     BODY_NOT_PLAIN = BODY_NON_DYNAMIC | BODY_NON_CIRCULAR | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR |

@@ -57,7 +57,7 @@ struct orr_step {
     uint32_t paired_flags;                    ///< The flags of all the bodies in piece pairs, together.
     uint32_t ordered_pairs; ///< How many of the piece pairs, from the first, are in order. The rest are of circles in
                             ///< crowds.
-    bool has_groups;        ///< Whether `group` has been filled in.
+    bool has_small_groups;  ///< Whether `group` has been filled in, and is not all 0.
     bool has_crowds;        ///< Whether `crowded` may be true of some body. It lasts until the next tick.
     bool hit_sleeper;       ///< Whether a contact has a sleeping body.
     bool may_have_deep_overlaps; ///< Whether orr_limit_depenetration has work to do. It stays set from tick to tick.
