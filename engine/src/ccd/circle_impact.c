@@ -5,6 +5,7 @@
 #include "geometry/walls.h"
 
 #include "narrow_phase/narrow_phase.h"
+#include "narrow_phase/placed_pair.h"
 
 #define FIRM_FRACTION                                                                                                  \
     0.1f               ///< An approach by this fraction of the radius in a substep is an impact, even with no bounce.
@@ -51,7 +52,8 @@ static bool cast_at_feature(const sweep *path, uint32_t feature, float depth, or
     }
     const orr_step *step = path->step;
     const float time = path->now * (1.0f - (float)output.fraction);
-    if (path->a != 0 && !orr_admit_circle(step, &path->pair, feature, time, &output)) return false;
+    const bool closes = pos_dot(path->move, output.normal) < ORR_CLOSING_SPEED * (double)path->now;
+    if (path->a != 0 && !orr_admit_circle(step, &path->pair, feature, time, closes, &output)) return false;
     const bool turns = geometry != &orr_point_geometry && step->velocity[path->pair.other].spin != 0.0f;
     const orr_rot rot = turns ? orr_make_rot(orr_angle_at(step, path->pair.other, time)) : path->other.rot;
     const orr_vec2 normal = vec_scale(vec_of(pos_rotate(output.normal, rot)), path->pair.sign);

@@ -141,13 +141,17 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
         const bool stays_shallow = !path->may_bounce && !path->is_lone && manifold.clearance > -0.75 * depth &&
                                    safe_time(&placed, &manifold, -depth, depth) >= (double)-time;
         if (stays_shallow) return false;
-        if (is_touching(&manifold) && orr_mend_seams(&placed, move, &manifold) && is_touching(&manifold)) {
+        const bool touches =
+            manifold.clearance <= TOUCHING && orr_mend_seams(&placed, move, &manifold) && is_touching(&manifold);
+        if (touches) {
             if (orr_lets_through(&placed, &manifold)) return false;
             *impact = (orr_toi_event){
                 .time = time, .a = path->a, .b = path->b, .feature = feature, .normal = vec_of(manifold.normal)};
             if (is_impact(path, &placed, &manifold, impact, advance > 0)) return true;
         }
-        const double next = (double)time + safe_time(&placed, &manifold, 0.0, depth);
+        // Corners that have just missed each other may yet meet.
+        const double stride = touches ? depth : mind(depth, maxd((double)ORR_SLOP, -4.0 * manifold.clearance));
+        const double next = (double)time + safe_time(&placed, &manifold, 0.0, stride);
         if (!(next < 0.0)) return false;
         time = maxf((float)next, time * (1.0f - 2e-7f));
     }

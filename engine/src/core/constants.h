@@ -30,6 +30,7 @@ static inline float orr_fast_move(float radius) {
 
 #define ORR_SPECULATIVE_MARGIN                                                                                         \
     0.02f ///< m. Points of two shapes this near are contacts, even if nothing is expected to move.
+#define ORR_IDLE_SEPARATION 1e4f    ///< m. A contact that is left out of a substep is taken to be this far apart.
 #define ORR_LIVELY_RESTITUTION 0.5f ///< From this restitution on, CCD makes every bounce.
 
 #define ORR_FIRM_MOVE 1e-3f ///< m. Outside a crowd, shapes that come together by this in a substep have an impact.

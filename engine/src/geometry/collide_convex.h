@@ -206,7 +206,8 @@ ORR_INLINE wide_mask passes_by(wide_convex a, wide_convex b, wide_vec move) {
 /// With `may_turn`, rounded corners may change the normal.
 ORR_INLINE void clip_convex(wide_convex a, wide_convex b, wide_vec move, bool may_turn, wide_manifold *found) {
     const wide closing = -wide_dot(move, found->normal);
-    const wide when = wide_keep((found->clearance > 0.0f) & (closing > found->clearance), found->clearance / closing);
+    const wide when =
+        wide_keep((found->clearance > ORR_TOUCHING) & (closing > found->clearance), found->clearance / closing);
     wide_features features = {edge_facing(a, found->normal), edge_facing(b, wide_negate(found->normal)),
                               wide_cross(found->normal, move) * when, when < 0.0f};
     if (may_turn && wide_bits(a.radius + b.radius > 0.0f) != 0) meet_at_corners(a, b, move, when, &features, found);

@@ -6,25 +6,28 @@
 static bool mend_seam(const orr_placed_pair *placed, int side, orr_cast_output *output) {
     const orr_rot rot = placed->rot[side];
     const int edge = orr_look_at_seam(placed, side, (uint32_t)output->vertex, pos_rotate(output->normal, rot));
-    if (edge < 0) return edge == ORR_NO_SEAM;
+    if (edge < 0) return edge != ORR_HIDDEN;
     const orr_pos normal = pos_inv_rotate(placed->convex[side].corners[edge].normal, rot);
     if (output->distance * fabs(pos_cross(normal, output->normal)) > 2.0 * (double)ORR_SLOP) return false;
     *output = (orr_cast_output){output->distance * pos_dot(normal, output->normal), output->fraction, normal, -1};
     return true;
 }
 
-bool orr_admit_circle(const orr_step *step, const orr_circle_pair *pair, uint32_t feature, float time,
+bool orr_admit_circle(const orr_step *step, const orr_circle_pair *pair, uint32_t feature, float time, bool closes,
                       orr_cast_output *output) {
     const uint32_t a = minu(pair->circle, pair->other);
     const uint32_t b = maxu(pair->circle, pair->other);
-    const bool at_vertex = output->vertex >= 0 && (step->world->state.flags[pair->other] & BODY_NON_CIRCULAR);
-    if (!at_vertex && !orr_may_be_one_way(step->world, a, b)) return true;
+    const bool has_edges = step->world->state.flags[pair->other] & BODY_NON_CIRCULAR;
+    const bool at_vertex = has_edges && output->vertex >= 0;
+    const bool closes_on_edge = has_edges && !at_vertex && closes;
+    if (!at_vertex && !closes_on_edge && !orr_may_be_one_way(step->world, a, b)) return true;
 
     orr_placed_pair placed;
     orr_place_pair(orr_instant_in(step, time), a, b, feature, &placed);
     const int side = pair->other == b;
     if (at_vertex && !mend_seam(&placed, side, output)) return false;
     const orr_pos outward = pos_rotate(output->normal, placed.rot[side]);
+    if (closes_on_edge && orr_is_buried_edge(&placed, side, outward)) return false;
     const orr_pos on_circle = pos_step(placed.convex[!side].centre, outward, -(double)pair->radius);
     const double separation =
         pos_dot(on_circle, outward) + orr_lowest_along(&placed.convex[side], pos_scale(outward, -1.0));

@@ -54,8 +54,9 @@ static inline orr_arms orr_arms_at(const orr_step *step, const orr_circle_pair *
 }
 
 /// Checks a touch of the circle at `time` against seams and one-way shapes. `output` is in the frame of the other body,
-/// and may be moved from a vertex to an edge. @return False if there is no such touch.
-bool orr_admit_circle(const orr_step *step, const orr_circle_pair *pair, uint32_t feature, float time,
+/// and may be moved from a vertex to an edge. `closes` tells that the circle is not at rest on it.
+/// @return False if there is no such touch.
+bool orr_admit_circle(const orr_step *step, const orr_circle_pair *pair, uint32_t feature, float time, bool closes,
                       orr_cast_output *output);
 
 #endif

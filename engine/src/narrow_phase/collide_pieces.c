@@ -27,10 +27,18 @@ static double rolling_radius_of(const orr_placed_pair *placed) {
     return isinf(radius) ? 0.0 : radius;
 }
 
+/// Returns whether a piece is about level with a non-dynamic one that it has yet to come over.
+static bool may_skim(const orr_placed_pair *placed, const orr_manifold *manifold, orr_pos move) {
+    const orr_world *world = placed->instant.world;
+    return !manifold->overlaps && !(orr_is_dynamic(world, placed->slot[0]) && orr_is_dynamic(world, placed->slot[1])) &&
+           manifold->clearance + mind(pos_dot(move, manifold->normal), 0.0) <= (double)ORR_SPECULATIVE_MARGIN;
+}
+
 static orr_quad quad_of(wide_record record) {
     return (orr_quad){(float)record.x, (float)record.y, (float)record.z, (float)record.w};
 }
 
+// A piece that may slide onto the next tile in this tick gets an idle contact with it, for exact_pairs.c to measure.
 void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float duration) {
     orr_placed_pair placed;
     orr_place_pair(orr_instant_in(step, 0.0f), pair->a, pair->b, pair->feature, &placed);
@@ -40,10 +48,13 @@ void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float durati
     const double rolling_radius = rolling_radius_of(&placed);
     orr_manifold manifold = orr_manifold_of(&placed, move);
     wide_piece_pair found = speculate(&manifold, &a, &b, move, rolling_radius);
-    if (found.ends.x < (double)ORR_NEVER) {
+    const bool skims = may_skim(&placed, &manifold, move);
+    if (found.ends.x < (double)ORR_NEVER || skims) {
         const bool is_real = orr_mend_seams(&placed, move, &manifold) && !orr_lets_through(&placed, &manifold);
         manifold.overlaps &= is_real;
         found = speculate(&manifold, &a, &b, move, rolling_radius);
+        if (skims && is_real && !manifold.overlaps && fabs(pos_cross(manifold.normal, move)) > (double)ORR_SLOP)
+            found.ends.x = found.ends.y = (double)ORR_IDLE_SEPARATION;
     }
     pair->axis = quad_of(found.axis);
     pair->arms = quad_of(found.arms);

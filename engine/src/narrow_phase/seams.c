@@ -5,9 +5,9 @@
 //   - An edge is covered if a neighbour lies between it and the visitor.
 //   - Any other normal is false if a neighbour reaches out in front of it, since the visitor would touch that first.
 //
-// In either case the touch moves to the edge that the neighbour carries on, or is dropped if there is none. These are
-// Box2D's ghost vertices, but found on the spot, so separate tiles are as smooth as a chain and no edit has to mend
-// them.
+// In either case the touch moves to the edge that the neighbour carries on, or is dropped if there is none. So is a
+// touch anywhere on an edge that lies wholly in a neighbour, which a thin one lets a visitor reach. These are Box2D's
+// ghost vertices, but found on the spot, so separate tiles are as smooth as a chain and no edit has to mend them.
 #include "narrow_phase/narrow_phase.h"
 #include "narrow_phase/placed_pair.h"
 
@@ -19,6 +19,7 @@ typedef struct seam_edge {
     uint32_t number;
     orr_pos normal, far_end; ///< `far_end` is relative to the vertex.
     bool covered, carried_on;
+    bool buried; ///< Whether all of it is covered, and not only its end.
 } seam_edge;
 
 typedef struct seam {
@@ -28,10 +29,12 @@ typedef struct seam {
     orr_pos visitor; ///< The visitor's centre, relative to the vertex.
     seam_edge edges[2];
     bool overshadowed; ///< Whether a neighbour reaches out in front of `normal`.
+    double reach;      ///< How far the neighbours reach along `normal`.
 } seam;
 
-static bool reaches_past(const orr_convex *neighbour, orr_pos direction) {
-    return -orr_lowest_along(neighbour, pos_scale(direction, -1.0)) - neighbour->radius > SLOP;
+/// Returns how far along a direction the foremost vertex of a piece is.
+static double reach_of(const orr_convex *convex, orr_pos direction) {
+    return -orr_lowest_along(convex, pos_scale(direction, -1.0)) - convex->radius;
 }
 
 /// Returns whether a neighbour rises along a direction from one of its own points, by more than rounding can explain.
@@ -45,15 +48,19 @@ static bool rises_along(const orr_convex *neighbour, orr_pos from, orr_pos direc
 
 /// The neighbour is placed relative to the vertex.
 static void compare_edge(const seam *self, const orr_convex *neighbour, seam_edge *edge) {
-    const bool reaches_out = reaches_past(neighbour, edge->normal);
+    const bool reaches_out = reach_of(neighbour, edge->normal) > SLOP;
     const double length = pos_length(edge->far_end);
+    bool buries = reaches_out && neighbour->count > 2;
     edge->carried_on |= reaches_out;
     for (const orr_corner *corner = neighbour->corners; corner < neighbour->corners + neighbour->count; corner++) {
         edge->carried_on |=
             pos_dot(corner->at, edge->normal) >= -SLOP && pos_dot(corner->at, edge->far_end) < -SLOP * length;
         edge->covered |= reaches_out && fabs(pos_dot(corner->at, corner->normal)) <= SLOP &&
                          pos_dot(edge->far_end, corner->normal) <= SLOP && pos_dot(self->visitor, corner->normal) > 0.0;
+        buries &= pos_dot(pos_sub(edge->far_end, corner->at), corner->normal) <= SLOP;
     }
+    edge->buried |= buries;
+    edge->covered |= buries;
 }
 
 /// A one-way neighbour hides part of a solid piece only from a visitor that it would hold.
@@ -89,6 +96,7 @@ static void look_at_body(seam *self, uint32_t slot) {
         orr_place_piece(&proxy, piece, in_world, &neighbour);
         self->overshadowed |= rises_along(
             &neighbour, pos_rotate(pos_scale(nearest.normal, -maxd(nearest.distance, 0.0)), proxy.rot), self->normal);
+        self->reach = maxd(self->reach, reach_of(&neighbour, self->normal));
         for (int i = 0; i < 2; i++) compare_edge(self, &neighbour, &self->edges[i]);
     }
 }
@@ -107,8 +115,34 @@ static bool may_have_seams(const orr_placed_pair *pair, int side) {
            (!orr_is_dynamic(world, slot) || world->state.geometry[slot]->piece_count > 1);
 }
 
-int orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr_pos normal) {
-    if (!may_have_seams(pair, side)) return ORR_NO_SEAM;
+/// Returns how far the visitor is in front of the vertex along a direction.
+static double clearance_along(const seam *self, orr_pos direction) {
+    const orr_convex *convex = self->pair->convex;
+    return orr_lowest_along(&convex[!self->side], direction) - pos_dot(self->vertex, direction) -
+           convex[self->side].radius;
+}
+
+/// Returns whether the visitor is on the outer side of an edge: neither has got past the centre of a dynamic piece.
+static bool faces_visitor(const seam *self, const seam_edge *edge) {
+    const orr_placed_pair *pair = self->pair;
+    const orr_world *world = pair->instant.world;
+    if (orr_is_dynamic(world, pair->slot[!self->side]) && pos_dot(self->visitor, edge->normal) <= 0.0) return false;
+    return !orr_is_dynamic(world, pair->slot[self->side]) ||
+           orr_lowest_along(&pair->convex[!self->side], edge->normal) >
+               pos_dot(pair->convex[self->side].centre, edge->normal);
+}
+
+/// Returns the edge that takes the place of a false touch, or NULL.
+static const seam_edge *best_edge(const seam *self) {
+    const seam_edge *best = NULL;
+    for (const seam_edge *edge = self->edges; edge < self->edges + 2; edge++) {
+        if (!edge->carried_on || edge->covered || !faces_visitor(self, edge)) continue;
+        if (!best || clearance_along(self, edge->normal) > clearance_along(self, best->normal)) best = edge;
+    }
+    return best;
+}
+
+static seam seam_at(const orr_placed_pair *pair, int side, uint32_t vertex, orr_pos normal) {
     const orr_convex *convex = &pair->convex[side];
     const orr_corner *corners = convex->corners;
     const uint32_t before = (vertex + convex->count - 1) % convex->count;
@@ -127,31 +161,71 @@ int orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr
         orr_bvh_query(&pair->instant.world->bvh, aabb_around(pos_add(pair->origin, at), ORR_SLOP), look_at_non_dynamic,
                       &self);
     }
-
-    bool is_false = self.overshadowed;
-    for (int i = 0; i < 2; i++) {
-        if (pos_dot(normal, self.edges[i].normal) > PARALLEL) is_false = self.edges[i].covered;
-    }
-    if (!is_false) return ORR_NO_SEAM;
-    for (const seam_edge *edge = self.edges; edge < self.edges + 2; edge++) {
-        if (edge->carried_on && !edge->covered && pos_dot(self.visitor, edge->normal) > 0.0) return (int)edge->number;
-    }
-    return ORR_HIDDEN;
+    return self;
 }
 
-/// Looks at the vertices of one piece that are at the ends of the manifold.
+int orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr_pos normal) {
+    if (!may_have_seams(pair, side)) return ORR_NO_SEAM;
+    const seam self = seam_at(pair, side, vertex, normal);
+    const seam_edge *own = NULL;
+    for (int i = 0; i < 2; i++) own = pos_dot(normal, self.edges[i].normal) > PARALLEL ? &self.edges[i] : own;
+    if (own && !own->covered && own->carried_on) return ORR_CARRIED_ON;
+    if (!(own ? own->covered : self.overshadowed)) return ORR_NO_SEAM;
+    const seam_edge *edge = best_edge(&self);
+    if (!edge) return ORR_HIDDEN;
+
+    // A body that leans on a face of the visitor is parted from it best by that face, neighbours and all.
+    const bool leans = !own && orr_is_dynamic(pair->instant.world, pair->slot[side]) &&
+                       clearance_along(&self, normal) - self.reach >= clearance_along(&self, edge->normal);
+    return leans ? ORR_NO_SEAM : (int)edge->number;
+}
+
+bool orr_is_buried_edge(const orr_placed_pair *pair, int side, orr_pos normal) {
+    const orr_convex *convex = &pair->convex[side];
+    for (uint32_t edge = 0; may_have_seams(pair, side) && convex->count > 2 && edge < convex->count; edge++) {
+        if (pos_dot(normal, convex->corners[edge].normal) > PARALLEL)
+            return seam_at(pair, side, edge, normal).edges[0].buried;
+    }
+    return false;
+}
+
+/// Looks at the vertices of one piece that are at the ends of the manifold. The foremost vertex counts even if the
+/// manifold has been cut short of it, since the normal rests on it.
 static int look_at_ends(const orr_placed_pair *pair, int side, const orr_manifold *manifold) {
     const orr_convex *convex = &pair->convex[side];
     const orr_pos outward = pos_scale(manifold->normal, side == 0 ? 1.0 : -1.0);
     const orr_pos middle = pos_step(side == 0 ? manifold->on_a : manifold->on_b, outward, -convex->radius);
+    const double foremost = reach_of(convex, outward) - 1e-9;
+    int found = ORR_NO_SEAM;
     for (uint32_t vertex = 0; vertex < convex->count; vertex++) {
         const orr_pos offset = pos_sub(convex->corners[vertex].at, middle);
-        if (fabs(pos_dot(offset, outward)) > SLOP || fabs(pos_cross(outward, offset)) > manifold->half_width + SLOP)
-            continue;
+        const double height = pos_dot(offset, outward);
+        const bool at_end = height >= -SLOP && fabs(pos_cross(outward, offset)) <= manifold->half_width + SLOP;
+        if (!at_end && !(height > SLOP && pos_dot(convex->corners[vertex].at, outward) >= foremost)) continue;
         const int verdict = orr_look_at_seam(pair, side, vertex, outward);
-        if (verdict != ORR_NO_SEAM) return verdict;
+        if (verdict >= 0 || verdict == ORR_HIDDEN) return verdict;
+        if (verdict == ORR_CARRIED_ON) found = verdict;
     }
-    return ORR_NO_SEAM;
+    return found;
+}
+
+/// Returns false if the pieces beside one of a pair leave nothing of it to touch.
+static bool mend_side(const orr_placed_pair *pair, int side, orr_pos move, orr_manifold *manifold) {
+    const double sign = side == 0 ? 1.0 : -1.0;
+    const int verdict = look_at_ends(pair, side, manifold);
+    if (verdict == ORR_HIDDEN) return false;
+    if (verdict == ORR_NO_SEAM) {
+        const bool closes = pair->instant.step &&
+                            pos_dot(orr_relative_vel_at(pair, manifold->on_a), manifold->normal) < -ORR_CLOSING_SPEED;
+        return !(closes && manifold->overlaps && orr_is_buried_edge(pair, side, pos_scale(manifold->normal, sign)));
+    }
+    if (verdict != ORR_CARRIED_ON) {
+        const orr_pos normal = pos_scale(pair->convex[side].corners[verdict].normal, sign);
+        *manifold = orr_manifold_along(pair->convex, pair->convex + 1, move, normal, side == 1);
+    }
+    // Corners that barely overlap pass each other, but the end of an edge that is carried on is no corner.
+    manifold->overlaps |= manifold->half_width > 0.0 && manifold->half_width < SLOP;
+    return true;
 }
 
 // The side that is not dynamic has the last word.
@@ -159,12 +233,7 @@ bool orr_mend_seams(const orr_placed_pair *pair, orr_pos move, orr_manifold *man
     const int last = !orr_is_dynamic(pair->instant.world, pair->slot[1]);
     for (int turn = 0; turn < 2 && pair->slot[0] != 0; turn++) {
         const int side = turn == 0 ? !last : last;
-        const int edge =
-            may_have_seams(pair, side) && manifold->overlaps ? look_at_ends(pair, side, manifold) : ORR_NO_SEAM;
-        if (edge == ORR_HIDDEN) return false;
-        if (edge == ORR_NO_SEAM) continue;
-        const orr_pos normal = pos_scale(pair->convex[side].corners[edge].normal, side == 0 ? 1.0 : -1.0);
-        *manifold = orr_manifold_along(pair->convex, pair->convex + 1, move, normal, side == 1);
+        if (may_have_seams(pair, side) && !mend_side(pair, side, move, manifold)) return false;
     }
     return true;
 }

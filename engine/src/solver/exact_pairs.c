@@ -7,8 +7,7 @@
 #include "narrow_phase/narrow_phase.h"
 #include "solver/solver.h"
 
-#define TURN_MAX 0.01f       ///< rad. A manifold is measured again once a body has turned this far in the tick.
-#define IDLE_SEPARATION 1e4f ///< m. A contact that is left out of a substep is taken to be this far apart.
+#define TURN_MAX 0.01f ///< rad. A manifold is measured again once a body has turned this far in the tick.
 
 static bool list(orr_step *step, orr_indices *indices, uint32_t index) {
     if (!ORR_FITS_ANOTHER(step->memory, *indices)) return false;
@@ -80,14 +79,18 @@ static bool has_turned(const orr_step *step, uint32_t slot) {
            step->world->derived.extent[slot].turning_radius > 0.0f;
 }
 
-/// A body that has slid off the piece that bears it keeps that contact, since the next piece may have none yet.
+/// A body that slides off the piece that bears it keeps the whole of that contact, since the next piece may have none
+/// yet.
 static void measure_again(const orr_step *step, lane_view view, orr_exact_contact *contact) {
     orr_piece_pair pair = step->piece_pairs.at[contact->piece_pair];
     orr_collide_pieces(step, &pair, step->solver.h);
-    if (!orr_is_contact(&pair)) {
-        if (AT(normal_impulse) == 0.0f) contact->base_separation[0] = contact->base_separation[1] = IDLE_SEPARATION;
+    if (pair.separation[0] >= ORR_IDLE_SEPARATION) {
+        if (AT(normal_impulse) == 0.0f) contact->base_separation[0] = contact->base_separation[1] = ORR_IDLE_SEPARATION;
         return;
     }
+    const bool has_only_slid = !has_turned(step, view.a) && !has_turned(step, view.b) &&
+                               pair.normal.x == AT(normal_x) && pair.normal.y == AT(normal_y);
+    if (has_only_slid && AT(normal_impulse) > 0.0f) return;
     AT(normal_x) = pair.normal.x;
     AT(normal_y) = pair.normal.y;
     AT(lever_a) = pair.lever_a;
@@ -131,12 +134,15 @@ void orr_update_exact_contacts(orr_step *step, orr_constraint_graph *graph) {
         lane_view view = {&step->solver.manifold_packs[contact->lane / 8], contact->lane % 8, 0, 0};
         view.a = orr_slot_in(AT(a));
         view.b = orr_slot_in(AT(b));
+        const bool was_idle =
+            step->substep > 0 && step->piece_pairs.at[contact->piece_pair].separation[0] == ORR_IDLE_SEPARATION;
         const bool was_hit = step->fast_index[view.a] != 0 || step->fast_index[view.b] != 0;
-        if ((was_hit || has_turned(step, view.a) || has_turned(step, view.b)) && !orr_in_crowd(step, view.a, view.b))
+        if ((was_hit || was_idle || has_turned(step, view.a) || has_turned(step, view.b)) &&
+            !orr_in_crowd(step, view.a, view.b))
             measure_again(step, view, contact);
         const bool idle = is_left_to_ccd(step, view, contact);
         for (int end = 0; end < 2; end++)
-            AT(base_separation[end]) = idle ? IDLE_SEPARATION : contact->base_separation[end];
+            AT(base_separation[end]) = idle ? ORR_IDLE_SEPARATION : contact->base_separation[end];
         if (idle) AT(normal_impulse) = AT(lean) = AT(tangent_impulse) = AT(rolling_impulse) = 0.0f;
     }
 }
