@@ -34,22 +34,60 @@ ORR_INLINE uint64_t wanted_pairs(uint8_t own, uint8_t other) {
 #define ABOVE_DIAGONAL 0x0080C0E0F0F8FCFEu
 #define DIAGONAL 0x8040201008040201u
 
+enum { MEETINGS_MAX = 128 };
+
+/// Two leaves, and the pairs of their bodies that were found, in the layout of nodes_overlap.
+typedef struct meeting {
+    uint64_t found;
+    uint32_t own, other;
+} meeting;
+
+/// The leaves that meet are gathered first, then tested, and then their pairs are written. Each of those is one long
+/// loop, where a loop for each meeting would end in a mispredicted branch.
 typedef struct pair_list {
     uint64_t *at;
     uint32_t count, capacity;
+    uint32_t meeting_count;
+    meeting meetings[MEETINGS_MAX + 64];
 } pair_list;
 
-ORR_INLINE void pair_leaves(const orr_bvh *bvh, uint32_t own, uint32_t other, pair_list *list) {
-    uint64_t found = nodes_overlap(&bvh->nodes[own], &bvh->nodes[other]);
-    found &=
-        wanted_pairs(bvh->query_masks[own], bvh->query_masks[other]) & (other == own ? ABOVE_DIAGONAL : UINT64_MAX);
-    const uint32_t *own_slots = bvh->slot_at + 8 * (size_t)own;
-    const uint32_t *other_slots = bvh->slot_at + 8 * (size_t)other;
-    for (; found != 0; found &= found - 1, list->count++) {
+/// Keeps the meetings that have any pair, and puts an empty one after them. @return The number of pairs.
+ORR_INLINE uint32_t test_meetings(const orr_bvh *bvh, pair_list *list) {
+    uint32_t kept = 0;
+    uint32_t pairs = 0;
+    for (uint32_t i = 0, count = list->meeting_count; i < count; i++) {
+        const uint32_t own = list->meetings[i].own;
+        const uint32_t other = list->meetings[i].other;
+        const uint64_t found = nodes_overlap(&bvh->nodes[own], &bvh->nodes[other]) &
+                               wanted_pairs(bvh->query_masks[own], bvh->query_masks[other]) &
+                               (ABOVE_DIAGONAL | -(uint64_t)(other != own));
+        list->meetings[kept] = (meeting){found, own, other};
+        kept += found != 0;
+        pairs += count_bits(found);
+    }
+    list->meetings[kept] = (meeting){0};
+    return pairs;
+}
+
+static void write_pairs(const orr_bvh *bvh, pair_list *list) {
+    const uint32_t first = list->count;
+    list->count += test_meetings(bvh, list);
+    list->meeting_count = 0;
+    if (list->count > list->capacity) return;
+    const uint32_t *slot_at = bvh->slot_at;
+    const meeting *now = list->meetings;
+    uint64_t found = now->found;
+    for (uint64_t *key = list->at + first, *end = list->at + list->count; key < end; key++) {
         const uint32_t bit = (uint32_t)__builtin_ctzll(found);
-        const uint32_t a = own_slots[bit / 8];
-        const uint32_t b = other_slots[bit % 8];
-        if (list->count < list->capacity) list->at[list->count] = (uint64_t)minu(a, b) << 32 | maxu(a, b);
+        const uint64_t a = slot_at[8 * now->own + bit / 8];
+        const uint64_t b = slot_at[8 * now->other + bit % 8];
+        const uint64_t one_way = a << 32 | b;
+        const uint64_t other_way = b << 32 | a;
+        *key = one_way < other_way ? one_way : other_way;
+        found &= found - 1;
+        const uint64_t is_done = found == 0;
+        found |= now[1].found & -is_done;
+        now += is_done;
     }
 }
 
@@ -66,7 +104,10 @@ static uint32_t find_pairs(const orr_bvh *shared, uint32_t first, uint32_t last,
                            uint32_t most) {
     const orr_bvh bvh = *shared;
     const orr_bvh_node *branches = &bvh.nodes[bvh.level_start[1]];
-    pair_list list = {pairs, 0, capacity};
+    pair_list list;
+    list.at = pairs;
+    list.capacity = capacity;
+    list.count = list.meeting_count = 0;
     for (uint32_t own = first; own < last; own++) {
         const uint8_t querying = querying_leaves(&bvh, own);
         if (querying == 0) continue;
@@ -81,10 +122,12 @@ static uint32_t find_pairs(const orr_bvh *shared, uint32_t first, uint32_t last,
             if (other == own) leaves &= ABOVE_DIAGONAL | DIAGONAL;
             for (; leaves != 0; leaves &= leaves - 1) {
                 const uint32_t bit = (uint32_t)__builtin_ctzll(leaves);
-                pair_leaves(&bvh, 8 * own + bit / 8, 8 * other + bit % 8, &list);
+                list.meetings[list.meeting_count++] = (meeting){0, 8 * own + bit / 8, 8 * other + bit % 8};
             }
+            if (list.meeting_count >= MEETINGS_MAX) write_pairs(&bvh, &list);
         }
     }
+    write_pairs(&bvh, &list);
     return list.count;
 }
 
