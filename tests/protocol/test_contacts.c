@@ -86,6 +86,35 @@ static void each_pair_of_shapes_collides_and_separates(void **state) {
     }
 }
 
+// The legs are 1 m to the left of the centre of mass and 3 m to its right, so the left one takes three quarters.
+static void shapes_that_land_together_each_have_their_point_and_their_share(void **state) {
+    static const char *const floors[] = {"{'type':'static','shape':'box','size':[9,1],'pos':[0,-0.5]}",
+                                         "{'type':'static','shape':'box','pos':[3,-0.5]},"
+                                         "{'type':'static','shape':'box','pos':[-1,-0.5]}"};
+    for (int i = 0; i < 4; i++) {
+        const double restitution = i < 2 ? 0 : 0.5;
+        client *me = start_paused();
+        must(me, "{'cmd':'configure','bounds':false,'gravity':[0,0]}");
+        must(me,
+             "{'cmd':'add','bodies':[{'pos':[0,0.6],'vel':[0,-4],'mass':2,'restitution':%g,"
+             "'shapes':[{'pos':[-1,0],'density':3},{'pos':[3,0],'density':1}]},%s]}",
+             restitution, floors[i % 2]);
+        must(me, "{'cmd':'subscribe','rate':0,'events':['collide']}");
+        must(me, "{'cmd':'step','ticks':5}");
+        int legs = 0;
+        for (const cJSON *event; (event = next_event(me, "collide"));) {
+            const bool is_left = number_at(event, "shape_a") == 0;
+            legs += is_left ? 10 : 1;
+            assert_close(number_at(event, "point.0"), is_left ? -1 : 3, 1e-3);
+            assert_close(number_at(event, "point.1"), 0, 1e-3);
+            assert_close(number_at(event, "normal.1"), -1, 1e-4);
+            assert_close(number_at(event, "speed"), 4, 1e-3);
+            assert_close(number_at(event, "impulse"), (is_left ? 6 : 2) * (1 + restitution), 0.01);
+        }
+        assert_int_equal(legs, 11);
+    }
+}
+
 static void only_a_compound_has_a_shape_in_an_event(void **state) {
     client *me = start_paused();
     must(me, "{'cmd':'add','bodies':[{'pos':[0,0.5],'shapes':[{'pos':[0,1]},{}]},{'pos':[0,3]}]}");
@@ -101,8 +130,11 @@ static void only_a_compound_has_a_shape_in_an_event(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_sleeping_ball_still_bears_on_the_floor), TEST(a_contact_between_compounds_names_both_shapes),
-        TEST(every_contact_is_given_however_many),      TEST(each_pair_of_shapes_collides_and_separates),
+        TEST(a_sleeping_ball_still_bears_on_the_floor),
+        TEST(a_contact_between_compounds_names_both_shapes),
+        TEST(every_contact_is_given_however_many),
+        TEST(each_pair_of_shapes_collides_and_separates),
+        TEST(shapes_that_land_together_each_have_their_point_and_their_share),
         TEST(only_a_compound_has_a_shape_in_an_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,7 +8,10 @@
 bool orr_convex_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
                                orr_toi_event *impact);
 
-/// Finds all that touches at an impact along its normal. The bodies must not have been redirected since it was found.
-orr_impact_site orr_convex_site_of(const orr_step *step, const orr_toi_event *impact);
+typedef void orr_feature_visitor(void *context, uint32_t feature);
+
+/// Visits the features of two bodies that may touch at `now`, and if `moving` from then until the substep ends.
+void orr_visit_features(const orr_step *step, uint32_t a, uint32_t b, float now, bool moving,
+                        orr_feature_visitor *visit, void *context);
 
 #endif

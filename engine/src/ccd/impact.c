@@ -102,7 +102,7 @@ static float lead_turning_surface(orr_step *step, const orr_toi_event *impact, o
 
 // The impulses that would stop the approach are scaled up to make the bounce. That is Moreau's rule, which keeps the
 // energy at restitution 1 however the pieces meet.
-float orr_apply_impact(orr_step *step, const orr_toi_event *impact, const orr_impact_response *response) {
+orr_blow orr_apply_impact(orr_step *step, const orr_toi_event *impact, const orr_impact_response *response) {
     const orr_impact_site site = response->site;
     const float change = response->restitution_speed > 0.0f
                              ? maxf(response->speed + response->restitution_speed, response->approach)
@@ -116,10 +116,11 @@ float orr_apply_impact(orr_step *step, const orr_toi_event *impact, const orr_im
     push_pair(step, impact, site.arms, vec_scale(impact->normal, normal.sum), site.half_width * normal.lean);
     apply_friction(step, impact, response, normal);
     const uint32_t either = step->world->state.flags[impact->a] | step->world->state.flags[impact->b];
-    if (!(either & BODY_NON_CIRCULAR)) return normal.sum;
+    if (!(either & BODY_NON_CIRCULAR)) return (orr_blow){normal.sum, 0.0f};
 
     // Friction may have turned a shape into the other again.
     const wide_ends more = stopping_impulses(step, impact, site);
     push_pair(step, impact, site.arms, vec_scale(impact->normal, more.sum), site.half_width * more.lean);
-    return normal.sum + more.sum + lead_turning_surface(step, impact, site.arms);
+    const float impulse = normal.sum + more.sum + lead_turning_surface(step, impact, site.arms);
+    return (orr_blow){impulse, impulse > 0.0f ? -site.half_width * (normal.lean + more.lean) / impulse : 0.0f};
 }

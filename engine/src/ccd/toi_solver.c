@@ -1,7 +1,7 @@
 // Resolves impacts as events. Within a substep every body moves in a straight line. The first two lines to cross get
 // the exact two-body impulse, both bodies search along their new lines, and so on in order of time.
 #include "ccd/toi_solver.h"
-#include "ccd/convex_impact.h"
+#include "ccd/impact_site.h"
 #include "geometry/walls.h"
 
 /// A body may take IMPACTS_MAX impacts in one substep from bodies no lighter than itself, and is then frozen. An
@@ -40,21 +40,30 @@ static bool has_left_prediction(const orr_step *step, uint32_t slot) {
     return maxf(vec_dot(off, off), vec_dot(jolt, jolt)) > prediction->tolerance * prediction->tolerance;
 }
 
-static bool record_hit(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, const orr_impact_response *response,
-                       float normal_impulse) {
+/// Records a hit for each part of an impact's site.
+static bool record_hits(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, const orr_impact_response *response,
+                        const orr_site_parts *parts, orr_blow blow) {
     if (response->restitution_speed > 0.0f && !step->world->report_contacts) return true;
-    if (!ORR_FITS_ANOTHER(step->memory, ccd->hits)) return false;
     const uint32_t dynamic = orr_is_dynamic(step->world, impact->b) ? impact->b : impact->a;
     const orr_vec2 arm = dynamic == impact->a ? response->site.arms.a : response->site.arms.b;
-    ccd->hits.at[ccd->hits.count++] = (orr_toi_hit){impact->a,
-                                                    impact->b,
-                                                    impact->feature,
-                                                    response->restitution_speed > 0.0f,
-                                                    pos_add(orr_centre_at(step, dynamic, impact->time), pos_of(arm)),
-                                                    impact->normal,
-                                                    maxf(response->speed, 0.0f),
-                                                    normal_impulse,
-                                                    false};
+    const orr_pos middle = pos_add(orr_centre_at(step, dynamic, impact->time), pos_of(arm));
+    float shares[ORR_SITE_PARTS_MAX];
+    shares[0] = 1.0f;
+    if (parts->count > 1) orr_share_impulse(parts, blow.centre, shares);
+    for (uint32_t i = 0; i < parts->count; i++) {
+        if (!ORR_FITS_ANOTHER(step->memory, ccd->hits)) return false;
+        const orr_site_part *part = &parts->at[i];
+        const orr_vec2 offset = vec_scale(vec_perp(impact->normal), 0.5f * (part->low + part->high));
+        ccd->hits.at[ccd->hits.count++] = (orr_toi_hit){part->a,
+                                                        part->b,
+                                                        part->feature,
+                                                        response->restitution_speed > 0.0f,
+                                                        pos_add(middle, pos_of(offset)),
+                                                        vec_scale(impact->normal, part->sign),
+                                                        maxf(response->speed, 0.0f),
+                                                        blow.impulse * shares[i],
+                                                        false};
+    }
     return true;
 }
 
@@ -81,8 +90,10 @@ static void note_sleeper(const orr_step *step, orr_ccd *ccd, const orr_toi_event
     ccd->wake_aabb = aabb_around(orr_centre_of(world, sleeper), radius + carry);
 }
 
-static orr_impact_site site_of(const orr_step *step, const orr_toi_event *impact) {
-    if (!orr_is_circle_pair(step, impact->a, impact->b)) return orr_convex_site_of(step, impact);
+static orr_impact_site site_of(const orr_step *step, const orr_toi_event *impact, orr_site_parts *parts) {
+    if (!orr_is_circle_pair(step, impact->a, impact->b)) return orr_convex_site_of(step, impact, parts);
+    parts->count = 1;
+    parts->at[0] = (orr_site_part){impact->a, impact->b, impact->feature, .sign = 1.0f};
     const orr_circle_pair pair = orr_make_circle_pair(step->world, impact->a, impact->b);
     return (orr_impact_site){orr_arms_at(step, &pair, impact->normal, impact->time), 0.0f};
 }
@@ -111,7 +122,8 @@ static bool has_strayed(const orr_step *step, orr_ccd *ccd, uint32_t slot, orr_v
 
 static orr_pass_result resolve(orr_world *world, orr_step *step, orr_ccd *ccd, const orr_toi_event *impact) {
     const uint32_t ends[] = {impact->a, impact->b};
-    const orr_impact_response response = orr_compute_response(step, impact, site_of(step, impact));
+    orr_site_parts parts;
+    const orr_impact_response response = orr_compute_response(step, impact, site_of(step, impact, &parts));
     if (orr_is_asleep(world, impact->a) || orr_is_asleep(world, impact->b)) {
         note_sleeper(step, ccd, impact, &response);
         return ORR_PASS_HIT_SLEEPER;
@@ -126,7 +138,7 @@ static orr_pass_result resolve(orr_world *world, orr_step *step, orr_ccd *ccd, c
     const orr_velocity before[] = {step->velocity[impact->a], step->velocity[impact->b]};
     if (is_frozen(step, ccd, impact->a) || is_frozen(step, ccd, impact->b) || *impact_count > IMPACTS_MAX) {
         orr_freeze_pair(step, ccd, impact, &response, redirected);
-    } else if (!record_hit(step, ccd, impact, &response, orr_apply_impact(step, impact, &response))) {
+    } else if (!record_hits(step, ccd, impact, &response, &parts, orr_apply_impact(step, impact, &response))) {
         return ORR_PASS_NEEDS_ROOM;
     }
     note_support(step, ccd, impact, response.site.arms);

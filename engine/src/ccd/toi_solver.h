@@ -29,8 +29,13 @@ void orr_queue_impacts_of(orr_step *step, orr_ccd *ccd, uint32_t slot, float now
 void orr_queue_impact(orr_ccd *ccd, orr_toi_event impact);
 orr_toi_event orr_next_impact(orr_ccd *ccd);
 
-/// Applies the impulses of an impact. @return The normal impulse.
-float orr_apply_impact(orr_step *step, const orr_toi_event *impact, const orr_impact_response *response);
+/// The normal impulse of an impact, and how far along the tangent from the middle of its site that acts.
+typedef struct orr_blow {
+    float impulse, centre;
+} orr_blow;
+
+/// Applies the impulses of an impact.
+orr_blow orr_apply_impact(orr_step *step, const orr_toi_event *impact, const orr_impact_response *response);
 
 /// Stops the dynamic bodies of an impact for the rest of the substep, where they are or on what carries them. It sets
 /// `redirected` for a and for b if that changes the body's path.

@@ -95,6 +95,7 @@ static bool report_shapes(const reporter *self, const uint64_t *entries, uint32_
     uint32_t touched = 0;
     bool began = false;
     bool touches = false;
+    bool was_hit = false; // A hit has its true share of an impulse, where a contact's is estimated as if it were alone.
     orr_toi_hit first = {0};
     float pushed = 0.0f;
     for (uint32_t i = 0; i < count; i++) {
@@ -109,13 +110,14 @@ static bool report_shapes(const reporter *self, const uint64_t *entries, uint32_
             const orr_toi_hit *hit = orr_hit_in_order(self->ccd, index);
             if (began) first.impulse += hit->impulse;
             if (!began) first = *hit;
+            was_hit = true;
         } else if (!first.bounced) { // The solver may have taken some of the speed before an impact took the rest.
             const orr_contact *contact = &self->step->contacts.at[index];
             const orr_toi_hit soft = describe_contact(self->step, contact);
             if (!began) first = soft;
             pushed += contact->impulse;
             first.speed = maxf(first.speed, soft.speed);
-            first.impulse = maxf(maxf(first.impulse, soft.impulse), pushed);
+            first.impulse = maxf(maxf(first.impulse, was_hit ? 0.0f : soft.impulse), pushed);
         }
         began = true;
     }

@@ -5,9 +5,10 @@
 /// Beside a seam the circle is left to the neighbour, unless it is over the crack between the two.
 static bool mend_seam(const orr_placed_pair *placed, int side, orr_cast_output *output) {
     const orr_rot rot = placed->rot[side];
-    const int edge = orr_look_at_seam(placed, side, (uint32_t)output->vertex, pos_rotate(output->normal, rot));
-    if (edge < 0) return edge != ORR_HIDDEN;
-    const orr_pos normal = pos_inv_rotate(placed->convex[side].corners[edge].normal, rot);
+    const orr_seam_verdict verdict =
+        orr_look_at_seam(placed, side, (uint32_t)output->vertex, pos_rotate(output->normal, rot));
+    if (verdict.kind != ORR_MOVED) return verdict.kind != ORR_HIDDEN;
+    const orr_pos normal = pos_inv_rotate(placed->convex[side].corners[verdict.edge].normal, rot);
     if (output->distance * fabs(pos_cross(normal, output->normal)) > 2.0 * (double)ORR_SLOP) return false;
     *output = (orr_cast_output){output->distance * pos_dot(normal, output->normal), output->fraction, normal, -1};
     return true;

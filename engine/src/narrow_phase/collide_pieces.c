@@ -53,7 +53,9 @@ void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float durati
         const bool is_real = orr_mend_seams(&placed, move, &manifold) && !orr_lets_through(&placed, &manifold);
         manifold.overlaps &= is_real;
         found = speculate(&manifold, &a, &b, move, rolling_radius);
-        if (skims && is_real && !manifold.overlaps && fabs(pos_cross(manifold.normal, move)) > (double)ORR_SLOP)
+        const double slide =
+            fabs(pos_cross(manifold.normal, move)) + fabs(a.turn - b.turn) * mind(a.piece_radius, b.piece_radius);
+        if (skims && is_real && !manifold.overlaps && slide > (double)ORR_SLOP)
             found.ends.x = found.ends.y = (double)ORR_IDLE_SEPARATION;
     }
     pair->axis = quad_of(found.axis);

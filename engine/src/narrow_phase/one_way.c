@@ -68,7 +68,7 @@ static orr_pos surface_of_edge(const orr_placed_pair *pair, int side, uint32_t e
     const orr_pos normal = convex->corners[edge].normal;
     if (pos_dot(normal, solid_side) >= WALL_LIKE) return normal;
     const bool climbs = pos_cross(normal, solid_side) > 0.0;
-    const orr_pos brink = convex->corners[climbs ? (edge + 1) % convex->count : edge].at;
+    const orr_pos brink = convex->corners[edge + climbs < convex->count ? edge + climbs : 0].at;
     const orr_pos beyond = pos_step(pos_step(brink, normal, -PROBE), pos_perp(normal), climbs ? PROBE : -PROBE);
     const orr_pos top = probe_shape(pair, side, beyond, true).normal;
     return pos_dot(top, solid_side) >= WALL_LIKE && pos_dot(top, normal) < STEEPEST ? top : normal;

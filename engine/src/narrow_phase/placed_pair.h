@@ -43,12 +43,21 @@ orr_manifold orr_manifold_of(const orr_placed_pair *pair, orr_pos move);
 
 // ---- Seams. See seams.c.
 
-enum { ORR_NO_SEAM = -1, ORR_HIDDEN = -2, ORR_CARRIED_ON = -3 };
+/// What the neighbours of a piece make of a touch at one of its vertices.
+typedef struct orr_seam_verdict {
+    enum {
+        ORR_NO_SEAM,
+        ORR_CARRIED_ON, ///< It is real, and on an edge that a neighbour carries on.
+        ORR_LEANING,    ///< It is on a real face of the visitor, but a neighbour is nearer to that, at `clearance`.
+        ORR_MOVED,      ///< It is false, and `edge` takes its place.
+        ORR_HIDDEN,     ///< It is false, and nothing takes its place.
+    } kind;
+    uint32_t edge;
+    double clearance;
+} orr_seam_verdict;
 
 /// Looks at a touch on a vertex of one `side` of a pair, along a normal out of that piece.
-/// @return If the touch is real, ORR_NO_SEAM, or ORR_CARRIED_ON if it is on an edge that a neighbour carries on. If it
-/// is false, the edge of the piece to use in its place, or ORR_HIDDEN.
-int orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr_pos normal);
+orr_seam_verdict orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr_pos normal);
 
 /// m/s. Only a touch that closes faster than this is checked for a buried edge, which spares the bodies at rest.
 #define ORR_CLOSING_SPEED 0.05
@@ -56,7 +65,8 @@ int orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr
 /// Returns whether a normal out of one side's piece is that of an edge which a neighbour covers from end to end.
 bool orr_is_buried_edge(const orr_placed_pair *pair, int side, orr_pos normal);
 
-/// Corrects a manifold that is on a seam. @return False if the pieces beside it leave nothing to touch.
+/// Corrects a manifold that is on a seam. Its clearance may become that of a neighbour.
+/// @return False if the pieces beside it leave nothing to touch.
 bool orr_mend_seams(const orr_placed_pair *pair, orr_pos move, orr_manifold *manifold);
 
 // ---- One-way shapes. See one_way.c.

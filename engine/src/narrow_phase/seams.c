@@ -41,7 +41,8 @@ static double reach_of(const orr_convex *convex, orr_pos direction) {
 static bool rises_along(const orr_convex *neighbour, orr_pos from, orr_pos direction) {
     for (uint32_t i = 0; i < neighbour->count; i++) {
         const orr_pos offset = pos_sub(neighbour->corners[i].at, from);
-        if (pos_dot(offset, direction) > 2e-5 * (fabs(offset.x) + fabs(offset.y)) + 1e-9) return true;
+        const double distance = fabs(offset.x) + fabs(offset.y);
+        if (distance > SLOP && pos_dot(offset, direction) > 2e-5 * distance) return true;
     }
     return false;
 }
@@ -164,20 +165,21 @@ static seam seam_at(const orr_placed_pair *pair, int side, uint32_t vertex, orr_
     return self;
 }
 
-int orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr_pos normal) {
-    if (!may_have_seams(pair, side)) return ORR_NO_SEAM;
+orr_seam_verdict orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr_pos normal) {
+    if (!may_have_seams(pair, side)) return (orr_seam_verdict){.kind = ORR_NO_SEAM};
     const seam self = seam_at(pair, side, vertex, normal);
     const seam_edge *own = NULL;
     for (int i = 0; i < 2; i++) own = pos_dot(normal, self.edges[i].normal) > PARALLEL ? &self.edges[i] : own;
-    if (own && !own->covered && own->carried_on) return ORR_CARRIED_ON;
-    if (!(own ? own->covered : self.overshadowed)) return ORR_NO_SEAM;
-    const seam_edge *edge = best_edge(&self);
-    if (!edge) return ORR_HIDDEN;
+    if (!(own ? own->covered : self.overshadowed))
+        return (orr_seam_verdict){.kind = own && own->carried_on ? ORR_CARRIED_ON : ORR_NO_SEAM};
 
     // A body that leans on a face of the visitor is parted from it best by that face, neighbours and all.
-    const bool leans = !own && orr_is_dynamic(pair->instant.world, pair->slot[side]) &&
-                       clearance_along(&self, normal) - self.reach >= clearance_along(&self, edge->normal);
-    return leans ? ORR_NO_SEAM : (int)edge->number;
+    const seam_edge *edge = best_edge(&self);
+    const double clearance = clearance_along(&self, normal) - self.reach;
+    if (!own && orr_is_dynamic(pair->instant.world, pair->slot[side]) &&
+        clearance >= (edge ? clearance_along(&self, edge->normal) : -SLOP))
+        return (orr_seam_verdict){.kind = ORR_LEANING, .clearance = clearance};
+    return (orr_seam_verdict){.kind = edge ? ORR_MOVED : ORR_HIDDEN, .edge = edge ? edge->number : 0};
 }
 
 bool orr_is_buried_edge(const orr_placed_pair *pair, int side, orr_pos normal) {
@@ -191,37 +193,44 @@ bool orr_is_buried_edge(const orr_placed_pair *pair, int side, orr_pos normal) {
 
 /// Looks at the vertices of one piece that are at the ends of the manifold. The foremost vertex counts even if the
 /// manifold has been cut short of it, since the normal rests on it.
-static int look_at_ends(const orr_placed_pair *pair, int side, const orr_manifold *manifold) {
+static orr_seam_verdict look_at_ends(const orr_placed_pair *pair, int side, const orr_manifold *manifold) {
     const orr_convex *convex = &pair->convex[side];
     const orr_pos outward = pos_scale(manifold->normal, side == 0 ? 1.0 : -1.0);
     const orr_pos middle = pos_step(side == 0 ? manifold->on_a : manifold->on_b, outward, -convex->radius);
     const double foremost = reach_of(convex, outward) - 1e-9;
-    int found = ORR_NO_SEAM;
+    orr_seam_verdict found = {.kind = ORR_NO_SEAM};
     for (uint32_t vertex = 0; vertex < convex->count; vertex++) {
         const orr_pos offset = pos_sub(convex->corners[vertex].at, middle);
         const double height = pos_dot(offset, outward);
         const bool at_end = height >= -SLOP && fabs(pos_cross(outward, offset)) <= manifold->half_width + SLOP;
-        if (!at_end && !(height > SLOP && pos_dot(convex->corners[vertex].at, outward) >= foremost)) continue;
-        const int verdict = orr_look_at_seam(pair, side, vertex, outward);
-        if (verdict >= 0 || verdict == ORR_HIDDEN) return verdict;
-        if (verdict == ORR_CARRIED_ON) found = verdict;
+        if (!at_end && !(height > (double)ORR_TOUCHING && pos_dot(convex->corners[vertex].at, outward) >= foremost))
+            continue;
+        const orr_seam_verdict verdict = orr_look_at_seam(pair, side, vertex, outward);
+        if (verdict.kind >= ORR_MOVED) return verdict;
+        if (verdict.kind > found.kind) found = verdict;
     }
     return found;
+}
+
+static bool is_closing(const orr_placed_pair *pair, const orr_manifold *manifold) {
+    return pair->instant.step && manifold->overlaps &&
+           pos_dot(orr_relative_vel_at(pair, manifold->on_a), manifold->normal) < -ORR_CLOSING_SPEED;
 }
 
 /// Returns false if the pieces beside one of a pair leave nothing of it to touch.
 static bool mend_side(const orr_placed_pair *pair, int side, orr_pos move, orr_manifold *manifold) {
     const double sign = side == 0 ? 1.0 : -1.0;
-    const int verdict = look_at_ends(pair, side, manifold);
-    if (verdict == ORR_HIDDEN) return false;
-    if (verdict == ORR_NO_SEAM) {
-        const bool closes = pair->instant.step &&
-                            pos_dot(orr_relative_vel_at(pair, manifold->on_a), manifold->normal) < -ORR_CLOSING_SPEED;
-        return !(closes && manifold->overlaps && orr_is_buried_edge(pair, side, pos_scale(manifold->normal, sign)));
-    }
-    if (verdict != ORR_CARRIED_ON) {
-        const orr_pos normal = pos_scale(pair->convex[side].corners[verdict].normal, sign);
-        *manifold = orr_manifold_along(pair->convex, pair->convex + 1, move, normal, side == 1);
+    const orr_seam_verdict verdict = look_at_ends(pair, side, manifold);
+    switch (verdict.kind) {
+    case ORR_HIDDEN: return false;
+    case ORR_NO_SEAM:
+        return !is_closing(pair, manifold) || !orr_is_buried_edge(pair, side, pos_scale(manifold->normal, sign));
+    case ORR_LEANING: manifold->clearance = mind(manifold->clearance, verdict.clearance); return true;
+    case ORR_MOVED:
+        *manifold = orr_manifold_along(pair->convex, pair->convex + 1, move,
+                                       pos_scale(pair->convex[side].corners[verdict.edge].normal, sign), side == 1);
+        break;
+    case ORR_CARRIED_ON: break;
     }
     // Corners that barely overlap pass each other, but the end of an edge that is carried on is no corner.
     manifold->overlaps |= manifold->half_width > 0.0 && manifold->half_width < SLOP;

@@ -52,6 +52,14 @@ static bool is_landing(const orr_step *step, const orr_piece_pair *pair) {
     return approach > LANDING_SPEED && pair->clearance < 2.0f * approach * step->dt;
 }
 
+/// A corner is borne by as many contacts as there are pieces that share it, and soft contacts would add up.
+static bool is_tumbling(const orr_step *step, const orr_piece_pair *pair) {
+    const orr_extent *extent = step->world->derived.extent;
+    const float spin = fabsf(step->velocity[pair->a].spin - step->velocity[pair->b].spin);
+    return pair->kind == ORR_SHAPE_SHAPE &&
+           spin * maxf(extent[pair->a].turning_radius, extent[pair->b].turning_radius) > LANDING_SPEED;
+}
+
 /// A column of cubes of side s on contacts that ring at omega has a bending stiffness of m s^3 omega^2 / 12, and
 /// buckles under 2.5 times that over the square of its height.
 static bool is_slender(const orr_step *step, const candidate *group) {
@@ -72,18 +80,16 @@ static bool is_slender(const orr_step *step, const candidate *group) {
 
 static bool needs_direct_solver(const orr_step *step, const candidate *group) {
     bool grounded = false;
-    bool has_two_pieces = false;
-    bool lands = false;
+    bool moves = false;
     for (uint32_t i = 0; i < group->count; i++) {
         const orr_piece_pair *pair = orr_piece_pair_of(step, (uint32_t)group->keys[i]);
         const float a = step->world->derived.solver_mass[pair->a].inv_mass;
         const float b = step->world->derived.solver_mass[pair->b].inv_mass;
         if (minf(a, b) > 0.0f && maxf(a, b) >= HEAVY_RATIO * minf(a, b)) return true;
         grounded |= minf(a, b) == 0.0f;
-        has_two_pieces |= i > 0 && step->contacts.at[(uint32_t)group->keys[i - 1]].pair == pair->pair;
-        lands |= is_landing(step, pair);
+        moves |= is_landing(step, pair) || is_tumbling(step, pair);
     }
-    if (lands && (grounded || has_two_pieces) && group->body_count <= ORR_FEW_BODIES) return true;
+    if (moves && group->body_count <= ORR_FEW_BODIES) return true;
     return grounded && is_slender(step, group);
 }
 
@@ -174,12 +180,12 @@ orr_pass_result orr_choose_direct_groups(orr_step *step, const orr_constraint_gr
     const uint64_t *keys = step->scratch->keys.at;
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && keys[end] >> 32 == keys[first] >> 32) end++;
-        if (end - first < 2 || end - first > ORR_GROUP_CONTACTS_MAX) continue;
+        if (end - first > ORR_GROUP_CONTACTS_MAX) continue;
         candidate group;
         group.keys = keys + first;
         group.count = end - first;
         list_bodies(step, &group, index_of);
-        if (!needs_direct_solver(step, &group)) continue;
+        if (group.body_count == 0 || !needs_direct_solver(step, &group)) continue;
         order_bodies(world, &group, index_of);
         if (!add_group(step, direct, &group, index_of)) return ORR_PASS_NEEDS_ROOM;
     }

@@ -104,45 +104,100 @@ static void measure_again(const orr_step *step, lane_view view, orr_exact_contac
     contact->base_separation[1] = pair.separation[1] - (since.sum - since.lean);
 }
 
-/// An end that is apart and comes in firmly is an impact, and so is one that bounces.
-static bool is_left_to_ccd(const orr_step *step, lane_view view, const orr_exact_contact *contact) {
+/// One end of a manifold as the substep begins.
+typedef struct end_view {
+    float separation, approach;
+} end_view;
+
+static void look_at_ends(const orr_step *step, lane_view view, const orr_exact_contact *contact, end_view *ends) {
     const orr_velocity *a = &step->velocity[view.a];
     const orr_velocity *b = &step->velocity[view.b];
     const wide_ends speed = parting_of(view, vec_sub(b->vel, a->vel), a->spin, b->spin);
-    const float bounce_speed = bounce_speed_of(contact->restitution, step->solver.bounce_threshold);
-    const float firm_speed =
-        orr_in_crowd(step, view.a, view.b) ? ORR_NEVER : 1.25f * ORR_FIRM_MOVE * step->solver.inv_h;
-    if (fabsf(speed.lean) - speed.sum <= minf(bounce_speed, firm_speed)) return false;
-
     const wide_ends since = parted(step, view);
-    const float mass = 1.0f / (AT(inv_mass_a) + AT(inv_mass_b) + AT(inv_inertia_a) * AT(lever_a) * AT(lever_a) +
-                               AT(inv_inertia_b) * AT(lever_b) * AT(lever_b));
-    for (int end = 0; end < 2; end++) {
-        const float side = end == 0 ? 1.0f : -1.0f;
-        const float approach = -(speed.sum + side * speed.lean);
-        const float separation = contact->base_separation[end] + (since.sum + side * since.lean);
-        const float threshold = separation > ORR_TOUCHING ? minf(bounce_speed, firm_speed) : bounce_speed;
-        if (may_close(separation, approach, step->solver.h) && bounces(approach, threshold, mass, AT(normal_impulse)))
-            return true;
+    ends[0] = (end_view){contact->base_separation[0] + (since.sum + since.lean), -(speed.sum + speed.lean)};
+    ends[1] = (end_view){contact->base_separation[1] + (since.sum - since.lean), -(speed.sum - speed.lean)};
+}
+
+static float firm_speed_of(const orr_step *step, lane_view view) {
+    return orr_in_crowd(step, view.a, view.b) ? ORR_NEVER : 1.25f * ORR_FIRM_MOVE * step->solver.inv_h;
+}
+
+/// An end that is in overlap bounces only if it comes in faster than the solver would push it out.
+static float bounce_speed_at(const orr_step *step, const orr_exact_contact *contact, end_view end) {
+    return maxf(bounce_speed_of(contact->restitution, step->solver.bounce_threshold),
+                -end.separation * step->solver.shape_softness.bias_rate);
+}
+
+/// An end that is apart and comes in firmly is an impact, and so is one that bounces. `load` is that of the two bodies
+/// on each other.
+static bool foresees_impact(const orr_step *step, lane_view view, const orr_exact_contact *contact, float load) {
+    const float firm_speed = firm_speed_of(step, view);
+    end_view ends[2];
+    look_at_ends(step, view, contact, ends);
+    for (int i = 0; i < 2; i++) {
+        if (!may_close(ends[i].separation, ends[i].approach, step->solver.h)) continue;
+        const float shift = i == 0 ? AT(half_width) : -AT(half_width);
+        const float lever_a = AT(lever_a) + shift;
+        const float lever_b = AT(lever_b) + shift;
+        const float mass = 1.0f / (AT(inv_mass_a) + AT(inv_mass_b) + AT(inv_inertia_a) * lever_a * lever_a +
+                                   AT(inv_inertia_b) * lever_b * lever_b);
+        const float threshold =
+            minf(bounce_speed_at(step, contact, ends[i]), ends[i].separation > ORR_TOUCHING ? firm_speed : ORR_NEVER);
+        if (bounces(ends[i].approach, threshold, mass, load)) return true;
     }
     return false;
 }
 
+/// Puts every end out of the solver's reach, but for one that the body pivots on.
+static void leave_to_ccd(const orr_step *step, lane_view view, const orr_exact_contact *contact) {
+    end_view ends[2];
+    look_at_ends(step, view, contact, ends);
+    bool kept[2];
+    for (int i = 0; i < 2; i++)
+        kept[i] = ends[i].separation <= ORR_TOUCHING &&
+                  ends[i].approach <= minf(bounce_speed_at(step, contact, ends[i]), firm_speed_of(step, view));
+    if (!kept[0] && !kept[1]) {
+        AT(base_separation[0]) = AT(base_separation[1]) = ORR_IDLE_SEPARATION;
+        AT(normal_impulse) = AT(lean) = AT(tangent_impulse) = AT(rolling_impulse) = 0.0f;
+    } else if (kept[0] != kept[1]) {
+        // The two ends are solved as a sum and a difference, so ORR_IDLE_SEPARATION at one would drown the other.
+        const int left = kept[0];
+        AT(base_separation[left]) += ORR_SPECULATIVE_MARGIN + 4.0f * fabsf(ends[left].approach) * step->solver.h;
+        AT(lean) = kept[0] ? AT(normal_impulse) : -AT(normal_impulse);
+    }
+}
+
+static lane_view view_of(const orr_step *step, const orr_exact_contact *contact) {
+    lane_view view = {&step->solver.manifold_packs[contact->lane / 8], contact->lane % 8, 0, 0};
+    view.a = orr_slot_in(AT(a));
+    view.b = orr_slot_in(AT(b));
+    return view;
+}
+
+/// Measures a contact again if it may be stale. @return Its load.
+static float refresh(const orr_step *step, orr_exact_contact *contact) {
+    const lane_view view = view_of(step, contact);
+    const bool began_idle = step->piece_pairs.at[contact->piece_pair].separation[0] == ORR_IDLE_SEPARATION;
+    const bool is_stale = (began_idle && step->substep > 0) || step->fast_index[view.a] != 0 ||
+                          step->fast_index[view.b] != 0 || has_turned(step, view.a) || has_turned(step, view.b);
+    if (is_stale && !orr_in_crowd(step, view.a, view.b)) measure_again(step, view, contact);
+    for (int end = 0; end < 2; end++) AT(base_separation[end]) = contact->base_separation[end];
+    return AT(normal_impulse);
+}
+
+// The contacts of two bodies are left to CCD together, so that it does not matter how the bodies are cut into pieces.
 void orr_update_exact_contacts(orr_step *step, orr_constraint_graph *graph) {
-    for (uint32_t i = 0; i < graph->exact_contacts.count; i++) {
-        orr_exact_contact *contact = &graph->exact_contacts.at[i];
-        lane_view view = {&step->solver.manifold_packs[contact->lane / 8], contact->lane % 8, 0, 0};
-        view.a = orr_slot_in(AT(a));
-        view.b = orr_slot_in(AT(b));
-        const bool was_idle =
-            step->substep > 0 && step->piece_pairs.at[contact->piece_pair].separation[0] == ORR_IDLE_SEPARATION;
-        const bool was_hit = step->fast_index[view.a] != 0 || step->fast_index[view.b] != 0;
-        if ((was_hit || was_idle || has_turned(step, view.a) || has_turned(step, view.b)) &&
-            !orr_in_crowd(step, view.a, view.b))
-            measure_again(step, view, contact);
-        const bool idle = is_left_to_ccd(step, view, contact);
-        for (int end = 0; end < 2; end++)
-            AT(base_separation[end]) = idle ? ORR_IDLE_SEPARATION : contact->base_separation[end];
-        if (idle) AT(normal_impulse) = AT(lean) = AT(tangent_impulse) = AT(rolling_impulse) = 0.0f;
+    const orr_piece_pair *pairs = step->piece_pairs.at;
+    orr_exact_contact *contacts = graph->exact_contacts.at;
+    const uint32_t count = graph->exact_contacts.count;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        const uint64_t bodies = pairs[contacts[first].piece_pair].pair;
+        float load = 0.0f;
+        while (end < count && pairs[contacts[end].piece_pair].pair == bodies) load += refresh(step, &contacts[end++]);
+        bool has_impact = false;
+        for (uint32_t i = first; i < end && !has_impact; i++)
+            has_impact = foresees_impact(step, view_of(step, &contacts[i]), &contacts[i], load);
+        for (uint32_t i = first; i < end && has_impact; i++)
+            leave_to_ccd(step, view_of(step, &contacts[i]), &contacts[i]);
     }
 }
