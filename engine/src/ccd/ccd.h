@@ -7,7 +7,8 @@
 #include "solver/solver.h"
 
 /// A tick whose impacts take more work than this, which is ten seconds or more, is dropped. A body that is in the way
-/// of a search counts 1, and an impact that is taken from the queue counts 16. Both depend on the state alone.
+/// of a search counts 1, and an impact that is taken from the queue counts 16, or 4,096 more if shapes take it. Both
+/// depend on the state alone.
 #define ORR_IMPACT_WORK_MAX (1u << 30)
 
 /// A predicted impact of two bodies within a substep.

@@ -17,7 +17,7 @@
 /// holds for the first SHORT_STRIDES advances, which leaves enough of them to get through the substep.
 #define STRIDE 5e-4
 
-enum { SHORT_STRIDES = 24, ADVANCES_MAX = 64 };
+enum { SHORT_STRIDES = 24, ADVANCES_MAX = 64, CROWD_ADVANCES_MAX = 12 };
 
 static wide_ccd_limits limits_of(const orr_world *world, uint32_t a, uint32_t b) {
     const orr_extent *extent = world->derived.extent;
@@ -52,7 +52,8 @@ static double safe_time(const orr_placed_pair *placed, const orr_manifold *manif
     for (const orr_corner *corner = other->corners; corner < other->corners + other->count; corner++) {
         const orr_pos arm = pos_sub(corner->at, placed->centre_of_mass[!owner]);
         const double height = pos_dot(corner->at, normal) - plane;
-        const double gap = height > surface + near ? height - surface : maxd(height + depth, 0.25 * depth);
+        const double gap =
+            height > surface + near ? height - surface : maxd(height + depth, maxd(0.25 * depth, -0.5 * height));
         const double slope = rise + turning * pos_cross(arm, normal);
         const double curvature = bend + turning * turning * (fabs(arm.x) + fabs(arm.y));
         const double pace = sqrt(slope * slope + 2.0 * curvature * gap) - slope;
@@ -114,7 +115,7 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
     const double depth = (double)path->limits.depth;
     const double near = path->is_lone ? EXACTLY : TOUCHING;
     float time = now;
-    for (int advance = 0; advance < ADVANCES_MAX; advance++) {
+    for (int advance = 0; advance < (path->is_lone ? ADVANCES_MAX : CROWD_ADVANCES_MAX); advance++) {
         orr_placed_pair placed;
         orr_place_pair(orr_instant_in(step, time), path->a, path->b, feature, &placed);
         const orr_pos move = orr_move_left(&placed);
@@ -124,7 +125,7 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
             manifold = orr_manifold_of(&placed, (orr_pos){0});
         const bool stays_shallow = !path->may_bounce && !path->is_lone && manifold.clearance > -0.75 * depth &&
                                    safe_time(&placed, &manifold, -depth, near, depth) >= (double)-time;
-        if (stays_shallow) return false;
+        if (stays_shallow || manifold.clearance < -(double)orr_tangled_depth(world, path->a, path->b)) return false;
         const bool touches = manifold.clearance <= near && orr_mend_seams(&placed, move, &manifold) &&
                              manifold.overlaps && orr_least_separation(&manifold) <= near;
         if (touches) {

@@ -6,9 +6,10 @@
 
 /// A body may take IMPACTS_MAX impacts in one substep from bodies no lighter than itself, and is then frozen. An
 /// inelastic impact counts INELASTIC_WEIGHT times, since freezing gives the result that a run of them tends to.
+/// So does any impact in a crowd of shapes, where impacts are dear.
 enum { IMPACTS_MAX = 64, INELASTIC_WEIGHT = 8 };
 
-enum { QUEUE_WORK = 16 }; ///< See ORR_IMPACT_WORK_MAX.
+enum { QUEUE_WORK = 16, SHAPES_WORK = 4096 }; ///< See ORR_IMPACT_WORK_MAX.
 
 static bool mark_fast(orr_step *step, orr_ccd *ccd, uint32_t slot) {
     if (step->fast_index[slot] != 0 || !orr_is_dynamic(step->world, slot)) return true;
@@ -133,7 +134,10 @@ static orr_pass_result resolve(orr_world *world, orr_step *step, orr_ccd *ccd, c
     const uint32_t lighter =
         world->derived.solver_mass[impact->a].mass < world->derived.solver_mass[impact->b].mass ? impact->a : impact->b;
     uint32_t *impact_count = &orr_fast_body_of(step, ccd, lighter)->impact_count;
-    *impact_count += response.restitution_speed > 0.0f ? 1 : INELASTIC_WEIGHT;
+    const bool of_shapes = !orr_is_circle_pair(step, impact->a, impact->b);
+    const bool in_crowd = of_shapes && orr_in_crowd(step, impact->a, impact->b);
+    *impact_count += response.restitution_speed > 0.0f && !in_crowd ? 1 : INELASTIC_WEIGHT;
+    ccd->work += of_shapes ? SHAPES_WORK : 0;
     bool redirected[] = {orr_is_dynamic(world, impact->a), orr_is_dynamic(world, impact->b)};
     const orr_velocity before[] = {step->velocity[impact->a], step->velocity[impact->b]};
     if (is_frozen(step, ccd, impact->a) || is_frozen(step, ccd, impact->b) || *impact_count > IMPACTS_MAX) {

@@ -18,6 +18,12 @@ enum {
 /// Fills in the step's `group` and `crowded`, and makes the contacts between the circles of a crowd shape-shape.
 orr_pass_result orr_find_groups(orr_step *step);
 
+/// Returns the overlap past which two dynamic shapes are tangled. No impact would help them, and the solver parts them.
+static inline float orr_tangled_depth(const orr_world *world, uint32_t a, uint32_t b) {
+    const orr_extent *extent = world->derived.extent;
+    return maxf(extent[a].size, extent[b].size) < ORR_NEVER ? 1.5f * minf(extent[a].size, extent[b].size) : ORR_NEVER;
+}
+
 // ---- The contact cap
 
 /// The most dynamic bodies, of its own size or larger, that one body keeps contacts with.

@@ -17,18 +17,21 @@ static void travel(orr_world *world, uint32_t slot) {
 static void keep_inside(orr_world *world, uint32_t slot) {
     const orr_shape_proxy proxy = orr_proxy_of(world, slot);
     const orr_pos inside = orr_inside_walls(&world->state.settings.bounds, &proxy);
-    if (inside.x == world->state.pos[slot].x && inside.y == world->state.pos[slot].y) return;
+    const bool at_the_edge = maxd(fabs(inside.x), fabs(inside.y)) == ORR_COORD_MAX;
+    if (inside.x == world->state.pos[slot].x && inside.y == world->state.pos[slot].y && !at_the_edge) return;
     world->state.pos[slot] = inside;
     orr_update_derived(world, slot);
 }
 
 /// A shape has turned about its centre of mass, which swings its origin round.
-static void rotate_about_centre(orr_world *world, uint32_t slot) {
+/// @return False if that would take the origin out of range, and the body has been moved back.
+static bool rotate_about_centre(orr_world *world, uint32_t slot) {
     const orr_pos before = orr_centre_offset(world, slot);
     orr_update_rotation(world, slot);
     const orr_pos pos = pos_add(world->state.pos[slot], pos_sub(before, orr_centre_offset(world, slot)));
     world->state.pos[slot] =
         (orr_pos){clampd(pos.x, -ORR_COORD_MAX, ORR_COORD_MAX), clampd(pos.y, -ORR_COORD_MAX, ORR_COORD_MAX)};
+    return fabs(pos.x) <= ORR_COORD_MAX && fabs(pos.y) <= ORR_COORD_MAX;
 }
 
 static void hold_to_limits(orr_world *world, uint32_t slot) {
@@ -72,10 +75,10 @@ static void commit_some(orr_step *step, void *context, uint32_t first, uint32_t 
 
         if (!quad_all(quad_abs(end) < usual) || (flags & (BODY_SPEED_LIMITED | BODY_DEPENETRATING)))
             hold_to_limits(world, slot);
-        if (flags & BODY_NON_CIRCULAR) rotate_about_centre(world, slot);
+        const bool was_clamped = (flags & BODY_NON_CIRCULAR) && !rotate_about_centre(world, slot);
         const bool inside = aabb_contains(safe, aabb[slot]) ||
                             (!(flags & BODY_NON_CIRCULAR) && is_clear_of_walls(world, slot, interior));
-        if ((flags & ORR_BODY_KINEMATIC) || !inside) *special++ = slot;
+        if ((flags & ORR_BODY_KINEMATIC) || !inside || was_clamped) *special++ = slot;
     }
     step->worker_counts[part] = (uint32_t)(special - list);
 }
