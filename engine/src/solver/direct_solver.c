@@ -1,11 +1,12 @@
-// An active-set method. Each row that holds is a spring a thousand times stiffer than the whole group is heavy, so with
-// masses M, rows J and that stiffness k, the change of velocity solves
+// Newton's method. Each row is a spring a thousand times stiffer than the whole group is heavy, whose impulse is cut
+// off at its bounds. With masses M, stiffness k and the rows J that are within their bounds, the change of velocity
+// solves
 //
-//     (M + k J^T J) dv = J^T (kept - k (J v + bias) - before)
+//     (M + k J^T J) dv = the sum over all rows of J^T (impulse with no change - impulse already applied)
 //
-// where `before` is the impulse that has been applied and `kept` the part of it that the row starts from. That matrix
-// is as sparse as the group, and has a solution however many rows say the same thing. Rows that would pull are then let
-// go, and those that are violated taken in, until none changes. If that does not settle, the kernel's result stands.
+// That matrix is as sparse as the group, and has a solution however many rows say the same thing. The change minimises
+// a convex energy, so a line search makes the method converge from any guess, as in MuJoCo (Todorov, 2014). Friction's
+// bounds are then set from the normal impulses, and it is solved again if they were wrong.
 #include "solver/direct_solver.h"
 
 #include <string.h>
@@ -13,10 +14,10 @@
 #include "narrow_phase/narrow_phase.h"
 #include "solver/solver.h"
 
-#define SPEED_TOLERANCE 1e-6 ///< m/s.
+#define SPEED_TOLERANCE 1e-9 ///< m/s.
 #define GRIP_TOLERANCE 0.01  ///< The fraction by which a sliding contact's friction may be off its limit.
 
-enum { TRIES_MAX = 32, ALL_AT_ONCE_TRIES = 6 };
+enum { STEPS_MAX = 64, SEARCHES_MAX = 24, GRIP_ROUNDS_MAX = 6 };
 
 typedef struct group_view {
     orr_step *step;
@@ -26,6 +27,7 @@ typedef struct group_view {
     orr_skyline matrix;
     bool relaxing;
     double change[3 * ORR_GROUP_BODIES_MAX]; ///< The change of each body's velocity and spin.
+    double trial[3 * ORR_GROUP_BODIES_MAX];  ///< The change that is being tried.
 } group_view;
 
 #define FOR_CONTACTS(contact) for (orr_direct_contact *contact = view->contacts; contact < view->end; contact++)
@@ -85,16 +87,17 @@ static void load(const group_view *view, orr_direct_contact *contact, bool has_g
     }
     const orr_direct_row old[] = {rows[0], rows[1]};
     (contact->is_manifold ? load_manifold : load_circle)(view, contact);
-    for (int end = 0; end < 2; end++)
+    for (int end = 0; end < 2; end++) {
         rows[end].holds = rows[end].usable && (has_guess ? rows[end].holds : rows[end].before > 0.0);
-    orr_direct_row *friction = &rows[ORR_FRICTION_ROW];
-    const bool pushes = rows[0].holds || rows[1].holds;
-    if (!has_guess) {
-        friction->holds = fabs(friction->before) < 0.99 * (double)contact->friction * (rows[0].before + rows[1].before);
-        friction->given = friction->before;
+        rows[end].high = rows[end].usable ? (double)INFINITY : 0.0;
     }
-    friction->holds &= pushes && contact->friction > 0.0f;
-    if (!pushes) friction->given = 0.0;
+    orr_direct_row *friction = &rows[ORR_FRICTION_ROW];
+    if (!has_guess) {
+        friction->high = (double)contact->friction * (rows[0].before + rows[1].before);
+        friction->holds = fabs(friction->before) < 0.99 * friction->high;
+        friction->given = friction->before < 0.0 ? -friction->high : friction->high;
+    }
+    friction->low = -friction->high;
     for (int side = 0; side < 2; side++) {
         if (contact->body[side] == ORR_NOT_DYNAMIC ||
             view->step->world->derived.solver_mass[contact->slot[side]].inv_inertia > 0.0f)
@@ -105,11 +108,15 @@ static void load(const group_view *view, orr_direct_contact *contact, bool has_g
     for (int end = 0; end < 2; end++) view->group->is_factored &= orr_same_quads(&old[end], &rows[end]);
 }
 
+static double impulse_of(const orr_direct_row *row) {
+    return clampd(row->now, row->low, row->high);
+}
+
 static void store(const group_view *view, const orr_direct_contact *contact) {
     const orr_direct_row *rows = contact->rows;
     const uint32_t lane = contact->lane % 8;
-    const double first = maxd(rows[0].after, 0.0);
-    const double second = maxd(rows[1].after, 0.0);
+    const double first = impulse_of(&rows[0]);
+    const double second = impulse_of(&rows[1]);
     const float normal_impulse = (float)(first + second);
     if (contact->is_manifold) {
         orr_manifold_pack *pack = &view->step->solver.manifold_packs[contact->lane / 8];
@@ -118,14 +125,14 @@ static void store(const group_view *view, const orr_direct_contact *contact) {
                 pack->total_normal_impulse[lane] - pack->normal_impulse[lane] + normal_impulse;
         pack->normal_impulse[lane] = normal_impulse;
         pack->lean[lane] = (float)(first - second);
-        pack->tangent_impulse[lane] = (float)rows[ORR_FRICTION_ROW].after;
+        pack->tangent_impulse[lane] = (float)impulse_of(&rows[ORR_FRICTION_ROW]);
     } else {
         orr_pack *pack = &view->step->solver.packs[contact->lane / 8];
         if (view->relaxing)
             pack->total_normal_impulse[lane] =
                 pack->total_normal_impulse[lane] - pack->normal_impulse[lane] + normal_impulse;
         pack->normal_impulse[lane] = normal_impulse;
-        pack->tangent_impulse[lane] = (float)rows[ORR_FRICTION_ROW].after;
+        pack->tangent_impulse[lane] = (float)impulse_of(&rows[ORR_FRICTION_ROW]);
     }
 }
 
@@ -152,15 +159,20 @@ static void add_stiffness(const group_view *view, const orr_direct_contact *cont
     }
 }
 
+/// A body that cannot turn has no levers, so any inertia will do for it.
+static double mass_at(const group_view *view, uint32_t row) {
+    const orr_solver_mass *mass = &view->step->world->derived.solver_mass[view->bodies[row / 3]];
+    const double inverse = (double)(row % 3 < 2 ? mass->inv_mass : mass->inv_inertia);
+    return inverse > 0.0 ? 1.0 / inverse : 1.0;
+}
+
 static void factor_if_changed(const group_view *view) {
     FOR_CONTACTS(contact) FOR_ROWS(row, contact) view->group->is_factored &= row->factored == row->holds;
     if (view->group->is_factored) return;
     view->group->is_factored = true;
     memset(view->matrix.entries, 0, view->group->entry_count * sizeof *view->matrix.entries);
     for (uint32_t i = 0; i < view->matrix.count; i++) {
-        const orr_solver_mass *mass = &view->step->world->derived.solver_mass[view->bodies[i / 3]];
-        const double inverse = (double)(i % 3 < 2 ? mass->inv_mass : mass->inv_inertia);
-        *orr_skyline_at(view->matrix, i, i) = inverse > 0.0 ? 1.0 / inverse : 1.0;
+        *orr_skyline_at(view->matrix, i, i) = mass_at(view, i);
     }
     FOR_CONTACTS(contact) FOR_ROWS(row, contact) {
         row->factored = row->holds;
@@ -169,101 +181,128 @@ static void factor_if_changed(const group_view *view) {
     orr_factor_skyline(view->matrix);
 }
 
-/// Returns the velocities and spins of a contact's bodies, with or without the change that has been solved for.
-typedef struct pair_motion {
-    double relative[2], spin[2];
-} pair_motion;
-
-static pair_motion motion_of(const group_view *view, const orr_direct_contact *contact, bool changed) {
-    double of[2][3];
-    for (int side = 0; side < 2; side++) {
-        const bool adds = changed && contact->body[side] != ORR_NOT_DYNAMIC;
-        for (int i = 0; i < 3; i++)
-            of[side][i] = (double)view->step->velocity[contact->slot[side]].all[i] +
-                          (adds ? view->change[3 * contact->body[side] + i] : 0.0);
-    }
-    return (pair_motion){{of[1][0] - of[0][0], of[1][1] - of[0][1]}, {of[0][2], of[1][2]}};
-}
-
-static double speed_of(const orr_direct_row *row, const pair_motion *motion) {
-    return motion->relative[0] * (double)row->direction[0] + motion->relative[1] * (double)row->direction[1] +
-           (motion->spin[1] * (double)row->lever[1] - motion->spin[0] * (double)row->lever[0]) + (double)row->bias;
+/// `of` holds the velocities and spins of a and of b.
+static double speed_of(const orr_direct_row *row, double of[2][3]) {
+    return (of[1][0] - of[0][0]) * (double)row->direction[0] + (of[1][1] - of[0][1]) * (double)row->direction[1] +
+           (of[1][2] * (double)row->lever[1] - of[0][2] * (double)row->lever[0]);
 }
 
 /// A row that pushes overlap apart starts from nothing, so that a body that is wedged does not gather force for ever.
-static double impulse_at(const group_view *view, const orr_direct_row *row, bool is_friction, double speed) {
-    if (!row->holds) return row->given;
-    return (view->relaxing || is_friction ? row->before : 0.0) - view->group->stiffness * speed;
+static void find_free_impulses(const group_view *view, orr_direct_contact *contact) {
+    double of[2][3];
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < 3; i++) of[side][i] = (double)view->step->velocity[contact->slot[side]].all[i];
+    }
+    FOR_ROWS(row, contact) {
+        const bool keeps = view->relaxing || row == &contact->rows[ORR_FRICTION_ROW];
+        row->free = (keeps ? row->before : 0.0) - view->group->stiffness * (speed_of(row, of) + (double)row->bias);
+    }
 }
 
-static void solve_rows(group_view *view) {
+/// Solves for `trial` with the rows as they are. @return Whether each is then within or at the bound that it was taken
+/// to be.
+static bool try_rows(group_view *view) {
     factor_if_changed(view);
-    memset(view->change, 0, view->matrix.count * sizeof *view->change);
+    memset(view->trial, 0, view->matrix.count * sizeof *view->trial);
+    FOR_CONTACTS(contact) FOR_ROWS(row, contact) {
+        const double added = (row->holds ? row->free : row->given) - row->before;
+        for (int side = 0; side < 2 && added != 0.0; side++) {
+            if (contact->body[side] == ORR_NOT_DYNAMIC) continue;
+            double jacobian[3];
+            jacobian_of(row, side, jacobian);
+            for (int i = 0; i < 3; i++) view->trial[3 * contact->body[side] + i] += jacobian[i] * added;
+        }
+    }
+    orr_solve_skyline(view->matrix, view->trial);
+
+    bool agrees = true;
     FOR_CONTACTS(contact) {
-        const pair_motion motion = motion_of(view, contact, false);
+        double of[2][3] = {0};
+        for (int side = 0; side < 2; side++) {
+            if (contact->body[side] != ORR_NOT_DYNAMIC)
+                memcpy(of[side], view->trial + 3 * (size_t)contact->body[side], sizeof of[side]);
+        }
         FOR_ROWS(row, contact) {
-            const double added =
-                impulse_at(view, row, row == &contact->rows[ORR_FRICTION_ROW], speed_of(row, &motion)) - row->before;
-            for (int side = 0; side < 2 && added != 0.0; side++) {
-                if (contact->body[side] == ORR_NOT_DYNAMIC) continue;
-                double jacobian[3];
-                jacobian_of(row, side, jacobian);
-                for (int i = 0; i < 3; i++) view->change[3 * contact->body[side] + i] += jacobian[i] * added;
-            }
+            row->next = row->free - view->group->stiffness * speed_of(row, of);
+            const double error = clampd(row->next, row->low, row->high) - (row->holds ? row->next : row->given);
+            agrees &= fabs(error) <= SPEED_TOLERANCE * view->group->stiffness;
         }
     }
-    orr_solve_skyline(view->matrix, view->change);
+    return agrees;
 }
 
-/// Finds the impulses of the normal rows, and lets go or takes in up to `most` of them. @return Whether it did.
-static bool revise_normals(const group_view *view, uint32_t most) {
-    uint32_t changes = 0;
-    FOR_CONTACTS(contact) {
-        const pair_motion motion = motion_of(view, contact, true);
-        orr_direct_row *friction = &contact->rows[ORR_FRICTION_ROW];
-        const bool pushed = contact->rows[0].holds || contact->rows[1].holds;
-        for (orr_direct_row *row = contact->rows; row < friction; row++) {
-            const double speed = speed_of(row, &motion);
-            row->after = impulse_at(view, row, false, speed);
-            const bool is_wrong = row->holds ? row->after < 0.0 : row->usable && speed < -SPEED_TOLERANCE;
-            if (is_wrong && changes++ < most) row->holds = !row->holds;
-        }
-        if (pushed && !contact->rows[0].holds && !contact->rows[1].holds) {
-            friction->holds = false;
-            friction->given = 0.0;
-        }
+/// Returns the fraction of the way from `change` to `trial` at which the energy is least. Its slope is piecewise
+/// linear.
+static double search_line(const group_view *view) {
+    double slope_of_masses = 0.0;
+    double bend_of_masses = 0.0;
+    for (uint32_t i = 0; i < view->matrix.count; i++) {
+        const double way = view->trial[i] - view->change[i];
+        const double momentum = mass_at(view, i) * way * view->group->stiffness;
+        slope_of_masses += momentum * view->change[i];
+        bend_of_masses += momentum * way;
     }
-    return changes > 0;
+    double bracket[] = {0.0, 1.0};
+    double fraction = 1.0;
+    for (int search = 0; search < SEARCHES_MAX; search++) {
+        double slope = slope_of_masses + fraction * bend_of_masses;
+        double bend = bend_of_masses;
+        FOR_CONTACTS(contact) FOR_ROWS(row, contact) {
+            const double way = row->next - row->now;
+            const double free = row->now + fraction * way;
+            slope += way * (clampd(free, row->low, row->high) - row->before);
+            bend += free > row->low && free < row->high ? way * way : 0.0;
+        }
+        const double better = fraction - slope / bend;
+        if (!(fabs(better - fraction) > 1e-9 * fraction) || (search == 0 && slope < 0.0)) break;
+        bracket[slope > 0.0] = fraction;
+        fraction = better > bracket[0] && better < bracket[1] ? better : (bracket[0] + bracket[1]) / 2;
+    }
+    return fraction;
 }
 
-/// Finds the impulses of friction, and lets those slide that are past their limit. @return Whether any was wrong.
-static bool revise_friction(const group_view *view) {
+static void move_toward_trial(group_view *view, double fraction) {
+    for (uint32_t i = 0; i < view->matrix.count; i++) view->change[i] += fraction * (view->trial[i] - view->change[i]);
+    FOR_CONTACTS(contact)
+    FOR_ROWS(row, contact) row->now = fraction == 1.0 ? row->next : row->now + fraction * (row->next - row->now);
+}
+
+static void sort_rows(const group_view *view) {
+    FOR_CONTACTS(contact) FOR_ROWS(row, contact) {
+        row->holds = row->now > row->low && row->now < row->high;
+        row->given = row->holds ? 0.0 : impulse_of(row);
+    }
+}
+
+/// Sets friction's bounds from the normal impulses. @return Whether that changes any of its impulses.
+static bool revise_grip(const group_view *view, bool only_look) {
     bool changed = false;
     FOR_CONTACTS(contact) {
-        const pair_motion motion = motion_of(view, contact, true);
         orr_direct_row *row = &contact->rows[ORR_FRICTION_ROW];
-        const double slip = speed_of(row, &motion);
-        const double limit = (double)contact->friction * (contact->rows[0].after + contact->rows[1].after);
-        const double tolerance = GRIP_TOLERANCE * limit + 1e-3 * SPEED_TOLERANCE * view->group->stiffness;
-        row->after = impulse_at(view, row, true, slip);
-        if (row->holds ? fabs(row->after) <= limit + tolerance
-                       : fabs(fabs(row->given) - limit) <= tolerance && row->given * slip <= 0.0)
-            continue;
-        changed = true;
-        row->holds = !row->holds && limit > 0.0 && row->given * slip >= 0.0;
-        row->given = row->after < 0.0 ? -limit : limit;
+        const double limit =
+            (double)contact->friction * (impulse_of(&contact->rows[0]) + impulse_of(&contact->rows[1]));
+        changed |= fabs(clampd(row->now, -limit, limit) - impulse_of(row)) >
+                   GRIP_TOLERANCE * limit + SPEED_TOLERANCE * view->group->stiffness;
+        if (only_look) continue;
+        row->low = -limit;
+        row->high = limit;
     }
     return changed;
 }
 
 static bool solve_group(group_view *view) {
-    const bool has_guess = view->group->was_solved;
-    FOR_CONTACTS(contact) load(view, contact, has_guess);
-    for (uint32_t tries = 0;; tries++) {
-        if (tries == TRIES_MAX) return false;
-        solve_rows(view);
-        // Changing all the rows that are wrong at once is quick, but can go round in a circle.
-        if (!revise_normals(view, tries % 16 < ALL_AT_ONCE_TRIES ? UINT32_MAX : 1) && !revise_friction(view)) break;
+    FOR_CONTACTS(contact) {
+        load(view, contact, view->group->was_solved);
+        find_free_impulses(view, contact);
+    }
+    memset(view->change, 0, view->matrix.count * sizeof *view->change);
+    for (uint32_t steps = 0, rounds = 1;; steps++) {
+        if (steps == STEPS_MAX) return false;
+        const bool agrees = try_rows(view);
+        move_toward_trial(view, agrees || steps == 0 ? 1.0 : search_line(view));
+        if (agrees && (rounds++ == GRIP_ROUNDS_MAX || !revise_grip(view, true))) break;
+        if (agrees) revise_grip(view, false);
+        sort_rows(view);
     }
     for (uint32_t i = 0; i < view->matrix.count; i++) {
         if (!(fabs(view->change[i]) < 1e9)) return false;

@@ -15,10 +15,13 @@ enum { ORR_FRICTION_ROW = 2, ORR_CONTACT_ROWS };
 typedef struct orr_direct_row {
     float direction[2], lever[2]; ///< The levers are about the centres of a and of b.
     float bias;
-    bool usable;                 ///< Whether the row may have an impulse in this pass.
-    bool holds;                  ///< Whether the row is a constraint. If not, its impulse is `given`.
-    bool factored;               ///< What `holds` was when the matrix was factored.
-    double before, given, after; ///< Its impulses. `before` has been applied.
+    bool usable;             ///< Whether the row may have an impulse in this pass.
+    bool holds;              ///< Whether the row is a constraint. If not, its impulse is `given`.
+    bool factored;           ///< What `holds` was when the matrix was factored.
+    double before;           ///< The impulse that has been applied.
+    double low, high, given; ///< The bounds of its impulse, and the one that it is at.
+    double free;             ///< What its impulse would be with no bounds and no change of velocity.
+    double now, next;        ///< The same at the present change of velocity, and at the one that is being tried.
 } orr_direct_row;
 
 typedef struct orr_direct_contact {
