@@ -66,13 +66,15 @@ ORR_INLINE wide_mask may_hit(const orr_solver *solver, const uint32_t *index, or
     const wide reach_b = wide_min(radius_b, wide_abs(arms.y) + axis.w + wide_abs(v.b.w) * extent.b.x);
     const wide_vec normal = {axis.x, axis.y};
     const wide_vec vel = {v.b.x - v.a.x, v.b.y - v.a.y};
-    const wide move =
-        (wide_sqrt(wide_dot(vel, vel)) + wide_abs(v.a.z) * reach_a + wide_abs(v.b.z) * reach_b) * solver->h;
+    const wide swing = wide_abs(v.a.z) * reach_a + wide_abs(v.b.z) * reach_b;
+    const wide move = (wide_sqrt(wide_dot(vel, vel)) + swing) * solver->h;
     const wide nearest = axis.z + wide_dot((wide_vec){delta.x, delta.y}, normal) -
                          wide_positive(wide_dot(vel, normal) * solver->h) -
                          (wide_abs(v.a.w) * reach_a + wide_abs(v.b.w) * reach_b);
-    if (watch == ORR_WATCH_EXACT)
-        return (nearest < ORR_SLOP) & (move > minf(0.5f * solver->bounce_threshold * solver->h, ORR_FIRM_MOVE));
+    if (watch == ORR_WATCH_EXACT) { // Pieces that only slide along the normal that parts them have no impact.
+        const wide closing = wide_select(nearest < -ORR_SLOP, move, (swing - wide_dot(vel, normal)) * solver->h);
+        return (nearest < ORR_SLOP) & (closing > minf(0.5f * solver->bounce_threshold * solver->h, ORR_FIRM_MOVE));
+    }
 
     const wide_mask supported = wide_max(extent.a.y, extent.b.y) >= ORR_NEVER;
     const wide_ccd_limits limits = ccd_limits(wide_min(extent.a.y, extent.b.y), supported);

@@ -81,13 +81,17 @@ static bool is_slender(const orr_step *step, const candidate *group) {
 static bool needs_direct_solver(const orr_step *step, const candidate *group) {
     bool grounded = false;
     bool moves = false;
+    const float fall = vec_length(step->world->derived.acceleration[group->bodies[0]].accel) * step->solver.h;
+    const float resting = group->mass * (2.0f * fall + LANDING_SPEED);
     for (uint32_t i = 0; i < group->count; i++) {
         const orr_piece_pair *pair = orr_piece_pair_of(step, (uint32_t)group->keys[i]);
         const float a = step->world->derived.solver_mass[pair->a].inv_mass;
         const float b = step->world->derived.solver_mass[pair->b].inv_mass;
         if (minf(a, b) > 0.0f && maxf(a, b) >= HEAVY_RATIO * minf(a, b)) return true;
         grounded |= minf(a, b) == 0.0f;
-        moves |= is_landing(step, pair) || is_tumbling(step, pair);
+        // The impulse of a landing that ended the last tick warm starts this one, and must be taken back exactly.
+        const bool has_landed = step->contacts.at[(uint32_t)group->keys[i]].normal_impulse > resting;
+        moves |= has_landed || is_landing(step, pair) || is_tumbling(step, pair);
     }
     if (moves && group->body_count <= ORR_FEW_BODIES) return true;
     return grounded && is_slender(step, group);
