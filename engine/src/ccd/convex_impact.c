@@ -111,7 +111,9 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
     const orr_world *world = step->world;
     const bool has_restitution = (world->state.flags[path->a] | world->state.flags[path->b]) & BODY_RESTITUTION;
     const float restitution = has_restitution ? orr_mix_materials(world, path->a, path->b, feature).restitution : 0.0f;
-    path->may_bounce = path->is_lone ? restitution > 0.0f : restitution >= ORR_LIVELY_RESTITUTION;
+    path->may_bounce = path->is_lone
+                           ? restitution > 0.0f
+                           : restitution >= ORR_LIVELY_RESTITUTION && orr_may_be_lively(step, path->a, path->b);
     const double depth = (double)path->limits.depth;
     const double near = path->is_lone ? EXACTLY : TOUCHING;
     float time = now;
@@ -125,7 +127,9 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
             manifold = orr_manifold_of(&placed, (orr_pos){0});
         const bool stays_shallow = !path->may_bounce && !path->is_lone && manifold.clearance > -0.75 * depth &&
                                    safe_time(&placed, &manifold, -depth, near, depth) >= (double)-time;
-        if (stays_shallow || manifold.clearance < -(double)orr_tangled_depth(world, path->a, path->b)) return false;
+        const bool is_tangled =
+            manifold.overlaps && orr_least_separation(&manifold) < -(double)orr_tangled_depth(world, path->a, path->b);
+        if (stays_shallow || is_tangled) return false;
         const bool touches = manifold.clearance <= near && orr_mend_seams(&placed, move, &manifold) &&
                              manifold.overlaps && orr_least_separation(&manifold) <= near;
         if (touches) {

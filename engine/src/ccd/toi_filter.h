@@ -48,7 +48,8 @@ static inline bool orr_shapes_cannot_hit(const orr_step *step, uint32_t a, uint3
     const orr_world *world = step->world;
     if (a == 0) return false;
     const uint32_t either = world->state.flags[a] | world->state.flags[b];
-    const bool is_dull_crowd = !(either & (BODY_NON_DYNAMIC | BODY_LIVELY)) && orr_in_crowd(step, a, b);
+    const bool is_dull_crowd =
+        !(either & BODY_NON_DYNAMIC) && orr_in_crowd(step, a, b) && !orr_may_be_lively(step, a, b);
     if (is_dull_crowd && orr_is_too_slow(step, a, b)) return true;
 
     const float radii[] = {orr_outer_radius(world, a), orr_outer_radius(world, b)};

@@ -152,7 +152,7 @@ static bool list_bodies(orr_world *world, orr_step *step) {
     FOR_CHANGED(slot) {
         count_as(world, slot, world->state.flags[slot]);
         step->velocity[slot].all = step->delta[slot].all = (orr_quad){0};
-        step->crowded[slot] = false;
+        step->crowded[slot] = 0;
     }
     awake_set->has_non_dynamic = awake_set->non_dynamic_count > 0;
     awake_set->has_rolling = awake_set->rolling_count > 0;

@@ -36,6 +36,20 @@ static void tally_groups(const orr_step *step, uint32_t *root, uint64_t *tally) 
     }
 }
 
+/// The exact methods would only fight over bodies that are inside each other, so their groups count as large.
+static void mark_tangles(orr_step *step, uint64_t *tally) {
+    const orr_world *world = step->world;
+    for (const orr_piece_pair *pair = step->piece_pairs.at, *end = pair + step->piece_pairs.count; pair < end; pair++) {
+        if (!orr_is_tangled(world, pair)) continue;
+        for (int side = 0; side < 2; side++) {
+            const uint32_t slot = side == 0 ? pair->a : pair->b;
+            if (!orr_is_dynamic(world, slot)) continue;
+            step->crowded[slot] = ORR_TANGLED;
+            tally[step->group[slot]] |= (uint64_t)1 << 62;
+        }
+    }
+}
+
 static bool is_small(uint64_t tally) {
     const uint32_t bodies = (uint32_t)(tally >> 32);
     return bodies <= DENSE_BODIES || (bodies <= ORR_GROUP_BODIES_MAX && 2 * (uint32_t)tally <= 3 * bodies);
@@ -70,16 +84,18 @@ orr_pass_result orr_find_groups(orr_step *step) {
     const orr_world *world = step->world;
     step->ordered_pairs = step->piece_pairs.count;
     step->has_small_groups = false;
-    if (step->has_crowds) FOR_AWAKE(slot) step->crowded[slot] = false;
+    if (step->has_crowds) FOR_AWAKE(slot) step->crowded[slot] = 0;
     step->has_crowds = false;
     if (!world->awake_set.has_shapes || step->contacts.count == 0) return ORR_PASS_OK;
 
     uint64_t *tally = step->scratch->longs;
     tally_groups(step, step->group, tally);
+    if (step->has_tangles) mark_tangles(step, tally);
     uint32_t circles = 0;
     FOR_AWAKE(slot) {
         const uint64_t own = tally[step->group[slot]];
-        const bool crowded = step->crowded[slot] = own >> 32 > ORR_FEW_BODIES;
+        const bool crowded = own >> 32 > ORR_FEW_BODIES;
+        step->crowded[slot] |= crowded ? ORR_CROWDED : 0;
         step->has_crowds |= crowded;
         circles |= crowded ? ~world->state.flags[slot] & (BODY_NON_CIRCULAR) : 0;
         step->has_small_groups |= is_small(own);

@@ -44,7 +44,7 @@ orr_pass_result orr_list_exact_pairs(orr_step *step, orr_constraint_graph *graph
         if ((in_crowd && !(either & (BODY_NON_DYNAMIC | BODY_LIVELY))) || pair->kind != ORR_SHAPE_SHAPE) continue;
         if ((either & BODY_NON_DYNAMIC) && !list(step, &graph->supported_pairs, index)) return ORR_PASS_NEEDS_ROOM;
         if (in_crowd &&
-            (!(either & BODY_LIVELY) ||
+            (!orr_may_be_lively(step, pair->a, pair->b) ||
              orr_mix_materials(world, pair->a, pair->b, pair->feature).restitution < ORR_LIVELY_RESTITUTION))
             continue;
         if (!list(step, &graph->exact_pairs, index) ||

@@ -29,6 +29,11 @@ typedef struct orr_slot_list {
     uint32_t count;
 } orr_slot_list;
 
+enum {
+    ORR_CROWDED = 1, ///< The body is in a crowd.
+    ORR_TANGLED = 2, ///< It is so deep in another that no impact would help. Its group counts as a crowd.
+};
+
 struct orr_step {
     const orr_world *world;
     orr_memory *memory; ///< Passes request capacity here.
@@ -43,7 +48,7 @@ struct orr_step {
     orr_delta *delta;
     orr_colour_masks *colour_masks;
     uint32_t *fast_index; ///< One more than the body's index in orr_ccd.fast_bodies, or 0.
-    bool *crowded;        ///< Whether the body is in a crowd. It is false unless the body is awake.
+    uint8_t *crowded;     ///< ORR_CROWDED and ORR_TANGLED. It is 0 unless the body is awake.
     uint32_t
         *group; ///< The lowest slot of an awake body's group, or 0 if that is not small. See narrow_phase/groups.c.
     uint32_t *listed_slots; ///< The storage of the latest orr_slot_list.
@@ -59,6 +64,7 @@ struct orr_step {
                             ///< crowds.
     bool has_small_groups;  ///< Whether `group` has been filled in, and is not all 0.
     bool has_crowds;        ///< Whether `crowded` may be true of some body. It lasts until the next tick.
+    bool has_tangles;       ///< Whether some contact is deeper than orr_tangled_depth.
     bool hit_sleeper;       ///< Whether a contact has a sleeping body.
     bool may_have_deep_overlaps; ///< Whether orr_limit_depenetration has work to do. It stays set from tick to tick.
 
@@ -70,6 +76,12 @@ struct orr_step {
 /// Returns whether either body is in a crowd: a group of more than a few that shape-shape contacts join.
 static inline bool orr_in_crowd(const orr_step *step, uint32_t a, uint32_t b) {
     return step->crowded[a] | step->crowded[b];
+}
+
+/// Returns whether a pair may have lively bounces, which are impacts for CCD even in a crowd.
+static inline bool orr_may_be_lively(const orr_step *step, uint32_t a, uint32_t b) {
+    return ((step->world->state.flags[a] | step->world->state.flags[b]) & BODY_LIVELY) &&
+           !((step->crowded[a] | step->crowded[b]) & ORR_TANGLED);
 }
 
 #endif
