@@ -17,7 +17,7 @@ extern "C" {
 
 /// Rises when a release changes any result. A build may set another, to try what a change does to stored files.
 #ifndef ORR_PHYSICS
-#define ORR_PHYSICS 1
+#define ORR_PHYSICS 2
 #endif
 
 #define ORR_COORD_MAX 1e5          ///< m, on each axis.
