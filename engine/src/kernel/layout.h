@@ -241,12 +241,16 @@ typedef struct orr_manifold_pack {
     float half_width[8], tangent_impulse[8];
     float arm_a[8], arm_b[8];
     float friction[8], tangent_speed[8];
-    float total_normal_impulse[8], compensation[8];
-    float base_separation[2][8];
+    union {
+uint32_t piece_pair[8]; ///< The byte offset of each lane's orr_piece_pair, until ORR_PREPARE has read it.
+float total_normal_impulse[8];
+};
+float compensation[8];
+float base_separation[2][8];
     float restitution[8]; ///< It is 0 if CCD is to make the bounces.
     float rebound[8];     ///< The speed at which the contact bounces in this substep, or 0.
     float rolling_impulse[8], rolling_limit[8];
-    uint32_t contact[8], piece_pair[8];
+    uint32_t contact[8];
 } orr_manifold_pack;
 
 /// One step along eight chains of rods: a body, and the rod that joins it to the body in the row before. Impulses here
