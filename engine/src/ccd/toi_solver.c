@@ -31,14 +31,21 @@ static bool is_frozen(const orr_step *step, const orr_ccd *ccd, uint32_t slot) {
 
 /// A body that is only early or late on its predicted line still has the right contacts. One that has left the line,
 /// or whose velocity has jumped in this substep, has not.
-static bool has_left_prediction(const orr_step *step, uint32_t slot) {
+/// @return The square of how far it is off.
+static float deviation_of(const orr_step *step, uint32_t slot) {
     const orr_prediction *prediction = &step->world->derived.prediction[slot];
     const orr_delta *delta = &step->delta[slot];
     const float along =
         vec_dot(delta->delta_pos, prediction->move) / maxf(vec_dot(prediction->move, prediction->move), 1e-20f);
     const orr_vec2 off = vec_sub(delta->delta_pos, vec_scale(prediction->move, clampf(along, 0.0f, 1.0f)));
     const orr_vec2 jolt = vec_scale(vec_sub(step->velocity[slot].vel, delta->presolve_vel), step->solver.h);
-    return maxf(vec_dot(off, off), vec_dot(jolt, jolt)) > prediction->tolerance * prediction->tolerance;
+    return maxf(vec_dot(off, off), vec_dot(jolt, jolt));
+}
+
+/// A dull body in a crowd may sink into others by some of its size, and so may stray that far before it must search.
+static float allowed_deviation(const orr_step *step, uint32_t slot) {
+    const bool is_dull = step->crowded[slot] && !(step->world->state.flags[slot] & BODY_LIVELY);
+    return is_dull ? 0.5f * step->world->derived.extent[slot].size : 0.0f;
 }
 
 /// Records a hit for each part of an impact's site.
@@ -179,12 +186,20 @@ orr_pass_result orr_solve_impacts(orr_world *world, orr_step *step, const orr_co
         const orr_vec2 vel = step->velocity[slot].vel;
         if (!quad_is_finite(step->velocity[slot].all)) return ORR_PASS_OVERFLOWED;
         if (vec_dot(vel, vel) > ORR_SPEED_MAX * ORR_SPEED_MAX) {
-            const orr_vec2 allowed = vec_limit(vel, ORR_SPEED_MAX);
+            const orr_vec2 limited = vec_limit(vel, ORR_SPEED_MAX);
             step->delta[slot].delta_pos =
-                vec_add(step->delta[slot].delta_pos, vec_scale(vec_sub(allowed, vel), step->solver.h));
-            step->velocity[slot].vel = allowed;
+                vec_add(step->delta[slot].delta_pos, vec_scale(vec_sub(limited, vel), step->solver.h));
+            step->velocity[slot].vel = limited;
         }
-        if (has_left_prediction(step, slot) && !mark_fast(step, ccd, slot)) return ORR_PASS_NEEDS_ROOM;
+        const float deviation = deviation_of(step, slot);
+        const float tolerance = world->derived.prediction[slot].tolerance;
+        const float allowed = allowed_deviation(step, slot);
+        if (!(deviation > tolerance * tolerance)) continue;
+        if (deviation <= allowed * allowed) {
+            orr_enlarge_aabb_for_path(world, step, slot, -step->solver.h);
+        } else if (!mark_fast(step, ccd, slot)) {
+            return ORR_PASS_NEEDS_ROOM;
+        }
     }
 
     orr_queue_first_impacts(world, step, graph, ccd);

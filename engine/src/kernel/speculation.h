@@ -27,7 +27,7 @@ typedef struct wide_piece_pair {
 } wide_piece_pair;
 
 /// A pair gets a contact if it may touch in this tick. That includes what each body is expected to move toward the
-/// other, up to the size of the smaller piece, so that the contact is there even if one of them is stopped on the way.
+/// other, up to a quarter of the smaller piece, so that the contact is there even if one is stopped on the way.
 ORR_INLINE wide_piece_pair speculate(const wide_manifold *manifold, const wide_mover *a, const wide_mover *b,
                                      wide_vec move, wide rolling_radius) {
     const wide_vec normal = manifold->normal;
@@ -39,7 +39,8 @@ ORR_INLINE wide_piece_pair speculate(const wide_manifold *manifold, const wide_m
 
     const wide chasing = wide_dot(a->expected, normal);
     const wide fleeing = wide_dot(b->expected, normal);
-    const wide closing = wide_max(chasing - fleeing, wide_min(wide_positive(chasing) + wide_positive(-fleeing), size));
+    const wide closing =
+        wide_max(chasing - fleeing, wide_min(wide_positive(chasing) + wide_positive(-fleeing), 0.25f * size));
     const wide swing = wide_abs(a->turn) * (wide_abs(lever_a) + manifold->half_width) +
                        wide_abs(b->turn) * (wide_abs(lever_b) + manifold->half_width);
     const wide_mask may_touch = manifold->overlaps & (wide_min(manifold->separation[0], manifold->separation[1]) <=

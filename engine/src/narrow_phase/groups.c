@@ -6,6 +6,9 @@
 
 enum { DENSE_BODIES = 16 }; ///< A group of more is small only if it is about as thin as a chain.
 
+/// The exact methods would only fight over bodies that are inside each other, so their group counts as this large.
+#define TANGLED_TALLY ((uint64_t)1 << 62)
+
 /// A group's tally is its bodies in the high half, and the pairs of them that have a contact in the low half.
 static void tally_groups(const orr_step *step, uint32_t *root, uint64_t *tally) {
     const orr_world *world = step->world;
@@ -32,21 +35,8 @@ static void tally_groups(const orr_step *step, uint32_t *root, uint64_t *tally) 
     }
     FOR_AWAKE(slot) { // A root is the lowest slot of its group, so each parent has been seen.
         root[slot] = root[root[slot]];
-        if (root[slot] != slot) tally[root[slot]] += tally[slot];
-    }
-}
-
-/// The exact methods would only fight over bodies that are inside each other, so their groups count as large.
-static void mark_tangles(orr_step *step, uint64_t *tally) {
-    const orr_world *world = step->world;
-    for (const orr_piece_pair *pair = step->piece_pairs.at, *end = pair + step->piece_pairs.count; pair < end; pair++) {
-        if (!orr_is_tangled(world, pair)) continue;
-        for (int side = 0; side < 2; side++) {
-            const uint32_t slot = side == 0 ? pair->a : pair->b;
-            if (!orr_is_dynamic(world, slot)) continue;
-            step->crowded[slot] = ORR_TANGLED;
-            tally[step->group[slot]] |= (uint64_t)1 << 62;
-        }
+        if (root[slot] != slot) tally[root[slot]] += tally[slot] & ~TANGLED_TALLY;
+        tally[root[slot]] |= step->crowded[slot] ? TANGLED_TALLY : 0;
     }
 }
 
@@ -80,17 +70,22 @@ static bool convert_circle_contacts(orr_step *step) {
     return true;
 }
 
+void orr_clear_crowds(orr_step *step) {
+    const orr_world *world = step->world;
+    if (step->has_crowds) FOR_AWAKE(slot) step->crowded[slot] = 0;
+    step->has_crowds = false;
+}
+
 orr_pass_result orr_find_groups(orr_step *step) {
     const orr_world *world = step->world;
     step->ordered_pairs = step->piece_pairs.count;
     step->has_small_groups = false;
-    if (step->has_crowds) FOR_AWAKE(slot) step->crowded[slot] = 0;
-    step->has_crowds = false;
+
     if (!world->awake_set.has_shapes || step->contacts.count == 0) return ORR_PASS_OK;
 
     uint64_t *tally = step->scratch->longs;
     tally_groups(step, step->group, tally);
-    if (step->has_tangles) mark_tangles(step, tally);
+
     uint32_t circles = 0;
     FOR_AWAKE(slot) {
         const uint64_t own = tally[step->group[slot]];

@@ -71,7 +71,12 @@ static void list_piece_pairs(orr_step *step, const orr_pair_cache *pair_cache, u
 static void review_contact(orr_step *step, orr_piece_pair *pair) {
     const orr_world *world = step->world;
     const uint32_t either = world->state.flags[pair->a] | world->state.flags[pair->b];
-    step->has_tangles |= orr_is_tangled(world, pair);
+    if (pair->kind == ORR_SHAPE_SHAPE &&
+        minf(pair->separation[0], pair->separation[1]) < -orr_tangled_depth(world, pair->a, pair->b)) {
+        step->crowded[pair->a] = orr_is_dynamic(world, pair->a) ? ORR_TANGLED : 0;
+        step->crowded[pair->b] = orr_is_dynamic(world, pair->b) ? ORR_TANGLED : 0;
+        step->has_crowds = true;
+    }
     if (pair->kind == ORR_SHAPE_SHAPE && !(either & BODY_NON_DYNAMIC)) {
         const float size = minf(orr_inner_radius(world, pair->a), orr_inner_radius(world, pair->b));
         if (pair->clearance < -size && orr_core_overlap(world, pair->a, pair->b) > 1.0f)
@@ -191,7 +196,7 @@ orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache) {
     if (pair_count % 8 != 0) trim_tests(&step->circle_tests.at[groups - 1], pair_count % 8);
 
     step->contacts.count = step->piece_pairs.count = step->paired_flags = 0;
-    step->has_tangles = false;
+    orr_clear_crowds(step);
     collide_walls(step);
 
     if (!step->world->awake_set.all_plain) list_piece_pairs(step, pair_cache, groups);

@@ -15,6 +15,9 @@ enum {
     ORR_GROUP_BODIES_MAX = 128, ///< A group of more is never small.
 };
 
+/// Clears what the last tick has left in the step's `crowded`.
+void orr_clear_crowds(orr_step *step);
+
 /// Fills in the step's `group` and `crowded`, and makes the contacts between the circles of a crowd shape-shape.
 orr_pass_result orr_find_groups(orr_step *step);
 
@@ -22,12 +25,6 @@ orr_pass_result orr_find_groups(orr_step *step);
 static inline float orr_tangled_depth(const orr_world *world, uint32_t a, uint32_t b) {
     const orr_extent *extent = world->derived.extent;
     return (maxf(extent[a].size, extent[b].size) < ORR_NEVER ? 1.25f : 1.0f) * minf(extent[a].size, extent[b].size);
-}
-
-static inline bool orr_is_tangled(const orr_world *world, const orr_piece_pair *pair) {
-    const float separation = minf(pair->separation[0], pair->separation[1]);
-    return separation < 0.0f && pair->separation[0] < ORR_NEVER &&
-           separation < -orr_tangled_depth(world, pair->a, pair->b);
 }
 
 // ---- The contact cap

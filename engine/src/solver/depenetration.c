@@ -34,6 +34,9 @@ static void count_overlaps(orr_step *step, const orr_constraint_graph *graph, ui
         if (!orr_is_dynamic(world, contact->a) || !orr_is_dynamic(world, contact->b)) continue;
         if (i > 0 && contact->pair == contact[-1].pair) continue;
         const uint32_t either = world->state.flags[contact->a] | world->state.flags[contact->b];
+        // Shapes that were already pushing on each other have been crushed together, and must be free to get away.
+        const bool is_crushed = contact->normal_impulse > 0.0f && !orr_is_circle_pair(step, contact->a, contact->b);
+        if (is_crushed && !(either & BODY_DEPENETRATING)) continue;
         const float shallow =
             SHALLOW_FRACTION * minf(world->derived.extent[contact->a].size, world->derived.extent[contact->b].size);
         if ((either & (BODY_NON_CIRCULAR | BODY_PIECES)) == BODY_NON_CIRCULAR &&
@@ -50,6 +53,7 @@ static void count_overlaps(orr_step *step, const orr_constraint_graph *graph, ui
                 choose_direction(step, contact);
             deep = found.deep;
         }
+        deep &= !is_crushed;
         counts[contact->a] = (counts[contact->a] + deep) | (overlaps ? STILL_OVERLAPS : 0);
         counts[contact->b] = (counts[contact->b] + deep) | (overlaps ? STILL_OVERLAPS : 0);
     }

@@ -64,8 +64,8 @@ struct orr_step {
                             ///< crowds.
     bool has_small_groups;  ///< Whether `group` has been filled in, and is not all 0.
     bool has_crowds;        ///< Whether `crowded` may be true of some body. It lasts until the next tick.
-    bool has_tangles;       ///< Whether some contact is deeper than orr_tangled_depth.
-    bool hit_sleeper;       ///< Whether a contact has a sleeping body.
+
+    bool hit_sleeper;            ///< Whether a contact has a sleeping body.
     bool may_have_deep_overlaps; ///< Whether orr_limit_depenetration has work to do. It stays set from tick to tick.
 
     uint32_t worker_counts[ORR_PARTS_MAX]; ///< What each part of the running parallel loop has counted.
