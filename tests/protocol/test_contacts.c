@@ -91,14 +91,15 @@ static void shapes_that_land_together_each_have_their_point_and_their_share(void
     static const char *const floors[] = {"{'type':'static','shape':'box','size':[9,1],'pos':[0,-0.5]}",
                                          "{'type':'static','shape':'box','pos':[3,-0.5]},"
                                          "{'type':'static','shape':'box','pos':[-1,-0.5]}"};
-    for (int i = 0; i < 4; i++) {
-        const double restitution = i < 2 ? 0 : 0.5;
+    for (int i = 0; i < 8; i++) {
+        const double restitution = i & 2 ? 0.5 : 0;
+        const double height = i & 4 ? 0.5 : 0.61; // The solver takes a landing that is at no distance.
         client *me = start_paused();
         must(me, "{'cmd':'configure','bounds':false,'gravity':[0,0]}");
         must(me,
-             "{'cmd':'add','bodies':[{'pos':[0,0.6],'vel':[0,-4],'mass':2,'restitution':%g,"
+             "{'cmd':'add','bodies':[{'pos':[0,%g],'vel':[0,-4],'mass':2,'restitution':%g,"
              "'shapes':[{'pos':[-1,0],'density':3},{'pos':[3,0],'density':1}]},%s]}",
-             restitution, floors[i % 2]);
+             height, restitution, floors[i % 2]);
         must(me, "{'cmd':'subscribe','rate':0,'events':['collide']}");
         must(me, "{'cmd':'step','ticks':5}");
         int legs = 0;

@@ -49,15 +49,11 @@ static orr_toi_hit describe_contact(const orr_step *step, const orr_contact *con
         -vec_dot(vec_sub(world->derived.acceleration[b].accel, world->derived.acceleration[a].accel), normal);
     const float closed = -vec_dot(vec_sub(step->delta[b].delta_pos, step->delta[a].delta_pos), normal);
     const float speed = sqrtf(maxf(approach * approach + 2.0f * gain * maxf(closed, 0.0f), 0.0f));
-    return (orr_toi_hit){a,
-                         b,
-                         contact->feature,
-                         false,
-                         site.middle,
-                         normal,
-                         speed,
-                         contact->impulse > 0.0f ? speed * orr_mass_along(world, a, b, arms, normal) : 0.0f,
-                         false};
+    // The whole speed times the mass at this point would be too much for one of several points that land together.
+    const float mass = orr_mass_along(world, a, b, arms, normal);
+    const float left = maxf(-vec_dot(orr_relative_vel(step, a, b, arms), normal), 0.0f);
+    const float impulse = contact->impulse > 0.0f ? minf(speed * mass, contact->impulse + left * mass) : 0.0f;
+    return (orr_toi_hit){a, b, contact->feature, false, site.middle, normal, speed, impulse, false};
 }
 
 /// Returns one more than the index of each body's shape, with that of a in the high half.
@@ -95,7 +91,6 @@ static bool report_shapes(const reporter *self, const uint64_t *entries, uint32_
     uint32_t touched = 0;
     bool began = false;
     bool touches = false;
-    bool was_hit = false; // A hit has its true share of an impulse, where a contact's is estimated as if it were alone.
     orr_toi_hit first = {0};
     float pushed = 0.0f;
     for (uint32_t i = 0; i < count; i++) {
@@ -110,14 +105,13 @@ static bool report_shapes(const reporter *self, const uint64_t *entries, uint32_
             const orr_toi_hit *hit = orr_hit_in_order(self->ccd, index);
             if (began) first.impulse += hit->impulse;
             if (!began) first = *hit;
-            was_hit = true;
         } else if (!first.bounced) { // The solver may have taken some of the speed before an impact took the rest.
             const orr_contact *contact = &self->step->contacts.at[index];
             const orr_toi_hit soft = describe_contact(self->step, contact);
             if (!began) first = soft;
             pushed += contact->impulse;
             first.speed = maxf(first.speed, soft.speed);
-            first.impulse = maxf(maxf(first.impulse, was_hit ? 0.0f : soft.impulse), pushed);
+            first.impulse = maxf(maxf(first.impulse, soft.impulse), pushed);
         }
         began = true;
     }
