@@ -11,7 +11,8 @@
 static floor_plan draw_ledge(double from, double to, double seam, double top) {
     floor_plan ledge = draw_floor(LEDGE_FLOORS, from, to, seam);
     const bool plumb = frame_tilt() != 0 && fabs(frame_tilt()) < 0.6 && draw_flag("solid_side_plumb");
-    const orr_pos up = turned((orr_pos){0, 1}, plumb ? -frame_tilt() : 0);
+    // Tilted, the teeth under a concave ledge face the world's up, and are surfaces too.
+    const orr_pos up = turned((orr_pos){0, 1}, plumb && ledge.kind != FLOOR_CONCAVE ? -frame_tilt() : 0);
     ledge.def.one_way = (orr_vec2){(float)up.x, (float)up.y};
     ledge.def.pos.y = top;
     return ledge;
