@@ -54,7 +54,7 @@ static bool cast_at_feature(const sweep *path, uint32_t feature, float depth, or
     }
     const orr_step *step = path->step;
     const float time = path->end + (path->now - path->end) * (1.0f - (float)output.fraction);
-    const bool closes = pos_dot(path->move, output.normal) < ORR_CLOSING_SPEED * (double)(path->now - path->end);
+    const bool closes = orr_closes_on(path->move, output.normal, (double)(path->end - path->now));
     if (path->a != 0 && !orr_admit_circle(step, &path->pair, feature, time, closes, &output)) return false;
     const bool turns = geometry != &orr_point_geometry && step->velocity[path->pair.other].spin != 0.0f;
     const orr_rot rot = turns ? orr_make_rot(orr_angle_at(step, path->pair.other, time)) : path->other.rot;

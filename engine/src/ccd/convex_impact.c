@@ -11,7 +11,7 @@
 #include "narrow_phase/placed_pair.h"
 
 #define TOUCHING ((double)ORR_TOUCHING)
-#define EXACTLY 1e-5 ///< m. A lone pair is brought this near, since an impact can set it spinning fast.
+#define EXACTLY 2e-6 ///< m. A lone pair is brought this near, since an impact can set it spinning fast.
 
 /// m. Pieces of a lone pair that touch, or have just missed, are looked at again before they are this much deeper. That
 /// holds for the first SHORT_STRIDES advances, which leaves enough of them to get through the substep.
@@ -83,15 +83,16 @@ static bool is_firm(const convex_sweep *path, float approach, float depth) {
 
 /// Returns the height at which the ends of a manifold land. A body that topples lands when its face is level with its
 /// pivot, which may have sunk a little, and not when the first cut or seam along that face reaches the surface.
-static double landing_height(const orr_manifold *manifold) {
-    return maxd(mind(manifold->clearance, 0.0), -(double)ORR_SLOP);
+static double landing_height(const orr_manifold *manifold, orr_touch_place place) {
+    const double lowest = place == ORR_AT_SEAM ? manifold->clearance : orr_least_separation(manifold);
+    return maxd(mind(lowest, 0.0), -(double)ORR_SLOP);
 }
 
 static bool is_impact(const convex_sweep *path, const orr_placed_pair *placed, const orr_manifold *manifold,
-                      const orr_toi_event *impact) {
+                      double surface, const orr_toi_event *impact) {
     const orr_step *step = path->step;
     const float noise = orr_speed_noise(step, path->a, path->b);
-    const double level = path->is_lone ? landing_height(manifold) + EXACTLY : TOUCHING;
+    const double level = path->is_lone ? surface + EXACTLY : TOUCHING;
     if (orr_least_separation(manifold) > level) return false;
     for (int end = 0; end < 2; end++) {
         if (manifold->separation[end] > level) continue;
@@ -120,25 +121,23 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
     for (int advance = 0; advance < (path->is_lone ? ADVANCES_MAX : CROWD_ADVANCES_MAX); advance++) {
         orr_placed_pair placed;
         orr_place_pair(orr_instant_in(step, time), path->a, path->b, feature, &placed);
-        const orr_pos move = orr_move_left(&placed);
-        orr_manifold manifold = orr_manifold_of(&placed, move);
-        // The normal at which round corners will pass each other need not part them yet.
-        if (!manifold.overlaps && manifold.clearance < -(double)ORR_SLOP)
-            manifold = orr_manifold_of(&placed, (orr_pos){0});
+        orr_pos move;
+        orr_manifold manifold = orr_swept_manifold(&placed, &move);
         const bool stays_shallow = !path->may_bounce && !path->is_lone && manifold.clearance > -0.75 * depth &&
                                    safe_time(&placed, &manifold, -depth, near, depth) >= (double)-time;
         const bool is_tangled =
             manifold.overlaps && orr_least_separation(&manifold) < -(double)orr_tangled_depth(world, path->a, path->b);
         if (stays_shallow || is_tangled) return false;
-        const bool touches = manifold.clearance <= near && orr_mend_seams(&placed, move, &manifold) &&
-                             manifold.overlaps && orr_least_separation(&manifold) <= near;
+        const orr_touch_place place =
+            manifold.clearance <= near ? orr_mend_seams(&placed, move, &manifold) : ORR_NOWHERE;
+        const bool touches = place != ORR_NOWHERE && manifold.overlaps && orr_least_separation(&manifold) <= near;
+        const double surface = touches && path->is_lone ? landing_height(&manifold, place) : 0.0;
         if (touches) {
             if (orr_lets_through(&placed, &manifold)) return false;
             *impact = (orr_toi_event){
                 .time = time, .a = path->a, .b = path->b, .feature = feature, .normal = vec_of(manifold.normal)};
-            if (is_impact(path, &placed, &manifold, impact)) return true;
+            if (is_impact(path, &placed, &manifold, surface, impact)) return true;
         }
-        const double surface = touches && path->is_lone ? landing_height(&manifold) : 0.0;
         const double stride = path->is_lone && advance < SHORT_STRIDES
                                   ? mind(depth, STRIDE - 2.0 * mind(manifold.clearance, 0.0))
                                   : depth;

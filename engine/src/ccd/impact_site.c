@@ -5,6 +5,21 @@
 
 #define PIVOT_SPEED 0.25 ///< An end that is slower than this fraction of an impact is a pivot.
 
+static bool is_round(const orr_placed_pair *placed, const orr_manifold *manifold) {
+    return manifold->half_width == 0.0 && placed->convex[0].radius + placed->convex[1].radius > 0.0;
+}
+
+// Round corners get the normal at which they will meet or pass. If that does not part them, it tells nothing of how
+// they stand now.
+orr_manifold orr_swept_manifold(const orr_placed_pair *placed, orr_pos *move) {
+    const int smaller = placed->slot[0] == 0 || placed->piece[1]->outer_radius <= placed->piece[0]->outer_radius;
+    *move = pos_scale(orr_relative_vel_at(placed, placed->convex[smaller].centre), -(double)placed->instant.time);
+    const orr_manifold manifold = orr_manifold_of(placed, *move);
+    if (manifold.clearance > (double)ORR_TOUCHING || !is_round(placed, &manifold)) return manifold;
+    *move = (orr_pos){0};
+    return orr_manifold_of(placed, *move);
+}
+
 /// The ends of a manifold that touch, as their places along the tangent.
 typedef struct stretch {
     double low, high;
@@ -89,9 +104,8 @@ static void add_part(widening *self, uint32_t feature, stretch own) {
 /// Two faces that meet may be a little askew. A round corner that is touched along another normal is touched at another
 /// point, and so does not lie flat.
 static bool is_level_with(const orr_placed_pair *placed, const orr_manifold *manifold, orr_pos normal) {
-    const bool is_round = manifold->half_width == 0.0 && placed->convex[0].radius + placed->convex[1].radius > 0.0;
     return pos_dot(manifold->normal, normal) > 0.0 &&
-           fabs(pos_cross(manifold->normal, normal)) < (is_round ? 1e-4 : 0.014);
+           fabs(pos_cross(manifold->normal, normal)) < (is_round(placed, manifold) ? 1e-4 : 0.014);
 }
 
 static void widen_by_feature(void *context, uint32_t feature) {
@@ -129,8 +143,8 @@ orr_impact_site orr_convex_site_of(const orr_step *step, const orr_toi_event *im
     const orr_world *world = step->world;
     orr_placed_pair placed;
     orr_place_pair(orr_instant_in(step, impact->time), impact->a, impact->b, impact->feature, &placed);
-    const orr_pos move = orr_move_left(&placed);
-    orr_manifold manifold = orr_manifold_of(&placed, move);
+    orr_pos move;
+    orr_manifold manifold = orr_swept_manifold(&placed, &move);
     orr_mend_seams(&placed, move, &manifold);
 
     widening self = {step,

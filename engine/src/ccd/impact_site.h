@@ -21,11 +21,8 @@ typedef struct orr_site_parts {
     orr_site_part at[ORR_SITE_PARTS_MAX];
 } orr_site_parts;
 
-/// Returns the move of b relative to a over the rest of the substep.
-static inline orr_pos orr_move_left(const orr_placed_pair *placed) {
-    const int smaller = placed->slot[0] == 0 || placed->piece[1]->outer_radius <= placed->piece[0]->outer_radius;
-    return pos_scale(orr_relative_vel_at(placed, placed->convex[smaller].centre), -(double)placed->instant.time);
-}
+/// Finds the manifold of a pair that is being swept, and the `move` of b relative to a that it allows for.
+orr_manifold orr_swept_manifold(const orr_placed_pair *placed, orr_pos *move);
 
 static inline double orr_approach_at(const orr_placed_pair *placed, const orr_manifold *manifold, int end) {
     const orr_pos point = pos_add(manifold->on_a, orr_toward_end(manifold, end));

@@ -165,10 +165,12 @@ ORR_INLINE void meet_at_corners(wide_convex a, wide_convex b, wide_vec move, wid
     features->at_corners = corners;
 }
 
+/// Round pieces meet across a gap as wide as the slop, and a steep edge must not be drawn on into that.
 ORR_INLINE wide_profile cut_to(wide_profile edge, wide low, wide high) {
     const wide span = edge.high - edge.low;
     const wide slope = wide_keep(span > 1e-6f, (edge.at_high - edge.at_low) / span);
-    return (wide_profile){low, high, edge.at_low + (low - edge.low) * slope, edge.at_high - (edge.high - high) * slope};
+    return (wide_profile){low, high, edge.at_low + wide_min(low - edge.low, span) * slope,
+                          edge.at_high - wide_min(edge.high - high, span) * slope};
 }
 
 ORR_INLINE void clip_features(const wide_features *features, wide radius_a, wide radius_b, wide_manifold *found) {

@@ -48,15 +48,14 @@ void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float durati
     const double rolling_radius = rolling_radius_of(&placed);
     orr_manifold manifold = orr_manifold_of(&placed, move);
     wide_piece_pair found = speculate(&manifold, &a, &b, move, rolling_radius);
-    const bool skims = may_skim(&placed, &manifold, move);
-    if (found.ends.x < (double)ORR_NEVER || skims) {
+    if (found.ends.x < (double)ORR_NEVER || may_skim(&placed, &manifold, move)) {
         const bool is_real = orr_mend_seams(&placed, move, &manifold) && !orr_lets_through(&placed, &manifold);
+        const bool skims = may_skim(&placed, &manifold, move);
         manifold.overlaps &= is_real;
         found = speculate(&manifold, &a, &b, move, rolling_radius);
         const double slide =
             fabs(pos_cross(manifold.normal, move)) + fabs(a.turn - b.turn) * mind(a.piece_radius, b.piece_radius);
-        if (skims && is_real && !manifold.overlaps && slide > (double)ORR_SLOP)
-            found.ends.x = found.ends.y = (double)ORR_IDLE_SEPARATION;
+        if (slide > (double)ORR_SLOP && skims) found.ends.x = found.ends.y = (double)ORR_IDLE_SEPARATION;
     }
     pair->axis = quad_of(found.axis);
     pair->arms = quad_of(found.arms);

@@ -59,15 +59,24 @@ typedef struct orr_seam_verdict {
 /// Looks at a touch on a vertex of one `side` of a pair, along a normal out of that piece.
 orr_seam_verdict orr_look_at_seam(const orr_placed_pair *pair, int side, uint32_t vertex, orr_pos normal);
 
-/// m/s. Only a touch that closes faster than this is checked for a buried edge, which spares the bodies at rest.
-#define ORR_CLOSING_SPEED 0.05
+/// Returns whether a move that takes `time` runs into an edge, at however slight an angle. Only such a touch is checked
+/// for a buried edge, which spares the bodies that rest or slide.
+static inline bool orr_closes_on(orr_pos move, orr_pos normal, double time) {
+    const double least_speed = 0.05;
+    const double least_slope = 1e-3;
+    const double along = fabs(pos_cross(move, normal));
+    const double into = -pos_dot(move, normal);
+    return into > least_slope * along && into + along > least_speed * time;
+}
 
 /// Returns whether a normal out of one side's piece is that of an edge which a neighbour covers from end to end.
 bool orr_is_buried_edge(const orr_placed_pair *pair, int side, orr_pos normal);
 
+/// Where a touch is. It is ORR_NOWHERE, which is false, if the pieces beside it leave nothing to touch.
+typedef enum orr_touch_place { ORR_NOWHERE, ORR_OFF_SEAMS, ORR_AT_SEAM } orr_touch_place;
+
 /// Corrects a manifold that is on a seam. Its clearance may become that of a neighbour.
-/// @return False if the pieces beside it leave nothing to touch.
-bool orr_mend_seams(const orr_placed_pair *pair, orr_pos move, orr_manifold *manifold);
+orr_touch_place orr_mend_seams(const orr_placed_pair *pair, orr_pos move, orr_manifold *manifold);
 
 // ---- One-way shapes. See one_way.c.
 

@@ -51,7 +51,8 @@ static bool rises_along(const orr_convex *neighbour, orr_pos from, orr_pos direc
 static void compare_edge(const seam *self, const orr_convex *neighbour, seam_edge *edge) {
     const bool reaches_out = reach_of(neighbour, edge->normal) > SLOP;
     const double length = pos_length(edge->far_end);
-    bool buries = reaches_out && neighbour->count > 2;
+    bool buries = reaches_out && neighbour->count > 2 &&
+                  reach_of(neighbour, pos_scale(edge->far_end, 1.0 / length)) >= length - SLOP;
     edge->carried_on |= reaches_out;
     for (const orr_corner *corner = neighbour->corners; corner < neighbour->corners + neighbour->count; corner++) {
         edge->carried_on |=
@@ -214,18 +215,19 @@ static orr_seam_verdict look_at_ends(const orr_placed_pair *pair, int side, cons
 
 static bool is_closing(const orr_placed_pair *pair, const orr_manifold *manifold) {
     return pair->instant.step && manifold->overlaps &&
-           pos_dot(orr_relative_vel_at(pair, manifold->on_a), manifold->normal) < -ORR_CLOSING_SPEED;
+           orr_closes_on(orr_relative_vel_at(pair, manifold->on_a), manifold->normal, 1.0);
 }
 
-/// Returns false if the pieces beside one of a pair leave nothing of it to touch.
-static bool mend_side(const orr_placed_pair *pair, int side, orr_pos move, orr_manifold *manifold) {
+static orr_touch_place mend_side(const orr_placed_pair *pair, int side, orr_pos move, orr_manifold *manifold) {
     const double sign = side == 0 ? 1.0 : -1.0;
     const orr_seam_verdict verdict = look_at_ends(pair, side, manifold);
     switch (verdict.kind) {
-    case ORR_HIDDEN: return false;
+    case ORR_HIDDEN: return ORR_NOWHERE;
     case ORR_NO_SEAM:
-        return !is_closing(pair, manifold) || !orr_is_buried_edge(pair, side, pos_scale(manifold->normal, sign));
-    case ORR_LEANING: manifold->clearance = mind(manifold->clearance, verdict.clearance); return true;
+        return is_closing(pair, manifold) && orr_is_buried_edge(pair, side, pos_scale(manifold->normal, sign))
+                   ? ORR_NOWHERE
+                   : ORR_OFF_SEAMS;
+    case ORR_LEANING: manifold->clearance = mind(manifold->clearance, verdict.clearance); return ORR_AT_SEAM;
     case ORR_MOVED:
         *manifold = orr_manifold_along(pair->convex, pair->convex + 1, move,
                                        pos_scale(pair->convex[side].corners[verdict.edge].normal, sign), side == 1);
@@ -234,15 +236,19 @@ static bool mend_side(const orr_placed_pair *pair, int side, orr_pos move, orr_m
     }
     // Corners that barely overlap pass each other, but the end of an edge that is carried on is no corner.
     manifold->overlaps |= manifold->half_width > 0.0 && manifold->half_width < SLOP;
-    return true;
+    return ORR_AT_SEAM;
 }
 
 // The side that is not dynamic has the last word.
-bool orr_mend_seams(const orr_placed_pair *pair, orr_pos move, orr_manifold *manifold) {
+orr_touch_place orr_mend_seams(const orr_placed_pair *pair, orr_pos move, orr_manifold *manifold) {
     const int last = !orr_is_dynamic(pair->instant.world, pair->slot[1]);
+    orr_touch_place place = ORR_OFF_SEAMS;
     for (int turn = 0; turn < 2 && pair->slot[0] != 0; turn++) {
         const int side = turn == 0 ? !last : last;
-        if (may_have_seams(pair, side) && !mend_side(pair, side, move, manifold)) return false;
+        const orr_touch_place found =
+            may_have_seams(pair, side) ? mend_side(pair, side, move, manifold) : ORR_OFF_SEAMS;
+        if (found == ORR_NOWHERE) return ORR_NOWHERE;
+        if (found == ORR_AT_SEAM) place = found;
     }
-    return true;
+    return place;
 }

@@ -30,7 +30,7 @@ static measure measure_piece(const orr_step *step, const orr_circle_pair *pair, 
     if (apart) output = orr_point_distance(other.geometry, piece, pos_add(centre, move));
     const bool matters = output.distance - touch_distance < (double)ORR_SPECULATIVE_MARGIN ||
                          orr_may_be_one_way(step->world, pair->circle, pair->other);
-    const bool closes = pos_dot(move, output.normal) < -ORR_CLOSING_SPEED * (double)h;
+    const bool closes = orr_closes_on(move, output.normal, (double)h);
     if (matters && !orr_admit_circle(step, pair, feature, 0.0f, closes, &output))
         return (measure){(double)ORR_NEVER, output.normal};
     const double separation = output.distance - touch_distance;

@@ -128,10 +128,11 @@ static float bounce_speed_at(const orr_step *step, const orr_exact_contact *cont
                 -end.separation * step->solver.shape_softness.bias_rate);
 }
 
-/// An end that is apart and comes in firmly is an impact, and so is one that bounces. `load` is that of the two bodies
-/// on each other.
+/// An end that comes in firmly is an impact if it is apart or has only just arrived, and so is one that bounces. `load`
+/// is that of the two bodies on each other.
 static bool foresees_impact(const orr_step *step, lane_view view, const orr_exact_contact *contact, float load) {
     const float firm_speed = firm_speed_of(step, view);
+    const bool arrives = load == 0.0f && step->fast_index[view.a] == 0 && step->fast_index[view.b] == 0;
     end_view ends[2];
     look_at_ends(step, view, contact, ends);
     for (int i = 0; i < 2; i++) {
@@ -141,8 +142,8 @@ static bool foresees_impact(const orr_step *step, lane_view view, const orr_exac
         const float lever_b = AT(lever_b) + shift;
         const float mass = 1.0f / (AT(inv_mass_a) + AT(inv_mass_b) + AT(inv_inertia_a) * lever_a * lever_a +
                                    AT(inv_inertia_b) * lever_b * lever_b);
-        const float threshold =
-            minf(bounce_speed_at(step, contact, ends[i]), ends[i].separation > ORR_TOUCHING ? firm_speed : ORR_NEVER);
+        const float threshold = minf(bounce_speed_at(step, contact, ends[i]),
+                                     arrives || ends[i].separation > ORR_TOUCHING ? firm_speed : ORR_NEVER);
         if (bounces(ends[i].approach, threshold, mass, load)) return true;
     }
     return false;
