@@ -543,15 +543,15 @@ static void points_and_shapes_stay_where_they_are_until_they_are_replaced(void *
     holed.radius = 1;
     must_add(world, holed); // The first body becomes like this one, but must not take its points.
     const orr_body_def before[] = {body_of(world, ids[0]), body_of(world, ids[1])};
-    size_t bytes = 0;
+    size_t bytes[2] = {0}; // A dynamic geometry is larger than a static one, since it holds hulls.
     for (int round = 1; round < 9; round++) {
         EDIT(world, ids[0], def.radius = (float)round);
         EDIT(world, ids[1], (def.type = round % 2 ? ORR_STATIC : ORR_DYNAMIC, def.density = 1 + (float)round));
         assert_true(body_of(world, ids[0]).points == before[0].points &&
                     body_of(world, ids[0]).holes == before[0].holes);
         assert_ptr_equal(body_of(world, ids[1]).shapes, before[1].shapes);
-        if (round > 1) assert_int_equal(orr_world_counts(world).bytes, bytes);
-        bytes = orr_world_counts(world).bytes;
+        if (round > 2) assert_int_equal(orr_world_counts(world).bytes, bytes[round % 2]);
+        bytes[round % 2] = orr_world_counts(world).bytes;
     }
     assert_memory_equal(before[0].points, ell, sizeof ell);
 }

@@ -193,6 +193,20 @@ static void an_unknown_section_is_passed_over_only_if_it_is_another_solvers(void
     assert_int_equal(orr_state_physics("not a state, but long enough", 28), 0);
 }
 
+static void impulses_are_checked_and_not_hashed(void **state) {
+    const orr_world *world = settled_world();
+    const float values[] = {7, -1, NAN, INFINITY};
+    for (size_t i = 0; i < COUNT(values); i++) {
+        save(world);
+        section found = {0};
+        memcpy(find_section("IMPL", &found) + sizeof found, &values[i], sizeof(float));
+        orr_world *copy = NULL;
+        assert_int_equal(try_restore(&copy), i == 0 ? ORR_OK : ORR_BAD_STATE);
+        if (copy) assert_int_equal(orr_world_hash(copy), orr_world_hash(world));
+        orr_world_destroy(copy);
+    }
+}
+
 static void an_unset_friction_keeps_its_meaning(void **state) {
     save(settled_world());
     assert_true(body_of(restored(), BALL).friction == ORR_UNSET);
@@ -324,6 +338,7 @@ int main(void) {
         cmocka_unit_test(other_physics_keeps_all_but_the_solvers_sections),
         cmocka_unit_test(other_physics_keeps_touches_across_a_gap),
         cmocka_unit_test(an_unknown_section_is_passed_over_only_if_it_is_another_solvers),
+        cmocka_unit_test(impulses_are_checked_and_not_hashed),
         cmocka_unit_test(an_unset_friction_keeps_its_meaning),
         cmocka_unit_test(a_damaged_state_of_other_physics_is_refused_or_runs_safely),
         cmocka_unit_test(a_rebuilt_world_inherits_what_the_same_edit_would_leave),

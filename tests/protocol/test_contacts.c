@@ -74,7 +74,9 @@ static void assert_both_legs(client *me, const char *name) {
 }
 
 static void each_pair_of_shapes_collides_and_separates(void **state) {
-    static const char *const endings[] = {"'set','body':2,'pos':[0,9]", "'remove','body':1", "'reset'"};
+    static const char *const endings[] = {"'set','body':2,'pos':[0,9]", "'remove','body':1", "'reset'",
+                                          "'set','body':2,'shapes':[{'pos':[0,3]}]",
+                                          "'set','body':1,'shapes':[{'pos':[0,-3]}]"};
     for (size_t i = 0; i < COUNT(endings); i++) {
         client *me = start_with_table();
         must(me, "{'cmd':'subscribe','rate':0,'events':['collide','separate']}");
@@ -128,6 +130,43 @@ static void only_a_compound_has_a_shape_in_an_event(void **state) {
     }
 }
 
+static void a_plain_body_can_be_given_shapes(void **state) {
+    static const char *const bodies[] = {"'radius':0.5", "'shape':'box'", "'shape':'capsule'", "'shape':'particle'",
+                                         "'shape':'polygon','points':[[-1,-0.5],[1,-0.5],[0,1]]"};
+    for (size_t i = 0; i < COUNT(bodies); i++) {
+        client *me = start_paused();
+        must(me, "{'cmd':'add','pos':[0,0.5],'mass':6,%s}", bodies[i]);
+        must(me, "{'cmd':'step','ticks':30}");
+        must(me, "{'cmd':'set','body':1,'pos':[0,0.5],'shapes':[{'pos':[-1,0]},{'pos':[1,0]}]}");
+        assert_json(at(must(me, "{'cmd':'get','body':1}"), "body.shape"), "'compound'");
+        must(me, "{'cmd':'step','ticks':60}");
+        const cJSON *contacts = contacts_of(me, 1);
+        assert_int_equal(cJSON_GetArraySize(contacts), 2);
+        assert_json(at(contacts, "1.shape"), "1");
+        assert_close(number_at(contacts, "1.impulse"), 3 * 9.81 / 60, 0.02);
+    }
+}
+
+static void contacts_are_the_same_after_a_fork_a_rewind_and_a_load(void **state) {
+    for (int ticks = 20; ticks <= 300; ticks += 280) {
+        client *me = start_with_table();
+        must(me, "{'cmd':'step','ticks':%d}", ticks);
+        const cJSON *contacts = contacts_of(me, 2);
+        assert_true(number_at(contacts, "0.impulse") > 0.1);
+        char *scene = cJSON_PrintUnformatted(at(must(me, "{'cmd':'save'}"), "scene"));
+        must(me, "{'cmd':'fork','as':'copy'}");
+        assert_same(at(must(me, "{'cmd':'contacts','world':'copy','body':2}"), "contacts"), contacts);
+        must(me, "{'cmd':'set','body':2,'pos':[0,9]}");
+        must(me, "{'cmd':'step','ticks':2}");
+        must(me, "{'cmd':'load','scene':%s}", scene);
+        cJSON_free(scene);
+        assert_same(contacts_of(me, 2), contacts);
+        must(me, "{'cmd':'step','ticks':2}");
+        must(me, "{'cmd':'rewind','tick':%d}", ticks);
+        assert_same(contacts_of(me, 2), contacts);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_sleeping_ball_still_bears_on_the_floor),
@@ -136,6 +175,8 @@ int main(void) {
         TEST(each_pair_of_shapes_collides_and_separates),
         TEST(shapes_that_land_together_each_have_their_point_and_their_share),
         TEST(only_a_compound_has_a_shape_in_an_event),
+        TEST(a_plain_body_can_be_given_shapes),
+        TEST(contacts_are_the_same_after_a_fork_a_rewind_and_a_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

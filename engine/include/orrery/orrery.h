@@ -401,7 +401,7 @@ orr_status orr_body_add(orr_world *world, const orr_body_def *def, orr_body_id *
 /// or shapes, or is removed. `asleep` may be NULL.
 orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *def, bool *asleep);
 
-/// Makes a body as if it had been added with `def`, which must have the same `shape`; a compound may get other
+/// Makes a body as if it had been added with `def`, whose `shape` must be the same or ORR_COMPOUND: any body may get
 /// `shapes`. Wakes it and what it touches. Grabs on it end if it is no longer dynamic.
 orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *def);
 

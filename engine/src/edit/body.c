@@ -7,6 +7,7 @@
 #include "world/attachments.h"
 #include "world/geometry_store.h"
 #include "world/input_checks.h"
+#include "world/reshape.h"
 
 /// Returns the mass that a def gives, before it is clamped to the range.
 static double mass_of(const orr_body_def *def) {
@@ -112,28 +113,34 @@ static void note_edit(orr_world *world, uint32_t slot, const body_signature *bef
     }
 }
 
+static void replace_geometry(orr_world *world, uint32_t slot, const orr_body_def *def,
+                             const orr_geometry_source *source) {
+    const orr_geometry *old = orr_retain_geometry(world->state.geometry[slot]);
+    world->state.geometry[slot] = orr_take_geometry(world, def, source, &world->memory.geometry);
+    orr_retire_geometry(world, old);
+    if (!orr_features_agree(old, world->state.geometry[slot])) orr_reshape_contacts(world, slot, old);
+    orr_release_geometry(world, old);
+}
+
 orr_status orr_body_set(orr_world *world, orr_body_id id, const orr_body_def *def) {
     ORR_TRY(orr_begin_change(world));
     const uint32_t slot = orr_slot_of(world, id);
     if (slot == 0) return ORR_NOT_FOUND;
 
-    if (def && def->shape != world->state.props[slot].shape)
-        return orr_refuse(world, "shape", "cannot change: add a new body");
+    if (def && def->shape != world->state.props[slot].shape && def->shape != ORR_COMPOUND)
+        return orr_refuse(world, "shape", "cannot change, except to a compound: add a new body");
     orr_body_def clean;
     orr_geometry_source source;
     ORR_TRY(accept_def(world, def, world->state.geometry[slot], &clean, &source));
     if (clean.type != ORR_DYNAMIC && !orr_emit_grabs_removed(world, slot)) return ORR_NEEDS_ROOM;
-    if (!orr_journal_fits(world, 1 + world->events.count)) return ORR_NEEDS_ROOM;
+    const bool reshaped = source.existing != world->state.geometry[slot];
+    const uint32_t contacts = reshaped && world->journal.open ? orr_count_contacts_of(world, slot) : 0;
+    if (!orr_journal_fits(world, 1 + world->events.count + contacts)) return ORR_NEEDS_ROOM;
 
     if (world->state.props[slot].attraction != 0.0f) orr_wake_all(world);
     orr_prepare_body_edit(world, slot);
     const body_signature before = signature_of(world, slot);
-    const orr_geometry *old = world->state.geometry[slot];
-    const bool reshaped = source.existing != old;
-    if (reshaped) {
-        world->state.geometry[slot] = orr_take_geometry(world, &clean, &source, &world->memory.geometry);
-        orr_retire_geometry(world, old);
-    }
+    if (reshaped) replace_geometry(world, slot, &clean, &source);
     if (clean.type != ORR_DYNAMIC) orr_drop_grabs(world, slot);
     world->state.counts.awake -= before.awake;
     write_def(world, slot, &clean);

@@ -46,6 +46,8 @@ static void undo_entry(orr_world *world, const orr_undo *entry) {
         world->state.grabs.at[index].def = entry->grab.def;
         world->state.grabs.at[index].gone = entry->grab.gone;
     }
+    if (entry->kind == UNDO_CONTACT) world->state.contacts.at[index] = entry->contact;
+    if (entry->kind == UNDO_SLEEPING_CONTACT) world->state.sleeping_contacts.at[index] = entry->contact;
     if (entry->kind != UNDO_BODY) return;
     if (entry->geometry_replaced) orr_release_geometry(world, world->state.geometry[index]);
     world->state.props[index] = entry->props;

@@ -3,6 +3,7 @@
 #include "events/events.h"
 #include "narrow_phase/narrow_phase.h"
 #include "world/feature.h"
+#include "world/reshape.h"
 
 /// The three lists that events come from. They are in the same order.
 enum { BEFORE, HIT, AFTER, LISTS };
@@ -61,11 +62,12 @@ static orr_toi_hit describe_contact(const orr_step *step, const orr_contact *con
 }
 
 /// Returns one more than the index of each body's shape, with that of a in the high half.
-static uint32_t shapes_in(const reporter *self, uint32_t feature) {
+static uint32_t shapes_at(const reporter *self, int list, uint32_t index) {
     const orr_world *world = self->step->world;
-    const orr_piece_indices pieces = orr_pieces_in(world, self->a, self->b, feature);
-    return (uint32_t)(orr_shape_index(world, self->a, pieces.a) + 1) << 16 |
-           (uint32_t)(orr_shape_index(world, self->b, pieces.b) + 1);
+    const orr_contact fresh = {.pair = orr_pair_key(self->a, self->b), feature_at(self, list, index)};
+    const orr_shape_indices shapes =
+        orr_contact_shapes(world, list == BEFORE ? &world->state.contacts.at[index] : &fresh);
+    return (uint32_t)(shapes.a + 1) << 16 | (uint32_t)(shapes.b + 1);
 }
 
 static bool emit(const reporter *self, orr_event_kind kind, uint32_t shapes, const orr_toi_hit *hit) {
@@ -131,8 +133,8 @@ static bool is_unchanged(const reporter *self) {
     const uint32_t count = self->end[BEFORE] - self->first[BEFORE];
     if (self->end[HIT] > self->first[HIT] || self->end[AFTER] - self->first[AFTER] != count) return false;
     for (uint32_t i = 0; i < count; i++) {
-        if (feature_at(self, BEFORE, self->first[BEFORE] + i) != feature_at(self, AFTER, self->first[AFTER] + i))
-            return false;
+        const orr_contact *before = &contacts_of(self, BEFORE)->at[self->first[BEFORE] + i];
+        if (orr_is_pinned(before) || before->feature != feature_at(self, AFTER, self->first[AFTER] + i)) return false;
     }
     return true;
 }
@@ -145,7 +147,7 @@ static bool report_bodies(const reporter *self) {
     uint64_t *next = entries;
     for (int list = 0; list < LISTS; list++) {
         for (uint32_t i = self->first[list]; i < self->end[list]; i++)
-            *next++ = entry_of(shapes_in(self, feature_at(self, list, i)), list, i);
+            *next++ = entry_of(shapes_at(self, list, i), list, i);
     }
     orr_sort(entries, next, count, 32, 64);
     for (uint32_t first = 0, end = 0; first < count; first = end) {

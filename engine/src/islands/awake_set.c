@@ -2,6 +2,7 @@
 // looks only at the bodies that changed and those that are awake, so a tick costs nothing for the rest.
 #include "core/sort.h"
 #include "islands/islands.h"
+#include "world/reshape.h"
 
 #define FOR_CHANGED(slot)                                                                                              \
     for (uint32_t i_ = 0, slot; i_ < world->awake_set.changed_count && (slot = world->awake_set.changed[i_], true);    \
@@ -222,6 +223,7 @@ void orr_clear_edited_impulses(orr_world *world) {
         if ((world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_EDITED) {
             contact->normal_impulse = contact->tangent_impulse = contact->angular_impulse = contact->compensation =
                 0.0f;
+            if (!orr_is_pinned(contact)) contact->impulse = 0.0f;
         }
     }
     take_in_new_slots(world);

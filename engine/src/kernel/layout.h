@@ -59,6 +59,7 @@ typedef struct orr_contact {
         uint32_t colouring; ///< From the narrow phase until packing: its kind, colour and rank. See ORR_RANK.
         uint32_t lane;      ///< From packing until ORR_STORE: 8 * pack + its lane in that pack.
         float impulse;      ///< After that: the normal impulse over the whole tick.
+        uint32_t pin;       ///< After an edit of a body's shapes: those that it was made between. See world/reshape.h.
     };
     union {
         orr_quad impulses;
@@ -242,11 +243,11 @@ typedef struct orr_manifold_pack {
     float arm_a[8], arm_b[8];
     float friction[8], tangent_speed[8];
     union {
-uint32_t piece_pair[8]; ///< The byte offset of each lane's orr_piece_pair, until ORR_PREPARE has read it.
-float total_normal_impulse[8];
-};
-float compensation[8];
-float base_separation[2][8];
+        uint32_t piece_pair[8]; ///< The byte offset of each lane's orr_piece_pair, until ORR_PREPARE has read it.
+        float total_normal_impulse[8];
+    };
+    float compensation[8];
+    float base_separation[2][8];
     float restitution[8]; ///< It is 0 if CCD is to make the bounces.
     float rebound[8];     ///< The speed at which the contact bounces in this substep, or 0.
     float rolling_impulse[8], rolling_limit[8];

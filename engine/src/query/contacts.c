@@ -3,6 +3,7 @@
 #include "core/sort.h"
 #include "narrow_phase/narrow_phase.h"
 #include "world/feature.h"
+#include "world/reshape.h"
 
 typedef struct touch_list {
     orr_world *world;
@@ -20,8 +21,7 @@ static void add_contact(touch_list *self, const orr_contact *contact) {
     const int32_t shapes[] = {orr_shape_index(world, contact->a, pieces.a),
                               orr_shape_index(world, contact->b, pieces.b)};
     const bool is_b = contact->b == self->slot;
-    const bool is_void = (world->state.flags[contact->a] | world->state.flags[contact->b]) & BODY_EDITED;
-    const float impulse = is_void ? 0.0f : minf(contact->impulse, ORR_LINK_FORCE_MAX);
+    const float impulse = orr_contact_impulse(world, contact);
     const float most = site.half_width * contact->normal_impulse;
     const float lean = most > 0.0f ? clampf(contact->angular_impulse / most, -1.0f, 1.0f) : 0.0f;
     const int points = site.half_width > 0.0f ? 2 : 1;

@@ -101,10 +101,16 @@ static orr_status apply_grab(orr_restorer *self, const grab_record *record) {
     return ORR_OK;
 }
 
-static orr_status apply_touch(orr_restorer *self, touch_record touch, const contact_record *impulses) {
+static orr_status apply_touch(orr_restorer *self, touch_record touch, const contact_record *impulses,
+                              const orr_shape_indices *shapes, float impulse) {
     orr_contacts *contacts = &self->world->state.contacts;
     orr_contact *contact = &contacts->at[contacts->count];
     orr_decode_contact(contact, touch, impulses, self->same_physics);
+    contact->impulse = impulse;
+    if (shapes && self->same_physics) {
+        const orr_shape_indices now = orr_contact_shapes(self->world, contact);
+        if (now.a != shapes->a || now.b != shapes->b) orr_pin_contact(contact, *shapes);
+    }
     if (!self->same_physics && contacts->count > 0 && contact[-1].pair == contact->pair) {
         contact[-1].feature |= contact->feature;
     } else {

@@ -24,6 +24,11 @@ static bool is_body(const orr_restorer *self, uint32_t rank) {
     return rank > 0 && rank <= self->counts.bodies;
 }
 
+/// An edit may have taken the shape away since, so its body need not have it.
+static bool is_shape(int32_t index) {
+    return index >= ORR_NO_SHAPE && index < ORR_SHAPES_MAX;
+}
+
 static orr_status check_begin(orr_restorer *self, const world_record *record, orr_record_counts counts) {
     orr_world *world = self->world;
     const orr_settings settings = orr_settings_from_record(record);
@@ -115,8 +120,11 @@ static orr_status check_grab(orr_restorer *self, const grab_record *record) {
     return ORR_OK;
 }
 
-static orr_status check_touch(orr_restorer *self, touch_record touch, const contact_record *impulses) {
+static orr_status check_touch(orr_restorer *self, touch_record touch, const contact_record *impulses,
+                              const orr_shape_indices *shapes, float impulse) {
     REQUIRE(touch.a >= -ORR_WALL_COUNT && touch.a != 0 && is_body(self, touch.b) && touch.a < (int32_t)touch.b);
+    REQUIRE(!shapes || (is_shape(shapes->a) && is_shape(shapes->b) && orr_can_pin(*shapes)));
+    REQUIRE(impulse >= 0.0f && is_force(impulse));
     orr_contact contact;
     orr_decode_contact(&contact, touch, impulses, self->same_physics);
     REQUIRE(contact.normal_impulse >= 0.0f && orr_is_touching(&contact) && quad_is_finite(contact.impulses));
@@ -128,7 +136,7 @@ static orr_status check_touch(orr_restorer *self, touch_record touch, const cont
 }
 
 static orr_status check_overlap(orr_restorer *self, const overlap_record *record, int32_t shape) {
-    REQUIRE(shape >= ORR_NO_SHAPE && shape < ORR_SHAPES_MAX); // An edit may have taken the shape away since.
+    REQUIRE(is_shape(shape));
     const uint64_t key = orr_overlap_key((orr_overlap){record->sensor, record->body, shape});
     REQUIRE(is_body(self, record->sensor) && is_body(self, record->body) && key > self->last_overlap);
     self->last_overlap = key;

@@ -6,7 +6,7 @@
 
 #include "save/records.h"
 #include "save/stream.h"
-#include "world/world.h"
+#include "world/reshape.h"
 
 #define REQUIRE(condition)                                                                                             \
     do {                                                                                                               \
@@ -51,8 +51,9 @@ typedef struct orr_record_sink {
     /// `loads` are zeros under other physics.
     orr_status (*link)(orr_restorer *self, const link_record *record, const loads_record *loads);
     orr_status (*grab)(orr_restorer *self, const grab_record *record);
-    /// `impulses` is not read under other physics.
-    orr_status (*touch)(orr_restorer *self, touch_record touch, const contact_record *impulses);
+    /// `impulses` is not read under other physics. `shapes` is NULL if the state names none.
+    orr_status (*touch)(orr_restorer *self, touch_record touch, const contact_record *impulses,
+                        const orr_shape_indices *shapes, float impulse);
     orr_status (*overlap)(orr_restorer *self, const overlap_record *record, int32_t shape);
     orr_status (*end)(orr_restorer *self);
 } orr_record_sink;

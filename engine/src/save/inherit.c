@@ -49,6 +49,20 @@ static bool is_kept(const inheritance *self, uint32_t old) {
     return slot != 0 && self->unchanged[slot];
 }
 
+/// Carries the contacts over to the shapes that their bodies have in the new world.
+static void reshape_contacts(const inheritance *self) {
+    const orr_contacts *list = &self->world->state.contacts;
+    const orr_geometry *const *geometry = self->from->state.geometry;
+    for (uint32_t first = 0, end = 0; first < list->count; first = end) {
+        orr_contact *contact = &list->at[first];
+        while (end < list->count && list->at[end].pair == contact->pair) end++;
+        if ((contact->a == 0 || self->unchanged[contact->a]) && self->unchanged[contact->b]) continue;
+        const orr_geometry_pair before = {geometry[heir_of(self->from, self->world, contact->a)],
+                                          geometry[heir_of(self->from, self->world, contact->b)]};
+        orr_reshape_pair(contact, end - first, before, orr_geometries_of(self->world, contact));
+    }
+}
+
 static void inherit_touches(const inheritance *self) {
     orr_world *world = self->world;
     const orr_world *from = self->from;
@@ -57,11 +71,15 @@ static void inherit_touches(const inheritance *self) {
         const uint32_t a = heir_of(world, from, old->a);
         const uint32_t b = heir_of(world, from, old->b);
         if ((a == 0 && old->a != 0) || b == 0) continue;
+        orr_contact *contact = &world->state.contacts.at[world->state.contacts.count++];
+        *contact = *old;
+        contact->pair = orr_pair_key(a, b);
         const bool edited = !self->unchanged[a] || !self->unchanged[b] ||
                             ((from->state.flags[old->a] | from->state.flags[old->b]) & BODY_EDITED);
-        world->state.contacts.at[world->state.contacts.count++] =
-            (orr_contact){.pair = orr_pair_key(a, b), old->feature, .impulses = edited ? (orr_quad){0} : old->impulses};
+        if (edited) contact->impulses = (orr_quad){0};
+        if (edited && !orr_is_pinned(contact)) contact->impulse = 0.0f;
     }
+    reshape_contacts(self);
     for (uint32_t i = 0; i < from->state.overlaps.count; i++) {
         orr_overlap overlap = orr_overlap_of(from->state.overlaps.at[i]);
         overlap.sensor = heir_of(world, from, overlap.sensor);

@@ -87,11 +87,13 @@ static orr_status read_contacts(orr_restorer *self, const orr_record_sink *sink,
         contact_record impulses = {0};
         ORR_READ(&sections[SECTION_TOUCHES], touch);
         if (self->same_physics) ORR_READ(&sections[SECTION_CONTACTS], impulses);
-        touch_shapes_record shapes = {ORR_NO_SHAPE, ORR_NO_SHAPE};
-        if (sections[SECTION_TOUCH_SHAPES].bytes) ORR_READ(&sections[SECTION_TOUCH_SHAPES], shapes);
-        REQUIRE(shapes.a >= ORR_NO_SHAPE && shapes.a < ORR_SHAPES_MAX && shapes.b >= ORR_NO_SHAPE &&
-                shapes.b < ORR_SHAPES_MAX);
-        ORR_TRY(sink->touch(self, touch, &impulses));
+        touch_shapes_record record = {0};
+        const bool has_shapes = sections[SECTION_TOUCH_SHAPES].bytes;
+        if (has_shapes) ORR_READ(&sections[SECTION_TOUCH_SHAPES], record);
+        const orr_shape_indices shapes = {record.a, record.b};
+        float impulse = 0.0f;
+        if (sections[SECTION_IMPULSES].bytes) ORR_READ(&sections[SECTION_IMPULSES], impulse);
+        ORR_TRY(sink->touch(self, touch, &impulses, has_shapes ? &shapes : NULL, impulse));
     }
     return ORR_OK;
 }

@@ -24,7 +24,7 @@ static orr_status read_contacts(orr_restorer *self, const orr_record_sink *sink,
         ORR_READ(stream, record);
         REQUIRE(record.a <= INT32_MAX);
         const int32_t a = record.a > 0 ? (int32_t)record.a : -1 - (int32_t)(record.impulses.feature % V1_WALL_COUNT);
-        ORR_TRY(sink->touch(self, (touch_record){a, record.b}, &record.impulses));
+        ORR_TRY(sink->touch(self, (touch_record){a, record.b}, &record.impulses, NULL, 0.0f));
     }
     return ORR_OK;
 }

@@ -57,10 +57,24 @@ static void put_contacts(orr_stream *sections, const orr_world *world, const orr
         contact_record impulses = orr_contact_record(world, contact);
         ORR_TRANSFER(&sections[SECTION_TOUCHES], touch);
         ORR_TRANSFER(&sections[SECTION_CONTACTS], impulses);
+        float impulse = orr_contact_impulse(world, contact);
+        ORR_TRANSFER(&sections[SECTION_IMPULSES], impulse);
         if (sections[SECTION_TOUCH_SHAPES].size == 0) continue;
         touch_shapes_record shapes = orr_touch_shapes_record(world, contact);
         ORR_TRANSFER(&sections[SECTION_TOUCH_SHAPES], shapes);
     }
+}
+
+/// Until its first tick, a world with no compound may have inherited the contacts of one.
+static bool has_touch_shapes(const orr_world *world) {
+    if (!world->state.timing.needs_step) return false;
+    orr_contact_cursor at = {0};
+    for (const orr_contact *contact; (contact = orr_next_contact(world, &at)) != NULL;) {
+        if (!orr_is_pinned(contact)) continue;
+        const orr_shape_indices shapes = orr_contact_shapes(world, contact);
+        if (shapes.a != ORR_NO_SHAPE || shapes.b != ORR_NO_SHAPE) return true;
+    }
+    return false;
 }
 
 static bool is_written(section_kind kind, const size_t *sizes) {
@@ -91,8 +105,9 @@ __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *s
     sizes[SECTION_LOADS] = state->counts.links * sizeof(loads_record);
     sizes[SECTION_DEPENETRATING] = depenetrating.used;
     sizes[SECTION_SHAPES] = shapes.used;
-    sizes[SECTION_TOUCH_SHAPES] = has_compounds ? contacts * sizeof(touch_shapes_record) : 0;
+    sizes[SECTION_TOUCH_SHAPES] = has_compounds || has_touch_shapes(world) ? contacts * sizeof(touch_shapes_record) : 0;
     sizes[SECTION_SENSOR_SHAPES] = sensor_shapes.used;
+    sizes[SECTION_IMPULSES] = contacts * sizeof(float);
 
     size_t total = sizeof(state_header);
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) {

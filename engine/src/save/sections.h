@@ -40,8 +40,9 @@ typedef enum section_kind {
 
     // These are left out when they are empty.
     SECTION_SHAPES,        ///< For each run of like bodies that needs one: the rank of the first, and a shapes_record.
-    SECTION_TOUCH_SHAPES,  ///< If any body is a compound, a touch_shapes_record for each touch_record.
+    SECTION_TOUCH_SHAPES,  ///< If any body is a compound or just was, a touch_shapes_record for each touch_record.
     SECTION_SENSOR_SHAPES, ///< If any overlap is with a compound's sensor, the shape for each overlap_record.
+    SECTION_IMPULSES,      ///< For each touch_record, a float: its normal impulse over the last tick. It is not hashed.
     SECTION_KINDS
 } section_kind;
 
@@ -63,6 +64,7 @@ static const section_header section_headers[SECTION_KINDS] = {
     [SECTION_SHAPES] = {.tag = {'S', 'H', 'A', 'P'}},
     [SECTION_TOUCH_SHAPES] = {.tag = {'T', 'S', 'H', 'P'}},
     [SECTION_SENSOR_SHAPES] = {.tag = {'O', 'S', 'H', 'P'}},
+    [SECTION_IMPULSES] = {.tag = {'I', 'M', 'P', 'L'}, .flags = SECTION_OF_SOLVER},
 };
 
 #endif

@@ -9,6 +9,7 @@
 #include "save/shape_records.h"
 #include "save/stream.h"
 #include "world/body.h"
+#include "world/reshape.h"
 
 static inline bool orr_both_exist(const orr_world *world, uint64_t pair) {
     return !((world->state.flags[pair >> 32] | world->state.flags[(uint32_t)pair]) & ORR_BODY_GONE);
@@ -147,12 +148,8 @@ static inline contact_record orr_contact_record(const orr_world *world, const or
 }
 
 static inline touch_shapes_record orr_touch_shapes_record(const orr_world *world, const orr_contact *contact) {
-    const uint32_t feature = contact->feature;
-    if (contact->a == 0)
-        return (touch_shapes_record){ORR_NO_SHAPE, orr_shape_index(world, contact->b, feature / ORR_WALL_COUNT)};
-    const uint32_t pieces = world->state.geometry[contact->b]->piece_count;
-    return (touch_shapes_record){orr_shape_index(world, contact->a, feature / pieces),
-                                 orr_shape_index(world, contact->b, feature % pieces)};
+    const orr_shape_indices shapes = orr_contact_shapes(world, contact);
+    return (touch_shapes_record){shapes.a, shapes.b};
 }
 
 static inline bool orr_overlap_exists(const orr_world *world, uint64_t key) {

@@ -15,16 +15,7 @@ static uint64_t key_of(touch_shapes_record shapes, uint32_t wall) {
 
 /// Returns the first piece of a shape, which is given as its index plus 1; or the last piece if there is no such shape.
 static uint32_t first_piece(const orr_geometry *geometry, uint32_t shape) {
-    uint32_t low = 0;
-    for (uint32_t high = geometry->piece_count - 1; low < high;) {
-        const uint32_t middle = (low + high) / 2;
-        if (geometry->pieces[middle].shape + 1 < shape) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return minu(orr_first_piece(geometry, shape > 0 ? shape - 1 : 0), geometry->piece_count - 1);
 }
 
 static uint32_t feature_for(const orr_world *world, const orr_contact *pair, uint64_t key) {

@@ -13,12 +13,15 @@ static inline uint32_t orr_feature_of(const orr_world *world, uint32_t a, uint32
     return a == 0 ? pieces.b * ORR_WALL_COUNT + pieces.a : pieces.a * world->state.geometry[b]->piece_count + pieces.b;
 }
 
-/// An index is out of range if the feature is from before a body was given other shapes.
-static inline orr_piece_indices orr_pieces_in(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature) {
-    if (a == 0) return (orr_piece_indices){feature % ORR_WALL_COUNT, feature / ORR_WALL_COUNT};
+/// An index is out of range if an edit has taken the piece away. See reshape.h.
+static inline orr_piece_indices orr_split_feature(bool with_walls, const orr_geometry *b, uint32_t feature) {
+    if (with_walls) return (orr_piece_indices){feature % ORR_WALL_COUNT, feature / ORR_WALL_COUNT};
     if (feature == 0) return (orr_piece_indices){0, 0};
-    const uint32_t count = world->state.geometry[b]->piece_count;
-    return (orr_piece_indices){feature / count, feature % count};
+    return (orr_piece_indices){feature / b->piece_count, feature % b->piece_count};
+}
+
+static inline orr_piece_indices orr_pieces_in(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature) {
+    return orr_split_feature(a == 0, world->state.geometry[b], feature);
 }
 
 /// Returns the index of the shape that a piece belongs to. That of a wall is 0.

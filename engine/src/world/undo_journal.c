@@ -36,6 +36,14 @@ void orr_journal_grab(orr_world *world, const orr_grab *grab) {
     record(world, &(orr_undo){.kind = UNDO_GRAB, .index = (uint32_t)(grab - world->state.grabs.at), .grab = *grab});
 }
 
+void orr_journal_contact(orr_world *world, bool sleeping, uint32_t index) {
+    if (!world->journal.open) return;
+    const orr_contacts *list = sleeping ? &world->state.sleeping_contacts : &world->state.contacts;
+    record(world, &(orr_undo){.kind = sleeping ? UNDO_SLEEPING_CONTACT : UNDO_CONTACT,
+                              .index = index,
+                              .contact = list->at[index]});
+}
+
 void orr_retire_geometry(orr_world *world, const orr_geometry *geometry) {
     orr_journal *journal = &world->journal;
     if (journal->open) {

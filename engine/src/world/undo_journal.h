@@ -5,9 +5,9 @@
 
 #include "world/state.h"
 
-/// A copy of one body, link or grab from before it was changed.
+/// A copy of one body, link, grab or contact from before it was changed.
 typedef struct orr_undo {
-    enum { UNDO_BODY, UNDO_LINK, UNDO_GRAB } kind;
+    enum { UNDO_BODY, UNDO_LINK, UNDO_GRAB, UNDO_CONTACT, UNDO_SLEEPING_CONTACT } kind;
     uint32_t index;
     union {
         struct {
@@ -21,6 +21,7 @@ typedef struct orr_undo {
         };
         orr_link link;
         orr_grab grab;
+        orr_contact contact;
     };
 } orr_undo;
 
@@ -45,6 +46,7 @@ bool orr_journal_fits(orr_world *world, uint32_t entries);
 void orr_journal_body(orr_world *world, uint32_t slot);
 void orr_journal_link(orr_world *world, const orr_link *link);
 void orr_journal_grab(orr_world *world, const orr_grab *grab);
+void orr_journal_contact(orr_world *world, bool sleeping, uint32_t index);
 
 /// Releases the old geometry of the body that was recorded last, as soon as no undo can bring it back.
 void orr_retire_geometry(orr_world *world, const orr_geometry *geometry);
