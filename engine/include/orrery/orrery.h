@@ -58,6 +58,9 @@ extern "C" {
 #define ORR_COMPLIANCE_MAX 1e6  ///< m/N.
 #define ORR_FREQUENCY_MAX 1e6   ///< Hz.
 #define ORR_DAMPING_MAX 1e3
+#define ORR_STIFFNESS_MAX 1e15 ///< N/m or N m/rad.
+#define ORR_RATIO_MIN 1e-6     ///< Of the size of a gear's or pulley's `ratio`.
+#define ORR_RATIO_MAX 1e6
 #define ORR_RATE_MAX 1e4   ///< Ticks a second.
 #define ORR_PASSES_MAX 256 ///< Of `substeps` and `iterations`.
 
@@ -434,6 +437,9 @@ typedef enum orr_link_kind {
     ORR_WELD,   ///< Holds its two points together, and its angle.
     ORR_SLIDER, ///< Holds its angle, and lets its points part along `axis`. Has limits and a motor.
     ORR_WHEEL,  ///< Turns freely or by a motor, and lets its points part along `axis` on a spring. Has limits.
+    ORR_GEAR,   ///< Keeps the travel of `link_a` plus `ratio` times that of `link_b`. It goes when either does.
+    ORR_PULLEY, ///< Keeps the length from `a` to `over_a` plus `ratio` times that from `b` to `over_b` within `length`.
+    ORR_MOTOR,  ///< Drives its bodies towards `vel` and `spin`. With those at 0 it is friction.
 } orr_link_kind;
 
 typedef struct orr_link_def {
@@ -442,8 +448,8 @@ typedef struct orr_link_def {
     orr_pos anchor;      ///< A fixed world point.
     float length;        ///< m, 0 to 300 km. Default ORR_UNSET: the present distance.
     float compliance;    ///< Of a rod or rope, m/N, 0 to 1e6. Default 0.
-    float frequency;     ///< Of a spring or wheel, Hz, above 0 and up to 1e6. Default 2.
-    float damping;       ///< Of a spring or wheel, as a ratio, 0 to 1,000. Default 0.5.
+    float frequency;     ///< Of a spring, a wheel or a sprung joint, Hz, above 0 and up to 1e6. Default 2.
+    float damping;       ///< Of the same, as a ratio, 0 to 1,000. Default 0.5.
     float break_force;   ///< N, above 0; it is removed by a tick in which it bears more. Default ORR_UNSET: never.
     bool collide;        ///< Whether the two bodies still meet. Default false.
     orr_vec2 at_a, at_b; ///< The point on each body, in its own frame. Default [0,0].
@@ -452,13 +458,32 @@ typedef struct orr_link_def {
     float angle;           ///< The difference of the bodies' angles that counts as 0. Default 0.
     orr_vec2 axis;         ///< Of travel, in the frame of `a`; with an anchor, of the world. Default [1,0].
     bool limited;          ///< Whether `lower` and `upper` hold. Default false.
-    float lower, upper;    ///< Of a hinge's angle, less than a turn apart; or of travel, m.
+    float lower, upper;    ///< Of travel: m, or a hinge's turn in radians, which may be many turns.
     float motor_speed;     ///< rad/s, or m/s for a slider. Default 0.
     float max_motor_force; ///< N m, or N for a slider. Default 0: no motor.
 
     /// m2, of a rod, rope or spring. Links that have one, and run from a to b counter-clockwise round a closed ring,
     /// keep the sum of their areas inside the centres of its bodies. A ring that is cut no longer does. Default 0.
     float area;
+
+    bool sprung;     ///< Whether a hinge or slider has a spring, or a weld is soft. Default false.
+    float target;    ///< The travel at which the spring of a hinge, slider or wheel rests. Default 0.
+    float stiffness; ///< N/m or N m/rad, in place of `frequency`, up to 1e15. Default 0: not given.
+
+    /// Only orr_link_add reads this, for a hinge: it starts with the whole turns that bring its travel nearest to this,
+    /// of those that leave it nearest to its limits. Default 0.
+    double travel;
+
+    /// A gear's two hinges or sliders. Its own `a` and `b` are not read, and are set to the body that each one moves.
+    orr_link_id link_a, link_b;
+    float ratio;            ///< Of a gear, either way, or of a pulley: its size is 1e-6 to 1e6. Default 1.
+    orr_pos over_a, over_b; ///< The world points that a pulley's bodies hang from. It needs both bodies.
+
+    orr_vec2 vel;     ///< What a motor drives towards, m/s, in the frame of `axis`. Default [0,0].
+    float spin;       ///< The same, rad/s. Default 0.
+    float max_force;  ///< Of a motor, N, 0 to 1e15. Default 0.
+    float max_torque; ///< Of a motor, N m, 0 to 1e15. Default 0.
+    bool along_axis;  ///< Whether a motor's force is confined to `axis`. Default false.
 } orr_link_def;
 
 orr_link_def orr_link_def_default(void);
@@ -473,6 +498,12 @@ orr_status orr_link_set(orr_world *world, orr_link_id id, const orr_link_def *de
 /// Reads a link, the size of the mean force (N) that it bore in its last tick, and whether neither end is awake.
 /// `force` and `asleep` may be NULL.
 orr_status orr_link_get(const orr_world *world, orr_link_id id, orr_link_def *def, float *force, bool *asleep);
+
+/// Reads the travel of a hinge (its turn from `angle`, with whole turns counted), a slider or a wheel, and its rate.
+/// Both are 0 for other kinds. Either pointer may be NULL.
+orr_status orr_link_travel(const orr_world *world, orr_link_id id, double *travel, float *speed);
+
+/// Removes a link, and the gears on it.
 orr_status orr_link_remove(orr_world *world, orr_link_id id);
 
 /// The lowest link id above `after`, or 0.
@@ -538,7 +569,7 @@ typedef enum orr_event_kind {
     ORR_EVENT_LEAVE,        ///< It is no longer there, for whatever cause.
     ORR_EVENT_BREAK,        ///< The link `id` between `a` and `b` bore `force` and broke. Its removal follows.
     ORR_EVENT_BODY_REMOVED, ///< The body `id` is gone: by orr_body_remove, or by leaving ORR_COORD_MAX.
-    ORR_EVENT_LINK_REMOVED, ///< The link `id` broke, or went with its body.
+    ORR_EVENT_LINK_REMOVED, ///< The link `id` broke, or went with its body or, as a gear, with its link.
     ORR_EVENT_GRAB_REMOVED, ///< The grab `id` went with its body, or the body is no longer dynamic.
 } orr_event_kind;
 

@@ -6,8 +6,12 @@
 #include "world/input_checks.h"
 
 orr_link_def orr_link_def_default(void) {
-    return (orr_link_def){
-        .length = ORR_UNSET, .frequency = 2.0f, .damping = 0.5f, .break_force = ORR_UNSET, .axis = {1.0f, 0.0f}};
+    return (orr_link_def){.length = ORR_UNSET,
+                          .frequency = 2.0f,
+                          .damping = 0.5f,
+                          .break_force = ORR_UNSET,
+                          .axis = {1.0f, 0.0f},
+                          .ratio = 1.0f};
 }
 
 static uint32_t link_index(const orr_world *world, orr_link_id id) {
