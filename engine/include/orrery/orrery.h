@@ -533,6 +533,72 @@ orr_grab_id orr_grab_next(const orr_world *world, orr_grab_id after);
 orr_status orr_body_to_local(const orr_world *world, orr_body_id id, orr_pos point, orr_vec2 *local);
 orr_status orr_body_to_world(const orr_world *world, orr_body_id id, orr_vec2 local, orr_pos *point);
 
+// ---- Soft bodies
+
+#define ORR_ROPE_SEGMENTS_MAX 100000
+#define ORR_CLOTH_SIDE_MAX 1000 ///< Of `columns` and `rows`.
+#define ORR_BLOB_SEGMENTS_MAX 1000
+
+/// What ropes, cloths and blobs have in common. Each is ordinary links between ordinary bodies, its nodes, which do not
+/// turn. The fields but `mass` go to each link or node, and have the defaults that they have there.
+typedef struct orr_soft_def {
+    float mass;       ///< kg, of the whole, shared evenly. Default 1.
+    float compliance; ///< Default ORR_UNSET: 0, or for a blob enough to wobble.
+    float break_force;
+    orr_vec2 vel;
+    float friction, drag;
+    uint32_t category, mask;
+} orr_soft_def;
+
+/// The nodes and links of a new soft body. The ids of each kind follow on from the first.
+typedef struct orr_soft_ids {
+    orr_body_id first_body;
+    orr_link_id first_link;
+    uint32_t body_count, link_count;
+} orr_soft_ids;
+
+enum { ORR_PIN_FROM = 1, ORR_PIN_TO = 2 };
+
+/// A row of circles, joined by links of the kind ORR_ROPE. An end that is neither pinned nor tied is a node.
+typedef struct orr_rope_def {
+    orr_pos from, to; ///< At least 1 mm apart.
+    orr_body_id a, b; ///< The bodies to tie it to, at `from` and at `to`. Default 0: none.
+    uint8_t pin;      ///< The ORR_PIN_ bits of the ends that are fixed where they are. Default 0.
+    int segments;     ///< How many links, at least 2. They are in order from `from`. Default 20.
+    float length;     ///< m, of the whole. Default ORR_UNSET: the distance between its ends.
+    float radius;     ///< m, of each node. Default ORR_UNSET: a third of the distance between nodes.
+    orr_soft_def soft;
+} orr_rope_def;
+
+typedef enum orr_cloth_pin { ORR_CLOTH_TOP, ORR_CLOTH_CORNERS, ORR_CLOTH_FREE } orr_cloth_pin;
+
+/// A grid of nodes, row by row from the top left, joined by rods.
+typedef struct orr_cloth_def {
+    orr_pos pos;       ///< Its centre. Default [0,0].
+    orr_vec2 size;     ///< 1 mm to 200 km each way. Default [2,2].
+    int columns, rows; ///< Of nodes, at least 2. Default 10.
+    orr_cloth_pin pin; ///< Which nodes are static: the top row (the default), its two ends, or none.
+    float radius;      ///< m, of each node. Default ORR_UNSET: they are particles.
+    orr_soft_def soft;
+} orr_cloth_def;
+
+/// A ring of overlapping circles, counter-clockwise from the right, whose rods keep its area.
+typedef struct orr_blob_def {
+    orr_pos pos;  ///< Its centre. Default [0,0].
+    float radius; ///< m, to the outside of its nodes, 1 cm to 10 km. Default 1.
+    int segments; ///< How many nodes, and links, at least 6. Default 24.
+    orr_soft_def soft;
+} orr_blob_def;
+
+orr_rope_def orr_rope_def_default(void);
+orr_cloth_def orr_cloth_def_default(void);
+orr_blob_def orr_blob_def_default(void);
+
+/// Each adds all of its nodes and links, or none, and writes their ids.
+orr_status orr_rope_add(orr_world *world, const orr_rope_def *def, orr_soft_ids *ids);
+orr_status orr_cloth_add(orr_world *world, const orr_cloth_def *def, orr_soft_ids *ids);
+orr_status orr_blob_add(orr_world *world, const orr_blob_def *def, orr_soft_ids *ids);
+
 // ---- Reading
 
 enum {

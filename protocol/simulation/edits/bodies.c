@@ -82,7 +82,7 @@ static bool derive_body(sim_body_spec *spec, sim_values values, float mass_befor
 }
 
 // Ties a temporary body to the actor's connection, or frees one that is temporary no longer.
-static bool derive_owner(const sim_world *world, bool temporary, sim_metadata *metadata, sim_error *error) {
+bool sim_derive_owner(const sim_world *world, bool temporary, sim_metadata *metadata, sim_error *error) {
     const uint64_t client = world->transaction.origin.actor.client;
     metadata->owner = temporary ? client : 0;
     return !temporary || client != 0 ||
@@ -103,9 +103,9 @@ static bool write_body(sim_world *world, orr_body_id id, const orr_body_def *def
 
 // ---- add
 
-bool sim_create_body(sim_world *world, const sim_body_spec *spec, sim_error *error) {
+static bool create_body(sim_world *world, const sim_body_spec *spec, sim_error *error) {
     sim_metadata metadata = spec->metadata;
-    if (spec->temporary && !derive_owner(world, true, &metadata, error)) return false;
+    if (spec->temporary && !sim_derive_owner(world, true, &metadata, error)) return false;
     const size_t weight = sim_geometry_weight(&spec->def);
     if (!fits_account(world, weight, error)) return false;
     orr_body_id id = 0;
@@ -130,7 +130,7 @@ static bool apply_add(sim_world *world, sim_values values, sim_error *error) {
     if (spec.def.shapes && !GIVEN(values, given->def.shape)) spec.def.shape = ORR_COMPOUND;
     if (!GIVEN(values, given->def.type) && has_line(&spec.def)) spec.def.type = ORR_STATIC;
     return sim_shape_has_points(spec.def.shape, spec.def.points, error) && derive_body(&spec, values, 0, error) &&
-           sim_create_body(world, &spec, error);
+           create_body(world, &spec, error);
 }
 
 const sim_edit_type sim_add = {
@@ -216,7 +216,7 @@ static bool patch_body(const sim_world *world, sim_body_spec *spec, sim_values v
     if (!derive_body(spec, values, mass_before, error)) return false;
     derive_account(world, spec, values);
     if (sets_vel || spec->def.type != ORR_KINEMATIC) spec->def.goal_ticks = 0;
-    return !GIVEN(values, patch->temporary) || derive_owner(world, spec->temporary, &spec->metadata, error);
+    return !GIVEN(values, patch->temporary) || sim_derive_owner(world, spec->temporary, &spec->metadata, error);
 }
 
 static bool set_body(sim_world *world, orr_body_id id, sim_values values, sim_error *error) {

@@ -14,9 +14,8 @@ size_t sim_entity_weight(sim_entity_kind kind, size_t geometry_weight);
 bool sim_note_added(sim_world *world, sim_entity_kind kind, uint64_t id, const sim_metadata *given,
                     size_t geometry_weight, sim_error *error);
 
-/// These two add an entity just as its spec has it.
-bool sim_create_body(sim_world *world, const sim_body_spec *spec, sim_error *error);
-bool sim_create_link(sim_world *world, const sim_link_spec *spec, sim_error *error);
+/// Makes the actor's connection the owner in `metadata` if the body is to be temporary, and otherwise nobody.
+bool sim_derive_owner(const sim_world *world, bool temporary, sim_metadata *metadata, sim_error *error);
 
 /// Lays values, which are a sim_link_spec, over a link.
 bool sim_set_link(sim_world *world, orr_link_id id, sim_values values, sim_error *error);

@@ -54,7 +54,7 @@ static bool pin_joint(const sim_world *world, orr_link_def *def, sim_values valu
     return true;
 }
 
-bool sim_create_link(sim_world *world, const sim_link_spec *spec, sim_error *error) {
+static bool create_link(sim_world *world, const sim_link_spec *spec, sim_error *error) {
     orr_link_id id = 0;
     orr_status status;
     ORR_WITH_ROOM(status, world->state.engine, orr_link_add(world->state.engine, &spec->def, &id));
@@ -89,7 +89,7 @@ static bool apply_link(sim_world *world, sim_values values, sim_error *error) {
     const bool springy = GIVEN(values, given->def.frequency) || GIVEN(values, given->def.damping);
     if (springy && !GIVEN(values, given->def.kind)) def->kind = ORR_SPRING;
     if (!check_link(def, values, error) || (sim_link_is_joint(def) && !pin_joint(world, def, values, error)) ||
-        !sim_create_link(world, &spec, error)) {
+        !create_link(world, &spec, error)) {
         return false;
     }
     if (def->length == ORR_UNSET) { // The engine has measured it.
