@@ -9,6 +9,8 @@
 #ifndef ORRERY_BVH_BVH_H
 #define ORRERY_BVH_BVH_H
 
+#include <assert.h>
+
 #include "core/math.h"
 
 enum { ORR_BVH_LEVELS_MAX = 9, ORR_SLOT_BITS = 24 };
@@ -21,7 +23,37 @@ typedef struct orr_bvh_node {
     float side[4][8];
 } orr_bvh_node;
 
-typedef struct orr_bvh {
+typedef struct orr_bvh orr_bvh;
+typedef void orr_visitor(void *context, uint32_t slot);
+
+enum { ORR_BVH_REGIONS_MAX = 64 };
+
+/// A body that a search has found, and the index of the region that it is in.
+typedef uint32_t orr_bvh_hit;
+
+static inline uint32_t orr_hit_slot(orr_bvh_hit hit) {
+    return hit / ORR_BVH_REGIONS_MAX;
+}
+
+static inline uint32_t orr_hit_region(orr_bvh_hit hit) {
+    return hit % ORR_BVH_REGIONS_MAX;
+}
+
+/// A search of many regions costs far less for each than a search of one.
+typedef struct orr_bvh_search {
+    const orr_aabb *regions;
+    uint32_t count; ///< At most ORR_BVH_REGIONS_MAX.
+    bool loose; ///< Whether to go by the AABBs in the leaves. Otherwise it goes by `own_aabbs`, however fat the leaves
+                ///< are.
+    void (*take)(void *context, const orr_bvh_hit *hits, uint32_t count); ///< It gets all the hits, some at a time.
+    void *context;
+} orr_bvh_search;
+
+typedef void orr_bvh_searcher(const orr_bvh *bvh, const orr_bvh_search *search);
+
+struct orr_bvh {
+    orr_bvh_searcher *search;  ///< The kernel's own, which tests as many AABBs at once as the processor can.
+    const orr_aabb *own_aabbs; ///< The column that it was built from. Its leaves hold these, or larger ones.
     orr_bvh_node *nodes;
     uint32_t *slot_at;    ///< The body at each place. Place p is lane p % 8 of leaf p / 8.
     uint32_t *place_of;   ///< The place of each body.
@@ -34,7 +66,7 @@ typedef struct orr_bvh {
     uint64_t head_disorder, tail_disorder;
     float built_perimeter; ///< What orr_bvh_refit measured after the last build, for each awake body.
     bool stale;            ///< If this is set, nothing here is valid until the next build.
-} orr_bvh;
+};
 
 /// Returns the number of nodes for `capacity` bodies.
 uint32_t orr_bvh_nodes_for(uint32_t capacity);
@@ -71,9 +103,12 @@ void orr_bvh_refit_one(orr_bvh *bvh, uint32_t slot, orr_aabb aabb);
 /// Returns the AABB around everything.
 orr_aabb orr_bvh_bounds(const orr_bvh *bvh);
 
-typedef void orr_visitor(void *context, uint32_t slot);
+static inline void orr_bvh_find(const orr_bvh *bvh, const orr_bvh_search *search) {
+    assert(!bvh->stale && search->count <= ORR_BVH_REGIONS_MAX);
+    bvh->search(bvh, search);
+}
 
-/// Visits each body whose AABB overlaps `aabb`.
+/// Visits each body whose entry in `own_aabbs` overlaps `aabb`.
 void orr_bvh_query(const orr_bvh *bvh, orr_aabb aabb, orr_visitor *visit, void *context);
 
 /// Visits each body whose AABB, grown by `pad`, lies on the line from `from` to `from + *fraction * move`. The visitor
