@@ -1,0 +1,165 @@
+// What has nothing to drive it comes to rest and sleeps: blobs and ragdolls.
+#include "support/rigs.h"
+
+enum { BEADS_MAX = 96 };
+
+typedef struct blob {
+    orr_world *world;
+    orr_body_id ids[BEADS_MAX];
+    int count;
+    double radius;
+} blob;
+
+/// A ring of overlapping beads that do not turn, `drop` radii above a level floor.
+static blob draw_blob(double drop) {
+    draw_frame(0);
+    blob made = {.world = case_world(true)};
+    made.radius = draw_scale("radius", 0.1, 5);
+    made.count = draw_flag("24_beads") ? 24 : draw_count("beads", 8, BEADS_MAX);
+    const double mass = draw_scale("mass", 0.1, 1e3);
+    const double turn = draw_or_zero("turn", 0, 1);
+    const double step = 2 * PI / made.count;
+    const double ring = made.radius / (1 + 1.2 * sin(step / 2));
+    const double spacing = 2 * ring * sin(step / 2);
+    orr_body_def defs[BEADS_MAX] = {0};
+    for (int i = 0; i < made.count; i++) {
+        const orr_pos at = polar(ring, (i + turn) * step);
+        defs[i] = ball(at.x, at.y + (1 + drop) * made.radius, 0.6 * spacing, mass / made.count);
+        defs[i].fixed_rotation = true;
+    }
+    const floor_plan floor = draw_floor(ONLY(FLOOR_SLAB) | ONLY(FLOOR_BOUND), -30 * made.radius, 30 * made.radius, 0);
+    place_all_on_floor(made.world, &floor, defs, made.count, made.ids);
+    const double give = draw_flag("usual_give") ? 0.01 : draw_scale("give", 1e-3, 0.03);
+    for (int i = 0; i < made.count; i++) {
+        orr_link_def def = link_def(ORR_ROD, made.ids[i], made.ids[(i + 1) % made.count]);
+        def.compliance = (float)(give * spacing / mass);
+        def.area = (float)(ring * ring * sin(step) / 2);
+        must_link(made.world, def);
+    }
+    return made;
+}
+
+static double middle_of(const blob *made) {
+    double sum = 0;
+    for (int i = 0; i < made->count; i++) sum += pose_of(made->world, made->ids[i]).x;
+    return sum / made->count;
+}
+
+// A ring of few beads may tip from a corner onto a side, but no farther.
+static void blob_settles_where_it_is_put_and_sleeps(void) {
+    const blob made = draw_blob(draw_or_zero("drop", 0, 2));
+    advance_to_sleep(made.world, 30);
+    require_near(middle_of(&made) / made.radius, 0, 0.5);
+    require_true(orr_world_asleep(made.world));
+}
+
+static void blob_stays_where_it_settles_with_sleep_off(void) {
+    const blob made = draw_blob(0);
+    CONFIGURE(made.world, settings.sleep = false);
+    advance(made.world, 1200);
+    const double settled = middle_of(&made);
+    advance(made.world, 600);
+    require_near(middle_of(&made), settled, 5e-3);
+}
+
+static void blob_that_is_set_rolling_stops(void) {
+    const blob made = draw_blob(0);
+    const double speed = sqrt(G * made.radius) * draw_in("speed", -0.5, 0.5);
+    for (int i = 0; i < made.count; i++) set_velocity(made.world, made.ids[i], speed, 0);
+    advance_to_sleep(made.world, 60);
+    require_true(orr_world_asleep(made.world));
+}
+
+/// A bone runs from where it is hinged to its parent. Lengths are shares of the doll's height.
+typedef struct bone {
+    int parent;
+    orr_pos from, to;
+    double thickness, mass, lower, upper;
+} bone;
+
+static const bone skeleton[] = {
+    {0, {0, 0.5}, {0, 0.66}, 0.12, 0.22, 0, 0},
+    {0, {0, 0.66}, {0, 0.84}, 0.13, 0.28, -0.6, 0.2},
+    {1, {0, 0.84}, {0, 1}, 0.1, 0.08, -0.6, 0.5},
+    {0, {0, 0.5}, {0.02, 0.27}, 0.08, 0.1, -0.3, 1.6},
+    {3, {0.02, 0.27}, {0.02, 0}, 0.06, 0.06, -2, 0},
+    {0, {0, 0.5}, {-0.02, 0.27}, 0.08, 0.1, -0.3, 1.6},
+    {5, {-0.02, 0.27}, {-0.04, 0}, 0.06, 0.06, -2, 0},
+    {1, {0, 0.8}, {0.04, 0.63}, 0.05, 0.03, -0.8, 2.5},
+    {7, {0.04, 0.63}, {0.08, 0.45}, 0.04, 0.02, 0, 2.2},
+    {1, {0, 0.8}, {-0.04, 0.63}, 0.05, 0.03, -0.8, 2.5},
+    {9, {-0.04, 0.63}, {-0.04, 0.45}, 0.04, 0.02, 0, 2.2},
+};
+enum { BONES = COUNT(skeleton) };
+
+typedef struct doll_plan {
+    double height, mass, friction;
+    figure_kind shape;
+    bool limited;
+} doll_plan;
+
+static orr_pos on_doll(const doll_plan *plan, orr_pos point, pose at) {
+    const orr_pos arm = turned((orr_pos){point.x * plan->height, (point.y - 0.5) * plan->height}, at.angle);
+    return (orr_pos){at.x + arm.x, at.y + arm.y};
+}
+
+static void add_doll(rig *machine, const doll_plan *plan, pose at, int group, joint *joints) {
+    orr_body_def defs[BONES];
+    for (int i = 0; i < BONES; i++) {
+        defs[i] = bar(plan->shape, on_doll(plan, skeleton[i].from, at), on_doll(plan, skeleton[i].to, at),
+                      skeleton[i].thickness * plan->height, skeleton[i].mass * plan->mass);
+        defs[i] = moving(defs[i], at.vx, 0);
+        defs[i].group = group;
+    }
+    orr_body_id ids[BONES];
+    place_all(machine->world, defs, BONES, ids);
+    for (int i = 1; i < BONES; i++) {
+        const orr_pos point = on_doll(plan, skeleton[i].from, at);
+        joint hinge = pin(machine, ORR_HINGE, ids[skeleton[i].parent], ids[i], point.x, point.y);
+        if (plan->limited) limit(&hinge, skeleton[i].lower, skeleton[i].upper);
+        drive(&hinge, 0, plan->friction * plan->mass * G * plan->height);
+        joints[i - 1] = add_joint(machine, hinge);
+    }
+}
+
+/// The friction in a joint is a share of the doll's weight times its height: 0.001 is 1.2 N m for a grown person.
+static void require_dolls_to_sleep(int count) {
+    draw_frame(0);
+    rig machine = draw_rig(true);
+    doll_plan plan = {.height = draw_scale("height", 1, 5)};
+    plan.mass = draw_scale("mass", 0.1, 1e3);
+    plan.friction = draw_scale("friction", 3e-4, 1e-2);
+    plan.shape = draw_flag("boxes") ? FIGURE_BOX : FIGURE_CAPSULE;
+    plan.limited = draw_flag("limited");
+    const floor_plan floor = draw_floor(ANY_FLOOR, -5 * plan.height, 5 * plan.height, 0);
+    lay_floor(machine.world, &floor);
+    joint *joints = case_memory((size_t)count * (BONES - 1), sizeof *joints);
+    const double drop = draw_in("drop", 0.6, 2);
+    for (int i = 0; i < count; i++) {
+        pose at = {.y = (drop + 1.2 * i) * plan.height, .angle = draw_in("angle", -PI, PI)};
+        at.vx = draw_or_zero("vx", -2, 2);
+        add_doll(&machine, &plan, at, -1 - i, joints + (size_t)i * (BONES - 1));
+    }
+    advance_to_sleep(machine.world, 20);
+    for (int i = 0; i < count * (BONES - 1); i++) require_below(gap_in(&machine, &joints[i]), 5e-3);
+    require_true(orr_world_asleep(machine.world));
+}
+
+static void fallen_ragdoll_sleeps(void) {
+    require_dolls_to_sleep(1);
+}
+
+static void heap_of_ragdolls_sleeps(void) {
+    require_dolls_to_sleep(draw_count("dolls", 2, 4));
+}
+
+int main(void) {
+    static const law laws[] = {
+        LAW(blob_settles_where_it_is_put_and_sleeps, 24),
+        LAW(blob_stays_where_it_settles_with_sleep_off, 6),
+        LAW(blob_that_is_set_rolling_stops, 8),
+        LAW(fallen_ragdoll_sleeps, 40),
+        LAW(heap_of_ragdolls_sleeps, 8),
+    };
+    return SWEEP_LAWS(laws);
+}
