@@ -22,16 +22,6 @@ static double spin_of(const orr_step *step, uint32_t slot) {
     return step->world->state.flags[slot] & BODY_NON_CIRCULAR ? (double)step->velocity[slot].spin : 0.0;
 }
 
-bool orr_is_too_slow(const orr_step *step, uint32_t a, uint32_t b) {
-    const orr_world *world = step->world;
-    const uint32_t either = world->state.flags[a] | world->state.flags[b];
-    if ((either & (BODY_NON_DYNAMIC | BODY_LIVELY)) || !orr_in_crowd(step, a, b)) return false;
-    const float speed = vec_length(vec_sub(step->velocity[b].vel, step->velocity[a].vel)) +
-                        fabsf(step->velocity[a].spin) * world->derived.extent[a].turning_radius +
-                        fabsf(step->velocity[b].spin) * world->derived.extent[b].turning_radius;
-    return speed * step->solver.h <= limits_of(world, a, b).move;
-}
-
 /// Returns for how long no vertex can reach its target: `surface` if it is above that, and otherwise `depth` or a
 /// little deeper than it is.
 static double safe_time(const orr_placed_pair *placed, const orr_manifold *manifold, double surface, double depth) {
@@ -152,8 +142,7 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
                                    safe_time(&placed, &manifold, -depth, depth) >= (double)-time;
         if (stays_shallow) return false;
         if (is_touching(&manifold) && orr_mend_seams(&placed, move, &manifold) && is_touching(&manifold)) {
-            if (orr_lets_through(&placed, manifold.on_a, manifold.normal, orr_least_separation(&manifold)))
-                return false;
+            if (orr_lets_through(&placed, &manifold)) return false;
             *impact = (orr_toi_event){
                 .time = time, .a = path->a, .b = path->b, .feature = feature, .normal = vec_of(manifold.normal)};
             if (is_impact(path, &placed, &manifold, impact, advance > 0)) return true;
@@ -249,8 +238,7 @@ static void widen_by_feature(void *context, uint32_t feature) {
         return;
     const orr_pos normal = pos_of(impact->normal);
     if (pos_dot(manifold.normal, normal) * (double)self->sign < 0.9999 ||
-        orr_least_separation(&manifold) > 2.0 * TOUCHING ||
-        orr_lets_through(&placed, manifold.on_a, manifold.normal, orr_least_separation(&manifold)))
+        orr_least_separation(&manifold) > 2.0 * TOUCHING || orr_lets_through(&placed, &manifold))
         return;
     const stretch more = stretch_of(&placed, &manifold, self->origin, pos_perp(normal));
     self->touching = (stretch){mind(self->touching.low, more.low), maxd(self->touching.high, more.high)};
