@@ -1,72 +1,89 @@
 // What has nothing to drive it comes to rest and sleeps: blobs and ragdolls.
 #include "support/rigs.h"
 
-enum { BEADS_MAX = 96 };
-
 typedef struct blob {
     orr_world *world;
-    orr_body_id ids[BEADS_MAX];
-    int count;
+    orr_blob_def def;
+    orr_soft_ids ids;
     double radius;
 } blob;
 
-/// A ring of overlapping beads that do not turn, `drop` radii above a level floor.
-static blob draw_blob(double drop) {
-    draw_frame(0);
-    blob made = {.world = case_world(true)};
-    made.radius = draw_scale("radius", 0.1, 5);
-    made.count = draw_flag("24_beads") ? 24 : draw_count("beads", 8, BEADS_MAX);
-    const double mass = draw_scale("mass", 0.1, 1e3);
-    const double turn = draw_or_zero("turn", 0, 1);
-    const double step = 2 * PI / made.count;
-    const double ring = made.radius / (1 + 1.2 * sin(step / 2));
-    const double spacing = 2 * ring * sin(step / 2);
-    orr_body_def defs[BEADS_MAX] = {0};
-    for (int i = 0; i < made.count; i++) {
-        const orr_pos at = polar(ring, (i + turn) * step);
-        defs[i] = ball(at.x, at.y + (1 + drop) * made.radius, 0.6 * spacing, mass / made.count);
-        defs[i].fixed_rotation = true;
-    }
-    const floor_plan floor = draw_floor(ONLY(FLOOR_SLAB) | ONLY(FLOOR_BOUND), -30 * made.radius, 30 * made.radius, 0);
-    place_all_on_floor(made.world, &floor, defs, made.count, made.ids);
-    const double give = draw_flag("usual_give") ? 0.01 : draw_scale("give", 1e-3, 0.03);
-    for (int i = 0; i < made.count; i++) {
-        orr_link_def def = link_def(ORR_ROD, made.ids[i], made.ids[(i + 1) % made.count]);
-        def.compliance = (float)(give * spacing / mass);
-        def.area = (float)(ring * ring * sin(step) / 2);
-        must_link(made.world, def);
-    }
+/// Adds a blob with its centre at a point of the case's frame.
+static void place_blob(blob *made, double x, double y) {
+    const orr_pos at = turned((orr_pos){x, y}, frame_tilt());
+    made->def.pos = (orr_pos){frame_origin().x + at.x, frame_origin().y + at.y};
+    must(made->world, orr_blob_add(made->world, &made->def, &made->ids));
+}
+
+/// A blob that is `drop` radii above a floor.
+static blob draw_blob(double drop, double tilt) {
+    draw_frame(tilt);
+    blob made = {.world = case_world(true), .def = orr_blob_def_default(), .radius = draw_scale("radius", 0.05, 5)};
+    made.def.radius = (float)made.radius;
+    if (!draw_flag("24_beads")) made.def.segments = draw_count("beads", 6, 96);
+    made.def.soft.mass = (float)draw_scale("mass", 1e-2, 1e3);
+    if (!draw_flag("usual_give"))
+        made.def.soft.compliance =
+            (float)(draw_or_zero("give", 0, 0.2) * made.radius / made.def.segments / made.def.soft.mass);
+    const floor_plan floor = draw_floor(ANY_FLOOR, -10 * made.radius, 10 * made.radius, 0);
+    lay_floor(made.world, &floor);
+    place_blob(&made, 0, (1 + drop) * made.radius);
     return made;
 }
 
 static double middle_of(const blob *made) {
     double sum = 0;
-    for (int i = 0; i < made->count; i++) sum += pose_of(made->world, made->ids[i]).x;
-    return sum / made->count;
+    for (uint32_t i = 0; i < made->ids.body_count; i++) sum += pose_of(made->world, made->ids.first_body + i).x;
+    return sum / made->ids.body_count;
 }
 
 // A ring of few beads may tip from a corner onto a side, but no farther.
 static void blob_settles_where_it_is_put_and_sleeps(void) {
-    const blob made = draw_blob(draw_or_zero("drop", 0, 2));
-    advance_to_sleep(made.world, 30);
+    const blob made = draw_blob(draw_or_zero("drop", 0, 2), 0);
+    advance_to_sleep(made.world, 20);
     require_near(middle_of(&made) / made.radius, 0, 0.5);
     require_true(orr_world_asleep(made.world));
 }
 
 static void blob_stays_where_it_settles_with_sleep_off(void) {
-    const blob made = draw_blob(0);
+    const blob made = draw_blob(0, 0);
     CONFIGURE(made.world, settings.sleep = false);
-    advance(made.world, 1200);
-    const double settled = middle_of(&made);
-    advance(made.world, 600);
-    require_near(middle_of(&made), settled, 5e-3);
+    advance(made.world, 1800);
+    require_near(middle_of(&made) / made.radius, 0, 0.5);
+    require_below(orr_world_totals(made.world).kinetic / (made.def.soft.mass * G * made.radius), 1e-4);
 }
 
 static void blob_that_is_set_rolling_stops(void) {
-    const blob made = draw_blob(0);
+    const blob made = draw_blob(0, 0);
     const double speed = sqrt(G * made.radius) * draw_in("speed", -0.5, 0.5);
-    for (int i = 0; i < made.count; i++) set_velocity(made.world, made.ids[i], speed, 0);
+    for (uint32_t i = 0; i < made.ids.body_count; i++) set_velocity(made.world, made.ids.first_body + i, speed, 0);
     advance_to_sleep(made.world, 60);
+    require_true(orr_world_asleep(made.world));
+}
+
+static void blob_rolls_down_a_slope(void) {
+    const blob made = draw_blob(0, -draw_in("slope", 0.6, 0.8));
+    advance(made.world, (int)(2 * sqrt(made.radius) / DT));
+    require_above(middle_of(&made) / made.radius, 2);
+}
+
+static void blob_under_a_heavy_lid_sleeps(void) {
+    const blob made = draw_blob(0, 0);
+    const double mass = made.def.soft.mass * draw_scale("lid", 0.5, 10);
+    orr_body_def lid = dynamic_box(0, 2.2 * made.radius, 8 * made.radius, 0.2 * made.radius, mass);
+    lid.fixed_rotation = true;
+    lid.drag = 1; // The blob is a spring with little mass, and could not still so heavy a lid.
+    place(made.world, lid);
+    advance_to_sleep(made.world, 30);
+    require_true(orr_world_asleep(made.world));
+}
+
+static void blobs_in_a_tub_sleep(void) {
+    blob made = draw_blob(0, 0);
+    const double r = made.radius;
+    for (int side = -1; side <= 1; side += 2) place(made.world, static_box(side * 2.3 * r, 5 * r, r, 10 * r));
+    for (int i = draw_count("more", 1, 3); i > 0; i--) place_blob(&made, (i % 2 - 0.5) * r, (1 + 2.1 * i) * r);
+    advance_to_sleep(made.world, 30);
     require_true(orr_world_asleep(made.world));
 }
 
@@ -158,6 +175,9 @@ int main(void) {
         LAW(blob_settles_where_it_is_put_and_sleeps, 24),
         LAW(blob_stays_where_it_settles_with_sleep_off, 6),
         LAW(blob_that_is_set_rolling_stops, 8),
+        LAW(blob_rolls_down_a_slope, 12),
+        LAW(blob_under_a_heavy_lid_sleeps, 12),
+        LAW(blobs_in_a_tub_sleep, 6),
         LAW(fallen_ragdoll_sleeps, 40),
         LAW(heap_of_ragdolls_sleeps, 8),
     };

@@ -2,6 +2,7 @@
 //     C = area - target
 //     gradient at a body = perp(before - after) / 2
 //     move = -C w gradient / sum(w |gradient|^2)
+// A ring of rods is a rod net, which keeps the area itself. This is for the others, such as a ring of springs.
 #include "joints/joints.h"
 #include "world/substep.h"
 
@@ -44,18 +45,14 @@ bool orr_find_area_constraints(orr_world *world, orr_link_cache *link_cache) {
     return true;
 }
 
-typedef struct ring_size {
-    double area, perimeter, mobility;
-} ring_size;
-
 /// Measures the ring as it will be after `time`, and gives each body `impulse` times its gradient as it goes.
-static ring_size sweep_ring(orr_step *step, const orr_link_cache *link_cache, const orr_area_constraint *ring,
-                            float time, double impulse) {
+static orr_ring_size sweep_ring(orr_step *step, const orr_link_cache *link_cache, const orr_area_constraint *ring,
+                                float time, double impulse) {
     const uint32_t *slots = link_cache->ring_bodies.at + ring->first;
     const orr_pos first = orr_centre_at(step, slots[0], time);
     orr_pos before = orr_centre_at(step, slots[ring->count - 1], time);
     orr_pos here = first;
-    ring_size size = {0};
+    orr_ring_size size = {0};
     for (uint32_t i = 0; i < ring->count; i++) {
         const orr_pos after = i + 1 < ring->count ? orr_centre_at(step, slots[i + 1], time) : first;
         const orr_pos gradient = {(after.y - before.y) / 2, (before.x - after.x) / 2};
@@ -70,14 +67,19 @@ static ring_size sweep_ring(orr_step *step, const orr_link_cache *link_cache, co
     return size;
 }
 
+orr_ring_size orr_measure_ring(orr_step *step, const orr_link_cache *link_cache, const orr_area_constraint *ring) {
+    return sweep_ring(step, link_cache, ring, 0.0f, 0.0);
+}
+
 void orr_solve_area_constraints(orr_step *step, const orr_link_cache *link_cache) {
     const float h = step->solver.h;
     for (const orr_area_constraint *ring = link_cache->area_constraints.at;
          ring < link_cache->area_constraints.at + link_cache->area_constraints.count; ring++) {
-        const ring_size start = sweep_ring(step, link_cache, ring, 0.0f, 0.0);
+        if (ring->net != ORR_NO_INDEX) continue;
+        const orr_ring_size start = orr_measure_ring(step, link_cache, ring);
         const double most = start.perimeter * (double)(ORR_PUSH_OUT_SPEED * h);
         const double target = start.area + clampd(ring->area - start.area, -most, most);
-        const ring_size end = sweep_ring(step, link_cache, ring, h, 0.0);
+        const orr_ring_size end = sweep_ring(step, link_cache, ring, h, 0.0);
         if (end.mobility > 1e-24)
             sweep_ring(step, link_cache, ring, h, (target - end.area) / (end.mobility * (double)h));
     }

@@ -7,6 +7,7 @@
 #define ORRERY_JOINTS_JOINTS_H
 
 #include "ccd/ccd.h"
+#include "joints/rod_nets.h"
 #include "world/link.h"
 
 /// A spring, tuned for this tick. With an `implicit_factor` of 1 it pulls from where its bodies will be after the
@@ -41,11 +42,14 @@ typedef struct orr_joint {
 typedef struct orr_area_constraint {
     uint32_t first, count;
     double area;
+    uint32_t net; ///< The index of the rod net that keeps the area in this tick, or ORR_NO_INDEX.
 } orr_area_constraint;
 
 /// A chain of rods: `count` links from `first` in `chain_links`, starting at the body in slot `start`.
 typedef struct orr_rod_chain {
     uint32_t first, count, start, colour;
+    uint32_t place; ///< 8 * its pack + its lane.
+    uint32_t next;  ///< The next chain of the same component, or ORR_NO_INDEX.
 } orr_rod_chain;
 
 /// A dynamic body that rods pull on. `vel` is its velocity before they are solved, and afterwards the change.
@@ -54,10 +58,12 @@ typedef struct orr_rod_node {
     orr_vec2 vel;
 } orr_rod_node;
 
-/// The energy that rods have added, in one substep, to a set of bodies that they connect.
+/// A set of bodies that rods connect, and the energy that the rods have added to it in one substep.
 typedef struct orr_rod_component {
     double work, stored, change;
     float excess;
+    uint32_t first_chain, chain_count, rod_count;
+    uint32_t first_bearing, ring; ///< What would make it a rod net in this tick. Each is an index, or ORR_NO_INDEX.
 } orr_rod_component;
 
 /// The rods and ropes that join centres of mass, arranged in chains for the kernel.
@@ -76,6 +82,7 @@ typedef struct orr_rods {
 /// The links that have an awake body, sorted by solver. It is rebuilt when orr_awake_set.links_stale is set.
 struct orr_link_cache {
     orr_rods rods;
+    orr_rod_nets nets;
     ORR_ARRAY(orr_spring) springs;
     ORR_ARRAY(orr_joint) joints;
     ORR_ARRAY(orr_area_constraint) area_constraints;
@@ -119,6 +126,16 @@ void orr_solve_grabs(orr_step *step);
 void orr_solve_joints(orr_step *step, orr_link_cache *link_cache);
 void orr_solve_rods(orr_step *step, orr_link_cache *link_cache);
 void orr_solve_area_constraints(orr_step *step, const orr_link_cache *link_cache);
+
+/// Slows the wobble and the rolling of each ring that keeps an area. It runs before any impulse of the substep.
+void orr_damp_rings(orr_step *step, const orr_link_cache *link_cache);
+
+typedef struct orr_ring_size {
+    double area, perimeter;
+    double mobility; ///< The area that a unit of impulse along its gradient adds in a second.
+} orr_ring_size;
+
+orr_ring_size orr_measure_ring(orr_step *step, const orr_link_cache *link_cache, const orr_area_constraint *ring);
 
 /// Takes back the speed that gave the rods more energy than they had stored. It runs after the bodies have moved.
 void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, const orr_link_cache *link_cache);

@@ -148,6 +148,16 @@ static bool find_components(orr_world *world, orr_link_cache *link_cache) {
     }
     if (!ORR_FITS(&world->memory, rods->components, components)) return false;
     rods->components.count = components;
+    for (uint32_t i = 0; i < components; i++) rods->components.at[i] = (orr_rod_component){.first_chain = ORR_NO_INDEX};
+    for (uint32_t i = rods->chains.count; i-- > 0;) {
+        orr_rod_chain *chain = &rods->chains.at[i];
+        const orr_link *link = &world->state.links.at[rods->chain_links.at[chain->first]];
+        orr_rod_component *component = &rods->components.at[parent[orr_is_dynamic(world, link->a) ? link->a : link->b]];
+        chain->next = component->first_chain;
+        component->first_chain = i;
+        component->chain_count++;
+        component->rod_count += chain->count;
+    }
     return true;
 }
 
@@ -177,7 +187,7 @@ static void assign_chains(orr_world *world, orr_link_cache *link_cache, bool fil
     orr_rods *rods = &link_cache->rods;
     *chain_packs = *rows = 0;
     for (uint32_t i = 0, lane = 8, colour = 0; i < rods->chains.count; i++, lane++) {
-        const orr_rod_chain *chain = &rods->chains.at[(uint32_t)world->scratch.keys.at[i]];
+        orr_rod_chain *chain = &rods->chains.at[(uint32_t)world->scratch.keys.at[i]];
         if (lane == 8 || chain->colour != colour || colour == COLOURS - 1) {
             if (fill)
                 rods->chain_packs.at[*chain_packs] =
@@ -187,6 +197,7 @@ static void assign_chains(orr_world *world, orr_link_cache *link_cache, bool fil
             colour = chain->colour;
             lane = 0;
         }
+        chain->place = 8 * (*chain_packs - 1) + lane;
         if (fill) lay_chain(world, link_cache, chain, &rods->chain_packs.at[*chain_packs - 1], lane);
     }
 }

@@ -51,7 +51,8 @@ static float excess_of(const orr_rod_component *component) {
 
 static void measure_excess_energy(const orr_step *step, orr_link_cache *link_cache) {
     orr_rods *rods = &link_cache->rods;
-    for (uint32_t i = 0; i < rods->components.count; i++) rods->components.at[i] = (orr_rod_component){0};
+    for (orr_rod_component *each = rods->components.at; each < rods->components.at + rods->components.count; each++)
+        each->work = each->stored = each->change = 0.0;
     for (uint32_t i = 0; i < rods->chain_packs.count; i++) {
         const orr_chain_pack *chain_pack = &rods->chain_packs.at[i];
         for (uint32_t lane = 0; lane < 8; lane++) {

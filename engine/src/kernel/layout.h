@@ -275,6 +275,7 @@ typedef struct orr_rod_factor {
 typedef struct orr_chain_pack {
     float work[8]; ///< Impulse times relative velocity, summed over each chain's rods, J.
     float stored[8];
+    float left_out[8]; ///< It is 1 for a chain that a rod net solves in this tick.
     uint32_t component[8];
     uint32_t first_row, row_count;
     uint32_t padding[6];

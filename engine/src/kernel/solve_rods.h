@@ -251,7 +251,8 @@ static void store_rods(const orr_solver *solver, orr_rod_row *rows, uint32_t cou
 ORR_INLINE bool solve_chain(const chain_lanes *chain, orr_chain_pack *chain_pack, int iteration, bool solve) {
     const unsigned lane = chain->lane;
     if (iteration == 0) LANES(chain_pack->stored) = begin_substep(chain);
-    const wide_mask wanted = measure_chain(chain, iteration == 0, &LANES(chain_pack->work));
+    const wide_mask wanted =
+        measure_chain(chain, iteration == 0, &LANES(chain_pack->work)) & (LANES(chain_pack->left_out) == 0.0f);
     if (!solve || wide_bits(wanted) == 0) return false;
     for (int tries = 1;; tries++) {
         aim_chain(chain, iteration, wanted);

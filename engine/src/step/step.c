@@ -55,13 +55,16 @@ static orr_pass_result run_substep(orr_world *world, orr_step *step) {
     orr_update_exact_contacts(step, world->graph);
     orr_foresee_bounces(step, world->graph);
     orr_integrate_velocities(step);
+    orr_damp_rings(step, world->link_cache);
     orr_run_packs(step, world->graph, ORR_WARM_START);
     orr_solve_springs(step, world->link_cache);
     orr_solve_grabs(step);
     orr_solve_joints(step, world->link_cache);
+    orr_begin_rod_nets(step, world->link_cache);
     orr_run_packs(step, world->graph, ORR_SOLVE);
     orr_solve_groups(step, world->direct, false);
     orr_solve_rods(step, world->link_cache);
+    orr_solve_rod_nets(step, world->link_cache);
     orr_solve_area_constraints(step, world->link_cache);
 
     const orr_slot_list off_course = orr_integrate_positions(step);
@@ -74,6 +77,7 @@ static orr_pass_result run_substep(orr_world *world, orr_step *step) {
     orr_release_frozen(step, world->ccd);
 
     orr_remove_excess_rod_energy(step, world->ccd, world->link_cache);
+    orr_relax_rod_nets(step, world->link_cache);
     orr_relax_joints(step, world->link_cache);
     orr_run_packs(step, world->graph, ORR_RELAX);
     orr_solve_groups(step, world->direct, true);
@@ -89,6 +93,7 @@ static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_are
     RUN(orr_list_exact_pairs(step, world->graph));
     orr_limit_depenetration(world, step, world->graph);
     orr_prepare_rods(step, world->link_cache);
+    RUN(orr_find_rod_nets(step, world->link_cache, world->direct));
     orr_prepare_springs(step, world->link_cache);
     orr_prepare_joints(step, world->link_cache);
 
