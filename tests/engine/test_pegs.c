@@ -191,6 +191,25 @@ static void rope_keeps_its_length_over_a_wheel(void) {
     require_to_hang(&line, shape, 4);
 }
 
+static orr_soft_ids add_rope(orr_world *world, orr_rope_def def) {
+    def.from = (orr_pos){frame_origin().x + def.from.x, frame_origin().y + def.from.y};
+    def.to = (orr_pos){frame_origin().x + def.to.x, frame_origin().y + def.to.y};
+    orr_soft_ids ids;
+    must(world, orr_rope_add(world, &def, &ids));
+    return ids;
+}
+
+static double length_of(orr_world *world, orr_soft_ids ids) {
+    const rig machine = {.world = world};
+    double length = 0;
+    for (uint32_t i = 0; i < ids.link_count; i++) {
+        joint link = {0};
+        require_true(orr_link_get(world, ids.first_link + i, &link.def, NULL, NULL) == ORR_OK);
+        length += gap_in(&machine, &link);
+    }
+    return length;
+}
+
 // The library's rope, tied to the edges of two crates.
 static void rope_between_two_crates_keeps_its_length_over_a_peg(void) {
     const double radius = draw_scale("peg", 0.2, 2);
@@ -205,35 +224,122 @@ static void rope_between_two_crates_keeps_its_length_over_a_peg(void) {
     def.a = place(line.world, crate);
     crate.pos.x *= -1;
     def.b = place(line.world, crate);
-    def.from = (orr_pos){frame_origin().x - reach, frame_origin().y + height};
-    def.to = (orr_pos){frame_origin().x + reach, def.from.y};
+    def.from = (orr_pos){-reach, height};
+    def.to = (orr_pos){reach, height};
     def.segments = (int)(2 * reach / line.spacing);
     def.radius = (float)line.radius;
     def.soft.mass = (float)(line.mass * (def.segments - 1));
-    orr_soft_ids ids;
-    must(line.world, orr_rope_add(line.world, &def, &ids));
-    const rig machine = {.world = line.world};
+    const orr_soft_ids ids = add_rope(line.world, def);
     for (int tick = 0; tick < 360; tick += 2) {
         advance(line.world, 2);
-        double length = 0;
-        for (uint32_t i = 0; i < ids.link_count; i++) {
-            joint link = {0};
-            require_true(orr_link_get(line.world, ids.first_link + i, &link.def, NULL, NULL) == ORR_OK);
-            length += gap_in(&machine, &link);
-        }
-        require_below(length / (2 * reach), 1.01);
+        require_below(length_of(line.world, ids) / (2 * reach), 1.01);
     }
     for (line.count = 0; line.count < (int)ids.body_count; line.count++)
         line.ids[line.count] = ids.first_body + line.count;
     require_near(depth_in(&line, peg), 0, 5e-3);
 }
 
+// A load on a pinned rope swings down from the level, and the rope wraps itself round whatever is in its way.
+static void swinging_rope_that_wraps_round_a_post_keeps_its_length_and_gains_no_energy(void) {
+    draw_frame(0);
+    orr_world *world = case_world(true);
+    const double length = draw_scale("length", 2, 20);
+    const double ratio = draw_scale("ratio", 1, 1000);
+    const double mass = draw_mass_under(ratio);
+    orr_rope_def def = orr_rope_def_default();
+    def.segments = draw_count("segments", 20, 60);
+    def.radius = (float)(length / def.segments * draw_in("bead", 0.5, 0.7));
+    def.soft.mass = (float)(mass * def.segments);
+    def.pin = ORR_PIN_FROM;
+    def.to.x = length;
+    def.b = place(world, ball(length, 0, length / 30, ratio * mass));
+    const double size = length * draw_in("post", 0.1, 0.2);
+    orr_body_def post = make_figure(draw_kind("shape", ONLY(FIGURE_CIRCLE) | BLOCKS), size, size)->def;
+    post.type = ORR_STATIC;
+    post.pos.y = -length * draw_in("depth", 0.3, 0.7);
+    place(world, post);
+    const orr_soft_ids ids = add_rope(world, def);
+    const double energy = energy_of(world);
+    for (int tick = 0; tick < 300; tick += 2) {
+        advance(world, 2);
+        require_below(length_of(world, ids) / length, 1.01);
+        require_below((energy_of(world) - energy) / ((ratio * mass + def.soft.mass) * G * length), 0.005);
+    }
+}
+
+// The winch is kinematic, and drags the rope over the peg with a load on its other end.
+static void rope_hauls_a_load_up_over_a_peg(void) {
+    const double radius = draw_scale("peg", 0.2, 2);
+    rope line = draw_rope(radius);
+    line.ratio = fmax(line.ratio, 50); // A lighter load would be outweighed by the rope that has gone over.
+    const figure *peg = place_peg(&line, FIGURE_CIRCLE, radius);
+    drape(&line, radius, 20);
+    const double speed = 3 * line.spacing * draw_in("speed", 0.1, 1);
+    line.defs[0].type = ORR_KINEMATIC;
+    line.defs[0].vel.y = (float)-speed;
+    load(&line, line.count - 1, 1);
+    string_beads(&line);
+    require_to_hang(&line, peg, 4 - DT / 2);
+    const double rise = pose_of(line.world, line.ids[line.count - 1]).y - line.defs[line.count - 1].pos.y;
+    require_near(rise, 4 * speed, line.spacing);
+}
+
+static void rope_that_falls_on_the_floor_gains_no_energy_and_sleeps(void) {
+    draw_frame(0);
+    orr_world *world = case_world(true);
+    const double length = draw_scale("length", 2, 20);
+    const floor_plan floor = draw_floor(ANY_FLOOR, -2 * length, 2 * length, 0);
+    lay_floor(world, &floor);
+    orr_rope_def def = orr_rope_def_default();
+    def.segments = draw_count("segments", 4, 60);
+    def.soft.mass = (float)draw_scale("mass", 0.1, 1e3);
+    def.from.y = length * draw_in("height", 0.1, 0.5);
+    def.to = polar(length, draw_in("slope", 0, 1.5));
+    def.to.y += def.from.y;
+    const orr_soft_ids ids = add_rope(world, def);
+    const double energy = energy_of(world);
+    for (int tick = 0; tick < 600 && !orr_world_asleep(world); tick += 2) {
+        advance(world, 2);
+        require_below(length_of(world, ids) / length, 1.01);
+        require_below((energy_of(world) - energy) / (def.soft.mass * G * length), 1e-3);
+    }
+    require_true(orr_world_asleep(world));
+}
+
+// The rods are too short to span their two fixed ends, and lie along the floor.
+static void overstretched_line_on_the_floor_gains_no_energy(void) {
+    rope line = draw_rope(draw_scale("size", 0.2, 2));
+    const int count = draw_count("count", 4, 30);
+    const floor_plan floor = draw_floor(ANY_FLOOR, -1, count * line.spacing + 1, 0);
+    lay_floor(line.world, &floor);
+    for (int i = 0; i < count; i++) add_bead(&line, (orr_pos){i * line.spacing, line.radius});
+    line.defs[0].type = line.defs[count - 1].type = ORR_STATIC;
+    place_all(line.world, line.defs, count, line.ids);
+    const double share = draw_in("share", 0.5, 0.9999);
+    for (int i = 1; i < count; i++) {
+        orr_link_def def = link_def(ORR_ROD, line.ids[i - 1], line.ids[i]);
+        def.length = (float)(share * line.spacing);
+        must_link(line.world, def);
+    }
+    for (int tick = 0; tick < 120; tick++) {
+        advance(line.world, 1);
+        require_below(orr_world_totals(line.world).kinetic / (count * line.mass), 0.01);
+    }
+}
+
 int main(void) {
     static const law laws[] = {
-        LAW(rope_draped_over_a_peg_keeps_its_length_and_sleeps, 20),  LAW(rope_dropped_on_a_peg_keeps_its_length, 16),
-        LAW(rope_tied_at_one_end_holds_its_load_over_a_peg, 20),      LAW(rope_runs_over_a_smooth_peg, 20),
-        LAW(sling_keeps_its_length_under_a_heavy_drum, 16),           LAW(rope_keeps_its_length_over_a_wheel, 16),
+        LAW(rope_draped_over_a_peg_keeps_its_length_and_sleeps, 20),
+        LAW(rope_dropped_on_a_peg_keeps_its_length, 16),
+        LAW(rope_tied_at_one_end_holds_its_load_over_a_peg, 20),
+        LAW(rope_runs_over_a_smooth_peg, 20),
+        LAW(sling_keeps_its_length_under_a_heavy_drum, 16),
+        LAW(rope_keeps_its_length_over_a_wheel, 16),
         LAW(rope_between_two_crates_keeps_its_length_over_a_peg, 16),
+        LAW(swinging_rope_that_wraps_round_a_post_keeps_its_length_and_gains_no_energy, 16),
+        LAW(rope_hauls_a_load_up_over_a_peg, 16),
+        LAW(rope_that_falls_on_the_floor_gains_no_energy_and_sleeps, 16),
+        LAW(overstretched_line_on_the_floor_gains_no_energy, 16),
     };
     return SWEEP_LAWS(laws);
 }

@@ -67,6 +67,51 @@ static void blob_rolls_down_a_slope(void) {
     require_above(middle_of(&made) / made.radius, 2);
 }
 
+// Drag on its wobble must not slow a blob that flies or spins.
+static void blob_in_empty_space_keeps_its_momentum_and_its_spin(void) {
+    draw_frame(0);
+    blob made = {.world = case_world(false), .def = orr_blob_def_default(), .radius = draw_scale("radius", 0.05, 5)};
+    made.def.radius = (float)made.radius;
+    made.def.segments = draw_count("beads", 6, 48);
+    made.def.soft.compliance = (float)(draw_or_zero("give", 0, 1e-3) / made.def.segments);
+    place_blob(&made, 0, 0);
+    const double spin = draw_in("spin", 1, 30);
+    double before = 0;
+    for (orr_body_id id = 1; id <= made.ids.body_count; id++) {
+        const pose at = pose_of(made.world, id);
+        set_velocity(made.world, id, 1 - spin * at.y, spin * at.x);
+        before += spin * (at.x * at.x + at.y * at.y);
+    }
+    advance(made.world, 600);
+    double after = 0;
+    for (orr_body_id id = 1; id <= made.ids.body_count; id++) {
+        const pose at = pose_of(made.world, id);
+        after += (at.x - 10) * at.vy - at.y * (at.vx - 1);
+    }
+    require_near(middle_of(&made), 10, 0.01);
+    require_near(after / before, 1, 0.01);
+}
+
+static void blob_that_is_thrown_at_the_floor_keeps_its_shape_and_gains_no_energy(void) {
+    const blob made = draw_blob(0.5, 0);
+    const double speed = sqrt(G * made.radius) * draw_in("speed", 1, 4);
+    for (uint32_t i = 0; i < made.ids.body_count; i++) set_velocity(made.world, made.ids.first_body + i, 0, -speed);
+    const double energy = energy_of(made.world);
+    for (int tick = 0; tick < 180; tick++) {
+        advance(made.world, 1);
+        require_below((energy_of(made.world) - energy) / (made.def.soft.mass * speed * speed), 0.01);
+    }
+    double area = 0;
+    for (uint32_t i = 0; i < made.ids.body_count; i++) {
+        const pose a = pose_of(made.world, made.ids.first_body + i);
+        const pose b = pose_of(made.world, made.ids.first_body + (i + 1) % made.ids.body_count);
+        area += (a.x * b.y - a.y * b.x) / 2;
+    }
+    orr_link_def def;
+    require_true(orr_link_get(made.world, made.ids.first_link, &def, NULL, NULL) == ORR_OK);
+    require_near(area / made.ids.link_count / def.area, 1, 0.02);
+}
+
 static void blob_under_a_heavy_lid_sleeps(void) {
     const blob made = draw_blob(0, 0);
     const double mass = made.def.soft.mass * draw_scale("lid", 0.5, 10);
@@ -176,6 +221,8 @@ int main(void) {
         LAW(blob_stays_where_it_settles_with_sleep_off, 6),
         LAW(blob_that_is_set_rolling_stops, 8),
         LAW(blob_rolls_down_a_slope, 12),
+        LAW(blob_in_empty_space_keeps_its_momentum_and_its_spin, 8),
+        LAW(blob_that_is_thrown_at_the_floor_keeps_its_shape_and_gains_no_energy, 12),
         LAW(blob_under_a_heavy_lid_sleeps, 12),
         LAW(blobs_in_a_tub_sleep, 6),
         LAW(fallen_ragdoll_sleeps, 40),

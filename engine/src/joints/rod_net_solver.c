@@ -4,8 +4,8 @@
 //     (M + J^T k J) dv = J^T (kept - k (J v + bias) - applied)
 //
 // Ropes and contacts are then taken in or let go, friction sticks or slides, and each rod allows for its turning, until
-// nothing that matters changes. Whichever rows hold, the result only takes energy away, so the last one can be used
-// even if that does not settle. As in the kernel, rods pull along the direction that they had when the substep began.
+// nothing that matters changes. If that does not settle, a last pass is made that can only take energy away. As in the
+// kernel, rods pull along the direction that they had when the substep began.
 #include <string.h>
 
 #include "joints/joints.h"
@@ -15,6 +15,8 @@
 #define TURNING_TOLERANCE 2e-5 ///< m, the same for what a rod gains in length by turning.
 #define GRIP_TOLERANCE 0.02    ///< The fraction by which sliding friction may be off its limit.
 #define SHORTEST 1e-3          ///< m, the least length that is divided by.
+
+enum { PASSES_MAX = 24 };
 
 typedef struct net_view {
     orr_step *step;
@@ -187,7 +189,7 @@ static bool revise_turning(const net_view *view, orr_net_edge *edge) {
     orr_net_row *along = &edge->rows[ORR_ALONG];
     orr_net_row *across = &edge->rows[ORR_ACROSS];
     const double length = maxd(edge->length, SHORTEST);
-    const double aside = mind(fabs(across->speed) * view->h, 0.7 * length);
+    const double aside = mind(fabs(across->speed - across->bias) * view->h, 0.7 * length);
     const double gain = length - sqrt(length * length - aside * aside);
     const double bias = (edge->gap - gain) * view->inv_h - view->pushing * edge->push;
     const double shift = bias - along->bias;
@@ -256,9 +258,13 @@ static bool revise(net_view *view) {
 
 // ---- A whole solve
 
-/// Sliding friction could be pushing the wrong way. For a solution that cannot be checked, it becomes a viscous drag.
-static void make_friction_viscous(const net_view *view) {
+/// Takes out whatever could add energy if the rows that hold are the wrong ones: an open gap is not pulled shut, no
+/// turning is allowed for, and sliding friction becomes a viscous drag.
+static void make_passive(net_view *view) {
+    view->area_bend = 0.0;
     FOR_EDGES(edge) {
+        const double gap = edge->kind == ORR_NET_ROD ? edge->gap : mind(edge->gap, 0.0);
+        edge->rows[ORR_ALONG].bias = gap * view->inv_h - view->pushing * edge->push;
         for (uint32_t i = ORR_ACROSS; edge->kind > ORR_NET_ROPE && i < edge->row_count; i++) {
             orr_net_row *row = &edge->rows[i];
             if (row->holds || row->kept == 0.0) continue;
@@ -305,10 +311,9 @@ static void apply(const net_view *view) {
 }
 
 static void solve(net_view *view) {
-    const int passes = view->step->world->state.settings.iterations;
     begin_solve(view);
-    for (int pass = 1; pass <= passes; pass++) {
-        if (pass == passes) make_friction_viscous(view);
+    for (int pass = 1; pass <= PASSES_MAX; pass++) {
+        if (pass == PASSES_MAX) make_passive(view);
         solve_rows(view);
         if (!revise(view)) break;
         if (pass <= 2) spread_jerk(view);
@@ -320,6 +325,22 @@ static void solve(net_view *view) {
     for (orr_rod_net *net = link_cache->nets.nets.at; net < link_cache->nets.nets.at + link_cache->nets.nets.count;    \
          net++)
 
+/// Geometric stiffness would brake a ring that spins, so there it acts only on what differs from the rods' mean
+/// turning.
+static void allow_for_spin(const net_view *view) {
+    double moment = 0.0;
+    double square = 0.0;
+    FOR_EDGES(edge) {
+        moment += edge->length * edge->rows[ORR_ACROSS].speed;
+        square += edge->length * edge->length;
+    }
+    FOR_EDGES(edge) {
+        if (edge->length == 0.0) continue;
+        edge->rows[ORR_ACROSS].bias = -edge->length * moment / square;
+        edge->rows[ORR_ACROSS].speed += edge->rows[ORR_ACROSS].bias;
+    }
+}
+
 static void measure(net_view *view) {
     const orr_step *step = view->step;
     view->net->pushes = false;
@@ -329,7 +350,9 @@ static void measure(net_view *view) {
         const orr_vec2 vel = vec_sub(step->delta[edge->slot[1]].presolve_vel, step->delta[edge->slot[0]].presolve_vel);
         edge->rows[ORR_ACROSS].speed = pos_dot(edge->rows[ORR_ACROSS].direction, pos_of(vel));
     }
-    if (ring_of(view)) measure_area(view);
+    if (!ring_of(view)) return;
+    measure_area(view);
+    allow_for_spin(view);
 }
 
 void orr_begin_rod_nets(orr_step *step, orr_link_cache *link_cache) {

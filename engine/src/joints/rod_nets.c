@@ -9,7 +9,7 @@
 enum {
     RODS_MIN = 3,   ///< Fewer are a pendulum or a strut, and have no beads between their ends.
     CHAINS_MAX = 8, ///< More are a cloth, whose matrix would be too wide.
-    LOADS_MAX = 8,  ///< The most bodies that a net takes besides its beads.
+    LOADS_MAX = 8,  ///< The most bodies that a net takes besides its own, and contacts with its own loads, together.
 };
 
 #define LOAD_RATIO 4.0f ///< A body is a load if it is more than this many times as heavy as the bead that it rests on.
@@ -29,10 +29,13 @@ static bool is_slender(const orr_rod_component *component) {
     return component->rod_count >= RODS_MIN && component->chain_count <= CHAINS_MAX;
 }
 
-/// Returns whether `bead` is a round body of a set of rods, and `other` is too heavy for it to push aside.
+/// Returns whether `bead` is a round body of a set of rods, and `other` is too heavy for it to push aside. That may be
+/// the rope's own load, but no body of another set.
 static bool bears_on(const orr_world *world, marks known, uint32_t bead, uint32_t other) {
-    return !(world->state.flags[bead] & BODY_NON_CIRCULAR) && component_of(world, known, bead) != ORR_NO_INDEX &&
-           component_of(world, known, other) == ORR_NO_INDEX &&
+    const uint32_t own = component_of(world, known, bead);
+    const uint32_t others = component_of(world, known, other);
+    return !(world->state.flags[bead] & BODY_NON_CIRCULAR) && own != ORR_NO_INDEX &&
+           (others == ORR_NO_INDEX || others == own) &&
            world->derived.solver_mass[other].mass > LOAD_RATIO * world->derived.solver_mass[bead].mass;
 }
 
@@ -143,15 +146,17 @@ static void add_chain(builder *self, const orr_rod_chain *chain) {
 
 static void add_bearings(builder *self, uint32_t first) {
     const orr_world *world = self->step->world;
-    const uint32_t most_bodies = self->net.body_count + LOADS_MAX;
+    uint32_t long_rows = 0;
     for (uint32_t i = first; i != ORR_NO_INDEX; i = self->nets->bearings.at[i].next) {
         const orr_contact *contact = &self->step->contacts.at[self->nets->bearings.at[i].contact];
-        if (self->net.body_count < most_bodies) add_body(self, is_member(self, contact->a) ? contact->b : contact->a);
-        if (!is_member(self, contact->a) || !is_member(self, contact->b)) continue;
-        const bool is_manifold = !orr_is_circle_pair(self->step, contact->a, contact->b);
-        orr_net_edge *edge =
-            add_edge(self, is_manifold ? ORR_NET_MANIFOLD : ORR_NET_CIRCLES, contact->lane, contact->a, contact->b);
-        edge->support = component_of(world, self->known, contact->a) == ORR_NO_INDEX ? contact->a : contact->b;
+        const uint32_t support = bears_on(world, self->known, contact->a, contact->b) ? contact->b : contact->a;
+        const bool is_own = component_of(world, self->known, support) != ORR_NO_INDEX;
+        if ((is_own || !is_member(self, support)) && long_rows++ >= LOADS_MAX) continue;
+        add_body(self, support);
+        const orr_net_edge_kind kind =
+            orr_is_circle_pair(self->step, contact->a, contact->b) ? ORR_NET_CIRCLES : ORR_NET_MANIFOLD;
+        orr_net_edge *edge = add_edge(self, kind, contact->lane, contact->a, contact->b);
+        edge->support = support;
         if (self->net.ring != ORR_NO_INDEX)
             edge->rolling_resistance =
                 orr_mix_materials(world, contact->a, contact->b, contact->feature).rolling_resistance;

@@ -45,7 +45,7 @@ typedef struct orr_net_edge {
     double inv_mass;             ///< Of both bodies together.
     double gap;                  ///< m. How far it may close in this substep.
     double push;                 ///< m/s. What it adds to undo an error, and takes back after the move.
-    double length;               ///< Of a rod, as the substep begins.
+    double length;               ///< Of a rod, as the substep begins. It is 0 for a contact.
     double load;                 ///< The impulse of a rod's tension in the last substep.
     double grip[ORR_NET_ROWS];   ///< The most impulse of a contact's row for each unit along its normal.
     double hidden[ORR_NET_ROWS]; ///< What a contact has applied beyond the impulses in its pack.
