@@ -24,18 +24,19 @@ function(orrery_engine_settings target)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
-list(FILTER sources EXCLUDE REGEX "/kernel/kernel\\.c$")
+list(FILTER sources EXCLUDE REGEX "/kernel/(joint_)?kernel\\.c$")
 add_library(orrery STATIC ${sources})
 add_library(orrery::orrery ALIAS orrery)
 orrery_engine_settings(orrery)
 target_compile_options(orrery PRIVATE -fno-semantic-interposition)
 target_link_libraries(orrery PUBLIC m)
 
-# The one kernel source, once for each instruction set.
+# The kernel's sources, once for each instruction set.
 function(orrery_kernel name)
-    add_library(orrery_kernel_${name} OBJECT src/kernel/kernel.c)
+    add_library(orrery_kernel_${name} OBJECT src/kernel/kernel.c src/kernel/joint_kernel.c)
     orrery_engine_settings(orrery_kernel_${name})
-    target_compile_definitions(orrery_kernel_${name} PRIVATE ORR_KERNEL=orr_kernel_${name})
+    target_compile_definitions(orrery_kernel_${name} PRIVATE
+        ORR_KERNEL=orr_kernel_${name} ORR_JOINT_KERNEL=orr_joint_kernel_${name})
     target_compile_options(orrery_kernel_${name} PRIVATE ${ARGN})
     target_sources(orrery PRIVATE $<TARGET_OBJECTS:orrery_kernel_${name}>)
 endfunction()

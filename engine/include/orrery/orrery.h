@@ -61,8 +61,9 @@ extern "C" {
 #define ORR_STIFFNESS_MAX 1e15 ///< N/m or N m/rad.
 #define ORR_RATIO_MIN 1e-6     ///< Of the size of a gear's or pulley's `ratio`.
 #define ORR_RATIO_MAX 1e6
-#define ORR_RATE_MAX 1e4   ///< Ticks a second.
-#define ORR_PASSES_MAX 256 ///< Of `substeps` and `iterations`.
+#define ORR_TRAVEL_MAX 1e12 ///< rad, of the `travel` that a hinge is given.
+#define ORR_RATE_MAX 1e4    ///< Ticks a second.
+#define ORR_PASSES_MAX 256  ///< Of `substeps` and `iterations`.
 
 #define ORR_FRICTION_DEFAULT 0.4f
 #define ORR_ROLLING_RESISTANCE_DEFAULT 0.05f
@@ -467,7 +468,7 @@ typedef struct orr_link_def {
     float area;
 
     bool sprung;     ///< Whether a hinge or slider has a spring, or a weld is soft. Default false.
-    float target;    ///< The travel at which the spring of a hinge, slider or wheel rests. Default 0.
+    float target;    ///< The travel at which the spring of a joint rests. Default 0.
     float stiffness; ///< N/m or N m/rad, in place of `frequency`, up to 1e15. Default 0: not given.
 
     /// Only orr_link_add reads this, for a hinge: it starts with the whole turns that bring its travel nearest to this,
@@ -479,11 +480,11 @@ typedef struct orr_link_def {
     float ratio;            ///< Of a gear, either way, or of a pulley: its size is 1e-6 to 1e6. Default 1.
     orr_pos over_a, over_b; ///< The world points that a pulley's bodies hang from. It needs both bodies.
 
-    orr_vec2 vel;     ///< What a motor drives towards, m/s, in the frame of `axis`. Default [0,0].
+    orr_vec2 vel;     ///< What a motor drives towards, m/s, in the same frame as `axis`. Default [0,0].
     float spin;       ///< The same, rad/s. Default 0.
     float max_force;  ///< Of a motor, N, 0 to 1e15. Default 0.
     float max_torque; ///< Of a motor, N m, 0 to 1e15. Default 0.
-    bool along_axis;  ///< Whether a motor's force is confined to `axis`. Default false.
+    bool along_axis;  ///< Whether a motor's force is confined to `axis`, which is then always in the frame of `a`.
 } orr_link_def;
 
 orr_link_def orr_link_def_default(void);

@@ -39,8 +39,13 @@ orr_status orr_world_commit(orr_world *world) {
 static void undo_entry(orr_world *world, const orr_undo *entry) {
     const uint32_t index = entry->index;
     if (entry->kind == UNDO_LINK) {
-        world->state.links.at[index].def = entry->link.def;
-        world->state.links.at[index].gone = entry->link.gone;
+        orr_link *link = &world->state.links.at[index];
+        link->def = entry->link.def;
+        link->gone = entry->link.gone;
+        link->turns = entry->link.turns;
+        link->memory = entry->link.memory;
+        link->place = link->joint_place = 0;
+        orr_note_links_changed(world);
     }
     if (entry->kind == UNDO_GRAB) {
         world->state.grabs.at[index].def = entry->grab.def;

@@ -1,5 +1,4 @@
 // Removes the links that bore too much in a tick, and the bodies that left the range of coordinates.
-#include "core/sort.h"
 #include "edit/edit.h"
 #include "events/events.h"
 #include "world/attachments.h"
@@ -31,6 +30,11 @@ static bool find_link_removals(orr_world *world, const orr_step *step, const orr
         if ((broken || orphaned) && !orr_emit(world, (orr_event){.kind = ORR_EVENT_LINK_REMOVED, .id = link->id}))
             return false;
     }
+    for (uint32_t i = step->first_removal, end = world->events.count; i < end; i++) {
+        if (world->events.at[i].kind == ORR_EVENT_LINK_REMOVED &&
+            !orr_emit_gears_removed(world, orr_find_link(world, world->events.at[i].id), step->first_removal))
+            return false;
+    }
     return true;
 }
 
@@ -52,10 +56,8 @@ orr_pass_result orr_find_removals(orr_world *world, orr_step *step, const orr_li
 void orr_commit_removals(orr_world *world, const orr_step *step) {
     for (uint32_t i = step->first_removal; i < world->events.count; i++) {
         const orr_event *event = &world->events.at[i];
-        if (event->kind == ORR_EVENT_LINK_REMOVED) {
-            orr_drop_link(world, &world->state.links.at[orr_search_ids(world->state.links.at, sizeof(orr_link),
-                                                                       world->state.links.count, event->id)]);
-        }
+        orr_link *link = event->kind == ORR_EVENT_LINK_REMOVED ? orr_find_link(world, event->id) : NULL;
+        if (link) orr_drop_link(world, link); // A gear may have gone with its link.
         if (event->kind == ORR_EVENT_BODY_REMOVED) orr_drop_body(world, orr_slot_of(world, event->id));
     }
 }

@@ -5,9 +5,15 @@
 #include "joints/joints.h"
 #include "world/substep.h"
 
+/// Returns the vector from a body's centre of mass to a local point, in the body's frame.
+static inline orr_pos orr_local_arm(const orr_world *world, uint32_t slot, orr_vec2 local) {
+    return world->state.flags[slot] & BODY_OFF_CENTRE ? pos_sub(pos_of(local), orr_mass_data_of(world, slot)->centre)
+                                                      : pos_of(local);
+}
+
 /// Returns the vector from a body's centre of mass to a local point, as the body stands in the substep.
 static inline orr_pos orr_arm_to(const orr_step *step, uint32_t slot, orr_vec2 local) {
-    const orr_pos arm = pos_sub(pos_of(local), orr_mass_data_of(step->world, slot)->centre);
+    const orr_pos arm = orr_local_arm(step->world, slot, local);
     return arm.x == 0.0 && arm.y == 0.0 ? arm : pos_rotate(arm, orr_make_rot(orr_angle_at(step, slot, 0.0f)));
 }
 
@@ -26,5 +32,17 @@ static inline orr_endpoints orr_endpoints_of(const orr_step *step, const orr_lin
 
 /// Returns the fractions of the error and of the speed that a spring takes away in each substep of `h`.
 orr_spring orr_tune_spring(float frequency, float ratio, float h);
+
+/// A spring for a unit of mass. Its impulse is -(stiffness * error / h + damping * speed after the substep).
+typedef struct orr_spring_law {
+    float stiffness, damping;
+} orr_spring_law;
+
+/// Returns the law that takes away those same fractions.
+static inline orr_spring_law orr_ringing_law(float frequency, float ratio, float h) {
+    const orr_spring spring = orr_tune_spring(frequency, ratio, h);
+    const float kept = maxf(1.0f - spring.damping, 1e-5f);
+    return (orr_spring_law){spring.stiffness / kept, spring.damping / kept};
+}
 
 #endif

@@ -1,14 +1,14 @@
 /// Everything that links and grabs do in a tick. There are four solvers:
-/// - joints (hinge, weld, slider, wheel, and rods or ropes off a centre of mass), by sequential impulses;
-/// - rods and ropes between centres of mass, by a direct solve along each chain;
+/// - joints, by a direct solve of each assembly (joint_set.h);
+/// - rods and ropes between centres of mass that are in no such assembly, by a direct solve along each chain;
 /// - springs and grabs, by one impulse in each substep;
 /// - area constraints, for closed rings of links.
 #ifndef ORRERY_JOINTS_JOINTS_H
 #define ORRERY_JOINTS_JOINTS_H
 
 #include "ccd/ccd.h"
+#include "joints/joint_set.h"
 #include "joints/rod_nets.h"
-#include "world/link.h"
 
 /// A spring, tuned for this tick. With an `implicit_factor` of 1 it pulls from where its bodies will be after the
 /// substep.
@@ -16,27 +16,6 @@ typedef struct orr_spring {
     uint32_t link;
     float stiffness, damping, implicit_factor;
 } orr_spring;
-
-typedef enum orr_row_kind { ROW_EXACT, ROW_LIMIT, ROW_MOTOR, ROW_SPRING } orr_row_kind;
-
-/// One row of a joint's Jacobian. Its speed is `linear` . (vb - va) + `lever_a` * spin of a + `lever_b` * spin of b.
-typedef struct orr_joint_row {
-    orr_row_kind kind;
-    orr_pos linear;
-    double lever_a, lever_b;
-    double error;         ///< The position error, to be brought to 0. A limit only keeps it from falling below 0.
-    double velocity_bias; ///< What the error gains in a second if the speed is 0. For a motor, it is minus the motor's
-                          ///< speed.
-    double softness;      ///< Compliance over h squared.
-    double mass, lowest, highest;
-} orr_joint_row;
-
-typedef struct orr_joint {
-    uint32_t link, row_count;
-    orr_spring spring;
-    orr_joint_row rows[ORR_JOINT_ROWS];
-    double impulses[ORR_JOINT_ROWS];
-} orr_joint;
 
 /// A ring of `count` bodies from `first` in `ring_bodies`, and the area that it keeps.
 typedef struct orr_area_constraint {
@@ -84,21 +63,56 @@ struct orr_link_cache {
     orr_rods rods;
     orr_rod_nets nets;
     ORR_ARRAY(orr_spring) springs;
-    ORR_ARRAY(orr_joint) joints;
+    orr_joint_set joints;
+    orr_joint_set pressed;   ///< The assemblies that are solved with their contacts in this tick.
+    orr_indices assembly_of; ///< By slot, one more than the index of a movable body's assembly; 0 if none, or a mesh.
+    orr_indices gears;       ///< The indices of the gears in `joints`.
+    orr_indices idle_hinges; ///< The hinges that only kinematic bodies turn, which must still count their turns.
+    bool any_touched;        ///< Whether some assembly had a contact in the last attempt at a tick.
     ORR_ARRAY(orr_area_constraint) area_constraints;
     ORR_ARRAY(uint32_t) ring_bodies; ///< The slots around each area constraint.
-    ORR_ARRAY(float) next_force;     ///< By index of link, the mean force so far in this tick of each spring and joint.
+    ORR_ARRAY(float) next_force;     ///< By index of link, the mean force so far in this tick of each spring.
     bool has_breakable_links;
 };
 
-/// Returns a copy of a link with its tension and force up to date.
-static inline orr_link orr_link_now(const orr_world *world, const orr_link *link) {
-    orr_link now = *link;
-    if (link->place == 0) return now;
-    now.tension = world->link_cache->rods.rows.at[link->place / 8].tension[link->place % 8];
-    now.force = world->link_cache->rods.rows.at[link->place / 8].force[link->place % 8];
-    now.place = 0;
+/// These give where a link that has a `joint_place` is kept.
+static inline orr_joint_lanes *orr_lanes_of(const orr_link_cache *link_cache, const orr_link *link) {
+    return &link_cache->joints.joints.at[(link->joint_place - 1) / 8];
+}
+static inline uint32_t orr_lane_of(const orr_link *link) {
+    return (link->joint_place - 1) % 8;
+}
+
+/// Returns the assembly of a body, or NULL.
+static inline orr_assembly *orr_assembly_of(const orr_link_cache *link_cache, uint32_t slot) {
+    const uint32_t number = slot < link_cache->assembly_of.count ? link_cache->assembly_of.at[slot] : 0;
+    return number != 0 ? &link_cache->joints.assemblies.at[number - 1] : NULL;
+}
+
+static inline orr_assembly *orr_assembly_of_link(const orr_link_cache *link_cache, const orr_link *link) {
+    orr_assembly *assembly = orr_assembly_of(link_cache, link->a);
+    return assembly ? assembly : orr_assembly_of(link_cache, link->b);
+}
+
+/// Returns a link's memory, wherever it is kept.
+static inline orr_link_memory orr_memory_of(const orr_world *world, const orr_link *link) {
+    orr_link_memory now = link->memory;
+    if (link->place != 0) {
+        now.tension = world->link_cache->rods.rows.at[link->place / 8].tension[link->place % 8];
+        now.force = world->link_cache->rods.rows.at[link->place / 8].force[link->place % 8];
+    } else if (link->joint_place != 0) {
+        const orr_joint_lanes *joint = orr_lanes_of(world->link_cache, link);
+        for (int row = 0; row < ORR_JOINT_ROWS; row++) now.loads[row] = joint->load[row][orr_lane_of(link)];
+        now.force = joint->force[orr_lane_of(link)];
+        now.turn = joint->turn[orr_lane_of(link)];
+    }
     return now;
+}
+
+/// Moves a link's memory back from the solver that keeps it. The link cache must then be rebuilt.
+static inline void orr_recall_link(const orr_world *world, orr_link *link) {
+    link->memory = orr_memory_of(world, link);
+    link->place = link->joint_place = 0;
 }
 
 // ---- When links or their bodies have changed
@@ -110,14 +124,27 @@ orr_pass_result orr_update_active_links(orr_world *world, orr_link_cache *link_c
 bool orr_build_rod_chains(orr_world *world, orr_link_cache *link_cache);
 bool orr_find_area_constraints(orr_world *world, orr_link_cache *link_cache);
 
-/// Takes every rod out of its chain, and moves its tension and force back to its orr_link.
-void orr_clear_rod_chains(orr_world *world);
+/// Recalls every link, and empties the rod chains and the joint sets.
+void orr_recall_links(orr_world *world);
+
+/// Finds what tells whether an assembly of `joints` is to be solved with its contacts, and lists its bodies.
+void orr_weigh_assembly(const orr_world *world, orr_link_cache *link_cache, orr_assembly *assembly);
+
+/// Returns whether a link is strong enough to press a body of that mass into what it touches.
+bool orr_link_presses(const orr_world *world, const orr_link *link, float lightest);
+
+/// Writes a joint's settings to its lane again. What acts on its rows must not have changed.
+void orr_reload_joint(const orr_world *world, orr_link_cache *link_cache, const orr_link *link);
 
 // ---- Before the substeps
 
 void orr_prepare_rods(orr_step *step, orr_link_cache *link_cache);
 void orr_prepare_springs(orr_step *step, orr_link_cache *link_cache);
-void orr_prepare_joints(const orr_step *step, orr_link_cache *link_cache);
+orr_pass_result orr_prepare_joints(orr_step *step, orr_link_cache *link_cache);
+
+/// These are parts of orr_prepare_joints. The first fills the pressed set, and returns false if there is no capacity.
+bool orr_press_joints(orr_step *step, orr_link_cache *link_cache);
+void orr_run_joints(orr_step *step, const orr_joint_set *set, int pass);
 
 // ---- In each substep
 
@@ -140,17 +167,18 @@ orr_ring_size orr_measure_ring(orr_step *step, const orr_link_cache *link_cache,
 /// Takes back the speed that gave the rods more energy than they had stored. It runs after the bodies have moved.
 void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, const orr_link_cache *link_cache);
 
-/// Solves the joints again with no position bias, after the bodies have moved.
-void orr_relax_joints(orr_step *step, orr_link_cache *link_cache);
+/// Follows the contact solver's ORR_SOLVE or ORR_RELAX, if the pressed set has packs.
+void orr_solve_pressed_joints(orr_step *step, orr_link_cache *link_cache, bool relaxing);
 
 // ---- After the substeps
 
 /// Returns the mean force in an active link over this tick.
 float orr_next_force(const orr_step *step, const orr_link_cache *link_cache, const orr_link *link);
+float orr_next_joint_force(const orr_step *step, const orr_link_cache *link_cache, const orr_link *link);
 
 /// These store each link's force, and its impulses for the next tick's warm start.
 void orr_commit_rods(orr_step *step, orr_link_cache *link_cache);
 void orr_commit_springs(orr_world *world, const orr_link_cache *link_cache);
-void orr_commit_joints(orr_world *world, const orr_step *step, const orr_link_cache *link_cache);
+void orr_commit_joints(orr_world *world, orr_step *step, orr_link_cache *link_cache);
 
 #endif

@@ -21,7 +21,7 @@ static rod_span *span_of(const orr_world *world, uint32_t slot) {
 }
 
 static bool is_rod(const orr_world *world, const orr_link *link) {
-    return orr_link_is_active(world, link) && orr_is_chain_link(world, link);
+    return link->joint_place == 0 && orr_link_is_active(world, link) && orr_is_chain_link(world, link);
 }
 
 static uint32_t far_end(const orr_link *link, uint32_t slot) {
@@ -172,8 +172,8 @@ static void lay_chain(orr_world *world, orr_link_cache *link_cache, const orr_ro
         if (i == chain->count) return;
         orr_link *link = &world->state.links.at[link_cache->rods.chain_links.at[chain->first + i]];
         link->place = 8 * (chain_pack->first_row + i + 1) + lane;
-        row[1].tension[lane] = link->tension;
-        row[1].force[lane] = link->force;
+        row[1].tension[lane] = link->memory.tension;
+        row[1].force[lane] = link->memory.force;
         row[1].length[lane] = link->def.length;
         row[1].compliance[lane] = link->def.compliance;
         (link->def.kind == ORR_ROPE ? row[1].is_rope : row[1].is_rod)[lane] = 1.0f;
@@ -229,18 +229,8 @@ static bool pack_chains(orr_world *world, orr_link_cache *link_cache) {
     return true;
 }
 
-void orr_clear_rod_chains(orr_world *world) {
-    orr_rods *rods = &world->link_cache->rods;
-    for (orr_link *link = world->state.links.at; link < world->state.links.at + world->state.links.count; link++) {
-        if (link->place != 0) *link = orr_link_now(world, link);
-    }
-    rods->chains.count = rods->chain_links.count = rods->chain_packs.count = rods->rows.count = 0;
-    rods->factors.count = rods->nodes.count = rods->components.count = 0;
-}
-
 bool orr_build_rod_chains(orr_world *world, orr_link_cache *link_cache) {
     orr_rods *rods = &link_cache->rods;
-    orr_clear_rod_chains(world);
     uint32_t count = 0;
     for (uint32_t i = 0; i < world->state.links.count; i++) count += is_rod(world, &world->state.links.at[i]);
     if (count == 0) return true;

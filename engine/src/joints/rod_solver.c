@@ -27,6 +27,7 @@ void orr_prepare_rods(orr_step *step, orr_link_cache *link_cache) {
 
 float orr_next_force(const orr_step *step, const orr_link_cache *link_cache, const orr_link *link) {
     assert(orr_link_is_active(step->world, link));
+    if (link->joint_place != 0) return orr_next_joint_force(step, link_cache, link);
     if (link->place == 0) return link_cache->next_force.at[link - step->world->state.links.at];
     const orr_rod_row *row = &link_cache->rods.rows.at[link->place / 8];
     return fabsf(

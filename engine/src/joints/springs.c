@@ -74,7 +74,7 @@ void orr_solve_springs(orr_step *step, orr_link_cache *link_cache) {
 void orr_commit_springs(orr_world *world, const orr_link_cache *link_cache) {
     for (uint32_t i = 0; i < link_cache->springs.count; i++) {
         orr_link *link = &world->state.links.at[link_cache->springs.at[i].link];
-        link->force = link_cache->next_force.at[link_cache->springs.at[i].link];
+        link->memory.force = link_cache->next_force.at[link_cache->springs.at[i].link];
     }
 }
 

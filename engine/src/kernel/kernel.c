@@ -145,4 +145,5 @@ const orr_kernel ORR_KERNEL = {
     .prepare_rods = prepare_rods,
     .store_rods = store_rods,
     .solve_rods = solve_rods,
+    .run_joints = ORR_JOINT_KERNEL,
 };

@@ -6,7 +6,7 @@
 #include "bvh/bvh.h"
 #include "core/constants.h"
 #include "geometry/shape.h"
-#include "kernel/layout.h"
+#include "kernel/joint_layout.h"
 
 /// A spring and damper, as the three coefficients that the soft solver uses.
 typedef struct orr_softness {
@@ -41,6 +41,7 @@ typedef struct orr_solver {
     bool rolling, unequal_masses; ///< Whether any contact can have rolling resistance, or unequal masses.
     bool bouncing;                ///< Whether any shape-shape contact can have restitution.
     bool off_centre;              ///< Whether any body's centre of mass is not its origin.
+    bool is_first_substep, is_last_substep;
     float dt, h, inv_h;
     float mean_force; ///< The factor that turns the sum of a rod's pulls into its mean force.
     float progress;   ///< The fraction of the tick that is over when this substep is.
@@ -59,6 +60,11 @@ typedef uint32_t orr_body_pass(const orr_solver *solver, uint32_t first, uint32_
 
 /// The passes of a tick over one kind of pack.
 enum { ORR_PREPARE, ORR_WARM_START, ORR_SOLVE, ORR_RELAX, ORR_STORE, ORR_PACK_PASSES };
+
+/// Runs one of those passes over a pack of joints. Only the chains of a mesh, and assemblies with contacts, have an
+/// ORR_WARM_START of their own.
+/// @return After ORR_STORE, whether some hinge has come to another whole turn.
+typedef bool orr_joint_pass(const orr_solver *solver, const orr_joint_view *view, orr_joint_pack *pack, int pass);
 
 /// The narrow phase's result for eight pairs, taken as circles.
 typedef struct orr_circle_tests {
@@ -107,7 +113,11 @@ typedef struct orr_kernel {
     /// @return Whether any was corrected.
     bool (*solve_rods)(const orr_solver *solver, orr_chain_pack *chain_pack, orr_rod_row *rows, orr_rod_factor *factors,
                        int iteration, bool solve);
+
+    orr_joint_pass *run_joints;
 } orr_kernel;
+
+orr_joint_pass orr_joint_kernel_scalar, orr_joint_kernel_baseline, orr_joint_kernel_avx2, orr_joint_kernel_avx512;
 
 extern const orr_kernel orr_kernel_scalar, orr_kernel_baseline, orr_kernel_avx2, orr_kernel_avx512;
 

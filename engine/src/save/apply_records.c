@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "islands/islands.h"
+#include "joints/travel.h"
 #include "save/from_records.h"
 #include "storage/storage.h"
 #include "world/geometry_store.h"
@@ -24,7 +25,7 @@ static void clear_world(orr_restorer *self, uint32_t bodies) {
     world->attachments.links = world->attachments.grabs = 0;
     world->awake_set.any_edited = false;
     world->contacts_skipped = 0;
-    orr_clear_rod_chains(world);
+    orr_recall_links(world);
     orr_reset_awake_set(world);
     // After a short rollback the BVH's order is still good. It can take more bodies, but not fewer.
     if (bodies < world->bvh.count) world->bvh.stale = true;
@@ -79,14 +80,25 @@ static orr_status apply_body(orr_restorer *self, const body_record *record, cons
     return ORR_OK;
 }
 
-static orr_status apply_link(orr_restorer *self, const link_record *record, const loads_record *loads) {
-    orr_state *state = &self->world->state;
+static orr_status apply_link(orr_restorer *self, const orr_link_records *records) {
+    orr_world *world = self->world;
+    orr_state *state = &world->state;
+    const link_record *record = &records->link;
     orr_link *link = &state->links.at[state->links.count++];
     *link = (orr_link){
-        .id = record->id, .a = record->a, .b = record->b, .heading = record->heading, .force = record->force};
-    const orr_link_def def = orr_link_def_from_record(record, state->id[record->a], state->id[record->b]);
+        .id = record->id, .a = record->a, .b = record->b, .heading = record->heading, .memory.force = record->force};
+    const orr_link_def def = orr_link_def_from_record(records, state->id[record->a], state->id[record->b]);
     link->def = orr_tidy_link(&def);
-    memcpy(link->loads, loads->rows, sizeof link->loads);
+    memcpy(link->memory.loads, records->loads.rows, sizeof link->memory.loads);
+    if (records->turns.id != 0) {
+        link->turns = records->turns.turns;
+        link->memory.turn = records->turns.turn;
+    } else if (def.kind == ORR_HINGE) {
+        orr_choose_turns(world, link, 0.0);
+    } else if (def.kind == ORR_GEAR) {
+        link->kept_travel = records->joint.kept_travel;
+        orr_find_link(world, def.link_a)->is_geared = orr_find_link(world, def.link_b)->is_geared = true;
+    }
     state->counts.links++;
     state->flags[link->a] |= BODY_LINKED;
     state->flags[link->b] |= BODY_LINKED;

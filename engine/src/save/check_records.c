@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "geometry/walls.h"
+#include "joints/travel.h"
 #include "save/from_records.h"
 #include "world/geometry_store.h"
 #include "world/input_checks.h"
@@ -95,15 +96,44 @@ static orr_status check_body(orr_restorer *self, const body_record *record, cons
     return check_geometry(self, record->id);
 }
 
-static orr_status check_link(orr_restorer *self, const link_record *record, const loads_record *loads) {
+/// Returns whether a hinge or slider of that id comes before a gear, and holds one of the gear's bodies.
+static bool can_be_geared(const orr_link_records *gear, orr_link_id id, uint32_t body) {
+    link_record found = {0};
+    for (size_t low = 0, high = gear->links.size / sizeof found; low < high && found.id != id;) {
+        orr_stream at = gear->links;
+        const size_t middle = (low + high) / 2;
+        at.used = middle * sizeof found;
+        ORR_READ(&at, found);
+        *(found.id < id ? &low : &high) = middle + (found.id < id);
+    }
+    return found.id == id && id < gear->link.id && (found.kind == ORR_HINGE || found.kind == ORR_SLIDER) &&
+           (found.a == body || found.b == body);
+}
+
+static orr_status check_joint(const orr_link_records *records, const orr_link_def *def) {
+    const turns_record *turns = &records->turns;
+    if (turns->id != 0) {
+        REQUIRE(orr_counts_turns(def) && fabsf(turns->turn) <= 3.2f && fabs(turns->turns) <= ORR_TURNS_MAX &&
+                turns->turns == (double)(int64_t)turns->turns);
+    }
+    if (def->kind != ORR_GEAR) return ORR_OK;
+    const link_record *gear = &records->link;
+    REQUIRE(gear->a != gear->b && fabs(records->joint.kept_travel) <= 1e20);
+    REQUIRE(can_be_geared(records, def->link_a, gear->a) &&
+            can_be_geared(records, def->link_b, gear->b != 0 ? gear->b : gear->a));
+    return ORR_OK;
+}
+
+static orr_status check_link(orr_restorer *self, const orr_link_records *records) {
+    const link_record *record = &records->link;
     REQUIRE(record->id > self->last_link && record->id <= self->progress.last_link && record->length != ORR_UNSET);
     self->last_link = record->id;
     REQUIRE(is_body(self, record->a) && record->b <= self->counts.bodies);
     REQUIRE(is_force(record->force) && vec_length(record->heading) <= HEADING_MAX);
-    for (int row = 0; row < ORR_JOINT_ROWS; row++) REQUIRE(is_force(loads->rows[row]));
-    const orr_link_def def = orr_link_def_from_record(record, record->a, record->b); // Ranks stand in for ids.
+    for (int row = 0; row < ORR_JOINT_ROWS; row++) REQUIRE(is_force(records->loads.rows[row]));
+    const orr_link_def def = orr_link_def_from_record(records, record->a, record->b); // Ranks stand in for ids.
     REQUIRE(orr_check_link(self->world, &def) == ORR_OK);
-    return ORR_OK;
+    return check_joint(records, &def);
 }
 
 static orr_status check_grab(orr_restorer *self, const grab_record *record) {

@@ -53,10 +53,17 @@ orr_settings orr_settings_from_record(const world_record *record) {
         .sleep = record->sleep != 0};
 }
 
-orr_link_def orr_link_def_from_record(const link_record *record, orr_body_id a, orr_body_id b) {
+orr_link_def orr_link_def_from_record(const orr_link_records *records, orr_body_id a, orr_body_id b) {
     orr_link_def def = orr_link_def_default();
     def.a = a;
     def.b = b;
-    RECORDED_LINK_PROPERTIES(RECORD_TO_DEF)
+    {
+        const link_record *record = &records->link;
+        RECORDED_LINK_PROPERTIES(RECORD_TO_DEF)
+    }
+    if (records->joint.id != 0) {
+        const joint_record *record = &records->joint;
+        RECORDED_JOINT_PROPERTIES(RECORD_TO_DEF)
+    }
     return def;
 }

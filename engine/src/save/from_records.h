@@ -44,12 +44,20 @@ typedef struct orr_restorer {
     orr_contact last_contact;
 } orr_restorer;
 
+/// The records of one link.
+typedef struct orr_link_records {
+    link_record link;
+    loads_record loads; ///< These are zeros under other physics.
+    joint_record joint; ///< Each of these has an id of 0 if the state has none.
+    turns_record turns;
+    orr_stream links; ///< The state's link_records, if it can have gears.
+} orr_link_records;
+
 /// A reader calls `begin`, then gives the records of each kind in the order of these members, then calls `end`.
 typedef struct orr_record_sink {
     orr_status (*begin)(orr_restorer *self, const world_record *record, orr_record_counts counts);
     orr_status (*body)(orr_restorer *self, const body_record *record, const sleep_record *sleep, bool depenetrating);
-    /// `loads` are zeros under other physics.
-    orr_status (*link)(orr_restorer *self, const link_record *record, const loads_record *loads);
+    orr_status (*link)(orr_restorer *self, const orr_link_records *records);
     orr_status (*grab)(orr_restorer *self, const grab_record *record);
     /// `impulses` is not read under other physics.
     orr_status (*touch)(orr_restorer *self, touch_record touch, const contact_record *impulses);
@@ -72,7 +80,7 @@ static inline bool orr_can_make_run(const orr_restorer *self) {
 const orr_geometry *orr_find_old_geometry(orr_restorer *self, orr_body_id id);
 
 orr_settings orr_settings_from_record(const world_record *record);
-orr_link_def orr_link_def_from_record(const link_record *record, orr_body_id a, orr_body_id b);
+orr_link_def orr_link_def_from_record(const orr_link_records *records, orr_body_id a, orr_body_id b);
 
 /// Fills in a contact where it lies; a copy of one that was just written in parts would stall the processor. Under
 /// other physics, its feature is a bit for the wall that it touches, until orr_find_features.

@@ -21,10 +21,12 @@ static void mix_bodies(orr_stream *stream, const orr_world *world, const orr_ran
 
 static void mix_links(orr_stream *stream, const orr_world *world, const orr_ranks *ranks) {
     for (uint32_t i = 0; i < world->state.links.count; i++) {
-        const orr_link link = orr_link_now(world, &world->state.links.at[i]);
-        if (link.gone) continue;
-        v1_link record = {orr_link_record(&link, ranks), orr_loads_record(&link)};
+        const orr_link *link = &world->state.links.at[i];
+        if (link->gone) continue;
+        const orr_link_memory memory = orr_memory_of(world, link);
+        v1_link record = {orr_link_record(link, &memory, ranks), orr_loads_record(&memory)};
         ORR_TRANSFER(stream, record);
+        orr_transfer_joint(stream, stream, link, &memory);
     }
 }
 

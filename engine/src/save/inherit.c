@@ -4,6 +4,7 @@
 
 #include "core/sort.h"
 #include "islands/islands.h"
+#include "joints/travel.h"
 #include "save/to_records.h"
 #include "world/input_checks.h"
 
@@ -121,41 +122,49 @@ static void wake_by_id(orr_world *world, orr_body_id id) {
     orr_wake_island(world, orr_slot_of(world, id), 0.0f);
 }
 
-/// Returns the link with this id, or NULL.
-static const orr_link *link_in(const orr_world *world, orr_link_id id) {
-    const uint32_t index = orr_search_ids(world->state.links.at, sizeof(orr_link), world->state.links.count, id);
-    const orr_link *link = world->state.links.at + index;
-    return index < world->state.links.count && link->id == id && !link->gone ? link : NULL;
-}
-
 static bool joins_alike(const orr_link *link, const orr_link *other) {
     return other && link->def.kind == other->def.kind && link->def.a == other->def.a && link->def.b == other->def.b;
 }
 
 static bool same_link(const orr_link *link, const orr_link *other) {
 #define SAME_PROPERTY(type, name) &&same_bytes(&link->def.name, &other->def.name, sizeof link->def.name)
-    return joins_alike(link, other) RECORDED_LINK_PROPERTIES(SAME_PROPERTY);
+    return joins_alike(link, other) RECORDED_LINK_PROPERTIES(SAME_PROPERTY) RECORDED_JOINT_PROPERTIES(SAME_PROPERTY);
 #undef SAME_PROPERTY
+}
+
+/// A hinge keeps its own turns unless it stands as it did.
+static void inherit_memory(const inheritance *self, orr_link *link, const orr_link *old, bool is_same) {
+    const float turn = link->memory.turn;
+    link->heading = old->heading;
+    link->memory = orr_memory_of(self->from, old);
+    if (is_same && link->def.kind == ORR_HINGE) {
+        link->turns = old->turns;
+    } else {
+        link->memory.turn = turn;
+    }
+}
+
+/// A gear comes after its links, which may have inherited other turns. It keeps its old mesh if they still fit that.
+static void remesh(const orr_world *world, orr_link *gear, const orr_link *old) {
+    gear->kept_travel = orr_gear_travel(world, gear);
+    if (old && fabs(gear->kept_travel - old->kept_travel) < 0.1) gear->kept_travel = old->kept_travel;
 }
 
 static void inherit_links(const inheritance *self) {
     orr_world *world = self->world;
     const orr_world *from = self->from;
     for (orr_link *link = world->state.links.at; link < world->state.links.at + world->state.links.count; link++) {
-        const orr_link *old = link_in(from, link->id);
+        const orr_link *old = orr_find_link(from, link->id);
         if (link->gone) continue;
-        if (joins_alike(link, old)) {
-            const orr_link now = orr_link_now(from, old);
-            link->heading = now.heading;
-            link->force = now.force;
-            memcpy(link->loads, now.loads, sizeof link->loads);
-        }
-        if (same_link(link, old) && self->unchanged[link->a] && self->unchanged[link->b]) continue;
+        const bool is_same = same_link(link, old) && self->unchanged[link->a] && self->unchanged[link->b];
+        if (joins_alike(link, old)) inherit_memory(self, link, old, is_same);
+        if (link->def.kind == ORR_GEAR) remesh(world, link, is_same ? old : NULL);
+        if (is_same) continue;
         wake_by_id(world, link->def.a);
         wake_by_id(world, link->def.b);
     }
     for (const orr_link *old = from->state.links.at; old < from->state.links.at + from->state.links.count; old++) {
-        if (old->gone || joins_alike(old, link_in(world, old->id))) continue;
+        if (old->gone || joins_alike(old, orr_find_link(world, old->id))) continue;
         wake_by_id(world, old->def.a);
         wake_by_id(world, old->def.b);
     }

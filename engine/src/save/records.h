@@ -79,6 +79,21 @@
     X(float, motor_speed) \
     X(float, max_motor_force) \
     X(float, area)
+
+#define RECORDED_JOINT_PROPERTIES(X) \
+    X(uint64_t, link_a) \
+    X(uint64_t, link_b) \
+    X(orr_pos, over_a) \
+    X(orr_pos, over_b) \
+    X(orr_vec2, vel) \
+    X(float, spin) \
+    X(float, max_force) \
+    X(float, max_torque) \
+    X(float, target) \
+    X(float, stiffness) \
+    X(float, ratio) \
+    X(uint32_t, sprung) \
+    X(uint32_t, along_axis)
 // clang-format on
 
 // These macros take such a list, to declare each field or to copy it between `record` and `def`.
@@ -146,6 +161,20 @@ typedef struct link_record {
     float force;
 } link_record;
 
+/// More of a link, for a gear, pulley or motor, or for a spring with a target or a stiffness.
+typedef struct joint_record {
+    orr_link_id id;
+    RECORDED_JOINT_PROPERTIES(RECORD_FIELD)
+    double kept_travel;
+} joint_record;
+
+/// The turns that a hinge has counted.
+typedef struct turns_record {
+    orr_link_id id;
+    double turns;
+    float turn;
+} turns_record;
+
 typedef struct grab_record {
     orr_grab_id id;
     orr_pos to;
@@ -211,7 +240,8 @@ typedef struct v1_contact {
 
 _Static_assert(sizeof(v1_header) == 176 && sizeof(v1_body) == 56 && sizeof(properties_record) == 120 &&
                    sizeof(v1_link) == 144 && sizeof(grab_record) == 48 && sizeof(v1_contact) == 28 &&
-                   sizeof(shapes_record) == 36 && sizeof(shape_record) == 88,
+                   sizeof(joint_record) == 104 && sizeof(turns_record) == 20 && sizeof(shapes_record) == 36 &&
+                   sizeof(shape_record) == 88,
                "a record has changed");
 
 #endif

@@ -70,13 +70,23 @@ static orr_status read_bodies(orr_restorer *self, const orr_record_sink *sink, o
     return ORR_OK;
 }
 
+/// Returns the id that comes next in a section, or 0 at its end.
+static uint64_t next_id(orr_stream *section) {
+    uint64_t id = 0;
+    orr_stream ahead = *section;
+    ORR_READ(&ahead, id);
+    return id;
+}
+
 static orr_status read_links(orr_restorer *self, const orr_record_sink *sink, orr_stream *sections, uint32_t count) {
+    orr_link_records records = {.links = sections[SECTION_LINKS]};
     for (uint32_t i = 0; i < count; i++) {
-        link_record record = {0};
-        loads_record loads = {0};
-        ORR_READ(&sections[SECTION_LINKS], record);
-        if (self->same_physics) ORR_READ(&sections[SECTION_LOADS], loads);
-        ORR_TRY(sink->link(self, &record, &loads));
+        records.joint.id = records.turns.id = 0;
+        ORR_READ(&sections[SECTION_LINKS], records.link);
+        if (self->same_physics) ORR_READ(&sections[SECTION_LOADS], records.loads);
+        if (next_id(&sections[SECTION_JOINTS]) == records.link.id) ORR_READ(&sections[SECTION_JOINTS], records.joint);
+        if (next_id(&sections[SECTION_TURNS]) == records.link.id) ORR_READ(&sections[SECTION_TURNS], records.turns);
+        ORR_TRY(sink->link(self, &records));
     }
     return ORR_OK;
 }

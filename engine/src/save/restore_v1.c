@@ -44,7 +44,7 @@ orr_status orr_read_v1(orr_restorer *self, const orr_record_sink *sink, orr_stre
         v1_link record = {0};
         ORR_READ(stream, record);
         if (!self->same_physics) record.loads = (loads_record){0};
-        ORR_TRY(sink->link(self, &record.link, &record.loads));
+        ORR_TRY(sink->link(self, &(orr_link_records){.link = record.link, .loads = record.loads}));
     }
     for (uint32_t i = 0; i < counts.grabs; i++) {
         grab_record record = {0};

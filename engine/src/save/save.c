@@ -39,12 +39,14 @@ static void put_bodies(orr_stream *sections, const orr_world *world, const orr_r
 
 static void put_links(orr_stream *sections, const orr_world *world, const orr_ranks *ranks) {
     for (uint32_t i = 0; i < world->state.links.count; i++) {
-        const orr_link link = orr_link_now(world, &world->state.links.at[i]);
-        if (link.gone) continue;
-        link_record record = orr_link_record(&link, ranks);
-        loads_record loads = orr_loads_record(&link);
+        const orr_link *link = &world->state.links.at[i];
+        if (link->gone) continue;
+        const orr_link_memory memory = orr_memory_of(world, link);
+        link_record record = orr_link_record(link, &memory, ranks);
+        loads_record loads = orr_loads_record(&memory);
         ORR_TRANSFER(&sections[SECTION_LINKS], record);
         ORR_TRANSFER(&sections[SECTION_LOADS], loads);
+        orr_transfer_joint(&sections[SECTION_JOINTS], &sections[SECTION_TURNS], link, &memory);
     }
 }
 
@@ -93,6 +95,12 @@ __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *s
     sizes[SECTION_SHAPES] = shapes.used;
     sizes[SECTION_TOUCH_SHAPES] = has_compounds ? contacts * sizeof(touch_shapes_record) : 0;
     sizes[SECTION_SENSOR_SHAPES] = sensor_shapes.used;
+    sizes[SECTION_JOINTS] = sizes[SECTION_TURNS] = 0;
+    for (const orr_link *link = state->links.at; link < state->links.at + state->links.count; link++) {
+        if (link->gone) continue;
+        sizes[SECTION_JOINTS] += orr_has_joint_record(&link->def) ? sizeof(joint_record) : 0;
+        sizes[SECTION_TURNS] += orr_counts_turns(&link->def) ? sizeof(turns_record) : 0;
+    }
 
     size_t total = sizeof(state_header);
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) {

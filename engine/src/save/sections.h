@@ -42,6 +42,8 @@ typedef enum section_kind {
     SECTION_SHAPES,        ///< For each run of like bodies that needs one: the rank of the first, and a shapes_record.
     SECTION_TOUCH_SHAPES,  ///< If any body is a compound, a touch_shapes_record for each touch_record.
     SECTION_SENSOR_SHAPES, ///< If any overlap is with a compound's sensor, the shape for each overlap_record.
+    SECTION_JOINTS,        ///< A joint_record for each link that needs one.
+    SECTION_TURNS,         ///< A turns_record for each hinge that counts its turns.
     SECTION_KINDS
 } section_kind;
 
@@ -63,6 +65,8 @@ static const section_header section_headers[SECTION_KINDS] = {
     [SECTION_SHAPES] = {.tag = {'S', 'H', 'A', 'P'}},
     [SECTION_TOUCH_SHAPES] = {.tag = {'T', 'S', 'H', 'P'}},
     [SECTION_SENSOR_SHAPES] = {.tag = {'O', 'S', 'H', 'P'}},
+    [SECTION_JOINTS] = {.tag = {'J', 'O', 'I', 'N'}},
+    [SECTION_TURNS] = {.tag = {'T', 'U', 'R', 'N'}},
 };
 
 #endif

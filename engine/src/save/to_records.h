@@ -4,6 +4,7 @@
 #define ORRERY_SAVE_TO_RECORDS_H
 
 #include "geometry/walls.h"
+#include "joints/travel.h"
 #include "save/ranks.h"
 #include "save/records.h"
 #include "save/shape_records.h"
@@ -77,23 +78,38 @@ static inline void orr_transfer_properties(orr_stream *stream, const orr_world *
     }
 }
 
-/// `link` must come from orr_link_now.
-static inline link_record orr_link_record(const orr_link *link, const orr_ranks *ranks) {
+static inline link_record orr_link_record(const orr_link *link, const orr_link_memory *memory, const orr_ranks *ranks) {
     const orr_link_def *def = &link->def;
     link_record record = {.id = link->id,
                           .a = orr_rank_of(ranks, link->a),
                           .b = orr_rank_of(ranks, link->b),
                           .heading = link->heading,
-                          .force = link->force};
+                          .force = memory->force};
     RECORDED_LINK_PROPERTIES(RECORD_FROM_DEF)
     return record;
 }
 
-static inline loads_record orr_loads_record(const orr_link *link) {
-    loads_record record;
-    _Static_assert(sizeof record == sizeof link->loads, "other loads need a record and a section of their own");
-    memcpy(&record, link->loads, sizeof record);
-    return record;
+static inline loads_record orr_loads_record(const orr_link_memory *memory) {
+    _Static_assert(ORR_JOINT_ROWS == 3, "the record has every load");
+    return (loads_record){{memory->loads[0], memory->loads[1], memory->loads[2]}};
+}
+
+static inline bool orr_has_joint_record(const orr_link_def *def) {
+    return def->kind > ORR_WHEEL || def->sprung || def->target != 0.0f || def->stiffness > 0.0f;
+}
+
+/// Transfers the records that only some links have.
+static inline void orr_transfer_joint(orr_stream *joints, orr_stream *turns, const orr_link *link,
+                                      const orr_link_memory *memory) {
+    const orr_link_def *def = &link->def;
+    if (orr_has_joint_record(def)) {
+        joint_record record = {.id = link->id, .kept_travel = def->kind == ORR_GEAR ? link->kept_travel : 0.0};
+        RECORDED_JOINT_PROPERTIES(RECORD_FROM_DEF)
+        ORR_TRANSFER(joints, record);
+    }
+    if (!orr_counts_turns(def)) return;
+    turns_record record = {link->id, link->turns, memory->turn};
+    ORR_TRANSFER(turns, record);
 }
 
 static inline void orr_transfer_grabs(orr_stream *stream, const orr_world *world, const orr_ranks *ranks) {

@@ -21,9 +21,10 @@ void orr_stop_awake_bodies(orr_world *world) {
     }
     orr_reset_awake_set(world);
     orr_clear_edited_impulses(world);
-    orr_clear_rod_chains(world);
+    orr_recall_links(world);
     for (orr_link *link = world->state.links.at; link < world->state.links.at + world->state.links.count; link++) {
-        for (int row = 0; row < ORR_JOINT_ROWS && orr_link_is_active(world, link); row++) link->loads[row] = 0.0f;
+        for (int row = 0; row < ORR_JOINT_ROWS && orr_link_is_active(world, link); row++)
+            link->memory.loads[row] = 0.0f;
     }
     world->step->velocity[0].all =
         (orr_quad){0}; // The awake set's update does the same for the other bodies that do not move.

@@ -51,6 +51,9 @@ static orr_pass_result find_contacts(orr_world *world, orr_step *step) {
 
 static orr_pass_result run_substep(orr_world *world, orr_step *step) {
     step->solver.progress = (float)(step->substep + 1) / (float)world->state.settings.substeps;
+    step->solver.is_first_substep = step->substep == 0;
+    step->solver.is_last_substep = step->substep == world->state.settings.substeps - 1;
+    const bool has_pressed_joints = world->link_cache->pressed.packs.count > 0;
     orr_update_circle_contacts(step, world->graph);
     orr_update_exact_contacts(step, world->graph);
     orr_foresee_bounces(step, world->graph);
@@ -63,6 +66,7 @@ static orr_pass_result run_substep(orr_world *world, orr_step *step) {
     orr_begin_rod_nets(step, world->link_cache);
     orr_run_packs(step, world->graph, ORR_SOLVE);
     orr_solve_groups(step, world->direct, false);
+    if (has_pressed_joints) orr_solve_pressed_joints(step, world->link_cache, false);
     orr_solve_rods(step, world->link_cache);
     orr_solve_rod_nets(step, world->link_cache);
     orr_solve_area_constraints(step, world->link_cache);
@@ -78,9 +82,10 @@ static orr_pass_result run_substep(orr_world *world, orr_step *step) {
 
     orr_remove_excess_rod_energy(step, world->ccd, world->link_cache);
     orr_relax_rod_nets(step, world->link_cache);
-    orr_relax_joints(step, world->link_cache);
+    orr_run_joints(step, &world->link_cache->joints, ORR_RELAX);
     orr_run_packs(step, world->graph, ORR_RELAX);
     orr_solve_groups(step, world->direct, true);
+    if (has_pressed_joints) orr_solve_pressed_joints(step, world->link_cache, true);
 
     return ORR_PASS_OK;
 }
@@ -95,7 +100,7 @@ static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_are
     orr_prepare_rods(step, world->link_cache);
     RUN(orr_find_rod_nets(step, world->link_cache, world->direct));
     orr_prepare_springs(step, world->link_cache);
-    orr_prepare_joints(step, world->link_cache);
+    RUN(orr_prepare_joints(step, world->link_cache));
 
     for (; step->substep < world->state.settings.substeps; step->substep++) RUN(run_substep(world, step));
     orr_finish_orbits(step);

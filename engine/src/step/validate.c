@@ -85,6 +85,11 @@ static const char *validate_islands(orr_world *world) {
     return NULL;
 }
 
+static bool is_geared(const orr_world *world, orr_link_id id) {
+    const orr_link *link = orr_find_link(world, id);
+    return link && link->is_geared;
+}
+
 static const char *validate_links(orr_world *world) {
     const orr_state *state = &world->state;
     const orr_rods *rods = &world->link_cache->rods;
@@ -100,6 +105,14 @@ static const char *validate_links(orr_world *world) {
                "a link has lost a body");
         EXPECT((state->flags[link->a] & BODY_LINKED) && (link->b == 0 || (state->flags[link->b] & BODY_LINKED)),
                "a linked body lacks BODY_LINKED");
+        EXPECT(link->def.kind != ORR_GEAR || (is_geared(world, link->def.link_a) && is_geared(world, link->def.link_b)),
+               "a gear has lost a link");
+        const orr_link_cache *link_cache = world->link_cache;
+        EXPECT(link->joint_place <= 8 * link_cache->joints.joints.count && (link->joint_place == 0 || link->place == 0),
+               "a joint's lane does not exist");
+        EXPECT(link->joint_place == 0 || world->awake_set.links_stale ||
+                   orr_lanes_of(link_cache, link)->source[orr_lane_of(link)] == i,
+               "a joint's lane is that of another");
         EXPECT(link->place / 8 < rods->rows.count || link->place == 0, "a rod's row does not exist");
         if (link->place == 0 || world->awake_set.links_stale) continue;
         const uint32_t far_end = orr_slot_in(rods->rows.at[link->place / 8].body[link->place % 8]);

@@ -10,6 +10,10 @@
 #define WORKING(member) ROW(member, false)
 #define LASTING(member) ROW(member, true)
 
+#define JOINT_SET(ROW, set)                                                                                            \
+    ROW(set.members), ROW(set.order), ROW(set.assemblies), ROW(set.plan_table), ROW(set.plans), ROW(set.nodes),        \
+        ROW(set.later), ROW(set.packs), ROW(set.joints), ROW(set.bodies), ROW(set.blocks)
+
 static const orr_array_row array_rows[] = {
     LASTING(world.state.links),
     LASTING(world.state.grabs),
@@ -28,7 +32,11 @@ static const orr_array_row array_rows[] = {
     LASTING(link_cache.rods.nodes),
     LASTING(link_cache.rods.components),
     LASTING(link_cache.springs),
-    LASTING(link_cache.joints),
+    JOINT_SET(LASTING, link_cache.joints),
+    JOINT_SET(WORKING, link_cache.pressed),
+    LASTING(link_cache.assembly_of),
+    LASTING(link_cache.gears),
+    LASTING(link_cache.idle_hinges),
     LASTING(link_cache.area_constraints),
     LASTING(link_cache.ring_bodies),
     LASTING(link_cache.next_force),

@@ -36,9 +36,9 @@ static void drop_leftovers(orr_world *world) {
     orr_release_spares(world);
     orr_compact(world);
     if (world->awake_set.links_stale) { // The next tick lists these anew.
-        orr_clear_rod_chains(world);
-        world->link_cache->next_force.count = world->link_cache->springs.count = world->link_cache->joints.count =
-            world->awake_set.excluded_pairs.count = 0;
+        orr_recall_links(world);
+        world->link_cache->next_force.count = world->link_cache->springs.count = world->awake_set.excluded_pairs.count =
+            0;
     }
     FOR_ARRAY_ROWS(row) {
         if (!row->lasts) orr_array_at(world, row)->count = 0;

@@ -73,12 +73,35 @@ static void reverse_events(orr_world *world, uint32_t first) {
     }
 }
 
+static bool is_emitted(const orr_world *world, orr_link_id id, uint32_t first) {
+    for (uint32_t i = first; i < world->events.count; i++) {
+        if (world->events.at[i].kind == ORR_EVENT_LINK_REMOVED && world->events.at[i].id == id) return true;
+    }
+    return false;
+}
+
+// A gear is in the list of one body of each of its links.
+bool orr_emit_gears_removed(orr_world *world, const orr_link *link, uint32_t first) {
+    for (int side = 0; side < 2 && link->is_geared; side++) {
+        const uint32_t slot = side == 0 ? link->a : link->b;
+        if (slot == 0) continue;
+        FOR_LINKS_OF(gear, slot) {
+            if (!orr_is_gear_on(gear, link) || is_emitted(world, gear->id, first)) continue;
+            if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_LINK_REMOVED, .id = gear->id})) return false;
+        }
+    }
+    return true;
+}
+
 bool orr_emit_links_removed(orr_world *world, uint32_t slot) {
     const uint32_t first = world->events.count;
     FOR_LINKS_OF(link, slot) {
         if (!orr_emit(world, (orr_event){.kind = ORR_EVENT_LINK_REMOVED, .id = link->id})) return false;
     }
     reverse_events(world, first);
+    FOR_LINKS_OF(link, slot) {
+        if (!orr_emit_gears_removed(world, link, first)) return false;
+    }
     return true;
 }
 

@@ -25,4 +25,13 @@ void orr_detach_grabs(orr_world *world, uint32_t kept);
 bool orr_emit_links_removed(orr_world *world, uint32_t slot);
 bool orr_emit_grabs_removed(orr_world *world, uint32_t slot);
 
+/// Returns whether a link is a gear on another.
+static inline bool orr_is_gear_on(const orr_link *gear, const orr_link *link) {
+    return gear->def.kind == ORR_GEAR && (gear->def.link_a == link->id || gear->def.link_b == link->id);
+}
+
+/// Emits an event for each gear on a link, unless one of the events from `first` on is already about it.
+/// @return False if there is no capacity.
+bool orr_emit_gears_removed(orr_world *world, const orr_link *link, uint32_t first);
+
 #endif

@@ -81,6 +81,19 @@ static const range link_ranges[] = {
     {0},
 };
 
+/// The fields of springs on joints, and of gears, pulleys and motors.
+static const range joint_ranges[] = {
+    WITHIN(orr_link_def, target, "target", ORR_REACH_MAX, "must be within 300,000"),
+    REQUIRED(orr_link_def, stiffness, "stiffness", 0, ORR_STIFFNESS_MAX, "must be from 0 to 1e15"),
+    WITHIN(orr_link_def, ratio, "ratio", ORR_RATIO_MAX, "must be within 1e6"),
+    WITHIN(orr_link_def, vel.x, "vel", ORR_SPEED_MAX, "must be within 10 km/s"),
+    WITHIN(orr_link_def, vel.y, "vel", ORR_SPEED_MAX, "must be within 10 km/s"),
+    WITHIN(orr_link_def, spin, "spin", ORR_SPIN_MAX, "must be within 10,000 rad/s"),
+    REQUIRED(orr_link_def, max_force, "max_force", 0, ORR_FORCE_MAX, "must be from 0 to 1e15 N"),
+    REQUIRED(orr_link_def, max_torque, "max_torque", 0, ORR_FORCE_MAX, "must be from 0 to 1e15 N m"),
+    {0},
+};
+
 static const range grab_ranges[] = {
     WITHIN(orr_grab_def, local.x, "local", ORR_REACH_MAX, "must be within 300 km"),
     WITHIN(orr_grab_def, local.y, "local", ORR_REACH_MAX, "must be within 300 km"),
@@ -312,10 +325,39 @@ static orr_status check_joint(orr_world *world, const orr_link_def *def) {
         return orr_refuse(world, "area", "is only for a rod, rope or spring");
     if (vec_length(def->axis) < 1e-6f) return orr_refuse(world, "axis", "must have a direction");
     if (def->limited && def->lower > def->upper) return orr_refuse(world, "lower", "must not be above the upper limit");
-    if (def->limited && def->kind == ORR_HINGE && def->upper - def->lower > 6.2832f) {
-        return orr_refuse(world, "upper", "must be within one turn of the lower limit");
-    }
     return ORR_OK;
+}
+
+static bool has_spring(const orr_link_def *def) {
+    return def->sprung || def->kind == ORR_SPRING || def->kind == ORR_WHEEL;
+}
+
+static orr_status check_spring(orr_world *world, const orr_link_def *def) {
+    if (def->sprung && def->kind != ORR_HINGE && def->kind != ORR_SLIDER && def->kind != ORR_WELD)
+        return orr_refuse(world, "sprung", "is only for a hinge, slider or weld");
+    if (def->stiffness > 0.0f && !has_spring(def))
+        return orr_refuse(world, "stiffness", "is only for a spring, a wheel or a sprung joint");
+    if (def->target != 0.0f && (def->kind < ORR_HINGE || def->kind > ORR_WHEEL))
+        return orr_refuse(world, "target", "is only for a hinge, slider, weld or wheel");
+    if (!(fabs(def->travel) <= ORR_TRAVEL_MAX)) return orr_refuse(world, "travel", "must be within 1e12 radians");
+    return ORR_OK;
+}
+
+static orr_status check_transmission(orr_world *world, const orr_link_def *def) {
+    if (def->kind != ORR_MOTOR && (def->max_force > 0.0f || def->max_torque > 0.0f))
+        return orr_refuse(world, def->max_force > 0.0f ? "max_force" : "max_torque", "is only for a motor");
+    if (def->kind == ORR_GEAR) {
+        if (fabsf(def->ratio) < (float)ORR_RATIO_MIN)
+            return orr_refuse(world, "ratio", "must be from 1e-6 to 1e6, either way");
+        if (def->link_a == 0 || def->link_b == 0)
+            return orr_refuse(world, def->link_a == 0 ? "link_a" : "link_b", "must be a hinge or a slider");
+        if (def->link_a == def->link_b) return orr_refuse(world, "link_b", "must differ from link_a");
+    }
+    if (def->kind != ORR_PULLEY) return ORR_OK;
+    if (def->ratio < (float)ORR_RATIO_MIN) return orr_refuse(world, "ratio", "must be from 1e-6 to 1e6");
+    if (def->b == 0) return orr_refuse(world, "b", "must be a body: a pulley has one at each end");
+    ORR_TRY(orr_check_pos(world, "over_a", def->over_a));
+    return orr_check_pos(world, "over_b", def->over_b);
 }
 
 orr_link_def orr_tidy_link(const orr_link_def *def) {
@@ -324,12 +366,30 @@ orr_link_def orr_tidy_link(const orr_link_def *def) {
     clean.anchor = def->b == 0 ? pos_add(def->anchor, (orr_pos){0}) : (orr_pos){0};
     if (def->b == 0) clean.at_b = (orr_vec2){0};
     if (!def->limited) clean.lower = clean.upper = 0.0f;
+    clear_negative_zeros(&clean, joint_ranges);
+    clean.travel = 0.0;
+    if (def->kind != ORR_GEAR) clean.link_a = clean.link_b = 0;
+    if (def->kind == ORR_GEAR) {
+        clean.anchor = (orr_pos){0};
+        clean.at_a = clean.at_b = (orr_vec2){0};
+    }
+    if (def->kind != ORR_GEAR && def->kind != ORR_PULLEY) clean.ratio = 1.0f;
+    clean.over_a = def->kind == ORR_PULLEY ? pos_add(def->over_a, (orr_pos){0}) : (orr_pos){0};
+    clean.over_b = def->kind == ORR_PULLEY ? pos_add(def->over_b, (orr_pos){0}) : (orr_pos){0};
+    if (def->kind == ORR_MOTOR) return clean;
+    clean.vel = (orr_vec2){0};
+    clean.spin = 0.0f;
+    clean.along_axis = false;
     return clean;
 }
 
 orr_status orr_check_link(orr_world *world, const orr_link_def *def) {
     ORR_TRY(check_ranges(world, def, link_ranges));
-    if ((unsigned)def->kind > ORR_WHEEL) return orr_refuse(world, "kind", "is not a kind of link");
+    if ((unsigned)def->kind > ORR_MOTOR) return orr_refuse(world, "kind", "is not a kind of link");
+    ORR_TRY(check_ranges(world, def, joint_ranges));
+    ORR_TRY(check_spring(world, def));
+    ORR_TRY(check_transmission(world, def));
+    if (def->kind == ORR_GEAR) return check_joint(world, def);
     if (def->a == def->b && def->a != 0)
         return orr_refuse(world, "b", "must differ from a: a body cannot be linked to itself");
     if (def->b == 0) ORR_TRY(orr_check_pos(world, "anchor", def->anchor));

@@ -8,7 +8,7 @@
 
 #include "core/array.h"
 #include "geometry/shape.h"
-#include "kernel/layout.h"
+#include "kernel/joint_layout.h"
 #include "world/body_props.h"
 
 /// The engine's own bits of a body's flags, beside the public ORR_BODY_ bits. Only ORR_BODY_ASLEEP and
@@ -47,7 +47,7 @@ enum {
 #define ORR_TIME_MAX 1e18      ///< s.
 #define ORR_TIME_TO_SLEEP 1.0f ///< s for which a body must be slow before it may sleep.
 
-enum { ORR_JOINT_ROWS = 5 }; ///< The most rows that a joint has.
+#define ORR_TURNS_MAX 1e12 ///< A hinge counts no more turns than this.
 
 typedef struct orr_sleep_state {
     float sleep_time;   ///< s for which the body has been slow.
@@ -55,22 +55,32 @@ typedef struct orr_sleep_state {
     uint32_t next;      ///< While the body sleeps, the next slot in the circular list of its island.
 } orr_sleep_state;
 
+/// What a link keeps from its last tick. While a solver has the link, this is kept there: read it with orr_memory_of.
+typedef struct orr_link_memory {
+    union {
+        float loads[ORR_JOINT_ROWS]; ///< A joint's force along each row in the last substep, for warm starting.
+        float tension;               ///< The same force for a rod in a chain, N.
+    };
+    float force; ///< The mean force over the last tick, N.
+    float turn;  ///< A hinge's turn less its whole `turns`. Its bodies' angles are read as the turn nearest to this.
+} orr_link_memory;
+
 typedef struct orr_link {
     orr_link_id id;
     uint32_t a, b; ///< The slots of its bodies; `b` is 0 for an anchor.
     orr_vec2
         heading; ///< The direction from a to b when the link was made, so that rod chains can follow straight lines.
     union {
-        float loads[ORR_JOINT_ROWS]; ///< A joint's force along each row in the last substep, for warm starting.
-        float tension;               ///< The same force for a rod in a chain, N.
+        double turns;       ///< A hinge's whole turns.
+        double kept_travel; ///< The sum of travels that a gear keeps.
     };
-    float force; ///< The mean force over the last tick, N.
-    /// This cache is 8 * row + lane in the rod solver's rows, or 0. While it is set, the link's tension and force are
-    /// kept in that row: read them with orr_link_now.
-    uint32_t place;
-    uint32_t older[2]; ///< This cache holds the next link in the lists of `a` and of `b`. See attachments.h.
-    bool gone;         ///< Whether the link is removed, and waits for compaction.
-    bool in_chain;     ///< A mark that is used only while rod chains are built.
+    orr_link_memory memory;
+    uint32_t place;       ///< This cache is 8 * row + lane in the rod solver's rows, or 0.
+    uint32_t joint_place; ///< This cache is 1 + 8 * joint + lane in the joint solver's lanes, or 0.
+    uint32_t older[2];    ///< This cache holds the next link in the lists of `a` and of `b`. See attachments.h.
+    bool gone;            ///< Whether the link is removed, and waits for compaction.
+    bool is_geared;       ///< Whether a gear may be on it.
+    bool in_chain;        ///< A mark that is used only while rod chains are built.
     orr_link_def def;
 } orr_link;
 

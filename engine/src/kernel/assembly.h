@@ -1,0 +1,134 @@
+/// The lanes of a joint pack that a pass is working on, and what a joint's rows do to its bodies.
+#ifndef ORRERY_KERNEL_ASSEMBLY_H
+#define ORRERY_KERNEL_ASSEMBLY_H
+
+#include "core/wide_records.h"
+#include "kernel/kernel.h"
+
+/// The pointers to lanes are moved along to the first of these lanes, so that W names them in any array of eight.
+typedef struct assembly {
+    const orr_solver *solver;
+    const orr_joint_plan *plan;
+    const orr_joint_node *nodes;
+    const uint32_t *later;
+    orr_joint_pack *pack;
+    orr_joint_lanes *joints;
+    orr_body_lanes *bodies;
+    orr_block_lanes *blocks;
+    uint32_t lane_count; ///< How many lanes from the first of these have an assembly.
+    int iterations;
+} assembly;
+
+#define W(array) (*(wide *)(array))
+#define FOR_ROWS(row) _Pragma("GCC unroll 3") for (int row = 0; row < ORR_JOINT_ROWS; row++)
+#define FOR_SIDES(side) _Pragma("GCC unroll 2") for (int side = 0; side < 2; side++)
+#define ORR_PASS static __attribute__((noinline))
+
+enum { XX, YY, ZZ, YX, ZX, ZY }; ///< The entries of a symmetric block.
+
+/// A number for each row of a joint.
+typedef struct wide_three {
+    wide at[ORR_JOINT_ROWS];
+} wide_three;
+
+typedef struct wide_twist {
+    wide_vec linear;
+    wide turn;
+} wide_twist;
+
+ORR_INLINE wide_vec get_vec(const orr_vec_lanes *from) {
+    return (wide_vec){W(from->x), W(from->y)};
+}
+ORR_INLINE void set_vec(orr_vec_lanes *to, wide_vec value) {
+    W(to->x) = value.x;
+    W(to->y) = value.y;
+}
+ORR_INLINE wide_twist get_twist(const orr_twist_lanes *from) {
+    return (wide_twist){{W(from->x), W(from->y)}, W(from->turn)};
+}
+ORR_INLINE void set_twist(orr_twist_lanes *to, wide_twist value) {
+    W(to->x) = value.linear.x;
+    W(to->y) = value.linear.y;
+    W(to->turn) = value.turn;
+}
+ORR_INLINE wide_vec wide_plus(wide_vec a, wide_vec b) {
+    return (wide_vec){a.x + b.x, a.y + b.y};
+}
+ORR_INLINE wide wide_clamp(wide x, wide low, wide high) {
+    return wide_min(wide_max(x, low), high);
+}
+ORR_INLINE wide wide_length(wide_vec a) {
+    return wide_sqrt(wide_dot(a, a));
+}
+ORR_INLINE wide_mask wide_none(void) {
+    return wide_of(0.0f) > 0.0f;
+}
+
+ORR_INLINE orr_body_lanes *body_at(const assembly *s, uint32_t index, int side) {
+    return &s->bodies[s->nodes[index].body[side]];
+}
+
+/// Returns the velocity of the second point less that of the first.
+ORR_INLINE wide_vec point_velocity(const orr_joint_lanes *joint, wide_twist a, wide_twist b) {
+    return wide_sub(wide_step(b.linear, wide_perp(get_vec(&joint->arm[1])), b.turn),
+                    wide_step(a.linear, wide_perp(get_vec(&joint->arm[0])), a.turn));
+}
+
+ORR_INLINE wide row_speed(const assembly *s, uint32_t index, int row) {
+    const orr_joint_lanes *joint = &s->joints[index];
+    const wide_twist a = get_twist(&body_at(s, index, 0)->velocity);
+    const wide_twist b = get_twist(&body_at(s, index, 1)->velocity);
+    return wide_dot(get_vec(&joint->linear[row]), wide_sub(b.linear, a.linear)) +
+           (W(joint->lever[1][row]) * b.turn - W(joint->lever[0][row]) * a.turn);
+}
+
+ORR_INLINE wide_three speeds_of(const assembly *s, uint32_t index) {
+    const orr_joint_node *node = &s->nodes[index];
+    if (node->geometry == ORR_PIN) {
+        const wide_twist a = get_twist(&body_at(s, index, 0)->velocity);
+        const wide_twist b = get_twist(&body_at(s, index, 1)->velocity);
+        const wide_vec apart = point_velocity(&s->joints[index], a, b);
+        return (wide_three){{apart.x, apart.y, b.turn - a.turn}};
+    }
+    wide_three speeds = {{row_speed(s, index, 0), row_speed(s, index, 1), row_speed(s, index, 2)}};
+    if (node->other_side) speeds.at[0] += row_speed(s, node->other_side, 0);
+    return speeds;
+}
+
+/// Gives the second body an impulse and takes it from the first. Each has its own angular impulse.
+ORR_INLINE void push_ends(const assembly *s, uint32_t index, wide_vec impulse, wide twist_a, wide twist_b) {
+    orr_body_lanes *a = body_at(s, index, 0);
+    orr_body_lanes *b = body_at(s, index, 1);
+    W(a->velocity.x) -= W(a->inv_mass) * impulse.x;
+    W(a->velocity.y) -= W(a->inv_mass) * impulse.y;
+    W(a->velocity.turn) -= W(a->inv_inertia) * twist_a;
+    W(b->velocity.x) += W(b->inv_mass) * impulse.x;
+    W(b->velocity.y) += W(b->inv_mass) * impulse.y;
+    W(b->velocity.turn) += W(b->inv_inertia) * twist_b;
+}
+
+ORR_INLINE void push_joint(const assembly *s, uint32_t index, wide_three impulses) {
+    const orr_joint_node *node = &s->nodes[index];
+    const orr_joint_lanes *joint = &s->joints[index];
+    const wide *p = impulses.at;
+    if (node->geometry == ORR_PIN) {
+        const wide_vec impulse = {p[0], p[1]};
+        push_ends(s, index, impulse, wide_cross(get_vec(&joint->arm[0]), impulse) + p[2],
+                  wide_cross(get_vec(&joint->arm[1]), impulse) + p[2]);
+        return;
+    }
+    wide_vec impulse = wide_scale(get_vec(&joint->linear[0]), p[0]);
+    wide twist[2] = {W(joint->lever[0][0]) * p[0], W(joint->lever[1][0]) * p[0]};
+    FOR_ROWS(row) {
+        if (row == 0) continue;
+        impulse = wide_step(impulse, get_vec(&joint->linear[row]), p[row]);
+        FOR_SIDES(side) twist[side] += W(joint->lever[side][row]) * p[row];
+    }
+    push_ends(s, index, impulse, twist[0], twist[1]);
+    if (!node->other_side) return;
+    const orr_joint_lanes *other = &s->joints[node->other_side];
+    push_ends(s, node->other_side, wide_scale(get_vec(&other->linear[0]), p[0]), W(other->lever[0][0]) * p[0],
+              W(other->lever[1][0]) * p[0]);
+}
+
+#endif
