@@ -44,7 +44,7 @@ static double resist_ring_rolling(orr_step *step, const orr_rod_nets *nets, cons
     double spin = rigid->spin;
     for (const orr_net_edge *edge = nets->edges.at + net->first_edge, *end = edge + net->edge_count; edge < end;
          edge++) {
-        if (edge->kind <= ORR_NET_ROPE) continue;
+        if (!orr_is_bearing(edge)) continue;
         const double most = (double)edge->rolling_resistance * rigid->radius * orr_normal_impulse_of(step, edge);
         const double inv_inertia = (double)step->world->derived.solver_mass[edge->support].inv_inertia;
         float *other = &step->velocity[edge->support].spin;

@@ -1,5 +1,5 @@
 // Makes the rows of a net's rods and contacts, and gives their impulses back to the rod rows and the contact packs.
-#include "joints/joints.h"
+#include "joints/endpoints.h"
 #include "solver/solver.h"
 #include "world/substep.h"
 
@@ -30,6 +30,21 @@ static void measure_rod(const orr_step *step, const orr_link_cache *link_cache, 
     edge->rows[ORR_ALONG] = (orr_net_row){direction, .stiffness = 1.0 / softness, .impulse = edge->load,
                                           .holds = edge->kind == ORR_NET_ROD || edge->load > 0.0};
     edge->rows[ORR_ACROSS] = (orr_net_row){pos_perp(direction), .holds = false};
+}
+
+static void measure_axle(const orr_step *step, const orr_rod_net *net, orr_net_edge *edge) {
+    const orr_endpoints ends = orr_endpoints_of(step, &step->world->state.links.at[edge->index]);
+    const double fastest = (double)ORR_PUSH_OUT_SPEED;
+    edge->row_count = 2;
+    for (int i = 0; i < 2; i++) {
+        const orr_pos axis = {1 - i, i};
+        const double bias = pos_dot(ends.span, axis) * PUSH_SHARE * (double)step->solver.inv_h;
+        edge->rows[i] = (orr_net_row){axis,
+                                      {pos_cross(ends.arm_a, axis), pos_cross(ends.arm_b, axis)},
+                                      clampd(bias, -fastest, fastest),
+                                      ORR_ROD_STIFFNESS * net->mass,
+                                      .holds = true};
+    }
 }
 
 /// A contact as either kind of pack has it.
@@ -75,14 +90,18 @@ static contact_view view_manifold(const orr_step *step, const orr_net_edge *edge
                           pack->tangent_speed[lane]};
 }
 
+static float *pick(uint32_t row, float *normal, float *tangent, float *rolling) {
+    return row == ORR_ALONG ? normal : row == ORR_ACROSS ? tangent : rolling;
+}
+
 static float *impulse_of(const orr_step *step, const orr_net_edge *edge, uint32_t row) {
     const uint32_t lane = edge->index % 8;
     if (edge->kind == ORR_NET_MANIFOLD) {
         orr_manifold_pack *pack = &step->solver.manifold_packs[edge->index / 8];
-        return (float *[]){pack->normal_impulse, pack->tangent_impulse, pack->rolling_impulse}[row] + lane;
+        return pick(row, pack->normal_impulse, pack->tangent_impulse, pack->rolling_impulse) + lane;
     }
     orr_pack *pack = &step->solver.packs[edge->index / 8];
-    return (float *[]){pack->normal_impulse, pack->tangent_impulse, pack->rolling_impulse}[row] + lane;
+    return pick(row, pack->normal_impulse, pack->tangent_impulse, pack->rolling_impulse) + lane;
 }
 
 double orr_normal_impulse_of(const orr_step *step, const orr_net_edge *edge) {
@@ -117,15 +136,17 @@ static void measure_contact(const orr_step *step, const orr_rod_net *net, orr_ne
 
 void orr_measure_edge(const orr_step *step, const orr_link_cache *link_cache, const orr_rod_net *net,
                       orr_net_edge *edge) {
-    if (edge->kind > ORR_NET_ROPE) {
+    if (orr_is_bearing(edge)) {
         measure_contact(step, net, edge);
+    } else if (edge->kind == ORR_NET_AXLE) {
+        measure_axle(step, net, edge);
     } else {
         measure_rod(step, link_cache, net, edge);
     }
 }
 
 void orr_fetch_edge(const orr_step *step, orr_net_edge *edge) {
-    for (uint32_t i = 0; edge->kind > ORR_NET_ROPE && i < edge->row_count; i++)
+    for (uint32_t i = 0; orr_is_bearing(edge) && i < edge->row_count; i++)
         edge->rows[i].applied = (double)*impulse_of(step, edge, i) + edge->hidden[i];
 }
 
@@ -140,9 +161,10 @@ static uint32_t lanes_of(const orr_step *step, const orr_net_edge *edge) {
 
 // A solve that has not settled may leave a rope pushing or a contact pulling. That is not stored.
 void orr_store_edge(orr_step *step, orr_link_cache *link_cache, orr_net_edge *edge) {
+    if (edge->kind == ORR_NET_AXLE) return;
     const double along = edge->rows[ORR_ALONG].applied;
     const double load = edge->kind == ORR_NET_ROD ? along : maxd(along, 0.0);
-    if (edge->kind <= ORR_NET_ROPE) {
+    if (orr_is_rod_edge(edge)) {
         *pull_of(step, link_cache, edge) = (float)load * step->solver.h;
         return;
     }

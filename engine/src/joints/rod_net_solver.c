@@ -127,7 +127,7 @@ static void jacobian_of(const orr_net_row *row, int side, double *entries) {
 static void add_row(const net_view *view, const orr_net_edge *edge, const orr_net_row *row) {
     const double impulse = row->kept - (row->holds ? row->stiffness * (row->before + row->bias) : 0.0) - row->applied;
     if (!row->holds && impulse == 0.0) return;
-    double jacobian[2][3];
+    double jacobian[2][3] = {{0.0}};
     for (int side = 0; side < 2; side++) {
         jacobian_of(row, side, jacobian[side]);
         for (uint32_t i = 0; i < edge->width[side]; i++)
@@ -244,9 +244,9 @@ static void spread_jerk(const net_view *view) {
 static bool revise(net_view *view) {
     bool is_off = false;
     FOR_EDGES(edge) {
-        if (edge->kind <= ORR_NET_ROPE) is_off |= revise_turning(view, edge);
-        if (edge->kind != ORR_NET_ROD) is_off |= revise_hold(view, edge);
-        for (uint32_t i = ORR_ACROSS; edge->kind > ORR_NET_ROPE && i < edge->row_count; i++)
+        if (orr_is_rod_edge(edge)) is_off |= revise_turning(view, edge);
+        if (edge->kind == ORR_NET_ROPE || orr_is_bearing(edge)) is_off |= revise_hold(view, edge);
+        for (uint32_t i = ORR_ACROSS; orr_is_bearing(edge) && i < edge->row_count; i++)
             is_off |= revise_grip(view, edge, i);
     }
     if (!ring_of(view)) return is_off;
@@ -263,9 +263,10 @@ static bool revise(net_view *view) {
 static void make_passive(net_view *view) {
     view->area_bend = 0.0;
     FOR_EDGES(edge) {
+        if (edge->kind == ORR_NET_AXLE) continue;
         const double gap = edge->kind == ORR_NET_ROD ? edge->gap : mind(edge->gap, 0.0);
         edge->rows[ORR_ALONG].bias = gap * view->inv_h - view->pushing * edge->push;
-        for (uint32_t i = ORR_ACROSS; edge->kind > ORR_NET_ROPE && i < edge->row_count; i++) {
+        for (uint32_t i = ORR_ACROSS; orr_is_bearing(edge) && i < edge->row_count; i++) {
             orr_net_row *row = &edge->rows[i];
             if (row->holds || row->kept == 0.0) continue;
             row->stiffness = fabs(row->kept) / maxd(fabs(row->speed), fabs(row->kept) / row->stiffness);
@@ -283,10 +284,8 @@ static void begin_solve(net_view *view) {
             for (int i = 0; i < 3; i++) motion[side][i] = (double)view->step->velocity[edge->slot[side]].all[i];
         }
         FOR_ROWS(row, edge) row->before = speed_between(row, motion);
-        if (edge->kind <= ORR_NET_ROPE) {
-            (void)revise_turning(view, edge);
-            continue;
-        }
+        if (orr_is_rod_edge(edge)) (void)revise_turning(view, edge);
+        if (!orr_is_bearing(edge)) continue;
         orr_net_row *rows = edge->rows;
         rows[ORR_ALONG].bias = edge->gap * view->inv_h - view->pushing * edge->push;
         rows[ORR_ACROSS].stiffness = rows[ORR_ALONG].stiffness;

@@ -5,6 +5,7 @@
 #include "joints/joints.h"
 #include "narrow_phase/circle_pair.h"
 #include "narrow_phase/narrow_phase.h"
+#include "world/attachments.h"
 
 enum {
     RODS_MIN = 3,   ///< Fewer are a pendulum or a strut, and have no beads between their ends.
@@ -87,6 +88,7 @@ static void assign_rings(const orr_world *world, orr_link_cache *link_cache, mar
 
 /// The net that is being built, at the end of each list.
 typedef struct builder {
+    orr_world *world;
     orr_step *step;
     orr_link_cache *link_cache;
     orr_rod_nets *nets;
@@ -99,21 +101,20 @@ static orr_skyline_row *columns_of(const builder *self) {
 }
 
 static bool is_member(const builder *self, uint32_t slot) {
-    return !orr_is_dynamic(self->step->world, slot) || self->known.body[slot] > self->net.first_body;
+    return !orr_is_dynamic(self->world, slot) || self->known.body[slot] > self->net.first_body;
 }
 
 static void add_body(builder *self, uint32_t slot) {
     if (is_member(self, slot)) return;
     orr_rod_net *net = &self->net;
-    const orr_net_body body = {slot, net->column_count,
-                               self->step->world->derived.solver_mass[slot].inv_inertia > 0.0f};
+    const orr_net_body body = {slot, net->column_count, self->world->derived.solver_mass[slot].inv_inertia > 0.0f};
     self->nets->bodies.at[net->first_body + net->body_count++] = body;
     self->known.body[slot] = net->first_body + net->body_count;
     for (int i = 0; i < 2 + body.turns; i++) columns_of(self)[net->column_count++].first = body.column;
 }
 
 static orr_net_edge *add_edge(builder *self, orr_net_edge_kind kind, uint32_t index, uint32_t a, uint32_t b) {
-    const orr_world *world = self->step->world;
+    const orr_world *world = self->world;
     orr_net_edge *edge = &self->nets->edges.at[self->net.first_edge + self->net.edge_count++];
     *edge = (orr_net_edge){kind, index, {a, b}, .column = {ORR_NO_INDEX, ORR_NO_INDEX}};
     for (int side = 0; side < 2; side++) {
@@ -137,22 +138,35 @@ static void add_chain(builder *self, const orr_rod_chain *chain) {
     add_body(self, chain->start);
     for (const uint32_t *index = rods->chain_links.at + chain->first, *end = index + chain->count; index < end;
          index++) {
-        const orr_link *link = &self->step->world->state.links.at[*index];
+        const orr_link *link = &self->world->state.links.at[*index];
         add_body(self, link->a);
         add_body(self, link->b);
         add_edge(self, link->def.kind == ORR_ROPE ? ORR_NET_ROPE : ORR_NET_ROD, *index, link->a, link->b);
     }
 }
 
+/// Without its hinge, a pulley's wheel would seem to give way to the rope.
+static void add_axle(builder *self, uint32_t slot) {
+    orr_world *world = self->world;
+    const orr_link *axle = NULL;
+    FOR_LINKS_OF(link, slot) {
+        const bool is_grounded = !orr_is_dynamic(world, link->a) || !orr_is_dynamic(world, link->b);
+        if (link->def.kind == ORR_HINGE && is_grounded && (!axle || link < axle)) axle = link;
+    }
+    if (axle) add_edge(self, ORR_NET_AXLE, (uint32_t)(axle - world->state.links.at), axle->a, axle->b);
+}
+
 static void add_bearings(builder *self, uint32_t first) {
-    const orr_world *world = self->step->world;
+    const orr_world *world = self->world;
     uint32_t long_rows = 0;
     for (uint32_t i = first; i != ORR_NO_INDEX; i = self->nets->bearings.at[i].next) {
         const orr_contact *contact = &self->step->contacts.at[self->nets->bearings.at[i].contact];
         const uint32_t support = bears_on(world, self->known, contact->a, contact->b) ? contact->b : contact->a;
         const bool is_own = component_of(world, self->known, support) != ORR_NO_INDEX;
-        if ((is_own || !is_member(self, support)) && long_rows++ >= LOADS_MAX) continue;
+        const bool is_new = !is_member(self, support);
+        if ((is_own || is_new) && long_rows++ >= LOADS_MAX) continue;
         add_body(self, support);
+        if (is_new) add_axle(self, support);
         const orr_net_edge_kind kind =
             orr_is_circle_pair(self->step, contact->a, contact->b) ? ORR_NET_CIRCLES : ORR_NET_MANIFOLD;
         orr_net_edge *edge = add_edge(self, kind, contact->lane, contact->a, contact->b);
@@ -169,9 +183,8 @@ static void add_ring(builder *self) {
     columns_of(self)[self->net.column_count++].first = 0;
     for (uint32_t i = ring->first; i < ring->first + ring->count; i++) {
         const uint32_t slot = self->link_cache->ring_bodies.at[i];
-        self->nets->ring_columns.at[i] = orr_is_dynamic(self->step->world, slot)
-                                             ? self->nets->bodies.at[self->known.body[slot] - 1].column
-                                             : ORR_NO_INDEX;
+        self->nets->ring_columns.at[i] =
+            orr_is_dynamic(self->world, slot) ? self->nets->bodies.at[self->known.body[slot] - 1].column : ORR_NO_INDEX;
     }
 }
 
@@ -179,16 +192,17 @@ static void weigh(builder *self) {
     double lightest = (double)ORR_MASS_MAX;
     for (uint32_t i = 0; i < self->net.body_count; i++) {
         const uint32_t slot = self->nets->bodies.at[self->net.first_body + i].slot;
-        self->net.mass += (double)self->step->world->derived.solver_mass[slot].mass;
-        lightest = mind(lightest, (double)self->step->world->derived.solver_mass[slot].mass);
+        self->net.mass += (double)self->world->derived.solver_mass[slot].mass;
+        lightest = mind(lightest, (double)self->world->derived.solver_mass[slot].mass);
     }
     self->net.mass = mind(self->net.mass, SPREAD_MAX * lightest);
 }
 
-static bool add_net(orr_step *step, orr_link_cache *link_cache, marks known, const orr_rod_component *component) {
+static bool add_net(orr_world *world, orr_step *step, orr_link_cache *link_cache, marks known,
+                    const orr_rod_component *component) {
     orr_rod_nets *nets = &link_cache->nets;
     const uint32_t most_bodies = component->rod_count + 1 + LOADS_MAX;
-    uint32_t most_edges = component->rod_count;
+    uint32_t most_edges = component->rod_count + LOADS_MAX;
     for (uint32_t i = component->first_bearing; i != ORR_NO_INDEX; i = nets->bearings.at[i].next) most_edges++;
     if (!(ORR_FITS_ANOTHER(step->memory, nets->nets) &&
           ORR_FITS_SO_FAR(step->memory, nets->bodies, nets->bodies.count + most_bodies) &&
@@ -196,7 +210,11 @@ static bool add_net(orr_step *step, orr_link_cache *link_cache, marks known, con
           ORR_FITS_SO_FAR(step->memory, nets->columns, nets->columns.count + 3 * most_bodies + 1)))
         return false;
 
-    builder self = {step, link_cache, nets, known,
+    builder self = {world,
+                    step,
+                    link_cache,
+                    nets,
+                    known,
                     .net = {.first_body = nets->bodies.count,
                             .first_edge = nets->edges.count,
                             .first_column = nets->columns.count,
@@ -235,7 +253,7 @@ static void find_shared_nets(const orr_step *step, orr_rod_nets *nets, uint32_t 
         for (uint32_t i = 0; i < net->body_count; i++) others += ends[nets->bodies.at[net->first_body + i].slot];
         for (const orr_net_edge *edge = nets->edges.at + net->first_edge, *end = edge + net->edge_count; edge < end;
              edge++) {
-            if (edge->kind > ORR_NET_ROPE) others -= (edge->width[0] > 0) + (edge->width[1] > 0);
+            if (orr_is_bearing(edge)) others -= (edge->width[0] > 0) + (edge->width[1] > 0);
         }
         net->is_shared = others > 0;
     }
@@ -265,7 +283,8 @@ static void clear_nets(orr_link_cache *link_cache) {
         link_cache->area_constraints.at[i].net = ORR_NO_INDEX;
 }
 
-orr_pass_result orr_find_rod_nets(orr_step *step, orr_link_cache *link_cache, orr_direct_solver *direct) {
+orr_pass_result orr_find_rod_nets(orr_world *world, orr_step *step, orr_link_cache *link_cache,
+                                  orr_direct_solver *direct) {
     orr_rods *rods = &link_cache->rods;
     clear_nets(link_cache);
     bool any_slender = false;
@@ -281,7 +300,7 @@ orr_pass_result orr_find_rod_nets(orr_step *step, orr_link_cache *link_cache, or
     for (uint32_t i = 0; i < rods->components.count; i++) {
         const orr_rod_component *component = &rods->components.at[i];
         if (component->first_bearing == ORR_NO_INDEX && component->ring == ORR_NO_INDEX) continue;
-        if (!add_net(step, link_cache, known, component)) return ORR_PASS_NEEDS_ROOM;
+        if (!add_net(world, step, link_cache, known, component)) return ORR_PASS_NEEDS_ROOM;
     }
     if (link_cache->nets.nets.count == 0) return ORR_PASS_OK;
     drop_contact_groups(direct, known);

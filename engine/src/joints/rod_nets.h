@@ -31,9 +31,15 @@ typedef struct orr_net_row {
 /// A rod's second row is its geometric stiffness, and a contact's is friction. Only a contact has a third.
 enum { ORR_ALONG, ORR_ACROSS, ORR_ROLLING, ORR_NET_ROWS };
 
-typedef enum orr_net_edge_kind { ORR_NET_ROD, ORR_NET_ROPE, ORR_NET_CIRCLES, ORR_NET_MANIFOLD } orr_net_edge_kind;
+typedef enum orr_net_edge_kind {
+    ORR_NET_ROD,
+    ORR_NET_ROPE,
+    ORR_NET_AXLE, ///< A hinge that holds a load to the ground. The joint solver has it too, and keeps its impulses.
+    ORR_NET_CIRCLES,
+    ORR_NET_MANIFOLD,
+} orr_net_edge_kind;
 
-/// A rod, a rope or a contact.
+/// A link or a contact.
 typedef struct orr_net_edge {
     orr_net_edge_kind kind;
     uint32_t index;   ///< That of the link, or the contact's lane.
@@ -51,6 +57,14 @@ typedef struct orr_net_edge {
     double hidden[ORR_NET_ROWS]; ///< What a contact has applied beyond the impulses in its pack.
     orr_net_row rows[ORR_NET_ROWS];
 } orr_net_edge;
+
+static inline bool orr_is_rod_edge(const orr_net_edge *edge) {
+    return edge->kind <= ORR_NET_ROPE;
+}
+
+static inline bool orr_is_bearing(const orr_net_edge *edge) {
+    return edge->kind >= ORR_NET_CIRCLES;
+}
 
 /// The ranges are of the lists in orr_rod_nets.
 typedef struct orr_rod_net {
@@ -81,7 +95,9 @@ typedef struct orr_rod_nets {
 } orr_rod_nets;
 
 /// Chooses the tick's nets, and takes them from the rod kernel and the direct solver, whose groups must be known.
-orr_pass_result orr_find_rod_nets(orr_step *step, orr_link_cache *link_cache, orr_direct_solver *direct);
+/// In the world it only brings the attachments up to date.
+orr_pass_result orr_find_rod_nets(orr_world *world, orr_step *step, orr_link_cache *link_cache,
+                                  orr_direct_solver *direct);
 
 /// Measures the nets after the contacts' warm start, and solves those that other contacts must see solved.
 void orr_begin_rod_nets(orr_step *step, orr_link_cache *link_cache);

@@ -98,7 +98,7 @@ static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_are
     RUN(orr_list_exact_pairs(step, world->graph));
     orr_limit_depenetration(world, step, world->graph);
     orr_prepare_rods(step, world->link_cache);
-    RUN(orr_find_rod_nets(step, world->link_cache, world->direct));
+    RUN(orr_find_rod_nets(world, step, world->link_cache, world->direct));
     orr_prepare_springs(step, world->link_cache);
     RUN(orr_prepare_joints(step, world->link_cache));
 
