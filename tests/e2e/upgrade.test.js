@@ -139,7 +139,8 @@ test("links and ropes hold their bodies where they did, at the lengths that they
     await client.ok({ cmd: "rope", from: [3, 0.2], to: [0.2, 4], a: "a", b: "b", segments: 2 });
   });
   assert.notDeepEqual(named(after, "a").pos, named(before, "a").pos);
-  assert.deepEqual(after.links, before.links);
+  const withoutTravel = ({ links }) => links.map((link) => ({ ...link, travel: 0 }));
+  assert.deepEqual(withoutTravel(after), withoutTravel(before));
 });
 
 test("a waiting command that had failed does not run now", async (t) => {
@@ -149,4 +150,19 @@ test("a waiting command that had failed does not run now", async (t) => {
     await client.ok({ cmd: "batch", commands, at_tick: 59 }, { cmd: "step", ticks: 60 });
   });
   assert.deepEqual(names(after.bodies), ["1:shot", "2:castle"]);
+});
+
+test("a scheduled set that the first release refused gives a hinge no spring and no wider limits", async (t) => {
+  const { after } = await upgrade(t, 1, (client) =>
+    client.ok(
+      { cmd: "add" },
+      { cmd: "link", kind: "hinge", name: "pin", a: 1, anchor: [0, 0] },
+      { cmd: "set", link: "pin", frequency: 3, at_tick: 2 },
+      { cmd: "set", link: 1, limits: { lower: 0, upper: 7 }, at_tick: 3 },
+      { cmd: "set", link: 1, max_motor_force: 5, at_tick: 4 },
+      { cmd: "step", ticks: 9 },
+    ),
+  );
+  const [{ frequency, limits, max_motor_force }] = after.links;
+  assert.deepEqual([frequency, limits, max_motor_force], [undefined, undefined, 5]);
 });

@@ -15,6 +15,11 @@ static const char busy_script[] =
     "{\"density\":2,\"data\":1,\"friction\":0},{\"shape\":\"box\",\"pos\":[0,1],\"angle\":1,\"sensor\":true},"
     "{\"shape\":\"polygon\",\"points\":[[0,0],[1,0],[0,1]],\"holes\":[[[0.2,0.2],[0.5,0.2],[0.2,0.5]]]}]}\n"
     "{\"cmd\":\"link\",\"links\":[{\"a\":3,\"anchor\":[1,6]},{\"a\":2,\"b\":3,\"frequency\":2}]}\n"
+    "{\"cmd\":\"link\",\"links\":[{\"kind\":\"hinge\",\"a\":1,\"b\":2,\"name\":\"h\",\"stiffness\":2,\"travel\":7},"
+    "{\"kind\":\"slider\",\"a\":7,\"anchor\":[2,1],\"frequency\":1,\"target\":1},"
+    "{\"kind\":\"gear\",\"link_a\":\"h\",\"link_b\":4,\"ratio\":-2},"
+    "{\"kind\":\"pulley\",\"a\":3,\"b\":7,\"over_a\":[1,8],\"over_b\":[2,8],\"ratio\":2},"
+    "{\"kind\":\"motor\",\"a\":7,\"vel\":[1,0],\"spin\":1,\"max_force\":1,\"max_torque\":1,\"axis\":[1,0]}]}\n"
     "{\"cmd\":\"grab\",\"body\":2,\"to\":[1,2]}\n"
     "{\"cmd\":\"step\",\"ticks\":3}\n";
 const span fuzz_busy_script = {busy_script, sizeof busy_script - 1};

@@ -66,12 +66,29 @@ static const char *const links[] = {
     "'kind':'weld'",
     "'kind':'slider','axis':[1,1],'limits':{'lower':-1,'upper':1}",
     "'kind':'wheel','motor_speed':-6,'max_motor_force':2",
+    "'kind':'hinge','frequency':1,'target':7,'travel':6,'limits':{'lower':-9,'upper':9}",
+    "'kind':'slider','stiffness':40,'damping':0.2",
+    "'kind':'weld','frequency':3",
+    "'kind':'pulley','over_a':[-2,7],'over_b':[2,7],'ratio':2",
+    "'kind':'motor','vel':[1,0],'spin':9,'max_force':4,'max_torque':1",
+    "'kind':'motor','axis':[0,1],'max_force':9",
 };
 
 static const char *const link_edits[] = {
-    "'length':1.5",        "'at_a':[0.1,null]", "'motor_speed':-1,'max_motor_force':9",
-    "'limits':false",      "'collide':true",    "'limits':{'lower':0,'upper':0.3}",
-    "'break_force':false", "'name':'l'",
+    "'length':1.5",
+    "'at_a':[0.1,null]",
+    "'motor_speed':-1,'max_motor_force':9",
+    "'limits':false",
+    "'collide':true",
+    "'limits':{'lower':0,'upper':0.3}",
+    "'break_force':false",
+    "'name':'l'",
+    "'stiffness':25",
+    "'frequency':false",
+    "'frequency':2,'target':0.5",
+    "'ratio':0.5",
+    "'axis':false",
+    "'vel':[null,1],'max_force':3",
 };
 
 #define ONE_OF(seed, choices) (choices)[draw(seed, COUNT(choices))]
@@ -101,6 +118,24 @@ static command_text random_soft_body(uint32_t *seed, int body, double x, double 
     return out;
 }
 
+// It tries a few links for one that a gear takes.
+static int pick_for_gear(uint32_t *seed, const cJSON *snapshot) {
+    const int count = count_at(snapshot, "links");
+    for (int tries = 0; count > 0 && tries < 12; tries++) {
+        const cJSON *link = cJSON_GetArrayItem(at(snapshot, "links"), (int)draw(seed, count));
+        if (at(link, "travel")) return (int)number_at(link, "id");
+    }
+    return 1;
+}
+
+static command_text random_gear(uint32_t *seed, const cJSON *snapshot, double ratio) {
+    const int first = pick_for_gear(seed, snapshot);
+    const int second = pick_for_gear(seed, snapshot);
+    command_text out;
+    WRITE(out, "{'cmd':'link','kind':'gear','link_a':%d,'link_b':%d,'ratio':%.3f}", first, second, ratio);
+    return out;
+}
+
 command_text random_edit(uint32_t *seed, const cJSON *snapshot) {
     const int body = pick(seed, snapshot, "bodies");
     const int other = pick(seed, snapshot, "bodies");
@@ -109,7 +144,7 @@ command_text random_edit(uint32_t *seed, const cJSON *snapshot) {
     const double x = draw_real(seed, -3, 3);
     const double y = draw_real(seed, 0, 5);
     command_text out;
-    switch (draw(seed, 23)) {
+    switch (draw(seed, 25)) {
     case 0: WRITE(out, "{'cmd':'remove','body':%d}", body); break;
     case 1: WRITE(out, "{'cmd':'remove','link':%d}", link); break;
     case 2: WRITE(out, "{'cmd':'push','body':%d,'impulse':[%.3f,%.3f]}", body, x, y); break;
@@ -131,6 +166,8 @@ command_text random_edit(uint32_t *seed, const cJSON *snapshot) {
     case 16:
     case 17: WRITE(out, "{'cmd':'set','link':%d,%s}", link, ONE_OF(seed, link_edits)); break;
     case 18: WRITE(out, "{'cmd':'explode','pos':[%.3f,%.3f],'radius':3,'impulse':2}", x, y); break;
+    case 19:
+    case 20: return random_gear(seed, snapshot, x);
     default: WRITE(out, "{'cmd':'set','body':%d,%s}", body, ONE_OF(seed, body_edits)); break;
     }
     return out;

@@ -62,12 +62,21 @@ static const char *const links[] = {
     "'kind':'weld','b':2,'break_force':900",
     "'kind':'slider','anchor':[0,5],'axis':[1,2],'limits':{'lower':0,'upper':1}",
     "'kind':'wheel','b':2,'frequency':4,'damping':0.7,'collide':true",
+    "'b':2,'stiffness':30",
+    "'kind':'wheel','b':2,'stiffness':30,'target':0.1",
+    "'kind':'hinge','b':2,'frequency':2,'target':9,'limits':{'lower':-20,'upper':20}",
+    "'kind':'slider','b':2,'stiffness':5,'damping':0",
+    "'kind':'weld','anchor':[0,5],'damping':1",
+    "'kind':'pulley','b':2,'over_a':[0,8],'over_b':[1,8],'ratio':2,'at_b':[0.5,0]",
+    "'kind':'motor','b':2,'vel':[1,2],'spin':3,'max_force':4,'max_torque':5",
+    "'kind':'motor','axis':[1,0],'max_force':4",
 };
 
 static void assert_same_link(client *me, int id, const cJSON *expected) {
     cJSON *copy = cJSON_Duplicate(expected, true);
     const cJSON *actual = link_of(me, id);
     cJSON_SetNumberValue(cJSON_GetObjectItem(copy, "id"), id);
+    if (at(copy, "travel")) cJSON_SetNumberValue(cJSON_GetObjectItem(copy, "travel"), number_at(actual, "travel"));
     assert_same(actual, copy);
     cJSON_Delete(copy);
 }

@@ -30,6 +30,10 @@ static const context contexts[] = {
     {"set", "'link':1"},
     {"set", "'link':2"},
     {"set", "'link':3"},
+    {"set", "'link':4"},
+    {"set", "'link':6"},
+    {"set", "'link':7"},
+    {"set", "'link':8"},
     {"link", "'a':1,'b':2,'kind':'rod'"},
     {"link", "'a':1,'b':3,'kind':'spring'"},
     {"link", "'a':2,'anchor':[0,9],'kind':'rope'"},
@@ -37,6 +41,10 @@ static const context contexts[] = {
     {"link", "'a':1,'b':4,'kind':'weld'"},
     {"link", "'a':2,'anchor':[0,9],'kind':'slider','max_motor_force':1"},
     {"link", "'a':4,'b':2,'kind':'wheel','max_motor_force':1"},
+    {"link", "'a':1,'b':2,'kind':'hinge','stiffness':1"},
+    {"link", "'kind':'gear','link_a':4,'link_b':5"},
+    {"link", "'a':1,'b':2,'kind':'pulley','over_a':[0,5],'over_b':[1,5],'length':9"},
+    {"link", "'a':1,'b':2,'kind':'motor','max_force':1,'max_torque':1"},
     {"grab", "'body':2,'to':[0,5]"},
     {"move", "'body':3,'to':[0,5]"},
     {"move", "'grab':1,'to':[0,5]"},
@@ -57,7 +65,10 @@ static client *start_workbench(void) {
     must(me, "{'cmd':'add','bodies':[{'pos':[0,1]},{'shape':'box','pos':[0.9,1]},"
              "{'shape':'box','type':'kinematic','pos':[0,0]},{'pos':[3,20],'mass':1e9,'radius':15}]}");
     must(me, "{'cmd':'link','links':[{'a':1,'anchor':[0,4]},{'a':1,'b':2,'kind':'spring'},"
-             "{'a':2,'b':3,'kind':'wheel','max_motor_force':1}]}");
+             "{'a':2,'b':3,'kind':'wheel','max_motor_force':1},{'a':1,'b':3,'kind':'hinge','frequency':1},"
+             "{'a':4,'anchor':[3,20],'kind':'slider'},{'kind':'gear','link_a':4,'link_b':5},"
+             "{'a':1,'b':2,'kind':'pulley','over_a':[0,5],'over_b':[1,5]},"
+             "{'a':2,'kind':'motor','max_force':1,'max_torque':1}]}");
     must(me, "{'cmd':'grab','body':1}");
     return me;
 }

@@ -156,12 +156,14 @@ static void mirror_apply(mirror *self, const cJSON *event) {
     }
 }
 
-// Motion is rounded. Whether a body sleeps, and the force in a link, change from tick to tick and are not streamed.
+// Motion is rounded. Whether a body sleeps, and a link's force and travel, change from tick to tick and are not
+// streamed.
 static void assert_mirrors(const cJSON *copy, const cJSON *truth, bool is_link) {
     assert_int_equal(cJSON_GetArraySize(copy), cJSON_GetArraySize(truth));
     for (const cJSON *value = truth->child; value; value = value->next) {
         const char *name = value->string;
-        if (strcmp(name, "asleep") == 0 || (is_link && strcmp(name, "force") == 0)) continue;
+        const bool is_reading = is_link && (strcmp(name, "force") == 0 || strstr(name, "travel") == name);
+        if (strcmp(name, "asleep") == 0 || is_reading) continue;
         if (strcmp(name, "pos") == 0 || strcmp(name, "vel") == 0) {
             assert_close(number_at(at(copy, name), "0"), number_at(value, "0"), 1e-3);
             assert_close(number_at(at(copy, name), "1"), number_at(value, "1"), 1e-3);

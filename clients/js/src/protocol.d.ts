@@ -250,18 +250,26 @@ export interface Shape {
 export interface Link {
   /** As get gives it. A new link has a new id. */
   id: number;
-  /** A rope is a rod that only pulls. The last four are the joints. Default: spring if frequency or damping is given, else rod. */
-  kind: "rod" | "rope" | "spring" | "hinge" | "weld" | "slider" | "wheel";
-  /** The body at one end. */
+  /** A rope is a rod that only pulls. From hinge on, they are the joints. Default: spring if frequency, stiffness or damping is given, else rod. */
+  kind: "rod" | "rope" | "spring" | "hinge" | "weld" | "slider" | "wheel" | "gear" | "pulley" | "motor";
+  /** The body at one end. A gear takes its bodies from its links. */
   a: number;
   /** The body at the other end. */
   b?: number;
   /** The world point at which a joint joins two bodies, in place of at_a and at_b. In m. Default: the pos of b. */
   at?: Vec2;
-  /** Of a rod, rope or spring, at rest. In m. Default: the present distance. */
+  /** A hinge or slider. A gear keeps travel_a + ratio * travel_b as it is, and goes when either link does. */
+  link_a?: number;
+  /** The other hinge or slider. */
+  link_b?: number;
+  /** Of a rod, rope or spring, at rest. Of a pulley, the most that length_a + ratio * length_b may be. In m. Default: the present distance. */
   length?: number;
   /** The angle of b against a that a weld or slider holds, and that a hinge's limits count from. In rad. Default: as the bodies stand. */
   angle?: number;
+  /** The velocity that a motor drives towards: of b against a, or of a alone. In m/s. Default: [0,0]. */
+  vel?: Vec2;
+  /** The same for its spin. In rad/s. Default: 0. */
+  spin?: number;
   /** A fixed world point, in place of the body b. In m. */
   anchor?: Vec2;
   /** Where the link holds the body a, in that body's own frame. In m. Default: [0,0]; for a joint, from at. */
@@ -270,15 +278,19 @@ export interface Link {
   at_b?: Vec2;
   /** How far a rod or rope gives under load. In m/N. Default: 0. */
   compliance?: number;
-  /** At which a spring, or a wheel's suspension, rings, whatever the masses. In Hz. Default: 2. */
+  /** At which its spring rings, whatever the masses. It makes a weld soft. In Hz. Default: 2; a hinge, slider or weld has no spring. */
   frequency?: number;
-  /** Its damping ratio; 1 is critical. Default: 0.5. */
+  /** Of its spring, in place of frequency: N/m, or N m/rad for a turn. Default: none. */
+  stiffness?: number;
+  /** Its spring's damping ratio; 1 is critical. Default: 0.5. */
   damping?: number;
+  /** The turn or travel at which a joint's spring rests. Default: 0. */
+  target?: number;
   /** Links that run from a to b counter-clockwise round a closed ring keep the sum of their areas inside it. In m2. Default: 0. */
   area?: number;
-  /** The direction of travel, in the frame of a; with an anchor, of the world. Default: [1,0] for a slider, [0,1] for a wheel. */
+  /** The direction of travel, in the frame of a; with an anchor, of the world. For a motor, the one direction of its force, always in the frame of a. Default: [1,0] for a slider, [0,1] for a wheel, none for a motor. */
   axis?: Vec2;
-  /** Of a hinge's turn in rad, or a slider's or wheel's travel in m. Default: none. */
+  /** Of a hinge's turn in rad, which may span many turns, or a slider's or wheel's travel in m. Default: none. */
   limits?:
     | {
         /** The least. */
@@ -291,12 +303,26 @@ export interface Link {
   motor_speed?: number;
   /** The motor's strength: N m, or N for a slider. With no motor_speed it is a brake. Default: 0: no motor. */
   max_motor_force?: number;
+  /** What the travel of link_b counts for in a gear, or the length to b in a pulley, where it is positive. Its size is at least 1e-6. Default: 1. */
+  ratio?: number;
+  /** The world point from which a pulley's body a hangs. In m. */
+  over_a?: Vec2;
+  /** The same for the body b. In m. */
+  over_b?: Vec2;
+  /** With which a link of the kind motor drives towards its vel. In N. Default: 0. */
+  max_force?: number;
+  /** With which it drives towards its spin. In N m. Default: 0. */
+  max_torque?: number;
   /** The link breaks in a tick in which it bears more. In N. Default: none. */
   break_force?: number;
   /** Whether the two linked bodies still meet. Default: false. */
   collide: boolean;
   /** Unique among the world's links. It serves in place of the id. Up to 256 bytes of UTF-8. Default: none. */
   name?: string;
+  /** As get gives it: a hinge's turn in rad, or a slider's or wheel's travel in m. A new hinge takes its whole turns from it. Default: 0. */
+  travel?: number;
+  /** As get gives it: the rate of travel. */
+  travel_speed?: number;
   /** As get gives it: what it last bore. In N. */
   force: number;
   /** As get gives it. A new link is awake. */
@@ -479,18 +505,26 @@ export interface ShapeFields {
 export interface LinkFields {
   /** As get gives it. A new link has a new id. */
   id?: number;
-  /** A rope is a rod that only pulls. The last four are the joints. Default: spring if frequency or damping is given, else rod. */
-  kind?: "rod" | "rope" | "spring" | "hinge" | "weld" | "slider" | "wheel";
-  /** The body at one end. */
+  /** A rope is a rod that only pulls. From hinge on, they are the joints. Default: spring if frequency, stiffness or damping is given, else rod. */
+  kind?: "rod" | "rope" | "spring" | "hinge" | "weld" | "slider" | "wheel" | "gear" | "pulley" | "motor";
+  /** The body at one end. A gear takes its bodies from its links. */
   a?: Ref;
   /** The body at the other end. */
   b?: Ref;
   /** The world point at which a joint joins two bodies, in place of at_a and at_b. In m. Default: the pos of b. */
   at?: Vec2Input;
-  /** Of a rod, rope or spring, at rest. In m. Default: the present distance. */
+  /** A hinge or slider. A gear keeps travel_a + ratio * travel_b as it is, and goes when either link does. */
+  link_a?: Ref;
+  /** The other hinge or slider. */
+  link_b?: Ref;
+  /** Of a rod, rope or spring, at rest. Of a pulley, the most that length_a + ratio * length_b may be. In m. Default: the present distance. */
   length?: number;
   /** The angle of b against a that a weld or slider holds, and that a hinge's limits count from. In rad. Default: as the bodies stand. */
   angle?: number;
+  /** The velocity that a motor drives towards: of b against a, or of a alone. In m/s. Default: [0,0]. */
+  vel?: Vec2Input;
+  /** The same for its spin. In rad/s. Default: 0. */
+  spin?: number;
   /** A fixed world point, in place of the body b. In m. */
   anchor?: Vec2Input;
   /** Where the link holds the body a, in that body's own frame. In m. Default: [0,0]; for a joint, from at. */
@@ -499,15 +533,19 @@ export interface LinkFields {
   at_b?: Vec2Input;
   /** How far a rod or rope gives under load. In m/N. Default: 0. */
   compliance?: number;
-  /** At which a spring, or a wheel's suspension, rings, whatever the masses. In Hz. Default: 2. */
-  frequency?: number;
-  /** Its damping ratio; 1 is critical. Default: 0.5. */
+  /** At which its spring rings, whatever the masses. It makes a weld soft. In Hz. Default: 2; a hinge, slider or weld has no spring. */
+  frequency?: number | false;
+  /** Of its spring, in place of frequency: N/m, or N m/rad for a turn. Default: none. */
+  stiffness?: number | false;
+  /** Its spring's damping ratio; 1 is critical. Default: 0.5. */
   damping?: number;
+  /** The turn or travel at which a joint's spring rests. Default: 0. */
+  target?: number;
   /** Links that run from a to b counter-clockwise round a closed ring keep the sum of their areas inside it. In m2. Default: 0. */
   area?: number;
-  /** The direction of travel, in the frame of a; with an anchor, of the world. Default: [1,0] for a slider, [0,1] for a wheel. */
-  axis?: Vec2Input;
-  /** Of a hinge's turn in rad, or a slider's or wheel's travel in m. Default: none. */
+  /** The direction of travel, in the frame of a; with an anchor, of the world. For a motor, the one direction of its force, always in the frame of a. Default: [1,0] for a slider, [0,1] for a wheel, none for a motor. */
+  axis?: Vec2Input | false;
+  /** Of a hinge's turn in rad, which may span many turns, or a slider's or wheel's travel in m. Default: none. */
   limits?:
     | {
         /** The least. */
@@ -520,12 +558,26 @@ export interface LinkFields {
   motor_speed?: number;
   /** The motor's strength: N m, or N for a slider. With no motor_speed it is a brake. Default: 0: no motor. */
   max_motor_force?: number;
+  /** What the travel of link_b counts for in a gear, or the length to b in a pulley, where it is positive. Its size is at least 1e-6. Default: 1. */
+  ratio?: number;
+  /** The world point from which a pulley's body a hangs. In m. */
+  over_a?: Vec2Input;
+  /** The same for the body b. In m. */
+  over_b?: Vec2Input;
+  /** With which a link of the kind motor drives towards its vel. In N. Default: 0. */
+  max_force?: number;
+  /** With which it drives towards its spin. In N m. Default: 0. */
+  max_torque?: number;
   /** The link breaks in a tick in which it bears more. In N. Default: none. */
   break_force?: number | false;
   /** Whether the two linked bodies still meet. Default: false. */
   collide?: boolean;
   /** Unique among the world's links. It serves in place of the id. Up to 256 bytes of UTF-8. Default: none. */
   name?: string | false;
+  /** As get gives it: a hinge's turn in rad, or a slider's or wheel's travel in m. A new hinge takes its whole turns from it. Default: 0. */
+  travel?: number;
+  /** As get gives it: the rate of travel. */
+  travel_speed?: number;
   /** As get gives it: what it last bore. In N. */
   force?: number;
   /** As get gives it. A new link is awake. */
@@ -551,7 +603,7 @@ export interface Commands {
       };
     reply: Success & { tick: number; body?: number; bodies?: number[] };
   };
-  /** Changes a body, or a link (length, angle, name, and the fields from anchor on), as if made that way. */
+  /** Changes a body, or a link (length, angle, vel, spin, name, and the fields from anchor on), as if made that way. */
   set: {
     fields: SharedFields & {
       /** The body's id or name. */
@@ -642,15 +694,19 @@ export interface Commands {
       at_b?: PartialVec2;
       /** How far a rod or rope gives under load. In m/N. Default: 0. */
       compliance?: number;
-      /** At which a spring, or a wheel's suspension, rings, whatever the masses. In Hz. Default: 2. */
-      frequency?: number;
-      /** Its damping ratio; 1 is critical. Default: 0.5. */
+      /** At which its spring rings, whatever the masses. It makes a weld soft. In Hz. Default: 2; a hinge, slider or weld has no spring. */
+      frequency?: number | false;
+      /** Of its spring, in place of frequency: N/m, or N m/rad for a turn. Default: none. */
+      stiffness?: number | false;
+      /** Its spring's damping ratio; 1 is critical. Default: 0.5. */
       damping?: number;
+      /** The turn or travel at which a joint's spring rests. Default: 0. */
+      target?: number;
       /** Links that run from a to b counter-clockwise round a closed ring keep the sum of their areas inside it. In m2. Default: 0. */
       area?: number;
-      /** The direction of travel, in the frame of a; with an anchor, of the world. Default: [1,0] for a slider, [0,1] for a wheel. */
-      axis?: PartialVec2;
-      /** Of a hinge's turn in rad, or a slider's or wheel's travel in m. Default: none. */
+      /** The direction of travel, in the frame of a; with an anchor, of the world. For a motor, the one direction of its force, always in the frame of a. Default: [1,0] for a slider, [0,1] for a wheel, none for a motor. */
+      axis?: PartialVec2 | false;
+      /** Of a hinge's turn in rad, which may span many turns, or a slider's or wheel's travel in m. Default: none. */
       limits?:
         | {
             /** The least. */
@@ -663,6 +719,16 @@ export interface Commands {
       motor_speed?: number;
       /** The motor's strength: N m, or N for a slider. With no motor_speed it is a brake. Default: 0: no motor. */
       max_motor_force?: number;
+      /** What the travel of link_b counts for in a gear, or the length to b in a pulley, where it is positive. Its size is at least 1e-6. Default: 1. */
+      ratio?: number;
+      /** The world point from which a pulley's body a hangs. In m. */
+      over_a?: PartialVec2;
+      /** The same for the body b. In m. */
+      over_b?: PartialVec2;
+      /** With which a link of the kind motor drives towards its vel. In N. Default: 0. */
+      max_force?: number;
+      /** With which it drives towards its spin. In N m. Default: 0. */
+      max_torque?: number;
       /** The link breaks in a tick in which it bears more. In N. Default: none. */
       break_force?: number | false;
       /** Whether the two linked bodies still meet. Default: false. */
@@ -672,7 +738,7 @@ export interface Commands {
     };
     reply: Success & { tick: number; applies_at?: number; ticket?: number };
   };
-  /** Removes a body, with its links and grabs, or a link. */
+  /** Removes a body, with its links and grabs, or a link, with its gears. */
   remove: {
     fields: SharedFields & {
       /** The body's id or name. */

@@ -2,6 +2,7 @@
 #include "simulation/edits/handlers.h"
 #include "simulation/fields/shapes.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -145,6 +146,8 @@ typedef struct set_args {
     sim_link_spec link;
 } set_args;
 
+static_assert(sizeof(set_args) <= EDIT_BYTES_MAX, "The largest edit fits in a buffer.");
+
 static bool check_is_for_link(void *error, const sim_field *field, sim_values value) {
     (void)value;
     return sim_fields_find(sim_link_edit_fields, field->name, NULL) ||
@@ -249,6 +252,9 @@ static bool set_link(sim_world *world, sim_values values, sim_error *error) {
     const sim_values patch = {&link, memcpy(marks, sim_values_of(values, &args->link).marks, sizeof marks)};
     if (GIVEN(values, shared->def.length)) GIVE(patch, link.def.length, shared->def.length);
     if (GIVEN(values, shared->def.angle)) GIVE(patch, link.def.angle, shared->def.angle);
+    if (GIVEN(values, shared->def.vel.x)) GIVE(patch, link.def.vel.x, shared->def.vel.x);
+    if (GIVEN(values, shared->def.vel.y)) GIVE(patch, link.def.vel.y, shared->def.vel.y);
+    if (GIVEN(values, shared->def.spin)) GIVE(patch, link.def.spin, shared->def.spin);
     if (GIVEN(values, shared->metadata.name)) GIVE(patch, link.metadata.name, shared->metadata.name);
     return sim_set_link(world, args->subject.link.id, patch, error);
 }
@@ -268,6 +274,9 @@ static const sim_field set_fields[] = {
     {"kind", 0, FIELD_REFUSED, .doc = "a link keeps its kind; remove it and add another"},
     {"a", 0, FIELD_REFUSED, .doc = "a link keeps its bodies; remove it and add another"},
     {"b", 0, FIELD_REFUSED, .doc = "a link keeps its bodies; remove it and add another"},
+    {"link_a", 0, FIELD_REFUSED, .doc = "a gear keeps its links; remove it and add another"},
+    {"link_b", 0, FIELD_REFUSED, .doc = "a gear keeps its links; remove it and add another"},
+    {"travel", 0, FIELD_REFUSED, .doc = "it follows from the bodies; move them, or give a target"},
     {"at", 0, FIELD_REFUSED, .doc = "give at_a and at_b, or remove the link and add another"},
     {0},
 };

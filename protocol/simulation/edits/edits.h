@@ -80,6 +80,10 @@ bool sim_apply_alone(sim_world *world, const sim_origin *origin, const sim_edit 
 /// limit as links.
 bool sim_check_capacity(const sim_world *world, sim_entity_kind kind, size_t count, sim_error *error);
 
+/// Takes a def over which values, a sim_link_spec, have been laid. Refuses the fields that its kind lacks, and works
+/// out from those that were given whether it has a spring, and whether a motor has an axis.
+bool sim_derive_link(orr_link_def *def, sim_values values, sim_error *error);
+
 /// Finds the bodies in a region. The caller frees the items of `found`, which starts empty.
 bool sim_query(sim_world *world, const orr_query *query, sim_id_array *found, sim_error *error);
 

@@ -18,11 +18,12 @@ typedef struct sim_body_spec {
 
 typedef struct sim_link_spec {
     orr_link_def def;
-    sim_ref a, b; ///< The bodies, which stand for those in `def`.
-    orr_pos at;   ///< The world point at which a new joint is pinned.
+    sim_ref a, b;           ///< The bodies, which stand for those in `def`.
+    sim_ref link_a, link_b; ///< A gear's links, likewise.
+    orr_pos at;             ///< The world point at which a new joint is pinned.
     sim_metadata metadata;
-    uint64_t id; ///< This and the next two are only reported.
-    float force;
+    uint64_t id; ///< This and the next three are only reported.
+    float travel_speed, force;
     bool asleep;
 } sim_link_spec;
 
@@ -44,13 +45,19 @@ typedef struct sim_subject {
 
 /// These families of link kinds are bits for a field's `only`.
 enum {
-    LINKS_WITH_LENGTH = 1 << ORR_ROD | 1 << ORR_ROPE | 1 << ORR_SPRING,
-    LINKS_WITH_MOTOR = 1 << ORR_HINGE | 1 << ORR_SLIDER | 1 << ORR_WHEEL,
-    JOINTS = LINKS_WITH_MOTOR | 1 << ORR_WELD,
+    LINKS_WITH_AREA = 1 << ORR_ROD | 1 << ORR_ROPE | 1 << ORR_SPRING,
+    LINKS_WITH_LENGTH = LINKS_WITH_AREA | 1 << ORR_PULLEY,
+    LINKS_WITH_TRAVEL = 1 << ORR_HINGE | 1 << ORR_SLIDER | 1 << ORR_WHEEL,
+    LINKS_WITH_ANGLE = LINKS_WITH_TRAVEL | 1 << ORR_WELD,
+    LINKS_WITH_OPTIONAL_SPRING = 1 << ORR_HINGE | 1 << ORR_SLIDER | 1 << ORR_WELD,
+    LINKS_WITH_SPRING = LINKS_WITH_OPTIONAL_SPRING | 1 << ORR_SPRING | 1 << ORR_WHEEL,
+    LINKS_PINNED = LINKS_WITH_ANGLE | 1 << ORR_MOTOR, ///< These take their points from how their bodies stand.
+    LINKS_WITH_ANCHOR = LINKS_WITH_AREA | LINKS_PINNED,
+    LINKS_WITH_POINTS = LINKS_WITH_ANCHOR | 1 << ORR_PULLEY,
 };
 
-static inline bool sim_link_is_joint(const orr_link_def *def) {
-    return JOINTS & 1U << def->kind;
+static inline bool sim_link_is_of(const orr_link_def *def, unsigned family) {
+    return family & 1U << def->kind;
 }
 
 extern const char *const sim_shape_names[];
@@ -83,6 +90,13 @@ sim_settings sim_settings_of(const sim_world *world);
 /// Visits the fields of an entity as `get` gives them. The entity must exist.
 bool sim_entity_visit(const sim_world *world, sim_entity_kind kind, uint64_t id, sim_field_visitor *visit,
                       void *context);
+
+/// Does the same for a link's spec. Its `travel` and `travel_speed` are shown only as asked.
+enum { SHOWS_TRAVEL = 1, SHOWS_TRAVEL_SPEED = 2 };
+bool sim_link_visit(sim_link_spec spec, unsigned shows, sim_field_visitor *visit, void *context);
+
+/// Tells whether two specs of one kind agree in these fields, and in whether they have a spring and an axis.
+bool sim_links_same(const sim_field *fields, const sim_link_spec *left, const sim_link_spec *right);
 
 /// Refuses unless the values, which are a sim_subject, give exactly one of its two fields.
 bool sim_check_subject(const char *owner, sim_values values, sim_error *error);

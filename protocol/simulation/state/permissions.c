@@ -11,11 +11,15 @@ static bool may_act_on_body(const sim_world *world, sim_actor actor, orr_body_id
                 body.player != 0 ? "belongs to another player" : "is locked");
 }
 
-// Whoever may act on both ends of a link may act on the link.
+// Whoever may act on both ends of a link may act on the link. The ends of a gear are links.
 static bool may_act_on_link(const sim_world *world, sim_actor actor, orr_link_id id, const char *field,
                             sim_error *error) {
     orr_link_def link;
     orr_link_get(world->state.engine, id, &link, NULL, NULL);
+    if (link.kind == ORR_GEAR) {
+        return may_act_on_link(world, actor, link.link_a, field, error) &&
+               may_act_on_link(world, actor, link.link_b, field, error);
+    }
     return may_act_on_body(world, actor, link.a, field, error) && may_act_on_body(world, actor, link.b, field, error);
 }
 

@@ -99,11 +99,12 @@ const proto_command proto_edit_commands[] = {
              .doc = "In place of the other fields: a list of such objects, added all or none."})},
 
     {.name = "set",
-     .summary = "Changes a body, or a link (length, angle, name, and the fields from anchor on), as if made that way.",
+     .summary = "Changes a body, or a link (length, angle, vel, spin, name, and the fields from anchor on), "
+                "as if made that way.",
      .example = "{'cmd':'set','body':'ball','vel':[3,null]}",
      .flags = WRITES | TAKES_AT_TICK | BY_AXIS, .edit = &sim_set},
 
-    {.name = "remove", .summary = "Removes a body, with its links and grabs, or a link.",
+    {.name = "remove", .summary = "Removes a body, with its links and grabs, or a link, with its gears.",
      .example = "{'cmd':'remove','body':'ball'}",
      .flags = WRITES | TAKES_AT_TICK, .edit = &sim_remove},
 

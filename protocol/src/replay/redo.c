@@ -180,12 +180,27 @@ bool proto_redo_command(redoer *self, sim_actor actor, const cJSON *json, const 
     return ok;
 }
 
+// The release that wrote no outcomes refused a spring on a hinge, slider or weld, and a hinge's limits over a turn.
+static bool was_refused(const proto_world *world, const cJSON *part) {
+    const orr_link_id id = is_command(part, "set") ? id_given(world, LINK, part) : 0;
+    if (!sim_has(&world->sim, LINK, id)) return false;
+    const orr_link_def def = sim_link_spec_of(&world->sim, id).def;
+    const cJSON *limits = proto_json_given(part, "limits");
+    const bool spans_turns =
+        cJSON_IsObject(limits) && (float)cJSON_GetNumberValue(proto_json_given(limits, "upper")) -
+                                          (float)cJSON_GetNumberValue(proto_json_given(limits, "lower")) >
+                                      6.2832f;
+    const bool has_spring = proto_json_given(part, "frequency") || proto_json_given(part, "damping");
+    return (def.kind == ORR_HINGE && spans_turns) || (sim_link_is_of(&def, LINKS_WITH_OPTIONAL_SPRING) && has_spring);
+}
+
 // Such a command makes nothing, but it may rename. If a tick has freed a name here, that may now succeed where it had
 // failed; and if it finds a name taken, it may have succeeded.
 bool proto_redo_unknown_outcome(redoer *self, sim_actor actor, const cJSON *json, sim_error *error) {
     proto_world *world = self->world;
 
     for (const cJSON *part = first_part(json); part; part = next_part(json, part)) {
+        if (was_refused(world, part)) return true;
         if (!is_sure_of_its_body(self, actor, part, error)) return false;
         if (self->diverged && world->sim.lost_a_name && is_command(part, "set") && proto_json_given(part, "name")) {
             return FAIL(error, FAILED, NULL, "it is skipped, because the log does not say whether its name was free");

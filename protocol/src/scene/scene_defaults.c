@@ -33,7 +33,8 @@ const sim_link_spec proto_scene_default_link = {
             .frequency = 2.0f,
             .damping = 0.5f,
             .break_force = ORR_UNSET,
-            .axis = {1.0f, 0.0f}},
+            .axis = {1.0f, 0.0f},
+            .ratio = 1.0f},
 };
 
 const sim_grab_spec proto_scene_default_grab = {.def = {.frequency = 8.0f, .max_force = ORR_UNSET}};

@@ -7,7 +7,10 @@
 #include "simulation/simulation.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
+
+#define HALF_TURN 3.1416 // This is rounded up.
 
 typedef struct scene_spec {
     orr_progress progress;
@@ -100,13 +103,23 @@ static bool read_body(loader *self, const cJSON *entry) {
     return end_entry(self, ok, BODY, spec.metadata);
 }
 
+// Of its travel, a hinge takes only the whole turns. With none given, its limits decide them.
+static bool turns_are_same(sim_values values, const orr_link_def *held) {
+    const orr_link_def *def = &((const sim_link_spec *)values.data)->def;
+    return held->kind != ORR_HINGE || (held->limited && !GIVEN(values, def->travel)) ||
+           fabs(def->travel - held->travel) <= HALF_TURN;
+}
+
 static bool link_is_same(const loader *self, sim_values values) {
-    const sim_link_spec *spec = values.data;
-    sim_link_spec held = sim_link_spec_of(self->world, spec->id);
-    held.metadata = spec->metadata;
-    return resolve(self, sim_link_fields, values) &&
-           sim_fields_suit(sim_link_fields, values, spec->def.kind, sim_link_kind_names, self->error) &&
-           !GIVEN(values, spec->at) && sim_fields_same(sim_link_entry_fields, spec, &held, spec->def.kind);
+    const sim_link_spec *given = values.data;
+    if (!resolve(self, sim_link_fields, values)) return false;
+    const sim_link_spec held = sim_link_spec_of(self->world, given->id);
+    sim_link_spec spec = *given;
+    spec.metadata = held.metadata;
+    spec.def.travel = held.def.travel;
+    spec.travel_speed = held.travel_speed;
+    return sim_derive_link(&spec.def, values, self->error) && !GIVEN(values, given->at) &&
+           turns_are_same(values, &held.def) && sim_links_same(sim_link_entry_fields, &spec, &held);
 }
 
 static bool read_link(loader *self, const cJSON *entry) {
@@ -222,9 +235,21 @@ static bool wake_as_listed(loader *self) {
     return sim_engine_agreed(self->world, status, self->error);
 }
 
-static bool inherit(loader *self, const orr_world *saved) {
-    orr_status status;
-    ORR_WITH_ROOM(status, engine_of(self), orr_world_inherit(engine_of(self), saved));
+// A hinge that was given other turns is another link, and must not inherit the old ones.
+static orr_status drop_recounted_hinges(const loader *self, orr_world *saved) {
+    orr_status status = ORR_OK;
+    for (orr_link_id id = 0; status == ORR_OK && (id = orr_link_next(engine_of(self), id)) != 0;) {
+        const orr_link_def def = sim_link_spec_of(self->world, id).def;
+        double before = 0;
+        if (def.kind != ORR_HINGE || orr_link_travel(saved, id, &before, NULL) != ORR_OK) continue;
+        if (fabs(def.travel - before) > HALF_TURN) ORR_WITH_ROOM(status, saved, orr_link_remove(saved, id));
+    }
+    return status;
+}
+
+static bool inherit(loader *self, orr_world *saved) {
+    orr_status status = drop_recounted_hinges(self, saved);
+    if (status == ORR_OK) ORR_WITH_ROOM(status, engine_of(self), orr_world_inherit(engine_of(self), saved));
     return sim_engine_agreed(self->world, status, self->error) && wake_as_listed(self);
 }
 

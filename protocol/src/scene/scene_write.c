@@ -4,6 +4,8 @@
 #include "scene/scene_defaults.h"
 #include "scene/scene_solver.h"
 
+#include <math.h>
+
 static void write_settings(proto_json *out, const sim_world *world) {
     const sim_settings settings = sim_settings_of(world);
     const sim_settings unsaid = {.physics = settings.physics, .options.paused = settings.options.paused};
@@ -34,10 +36,19 @@ static void write_bodies(proto_json *out, const sim_world *world, ownership owne
     orr_view_release(world->state.engine, &view);
 }
 
+// Travel follows from the bodies, but for a hinge's whole turns. It has none until it is near half a turn.
+static void write_link(proto_json *out, const sim_world *world, orr_link_id id) {
+    const sim_link_spec spec = sim_link_spec_of(world, id);
+    const bool has_turns = spec.def.kind == ORR_HINGE && fabs(spec.def.travel) > 3.14;
+    proto_json_begin_object(out, NULL);
+    sim_link_visit(spec, has_turns ? SHOWS_TRAVEL : 0, proto_field_write, out);
+    proto_json_end_object(out);
+}
+
 static void write_links(proto_json *out, const sim_world *world) {
     proto_json_begin_list(out, "links");
     for (orr_link_id id = 0; !out->failed && (id = orr_link_next(world->state.engine, id)) != 0;) {
-        proto_entity_write(out, NULL, world, LINK, id);
+        write_link(out, world, id);
     }
     proto_json_end_list(out);
 }

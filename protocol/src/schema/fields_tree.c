@@ -65,7 +65,8 @@ static cJSON *value_of(const sim_field *field, const void *member) {
     case FIELD_INT: return cJSON_CreateNumber(*(const int *)member);
     case FIELD_BITS: return cJSON_CreateNumber(*(const uint32_t *)member);
     case FIELD_COUNT: return cJSON_CreateNumber((double)*(const uint64_t *)member);
-    case FIELD_BODY: return cJSON_CreateNumber((double)((const sim_ref *)member)->id);
+    case FIELD_BODY:
+    case FIELD_LINK: return cJSON_CreateNumber((double)((const sim_ref *)member)->id);
     case FIELD_VEC2: return vector_of(*(const orr_vec2 *)member);
     case FIELD_POS: return pair_of(((const orr_pos *)member)->x, ((const orr_pos *)member)->y);
     case FIELD_MAYBE_VEC2: return vector_of(((const sim_maybe_vec2 *)member)->value);
