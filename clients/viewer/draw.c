@@ -117,23 +117,41 @@ static void trace_mark(cairo_t *cr, joint_mark mark, orr_pos at, double size) {
         cairo_arc(cr, at.x, at.y, size, 0, 2 * M_PI);
     } else if (mark == MARK_BLOCK) {
         cairo_rectangle(cr, at.x - size, at.y - size, 2 * size, 2 * size);
+    } else if (mark == MARK_DIAMOND) {
+        for (int i = 0; i < 4; i++) {
+            const orr_pos corner = placed(at, i * M_PI / 2, (orr_pos){1.5 * size, 0});
+            cairo_line_to(cr, corner.x, corner.y);
+        }
+        cairo_close_path(cr);
     } else {
         trace_line(cr, (orr_pos){at.x - size, at.y - size}, (orr_pos){at.x + size, at.y + size});
         trace_line(cr, (orr_pos){at.x - size, at.y + size}, (orr_pos){at.x + size, at.y - size});
     }
 }
 
-/// Draws the joints' marks, each at the end that slides, if one does.
+static void draw_mark(cairo_t *cr, joint_mark mark, orr_pos at, double size, double pixel) {
+    trace_mark(cr, mark, at, size * pixel);
+    use_colour(cr, BACKGROUND, 1.0);
+    cairo_fill_preserve(cr);
+    use_colour(cr, GRAB, 1.0);
+    stroke(cr, hairline * pixel);
+}
+
+/// Draws the joints' marks, each at the end that slides or is driven, if one is. A ring round a mark is a spring.
 static void draw_joints(cairo_t *cr, const mirror *world, double pixel) {
     for (size_t i = 0; i < world->links.count; i++) {
         const connector *each = (const connector *)world->links.items + i;
         orr_pos ends[2];
         if (each->mark == MARK_NONE || !find_ends(world, each, ends)) continue;
-        trace_mark(cr, each->mark, ends[each->b != 0], speck * pixel);
-        use_colour(cr, BACKGROUND, 1.0);
-        cairo_fill_preserve(cr);
-        use_colour(cr, GRAB, 1.0);
-        stroke(cr, hairline * pixel);
+        if (each->mark == MARK_SHEAVES) {
+            draw_mark(cr, MARK_PIN, each->over_a, 2 * speck, pixel);
+            draw_mark(cr, MARK_PIN, each->over_b, 2 * speck, pixel);
+            continue;
+        }
+        const body *b = mirror_body(world, each->b);
+        const orr_pos at = ends[b && !(each->mark == MARK_DIAMOND && b->is_static)];
+        if (each->sprung) draw_mark(cr, MARK_PIN, at, 2 * speck, pixel);
+        draw_mark(cr, each->mark, at, speck, pixel);
     }
 }
 
@@ -142,9 +160,14 @@ static void draw_ties(cairo_t *cr, const mirror *world, const item_list *ties, l
     for (size_t i = 0; i < ties->count; i++) {
         const connector *each = (const connector *)ties->items + i;
         orr_pos ends[2];
-        if (!find_ends(world, each, ends)) continue;
-        cairo_set_dash(cr, &(double){4 * pixel}, each->elastic ? 1 : 0, 0);
-        trace_line(cr, ends[0], ends[1]);
+        if (each->mark == MARK_DIAMOND || !find_ends(world, each, ends)) continue;
+        cairo_set_dash(cr, &(double){4 * pixel}, each->dashed ? 1 : 0, 0);
+        cairo_move_to(cr, ends[0].x, ends[0].y);
+        if (each->mark == MARK_SHEAVES) {
+            cairo_line_to(cr, each->over_a.x, each->over_a.y);
+            cairo_line_to(cr, each->over_b.x, each->over_b.y);
+        }
+        cairo_line_to(cr, ends[1].x, ends[1].y);
         stroke(cr, hairline * pixel);
     }
     cairo_set_dash(cr, NULL, 0, 0);

@@ -38,6 +38,8 @@ static void read_body(void *item, const cJSON *json) {
 static joint_mark mark_of(const cJSON *kind) {
     if (says(kind, "hinge") || says(kind, "wheel")) return MARK_PIN;
     if (says(kind, "weld")) return MARK_CROSS;
+    if (says(kind, "motor")) return MARK_DIAMOND;
+    if (says(kind, "pulley")) return MARK_SHEAVES;
     return says(kind, "slider") ? MARK_BLOCK : MARK_NONE;
 }
 
@@ -51,9 +53,14 @@ static void read_link(void *item, const cJSON *json) {
         .at_a = point(member(json, "at_a")),
         .at_b = point(member(json, "at_b")),
         .mark = mark_of(kind),
-        .elastic = says(kind, "spring") || says(kind, "wheel"),
+        .over_a = point(member(json, "over_a")),
+        .over_b = point(member(json, "over_b")),
+        .dashed = member(json, "damping") || says(kind, "gear"),
+        .sprung = member(json, "damping") && !says(kind, "wheel"),
         .keeps_area = number(member(json, "area")) > 0,
     };
+    connector *self = item;
+    if (says(kind, "gear") && self->b == 0) self->b = self->a; // Both its links move one body.
 }
 
 static void read_grab(void *item, const cJSON *json) {
@@ -62,7 +69,7 @@ static void read_grab(void *item, const cJSON *json) {
         .a = whole(member(json, "body")),
         .at_a = point(member(json, "local")),
         .anchor = point(member(json, "to")),
-        .elastic = true,
+        .dashed = true,
     };
 }
 

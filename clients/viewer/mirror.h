@@ -13,15 +13,16 @@ typedef struct body {
     bool is_scenery; ///< Whether it is a static compound, which may have many thousands of shapes.
 } body;
 
-typedef enum joint_mark { MARK_NONE, MARK_PIN, MARK_CROSS, MARK_BLOCK } joint_mark;
+typedef enum joint_mark { MARK_NONE, MARK_PIN, MARK_CROSS, MARK_BLOCK, MARK_DIAMOND, MARK_SHEAVES } joint_mark;
 
 /// A link or a grab: a line from a point on one body to a point on another, or in the world.
 typedef struct connector {
     uint64_t id;
     orr_body_id a, b;
     orr_pos at_a, at_b, anchor;
+    orr_pos over_a, over_b; ///< The points that a pulley's line runs over.
     joint_mark mark;
-    bool elastic, keeps_area;
+    bool dashed, sprung, keeps_area;
 } connector;
 
 /// An array of bodies or connectors, in id order.

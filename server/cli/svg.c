@@ -89,6 +89,16 @@ static void include_body(picture *self, orr_body_id id, const orr_body_def *body
     }
 }
 
+static void include_pulleys(picture *self) {
+    for (orr_link_id id = 0; (id = orr_link_next(self->engine, id)) != 0;) {
+        orr_link_def link;
+        orr_link_get(self->engine, id, &link, NULL, NULL);
+        if (link.kind != ORR_PULLEY) continue;
+        include(self, link.over_a, 0);
+        include(self, link.over_b, 0);
+    }
+}
+
 static void fit_viewport(picture *self, const trails *paths) {
     for (size_t i = 0; i < paths->count; i++) include(self, paths->points[i].pos, 0);
     if (self->engine) {
@@ -96,6 +106,7 @@ static void fit_viewport(picture *self, const trails *paths) {
         if (bounds.enabled) include(self, bounds.min, 0);
         if (bounds.enabled) include(self, bounds.max, 0);
         visit_bodies(self, include_body);
+        include_pulleys(self);
     }
     if (self->min.x > self->max.x) include(self, (orr_pos){0}, 1);
     self->scale = PICTURE_SIZE / fmax(1e-3, fmax(self->max.x - self->min.x, self->max.y - self->min.y));
@@ -149,6 +160,27 @@ static void draw_walls(const picture *self) {
     if (!(bounds.open & ORR_WALL_TOP)) draw_line(self, "wall", upper_left, bounds.max);
 }
 
+static void draw_ring(const picture *self, const char *kind, orr_pos centre, double radius) {
+    const orr_pos pixel = pixel_of(self, centre);
+    fprintf(self->file, "<circle class=\"%s\" stroke=\"#444\" cx=\"%.2f\" cy=\"%.2f\" r=\"%.0f\"/>\n", kind, pixel.x,
+            pixel.y, radius);
+}
+
+static void draw_pulley(const picture *self, const orr_link_def *link, const orr_pos ends[2]) {
+    draw_line(self, "link", ends[0], link->over_a);
+    draw_line(self, "link", link->over_a, link->over_b);
+    draw_line(self, "link", link->over_b, ends[1]);
+    draw_ring(self, "pulley", link->over_a, 8);
+    draw_ring(self, "pulley", link->over_b, 8);
+}
+
+// A motor has no line, so it is a ring on the body that it moves.
+static void draw_motor(const picture *self, const orr_link_def *link, const orr_pos ends[2]) {
+    orr_body_def b;
+    const bool moves_b = orr_body_get(self->engine, link->b, &b, NULL) == ORR_OK && b.type == ORR_DYNAMIC;
+    draw_ring(self, "motor", ends[moves_b], 4);
+}
+
 static void draw_links(const picture *self) {
     for (orr_link_id id = 0; (id = orr_link_next(self->engine, id)) != 0;) {
         orr_link_def link;
@@ -156,7 +188,18 @@ static void draw_links(const picture *self) {
         orr_pos ends[2] = {link.anchor, link.anchor};
         orr_body_to_world(self->engine, link.a, link.at_a, &ends[0]);
         if (link.b != 0) orr_body_to_world(self->engine, link.b, link.at_b, &ends[1]);
-        draw_line(self, "link", ends[0], ends[1]);
+        if (link.kind == ORR_PULLEY) {
+            draw_pulley(self, &link, ends);
+        } else if (link.kind == ORR_MOTOR) {
+            draw_motor(self, &link, ends);
+        } else if (link.kind == ORR_GEAR) {
+            if (link.b == 0) continue; // Both its links move one body.
+            fputs("<g stroke-dasharray=\"2 4\">\n", self->file);
+            draw_line(self, "gear", ends[0], ends[1]);
+            fputs("</g>\n", self->file);
+        } else {
+            draw_line(self, "link", ends[0], ends[1]);
+        }
     }
 }
 

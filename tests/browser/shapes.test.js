@@ -61,6 +61,25 @@ test("a link holds a box by the point pressed, and is found there; a click hinge
   assert.ok(pos[1] < 3.5);
 });
 
+test("a pulley is drawn and erased along its line, and a motor is marked on its body", async (t) => {
+  const weights = [-4, 4].map((x) => ({ shape: "box", size: [2, 2], pos: [x, 2], data: RED }));
+  const { world, page, at } = await openMain(t, weights);
+  await showsRed(page, at(-4, 1.5));
+  await world.link({ kind: "pulley", a: 1, b: 2, over_a: [-4, 7], over_b: [4, 7] });
+  await world.link({ kind: "motor", a: 1, anchor: [0, 5], at_a: [0, -0.5] });
+  for (const point of [at(-4, 5), at(0, 7), at(4, 5)]) await showsColor(page, point, FIELD, false);
+  await showsRed(page, at(-4, 1.5), false);
+  for (const point of [at(0, 2), at(0, 5)]) await showsColor(page, point, FIELD);
+  await page.click("#tools [value=erase]");
+  await page.mouse.click(...at(0, 5));
+  await page.mouse.click(...at(0, 7));
+  await shows(page, "#log", '"remove","link":1');
+  assert.deepEqual(
+    (await world.snapshot()).links.map(({ kind }) => kind),
+    ["motor"],
+  );
+});
+
 test("a crowd of small shapes is drawn, and so is a shape whose pos is off the canvas", async (t) => {
   const small = { size: [0.2, 0.2], shape: "box", data: RED };
   const crowd = Array.from({ length: 600 }, (_, i) => ({

@@ -116,6 +116,17 @@ test("it fills a blob, which the mouse grabs by its inside, and marks a hinge at
   assert.ok((await client.ok({ cmd: "get", body: held.body })).body.pos[0] > -2.5);
 });
 
+test("it runs a pulley's line over its points, and marks a motor on its body", async (t) => {
+  const { screen } = await viewServed(t, [
+    { cmd: "pause" },
+    { cmd: "add", type: "static", shapes: [{ shape: "box", size: [15, 8] }], pos: [0, 4.5], data },
+    { cmd: "add", bodies: [-4, 4].map((x) => ({ pos: [x, 2], radius: 1, data })) },
+    { cmd: "link", kind: "pulley", a: 2, b: 3, over_a: [-4, 7], over_b: [4, 7] },
+    { cmd: "link", kind: "motor", a: 2, anchor: [0, 5], at_a: [0, -0.5] },
+  ]);
+  await showsRed(screen, { at: [[0, 2], [0, 5], [-2, 3.25]], notAt: [[0, 7], [-4, 5], [4, 5], [-4, 1.5]] }); // prettier-ignore
+});
+
 test("the mouse drags a body in a scene, and R puts it back", async (t) => {
   const screen = await viewScript(t, [ROOM, { ...BALL, fixed_rotation: true }]);
   await drag(screen, [0, 4], [4, 6]);

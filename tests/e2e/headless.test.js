@@ -134,6 +134,27 @@ test("--svg draws each of a compound's shapes in its place, with its holes, and 
   assert.doesNotMatch(picture, /<script>|<a>/);
 });
 
+test("--svg draws a pulley over its points, a gear as dashes, and a motor on the body that it moves", async (t) => {
+  const svg = join(await temporaryDirectory(t), "out.svg");
+  const input = toLines([
+    { cmd: "configure", bounds: false, gravity: [0, 0] },
+    { cmd: "add", bodies: [{ pos: [0.5, 0.5] }, { pos: [4.5, 0.5] }, { type: "static", pos: [2.5, 4] }] },
+    { cmd: "link", kind: "hinge", a: 1, anchor: [0.5, 0.5] },
+    { cmd: "link", kind: "hinge", a: 2, anchor: [4.5, 0.5] },
+    { cmd: "link", kind: "gear", link_a: 1, link_b: 2 },
+    { cmd: "link", kind: "pulley", a: 1, b: 2, over_a: [1, 9], over_b: [4, 9] },
+    { cmd: "link", kind: "motor", a: 2, b: 3, at_b: [0, 0] },
+    { cmd: "step" },
+  ]);
+  assert.equal((await orrery(["run", "-", "--svg", svg], { input })).status, 0);
+
+  // The pulley's points make the picture 9 m high, and so a metre is 100 pixels.
+  const picture = (await readFile(svg, "utf8")).replaceAll(".00", "");
+  for (const line of ["70,870 120,20", "120,20 420,20", "420,20 470,870"]) assert.ok(picture.includes(line), line);
+  assert.match(picture, /stroke-dasharray.*\n.*class="gear".*"70,870 470,870 "/);
+  assert.match(picture, /class="motor".*cx="470" cy="870"/);
+});
+
 test("--csv does not write over the script, and a file that cannot be written is a failure", async (t) => {
   const script = await temporaryFile(t, toLines(commands));
   assert.equal((await orrery(["run", script, "--csv", script])).status, 2);

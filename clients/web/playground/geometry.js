@@ -41,10 +41,25 @@ export function toLocal({ pos, angle }, point) {
  * @param {ReadonlyMap<number, Pose>} poses
  * @returns {[Vec2, Vec2] | undefined}
  */
-export function endsOf(link, poses) {
+function endsOf(link, poses) {
   const from = pointOn(poses.get(link.a), link.at_a);
   const to = link.b ? pointOn(poses.get(link.b), link.at_b) : link.anchor;
   return from && to && [from, to];
+}
+
+/**
+ * The line along which a link is drawn and picked. A motor has none, so it gives twice the point on the body it moves.
+ * @param {Link} link
+ * @param {import("./paint.js").Picture} world
+ * @param {ReadonlyMap<number, Pose>} poses
+ * @returns {Vec2[] | undefined}
+ */
+export function pathOf(link, { bodies }, poses) {
+  const ends = endsOf(link, poses);
+  if (ends && link.over_a && link.over_b) return [ends[0], link.over_a, link.over_b, ends[1]];
+  if (!ends || link.kind !== "motor") return ends;
+  const point = ends[link.b && bodies.get(link.b)?.type === "dynamic" ? 1 : 0];
+  return [point, point];
 }
 
 /** @type {(pose: Pose | undefined, local: Vec2 | undefined) => Vec2 | undefined} */

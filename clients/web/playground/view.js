@@ -5,7 +5,7 @@ import { find } from "./dom.js";
 import { Effects } from "./effects.js";
 import { boxAround, extentOf, nearestShape } from "./figures.js";
 import { follow } from "./follow.js";
-import { distance, distanceToSegment, encloses, endsOf } from "./geometry.js";
+import { distance, distanceToSegment, encloses, pathOf } from "./geometry.js";
 import { paintWorld } from "./paint.js";
 import { Pen } from "./pen.js";
 import { Scenery } from "./scenery.js";
@@ -111,10 +111,10 @@ export class View {
   linkAt(point) {
     if (!this.#shown) return undefined;
     const { picture, poses } = this.#shown;
-    return [...picture.links.values()].find((link) => {
-      const ends = endsOf(link, poses);
-      return ends && distanceToSegment(point, ...ends) <= REACH_PX / this.camera.scale;
-    });
+    const reach = REACH_PX / this.camera.scale;
+    return [...picture.links.values()].find((link) =>
+      pathOf(link, picture, poses)?.some((to, i, path) => i > 0 && distanceToSegment(point, path[i - 1], to) <= reach),
+    );
   }
 
   /**
