@@ -14,7 +14,7 @@ orrery_strict(orrery_protocol)
 
 # A script is embedded under its scene's name, which is the file's without the extension.
 set(scenes demo rope cradle galton billiards bridge platformer orrery toybox dominoes ragdoll car jelly
-    lander demolition)
+    lander demolition crane gears walker tracks)
 foreach(scene IN LISTS scenes)
     configure_file(${PROJECT_SOURCE_DIR}/scenes/${scene}.jsonl scenes/${scene} COPYONLY)
 endforeach()

@@ -26,7 +26,7 @@ static void every_scene_builds_moves_and_resets(void **state) {
         must(me, "{'cmd':'reset'}");
         assert_string_equal(hash_of(me), hash);
     }
-    assert_int_equal(count, 20);
+    assert_int_equal(count, 24);
 }
 
 // A sum of many small deflections is near normal: centred, with 68% of it within one deviation and 95% within two.
@@ -194,6 +194,65 @@ static void the_blast_throws_both_houses_outward_along_the_viaduct(void **state)
     assert_true(distance(named(me, "left-1"), named(me, "right-1")) > 8.4 + 2); // They began 8.4 m apart.
 }
 
+static double travel_of(client *me, const char *name) {
+    return number_at(must(me, "{'cmd':'get','link':'%s'}", name), "link.travel");
+}
+
+static void the_crane_lifts_its_pallet_and_sets_it_down_with_its_crates(void **state) {
+    client *me = start_scene("crane");
+    for (int lift = 0; lift < 3; lift++) {
+        must(me, "{'cmd':'step','ticks':377}"); // That is half a turn of the crank.
+        assert_close(number_at(named(me, "pallet"), "pos.1"), 0.6 + 2.5 * 2.1 - 0.225, 0.05); // The line had slack.
+        assert_int_equal(count_at(must(me, "{'cmd':'query','box':{'min':[4.5,5.9],'max':[7.5,7.5]}}"), "bodies"), 3);
+        must(me, "{'cmd':'step','ticks':377}");
+        assert_close(number_at(named(me, "pallet"), "pos.1"), 0.6, 0.01);
+    }
+}
+
+static void the_gears_turn_by_their_teeth_and_the_pinion_follows_the_rack(void **state) {
+    client *me = start_scene("gears");
+    double least = 0;
+    double most = 0;
+    for (int i = 1; i <= 40; i++) {
+        must(me, "{'cmd':'step','ticks':30}");
+        const double turn = travel_of(me, "driver");
+        assert_close(turn, 1.5 * i, 0.2);
+        assert_close(travel_of(me, "second"), -turn * 10 / 24, 0.005);
+        assert_close(travel_of(me, "crank"), -turn * 10 / 30, 0.005);
+        assert_close(1.2 * travel_of(me, "pinion"), travel_of(me, "rack"), 0.005);
+        least = fmin(least, travel_of(me, "rack"));
+        most = fmax(most, travel_of(me, "rack"));
+    }
+    assert_close(most - least, 2 * 1.95, 0.05);
+}
+
+/// Runs a vehicle for some seconds, and checks that it stays upright. @return Its x.
+static double drive(client *me, const char *body, int seconds) {
+    for (int i = 0; i < 2 * seconds; i++) {
+        must(me, "{'cmd':'step','ticks':30}");
+        assert_close(number_at(named(me, body), "angle"), 0, 0.5);
+    }
+    return number_at(named(me, body), "pos.0");
+}
+
+static void the_walker_crosses_the_field_on_its_feet_and_turns_back(void **state) {
+    client *me = start_scene("walker");
+    assert_true(drive(me, "frame", 14) > 4);
+    must(me, "{'cmd':'set','link':'engine','motor_speed':2}");
+    assert_true(drive(me, "frame", 10) < 0);
+    assert_close(number_at(named(me, "frame"), "pos.1"), 3.25, 0.2);
+}
+
+static void the_tracked_vehicle_climbs_the_steps_and_keeps_its_track_on(void **state) {
+    enum { PLATES = 32 };
+    client *me = start_scene("tracks");
+    assert_true(drive(me, "hull", 16) > 9);
+    const cJSON *bodies = at(must(me, "{'cmd':'snapshot'}"), "bodies");
+    assert_close(ring_area(bodies, 0, PLATES), 3.2 * 1.14 + 1, 0.4); // It still runs round all the wheels.
+    must(me, "{'cmd':'set','link':'drive','motor_speed':3}");
+    assert_true(drive(me, "hull", 10) < 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_scene_builds_moves_and_resets),
@@ -209,6 +268,10 @@ int main(void) {
         TEST(the_jellies_gather_in_the_bowl_and_keep_their_areas),
         TEST(the_lander_feels_the_pad_with_both_feet_and_takes_off),
         TEST(the_blast_throws_both_houses_outward_along_the_viaduct),
+        TEST(the_crane_lifts_its_pallet_and_sets_it_down_with_its_crates),
+        TEST(the_gears_turn_by_their_teeth_and_the_pinion_follows_the_rack),
+        TEST(the_walker_crosses_the_field_on_its_feet_and_turns_back),
+        TEST(the_tracked_vehicle_climbs_the_steps_and_keeps_its_track_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,6 +28,10 @@ const BLURBS = {
   jelly: "Soft bodies",
   lander: "Feet that feel",
   demolition: "An explosion",
+  crane: "A pulley",
+  gears: "A gear train",
+  walker: "A walking linkage",
+  tracks: "A tracked vehicle",
 };
 
 /** @param {Session} session */
