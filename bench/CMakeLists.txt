@@ -1,4 +1,4 @@
-add_library(orrery_bench STATIC bench.c scenarios.c box2d_scenarios.c box2d_scenes.c overlap.c ragdoll.c)
+add_library(orrery_bench STATIC bench.c cart_pole.c scenarios.c box2d_scenarios.c box2d_scenes.c overlap.c ragdoll.c)
 target_include_directories(orrery_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(orrery_bench PUBLIC orrery_scenes)
 orrery_strict(orrery_bench)

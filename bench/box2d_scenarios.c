@@ -18,6 +18,7 @@ enum {
     DRIFT,
     SAG,
     MEAN_GAP,
+    RUN_MEAN_GAP,
     WORST_GAP,
     ESCAPED,
     RMS_SPEED,
@@ -122,7 +123,7 @@ static orr_pos point_on(const orr_world *world, orr_body_id id, orr_vec2 local) 
     return placed(body.pos, body.angle, (orr_pos){local.x, local.y});
 }
 
-/// Measures how far the two points of each hinge are apart: the mean now, and the worst of any sample.
+/// Measures how far the two points of each hinge are apart: the mean now and over the run, and the worst of any sample.
 static void measure_gaps(const orr_world *world, quality *result) {
     result->figures[MEAN_GAP] = 0.0;
     for (orr_link_id id = orr_link_next(world, 0); id != 0; id = orr_link_next(world, id)) {
@@ -134,11 +135,13 @@ static void measure_gaps(const orr_world *world, quality *result) {
         result->figures[MEAN_GAP] += gap / orr_world_counts(world).links;
         result->figures[WORST_GAP] = fmax(result->figures[WORST_GAP], gap);
     }
+    result->figures[RUN_MEAN_GAP] += (result->figures[MEAN_GAP] - result->figures[RUN_MEAN_GAP]) / result->samples;
 }
 
 static orr_status measure_rain(orr_world *world, uint32_t size, quality *result) {
+    const orr_status status = measure_floors(world, size, result);
     measure_gaps(world, result);
-    return measure_floors(world, size, result);
+    return status;
 }
 
 static orr_status measure_joint_grid(orr_world *world, uint32_t size, quality *result) {
@@ -146,6 +149,7 @@ static orr_status measure_joint_grid(orr_world *world, uint32_t size, quality *r
     for (orr_body_id id = 1; id <= size; id++) lowest = fmin(lowest, body_of(world, id).pos.y);
     result->figures[SAG] = 1 - JOINT_GRID_SIDE - lowest;
     result->figures[RMS_SPEED] = rms_speed(world);
+    result->samples++;
     measure_gaps(world, result);
     return ORR_OK;
 }
@@ -155,7 +159,8 @@ static orr_status measure_joint_grid(orr_world *world, uint32_t size, quality *r
 #define IN_RUN AT_END, [RUN_MEAN_OVERLAP] = "run's mean overlap, mm", [RUN_WORST_OVERLAP] = "run's worst overlap, mm"
 #define CONTAINED IN_RUN, [ESCAPED] = "escaped"
 #define STACKED AT_END, [DRIFT] = "top drift, mm", [SAG] = "top sag, mm"
-#define GAPS [MEAN_GAP] = "mean joint gap, mm", [WORST_GAP] = "worst joint gap, mm"
+#define GAPS                                                                                                           \
+    [MEAN_GAP] = "mean joint gap, mm", [RUN_MEAN_GAP] = "run's mean joint gap, mm", [WORST_GAP] = "worst joint gap, mm"
 
 // Box2D's benchmark leaves the first tick untimed, and so do these.
 #define SCENE(name, bodies, measure, ticks) #name, bodies, build_##name, measure, ticks, .skips_first_tick = true

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "cart_pole.h"
 #include "generated.h"
 
 double cpu_seconds(void) {
@@ -99,6 +100,8 @@ const scenario scenarios[] = {
      .figure_names = {"top drift, mm", "top sag, mm"}},
     {"rope", 100, generate_loaded_rope, measure_rope, SCENARIO_TICKS, .sample_ticks = 1,
      .figure_names = {"worst stretch, %"}},
+    {"cart_pole", 1, build_cart_poles, measure_cart_poles, 100 * SCENARIO_TICKS, .sample_ticks = SCENARIO_TICKS,
+     .figure_names = {"worst joint gap, mm"}},
     {0},
 };
 

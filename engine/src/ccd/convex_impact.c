@@ -212,7 +212,9 @@ static void keep_earliest(void *context, uint32_t feature) {
 bool orr_convex_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
                                orr_toi_event *impact) {
     earliest_impact self = {
-        {step, a, b, limits_of(step->world, a, b), false, !orr_in_crowd(step, a, b)}, now, {.time = INFINITY}};
+        {step, a, b, limits_of(step->world, a, b), false, !orr_in_crowd(step, a, b) && !orr_is_pressed(step, a, b)},
+        now,
+        {.time = INFINITY}};
     if (feature != ORR_ANY_FEATURE) return sweep_feature(&self.path, feature, now, impact);
     visit_features(step, a, b, now, true, keep_earliest, &self);
     *impact = self.impact;

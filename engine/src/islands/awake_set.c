@@ -152,7 +152,7 @@ static bool list_bodies(orr_world *world, orr_step *step) {
     FOR_CHANGED(slot) {
         count_as(world, slot, world->state.flags[slot]);
         step->velocity[slot].all = step->delta[slot].all = (orr_quad){0};
-        step->crowded[slot] = false;
+        step->crowded[slot] = step->pressed[slot] = false;
     }
     awake_set->has_non_dynamic = awake_set->non_dynamic_count > 0;
     awake_set->has_rolling = awake_set->rolling_count > 0;
@@ -204,9 +204,12 @@ static void pack_bodies(orr_world *world) {
         orr_body_pack *body_pack = &orr_body_packs(world)[i / 8];
         body_pack->body[i % 8] = orr_ref_of(slot);
         const float range = world->derived.prediction[slot].range;
-        body_pack->farthest[i % 8] = range == ORR_NO_RANGE   ? -1.0f
-                                     : flags & BODY_PARTICLE ? 0.5f
-                                                             : (flags & BODY_NON_CIRCULAR ? 4.0f : 2.0f) * range;
+        const float usual = flags & BODY_PARTICLE ? 0.5f : (flags & BODY_NON_CIRCULAR ? 4.0f : 2.0f) * range;
+        // CCD knows nothing of joints, so a small part of a fast machine has use for contacts where another body has
+        // not.
+        const orr_assembly *assembly = flags & BODY_LINKED ? orr_assembly_of(world->link_cache, slot) : NULL;
+        const float least = assembly && assembly->presses > 0 ? 1.0f : 0.0f;
+        body_pack->farthest[i % 8] = range == ORR_NO_RANGE ? -1.0f : maxf(usual, least);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/sort.h"
 #include "joints/joints.h"
 #include "joints/travel.h"
+#include "narrow_phase/narrow_phase.h"
 
 static bool is_excluding(const orr_world *world, const orr_link *link) {
     const uint32_t either = world->state.flags[link->a] | world->state.flags[link->b];
@@ -72,7 +73,8 @@ static bool classify_links(orr_world *world, orr_link_cache *link_cache) {
     orr_joint_set *joints = &link_cache->joints;
     link_cache->springs.count = excluded->count = 0;
     link_cache->has_breakable_links = false;
-    for (uint32_t slot = 0; slot < world->state.slot_count; slot++) world->state.flags[slot] &= ~(uint32_t)BODY_LINKED;
+    for (uint32_t slot = 0; slot < world->state.slot_count; slot++)
+        world->state.flags[slot] &= ~(uint32_t)(BODY_LINKED | BODY_IN_LARGE_ASSEMBLY);
     for (uint32_t i = 0; i < world->state.links.count; i++) {
         const orr_link *link = &world->state.links.at[i];
         if (link->gone) continue;
@@ -94,6 +96,10 @@ static bool classify_links(orr_world *world, orr_link_cache *link_cache) {
     }
     orr_sort_pairs(excluded->at, world->scratch.keys.at, excluded->count, world->state.slot_count);
     excluded->count = orr_unique(excluded->at, excluded->count);
+    uint32_t span = 0;
+    for (uint32_t i = 0; i < excluded->count; i++)
+        span = maxu(span, (uint32_t)excluded->at[i] - (uint32_t)(excluded->at[i] >> 32));
+    world->awake_set.excluded_span = span;
     return true;
 }
 
@@ -106,7 +112,14 @@ static bool build_joints(orr_world *world, orr_link_cache *link_cache) {
     FOR_ASSEMBLIES(assembly, joints) {
         FOR_MEMBERS(member, joints, assembly)
         world->state.links.at[member->source].joint_place = 1 + orr_place_of(joints, assembly, member);
-        if (!joints->plans.at[assembly->plan].is_part) orr_weigh_assembly(world, link_cache, assembly);
+        const orr_joint_plan *plan = &joints->plans.at[assembly->plan];
+        if (plan->is_part || plan->dynamic_count > ORR_FEW_BODIES) {
+            FOR_MEMBERS(member, joints, assembly) {
+                FOR_ENDS(slot, member)
+                world->state.flags[slot] |= orr_is_movable(world, slot) ? BODY_IN_LARGE_ASSEMBLY : 0;
+            }
+        }
+        if (!plan->is_part) orr_weigh_assembly(world, link_cache, assembly);
     }
     return true;
 }

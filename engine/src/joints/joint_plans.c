@@ -6,7 +6,7 @@
 
 /// A plan is too dense if some column has more blocks than this, or if its factoring takes more updates of a block than
 /// so many in all and so many for each joint.
-enum { COLUMN_MAX = 24, UPDATES_MAX = 600, UPDATES_PER_JOINT = 20 };
+enum { COLUMN_MAX = 32, UPDATES_MAX = 600, PRESSED_UPDATES_MAX = 6000, UPDATES_PER_JOINT = 20 };
 
 /// Numbers the bodies of an assembly's nodes. The second scratch longs hold the number of each movable one meanwhile.
 static void number_bodies(const orr_step *step, const orr_joint_set *set, const orr_assembly *assembly,
@@ -128,7 +128,8 @@ static bool find_blocks(const orr_step *step, orr_joint_set *set, const orr_asse
         if (plan->is_part && index + 1 < plan->joint_count) insert(&found, index + 1);
         updates += found.count * (found.count + 1) / 2;
         plan->too_dense =
-            found.count > COLUMN_MAX || updates > UPDATES_MAX + (uint64_t)UPDATES_PER_JOINT * plan->joint_count;
+            found.count > COLUMN_MAX || updates > (plan->has_contacts ? PRESSED_UPDATES_MAX : UPDATES_MAX) +
+                                                      (uint64_t)UPDATES_PER_JOINT * plan->joint_count;
         if (plan->too_dense) return true;
         if (!ORR_FITS_SO_FAR(step->memory, set->later,
                              (uint64_t)plan->first_block + plan->block_count + found.count + plan->joint_count))

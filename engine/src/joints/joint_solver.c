@@ -32,15 +32,15 @@ void orr_run_joints(orr_step *step, const orr_joint_set *set, int pass) {
                      pass,
                      0};
     const orr_joint_pack *packs = set->packs.at;
+    if (set->packs.count == 1 && pass != ORR_WARM_START) {
+        run_pack(step, &run, set->packs.at);
+        return;
+    }
     for (uint32_t end = 0; run.first < set->packs.count; run.first = end) {
         const uint32_t colour = packs[end++].colour;
         while (end < set->packs.count && packs[end].colour == colour && colour != ORR_ASSEMBLY_COLOURS - 1) end++;
         const orr_joint_plan *plan = &set->plans.at[packs[run.first].plan];
         if (pass == ORR_WARM_START && !plan->is_part && !plan->has_contacts) continue;
-        if (end - run.first == 1) {
-            run_pack(step, &run, &set->packs.at[run.first]);
-            continue;
-        }
         const uint32_t joints =
             (end < set->packs.count ? packs[end].first_joint : set->joints.count) - packs[run.first].first_joint;
         orr_parallel_for(step, run_some_packs, &run, end - run.first,
@@ -68,6 +68,8 @@ static void retune_springs(const orr_world *world, orr_link_cache *link_cache, f
 orr_pass_result orr_prepare_joints(orr_step *step, orr_link_cache *link_cache) {
     const orr_world *world = step->world;
     orr_joint_set *set = &link_cache->joints;
+    if (step->has_pressed) FOR_AWAKE(slot) step->pressed[slot] = false;
+    step->has_pressed = false;
     if (set->packs.count == 0) return ORR_PASS_OK;
     if (set->h != step->solver.h) retune_springs(world, link_cache, step->solver.h);
     for (uint32_t i = 0; i < link_cache->gears.count; i++)
@@ -80,7 +82,12 @@ orr_pass_result orr_prepare_joints(orr_step *step, orr_link_cache *link_cache) {
 void orr_solve_joints(orr_step *step, orr_link_cache *link_cache) {
     if (link_cache->pressed.packs.count > 0) orr_run_joints(step, &link_cache->pressed, ORR_WARM_START);
     if (link_cache->joints.has_parts) orr_run_joints(step, &link_cache->joints, ORR_WARM_START);
-    orr_run_joints(step, &link_cache->joints, ORR_SOLVE);
+    if (link_cache->joints.packs.count > 0) orr_run_joints(step, &link_cache->joints, ORR_SOLVE);
+}
+
+void orr_relax_joints(orr_step *step, orr_link_cache *link_cache) {
+    const bool has_work = step->solver.is_last_substep || link_cache->any_touched || link_cache->joints.has_parts;
+    if (has_work && link_cache->joints.packs.count > 0) orr_run_joints(step, &link_cache->joints, ORR_RELAX);
 }
 
 float orr_next_joint_force(const orr_step *step, const orr_link_cache *link_cache, const orr_link *link) {

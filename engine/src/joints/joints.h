@@ -130,7 +130,7 @@ void orr_recall_links(orr_world *world);
 /// Finds what tells whether an assembly of `joints` is to be solved with its contacts, and lists its bodies.
 void orr_weigh_assembly(const orr_world *world, orr_link_cache *link_cache, orr_assembly *assembly);
 
-/// Returns whether a link is strong enough to press a body of that mass into what it touches.
+/// Returns whether a link can press a body of that mass into what it touches, by a motor or with another body.
 bool orr_link_presses(const orr_world *world, const orr_link *link, float lightest);
 
 /// Writes a joint's settings to its lane again. What acts on its rows must not have changed.
@@ -166,6 +166,9 @@ orr_ring_size orr_measure_ring(orr_step *step, const orr_link_cache *link_cache,
 
 /// Takes back the speed that gave the rods more energy than they had stored. It runs after the bodies have moved.
 void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, const orr_link_cache *link_cache);
+
+/// Solves the joints again with no aim but to stop their errors changing, after the bodies have moved.
+void orr_relax_joints(orr_step *step, orr_link_cache *link_cache);
 
 /// Follows the contact solver's ORR_SOLVE or ORR_RELAX, if the pressed set has packs.
 void orr_solve_pressed_joints(orr_step *step, orr_link_cache *link_cache, bool relaxing);

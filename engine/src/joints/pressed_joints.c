@@ -8,12 +8,14 @@
 
 #include "core/union_find.h"
 #include "joints/joints.h"
+#include "narrow_phase/narrow_phase.h"
 
 enum { ISLAND_CONTACTS_MAX = 32, SUPPORTS_MAX = 64, PRESSED_JOINTS_MAX = 256 };
 
-/// An assembly presses if it is this many times as heavy as its lightest body, or as a welded one.
-#define HEAVY_RATIO 32.0f
-#define WELDED_RATIO 3.0f
+/// An assembly presses if it is this many times as heavy as its lightest body, or has two bodies that cannot turn
+/// against each other. A large one, such as a ragdoll, is limp, and must be heavier.
+#define HEAVY_RATIO 4.0f
+#define LARGE_HEAVY_RATIO 32.0f
 #define STRONG_ACCELERATION 100.0f ///< m/s2. A motor that can give the lightest body this sinks it by nearly 1 mm.
 #define FIRMER 4.0f                ///< A pressed contact pushes overlap apart this many times as fast as others.
 
@@ -25,20 +27,22 @@ bool orr_link_presses(const orr_world *world, const orr_link *link, float lighte
     const float force = def->kind == ORR_SLIDER ? def->max_motor_force : def->max_force;
     const float torque = def->kind == ORR_SLIDER ? 0.0f : def->max_motor_force + def->max_torque;
     const float strong = STRONG_ACCELERATION * lightest;
-    return force > strong || torque > strong * reach || def->stiffness > strong || def->kind == ORR_GEAR;
+    const bool is_locked =
+        def->kind == ORR_WELD || def->kind == ORR_SLIDER || (def->limited && def->upper - def->lower < 0.01f);
+    return (is_locked && orr_is_dynamic(world, link->a) && orr_is_dynamic(world, link->b)) ||
+           (def->motor_speed != 0.0f && def->max_motor_force > 0.0f) || force > strong || torque > strong * reach ||
+           def->stiffness > strong || def->kind == ORR_GEAR;
 }
 
 void orr_weigh_assembly(const orr_world *world, orr_link_cache *link_cache, orr_assembly *assembly) {
     const orr_joint_set *set = &link_cache->joints;
     const uint32_t number = (uint32_t)(assembly - set->assemblies.at) + 1;
     float mass = 0.0f;
-    float lightest_welded = INFINITY;
     assembly->lightest = INFINITY;
     assembly->first_slot = UINT32_MAX;
     FOR_MEMBERS(member, set, assembly) FOR_ENDS(slot, member) {
         if (!orr_is_movable(world, slot)) continue;
         const float own = world->derived.solver_mass[slot].mass;
-        if (member->roles[ORR_TURN_ROW] == ROW_FIXED) lightest_welded = minf(lightest_welded, own);
         if (link_cache->assembly_of.at[slot] == number) continue;
         link_cache->assembly_of.at[slot] = number;
         mass += own;
@@ -46,9 +50,13 @@ void orr_weigh_assembly(const orr_world *world, orr_link_cache *link_cache, orr_
         assembly->first_slot = minu(assembly->first_slot, slot);
     }
     orr_limit_mass_ratios(world->step, set, assembly, mass);
-    assembly->presses = mass > HEAVY_RATIO * assembly->lightest || mass > WELDED_RATIO * lightest_welded;
-    FOR_MEMBERS(member, set, assembly)
-    assembly->presses += orr_link_presses(world, &world->state.links.at[member->source], assembly->lightest);
+    assembly->presses = 0;
+    FOR_MEMBERS(member, set, assembly) {
+        const orr_link *link = &world->state.links.at[member->source];
+        assembly->presses += orr_link_presses(world, link, assembly->lightest);
+    }
+    const bool is_large = set->plans.at[assembly->plan].dynamic_count > ORR_FEW_BODIES;
+    assembly->presses += mass > (is_large ? LARGE_HEAVY_RATIO : HEAVY_RATIO) * assembly->lightest;
 }
 
 /// Counts each assembly's contacts, and tells the packs. @return Whether any that presses has few enough to take.
@@ -175,10 +183,13 @@ static bool list_members(orr_step *step, orr_link_cache *link_cache) {
 }
 
 /// Takes the assemblies that are now in the pressed set out of their own packs.
-static void leave_packs(const orr_world *world, orr_link_cache *link_cache) {
+static void leave_packs(orr_step *step, orr_link_cache *link_cache) {
+    const orr_world *world = step->world;
     orr_joint_set *set = &link_cache->joints;
     FOR_ASSEMBLIES(pressed, &link_cache->pressed) FOR_MEMBERS(member, &link_cache->pressed, pressed) {
         if (member->geometry == ORR_CONTACT) continue;
+        FOR_ENDS(slot, member) step->pressed[slot] = orr_is_movable(world, slot);
+        step->has_pressed = true;
         const orr_assembly *assembly = orr_assembly_of_link(link_cache, &world->state.links.at[member->source]);
         orr_joint_pack *pack = &set->packs.at[assembly->place / 8];
         pack->is_live[assembly->place % 8] = pack->is_touched[assembly->place % 8] = 0.0f;
@@ -205,7 +216,7 @@ bool orr_press_joints(orr_step *step, orr_link_cache *link_cache) {
         if (pressed->members.count > 0 &&
             !(orr_find_assemblies(step, pressed, false) && orr_pack_assemblies(step, pressed)))
             return false;
-        leave_packs(step->world, link_cache);
+        leave_packs(step, link_cache);
         summarise_packs(pressed);
         orr_run_joints(step, pressed, ORR_PREPARE);
     }

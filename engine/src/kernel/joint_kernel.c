@@ -14,11 +14,11 @@
 #define FIXED_TOLERANCE 0.025f
 #define TOUCHED_TOLERANCE 0.25f ///< The same, where contacts are about to disturb every row.
 
-/// The fraction of its impulses that a chain of a mesh starts a substep with. With all of them, the chains would set
-/// each other ringing.
-#define PART_WARM_START 0.9f
+/// The fraction of its impulses that a chain of a mesh starts a substep with. Each chain sees only its own joints, and
+/// they would set each other ringing unless what is dropped were at least a third of PART_BIAS.
+#define PART_WARM_START 0.8f
 
-enum { ITERATIONS_MAX = 8, TOUCHED_ITERATIONS_MAX = 3 };
+enum { ITERATIONS_MAX = 12, TOUCHED_ITERATIONS_MAX = 3 };
 
 /// The last body is the world, which stands at the origin and is never read.
 #define FOR_BODIES(body) for (orr_body_lanes *body = s->bodies; body < s->bodies + s->plan->body_count - 1; body++)
@@ -91,8 +91,11 @@ static void measure_contacts(const assembly *s) {
 
 ORR_INLINE wide_mask is_strained(const assembly *s) {
     wide most = wide_of(0.0f);
-    for (const orr_joint_lanes *joint = s->joints; joint < s->joints + s->plan->joint_count; joint++)
-        FOR_ROWS(row) most = wide_max(most, wide_abs(W(joint->impulse[row])) * W(joint->mobility[row]));
+    for (uint32_t index = 0; index < s->plan->joint_count; index++) {
+        const orr_joint_lanes *joint = &s->joints[index];
+        const float weight = s->nodes[index].geometry == ORR_CONTACT ? CONTACT_STRAIN : 1.0f;
+        FOR_ROWS(row) most = wide_max(most, wide_abs(W(joint->impulse[row])) * (weight * W(joint->mobility[row])));
+    }
     return most > STRAIN_SPEED;
 }
 

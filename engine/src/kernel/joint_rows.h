@@ -18,11 +18,12 @@
 #define LOOP_SLOP 2e-6f      ///< Of a joint's size. Rounding leaves a loop this far open, which must not strain it.
 
 #define BIAS_SPEED_MAX 10.0f ///< m/s or rad/s, the fastest that an error is corrected.
-#define PART_BIAS 0.25f      ///< The fraction of its error that a chain of a mesh corrects in a substep.
+#define PART_BIAS 0.5f       ///< The fraction of its error that a chain of a mesh corrects in a substep.
 
 /// m/s or rad/s. An assembly is strained if some impulse would give its own row this speed. Its motors then push no
 /// harder, or they would force its stops.
 #define STRAIN_SPEED 2e4f
+#define CONTACT_STRAIN 4.0f    ///< A contact counts this many times, since it corrects its overlap more slowly.
 #define UNSTRAINED_SPEED 30.0f ///< The impulse that gives a row this speed is always allowed to its motor.
 
 /// A tension T on an arm r swings a body of inertia I back at the rate sqrt(T r / I). Above this square of that rate,

@@ -11,7 +11,8 @@ static void tally_groups(const orr_step *step, uint32_t *root, uint64_t *tally) 
     const orr_world *world = step->world;
     FOR_AWAKE(slot) {
         root[slot] = slot;
-        tally[slot] = (uint64_t)1 << 32;
+        tally[slot] = (uint64_t)(world->state.flags[slot] & BODY_IN_LARGE_ASSEMBLY ? ORR_GROUP_BODIES_MAX + 1 : 1)
+                      << 32;
     }
     const uint32_t *flags = world->state.flags;
     uint64_t last = 0;

@@ -25,7 +25,7 @@ static measure measure_piece(const orr_step *step, const orr_circle_pair *pair, 
 
     orr_cast_output output = orr_point_distance(other.geometry, piece, centre);
     const bool apart = output.distance - touch_distance > TOUCHING_SEPARATION;
-    if (apart && pos_length(move) > (double)orr_fast_move(pair->size))
+    if (apart && pos_length(move) > (double)orr_fast_move(pair->size) && !step->pressed[pair->circle])
         return (measure){(double)ORR_NEVER, output.normal};
     if (apart) output = orr_point_distance(other.geometry, piece, pos_add(centre, move));
     const bool matters = output.distance - touch_distance < (double)ORR_SPECULATIVE_MARGIN ||

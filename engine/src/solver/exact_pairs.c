@@ -140,7 +140,9 @@ void orr_update_exact_contacts(orr_step *step, orr_constraint_graph *graph) {
         if ((was_hit || was_idle || has_turned(step, view.a) || has_turned(step, view.b)) &&
             !orr_in_crowd(step, view.a, view.b))
             measure_again(step, view, contact);
-        const bool idle = is_left_to_ccd(step, view, contact);
+        const bool is_pressed = orr_is_pressed(step, view.a, view.b);
+        if (is_pressed) AT(restitution) = contact->restitution;
+        const bool idle = !is_pressed && is_left_to_ccd(step, view, contact);
         for (int end = 0; end < 2; end++)
             AT(base_separation[end]) = idle ? ORR_IDLE_SEPARATION : contact->base_separation[end];
         if (idle) AT(normal_impulse) = AT(lean) = AT(tangent_impulse) = AT(rolling_impulse) = 0.0f;

@@ -82,7 +82,7 @@ static orr_pass_result run_substep(orr_world *world, orr_step *step) {
 
     orr_remove_excess_rod_energy(step, world->ccd, world->link_cache);
     orr_relax_rod_nets(step, world->link_cache);
-    orr_run_joints(step, &world->link_cache->joints, ORR_RELAX);
+    orr_relax_joints(step, world->link_cache);
     orr_run_packs(step, world->graph, ORR_RELAX);
     orr_solve_groups(step, world->direct, true);
     if (has_pressed_joints) orr_solve_pressed_joints(step, world->link_cache, true);

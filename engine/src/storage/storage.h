@@ -47,6 +47,7 @@ typedef struct orr_world_block {
     X(step->colour_masks) \
     X(step->fast_index) \
     X(step->crowded) \
+    X(step->pressed) \
     X(step->group) \
     X(awake_set.slots) \
     X(awake_set.body_pack_storage) \

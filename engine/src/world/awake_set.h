@@ -24,6 +24,7 @@ typedef struct orr_awake_set {
     uint32_t *slots;                 ///< The `count` slots of the awake bodies, in order.
     uint64_t *body_pack_storage;     ///< The same bodies, as an orr_body_pack for each eight. See orr_body_packs.
     orr_indices attractors, sensors; ///< The slots of these bodies, awake or not, in order.
+    uint32_t excluded_span;          ///< The most by which the two slots of an excluded pair differ.
     orr_keys excluded_pairs;         ///< The pairs that a link keeps from colliding, in order.
 
     uint32_t known_slots; ///< Every slot from here on counts as changed, and has no marks yet.

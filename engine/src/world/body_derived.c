@@ -82,7 +82,8 @@ void orr_update_derived(orr_world *world, uint32_t slot) {
         return;
     }
     const orr_body_props *def = &world->state.props[slot];
-    const uint32_t kept = world->state.flags[slot] & (ORR_BODY_ASLEEP | BODY_LINKED | BODY_EDITED | BODY_DEPENETRATING);
+    const uint32_t kept = world->state.flags[slot] &
+                          (ORR_BODY_ASLEEP | BODY_LINKED | BODY_IN_LARGE_ASSEMBLY | BODY_EDITED | BODY_DEPENETRATING);
     world->state.flags[slot] = kept | flags_of(def, world->state.geometry[slot], world->state.settings.air_drag);
     world->derived.fat_aabb[slot] = ORR_AABB_EMPTY;
     world->derived.outer_radius[slot] = def->radius;

@@ -38,6 +38,10 @@ void orr_parallel_for_each(orr_step *step, orr_task *task, void *context, uint32
 
 orr_slot_list orr_parallel_list(orr_step *step, orr_task *task, void *context) {
     const uint32_t count = (step->world->awake_set.count + 7) / 8;
+    if (count > 0 && count < 2 * ORR_BODY_GRAIN / 8) {
+        task(step, context, 0, count, 0);
+        return (orr_slot_list){step->listed_slots, step->worker_counts[0]};
+    }
     const uint32_t parts = orr_parallel_for(step, task, context, count, ORR_BODY_GRAIN / 8);
     uint32_t total = 0;
     for (uint32_t part = 0; part < parts; total += step->worker_counts[part++]) {

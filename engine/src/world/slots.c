@@ -39,7 +39,7 @@ uint32_t orr_append_slot(orr_world *world, orr_body_id id) {
     world->state.sleep[slot] = (orr_sleep_state){0};
     world->step->velocity[slot].all = world->step->delta[slot].all = (orr_quad){0};
     world->step->fast_index[slot] = 0;
-    world->step->crowded[slot] = false;
+    world->step->crowded[slot] = world->step->pressed[slot] = false;
     world->attachments.heads[slot] = (orr_attached){0};
     world->awake_set.stale = true;
     return slot;

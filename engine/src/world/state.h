@@ -42,6 +42,8 @@ enum {
         1 << 29, ///< It is dynamic, and has at most ORR_FEW_PIECES pieces, all of which the kernel can take.
     BODY_NO_RANGE = 1 << 28, ///< The range of its prediction is ORR_NO_RANGE.
 
+    BODY_IN_LARGE_ASSEMBLY =
+        1 << 30, ///< Joints tie it to so many bodies that they are a crowd. It is set with BODY_LINKED.
     BODY_NON_DYNAMIC = ORR_BODY_STATIC | ORR_BODY_KINEMATIC,
     /// A body with none of these flags is a plain circle: it is awake and dynamic, and collides with every other.
     BODY_NOT_PLAIN = BODY_NON_DYNAMIC | BODY_NON_CIRCULAR | ORR_BODY_ASLEEP | BODY_PARTICLE | BODY_SENSOR |

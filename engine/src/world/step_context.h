@@ -43,7 +43,9 @@ struct orr_step {
     orr_delta *delta;
     orr_colour_masks *colour_masks;
     uint32_t *fast_index; ///< One more than the body's index in orr_ccd.fast_bodies, or 0.
-    bool *crowded;        ///< Whether the body is in a crowd. It is false unless the body is awake.
+    bool *
+        pressed; ///< Whether the body is solved with its joints and its contacts at once, which then takes its impacts.
+    bool *crowded; ///< Whether the body is in a crowd. It is false unless the body is awake.
     uint32_t
         *group; ///< The lowest slot of an awake body's group, or 0 if that is not small. See narrow_phase/groups.c.
     uint32_t *listed_slots; ///< The storage of the latest orr_slot_list.
@@ -58,6 +60,7 @@ struct orr_step {
     uint32_t ordered_pairs; ///< How many of the piece pairs, from the first, are in order. The rest are of circles in
                             ///< crowds.
     bool has_small_groups;  ///< Whether `group` has been filled in, and is not all 0.
+    bool has_pressed;       ///< Whether `pressed` may be true of some body.
     bool has_crowds;        ///< Whether `crowded` may be true of some body. It lasts until the next tick.
     bool hit_sleeper;       ///< Whether a contact has a sleeping body.
     bool may_have_deep_overlaps; ///< Whether orr_limit_depenetration has work to do. It stays set from tick to tick.
@@ -70,6 +73,10 @@ struct orr_step {
 /// Returns whether either body is in a crowd: a group of more than a few that shape-shape contacts join.
 static inline bool orr_in_crowd(const orr_step *step, uint32_t a, uint32_t b) {
     return step->crowded[a] | step->crowded[b];
+}
+
+static inline bool orr_is_pressed(const orr_step *step, uint32_t a, uint32_t b) {
+    return step->pressed[a] | step->pressed[b];
 }
 
 #endif
