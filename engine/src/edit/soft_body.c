@@ -221,12 +221,24 @@ orr_blob_def orr_blob_def_default(void) {
     return (orr_blob_def){.radius = 1.0f, .segments = 24, .soft = soft_def_default()};
 }
 
+/// Sums the series of exp(i angle) for up to half a turn. orr_make_rot differs in the last digits, and a stored log
+/// must give the very blob that it gave when it was written.
+static orr_pos direction_of(double angle) {
+    orr_pos sum = {0, 0};
+    orr_pos term = {1, 0};
+    for (int n = 1; n <= 30; n++) {
+        sum = pos_add(sum, term);
+        term = (orr_pos){-term.y * angle / n, term.x * angle / n};
+    }
+    return sum;
+}
+
 static orr_status lay_out_ring(builder *self, const void *def) {
     const ring *nodes = def;
     const int count = nodes->count;
     for (int i = 0; i < count; i++) {
-        const orr_rot out = orr_make_rot(2.0 * ORR_PI / count * (2 * i > count ? i - count : i));
-        ORR_TRY(add_node(self, pos_add(nodes->centre, pos_scale((orr_pos){out.cos, out.sin}, nodes->radius))));
+        const orr_pos out = direction_of(2.0 * ORR_PI / count * (2 * i > count ? i - count : i));
+        ORR_TRY(add_node(self, pos_add(nodes->centre, pos_scale(out, nodes->radius))));
     }
     for (int i = 0; i < count; i++) ORR_TRY(join_nodes(self, i, (i + 1) % count));
     return ORR_OK;
@@ -239,7 +251,7 @@ orr_status orr_blob_add(orr_world *world, const orr_blob_def *def, orr_soft_ids 
     if (def->segments < 6 || def->segments > ORR_BLOB_SEGMENTS_MAX)
         return orr_refuse(world, "segments", "must be from 6 to 1,000");
     const double step = 2.0 * ORR_PI / def->segments;
-    const double chord = 2 * orr_make_rot(step / 2).sin;
+    const double chord = 2 * direction_of(step / 2).y;
     const ring nodes = {def->pos, (double)def->radius / (1 + BLOB_NODE_RADIUS * chord), def->segments};
     const double spacing = nodes.radius * chord;
 
@@ -247,7 +259,7 @@ orr_status orr_blob_add(orr_world *world, const orr_blob_def *def, orr_soft_ids 
     self.node.radius = (float)(BLOB_NODE_RADIUS * spacing);
     if (self.node.radius < ORR_RADIUS_MIN)
         return orr_refuse(world, "segments", "need beads under 1 mm; give fewer, or a larger radius");
-    self.link.area = (float)(nodes.radius * nodes.radius * orr_make_rot(step).sin / 2);
+    self.link.area = (float)(nodes.radius * nodes.radius * direction_of(step).y / 2);
     if (def->soft.compliance == ORR_UNSET)
         self.link.compliance = (float)mind(BLOB_GIVE * spacing / (double)def->soft.mass, ORR_COMPLIANCE_MAX);
     return build(&self, lay_out_ring, &nodes, ids);
