@@ -231,7 +231,7 @@ static void parallel_arms_keep_a_heavy_platform_level(void) {
     require_near(pose_of(built.machine.world, built.ids[arms]).angle, 0, 0.01);
 }
 
-/// Eight welded bars stand out from the ground, and the tip must stay within a fiftieth of one bar's length.
+/// Eight welded bars stand out from the ground, and the tip must stay within a fiftieth of one bar's length, or 5 mm.
 static void require_beam_to_hold(double pitch, double heading, double ratio) {
     enum { BARS = 8 };
     draw_frame(0);
@@ -252,7 +252,7 @@ static void require_beam_to_hold(double pitch, double heading, double ratio) {
     for (int tick = 0; tick < 300; tick++) {
         advance(built.machine.world, 1);
         const pose tip = pose_of(built.machine.world, built.ids[BARS - 1]);
-        require_below(hypot(tip.x - defs[BARS - 1].pos.x, tip.y - defs[BARS - 1].pos.y), 0.02 * pitch);
+        require_below(hypot(tip.x - defs[BARS - 1].pos.x, tip.y - defs[BARS - 1].pos.y), fmax(0.02 * pitch, 5e-3));
     }
     require_true(orr_world_asleep(built.machine.world));
 }

@@ -23,6 +23,7 @@ typedef struct oscillator {
 static oscillator draw_oscillator(bool turns) {
     draw_frame(draw_or_zero("tilt", -PI, PI));
     oscillator made = {.machine = draw_rig(false), .turns = turns};
+    CONFIGURE(made.machine.world, settings.sleep = false); // A small body's last swings are slow enough for sleep.
     made.frequency = draw_scale("frequency", 0.5, 5);
     made.damping = draw_or_zero("damping", 0, 0.3);
     return made;

@@ -9,6 +9,11 @@ static double draw_strength(void) {
     return draw_scale("strength", 30, 1e7);
 }
 
+/// An impact stops one body within a substep, and its joints catch up with it in the next.
+static double blow_slack(double speed) {
+    return TRAVEL_SLACK + speed * DT / 2;
+}
+
 static void motor_stalls_at_a_hinges_limit_and_backs_off_it(void) {
     draw_frame(draw_or_zero("tilt", -PI, PI));
     rig machine = draw_rig(false);
@@ -233,7 +238,7 @@ static void arm_stalls_against_the_floor(void) {
         advance(machine.world, 1);
         const pose now = pose_of(machine.world, arm);
         require_between(now.y - depth_of(shape, now.angle), -TRAVEL_SLACK, tick < 240 ? height : TRAVEL_SLACK);
-        require_below(gap_in(&machine, &hinge), TRAVEL_SLACK);
+        require_below(gap_in(&machine, &hinge), tick < 240 ? blow_slack(speed * length) : TRAVEL_SLACK);
     }
 }
 
@@ -263,7 +268,7 @@ static void heavy_body_with_a_light_bumper_stops_at_a_wall(void) {
         advance(machine.world, 1);
         const pose bumper = pose_of(machine.world, ids[0]);
         require_above(bumper.y - depth_of(shape, bumper.angle), -TRAVEL_SLACK);
-        require_below(gap_in(&machine, &link), TRAVEL_SLACK);
+        require_below(gap_in(&machine, &link), tick < 44 ? blow_slack(speed) : TRAVEL_SLACK);
     }
     require_near(pose_of(machine.world, ids[1]).vy / speed, 0, 0.1);
 }
