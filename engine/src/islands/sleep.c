@@ -73,12 +73,14 @@ void orr_update_sleep_timers(orr_world *world, const orr_step *step) {
         const float noise = ROUNDING * dt;
         const bool is_real = vec_dot(change, change) + rim_change * rim_change >
                              noise * noise * vec_dot(acceleration->accel, acceleration->accel);
+        // Jitter to and fro could otherwise gain in one tick and yield in the next.
+        const bool gains = square > square_before &&
+                           vec_dot(after->vel, before->vel) + after->spin * before->spin * radius * radius >= 0.0f;
         orr_sleep_state *sleep = &world->state.sleep[slot];
         sleep->sleep_time =
             slow && orr_is_dynamic(world, slot) ? minf(sleep->sleep_time + dt, ORR_TIME_TO_SLEEP) : 0.0f;
-        sleep->speedup_time = slow && is_real && (square > square_before || yielding > 0.0f)
-                                  ? minf(sleep->speedup_time + dt, ORR_TIME_TO_SLEEP)
-                                  : 0.0f;
+        sleep->speedup_time =
+            slow && is_real && (gains || yielding > 0.0f) ? minf(sleep->speedup_time + dt, ORR_TIME_TO_SLEEP) : 0.0f;
         any_drowsy |= sleep->sleep_time >= DROWSY_TIME;
     }
     if (any_drowsy) keep_driven_bodies_awake(world, step);
