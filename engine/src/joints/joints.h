@@ -37,10 +37,21 @@ typedef struct orr_rod_node {
     orr_vec2 vel;
 } orr_rod_node;
 
+/// Sums over a set of bodies that rods connect, about `origin`.
+typedef struct orr_rod_moments {
+    orr_pos origin, moment, momentum;
+    double mass, inertia, angular_momentum, energy;
+    double twist; ///< The angular impulse that the rods gave in this substep.
+    double spin, added_spin;
+    double kept; ///< The share of its motion, apart from that as a rigid body, that the set keeps.
+} orr_rod_moments;
+
 /// A set of bodies that rods connect, and the energy that the rods have added to it in one substep.
 typedef struct orr_rod_component {
     double work, stored, change;
+    orr_rod_moments moments;
     float excess;
+    bool is_grounded; ///< Whether a rod ties it to an anchor, or to a body that is not dynamic.
     uint32_t first_chain, chain_count, rod_count;
     uint32_t first_bearing, ring; ///< What would make it a rod net in this tick. Each is an index, or ORR_NO_INDEX.
 } orr_rod_component;
@@ -164,8 +175,10 @@ typedef struct orr_ring_size {
 
 orr_ring_size orr_measure_ring(orr_step *step, const orr_link_cache *link_cache, const orr_area_constraint *ring);
 
-/// Takes back the speed that gave the rods more energy than they had stored. It runs after the bodies have moved.
-void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, const orr_link_cache *link_cache);
+/// Takes back the speed that gave the rods more energy than they had stored, and gives back the angular momentum that
+/// they took from a free set of bodies. It runs after the bodies have moved.
+void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, orr_link_cache *link_cache);
+void orr_restore_rod_spin(orr_step *step, orr_rods *rods);
 
 /// Solves the joints again with no aim but to stop their errors changing, after the bodies have moved.
 void orr_relax_joints(orr_step *step, orr_link_cache *link_cache);

@@ -156,6 +156,9 @@ static bool find_components(orr_world *world, orr_link_cache *link_cache) {
         chain->next = component->first_chain;
         component->first_chain = i;
         component->chain_count++;
+        const orr_link *last = &world->state.links.at[rods->chain_links.at[chain->first + chain->count - 1]];
+        component->is_grounded |= !orr_is_dynamic(world, link->a) || !orr_is_dynamic(world, link->b) ||
+                                  !orr_is_dynamic(world, last->a) || !orr_is_dynamic(world, last->b);
         component->rod_count += chain->count;
     }
     return true;

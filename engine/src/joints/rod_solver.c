@@ -95,8 +95,8 @@ void orr_solve_rods(orr_step *step, orr_link_cache *link_cache) {
 }
 
 // The excess has moved the bodies to where the rods want them. It must not stay with them as speed.
-void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, const orr_link_cache *link_cache) {
-    const orr_rods *rods = &link_cache->rods;
+void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, orr_link_cache *link_cache) {
+    orr_rods *rods = &link_cache->rods;
     for (uint32_t i = 0; rods->in_excess && i < rods->nodes.count; i++) {
         const orr_rod_node *node = &rods->nodes.at[i];
         const orr_fast_body *fast = orr_fast_body_of(step, ccd, node->slot);
@@ -104,4 +104,5 @@ void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, const orr_
         orr_velocity *velocity = &step->velocity[node->slot];
         velocity->vel = vec_sub(velocity->vel, vec_scale(node->vel, rods->components.at[node->component].excess));
     }
+    orr_restore_rod_spin(step, rods);
 }
