@@ -327,6 +327,39 @@ static void overstretched_line_on_the_floor_gains_no_energy(void) {
     }
 }
 
+// A net keeps nothing from one tick to the next that is not saved, and no kernel changes it.
+static void ropes_and_blobs_go_on_the_same_from_a_saved_state(void) {
+    const double radius = draw_scale("peg", 0.2, 2);
+    rope line = draw_rope(radius);
+    place_peg(&line, FIGURE_CIRCLE, radius);
+    drape(&line, radius, 8);
+    load(&line, 0, 1);
+    load(&line, line.count - 1, 0.5);
+    string_beads(&line);
+    place(line.world, static_box(0, -8 * radius, 40 * radius, radius));
+    orr_blob_def blob = orr_blob_def_default();
+    blob.radius = (float)radius;
+    blob.pos = (orr_pos){frame_origin().x + radius / 2, frame_origin().y + 3 * radius};
+    blob.soft.mass = (float)(20 * line.mass);
+    orr_soft_ids ids;
+    must(line.world, orr_blob_add(line.world, &blob, &ids));
+    place(line.world, dynamic_box(0, 5 * radius, radius, radius, 20 * line.mass));
+    advance(line.world, draw_count("ticks", 1, 120));
+
+    const size_t size = orr_world_save(line.world, NULL, 0);
+    void *bytes = case_memory(size, 1);
+    orr_world_save(line.world, bytes, size);
+    orr_world_def def = orr_world_def_default();
+    def.kernel = "scalar";
+    orr_world *twin = NULL;
+    assert_int_equal(orr_world_restore(&def, bytes, size, &twin), ORR_OK);
+    advance(line.world, 60);
+    advance(twin, 60);
+    const bool same = orr_world_hash(twin) == orr_world_hash(line.world);
+    orr_world_destroy(twin);
+    require_true(same);
+}
+
 int main(void) {
     static const law laws[] = {
         LAW(rope_draped_over_a_peg_keeps_its_length_and_sleeps, 20),
@@ -340,6 +373,7 @@ int main(void) {
         LAW(rope_hauls_a_load_up_over_a_peg, 16),
         LAW(rope_that_falls_on_the_floor_gains_no_energy_and_sleeps, 16),
         LAW(overstretched_line_on_the_floor_gains_no_energy, 16),
+        LAW(ropes_and_blobs_go_on_the_same_from_a_saved_state, 10),
     };
     return SWEEP_LAWS(laws);
 }
