@@ -139,8 +139,29 @@ static void add_wild_body(orr_world *world, generator *from) {
     attempt(world, orr_body_add(world, &def, &id));
 }
 
+static void wild_joint(const orr_world *world, generator *from, orr_link_def *def) {
+    const uint32_t last = (uint32_t)orr_world_progress(world).last_link;
+    def->sprung = def->kind >= ORR_HINGE && def->kind <= ORR_SLIDER && chance(from, 3);
+    if (def->sprung || def->kind == ORR_WHEEL) def->target = wild_either_way(from, 0, ORR_REACH_MAX);
+    if (def->sprung || def->kind == ORR_WHEEL || def->kind == ORR_SPRING)
+        def->stiffness = wild_up_to(from, 0, ORR_STIFFNESS_MAX);
+    def->travel = wild_either_way(from, 0, 0.99 * ORR_TRAVEL_MAX);
+    def->link_a = 1 + random_below(&from->source, last + 1);
+    def->link_b = 1 + random_below(&from->source, last + 1);
+    def->ratio = wild(from, 1, ORR_RATIO_MIN, ORR_RATIO_MAX);
+    if (def->kind == ORR_GEAR && chance(from, 2)) def->ratio = -def->ratio;
+    def->over_a = wild_pos(from);
+    def->over_b = wild_pos(from);
+    if (def->kind != ORR_MOTOR) return;
+    def->vel = wild_vec(from, (orr_vec2){0}, ORR_SPEED_MAX);
+    def->spin = wild_either_way(from, 0, ORR_SPIN_MAX);
+    def->max_force = wild_up_to(from, 1, ORR_FORCE_MAX);
+    def->max_torque = wild_up_to(from, 1, ORR_FORCE_MAX);
+    def->along_axis = chance(from, 2);
+}
+
 static void add_wild_link(orr_world *world, generator *from) {
-    orr_link_def def = link_def((orr_link_kind)random_below(&from->source, ORR_WHEEL + 1), 0, 0);
+    orr_link_def def = link_def((orr_link_kind)random_below(&from->source, ORR_MOTOR + 1), 0, 0);
     def.a = any_body(world, from);
     def.b = chance(from, 6) ? 0 : any_body(world, from);
     def.anchor = wild_pos(from);
@@ -154,13 +175,14 @@ static void add_wild_link(orr_world *world, generator *from) {
     def.angle = wild_either_way(from, 0, 1e6);
     def.axis = wild_vec(from, def.axis, 1e6);
     if (chance(from, 4)) def.break_force = wild(from, 100, FLT_TRUE_MIN, FLT_MAX);
-    if (def.kind > ORR_SPRING && def.kind != ORR_WELD) {
+    if (def.kind == ORR_HINGE || def.kind == ORR_SLIDER || def.kind == ORR_WHEEL) {
         def.limited = chance(from, 2);
         def.lower = wild_either_way(from, 0, 3e5);
-        def.upper = fminf(def.lower + wild_up_to(from, 1, def.kind == ORR_HINGE ? 6.28 : 6e5), 3e5f);
+        def.upper = fminf(def.lower + wild_up_to(from, 1, 6e5), 3e5f);
         def.motor_speed = wild_either_way(from, 0, ORR_SPEED_MAX);
         def.max_motor_force = wild_up_to(from, 0, ORR_FORCE_MAX);
     }
+    wild_joint(world, from, &def);
     orr_link_id id;
     attempt(world, orr_link_add(world, &def, &id));
 }
@@ -293,6 +315,10 @@ static void check_defs_are_accepted(orr_world *world, orr_world *twin) {
         float force;
         assert_int_equal(orr_link_get(world, id, &def, &force, NULL), ORR_OK);
         require(force >= 0 && isfinite(force), "a link bears %g N", force);
+        double travel;
+        float speed;
+        assert_int_equal(orr_link_travel(world, id, &travel, &speed), ORR_OK);
+        require(isfinite(travel) && isfinite(speed), "a link has travelled %g at %g", travel, speed);
         require_accepted(twin, orr_link_add(twin, &def, &added));
     }
     for (orr_grab_id id = 0, added; (id = orr_grab_next(world, id)) != 0;) {

@@ -168,13 +168,48 @@ static void drive_joint(rng *source, orr_link_def *def) {
     def->axis = random_vec(source, 1);
     def->limited = chance(source, 2);
     def->lower = (float)random_in(source, -1, 0);
-    def->upper = (float)random_in(source, 0, 1);
+    def->upper = (float)random_in(source, 0, chance(source, 4) ? 20 : 1);
     def->motor_speed = (float)random_in(source, -2, 2);
     def->max_motor_force = chance(source, 2) ? 20 : 0;
 }
 
+static void tune_spring(rng *source, orr_link_def *def) {
+    def->sprung = def->kind >= ORR_HINGE && def->kind <= ORR_SLIDER && chance(source, 3);
+    const bool has_spring = def->sprung || def->kind == ORR_SPRING || def->kind == ORR_WHEEL;
+    def->stiffness = has_spring && chance(source, 3) ? 50 : 0;
+    def->target = def->sprung ? (float)random_in(source, -0.5, 0.5) : 0;
+}
+
+static void drive_motor(rng *source, orr_link_def *def) {
+    def->vel = random_vec(source, chance(source, 2));
+    def->spin = (float)random_in(source, -2, 2);
+    def->max_force = chance(source, 3) ? 0 : 20;
+    def->max_torque = chance(source, 3) ? 0 : 2;
+    def->along_axis = chance(source, 2);
+}
+
+/// Gives a link the fields of its kind.
+static void vary_link(rng *source, orr_link_def *def) {
+    tune_spring(source, def);
+    if (def->kind == ORR_HINGE || def->kind == ORR_SLIDER || def->kind == ORR_WHEEL) drive_joint(source, def);
+    if (def->kind == ORR_MOTOR) drive_motor(source, def);
+    def->ratio = (float)random_in(source, 0.5, 2) * (def->kind == ORR_GEAR && chance(source, 2) ? -1.0f : 1.0f);
+}
+
+/// Returns a hinge or a slider, if one of a few links in a row is that.
+static orr_link_id any_gearable_link(const orr_world *world, rng *source) {
+    orr_link_id id = random_below(source, 1 + (uint32_t)orr_world_progress(world).last_link);
+    orr_link_def def;
+    for (int tries = 0; tries < 8; tries++) {
+        id = orr_link_next(world, id);
+        if (orr_link_get(world, id, &def, NULL, NULL) == ORR_OK && (def.kind == ORR_HINGE || def.kind == ORR_SLIDER))
+            break;
+    }
+    return id;
+}
+
 static void add_link(orr_world *world, rng *source) {
-    orr_link_def def = link_def((orr_link_kind)random_below(source, ORR_WHEEL + 1), 0, 0);
+    orr_link_def def = link_def((orr_link_kind)random_below(source, ORR_MOTOR + 1), 0, 0);
     def.a = any_body(world, source);
     def.b = chance(source, 5) ? 0 : any_body(world, source);
     def.anchor = random_pos(source);
@@ -183,7 +218,12 @@ static void add_link(orr_world *world, rng *source) {
     if (chance(source, 4)) def.break_force = 300;
     if (def.kind > ORR_SPRING) orr_link_pin(world, &def, def.anchor);
     if (def.kind <= ORR_SPRING && chance(source, 3)) def.at_a = random_vec(source, 0.2);
-    if (def.kind > ORR_SPRING && def.kind != ORR_WELD) drive_joint(source, &def);
+    def.link_a = any_gearable_link(world, source);
+    def.link_b = any_gearable_link(world, source);
+    def.over_a = random_pos(source);
+    def.over_b = random_pos(source);
+    def.travel = random_in(source, -20, 20);
+    vary_link(source, &def);
     orr_link_id id;
     attempt(world, orr_link_add(world, &def, &id));
 }
@@ -191,8 +231,8 @@ static void add_link(orr_world *world, rng *source) {
 static void edit_link(orr_world *world, rng *source, orr_link_id id) {
     orr_link_def def;
     if (orr_link_get(world, id, &def, NULL, NULL) != ORR_OK) return;
-    def.length = (float)random_in(source, 0, 3);
-    if (def.kind > ORR_SPRING) drive_joint(source, &def);
+    def.length = def.kind == ORR_PULLEY ? ORR_UNSET : (float)random_in(source, 0, 3);
+    vary_link(source, &def);
     attempt(world, orr_link_set(world, id, &def));
 }
 
