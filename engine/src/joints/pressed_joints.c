@@ -153,11 +153,13 @@ static bool add_contact(orr_step *step, orr_link_cache *link_cache, uint32_t ind
         !add_assembly(step, link_cache, orr_assembly_of(link_cache, contact->b)) ||
         !ORR_FITS_ANOTHER(step->memory, pressed->members))
         return false;
+    // The friction between bodies that have no joints is left to the contact solver.
+    const bool is_jointed = orr_assembly_of(link_cache, contact->a) || orr_assembly_of(link_cache, contact->b);
     pressed->members.at[pressed->members.count++] =
         (orr_member){index,
                      {contact->a, contact->b},
                      ORR_CONTACT,
-                     {ROW_LIMITED, is_manifold(step, index) ? ROW_LIMITED : 0, ROW_DRIVEN},
+                     {ROW_LIMITED, is_manifold(step, index) ? ROW_LIMITED : 0, is_jointed ? ROW_DRIVEN : 0},
                      .node = 0};
     return true;
 }
@@ -247,6 +249,11 @@ static void write_least_speed(pressed_contact to, int row, float bias, float reb
     to.joint->rows[row].lower[to.lane] = to.relaxing ? minf(solving, 0.0f) + rebound : solving;
 }
 
+/// The limit of friction stays as it is through a pass. If it followed the iterations, they would not settle.
+static void write_grip(pressed_contact to, float most_impulse) {
+    to.joint->rows[2].max_force[to.lane] = most_impulse * to.step->solver.inv_h;
+}
+
 static void read_manifold(pressed_contact to) {
     orr_manifold_pack *pack = orr_manifold_pack_of(to.step, to.contact);
     const uint32_t lane = to.contact->lane % 8;
@@ -263,7 +270,7 @@ static void read_manifold(pressed_contact to) {
     }
     write_row(to, 2, vec_perp(normal), pack->arm_a[lane], -pack->arm_b[lane], pack->tangent_impulse[lane]);
     to.joint->rows[2].motor_speed[to.lane] = -pack->tangent_speed[lane];
-    to.joint->friction[to.lane] = pack->friction[lane];
+    write_grip(to, pack->friction[lane] * pack->normal_impulse[lane]);
     pack->compensation[lane] = minf(pack->compensation[lane], 0.0f); // These contacts do not sink.
 }
 
@@ -278,7 +285,7 @@ static void read_circle(pressed_contact to) {
     write_least_speed(to, 0, pack->bias[lane], 0.0f);
     write_row(to, 2, vec_perp(normal), constants->arm_a[lane], -constants->arm_b[lane], pack->tangent_impulse[lane]);
     to.joint->rows[2].motor_speed[to.lane] = has_levers ? -constants->tangent_speed[lane] : 0.0f;
-    to.joint->friction[to.lane] = constants->friction[lane];
+    write_grip(to, constants->friction[lane] * pack->normal_impulse[lane]);
     pack->compensation[lane] = minf(pack->compensation[lane], 0.0f);
 }
 

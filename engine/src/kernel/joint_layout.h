@@ -120,7 +120,6 @@ typedef struct orr_joint_lanes {
     float compliance[8];
     float spring_stiffness[8], spring_ratio[8];     ///< For a spring that is given by its stiffness.
     float stiffness_by_mass[8], damping_by_mass[8]; ///< For one that is given by its frequency.
-    float friction[8];
 } orr_joint_lanes;
 
 /// A block below the diagonal: the speeds that a joint's impulses (the columns) give the rows of a later joint.

@@ -181,10 +181,8 @@ ORR_INLINE wide speed_to_limit(const assembly *s, uint32_t index, int row, row_r
 ORR_INLINE wide impulse_limit(const assembly *s, uint32_t index, int row, row_review review, const wide_three *speeds) {
     const orr_joint_node *node = &s->nodes[index];
     const orr_joint_lanes *joint = &s->joints[index];
-    if (node->geometry == ORR_CONTACT)
-        return wide_positive(W(joint->impulse[0]) + W(joint->impulse[1])) * W(joint->friction);
     wide most = W(joint->rows[row].max_force) * s->solver->h;
-    if (wide_bits(review.strained) != 0) {
+    if (wide_bits(review.strained) != 0 && node->geometry != ORR_CONTACT) {
         const wide kept =
             wide_max(wide_abs(W(joint->impulse[row])), UNSTRAINED_SPEED * RIGID_GIVE * W(joint->rigidity[row]));
         most = wide_select(review.strained, wide_min(most, kept), most);
@@ -248,8 +246,8 @@ ORR_INLINE row_law choose_law(const assembly *s, uint32_t index, int row, row_re
     } else {
         const wide_mask stays = wide_of((float)review.iteration) >= (float)RELEASING_ITERATIONS;
         const wide_mask was_free = W(own->at_limit) == 0.0f;
-        at_lower = (was_free & past_lower) | ((W(own->at_limit) < 0.0f) & (at_lower | stays));
-        at_upper = (was_free & past_upper) | ((W(own->at_limit) > 0.0f) & (at_upper | stays));
+        at_lower = (was_free & past_lower) | ((W(own->at_limit) < 0.0f) & (at_lower | (stays & (lowest > -AT_LIMIT_SPEED))));
+        at_upper = (was_free & past_upper) | ((W(own->at_limit) > 0.0f) & (at_upper | (stays & (highest < AT_LIMIT_SPEED))));
     }
     W(own->at_limit) = wide_select(at_lower, wide_of(-1.0f), wide_keep(at_upper, wide_of(1.0f)));
     wide held = rigidity * (wide_select(at_lower, lowest, highest) - speed);
