@@ -15,9 +15,10 @@ enum { ISLAND_CONTACTS_MAX = 32, SUPPORTS_MAX = 64, PRESSED_JOINTS_MAX = 256 };
 /// An assembly presses if it is this many times as heavy as its lightest body, or has two bodies that cannot turn
 /// against each other. A large one, such as a ragdoll, is limp, and must be heavier.
 #define HEAVY_RATIO 4.0f
-#define LARGE_HEAVY_RATIO 32.0f
+#define LARGE_HEAVY_RATIO 200.0f
 #define STRONG_ACCELERATION 100.0f ///< m/s2. A motor that can give the lightest body this sinks it by nearly 1 mm.
-#define FIRMER 4.0f                ///< A pressed contact pushes overlap apart this many times as fast as others.
+#define FIRMER 8.0f                ///< A pressed contact pushes overlap apart this many times as fast as others.
+#define PUSH_OUT_SPEED 0.25f ///< m/s, at most. Rigid contacts that are wedged would strain each other to go faster.
 
 bool orr_link_presses(const orr_world *world, const orr_link *link, float lightest) {
     const orr_link_def *def = &link->def;
@@ -153,13 +154,11 @@ static bool add_contact(orr_step *step, orr_link_cache *link_cache, uint32_t ind
         !add_assembly(step, link_cache, orr_assembly_of(link_cache, contact->b)) ||
         !ORR_FITS_ANOTHER(step->memory, pressed->members))
         return false;
-    // The friction between bodies that have no joints is left to the contact solver.
-    const bool is_jointed = orr_assembly_of(link_cache, contact->a) || orr_assembly_of(link_cache, contact->b);
     pressed->members.at[pressed->members.count++] =
         (orr_member){index,
                      {contact->a, contact->b},
                      ORR_CONTACT,
-                     {ROW_LIMITED, is_manifold(step, index) ? ROW_LIMITED : 0, is_jointed ? ROW_DRIVEN : 0},
+                     {ROW_LIMITED, is_manifold(step, index) ? ROW_LIMITED : 0, ROW_DRIVEN},
                      .node = 0};
     return true;
 }
@@ -245,7 +244,7 @@ static void write_row(pressed_contact to, int row, orr_vec2 linear, float lever_
 
 /// `bias` is the speed of approach that the contact solver allows.
 static void write_least_speed(pressed_contact to, int row, float bias, float rebound) {
-    const float solving = bias > 0.0f ? -minf(bias, ORR_NO_LIMIT) : minf(-FIRMER * bias, ORR_PUSH_OUT_SPEED);
+    const float solving = bias > 0.0f ? -minf(bias, ORR_NO_LIMIT) : minf(-FIRMER * bias, PUSH_OUT_SPEED);
     to.joint->rows[row].lower[to.lane] = to.relaxing ? minf(solving, 0.0f) + rebound : solving;
 }
 

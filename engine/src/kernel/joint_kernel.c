@@ -12,7 +12,7 @@
 /// substep.
 #define SPEED_TOLERANCE 1e-3f
 #define FIXED_TOLERANCE 0.025f
-#define TOUCHED_TOLERANCE 0.25f ///< The same, where contacts are about to disturb every row.
+#define TOUCHED_TOLERANCE 0.1f ///< The same, where contacts are about to disturb every row.
 
 /// The fraction of its impulses that a chain of a mesh starts a substep with. Each chain sees only its own joints, and
 /// they would set each other ringing unless what is dropped were at least a third of PART_BIAS.
@@ -99,6 +99,13 @@ ORR_INLINE wide_mask is_strained(const assembly *s) {
     return most > STRAIN_SPEED;
 }
 
+/// A motor may be meant to creep.
+ORR_INLINE wide tolerance_at(const assembly *s, const orr_joint_node *node, wide speed) {
+    const bool may_creep = s->plan->has_contacts && node->geometry != ORR_CONTACT;
+    return may_creep ? wide_min(0.01f * (SPEED_TOLERANCE + wide_abs(speed)), wide_of(SPEED_TOLERANCE))
+                     : wide_of(SPEED_TOLERANCE);
+}
+
 /// What a look at all the rows has found.
 typedef struct findings {
     wide_mask off; ///< The lanes in which some row is not as its law would have it.
@@ -136,7 +143,8 @@ ORR_INLINE findings review_rows(const assembly *shared, bool relaxing, int itera
             changed |= has_changed;
             W(joint->firmness[row]) = law.firmness;
             if (!judging) continue;
-            const wide tolerance = loose + (roles & ROW_FIXED ? FIXED_TOLERANCE : SPEED_TOLERANCE);
+            const wide tolerance =
+                loose + (roles & ROW_FIXED ? wide_of(FIXED_TOLERANCE) : tolerance_at(s, node, speeds.at[row]));
             const wide mobility = W(joint->mobility[row]);
             wide_mask is_off = wide_abs(lacking) * mobility > tolerance * (1.0f + law.firmness * mobility);
             if (relaxing) is_off &= has_changed | (law.firmness < W(joint->rigidity[row])); // What is left is its give.

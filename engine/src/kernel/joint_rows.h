@@ -12,13 +12,17 @@
 /// A row that holds gives by this fraction of what its impulse would move its own two bodies. That is just above what
 /// floats can resolve, and keeps the matrix regular however many rows say the same thing.
 #define RIGID_GIVE 2e-6f
-#define MOTOR_FIRMNESS 0.01f ///< Of a row that holds, so that a motor loses to any stop.
-#define LOOP_GIVE_MAX 1e-3f  ///< The most that a loop gives, when it cannot be closed.
-#define LOOP_PLAY 3e-3f      ///< m or rad. A loop that is farther open than this is taken to be such.
-#define LOOP_SLOP 2e-6f      ///< Of a joint's size. Rounding leaves a loop this far open, which must not strain it.
+#define MOTOR_FIRMNESS 0.01f     ///< Of a row that holds, so that a motor loses to any stop.
+#define PRESSING_FIRMNESS 0.002f ///< The same, where the stop may be a contact of some lighter body.
+#define LOOP_GIVE_MAX 1e-3f      ///< The most that a loop gives, when it cannot be closed.
+#define LOOP_PLAY 3e-3f          ///< m or rad. A loop that is farther open than this is taken to be such.
+#define LOOP_SLOP 2e-6f          ///< Of a joint's size. Rounding leaves a loop this far open, which must not strain it.
 
 #define BIAS_SPEED_MAX 10.0f ///< m/s or rad/s, the fastest that an error is corrected.
-#define PART_BIAS 0.5f       ///< The fraction of its error that a chain of a mesh corrects in a substep.
+#define TOUCHED_BIAS                                                                                                   \
+    0.15f ///< The fraction of its error that an assembly corrects in a substep, if it takes turns with its contacts.
+          ///< With more, they would set each other ringing.
+#define PART_BIAS 0.5f ///< The same, for a chain of a mesh.
 
 /// m/s or rad/s. An assembly is strained if some impulse would give its own row this speed. Its motors then push no
 /// harder, or they would force its stops.
@@ -166,7 +170,8 @@ ORR_INLINE wide correction(const assembly *s, uint32_t index, int row, wide erro
     const orr_joint_node *node = &s->nodes[index];
     const orr_joint_lanes *joint = &s->joints[index];
     if (node->roles[row] & ROW_COMPLIANT) return -error * s->solver->inv_h;
-    const float rate = s->solver->inv_h * (s->plan->is_part ? PART_BIAS : 1.0f);
+    const wide rate = s->solver->inv_h *
+                      (s->plan->is_part ? wide_of(PART_BIAS) : 1.0f - (1.0f - TOUCHED_BIAS) * W(s->pack->is_touched));
     const wide given = wide_abs(W(joint->impulse[row])) * (RIGID_GIVE * W(joint->mobility[row]));
     return wide_within(-error * rate, given + BIAS_SPEED_MAX);
 }
@@ -220,7 +225,8 @@ ORR_INLINE row_law choose_law(const assembly *s, uint32_t index, int row, row_re
         const wide lacking = W(own->motor_speed) - reached;
         const wide_mask holds = wide_abs(lacking) < mobility * most;
         const wide push = wide_select(lacking < 0.0f, -most, most);
-        const wide firmness = MOTOR_FIRMNESS * rigidity;
+        const bool presses = s->plan->has_contacts && s->nodes[index].geometry != ORR_CONTACT;
+        const wide firmness = (presses ? PRESSING_FIRMNESS : MOTOR_FIRMNESS) * rigidity;
         reached = wide_select(holds, W(own->motor_speed), reached + mobility * push);
         law = (row_law){wide_select(holds, firmness, law.firmness),
                         wide_select(holds, impulse + firmness * (W(own->motor_speed) - speed), law.impulse + push)};
@@ -246,8 +252,10 @@ ORR_INLINE row_law choose_law(const assembly *s, uint32_t index, int row, row_re
     } else {
         const wide_mask stays = wide_of((float)review.iteration) >= (float)RELEASING_ITERATIONS;
         const wide_mask was_free = W(own->at_limit) == 0.0f;
-        at_lower = (was_free & past_lower) | ((W(own->at_limit) < 0.0f) & (at_lower | (stays & (lowest > -AT_LIMIT_SPEED))));
-        at_upper = (was_free & past_upper) | ((W(own->at_limit) > 0.0f) & (at_upper | (stays & (highest < AT_LIMIT_SPEED))));
+        at_lower =
+            (was_free & past_lower) | ((W(own->at_limit) < 0.0f) & (at_lower | (stays & (lowest > -AT_LIMIT_SPEED))));
+        at_upper =
+            (was_free & past_upper) | ((W(own->at_limit) > 0.0f) & (at_upper | (stays & (highest < AT_LIMIT_SPEED))));
     }
     W(own->at_limit) = wide_select(at_lower, wide_of(-1.0f), wide_keep(at_upper, wide_of(1.0f)));
     wide held = rigidity * (wide_select(at_lower, lowest, highest) - speed);
