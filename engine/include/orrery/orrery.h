@@ -58,8 +58,12 @@ extern "C" {
 #define ORR_COMPLIANCE_MAX 1e6  ///< m/N.
 #define ORR_FREQUENCY_MAX 1e6   ///< Hz.
 #define ORR_DAMPING_MAX 1e3
-#define ORR_RATE_MAX 1e4   ///< Ticks a second.
-#define ORR_PASSES_MAX 256 ///< Of `substeps` and `iterations`.
+#define ORR_STIFFNESS_MAX 1e15 ///< N/m or N m/rad.
+#define ORR_RATIO_MIN 1e-6     ///< Of the size of a gear's or pulley's `ratio`.
+#define ORR_RATIO_MAX 1e6
+#define ORR_TRAVEL_MAX 1e12 ///< rad, of the `travel` that a hinge is given.
+#define ORR_RATE_MAX 1e4    ///< Ticks a second.
+#define ORR_PASSES_MAX 256  ///< Of `substeps` and `iterations`.
 
 #define ORR_FRICTION_DEFAULT 0.4f
 #define ORR_ROLLING_RESISTANCE_DEFAULT 0.05f
@@ -434,6 +438,9 @@ typedef enum orr_link_kind {
     ORR_WELD,   ///< Holds its two points together, and its angle.
     ORR_SLIDER, ///< Holds its angle, and lets its points part along `axis`. Has limits and a motor.
     ORR_WHEEL,  ///< Turns freely or by a motor, and lets its points part along `axis` on a spring. Has limits.
+    ORR_GEAR,   ///< Keeps the travel of `link_a` plus `ratio` times that of `link_b`. It goes when either does.
+    ORR_PULLEY, ///< Keeps the length from `a` to `over_a` plus `ratio` times that from `b` to `over_b` within `length`.
+    ORR_MOTOR,  ///< Drives its bodies towards `vel` and `spin`. With those at 0 it is friction.
 } orr_link_kind;
 
 typedef struct orr_link_def {
@@ -442,8 +449,8 @@ typedef struct orr_link_def {
     orr_pos anchor;      ///< A fixed world point.
     float length;        ///< m, 0 to 300 km. Default ORR_UNSET: the present distance.
     float compliance;    ///< Of a rod or rope, m/N, 0 to 1e6. Default 0.
-    float frequency;     ///< Of a spring or wheel, Hz, above 0 and up to 1e6. Default 2.
-    float damping;       ///< Of a spring or wheel, as a ratio, 0 to 1,000. Default 0.5.
+    float frequency;     ///< Of a spring, a wheel or a sprung joint, Hz, above 0 and up to 1e6. Default 2.
+    float damping;       ///< Of the same, as a ratio, 0 to 1,000. Default 0.5.
     float break_force;   ///< N, above 0; it is removed by a tick in which it bears more. Default ORR_UNSET: never.
     bool collide;        ///< Whether the two bodies still meet. Default false.
     orr_vec2 at_a, at_b; ///< The point on each body, in its own frame. Default [0,0].
@@ -452,13 +459,32 @@ typedef struct orr_link_def {
     float angle;           ///< The difference of the bodies' angles that counts as 0. Default 0.
     orr_vec2 axis;         ///< Of travel, in the frame of `a`; with an anchor, of the world. Default [1,0].
     bool limited;          ///< Whether `lower` and `upper` hold. Default false.
-    float lower, upper;    ///< Of a hinge's angle, less than a turn apart; or of travel, m.
+    float lower, upper;    ///< Of travel: m, or a hinge's turn in radians, which may be many turns.
     float motor_speed;     ///< rad/s, or m/s for a slider. Default 0.
     float max_motor_force; ///< N m, or N for a slider. Default 0: no motor.
 
     /// m2, of a rod, rope or spring. Links that have one, and run from a to b counter-clockwise round a closed ring,
     /// keep the sum of their areas inside the centres of its bodies. A ring that is cut no longer does. Default 0.
     float area;
+
+    bool sprung;     ///< Whether a hinge or slider has a spring, or a weld is soft. Default false.
+    float target;    ///< The travel at which the spring of a joint rests. Default 0.
+    float stiffness; ///< N/m or N m/rad, in place of `frequency`, up to 1e15. Default 0: not given.
+
+    /// Only orr_link_add reads this, for a hinge: it starts with the whole turns that bring its travel nearest to this,
+    /// of those that leave it nearest to its limits. Default 0.
+    double travel;
+
+    /// A gear's two hinges or sliders. Its own `a` and `b` are not read, and are set to the body that each one moves.
+    orr_link_id link_a, link_b;
+    float ratio;            ///< Of a gear, either way, or of a pulley: its size is 1e-6 to 1e6. Default 1.
+    orr_pos over_a, over_b; ///< The world points that a pulley's bodies hang from. It needs both bodies.
+
+    orr_vec2 vel;     ///< What a motor drives towards, m/s, in the same frame as `axis`. Default [0,0].
+    float spin;       ///< The same, rad/s. Default 0.
+    float max_force;  ///< Of a motor, N, 0 to 1e15. Default 0.
+    float max_torque; ///< Of a motor, N m, 0 to 1e15. Default 0.
+    bool along_axis;  ///< Whether a motor's force is confined to `axis`, which is then always in the frame of `a`.
 } orr_link_def;
 
 orr_link_def orr_link_def_default(void);
@@ -473,6 +499,12 @@ orr_status orr_link_set(orr_world *world, orr_link_id id, const orr_link_def *de
 /// Reads a link, the size of the mean force (N) that it bore in its last tick, and whether neither end is awake.
 /// `force` and `asleep` may be NULL.
 orr_status orr_link_get(const orr_world *world, orr_link_id id, orr_link_def *def, float *force, bool *asleep);
+
+/// Reads the travel of a hinge (its turn from `angle`, with whole turns counted), a slider or a wheel, and its rate.
+/// Both are 0 for other kinds. Either pointer may be NULL.
+orr_status orr_link_travel(const orr_world *world, orr_link_id id, double *travel, float *speed);
+
+/// Removes a link, and the gears on it.
 orr_status orr_link_remove(orr_world *world, orr_link_id id);
 
 /// The lowest link id above `after`, or 0.
@@ -501,6 +533,72 @@ orr_grab_id orr_grab_next(const orr_world *world, orr_grab_id after);
 /// Converts between a world point and a point in a body's own frame, with the engine's own sine and cosine.
 orr_status orr_body_to_local(const orr_world *world, orr_body_id id, orr_pos point, orr_vec2 *local);
 orr_status orr_body_to_world(const orr_world *world, orr_body_id id, orr_vec2 local, orr_pos *point);
+
+// ---- Soft bodies
+
+#define ORR_ROPE_SEGMENTS_MAX 100000
+#define ORR_CLOTH_SIDE_MAX 1000 ///< Of `columns` and `rows`.
+#define ORR_BLOB_SEGMENTS_MAX 1000
+
+/// What ropes, cloths and blobs have in common. Each is ordinary links between ordinary bodies, its nodes, which do not
+/// turn. The fields but `mass` go to each link or node, and have the defaults that they have there.
+typedef struct orr_soft_def {
+    float mass;       ///< kg, of the whole, shared evenly. Default 1.
+    float compliance; ///< Default ORR_UNSET: 0, or for a blob enough to wobble.
+    float break_force;
+    orr_vec2 vel;
+    float friction, drag;
+    uint32_t category, mask;
+} orr_soft_def;
+
+/// The nodes and links of a new soft body. The ids of each kind follow on from the first.
+typedef struct orr_soft_ids {
+    orr_body_id first_body;
+    orr_link_id first_link;
+    uint32_t body_count, link_count;
+} orr_soft_ids;
+
+enum { ORR_PIN_FROM = 1, ORR_PIN_TO = 2 };
+
+/// A row of circles, joined by links of the kind ORR_ROPE. An end that is neither pinned nor tied is a node.
+typedef struct orr_rope_def {
+    orr_pos from, to; ///< At least 1 mm apart.
+    orr_body_id a, b; ///< The bodies to tie it to, at `from` and at `to`. Default 0: none.
+    uint8_t pin;      ///< The ORR_PIN_ bits of the ends that are fixed where they are. Default 0.
+    int segments;     ///< How many links, at least 2. They are in order from `from`. Default 20.
+    float length;     ///< m, of the whole. Default ORR_UNSET: the distance between its ends.
+    float radius;     ///< m, of each node. Default ORR_UNSET: a third of the distance between nodes.
+    orr_soft_def soft;
+} orr_rope_def;
+
+typedef enum orr_cloth_pin { ORR_CLOTH_TOP, ORR_CLOTH_CORNERS, ORR_CLOTH_FREE } orr_cloth_pin;
+
+/// A grid of nodes, row by row from the top left, joined by rods.
+typedef struct orr_cloth_def {
+    orr_pos pos;       ///< Its centre. Default [0,0].
+    orr_vec2 size;     ///< 1 mm to 200 km each way. Default [2,2].
+    int columns, rows; ///< Of nodes, at least 2. Default 10.
+    orr_cloth_pin pin; ///< Which nodes are static: the top row (the default), its two ends, or none.
+    float radius;      ///< m, of each node. Default ORR_UNSET: they are particles.
+    orr_soft_def soft;
+} orr_cloth_def;
+
+/// A ring of overlapping circles, counter-clockwise from the right, whose rods keep its area.
+typedef struct orr_blob_def {
+    orr_pos pos;  ///< Its centre. Default [0,0].
+    float radius; ///< m, to the outside of its nodes, 1 cm to 10 km. Default 1.
+    int segments; ///< How many nodes, and links, at least 6. Default 24.
+    orr_soft_def soft;
+} orr_blob_def;
+
+orr_rope_def orr_rope_def_default(void);
+orr_cloth_def orr_cloth_def_default(void);
+orr_blob_def orr_blob_def_default(void);
+
+/// Each adds all of its nodes and links, or none, and writes their ids.
+orr_status orr_rope_add(orr_world *world, const orr_rope_def *def, orr_soft_ids *ids);
+orr_status orr_cloth_add(orr_world *world, const orr_cloth_def *def, orr_soft_ids *ids);
+orr_status orr_blob_add(orr_world *world, const orr_blob_def *def, orr_soft_ids *ids);
 
 // ---- Reading
 
@@ -538,7 +636,7 @@ typedef enum orr_event_kind {
     ORR_EVENT_LEAVE,        ///< It is no longer there, for whatever cause.
     ORR_EVENT_BREAK,        ///< The link `id` between `a` and `b` bore `force` and broke. Its removal follows.
     ORR_EVENT_BODY_REMOVED, ///< The body `id` is gone: by orr_body_remove, or by leaving ORR_COORD_MAX.
-    ORR_EVENT_LINK_REMOVED, ///< The link `id` broke, or went with its body.
+    ORR_EVENT_LINK_REMOVED, ///< The link `id` broke, or went with its body or, as a gear, with its link.
     ORR_EVENT_GRAB_REMOVED, ///< The grab `id` went with its body, or the body is no longer dynamic.
 } orr_event_kind;
 

@@ -21,7 +21,7 @@ static rod_span *span_of(const orr_world *world, uint32_t slot) {
 }
 
 static bool is_rod(const orr_world *world, const orr_link *link) {
-    return orr_link_is_active(world, link) && orr_is_chain_link(world, link);
+    return link->joint_place == 0 && orr_link_is_active(world, link) && orr_is_chain_link(world, link);
 }
 
 static uint32_t far_end(const orr_link *link, uint32_t slot) {
@@ -148,6 +148,19 @@ static bool find_components(orr_world *world, orr_link_cache *link_cache) {
     }
     if (!ORR_FITS(&world->memory, rods->components, components)) return false;
     rods->components.count = components;
+    for (uint32_t i = 0; i < components; i++) rods->components.at[i] = (orr_rod_component){.first_chain = ORR_NO_INDEX};
+    for (uint32_t i = rods->chains.count; i-- > 0;) {
+        orr_rod_chain *chain = &rods->chains.at[i];
+        const orr_link *link = &world->state.links.at[rods->chain_links.at[chain->first]];
+        orr_rod_component *component = &rods->components.at[parent[orr_is_dynamic(world, link->a) ? link->a : link->b]];
+        chain->next = component->first_chain;
+        component->first_chain = i;
+        component->chain_count++;
+        const orr_link *last = &world->state.links.at[rods->chain_links.at[chain->first + chain->count - 1]];
+        component->is_grounded |= !orr_is_dynamic(world, link->a) || !orr_is_dynamic(world, link->b) ||
+                                  !orr_is_dynamic(world, last->a) || !orr_is_dynamic(world, last->b);
+        component->rod_count += chain->count;
+    }
     return true;
 }
 
@@ -162,8 +175,8 @@ static void lay_chain(orr_world *world, orr_link_cache *link_cache, const orr_ro
         if (i == chain->count) return;
         orr_link *link = &world->state.links.at[link_cache->rods.chain_links.at[chain->first + i]];
         link->place = 8 * (chain_pack->first_row + i + 1) + lane;
-        row[1].tension[lane] = link->tension;
-        row[1].force[lane] = link->force;
+        row[1].tension[lane] = link->memory.tension;
+        row[1].force[lane] = link->memory.force;
         row[1].length[lane] = link->def.length;
         row[1].compliance[lane] = link->def.compliance;
         (link->def.kind == ORR_ROPE ? row[1].is_rope : row[1].is_rod)[lane] = 1.0f;
@@ -177,7 +190,7 @@ static void assign_chains(orr_world *world, orr_link_cache *link_cache, bool fil
     orr_rods *rods = &link_cache->rods;
     *chain_packs = *rows = 0;
     for (uint32_t i = 0, lane = 8, colour = 0; i < rods->chains.count; i++, lane++) {
-        const orr_rod_chain *chain = &rods->chains.at[(uint32_t)world->scratch.keys.at[i]];
+        orr_rod_chain *chain = &rods->chains.at[(uint32_t)world->scratch.keys.at[i]];
         if (lane == 8 || chain->colour != colour || colour == COLOURS - 1) {
             if (fill)
                 rods->chain_packs.at[*chain_packs] =
@@ -187,6 +200,7 @@ static void assign_chains(orr_world *world, orr_link_cache *link_cache, bool fil
             colour = chain->colour;
             lane = 0;
         }
+        chain->place = 8 * (*chain_packs - 1) + lane;
         if (fill) lay_chain(world, link_cache, chain, &rods->chain_packs.at[*chain_packs - 1], lane);
     }
 }
@@ -218,18 +232,8 @@ static bool pack_chains(orr_world *world, orr_link_cache *link_cache) {
     return true;
 }
 
-void orr_clear_rod_chains(orr_world *world) {
-    orr_rods *rods = &world->link_cache->rods;
-    for (orr_link *link = world->state.links.at; link < world->state.links.at + world->state.links.count; link++) {
-        if (link->place != 0) *link = orr_link_now(world, link);
-    }
-    rods->chains.count = rods->chain_links.count = rods->chain_packs.count = rods->rows.count = 0;
-    rods->factors.count = rods->nodes.count = rods->components.count = 0;
-}
-
 bool orr_build_rod_chains(orr_world *world, orr_link_cache *link_cache) {
     orr_rods *rods = &link_cache->rods;
-    orr_clear_rod_chains(world);
     uint32_t count = 0;
     for (uint32_t i = 0; i < world->state.links.count; i++) count += is_rod(world, &world->state.links.at[i]);
     if (count == 0) return true;

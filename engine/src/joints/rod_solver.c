@@ -27,6 +27,7 @@ void orr_prepare_rods(orr_step *step, orr_link_cache *link_cache) {
 
 float orr_next_force(const orr_step *step, const orr_link_cache *link_cache, const orr_link *link) {
     assert(orr_link_is_active(step->world, link));
+    if (link->joint_place != 0) return orr_next_joint_force(step, link_cache, link);
     if (link->place == 0) return link_cache->next_force.at[link - step->world->state.links.at];
     const orr_rod_row *row = &link_cache->rods.rows.at[link->place / 8];
     return fabsf(
@@ -51,7 +52,8 @@ static float excess_of(const orr_rod_component *component) {
 
 static void measure_excess_energy(const orr_step *step, orr_link_cache *link_cache) {
     orr_rods *rods = &link_cache->rods;
-    for (uint32_t i = 0; i < rods->components.count; i++) rods->components.at[i] = (orr_rod_component){0};
+    for (orr_rod_component *each = rods->components.at; each < rods->components.at + rods->components.count; each++)
+        each->work = each->stored = each->change = 0.0;
     for (uint32_t i = 0; i < rods->chain_packs.count; i++) {
         const orr_chain_pack *chain_pack = &rods->chain_packs.at[i];
         for (uint32_t lane = 0; lane < 8; lane++) {
@@ -93,8 +95,8 @@ void orr_solve_rods(orr_step *step, orr_link_cache *link_cache) {
 }
 
 // The excess has moved the bodies to where the rods want them. It must not stay with them as speed.
-void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, const orr_link_cache *link_cache) {
-    const orr_rods *rods = &link_cache->rods;
+void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, orr_link_cache *link_cache) {
+    orr_rods *rods = &link_cache->rods;
     for (uint32_t i = 0; rods->in_excess && i < rods->nodes.count; i++) {
         const orr_rod_node *node = &rods->nodes.at[i];
         const orr_fast_body *fast = orr_fast_body_of(step, ccd, node->slot);
@@ -102,4 +104,5 @@ void orr_remove_excess_rod_energy(orr_step *step, const orr_ccd *ccd, const orr_
         orr_velocity *velocity = &step->velocity[node->slot];
         velocity->vel = vec_sub(velocity->vel, vec_scale(node->vel, rods->components.at[node->component].excess));
     }
+    orr_restore_rod_spin(step, rods);
 }

@@ -43,6 +43,8 @@ typedef enum section_kind {
     SECTION_TOUCH_SHAPES,  ///< If any body is a compound or just was, a touch_shapes_record for each touch_record.
     SECTION_SENSOR_SHAPES, ///< If any overlap is with a compound's sensor, the shape for each overlap_record.
     SECTION_IMPULSES,      ///< For each touch_record, a float: its normal impulse over the last tick. It is not hashed.
+    SECTION_JOINTS,        ///< A joint_record for each link that needs one.
+    SECTION_TURNS,         ///< A turns_record for each hinge that counts its turns.
     SECTION_KINDS
 } section_kind;
 
@@ -65,6 +67,8 @@ static const section_header section_headers[SECTION_KINDS] = {
     [SECTION_TOUCH_SHAPES] = {.tag = {'T', 'S', 'H', 'P'}},
     [SECTION_SENSOR_SHAPES] = {.tag = {'O', 'S', 'H', 'P'}},
     [SECTION_IMPULSES] = {.tag = {'I', 'M', 'P', 'L'}, .flags = SECTION_OF_SOLVER},
+    [SECTION_JOINTS] = {.tag = {'J', 'O', 'I', 'N'}},
+    [SECTION_TURNS] = {.tag = {'T', 'U', 'R', 'N'}},
 };
 
 #endif

@@ -168,6 +168,11 @@ static void leave_to_ccd(const orr_step *step, lane_view view, const orr_exact_c
     }
 }
 
+/// The solver bounces a pressed assembly, since only it knows the joints.
+static void leave_to_solver(lane_view view, const orr_exact_contact *contact) {
+    AT(restitution) = contact->restitution;
+}
+
 static lane_view view_of(const orr_step *step, const orr_exact_contact *contact) {
     lane_view view = {&step->solver.manifold_packs[contact->lane / 8], contact->lane % 8, 0, 0};
     view.a = orr_slot_in(AT(a));
@@ -195,6 +200,10 @@ void orr_update_exact_contacts(orr_step *step, orr_constraint_graph *graph) {
         const uint64_t bodies = pairs[contacts[first].piece_pair].pair;
         float load = 0.0f;
         while (end < count && pairs[contacts[end].piece_pair].pair == bodies) load += refresh(step, &contacts[end++]);
+        if (orr_is_pressed(step, (uint32_t)(bodies >> 32), (uint32_t)bodies)) {
+            for (uint32_t i = first; i < end; i++) leave_to_solver(view_of(step, &contacts[i]), &contacts[i]);
+            continue;
+        }
         bool has_impact = false;
         for (uint32_t i = first; i < end && !has_impact; i++)
             has_impact = foresees_impact(step, view_of(step, &contacts[i]), &contacts[i], load);

@@ -2,6 +2,7 @@
 #include "simulation/edits/handlers.h"
 #include "simulation/fields/shapes.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -82,7 +83,7 @@ static bool derive_body(sim_body_spec *spec, sim_values values, float mass_befor
 }
 
 // Ties a temporary body to the actor's connection, or frees one that is temporary no longer.
-static bool derive_owner(const sim_world *world, bool temporary, sim_metadata *metadata, sim_error *error) {
+bool sim_derive_owner(const sim_world *world, bool temporary, sim_metadata *metadata, sim_error *error) {
     const uint64_t client = world->transaction.origin.actor.client;
     metadata->owner = temporary ? client : 0;
     return !temporary || client != 0 ||
@@ -103,9 +104,9 @@ static bool write_body(sim_world *world, orr_body_id id, const orr_body_def *def
 
 // ---- add
 
-bool sim_create_body(sim_world *world, const sim_body_spec *spec, sim_error *error) {
+static bool create_body(sim_world *world, const sim_body_spec *spec, sim_error *error) {
     sim_metadata metadata = spec->metadata;
-    if (spec->temporary && !derive_owner(world, true, &metadata, error)) return false;
+    if (spec->temporary && !sim_derive_owner(world, true, &metadata, error)) return false;
     const size_t weight = sim_geometry_weight(&spec->def);
     if (!fits_account(world, weight, error)) return false;
     orr_body_id id = 0;
@@ -130,7 +131,7 @@ static bool apply_add(sim_world *world, sim_values values, sim_error *error) {
     if (spec.def.shapes && !GIVEN(values, given->def.shape)) spec.def.shape = ORR_COMPOUND;
     if (!GIVEN(values, given->def.type) && has_line(&spec.def)) spec.def.type = ORR_STATIC;
     return sim_shape_has_points(spec.def.shape, spec.def.points, error) && derive_body(&spec, values, 0, error) &&
-           sim_create_body(world, &spec, error);
+           create_body(world, &spec, error);
 }
 
 const sim_edit_type sim_add = {
@@ -144,6 +145,8 @@ typedef struct set_args {
     sim_body_spec body;
     sim_link_spec link;
 } set_args;
+
+static_assert(sizeof(set_args) <= EDIT_BYTES_MAX, "The largest edit fits in a buffer.");
 
 static bool check_is_for_link(void *error, const sim_field *field, sim_values value) {
     (void)value;
@@ -216,7 +219,7 @@ static bool patch_body(const sim_world *world, sim_body_spec *spec, sim_values v
     if (!derive_body(spec, values, mass_before, error)) return false;
     derive_account(world, spec, values);
     if (sets_vel || spec->def.type != ORR_KINEMATIC) spec->def.goal_ticks = 0;
-    return !GIVEN(values, patch->temporary) || derive_owner(world, spec->temporary, &spec->metadata, error);
+    return !GIVEN(values, patch->temporary) || sim_derive_owner(world, spec->temporary, &spec->metadata, error);
 }
 
 static bool set_body(sim_world *world, orr_body_id id, sim_values values, sim_error *error) {
@@ -249,6 +252,9 @@ static bool set_link(sim_world *world, sim_values values, sim_error *error) {
     const sim_values patch = {&link, memcpy(marks, sim_values_of(values, &args->link).marks, sizeof marks)};
     if (GIVEN(values, shared->def.length)) GIVE(patch, link.def.length, shared->def.length);
     if (GIVEN(values, shared->def.angle)) GIVE(patch, link.def.angle, shared->def.angle);
+    if (GIVEN(values, shared->def.vel.x)) GIVE(patch, link.def.vel.x, shared->def.vel.x);
+    if (GIVEN(values, shared->def.vel.y)) GIVE(patch, link.def.vel.y, shared->def.vel.y);
+    if (GIVEN(values, shared->def.spin)) GIVE(patch, link.def.spin, shared->def.spin);
     if (GIVEN(values, shared->metadata.name)) GIVE(patch, link.metadata.name, shared->metadata.name);
     return sim_set_link(world, args->subject.link.id, patch, error);
 }
@@ -268,6 +274,9 @@ static const sim_field set_fields[] = {
     {"kind", 0, FIELD_REFUSED, .doc = "a link keeps its kind; remove it and add another"},
     {"a", 0, FIELD_REFUSED, .doc = "a link keeps its bodies; remove it and add another"},
     {"b", 0, FIELD_REFUSED, .doc = "a link keeps its bodies; remove it and add another"},
+    {"link_a", 0, FIELD_REFUSED, .doc = "a gear keeps its links; remove it and add another"},
+    {"link_b", 0, FIELD_REFUSED, .doc = "a gear keeps its links; remove it and add another"},
+    {"travel", 0, FIELD_REFUSED, .doc = "it follows from the bodies; move them, or give a target"},
     {"at", 0, FIELD_REFUSED, .doc = "give at_a and at_b, or remove the link and add another"},
     {0},
 };
