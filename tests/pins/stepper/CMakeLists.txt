@@ -7,7 +7,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     add_subdirectory(${root}/engine engine)
 endif()
 
-add_executable(orrery_stepper stepper.c ${root}/bench/scenarios.c ${root}/scenes/generated.c)
+add_executable(orrery_stepper stepper.c ${root}/bench/scenarios.c ${root}/bench/cart_pole.c ${root}/scenes/generated.c)
 target_include_directories(orrery_stepper PRIVATE ${root}/bench ${root}/scenes)
 target_link_libraries(orrery_stepper PRIVATE orrery)
 orrery_strict(orrery_stepper)
