@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
+import { noteCentreOfMass } from "../../clients/js/src/orrery/centres.js";
 import { Playback } from "../../clients/js/src/orrery/playback.js";
 import { assertNear } from "../e2e/support/index.js";
 
@@ -93,9 +94,10 @@ test("a body that turns more than half a turn between snapshots turns the right 
 });
 
 test("a polygon turns about its centre of mass, wherever its origin is", () => {
-  const points = [[3, -1], [5, -1], [5, 1], [3, 1]]; // prettier-ignore
+  const polygon = { ...BALL, shape: "polygon" };
+  noteCentreOfMass(polygon, [4, 0]);
   const spinning = (time) => ({ pos: [-4 * Math.cos(9 * time), -4 * Math.sin(9 * time)], angle: 9 * time, spin: 9 });
-  const show = new Show(10, spinning, { ...BALL, points, radius: 0 });
+  const show = new Show(10, spinning, polygon);
   show.run(1);
   for (const { time, pos } of show.run(1)) spinning(time).pos.forEach((at, axis) => assertNear(pos[axis], at, 1e-6));
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { centreOfMass } from "../../clients/js/src/orrery/centre.js";
+import { centreOfMass } from "../../clients/js/src/orrery/centres.js";
 import { assertNear } from "../e2e/support/index.js";
 import { Random } from "../e2e/support/random.js";
 import { next, pausedWorld } from "./support.js";

@@ -332,6 +332,23 @@ static void fields_that_do_not_go_with_shapes_are_refused(void **state) {
         assert_error(ask(me, "{'cmd':'add',%s}", cases[i][0]), cases[i][1], cases[i][2]);
 }
 
+// Boxes of 1 kg at -1 and 3 kg at 1 balance at 0.5.
+static void events_list_the_centres_of_dynamic_bodies_that_are_not_at_their_pos(void **state) {
+    client *me = start_in_space();
+    must(me, "{'cmd':'add','bodies':[{},{" DUMBBELL "},{'type':'kinematic'," DUMBBELL "},{" FRAME "},"
+             "{'center_of_mass':[0,2]},{" DUMBBELL "}]}");
+    must(me, "{'cmd':'remove','body':6}");
+    must(me, "{'cmd':'subscribe','rate':0}");
+    assert_json(at(next_event(me, "world"), "centers_of_mass"),
+                "[{'body':2,'local':[0.5,0]},{'body':5,'local':[0,2]}]");
+    must(me, "{'cmd':'batch','commands':[{'cmd':'set','body':3,'type':'dynamic'},{'cmd':'remove','body':2}]}");
+    assert_json(at(next_event(me, "change"), "centers_of_mass"), "[{'body':3,'local':[0.5,0]}]");
+    must(me, "{'cmd':'set','body':5,'center_of_mass':false}");
+    const cJSON *change = next_event(me, "change");
+    assert_int_equal(count_at(change, "bodies"), 1);
+    assert_null(at(change, "centers_of_mass"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(get_gives_each_shape_with_only_the_fields_that_are_its_own),
@@ -351,6 +368,7 @@ int main(void) {
         TEST(a_sensor_event_names_the_sensors_own_shape),
         TEST(an_error_in_a_shape_names_the_entry),
         TEST(fields_that_do_not_go_with_shapes_are_refused),
+        TEST(events_list_the_centres_of_dynamic_bodies_that_are_not_at_their_pos),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

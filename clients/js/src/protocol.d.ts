@@ -49,6 +49,12 @@ export interface Motion {
   jump?: true;
 }
 
+/** The point that a dynamic body turns about, in its own frame. It is listed only if it is not the body's `pos`. */
+export interface CenterOfMass {
+  body: number;
+  local: Vec2;
+}
+
 /** Where a ray met a body, or a wall (body 0). */
 export interface Hit {
   body: number;
@@ -91,12 +97,14 @@ export interface Events {
     bodies: Body[];
     links: Link[];
     grabs: Grab[];
+    centers_of_mass?: CenterOfMass[];
   };
   change: {
     settings?: Settings;
     bodies: Body[];
     links: Link[];
     grabs: Grab[];
+    centers_of_mass?: CenterOfMass[];
     removed: { bodies: number[]; links: number[]; grabs: number[] };
   };
   snapshot: { time: number; bodies: Motion[]; full?: true; entered?: number[]; left?: number[] };

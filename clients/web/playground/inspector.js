@@ -1,5 +1,5 @@
 // What the page tells of the body under the mouse, in words and in marks on the canvas.
-import { centreOfMass } from "../orrery/centre.js";
+import { centreOfMass } from "../orrery/centres.js";
 import { find } from "./dom.js";
 import { nearestShape } from "./figures.js";
 import { minus, tidy, toWorld } from "./geometry.js";
@@ -87,8 +87,8 @@ export class Inspector {
       pen.stroke(field, 4).stroke(accent, 2);
       pen.circle(at.pos, 4).fill(accent).stroke(field, 1);
     }
-    const centre = centreOfMass(body);
-    if (!centre) return;
+    if (!body.shapes && !body.points && !body.center_of_mass) return;
+    const centre = centreOfMass(body) ?? [0, 0];
     pen.circle(toWorld(pose, centre), 6).fill(field).stroke(ink, 1.5);
     pen.circle(toWorld(pose, centre), 2.5).fill(ink);
   }

@@ -534,6 +534,9 @@ orr_grab_id orr_grab_next(const orr_world *world, orr_grab_id after);
 orr_status orr_body_to_local(const orr_world *world, orr_body_id id, orr_pos point, orr_vec2 *local);
 orr_status orr_body_to_world(const orr_world *world, orr_body_id id, orr_vec2 local, orr_pos *point);
 
+/// Gives a body's centre of mass in its own frame: its `center_of_mass`, or else the one that its shapes give.
+orr_status orr_body_center_of_mass(const orr_world *world, orr_body_id id, orr_vec2 *local);
+
 // ---- Soft bodies
 
 #define ORR_ROPE_SEGMENTS_MAX 100000

@@ -219,3 +219,11 @@ orr_status orr_body_to_world(const orr_world *world, orr_body_id id, orr_vec2 lo
     *point = orr_to_world(&transform, pos_of(local));
     return ORR_OK;
 }
+
+orr_status orr_body_center_of_mass(const orr_world *world, orr_body_id id, orr_vec2 *local) {
+    if (!world || !local) return ORR_BAD_VALUE;
+    const uint32_t slot = orr_slot_of(world, id);
+    if (slot == 0) return ORR_NOT_FOUND;
+    *local = vec_of(orr_mass_data_of(world, slot)->centre);
+    return ORR_OK;
+}

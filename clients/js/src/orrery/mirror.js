@@ -1,3 +1,4 @@
+import { noteCentreOfMass } from "./centres.js";
 /** @import { Body, Grab, Link, ServerEvent, Settings } from "../protocol.js" */
 /** @import { EventNamed } from "./types.js" */
 
@@ -58,6 +59,8 @@ export class Mirror {
   #put(event) {
     this.settings = event.settings ?? this.settings;
     for (const body of event.bodies) this.bodies.set(body.id, { ...body });
+    for (const { body, local } of event.centers_of_mass ?? [])
+      noteCentreOfMass(/** @type {Body} */ (this.bodies.get(body)), local);
     for (const link of event.links) this.links.set(link.id, link);
     for (const grab of event.grabs) this.grabs.set(grab.id, grab);
   }

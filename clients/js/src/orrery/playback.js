@@ -1,4 +1,4 @@
-import { centreOfMass } from "./centre.js";
+import { centreOfMass } from "./centres.js";
 import { between } from "./poses.js";
 /** @import { Body, Motion } from "../protocol.js" */
 /** @import { Pose } from "./poses.js" */
