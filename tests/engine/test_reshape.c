@@ -141,7 +141,7 @@ static void assert_undone(orr_world *world, rng *source) {
 
 static void every_collide_gets_its_own_separate_through_edits_and_copies(void **state) {
     int events = 0;
-    for (uint64_t seed = 0; seed < 20; seed++) {
+    for (uint64_t seed = 0; seed < 60; seed++) {
         rng source = {seed};
         orr_world *world = rows(&source);
         ledger seen = {0};

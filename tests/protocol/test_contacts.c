@@ -148,19 +148,19 @@ static void a_plain_body_can_be_given_shapes(void **state) {
     }
 }
 
-static void contacts_are_the_same_after_a_fork_a_rewind_and_a_load(void **state) {
+static void contacts_are_the_same_after_a_fork_a_reset_and_a_rewind(void **state) {
     for (int ticks = 20; ticks <= 300; ticks += 280) {
         client *me = start_with_table();
+        must(me, "{'cmd':'configure','history':10}");
         must(me, "{'cmd':'step','ticks':%d}", ticks);
         const cJSON *contacts = contacts_of(me, 2);
         assert_true(number_at(contacts, "0.impulse") > 0.1);
-        char *scene = cJSON_PrintUnformatted(at(must(me, "{'cmd':'save'}"), "scene"));
+        must(me, "{'cmd':'mark'}");
         must(me, "{'cmd':'fork','as':'copy'}");
         assert_same(at(must(me, "{'cmd':'contacts','world':'copy','body':2}"), "contacts"), contacts);
         must(me, "{'cmd':'set','body':2,'pos':[0,9]}");
         must(me, "{'cmd':'step','ticks':2}");
-        must(me, "{'cmd':'load','scene':%s}", scene);
-        cJSON_free(scene);
+        must(me, "{'cmd':'reset'}");
         assert_same(contacts_of(me, 2), contacts);
         must(me, "{'cmd':'step','ticks':2}");
         must(me, "{'cmd':'rewind','tick':%d}", ticks);
@@ -177,7 +177,7 @@ int main(void) {
         TEST(shapes_that_land_together_each_have_their_point_and_their_share),
         TEST(only_a_compound_has_a_shape_in_an_event),
         TEST(a_plain_body_can_be_given_shapes),
-        TEST(contacts_are_the_same_after_a_fork_a_rewind_and_a_load),
+        TEST(contacts_are_the_same_after_a_fork_a_reset_and_a_rewind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
