@@ -227,13 +227,18 @@ test("on a full disk changes are refused before they apply, and none that was ac
 });
 
 const fillings = {
-  "a large world with a mark": [drifters(36_000), { cmd: "mark" }, { cmd: "add" }],
-  "forks that share their data": [
-    { cmd: "add", bodies: drifters(2000).bodies.map((body) => ({ ...body, data: "x".repeat(1000) })) },
-    ...Array(14).fill({ cmd: "fork" }),
-  ],
+  async "a large world with a mark"(client) {
+    let count = 48_000;
+    while ((await client.send(drifters(count))).error?.code === "limit") count -= 4000;
+    assert.ok(count >= 28_000 && count < 48_000, `${count} bodies is the most that fits`);
+    await client.ok({ cmd: "mark" }, { cmd: "add" });
+  },
+  async "forks that share their data"(client) {
+    const bodies = drifters(2000).bodies.map((body) => ({ ...body, data: "x".repeat(1000) }));
+    await client.ok({ cmd: "add", bodies }, ...Array(14).fill({ cmd: "fork" }));
+  },
 };
-for (const [filling, commands] of Object.entries(fillings)) {
+for (const [filling, fill] of Object.entries(fillings)) {
   test(`what fitted under the limit on memory comes back under it, in no more: ${filling}`, async (t) => {
     const flags = [
       "--paused",
@@ -249,7 +254,9 @@ for (const [filling, commands] of Object.entries(fillings)) {
       return [worlds, (await metricsOf(server)).world_memory_bytes];
     };
     const first = await serve(t, flags);
-    await (await connectTcp(first)).ok({ cmd: "configure", bounds: false }, ...commands);
+    const client = await connectTcp(first);
+    await client.ok({ cmd: "configure", bounds: false });
+    await fill(client);
     const [worlds, memory] = await state(first);
     await stopCleanly(first);
     const second = await serve(t, flags);
