@@ -65,7 +65,7 @@ function assertSameScene(actual, expected, ignored = []) {
 }
 
 /** What follows from where the bodies are, and so may differ once ticks have run again under other physics. */
-const MOTION = ["pos", "vel", "angle", "spin", "force", "asleep", "at_a", "at_b", "length", "radius", "anchor"];
+const MOTION = "pos vel angle spin force asleep at_a at_b length radius anchor travel".split(" ");
 
 const sleepersOf = (scene) => scene.bodies.filter(({ asleep }) => asleep).map(({ id }) => id);
 

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 
 import { ORRERY, parseLines } from "../e2e/support/index.js";
+import { COMPOUNDS, MACHINES } from "../fixtures/exhibits.js";
 
 export const PINS_FILE = new URL("pins.json", import.meta.url);
 export const readPins = () => JSON.parse(readFileSync(PINS_FILE, "utf8"));
@@ -44,6 +45,11 @@ export const PATHS = {
       return { cmd: "load", scene: { ...scene, solver: null } };
     },
   },
+  "compounds and holes, after a blast": {
+    ticks: 300,
+    start: () => load(walls(100, 30), ...COMPOUNDS, { cmd: "explode", pos: [52, 0], radius: 15, impulse: 20 }),
+  },
+  "gears, pulleys, motors and springs": { ticks: 300, start: () => load(walls(100, 30), ...MACHINES) },
 };
 
 export function output(file, args, options = {}) {
