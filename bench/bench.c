@@ -45,17 +45,6 @@ static long ticks_of(const scenario *scene, const options *given) {
     return given->ticks > 0 ? given->ticks : scene->ticks;
 }
 
-/// Sends the last body to `goal` in one tick.
-static orr_status steer(orr_world *world, orr_pos goal) {
-    const orr_body_id id = orr_world_progress(world).last_body;
-    orr_body_def def;
-    orr_status status = orr_body_get(world, id, &def, NULL);
-    def.goal = goal;
-    def.goal_ticks = 1;
-    if (status == ORR_OK) ORR_WITH_ROOM(status, world, orr_body_set(world, id, &def));
-    return status;
-}
-
 static orr_status run_once(const scenario *scene, uint32_t size, const options *given, outcome *result) {
     orr_world_def def = orr_world_def_default();
     def.kernel = given->kernel;
@@ -67,7 +56,7 @@ static orr_status run_once(const scenario *scene, uint32_t size, const options *
     const long ticks = ticks_of(scene, given);
     for (long tick = 1; tick <= ticks && status == ORR_OK; tick++) {
         const double start = seconds_now(given);
-        if (scene->path) status = steer(world, scene->path(tick));
+        status = scenario_steer(scene, world, tick);
         if (status == ORR_OK) ORR_WITH_ROOM(status, world, orr_world_step(world, SCENARIO_DT));
         result->ms_a_tick += 1e3 * (seconds_now(given) - start) * scenario_tick_weight(scene, tick, ticks);
         if (status == ORR_OK && scenario_measures_tick(scene, tick, ticks)) {

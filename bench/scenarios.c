@@ -120,6 +120,17 @@ const scenario *find_scenario(const char *text, uint32_t *size) {
     return NULL;
 }
 
+orr_status scenario_steer(const scenario *scene, orr_world *world, long tick) {
+    if (!scene->path) return ORR_OK;
+    const orr_body_id id = orr_world_progress(world).last_body;
+    orr_body_def def = body_of(world, id);
+    def.goal = scene->path(tick);
+    def.goal_ticks = 1;
+    orr_status status;
+    ORR_WITH_ROOM(status, world, orr_body_set(world, id, &def));
+    return status;
+}
+
 bool scenario_measures_tick(const scenario *scene, long tick, long ticks) {
     return tick == ticks || (scene->sample_ticks > 0 && tick % scene->sample_ticks == 0);
 }

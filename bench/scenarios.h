@@ -35,6 +35,9 @@ extern const scenario scenarios[];
 /// Reads NAME or NAME:SIZE, of one of `scenarios`. @return NULL if it is neither.
 const scenario *find_scenario(const char *text, uint32_t *size);
 
+/// Sends the last body along the scene's path, if it has one, for the coming tick, counted from 1.
+orr_status scenario_steer(const scenario *scene, orr_world *world, long tick);
+
 /// Returns whether quality is measured after a tick, counted from 1, of a run of `ticks`.
 bool scenario_measures_tick(const scenario *scene, long tick, long ticks);
 

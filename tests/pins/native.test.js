@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import test from "node:test";
 
 import { ORRERY } from "../e2e/support/index.js";
-import { hashByProgram, labelOf, lastReply, output, PATHS, readPins, runStepper, usualBenchmarks } from "./scenes.js";
+import { benchmarks, hashByProgram, labelOf, lastReply, output, PATHS, readPins, runStepper } from "./scenes.js";
 
 const STEPPER = process.env.ORRERY_STEPPER;
 const { physics, pins } = readPins();
@@ -17,10 +17,14 @@ const kernels = ["scalar", "sse2", "neon", "avx2", "avx512"].filter(runsHere);
 test("the pins are of this physics, and every scene has one", () => {
   const hello = lastReply([{ cmd: "hello" }]);
   assert.equal(physics, hello.physics);
-  const benchmarks = new Set([...usualBenchmarks(), ...output(STEPPER, []).trim().split("\n")]);
+  const measured = benchmarks();
+  assert.deepEqual(
+    new Set(measured.map((name) => name.split(":")[0])),
+    new Set(output(STEPPER, []).trim().split("\n")),
+  );
   const scenes = [
     ...hello.scenes.map((name) => ({ kind: "built-in", name })),
-    ...[...benchmarks].map((name) => ({ kind: "benchmark", name })),
+    ...measured.map((name) => ({ kind: "benchmark", name })),
     ...Object.keys(PATHS).map((name) => ({ kind: "path", name })),
   ];
   assert.deepEqual(pins.map(labelOf).sort(), scenes.map(labelOf).sort());

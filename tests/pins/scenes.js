@@ -62,10 +62,13 @@ export function lastReply(commands, env = process.env) {
   return parseLines(output(ORRERY, ["run", "-"], { input, env })).findLast((message) => message.ok);
 }
 
-/** The scenes that `orrery bench` runs unless it is told otherwise, as NAME:SIZE. */
-export function usualBenchmarks() {
-  const results = parseLines(output(ORRERY, ["bench", "--ticks", 1, "--runs", 1, "--json"]));
-  return results.map(({ scene, size }) => `${scene}:${size}`);
+/** The scenes of `orrery bench`: those that it runs unasked, as NAME:SIZE, and the others by their names. */
+export function benchmarks() {
+  const run = (...names) => parseLines(output(ORRERY, ["bench", ...names, "--ticks", 1, "--runs", 1, "--json"]));
+  return [
+    ...run().map(({ scene, size }) => `${scene}:${size}`),
+    ...run("box2d", "cart_pole").map(({ scene }) => scene),
+  ];
 }
 
 const startOf = ({ kind, name }) => (kind === "path" ? PATHS[name].start() : { cmd: "load", scene: name });

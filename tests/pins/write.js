@@ -2,7 +2,7 @@
 // Under the same physics it only adds the scenes that have no pin, so it cannot hide a change of results.
 import { existsSync, writeFileSync } from "node:fs";
 
-import { hashByProgram, labelOf, lastReply, PATHS, PINS_FILE, readPins, usualBenchmarks } from "./scenes.js";
+import { benchmarks, hashByProgram, labelOf, lastReply, PATHS, PINS_FILE, readPins } from "./scenes.js";
 
 const BUILT_IN_TICKS = 300;
 const SMALL_BENCHMARK_TICKS = 300;
@@ -14,6 +14,16 @@ const LARGE_BENCHMARK_TICKS = {
   "mixed:10000": 70,
   "cloth:100": 30,
   "pyramid:100": 12,
+  tumbler: 30,
+  large_pyramid: 8,
+  many_pyramids: 3,
+  washer: 8,
+  compounds: 80,
+  smash: 75,
+  junkyard: 90,
+  spinner: 3,
+  rain: 12,
+  joint_grid: 12,
 };
 
 const { physics, scenes } = lastReply([{ cmd: "hello" }]);
@@ -22,7 +32,7 @@ const kept = new Map(old.physics === physics ? old.pins.map((pin) => [labelOf(pi
 
 const wanted = [
   ...scenes.map((name) => ({ kind: "built-in", name, ticks: BUILT_IN_TICKS })),
-  ...usualBenchmarks().map((name) => ({
+  ...benchmarks().map((name) => ({
     kind: "benchmark",
     name,
     ticks: LARGE_BENCHMARK_TICKS[name] ?? SMALL_BENCHMARK_TICKS,
