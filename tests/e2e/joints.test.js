@@ -65,6 +65,7 @@ test("a gear takes only hinges and sliders, and a batch that fails brings it bac
   const client = await start(t, ...TRAIN, { cmd: "link", name: "rod", a: "in", b: "out" }, step(50));
   const { error } = await client.send({ cmd: "link", kind: "gear", link_a: "in", link_b: "rod" });
   assert.deepEqual([error.code, error.field], ["bad_value", "link_b"]);
+  assert.match((await client.send({ cmd: "link", link_a: "in", link_b: "out" })).error.message, /that is for: gear/);
   const before = [await hashOf(client), await linkOf(client, "mesh"), await linkOf(client, "in")];
   const commands = [
     { cmd: "set", link: "mesh", ratio: 7 },

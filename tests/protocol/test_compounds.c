@@ -295,6 +295,7 @@ static void an_error_in_a_shape_names_the_entry(void **state) {
         {"{'pos':[1,null]}", "bad_value", "pos"},
         {"{'group':0.5}", "bad_value", "group"},
         {"{'mass':1}", "unknown_field", "mass"},
+        {"{'name':'foot'}", "unknown_field", "name"},
         {"{'shapes':[{}]}", "unknown_field", "shapes"},
         {"7", "bad_value", "shapes"},
     };

@@ -130,6 +130,8 @@ static bool check_subjects(sim_values values, sim_error *error) {
         return needs(GIVEN(values, given->link_a), "a gear", "link_a", "a hinge or slider", error) &&
                needs(GIVEN(values, given->link_b), "a gear", "link_b", "a hinge or slider", error);
     }
+    if (GIVEN(values, given->link_a)) // It is a gear's field, which tells more than that `a` is missing.
+        return sim_fields_suit(sim_link_fields, values, kind, sim_link_kind_names, error);
     const bool has_b = GIVEN(values, given->b);
     const bool has_anchor = GIVEN(values, given->def.anchor);
     if (!needs(GIVEN(values, given->a), "a link", "a", "a body", error)) return false;

@@ -62,6 +62,8 @@ const sim_field sim_shape_fields[] = {
     {GROUP(geometry_fields, 0)},
     {GROUP(own_fields, 0)},
     {GROUP(data_fields, 0)},
+    {"mass", 0, FIELD_REFUSED, .doc = "give the shape a density, or the body a mass"},
+    {"name", 0, FIELD_REFUSED, .doc = "it is known by its index; a label can go in its data"},
     {0},
 };
 // clang-format on
