@@ -29,6 +29,26 @@ static void a_sleeping_ball_still_bears_on_the_floor(void **state) {
     assert_error(ask(me, "{'cmd':'contacts'}"), "missing_field", "body");
 }
 
+// By the lever rule, a centre of mass at x puts the share 1/2 + x of a unit box's weight on its right corner.
+static void the_ends_of_a_flat_contact_share_the_weight(void **state) {
+    static const struct {
+        const char *fields;
+        double right;
+    } cases[] = {
+        {"'mass':6", 0.5}, {"'mass':6,'center_of_mass':[0.25,0]", 0.75}, {"'mass':6,'fixed_rotation':true", 0.5}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        client *me = start_paused();
+        must(me, "{'cmd':'add','shape':'box','pos':[0,0.6],%s}", cases[i].fields);
+        must(me, "{'cmd':'step','ticks':120}");
+        const cJSON *contacts = contacts_of(me, 1);
+        assert_int_equal(cJSON_GetArraySize(contacts), 2);
+        for (const cJSON *each = contacts->child; each; each = each->next) {
+            const double share = number_at(each, "point.0") > 0 ? cases[i].right : 1 - cases[i].right;
+            assert_close(number_at(each, "impulse"), share * 6 * 9.81 / 60, 0.01);
+        }
+    }
+}
+
 static client *start_with_table(void) {
     client *me = start_paused();
     must(me, "{'cmd':'configure','bounds':false}");
@@ -171,6 +191,7 @@ static void contacts_are_the_same_after_a_fork_a_reset_and_a_rewind(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_sleeping_ball_still_bears_on_the_floor),
+        TEST(the_ends_of_a_flat_contact_share_the_weight),
         TEST(a_contact_between_compounds_names_both_shapes),
         TEST(every_contact_is_given_however_many),
         TEST(each_pair_of_shapes_collides_and_separates),

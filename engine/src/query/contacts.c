@@ -12,7 +12,8 @@ typedef struct touch_list {
     uint32_t count;
 } touch_list;
 
-/// A flat contact is two points, which share its impulse as its angular impulse tells.
+/// A flat contact is two points, which share its impulse as its angular impulse tells. If neither body can turn,
+/// that tells nothing, and they share it evenly.
 static void add_contact(touch_list *self, const orr_contact *contact) {
     const orr_world *world = self->world;
     orr_contact_site site;
@@ -23,7 +24,9 @@ static void add_contact(touch_list *self, const orr_contact *contact) {
     const bool is_b = contact->b == self->slot;
     const float impulse = orr_contact_impulse(world, contact);
     const float most = site.half_width * contact->normal_impulse;
-    const float lean = most > 0.0f ? clampf(contact->angular_impulse / most, -1.0f, 1.0f) : 0.0f;
+    const orr_solver_mass *masses = world->derived.solver_mass;
+    const bool turns = masses[contact->a].inv_inertia > 0.0f || masses[contact->b].inv_inertia > 0.0f;
+    const float lean = turns && most > 0.0f ? clampf(contact->angular_impulse / most, -1.0f, 1.0f) : 0.0f;
     const int points = site.half_width > 0.0f ? 2 : 1;
     for (int end = 0; end < points; end++, self->count++) {
         if (!self->at) continue;
