@@ -94,9 +94,11 @@ static bool is_impact(const convex_sweep *path, const orr_placed_pair *placed, c
     const float noise = orr_speed_noise(step, path->a, path->b);
     const double level = path->is_lone ? surface + EXACTLY : TOUCHING;
     if (orr_least_separation(manifold) > level) return false;
+    const float lead =
+        orr_turning_lead(step, impact, vec_of(pos_sub(placed->centre_of_mass[1], placed->centre_of_mass[0])));
     for (int end = 0; end < 2; end++) {
         if (manifold->separation[end] > level) continue;
-        const float approach = (float)orr_approach_at(placed, manifold, end);
+        const float approach = (float)orr_approach_at(placed, manifold, end) + lead;
         const float depth = -approach * impact->time - (float)manifold->separation[end];
         if (path->is_lone && is_firm(path, approach, depth)) return true;
         const bool is_fast = approach * step->solver.h > path->limits.move;

@@ -1,5 +1,6 @@
 // What an impact does: how fast its bodies bounce, and the impulses that make them.
 #define ORR_WIDE_SCALAR
+#include "ccd/impact_site.h"
 #include "ccd/toi_solver.h"
 #include "kernel/contact_rules.h"
 #include "narrow_phase/narrow_phase.h"
@@ -79,22 +80,11 @@ static void apply_friction(orr_step *step, const orr_toi_event *impact, const or
     push_pair(step, impact, arms, vec_scale(tangent, grip.tangent_impulse), grip.rolling_impulse);
 }
 
-/// A kinematic body that turns sweeps its surface along an arc, while the other goes on in a straight line. This adds
-/// what keeps the other out of that surface until the substep ends.
+/// Adds what keeps a body out of a turning surface until the substep ends.
 static float lead_turning_surface(orr_step *step, const orr_toi_event *impact, orr_arms arms) {
-    const bool a_carries = !orr_is_dynamic(step->world, impact->a);
-    const uint32_t carrier = a_carries ? impact->a : impact->b;
-    if (!(step->world->state.flags[carrier] & ORR_BODY_KINEMATIC) ||
-        !(step->world->state.flags[carrier] & BODY_NON_CIRCULAR))
-        return 0.0f;
-    const float spin = step->velocity[carrier].spin;
-    const orr_vec2 outward = vec_scale(impact->normal, a_carries ? 1.0f : -1.0f);
-    const orr_vec2 vel = vec_sub(step->velocity[impact->a + impact->b - carrier].vel, step->velocity[carrier].vel);
-    const orr_vec2 apart = a_carries ? vec_sub(arms.a, arms.b) : vec_sub(arms.b, arms.a);
-    const float curvature = 2.0f * spin * vec_cross(outward, vel) - spin * spin * vec_dot(outward, apart);
-    const float parting = vec_dot(orr_relative_vel(step, impact->a, impact->b, arms), impact->normal);
-    const float lacking = 0.5f * curvature * impact->time - parting;
-    if (spin == 0.0f || lacking <= 0.0f) return 0.0f;
+    const float lead = orr_turning_lead(step, impact, vec_sub(arms.a, arms.b));
+    const float lacking = lead - vec_dot(orr_relative_vel(step, impact->a, impact->b, arms), impact->normal);
+    if (lead == 0.0f || lacking <= 0.0f) return 0.0f;
     const float impulse = lacking * orr_mass_along(step->world, impact->a, impact->b, arms, impact->normal);
     push_pair(step, impact, arms, vec_scale(impact->normal, impulse), 0.0f);
     return impulse;
@@ -106,7 +96,7 @@ orr_blow orr_apply_impact(orr_step *step, const orr_toi_event *impact, const orr
     const orr_impact_site site = response->site;
     const float change = response->restitution_speed > 0.0f
                              ? maxf(response->speed + response->restitution_speed, response->approach)
-                             : response->approach;
+                             : maxf(response->approach, 0.0f);
     wide_ends normal = {change * orr_mass_along(step->world, impact->a, impact->b, site.arms, impact->normal), 0.0f};
     if (site.half_width > 0.0f) {
         const wide_ends stopping = stopping_impulses(step, impact, site);

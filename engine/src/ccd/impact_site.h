@@ -38,4 +38,17 @@ orr_impact_site orr_convex_site_of(const orr_step *step, const orr_toi_event *im
 /// Writes the fraction of an impulse that each part bears, if it acts at `centre` along the tangent.
 void orr_share_impulse(const orr_site_parts *parts, float centre, float *shares);
 
+/// A kinematic body that turns sweeps its surface along an arc, while the other goes on in a straight line. This
+/// returns how fast they must part at an impact to be no nearer when the substep ends. `apart` is from the centre of a
+/// to b's.
+static inline float orr_turning_lead(const orr_step *step, const orr_toi_event *impact, orr_vec2 apart) {
+    const uint32_t carrier = orr_is_dynamic(step->world, impact->a) ? impact->b : impact->a;
+    const uint32_t flags = step->world->state.flags[carrier];
+    if (!(flags & ORR_BODY_KINEMATIC) || !(flags & BODY_NON_CIRCULAR)) return 0.0f;
+    const float spin = step->velocity[carrier].spin;
+    const orr_vec2 vel = vec_sub(step->velocity[impact->b].vel, step->velocity[impact->a].vel);
+    const float curvature = 2.0f * spin * vec_cross(impact->normal, vel) - spin * spin * vec_dot(impact->normal, apart);
+    return maxf(0.5f * curvature * impact->time, 0.0f);
+}
+
 #endif
