@@ -16,6 +16,7 @@
 
 #define SPEED_TOLERANCE 1e-9 ///< m/s.
 #define GRIP_TOLERANCE 0.01  ///< The fraction by which a sliding contact's friction may be off its limit.
+#define WEDGE_RATIO 10.0     ///< See is_wedged.
 
 enum { STEPS_MAX = 64, SEARCHES_MAX = 24, GRIP_ROUNDS_MAX = 6 };
 
@@ -143,6 +144,17 @@ static void jacobian_of(const orr_direct_row *row, int side, double *entries) {
     entries[2] = sign * (double)row->lever[side];
 }
 
+/// Adds what an impulse on a row gives to the momenta of its bodies.
+static inline void add_impulse(const orr_direct_contact *contact, const orr_direct_row *row, double impulse,
+                               double *momenta) {
+    for (int side = 0; side < 2 && impulse != 0.0; side++) {
+        if (contact->body[side] == ORR_NOT_DYNAMIC) continue;
+        double jacobian[3];
+        jacobian_of(row, side, jacobian);
+        for (int i = 0; i < 3; i++) momenta[3 * contact->body[side] + i] += jacobian[i] * impulse;
+    }
+}
+
 static void add_stiffness(const group_view *view, const orr_direct_contact *contact, const orr_direct_row *row) {
     double jacobian[2][3];
     for (int side = 0; side < 2; side++) jacobian_of(row, side, jacobian[side]);
@@ -205,13 +217,7 @@ static bool try_rows(group_view *view) {
     factor_if_changed(view);
     memset(view->trial, 0, view->matrix.count * sizeof *view->trial);
     FOR_CONTACTS(contact) FOR_ROWS(row, contact) {
-        const double added = (row->holds ? row->free : row->given) - row->before;
-        for (int side = 0; side < 2 && added != 0.0; side++) {
-            if (contact->body[side] == ORR_NOT_DYNAMIC) continue;
-            double jacobian[3];
-            jacobian_of(row, side, jacobian);
-            for (int i = 0; i < 3; i++) view->trial[3 * contact->body[side] + i] += jacobian[i] * added;
-        }
+        add_impulse(contact, row, (row->holds ? row->free : row->given) - row->before, view->trial);
     }
     orr_solve_skyline(view->matrix, view->trial);
 
@@ -290,6 +296,23 @@ static bool revise_grip(const group_view *view, bool only_look) {
     return changed;
 }
 
+/// Returns whether some contact bears far more than all that the contacts do to their bodies. The rows then work
+/// against each other, as when a body is too large for its gap, and the least slip in their balance would throw it out.
+static bool is_wedged(group_view *view) {
+    double *net = view->trial;
+    memset(net, 0, view->matrix.count * sizeof *net);
+    double most = 0.0;
+    FOR_CONTACTS(contact) FOR_ROWS(row, contact) {
+        most = maxd(most, impulse_of(row));
+        add_impulse(contact, row, impulse_of(row), net);
+    }
+    double effect = 0.0;
+    for (uint32_t i = 0; i < view->matrix.count; i += 3) {
+        effect += fabs(net[i]) + fabs(net[i + 1]) + fabs(net[i + 2]) * sqrt(mass_at(view, i) / mass_at(view, i + 2));
+    }
+    return most > WEDGE_RATIO * effect + SPEED_TOLERANCE * view->group->stiffness;
+}
+
 static bool solve_group(group_view *view) {
     FOR_CONTACTS(contact) {
         load(view, contact, view->group->was_solved);
@@ -307,6 +330,8 @@ static bool solve_group(group_view *view) {
     for (uint32_t i = 0; i < view->matrix.count; i++) {
         if (!(fabs(view->change[i]) < 1e9)) return false;
     }
+    view->group->is_wedged = !view->relaxing && is_wedged(view);
+    if (view->group->is_wedged) return false;
     FOR_CONTACTS(contact) store(view, contact);
     for (uint32_t i = 0; i < view->matrix.count; i++)
         view->step->velocity[view->bodies[i / 3]].all[i % 3] += (float)view->change[i];
@@ -315,7 +340,7 @@ static bool solve_group(group_view *view) {
 
 void orr_solve_groups(orr_step *step, orr_direct_solver *direct, bool relaxing) {
     for (orr_contact_group *group = direct->groups.at; group < direct->groups.at + direct->groups.count; group++) {
-        if (relaxing && !group->was_solved) continue;
+        if (relaxing ? !group->was_solved : group->is_wedged) continue;
         group_view view;
         view.step = step;
         view.group = group;

@@ -39,6 +39,7 @@ typedef struct orr_contact_group {
     uint32_t first_entry, entry_count;
     double stiffness; ///< kg: the impulse of a row for each m/s that it is violated by.
     bool is_factored;
+    bool is_wedged;  ///< Whether it has been left to the soft contacts for the rest of the tick.
     bool was_solved; ///< Whether this substep's ORR_SOLVE found a solution, which ORR_RELAX goes on from.
 } orr_contact_group;
 
