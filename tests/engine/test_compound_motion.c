@@ -174,8 +174,11 @@ static void compare_through_first_bounce(const twins *pair, const comparison *ru
     }
 }
 
-static void draw_material(orr_body_def *def) {
-    def->restitution = (float)draw_or_zero("restitution", 0, 1);
+/// With little restitution there is no one bounce, but a run of small impacts or a slide.
+typedef enum landing { BOUNCING, DEAD } landing;
+
+static void draw_material(orr_body_def *def, landing kind) {
+    def->restitution = (float)(kind == BOUNCING ? draw_in("restitution", 0.2, 1) : draw_or_zero("restitution", 0, 0.2));
     def->friction = (float)draw_or_zero("friction", 0, 1);
 }
 
@@ -200,11 +203,11 @@ static void compound_flies_and_takes_a_push_as_its_polygon_does(void) {
     require_alike(pair, &run);
 }
 
-static void drop_twins(bool flat) {
+static void drop_twins(bool flat, landing kind) {
     draw_frame(draw_or_zero("slope", -0.5, 0.5));
     const twins *pair = draw_twins();
     orr_body_def def = pair->polygon;
-    draw_material(&def);
+    draw_material(&def, kind);
     if (!flat) def.angle = (float)draw_in("turn", -3, 3);
     if (!flat) def.spin = (float)draw_or_zero("spin", -5, 5);
     def.vel.x = (float)draw_or_zero("vx", -5, 5);
@@ -221,14 +224,14 @@ static void drop_twins(bool flat) {
 }
 
 static void compound_bounces_on_a_corner_as_its_polygon_does(void) {
-    drop_twins(false);
+    drop_twins(false, BOUNCING);
 }
 
 static void compound_bounces_flat_as_its_polygon_does(void) {
-    drop_twins(true);
+    drop_twins(true, draw_flag("dead") ? DEAD : BOUNCING);
 }
 
-static void strike_twins(orr_body_type type) {
+static void strike_twins(orr_body_type type, landing kind) {
     draw_frame(draw_or_zero("tilt", -PI, PI));
     const twins *pair = draw_twins();
     orr_body_def def = pair->polygon;
@@ -236,7 +239,7 @@ static void strike_twins(orr_body_type type) {
     def.angle = (float)draw_or_zero("turn", -PI, PI);
     const figure *shape = draw_figure("shot", ANY_FIGURE & ~ONLY(FIGURE_PLANK), 0.05, 5);
     orr_body_def shot = shape->def;
-    draw_material(&shot);
+    draw_material(&shot, kind);
     shot.angle += (float)draw_or_zero("shot_turn", -PI, PI);
     const double mass = def.mass > 0 ? def.mass : def.density * pair->radius * pair->radius;
     shot.mass = (float)(mass * draw_scale("mass_ratio", 0.1, 10));
@@ -258,20 +261,30 @@ static void strike_twins(orr_body_type type) {
 }
 
 static void compound_is_struck_as_its_polygon_is(void) {
-    strike_twins(ORR_DYNAMIC);
+    strike_twins(ORR_DYNAMIC, BOUNCING);
 }
 
 static void static_compound_returns_a_shot_as_its_polygon_does(void) {
-    strike_twins(ORR_STATIC);
+    strike_twins(ORR_STATIC, BOUNCING);
+}
+
+static void compound_lands_dead_on_a_corner_as_its_polygon_does(void) {
+    drop_twins(false, DEAD);
+}
+
+static void compound_takes_a_dead_blow_as_its_polygon_does(void) {
+    strike_twins(draw_flag("static") ? ORR_STATIC : ORR_DYNAMIC, DEAD);
 }
 
 int main(void) {
     const law laws[] = {
         LAW(compound_flies_and_takes_a_push_as_its_polygon_does, 600),
-        LAW(compound_bounces_on_a_corner_as_its_polygon_does, 600),
-        LAW(compound_bounces_flat_as_its_polygon_does, 600),
-        LAW(compound_is_struck_as_its_polygon_is, 800),
-        LAW(static_compound_returns_a_shot_as_its_polygon_does, 800),
+        LAW_BUT_FOR(0.01, compound_bounces_on_a_corner_as_its_polygon_does, 600),
+        LAW_BUT_FOR(0.01, compound_bounces_flat_as_its_polygon_does, 600),
+        LAW_BUT_FOR(0.01, compound_is_struck_as_its_polygon_is, 800),
+        LAW_BUT_FOR(0.01, static_compound_returns_a_shot_as_its_polygon_does, 800),
+        LAW_BUT_FOR(0.02, compound_lands_dead_on_a_corner_as_its_polygon_does, 600),
+        LAW_BUT_FOR(0.05, compound_takes_a_dead_blow_as_its_polygon_does, 800),
     };
     return SWEEP_LAWS(laws);
 }

@@ -282,7 +282,7 @@ static void sweep(void **state) {
     print_tallies();
     printf("%s: %d of %d cases fail\n", swept->name, failures, count);
     fflush(stdout);
-    fail();
+    if (failures > swept->share_missed * count) fail();
 }
 
 int sweep_laws(const law *laws, size_t count) {

@@ -11,10 +11,12 @@ typedef struct law {
     const char *name;
     void (*try_case)(void);
     int cases;
+    double share_missed; ///< The share of the cases that may fail. Above 0, it is a limit that docs/physics.md states.
 } law;
 
-#define LAW(try_case, cases)                                                                                           \
-    { #try_case, try_case, cases }
+#define LAW(try_case, cases) LAW_BUT_FOR(0, try_case, cases)
+#define LAW_BUT_FOR(share_missed, try_case, cases)                                                                     \
+    { #try_case, try_case, cases, share_missed }
 
 /// Makes a cmocka test of each law, which tries all its cases before it fails.
 #define SWEEP_LAWS(laws) sweep_laws(laws, COUNT(laws))

@@ -51,6 +51,9 @@ typedef struct orr_fast_body {
     orr_vec2 support_normal, support_vel;
     double cluster_mass;
     orr_pos cluster_momentum;
+    bool lies_flat, flat_support; ///< Whether it was frozen face to face with a body, and met its support so.
+    float support_spin, support_friction;
+    double cluster_inertia, cluster_angular_momentum; ///< These are of the bodies that lie flat.
 } orr_fast_body;
 
 /// A point at which an impact bent a body's path. Sensors use it to follow the path.

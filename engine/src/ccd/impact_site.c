@@ -39,23 +39,42 @@ static first_touch first_touch_of(const orr_placed_pair *placed, const orr_manif
     return first;
 }
 
-/// A face that topples lands with its pivot, which hovers within the slop because its path curves away.
-static bool takes_part(const orr_placed_pair *placed, const orr_manifold *manifold, int end, first_touch first) {
-    return manifold->separation[end] <= first.level ||
-           (manifold->separation[end] <= (double)ORR_SLOP &&
-            fabs(orr_approach_at(placed, manifold, end)) < PIVOT_SPEED * first.approach);
+#define NO_STRETCH ((stretch){INFINITY, -INFINITY})
+
+static stretch stretch_union(stretch a, stretch b) {
+    return (stretch){mind(a.low, b.low), maxd(a.high, b.high)};
 }
 
-static stretch stretch_of(const orr_placed_pair *placed, const orr_manifold *manifold, first_touch first, orr_pos from,
-                          orr_pos tangent) {
-    stretch found = {INFINITY, -INFINITY};
+/// The ends of some manifolds. A face that topples lands with its pivot, which hovers within the slop because its path
+/// curves away.
+typedef struct face_ends {
+    stretch all, touching, pivots;
+} face_ends;
+
+static face_ends ends_of(const orr_placed_pair *placed, const orr_manifold *manifold, first_touch first, orr_pos from,
+                         orr_pos tangent) {
+    face_ends found = {NO_STRETCH, NO_STRETCH, NO_STRETCH};
     for (int end = 0; end < 2; end++) {
-        if (!takes_part(placed, manifold, end, first)) continue;
         const orr_pos point = pos_add(manifold->on_a, orr_toward_end(manifold, end));
         const double along = pos_dot(pos_add(pos_sub(placed->origin, from), point), tangent);
-        found = (stretch){mind(found.low, along), maxd(found.high, along)};
+        const stretch own = {along, along};
+        found.all = stretch_union(found.all, own);
+        if (manifold->separation[end] <= first.level) {
+            found.touching = stretch_union(found.touching, own);
+        } else if (manifold->separation[end] <= (double)ORR_SLOP &&
+                   fabs(orr_approach_at(placed, manifold, end)) < PIVOT_SPEED * first.approach) {
+            found.pivots = stretch_union(found.pivots, own);
+        }
     }
     return found;
+}
+
+/// Returns the stretch that takes an impact. A seam in the middle of a face is no pivot, however slow it is.
+static stretch stretch_of(face_ends ends) {
+    return (stretch){ends.pivots.low <= ends.all.low + (double)ORR_SLOP ? mind(ends.pivots.low, ends.touching.low)
+                                                                        : ends.touching.low,
+                     ends.pivots.high >= ends.all.high - (double)ORR_SLOP ? maxd(ends.pivots.high, ends.touching.high)
+                                                                          : ends.touching.high};
 }
 
 static orr_impact_site site_of(const orr_placed_pair *placed, const orr_manifold *manifold, stretch touching) {
@@ -69,7 +88,8 @@ static orr_impact_site site_of(const orr_placed_pair *placed, const orr_manifold
 
 orr_impact_site orr_site_of_manifold(const orr_placed_pair *placed, const orr_manifold *manifold) {
     const first_touch first = first_touch_of(placed, manifold);
-    return site_of(placed, manifold, stretch_of(placed, manifold, first, placed->origin, pos_perp(manifold->normal)));
+    return site_of(placed, manifold,
+                   stretch_of(ends_of(placed, manifold, first, placed->origin, pos_perp(manifold->normal))));
 }
 
 typedef struct widening {
@@ -79,7 +99,7 @@ typedef struct widening {
     uint32_t a, b; ///< The pair that is being looked at.
     float sign;    ///< It turns that pair's normal into the impact's.
     first_touch first;
-    stretch touching;
+    face_ends ends;
     orr_site_parts *parts;
 } widening;
 
@@ -89,8 +109,11 @@ static bool part_before(const orr_site_part *x, const orr_site_part *y) {
 }
 
 /// The parts are kept in order, so that it does not matter in which order the BVH offers them.
-static void add_part(widening *self, uint32_t feature, stretch own) {
-    self->touching = (stretch){mind(self->touching.low, own.low), maxd(self->touching.high, own.high)};
+static void add_part(widening *self, uint32_t feature, face_ends ends) {
+    self->ends = (face_ends){stretch_union(self->ends.all, ends.all), stretch_union(self->ends.touching, ends.touching),
+                             stretch_union(self->ends.pivots, ends.pivots)};
+    const stretch own = stretch_union(ends.touching, ends.pivots);
+    if (own.low > own.high) return;
     const orr_site_part part = {self->a, self->b, feature, self->sign, (float)own.low, (float)own.high};
     orr_site_parts *parts = self->parts;
     uint32_t place = parts->count;
@@ -120,8 +143,7 @@ static void widen_by_feature(void *context, uint32_t feature) {
         !manifold.overlaps || !is_level_with(&placed, &manifold, pos_scale(normal, (double)self->sign)) ||
         orr_lets_through(&placed, &manifold))
         return;
-    const stretch own = stretch_of(&placed, &manifold, self->first, self->origin, pos_perp(normal));
-    if (own.low <= own.high) add_part(self, feature, own);
+    add_part(self, feature, ends_of(&placed, &manifold, self->first, self->origin, pos_perp(normal)));
 }
 
 static void widen_by_static_body(void *context, uint32_t slot) {
@@ -154,11 +176,10 @@ orr_impact_site orr_convex_site_of(const orr_step *step, const orr_toi_event *im
                      impact->b,
                      1.0f,
                      first_touch_of(&placed, &manifold),
-                     {INFINITY, -INFINITY},
+                     {NO_STRETCH, NO_STRETCH, NO_STRETCH},
                      parts};
     parts->count = 0;
-    add_part(&self, impact->feature,
-             stretch_of(&placed, &manifold, self.first, placed.origin, pos_perp(manifold.normal)));
+    add_part(&self, impact->feature, ends_of(&placed, &manifold, self.first, placed.origin, pos_perp(manifold.normal)));
     orr_visit_features(step, impact->a, impact->b, impact->time, false, widen_by_feature, &self);
     if (impact->a != 0 && !(orr_is_dynamic(world, impact->a) && orr_is_dynamic(world, impact->b))) {
         const uint32_t dynamic = orr_is_dynamic(world, impact->a) ? impact->a : impact->b;
@@ -166,12 +187,13 @@ orr_impact_site orr_convex_site_of(const orr_step *step, const orr_toi_event *im
             aabb_around(orr_centre_at(step, dynamic, impact->time), orr_outer_radius(world, dynamic) + ORR_SLOP);
         orr_bvh_query(&world->bvh, aabb, widen_by_static_body, &self);
     }
-    const float middle = (float)((self.touching.low + self.touching.high) / 2);
+    const stretch touching = stretch_of(self.ends);
+    const float middle = (float)((touching.low + touching.high) / 2);
     for (orr_site_part *part = parts->at; part < parts->at + parts->count; part++) {
         part->low -= middle;
         part->high -= middle;
     }
-    return site_of(&placed, &manifold, self.touching);
+    return site_of(&placed, &manifold, touching);
 }
 
 // The ends of the parts bear the impulse as equal springs would, which for two points is the law of the lever.

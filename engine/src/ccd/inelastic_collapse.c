@@ -4,6 +4,8 @@
 // go on as they were.
 #include "ccd/toi_solver.h"
 
+#define SUPPORT_WEIGHT 1e12 ///< A support counts as this many times the inertia of what lies on it.
+
 static orr_fast_body *root_of(orr_ccd *ccd, orr_fast_body *fast) {
     orr_fast_body *fast_bodies = ccd->fast_bodies.at;
     while (&fast_bodies[fast->cluster] != fast) {
@@ -57,6 +59,7 @@ void orr_freeze_pair(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, 
     for (int i = 0; i < 2; i++) {
         if (!ends[i]) continue;
         redirected[i] = freeze(step, ends[i], how, carrier, impact->time);
+        ends[i]->lies_flat |= response->site.half_width > 0.0f;
         ends[i]->inelastic |= response->restitution_speed == 0.0f || response->material.restitution < 1.0f;
     }
     if (ends[0] && ends[1]) root_of(ccd, ends[1])->cluster = root_of(ccd, ends[0])->cluster;
@@ -65,6 +68,24 @@ void orr_freeze_pair(orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, 
 #define FOR_FROZEN(fast)                                                                                               \
     for (orr_fast_body *fast = ccd->fast_bodies.at, *end_ = fast + ccd->fast_bodies.count; fast < end_; fast++)        \
         if (fast->frozen)
+
+/// Faces that lie on each other cannot go on turning against each other, or against a support that one of them lies on.
+static void share_spins(const orr_step *step, orr_ccd *ccd) {
+    FOR_FROZEN(fast) {
+        const float inv_inertia = step->world->derived.solver_mass[fast->slot].inv_inertia;
+        if (!fast->lies_flat || inv_inertia == 0.0f) continue;
+        orr_fast_body *cluster = root_of(ccd, fast);
+        const double inertia = (fast->flat_support ? SUPPORT_WEIGHT : 1.0) / (double)inv_inertia;
+        cluster->cluster_inertia += inertia;
+        cluster->cluster_angular_momentum +=
+            inertia * (double)(fast->flat_support ? fast->support_spin : fast->held.spin);
+    }
+    FOR_FROZEN(fast) {
+        const orr_fast_body *cluster = root_of(ccd, fast);
+        if (cluster->inelastic && fast->lies_flat && step->world->derived.solver_mass[fast->slot].inv_inertia > 0.0f)
+            fast->held.spin = (float)(cluster->cluster_angular_momentum / cluster->cluster_inertia);
+    }
+}
 
 void orr_release_frozen(orr_step *step, orr_ccd *ccd) {
     if (ccd->fast_bodies.count == 0) return;
@@ -79,10 +100,13 @@ void orr_release_frozen(orr_step *step, orr_ccd *ccd) {
         orr_fast_body *cluster = root_of(ccd, fast);
         if (!fast->supported) continue;
         const orr_pos normal = pos_of(fast->support_normal);
-        const double into_support =
-            pos_dot(pos_step(cluster->cluster_momentum, pos_of(fast->support_vel), -cluster->cluster_mass), normal);
-        cluster->cluster_momentum = pos_step(cluster->cluster_momentum, normal, -mind(into_support, 0.0));
+        const orr_pos relative = pos_step(cluster->cluster_momentum, pos_of(fast->support_vel), -cluster->cluster_mass);
+        const double push = -mind(pos_dot(relative, normal), 0.0);
+        const double grip = (double)fast->support_friction * push;
+        cluster->cluster_momentum = pos_step(pos_step(cluster->cluster_momentum, normal, push), pos_perp(normal),
+                                             clampd(-pos_cross(normal, relative), -grip, grip));
     }
+    share_spins(step, ccd);
     FOR_FROZEN(fast) {
         const orr_fast_body *cluster = root_of(ccd, fast);
         orr_velocity *velocity = &step->velocity[fast->slot];

@@ -107,14 +107,22 @@ static orr_impact_site site_of(const orr_step *step, const orr_toi_event *impact
 }
 
 /// Notes what a body has run into, if that is not dynamic, in case it ends the substep frozen.
-static void note_support(const orr_step *step, orr_ccd *ccd, const orr_toi_event *impact, orr_arms arms) {
+static void note_support(const orr_step *step, orr_ccd *ccd, const orr_toi_event *impact,
+                         const orr_impact_response *response) {
+    const orr_impact_site site = response->site;
     const bool support_is_a = !orr_is_dynamic(step->world, impact->a);
     if (!support_is_a && orr_is_dynamic(step->world, impact->b)) return;
     const orr_velocity *support = &step->velocity[support_is_a ? impact->a : impact->b];
     orr_fast_body *fast = orr_fast_body_of(step, ccd, support_is_a ? impact->b : impact->a);
     fast->supported = true;
     fast->support_normal = vec_scale(impact->normal, support_is_a ? 1.0f : -1.0f);
-    fast->support_vel = vec_add(support->vel, vec_scale(vec_perp(support_is_a ? arms.a : arms.b), support->spin));
+    fast->support_vel =
+        vec_add(support->vel, vec_scale(vec_perp(support_is_a ? site.arms.a : site.arms.b), support->spin));
+    fast->flat_support = site.half_width > 0.0f;
+    fast->support_spin = support->spin;
+    fast->support_friction = fast->flat_support ? response->material.friction : 0.0f;
+    fast->support_vel =
+        vec_add(fast->support_vel, vec_scale(vec_perp(fast->support_normal), -response->material.speed));
 }
 
 /// A heavy body that ploughs through a crowd is hardly turned aside by each impact. It searches anew only when it has
@@ -152,7 +160,7 @@ static orr_pass_result resolve(orr_world *world, orr_step *step, orr_ccd *ccd, c
     } else if (!record_hits(step, ccd, impact, &response, &parts, orr_apply_impact(step, impact, &response))) {
         return ORR_PASS_NEEDS_ROOM;
     }
-    note_support(step, ccd, impact, response.site.arms);
+    note_support(step, ccd, impact, &response);
 
     for (int i = 0; i < 2; i++) {
         if (redirected[i] && ends[i] != lighter && orr_in_crowd(step, impact->a, impact->b))
