@@ -24,6 +24,16 @@ static const char busy_script[] =
     "{\"cmd\":\"step\",\"ticks\":3}\n";
 const span fuzz_busy_script = {busy_script, sizeof busy_script - 1};
 
+static const char busy_edits[] =
+    "{\"cmd\":\"explode\",\"pos\":[1,0],\"radius\":4,\"impulse\":2,\"at_tick\":4}\n"
+    "{\"cmd\":\"set\",\"link\":\"h\",\"frequency\":3,\"target\":9,\"limits\":{\"lower\":-9,\"upper\":9}}\n"
+    "{\"cmd\":\"set\",\"link\":7,\"vel\":[null,1],\"axis\":false,\"max_force\":5}\n"
+    "{\"cmd\":\"set\",\"link\":5,\"ratio\":3}\n"
+    "{\"cmd\":\"batch\",\"commands\":[{\"cmd\":\"set\",\"body\":7,\"shapes\":[{}],\"center_of_mass\":false},"
+    "{\"cmd\":\"remove\",\"link\":4},{\"cmd\":\"contacts\",\"body\":99}]}\n"
+    "{\"cmd\":\"set\",\"body\":1,\"inertia\":2,\"shapes\":[{\"group\":1},{\"shape\":\"capsule\",\"one_way\":[0,1]}]}\n";
+const span fuzz_busy_edits = {busy_edits, sizeof busy_edits - 1};
+
 bool fixture_open(fuzz_fixture *self, span scene) {
     proto_hub_def def = proto_hub_def_default();
     def.limits.bodies = def.limits.links = 40;

@@ -27,6 +27,9 @@ unsigned fuzz_take_byte(span *input);
 /// These commands leave `main` with one of everything, awake and in contact.
 extern const span fuzz_busy_script;
 
+/// Changes the shapes and the joints of that world, with a batch that fails among the commands.
+extern const span fuzz_busy_edits;
+
 typedef struct fuzz_fixture {
     proto_limits limits;
     proto_hub *hub;

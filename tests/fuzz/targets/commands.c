@@ -43,6 +43,7 @@ void fuzz_sow(void) {
     cJSON_Delete(list);
     fixture_close(&fixture);
     fuzz_seed(fuzz_busy_script);
+    fuzz_seed(fuzz_busy_edits);
     fuzz_seed(SPAN_OF("{\"cmd\":\"contacts\",\"body\":7}"));
     fuzz_seed(SPAN_OF(
         "{\"cmd\":\"raycast\",\"from\":[-4,4],\"to\":[4,0],\"radius\":0.5,\"ignore\":[\"ball\",2],\"all\":true}"));

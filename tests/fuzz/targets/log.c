@@ -64,6 +64,7 @@ void fuzz_sow(void) {
     REQUIRE(fixture_open(&fixture, (span){0}));
     proto_hub_start_logs(fixture.hub, (proto_log_sink){.append = append, .context = &log});
     fixture_run(&fixture, fuzz_busy_script);
+    fixture_run(&fixture, fuzz_busy_edits);
     fixture_run(&fixture, SPAN_OF("{\"cmd\":\"push\",\"body\":1,\"impulse\":[1,0],\"at_tick\":5}\n"
                                   "{\"cmd\":\"step\",\"ticks\":4}\n{\"cmd\":\"resume\"}\n"));
     proto_hub_flush_logs(fixture.hub);

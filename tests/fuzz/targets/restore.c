@@ -131,5 +131,11 @@ void fuzz_sow(void) {
     REQUIRE(orr_state_physics(state.bytes, state.size) == ORR_PHYSICS + 1);
     fuzz_seed(state);
     free((void *)state.bytes);
+
+    fixture_run(&fixture, fuzz_busy_edits);
+    REQUIRE(fixture_succeeded(&fixture));
+    const span edited = save(proto_hub_engine(fixture.hub, "main"));
+    fuzz_seed(edited);
+    free((void *)edited.bytes);
     fixture_close(&fixture);
 }

@@ -31,6 +31,12 @@ void fuzz_sow(void) {
     REQUIRE(name);
     *name = 'x';
     fuzz_seed(scene);
+
+    // With no solver section, the bodies and links are built from their fields.
+    name = memmem(scene.bytes, scene.size, ",\"solver\":", strlen(",\"solver\":"));
+    REQUIRE(name);
+    *name = '}';
+    fuzz_seed((span){scene.bytes, (size_t)(name + 1 - scene.bytes)});
     buffer_free(&saved);
     fixture_close(&fixture);
 }
