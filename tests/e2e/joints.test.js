@@ -267,3 +267,12 @@ test("a machine and its edits are rewound, recovered after a crash and replayed"
   await recorder.stop();
   assert.match((await orrery(["replay", await recordingOf(record, "main")])).stdout, /^the same in/);
 });
+
+// A million tonnes under 10,000,000 m/s2 weigh 1e16 N.
+test("a scene that has passed through JavaScript loads exactly, however great the force on a link", async (t) => {
+  const client = await start(t, { cmd: "configure", gravity: [0, -1e4] });
+  await client.ok({ cmd: "add", mass: 1e9, gravity_scale: 1000 }, { cmd: "link", a: 1, anchor: [0, 1] }, step(2));
+  assert.equal((await linkOf(client, 1)).force, 1e15);
+  const { scene } = await client.ok({ cmd: "save" });
+  assert.equal((await client.ok({ cmd: "load", scene })).inexact, undefined);
+});

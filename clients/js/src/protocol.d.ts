@@ -331,7 +331,7 @@ export interface Link {
   travel?: number;
   /** As get gives it: the rate of travel. */
   travel_speed?: number;
-  /** As get gives it: what it last bore. In N. */
+  /** As get gives it: what it last bore, up to 1e15. In N. */
   force: number;
   /** As get gives it. A new link is awake. */
   asleep: boolean;
@@ -586,7 +586,7 @@ export interface LinkFields {
   travel?: number;
   /** As get gives it: the rate of travel. */
   travel_speed?: number;
-  /** As get gives it: what it last bore. In N. */
+  /** As get gives it: what it last bore, up to 1e15. In N. */
   force?: number;
   /** As get gives it. A new link is awake. */
   asleep?: boolean;

@@ -26,6 +26,8 @@ sim_body_spec sim_body_spec_of(const sim_world *world, orr_body_id id) {
 sim_link_spec sim_link_spec_of(const sim_world *world, orr_link_id id) {
     sim_link_spec spec = {.metadata = sim_metadata_of(&world->state.metadata, LINK, id), .id = id};
     orr_link_get(world->state.engine, id, &spec.def, &spec.force, &spec.asleep);
+    // JavaScript writes a greater force as an integer beyond 2^53, and could then not give the link back.
+    spec.force = fminf(spec.force, (float)ORR_FORCE_MAX);
     spec.a.id = spec.def.a;
     spec.b.id = spec.def.b;
     spec.link_a.id = spec.def.link_a;

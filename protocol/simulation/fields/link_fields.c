@@ -109,7 +109,7 @@ const sim_field sim_link_entry_fields[] = {
     {MEMBER(sim_link_spec, id), FIELD_COUNT, .doc = "As get gives it. A new link has a new id."},
     {GROUP(sim_link_fields, 0)},
     {MEMBER(sim_link_spec, force), FIELD_FLOAT, .min = -3e38, .max = 3e38, .unit = "N",
-     .doc = "As get gives it: what it last bore."},
+     .doc = "As get gives it: what it last bore, up to 1e15."},
     {MEMBER(sim_link_spec, asleep), FIELD_BOOL, .doc = "As get gives it. A new link is awake."},
     {0},
 };
