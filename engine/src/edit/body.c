@@ -87,14 +87,14 @@ typedef struct body_signature {
     orr_solver_mass solver_mass;
     orr_material material;
     orr_pos pos;
-    float angle;
+    float angle, gravity_scale;
 } body_signature;
 
 static body_signature signature_of(const orr_world *world, uint32_t slot) {
     const uint32_t transient = BODY_RESTITUTION | BODY_LIVELY | BODY_EDITED | BODY_CAPPED;
     return (body_signature){
         world->state.flags[slot] & ~transient, orr_is_awake(world, slot), world->derived.solver_mass[slot],
-        world->derived.material[slot],         world->state.pos[slot],    world->state.motion[slot].angle};
+        world->derived.material[slot],         world->state.pos[slot],    world->state.motion[slot].angle, world->state.props[slot].gravity_scale};
 }
 
 static void note_edit(orr_world *world, uint32_t slot, const body_signature *before, bool reshaped) {
@@ -107,7 +107,7 @@ static void note_edit(orr_world *world, uint32_t slot, const body_signature *bef
     if (remade) orr_note_body_changed(world, slot);
     if (!now.awake || !before->awake) world->awake_set.stale = true;
     if (!orr_same_quads(&now.material, &before->material)) world->awake_set.uniform_circles = false;
-    if (remade || moved) {
+    if (remade || moved || now.gravity_scale != before->gravity_scale) {
         world->state.flags[slot] = (world->state.flags[slot] | BODY_EDITED) & ~(uint32_t)BODY_DEPENETRATING;
         world->awake_set.any_edited = true;
     }

@@ -78,6 +78,14 @@ static bool is_slender(const orr_step *step, const candidate *group) {
            BUCKLING_SHARE * 0.2f * weakest * omega_squared * vec_length(accel);
 }
 
+/// A circle that touches only what is not dynamic is left to iteration, as it is in a world that has no other shapes.
+static bool has_manifold(const orr_step *step, const candidate *group) {
+    for (uint32_t i = 0; i < group->count; i++) {
+        if (orr_piece_pair_of(step, (uint32_t)group->keys[i])->kind == ORR_SHAPE_SHAPE) return true;
+    }
+    return false;
+}
+
 static bool needs_direct_solver(const orr_step *step, const candidate *group) {
     bool grounded = false;
     bool moves = false;
@@ -189,7 +197,7 @@ orr_pass_result orr_choose_direct_groups(orr_step *step, const orr_constraint_gr
         group.keys = keys + first;
         group.count = end - first;
         list_bodies(step, &group, index_of);
-        if (group.body_count == 0 || !needs_direct_solver(step, &group)) continue;
+        if (group.body_count == 0 || !has_manifold(step, &group) || !needs_direct_solver(step, &group)) continue;
         order_bodies(world, &group, index_of);
         if (!add_group(step, direct, &group, index_of)) return ORR_PASS_NEEDS_ROOM;
     }
