@@ -124,8 +124,11 @@ ORR_INLINE void push_manifolds_apart(manifold_lanes c) {
 ORR_INLINE void relax_manifolds(manifold_lanes c) {
     const wide_pair rows = load_ends(c, c.solver->velocity);
     const wide_pair v = transposed(rows);
-    wide first_bias = wide_positive(AT(bias[0]));
-    wide second_bias = wide_positive(AT(bias[1]));
+    // Beside an end that is sunk, an end can bear a load for good across a slight gap. It must not be let fall.
+    const wide_mask is_soft = wide_min(AT(bias[0]), AT(bias[1])) < 0.0f;
+    const wide_mask is_flat = is_soft & (wide_abs(AT(lean)) < AT(normal_impulse));
+    wide first_bias = wide_keep(wide_not(is_flat), wide_positive(AT(bias[0])));
+    wide second_bias = wide_keep(wide_not(is_flat), wide_positive(AT(bias[1])));
     if (c.solver->bouncing) {
         const wide nearer = wide_min(first_bias, second_bias);
         const wide change = wide_keep(AT(rebound) > 0.0f, nearer + AT(rebound));
