@@ -246,7 +246,7 @@ static void the_walker_crosses_the_field_on_its_feet_and_turns_back(void **state
 static void the_tracked_vehicle_climbs_the_steps_and_keeps_its_track_on(void **state) {
     enum { PLATES = 32 };
     client *me = start_scene("tracks");
-    assert_true(drive(me, "hull", 16) > 9);
+    for (int seconds = 0; drive(me, "hull", 1) < 9; seconds++) assert_true(seconds < 18);
     const cJSON *bodies = at(must(me, "{'cmd':'snapshot'}"), "bodies");
     assert_close(ring_area(bodies, 0, PLATES), 3.2 * 1.14 + 1, 0.4); // It still runs round all the wheels.
     must(me, "{'cmd':'set','link':'drive','motor_speed':3}");

@@ -20,6 +20,10 @@ enum { ISLAND_CONTACTS_MAX = 32, SUPPORTS_MAX = 64, PRESSED_JOINTS_MAX = 256 };
 #define FIRMER 8.0f                ///< A pressed contact pushes overlap apart this many times as fast as others.
 #define PUSH_OUT_SPEED 0.25f ///< m/s, at most. Rigid contacts that are wedged would strain each other to go faster.
 
+/// m. A gap or overlap less than this is left as it is. Rigid contacts along one face would otherwise strain against
+/// each other over the rounding of their separations.
+#define FLUSH 2e-5f
+
 bool orr_link_presses(const orr_world *world, const orr_link *link, float lightest) {
     const orr_link_def *def = &link->def;
     float reach = INFINITY;
@@ -244,7 +248,8 @@ static void write_row(pressed_contact to, int row, orr_vec2 linear, float lever_
 
 /// `bias` is the speed of approach that the contact solver allows.
 static void write_least_speed(pressed_contact to, int row, float bias, float rebound) {
-    const float solving = bias > 0.0f ? -minf(bias, ORR_NO_LIMIT) : minf(-FIRMER * bias, PUSH_OUT_SPEED);
+    const float closing = bias > 0.0f ? -minf(bias, ORR_NO_LIMIT) : minf(-FIRMER * bias, PUSH_OUT_SPEED);
+    const float solving = fabsf(closing) * to.step->solver.h < FLUSH ? 0.0f : closing;
     to.joint->rows[row].lower[to.lane] = to.relaxing ? minf(solving, 0.0f) + rebound : solving;
 }
 

@@ -5,8 +5,8 @@
 // that the rows have as they lie there. The next solve would do that anyway, so an assembly that touches nothing is
 // relaxed only when the tick ends.
 #include "kernel/factor_joints.h"
+#include "kernel/joint_contacts.h"
 #include "kernel/joint_energy.h"
-#include "kernel/joint_rows.h"
 
 /// m/s or rad/s. A row that is off by more than this is solved again. For one that is fixed, that is 0.1 mm in a
 /// substep.
@@ -19,6 +19,7 @@
 #define PART_WARM_START 0.8f
 
 enum { ITERATIONS_MAX = 12, TOUCHED_ITERATIONS_MAX = 3 };
+enum { LETTING_GO_MAX = 6 }; ///< How many more iterations contacts may take to come to a safe state.
 
 /// The last body is the world, which stands at the origin and is never read.
 #define FOR_BODIES(body) for (orr_body_lanes *body = s->bodies; body < s->bodies + s->plan->body_count - 1; body++)
@@ -89,36 +90,39 @@ static void measure_contacts(const assembly *s) {
     W(s->pack->is_stale) = wide_of(1.0f);
 }
 
-ORR_INLINE wide_mask is_strained(const assembly *s) {
+ORR_INLINE wide strain_of(const assembly *s) {
     wide most = wide_of(0.0f);
     for (uint32_t index = 0; index < s->plan->joint_count; index++) {
         const orr_joint_lanes *joint = &s->joints[index];
         const float weight = s->nodes[index].geometry == ORR_CONTACT ? CONTACT_STRAIN : 1.0f;
         FOR_ROWS(row) most = wide_max(most, wide_abs(W(joint->impulse[row])) * (weight * W(joint->mobility[row])));
     }
-    return most > STRAIN_SPEED;
+    return most * (1.0f / STRAIN_SPEED);
 }
 
-/// A motor may be meant to creep.
-ORR_INLINE wide tolerance_at(const assembly *s, const orr_joint_node *node, wide speed) {
-    const bool may_creep = s->plan->has_contacts && node->geometry != ORR_CONTACT;
-    return may_creep ? wide_min(0.01f * (SPEED_TOLERANCE + wide_abs(speed)), wide_of(SPEED_TOLERANCE))
-                     : wide_of(SPEED_TOLERANCE);
+/// A motor may be meant to creep, and so to push a contact shut more slowly than the usual tolerance.
+ORR_INLINE wide tolerance_at(const assembly *s, const orr_joint_node *node, wide speed, wide_mask begins_to_hold) {
+    const wide usual = wide_of(SPEED_TOLERANCE);
+    if (!s->plan->has_contacts) return usual;
+    const wide fine = wide_min(0.01f * (SPEED_TOLERANCE + wide_abs(speed)), usual);
+    return node->geometry == ORR_CONTACT ? wide_select(begins_to_hold, fine, usual) : fine;
 }
 
 /// What a look at all the rows has found.
 typedef struct findings {
-    wide_mask off; ///< The lanes in which some row is not as its law would have it.
-    wide work;     ///< Impulse times speed, over the rows that only hold.
+    wide_mask off;           ///< The lanes in which some row is not as its law would have it.
+    wide_mask is_letting_go; ///< Those in which some contact is about to open or to stick.
+    wide work;               ///< Impulse times speed, over the rows that only hold.
 } findings;
 
 /// Gives each row its firmness, and the impulse that it lacks. With `judging`, it also says what it has found.
 ORR_INLINE findings review_rows(const assembly *shared, bool relaxing, int iteration, bool judging) {
     const assembly own = *shared;
     const assembly *s = &own;
-    const row_review review = {relaxing, iteration, s->plan->has_motors ? is_strained(s) : wide_none()};
+    const row_review review = {relaxing, iteration, s->plan->has_motors ? strain_of(s) : wide_of(0.0f)};
+    const contact_review contacts = review_contacts(s, iteration);
     const wide loose = W(s->pack->is_touched) * TOUCHED_TOLERANCE;
-    findings found = {wide_none(), wide_of(0.0f)};
+    findings found = {wide_none(), wide_none(), wide_of(0.0f)};
     wide_mask changed = wide_none();
     for (uint32_t index = 0; index < s->plan->joint_count; index++) {
         const orr_joint_node *node = &s->nodes[index];
@@ -137,18 +141,22 @@ ORR_INLINE findings review_rows(const assembly *shared, bool relaxing, int itera
                 W(joint->change[row]) = wide_of(0.0f);
                 continue;
             }
-            const row_law law = law_of(s, index, row, review, &speeds, drift.at[row]);
+            const row_law law = node->geometry == ORR_CONTACT
+                                    ? law_of_contact(s, index, row, review, contacts, speeds.at[row])
+                                    : law_of(s, index, row, review, &speeds, drift.at[row]);
             const wide lacking = W(joint->change[row]) = law.impulse - W(joint->impulse[row]);
             const wide_mask has_changed = law.firmness != W(joint->firmness[row]);
             changed |= has_changed;
             W(joint->firmness[row]) = law.firmness;
             if (!judging) continue;
-            const wide tolerance =
-                loose + (roles & ROW_FIXED ? wide_of(FIXED_TOLERANCE) : tolerance_at(s, node, speeds.at[row]));
+            const wide tolerance = loose + (roles & ROW_FIXED ? wide_of(FIXED_TOLERANCE)
+                                                              : tolerance_at(s, node, speeds.at[row],
+                                                                             has_changed & (law.firmness > 0.0f)));
             const wide mobility = W(joint->mobility[row]);
             wide_mask is_off = wide_abs(lacking) * mobility > tolerance * (1.0f + law.firmness * mobility);
             if (relaxing) is_off &= has_changed | (law.firmness < W(joint->rigidity[row])); // What is left is its give.
             if (!relaxing || !(roles & ROW_FIXED)) found.off |= is_off;
+            if (node->geometry == ORR_CONTACT) found.is_letting_go |= is_off & has_changed;
             if (roles == ROW_FIXED || (roles == ROW_LIMITED && node->geometry != ORR_CONTACT))
                 found.work += W(joint->impulse[row]) * speeds.at[row];
         }
@@ -187,7 +195,8 @@ ORR_INLINE void solve_rows(const assembly *s, bool relaxing, wide_mask wanted) {
         found = judge_rows(s, relaxing, iteration);
         left &= found.off;
         if (iteration >= TOUCHED_ITERATIONS_MAX) left &= W(s->pack->is_touched) == 0.0f;
-        if (wide_bits(left) == 0 || iteration >= s->iterations) {
+        if (iteration >= s->iterations) left &= found.is_letting_go;
+        if (wide_bits(left) == 0 || iteration >= s->iterations + LETTING_GO_MAX) {
             if (iteration > 1) expect_velocities(s, wanted);
             break;
         }

@@ -18,15 +18,18 @@
 #define LOOP_PLAY 3e-3f          ///< m or rad. A loop that is farther open than this is taken to be such.
 #define LOOP_SLOP 2e-6f          ///< Of a joint's size. Rounding leaves a loop this far open, which must not strain it.
 
-#define BIAS_SPEED_MAX 10.0f ///< m/s or rad/s, the fastest that an error is corrected.
-#define TOUCHED_BIAS                                                                                                   \
-    0.15f ///< The fraction of its error that an assembly corrects in a substep, if it takes turns with its contacts.
-          ///< With more, they would set each other ringing.
+#define BIAS_SPEED_MAX 10.0f        ///< m/s or rad/s, the fastest that an error is corrected.
+#define PRESSED_BIAS_SPEED_MAX 1.0f ///< The same, where the correction may have to shove contacts aside.
+
+/// The fraction of its error that an assembly corrects in a substep, if it takes turns with its contacts. With three
+/// times as much, they set each other ringing in one heap of ragdolls in thirty.
+#define TOUCHED_BIAS 0.05f
 #define PART_BIAS 0.5f ///< The same, for a chain of a mesh.
 
 /// m/s or rad/s. An assembly is strained if some impulse would give its own row this speed. Its motors then push no
 /// harder, or they would force its stops.
 #define STRAIN_SPEED 2e4f
+#define STRAIN_MAX 2.0f        ///< Motors ease off if the strain has leapt to more than this many times that.
 #define CONTACT_STRAIN 4.0f    ///< A contact counts this many times, since it corrects its overlap more slowly.
 #define UNSTRAINED_SPEED 30.0f ///< The impulse that gives a row this speed is always allowed to its motor.
 
@@ -157,7 +160,7 @@ ORR_INLINE void tune_joint(const assembly *s, uint32_t index) {
 typedef struct row_review {
     bool relaxing;
     int iteration;
-    wide_mask strained;
+    wide strain; ///< The greatest load on a row, over that at which the assembly is strained.
 } row_review;
 
 /// A row's firmness, and the impulse that its law gives at its present speed.
@@ -173,7 +176,7 @@ ORR_INLINE wide correction(const assembly *s, uint32_t index, int row, wide erro
     const wide rate = s->solver->inv_h *
                       (s->plan->is_part ? wide_of(PART_BIAS) : 1.0f - (1.0f - TOUCHED_BIAS) * W(s->pack->is_touched));
     const wide given = wide_abs(W(joint->impulse[row])) * (RIGID_GIVE * W(joint->mobility[row]));
-    return wide_within(-error * rate, given + BIAS_SPEED_MAX);
+    return wide_within(-error * rate, given + (s->plan->has_contacts ? PRESSED_BIAS_SPEED_MAX : BIAS_SPEED_MAX));
 }
 
 /// Returns the speed toward a limit at which a row ends the substep on it. `gap` is negative past the limit.
@@ -187,10 +190,12 @@ ORR_INLINE wide impulse_limit(const assembly *s, uint32_t index, int row, row_re
     const orr_joint_node *node = &s->nodes[index];
     const orr_joint_lanes *joint = &s->joints[index];
     wide most = W(joint->rows[row].max_force) * s->solver->h;
-    if (wide_bits(review.strained) != 0 && node->geometry != ORR_CONTACT) {
-        const wide kept =
-            wide_max(wide_abs(W(joint->impulse[row])), UNSTRAINED_SPEED * RIGID_GIVE * W(joint->rigidity[row]));
-        most = wide_select(review.strained, wide_min(most, kept), most);
+    const wide_mask is_strained = review.strain > 1.0f;
+    if (wide_bits(is_strained) != 0) {
+        const wide eased =
+            wide_abs(W(joint->impulse[row])) * (STRAIN_MAX / wide_max(review.strain, wide_of(STRAIN_MAX)));
+        const wide kept = wide_max(eased, UNSTRAINED_SPEED * RIGID_GIVE * W(joint->rigidity[row]));
+        most = wide_select(is_strained, wide_min(most, kept), most);
     }
     if (row == ORR_TURN_ROW || !(node->roles[row] & ROW_PAIRED)) return most;
     const wide mass = wide_inverse(wide_max(W(joint->mobility[XX]), W(joint->mobility[YY])));
@@ -201,8 +206,8 @@ ORR_INLINE wide impulse_limit(const assembly *s, uint32_t index, int row, row_re
 }
 
 /// Changing every row that is wrong at once is quick, but can go round in a circle. So from this iteration on, a row
-/// that is at a limit stays there.
-enum { RELEASING_ITERATIONS = 5 };
+/// that is at a limit stays there, and contacts close one at a time.
+enum { CAUTIOUS_ITERATION = 5 };
 
 #define TAUT_SPEED 0.025f    ///< m/s.
 #define AT_LIMIT_SPEED 0.25f ///< m/s or rad/s. A row that would reach a limit at this speed is at it.
@@ -225,20 +230,15 @@ ORR_INLINE row_law choose_law(const assembly *s, uint32_t index, int row, row_re
         const wide lacking = W(own->motor_speed) - reached;
         const wide_mask holds = wide_abs(lacking) < mobility * most;
         const wide push = wide_select(lacking < 0.0f, -most, most);
-        const bool presses = s->plan->has_contacts && s->nodes[index].geometry != ORR_CONTACT;
-        const wide firmness = (presses ? PRESSING_FIRMNESS : MOTOR_FIRMNESS) * rigidity;
+        const wide firmness = (s->plan->has_contacts ? PRESSING_FIRMNESS : MOTOR_FIRMNESS) * rigidity;
         reached = wide_select(holds, W(own->motor_speed), reached + mobility * push);
         law = (row_law){wide_select(holds, firmness, law.firmness),
                         wide_select(holds, impulse + firmness * (W(own->motor_speed) - speed), law.impulse + push)};
     }
     if (!(roles & ROW_LIMITED)) return law;
 
-    wide lowest = W(own->lower);
-    wide highest = wide_of(ORR_NO_LIMIT);
-    if (s->nodes[index].geometry != ORR_CONTACT) {
-        lowest = -speed_to_limit(s, index, row, review, W(joint->error[row]) - W(own->lower)) - drift;
-        highest = speed_to_limit(s, index, row, review, W(own->upper) - W(joint->error[row])) - drift;
-    }
+    const wide lowest = -speed_to_limit(s, index, row, review, W(joint->error[row]) - W(own->lower)) - drift;
+    const wide highest = speed_to_limit(s, index, row, review, W(own->upper) - W(joint->error[row])) - drift;
     const wide_mask past_lower = speed < lowest;
     // A rope that is just taut is taken to pull, or a jerk would pass down a line of them by one in each iteration.
     const bool is_eager = s->nodes[index].geometry == ORR_DISTANCE && review.iteration == 1 && !review.relaxing;
@@ -250,7 +250,7 @@ ORR_INLINE row_law choose_law(const assembly *s, uint32_t index, int row, row_re
         at_lower &= past_lower | (lowest > -AT_LIMIT_SPEED);
         at_upper &= past_upper | (highest < AT_LIMIT_SPEED);
     } else {
-        const wide_mask stays = wide_of((float)review.iteration) >= (float)RELEASING_ITERATIONS;
+        const wide_mask stays = wide_of((float)review.iteration) >= (float)CAUTIOUS_ITERATION;
         const wide_mask was_free = W(own->at_limit) == 0.0f;
         at_lower =
             (was_free & past_lower) | ((W(own->at_limit) < 0.0f) & (at_lower | (stays & (lowest > -AT_LIMIT_SPEED))));
