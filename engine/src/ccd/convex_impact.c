@@ -17,6 +17,8 @@
 /// holds for the first SHORT_STRIDES advances, which leaves enough of them to get through the substep.
 #define STRIDE 5e-4
 
+#define BLUR_TURN 12.0 ///< rad.
+
 enum { SHORT_STRIDES = 24, ADVANCES_MAX = 64, CROWD_ADVANCES_MAX = 12 };
 
 static wide_ccd_limits limits_of(const orr_world *world, uint32_t a, uint32_t b) {
@@ -109,6 +111,13 @@ static bool is_impact(const convex_sweep *path, const orr_placed_pair *placed, c
     return response.restitution_speed > 0.0f && response.approach > noise;
 }
 
+/// A piece that turns whole circles in a substep is a blur, which no number of advances would get through.
+static int most_advances(const convex_sweep *path) {
+    const double spin = maxd(fabs(spin_of(path->step, path->a)), fabs(spin_of(path->step, path->b)));
+    const bool is_blur = spin * (double)path->step->solver.h > BLUR_TURN;
+    return path->is_lone ? (is_blur ? CROWD_ADVANCES_MAX : ADVANCES_MAX) : is_blur ? 2 : CROWD_ADVANCES_MAX;
+}
+
 static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_toi_event *impact) {
     const orr_step *step = path->step;
     const orr_world *world = step->world;
@@ -120,7 +129,7 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
     const double depth = (double)path->limits.depth;
     const double near = path->is_lone ? EXACTLY : TOUCHING;
     float time = now;
-    for (int advance = 0; advance < (path->is_lone ? ADVANCES_MAX : CROWD_ADVANCES_MAX); advance++) {
+    for (int advance = 0, most = most_advances(path); advance < most; advance++) {
         orr_placed_pair placed;
         orr_place_pair(orr_instant_in(step, time), path->a, path->b, feature, &placed);
         orr_pos move;

@@ -126,14 +126,14 @@ static void note_support(const orr_step *step, orr_ccd *ccd, const orr_toi_event
 }
 
 /// A heavy body that ploughs through a crowd is hardly turned aside by each impact. It searches anew only when it has
-/// strayed from the path that it last searched by some of the size of what it hits.
+/// strayed from the path that it last searched by some of the size of the smaller body.
 static bool has_strayed(const orr_step *step, orr_ccd *ccd, uint32_t slot, orr_velocity before, uint32_t hit) {
     orr_fast_body *fast = orr_fast_body_of(step, ccd, slot);
     const orr_extent *extent = step->world->derived.extent;
     const orr_quad change = quad_abs(step->velocity[slot].all - before.all);
     fast->strayed += (change[0] + change[1] + change[2] * extent[slot].turning_radius) * step->solver.h;
     const bool is_lively = (step->world->state.flags[slot] | step->world->state.flags[hit]) & BODY_LIVELY;
-    return fast->frozen || is_lively || fast->strayed > 0.25f * extent[hit].size;
+    return fast->frozen || is_lively || fast->strayed > 0.25f * minf(extent[slot].size, extent[hit].size);
 }
 
 static orr_pass_result resolve(orr_world *world, orr_step *step, orr_ccd *ccd, const orr_toi_event *impact) {
