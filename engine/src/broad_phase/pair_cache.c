@@ -91,6 +91,17 @@ static uint32_t spare_capacity_per_worker(const orr_step *step) {
     return spare_capacity(step) / maxu(step->world->workers.count, 1);
 }
 
+/// The parts of a ragdoll overlap all the time. An edit of its group makes a body be looked up again.
+/// @return How many pairs are left.
+static uint32_t drop_aloof_pairs(const orr_world *world, uint64_t *pairs, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t pair = pairs[kept] = pairs[i];
+        kept += !orr_are_aloof(world, (uint32_t)(pair >> 32), (uint32_t)pair);
+    }
+    return kept;
+}
+
 static void find_pairs(orr_step *step, void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
     const orr_world *world = step->world;
@@ -122,6 +133,12 @@ static bool list_by_bvh(orr_world *world, orr_step *step, orr_pair_cache *pair_c
           ORR_FITS(step->memory, step->contacts,
                    (uint64_t)longest * maxu(world->workers.count, 1) / KEYS_IN_A_CONTACT + 1)))
         return false;
+    for (uint32_t part = 0; world->derived.has_aloof_groups && part < found.count; part++) {
+        const uint32_t kept =
+            drop_aloof_pairs(world, spare_keys(step) + (size_t)part * found.stride, step->worker_counts[part]);
+        count -= step->worker_counts[part] - kept;
+        step->worker_counts[part] = kept;
+    }
     pair_cache->count_when_fresh = pair_cache->pairs.count = (uint32_t)count;
     orr_sort_pair_runs(step, &found, &pair_cache->pairs);
     pair_cache->stale = false;

@@ -4,7 +4,7 @@
 
 /// Beside a seam the circle is left to the neighbour, unless it is over the crack between the two.
 static bool mend_seam(const orr_placed_pair *placed, int side, orr_cast_output *output) {
-    const orr_rot rot = placed->rot[side];
+    const orr_rot rot = placed->proxy[side].rot;
     const orr_seam_verdict verdict =
         orr_look_at_seam(placed, side, (uint32_t)output->vertex, pos_rotate(output->normal, rot));
     if (verdict.kind != ORR_MOVED) return verdict.kind != ORR_HIDDEN;
@@ -27,7 +27,7 @@ bool orr_admit_circle(const orr_step *step, const orr_circle_pair *pair, uint32_
     orr_place_pair(orr_instant_in(step, time), a, b, feature, &placed);
     const int side = pair->other == b;
     if (at_vertex && !mend_seam(&placed, side, output)) return false;
-    const orr_pos outward = pos_rotate(output->normal, placed.rot[side]);
+    const orr_pos outward = pos_rotate(output->normal, placed.proxy[side].rot);
     if (closes_on_edge && orr_is_buried_edge(&placed, side, outward)) return false;
     const orr_pos on_circle = pos_step(placed.convex[!side].centre, outward, -(double)pair->radius);
     const double separation =

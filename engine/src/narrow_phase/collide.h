@@ -4,14 +4,15 @@
 
 #include <assert.h>
 
-#include "world/step_context.h"
+#include "narrow_phase/neighbours.h"
 
 enum { ORR_BATCHES = ORR_HULL_CORNERS_MAX * (ORR_HULL_CORNERS_MAX + 1) / 2 };
 
 /// The pairs that wait for the kernel, by their numbers of corners.
 typedef struct orr_batches {
     orr_piece_batch at[ORR_BATCHES];
-    uint64_t in_use; ///< A bit for each batch that has a pair. The others hold nothing valid.
+    uint64_t in_use;         ///< A bit for each batch that has a pair. The others hold nothing valid.
+    orr_neighbour_memo memo; ///< It serves the pairs that the kernel cannot take.
 } orr_batches;
 
 /// Appends the head of a piece pair. It counts the pair even when there is no capacity, so that the right capacity can
@@ -80,7 +81,8 @@ void orr_collide_with_walls(orr_step *step, uint32_t slot);
 void orr_collide_bodies(orr_step *step, orr_batches *batches, uint32_t a, uint32_t b);
 
 /// Fills in a shape-shape pair in doubles, with regard to seams and one-way shapes. It looks `duration` ahead.
-void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float duration);
+/// `memo` may be NULL.
+void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float duration, orr_neighbour_memo *memo);
 
 static inline bool orr_is_contact(const orr_piece_pair *pair) {
     return pair->separation[0] < ORR_NEVER;

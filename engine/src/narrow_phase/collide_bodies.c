@@ -41,7 +41,7 @@ static void collide_shapes_and_walls(orr_step *step, uint32_t slot) {
                 continue;
             const uint32_t feature = orr_feature_of(world, 0, slot, (orr_piece_indices){wall, index});
             orr_piece_pair *added = orr_add_piece_pair(step, slot, feature, ORR_SHAPE_SHAPE);
-            if (added) orr_collide_pieces(step, added, step->dt);
+            if (added) orr_collide_pieces(step, added, step->dt, NULL);
         }
     }
 }
@@ -92,7 +92,7 @@ static void collide_feature(orr_step *step, orr_batches *batches, uint32_t a, ui
         }
     }
     orr_piece_pair *added = orr_add_piece_pair(step, orr_pair_key(a, b), feature, ORR_SHAPE_SHAPE);
-    if (added) orr_collide_pieces(step, added, step->dt);
+    if (added) orr_collide_pieces(step, added, step->dt, batches ? &batches->memo : NULL);
 }
 
 static orr_moving_body predicted(const orr_step *step, uint32_t slot) {
@@ -165,6 +165,8 @@ static void collide_few_pieces(orr_step *step, orr_batches *batches, uint32_t a,
     for (; near != 0; near &= near - 1) {
         const uint32_t i = (uint32_t)__builtin_ctz(near) / ORR_FEW_PIECES;
         const uint32_t j = (uint32_t)__builtin_ctz(near) % ORR_FEW_PIECES;
+        if (!orr_shapes_collide(step->world, a, one.geometry->pieces[i].shape, b, other.geometry->pieces[j].shape))
+            continue;
         orr_queue_pieces(step, batches, orr_pair_key(a, b), i * count + j,
                          (orr_hull){orr_hull_of(one.geometry, i), one.geometry->pieces[i].count},
                          (orr_hull){orr_hull_of(other.geometry, j), other.geometry->pieces[j].count});
@@ -194,7 +196,7 @@ void orr_collide_bodies(orr_step *step, orr_batches *batches, uint32_t a, uint32
     } else if (world->state.geometry[a]->piece_count + world->state.geometry[b]->piece_count > 2) {
         const bool are_few = world->state.flags[a] & world->state.flags[b] & BODY_FEW_HULLS;
         const bool a_is_host = orr_outer_radius(world, a) >= orr_outer_radius(world, b);
-        if (batches && are_few && !(either & (BODY_OWN_FILTERS | BODY_ONE_WAY_OR_CONVEYOR))) {
+        if (batches && are_few && !(either & BODY_ONE_WAY_OR_CONVEYOR)) {
             collide_few_pieces(step, batches, a, b);
         } else if (!is_clear_of_pieces(step, a_is_host ? a : b, a_is_host ? b : a)) {
             collide_near_pieces(step, batches, a, b);

@@ -39,9 +39,10 @@ static orr_quad quad_of(wide_record record) {
 }
 
 // A piece that may slide onto the next tile in this tick gets an idle contact with it, for exact_pairs.c to measure.
-void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float duration) {
+void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float duration, orr_neighbour_memo *memo) {
     orr_placed_pair placed;
     orr_place_pair(orr_instant_in(step, 0.0f), pair->a, pair->b, pair->feature, &placed);
+    placed.memo = memo;
     const wide_mover a = mover_of(step, &placed, 0, duration);
     const wide_mover b = mover_of(step, &placed, 1, duration);
     const orr_pos move = relative_move(&a, &b);

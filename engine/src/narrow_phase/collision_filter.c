@@ -17,7 +17,7 @@ bool orr_should_collide(const orr_world *world, uint32_t a, uint32_t b) {
         ((world->state.flags[b] & BODY_PARTICLE) && orr_is_dynamic(world, a))) {
         return false;
     }
-    if ((either & BODY_FILTERED) && !orr_masks_match(world, a, b)) return false;
+    if ((either & BODY_FILTERED) && (orr_are_aloof(world, a, b) || !orr_masks_match(world, a, b))) return false;
     return !(both & BODY_LINKED) || maxu(a, b) - minu(a, b) > world->awake_set.excluded_span ||
            !is_excluded(&world->awake_set, orr_pair_key(minu(a, b), maxu(a, b)));
 }

@@ -55,7 +55,7 @@ static void collide_walls(orr_step *step) {
 /// Lists the piece pairs of the groups that are not all plain circles, and notes in each where its own begin.
 static void list_piece_pairs(orr_step *step, const orr_pair_cache *pair_cache, uint32_t groups) {
     orr_batches batches;
-    batches.in_use = 0;
+    batches.in_use = batches.memo.in_use = 0;
     for (uint32_t group = 0; group < groups; group++) {
         orr_circle_tests *tests = &step->circle_tests.at[group];
         if (!tests->general) continue;
@@ -84,7 +84,7 @@ static void review_contact(orr_step *step, orr_piece_pair *pair) {
         const float closing =
             vec_dot(vec_sub(step->velocity[pair->a].vel, step->velocity[pair->b].vel), pair->normal) * step->dt;
         if ((either & BODY_PIECES) && pair->clearance > ORR_SLOP && closing > pair->clearance)
-            orr_collide_pieces(step, pair, step->dt);
+            orr_collide_pieces(step, pair, step->dt, NULL);
     }
     if ((either & ORR_BODY_ASLEEP) && orr_is_contact(pair)) step->hit_sleeper = true;
 }

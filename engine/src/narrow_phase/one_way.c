@@ -158,7 +158,7 @@ static bool side_lets_through(const orr_placed_pair *pair, int side, orr_pos poi
     if (given.x == 0.0 && given.y == 0.0) return false;
     const bool keeps_rot = world->state.flags[pair->slot[side]] & BODY_NON_CIRCULAR;
     const orr_rot rot = keeps_rot
-                            ? pair->rot[side]
+                            ? pair->proxy[side].rot
                             : orr_make_rot(orr_angle_at(pair->instant.step, pair->slot[side], pair->instant.time));
     const orr_pos solid_side = pos_rotate(pos_scale(given, 1.0 / pos_length(given)), rot);
     const orr_pos outward = pos_scale(normal, side == 0 ? 1.0 : -1.0);

@@ -26,6 +26,7 @@ void orr_place_pair(orr_instant instant, uint32_t a, uint32_t b, uint32_t featur
     pair->slot[0] = a;
     pair->slot[1] = b;
     pair->feature = feature;
+    pair->memo = NULL;
     pair->piece[0] = &proxies[0].geometry->pieces[a == 0 ? 0 : pieces.a];
     pair->piece[1] = &proxies[1].geometry->pieces[pieces.b];
     const int dynamic = orr_is_dynamic(instant.world, b) || a == 0;
@@ -33,7 +34,7 @@ void orr_place_pair(orr_instant instant, uint32_t a, uint32_t b, uint32_t featur
     for (int side = 0; side < 2; side++) {
         const orr_shape_proxy *proxy = &proxies[side];
         pair->shape[side] = pair->piece[side]->shape;
-        pair->rot[side] = proxy->rot;
+        pair->proxy[side] = *proxy;
         pair->centre_of_mass[side] = pos_sub(orr_to_world(proxy, proxy->geometry->mass_data->centre), pair->origin);
         orr_place_piece(proxy, pair->piece[side], pair->origin, &pair->convex[side]);
     }

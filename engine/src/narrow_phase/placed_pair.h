@@ -22,13 +22,16 @@ static inline orr_shape_proxy orr_proxy_when(orr_instant instant, uint32_t slot)
     return instant.step ? orr_proxy_at(instant.step, slot, instant.time) : orr_proxy_of(instant.world, slot);
 }
 
+typedef struct orr_neighbour_memo orr_neighbour_memo;
+
 /// Each array has a first and then b. Points are relative to `origin`, which is near the dynamic piece.
 typedef struct orr_placed_pair {
     orr_instant instant;
     uint32_t slot[2], feature;
     uint32_t shape[2];
     const orr_piece *piece[2];
-    orr_rot rot[2];
+    orr_shape_proxy proxy[2];
+    orr_neighbour_memo *memo; ///< It is NULL unless the caller sets it.
     orr_pos origin, centre_of_mass[2];
     orr_convex convex[2];
 } orr_placed_pair;

@@ -9,7 +9,7 @@
 // touch anywhere on an edge that lies wholly in a neighbour, which a thin one lets a visitor reach. These are Box2D's
 // ghost vertices, but found on the spot, so separate tiles are as smooth as a chain and no edit has to mend them.
 #include "narrow_phase/narrow_phase.h"
-#include "narrow_phase/placed_pair.h"
+#include "narrow_phase/neighbours.h"
 
 #define SLOP ((double)ORR_SLOP)
 #define PARALLEL (1.0 - 1e-9) ///< The cosine above which a normal is that of an edge.
@@ -80,34 +80,18 @@ static bool counts_as_surface(const seam *self, uint32_t slot, const orr_piece *
            -ORR_ONE_WAY_REACH;
 }
 
-static void look_at_body(seam *self, uint32_t slot) {
-    const orr_placed_pair *pair = self->pair;
-    const orr_piece *own = pair->piece[self->side];
-    const bool same_body = slot == pair->slot[self->side];
-    if (same_body && pair->instant.world->state.geometry[slot]->piece_count == 1) return;
-    const orr_shape_proxy proxy = orr_proxy_when(pair->instant, slot);
-    const orr_pos in_world = pos_add(pair->origin, self->vertex);
-    const orr_pos local = orr_to_local(&proxy, in_world);
-    const orr_piece *piece;
-    for (uint32_t cursor = 0;
-         (piece = orr_next_piece(proxy.geometry, aabb_around(local, ORR_SLOP), &cursor)) != NULL;) {
-        if ((same_body && piece == own) || piece->count < 2 || fabsf(piece->radius - own->radius) > ORR_SLOP) continue;
-        const orr_cast_output nearest = orr_point_distance(proxy.geometry, piece, local);
-        if (nearest.distance > SLOP || !counts_as_surface(self, slot, piece, proxy.rot)) continue;
-        orr_convex neighbour;
-        orr_place_piece(&proxy, piece, in_world, &neighbour);
-        self->overshadowed |= rises_along(
-            &neighbour, pos_rotate(pos_scale(nearest.normal, -maxd(nearest.distance, 0.0)), proxy.rot), self->normal);
-        self->reach = maxd(self->reach, reach_of(&neighbour, self->normal));
-        for (int i = 0; i < 2; i++) compare_edge(self, &neighbour, &self->edges[i]);
-    }
-}
-
-static void look_at_non_dynamic(void *context, uint32_t slot) {
+static void look_at_neighbour(void *context, const orr_neighbour *found, const orr_shape_proxy *proxy, orr_pos vertex) {
     seam *self = context;
-    const orr_world *world = self->pair->instant.world;
-    if (orr_is_dynamic(world, slot) || !(world->state.flags[slot] & BODY_NON_CIRCULAR)) return;
-    if (orr_should_collide(world, slot, self->pair->slot[!self->side])) look_at_body(self, slot);
+    const orr_placed_pair *pair = self->pair;
+    if (found->slot != pair->slot[self->side] &&
+        !orr_should_collide(pair->instant.world, found->slot, pair->slot[!self->side]))
+        return;
+    if (!counts_as_surface(self, found->slot, found->piece, proxy->rot)) return;
+    orr_convex neighbour;
+    orr_place_piece(proxy, found->piece, vertex, &neighbour);
+    self->overshadowed |= rises_along(&neighbour, found->nearest, self->normal);
+    self->reach = maxd(self->reach, reach_of(&neighbour, self->normal));
+    for (int i = 0; i < 2; i++) compare_edge(self, &neighbour, &self->edges[i]);
 }
 
 static bool may_have_seams(const orr_placed_pair *pair, int side) {
@@ -157,12 +141,7 @@ static seam seam_at(const orr_placed_pair *pair, int side, uint32_t vertex, orr_
         pos_sub(pair->convex[!side].centre, at),
         .edges = {{vertex, corners[vertex].normal, .far_end = pos_sub(corners[(vertex + 1) % convex->count].at, at)},
                   {before, corners[before].normal, .far_end = pos_sub(corners[before].at, at)}}};
-    if (orr_is_dynamic(pair->instant.world, pair->slot[side])) {
-        look_at_body(&self, pair->slot[side]);
-    } else {
-        orr_bvh_query(&pair->instant.world->bvh, aabb_around(pos_add(pair->origin, at), ORR_SLOP), look_at_non_dynamic,
-                      &self);
-    }
+    orr_visit_neighbours(pair, side, vertex, look_at_neighbour, &self);
     return self;
 }
 

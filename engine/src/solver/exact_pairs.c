@@ -83,7 +83,7 @@ static bool has_turned(const orr_step *step, uint32_t slot) {
 /// yet.
 static void measure_again(const orr_step *step, lane_view view, orr_exact_contact *contact) {
     orr_piece_pair pair = step->piece_pairs.at[contact->piece_pair];
-    orr_collide_pieces(step, &pair, step->solver.h);
+    orr_collide_pieces(step, &pair, step->solver.h, NULL);
     if (pair.separation[0] >= ORR_IDLE_SEPARATION) {
         if (AT(normal_impulse) == 0.0f) contact->base_separation[0] = contact->base_separation[1] = ORR_IDLE_SEPARATION;
         return;

@@ -32,13 +32,25 @@ static float slowed(float speed, float by) {
     return speed > by ? (speed - by) / speed : 0.0f;
 }
 
-static void damp(orr_step *step, uint32_t slot, float air_decay) {
+/// A drag, and the fraction of a speed that it leaves after a substep.
+typedef struct decay {
+    float drag, keep;
+} decay;
+
+/// Most bodies have the drag of the last, which `latest` remembers.
+static float keep_of(float drag, float h, float air_decay, decay *latest) {
+    if (drag == ORR_UNSET) return air_decay;
+    if (drag != latest->drag) *latest = (decay){drag, (float)orr_exp_neg((double)(drag * h))};
+    return latest->keep;
+}
+
+static void damp(orr_step *step, uint32_t slot, float air_decay, decay *latest) {
     const orr_world *world = step->world;
     const orr_body_props *def = &world->state.props[slot];
     const float h = step->solver.h;
     orr_velocity *velocity = &step->velocity[slot];
-    const float keep = def->drag == ORR_UNSET ? air_decay : (float)orr_exp_neg((double)(def->drag * h));
-    const float keep_spin = def->spin_drag == ORR_UNSET ? air_decay : (float)orr_exp_neg((double)(def->spin_drag * h));
+    const float keep = keep_of(def->drag, h, air_decay, &latest[0]);
+    const float keep_spin = keep_of(def->spin_drag, h, air_decay, &latest[1]);
     // Drag takes nothing of this substep's forces, or it would bear some of a resting weight.
     const orr_quad gained = world->derived.acceleration[slot].all * (orr_quad){h, h, h, 0.0f};
     velocity->all = (velocity->all - gained) * (orr_quad){keep, keep, keep_spin, 1.0f} + gained;
@@ -53,8 +65,9 @@ static void accelerate_some(orr_step *step, void *unused, uint32_t first, uint32
     step->worker_counts[part] = world->kernel->accelerate(&step->solver, first, last, NULL);
     if (!world->awake_set.has_drag) return;
     const float air_decay = (float)orr_exp_neg((double)(world->state.settings.air_drag * step->solver.h));
+    decay latest[] = {{0.0f, 1.0f}, {0.0f, 1.0f}};
     FOR_PACKED_BODIES(slot) {
-        if (world->state.flags[slot] & BODY_DAMPED) damp(step, slot, air_decay);
+        if (world->state.flags[slot] & BODY_DAMPED) damp(step, slot, air_decay, latest);
     }
 }
 

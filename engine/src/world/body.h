@@ -80,6 +80,12 @@ static inline orr_body_pack *orr_body_packs(const orr_world *world) {
     return (orr_body_pack *)world->awake_set.body_pack_storage;
 }
 
+/// Returns whether two bodies are wholly in one negative group, and so never meet.
+static inline bool orr_are_aloof(const orr_world *world, uint32_t a, uint32_t b) {
+    const int32_t group = world->derived.extent[a].aloof_group;
+    return (group != 0) & (group == world->derived.extent[b].aloof_group);
+}
+
 /// Returns whether two bodies may meet by their groups and masks. If either has BODY_OWN_FILTERS they may, and each
 /// pair of their shapes decides.
 static inline bool orr_masks_match(const orr_world *world, uint32_t a, uint32_t b) {

@@ -33,6 +33,7 @@ typedef struct orr_derived {
     orr_pose *pose;
     orr_extent *extent;
     uint64_t *removed_bits; ///< Bit s % 64 of word s / 64 tells whether slot s has ORR_BODY_GONE.
+    bool has_aloof_groups;  ///< Whether any body may have an `aloof_group`.
 } orr_derived;
 
 /// The heads of a body's lists of links and grabs.
