@@ -67,6 +67,7 @@ static void accelerate_some(orr_step *step, void *unused, uint32_t first, uint32
     const float air_decay = (float)orr_exp_neg((double)(world->state.settings.air_drag * step->solver.h));
     decay latest[] = {{0.0f, 1.0f}, {0.0f, 1.0f}};
     FOR_PACKED_BODIES(slot) {
+        orr_prefetch_props_after(world, slot, offsetof(orr_body_props, drag));
         if (world->state.flags[slot] & BODY_DAMPED) damp(step, slot, air_decay, latest);
     }
 }
