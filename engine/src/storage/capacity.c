@@ -5,25 +5,30 @@
 #include "storage/storage.h"
 #include "world/geometry_store.h"
 
-#define ROW(member, lasts)                                                                                             \
-    { offsetof(orr_world_block, member), sizeof *((orr_world_block *)NULL)->member.at, lasts }
-#define WORKING(member) ROW(member, false)
-#define LASTING(member) ROW(member, true)
+#define ROW(member, lasts, follows_contacts)                                                                           \
+    { offsetof(orr_world_block, member), sizeof *((orr_world_block *)NULL)->member.at, lasts, follows_contacts }
+#define WORKING(member) ROW(member, false, false)
+#define LASTING(member) ROW(member, true, false)
+#define WORKING_FOR_CONTACTS(member) ROW(member, false, true)
+#define LASTING_FOR_CONTACTS(member) ROW(member, true, true)
 
 #define JOINT_SET(ROW, set)                                                                                            \
     ROW(set.members), ROW(set.order), ROW(set.assemblies), ROW(set.plan_table), ROW(set.plans), ROW(set.nodes),        \
         ROW(set.later), ROW(set.packs), ROW(set.joints), ROW(set.bodies), ROW(set.blocks)
 
+enum { LARGE_BYTES = 32768, CHEAP_BYTES = 8 };
+#define RISE_MAX 1.3f
+
 static const orr_array_row array_rows[] = {
     LASTING(world.state.links),
     LASTING(world.state.grabs),
-    LASTING(world.state.contacts),
+    LASTING_FOR_CONTACTS(world.state.contacts),
     LASTING(world.state.sleeping_contacts),
     LASTING(world.state.overlaps),
     LASTING(world.awake_set.attractors),
     LASTING(world.awake_set.sensors),
     LASTING(world.awake_set.excluded_pairs),
-    LASTING(pair_cache.pairs),
+    LASTING_FOR_CONTACTS(pair_cache.pairs),
     LASTING(link_cache.rods.chain_links),
     LASTING(link_cache.rods.chains),
     LASTING(link_cache.rods.chain_packs),
@@ -53,17 +58,17 @@ static const orr_array_row array_rows[] = {
     WORKING(world.events),
     WORKING(world.memory.spares),
     WORKING(world.journal.entries),
-    WORKING(step.contacts),
-    WORKING(step.piece_pairs),
-    WORKING(step.piece_pair_of),
-    WORKING(step.circle_tests),
+    WORKING_FOR_CONTACTS(step.contacts),
+    WORKING_FOR_CONTACTS(step.piece_pairs),
+    WORKING_FOR_CONTACTS(step.piece_pair_of),
+    WORKING_FOR_CONTACTS(step.circle_tests),
     WORKING(step.overlaps),
-    WORKING(graph.packs),
-    WORKING(graph.pack_constants),
-    WORKING(graph.ccd_candidates),
-    WORKING(graph.unpartitioned),
+    WORKING_FOR_CONTACTS(graph.packs),
+    WORKING_FOR_CONTACTS(graph.pack_constants),
+    WORKING_FOR_CONTACTS(graph.ccd_candidates),
+    WORKING_FOR_CONTACTS(graph.unpartitioned),
     WORKING(graph.circle_shape_contacts),
-    WORKING(graph.manifold_packs),
+    WORKING_FOR_CONTACTS(graph.manifold_packs),
     WORKING(graph.supported_pairs),
     WORKING(graph.exact_pairs),
     WORKING(graph.exact_contacts),
@@ -151,6 +156,37 @@ static uint32_t with_margin(uint32_t wanted) {
     return wanted > 1u << 30 ? wanted : wanted + wanted / (wanted < 16384 ? 8 : 16);
 }
 
+/// In a large world, running a tick again costs more than a working list that is too long by a few bytes for each body.
+static uint32_t capacity_for(const orr_world *world, const orr_array_row *row, uint32_t wanted) {
+    const uint32_t cheap = row->lasts ? 0 : (uint32_t)(CHEAP_BYTES * (size_t)world->state.counts.awake / row->element);
+    return maxu(with_margin(wanted), wanted < cheap ? minu(maxu(4 * wanted, cheap / 4), cheap) : 0);
+}
+
+/// Returns by what factor the contacts of a large world are expected to rise in this tick and the next, or 0 if they
+/// have not asked for room.
+static float expected_rise(orr_world *world) {
+    float rise = 0.0f;
+    FOR_ARRAY_ROWS(row) {
+        const orr_array *array = orr_array_at(world, row);
+        if (!row->follows_contacts || array->wanted == 0 || array->peak * row->element < LARGE_BYTES) continue;
+        const float own = (float)array->wanted / (float)array->peak;
+        rise = maxf(rise, minf(own * own, RISE_MAX));
+    }
+    return rise;
+}
+
+/// A tick is run again for each request, and a pile that is forming would make one for each of these arrays in turn.
+/// So they grow together, and ahead. It does no harm if the allocator refuses.
+static void grow_ahead_of_contacts(orr_world *world) {
+    const float rise = expected_rise(world);
+    FOR_ARRAY_ROWS(row) {
+        const orr_array *array = orr_array_at(world, row);
+        const uint32_t need = maxu(array->wanted, (uint32_t)((float)array->peak * rise));
+        if (row->follows_contacts && rise > 0.0f && need < 1u << 28 && need + need / 32 > array->capacity)
+            grow_array(world, row, with_margin(need));
+    }
+}
+
 orr_status orr_world_grow(orr_world *world) {
     if (!world) return ORR_BAD_VALUE;
     if (world->views_held > 0) return ORR_VIEW_HELD;
@@ -167,9 +203,10 @@ orr_status orr_world_grow(orr_world *world) {
         granted = granted &&
                   (grow_columns(world, maxu(slots, memory->slots_wanted)) || world->state.slot_count < slots_before);
     }
+    if (granted) grow_ahead_of_contacts(world);
     FOR_ARRAY_ROWS(row) {
         const uint32_t wanted = orr_array_at(world, row)->wanted;
-        if (wanted > 0) granted = granted && grow_array(world, row, with_margin(wanted));
+        if (wanted > 0) granted = granted && grow_array(world, row, capacity_for(world, row, wanted));
     }
     orr_clear_requests(world);
     return granted ? ORR_OK : ORR_NO_MEMORY;

@@ -82,7 +82,8 @@ void orr_release_spares(orr_world *world) {
         const orr_spare_block *block = &memory->spares.at[--memory->spares.count];
         orr_release(memory, block->at, block->bytes);
     }
-    orr_resize_array(world, &(orr_array_row){offsetof(orr_world, memory.spares), sizeof(orr_spare_block), false}, 0);
+    orr_resize_array(world, &(orr_array_row){offsetof(orr_world, memory.spares), .element = sizeof(orr_spare_block)},
+                     0);
 }
 
 void orr_clear_requests(orr_world *world) {

@@ -24,7 +24,8 @@ typedef struct orr_trim_state {
 /// One of the arrays of a world.
 typedef struct orr_array_row {
     size_t offset, element;
-    bool lasts; ///< Whether its contents are read after the call that wrote them.
+    bool lasts;            ///< Whether its contents are read after the call that wrote them.
+    bool follows_contacts; ///< Whether its need rises and falls with the number of contacts.
 } orr_array_row;
 
 /// A block for a geometry to be built in, so that the call that builds it need not allocate.
