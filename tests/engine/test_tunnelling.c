@@ -423,6 +423,35 @@ static void body_a_centimetre_behind_a_wall_feels_no_shot(void) {
     require_untouched(world, ids[1], defs[1]);
 }
 
+// The crowd presses its outer bodies deep into the ring as they slide from one segment to the next.
+static void crowd_that_races_round_a_ring_stays_in_it(void) {
+    enum { POINTS = 180, BODIES = 120, LANES = 6 };
+    draw_frame(0);
+    const double room = draw_in("room", 8, 20);
+    const double speed = draw_in("speed", 100, 250);
+    orr_vec2 points[POINTS];
+    for (int i = 0; i < POINTS; i++) {
+        const orr_pos point = turned((orr_pos){room, 0}, 2 * PI * i / POINTS);
+        points[i] = (orr_vec2){(float)point.x, (float)point.y};
+    }
+    orr_body_def ring = static_points(ORR_CHAIN, points, POINTS);
+    ring.loop = true;
+    ring.friction = 0;
+    orr_world *world = case_world(false);
+    place(world, ring);
+    orr_body_def def = draw_figure("racer", BLOCKS | ONLY(FIGURE_CAPSULE), 0.3, 0.8)->def;
+    orr_body_id ids[BODIES];
+    for (int i = 0; i < BODIES; i++) {
+        const double angle = floor((double)i / LANES) * 2.4 / room;
+        def.pos = turned((orr_pos){room - 0.6 - 0.85 * (i % LANES), 0}, angle);
+        ids[i] = place(world, moving(def, -speed * sin(angle), speed * cos(angle)));
+    }
+    for (int tick = 0; tick < 40; tick++) {
+        advance(world, 1);
+        for (int i = 0; i < BODIES; i++) require_below(hypot(pose_of(world, ids[i]).x, pose_of(world, ids[i]).y), room);
+    }
+}
+
 int main(void) {
     const law laws[] = {
         LAW(shot_never_crosses_a_wall, 2000),
@@ -438,6 +467,7 @@ int main(void) {
         LAW(shot_that_misses_by_a_centimetre_flies_on_untouched, 3000),
         LAW(shot_a_centimetre_above_a_floor_flies_on_untouched, 1000),
         LAW(body_a_centimetre_behind_a_wall_feels_no_shot, 800),
+        LAW(crowd_that_races_round_a_ring_stays_in_it, 12),
     };
     return SWEEP_LAWS(laws);
 }

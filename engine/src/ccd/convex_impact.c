@@ -111,6 +111,15 @@ static bool is_impact(const convex_sweep *path, const orr_placed_pair *placed, c
     return response.restitution_speed > 0.0f && response.approach > noise;
 }
 
+/// Pieces that are deep in each other are left to the solver. But nothing is inside a segment, and a body that lies
+/// across one must still be kept from going through.
+static bool is_tangled(const orr_placed_pair *placed, const orr_manifold *manifold) {
+    for (int side = 0; side < 2; side++) {
+        if (placed->convex[side].count == 2 && placed->convex[side].radius == 0.0 && placed->slot[side] != 0) return false;
+    }
+    return orr_least_separation(manifold) < -(double)orr_tangled_depth(placed->instant.world, placed->slot[0], placed->slot[1]);
+}
+
 /// A piece that turns whole circles in a substep is a blur, which no number of advances would get through.
 static int most_advances(const convex_sweep *path) {
     const double spin = maxd(fabs(spin_of(path->step, path->a)), fabs(spin_of(path->step, path->b)));
@@ -136,15 +145,13 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
         orr_manifold manifold = orr_swept_manifold(&placed, &move);
         const bool stays_shallow = !path->may_bounce && !path->is_lone && manifold.clearance > -0.75 * depth &&
                                    safe_time(&placed, &manifold, -depth, near, depth) >= (double)-time;
-        const bool is_tangled =
-            manifold.overlaps && orr_least_separation(&manifold) < -(double)orr_tangled_depth(world, path->a, path->b);
-        if (stays_shallow || is_tangled) return false;
+        if (stays_shallow) return false;
         const orr_touch_place place =
             manifold.clearance <= near ? orr_mend_seams(&placed, move, &manifold) : ORR_NOWHERE;
         const bool touches = place != ORR_NOWHERE && manifold.overlaps && orr_least_separation(&manifold) <= near;
         const double surface = touches && path->is_lone ? landing_height(&manifold, place) : 0.0;
         if (touches) {
-            if (orr_lets_through(&placed, &manifold)) return false;
+            if (is_tangled(&placed, &manifold) || orr_lets_through(&placed, &manifold)) return false;
             *impact = (orr_toi_event){
                 .time = time, .a = path->a, .b = path->b, .feature = feature, .normal = vec_of(manifold.normal)};
             if (is_impact(path, &placed, &manifold, surface, impact)) return true;
