@@ -17,6 +17,7 @@ typedef struct orr_toi_event {
     uint32_t a, b, feature;
     uint32_t stamp_a, stamp_b; ///< The event is void once either body's stamp has changed.
     orr_vec2 normal;
+    bool at_core; ///< See core_impact.c.
 } orr_toi_event;
 
 /// An impact that took place.

@@ -69,6 +69,7 @@ typedef struct convex_sweep {
     uint32_t a, b;
     wide_ccd_limits limits;
     bool may_bounce, is_lone; ///< A pair that is in no crowd is lone.
+    bool goes_deep;           ///< Whether the last sweep may have left the pieces deep in each other.
 } convex_sweep;
 
 /// The solver knows nothing of what an impact has done to a body in this substep.
@@ -115,9 +116,11 @@ static bool is_impact(const convex_sweep *path, const orr_placed_pair *placed, c
 /// across one must still be kept from going through.
 static bool is_tangled(const orr_placed_pair *placed, const orr_manifold *manifold) {
     for (int side = 0; side < 2; side++) {
-        if (placed->convex[side].count == 2 && placed->convex[side].radius == 0.0 && placed->slot[side] != 0) return false;
+        if (placed->convex[side].count == 2 && placed->convex[side].radius == 0.0 && placed->slot[side] != 0)
+            return false;
     }
-    return orr_least_separation(manifold) < -(double)orr_tangled_depth(placed->instant.world, placed->slot[0], placed->slot[1]);
+    return orr_least_separation(manifold) <
+           -(double)orr_tangled_depth(placed->instant.world, placed->slot[0], placed->slot[1]);
 }
 
 /// A piece that turns whole circles in a substep is a blur, which no number of advances would get through.
@@ -127,7 +130,7 @@ static int most_advances(const convex_sweep *path) {
     return path->is_lone ? (is_blur ? CROWD_ADVANCES_MAX : ADVANCES_MAX) : is_blur ? 2 : CROWD_ADVANCES_MAX;
 }
 
-static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_toi_event *impact) {
+static bool sweep_outlines(convex_sweep *path, uint32_t feature, float now, orr_toi_event *impact) {
     const orr_step *step = path->step;
     const orr_world *world = step->world;
     const bool has_restitution = (world->state.flags[path->a] | world->state.flags[path->b]) & BODY_RESTITUTION;
@@ -146,6 +149,7 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
         const bool stays_shallow = !path->may_bounce && !path->is_lone && manifold.clearance > -0.75 * depth &&
                                    safe_time(&placed, &manifold, -depth, near, depth) >= (double)-time;
         if (stays_shallow) return false;
+        path->goes_deep |= manifold.clearance < -0.5 * (double)path->limits.crushing_depth;
         const orr_touch_place place =
             manifold.clearance <= near ? orr_mend_seams(&placed, move, &manifold) : ORR_NOWHERE;
         const bool touches = place != ORR_NOWHERE && manifold.overlaps && orr_least_separation(&manifold) <= near;
@@ -163,7 +167,19 @@ static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_t
         if (!(next < 0.0)) return false;
         time = maxf((float)next, time * (1.0f - 2e-7f));
     }
+    path->goes_deep = path->limits.crushing_depth < ORR_NEVER;
     return false;
+}
+
+static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_toi_event *impact) {
+    path->goes_deep = false;
+    const bool hits = sweep_outlines(path, feature, now, impact);
+    orr_toi_event of_core;
+    if (!path->goes_deep || path->a == 0 ||
+        !orr_core_time_of_impact(path->step, path->a, path->b, feature, now, &of_core))
+        return hits;
+    if (!hits || of_core.time < impact->time) *impact = of_core;
+    return true;
 }
 
 static orr_moving_body moving_body(const orr_step *step, uint32_t slot, float now, orr_vec2 vel) {
@@ -216,10 +232,10 @@ static void keep_earliest(void *context, uint32_t feature) {
 
 bool orr_convex_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
                                orr_toi_event *impact) {
-    earliest_impact self = {
-        {step, a, b, limits_of(step->world, a, b), false, !orr_in_crowd(step, a, b) && !orr_is_pressed(step, a, b)},
-        now,
-        {.time = INFINITY}};
+    earliest_impact self = {{step, a, b, limits_of(step->world, a, b), false,
+                             !orr_in_crowd(step, a, b) && !orr_is_pressed(step, a, b), false},
+                            now,
+                            {.time = INFINITY}};
     if (feature != ORR_ANY_FEATURE) return sweep_feature(&self.path, feature, now, impact);
     orr_visit_features(step, a, b, now, true, keep_earliest, &self);
     *impact = self.impact;

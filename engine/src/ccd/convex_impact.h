@@ -14,4 +14,10 @@ typedef void orr_feature_visitor(void *context, uint32_t feature);
 void orr_visit_features(const orr_step *step, uint32_t a, uint32_t b, float now, bool moving,
                         orr_feature_visitor *visit, void *context);
 
+/// Finds when the core of a dynamic piece runs into a piece that is not dynamic. Neither body may be the walls.
+bool orr_core_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
+                             orr_toi_event *impact);
+
+orr_impact_site orr_core_site_of(const orr_step *step, const orr_toi_event *impact);
+
 #endif

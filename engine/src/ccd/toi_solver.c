@@ -1,6 +1,7 @@
 // Resolves impacts as events. Within a substep every body moves in a straight line. The first two lines to cross get
 // the exact two-body impulse, both bodies search along their new lines, and so on in order of time.
 #include "ccd/toi_solver.h"
+#include "ccd/convex_impact.h"
 #include "ccd/impact_site.h"
 #include "geometry/walls.h"
 
@@ -99,9 +100,11 @@ static void note_sleeper(const orr_step *step, orr_ccd *ccd, const orr_toi_event
 }
 
 static orr_impact_site site_of(const orr_step *step, const orr_toi_event *impact, orr_site_parts *parts) {
-    if (!orr_is_circle_pair(step, impact->a, impact->b)) return orr_convex_site_of(step, impact, parts);
+    if (!impact->at_core && !orr_is_circle_pair(step, impact->a, impact->b))
+        return orr_convex_site_of(step, impact, parts);
     parts->count = 1;
     parts->at[0] = (orr_site_part){impact->a, impact->b, impact->feature, .sign = 1.0f};
+    if (impact->at_core) return orr_core_site_of(step, impact);
     const orr_circle_pair pair = orr_make_circle_pair(step->world, impact->a, impact->b);
     return (orr_impact_site){orr_arms_at(step, &pair, impact->normal, impact->time), 0.0f};
 }
