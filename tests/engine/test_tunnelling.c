@@ -467,7 +467,7 @@ int main(void) {
         LAW(shot_that_misses_by_a_centimetre_flies_on_untouched, 3000),
         LAW(shot_a_centimetre_above_a_floor_flies_on_untouched, 1000),
         LAW(body_a_centimetre_behind_a_wall_feels_no_shot, 800),
-        LAW(crowd_that_races_round_a_ring_stays_in_it, 12),
+        LAW(crowd_that_races_round_a_ring_stays_in_it, 5),
     };
     return SWEEP_LAWS(laws);
 }

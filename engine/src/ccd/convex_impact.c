@@ -149,9 +149,9 @@ static bool sweep_outlines(convex_sweep *path, uint32_t feature, float now, orr_
         const bool stays_shallow = !path->may_bounce && !path->is_lone && manifold.clearance > -0.75 * depth &&
                                    safe_time(&placed, &manifold, -depth, near, depth) >= (double)-time;
         if (stays_shallow) return false;
-        path->goes_deep |= manifold.clearance < -0.5 * (double)path->limits.crushing_depth;
         const orr_touch_place place =
             manifold.clearance <= near ? orr_mend_seams(&placed, move, &manifold) : ORR_NOWHERE;
+        path->goes_deep |= manifold.clearance < -0.5 * (double)path->limits.crushing_depth;
         const bool touches = place != ORR_NOWHERE && manifold.overlaps && orr_least_separation(&manifold) <= near;
         const double surface = touches && path->is_lone ? landing_height(&manifold, place) : 0.0;
         if (touches) {
