@@ -123,11 +123,11 @@ static bool is_tangled(const orr_placed_pair *placed, const orr_manifold *manifo
            -(double)orr_tangled_depth(placed->instant.world, placed->slot[0], placed->slot[1]);
 }
 
-/// A piece that turns whole circles in a substep is a blur, which no number of advances would get through.
+/// A piece that turns whole circles in a substep is a blur, which a crowd's few advances would not get through.
 static int most_advances(const convex_sweep *path) {
     const double spin = maxd(fabs(spin_of(path->step, path->a)), fabs(spin_of(path->step, path->b)));
     const bool is_blur = spin * (double)path->step->solver.h > BLUR_TURN;
-    return path->is_lone ? (is_blur ? CROWD_ADVANCES_MAX : ADVANCES_MAX) : is_blur ? 2 : CROWD_ADVANCES_MAX;
+    return path->is_lone ? ADVANCES_MAX : is_blur ? 2 : CROWD_ADVANCES_MAX;
 }
 
 static bool sweep_outlines(convex_sweep *path, uint32_t feature, float now, orr_toi_event *impact) {
