@@ -268,6 +268,7 @@ orr_geometry *orr_build_geometry(void *block, const orr_body_def *def, orr_geome
     }
     assert(build.used.pieces == plan.pieces && build.used.vertices == plan.vertices);
     orr_build_piece_tree(nodes, build.pieces, plan.pieces);
+    orr_mark_flat_edges(geometry, build.pieces);
     *mass_data = orr_compute_mass_data(geometry, def);
     if (geometry->dynamic) write_hulls(geometry, part_of(block, at.hulls));
     return geometry;

@@ -27,10 +27,11 @@ typedef struct orr_piece {
     orr_pos centre;        ///< A point well inside the piece.
     uint32_t first, count; ///< Its vertices.
     float radius;
-    float inner_radius; ///< The radius of a circle about `centre` that lies inside the piece.
-    float outer_radius; ///< The radius of a circle about `centre` that holds the piece.
-    uint32_t shape;     ///< The index of its shape, which is 0 unless the body is a compound.
-    bool has_mass;      ///< It is false for a sensor on a body that has solid shapes too. Walls do not stop that one.
+    float inner_radius;  ///< The radius of a circle about `centre` that lies inside the piece.
+    float outer_radius;  ///< The radius of a circle about `centre` that holds the piece.
+    uint32_t shape;      ///< The index of its shape, which is 0 unless the body is a compound.
+    bool has_mass;       ///< It is false for a sensor on a body that has solid shapes too. Walls do not stop that one.
+    uint16_t flat_edges; ///< A bit for each edge in the middle of a flat surface. See flat_edges.c.
 } orr_piece;
 
 #define ORR_NO_PIECE UINT32_MAX
@@ -117,6 +118,9 @@ static inline uint32_t orr_hull_corners(const orr_geometry *geometry, uint32_t p
     const uint32_t count = geometry->pieces[piece].count;
     return count <= ORR_HULL_CORNERS_MAX && geometry->mass_data->outer_radius <= 64.0f ? count : 0;
 }
+
+/// `pieces` are those of the geometry, which must have its tree.
+void orr_mark_flat_edges(const orr_geometry *geometry, orr_piece *pieces);
 
 /// Storage for a geometry that is one rectangle. It has no mass data.
 typedef struct orr_rectangle {

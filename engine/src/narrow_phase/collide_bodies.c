@@ -103,9 +103,10 @@ static orr_moving_body predicted(const orr_step *step, uint32_t slot) {
 }
 
 /// Contacts must be made in order, so the features are sorted first.
-static void collide_near_pieces(orr_step *step, orr_batches *batches, uint32_t a, uint32_t b) {
+static void collide_near_pieces(orr_step *step, orr_batches *batches, uint32_t a, uint32_t b, uint32_t first_node) {
     const orr_moving_body bodies[] = {predicted(step, a), predicted(step, b)};
     orr_near_pieces near = orr_near_pieces_of(step->world, &bodies[0], &bodies[1], ORR_SPECULATIVE_MARGIN);
+    near.first_node = first_node;
     orr_keys *features = &step->scratch->keys;
     uint32_t count = 0;
     for (uint32_t feature; orr_next_near_pieces(&near, &feature); count++) {
@@ -174,7 +175,8 @@ static void collide_few_pieces(orr_step *step, orr_batches *batches, uint32_t a,
 }
 
 /// Most bodies that are within the AABB of a drum or a level are near none of its pieces.
-static bool is_clear_of_pieces(const orr_step *step, uint32_t host, uint32_t guest) {
+/// @return The node of the first piece that the guest may be near, or UINT32_MAX.
+static uint32_t first_near_node(const orr_step *step, uint32_t host, uint32_t guest) {
     const orr_world *world = step->world;
     const rough_body large = rough_body_of(step, host, host);
     const rough_body small = rough_body_of(step, guest, host);
@@ -185,7 +187,9 @@ static bool is_clear_of_pieces(const orr_step *step, uint32_t host, uint32_t gue
                          (sizes[0] + sizes[1]) + (sizes[2] + sizes[3]);
     const float range = radius + (large.turn + 1e-6f) * (fabsf(small.centre.x) + fabsf(small.centre.y) + radius);
     uint32_t cursor = 0;
-    return !orr_next_piece(large.geometry, (orr_aabb){local.x, local.y, -local.x, -local.y} - range, &cursor);
+    return orr_next_piece(large.geometry, (orr_aabb){local.x, local.y, -local.x, -local.y} - range, &cursor)
+               ? cursor - 1
+               : UINT32_MAX;
 }
 
 void orr_collide_bodies(orr_step *step, orr_batches *batches, uint32_t a, uint32_t b) {
@@ -198,8 +202,9 @@ void orr_collide_bodies(orr_step *step, orr_batches *batches, uint32_t a, uint32
         const bool a_is_host = orr_outer_radius(world, a) >= orr_outer_radius(world, b);
         if (batches && are_few && !(either & BODY_ONE_WAY_OR_CONVEYOR)) {
             collide_few_pieces(step, batches, a, b);
-        } else if (!is_clear_of_pieces(step, a_is_host ? a : b, a_is_host ? b : a)) {
-            collide_near_pieces(step, batches, a, b);
+        } else {
+            const uint32_t first_node = first_near_node(step, a_is_host ? a : b, a_is_host ? b : a);
+            if (first_node != UINT32_MAX) collide_near_pieces(step, batches, a, b, first_node);
         }
     } else if (orr_shapes_collide(world, a, 0, b, 0)) {
         collide_feature(step, batches, a, b, 0);

@@ -34,6 +34,34 @@ static bool may_skim(const orr_placed_pair *placed, const orr_manifold *manifold
            manifold->clearance + mind(pos_dot(move, manifold->normal), 0.0) <= (double)ORR_SPECULATIVE_MARGIN;
 }
 
+/// Finds the manifold of a piece that is in front of a flat edge of the other, and not deep in it.
+static bool meets_flat_edge(const orr_placed_pair *placed, orr_pos move, orr_manifold *manifold) {
+    const int side = placed->piece[1]->flat_edges != 0;
+    const uint32_t *flags = placed->instant.world->state.flags;
+    if ((flags[placed->slot[0]] | flags[placed->slot[1]]) & BODY_ONE_WAY_OR_CONVEYOR || placed->slot[0] == 0)
+        return false;
+    const orr_convex *convex = placed->convex;
+    for (unsigned edges = placed->piece[side]->flat_edges; edges != 0; edges &= edges - 1) {
+        const orr_corner *edge = &convex[side].corners[__builtin_ctz(edges)];
+        const double surface = pos_dot(edge->at, edge->normal) + convex[side].radius;
+        if (pos_dot(convex[!side].centre, edge->normal) <= surface ||
+            orr_lowest_along(&convex[!side], edge->normal) - surface < -(double)ORR_CORE_MAX)
+            continue;
+        *manifold =
+            orr_manifold_along(convex, convex + 1, move, pos_scale(edge->normal, side == 0 ? 1.0 : -1.0), side == 1);
+        manifold->overlaps |= manifold->half_width > 0.0 && manifold->half_width < (double)ORR_SLOP;
+        if (!manifold->overlaps) return true;
+        // The edge may be buried. That does no harm to a piece that is over it now, but would trip one that is not.
+        const orr_pos along = pos_perp(edge->normal);
+        const double start = pos_dot(edge->at, along);
+        const double end =
+            pos_dot(convex[side].corners[((unsigned)__builtin_ctz(edges) + 1) % convex[side].count].at, along);
+        return orr_lowest_along(&convex[!side], along) < end &&
+               -orr_lowest_along(&convex[!side], pos_scale(along, -1.0)) > start;
+    }
+    return false;
+}
+
 static orr_quad quad_of(wide_record record) {
     return (orr_quad){(float)record.x, (float)record.y, (float)record.z, (float)record.w};
 }
@@ -47,17 +75,20 @@ void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float durati
     const wide_mover b = mover_of(step, &placed, 1, duration);
     const orr_pos move = relative_move(&a, &b);
     const double rolling_radius = rolling_radius_of(&placed);
-    orr_manifold manifold = orr_manifold_of(&placed, move);
+    orr_manifold manifold;
+    const bool is_flat = meets_flat_edge(&placed, move, &manifold);
+    if (!is_flat) manifold = orr_manifold_of(&placed, move);
     wide_piece_pair found = speculate(&manifold, &a, &b, move, rolling_radius);
-    if (found.ends.x < (double)ORR_NEVER || may_skim(&placed, &manifold, move)) {
+    bool skims = may_skim(&placed, &manifold, move);
+    if (!is_flat && (found.ends.x < (double)ORR_NEVER || skims)) {
         const bool is_real = orr_mend_seams(&placed, move, &manifold) && !orr_lets_through(&placed, &manifold);
-        const bool skims = may_skim(&placed, &manifold, move);
+        skims = may_skim(&placed, &manifold, move);
         manifold.overlaps &= is_real;
         found = speculate(&manifold, &a, &b, move, rolling_radius);
-        const double slide =
-            fabs(pos_cross(manifold.normal, move)) + fabs(a.turn - b.turn) * mind(a.piece_radius, b.piece_radius);
-        if (slide > (double)ORR_SLOP && skims) found.ends.x = found.ends.y = (double)ORR_IDLE_SEPARATION;
     }
+    const double slide =
+        fabs(pos_cross(manifold.normal, move)) + fabs(a.turn - b.turn) * mind(a.piece_radius, b.piece_radius);
+    if (skims && slide > (double)ORR_SLOP) found.ends.x = found.ends.y = (double)ORR_IDLE_SEPARATION;
     pair->axis = quad_of(found.axis);
     pair->arms = quad_of(found.arms);
     pair->ends = quad_of(found.ends);

@@ -41,7 +41,7 @@ bool orr_next_near_pieces(orr_near_pieces *near, uint32_t *feature) {
         if (!found) {
             if (near->next_guest == of_guest->piece_count) return false;
             near->region = region_of(near, &of_guest->pieces[near->next_guest++]);
-            near->cursor = 0;
+            near->cursor = near->first_node;
             continue;
         }
         const uint32_t visiting = near->next_guest - 1;

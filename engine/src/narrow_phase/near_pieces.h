@@ -18,6 +18,7 @@ typedef struct orr_near_pieces {
     orr_moving_body host, guest; ///< The moves and the guest's proxy are in the host's frame.
     float margin;
     uint32_t next_guest; ///< The guest's piece after the one that is being looked up.
+    uint32_t first_node; ///< The caller may raise this, if it knows that the host's earlier nodes are not near.
     uint32_t cursor;
     orr_aabb region;
 } orr_near_pieces;
