@@ -22,7 +22,7 @@ static hoist draw_hoist(double balance, double drop) {
     for (int i = 0; i < 2; i++) {
         made.defs[i] = shape->def;
         made.defs[i].pos = (orr_pos){4 * size * i, -drop};
-        made.defs[i].mass = (float)(i ? balance * made.ratio * mass : mass);
+        made.defs[i].mass = (float)(i ? fmax(balance * made.ratio * mass, 2e-6) : mass);
     }
     place_all(made.machine.world, made.defs, 2, made.ids);
     made.pulley = (joint){.def = link_def(ORR_PULLEY, made.ids[0], made.ids[1])};

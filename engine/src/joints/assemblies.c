@@ -164,6 +164,15 @@ static void colour_chain(const finder *self, orr_assembly *chain) {
     }
 }
 
+static bool is_woven(const finder *self, const orr_assembly *chain) {
+    FOR_MEMBERS(member, self->set, chain) FOR_ENDS(slot, member) {
+        const uint64_t colours = self->step->scratch->longs2[slot];
+        const uint64_t others = colours & (colours - 1);
+        if ((others & (others - 1)) != 0) return false;
+    }
+    return true;
+}
+
 static bool add_assembly(const finder *self, orr_assembly assembly) {
     if (!ORR_FITS_ANOTHER(self->step->memory, self->set->assemblies)) return false;
     self->set->assemblies.at[self->set->assemblies.count++] = assembly;
@@ -184,6 +193,8 @@ static bool cover_meshes(finder *self) {
         colour_chain(self, &chain);
         if (!add_assembly(self, chain)) return false;
     }
+    for (uint32_t i = first; i < set->assemblies.count; i++)
+        set->assemblies.at[i].is_woven = is_woven(self, &set->assemblies.at[i]);
     for (orr_assembly *chain = set->assemblies.at + first; chain < set->assemblies.at + set->assemblies.count;
          chain++) {
         if (!orr_plan_assembly(self->step, set, chain, true)) return false;

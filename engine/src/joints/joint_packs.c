@@ -29,7 +29,10 @@ static lane_totals deal(orr_joint_set *set, const uint64_t *keys, bool fill) {
             lane = 0;
         }
         assembly->place = 8 * (uint32_t)(totals.packs - 1) + lane;
-        if (fill) set->packs.at[totals.packs - 1].is_live[set->packs.at[totals.packs - 1].lane_count++] = 1.0f;
+        if (!fill) continue;
+        orr_joint_pack *pack = &set->packs.at[totals.packs - 1];
+        pack->is_woven[lane] = assembly->is_woven ? 1.0f : 0.0f;
+        pack->is_live[pack->lane_count++] = 1.0f;
     }
     return totals;
 }

@@ -36,8 +36,15 @@ static void number_bodies(const orr_step *step, const orr_joint_set *set, const 
     FOR_MEMBERS(member, set, assembly) FOR_ENDS(slot, member) number[slot] = 0;
 }
 
+static uint32_t form_of(const orr_member *member) {
+    const uint8_t *roles = member->roles;
+    if (member->geometry == ORR_PIN && roles[0] == ROW_FIXED)
+        return (roles[ORR_TURN_ROW] & ~ROW_COUNTED) == ROW_STEADIED ? ORR_FREE_HINGE : ORR_RIGID_PIN;
+    return member->geometry == ORR_AXIS && roles[ORR_TURN_ROW] == ROW_FIXED ? ORR_RAIL : ORR_ANY_JOINT;
+}
+
 static orr_joint_node node_of(const orr_member *member) {
-    return (orr_joint_node){member->geometry, {member->roles[0], member->roles[1], member->roles[2]}, .other_side = 0};
+    return (orr_joint_node){member->geometry, {member->roles[0], member->roles[1], member->roles[2]}, .form = form_of(member)};
 }
 
 /// Writes an assembly's nodes, with no blocks yet, after those of the set.
@@ -51,6 +58,7 @@ static orr_joint_plan describe(const orr_step *step, const orr_joint_set *set, c
         *node = node_of(member);
         member->first_child = 0;
         plan.has_contacts |= member->geometry == ORR_CONTACT;
+        plan.has_choices |= (node->roles[0] | node->roles[ORR_TURN_ROW]) & (ROW_LIMITED | ROW_DRIVEN);
         plan.has_motors |=
             member->geometry != ORR_CONTACT && ((node->roles[0] | node->roles[ORR_TURN_ROW]) & ROW_DRIVEN);
         if (!member->has_other_side) continue;

@@ -5,6 +5,9 @@
 
 enum { JOINT_GRAIN = 48 }; ///< Fewer joints of eight lanes than this are not worth handing to another thread.
 
+/// How many times the chains of a mesh are relaxed. Over-relaxing them an even number of times is not stable.
+enum { MESH_SWEEPS = 3 };
+
 typedef struct joint_run {
     orr_joint_view view;
     int pass;
@@ -32,7 +35,7 @@ void orr_run_joints(orr_step *step, const orr_joint_set *set, int pass) {
                      pass,
                      0};
     const orr_joint_pack *packs = set->packs.at;
-    if (set->packs.count == 1 && pass != ORR_WARM_START) {
+    if (set->packs.count == 1 && pass != ORR_WARM_START && pass != ORR_RELAX_AGAIN) {
         run_pack(step, &run, set->packs.at);
         return;
     }
@@ -41,6 +44,7 @@ void orr_run_joints(orr_step *step, const orr_joint_set *set, int pass) {
         while (end < set->packs.count && packs[end].colour == colour && colour != ORR_ASSEMBLY_COLOURS - 1) end++;
         const orr_joint_plan *plan = &set->plans.at[packs[run.first].plan];
         if (pass == ORR_WARM_START && !plan->is_part && !plan->has_contacts) continue;
+        if (pass == ORR_RELAX_AGAIN && !plan->is_part) continue;
         const uint32_t joints =
             (end < set->packs.count ? packs[end].first_joint : set->joints.count) - packs[run.first].first_joint;
         orr_parallel_for(step, run_some_packs, &run, end - run.first,
@@ -88,6 +92,8 @@ void orr_solve_joints(orr_step *step, orr_link_cache *link_cache) {
 void orr_relax_joints(orr_step *step, orr_link_cache *link_cache) {
     const bool has_work = step->solver.is_last_substep || link_cache->any_touched || link_cache->joints.has_parts;
     if (has_work && link_cache->joints.packs.count > 0) orr_run_joints(step, &link_cache->joints, ORR_RELAX);
+    for (int sweep = 1; sweep < MESH_SWEEPS && link_cache->joints.has_parts; sweep++)
+        orr_run_joints(step, &link_cache->joints, ORR_RELAX_AGAIN);
 }
 
 float orr_next_joint_force(const orr_step *step, const orr_link_cache *link_cache, const orr_link *link) {

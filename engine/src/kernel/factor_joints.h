@@ -14,13 +14,15 @@ typedef struct wide_square {
     wide at[ORR_JOINT_ROWS][ORR_JOINT_ROWS];
 } wide_square;
 
-/// Returns what a unit of impulse along a row does to the body on one side, but for the sign of that side.
-ORR_INLINE wide_twist row_of(const assembly *s, uint32_t index, int side, int row) {
-    const orr_joint_lanes *joint = &s->joints[index];
-    if (s->nodes[index].geometry != ORR_PIN)
-        return (wide_twist){get_vec(&joint->linear[row]), W(joint->lever[side][row])};
-    const wide lever = row == 0 ? -W(joint->arm[side].y) : row == 1 ? W(joint->arm[side].x) : wide_of(1.0f);
-    return (wide_twist){{wide_of(row == 0 ? 1.0f : 0.0f), wide_of(row == 1 ? 1.0f : 0.0f)}, lever};
+/// Returns the speeds that a joint's rows have if the body on one side moves so, but for the sign of that side.
+ORR_INLINE wide_three speeds_from(const orr_joint_lanes *joint, bool is_pin, int side, wide_twist moved) {
+    if (is_pin) {
+        const wide_vec point = wide_step(moved.linear, wide_perp(get_vec(&joint->arm[side])), moved.turn);
+        return (wide_three){{point.x, point.y, moved.turn}};
+    }
+    wide_three speeds;
+    FOR_ROWS(row) speeds.at[row] = wide_dot(moved.linear, get_vec(&joint->linear[row])) + moved.turn * W(joint->lever[side][row]);
+    return speeds;
 }
 
 /// Adds to a block what its two joints do to each other through one body.
@@ -37,14 +39,19 @@ ORR_INLINE void couple(const assembly *s, orr_block_lanes *block, uint32_t later
         added = (wide_square){{{inv_mass + to.x * from.x, to.x * from.y, to.x},
                                {to.y * from.x, inv_mass + to.y * from.y, to.y},
                                {inv_inertia * from.x, inv_inertia * from.y, inv_inertia}}};
-    } else {
+    } else if (s->nodes[earlier].geometry == ORR_PIN) {
         FOR_ROWS(row) {
-            const wide_twist to = row_of(s, later, later_side, row);
-            const wide_twist moved = {wide_scale(to.linear, inv_mass), to.turn * inv_inertia};
-            FOR_ROWS(column) {
-                const wide_twist from = row_of(s, earlier, earlier_side, column);
-                added.at[row][column] = wide_dot(moved.linear, from.linear) + moved.turn * from.turn;
-            }
+            const orr_joint_lanes *to = &s->joints[later];
+            const wide_twist moved = {wide_scale(get_vec(&to->linear[row]), inv_mass), W(to->lever[later_side][row]) * inv_inertia};
+            const wide_three speeds = speeds_from(&s->joints[earlier], true, earlier_side, moved);
+            FOR_ROWS(column) added.at[row][column] = speeds.at[column];
+        }
+    } else {
+        FOR_ROWS(column) {
+            const orr_joint_lanes *from = &s->joints[earlier];
+            const wide_twist moved = {wide_scale(get_vec(&from->linear[column]), inv_mass), W(from->lever[earlier_side][column]) * inv_inertia};
+            const wide_three speeds = speeds_from(&s->joints[later], s->nodes[later].geometry == ORR_PIN, later_side, moved);
+            FOR_ROWS(row) added.at[row][column] = speeds.at[row];
         }
     }
     if (is_first) {
@@ -70,10 +77,15 @@ ORR_INLINE void fill_block(const assembly *s, orr_block_lanes *block, uint32_t l
     if (is_first) FOR_ROWS(row) FOR_ROWS(column) W(block->at[row][column]) = wide_of(0.0f);
 }
 
-/// Finds a row's yield. @return The mass that the row has when all before it have answered.
+/// Returns the mass that a row has when all before it have answered.
+ORR_INLINE wide mass_of(const orr_joint_lanes *joint, int row) {
+    return W(joint->firmness[row]) * W(joint->yield[row]);
+}
+
+/// Finds a row's yield. @return Its mass.
 ORR_INLINE wide eliminate_row(orr_joint_lanes *joint, int row, wide pivot) {
     W(joint->yield[row]) = 1.0f / (1.0f + W(joint->firmness[row]) * wide_positive(pivot));
-    return W(joint->firmness[row]) * W(joint->yield[row]);
+    return mass_of(joint, row);
 }
 
 ORR_INLINE wide dot_three(const wide *a, const float (*b)[8]) {
@@ -136,15 +148,15 @@ ORR_PASS void factor(const assembly *shared) {
     for (uint32_t index = 0; index < s->plan->joint_count; index++) eliminate_joint(s, index);
 }
 
-/// Gives each joint the change that it would need if no later one changed, and tells the later ones.
+/// Gives each joint the change that it would need if no later one changed, and tells the later ones. Each row waits
+/// for the one before, so here and in substitute_back the products that need not wait are bracketed first.
 ORR_INLINE void substitute_forward(const assembly *s, uint32_t index) {
     const orr_joint_node *node = &s->nodes[index];
     orr_joint_lanes *joint = &s->joints[index];
     wide x[ORR_JOINT_ROWS];
-    x[0] = W(joint->yield[0]) * W(joint->change[0]);
-    x[1] = W(joint->yield[1]) * (W(joint->change[1]) - W(joint->firmness[1]) * (W(joint->pivot[YX]) * x[0]));
-    x[2] = W(joint->yield[2]) *
-           (W(joint->change[2]) - W(joint->firmness[2]) * (W(joint->pivot[ZX]) * x[0] + W(joint->pivot[ZY]) * x[1]));
+    FOR_ROWS(row) x[row] = W(joint->yield[row]) * W(joint->change[row]);
+    x[1] -= (mass_of(joint, 1) * W(joint->pivot[YX])) * x[0];
+    x[2] = (x[2] - (mass_of(joint, 2) * W(joint->pivot[ZX])) * x[0]) - (mass_of(joint, 2) * W(joint->pivot[ZY])) * x[1];
     FOR_ROWS(row) W(joint->change[row]) = x[row];
     for (uint32_t block = node->first_block; block < node->end_block; block++) {
         orr_joint_lanes *later = &s->joints[s->later[block]];
@@ -165,12 +177,11 @@ ORR_INLINE wide_three substitute_back(const assembly *s, uint32_t index) {
                              W(own->at[2][column]) * W(later->change[2]);
         }
     }
-    wide mass[ORR_JOINT_ROWS];
-    FOR_ROWS(row) mass[row] = W(joint->firmness[row]) * W(joint->yield[row]);
-    const wide z = W(joint->change[2]) - mass[2] * speed[2];
-    const wide y = W(joint->change[1]) - mass[1] * (speed[1] + W(joint->pivot[ZY]) * z);
-    const wide x = W(joint->change[0]) - mass[0] * ((speed[0] + W(joint->pivot[ZX]) * z) + W(joint->pivot[YX]) * y);
-    return (wide_three){{x, y, z}};
+    wide x[ORR_JOINT_ROWS];
+    FOR_ROWS(row) x[row] = W(joint->change[row]) - mass_of(joint, row) * speed[row];
+    x[1] -= (mass_of(joint, 1) * W(joint->pivot[ZY])) * x[2];
+    x[0] = (x[0] - (mass_of(joint, 0) * W(joint->pivot[ZX])) * x[2]) - (mass_of(joint, 0) * W(joint->pivot[YX])) * x[1];
+    return (wide_three){{x[0], x[1], x[2]}};
 }
 
 /// Solves for the changes of the impulses, and applies them in the lanes that are `wanted`.
@@ -186,7 +197,7 @@ ORR_PASS void substitute(const assembly *shared, wide_mask wanted) {
             change.at[row] = wide_keep(wanted, change.at[row]);
             W(joint->impulse[row]) += change.at[row];
         }
-        push_joint(s, index, change);
+        WITH_JOINT(s, index, push_joint(s, j, change));
     }
 }
 

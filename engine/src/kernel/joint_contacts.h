@@ -40,7 +40,7 @@ static wide worst_approach(const assembly *s) {
         if (s->nodes[index].geometry != ORR_CONTACT) continue;
         const orr_joint_lanes *joint = &s->joints[index];
         for (int row = 0; row < FRICTION_ROW && s->nodes[index].roles[row]; row++) {
-            const wide lacking = W(joint->rows[row].lower) - row_speed(s, index, row);
+            const wide lacking = W(joint->rows[row].lower) - row_speed(joint_at(s, index), row);
             most = wide_max(most, wide_keep(W(joint->firmness[row]) == 0.0f, lacking));
         }
     }
@@ -54,8 +54,8 @@ ORR_INLINE contact_review review_contacts(const assembly *s, int iteration) {
                             iteration >= CAUTIOUS_ITERATION ? 0.99f * worst_approach(s) : wide_of(0.0f)};
 }
 
-ORR_INLINE row_law law_of_friction(const assembly *s, uint32_t index, int iteration, wide_mask may_hold, wide speed) {
-    const orr_joint_lanes *joint = &s->joints[index];
+ORR_INLINE row_law law_of_friction(const assembly *s, joint_ref j, int iteration, wide_mask may_hold, wide speed) {
+    const orr_joint_lanes *joint = j.lanes;
     const wide impulse = W(joint->impulse[FRICTION_ROW]);
     const wide mobility = W(joint->mobility[FRICTION_ROW]);
     const wide most = W(joint->rows[FRICTION_ROW].max_force) * s->solver->h;
@@ -73,10 +73,10 @@ ORR_INLINE row_law law_of_friction(const assembly *s, uint32_t index, int iterat
     return (row_law){wide_keep(sticks, firmness), wide_select(sticks, impulse + firmness * lacking, sliding)};
 }
 
-ORR_INLINE row_law law_of_contact(const assembly *s, uint32_t index, int row, row_review review,
+ORR_INLINE row_law law_of_contact(const assembly *s, joint_ref j, int row, row_review review,
                                   contact_review contacts, wide speed) {
-    if (row == FRICTION_ROW) return law_of_friction(s, index, review.iteration, contacts.may_hold, speed);
-    const orr_joint_lanes *joint = &s->joints[index];
+    if (row == FRICTION_ROW) return law_of_friction(s, j, review.iteration, contacts.may_hold, speed);
+    const orr_joint_lanes *joint = j.lanes;
     const wide impulse = W(joint->impulse[row]);
     const wide lacking = W(joint->rows[row].lower) - speed;
     wide_mask holds = impulse * W(joint->mobility[row]) + lacking > 0.0f;

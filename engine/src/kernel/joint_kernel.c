@@ -15,10 +15,15 @@
 #define TOUCHED_TOLERANCE 0.1f ///< The same, where contacts are about to disturb every row.
 
 /// The fraction of its impulses that a chain of a mesh starts a substep with. Each chain sees only its own joints, and
-/// they would set each other ringing unless what is dropped were at least a third of PART_BIAS.
-#define PART_WARM_START 0.8f
+/// they would set each other ringing if nothing were dropped. What is dropped is what makes a mesh give.
+#define PART_WARM_START 0.7f
 
-enum { ITERATIONS_MAX = 12, TOUCHED_ITERATIONS_MAX = 3 };
+/// Where chains cross only in pairs, as rows and columns do, relaxing can overshoot by this factor and so settle
+/// several times as fast (successive over-relaxation). Far less then has to be dropped.
+#define OVER_RELAXATION 1.68f
+#define WOVEN_WARM_START 0.95f
+
+enum { ITERATIONS_MAX = 16, TOUCHED_ITERATIONS_MAX = 3 };
 enum { LETTING_GO_MAX = 6 }; ///< How many more iterations contacts may take to come to a safe state.
 
 /// The last body is the world, which stands at the origin and is never read.
@@ -75,8 +80,7 @@ ORR_PASS void measure(const assembly *shared) {
     const assembly *s = &own;
     load_bodies(s, true, !s->plan->is_part);
     for (uint32_t index = s->plan->node_count; index-- > 0;) {
-        measure_joint(s, index);
-        tune_joint(s, index);
+        WITH_JOINT(s, index, (measure_joint(s, j), tune_joint(s, j)));
     }
     W(s->pack->is_stale) = wide_of(1.0f);
 }
@@ -84,8 +88,8 @@ ORR_PASS void measure(const assembly *shared) {
 static void measure_contacts(const assembly *s) {
     for (uint32_t index = 0; index < s->plan->joint_count; index++) {
         if (s->nodes[index].geometry != ORR_CONTACT) continue;
-        find_mobility(s, index);
-        tune_joint(s, index);
+        find_mobility(joint_at(s, index));
+        tune_joint(s, joint_at(s, index));
     }
     W(s->pack->is_stale) = wide_of(1.0f);
 }
@@ -101,67 +105,78 @@ ORR_INLINE wide strain_of(const assembly *s) {
 }
 
 /// A motor may be meant to creep, and so to push a contact shut more slowly than the usual tolerance.
-ORR_INLINE wide tolerance_at(const assembly *s, const orr_joint_node *node, wide speed, wide_mask begins_to_hold) {
+ORR_INLINE wide tolerance_at(const assembly *s, joint_ref j, wide speed, wide_mask begins_to_hold) {
     const wide usual = wide_of(SPEED_TOLERANCE);
     if (!s->plan->has_contacts) return usual;
     const wide fine = wide_min(0.01f * (SPEED_TOLERANCE + wide_abs(speed)), usual);
-    return node->geometry == ORR_CONTACT ? wide_select(begins_to_hold, fine, usual) : fine;
+    return j.geometry == ORR_CONTACT ? wide_select(begins_to_hold, fine, usual) : fine;
 }
 
 /// What a look at all the rows has found.
 typedef struct findings {
     wide_mask off;           ///< The lanes in which some row is not as its law would have it.
     wide_mask is_letting_go; ///< Those in which some contact is about to open or to stick.
+    wide_mask has_changed;   ///< Those in which some row's firmness has changed.
     wide work;               ///< Impulse times speed, over the rows that only hold.
 } findings;
+
+ORR_INLINE void judge_row(const assembly *s, joint_ref j, int row, bool relaxing, row_law law, wide speed,
+                          findings *found) {
+    const orr_joint_lanes *joint = j.lanes;
+    const unsigned roles = j.roles[row];
+    if (roles == ROW_FIXED || (roles == ROW_LIMITED && j.geometry != ORR_CONTACT))
+        found->work += W(joint->impulse[row]) * speed;
+    if (relaxing && (roles & ROW_FIXED)) return;
+    const wide_mask has_changed = law.firmness != W(joint->firmness[row]);
+    const wide tolerance =
+        W(s->pack->is_touched) * TOUCHED_TOLERANCE +
+        (roles & ROW_FIXED ? wide_of(FIXED_TOLERANCE) : tolerance_at(s, j, speed, has_changed & (law.firmness > 0.0f)));
+    const wide mobility = W(joint->mobility[row]);
+    wide_mask is_off = wide_abs(W(joint->change[row])) * mobility > tolerance * (1.0f + law.firmness * mobility);
+    if (relaxing) is_off &= has_changed | (law.firmness < W(joint->rigidity[row])); // What is left is its give.
+    found->off |= is_off;
+    if (j.geometry == ORR_CONTACT) found->is_letting_go |= is_off & has_changed;
+}
+
+ORR_INLINE void review_joint(const assembly *s, joint_ref j, row_review review, contact_review contacts, bool judging,
+                             findings *found) {
+    orr_joint_lanes *joint = j.lanes;
+    const wide_three speeds = speeds_of(s, j);
+    wide_three drift = {{wide_of(0.0f), wide_of(0.0f), wide_of(0.0f)}};
+    if (!review.relaxing) {
+        wide_vec both = drift_of(s, j);
+        if (j.other_side) both.x += drift_of(s, joint_at(s, j.other_side)).x;
+        drift.at[0] = both.x * s->solver->inv_h;
+        drift.at[1] = both.y * s->solver->inv_h;
+    }
+    FOR_ROWS(row) {
+        if (!(j.roles[row] & ~(unsigned)ROW_COUNTED)) {
+            W(joint->change[row]) = wide_of(0.0f);
+            continue;
+        }
+        const row_law law = j.geometry == ORR_CONTACT ? law_of_contact(s, j, row, review, contacts, speeds.at[row])
+                                                      : law_of(s, j, row, review, &speeds, drift.at[row]);
+        W(joint->change[row]) = law.impulse - W(joint->impulse[row]);
+        if (judging) judge_row(s, j, row, review.relaxing, law, speeds.at[row], found);
+        if (!judging && review.relaxing && j.roles[row] == ROW_FIXED && s->plan->is_part)
+            W(joint->change[row]) *= 1.0f + (OVER_RELAXATION - 1.0f) * W(s->pack->is_woven);
+        if (j.roles[row] & ROW_FIXED) continue;
+        found->has_changed |= law.firmness != W(joint->firmness[row]);
+        W(joint->firmness[row]) = law.firmness;
+    }
+}
 
 /// Gives each row its firmness, and the impulse that it lacks. With `judging`, it also says what it has found.
 ORR_INLINE findings review_rows(const assembly *shared, bool relaxing, int iteration, bool judging) {
     const assembly own = *shared;
     const assembly *s = &own;
-    const row_review review = {relaxing, iteration, s->plan->has_motors ? strain_of(s) : wide_of(0.0f)};
+    const row_review review = {relaxing, iteration, s->plan->has_motors ? strain_of(s) : wide_of(0.0f),
+                               correction_rate(s), s->plan->has_contacts ? PRESSED_BIAS_SPEED_MAX : BIAS_SPEED_MAX};
     const contact_review contacts = review_contacts(s, iteration);
-    const wide loose = W(s->pack->is_touched) * TOUCHED_TOLERANCE;
-    findings found = {wide_none(), wide_none(), wide_of(0.0f)};
-    wide_mask changed = wide_none();
-    for (uint32_t index = 0; index < s->plan->joint_count; index++) {
-        const orr_joint_node *node = &s->nodes[index];
-        orr_joint_lanes *joint = &s->joints[index];
-        const wide_three speeds = speeds_of(s, index);
-        wide_three drift = {{wide_of(0.0f), wide_of(0.0f), wide_of(0.0f)}};
-        if (!relaxing) {
-            wide_vec both = drift_of(s, index);
-            if (node->other_side) both.x += drift_of(s, node->other_side).x;
-            drift.at[0] = both.x * s->solver->inv_h;
-            drift.at[1] = both.y * s->solver->inv_h;
-        }
-        FOR_ROWS(row) {
-            const unsigned roles = node->roles[row];
-            if (!(roles & ~(unsigned)ROW_COUNTED)) {
-                W(joint->change[row]) = wide_of(0.0f);
-                continue;
-            }
-            const row_law law = node->geometry == ORR_CONTACT
-                                    ? law_of_contact(s, index, row, review, contacts, speeds.at[row])
-                                    : law_of(s, index, row, review, &speeds, drift.at[row]);
-            const wide lacking = W(joint->change[row]) = law.impulse - W(joint->impulse[row]);
-            const wide_mask has_changed = law.firmness != W(joint->firmness[row]);
-            changed |= has_changed;
-            W(joint->firmness[row]) = law.firmness;
-            if (!judging) continue;
-            const wide tolerance = loose + (roles & ROW_FIXED ? wide_of(FIXED_TOLERANCE)
-                                                              : tolerance_at(s, node, speeds.at[row],
-                                                                             has_changed & (law.firmness > 0.0f)));
-            const wide mobility = W(joint->mobility[row]);
-            wide_mask is_off = wide_abs(lacking) * mobility > tolerance * (1.0f + law.firmness * mobility);
-            if (relaxing) is_off &= has_changed | (law.firmness < W(joint->rigidity[row])); // What is left is its give.
-            if (!relaxing || !(roles & ROW_FIXED)) found.off |= is_off;
-            if (node->geometry == ORR_CONTACT) found.is_letting_go |= is_off & has_changed;
-            if (roles == ROW_FIXED || (roles == ROW_LIMITED && node->geometry != ORR_CONTACT))
-                found.work += W(joint->impulse[row]) * speeds.at[row];
-        }
-    }
-    W(s->pack->is_stale) = wide_select(changed, wide_of(1.0f), W(s->pack->is_stale));
+    findings found = {wide_none(), wide_none(), wide_none(), wide_of(0.0f)};
+    for (uint32_t index = 0; index < s->plan->joint_count; index++)
+        WITH_JOINT(s, index, review_joint(s, j, review, contacts, judging, &found));
+    W(s->pack->is_stale) = wide_select(found.has_changed, wide_of(1.0f), W(s->pack->is_stale));
     return found;
 }
 
@@ -177,21 +192,31 @@ ORR_PASS findings judge_rows(const assembly *s, bool relaxing, int iteration) {
     return relaxing ? review_rows(s, true, iteration, true) : review_rows(s, false, iteration, true);
 }
 
+ORR_INLINE void solve_once(const assembly *s, wide_mask wanted) {
+    if (wide_bits(W(s->pack->is_stale) > 0.0f) != 0) factor(s);
+    W(s->pack->is_stale) = wide_of(0.0f);
+    substitute(s, wanted);
+}
+
+/// The other chains of its mesh are about to disturb a part, so once is enough.
+ORR_INLINE void solve_part(const assembly *s, bool relaxing) {
+    aim_rows(s, relaxing);
+    solve_once(s, W(s->pack->is_live) > 0.0f);
+}
+
 /// Solves until every row follows its law. A lane that does is left as it is from then on.
 ORR_INLINE void solve_rows(const assembly *s, bool relaxing, wide_mask wanted) {
     wide_mask left = wanted;
-    findings found;
+    findings found = {.work = wide_of(0.0f)};
     aim_rows(s, relaxing);
     for (int iteration = 1;; iteration++) {
-        if (wide_bits(W(s->pack->is_stale) > 0.0f) != 0) factor(s);
-        W(s->pack->is_stale) = wide_of(0.0f);
-        substitute(s, left);
+        solve_once(s, left);
         if (iteration == 1) {
             expect_velocities(s, left);
         } else {
             expect_slower_spins(s, left);
         }
-        if (s->plan->is_part) return;
+        if (relaxing && !s->plan->has_choices) break;
         found = judge_rows(s, relaxing, iteration);
         left &= found.off;
         if (iteration >= TOUCHED_ITERATIONS_MAX) left &= W(s->pack->is_touched) == 0.0f;
@@ -214,14 +239,16 @@ ORR_INLINE wide force_of(const assembly *s, uint32_t index) {
 ORR_PASS void warm_start_rows(const assembly *shared) {
     const assembly own = *shared;
     const assembly *s = &own;
-    const wide share = W(s->pack->is_live) * (s->plan->is_part ? PART_WARM_START : 1.0f);
+    const wide share =
+        s->plan->is_part ? wide_select(W(s->pack->is_woven) > 0.0f, wide_of(WOVEN_WARM_START), wide_of(PART_WARM_START))
+                         : W(s->pack->is_live);
     for (uint32_t index = 0; index < s->plan->joint_count; index++) {
         orr_joint_lanes *joint = &s->joints[index];
         if (s->nodes[index].geometry == ORR_CONTACT) continue; // The contact solver has started it.
         if (!s->solver->is_first_substep) W(joint->total_force) += force_of(s, index);
         wide_three impulses;
         FOR_ROWS(row) impulses.at[row] = W(joint->impulse[row]) *= share;
-        push_joint(s, index, impulses);
+        WITH_JOINT(s, index, push_joint(s, j, impulses));
     }
 }
 
@@ -306,10 +333,21 @@ ORR_INLINE void relax(const assembly *s) {
     if (!s->solver->is_last_substep && !s->plan->is_part && !s->plan->has_contacts)
         wanted &= W(s->pack->is_touched) > 0.0f;
     measure(s);
-    solve_rows(s, true, wanted);
+    if (s->plan->is_part) {
+        solve_part(s, true);
+    } else {
+        solve_rows(s, true, wanted);
+    }
     const wide_mask has_gained = wanted & (W(s->pack->excess) > 0.0f);
     if (wide_bits(has_gained) != 0) take_back_energy(s, has_gained);
     W(s->pack->excess) = wide_keep(wide_not(wanted), W(s->pack->excess));
+    store_bodies(s);
+}
+
+ORR_INLINE void relax_again(const assembly *s) {
+    load_bodies(s, false, false);
+    solve_part(s, true);
+    FOR_BODIES(body) set_twist(&body->expected, get_twist(&body->velocity));
     store_bodies(s);
 }
 
@@ -344,13 +382,18 @@ bool ORR_JOINT_KERNEL(const orr_solver *solver, const orr_joint_view *view, orr_
             } else {
                 begin_substep(&s, pack);
             }
-            solve_rows(&s, false, W(s.pack->is_live) > 0.0f);
+            if (plan->is_part) {
+                solve_part(&s, false);
+            } else {
+                solve_rows(&s, false, W(s.pack->is_live) > 0.0f);
+            }
             store_bodies(&s);
             break;
         case ORR_RELAX: relax(&s); break;
+        case ORR_RELAX_AGAIN: relax_again(&s); break;
         default: has_turned |= store(&s);
         }
     }
-    pack->is_measured = pass == ORR_RELAX;
+    pack->is_measured = pass == ORR_RELAX || pass == ORR_RELAX_AGAIN;
     return has_turned;
 }

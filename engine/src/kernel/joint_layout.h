@@ -33,12 +33,21 @@ enum {
     ROW_COUNTED = 1 << 7,  ///< Its whole turns are counted.
 };
 
+/// The forms of joint that the kernel has its own code for.
+enum {
+    ORR_ANY_JOINT,
+    ORR_FREE_HINGE, ///< A hinge with no limits, motor or spring.
+    ORR_RIGID_PIN,  ///< Any other hinge, or a rigid weld.
+    ORR_RAIL,       ///< A slider.
+};
+
 /// A joint in a plan, and a column of 3 x 3 blocks in the plan's matrix.
 typedef struct orr_joint_node {
     uint8_t geometry, roles[ORR_JOINT_ROWS];
     uint32_t body[2];
     uint32_t other_side; ///< The node of a gear's or pulley's second side, whose first row adds to this one's; or 0.
     uint32_t first_block, end_block;
+    uint32_t form;
 } orr_joint_node;
 
 typedef struct orr_joint_plan {
@@ -49,6 +58,7 @@ typedef struct orr_joint_plan {
     uint32_t first_block, block_count; ///< A range of `later`.
     bool is_part;                      ///< Whether it is one of the chains that cover a larger mesh.
     bool has_loops, has_motors, has_contacts, is_grounded;
+    bool has_choices; ///< Whether some row has limits or is driven, so that its law depends on the solution.
     bool too_dense; ///< Whether it would cost too much to factor. No pack has such a plan.
 } orr_joint_plan;
 
@@ -130,6 +140,7 @@ typedef struct orr_block_lanes {
 typedef struct orr_joint_pack {
     float is_live[8];    ///< It is 1 where the pack solves an assembly in this tick, and otherwise 0.
     float is_touched[8]; ///< It is 1 where that has contacts which are solved apart from it.
+    float is_woven[8];   ///< It is 1 where that is a chain of a mesh, and no body of it is in more than one other.
     float is_stale[8];   ///< It is 1 where the factors no longer fit the rows.
     float excess[8];     ///< The energy that its joints have added, and that has not been taken back.
     uint32_t plan, colour, lane_count;
@@ -140,6 +151,9 @@ typedef struct orr_joint_pack {
     bool has_turned;  ///< Whether some hinge came to another whole turn in the last tick.
     uint32_t padding;
 } orr_joint_pack;
+
+/// A pass that only the chains of a mesh have, after ORR_RELAX. It is numbered apart from those of kernel.h.
+enum { ORR_RELAX_AGAIN = -1 };
 
 /// The joint kernel's view of some packs.
 typedef struct orr_joint_view {

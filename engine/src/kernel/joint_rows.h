@@ -21,9 +21,9 @@
 #define BIAS_SPEED_MAX 10.0f        ///< m/s or rad/s, the fastest that an error is corrected.
 #define PRESSED_BIAS_SPEED_MAX 1.0f ///< The same, where the correction may have to shove contacts aside.
 
-/// The fraction of its error that an assembly corrects in a substep, if it takes turns with its contacts. With three
+/// The fraction of its error that an assembly corrects in a substep, if it takes turns with its contacts. With four
 /// times as much, they set each other ringing in one heap of ragdolls in thirty.
-#define TOUCHED_BIAS 0.05f
+#define TOUCHED_BIAS 0.035f
 #define PART_BIAS 0.5f ///< The same, for a chain of a mesh.
 
 /// m/s or rad/s. An assembly is strained if some impulse would give its own row this speed. Its motors then push no
@@ -46,9 +46,9 @@ ORR_INLINE wide steadying(wide pull, wide reach, wide inv_mass, wide zigzag) {
            (reach + 0.25f * pull * inv_mass);
 }
 
-ORR_INLINE wide steadying_of_pin(const assembly *s, uint32_t index) {
-    const orr_joint_lanes *joint = &s->joints[index];
-    const orr_body_lanes *body[] = {body_at(s, index, 0), body_at(s, index, 1)};
+ORR_INLINE wide steadying_of_pin(const assembly *s, joint_ref j) {
+    const orr_joint_lanes *joint = j.lanes;
+    const orr_body_lanes *body[] = {j.body[0], j.body[1]};
     const float h = s->solver->h;
     const wide_vec pull = {W(joint->impulse[0]) * h, W(joint->impulse[1]) * h};
     wide square[2];
@@ -73,36 +73,35 @@ ORR_INLINE wide steadying_of_pin(const assembly *s, uint32_t index) {
 }
 
 /// A rod is like a massless body with a hinge at each end.
-ORR_INLINE wide steadying_of_rod(const assembly *s, uint32_t index, int side) {
-    const orr_joint_lanes *joint = &s->joints[index];
-    const orr_body_lanes *body = body_at(s, index, side);
+ORR_INLINE wide steadying_of_rod(const assembly *s, joint_ref j, int side) {
+    const orr_joint_lanes *joint = j.lanes;
+    const orr_body_lanes *body = j.body[side];
     const wide pull = wide_abs(W(joint->impulse[0])) * s->solver->h;
     const wide length = wide_max(wide_length(get_vec(&joint->span)), wide_of(1e-3f));
     const wide reach = wide_length(get_vec(&joint->arm[side]));
-    const wide inv_mass = W(body_at(s, index, 0)->inv_mass) + W(body_at(s, index, 1)->inv_mass);
+    const wide inv_mass = W(j.body[0]->inv_mass) + W(j.body[1]->inv_mass);
     const wide swing = reach * W(body->inv_inertia);
     const wide zigzag = pull * (swing + (inv_mass + swing * reach) / length);
     return steadying(pull, reach + 0.5f * length, inv_mass, zigzag) / (length * length);
 }
 
-ORR_INLINE wide steadying_of(const assembly *s, uint32_t index, int row) {
-    return s->nodes[index].geometry == ORR_PIN ? steadying_of_pin(s, index) : steadying_of_rod(s, index, row - 1);
+ORR_INLINE wide steadying_of(const assembly *s, joint_ref j, int row) {
+    return j.geometry == ORR_PIN ? steadying_of_pin(s, j) : steadying_of_rod(s, j, row - 1);
 }
 
 /// Returns the mass that a spring moves: that of the joint's two bodies, as the rest of the joint lets them move.
-static wide sprung_mass(const assembly *s, uint32_t index, int row) {
-    const orr_joint_node *node = &s->nodes[index];
-    const orr_joint_lanes *joint = &s->joints[index];
-    if (node->geometry == ORR_PIN && row != ORR_TURN_ROW)
-        return wide_inverse(W(body_at(s, index, 0)->inv_mass) + W(body_at(s, index, 1)->inv_mass));
+static wide sprung_mass(joint_ref j, int row) {
+    const orr_joint_lanes *joint = j.lanes;
+    if (j.geometry == ORR_PIN && row != ORR_TURN_ROW)
+        return wide_inverse(W(j.body[0]->inv_mass) + W(j.body[1]->inv_mass));
     const wide own = W(joint->mobility[row]);
-    if (node->geometry == ORR_DISTANCE) return wide_inverse(own);
+    if (j.geometry == ORR_DISTANCE) return wide_inverse(own);
     // The middle row is eliminated, and then the one at the other end unless that is a wheel's turn.
     const wide middle = wide_inverse(W(joint->mobility[YY]));
     const wide with_own = W(joint->mobility[row == 0 ? YX : ZY]);
     const wide with_far = W(joint->mobility[row == 0 ? ZY : YX]);
     wide left = own - with_own * middle * with_own;
-    if (row == ORR_TURN_ROW || (node->roles[ORR_TURN_ROW] & ROW_FIXED)) {
+    if (row == ORR_TURN_ROW || (j.roles[ORR_TURN_ROW] & ROW_FIXED)) {
         const wide between = W(joint->mobility[ZX]) - with_own * middle * with_far;
         left -= between * wide_inverse(W(joint->mobility[2 - row]) - with_far * middle * with_far) * between;
     }
@@ -110,9 +109,9 @@ static wide sprung_mass(const assembly *s, uint32_t index, int row) {
 }
 
 /// A spring that is stiff for its bodies pulls from where they will be after the substep, which takes some damping.
-static void tune_spring(const assembly *s, uint32_t index, int row) {
-    orr_joint_lanes *joint = &s->joints[index];
-    const wide mass = sprung_mass(s, index, row);
+static void tune_spring(const assembly *s, joint_ref j, int row) {
+    orr_joint_lanes *joint = j.lanes;
+    const wide mass = sprung_mass(j, row);
     const wide given = W(joint->spring_stiffness) * (s->solver->h * s->solver->h);
     const wide stiffness = wide_min(given + W(joint->stiffness_by_mass) * mass, W(joint->rigidity[row]));
     const wide damping =
@@ -123,36 +122,38 @@ static void tune_spring(const assembly *s, uint32_t index, int row) {
 }
 
 /// Returns the size of a joint, in the units of one of its rows.
-ORR_INLINE wide size_of(const assembly *s, uint32_t index, int row) {
-    const orr_joint_lanes *joint = &s->joints[index];
-    if (row == ORR_TURN_ROW || s->nodes[index].geometry == ORR_TURN) return wide_of(0.5f);
+ORR_INLINE wide size_of(joint_ref j, int row) {
+    const orr_joint_lanes *joint = j.lanes;
+    if (row == ORR_TURN_ROW || j.geometry == ORR_TURN) return wide_of(0.5f);
     wide size = wide_abs(W(joint->offset.x)) + wide_abs(W(joint->offset.y));
     FOR_SIDES(side) size += wide_abs(W(joint->at[side].x)) + wide_abs(W(joint->at[side].y));
     return size + 1e-2f;
 }
 
 /// Finds how firm the rows of a joint are, once it is measured.
-ORR_INLINE void tune_joint(const assembly *s, uint32_t index) {
-    const orr_joint_node *node = &s->nodes[index];
-    orr_joint_lanes *joint = &s->joints[index];
+ORR_INLINE void tune_joint(const assembly *s, joint_ref j) {
+    orr_joint_lanes *joint = j.lanes;
     FOR_ROWS(row) {
-        const unsigned roles = node->roles[row];
+        const unsigned roles = j.roles[row];
         if (roles == 0) continue;
         wide give = wide_of(RIGID_GIVE);
         if (s->plan->has_loops && roles == ROW_FIXED) {
-            const wide size = size_of(s, index, row);
+            const wide size = size_of(j, row);
             const wide error = W(joint->error[row]) -= wide_within(W(joint->error[row]), LOOP_SLOP * size);
             give += wide_min(1e-2f * wide_positive(wide_abs(error) - LOOP_PLAY) / size, wide_of(LOOP_GIVE_MAX));
         }
         give *= W(joint->mobility[row]);
         if (roles & ROW_COMPLIANT) give += W(joint->compliance) * (s->solver->inv_h * s->solver->inv_h);
         W(joint->rigidity[row]) = wide_inverse(give);
-        if (roles & ROW_FIXED) continue;
+        if (roles & ROW_FIXED) {
+            W(joint->firmness[row]) = W(joint->rigidity[row]);
+            continue;
+        }
         W(joint->damping[row]) = wide_of(0.0f);
-        if (roles & ROW_SPRUNG) tune_spring(s, index, row);
+        if (roles & ROW_SPRUNG) tune_spring(s, j, row);
         if (row > 0 && (roles & ROW_STEADIED))
             W(joint->damping[row]) =
-                wide_clamp(steadying_of(s, index, row), W(joint->damping[row]), W(joint->rigidity[row]));
+                wide_clamp(steadying_of(s, j, row), W(joint->damping[row]), W(joint->rigidity[row]));
     }
 }
 
@@ -160,7 +161,9 @@ ORR_INLINE void tune_joint(const assembly *s, uint32_t index) {
 typedef struct row_review {
     bool relaxing;
     int iteration;
-    wide strain; ///< The greatest load on a row, over that at which the assembly is strained.
+    wide strain;          ///< The greatest load on a row, over that at which the assembly is strained.
+    wide correction_rate; ///< Per second.
+    float correction_max;
 } row_review;
 
 /// A row's firmness, and the impulse that its law gives at its present speed.
@@ -168,27 +171,28 @@ typedef struct row_law {
     wide firmness, impulse;
 } row_law;
 
+ORR_INLINE wide correction_rate(const assembly *s) {
+    return s->solver->inv_h *
+           (s->plan->is_part ? wide_of(PART_BIAS) : 1.0f - (1.0f - TOUCHED_BIAS) * W(s->pack->is_touched));
+}
+
 /// Returns the speed at which an error is corrected. What the row gives under its load is not held back.
-ORR_INLINE wide correction(const assembly *s, uint32_t index, int row, wide error) {
-    const orr_joint_node *node = &s->nodes[index];
-    const orr_joint_lanes *joint = &s->joints[index];
-    if (node->roles[row] & ROW_COMPLIANT) return -error * s->solver->inv_h;
-    const wide rate = s->solver->inv_h *
-                      (s->plan->is_part ? wide_of(PART_BIAS) : 1.0f - (1.0f - TOUCHED_BIAS) * W(s->pack->is_touched));
+ORR_INLINE wide correction(const assembly *s, joint_ref j, int row, row_review review, wide error) {
+    const orr_joint_lanes *joint = j.lanes;
+    if (j.roles[row] & ROW_COMPLIANT) return -error * s->solver->inv_h;
     const wide given = wide_abs(W(joint->impulse[row])) * (RIGID_GIVE * W(joint->mobility[row]));
-    return wide_within(-error * rate, given + (s->plan->has_contacts ? PRESSED_BIAS_SPEED_MAX : BIAS_SPEED_MAX));
+    return wide_within(-error * review.correction_rate, given + review.correction_max);
 }
 
 /// Returns the speed toward a limit at which a row ends the substep on it. `gap` is negative past the limit.
-ORR_INLINE wide speed_to_limit(const assembly *s, uint32_t index, int row, row_review review, wide gap) {
+ORR_INLINE wide speed_to_limit(const assembly *s, joint_ref j, int row, row_review review, wide gap) {
     const wide reaching = wide_positive(gap) * s->solver->inv_h;
-    return review.relaxing ? reaching : wide_select(gap > 0.0f, reaching, -correction(s, index, row, gap));
+    return review.relaxing ? reaching : wide_select(gap > 0.0f, reaching, -correction(s, j, row, review, gap));
 }
 
 /// Returns the most impulse that a row's motor or friction may give.
-ORR_INLINE wide impulse_limit(const assembly *s, uint32_t index, int row, row_review review, const wide_three *speeds) {
-    const orr_joint_node *node = &s->nodes[index];
-    const orr_joint_lanes *joint = &s->joints[index];
+ORR_INLINE wide impulse_limit(const assembly *s, joint_ref j, int row, row_review review, const wide_three *speeds) {
+    const orr_joint_lanes *joint = j.lanes;
     wide most = W(joint->rows[row].max_force) * s->solver->h;
     const wide_mask is_strained = review.strain > 1.0f;
     if (wide_bits(is_strained) != 0) {
@@ -197,7 +201,7 @@ ORR_INLINE wide impulse_limit(const assembly *s, uint32_t index, int row, row_re
         const wide kept = wide_max(eased, UNSTRAINED_SPEED * RIGID_GIVE * W(joint->rigidity[row]));
         most = wide_select(is_strained, wide_min(most, kept), most);
     }
-    if (row == ORR_TURN_ROW || !(node->roles[row] & ROW_PAIRED)) return most;
+    if (row == ORR_TURN_ROW || !(j.roles[row] & ROW_PAIRED)) return most;
     const wide mass = wide_inverse(wide_max(W(joint->mobility[XX]), W(joint->mobility[YY])));
     const wide_vec wanted = {W(joint->impulse[0]) + mass * (W(joint->rows[0].motor_speed) - speeds->at[0]),
                              W(joint->impulse[1]) + mass * (W(joint->rows[1].motor_speed) - speeds->at[1])};
@@ -214,10 +218,10 @@ enum { CAUTIOUS_ITERATION = 5 };
 
 /// Chooses the case of a row that has limits or a motor, by solving it as if no other row answered. A limit is applied
 /// last, and so has the last word.
-ORR_INLINE row_law choose_law(const assembly *s, uint32_t index, int row, row_review review, const wide_three *speeds,
+ORR_INLINE row_law choose_law(const assembly *s, joint_ref j, int row, row_review review, const wide_three *speeds,
                               wide drift, row_law law) {
-    const unsigned roles = s->nodes[index].roles[row];
-    orr_joint_lanes *joint = &s->joints[index];
+    const unsigned roles = j.roles[row];
+    orr_joint_lanes *joint = j.lanes;
     orr_row_lanes *own = &joint->rows[row];
     const wide speed = speeds->at[row];
     const wide impulse = W(joint->impulse[row]);
@@ -226,7 +230,7 @@ ORR_INLINE row_law choose_law(const assembly *s, uint32_t index, int row, row_re
     if (roles & (ROW_SPRUNG | ROW_STEADIED)) mobility /= 1.0f + mobility * law.firmness;
     wide reached = speed + mobility * (law.impulse - impulse);
     if (roles & ROW_DRIVEN) {
-        const wide most = impulse_limit(s, index, row, review, speeds);
+        const wide most = impulse_limit(s, j, row, review, speeds);
         const wide lacking = W(own->motor_speed) - reached;
         const wide_mask holds = wide_abs(lacking) < mobility * most;
         const wide push = wide_select(lacking < 0.0f, -most, most);
@@ -237,11 +241,11 @@ ORR_INLINE row_law choose_law(const assembly *s, uint32_t index, int row, row_re
     }
     if (!(roles & ROW_LIMITED)) return law;
 
-    const wide lowest = -speed_to_limit(s, index, row, review, W(joint->error[row]) - W(own->lower)) - drift;
-    const wide highest = speed_to_limit(s, index, row, review, W(own->upper) - W(joint->error[row])) - drift;
+    const wide lowest = -speed_to_limit(s, j, row, review, W(joint->error[row]) - W(own->lower)) - drift;
+    const wide highest = speed_to_limit(s, j, row, review, W(own->upper) - W(joint->error[row])) - drift;
     const wide_mask past_lower = speed < lowest;
     // A rope that is just taut is taken to pull, or a jerk would pass down a line of them by one in each iteration.
-    const bool is_eager = s->nodes[index].geometry == ORR_DISTANCE && review.iteration == 1 && !review.relaxing;
+    const bool is_eager = j.geometry == ORR_DISTANCE && review.iteration == 1 && !review.relaxing;
     const wide_mask past_upper = speed > (is_eager ? highest - TAUT_SPEED : highest);
     wide_mask at_lower = reached < lowest;
     wide_mask at_upper = reached > highest;
@@ -265,21 +269,21 @@ ORR_INLINE row_law choose_law(const assembly *s, uint32_t index, int row, row_re
 }
 
 /// `drift` is a speed. Relaxing has none, corrects no error, and leaves alone what gives under its load.
-ORR_INLINE row_law law_of(const assembly *s, uint32_t index, int row, row_review review, const wide_three *speeds,
+ORR_INLINE row_law law_of(const assembly *s, joint_ref j, int row, row_review review, const wide_three *speeds,
                           wide drift) {
-    const unsigned roles = s->nodes[index].roles[row];
-    orr_joint_lanes *joint = &s->joints[index];
+    const unsigned roles = j.roles[row];
+    orr_joint_lanes *joint = j.lanes;
     const wide speed = speeds->at[row];
     if (roles & ROW_FIXED) {
         const wide rigidity = W(joint->rigidity[row]);
         if (!review.relaxing)
-            return (row_law){rigidity, rigidity * ((correction(s, index, row, W(joint->error[row])) - drift) - speed)};
+            return (row_law){rigidity,
+                             rigidity * ((correction(s, j, row, review, W(joint->error[row])) - drift) - speed)};
         return (row_law){rigidity,
                          roles & ROW_COMPLIANT ? W(joint->impulse[row]) : W(joint->impulse[row]) - rigidity * speed};
     }
     if (row > 0 && (roles & ROW_STEADIED) && !review.relaxing && review.iteration > 0)
-        W(joint->damping[row]) =
-            wide_clamp(steadying_of(s, index, row), W(joint->damping[row]), W(joint->rigidity[row]));
+        W(joint->damping[row]) = wide_clamp(steadying_of(s, j, row), W(joint->damping[row]), W(joint->rigidity[row]));
     row_law law = {W(joint->damping[row]), -W(joint->damping[row]) * speed};
     if (roles & ROW_SPRUNG) {
         orr_row_lanes *own = &joint->rows[row];
@@ -287,7 +291,7 @@ ORR_INLINE row_law law_of(const assembly *s, uint32_t index, int row, row_review
             W(own->spring_impulse) = W(own->stiffness) * (W(own->rest) - W(joint->error[row])) * s->solver->inv_h;
         law.impulse += W(own->spring_impulse);
     }
-    return roles & (ROW_LIMITED | ROW_DRIVEN) ? choose_law(s, index, row, review, speeds, drift, law) : law;
+    return roles & (ROW_LIMITED | ROW_DRIVEN) ? choose_law(s, j, row, review, speeds, drift, law) : law;
 }
 
 #endif

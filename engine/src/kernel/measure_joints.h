@@ -42,12 +42,12 @@ ORR_INLINE void set_row(orr_joint_lanes *joint, int row, wide_vec linear, wide_v
 }
 
 /// The axis turns with the first body. Both bodies are pushed at one point, which keeps angular momentum.
-ORR_INLINE void measure_axis(const assembly *s, uint32_t index, const wide_vec *arm, wide_vec span) {
-    orr_joint_lanes *joint = &s->joints[index];
-    const wide_vec along = wide_rotate(get_vec(&joint->axis), get_vec(&body_at(s, index, 0)->rot));
+ORR_INLINE void measure_axis(joint_ref j, const wide_vec *arm, wide_vec span) {
+    orr_joint_lanes *joint = j.lanes;
+    const wide_vec along = wide_rotate(get_vec(&joint->axis), get_vec(&j.body[0]->rot));
     const wide_vec error = in_frame(span, along);
     set_vec(&joint->direction, along);
-    const bool is_on_first = s->nodes[index].geometry == ORR_TYRE;
+    const bool is_on_first = j.geometry == ORR_TYRE;
     const wide_vec reach[] = {is_on_first ? arm[0] : wide_plus(arm[0], span),
                               is_on_first ? wide_sub(arm[1], span) : arm[1]};
     set_row(joint, 0, wide_scale(along, W(joint->scale)), reach[0], reach[1]);
@@ -75,10 +75,10 @@ ORR_INLINE wide coupling_of(const orr_body_lanes *body, const orr_joint_lanes *o
            W(body->inv_inertia) * W(one->lever[sides[0]][row]) * W(other->lever[sides[1]][column]);
 }
 
-ORR_INLINE void find_pin_mobility(const assembly *s, uint32_t index, const wide_vec *arm) {
-    orr_joint_lanes *joint = &s->joints[index];
-    const orr_body_lanes *a = body_at(s, index, 0);
-    const orr_body_lanes *b = body_at(s, index, 1);
+ORR_INLINE void find_pin_mobility(joint_ref j, const wide_vec *arm) {
+    orr_joint_lanes *joint = j.lanes;
+    const orr_body_lanes *a = j.body[0];
+    const orr_body_lanes *b = j.body[1];
     const wide linear = W(a->inv_mass) + W(b->inv_mass);
     const wide_vec turn_a = wide_scale(arm[0], W(a->inv_inertia));
     const wide_vec turn_b = wide_scale(arm[1], W(b->inv_inertia));
@@ -90,11 +90,11 @@ ORR_INLINE void find_pin_mobility(const assembly *s, uint32_t index, const wide_
     W(joint->mobility[ZY]) = turn_a.x + turn_b.x;
 }
 
-ORR_INLINE void find_mobility(const assembly *s, uint32_t index) {
+ORR_INLINE void find_mobility(joint_ref j) {
     static const int rows[6][2] = {{0, 0}, {1, 1}, {2, 2}, {1, 0}, {2, 0}, {2, 1}};
-    orr_joint_lanes *joint = &s->joints[index];
-    const orr_body_lanes *a = body_at(s, index, 0);
-    const orr_body_lanes *b = body_at(s, index, 1);
+    orr_joint_lanes *joint = j.lanes;
+    const orr_body_lanes *a = j.body[0];
+    const orr_body_lanes *b = j.body[1];
     const wide linear = W(a->inv_mass) + W(b->inv_mass);
 #pragma GCC unroll 6
     for (int entry = 0; entry < 6; entry++) {
@@ -107,33 +107,31 @@ ORR_INLINE void find_mobility(const assembly *s, uint32_t index) {
 }
 
 /// The two sides of a gear or pulley make one row. They may have a body in common.
-static void add_other_side(const assembly *s, uint32_t index) {
-    const orr_joint_node *node = &s->nodes[index];
-    orr_joint_lanes *joint = &s->joints[index];
-    const orr_joint_lanes *other = &s->joints[node->other_side];
+static void add_other_side(const assembly *s, joint_ref j) {
+    orr_joint_lanes *joint = j.lanes;
+    const orr_joint_lanes *other = &s->joints[j.other_side];
     wide mobility = W(joint->mobility[XX]) + W(other->mobility[XX]);
     for (int pair = 0; pair < 4; pair++) {
         const int sides[] = {pair / 2, pair % 2};
-        if (node->body[sides[0]] != s->nodes[node->other_side].body[sides[1]]) continue;
+        if (s->nodes[j.index].body[sides[0]] != s->nodes[j.other_side].body[sides[1]]) continue;
         mobility +=
-            (sides[0] == sides[1] ? 2.0f : -2.0f) * coupling_of(body_at(s, index, sides[0]), joint, 0, other, 0, sides);
+            (sides[0] == sides[1] ? 2.0f : -2.0f) * coupling_of(j.body[sides[0]], joint, 0, other, 0, sides);
     }
     W(joint->mobility[XX]) = wide_max(mobility, 1e-2f * (W(joint->mobility[XX]) + W(other->mobility[XX])));
     W(joint->error[0]) += W(other->error[0]);
 }
 
 /// A joint's other side must have been measured.
-ORR_INLINE void measure_joint(const assembly *s, uint32_t index) {
-    const orr_joint_node *node = &s->nodes[index];
-    orr_joint_lanes *joint = &s->joints[index];
-    const orr_body_lanes *a = body_at(s, index, 0);
-    const orr_body_lanes *b = body_at(s, index, 1);
+ORR_INLINE void measure_joint(const assembly *s, joint_ref j) {
+    orr_joint_lanes *joint = j.lanes;
+    const orr_body_lanes *a = j.body[0];
+    const orr_body_lanes *b = j.body[1];
     wide_vec arm[] = {wide_rotate(get_vec(&joint->at[0]), get_vec(&a->rot)),
                       wide_rotate(get_vec(&joint->at[1]), get_vec(&b->rot))};
     const wide_vec moved = {W(b->moved.x) - W(a->moved.x), W(b->moved.y) - W(a->moved.y)};
     const wide turned = W(b->moved.turn) - W(a->moved.turn);
     const wide_vec span = wide_plus(wide_plus(get_vec(&joint->offset), wide_sub(arm[1], arm[0])), moved);
-    if (node->geometry == ORR_PIN && !s->plan->is_grounded && !s->plan->is_part) {
+    if (j.geometry == ORR_PIN && !s->plan->is_grounded && !s->plan->is_part) {
         // Both bodies are pushed at one point, halfway across any gap, which keeps angular momentum.
         const wide most = wide_of(SHARED_GAP_MAX);
         const wide_vec half = {wide_within(0.5f * span.x, most), wide_within(0.5f * span.y, most)};
@@ -141,17 +139,17 @@ ORR_INLINE void measure_joint(const assembly *s, uint32_t index) {
         arm[1] = wide_sub(arm[1], half);
     }
     FOR_SIDES(side) set_vec(&joint->arm[side], arm[side]);
-    if (node->geometry <= ORR_AXIS) W(joint->error[ORR_TURN_ROW]) = W(joint->start_turn) + turned;
-    if (node->geometry == ORR_PIN) {
+    if (j.geometry <= ORR_AXIS) W(joint->error[ORR_TURN_ROW]) = W(joint->start_turn) + turned;
+    if (j.geometry == ORR_PIN) {
         W(joint->error[0]) = span.x;
         W(joint->error[1]) = span.y;
-        find_pin_mobility(s, index, arm);
+        find_pin_mobility(j, arm);
         return;
     }
     set_vec(&joint->span, span);
-    switch (node->geometry) {
+    switch (j.geometry) {
     case ORR_AXIS:
-    case ORR_TYRE: measure_axis(s, index, arm, span); break;
+    case ORR_TYRE: measure_axis(j, arm, span); break;
     case ORR_DISTANCE: measure_distance(joint, arm, span); break;
     case ORR_TURN:
         W(joint->lever[0][0]) = W(joint->lever[1][0]) = W(joint->scale);
@@ -159,8 +157,8 @@ ORR_INLINE void measure_joint(const assembly *s, uint32_t index) {
         break;
     default: break;
     }
-    find_mobility(s, index);
-    if (node->other_side) add_other_side(s, index);
+    find_mobility(j);
+    if (j.other_side) add_other_side(s, j);
 }
 
 /// Returns the part of a rotation that is not linear in its angle: the cosine less 1, and the sine less the angle.
@@ -172,16 +170,22 @@ ORR_INLINE wide_vec bend_of(wide turn) {
 
 /// Returns what the errors of the first two rows will gain in this substep, if the bodies move as they are expected to,
 /// beyond what the rows' speeds add.
-ORR_INLINE wide_vec drift_of(const assembly *s, uint32_t index) {
-    const uint8_t geometry = s->nodes[index].geometry;
-    const orr_joint_lanes *joint = &s->joints[index];
+ORR_INLINE wide_vec drift_of(const assembly *s, joint_ref j) {
+    const unsigned geometry = j.geometry;
+    const orr_joint_lanes *joint = j.lanes;
     const float h = s->solver->h;
     if (geometry > ORR_DISTANCE) return (wide_vec){wide_of(0.0f), wide_of(0.0f)};
-    const wide_twist a = get_twist(&body_at(s, index, 0)->expected);
-    const wide_twist b = get_twist(&body_at(s, index, 1)->expected);
+    const wide_twist a = get_twist(&j.body[0]->expected);
+    const wide_twist b = get_twist(&j.body[1]->expected);
+    const wide_vec curve_b = wide_rotate(get_vec(&joint->arm[1]), bend_of(b.turn * h));
+    const bool is_on_world = j.body[0] == &s->bodies[s->plan->body_count - 1];
+    if (is_on_world && geometry == ORR_PIN) return curve_b;
+    if (is_on_world && geometry == ORR_AXIS) {
+        const wide_vec bent = in_frame(curve_b, get_vec(&joint->direction));
+        return (wide_vec){W(joint->scale) * bent.x, bent.y};
+    }
     const wide_vec bend_a = bend_of(a.turn * h);
-    const wide_vec curve = wide_sub(wide_rotate(get_vec(&joint->arm[1]), bend_of(b.turn * h)),
-                                    wide_rotate(get_vec(&joint->arm[0]), bend_a));
+    const wide_vec curve = wide_sub(curve_b, wide_rotate(get_vec(&joint->arm[0]), bend_a));
     if (geometry == ORR_PIN) return curve;
 
     const wide_vec along = get_vec(&joint->direction);
