@@ -128,7 +128,7 @@ typedef struct orr_pose {
     orr_vec2 rot, centre;
 } orr_pose;
 
-/// The sizes that CCD compares a body's moves with. The spare place serves the collision filter.
+/// The sizes that CCD compares a body's moves with.
 typedef union orr_extent {
     orr_quad all;
     struct {
@@ -136,7 +136,6 @@ typedef union orr_extent {
         float size;            ///< The inner radius of its thinnest part; ORR_NEVER unless it is dynamic.
         float sweeping_radius; ///< This is `turning_radius` if the body is so long that a turn can take it through
                                ///< another, or else 0.
-        int32_t aloof_group;   ///< The negative group that all its shapes are in, or else 0.
     };
 } orr_extent;
 

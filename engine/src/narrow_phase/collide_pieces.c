@@ -88,7 +88,9 @@ void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float durati
     }
     const double slide =
         fabs(pos_cross(manifold.normal, move)) + fabs(a.turn - b.turn) * mind(a.piece_radius, b.piece_radius);
-    if (skims && slide > (double)ORR_SLOP) found.ends.x = found.ends.y = (double)ORR_IDLE_SEPARATION;
+    const bool stays_crowded =
+        (step->world->state.flags[pair->a] | step->world->state.flags[pair->b]) & BODY_IN_LARGE_ASSEMBLY;
+    if (skims && !stays_crowded && slide > (double)ORR_SLOP) found.ends.x = found.ends.y = (double)ORR_IDLE_SEPARATION;
     pair->axis = quad_of(found.axis);
     pair->arms = quad_of(found.arms);
     pair->ends = quad_of(found.ends);

@@ -23,7 +23,6 @@ static void collide_general_pairs(orr_step *step, orr_batches *batches, const ui
         const uint32_t a = (uint32_t)(pairs[i] >> 32);
         const uint32_t b = (uint32_t)pairs[i];
         const uint32_t either = flags[a] | flags[b];
-        if (either & BODY_FILTERED) orr_prefetch_props_after(world, b, offsetof(orr_body_props, mask));
         if ((either & unusual) &&
             (!aabb_overlaps(world->derived.aabb[a], world->derived.aabb[b]) || !orr_should_collide(world, a, b)))
             continue;

@@ -59,6 +59,8 @@ static void damp(orr_step *step, uint32_t slot, float air_decay, decay *latest) 
     velocity->spin *= slowed(fabsf(velocity->spin) * orr_outer_radius(world, slot), def->ground_friction * h);
 }
 
+enum { PROPS_AHEAD = 64 }; ///< Props are too far apart for the hardware to fetch them ahead.
+
 static void accelerate_some(orr_step *step, void *unused, uint32_t first, uint32_t last, uint32_t part) {
     (void)unused;
     const orr_world *world = step->world;
@@ -67,7 +69,8 @@ static void accelerate_some(orr_step *step, void *unused, uint32_t first, uint32
     const float air_decay = (float)orr_exp_neg((double)(world->state.settings.air_drag * step->solver.h));
     decay latest[] = {{0.0f, 1.0f}, {0.0f, 1.0f}};
     FOR_PACKED_BODIES(slot) {
-        orr_prefetch_props_after(world, slot, offsetof(orr_body_props, drag));
+        const uint32_t ahead = minu(slot + PROPS_AHEAD, world->state.slot_count - 1);
+        if (world->state.flags[ahead] & BODY_DAMPED) __builtin_prefetch(&world->state.props[ahead].drag);
         if (world->state.flags[slot] & BODY_DAMPED) damp(step, slot, air_decay, latest);
     }
 }

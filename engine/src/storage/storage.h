@@ -32,6 +32,7 @@ typedef struct orr_world_block {
     X(derived.rot) \
     X(derived.pose) \
     X(derived.extent) \
+    X(derived.filter) \
     X(derived.solver_mass) \
     X(derived.material) \
     X(derived.acceleration) \

@@ -80,15 +80,10 @@ static inline orr_body_pack *orr_body_packs(const orr_world *world) {
     return (orr_body_pack *)world->awake_set.body_pack_storage;
 }
 
-/// Props are too large for the hardware to fetch ahead. A pass that reads them in order of slot calls this on its way.
-static inline void orr_prefetch_props_after(const orr_world *world, uint32_t slot, size_t offset) {
-    __builtin_prefetch((const char *)&world->state.props[minu(slot + 22, world->state.slot_count - 1)] + offset);
-}
-
 /// Returns whether two bodies are wholly in one negative group, and so never meet.
 static inline bool orr_are_aloof(const orr_world *world, uint32_t a, uint32_t b) {
-    const int32_t group = world->derived.extent[a].aloof_group;
-    return (group != 0) & (group == world->derived.extent[b].aloof_group);
+    const orr_filter *filter = world->derived.filter;
+    return (filter[a].group == filter[b].group) & filter[a].is_aloof & filter[b].is_aloof;
 }
 
 /// Returns whether two bodies may meet by their groups and masks. If either has BODY_OWN_FILTERS they may, and each

@@ -100,8 +100,9 @@ void orr_update_derived(orr_world *world, uint32_t slot) {
     if (def->type != ORR_DYNAMIC || extent.turning_radius > 2.5f * extent.size)
         extent.sweeping_radius = extent.turning_radius;
     if (def->type != ORR_DYNAMIC) extent.size = ORR_NEVER;
-    if (def->group < 0 && !(world->state.geometry[slot]->summary.own & ORR_OWN_GROUP)) extent.aloof_group = def->group;
-    world->derived.has_aloof_groups |= extent.aloof_group != 0;
+    const bool is_aloof = def->group < 0 && !(world->state.geometry[slot]->summary.own & ORR_OWN_GROUP);
+    world->derived.filter[slot] = (orr_filter){def->category, def->mask, def->group, def->sensor != 0, is_aloof};
+    world->derived.has_aloof_groups |= is_aloof;
     world->derived.extent[slot] = extent;
     update_dynamics(world, slot, def);
 

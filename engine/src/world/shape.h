@@ -5,12 +5,6 @@
 
 #include "world/world.h"
 
-typedef struct orr_filter {
-    uint32_t category, mask;
-    int32_t group;
-    bool sensor;
-} orr_filter;
-
 /// Returns a material as orr_derived keeps it: on a dynamic body ORR_UNSET gives way to what it stands for.
 static inline orr_material orr_resolve_material(orr_material given, bool dynamic) {
     if (dynamic && given.restitution == ORR_UNSET) given.restitution = 0.0f;
@@ -32,9 +26,8 @@ static inline orr_material orr_material_of(const orr_world *world, uint32_t slot
 
 static inline orr_filter orr_filter_of(const orr_world *world, uint32_t slot, uint32_t shape) {
     const uint32_t flags = world->state.flags[slot];
-    if (!(flags & BODY_FILTERED)) return (orr_filter){1, UINT32_MAX, 0, (flags & BODY_SENSOR) != 0};
-    const orr_body_props *props = &world->state.props[slot];
-    orr_filter filter = {props->category, props->mask, props->group, props->sensor != 0};
+    if (!(flags & BODY_FILTERED)) return (orr_filter){1, UINT32_MAX, 0, (flags & BODY_SENSOR) != 0, false};
+    orr_filter filter = world->derived.filter[slot];
     if (!(flags & BODY_OWN_FILTERS)) return filter;
     const orr_shape_def *def = &world->state.geometry[slot]->shapes[shape];
     if (def->own & ORR_OWN_CATEGORY) filter.category = def->category;

@@ -20,6 +20,13 @@ typedef struct orr_ccd orr_ccd;                           ///< See ccd/ccd.h.
 
 #define ORR_DRIFT_MAX 0.04f ///< m. No body strays farther from its AABB in a tick without the AABB being enlarged.
 
+typedef struct orr_filter {
+    uint32_t category, mask;
+    int32_t group;
+    bool sensor;
+    bool is_aloof; ///< Whether all the shapes of the body are in its negative group.
+} orr_filter;
+
 /// Columns that follow from each body's state and the settings. orr_update_derived computes them.
 typedef struct orr_derived {
     orr_solver_mass *solver_mass;
@@ -32,8 +39,9 @@ typedef struct orr_derived {
     orr_rot *rot;        ///< Rotations are kept for non-circular bodies only.
     orr_pose *pose;
     orr_extent *extent;
+    orr_filter *filter;
     uint64_t *removed_bits; ///< Bit s % 64 of word s / 64 tells whether slot s has ORR_BODY_GONE.
-    bool has_aloof_groups;  ///< Whether any body may have an `aloof_group`.
+    bool has_aloof_groups;  ///< Whether any body may be aloof.
 } orr_derived;
 
 /// The heads of a body's lists of links and grabs.
