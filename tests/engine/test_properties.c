@@ -3,13 +3,17 @@
 
 #include "support/random_world.h"
 
-static void check_finite_and_inside(orr_world *world) {
+/// @return The greatest speed.
+static float check_finite_and_inside(orr_world *world) {
+    float fastest = 0;
     const orr_bounds bounds = orr_world_settings(world).bounds;
     orr_view view;
     assert_int_equal(orr_view_acquire(world, &view), ORR_OK);
     for (uint32_t i = 0; i < view.count; i++) {
         if (view.flags[i] & ORR_BODY_GONE) continue;
-        assert_below(hypotf(view.motion[i].vel.x, view.motion[i].vel.y), ORR_SPEED_MAX);
+        const float speed = hypotf(view.motion[i].vel.x, view.motion[i].vel.y);
+        assert_below(speed, ORR_SPEED_MAX);
+        fastest = fmaxf(fastest, speed);
         assert_near(view.motion[i].spin, 0, ORR_SPIN_MAX);
         assert_near(view.motion[i].angle, 0, PI);
         if (view.flags[i] & (ORR_BODY_STATIC | ORR_BODY_KINEMATIC)) continue;
@@ -19,21 +23,28 @@ static void check_finite_and_inside(orr_world *world) {
         assert_between(view.pos[i].y, bounds.min.y - slack, bounds.max.y + slack);
     }
     assert_int_equal(orr_view_release(world, &view), ORR_OK);
+    return fastest;
 }
 
+// Bodies and joints are dropped into each other here, at up to 85 m/s and with masses 1,000 times apart. A light body
+// that is pinched may then shoot out, but a machine that is wedged must not.
 static void state_stays_finite_and_inside_the_bounds(void **state) {
+    int burst = 0;
     for (uint64_t seed = 0; seed < 40; seed++) {
         rng source = {seed};
         orr_world *world = open_world();
         fill_at_random(world, &source, 30);
         const double dt = seed % 4 == 0 ? random_scale(&source, 1e-6, 1) : DT;
+        float fastest = 0;
         for (int tick = 0; tick < 150; tick++) {
             random_command(world, &source);
             must_be_valid(world);
             must_step(world, dt);
-            check_finite_and_inside(world);
+            fastest = fmaxf(fastest, check_finite_and_inside(world));
         }
+        burst += dt == DT && fastest > 400;
     }
+    assert_below(burst, 5);
 }
 
 static void state_stays_finite_at_the_ends_of_every_range(void **state) {

@@ -15,6 +15,7 @@
 #define TURNING_TOLERANCE 2e-5 ///< m, the same for what a rod gains in length by turning.
 #define GRIP_TOLERANCE 0.02    ///< The fraction by which sliding friction may be off its limit.
 #define SHORTEST 1e-3          ///< m, the least length that is divided by.
+#define RUNAWAY_RATIO 1e3      ///< See has_run_away.
 
 enum { PASSES_MAX = 24 };
 
@@ -309,11 +310,40 @@ static void apply(const net_view *view) {
     if (ring_of(view)) view->net->pressure = view->change[view->matrix.count - 1];
 }
 
+/// Each pass corrects for the turning and the friction that the last one found, which can feed on itself. It shows in
+/// speeds far above any that the rows began with.
+static bool has_run_away(const net_view *view) {
+    double fastest = 0.0;
+    FOR_EDGES(edge) FOR_ROWS(row, edge) fastest = maxd(fastest, fabs(row->before));
+    const double most = RUNAWAY_RATIO * (fastest + (double)ORR_PUSH_OUT_SPEED);
+    FOR_EDGES(edge) {
+        if (!(fabs(edge->rows[ORR_ALONG].speed - edge->rows[ORR_ALONG].bias) <= most) ||
+            !(fabs(edge->rows[ORR_ACROSS].speed - edge->rows[ORR_ACROSS].bias) <= most))
+            return true;
+    }
+    return false;
+}
+
+static void drop_turning_and_friction(const net_view *view) {
+    FOR_EDGES(edge) {
+        for (uint32_t i = ORR_ACROSS; edge->kind != ORR_NET_AXLE && i < edge->row_count; i++) {
+            edge->rows[i].holds = false;
+            edge->rows[i].kept = 0.0;
+        }
+    }
+}
+
 static void solve(net_view *view) {
     begin_solve(view);
     for (int pass = 1; pass <= PASSES_MAX; pass++) {
         if (pass == PASSES_MAX) make_passive(view);
         solve_rows(view);
+        if (has_run_away(view)) {
+            drop_turning_and_friction(view);
+            make_passive(view);
+            solve_rows(view);
+            break;
+        }
         if (!revise(view)) break;
         if (pass <= 2) spread_jerk(view);
     }

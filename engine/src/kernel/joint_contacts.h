@@ -73,9 +73,7 @@ ORR_INLINE row_law law_of_friction(const assembly *s, joint_ref j, int iteration
     return (row_law){wide_keep(sticks, firmness), wide_select(sticks, impulse + firmness * lacking, sliding)};
 }
 
-ORR_INLINE row_law law_of_contact(const assembly *s, joint_ref j, int row, row_review review,
-                                  contact_review contacts, wide speed) {
-    if (row == FRICTION_ROW) return law_of_friction(s, j, review.iteration, contacts.may_hold, speed);
+ORR_INLINE row_law law_of_normal(joint_ref j, int row, row_review review, contact_review contacts, wide speed) {
     const orr_joint_lanes *joint = j.lanes;
     const wide impulse = W(joint->impulse[row]);
     const wide lacking = W(joint->rows[row].lower) - speed;
@@ -87,6 +85,15 @@ ORR_INLINE row_law law_of_contact(const assembly *s, joint_ref j, int row, row_r
     const wide rigidity = W(joint->rigidity[row]);
     return (row_law){wide_keep(holds, rigidity),
                      wide_keep(holds, review.relaxing ? impulse + rigidity * lacking : rigidity * lacking)};
+}
+
+/// An assembly that takes turns with the contact solver leaves the contacts' impulses as they are.
+ORR_INLINE row_law law_of_contact(const assembly *s, joint_ref j, int row, row_review review, contact_review contacts,
+                                  wide speed) {
+    const row_law law = row == FRICTION_ROW ? law_of_friction(s, j, review.iteration, contacts.may_hold, speed)
+                                            : law_of_normal(j, row, review, contacts, speed);
+    const wide_mask is_ours = W(s->pack->is_touched) == 0.0f;
+    return (row_law){wide_keep(is_ours, law.firmness), wide_select(is_ours, law.impulse, W(j.lanes->impulse[row]))};
 }
 
 #endif

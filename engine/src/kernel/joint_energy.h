@@ -5,6 +5,8 @@
 
 #include "kernel/assembly.h"
 
+#define MENDING_SPEED 20.0f ///< m/s. Mending errors may give an assembly the energy that it would have at this speed.
+
 /// Returns twice the kinetic energy that a body would have at this velocity.
 ORR_INLINE wide twice_energy(const orr_body_lanes *body, wide_twist v) {
     return wide_dot(v.linear, v.linear) * wide_inverse(W(body->inv_mass)) +
@@ -21,6 +23,32 @@ ORR_INLINE wide energy_of_change(const assembly *s) {
         sum += twice_energy(body, (wide_twist){wide_sub(after.linear, before.linear), after.turn - before.turn});
     }
     return 0.5f * sum;
+}
+
+/// Returns the lanes in which the joints have added more energy than the assembly had, and than mending errors takes.
+ORR_INLINE wide_mask has_run_away(const assembly *s, wide_mask wanted) {
+    const wide excess = 2.0f * W(s->pack->excess);
+    wanted &= wide_not(excess * W(s->bodies->inv_mass) <= MENDING_SPEED * MENDING_SPEED);
+    if (wide_bits(wanted) == 0) return wanted;
+    wide twice = wide_of(0.0f);
+    for (const orr_body_lanes *body = s->bodies; body < s->bodies + s->plan->dynamic_count; body++) {
+        twice += twice_energy(body, get_twist(&body->given)) +
+                 MENDING_SPEED * MENDING_SPEED * wide_inverse(W(body->inv_mass));
+    }
+    return wanted & wide_not(excess <= twice);
+}
+
+/// Takes back all that the joints have done in this substep.
+static void start_afresh(const assembly *s, wide_mask wanted) {
+    for (orr_body_lanes *body = s->bodies; body < s->bodies + s->plan->dynamic_count; body++) {
+        W(body->velocity.x) = wide_select(wanted, W(body->given.x), W(body->velocity.x));
+        W(body->velocity.y) = wide_select(wanted, W(body->given.y), W(body->velocity.y));
+        W(body->velocity.turn) = wide_select(wanted, W(body->given.turn), W(body->velocity.turn));
+    }
+    for (orr_joint_lanes *joint = s->joints; joint < s->joints + s->plan->joint_count; joint++) {
+        FOR_ROWS(row) W(joint->impulse[row]) = wide_keep(wide_not(wanted), W(joint->impulse[row]));
+    }
+    W(s->pack->excess) = wide_keep(wide_not(wanted), W(s->pack->excess));
 }
 
 /// The motion of one rigid body that has an assembly's momentum and angular momentum.

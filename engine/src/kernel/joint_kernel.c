@@ -5,8 +5,7 @@
 // that the rows have as they lie there. The next solve would do that anyway, so an assembly that touches nothing is
 // relaxed only when the tick ends.
 #include "kernel/factor_joints.h"
-#include "kernel/joint_contacts.h"
-#include "kernel/joint_energy.h"
+#include "kernel/joint_wedges.h"
 
 /// m/s or rad/s. A row that is off by more than this is solved again. For one that is fixed, that is 0.1 mm in a
 /// substep.
@@ -229,6 +228,37 @@ ORR_INLINE void solve_rows(const assembly *s, bool relaxing, wide_mask wanted) {
     W(s->pack->excess) += wide_keep(wanted, (relaxing ? wide_of(0.0f) : found.work) - energy_of_change(s));
 }
 
+/// This is one copy of solve_rows for all the passes that are seldom run.
+ORR_PASS void solve_rows_apart(const assembly *s, bool relaxing, wide_mask wanted) {
+    solve_rows(s, relaxing, wanted);
+}
+
+/// Aiming at where the bodies will be can feed on itself, when they turn by much in a substep. Such a solve is made
+/// again as relaxing is, which can only take energy away, and the next one mends the error.
+ORR_INLINE void solve_whole(const assembly *s, wide_mask wanted) {
+    solve_rows(s, false, wanted);
+    const wide_mask failed = has_run_away(s, wanted);
+    if (wide_bits(failed) == 0) return;
+    start_afresh(s, failed);
+    solve_rows_apart(s, true, failed);
+}
+
+/// Solves assemblies that have their contacts among their rows, and then those that prove to be wedged without them.
+ORR_PASS void solve_pressed(const assembly *s, bool relaxing, wide_mask wanted) {
+    const before_solve before = remember_assembly(s, relaxing);
+    solve_rows_apart(s, relaxing, wanted);
+    verdict found = judge_solve(s, before);
+    const wide_mask wedged = wanted & (W(s->pack->is_touched) == 0.0f) & (found.is_overloaded | found.has_run_away);
+    if (wide_bits(wedged) != 0) {
+        take_back_solve(s, before, wedged);
+        solve_rows_apart(s, relaxing, wedged);
+        found = judge_solve(s, before);
+    }
+    if (relaxing || wide_bits(wanted & found.has_run_away) == 0) return;
+    take_back_solve(s, before, wanted & found.has_run_away);
+    solve_rows_apart(s, true, wanted & found.has_run_away);
+}
+
 ORR_INLINE wide force_of(const assembly *s, uint32_t index) {
     const orr_joint_lanes *joint = &s->joints[index];
     if (s->nodes[index].geometry == ORR_DISTANCE) return wide_abs(W(joint->impulse[0]));
@@ -335,6 +365,8 @@ ORR_INLINE void relax(const assembly *s) {
     measure(s);
     if (s->plan->is_part) {
         solve_part(s, true);
+    } else if (s->plan->has_contacts) {
+        solve_pressed(s, true, wanted);
     } else {
         solve_rows(s, true, wanted);
     }
@@ -384,8 +416,10 @@ bool ORR_JOINT_KERNEL(const orr_solver *solver, const orr_joint_view *view, orr_
             }
             if (plan->is_part) {
                 solve_part(&s, false);
+            } else if (plan->has_contacts) {
+                solve_pressed(&s, false, W(s.pack->is_live) > 0.0f);
             } else {
-                solve_rows(&s, false, W(s.pack->is_live) > 0.0f);
+                solve_whole(&s, W(s.pack->is_live) > 0.0f);
             }
             store_bodies(&s);
             break;
