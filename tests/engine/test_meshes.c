@@ -14,7 +14,8 @@ static void join(mesh *made, orr_link_kind kind, orr_body_id base, orr_body_id p
     made->joints[made->joint_count++] = add_joint(&made->machine, pin(&made->machine, kind, base, part, at.x, at.y));
 }
 
-/// A square sheet whose top left body is at the origin. The first `held` bodies of its top row are hinged to the ground.
+/// A square sheet whose top left body is at the origin. The first `held` bodies of its top row are hinged to the
+/// ground.
 static mesh draw_sheet(int side, int held) {
     draw_frame(0);
     mesh made = {.machine = draw_rig(true), .joints = case_memory(2 * SIDE_MAX * SIDE_MAX, sizeof(joint))};

@@ -94,7 +94,8 @@ static body_signature signature_of(const orr_world *world, uint32_t slot) {
     const uint32_t transient = BODY_RESTITUTION | BODY_LIVELY | BODY_EDITED | BODY_CAPPED;
     return (body_signature){
         world->state.flags[slot] & ~transient, orr_is_awake(world, slot), world->derived.solver_mass[slot],
-        world->derived.material[slot],         world->state.pos[slot],    world->state.motion[slot].angle, world->state.props[slot].gravity_scale};
+        world->derived.material[slot],         world->state.pos[slot],    world->state.motion[slot].angle,
+        world->state.props[slot].gravity_scale};
 }
 
 static void note_edit(orr_world *world, uint32_t slot, const body_signature *before, bool reshaped) {

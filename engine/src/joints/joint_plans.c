@@ -44,7 +44,8 @@ static uint32_t form_of(const orr_member *member) {
 }
 
 static orr_joint_node node_of(const orr_member *member) {
-    return (orr_joint_node){member->geometry, {member->roles[0], member->roles[1], member->roles[2]}, .form = form_of(member)};
+    return (orr_joint_node){
+        member->geometry, {member->roles[0], member->roles[1], member->roles[2]}, .form = form_of(member)};
 }
 
 /// Writes an assembly's nodes, with no blocks yet, after those of the set.

@@ -26,7 +26,7 @@ typedef struct orr_assembly {
     uint32_t plan;
     uint32_t colour; ///< Assemblies of one colour share no dynamic body.
     uint32_t place;  ///< 8 * its pack + its lane.
-    bool is_woven; ///< See orr_joint_pack.
+    bool is_woven;   ///< See orr_joint_pack.
 
     // See pressed_joints.c.
     float lightest;              ///< The least mass of its bodies.

@@ -78,7 +78,8 @@ typedef struct joint_ref {
 
 ORR_INLINE joint_ref joint_as(const assembly *s, uint32_t index, unsigned geometry, unsigned first, unsigned second,
                               unsigned third) {
-    return (joint_ref){&s->joints[index], {body_at(s, index, 0), body_at(s, index, 1)}, index, 0, geometry, {first, second, third}};
+    return (joint_ref){&s->joints[index],     {body_at(s, index, 0), body_at(s, index, 1)}, index, 0, geometry,
+                       {first, second, third}};
 }
 
 ORR_INLINE joint_ref joint_at(const assembly *s, uint32_t index) {
@@ -89,22 +90,22 @@ ORR_INLINE joint_ref joint_at(const assembly *s, uint32_t index) {
 }
 
 /// Runs a statement on the joint `j`. The commonest forms of joint each get a copy of it with their roles folded in.
-#define WITH_JOINT(s, index, statement) \
-    do { \
-        const orr_joint_node *node_ = &(s)->nodes[index]; \
-        if (node_->form == ORR_FREE_HINGE) { \
-            const joint_ref j = joint_as(s, index, ORR_PIN, ROW_FIXED, ROW_FIXED, ROW_STEADIED); \
-            statement; \
-        } else if (node_->form == ORR_RIGID_PIN) { \
-            const joint_ref j = joint_as(s, index, ORR_PIN, ROW_FIXED, ROW_FIXED, node_->roles[2]); \
-            statement; \
-        } else if (node_->form == ORR_RAIL) { \
-            const joint_ref j = joint_as(s, index, ORR_AXIS, node_->roles[0], ROW_FIXED, ROW_FIXED); \
-            statement; \
-        } else { \
-            const joint_ref j = joint_at(s, index); \
-            statement; \
-        } \
+#define WITH_JOINT(s, index, statement)                                                                                \
+    do {                                                                                                               \
+        const orr_joint_node *node_ = &(s)->nodes[index];                                                              \
+        if (node_->form == ORR_FREE_HINGE) {                                                                           \
+            const joint_ref j = joint_as(s, index, ORR_PIN, ROW_FIXED, ROW_FIXED, ROW_STEADIED);                       \
+            statement;                                                                                                 \
+        } else if (node_->form == ORR_RIGID_PIN) {                                                                     \
+            const joint_ref j = joint_as(s, index, ORR_PIN, ROW_FIXED, ROW_FIXED, node_->roles[2]);                    \
+            statement;                                                                                                 \
+        } else if (node_->form == ORR_RAIL) {                                                                          \
+            const joint_ref j = joint_as(s, index, ORR_AXIS, node_->roles[0], ROW_FIXED, ROW_FIXED);                   \
+            statement;                                                                                                 \
+        } else {                                                                                                       \
+            const joint_ref j = joint_at(s, index);                                                                    \
+            statement;                                                                                                 \
+        }                                                                                                              \
     } while (0)
 
 /// Returns the velocity of the second point less that of the first.

@@ -21,7 +21,8 @@ ORR_INLINE wide_three speeds_from(const orr_joint_lanes *joint, bool is_pin, int
         return (wide_three){{point.x, point.y, moved.turn}};
     }
     wide_three speeds;
-    FOR_ROWS(row) speeds.at[row] = wide_dot(moved.linear, get_vec(&joint->linear[row])) + moved.turn * W(joint->lever[side][row]);
+    FOR_ROWS(row)
+    speeds.at[row] = wide_dot(moved.linear, get_vec(&joint->linear[row])) + moved.turn * W(joint->lever[side][row]);
     return speeds;
 }
 
@@ -42,15 +43,18 @@ ORR_INLINE void couple(const assembly *s, orr_block_lanes *block, uint32_t later
     } else if (s->nodes[earlier].geometry == ORR_PIN) {
         FOR_ROWS(row) {
             const orr_joint_lanes *to = &s->joints[later];
-            const wide_twist moved = {wide_scale(get_vec(&to->linear[row]), inv_mass), W(to->lever[later_side][row]) * inv_inertia};
+            const wide_twist moved = {wide_scale(get_vec(&to->linear[row]), inv_mass),
+                                      W(to->lever[later_side][row]) * inv_inertia};
             const wide_three speeds = speeds_from(&s->joints[earlier], true, earlier_side, moved);
             FOR_ROWS(column) added.at[row][column] = speeds.at[column];
         }
     } else {
         FOR_ROWS(column) {
             const orr_joint_lanes *from = &s->joints[earlier];
-            const wide_twist moved = {wide_scale(get_vec(&from->linear[column]), inv_mass), W(from->lever[earlier_side][column]) * inv_inertia};
-            const wide_three speeds = speeds_from(&s->joints[later], s->nodes[later].geometry == ORR_PIN, later_side, moved);
+            const wide_twist moved = {wide_scale(get_vec(&from->linear[column]), inv_mass),
+                                      W(from->lever[earlier_side][column]) * inv_inertia};
+            const wide_three speeds =
+                speeds_from(&s->joints[later], s->nodes[later].geometry == ORR_PIN, later_side, moved);
             FOR_ROWS(row) added.at[row][column] = speeds.at[row];
         }
     }

@@ -59,7 +59,7 @@ typedef struct orr_joint_plan {
     bool is_part;                      ///< Whether it is one of the chains that cover a larger mesh.
     bool has_loops, has_motors, has_contacts, is_grounded;
     bool has_choices; ///< Whether some row has limits or is driven, so that its law depends on the solution.
-    bool too_dense; ///< Whether it would cost too much to factor. No pack has such a plan.
+    bool too_dense;   ///< Whether it would cost too much to factor. No pack has such a plan.
 } orr_joint_plan;
 
 typedef struct orr_vec_lanes {

@@ -114,8 +114,7 @@ static void add_other_side(const assembly *s, joint_ref j) {
     for (int pair = 0; pair < 4; pair++) {
         const int sides[] = {pair / 2, pair % 2};
         if (s->nodes[j.index].body[sides[0]] != s->nodes[j.other_side].body[sides[1]]) continue;
-        mobility +=
-            (sides[0] == sides[1] ? 2.0f : -2.0f) * coupling_of(j.body[sides[0]], joint, 0, other, 0, sides);
+        mobility += (sides[0] == sides[1] ? 2.0f : -2.0f) * coupling_of(j.body[sides[0]], joint, 0, other, 0, sides);
     }
     W(joint->mobility[XX]) = wide_max(mobility, 1e-2f * (W(joint->mobility[XX]) + W(other->mobility[XX])));
     W(joint->error[0]) += W(other->error[0]);
