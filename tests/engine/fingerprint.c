@@ -2,8 +2,8 @@
 // always given. A change that alters it must raise ORR_PHYSICS, and then the pinned value.
 #include "support/random_world.h"
 
-#define PINNED_PHYSICS 1
-#define PINNED_HASH 0x5101c0318b0a07cau
+#define PINNED_PHYSICS 2
+#define PINNED_HASH 0xb7834ccb1edc5bf0u
 
 static void random_games_give_the_pinned_hash(void **state) {
     uint64_t sum = 0;
