@@ -207,6 +207,11 @@ static inline bool aabb_contains(orr_aabb outer, orr_aabb inner) {
 static inline bool aabb_overlaps(orr_aabb a, orr_aabb b) {
     return quad_all(a <= -(orr_aabb){b[2], b[3], b[0], b[1]});
 }
+/// Returns how far apart two boxes are along the axis that parts them most.
+static inline float aabb_gap(orr_aabb a, orr_aabb b) {
+    const orr_quad gaps = a + (orr_aabb){b[2], b[3], b[0], b[1]};
+    return maxf(maxf(gaps[0], gaps[1]), maxf(gaps[2], gaps[3]));
+}
 
 static inline uint32_t count_bits(uint64_t bits) {
     bits -= bits >> 1 & 0x5555555555555555u;

@@ -8,12 +8,24 @@
 
 enum { ORR_BATCHES = ORR_HULL_CORNERS_MAX * (ORR_HULL_CORNERS_MAX + 1) / 2 };
 
+/// A box, in a large body's frame, that has none of its pieces in it.
+typedef struct orr_clearing {
+    orr_aabb aabb;
+    uint32_t host; ///< The body's slot, or 0.
+} orr_clearing;
+
 /// The pairs that wait for the kernel, by their numbers of corners.
 typedef struct orr_batches {
     orr_piece_batch at[ORR_BATCHES];
     uint64_t in_use;         ///< A bit for each batch that has a pair. The others hold nothing valid.
     orr_neighbour_memo memo; ///< It serves the pairs that the kernel cannot take.
+    orr_clearing clearing;   ///< The last that was found.
 } orr_batches;
+
+static inline void orr_empty_batches(orr_batches *batches) {
+    batches->in_use = batches->memo.in_use = 0;
+    batches->clearing.host = 0;
+}
 
 /// Appends the head of a piece pair. It counts the pair even when there is no capacity, so that the right capacity can
 /// be requested. @return The pair, or NULL if it does not fit.

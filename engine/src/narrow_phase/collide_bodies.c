@@ -174,22 +174,40 @@ static void collide_few_pieces(orr_step *step, orr_batches *batches, uint32_t a,
     }
 }
 
-/// Most bodies that are within the AABB of a drum or a level are near none of its pieces.
-/// @return The node of the first piece that the guest may be near, or UINT32_MAX.
-static uint32_t first_near_node(const orr_step *step, uint32_t host, uint32_t guest) {
-    const orr_world *world = step->world;
+/// Returns a box, in the host's frame, that the guest stays within.
+static orr_aabb region_in_host(const orr_step *step, uint32_t host, uint32_t guest) {
     const rough_body large = rough_body_of(step, host, host);
     const rough_body small = rough_body_of(step, guest, host);
     const orr_vec2 local = vec_add(vec_rotate(small.centre, (orr_vec2){large.rot.x, -large.rot.y}),
                                    vec_of(large.geometry->mass_data->centre));
     const orr_quad sizes = quad_abs((orr_quad){small.move.x, small.move.y, large.move.x, large.move.y});
-    const float radius = orr_outer_radius(world, guest) + large.radius + ORR_SPECULATIVE_MARGIN +
+    const float radius = orr_outer_radius(step->world, guest) + large.radius + ORR_SPECULATIVE_MARGIN +
                          (sizes[0] + sizes[1]) + (sizes[2] + sizes[3]);
     const float range = radius + (large.turn + 1e-6f) * (fabsf(small.centre.x) + fabsf(small.centre.y) + radius);
-    uint32_t cursor = 0;
-    return orr_next_piece(large.geometry, (orr_aabb){local.x, local.y, -local.x, -local.y} - range, &cursor)
-               ? cursor - 1
-               : UINT32_MAX;
+    return (orr_aabb){local.x, local.y, -local.x, -local.y} - range;
+}
+
+/// Most bodies that are within the AABB of a drum or a level are near none of its pieces. The search also finds how
+/// much empty room there is round the guest, which the next guests are often in.
+/// @return The node of the first piece that the guest may be near, or UINT32_MAX.
+static uint32_t first_near_node(const orr_step *step, orr_clearing *clearing, uint32_t host, uint32_t guest) {
+    const orr_aabb region = region_in_host(step, host, guest);
+    if (clearing && clearing->host == host && aabb_contains(clearing->aabb, region)) return UINT32_MAX;
+    const orr_geometry *geometry = step->world->state.geometry[host];
+    float room = ORR_NEVER;
+    for (uint32_t cursor = 0; cursor < geometry->node_count;) {
+        const orr_piece_node *node = &geometry->nodes[cursor];
+        if (!aabb_overlaps(node->aabb, region)) {
+            room = minf(room, aabb_gap(node->aabb, region));
+            cursor = node->after;
+        } else if (node->piece != ORR_NO_PIECE) {
+            return cursor;
+        } else {
+            cursor++;
+        }
+    }
+    if (clearing) *clearing = (orr_clearing){region - 0.75f * room, host};
+    return UINT32_MAX;
 }
 
 void orr_collide_bodies(orr_step *step, orr_batches *batches, uint32_t a, uint32_t b) {
@@ -203,7 +221,8 @@ void orr_collide_bodies(orr_step *step, orr_batches *batches, uint32_t a, uint32
         if (batches && are_few && !(either & BODY_ONE_WAY_OR_CONVEYOR)) {
             collide_few_pieces(step, batches, a, b);
         } else {
-            const uint32_t first_node = first_near_node(step, a_is_host ? a : b, a_is_host ? b : a);
+            const uint32_t first_node =
+                first_near_node(step, batches ? &batches->clearing : NULL, a_is_host ? a : b, a_is_host ? b : a);
             if (first_node != UINT32_MAX) collide_near_pieces(step, batches, a, b, first_node);
         }
     } else if (orr_shapes_collide(world, a, 0, b, 0)) {

@@ -50,7 +50,7 @@ static bool is_small(uint64_t tally) {
 static bool convert_circle_contacts(orr_step *step) {
     const orr_hull circle = {orr_point_geometry.hulls, 1};
     orr_batches batches;
-    batches.in_use = 0;
+    orr_empty_batches(&batches);
     for (uint32_t i = 0; i < step->contacts.count; i++) {
         orr_contact *contact = &step->contacts.at[i];
         if (contact->colouring != orr_colouring_for(ORR_CIRCLE_CIRCLE) ||

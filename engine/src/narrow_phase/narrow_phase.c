@@ -55,7 +55,7 @@ static void collide_walls(orr_step *step) {
 /// Lists the piece pairs of the groups that are not all plain circles, and notes in each where its own begin.
 static void list_piece_pairs(orr_step *step, const orr_pair_cache *pair_cache, uint32_t groups) {
     orr_batches batches;
-    batches.in_use = batches.memo.in_use = 0;
+    orr_empty_batches(&batches);
     for (uint32_t group = 0; group < groups; group++) {
         orr_circle_tests *tests = &step->circle_tests.at[group];
         if (!tests->general) continue;
