@@ -1,15 +1,16 @@
-# orrery_embed(<target> TABLE <name> BASE <directory> FILES <file>...)
+# orrery_embed(<target> TABLE <name> BASE <directory> [GZIP] FILES <file>...)
 #
 # Compiles files into <target>, again whenever one changes. Each <file> is relative to <directory>, and is known by that
 # path. The target's sources include "<name>.h", which declares
 #
 #     extern const embedded_file <name>[];
 #
-# in the order given, ending with an entry whose `name` is NULL. See include/embedded_file.h.
+# in the order given, ending with an entry whose `name` is NULL. GZIP adds a compressed copy of each file. See
+# include/embedded_file.h.
 include_guard()
 
 function(orrery_embed target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "TABLE;BASE" "FILES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg GZIP "TABLE;BASE" "FILES")
     cmake_path(ABSOLUTE_PATH arg_BASE NORMALIZE)
     list(TRANSFORM arg_FILES PREPEND ${arg_BASE}/ OUTPUT_VARIABLE paths)
     set(directory ${CMAKE_CURRENT_BINARY_DIR}/embedded)
@@ -19,7 +20,7 @@ function(orrery_embed target)
         CONTENT "#include <embedded_file.h>\n\nextern const embedded_file ${arg_TABLE}[];\n")
     add_custom_command(OUTPUT ${directory}/${arg_TABLE}.c
         COMMAND ${CMAKE_COMMAND} -DTABLE=${arg_TABLE} -DBASE=${arg_BASE} "-DFILES=${arg_FILES}"
-            -DOUTPUT=${directory}/${arg_TABLE}.c -P ${writer}
+            -DGZIP=${arg_GZIP} -DOUTPUT=${directory}/${arg_TABLE}.c -P ${writer}
         DEPENDS ${paths} ${writer}
         COMMENT "Embedding ${arg_TABLE}"
         VERBATIM)

@@ -17,9 +17,14 @@ function(orrery_engine_settings target)
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
     # GCC 12 can drop the rounding when it pairs up two conversions from double to float and back.
     target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
-    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+        target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    endif()
     if(COMMAND orrery_strict)
         orrery_strict(${target})
+        # Masks are combined with & and |, even where they have only one lane.
+        target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
     endif()
 endfunction()
 
@@ -28,7 +33,6 @@ list(FILTER sources EXCLUDE REGEX "/kernel/(joint_)?kernel\\.c$")
 add_library(orrery STATIC ${sources})
 add_library(orrery::orrery ALIAS orrery)
 orrery_engine_settings(orrery)
-target_compile_options(orrery PRIVATE -fno-semantic-interposition)
 target_link_libraries(orrery PUBLIC m)
 
 # The kernel's sources, once for each instruction set.
@@ -41,7 +45,9 @@ function(orrery_kernel name)
     target_sources(orrery PRIVATE $<TARGET_OBJECTS:orrery_kernel_${name}>)
 endfunction()
 
-orrery_kernel(scalar -DORR_WIDE_SCALAR)
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32) # A page would have to fetch it.
+    orrery_kernel(scalar -DORR_WIDE_SCALAR)
+endif()
 orrery_kernel(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     orrery_kernel(avx2 -mavx2)

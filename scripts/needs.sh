@@ -41,6 +41,15 @@ need_build_tools() {
         http_parser.h:libhttp-parser-dev nettle/sha1.h:nettle-dev zlib.h:zlib1g-dev cmocka.h:libcmocka-dev
 }
 
+# On a system without apt the module is left out, and CMake says so.
+need_wasm_tools() {
+    command -v apt-get >/dev/null || return 0
+    local missing
+    read -ra missing < <(wasm/missing_tools.sh)
+    install_packages "${missing[@]}"
+    wasm/fetch_sources.sh >&2
+}
+
 need_viewer_libraries() {
     need SDL2/SDL.h:libsdl2-dev cairo/cairo.h:libcairo2-dev
 }
@@ -61,6 +70,7 @@ need_test_clients() {
 # Builds CMake targets, optimised, in $ORRERY_BUILD or else in build. Progress goes to stderr.
 build_targets() {
     need_build_tools
+    need_wasm_tools
     export ORRERY_BUILD=${ORRERY_BUILD:-build}
     cmake -S . -B "$ORRERY_BUILD" -DCMAKE_BUILD_TYPE=Release --log-level=WARNING >/dev/null
     cmake --build "$ORRERY_BUILD" --target "$@" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2

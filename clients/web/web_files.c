@@ -1,5 +1,6 @@
 #include "web_files.h"
 
+#include "module_files.h"
 #include "playground_files.h"
 #include "schema_files.h"
 #include "sdk_files.h"
@@ -15,6 +16,7 @@ static const char *type_of(const char *name) {
         {".js", "text/javascript; charset=utf-8"},
         {".json", "application/json"},
         {".svg", "image/svg+xml"},
+        {".wasm", "application/wasm"},
     };
     const char *extension = strrchr(name, '.');
     for (size_t i = 0; extension && i < sizeof types / sizeof *types; i++) {
@@ -23,14 +25,15 @@ static const char *type_of(const char *name) {
     return "text/plain; charset=utf-8";
 }
 
-bool web_file_find(const char *path, web_file *found) {
+bool web_file_find(const char *path, bool gzipped, web_file *found) {
     if (path[0] != '/') return false;
     const char *name = path[1] ? path + 1 : "index.html";
-    const embedded_file *const tables[] = {playground_files, sdk_files, schema_files, NULL};
+    const embedded_file *const tables[] = {playground_files, sdk_files, module_files, schema_files, NULL};
     for (size_t i = 0; tables[i]; i++) {
         for (const embedded_file *file = tables[i]; file->name; file++) {
             if (strcmp(file->name, name) != 0) continue;
-            *found = (web_file){type_of(name), file->data};
+            *found = gzipped ? (web_file){type_of(name), file->gzipped, file->gzipped_size}
+                             : (web_file){type_of(name), file->data, file->size};
             return true;
         }
     }

@@ -86,8 +86,8 @@ static bool send_head(http_connection *self, span body) {
 }
 
 static input_event send_response(http_connection *self) {
-    const char *text = self->route.response.body;
-    const span body = {text, text ? strlen(text) : 0};
+    const response *fixed = &self->route.response;
+    const span body = {fixed->body, fixed->body && fixed->size == 0 ? strlen(fixed->body) : fixed->size};
     if (send_head(self, body)) output_share(self->out, body, NULL);
     return stays_open(self) ? INPUT_EVENT(NOTHING) : INPUT_EVENT(CLOSE);
 }

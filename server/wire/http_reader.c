@@ -16,6 +16,7 @@ static const char *const header_names[HEADER_COUNT] = {
     [HEADER_EXPECT] = "Expect",
     [HEADER_TRANSFER_ENCODING] = "Transfer-Encoding",
     [HEADER_CONTENT_ENCODING] = "Content-Encoding",
+    [HEADER_ACCEPT_ENCODING] = "Accept-Encoding",
     [HEADER_UPGRADE] = "Upgrade",
     [HEADER_WEBSOCKET_KEY] = "Sec-WebSocket-Key",
     [HEADER_WEBSOCKET_VERSION] = "Sec-WebSocket-Version",
@@ -105,6 +106,7 @@ static int begin_value(http_reader *self) {
     gathered->value = NULL;
     for (int i = 0; i < HEADER_COUNT && !gathered->name_overlong; i++) {
         if (strcasecmp(gathered->name, header_names[i]) != 0) continue;
+        if (gathered->request.headers[i] && i == HEADER_ACCEPT_ENCODING) break; // Any of its offers will do.
         if (gathered->request.headers[i])
             return refuse(self, i == HEADER_HOST ? HTTP_PART_BAD_HOST : HTTP_PART_MALFORMED);
         gathered->request.headers[i] = gathered->value = gathered->values[i];
@@ -117,8 +119,11 @@ static int on_value(http_parser *parser, const char *piece, size_t size) {
     if (parser->flags & F_TRAILING) return CARRY_ON;
     if (!self->head.in_value && begin_value(self) == REFUSE) return REFUSE;
     if (!self->head.value || extend(self->head.value, VALUE_MAX, piece, size)) return CARRY_ON;
-    if (self->head.value != self->head.values[HEADER_AUTHORIZATION]) return refuse(self, HTTP_PART_OVERSIZED);
-    // Credentials this long cannot be one of this server's tokens, and may be meant for a proxy in front.
+    // Credentials this long cannot be one of this server's tokens, and may be meant for a proxy in front. An offer of
+    // encodings need not be taken up.
+    const bool may_be_ignored = self->head.value == self->head.values[HEADER_AUTHORIZATION] ||
+                                self->head.value == self->head.values[HEADER_ACCEPT_ENCODING];
+    if (!may_be_ignored) return refuse(self, HTTP_PART_OVERSIZED);
     self->head.value[0] = '\0';
     self->head.value = NULL;
     return CARRY_ON;

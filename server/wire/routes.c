@@ -8,14 +8,16 @@
 #define FAILURE(code, message) "{\"ok\":false," ERROR_MEMBER(code, message) "}\n"
 #define WHAT_THERE_IS "this server has the playground at /, POST /cmd, WebSocket on /ws, GET /healthz and /metrics"
 // The playground loads nothing from elsewhere and has no inline script, and no other site may frame it.
-#define PAGE_POLICY "Content-Security-Policy: default-src 'self'; base-uri 'none'; frame-ancestors 'self'\r\n"
+#define FILE_HEADERS                                                                                                   \
+    "Content-Security-Policy: default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; "             \
+    "frame-ancestors 'self'\r\nVary: Accept-Encoding\r\n"
 
 static route refuse(const char *status, const char *headers, const char *body) {
-    return (route){.kind = ROUTE_REFUSE, .response = {status, headers, body, "application/json"}};
+    return (route){.kind = ROUTE_REFUSE, .response = {status, headers, body, .type = "application/json"}};
 }
 
 static route respond(const char *status, const char *headers, const char *body) {
-    return (route){.kind = ROUTE_RESPOND, .response = {status, headers, body, "application/json"}};
+    return (route){.kind = ROUTE_RESPOND, .response = {status, headers, body, .type = "application/json"}};
 }
 
 static bool method_is(const http_request *request, const char *method) {
@@ -37,12 +39,14 @@ static route route_health(const http_request *request) {
 }
 
 static route route_file(const http_request *request) {
+    const bool gzipped = http_list_has(request->headers[HEADER_ACCEPT_ENCODING], "gzip");
     web_file file;
-    if (!web_file_find(request->path, &file)) {
+    if (!web_file_find(request->path, gzipped, &file)) {
         return refuse("404 Not Found", NULL, FAILURE("not_found", "no such path; " WHAT_THERE_IS));
     }
-    return only_to_get(request,
-                       (route){.kind = ROUTE_RESPOND, .response = {"200 OK", PAGE_POLICY, file.text, file.type}});
+    const char *headers = gzipped ? FILE_HEADERS "Content-Encoding: gzip\r\n" : FILE_HEADERS;
+    return only_to_get(
+        request, (route){.kind = ROUTE_RESPOND, .response = {"200 OK", headers, file.bytes, file.type, file.size}});
 }
 
 static route route_post(const http_request *request) {

@@ -12,6 +12,7 @@ typedef struct response {
     const char *headers; ///< Extra headers, each ending in CRLF, or NULL.
     const char *body;    ///< The body, or NULL.
     const char *type;    ///< The body's Content-Type.
+    size_t size;         ///< The body's size, or 0 if it is a string.
 } response;
 
 typedef enum route_kind {

@@ -146,7 +146,8 @@ typedef struct orr_world_def {
     orr_settings settings;
     orr_capacity capacity;   ///< Default none.
     orr_allocator allocator; ///< Default malloc and free.
-    const char *kernel; ///< "scalar", "sse2", "neon", "avx2" or "avx512". Default NULL: the fastest that runs here.
+    /// "scalar", "sse2", "neon", "avx2", "avx512" or "simd128". Default NULL: the fastest that runs here.
+    const char *kernel;
 } orr_world_def;
 
 orr_world_def orr_world_def_default(void);

@@ -140,6 +140,8 @@ typedef orr_quad orr_aabb;
 static inline uint32_t quad_bits(orr_quad_mask mask) {
 #ifdef __SSE2__
     return (uint32_t)__builtin_ia32_movmskps((orr_quad)mask);
+#elif defined(__wasm_simd128__)
+    return __builtin_wasm_bitmask_i32x4(mask);
 #else
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
@@ -164,6 +166,8 @@ static inline bool quad_is_finite(orr_quad a) {
 static inline orr_quad quad_min(orr_quad a, orr_quad b) {
 #ifdef __SSE2__
     return __builtin_ia32_minps(a, b);
+#elif defined(__wasm_simd128__)
+    return __builtin_wasm_pmin_f32x4(b, a);
 #else
     const orr_quad_mask less = a < b;
     return (orr_quad)((less & (orr_quad_mask)a) | (~less & (orr_quad_mask)b));

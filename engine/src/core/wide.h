@@ -13,7 +13,7 @@
 #define WIDTH 1u
 typedef double wide;
 typedef int wide_mask;
-#elif defined(ORR_WIDE_SCALAR) || !(defined(__SSE2__) || defined(__aarch64__))
+#elif defined(ORR_WIDE_SCALAR) || !(defined(__SSE2__) || defined(__aarch64__) || defined(__wasm_simd128__))
 #define WIDTH 1u
 typedef float wide;
 typedef int wide_mask;
@@ -25,7 +25,7 @@ typedef int wide_mask;
 #endif
 #ifdef __SSE2__
 #include <immintrin.h>
-#else
+#elif defined(__aarch64__)
 #include <arm_neon.h>
 #endif
 typedef float wide __attribute__((vector_size(4 * WIDTH)));
@@ -111,6 +111,13 @@ ORR_INLINE wide wide_sqrt(wide x) {
 ORR_INLINE unsigned wide_bits(wide_mask mask) {
     return (unsigned)_mm_movemask_ps((wide)mask);
 }
+#elif defined(__wasm_simd128__)
+ORR_INLINE wide wide_sqrt(wide x) {
+    return __builtin_wasm_sqrt_f32x4(x);
+}
+ORR_INLINE unsigned wide_bits(wide_mask mask) {
+    return quad_bits(mask);
+}
 #else
 ORR_INLINE wide wide_sqrt(wide x) {
     return vsqrtq_f32(x);
@@ -137,6 +144,14 @@ ORR_INLINE wide wide_min(wide a, wide b) {
 }
 ORR_INLINE wide wide_max(wide a, wide b) {
     return _mm_max_ps(a, b);
+}
+#elif WIDTH == 4 && defined(__wasm_simd128__)
+// WebAssembly's are too, with the operands the other way round.
+ORR_INLINE wide wide_min(wide a, wide b) {
+    return __builtin_wasm_pmin_f32x4(b, a);
+}
+ORR_INLINE wide wide_max(wide a, wide b) {
+    return __builtin_wasm_pmax_f32x4(b, a);
 }
 #else
 ORR_INLINE wide wide_min(wide a, wide b) {

@@ -18,6 +18,8 @@
 #define KERNEL_NAME "avx2"
 #elif defined(__SSE2__)
 #define KERNEL_NAME "sse2"
+#elif defined(__wasm_simd128__)
+#define KERNEL_NAME "simd128"
 #else
 #define KERNEL_NAME "neon"
 #endif

@@ -133,6 +133,9 @@ typedef struct orr_kernel {
 orr_joint_pass orr_joint_kernel_scalar, orr_joint_kernel_baseline, orr_joint_kernel_avx2, orr_joint_kernel_avx512;
 
 extern const orr_kernel orr_kernel_scalar, orr_kernel_baseline, orr_kernel_avx2, orr_kernel_avx512;
+#ifdef __wasm__
+#define orr_kernel_scalar orr_kernel_baseline // WebAssembly has only one kernel.
+#endif
 
 /// Returns the kernel of that name, or the fastest for NULL. Returns NULL if it cannot run here.
 const orr_kernel *orr_find_kernel(const char *name);

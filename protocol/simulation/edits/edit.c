@@ -49,7 +49,7 @@ size_t sim_entity_weight(sim_entity_kind kind, size_t geometry_weight) {
     return (kind == BODY ? BODY_WEIGHT : LINK_WEIGHT) + geometry_weight;
 }
 
-bool sim_check_capacity(const sim_world *world, sim_entity_kind kind, size_t count, sim_error *error) {
+bool sim_check_capacity(const sim_world *world, sim_entity_kind kind, uint64_t count, sim_error *error) {
     const sim_budget *account = world->transaction.origin.account;
     if (account && count > account->limit / sim_entity_weight(kind, 0)) return sim_account_refuse(account, error);
     const orr_counts counts = orr_world_counts(world->state.engine);

@@ -78,7 +78,7 @@ bool sim_apply_alone(sim_world *world, const sim_origin *origin, const sim_edit 
 
 /// Refuses `count` more entities than the world, or the account of its transaction, may hold. Grabs have the same
 /// limit as links.
-bool sim_check_capacity(const sim_world *world, sim_entity_kind kind, size_t count, sim_error *error);
+bool sim_check_capacity(const sim_world *world, sim_entity_kind kind, uint64_t count, sim_error *error);
 
 /// Takes a def over which values, a sim_link_spec, have been laid. Refuses the fields that its kind lacks, and works
 /// out from those that were given whether it has a spring, and whether a motor has an axis.

@@ -12,7 +12,16 @@ import { disconnected, OrreryError } from "./errors.js";
  * @property {(close?: Close) => void} closed
  */
 
-const OPEN_TIMEOUT_MS = 10_000;
+/**
+ * An open WebSocket, or its like in the local host.
+ * @typedef {object} Socket
+ * @property {(command: string) => void} send
+ * @property {() => void} close
+ * @property {((message: any) => void) | null} onmessage Its argument has `data`: a string or an ArrayBuffer.
+ * @property {((close: any) => void) | null} onclose Its argument is a Close.
+ * @property {number} [bufferedAmount] Only a socket that crosses a network has this.
+ */
+
 const BEAT_MS = 5000;
 /** Silence is counted in beats and not by the clock, so a machine that was suspended does not blame the server. */
 const BEATS_TO_PING = 2;
@@ -20,62 +29,26 @@ const BEATS_TO_GIVE_UP = 6;
 /** @type {Command} */
 const HEARTBEAT = { cmd: "ping" };
 
-/**
- * Node says what went wrong. A browser keeps that from the page, so each likely cause is named.
- * @param {URL} url
- * @param {Event & { message?: string }} event
- */
-function causeOfFailure(url, { message }) {
-  const page = globalThis.location;
-  if (!page || page.host === url.host) return `${message ? ` (${message})` : ""}; is the server running?`;
-  return (
-    "; is the server running, and does its --allow-origin name this page's origin? " +
-    "A public page also needs the browser's Local Network Access permission to reach a local server"
-  );
-}
-
-/** One WebSocket, from opening to closing. The server answers in order, so commands need no ids. */
+/** One socket, from opening to closing. The server answers in order, so commands need no ids. */
 export class Connection {
   #socket;
   #observer;
   #decoder = new Decoder();
   #closed = false;
-  #heart = setInterval(() => this.#beat(), BEAT_MS);
+  #heart;
   #silentBeats = 0;
   #unsentBytes = 0;
   /** @type {{ command: Command, resolve: (reply: any) => void, reject: (error: Error) => void }[]} */
   #unanswered = [];
 
   /**
-   * @param {URL} url
-   * @param {Observer} observer
-   * @returns {Promise<Connection>}
-   */
-  static async open(url, observer) {
-    // Node has a WebSocket of its own from version 22.
-    const Socket = globalThis.WebSocket ?? (await import("ws")).WebSocket;
-    const socket = new Socket(url);
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => socket.close(), OPEN_TIMEOUT_MS);
-      socket.onerror = socket.onclose = (/** @type {Event} */ event) => {
-        clearTimeout(timer);
-        reject(disconnected(`cannot connect to ${url}${causeOfFailure(url, event)}`));
-      };
-      socket.onopen = () => {
-        clearTimeout(timer);
-        resolve(new Connection(socket, observer));
-      };
-    });
-  }
-
-  /**
-   * @param {WebSocket} socket Open.
+   * @param {Socket} socket
    * @param {Observer} observer
    */
   constructor(socket, observer) {
     this.#socket = socket;
     this.#observer = observer;
-    socket.binaryType = "arraybuffer";
+    if (socket.bufferedAmount !== undefined) this.#heart = setInterval(() => this.#beat(), BEAT_MS);
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = ({ code, reason }) => this.close({ code, reason });
   }
@@ -107,8 +80,9 @@ export class Connection {
 
   /** A connection can die with no word of it. But a long `step` or a slow upload also holds every reply back. */
   #beat() {
-    const isUploading = this.#socket.bufferedAmount < this.#unsentBytes;
-    this.#unsentBytes = this.#socket.bufferedAmount;
+    const { bufferedAmount = 0 } = this.#socket;
+    const isUploading = bufferedAmount < this.#unsentBytes;
+    this.#unsentBytes = bufferedAmount;
     if (isUploading || /^step$/i.test(this.#unanswered[0]?.command.cmd)) this.#silentBeats = 0;
     else if (++this.#silentBeats === BEATS_TO_GIVE_UP) this.close();
     else if (this.#silentBeats === BEATS_TO_PING) this.send(HEARTBEAT).catch(() => {}); // Any answer will do.

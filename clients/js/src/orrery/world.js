@@ -7,6 +7,7 @@ import { Frames } from "./frames.js";
 import { Grab } from "./grab.js";
 import { Mirror } from "./mirror.js";
 import { toLocal } from "./poses.js";
+import { openWebSocket } from "./websocket.js";
 /** @import { Body, Command, Commands, Link, ServerEvent, Settings, Vec2 } from "../protocol.js" */
 /** @import { Close } from "./errors.js" */
 /** @import { Frame } from "./playback.js" */
@@ -17,6 +18,7 @@ import { toLocal } from "./poses.js";
 /**
  * @typedef {object} ConnectOptions
  * @property {Address} [url] The server; by default the one that served the SDK, or else 127.0.0.1:7070.
+ * @property {boolean} [local] Runs the world here, as WebAssembly, with no server.
  * @property {string} [world] By default `main`, or with `create` a new name.
  * @property {Fields<"create">} [create] Makes the world from these fields whenever it is missing.
  * @property {Subscription} [subscribe]
@@ -44,10 +46,10 @@ export function connect(options = {}) {
   return World.join(options);
 }
 
-/** One world on a server: its commands, its events and a live mirror. It reconnects until it is closed. */
+/** One world, served or local: its commands, its events and a live mirror. It reconnects until it is closed. */
 export class World {
   #name;
-  #address;
+  #openSocket;
   #create;
   #token;
   /** @type {OrreryError | undefined} */
@@ -75,13 +77,18 @@ export class World {
   }
 
   /** @param {ConnectOptions} options */
-  constructor({ url, token, create, world = create ? uniqueWorldName() : "main", subscribe = {} }) {
+  constructor({ url, local, token, create, world = create ? uniqueWorldName() : "main", subscribe = {} }) {
     if (!/^[\w-]{1,64}$/.test(world)) {
       const message = `"${world}" cannot name a world: use 1 to 64 letters, digits, _ or -`;
       throw new OrreryError({ code: "bad_value", field: "world", message });
     }
+    if (local && url !== undefined) {
+      throw new OrreryError({ code: "bad_value", field: "url", message: "a local world has no server, and so no url" });
+    }
+    const address = local ? undefined : socketAddress(url, world);
     this.#name = world;
-    this.#address = socketAddress(url, world);
+    this.#openSocket = async () =>
+      address ? openWebSocket(address) : (await import("./local.js")).openLocalSocket(world);
     this.#create = create;
     this.#token = token;
     this.#subscription = subscribe;
@@ -327,7 +334,7 @@ export class World {
   async #enter() {
     // Replies are heard for logging, and a token does not belong in a log.
     const hello = /** @type {Command} */ ({ cmd: "hello", token: this.#token });
-    const connection = await Connection.open(this.#address, {
+    const connection = new Connection(await this.#openSocket(), {
       received: (bytes) => (this.#bytesReceived += bytes),
       replied: (command, reply) => command !== hello && this.#events.emit("reply", { command, reply }),
       happened: (event) => this.#takeIn(event),

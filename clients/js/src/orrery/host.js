@@ -1,0 +1,180 @@
+// Runs the WebAssembly module, which holds the worlds. wasm/local_host.c is the other side of each import and export.
+
+/**
+ * @typedef {object} Exports A session, and any other pointer, is a number.
+ * @property {{ buffer: ArrayBuffer }} memory
+ * @property {() => void} _initialize
+ * @property {() => boolean} start
+ * @property {(runs: boolean) => void} runClock
+ * @property {() => void} work
+ * @property {() => number} timeToWork
+ * @property {(size: number) => number} allocate
+ * @property {(world: number, size: number) => number} open
+ * @property {(session: number) => void} close
+ * @property {(session: number, command: number, size: number) => void} submit
+ * @property {(session: number) => void} collect
+ */
+
+/** @import { Socket } from "./connection.js" */
+/** @import { Close } from "./errors.js" */
+
+// These are the WebSocket close codes that a server would give.
+const DROPPED = { code: 1008, reason: "it has fallen too far behind, or there was no memory for a message" };
+const INTERNAL_ERROR = 1011;
+const TIMEOUT_MAX_MS = 2 ** 31 - 1;
+
+// The C library has stderr linked in, for a message on its way to abort.
+const badDescriptor = () => 8;
+const NO_FILES = { fd_close: badDescriptor, fd_seek: badDescriptor, fd_write: badDescriptor };
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+/** @param {() => void} callback Runs in a task of its own, with none of the delay that a timer of 0 ms has. */
+function soon(callback) {
+  if (typeof setImmediate === "function") return void setImmediate(callback);
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    port1.close();
+    callback();
+  };
+  port2.postMessage(null);
+}
+
+/** What a server is to served worlds. It holds a timer only while a tick is to come. */
+export class Host {
+  /** Whether the module has trapped. Its worlds are then lost. */
+  hasFailed = false;
+  #module = /** @type {Exports} */ ({});
+  /** @type {Map<number, Socket>} By session. */
+  #sockets = new Map();
+  /** @type {(() => void)[]} What has happened to the sockets, for the next turn to tell them. */
+  #news = [];
+  #isTurnDue = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+
+  /** @param {BufferSource} bytes The module. */
+  static async start(bytes) {
+    const host = new Host();
+    const { instance } = await WebAssembly.instantiate(bytes, {
+      host: host.#imports(),
+      wasi_snapshot_preview1: NO_FILES,
+    });
+    host.#module = /** @type {Exports} */ (/** @type {unknown} */ (instance.exports));
+    host.#module._initialize();
+    if (!host.#module.start()) throw new Error("there is no memory for the world main");
+    globalThis.document?.addEventListener("visibilitychange", () => host.#call(() => host.#setClock()));
+    return host;
+  }
+
+  /**
+   * @param {string} world The session's current world.
+   * @returns {Socket} Open.
+   */
+  open(world) {
+    const session = this.#module.open(...this.#copyIn(world));
+    if (!session) throw new Error("there is no memory for a connection");
+    /** @param {() => void} action */
+    const whileOpen = (action) => this.#sockets.get(session) === socket && this.#call(action);
+    /** @type {Socket} */
+    const socket = {
+      onmessage: null,
+      onclose: null,
+      send: (command) => whileOpen(() => this.#module.submit(session, ...this.#copyIn(command))),
+      close: () => whileOpen(() => this.#close(session)),
+    };
+    this.#sockets.set(session, socket);
+    this.#setClock();
+    return socket;
+  }
+
+  #imports() {
+    return {
+      now: () => performance.now(),
+      /** @type {(session: number, at: number, size: number, isBinary: boolean) => void} */
+      deliver: (session, at, size, isBinary) => {
+        const socket = this.#sockets.get(session);
+        const bytes = new Uint8Array(this.#module.memory.buffer, at, size);
+        const data = isBinary ? bytes.slice().buffer : decoder.decode(bytes);
+        this.#news.push(() => socket?.onmessage?.({ data }));
+      },
+      dropped: (/** @type {number} */ session) => this.#hangUp(session, DROPPED),
+      outOfMemory: (/** @type {number} */ at) => {
+        const bytes = new Uint8Array(this.#module.memory.buffer, at);
+        const name = decoder.decode(bytes.subarray(0, bytes.indexOf(0)));
+        console.warn(`orrery: the local world "${name}" is paused, because a tick could not get memory`);
+      },
+    };
+  }
+
+  /**
+   * @param {string} text
+   * @returns {[number, number]} Its place in the module's memory, which is 0 if there is none for it, and its size.
+   */
+  #copyIn(text) {
+    const bytes = encoder.encode(text);
+    const at = this.#module.allocate(bytes.length);
+    if (at) new Uint8Array(this.#module.memory.buffer).set(bytes, at);
+    return [at, bytes.length];
+  }
+
+  /** Time stands still while nobody can see the worlds. */
+  #setClock() {
+    this.#module.runClock(this.#sockets.size > 0 && !globalThis.document?.hidden);
+  }
+
+  /** @param {number} session */
+  #close(session) {
+    this.#sockets.delete(session);
+    this.#module.close(session);
+    this.#setClock();
+  }
+
+  /**
+   * @param {number} session
+   * @param {Close} close
+   */
+  #hangUp(session, close) {
+    const socket = this.#sockets.get(session);
+    this.#news.push(() => socket?.onclose?.(close));
+  }
+
+  /** @param {() => void} action Calls the module. This takes the messages that come of it, and plans the next turn. */
+  #call(action) {
+    if (this.hasFailed) return;
+    let waitMs = 0;
+    try {
+      action();
+      for (const session of this.#sockets.keys()) this.#module.collect(session);
+      waitMs = this.#module.timeToWork();
+    } catch (error) {
+      this.hasFailed = true;
+      console.error("orrery: the local worlds are lost", error);
+      for (const session of this.#sockets.keys()) this.#hangUp(session, { code: INTERNAL_ERROR, reason: `${error}` });
+    }
+    this.#planTurn(this.#news.length > 0 ? 0 : waitMs);
+  }
+
+  /** @param {number} waitMs */
+  #planTurn(waitMs) {
+    clearTimeout(this.#timer);
+    if (this.#isTurnDue || waitMs === Infinity) return;
+    this.#isTurnDue = waitMs === 0;
+    if (this.#isTurnDue) soon(() => this.#turn());
+    else this.#timer = setTimeout(() => this.#turn(), Math.min(Math.ceil(waitMs), TIMEOUT_MAX_MS));
+  }
+
+  /** Listeners run only here, outside the module, so they may send commands. What those cause is for the next turn. */
+  #turn() {
+    this.#isTurnDue = true;
+    this.#call(() => this.#module.work());
+    try {
+      for (const tell of this.#news.splice(0)) tell();
+    } finally {
+      this.#isTurnDue = false;
+      this.#call(() => {});
+      if (this.#news.length > 0) this.#planTurn(0);
+    }
+  }
+}

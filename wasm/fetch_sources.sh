@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Downloads the system's sources of the libraries that the WebAssembly module is compiled with, into build-sources/.
+# It needs no privileges, installs nothing, and leaves apt's own settings and lists alone.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages=(cjson nettle zlib)
+[[ -d build-sources ]] && exit
+
+work=$(mktemp -d "$PWD/build-sources.XXXXXX")
+trap 'rm -rf "$work"' EXIT
+mkdir -p "$work"/{lists/partial,parts,unpacked,sources}
+# shellcheck disable=SC1091
+codename=$(source /etc/os-release && echo "$VERSION_CODENAME")
+# shellcheck disable=SC2016
+apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' |
+    grep -E " $codename (main|universe)$" | sort -u >"$work/sources.list"
+
+apt=(apt-get -qq -o "Dir::Etc::sourcelist=$work/sources.list" -o "Dir::Etc::sourceparts=$work/parts"
+    -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
+"${apt[@]}" update
+(cd "$work/unpacked" && "${apt[@]}" source "${packages[@]}" >/dev/null)
+for package in "${packages[@]}"; do
+    mv "$work/unpacked/$package"-*/ "$work/sources/$package"
+done
+mv "$work/sources" build-sources

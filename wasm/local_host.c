@@ -1,0 +1,137 @@
+// Hosts a hub in WebAssembly, as server/net/ does on sockets. JavaScript lends it a clock and carries its messages:
+// clients/js/src/orrery/host.js is the other side of each import and export here.
+#include <math.h>
+#include <protocol/binary.h>
+#include <protocol/host.h>
+#include <stdlib.h>
+
+#define IMPORT(name) __attribute__((import_module("host"), import_name(#name)))
+#define EXPORT(name) __attribute__((export_name(#name)))
+
+#define NS_PER_MS 1e6
+#define SLICE_MS 4.0                     // Ticks and long commands each get so long before the thread is given back.
+#define MEMORY_BYTES (UINT64_C(1) << 30) // This leaves the other half of the module's memory for messages.
+
+/// Reads a clock that never goes back.
+IMPORT(now) double now_ms(void);
+/// Lends one message until it returns. None of these three may call the module.
+IMPORT(deliver) void deliver(proto_session *session, const char *bytes, size_t size, bool is_binary);
+/// Says that a session has had its last message, and must be closed.
+IMPORT(dropped) void report_dropped(proto_session *session);
+IMPORT(outOfMemory) void report_out_of_memory(const char *world);
+
+static proto_hub *hub;
+static proto_limits limits;
+
+// ---- The hub's time, which passes only while the clock runs
+
+static struct {
+    bool runs;
+    double read_ms, passed_ms;
+} hub_clock;
+
+static uint64_t hub_time_ns(void) {
+    return (uint64_t)(hub_clock.passed_ms * NS_PER_MS);
+}
+
+static double update_time(void) {
+    const double now = now_ms();
+    if (hub_clock.runs) hub_clock.passed_ms += now - hub_clock.read_ms;
+    hub_clock.read_ms = now;
+    proto_hub_set_time(hub, hub_time_ns());
+    return now;
+}
+
+EXPORT(runClock) void run_clock(bool runs) {
+    update_time();
+    hub_clock.runs = runs;
+}
+
+static void repeat_for_slice(bool (*work)(proto_hub *hub)) {
+    const double until_ms = update_time() + SLICE_MS;
+    while (work(hub) && update_time() < until_ms) continue;
+}
+
+/// Runs the ticks that are due, and a part of any long command.
+EXPORT(work) void work(void) {
+    if (hub_clock.runs) repeat_for_slice(proto_hub_tick);
+    repeat_for_slice(proto_hub_work);
+}
+
+/// Gives the milliseconds until there is work, which may be infinite.
+EXPORT(timeToWork) double time_to_work(void) {
+    update_time();
+    if (proto_hub_busy(hub)) return 0;
+    const uint64_t due_ns = proto_hub_deadline(hub);
+    if (!hub_clock.runs || due_ns == PROTO_NEVER) return INFINITY;
+    return due_ns > hub_time_ns() ? (double)(due_ns - hub_time_ns()) / NS_PER_MS : 0;
+}
+
+// ---- The hub
+
+static void keep_thread(void *context) {
+    (void)context;
+}
+
+static uint64_t cpu_time_ns(void *context) {
+    (void)context;
+    return (uint64_t)(now_ms() * NS_PER_MS);
+}
+
+static void notice(void *context, proto_notice what, const char *world) {
+    (void)context;
+    if (what == PROTO_WORLD_OUT_OF_MEMORY) report_out_of_memory(world);
+}
+
+/// @return False if memory ran out.
+EXPORT(start) bool start(void) {
+    proto_hub_def def = proto_hub_def_default();
+    def.version = ORRERY_VERSION;
+    def.limits.memory_bytes = MEMORY_BYTES;
+    limits = def.limits;
+    proto_failure failure;
+    hub = proto_hub_create(&def, &failure);
+    if (hub) proto_hub_set_host(hub, (proto_host){keep_thread, keep_thread, cpu_time_ns, notice, NULL});
+    return hub != NULL;
+}
+
+// ---- Sessions
+
+/// Gives memory for the text that open_session or submit then takes over, or NULL.
+EXPORT(allocate) char *allocate(size_t size) {
+    return malloc(size + 1);
+}
+
+/// @return NULL if memory ran out.
+EXPORT(open) proto_session *open_session(char *world, size_t size) {
+    if (!world) return NULL;
+    world[size] = '\0';
+    proto_session *session = proto_session_open(hub, &(proto_session_def){.world = world});
+    free(world);
+    return session;
+}
+
+EXPORT(close) void close_session(proto_session *session) {
+    update_time();
+    proto_session_close(session);
+}
+
+EXPORT(submit) void submit(proto_session *session, char *command, size_t size) {
+    const proto_text text = {.bytes = command, .size = size, .oversized = size > limits.message_bytes};
+    proto_request *request = command ? proto_request_create(&limits, &text) : NULL;
+    free(command);
+    update_time();
+    proto_session_submit(session, request);
+}
+
+/// Delivers every message that waits.
+EXPORT(collect) void collect(proto_session *session) {
+    for (proto_message *message; (message = proto_session_take(session));) {
+        size_t size = 0;
+        const char *bytes = proto_message_text(message, &size);
+        const size_t prefix = (uint8_t)bytes[0] == ORR_BINARY_MARK ? ORR_BINARY_PREFIX_SIZE : 0;
+        deliver(session, bytes + prefix, size - prefix, prefix > 0);
+        proto_message_release(message);
+    }
+    if (proto_session_state(session) == PROTO_SESSION_DROPPED) report_dropped(session);
+}
