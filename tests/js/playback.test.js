@@ -12,15 +12,14 @@ const steady = (time) => ({ pos: [time, 0], vel: [1, 0] });
 
 /** A world that sends `motionAt(time)` at a rate, and a display that plays it. */
 class Show {
-  playback = new Playback();
   now = 100;
   time = 0;
   #frames = 0;
   #inFlight = [];
 
-  constructor(rate, motionAt, body = BALL) {
-    Object.assign(this, { rate, motionAt, body });
-    this.playback.cut(this.#snapshot());
+  constructor(rate, motionAt, body = { ...BALL }) {
+    Object.assign(this, { rate, motionAt });
+    this.playback = new Playback({ time: 0, bodies: new Map([[1, Object.assign(body, motionAt(0))]]), links: [] });
   }
 
   #snapshot() {
@@ -39,7 +38,7 @@ class Show {
       while (this.#inFlight[0]?.due <= this.now)
         this.playback.push(this.#inFlight.shift().snapshot, this.now, 1 / this.rate);
       if (!drawing) continue;
-      const { time, poses } = this.playback.play(this.now, [this.body]);
+      const { time, poses } = this.playback.play(this.now);
       frames.push({ ...poses.get(1), time, behind: this.time - time });
     }
     return frames;
@@ -116,5 +115,30 @@ for (const [name, silence] of [
     const frames = show.run(1);
     for (const { behind } of frames) assertNear(behind, usual, 0.01);
     assertSmooth(frames, 0.05);
+  });
+}
+
+for (const ticksApart of [1, 3, 6]) {
+  test(`with a snapshot every ${ticksApart} ticks, a bullet and its link show from the tick of their making to their last`, () => {
+    const [fired, spent] = [61, 83];
+    const bulletAt = (tick) => ({ ...BALL, id: 2, pos: [(tick - fired) / 2, 0], vel: [30, 0] });
+    const nothing = { bodies: [], links: [], removed: { bodies: [], links: [] } };
+    const playback = new Playback({ time: 0, bodies: new Map(), links: [] });
+    const change = (event) => playback.change({ ...nothing, ...event }, { bodies: new Map() });
+    let shown = 0;
+    for (let tick = 1; tick <= 120; tick++) {
+      // An edit is published with the tick after it.
+      if (tick === fired + 1) change({ tick, bodies: [bulletAt(tick)], links: [{ id: 1 }] });
+      if (tick === spent + 1) change({ tick, removed: { bodies: [2], links: [1] } });
+      const snapshot = { tick, time: tick / 60, bodies: tick > fired && tick <= spent ? [bulletAt(tick)] : [] };
+      if (tick % ticksApart === 0) playback.push(snapshot, tick / 60, ticksApart / 60, 60);
+
+      const { time, bodies, links, poses } = playback.play(tick / 60 + 0.001);
+      const exists = 60 * time > fired && 60 * time <= spent;
+      assert.deepEqual([bodies.has(2), links.has(1), poses.has(2)], [exists, exists, exists], `at tick ${60 * time}`);
+      if (exists) assertNear(poses.get(2).pos[0], bulletAt(60 * time).pos[0], 1e-9);
+      if (exists) shown++;
+    }
+    assertNear(shown, spent - fired, 1);
   });
 }

@@ -65,8 +65,7 @@ export class Effects {
    * @param {Pen} pen
    * @param {Frame} frame
    */
-  #paintTrails(pen, { time, poses }) {
-    const { bodies } = this.#world;
+  #paintTrails(pen, { time, bodies, poses }) {
     if (bodies.size > TRAILS_MAX || ![...bodies.values()].some(({ attraction }) => attraction)) return;
     const extend = time - this.#trailedAt >= TRAIL_STEP_SECONDS;
     if (extend) this.#trailedAt = time;

@@ -55,7 +55,10 @@ export class View {
   /** @returns {{ picture: Picture, poses: Frame["poses"] } | undefined} */
   get #shown() {
     if (this.#past) return { picture: this.#past, poses: this.#past.bodies };
-    return this.#live && { picture: this.#live.world, poses: this.#live.frame.poses };
+    if (!this.#live) return undefined;
+    const { settings, grabs } = this.#live.world;
+    const { bodies, links, poses } = this.#live.frame;
+    return { picture: { settings, grabs, bodies, links }, poses };
   }
 
   /** Whether it shows the world as it is, and not its past. */
@@ -71,8 +74,9 @@ export class View {
   }
 
   fit() {
-    if (!this.#shown) return;
-    const { settings, bodies } = this.#shown.picture;
+    const picture = this.#past ?? this.#live?.world;
+    if (!picture) return;
+    const { settings, bodies } = picture;
     this.camera.fit(settings.bounds || boxAround(bodies.values()));
     this.redraw();
   }
@@ -131,7 +135,7 @@ export class View {
   /** @param {World} world */
   #show(world) {
     /** @type {Frame} */
-    const first = { time: world.time, poses: world.bodies };
+    const first = { time: world.time, bodies: world.bodies, links: world.links, poses: world.bodies };
     const live = { world, effects: new Effects(world), frame: first };
     this.#live = live;
     this.#past = undefined;

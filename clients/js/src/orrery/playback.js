@@ -1,13 +1,18 @@
 import { centreOfMass } from "./centres.js";
-import { between } from "./poses.js";
-/** @import { Body, Motion } from "../protocol.js" */
+import { Contents } from "./contents.js";
+import { between, coasted } from "./poses.js";
+/** @import { Body, Link, Motion } from "../protocol.js" */
+/** @import { State } from "./contents.js" */
 /** @import { Pose } from "./poses.js" */
+/** @import { EventNamed } from "./types.js" */
 
 /**
  * What to draw now.
  * @typedef {object} Frame
  * @property {number} time The world's time that it shows, in seconds.
- * @property {ReadonlyMap<number, Pose>} poses Of every body, by id.
+ * @property {ReadonlyMap<number, Readonly<Body>>} bodies By id, those that existed at that time.
+ * @property {ReadonlyMap<number, Readonly<Link>>} links Likewise.
+ * @property {ReadonlyMap<number, Pose>} poses Of each of those bodies.
  */
 
 /** @typedef {{ time: number, motions: Map<number, Motion> }} Key */
@@ -23,13 +28,29 @@ const CATCH_UP_OVER = 0.3;
  */
 export class Playback {
   /** @type {Key[]} Oldest first, and never empty. */
-  #keys = [{ time: 0, motions: new Map() }];
+  #keys;
+  #contents;
   /** The world's time on show. */
-  #playhead = 0;
+  #playhead;
   #playedAt = 0;
   #arrivedAt = -Infinity;
   /** The longest recent wait for a snapshot. */
   #wait = 0;
+
+  /** @param {State} state Where it starts. */
+  constructor(state) {
+    // A mirror moves its bodies in place.
+    const bodies = Array.from(state.bodies.values(), ({ id, pos, vel, angle, spin }) => ({
+      id,
+      pos,
+      vel,
+      angle,
+      spin,
+    }));
+    this.#keys = [keyOf({ time: state.time, bodies })];
+    this.#contents = new Contents(state);
+    this.#playhead = state.time;
+  }
 
   /** Whether the newest snapshot is on show, so that another frame would look the same. */
   get settled() {
@@ -45,21 +66,21 @@ export class Playback {
   }
 
   /**
-   * Shows this state at once, and forgets what came before.
-   * @param {{ time: number, bodies: Motion[] }} snapshot
+   * @param {EventNamed<"change">} event It is shown on the way to the next snapshot.
+   * @param {State} state With that change in it.
    */
-  cut(snapshot) {
-    this.#keys = [keyOf(snapshot)];
-    this.#playhead = snapshot.time;
-    this.#arrivedAt = -Infinity;
+  change(event, state) {
+    this.#contents.hold(event, state);
   }
 
   /**
-   * @param {{ time: number, bodies: Motion[] }} snapshot
+   * @param {{ tick: number, time: number, bodies: Motion[] }} snapshot
    * @param {number} now
    * @param {number} interval Seconds between snapshots, as subscribed.
+   * @param {number} tickRate Ticks a second.
    */
-  push(snapshot, now, interval) {
+  push(snapshot, now, interval, tickRate) {
+    this.#contents.date((tick) => snapshot.time - (snapshot.tick - tick) / tickRate);
     const waited = now - this.#arrivedAt;
     if (waited > Math.max(BREAK_MIN, 3 * this.#wait)) this.#restart(snapshot.time, now, interval);
     else this.#wait = Math.max(interval, waited, 0.95 * this.#wait);
@@ -70,15 +91,16 @@ export class Playback {
 
   /**
    * @param {number} now
-   * @param {Iterable<Body>} bodies Those that exist.
    * @returns {Frame}
    */
-  play(now, bodies) {
+  play(now) {
     this.#advance(now);
     this.#dropKeysBefore(this.#playhead);
+    this.#contents.advance(this.#playhead, this.#keys[0].time);
+    const { bodies, links } = this.#contents;
     const poses = new Map();
-    for (const body of bodies) poses.set(body.id, body.type === "static" ? body : this.#poseOf(body));
-    return { time: this.#playhead, poses };
+    for (const body of bodies.values()) poses.set(body.id, body.type === "static" ? body : this.#poseOf(body));
+    return { time: this.#playhead, bodies, links, poses };
   }
 
   /**
@@ -119,13 +141,19 @@ export class Playback {
   #poseOf(body) {
     const before = this.#keys[0];
     const after = this.#keys[1];
-    const from = before.motions.get(body.id);
-    const to = after?.motions.get(body.id);
-    // A body that is newer than the playhead waits where it was first seen.
-    if (!from) return this.#keys.find((key) => key.motions.has(body.id))?.motions.get(body.id) ?? body;
-    if (!to || this.#playhead <= before.time) return from;
-    const span = after.time - before.time;
-    return between(from, to, span, (this.#playhead - before.time) / span, centreOfMass(body));
+    let from = before.motions.get(body.id);
+    let to = after?.motions.get(body.id);
+    let since = before.time;
+    const edit = (!from || to?.jump) && this.#contents.edited.get(body.id);
+    // A body that is new, or teleported, sets out from where its change has it.
+    if (edit) [from, since, to] = [edit.motion, edit.time, to && { ...to, jump: undefined }];
+    if (!from) return body;
+    const elapsed = this.#playhead - since;
+    if (!edit && (!after || elapsed <= 0)) return from;
+    // No snapshot covers the first tick of a body, or its last few.
+    if (!to || elapsed <= 0) return coasted(from, elapsed, centreOfMass(body));
+    const span = after.time - since;
+    return between(from, to, span, elapsed / span, centreOfMass(body));
   }
 }
 

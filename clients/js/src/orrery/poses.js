@@ -27,6 +27,21 @@ export function between(from, to, span, part, centre) {
 }
 
 /**
+ * Where a body is if it keeps its velocity and spin.
+ * @param {Motion} from
+ * @param {number} seconds Later, or earlier if it is negative.
+ * @param {Vec2} [centre] As for `between`.
+ * @returns {Pose}
+ */
+export function coasted(from, seconds, [x, y] = [0, 0]) {
+  const { pos, vel, angle, spin } = shifted(from, [x, y]);
+  return shifted({ pos: [pos[0] + vel[0] * seconds, pos[1] + vel[1] * seconds], angle: angle + spin * seconds }, [
+    -x,
+    -y,
+  ]);
+}
+
+/**
  * @template {Pose} P
  * @param {P} pose
  * @param {Vec2} point In the body's own frame.
