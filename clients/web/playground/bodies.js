@@ -19,10 +19,10 @@ const SENSOR_ALPHA = 0.45;
 const alphaOf = ({ asleep, type }, sensor) => (sensor ? SENSOR_ALPHA : asleep && type === "dynamic" ? ASLEEP_ALPHA : 1);
 
 /**
- * A static compound lies beneath the rest, and is not painted with them.
+ * A static compound, or a backdrop that nothing meets, lies beneath the rest and is not painted with them.
  * @param {Body} body
  */
-export const isScenery = ({ type, shapes }) => type === "static" && shapes !== undefined;
+export const isScenery = ({ type, shapes, mask }) => type === "static" && (shapes !== undefined || mask === 0);
 
 /**
  * @param {Pen} pen

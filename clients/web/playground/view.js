@@ -61,6 +61,11 @@ export class View {
     return { picture: { settings, grabs, bodies, links }, poses };
   }
 
+  /** The world, or the moment of its past that is on show. */
+  get picture() {
+    return this.#shown?.picture;
+  }
+
   /** Whether it shows the world as it is, and not its past. */
   get isLive() {
     return !this.#past;
