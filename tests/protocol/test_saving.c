@@ -199,6 +199,67 @@ static void rewind_reaches_as_far_as_history_says(void **state) {
     assert_error(ask(me, "{'cmd':'rewind','tick':500}"), "bad_value", "tick");
 }
 
+static void save_gives_an_earlier_tick_or_the_mark_and_changes_nothing(void **state) {
+    client *me = start_paused();
+    must(me, "{'cmd':'configure','history':10}");
+    must(me, "{'cmd':'add','pos':[0,5]}");
+    must(me, "{'cmd':'mark'}");
+    const cJSON *marked = must(me, "{'cmd':'save'}");
+    must(me, "{'cmd':'step','ticks':70}");
+    const cJSON *earlier = must(me, "{'cmd':'save'}");
+    must(me, "{'cmd':'add','pos':[3,5]}");
+    const char *hash = text_at(must(me, "{'cmd':'step','ticks':30}"), "hash");
+
+    assert_same(must(me, "{'cmd':'save','tick':70}"), earlier);
+    assert_same(must(me, "{'cmd':'save','mark':true}"), marked);
+    assert_error(ask(me, "{'cmd':'save','tick':101}"), "bad_value", "tick");
+    assert_error(ask(me, "{'cmd':'save','tick':70,'mark':true}"), "bad_value", NULL);
+    assert_string_equal(hash_of(me), hash);
+
+    assert_close(number_at(must(me, "{'cmd':'load','scene':'demo','keep_mark':true}"), "epoch"), 2, 0);
+    must(me, "{'cmd':'reset'}");
+    assert_same(must(me, "{'cmd':'save'}"), marked);
+}
+
+static void a_rewind_for_a_command_happens_only_if_that_is_accepted_there(void **state) {
+    static const char *const refused[][2] = {
+        {"{'cmd':'remove','body':2}", "not_found"},
+        {"{'cmd':'batch','commands':[{'cmd':'add'},{'cmd':'add','name':'ball'}]}", "exists"},
+        {"{'cmd':'expect','body':1,'field':'pos.y','above':5}", "failed"},
+        {"{'cmd':'step','tikcs':2}", "unknown_field"},
+        {"{'cmd':'add','world':'other'}", "bad_value"},
+        {"{'cmd':'hello'}", "bad_value"},
+        {"{'cmd':'ad'}", "unknown_command"},
+        {"7", "bad_value"},
+    };
+    static const char *const accepted[] = {
+        "{'cmd':'remove','body':1}",
+        "{'cmd':'blob','temporary':true}",
+        "{'cmd':'grab','body':1}",
+        "{'cmd':'configure','gravity':[0,1]}",
+        "{'cmd':'remove','body':1,'at_tick':50}",
+        "{'cmd':'step'}",
+        "{'cmd':'resume'}",
+        "{'cmd':'mark'}",
+    };
+    client *me = start_paused();
+    must(me, "{'cmd':'configure','history':10}");
+    must(me, "{'cmd':'add','name':'ball','pos':[0,5]}");
+    must(me, "{'cmd':'step','ticks':20}");
+    const cJSON *earlier = must(me, "{'cmd':'save'}");
+    must(me, "{'cmd':'add','pos':[3,5]}");
+    const char *hash = text_at(must(me, "{'cmd':'step','ticks':20}"), "hash");
+    for (size_t i = 0; i < COUNT(refused); i++) {
+        assert_error(ask(me, "{'cmd':'rewind','tick':20,'if_accepted':%s}", refused[i][0]), refused[i][1], NULL);
+        assert_string_equal(hash_of(me), hash);
+    }
+    for (size_t i = 0; i < COUNT(accepted); i++) {
+        must(me, "{'cmd':'rewind','tick':20,'if_accepted':%s}", accepted[i]);
+        assert_same(must(me, "{'cmd':'save'}"), earlier);
+        must(me, "{'cmd':'step','ticks':20}");
+    }
+}
+
 static void step_until_asleep_needs_no_ticks(void **state) {
     client *me = start_paused();
     must(me, "{'cmd':'add','pos':[0,5]}");
@@ -249,6 +310,8 @@ int main(void) {
         TEST(a_fork_is_a_paused_copy_and_the_current_world_stays),
         TEST(rewind_returns_to_any_tick_as_it_was_reached),
         TEST(rewind_reaches_as_far_as_history_says),
+        TEST(save_gives_an_earlier_tick_or_the_mark_and_changes_nothing),
+        TEST(a_rewind_for_a_command_happens_only_if_that_is_accepted_there),
         TEST(step_until_asleep_needs_no_ticks),
         TEST(expect_compares_any_field),
     };

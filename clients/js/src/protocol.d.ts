@@ -1206,7 +1206,12 @@ export interface Commands {
   };
   /** Gives the world as a scene, from which it goes on bit for bit. */
   save: {
-    fields: SharedFields;
+    fields: SharedFields & {
+      /** Gives the state that a rewind to this tick would, and leaves the world as it is. Default: now. */
+      tick?: number;
+      /** Or gives the state that reset returns to. Default: false. */
+      mark?: boolean;
+    };
     reply: Success & { tick: number; scene: Record<string, unknown> };
   };
   /** Replaces all that is in a world by a scene, and marks it there. */
@@ -1214,6 +1219,8 @@ export interface Commands {
     fields: SharedFields & {
       /** What save gave, a built-in scene's name, or a list of commands. */
       scene: unknown;
+      /** Leaves the state that reset returns to as it is. Default: false. */
+      keep_mark?: boolean;
     };
     reply: Success & { tick: number; epoch: number; inexact?: string };
   };
@@ -1230,6 +1237,8 @@ export interface Commands {
     fields: SharedFields & {
       /** A tick within the last history seconds. */
       tick: number;
+      /** A command that is tried at that tick, to no effect. If it is refused, so is the rewind. Default: none. */
+      if_accepted?: unknown;
     };
     reply: Success & { tick: number; epoch: number };
   };

@@ -177,16 +177,16 @@ void proto_call_write_exactness(const proto_call *self) {
 
 // ---- Commands that nobody waits for
 
-static bool run_unanswered(proto_call self, bool (*may_run)(const proto_call *self)) {
+static bool run_unanswered(proto_call self, bool (*may_run)(const proto_call *self), bool (*run)(proto_call *self)) {
     proto_json reply = {0};
     self.hub = self.world->hub;
     self.reply = &reply;
     hub_unlock(self.hub);
     self.command = proto_command_of(self.hub->commands, self.json, self.error);
     self.later = self.command && proto_json_given(self.json, "at_tick");
-    const bool read = self.command && may_run(&self) && proto_call_read(&self, false);
+    const bool read = self.command && may_run(&self) && proto_call_read(&self, self.form_only);
     hub_lock(self.hub);
-    const bool ok = read && proto_call_run_whole(&self);
+    const bool ok = read && run(&self);
     proto_call_free(&self);
     free(reply.bytes);
     return ok;
@@ -203,7 +203,7 @@ static bool suits_scene(const proto_call *self) {
 
 bool proto_command_run_in_scene(proto_world *world, const cJSON *json, sim_error *error) {
     return run_unanswered((proto_call){.world = world, .json = json, .batch_index = NOWHERE, .error = error},
-                          suits_scene);
+                          suits_scene, proto_call_run_whole);
 }
 
 static bool suits_log(const proto_call *self) {
@@ -220,5 +220,29 @@ bool proto_command_redo(proto_world *world, sim_actor actor, const cJSON *json, 
                              .batch_index = batch_index,
                              .notes = notes,
                              .error = error};
-    return run_unanswered(self, suits_log);
+    return run_unanswered(self, suits_log, proto_call_run_whole);
+}
+
+static bool suits_trial(const proto_call *self) {
+    if (self->command->flags & (IN_SCENE | REDONE)) return proto_call_stays_in_world(self);
+    return FAIL(self->error, BAD_VALUE, "cmd", "%s cannot be tried, since it does not go on from a world's state",
+                self->command->name);
+}
+
+static bool run_and_undo(proto_call *self) {
+    if (self->later || !(self->command->flags & (EDITS | IN_BATCH))) return true;
+    sim_world *sim = &self->world->sim;
+    const sim_origin origin = proto_call_origin(self);
+    hub_unlock(self->hub);
+    const bool begun = sim_begin(sim, &origin, self->error);
+    const bool ok = begun && proto_call_run(self);
+    if (begun) (void)sim_end(sim, false, self->error);
+    hub_lock(self->hub);
+    return ok;
+}
+
+bool proto_command_try(proto_world *world, sim_actor actor, const cJSON *json, sim_error *error) {
+    proto_call self = {.world = world, .json = json, .actor = actor, .batch_index = NOWHERE, .error = error};
+    self.form_only = cJSON_IsObject(json) && proto_json_given(json, "at_tick");
+    return run_unanswered(self, suits_trial, run_and_undo);
 }

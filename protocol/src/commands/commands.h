@@ -150,6 +150,10 @@ bool proto_command_run_in_scene(proto_world *world, const cJSON *json, sim_error
 bool proto_command_redo(proto_world *world, sim_actor actor, const cJSON *json, size_t batch_index,
                         proto_note_reader *notes, sim_error *error);
 
+/// Tells whether a world would accept a command, and leaves it as it was. A command that may be in a batch is run and
+/// undone. Any other, and one that gives `at_tick`, only has its fields checked.
+bool proto_command_try(proto_world *world, sim_actor actor, const cJSON *json, sim_error *error);
+
 /// Visits the figures that `stats` gives (queries.c).
 bool proto_stats_visit(proto_world *world, sim_field_visitor *visit, void *context);
 

@@ -31,31 +31,72 @@ static bool run_reset(proto_call *self) {
 
 // ---- save and load
 
-static bool run_save(proto_call *self) {
+typedef struct save_args {
+    uint64_t tick;
+    bool mark;
+} save_args;
+
+static bool check_save(proto_call *self) {
+    const save_args *args = self->args;
+    return sim_needs_at_most_one(GIVEN(self->values, args->tick), "tick", args->mark, "mark", self->error);
+}
+
+// Makes an empty world with the name and options of the call's. No client can reach it.
+static proto_world *create_like(const proto_call *self) {
+    proto_world *made = proto_world_create(self->hub, self->world->sim.name);
+    if (!made) return NULL;
+    made->sim.options = self->world->sim.options;
+    made->temporary = self->world->temporary;
+    return made;
+}
+
+static void write_scene(proto_call *self, const sim_world *world) {
+    proto_json_integer(self->reply, "tick", sim_tick(world));
+    proto_scene_write(self->reply, "scene", world, WITHOUT_OWNERS);
+}
+
+static bool save_earlier(proto_call *self) {
+    const save_args *args = self->args;
+    proto_world *earlier = create_like(self);
+    if (!earlier) return FAIL_FOR_MEMORY(self->error);
     hub_unlock(self->hub);
-    proto_scene_write(self->reply, "scene", &self->world->sim, WITHOUT_OWNERS);
+    const bool ok = args->mark ? sim_restore(&earlier->sim, self->world->sim.mark) || FAIL_FOR_MEMORY(self->error)
+                               : sim_history_recall(&self->world->history, args->tick, &earlier->sim, self->error);
+    if (ok) write_scene(self, &earlier->sim);
+    hub_lock(self->hub);
+    proto_world_free(earlier);
+    return ok;
+}
+
+static bool run_save(proto_call *self) {
+    const save_args *args = self->args;
+    if (args->mark || GIVEN(self->values, args->tick)) return save_earlier(self);
+    hub_unlock(self->hub);
+    write_scene(self, &self->world->sim);
     hub_lock(self->hub);
     return true;
 }
 
 typedef struct load_args {
     const cJSON *scene;
+    bool keep_mark;
 } load_args;
 
 static bool load_into(proto_call *self, proto_world *built) {
     const proto_world *world = self->world;
-    if (!proto_scene_build(built, ((const load_args *)self->args)->scene, self->error)) return false;
+    const load_args *args = self->args;
+    if (!proto_scene_build(built, args->scene, self->error)) return false;
     built->sim.options.paused = world->sim.options.paused;
     built->sim.options.capacity = world->sim.options.capacity;
-    return sim_mark(&built->sim, &(sim_origin){0}, self->error);
+    if (!args->keep_mark) return sim_mark(&built->sim, &(sim_origin){0}, self->error);
+    built->sim.mark = sim_image_share(world->sim.mark);
+    return true;
 }
 
 // Has `make` fill a world like the call's, with the hub unlocked. That world then takes its place.
 static bool replace_by(proto_call *self, bool (*make)(proto_call *self, proto_world *built), bool rewound) {
-    proto_world *built = proto_world_create(self->hub, self->world->sim.name);
+    proto_world *built = create_like(self);
     if (!built) return FAIL_FOR_MEMORY(self->error);
-    built->sim.options = self->world->sim.options;
-    built->temporary = self->world->temporary;
     hub_unlock(self->hub);
     const bool made = make(self, built);
     hub_lock(self->hub);
@@ -74,10 +115,13 @@ static bool run_load(proto_call *self) {
 
 typedef struct rewind_args {
     uint64_t tick;
+    const cJSON *if_accepted;
 } rewind_args;
 
 static bool rewind_into(proto_call *self, proto_world *past) {
-    return sim_history_recall(&self->world->history, ((const rewind_args *)self->args)->tick, &past->sim, self->error);
+    const rewind_args *args = self->args;
+    return sim_history_recall(&self->world->history, args->tick, &past->sim, self->error) &&
+           (!args->if_accepted || proto_command_try(past, self->actor, args->if_accepted, self->error));
 }
 
 static bool run_rewind(proto_call *self) {
@@ -119,7 +163,12 @@ const proto_command proto_saving_commands[] = {
 
     {.name = "save", .summary = "Gives the world as a scene, from which it goes on bit for bit.",
      .reply = "scene: one object, for load or create", .reply_type = "scene: Record<string, unknown>",
-     .example = "{'cmd':'save'}", .flags = NEEDS_WORLD, .run = run_save},
+     .example = "{'cmd':'save'}", .flags = NEEDS_WORLD | WRITES_TICK, .args_size = sizeof(save_args),
+     .check = check_save, .run = run_save,
+     FIELDS({MEMBER(save_args, tick), FIELD_COUNT, .default_text = "now",
+             .doc = "Gives the state that a rewind to this tick would, and leaves the world as it is."},
+            {MEMBER(save_args, mark), FIELD_BOOL, .default_text = "false",
+             .doc = "Or gives the state that reset returns to."})},
 
     {.name = "load", .summary = "Replaces all that is in a world by a scene, and marks it there.",
      .reply = "epoch: one higher; inexact: why a saved scene will not go on bit for bit, if it will not",
@@ -127,7 +176,9 @@ const proto_command proto_saving_commands[] = {
      .example = "{'cmd':'load','scene':{'format':'orrery-scene','version':1,'bodies':[{'pos':[0,5]}]}}",
      .flags = NEEDS_WORLD | WRITES_TICK, .args_size = sizeof(load_args), .run = run_load,
      FIELDS({MEMBER(load_args, scene), FIELD_ANY, FIELD_REQUIRED,
-             .doc = "What save gave, a built-in scene's name, or a list of commands."})},
+             .doc = "What save gave, a built-in scene's name, or a list of commands."},
+            {MEMBER(load_args, keep_mark), FIELD_BOOL, .default_text = "false",
+             .doc = "Leaves the state that reset returns to as it is."})},
 
     {.name = "fork", .summary = "Makes a paused copy of a world, marked where it starts. The current world stays.",
      .reply = "world: the copy's name", .reply_type = "world: string", .example = "{'cmd':'fork','as':'what-if'}",
@@ -138,7 +189,9 @@ const proto_command proto_saving_commands[] = {
      .reply = "epoch: one higher", .reply_type = "epoch: number", .example = "{'cmd':'rewind','tick':0}",
      .flags = NEEDS_WORLD | WRITES_TICK, .args_size = sizeof(rewind_args), .run = run_rewind,
      FIELDS({MEMBER(rewind_args, tick), FIELD_COUNT, FIELD_REQUIRED,
-             .doc = "A tick within the last history seconds."})},
+             .doc = "A tick within the last history seconds."},
+            {MEMBER(rewind_args, if_accepted), FIELD_ANY, .default_text = "none",
+             .doc = "A command that is tried at that tick, to no effect. If it is refused, so is the rewind."})},
     {0},
 };
 // clang-format on
