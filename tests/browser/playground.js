@@ -1,4 +1,5 @@
 // Ways to open, work and read the playground.
+import { eventually } from "../e2e/support/index.js";
 import { pausedWorld } from "../js/support.js";
 import { centreOf, openTab } from "./support.js";
 
@@ -35,17 +36,43 @@ export const showsRed = (page, point, wanted) => showsColor(page, point, "255,0,
 
 /**
  * A notice goes after a few seconds, which a slow machine could miss, so the page keeps them all from here on.
- * @returns {Promise<(text: string) => Promise<unknown>>} Waits until there has been one with that text in it.
+ * @returns {Promise<(text: string | RegExp) => Promise<string>>} Waits for one with that text in it, and gives it.
  */
 export async function keepNotices(page) {
   await page.$eval("#notice", (notice) => {
     window.notices = [];
     new MutationObserver(() => window.notices.push(notice.textContent)).observe(notice, { childList: true });
   });
-  return (text) => page.waitForFunction((part) => window.notices.some((notice) => notice.includes(part)), text);
+  const find = (part) => window.notices.find((notice) => (part.test ? part.test(notice) : notice.includes(part)));
+  return async (text) => (await page.waitForFunction(find, text)).jsonValue();
 }
 
 export async function type(page, text) {
   await page.fill("#command", text);
   await page.press("#command", "Enter");
 }
+
+export const DRIFTER = { pos: [-6, 4], vel: [3, 0], gravity_scale: 0, fixed_rotation: true, data: RED };
+
+/** `main` at tick 180, with a timeline. Second by second, the ball was at x = -6, -3, 0 and 3. */
+export async function openWithPast(t) {
+  const opened = await openMain(t, [DRIFTER]);
+  const { world, page } = opened;
+  await page.click("#keep-history");
+  await page.locator("#scrubber").waitFor();
+  for (const tick of [60, 120, 180]) {
+    await world.step({ ticks: 60 });
+    await shows(page, "#summary", `tick ${tick}`);
+  }
+  return opened;
+}
+
+export const choose = (page, name, text) =>
+  page.setInputFiles("#file", { name, mimeType: "application/json", buffer: Buffer.from(text) });
+
+/** Waits for the first `snapshot` of which `holds` is true, and gives it. */
+export const becomes = (world, holds) =>
+  eventually(String(holds), async () => {
+    const snapshot = await world.snapshot();
+    return holds(snapshot) && snapshot;
+  });

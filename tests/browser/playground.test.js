@@ -211,7 +211,7 @@ test("markup in names, data, errors and the URL stays text", async (t) => {
 test("the console explains commands, and follows a create", async (t) => {
   const { page } = await openMain(t);
   await type(page, "help push");
-  await shows(page, "#log .reply", '"impulse"');
+  await shows(page, "#log .reply dt", "impulse");
   await type(page, '{"cmd":"create","world":"moon","scene":"demo"}');
   await shows(page, "#summary", "4 bodies");
   assert.match(page.url(), /\?world=moon$/);

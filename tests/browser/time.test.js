@@ -2,29 +2,12 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import test from "node:test";
+import { setTimeout as wait } from "node:timers/promises";
 
 import { assertNear, eventually, serve } from "../e2e/support/index.js";
-import { join } from "../js/support.js";
-import { bodyOf, keepNotices, openMain, RED, shows, showsRed } from "./playground.js";
-import { drawn, openTab } from "./support.js";
-
-const DRIFTER = { pos: [-6, 4], vel: [3, 0], gravity_scale: 0, fixed_rotation: true, data: RED };
-
-/** `main` at tick 180, with a timeline. Second by second, the ball was at x = -6, -3, 0 and 3. */
-async function openWithPast(t) {
-  const opened = await openMain(t, [DRIFTER]);
-  const { world, page } = opened;
-  await page.click("#keep-history");
-  await page.locator("#scrubber").waitFor();
-  for (const tick of [60, 120, 180]) {
-    await world.step({ ticks: 60 });
-    await shows(page, "#summary", `tick ${tick}`);
-  }
-  return opened;
-}
-
-const choose = (page, name, text) =>
-  page.setInputFiles("#file", { name, mimeType: "application/json", buffer: Buffer.from(text) });
+import { join, next } from "../js/support.js";
+import { bodyOf, choose, DRIFTER, keepNotices, openMain, openWithPast, shows, showsRed, type } from "./playground.js";
+import { drawn, flick, openTab } from "./support.js";
 
 test("scrubbing back and forth shows the past, with what has since gone, and loses nothing", async (t) => {
   const { world, page, at } = await openWithPast(t);
@@ -53,7 +36,8 @@ test("a step in the past rewinds to it, and what came before can still be reache
   await showsRed(page, at(-3, 4));
   await page.mouse.move(...at(-2.8, 4));
   await page.mouse.down();
-  await shows(page, "#log", '"cmd":"grab"');
+  await page.mouse.move(...at(-2.8, 5));
+  await shows(page, "#log", '"cmd":"move"');
   const { tick, grabs } = await world.snapshot();
   assert.equal(tick, 60);
   assertNear(grabs[0].local[0], 0.2, 0.05);
@@ -109,7 +93,7 @@ test("a script loads too, and a file that cannot be loaded is explained in plain
 
   const noticed = await keepNotices(page);
   const markup = "<img src=x id=injected>";
-  const tooLarge = JSON.stringify({ padding: "x".repeat(16 << 20) });
+  const tooLarge = JSON.stringify({ cmd: "add", data: "x".repeat(16 << 20) });
   for (const [name, text, complaint] of [
     [markup, "not JSON", `${markup} is not a saved scene`],
     ["later.json", '{"format":"orrery-scene","version":99}', "version 99"],
@@ -120,4 +104,96 @@ test("a script loads too, and a file that cannot be loaded is explained in plain
     assert.equal(await page.locator("#injected").count(), 0);
   }
   assert.equal((await world.stats()).body_count, 5);
+});
+
+test("in the past, asking, saving and failing leave the world alone, and a change that succeeds rewinds it", async (t) => {
+  const { world, page, at } = await openWithPast(t);
+  await world.add({ name: "late", pos: [6, 8], type: "static" });
+  const { hash } = await world.step();
+  await shows(page, "#summary", "2 bodies · paused · tick 181");
+  await page.fill("#scrubber", "60");
+  await shows(page, "#summary", "1 body · paused, in the past · tick 60");
+
+  for (const [typed, answer] of [
+    ["help", "Adds a body"],
+    ["stats", '"body_count":2'],
+    ['{"cmd":"batch","commands":[{"cmd":"get","body":1}]}', '"results"'],
+    ["statz", "unknown_command"],
+    ['{"CMD":"Add","raduis":1}', "unknown_field"],
+    ['step {"ticks":-1}', '"field":"ticks"'],
+    ['remove {"body":"late"}', "not_found"],
+  ]) {
+    await type(page, typed);
+    await shows(page, "#log li:last-child", answer);
+  }
+  await page.mouse.click(...at(-3, 4));
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  const saved = JSON.parse(await readFile(await download.path(), "utf8"));
+  assert.deepEqual([download.suggestedFilename(), saved.tick, saved.bodies.length], ["main-60.json", 60, 1]);
+  await choose(page, "bad.jsonl", '{"cmd":"add","radius":-1}');
+  await shows(page, "#log li:last-child", '"field":"radius"');
+  assert.deepEqual([(await world.stats()).hash, world.epoch], [hash, 1]);
+  assert.ok(await page.isVisible("#looking-back"));
+
+  await type(page, '{"CMD":"Add","pos":[0,8]}');
+  await shows(page, "#summary", "2 bodies · paused · tick 60");
+  assert.equal((await world.stats()).tick, 60);
+});
+
+test("a world that was paused to look back goes on when the slider is let go at the present", async (t) => {
+  const { world, page } = await openWithPast(t);
+  await world.set({ body: 1, vel: [0, 0.01] });
+  await world.configure({ sleep: false, history: 1000, paused: false });
+  await shows(page, "#summary", "running");
+  const { x, y, width, height } = await page.locator("#scrubber").boundingBox();
+  await flick(page, [x + width - 8, y + height / 2], [x, y + height / 2], 100);
+  await shows(page, "#summary", "paused, in the past");
+  await flick(page, [x + 8, y + height / 2], [x + width, y + height / 2], 100);
+  await shows(page, "#summary", "running ·");
+  assert.equal(world.epoch, 1);
+});
+
+test("after a sleep longer than the history, the timeline reaches the moment before an erase", async (t) => {
+  const HISTORY = 5;
+  const { world, page, at } = await openMain(t, [{ pos: [-3, 0.5] }, { pos: [3, 0.5] }]);
+  await world.configure({ history: HISTORY });
+  const { time } = await world.step({ until: "asleep" });
+  await world.resume();
+  await page.keyboard.press("5");
+  await eventually("a long sleep", async () => {
+    await wait(100);
+    return (await world.send({ cmd: "ping" })).time > time + HISTORY;
+  });
+  const paused = next(world, "change", ({ removed }) => removed.bodies.length > 0).then(() => world.pause());
+  await page.mouse.click(...at(3, 0.5));
+  await paused;
+  await shows(page, "#summary", "1 body · paused");
+  await page.press("#scrubber", "Home");
+  await shows(page, "#summary", "2 bodies · paused, in the past");
+  await page.keyboard.press("n");
+  await shows(page, "#summary", "2 bodies · paused · tick");
+  assert.equal((await world.stats()).body_count, 2);
+});
+
+test("a JSON file that is no scene is refused by name, and never empties the world", async (t) => {
+  const { world, page } = await openMain(t, [DRIFTER]);
+  const noticed = await keepNotices(page);
+  const texts = [
+    "[]",
+    "",
+    "{}",
+    "[1,2]",
+    "null",
+    '{"name":"package"}',
+    '{"ok":true}',
+    '{"cmd":"stats"}',
+    "# Only this.",
+  ];
+  for (const [i, text] of texts.entries()) {
+    await choose(page, `${i}.json`, text);
+    await noticed(`${i}.json is not a saved scene or a script`);
+  }
+  await choose(page, "typo.jsonl", '{"cmd":"add"}\n{"cmd":"add","raduis":1}');
+  await noticed("typo.jsonl was not loaded: scene[1]");
+  assert.deepEqual([(await world.stats()).body_count, world.epoch], [1, 1]);
 });

@@ -24,3 +24,12 @@ export function blobsOf({ bodies, links }) {
   }
   return blobs;
 }
+
+/**
+ * @param {Body} body
+ * @param {import("./paint.js").Picture} world
+ * @returns {Body[]} The beads of the blob that it is one of, or else the body alone.
+ */
+export function wholeOf(body, world) {
+  return blobsOf(world).find((beads) => beads.some(({ id }) => id === body.id)) ?? [body];
+}

@@ -1,6 +1,8 @@
+import { inLowerCase, isObject } from "./commands.js";
 import { find, make } from "./dom.js";
+import { explain } from "./help.js";
 /** @import { Command } from "../orrery.js" */
-/** @import { Session } from "./session.js" */
+/** @import { Loose } from "./commands.js" */
 
 const ENTRIES_MAX = 200;
 const SENT_CHARACTERS_MAX = 300;
@@ -11,37 +13,50 @@ export class Console {
   #log = find("#log", HTMLOListElement);
   #input = find("#command", HTMLInputElement);
   #session;
+  #editor;
   /** @type {string[]} */
   #typed = [];
   #recalled = 0;
   #scrollIsDue = false;
 
-  /** @param {Session} session */
-  constructor(session) {
+  /**
+   * @param {import("./session.js").Session} session
+   * @param {import("./editor.js").Editor} editor
+   */
+  constructor(session, editor) {
     this.#session = session;
-    session.onJoin((world) =>
-      world.on("reply", ({ command, reply }) => {
-        if (!session.isPoll(command)) this.#add(JSON.stringify(command), JSON.stringify(reply), reply.ok, command.cmd);
-      }),
-    );
+    this.#editor = editor;
+    session.onJoin((world) => world.on("reply", ({ command, reply }) => this.#show(command, reply)));
     find("#prompt", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
+      this.#input.focus();
       this.#submit(this.#input.value.trim());
     });
     this.#input.addEventListener("keydown", (event) => this.#recall(event));
+    // Whatever is typed after a click anywhere in the console is meant for its prompt.
+    find("#console", HTMLElement).addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+      if (/^\S$/u.test(key) && !ctrlKey && !metaKey) this.#input.focus();
+    });
   }
 
   /** @param {string} text */
   async #submit(text) {
     if (!text) return;
     const command = parse(text);
-    if (typeof command === "string") return this.#add(text, command, false);
-    if (this.#session.world?.status !== "open") return this.#add(text, "Not sent: there is no connection.", false);
+    if (typeof command === "string") return this.#refuse(text, command);
+    if (command.cmd === "hello" && typeof command.token === "string") {
+      this.#input.value = "";
+      return this.#session.token.set(command.token);
+    }
+    if (/^(un)?subscribe$/.test(command.cmd)) {
+      return this.#refuse(text, "this page draws the world from its subscription. Try that from another client.");
+    }
+    if (this.#session.world?.status !== "open") return this.#refuse(text, "there is no connection.");
 
     this.#recalled = this.#typed.push(text);
     this.#input.value = "";
-    const reply = await this.#session.run(command);
-    if (reply && "world" in reply && /^(create|use)$/i.test(command.cmd)) this.#session.visit(String(reply.world));
+    const reply = await this.#editor.run(command);
+    if (reply && /^(create|use)$/.test(command.cmd)) this.#session.visit(reply.world);
   }
 
   /** @param {KeyboardEvent} event */
@@ -54,46 +69,71 @@ export class Console {
   }
 
   /**
-   * @param {string} sent
-   * @param {string} reply
-   * @param {boolean} ok
-   * @param {string} [cmd]
+   * @param {string} text
+   * @param {string} reason
    */
-  #add(sent, reply, ok, cmd) {
-    const entry = make("li", "", ok && cmd === "move" ? "move" : "");
-    entry.append(
-      make("p", shorten(sent, SENT_CHARACTERS_MAX), "sent"),
-      make("p", shorten(reply, REPLY_CHARACTERS_MAX), ok ? "reply" : "error"),
-    );
-    // A drag sends dozens of moves a second. Only its latest is kept.
-    if (entry.matches(".move") && this.#log.lastElementChild?.matches(".move")) this.#log.lastElementChild.remove();
-    this.#log.append(entry);
-    if (this.#log.childElementCount > ENTRIES_MAX) this.#log.firstElementChild?.remove();
-    this.#scrollToEnd();
+  #refuse(text, reason) {
+    this.#add(text, make("p", `Not sent: ${reason}`, "error"));
   }
 
-  #scrollToEnd() {
+  /**
+   * @param {Command} command
+   * @param {import("../orrery/types.js").AnyReply} reply
+   */
+  #show(command, reply) {
+    const how = this.#session.shownAs(command);
+    if (how === "nothing") return;
+    const answer = make("div", shorten(JSON.stringify(reply), REPLY_CHARACTERS_MAX), reply.ok ? "reply" : "error");
+    if (reply.ok && command.cmd === "help") answer.replaceChildren(...explain(reply));
+    this.#add(JSON.stringify(command), answer, reply.ok && how === "latest" ? command.cmd : undefined);
+  }
+
+  /**
+   * @param {string} sent
+   * @param {HTMLElement} answer
+   * @param {string} [repeated] A drag sends dozens of commands a second. Only its latest of each name is kept.
+   */
+  #add(sent, answer, repeated) {
+    const entry = make("li", "");
+    entry.append(make("p", shorten(sent, SENT_CHARACTERS_MAX), "sent"), answer);
+    if (repeated) {
+      entry.dataset.repeated = repeated;
+      this.#log.querySelector(`[data-repeated="${repeated}"]:nth-last-child(-n + 2)`)?.remove();
+    }
+    this.#log.append(entry);
+    if (this.#log.childElementCount > ENTRIES_MAX) this.#log.firstElementChild?.remove();
+    this.#scrollToLatest();
+  }
+
+  /** A long reply is shown from its start. */
+  #scrollToLatest() {
     if (this.#scrollIsDue) return;
     this.#scrollIsDue = true;
     requestAnimationFrame(() => {
       this.#scrollIsDue = false;
-      this.#log.scrollTop = this.#log.scrollHeight;
+      const latest = this.#log.lastElementChild;
+      if (latest instanceof HTMLElement) this.#log.scrollTop = latest.offsetTop;
     });
   }
 }
 
 /**
- * @param {string} text A JSON object; or a command's name alone; or `help` and a command's name.
- * @returns {Command | string} The command, which the server will check, or why there is none.
+ * @param {string} text A JSON object; a command's name, alone or before an object of fields; or `help` and a name.
+ * @returns {Loose | string} The command, which the server will check, or why there is none.
  */
 function parse(text) {
-  const [, cmd, topic] = text.match(/^([a-z]+)(?:\s+([a-z]+))?$/i) ?? [];
-  if (cmd && (!topic || cmd === "help")) return /** @type {Command} */ ({ cmd, command: topic });
+  const [, word, rest] = text.match(/^([a-z_]*)\s*([^]*)$/i) ?? [];
+  const cmd = word.toLowerCase();
+  if (!rest) return { cmd };
+  if (cmd === "help" && /^\w+$/.test(rest)) return { cmd, command: rest };
+  const advice = cmd
+    ? `fields are given as a JSON object, as in add {"pos":[0,5]}. Type help ${cmd} for those of ${cmd}.`
+    : 'a command is a JSON object, with names in double quotes, as in {"cmd":"add","pos":[0,5]}. Type help for more.';
   try {
-    const command = JSON.parse(text);
-    return command?.constructor === Object ? command : 'Not sent: a command is an object, such as {"cmd":"help"}.';
-  } catch (error) {
-    return `Not sent: ${error}`;
+    const fields = JSON.parse(rest);
+    return isObject(fields) ? inLowerCase(cmd ? { cmd, ...fields } : fields) : advice;
+  } catch {
+    return advice;
   }
 }
 

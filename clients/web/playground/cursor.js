@@ -12,8 +12,9 @@ const ZOOMS = { "+": 1.25, "=": 1.25, "-": 0.8 };
  * The keyboard's pointer. Arrows move it, or with Shift the view; Enter is its button; + and - zoom.
  * @param {import("./view.js").View} view
  * @param {(start: Touch) => Gesture} useTool
+ * @param {() => boolean} arrowsDrive If so, they move the cursor only once Tab or Enter has shown it.
  */
-export function watchCursor(view, useTool) {
+export function watchCursor(view, useTool, arrowsDrive) {
   const { canvas, camera, overlays } = view;
   /** @type {Vec2 | undefined} */
   let cursor;
@@ -40,12 +41,15 @@ export function watchCursor(view, useTool) {
     const [step, zoom] = [STEPS[event.key], ZOOMS[event.key]];
     if (event.key === "Escape") return hide();
     if (event.ctrlKey || event.metaKey || event.altKey || !(step || zoom || event.key === "Enter")) return;
+    if (step && !cursor && !event.shiftKey && arrowsDrive()) return;
     event.preventDefault();
+    const wasHidden = !cursor;
     const at = show();
     if (zoom) {
       camera.drag(at, at, zoom);
     } else if (!step) {
-      stroke ??= new Stroke(view, useTool, at, event.timeStamp);
+      if (wasHidden) return; // Nothing is done at a place that the user has not seen.
+      if (!event.repeat) stroke ??= new Stroke(view, useTool, at, event.timeStamp);
     } else if (event.shiftKey) {
       camera.drag(at, minus(at, step));
     } else {

@@ -8,6 +8,9 @@ const MANY_LINKS = 500;
 /** A joint's mark shrinks with the view, up to `maxPx`. Below `minPx` it would only hide its bodies. */
 const MARK = { metres: 0.06, minPx: 1, maxPx: 5 };
 
+/** @param {{ scale: number }} camera */
+export const showsMarks = ({ scale }) => MARK.metres * scale >= MARK.minPx;
+
 /** @param {Link} link */
 const hasLength = ({ kind }) => kind === "rod" || kind === "rope" || kind === "spring";
 
@@ -35,7 +38,7 @@ export function paintLines(pen, world, poses) {
  */
 export function paintJoints(pen, world, poses) {
   const radius = Math.min(MARK.maxPx, MARK.metres * pen.camera.scale);
-  if (radius < MARK.minPx) return;
+  if (!showsMarks(pen.camera)) return;
   const marks = [];
   for (const link of world.links.values()) {
     const path = !hasLength(link) && pathOf(link, world, poses);

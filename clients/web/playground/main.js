@@ -1,5 +1,7 @@
 import { Console } from "./console.js";
 import { watchCursor } from "./cursor.js";
+import { Driving } from "./driving.js";
+import { Editor } from "./editor.js";
 import { setUpFiles } from "./files.js";
 import { Inspector } from "./inspector.js";
 import { Notices } from "./notices.js";
@@ -8,6 +10,7 @@ import { setUpPlots } from "./plots.js";
 import { watchPointers } from "./pointers.js";
 import { setUpSummary } from "./readouts.js";
 import { Session } from "./session.js";
+import { setUpShortcuts } from "./shortcuts.js";
 import { setUpSliders } from "./sliders.js";
 import { Timeline } from "./timeline.js";
 import { setUpToolbar } from "./toolbar.js";
@@ -19,17 +22,20 @@ const session = new Session(notices);
 session.onJoin(paceSnapshots);
 
 const view = new View(session);
-const useTool = setUpToolbar({ session, view, material: setUpSliders(session) });
+const timeline = new Timeline(session, view);
+const editor = new Editor(session, timeline, notices);
+const driving = new Driving(session, view);
+const useTool = setUpToolbar({ session, editor, view, notices, material: setUpSliders(session, editor) });
 watchPointers(view, useTool);
-watchCursor(view, useTool);
+watchCursor(view, useTool, () => driving.isOn);
+setUpShortcuts(editor, view.canvas);
 
-new Timeline(session, view);
-setUpFiles(session, view, notices);
+setUpFiles({ session, editor, view, notices, timeline });
 new Inspector(session, view);
-setUpSummary(session);
+setUpSummary(session, timeline, view);
 setUpPlots(session);
 setUpPicker(session);
-setUpGallery(session);
-new Console(session);
+setUpGallery(session, notices);
+new Console(session, editor);
 
 session.join();

@@ -1,6 +1,6 @@
 import { find } from "./dom.js";
 
-const FLASH_MS = 4000;
+const SHOWN_MS = { news: 3000, warning: 6000 };
 
 /** A word for the header, and what to say over the world. */
 const STATUSES = {
@@ -11,7 +11,7 @@ const STATUSES = {
   refused: ["Refused", ""],
 };
 
-/** Tells the user how the connection stands, and what went wrong. */
+/** Tells the user how the connection stands, what was done, and what went wrong. */
 export class Notices {
   #status = find("#status", HTMLElement);
   #notice = find("#notice", HTMLElement);
@@ -29,15 +29,29 @@ export class Notices {
     this.#show(reason);
   }
 
-  /** @param {string} text */
-  flash(text) {
-    this.#show(text);
-    this.#timer = window.setTimeout(() => this.#show(this.#lasting), FLASH_MS);
+  /** @param {string} text What went wrong. */
+  warn(text) {
+    this.#flash(text, "warning");
   }
 
   /** @param {string} text */
-  #show(text) {
+  tell(text) {
+    this.#flash(text, "news");
+  }
+
+  /**
+   * @param {string} text
+   * @param {keyof typeof SHOWN_MS} kind
+   */
+  #flash(text, kind) {
+    this.#show(text, kind);
+    this.#timer = window.setTimeout(() => this.#show(this.#lasting), SHOWN_MS[kind]);
+  }
+
+  /** @param {string} text */
+  #show(text, kind = "warning") {
     clearTimeout(this.#timer);
+    this.#notice.className = kind;
     this.#notice.textContent = text;
     this.#notice.hidden = !text;
   }

@@ -8,10 +8,12 @@
  * @property {number} time
  * @property {{ bodies: Body[], links: Map<number, Link> }} contents
  * @property {Float64Array} poses The x, y and angle of each of those bodies.
+ * @property {number} bytes Of the poses, unless they are those of the moment before.
  */
 
 const POSE_SIZE = 3;
 const BYTES_MAX = 64e6;
+const SLEEP_MOMENTS_MAX = 600;
 
 /**
  * What this tab has seen of a world, as far back as the server can rewind it. A rewind forgets what came after, so
@@ -24,10 +26,13 @@ export class Past {
   /** @type {Moment["contents"] | undefined} */
   #contents;
   #bytes = 0;
+  /** Whether the world has slept, unedited, since the newest moment. */
+  #isStill = false;
 
   /** @param {World} world */
   constructor(world) {
     this.#world = world;
+    world.on("sleep", ({ asleep }) => (this.#isStill &&= asleep));
     this.record();
   }
 
@@ -38,9 +43,12 @@ export class Past {
 
   /** @param {Extract<ServerEvent, { event: "change" }>} change */
   note({ tick, settings, bodies, links, removed }) {
-    if ([bodies, links, removed.bodies, removed.links].some(({ length }) => length > 0)) this.#contents = undefined;
+    const isEdit = [bodies, links, removed.bodies, removed.links].some(({ length }) => length > 0);
+    const isLater = tick !== this.#moments.at(-1)?.tick;
+    if (isEdit) this.#contents = undefined;
     // No snapshot tells that a still world has begun to keep history, or that a sleeping one has grown older.
-    if (settings && (tick === this.#world.tick || this.#world.asleep)) this.record(tick);
+    if (this.#world.asleep || (settings && tick === this.#world.tick)) this.record(tick);
+    if (isEdit && !isLater) this.#isStill = false;
   }
 
   /** Keeps the world as it stands. */
@@ -51,6 +59,8 @@ export class Past {
     // A rewind undoes the edits made at its tick, but for those at the very first.
     if (this.#moments[0]?.tick === tick) this.forgetFrom(tick);
     if (this.#moments.at(-1)?.tick === tick) return;
+    if (this.#isStill) this.#fillSleep(tick);
+    this.#isStill = this.#world.asleep;
 
     const contents = (this.#contents ??= {
       bodies: [...this.#world.bodies.values()],
@@ -62,9 +72,25 @@ export class Past {
       poses[POSE_SIZE * i + 1] = pos[1];
       poses[POSE_SIZE * i + 2] = angle;
     });
-    this.#moments.push({ tick, time, contents, poses });
+    this.#moments.push({ tick, time, contents, poses, bytes: poses.byteLength });
     this.#bytes += poses.byteLength;
     while (this.#moments[0].time < time - settings.history || this.#bytes > BYTES_MAX) this.#drop(0);
+  }
+
+  /**
+   * A sleeping world sends nothing, and yet the server can rewind to any moment of its sleep. All are like the first.
+   * @param {number} end The tick of the next moment.
+   */
+  #fillSleep(end) {
+    const last = this.#moments.at(-1);
+    if (!last) return;
+    const { rate, history } = this.#world.settings;
+    const span = Math.min(end - last.tick, Math.floor(history * rate));
+    const stride = Math.ceil(span / SLEEP_MOMENTS_MAX);
+    for (let back = span - 1 - ((span - 2) % stride); back > 0; back -= stride) {
+      const tick = end - back;
+      this.#moments.push({ ...last, tick, time: last.time + (tick - last.tick) / rate, bytes: 0 });
+    }
   }
 
   /** @param {number} tick */
@@ -89,6 +115,6 @@ export class Past {
 
   /** @param {0 | -1} end */
   #drop(end) {
-    this.#bytes -= this.#moments.splice(end, 1)[0].poses.byteLength;
+    this.#bytes -= this.#moments.splice(end, 1)[0].bytes;
   }
 }

@@ -1,33 +1,42 @@
 // Which world a URL names, and what that world is made from if it is missing.
+/** @import { Commands } from "../orrery.js" */
 
 export const HOME = "playground";
-const HOME_SCENE = "toybox";
+export const HOME_SCENE = "toybox";
 const SCENE_PREFIX = "scene-";
 /** How far back the timeline goes. */
 export const HISTORY_SECONDS = 10;
+/** @type {Commands["create"]["fields"]} */
+export const EMPTY_BOX = { history: HISTORY_SECONDS, bounds: { min: [-8, 0], max: [8, 9] } };
 
-export function worldInUrl() {
-  return new URLSearchParams(location.search).get("world") || HOME;
-}
+const inUrl = (/** @type {string} */ name) => new URLSearchParams(location.search).get(name);
+const URL_ASKS_FOR_LOCAL = inUrl("local") !== null;
+
+/** Whether the worlds run in this page, with no server. */
+export const IS_LOCAL = URL_ASKS_FOR_LOCAL || "local" in document.documentElement.dataset;
+
+export const urlNamesWorld = () => Boolean(inUrl("world"));
+export const worldInUrl = () => inUrl("world") || HOME;
 
 /** @param {string} world */
-export function urlOfWorld(world) {
-  return `?${new URLSearchParams({ world })}`;
-}
+export const urlOfWorld = (world) => `?${URL_ASKS_FOR_LOCAL ? "local&" : ""}${new URLSearchParams({ world })}`;
 
 /** @param {string} scene */
-export function worldOfScene(scene) {
-  return scene === HOME_SCENE ? HOME : SCENE_PREFIX + scene;
-}
+export const worldOfScene = (scene) => SCENE_PREFIX + scene;
+
+/** @param {string} world */
+export const sceneOfWorld = (world) =>
+  (world.startsWith(SCENE_PREFIX) && world.slice(SCENE_PREFIX.length)) || undefined;
+
+export const newRoom = () => `room-${Math.random().toString(36).slice(2, 8)}`;
 
 /**
  * A scene's world goes with its last visitor, because the large ones never sleep.
  * @param {string} world
- * @returns {import("../orrery.js").Commands["create"]["fields"]}
+ * @returns {Commands["create"]["fields"]}
  */
 export function recipeFor(world) {
-  const history = HISTORY_SECONDS;
+  const [history, scene] = [HISTORY_SECONDS, sceneOfWorld(world)];
   if (world === HOME) return { history, scene: HOME_SCENE };
-  if (world.startsWith(SCENE_PREFIX)) return { history, scene: world.slice(SCENE_PREFIX.length), temporary: true };
-  return { history, bounds: { min: [-8, 0], max: [8, 9] } };
+  return scene ? { history, scene, temporary: true } : EMPTY_BOX;
 }

@@ -1,24 +1,27 @@
 import { connect, OrreryError } from "../orrery.js";
 import { ignoring } from "../orrery/errors.js";
 import { FIRST_SUBSCRIPTION } from "./pacing.js";
-import { recipeFor, urlOfWorld, worldInUrl } from "./places.js";
+import { EMPTY_BOX, IS_LOCAL, recipeFor, urlNamesWorld, urlOfWorld, worldInUrl } from "./places.js";
 import { Token } from "./token.js";
 /** @import { Command, Commands, World } from "../orrery.js" */
 
 const RETRY_MS = 1000;
+/** What `load` puts around a scene. */
+const ENVELOPE_BYTES = '{"cmd":"load","scene":,"keep_mark":true}'.length;
 
 /** The page's stay in one world after another. The URL says which. */
 export class Session {
   /** @type {World | undefined} */
   world;
-  /** @type {() => Promise<unknown> | undefined} Awaited before whatever the user does to the world. */
-  prepare = () => undefined;
+  token = new Token(
+    () => this.join(),
+    (name) => this.visit(name),
+  );
   /** @type {((world: World) => void)[]} */
   #joinListeners = [];
-  /** @type {WeakSet<object>} */
-  #polls = new WeakSet();
+  /** @type {WeakMap<object, "nothing" | "latest">} */
+  #shownAs = new WeakMap();
   #visits = 0;
-  #token = new Token(() => this.join());
   #notices;
 
   /** @param {import("./notices.js").Notices} notices */
@@ -32,8 +35,13 @@ export class Session {
     this.#joinListeners.push(listener);
   }
 
-  /** @param {string} name */
-  visit(name) {
+  /**
+   * @param {string} name
+   * @param {Commands["create"]["fields"]} [recipe] Makes the world, in place of the one that its name stands for.
+   * @returns {Promise<void>} With a `recipe`, it rejects if that is refused, and the page stays where it is.
+   */
+  async visit(name, recipe) {
+    if (recipe) await this.world?.send({ cmd: "create", world: name, ...recipe });
     if (name !== worldInUrl()) history.pushState(null, "", urlOfWorld(name));
     return this.join();
   }
@@ -41,30 +49,20 @@ export class Session {
   /** Leaves the present world for the one in the URL. */
   async join() {
     const visit = ++this.#visits;
-    const name = worldInUrl();
     this.world?.close();
     this.world = undefined;
     this.#notices.showStatus("joining");
     try {
-      const token = this.#token.value;
-      const world = await connect({ world: name, token, create: recipeFor(name), subscribe: FIRST_SUBSCRIPTION });
+      const world = await this.#connect(worldInUrl());
       if (visit === this.#visits) this.#arrive(world);
       else world.close();
     } catch (error) {
       if (!(error instanceof OrreryError)) throw error;
       if (visit !== this.#visits) return;
-      if (error.code !== "disconnected") return this.#refused(error);
+      if (error.code !== "disconnected" || IS_LOCAL) return this.#refused(error);
       this.#notices.showStatus("away");
       setTimeout(() => visit === this.#visits && this.join(), RETRY_MS);
     }
-  }
-
-  /**
-   * Sends a command for the user, who is told if it fails.
-   * @param {Command} command
-   */
-  run(command) {
-    return this.attempt((world) => world.send(command));
   }
 
   /**
@@ -73,22 +71,11 @@ export class Session {
    * @returns {Promise<T | undefined>} Nothing if it failed, which the user is told.
    */
   async attempt(act) {
-    await this.prepare();
-    return this.attemptAtOnce(act);
-  }
-
-  /**
-   * The same, without waiting to `prepare`.
-   * @template T
-   * @param {(world: World) => Promise<T>} act
-   * @returns {Promise<T | undefined>}
-   */
-  async attemptAtOnce(act) {
     try {
       return this.world && (await act(this.world));
     } catch (error) {
       if (!(error instanceof OrreryError)) throw error;
-      if (error.code !== "disconnected") this.#notices.flash(error.message);
+      if (error.code !== "disconnected") this.#notices.warn(error.message);
       return undefined;
     }
   }
@@ -102,20 +89,60 @@ export class Session {
    */
   poll(cmd, fields) {
     const command = /** @type {{ cmd: Name } & Commands[Name]["fields"]} */ ({ cmd, ...fields });
-    this.#polls.add(command);
-    return this.attemptAtOnce((world) => world.send(command).catch(ignoring("not_found")));
+    this.showAs("nothing", command);
+    return this.attempt((world) => world.send(command).catch(ignoring("not_found")));
+  }
+
+  /**
+   * The server would close the connection on a message that is too large.
+   * @param {...unknown} scenes
+   */
+  async canLoad(...scenes) {
+    const most = (await this.poll("hello"))?.limits.message_bytes ?? Infinity;
+    return scenes.every((scene) => new Blob([JSON.stringify(scene)]).size + ENVELOPE_BYTES <= most);
+  }
+
+  /**
+   * Has the console show a command not at all, or only until the next of its kind in a drag.
+   * @param {"nothing" | "latest"} how
+   * @param {{ cmd: string }} command
+   */
+  showAs(how, command) {
+    this.#shownAs.set(command, how);
+    return /** @type {Command} */ (command);
   }
 
   /** @param {Command} command */
-  isPoll(command) {
-    return this.#polls.has(command) || command.cmd === "subscribe";
+  shownAs(command) {
+    if (command.cmd === "subscribe") return "nothing";
+    return command.cmd === "move" ? "latest" : this.#shownAs.get(command);
+  }
+
+  /** @param {string} world */
+  async #connect(world) {
+    const where = IS_LOCAL ? { local: true } : { token: this.token.checked() };
+    const options = { ...where, world, subscribe: FIRST_SUBSCRIPTION };
+    return connect({ ...options, create: recipeFor(world) }).catch((error) => {
+      // A world may have a name like those of the gallery's, though there is no such scene.
+      if (error.code === "not_found" && error.field === "scene") return connect({ ...options, create: EMPTY_BOX });
+      throw error;
+    });
   }
 
   /** @param {OrreryError} error */
-  #refused({ code, message }) {
-    if (code !== "unauthorized") return this.#notices.showStatus("refused", message);
-    this.#notices.showStatus("refused", "This server asks for a token. Reload the page to enter one.");
-    this.#token.ask();
+  async #refused({ code, field, message }) {
+    const visit = this.#visits;
+    const isForToken = code === "unauthorized" || code === "forbidden" || field === "token";
+    const worlds = code === "forbidden" ? await this.token.worlds() : [];
+    if (visit !== this.#visits) return;
+    if (worlds.length > 0 && !urlNamesWorld()) {
+      history.replaceState(null, "", urlOfWorld(worlds[0]));
+      await this.join();
+      return;
+    }
+    this.#notices.showStatus("refused", isForToken ? "Sign in to see this world." : message);
+    if (code === "forbidden") this.token.ask(`The last one cannot open "${worldInUrl()}": ${message}.`, worlds);
+    else if (isForToken) this.token.ask(`It did not accept the last one: ${message}.`);
   }
 
   /** @param {World} world */

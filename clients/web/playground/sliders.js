@@ -1,7 +1,9 @@
 import { blobsOf } from "./blobs.js";
+import { coalesce } from "./coalesce.js";
 import { find } from "./dom.js";
 import { follow } from "./follow.js";
 /** @import { Command, World } from "../orrery.js" */
+/** @import { Editor } from "./editor.js" */
 /** @import { Session } from "./session.js" */
 
 /** @param {World} world */
@@ -9,15 +11,16 @@ const dynamicBodies = (world) => [...world.bodies.values()].filter(({ type }) =>
 
 /**
  * @param {Session} session
+ * @param {Editor} editor
  * @returns {() => { restitution: number, friction: number }} What a new ball is made of.
  */
-export function setUpSliders(session) {
-  slider(session, "gravity", " m/s²", {
+export function setUpSliders(session, editor) {
+  slider(session, editor, "gravity", " m/s²", {
     read: ({ settings }) => -settings.gravity[1],
     write: ({ settings }, down) => ({ cmd: "configure", gravity: [settings.gravity[0], -down] }),
   });
-  const restitution = slider(session, "restitution", "", ofEveryBody("restitution"));
-  const friction = slider(session, "friction", "", ofEveryBody("friction"));
+  const restitution = slider(session, editor, "restitution", "", ofEveryBody("restitution"));
+  const friction = slider(session, editor, "friction", "", ofEveryBody("friction"));
   return () => ({ restitution: restitution.valueAsNumber, friction: friction.valueAsNumber });
 }
 
@@ -50,26 +53,26 @@ function ofEveryBody(field) {
 }
 
 /**
- * One command is under way at a time, so a quick slide over a large world sends its latest value and builds no queue.
  * @param {Session} session
+ * @param {Editor} editor
  * @param {string} id
  * @param {string} unit
  * @param {Quantity} quantity
  */
-function slider(session, id, unit, { read, write }) {
+function slider(session, editor, id, unit, { read, write }) {
   const input = find(`#${id}`, HTMLInputElement);
   const output = find(`output[for=${id}]`, HTMLOutputElement);
   const label = (/** @type {number} */ value) => (output.textContent = value.toFixed(2) + unit);
   let sending = false;
+  /** One slide, from the press to the letting go, is undone at once. */
+  let gesture = {};
+  const send = coalesce(async () => session.world && editor.run(write(session.world, input.valueAsNumber), gesture));
+  for (const type of ["pointerdown", "focus"]) input.addEventListener(type, () => (gesture = {}));
 
   input.addEventListener("input", async () => {
     label(input.valueAsNumber);
-    if (sending) return;
     sending = true;
-    for (let sent; sent !== input.valueAsNumber && session.world;) {
-      sent = input.valueAsNumber;
-      await session.run(write(session.world, sent));
-    }
+    await send();
     sending = false;
   });
 

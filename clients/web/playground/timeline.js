@@ -1,15 +1,16 @@
-import { find, onClick } from "./dom.js";
+import { find } from "./dom.js";
 import { Past } from "./past.js";
-import { HISTORY_SECONDS } from "./places.js";
 /** @import { World } from "../orrery.js" */
 
 const PRESENT = Infinity;
 
 /**
  * The slider under the world. Scrubbing pauses the world and shows its past in this tab alone, so nothing is lost by
- * looking. Whatever the user does next first rewinds the world to the moment on show.
+ * looking.
  */
 export class Timeline {
+  /** Called when another moment may be on show. */
+  onMove = () => {};
   #scrubber = find("#scrubber", HTMLInputElement);
   #session;
   #view;
@@ -17,8 +18,7 @@ export class Timeline {
   #past;
   /** Where the slider is. */
   #tick = PRESENT;
-  /** @type {Promise<unknown> | undefined} */
-  #rewinding;
+  #pausedToLook = false;
 
   /**
    * @param {import("./session.js").Session} session
@@ -28,9 +28,18 @@ export class Timeline {
     this.#session = session;
     this.#view = view;
     session.onJoin((world) => this.#follow(world));
-    session.prepare = () => this.#goOnFromHere();
     this.#scrubber.addEventListener("input", () => this.#scrub());
-    onClick("#keep-history", () => session.run({ cmd: "configure", history: HISTORY_SECONDS }));
+    this.#scrubber.addEventListener("change", () => this.#letGo());
+  }
+
+  /** The tick on show, unless that is the present. */
+  get pastTick() {
+    return this.#moment?.tick;
+  }
+
+  showPresent() {
+    this.#pausedToLook = false;
+    this.#show(PRESENT);
   }
 
   /** @returns The moment on show, unless that is the present. */
@@ -45,44 +54,45 @@ export class Timeline {
   #follow(world) {
     const past = (this.#past = new Past(world));
     let { epoch } = world;
-    world.on("status", (status) => status === "away" && (epoch = NaN)); // A new server counts epochs afresh.
+    let ownRewind = NaN;
+    world.on("reply", ({ command, reply }) => {
+      if (command.cmd === "rewind" && (command.world ?? world.name) === world.name) ownRewind = Object(reply).epoch;
+    });
+    world.on("status", (status) => status === "away" && (epoch = ownRewind = NaN)); // A new server counts epochs afresh.
     world.on("world", () => {
       const isSamePast = world.epoch === epoch;
-      past.forgetFrom(isSamePast || this.#rewinding ? world.tick : 0);
+      past.forgetFrom(isSamePast || world.epoch === ownRewind ? world.tick : 0);
       past.record();
       epoch = world.epoch;
-      this.#show(isSamePast ? this.#tick : PRESENT);
+      if (isSamePast) this.#show(this.#tick);
+      else this.showPresent();
     });
     world.on("change", (change) => {
       past.note(change);
-      if (change.settings) this.#show(change.settings.paused ? this.#tick : PRESENT);
+      if (change.settings && !change.settings.paused) this.showPresent();
+      else this.#show(this.#tick);
     });
     world.on("snapshot", () => {
       past.record();
       this.#show(this.#tick);
     });
-    this.#show(PRESENT);
+    this.showPresent();
   }
 
   #scrub() {
     const leavesPresent = this.#tick === PRESENT;
     const { value, max } = this.#scrubber;
     this.#show(value === max ? PRESENT : Number(value));
-    if (leavesPresent && !this.#session.world?.settings.paused) this.#session.attemptAtOnce((world) => world.pause());
+    if (!leavesPresent || this.#tick === PRESENT || this.#session.world?.settings.paused) return;
+    this.#pausedToLook = true;
+    this.#session.attempt((world) => world.pause());
   }
 
-  #goOnFromHere() {
-    const tick = this.#moment?.tick;
-    if (tick !== undefined) this.#rewinding ??= this.#rewind(tick);
-    return this.#rewinding;
-  }
-
-  /** @param {number} tick */
-  async #rewind(tick) {
-    await this.#session.attemptAtOnce((world) => world.rewind({ tick }));
-    await this.#session.poll("ping"); // By its reply, the mirror shows the rewound world.
-    this.#rewinding = undefined;
-    this.#show(PRESENT);
+  /** A world that was paused only to be looked at goes on when the slider is let go at the present. */
+  #letGo() {
+    if (this.#tick !== PRESENT || !this.#pausedToLook) return;
+    this.#pausedToLook = false;
+    this.#session.attempt((world) => world.resume());
   }
 
   /** @param {number} tick */
@@ -103,5 +113,6 @@ export class Timeline {
     find("#keep-history", HTMLElement).hidden = world.settings.history > 0;
     find("#looking-back", HTMLElement).hidden = !moment;
     this.#view.lookBack(moment && past.pictureOf(moment));
+    this.onMove();
   }
 }

@@ -1,14 +1,16 @@
 import { choose, find, onClick } from "./dom.js";
 import { follow } from "./follow.js";
+import { HISTORY_SECONDS } from "./places.js";
 import { TOOLS } from "./tools.js";
 /** @import { Bench, Gesture, Touch } from "./tools.js" */
 
 /**
- * The buttons over the world, and their keys.
+ * The buttons over the world.
  * @param {Omit<Bench, "option">} bench
  * @returns {(start: Touch) => Gesture} Begins a gesture with the chosen tool.
  */
-export function setUpToolbar({ session, view, material }) {
+export function setUpToolbar(bench) {
+  const { session, editor, view, notices } = bench;
   const tools = find("#tools", HTMLElement);
   const options = find("#tool-option", HTMLSelectElement);
   /** @type {Map<unknown, string>} What each tool was last set to. */
@@ -28,28 +30,15 @@ export function setUpToolbar({ session, view, material }) {
   for (const name of Object.keys(TOOLS)) onClick(`#tools [value=${name}]`, () => chooseTool(name));
   chooseTool("grab");
 
-  onClick("#pause", () => session.run({ cmd: session.world?.settings.paused ? "resume" : "pause" }));
-  onClick("#step", () => session.run({ cmd: "step" }));
-  onClick("#reset", () => session.run({ cmd: "reset" }));
+  onClick("#pause", () => editor.run({ cmd: session.world?.settings.paused ? "resume" : "pause" }));
+  onClick("#step", () => editor.run({ cmd: "step" }));
+  onClick("#reset", async () => {
+    if (await editor.run({ cmd: "reset" })) notices.tell("The world is reset. Undo takes that back.");
+  });
+  onClick("#keep-history", () => editor.run({ cmd: "configure", history: HISTORY_SECONDS }));
   onClick("#fit", () => view.fit());
   const pause = find("#pause", HTMLElement);
   session.onJoin((world) => follow(world, () => (pause.ariaPressed = String(world.settings.paused))));
 
-  addEventListener("keydown", pressShortcut);
-  // After a click with a pointer, Space should pause, and not press that button again.
-  addEventListener("click", ({ detail, target }) => {
-    if (detail > 0 && target instanceof Element && target.closest("button")) view.canvas.focus({ preventScroll: true });
-  });
-  return (start) => chosen.begin({ session, view, material, option: () => options.value }, start);
-}
-
-/** @param {KeyboardEvent} event */
-function pressShortcut(event) {
-  const key = event.key === " " ? "Space" : event.key.toUpperCase();
-  const wantsKey = key === "Space" ? "#command, dialog *, select, button" : "#command, dialog *, select";
-  if (event.ctrlKey || event.metaKey || event.altKey || document.activeElement?.matches(wantsKey)) return;
-  const button = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
-  if (!(button instanceof HTMLElement)) return;
-  event.preventDefault();
-  if (!event.repeat || key === "N") button.click();
+  return (start) => chosen.begin({ ...bench, option: () => options.value }, start);
 }

@@ -1,7 +1,12 @@
 // What a press on the canvas does, whether it comes from a mouse, a finger or the keyboard.
+import { wholeOf } from "./blobs.js";
+import { together } from "./commands.js";
+import { unitOf } from "./drop.js";
+import { erase } from "./erase.js";
 import { extentOf, isRound, nearestShape } from "./figures.js";
-import { distance, minus, tidy, toLocal, toWorld } from "./geometry.js";
-/** @import { Body, Command, Link, Vec2 } from "../orrery.js" */
+import { distance, middle, minus, tidy, toLocal, toWorld } from "./geometry.js";
+import { grabOrDrop } from "./grab.js";
+/** @import { Body, Link, Vec2 } from "../orrery.js" */
 /** @import { Pen } from "./pen.js" */
 
 /** @typedef {{ pixel: Vec2, point: Vec2, when: number }} Touch On the canvas, in the world, and in ms. */
@@ -18,14 +23,20 @@ import { distance, minus, tidy, toLocal, toWorld } from "./geometry.js";
 /**
  * @typedef {object} Bench What tools work with.
  * @property {import("./session.js").Session} session
+ * @property {import("./editor.js").Editor} editor
  * @property {import("./view.js").View} view
+ * @property {import("./notices.js").Notices} notices
  * @property {() => { restitution: number, friction: number }} material
  * @property {() => string} option Which of the tool's options is chosen.
  */
 
 /** @typedef {{ hint: string, options?: string[], begin: (bench: Bench, start: Touch) => Gesture }} Tool */
 
-const WALL_RADIUS_PX = 3;
+// These are in radii of a new ball.
+const WALL_WIDTH = 0.45;
+const PLANK_WIDTH = 0.8;
+/** It is soft and loses little, so that it is seen to bounce. */
+const SPRING = { frequency: 1, damping: 0.03 };
 /** The speed that a push gives, in lengths of its arrow a second. */
 const PUSH_RATE = 4;
 /** The speed that a blast gives a typical body at its centre, in radii of the blast a second. */
@@ -46,52 +57,17 @@ export const TOOLS = {
     begin: link,
   },
   push: { hint: "Drag from a body the way it should go.", begin: push },
-  wall: { hint: "Drag to draw a wall.", begin: wall },
-  erase: { hint: "Click or sweep over bodies and links.", begin: erase },
+  wall: { hint: "Drag to draw a", options: ["wall", "plank"], begin: wall },
+  erase: { hint: "Click or sweep over bodies and links, and let go.", begin: erase },
   blast: { hint: "Click for an explosion, or drag out its radius.", begin: blast },
 };
-
-/** @type {Tool["begin"]} */
-function grabOrDrop(bench, { point }) {
-  const body = bench.view.bodyAt(point, isDynamic);
-  if (!body) return { pans: true, end: (_, dragged) => dragged || drop(bench, point) };
-
-  // A point that is off a small bead would only spin it.
-  const isOff = isRound(body) && !nearestShape(point, body, bench.view.poseOf(body), 0);
-  const held = bench.session.attempt((world) => world.grab(body.id, isOff ? undefined : point));
-  /** @param {(grab: import("../orrery.js").Grab) => Promise<void>} act */
-  const withGrab = (act) => held.then((grab) => grab && bench.session.attempt(() => act(grab)));
-  return {
-    move: (touch) => withGrab((grab) => grab.move(touch.point, touch.when)),
-    end: (touch) => withGrab((grab) => grab.throw(touch.when)),
-    cancel: () => withGrab((grab) => grab.release()),
-  };
-}
-
-/**
- * @param {Bench} bench
- * @param {Vec2} pos
- */
-function drop({ session, view: { camera }, material, option }, pos) {
-  const pixels = Math.max(10, Math.min(camera.width, camera.height) / 32) * (0.8 + 0.6 * Math.random());
-  const size = (/** @type {number} */ radii) => tidy((radii * pixels) / camera.scale);
-  const made = { pos, ...material() };
-  /** @type {Record<string, Command>} */
-  const commands = {
-    ball: { cmd: "add", ...made, radius: size(1) },
-    box: { cmd: "add", shape: "box", ...made, size: [size(2), size(2)] },
-    capsule: { cmd: "add", shape: "capsule", ...made, length: size(2), radius: size(0.6) },
-    blob: { cmd: "blob", pos, radius: size(2.5), friction: made.friction },
-  };
-  session.run(commands[option()]);
-}
 
 /**
  * A rod, rope or spring holds a ball by its centre, and any other shape by the point under the pointer. A hinge or a
  * weld is made where the drag ends.
  * @type {Tool["begin"]}
  */
-function link({ session, view, option }, start) {
+function link({ editor, view, option }, start) {
   const kind = /** @type {Link["kind"]} */ (option());
   /**
    * @param {Vec2} point
@@ -115,14 +91,14 @@ function link({ session, view, option }, start) {
       const [a, b] = first.body ? [first, second] : [second, first];
       if (!a.body) return;
       const ends = { a: a.body.id, ...(b.body ? { b: b.body.id } : { anchor: b.point }), kind };
-      if (kind === "hinge" || kind === "weld") session.run({ cmd: "link", ...ends, at: b.body && point });
-      else if (dragged) session.run({ cmd: "link", ...ends, at_a: a.at, at_b: b.at });
+      if (kind === "hinge" || kind === "weld") editor.run({ cmd: "link", ...ends, at: b.body && point });
+      else if (dragged) editor.run({ cmd: "link", ...ends, at_a: a.at, at_b: b.at, ...(kind === "spring" && SPRING) });
     },
   };
 }
 
 /** @type {Tool["begin"]} */
-function push({ session, view }, start) {
+function push({ editor, view }, start) {
   const body = view.bodyAt(start.point, isDynamic);
   if (!body) return { pans: true };
   return {
@@ -135,44 +111,38 @@ function push({ session, view }, start) {
       pen.stroke(pen.theme.accent, 3);
     },
     end({ point }, dragged) {
-      const [x, y] = minus(point, start.point).map((metres) => tidy(metres * PUSH_RATE * body.mass));
-      if (dragged) session.run({ cmd: "push", body: body.id, impulse: [x, y] });
+      if (!dragged || !view.picture) return;
+      const impulseOn = (/** @type {number} */ mass) =>
+        minus(point, start.point).map((m) => tidy(m * PUSH_RATE * mass));
+      const parts = wholeOf(body, view.picture).filter(isDynamic);
+      editor.run(together(parts.map(({ id, mass }) => ({ cmd: "push", body: id, impulse: impulseOn(mass) }))));
     },
   };
 }
 
-/** @type {Tool["begin"]} */
-function wall({ session, view }, start) {
+/**
+ * A wall is static, and a plank is a box that falls.
+ * @type {Tool["begin"]}
+ */
+function wall({ editor, view, material, option }, start) {
+  const isPlank = option() === "plank";
+  const width = tidy(unitOf(view) * (isPlank ? PLANK_WIDTH : WALL_WIDTH));
   return {
-    paint: (pen, { point }) => pen.trace([start.point, point]).stroke(pen.theme.accent, 2 * WALL_RADIUS_PX),
+    paint: (pen, { point }) => pen.trace([start.point, point]).stroke(pen.theme.accent, width * view.camera.scale),
     end({ point }, dragged) {
-      const radius = tidy(WALL_RADIUS_PX / view.camera.scale);
-      if (dragged) session.run({ cmd: "add", shape: "segment", points: [start.point, point], radius });
+      if (!dragged) return;
+      const [dx, dy] = minus(point, start.point);
+      const size = [tidy(distance(point, start.point)), width];
+      const pos = view.camera.toTidyWorld(view.camera.toCanvas(middle(point, start.point)));
+      const plank = { shape: "box", pos, angle: tidy(Math.atan2(dy, dx)), size, friction: material().friction };
+      const segment = { shape: "segment", points: [start.point, point], radius: width / 2 };
+      editor.run({ cmd: "add", ...(isPlank ? plank : segment) });
     },
   };
 }
 
 /** @type {Tool["begin"]} */
-function erase({ session, view }, start) {
-  // What is erased stays on the screen until the server says that it is gone.
-  const [bodies, links] = [new Set(), new Set()];
-  const move = (/** @type {Touch} */ { point }) => {
-    const body = view.bodyAt(point);
-    const tie = body ? undefined : view.linkAt(point);
-    if (body && !bodies.has(body.id)) {
-      bodies.add(body.id);
-      session.run({ cmd: "remove", body: body.id });
-    } else if (tie && !links.has(tie.id) && !bodies.has(tie.a) && !bodies.has(tie.b)) {
-      links.add(tie.id);
-      session.run({ cmd: "remove", link: tie.id });
-    }
-  };
-  move(start);
-  return { move };
-}
-
-/** @type {Tool["begin"]} */
-function blast({ session, view }, { point: pos }) {
+function blast({ editor, view }, { point: pos }) {
   const { width, height, scale } = view.camera;
   const radiusTo = (/** @type {Vec2} */ point) => tidy(distance(pos, point) || Math.min(width, height) / 3 / scale);
   return {
@@ -183,8 +153,8 @@ function blast({ session, view }, { point: pos }) {
     },
     end({ point }) {
       const radius = radiusTo(point);
-      const impulse = tidy(BLAST_RATE * radius * massPerMetre(session.world?.bodies.values() ?? [], pos, radius));
-      session.run({ cmd: "explode", pos, radius, impulse });
+      const impulse = tidy(BLAST_RATE * radius * massPerMetre(view.picture?.bodies.values() ?? [], pos, radius));
+      editor.run({ cmd: "explode", pos, radius, impulse });
     },
   };
 }

@@ -1,6 +1,6 @@
 // The ways to another world: the picker, the buttons beside it, and the gallery.
 import { choose, find, make, onClick } from "./dom.js";
-import { HOME, worldInUrl, worldOfScene } from "./places.js";
+import { HOME, HOME_SCENE, IS_LOCAL, newRoom, worldInUrl, worldOfScene } from "./places.js";
 /** @import { Session } from "./session.js" */
 
 const REFRESH_MS = 3000;
@@ -15,7 +15,7 @@ const BLURBS = {
   galton: "A bell curve",
   billiards: "The break",
   bridge: "Links that snap",
-  platformer: "A game level",
+  platformer: "Run and jump",
   orrery: "Planets in orbit",
   pile: "1,000 in a heap",
   swarm: "A gas of 1,000",
@@ -24,7 +24,7 @@ const BLURBS = {
   pyramid: "A stack of boxes",
   dominoes: "One tips the next",
   ragdoll: "Hinges with limits",
-  car: "Wheels and motors",
+  car: "Drive over hills",
   jelly: "Soft bodies",
   lander: "Feet that feel",
   demolition: "An explosion",
@@ -59,12 +59,16 @@ export function setUpPicker(session) {
     refresh();
   });
   picker.addEventListener("change", () => session.visit(picker.value));
+  find("#go-main", HTMLElement).hidden = IS_LOCAL;
   onClick("#go-main", () => session.visit("main"));
-  onClick("#go-new", () => session.visit(`room-${Math.random().toString(36).slice(2, 8)}`));
+  onClick("#go-new", () => session.visit(newRoom()));
 }
 
-/** @param {Session} session */
-export function setUpGallery(session) {
+/**
+ * @param {Session} session
+ * @param {import("./notices.js").Notices} notices
+ */
+export function setUpGallery(session, notices) {
   const gallery = find("#gallery", HTMLElement);
 
   /** @param {string} scene */
@@ -74,7 +78,7 @@ export function setUpGallery(session) {
     card.append(make("b", scene), make("small", BLURBS[scene] ?? ""));
     card.addEventListener("click", () => {
       const isHere = session.world?.name === card.value && session.world.status === "open";
-      if (isHere) session.run({ cmd: "reset" });
+      if (isHere) notices.tell("This is that scene. Reset starts it again.");
       else session.visit(card.value);
       scrollTo({ top: 0 }); // On a phone, the world is above the gallery.
     });
@@ -83,7 +87,7 @@ export function setUpGallery(session) {
 
   session.onJoin(async () => {
     const hello = gallery.hasChildNodes() ? undefined : await session.poll("hello");
-    const cards = hello?.scenes.map(cardOf).sort((a, b) => Number(b.value === HOME) - Number(a.value === HOME));
+    const cards = hello?.scenes.sort((a, b) => Number(b === HOME_SCENE) - Number(a === HOME_SCENE)).map(cardOf);
     if (cards) gallery.replaceChildren(...cards);
     choose(gallery, worldInUrl());
   });
