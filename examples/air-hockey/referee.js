@@ -5,45 +5,35 @@ import { createServer } from "node:http";
 
 import { connect } from "orrery";
 
-import { bodiesAt, SETTINGS } from "./table.js";
+import { keepScore } from "./rules.js";
+import { SETTINGS } from "./table.js";
 
-const WINNING_SCORE = 7;
 const [url = "http://127.0.0.1:7070", port = "7071"] = process.argv.slice(2);
 
-const world = await connect({ url, world: "hockey", create: { ...SETTINGS, if_exists: "replace" } });
-/** @type {{ left: number, right: number, winner?: string }} */
-let score = { left: 0, right: 0 };
-
-function setTable() {
-  return world.add({ bodies: bodiesAt(score) });
+/**
+ * @param {unknown} cause
+ * @returns {never}
+ */
+function quit(cause) {
+  console.error(`referee: ${cause instanceof Error ? cause.message : cause}`);
+  process.exit(1);
 }
 
-/** @param {"left" | "right"} scorer */
-function award(scorer) {
-  if (score.winner) score = { left: 0, right: 0 };
-  if (++score[scorer] === WINNING_SCORE) score.winner = scorer;
-  console.log(`${score.left} : ${score.right}`);
-  return world.batch({
-    commands: [
-      { cmd: "set", body: "centre-line", data: score },
-      { cmd: "set", body: "puck", pos: [scorer === "left" ? 0.3 : -0.3, 0], vel: [0, 0] },
-    ],
-  });
-}
-
-world.on("sensor", ({ sensor, state }) => {
-  if (state === "enter") award(world.body(sensor)?.name === "left-goal" ? "right" : "left").catch(console.error);
+const world = await connect({ url, world: "hockey", create: { ...SETTINGS, if_exists: "replace" } }).catch(quit);
+world.on("status", (status) => {
+  if (status === "closed") quit(world.refusal ?? "the world has been destroyed");
+  console.error(`referee: the server is ${status === "away" ? "away; reconnecting" : "back"}`);
 });
-world.on("status", (status) => status === "open" && setTable().catch(console.error));
-await setTable();
+await keepScore(world).catch(quit);
 
 const pages = createServer(async (request, response) => {
-  const path = request.url?.split("?")[0];
+  const path = request.url?.split("?")[0] ?? "";
   if (path === "/orrery.js") return response.writeHead(302, { Location: new URL(path, url).href }).end();
-  if (path !== "/" && path !== "/player.js") return response.writeHead(404).end();
-  const [file, type] = path === "/" ? ["index.html", "text/html"] : ["player.js", "text/javascript"];
+  if (!/^\/((player|rules|table)\.js)?$/.test(path)) return response.writeHead(404).end();
+  const [file, type] = path === "/" ? ["index.html", "text/html"] : [`.${path}`, "text/javascript"];
   response.writeHead(200, { "Content-Type": type }).end(await readFile(new URL(file, import.meta.url)));
 });
+pages.on("error", quit);
 pages.listen(Number(port), "127.0.0.1", () => {
   const address = /** @type {import("node:net").AddressInfo} */ (pages.address());
   console.log(`play at http://127.0.0.1:${address.port}/?left and http://127.0.0.1:${address.port}/?right`);
