@@ -7,6 +7,7 @@ import { after } from "node:test";
 import { chromium } from "playwright-core";
 
 const PATIENCE_MS = 60_000;
+const FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic"];
 
 const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium"));
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
@@ -15,9 +16,21 @@ assert.ok(executablePath, "install chromium, or set CHROMIUM to a browser's path
 let launching;
 after(async () => (await launching)?.close());
 
-/** Opens a tab for as long as the test lasts. An uncaught exception in it fails the test. */
-export async function openTab(t, url, options = {}) {
-  const browser = await (launching ??= chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }));
+function offerWebGl(offered) {
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, options) {
+    if (kind !== "webgl2") return getContext.call(this, kind, options);
+    return offered ? getContext.call(this, kind, { ...options, failIfMajorPerformanceCaveat: false }) : null;
+  };
+}
+
+/**
+ * Opens a tab for as long as the test lasts. An uncaught exception in it fails the test.
+ * @param {object} [options] Playwright's for a page; `before`, a function that runs before each page's scripts; and
+ *   `webgl`. A tab has none by default, since it runs in software and is slow.
+ */
+export async function openTab(t, url, { before, webgl, ...options } = {}) {
+  const browser = await (launching ??= chromium.launch({ executablePath, args: FLAGS }));
   const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, ...options });
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
@@ -26,6 +39,8 @@ export async function openTab(t, url, options = {}) {
     await page.close();
     assert.deepEqual(errors, []);
   });
+  await page.addInitScript(offerWebGl, Boolean(webgl));
+  if (before) await page.addInitScript(before);
   if (url) await page.goto(url);
   return page;
 }

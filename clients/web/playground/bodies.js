@@ -1,22 +1,25 @@
 // How bodies look. Small ones get less detail, so that a crowd is quick to draw.
 import { batchesOf } from "./batches.js";
-import { blobsOf } from "./blobs.js";
 import { colorOf } from "./colors.js";
 import { extentOf, figureOf, isRound } from "./figures.js";
 import { toWorld } from "./geometry.js";
 /** @import { Body, Frame, Pose } from "../orrery.js" */
+/** @import { Picture } from "./paint.js" */
 /** @import { Pen } from "./pen.js" */
 
 /** A ball whose radius is fewer device pixels is drawn as a square, which is quicker and looks the same. */
 const SPECK_PX = 2;
 /** A ball with a smaller radius has no rim and shows no spin. */
-const DETAIL_PX = 5;
+export const DETAIL_PX = 5;
+/** The spot that shows a ball's spin, in parts of its radius. */
+export const SPOT = { at: 0.58, radius: 0.17, color: "#fff", alpha: 0.75 };
 const MANY_BODIES = 500;
 const ASLEEP_ALPHA = 0.55;
 const SENSOR_ALPHA = 0.45;
 
 /** @type {(body: Body, sensor: boolean) => number} */
-const alphaOf = ({ asleep, type }, sensor) => (sensor ? SENSOR_ALPHA : asleep && type === "dynamic" ? ASLEEP_ALPHA : 1);
+export const alphaOf = ({ asleep, type }, sensor) =>
+  sensor ? SENSOR_ALPHA : asleep && type === "dynamic" ? ASLEEP_ALPHA : 1;
 
 /**
  * A static compound, or a backdrop that nothing meets, lies beneath the rest and is not painted with them.
@@ -25,41 +28,52 @@ const alphaOf = ({ asleep, type }, sensor) => (sensor ? SENSOR_ALPHA : asleep &&
 export const isScenery = ({ type, shapes, mask }) => type === "static" && (shapes !== undefined || mask === 0);
 
 /**
+ * Visits the bodies that are drawn one by one, which are all but scenery and the beads of blobs.
  * @param {Pen} pen
- * @param {import("./paint.js").Picture} world
+ * @param {Picture} world
  * @param {Frame["poses"]} poses
+ * @param {Body[][]} blobs
+ * @param {(body: Body, pose: Pose, extent: number, plain: boolean, color: string) => void} visit The extent is in
+ *   pixels. A plain body is a small one in a crowd.
  */
-export function paintBodies(pen, world, poses) {
-  const { bodies } = world;
-  const blobs = blobsOf(world);
-  for (const beads of blobs) paintBlob(pen, beads, poses, colorOf(beads[0], bodies.size));
-
+export function eachBodyInView({ camera }, { bodies }, poses, blobs, visit) {
   const beads = new Set(blobs.flat());
   const isCrowd = bodies.size > MANY_BODIES;
   const particlePx = isCrowd ? 1.5 : 3;
   for (const body of bodies.values()) {
     const pose = poses.get(body.id) ?? body;
-    const extent = body.shape === "particle" ? particlePx : Math.max(extentOf(body) * pen.camera.scale, 0.7);
-    if (!pen.camera.sees(pose.pos, extent + 2) || beads.has(body) || isScenery(body)) continue;
+    const extent = body.shape === "particle" ? particlePx : Math.max(extentOf(body) * camera.scale, 0.7);
+    if (!camera.sees(pose.pos, extent + 2) || beads.has(body) || isScenery(body)) continue;
+    visit(body, pose, extent, isCrowd && extent < 2 * DETAIL_PX, colorOf(body, bodies.size));
+  }
+}
 
-    const color = colorOf(body, bodies.size);
+/**
+ * @param {Pen} pen
+ * @param {Picture} world
+ * @param {Frame["poses"]} poses
+ * @param {Body[][]} blobs
+ */
+export function paintBodies(pen, world, poses, blobs) {
+  eachBodyInView(pen, world, poses, blobs, (body, pose, extent, plain, color) => {
     const alpha = alphaOf(body, body.sensor);
     if (isRound(body)) paintBall(pen, body, pose, extent, color, alpha);
     else if (body.shapes || body.holes) paintCompound(pen, body, pose, color);
-    else paintShape(pen, body, pose, isCrowd && extent < 2 * DETAIL_PX, color, alpha);
-  }
+    else paintShape(pen, body, pose, plain, color, alpha);
+  });
 }
 
 /**
  * One smooth skin over its beads.
  * @param {Pen} pen
- * @param {Body[]} beads
+ * @param {Picture} world
  * @param {Frame["poses"]} poses
- * @param {string} color
+ * @param {Body[]} beads
  */
-function paintBlob(pen, beads, poses, color) {
+export function paintBlob(pen, { bodies }, poses, beads) {
+  const [first] = beads;
   pen.traceLoop(beads.map((bead) => (poses.get(bead.id) ?? bead).pos));
-  paintGrown(pen, beads[0], { solid: true, radius: beads[0].radius, sensor: beads[0].sensor }, color);
+  paintGrown(pen, first, { solid: true, radius: first.radius, sensor: first.sensor }, colorOf(first, bodies.size));
 }
 
 /**
@@ -91,7 +105,7 @@ function paintBall(pen, body, pose, radius, color, alpha) {
   if (alpha < 1 && !body.sensor) pen.fill(pen.theme.field); // So that links do not show through it.
   pen.fill(color, alpha).stroke(body.sensor ? color : pen.theme.ink, 1, body.sensor ? 1 : 0.25);
   if (body.type === "static" || body.fixed_rotation) return;
-  pen.circle(toWorld(pose, [0.58 * body.radius, 0]), 0.17 * radius).fill("#fff", 0.75);
+  pen.circle(toWorld(pose, [SPOT.at * body.radius, 0]), SPOT.radius * radius).fill(SPOT.color, SPOT.alpha);
 }
 
 /**

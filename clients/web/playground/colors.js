@@ -31,3 +31,28 @@ export function chosenColor(owner) {
   }
   return chosenColors.get(owner);
 }
+
+const RESOLVED_MAX = 50_000;
+/** @type {Map<string, number[]>} */
+const resolved = new Map();
+const swatch = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d", { willReadFrequently: true })
+);
+
+/**
+ * @param {string} color Any that CSS has.
+ * @returns {number[]} Red, green, blue and alpha from 0 to 1, with the alpha premultiplied.
+ */
+export function rgbaOf(color) {
+  let rgba = resolved.get(color);
+  if (!rgba) {
+    swatch.clearRect(0, 0, 1, 1);
+    swatch.fillStyle = SCENERY; // This stays for a colour that only an element can have, such as a var().
+    swatch.fillStyle = color;
+    swatch.fillRect(0, 0, 1, 1);
+    const [red, green, blue, alpha] = Array.from(swatch.getImageData(0, 0, 1, 1).data, (byte) => byte / 255);
+    if (resolved.size === RESOLVED_MAX) resolved.clear();
+    resolved.set(color, (rgba = [red * alpha, green * alpha, blue * alpha, alpha]));
+  }
+  return rgba;
+}

@@ -11,6 +11,9 @@ const MARK = { metres: 0.06, minPx: 1, maxPx: 5 };
 /** @param {{ scale: number }} camera */
 export const showsMarks = ({ scale }) => MARK.metres * scale >= MARK.minPx;
 
+/** @param {Picture} world */
+export const isMesh = ({ links }) => links.size > MANY_LINKS;
+
 /** @param {Link} link */
 const hasLength = ({ kind }) => kind === "rod" || kind === "rope" || kind === "spring";
 
@@ -20,7 +23,7 @@ const hasLength = ({ kind }) => kind === "rod" || kind === "rope" || kind === "s
  * @param {Frame["poses"]} poses
  */
 export function paintLines(pen, world, poses) {
-  if (world.links.size > MANY_LINKS) return paintMesh(pen, world, poses);
+  if (isMesh(world)) return paintMesh(pen, world, poses);
   const { faint, field } = pen.theme;
   for (const link of world.links.values()) {
     const path = (hasLength(link) || link.kind === "pulley") && pathOf(link, world, poses);

@@ -1,23 +1,34 @@
 // How a world looks.
-import { paintBodies } from "./bodies.js";
+import { blobsOf } from "./blobs.js";
+import { paintBlob, paintBodies } from "./bodies.js";
 import { toWorld } from "./geometry.js";
-import { paintJoints, paintLines } from "./links.js";
+import { addBodies, addMesh } from "./gl_bodies.js";
+import { isMesh, paintJoints, paintLines } from "./links.js";
 /** @import { Frame, Vec2, World } from "../orrery.js" */
 /** @import { Pen } from "./pen.js" */
 
 /** @typedef {Pick<World, "settings" | "bodies" | "links" | "grabs">} Picture A world, or a moment of its past. */
 
 /**
- * @param {Pen} pen
+ * @param {import("./layers.js").Pens} pens
  * @param {Picture} world
  * @param {Frame["poses"]} poses
  * @param {import("./scenery.js").Scenery} scenery
  */
-export function paintWorld(pen, world, poses, scenery) {
-  paintBounds(pen, world.settings.bounds);
-  scenery.paint(pen, world);
-  paintLines(pen, world, poses);
-  paintBodies(pen, world, poses);
+export function paintWorld({ below, gl, above: pen }, world, poses, scenery) {
+  paintBounds(below, world.settings.bounds);
+  scenery.paint(below, world);
+  if (!(gl && isMesh(world))) paintLines(below, world, poses);
+  const blobs = blobsOf(world);
+  for (const beads of blobs) paintBlob(below, world, poses, beads);
+  if (gl) {
+    gl.draw(pen, () => {
+      if (isMesh(world)) addMesh(gl, pen, world, poses, blobs);
+      addBodies(gl, pen, world, poses, blobs);
+    });
+  } else {
+    paintBodies(pen, world, poses, blobs);
+  }
   paintJoints(pen, world, poses);
 
   for (const { body, local, to } of world.grabs.values()) {

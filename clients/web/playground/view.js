@@ -6,12 +6,13 @@ import { Effects } from "./effects.js";
 import { boxAround, extentOf, nearestShape } from "./figures.js";
 import { follow } from "./follow.js";
 import { distance, distanceToSegment, encloses, pathOf } from "./geometry.js";
+import { Layers } from "./layers.js";
 import { paintWorld } from "./paint.js";
-import { Pen } from "./pen.js";
 import { Scenery } from "./scenery.js";
 import { watchTheme } from "./theme.js";
 /** @import { Body, Frame, Vec2, World } from "../orrery.js" */
 /** @import { Picture } from "./paint.js" */
+/** @import { Pen } from "./pen.js" */
 
 /** How far a pointer may miss what it aims at. */
 const REACH_PX = 8;
@@ -28,6 +29,7 @@ export class View {
   #past;
   /** @type {import("./theme.js").Theme | undefined} */
   #theme;
+  #layers = new Layers(this.canvas, () => this.redraw());
   #scenery = new Scenery(() => this.redraw());
   #stale = false;
 
@@ -109,6 +111,7 @@ export class View {
     for (const body of picture.bodies.values()) {
       const pose = poses.get(body.id) ?? body;
       if (Math.abs(point[0] - pose.pos[0]) > extentOf(body) + reach || !wanted(body)) continue;
+      if (!this.#past && !this.#live?.world.bodies.has(body.id)) continue; // It is in its last frames.
       const away = nearestShape(point, body, pose, reach)?.away;
       const isBeneath = away === reach && found && isScenery(body) && !isScenery(found);
       if (away !== undefined && !isBeneath) [found, reach] = [body, away];
@@ -164,9 +167,9 @@ export class View {
   #draw() {
     this.#stale = false;
     if (!this.#shown || !this.#theme) return;
-    const pen = new Pen(this.canvas, this.camera, this.#theme);
-    paintWorld(pen, this.#shown.picture, this.#shown.poses, this.#scenery);
-    if (!this.#past) this.#live?.effects.paint(pen, this.#live.frame);
-    for (const overlay of this.overlays) overlay(pen);
+    const pens = this.#layers.pens(this.camera, this.#theme);
+    paintWorld(pens, this.#shown.picture, this.#shown.poses, this.#scenery);
+    if (!this.#past) this.#live?.effects.paint(pens.above, this.#live.frame);
+    for (const overlay of this.overlays) overlay(pens.above);
   }
 }
