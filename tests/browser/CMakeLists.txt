@@ -1,7 +1,10 @@
 # These test pages, and the other suites put the server under the sanitizers.
 if(NOT ORRERY_SANITIZE)
-    set(suites compounds controls frames hockey playground shapes stage time tools undo)
-    orrery_node_tests(browser SUITES ${suites})
+    set(suites compounds controls drawing frames hockey playground shapes stage time tools undo)
+    if(ORRERY_MODULE)
+        list(APPEND suites local_stage)
+    endif()
+    orrery_node_tests(browser SUITES ${suites} ENVIRONMENT ORRERY_MODULE=${ORRERY_MODULE})
     list(TRANSFORM suites PREPEND browser_)
     set_tests_properties(${suites} PROPERTIES RESOURCE_LOCK chromium)
 endif()

@@ -1,58 +1,16 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
 import test from "node:test";
 
 import { assertNear, eventually, post, serve } from "../e2e/support/index.js";
-import { centreOf, flick, openTab } from "./support.js";
+import { ballReaches, BOX, CORNER, openBox, openPage } from "./stage.js";
+import { centreOf, flick } from "./support.js";
 
-const BOX = `<!doctype html>
-<body style="margin: 0">
-<div id="box" style="margin: 50px; border: 10px solid; width: 600px; height: 400px">
-  <p id="ball" style="width: 60px; height: 60px"></p>
-</div>`;
-/** Of the box's inside, on the page. */
-const CORNER = 60;
-
-/** Opens a page of another origin than the server's. */
-async function openPage(t, html, options) {
-  const site = createServer((_, response) => response.writeHead(200, { "Content-Type": "text/html" }).end(html));
-  await once(site.listen(0, "127.0.0.1"), "listening");
-  t.after(() => site.close().closeAllConnections());
-  return openTab(t, `http://127.0.0.1:${site.address().port}`, options);
-}
-
-/** A page with the globals `stage` and `item`, which is the ball, at [100, 100]. */
-async function openBox(t, stageOptions = {}, tabOptions = {}) {
-  const server = await serve(t);
-  const page = await openPage(t, BOX, tabOptions);
-  await page.evaluate(
-    async ([url, options]) => {
-      const { createStage } = await import(`${url}/orrery.js`);
-      window.stage = await createStage({ bounds: document.querySelector("#box"), ...options });
-      window.stage.bindPointer();
-      window.item = await window.stage.add({ x: 100, y: 100, element: document.querySelector("#ball") });
-    },
-    [server.url, stageOptions],
-  );
-  return { server, page };
-}
-
-/** Waits until the ball's element is at that point of the box. */
-function ballReaches(page, x, y) {
-  const isThere = ([wantedX, wantedY]) => {
-    const { left, top, width, height } = document.querySelector("#ball").getBoundingClientRect();
-    return Math.hypot(left + width / 2 - wantedX, top + height / 2 - wantedY) < 1.5;
-  };
-  return page.waitForFunction(isThere, [CORNER + x, CORNER + y]);
-}
-
-test("the example page is under 20 lines, and each visitor's letters fall in a world of their own", async (t) => {
+test("the example page is under 20 lines, and on a server each visitor's letters fall in a world of their own", async (t) => {
   const example = await readFile(new URL("../../examples/web/index.html", import.meta.url), "utf8");
   assert.ok(example.trimEnd().split("\n").length < 20);
   const server = await serve(t);
-  const html = example.replace("http://localhost:7070", server.url);
+  const html = example.replace("http://localhost:7070", server.url).replace("local: true, ", "");
   const pages = [await openPage(t, html), await openPage(t, html)];
   for (const page of pages) {
     await page.waitForFunction(() => {

@@ -15,5 +15,6 @@ export { connect } from "./orrery/world.js";
 /** @typedef {import("./orrery/playback.js").Frame} Frame */
 /** @typedef {import("./orrery/poses.js").Pose} Pose */
 /** @typedef {import("./orrery/stage.js").Item} Item */
+/** @typedef {import("./orrery/stage.js").ItemGrab} ItemGrab */
 /** @typedef {import("./orrery/stage.js").Stage} Stage */
 /** @typedef {import("./orrery/world.js").World} World */

@@ -1,16 +1,15 @@
 import { ignoring } from "./errors.js";
-/** @import { Grab } from "./grab.js" */
-/** @import { Pixels, Point } from "./pixels.js" */
+/** @import { Point } from "./pixels.js" */
+/** @import { ItemGrab } from "./stage.js" */
 
 /**
  * Lets the mouse, a finger or a pen drag and throw an element.
  * @param {HTMLElement} element
  * @param {Point} centre Kept up with where the element's centre is drawn.
- * @param {Pixels} pixels
- * @param {(point: import("../protocol.js").Vec2) => Promise<Grab>} grab
+ * @param {(point: Point) => Promise<ItemGrab>} grab
  * @param {AbortSignal} signal Undoes it.
  */
-export function makeDraggable(element, centre, pixels, grab, signal) {
+export function makeDraggable(element, centre, grab, signal) {
   const { touchAction, userSelect, cursor } = element.style;
   Object.assign(element.style, { touchAction: "none", userSelect: "none", cursor: "grab" });
   signal.addEventListener("abort", () => Object.assign(element.style, { touchAction, userSelect, cursor }));
@@ -24,14 +23,13 @@ export function makeDraggable(element, centre, pixels, grab, signal) {
     const box = element.getBoundingClientRect();
     const left = box.left + box.width / 2 - centre.x;
     const top = box.top + box.height / 2 - centre.y;
-    const pointOf = (/** @type {PointerEvent} */ { clientX, clientY }) =>
-      pixels.toWorld({ x: clientX - left, y: clientY - top });
+    const pointOf = (/** @type {PointerEvent} */ { clientX, clientY }) => ({ x: clientX - left, y: clientY - top });
 
     const held = grab(pointOf(down)).catch(ignoring("forbidden", "not_found", "disconnected"));
     const dragging = new AbortController();
     /**
      * @param {"pointermove" | "pointerup" | "pointercancel"} type
-     * @param {(hold: Grab, event: PointerEvent) => unknown} act
+     * @param {(hold: ItemGrab, event: PointerEvent) => unknown} act
      */
     const on = (type, act) => {
       const listener = (/** @type {PointerEvent} */ event) => {
