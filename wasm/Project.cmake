@@ -10,6 +10,7 @@ add_subdirectory(engine)
 add_subdirectory(scenes)
 add_subdirectory(protocol)
 add_subdirectory(wasm)
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 foreach(target orrery_scenes orrery_simulation orrery_protocol orrery_module)
     target_compile_options(${target} PRIVATE -Oz)

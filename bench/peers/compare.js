@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import { parseArgs } from "node:util";
 
 import { chart } from "./chart.js";
-import { orrery, peers, run } from "./engines.js";
+import { orrery, orreryWasm, peers, run } from "./engines.js";
 import { markdown, notes, summary, terminalHeading, terminalRows } from "./report.js";
 import { BOX2D_SCENES, SETS } from "./scenes.js";
 
@@ -14,9 +14,11 @@ import { BOX2D_SCENES, SETS } from "./scenes.js";
  * @import { Result } from "./report.js"
  */
 
-const TABLES = /(?<=<!-- scripts\/compare -->\n)[^]*(?=<!-- end -->)/;
+/** The line after which a page has its tables. @param {boolean} [wasm] */
+const markOf = (wasm) => `<!-- scripts/compare${wasm ? " wasm" : ""} -->`;
+const tablesAfter = (/** @type {string} */ mark) => new RegExp(`(?<=${mark}\n)[^]*?(?=<!-- end -->)`);
 
-const USAGE = `usage: scripts/compare [SCENE[:SIZE]...] [--peers LIST] [--runs N] [--ticks N]
+const USAGE = `usage: scripts/compare [SCENE[:SIZE]...] [--wasm] [--peers LIST] [--runs N] [--ticks N]
                        [--svg FILE] [--markdown FILE] [--fill FILE]
 
 Times Orrery and its peers on one thread, and judges each result with the same code.
@@ -24,14 +26,15 @@ Times Orrery and its peers on one thread, and judges each result with the same c
 ${Object.entries(SETS)
   .map(([name, scenes]) => `                ${name}: ${scenes.join(" ")}`)
   .join("\n")}
+  --wasm      run Orrery as WebAssembly, by default beside box2d-wasm and rapier in the same Node
   --peers     some of ${Object.keys(peers)}, or none (box2d if ORRERY_BOX2D is set, or else the others)
   --runs      runs to take the best of (3)
   --ticks     ticks in a run (each scene's own number)
   --svg       also write a chart, such as docs/images/performance.svg
   --markdown  also write the tables as Markdown
   --fill      also put those tables into a page that marks their place, such as docs/performance.md
-Set ORRERY_BOX2D to the prefix under which a native Box2D is installed (see docs/performance.md). It is the only peer
-that runs Box2D's scenes. Set ORRERY_BUILD to build in a directory other than build.`;
+Set ORRERY_BOX2D to the prefix under which a native Box2D is installed (see docs/performance.md). Only it and
+box2d-wasm run Box2D's scenes. Set ORRERY_BUILD to build in a directory other than build.`;
 
 /** @param {string} flag @param {string} text */
 function count(flag, text) {
@@ -46,7 +49,9 @@ function peerNamed(name) {
   return peers[name];
 }
 
-function usualPeers() {
+/** @param {boolean} [wasm] */
+function usualPeers(wasm) {
+  if (wasm) return "box2d-wasm,rapier";
   return process.env.ORRERY_BOX2D
     ? "box2d"
     : Object.keys(peers)
@@ -58,7 +63,8 @@ function readOptions() {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      peers: { type: "string", default: usualPeers() },
+      wasm: { type: "boolean" },
+      peers: { type: "string" },
       runs: { type: "string", default: "3" },
       ticks: { type: "string" },
       svg: { type: "string" },
@@ -68,13 +74,15 @@ function readOptions() {
       help: { type: "boolean", short: "h" },
     },
   });
+  const wanted = values.peers ?? usualPeers(values.wasm);
   return {
     ...values,
+    mark: markOf(values.wasm),
     build: process.env.ORRERY_BUILD ?? "build",
     scenarios: (positionals.length > 0 ? positionals : ["box2d", "basic"]).flatMap((name) =>
       Object.hasOwn(SETS, name) ? SETS[name] : name,
     ),
-    engines: [orrery, ...(values.peers === "none" ? [] : values.peers.split(",").map(peerNamed))],
+    engines: [values.wasm ? orreryWasm : orrery, ...(wanted === "none" ? [] : wanted.split(",").map(peerNamed))],
     runs: count("runs", values.runs),
     ticks: values.ticks === undefined ? undefined : count("ticks", values.ticks),
   };
@@ -90,7 +98,7 @@ function measure(scenario, { engines, build, runs, ticks }) {
   const ofBox2d = BOX2D_SCENES.includes(scenario);
   const able = engines.filter((engine) => engine.takesEveryScene || !ofBox2d);
   const rounds = Array.from({ length: runs }, () => {
-    const first = run(orrery, build, scenario, ticks);
+    const first = run(able[0], build, scenario, ticks);
     return [first, ...able.slice(1).map((engine) => run(engine, build, scenario, first.ticks))];
   });
   const best = able.map((_, i) => rounds.map((round) => round[i]).reduce((a, b) => (b.ms < a.ms ? b : a)));
@@ -107,16 +115,16 @@ function save(file, text) {
   writeFileSync(file, text);
 }
 
-/** @param {string} file */
-function readPage(file) {
+/** @param {string} file @param {string} mark */
+function readPage(file, mark) {
   const page = readFileSync(file, "utf8");
-  if (!TABLES.test(page)) throw new Error(`${file} lacks the lines <!-- scripts/compare --> and <!-- end -->`);
+  if (!tablesAfter(mark).test(page)) throw new Error(`${file} lacks the lines ${mark} and <!-- end -->`);
   return page;
 }
 
 function main() {
   const options = readOptions();
-  if (options.fill && !options.help) readPage(options.fill); // A fault is better found before the runs than after them.
+  if (options.fill && !options.help) readPage(options.fill, options.mark); // A fault is better found before the runs than after them.
   if (options.targets) return console.log(options.help ? "" : options.engines.map(({ target }) => target).join(" "));
   if (options.help) return console.log(USAGE);
 
@@ -137,7 +145,7 @@ function main() {
   if (options.fill)
     save(
       options.fill,
-      readPage(options.fill).replace(TABLES, () => `\n${tables}\n`),
+      readPage(options.fill, options.mark).replace(tablesAfter(options.mark), () => `\n${tables}\n`),
     );
 }
 

@@ -50,6 +50,18 @@ export const orrery = {
   ],
 };
 
+/** @type {Engine} */
+export const orreryWasm = {
+  ...orrery,
+  name: "Orrery (wasm)",
+  note: "The engine as it is compiled for the SDK's module, on its default settings.",
+  target: "orrery_wasm_bench",
+  command: (build, scenario, ticks) => [
+    ...[process.execPath, ...NODE_FLAGS, here("../wasi.js"), `${build}/orrery_bench_engine.wasm`],
+    ...orrery.command(build, scenario, ticks).slice(1),
+  ],
+};
+
 /** @type {Record<string, Engine>} */
 export const peers = {
   box2d: {
@@ -76,9 +88,10 @@ export const peers = {
     colour: "#7fb069",
     note:
       `Box2D 3 from box2d3-wasm ${versions["box2d3-wasm"]}, with 4 substeps. ` +
-      "It runs as WebAssembly, with 4 SIMD lanes where a native build can have 8, and is much slower for it. " +
+      "It runs as WebAssembly, in the package's build with SIMD, on one thread. " +
       "By default nothing bounces below 1 m/s, which costs the swarm energy.",
     target: "orrery_pipe_harness",
+    takesEveryScene: true,
     command: inNode("box2d_wasm"),
   },
   rapier: {

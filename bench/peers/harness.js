@@ -4,13 +4,36 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 
 /**
+ * @typedef {{ x: number, y: number }} Point
  * @typedef {{ x: number, y: number, angle: number, vx: number, vy: number, spin: number }} State
- * @typedef {{ shape: "circle" | "box" | "particle", radius: number, width: number, height: number }} Shape
- * @typedef {{ isStatic: boolean, turns: boolean, mass: number, friction: number, restitution: number }} Physical
- * @typedef {State & Shape & Physical} Body
- * @typedef {{ a: number, b: number, length: number }} Rod Between the bodies at two indexes.
- * @typedef {{ dt: number, gravity: { x: number, y: number }, bodies: Body[], rods: Rod[] }} Scene
- * @typedef {{ step(): void, stateOf(index: number): State }} Simulation
+ *
+ * @typedef {object} Outline
+ * @property {"circle" | "box" | "polygon" | "capsule" | "segment" | "loop"} shape
+ * @property {Point[]} points Those that its radius is measured from, in the body's frame.
+ * @property {number} radius
+ * @property {Point} size A box is also given by this, `pos` and `angle`.
+ * @property {Point} pos
+ * @property {number} angle
+ * @typedef {Outline & Record<"friction" | "restitution" | "category" | "mask" | "group", number>} Shape
+ *
+ * @typedef {{ type: "dynamic" | "static" | "kinematic", turns: boolean, asleep: boolean }} Kind
+ * @typedef {State & Kind & { mass: number, drag: number, shapes: Shape[] }} Body A particle has no shapes.
+ *
+ * @typedef {{ a: number, b: number, atA: Point, atB: Point }} Ends The bodies' indexes. `b` is -1 for the ground.
+ * @typedef {Record<"length" | "angle" | "lower" | "upper" | "motorSpeed" | "maxMotorForce", number>} Tuning
+ * @typedef {Ends & Tuning & { kind: "rod" | "hinge", collide: boolean, limited: boolean }} Link
+ *
+ * @typedef {object} Scene
+ * @property {number} dt
+ * @property {Point} gravity
+ * @property {boolean} sleep
+ * @property {number} sleepSpeed 0 for the engine's own.
+ * @property {Body[]} bodies
+ * @property {number} measuredCount The walls come after so many bodies.
+ * @property {Link[]} links
+ * @property {{ isMeasured: boolean, goal?: Point }[]} ticks A goal is where the last measured body is to go.
+ *
+ * @typedef {{ step(goal?: Point): void, stateOf(index: number): State }} Simulation
  */
 
 const DOUBLES_A_STATE = 6;
@@ -45,17 +68,15 @@ function write(doubles) {
   return new Promise((resolve) => harness.stdin.write(new Uint8Array(doubles.buffer), resolve));
 }
 
-/** @type {Scene & { measuredCount: number, measuredEveryTick: boolean }} */
+/** @type {Scene} */
 const scene = JSON.parse(await readLine());
 /** @type {Simulation} */
 const simulation = await (await import(`./${engine}.js`)).simulate(scene);
 
-let seconds = 0;
-for (let left = Number(ticks); left > 0; left--) {
+for (const { isMeasured, goal } of scene.ticks) {
   const start = cpuSeconds();
-  simulation.step();
-  seconds += cpuSeconds() - start;
-  if (scene.measuredEveryTick || left === 1) await write(packStates(simulation, scene.measuredCount));
+  simulation.step(goal);
+  await write(Float64Array.of(cpuSeconds() - start));
+  if (isMeasured) await write(packStates(simulation, scene.measuredCount));
 }
-await write(Float64Array.of(seconds));
 console.log(await readLine());

@@ -1,0 +1,18 @@
+// Runs a program that was built for WASI, such as orrery_bench_engine.wasm, with this process's standard streams.
+//     node wasi.js PROGRAM [ARGUMENT...]
+import { readFileSync } from "node:fs";
+
+const PROCESS_CPU_TIME = 2;
+
+process.removeAllListeners("warning"); // Node calls its WASI experimental.
+const { WASI } = await import("node:wasi");
+
+const args = process.argv.slice(2);
+const wasi = new WASI({ version: "preview1", args, returnOnExit: true });
+const imports = {
+  ...wasi.wasiImport,
+  // wasi-libc's clock() asks for the time that has passed, where C's gives the CPU time.
+  clock_time_get: (_, ...rest) => wasi.wasiImport.clock_time_get(PROCESS_CPU_TIME, ...rest),
+};
+const { instance } = await WebAssembly.instantiate(readFileSync(args[0]), { wasi_snapshot_preview1: imports });
+process.exitCode = wasi.start(instance);
