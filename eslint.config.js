@@ -5,7 +5,7 @@ const node = { globals: globals.nodeBuiltin };
 const browser = { globals: globals.browser };
 
 export default [
-  { ignores: ["build*/"] },
+  { ignores: ["build*/", "clients/js/types/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["*.js", "bench/**", "clients/js/**", "examples/**", "tests/**", "tools/**"], languageOptions: node },

@@ -1,9 +1,11 @@
 // Runs a program that was built for WASI, such as orrery_bench_engine.wasm, with this process's standard streams.
 //     node wasi.js PROGRAM [ARGUMENT...]
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 
 const PROCESS_CPU_TIME = 2;
 
+setFlagsFromString("--no-turbo-fast-api-calls"); // With them, the WASI of Node 20 can crash once memory has grown.
 process.removeAllListeners("warning"); // Node calls its WASI experimental.
 const { WASI } = await import("node:wasi");
 

@@ -58,7 +58,7 @@ need_node_packages() {
     need node:nodejs npm:npm
     [[ node_modules/.package-lock.json -nt package-lock.json ]] && return
     say "installing npm packages"
-    npm ci --no-audit --no-fund >&2
+    npm ci --ignore-scripts --no-audit --no-fund >&2
 }
 
 # What the tests drive the server with. Only OpenBSD's netcat has -N.

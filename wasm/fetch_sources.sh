@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Downloads the system's sources of the libraries that the WebAssembly module is compiled with, into build-sources/.
+# Downloads the system's sources of the libraries that the WebAssembly module is compiled with, into build-sources/,
+# or links that to $ORRERY_SOURCES, a folder that has them.
 # It needs no privileges, installs nothing, and leaves apt's own settings and lists alone.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(cjson nettle zlib)
 [[ -d build-sources ]] && exit
+[[ -z ${ORRERY_SOURCES-} ]] || exec ln -s "$ORRERY_SOURCES" build-sources
 
 work=$(mktemp -d "$PWD/build-sources.XXXXXX")
 trap 'rm -rf "$work"' EXIT

@@ -83,30 +83,36 @@ static void notice(void *context, proto_notice what, const char *world) {
     if (what == PROTO_WORLD_OUT_OF_MEMORY) report_out_of_memory(world);
 }
 
-/// @return False if memory ran out.
-EXPORT(start) bool start(void) {
+/// Gives memory for a text and its NUL, or NULL. The function that is then given the text frees it.
+EXPORT(allocate) char *allocate(size_t size) {
+    char *text = malloc(size + 1);
+    if (text) text[size] = '\0';
+    return text;
+}
+
+/// Makes the hub. `main` starts as `scene`, which is a built-in scene's name, a file's contents or NULL.
+/// @return NULL, or why it could not.
+EXPORT(start) const char *start(bool paused, bool is_file, char *scene, size_t size) {
+    static proto_failure failure;
     proto_hub_def def = proto_hub_def_default();
     def.version = ORRERY_VERSION;
     def.limits.memory_bytes = MEMORY_BYTES;
+    def.paused = paused;
+    *(is_file ? &def.script : &def.scene) = scene;
+    def.script_size = size;
     limits = def.limits;
-    proto_failure failure;
     hub = proto_hub_create(&def, &failure);
-    if (hub) proto_hub_set_host(hub, (proto_host){keep_thread, keep_thread, cpu_time_ns, notice, NULL});
-    return hub != NULL;
+    free(scene);
+    if (!hub) return failure.message;
+    proto_hub_set_host(hub, (proto_host){keep_thread, keep_thread, cpu_time_ns, notice, NULL});
+    return NULL;
 }
 
 // ---- Sessions
 
-/// Gives memory for the text that open_session or submit then takes over, or NULL.
-EXPORT(allocate) char *allocate(size_t size) {
-    return malloc(size + 1);
-}
-
 /// @return NULL if memory ran out.
-EXPORT(open) proto_session *open_session(char *world, size_t size) {
-    if (!world) return NULL;
-    world[size] = '\0';
-    proto_session *session = proto_session_open(hub, &(proto_session_def){.world = world});
+EXPORT(open) proto_session *open_session(char *world) {
+    proto_session *session = world ? proto_session_open(hub, &(proto_session_def){.world = world}) : NULL;
     free(world);
     return session;
 }

@@ -1,7 +1,7 @@
 # The files that the server serves. The directories are laid over one another at the root of its URLs.
 set(sdk ${PROJECT_SOURCE_DIR}/clients/js/src)
 file(GLOB playground_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} index.html playground/*)
-file(GLOB sdk_files CONFIGURE_DEPENDS RELATIVE ${sdk} ${sdk}/orrery.js ${sdk}/orrery/*.js)
+file(GLOB sdk_files CONFIGURE_DEPENDS RELATIVE ${sdk} ${sdk}/orrery*.js ${sdk}/orrery/*.js)
 
 add_library(orrery_web STATIC web_files.c)
 target_include_directories(orrery_web PUBLIC .)

@@ -1,1 +1,7 @@
-orrery_node_tests(js SUITES package playback shapes world)
+orrery_node_tests(js SUITES playback shapes world)
+
+# These have little or no native code under test.
+if(NOT ORRERY_SANITIZE)
+    orrery_node_tests(js SUITES local package)
+    set_tests_properties(js_package PROPERTIES RESOURCE_LOCK chromium)
+endif()

@@ -1,17 +1,24 @@
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import { cp, readdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import test from "node:test";
+import { promisify } from "node:util";
 
+import * as vite from "vite";
+
+import { openTab } from "../browser/support.js";
 import { Checklist, examplesFor, ROOT } from "../docs/pages.js";
-import { ORRERY, temporaryFile } from "../e2e/support/index.js";
+import { ORRERY, serve, temporaryDirectory, temporaryFile } from "../e2e/support/index.js";
 import { succeed, succeedIn } from "../packaging/outside.js";
+import { readPins } from "../pins/scenes.js";
 
 const OFFLINE = { npm_config_offline: "true", npm_config_update_notifier: "false" };
 
 const GAME = `
 import { connect, OrreryError, type Shape, type Vec2 } from "orrery";
-import { startServer } from "orrery/testing";
+import { startLocal, startServer } from "orrery/testing";
 
 const { url, world, stop } = await startServer();
 const ball: number = (await world.add({ name: "ball", pos: [0, 5] })).body;
@@ -48,25 +55,86 @@ const none: number = (await world.add({ bodies: [] })).body;
 await world.send({ cmd: "add", raduis: 1 }).catch(() => {});
 console.log(tick, pos?.[1].toFixed(2), refusal, sure.join(), none, foot?.sensor, touches, hits);
 watcher.close();
+const local = await startLocal({ scene: "rope" });
+(await local.connect({ create: {} })).close();
 await stop();
 `;
 
-test("the tarball installs outside the checkout, type-checks and drives a world", async (t) => {
-  const project = dirname(await temporaryFile(t, '{"type":"module"}', "package.json"));
+const LOCAL = `
+import { connect } from "orrery";
 
-  // Packing writes beside the source, so it is done in a copy.
-  const copy = join(project, "copy");
-  for (const path of ["clients/js", "package.json", "tsconfig.json", "LICENSE"]) {
-    await cp(join(ROOT, path), join(copy, path), { recursive: true });
+connect({ local: true, create: { scene: "demo", paused: true } }).then(async (world) => {
+  console.log((await world.step({ ticks: 300 })).hash);
+  world.close();
+});
+`;
+const DEMO_HASH = readPins().pins.find(({ name }) => name === "demo").hash;
+
+const newProject = async (t) => dirname(await temporaryFile(t, '{"type":"module"}', "package.json"));
+const runIn = (project, text, env) =>
+  succeed("env", ["--chdir", project, process.execPath, "--input-type=module", "--eval", text], env);
+
+/** A copy of the checkout, as git would give it. */
+async function copyCheckout(t) {
+  const copy = await temporaryDirectory(t);
+  const listed = await succeed("git", ["-C", ROOT, "ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  for (const path of listed.split("\0").filter((each) => each && existsSync(join(ROOT, each)))) {
+    await cp(join(ROOT, path), join(copy, path));
   }
+  return copy;
+}
+
+/** @returns {Promise<string>} A PATH that is enough for npm, and has no compiler. */
+async function pathWithoutTools(t) {
+  const directory = await temporaryDirectory(t);
+  for (const name of ["basename", "bash", "env", "git", "node", "npm", "sed", "sh", "uname"]) {
+    await symlink((await succeed("sh", ["-c", `command -v ${name}`])).trim(), join(directory, name));
+  }
+  return directory;
+}
+
+/** @returns {Promise<string>} A project in which the package has been installed from a git URL. */
+async function installFromGit(t, env) {
+  const [repository, project] = [await copyCheckout(t), await newProject(t)];
+  await succeedIn(repository, "git init -q && git add -A && git -c user.name=a -c user.email=a@b commit -qm all");
+  const flags = ["--prefer-offline", "--no-audit", "--no-update-notifier", "--prefix", project];
+  // A build may take longer than `succeed` would wait.
+  await promisify(execFile)("npm", ["install", ...flags, `git+file://${repository}`], {
+    env: { ...process.env, ...env },
+  });
+  return project;
+}
+
+test("a git install builds the module where the tools are", async (t) => {
+  const project = await installFromGit(t, { ORRERY_SOURCES: join(ROOT, "build-sources") });
+  assert.equal(await runIn(project, LOCAL), `${DEMO_HASH}\n`);
+});
+
+test("a git install without the tools has served worlds, and a local one names what is missing", async (t) => {
+  const project = await installFromGit(t, { PATH: await pathWithoutTools(t) });
+  const { url } = await serve(t);
+  assert.equal(await runIn(project, LOCAL.replace("local: true", `url: "${url}"`)), `${DEMO_HASH}\n`);
+  await assert.rejects(runIn(project, LOCAL), /need orrery\.wasm.*clang.*wasi-libc/);
+});
+
+/** @returns {Promise<string>} A project in which what `npm pack` makes has been installed. */
+async function installTarball(t) {
+  // Packing writes beside the source, so it is done in a copy. That is given the module, to save building it again.
+  const [copy, project] = [await copyCheckout(t), await newProject(t)];
+  await cp(join(ROOT, "clients/js/src"), join(copy, "clients/js/src"), { recursive: true });
   await symlink(join(ROOT, "node_modules"), join(copy, "node_modules"));
+  const env = { ...OFFLINE, PATH: await pathWithoutTools(t) };
   const docs = new Checklist("js/package");
-  await succeedIn(copy, docs.take(/npm pack/).replace("npm ci && ", ""), OFFLINE);
+  await succeedIn(copy, docs.take(/npm pack/).replace("npm ci && ", ""), env);
   docs.assertAllTaken();
   // Its one dependency is packed too, so that installing needs no network.
-  await succeedIn(copy, "npm pack ./node_modules/ws", OFFLINE);
+  await succeedIn(copy, "npm pack ./node_modules/ws", env);
   const tarballs = (await readdir(copy)).filter((name) => name.endsWith(".tgz")).map((name) => join(copy, name));
   await succeed("npm", ["install", "--offline", "--no-audit", "--prefix", project, ...tarballs]);
+  return project;
+}
+
+async function checkTypesAndRun(project) {
   assert.match(await readFile(join(project, "node_modules/orrery/LICENSE"), "utf8"), /MIT/);
 
   await writeFile(join(project, "game.ts"), GAME);
@@ -91,4 +159,39 @@ test("the tarball installs outside the checkout, type-checks and drives a world"
   }
   const printed = await succeed(process.execPath, [join(project, "game.js")], { ORRERY });
   assert.equal(printed, "300 0.50 unknown_field 4,2,1,1,1,1,30 undefined true 0 1\n");
+  assert.equal(await runIn(project, LOCAL), `${DEMO_HASH}\n`);
+}
+
+/** The page and its worker each log the hash of a local world. */
+async function runUnderVite(t, project) {
+  await writeFile(join(project, "index.html"), '<script type="module" src="main.js"></script>');
+  await writeFile(join(project, "worker.js"), LOCAL.replace("console.log", "postMessage"));
+  await writeFile(
+    join(project, "main.js"),
+    `${LOCAL}
+    new Worker(new URL("worker.js", import.meta.url), { type: "module" }).onmessage = ({ data }) => console.log(data);`,
+  );
+  const config = { root: project, configFile: false, logLevel: "error" };
+  const address = { host: "127.0.0.1", port: 0 };
+  await vite.build(config);
+  const servers = [
+    await (await vite.createServer({ ...config, server: address })).listen(),
+    await vite.preview({ ...config, preview: address }),
+  ];
+  t.after(() => Promise.all(servers.map((server) => server.close())));
+  for (const server of servers) {
+    const page = await openTab(t);
+    let logged = 0;
+    const both = page.waitForEvent("console", (message) => message.text() === DEMO_HASH && ++logged === 2);
+    await Promise.all([both, page.goto(server.resolvedUrls.local[0])]);
+    await page.close();
+  }
+}
+
+test("the tarball installs outside the checkout", async (t) => {
+  const project = await installTarball(t);
+  await t.test("it type-checks, and drives a served world and a local one", () => checkTypesAndRun(project));
+  await t.test("a page and a worker have local worlds under Vite, served and built", (sub) =>
+    runUnderVite(sub, project),
+  );
 });

@@ -1,11 +1,10 @@
 // Compounds, holes and the commands that come with them, through the SDK.
 import assert from "node:assert/strict";
-import test from "node:test";
 
 import { centreOfMass } from "../../clients/js/src/orrery/centres.js";
 import { assertNear } from "../e2e/support/index.js";
 import { Random } from "../e2e/support/random.js";
-import { next, pausedWorld } from "./support.js";
+import { next, testServedAndLocal } from "./support.js";
 
 /** An outline that every ray from `centre` crosses once, in either winding. It may end where it starts. */
 function star(random, centre, least, most) {
@@ -43,8 +42,7 @@ function anyBody(random) {
 }
 
 // A body that only spins keeps its centre c where it is: c = pos + R c, if it began at the origin and unturned.
-test("the SDK's centre of mass is the point that the server turns a body about", async (t) => {
-  const { world } = await pausedWorld(t);
+testServedAndLocal("the SDK's centre of mass is the point that the server turns a body about", async (t, { world }) => {
   await world.configure({ gravity: [0, 0], bounds: false });
   const random = new Random(1);
   const given = Array.from({ length: 300 }, () => ({ ...anyBody(random), spin: 3, mask: 0 }));
@@ -62,24 +60,25 @@ test("the SDK's centre of mass is the point that the server turns a body about",
   }
 });
 
-test("the mirror follows a compound's shapes, and a grab holds it by the point given", async (t) => {
-  const { world } = await pausedWorld(t);
-  const shapes = [{ pos: [-1, 0] }, { shape: "box", pos: [1, 0], density: 9, data: { head: true } }];
-  const added = next(world, "change");
-  const { body } = await world.add({ pos: [0, 4], angle: Math.PI / 2, shapes });
-  await added;
-  assert.deepEqual(world.body(body).shapes, (await world.get({ body })).body.shapes);
+testServedAndLocal(
+  "the mirror follows a compound's shapes, and a grab holds it by the point given",
+  async (t, { world }) => {
+    const shapes = [{ pos: [-1, 0] }, { shape: "box", pos: [1, 0], density: 9, data: { head: true } }];
+    const added = next(world, "change");
+    const { body } = await world.add({ pos: [0, 4], angle: Math.PI / 2, shapes });
+    await added;
+    assert.deepEqual(world.body(body).shapes, (await world.get({ body })).body.shapes);
 
-  await world.grab(body, [0, 3]);
-  const changed = next(world, "change", ({ bodies }) => bodies[0]?.shapes.length === 1);
-  await world.set({ body, shapes: shapes.slice(0, 1) });
-  await changed;
-  assert.deepEqual(centreOfMass(world.body(body)), [-1, 0]);
-  [...world.grabs.values()][0].local.forEach((metres, axis) => assertNear(metres, [-1, 0][axis], 1e-3));
-});
+    await world.grab(body, [0, 3]);
+    const changed = next(world, "change", ({ bodies }) => bodies[0]?.shapes.length === 1);
+    await world.set({ body, shapes: shapes.slice(0, 1) });
+    await changed;
+    assert.deepEqual(centreOfMass(world.body(body)), [-1, 0]);
+    [...world.grabs.values()][0].local.forEach((metres, axis) => assertNear(metres, [-1, 0][axis], 1e-3));
+  },
+);
 
-test("contacts, explode and raycast's further fields are methods", async (t) => {
-  const { world } = await pausedWorld(t);
+testServedAndLocal("contacts, explode and raycast's further fields are methods", async (t, { world }) => {
   const { bodies } = await world.add({ bodies: [-2, 2, 5].map((x) => ({ pos: [x, 0.5], mass: 2 })) });
   await world.step({ ticks: 10 });
   const [{ body, normal, impulse }] = (await world.contacts({ body: bodies[0] })).contacts;

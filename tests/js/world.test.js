@@ -6,7 +6,7 @@ import { connect, OrreryError } from "orrery";
 import { startServer } from "orrery/testing";
 
 import { assertNear, eventually, ORRERY, patiently, serve } from "../e2e/support/index.js";
-import { join, next, pausedWorld } from "./support.js";
+import { join, next, pausedWorld, testServedAndLocal } from "./support.js";
 
 const G = 9.81;
 
@@ -24,8 +24,7 @@ test("a private server that cannot start says why", async () => {
   await assert.rejects(startServer({ program: `${ORRERY}-missing` }), /set ORRERY/);
 });
 
-test("each command gets its own reply, and a refusal is an OrreryError", async (t) => {
-  const { server, world } = await pausedWorld(t);
+testServedAndLocal("each command gets its own reply, and a refusal is an OrreryError", async (t, { server, world }) => {
   const [first, refused, second] = await Promise.allSettled([
     world.add(),
     world.add({ bodies: [{}, { raduis: 1 }] }),
@@ -42,8 +41,7 @@ test("each command gets its own reply, and a refusal is an OrreryError", async (
   assert.equal((await world.stats()).body_count, 2);
 });
 
-test("it stays with its world through create and use", async (t) => {
-  const { world } = await pausedWorld(t);
+testServedAndLocal("it stays with its world through create and use", async (t, { world }) => {
   await world.add();
   await world.send({ cmd: "create", world: "other" });
   await world.send({ cmd: "subscribe", world: "other" });
@@ -51,28 +49,29 @@ test("it stays with its world through create and use", async (t) => {
   assert.deepEqual([(await world.stats()).body_count, world.bodies.size], [1, 1]);
 });
 
-test("the mirror follows another client's edits, motion, sleep and reset", async (t) => {
-  const { server, world } = await pausedWorld(t);
-  const other = await join(t, server);
-  await other.add({ bodies: [{ pos: [0, 5], name: "a", data: 1 }, { pos: [2, 5] }, { pos: [4, 5] }] });
-  await other.link({ a: 1, b: 2 });
-  await other.remove({ body: 3 });
-  await other.set({ body: "a", data: false });
-  await other.configure({ air_drag: 0.5 });
-  await Promise.all([next(world, "snapshot", () => world.asleep), other.step({ ticks: 6000, until: "asleep" })]);
+testServedAndLocal(
+  "the mirror follows another client's edits, motion, sleep and reset",
+  async (t, { server, world }) => {
+    const other = await join(t, server);
+    await other.add({ bodies: [{ pos: [0, 5], name: "a", data: 1 }, { pos: [2, 5] }, { pos: [4, 5] }] });
+    await other.link({ a: 1, b: 2 });
+    await other.remove({ body: 3 });
+    await other.set({ body: "a", data: false });
+    await other.configure({ air_drag: 0.5 });
+    await Promise.all([next(world, "snapshot", () => world.asleep), other.step({ ticks: 6000, until: "asleep" })]);
 
-  const { bodies, links } = await other.snapshot();
-  assert.deepEqual([...world.bodies.keys()], [1, 2]);
-  assert.deepEqual([[...world.links.keys()], world.settings.air_drag], [[links[0].id], 0.5]);
-  assert.deepEqual([world.body("a").data, world.body("a").asleep], [undefined, true]);
-  for (const { id, pos } of bodies) assertNear(world.body(id).pos[1], pos[1], 0.001);
+    const { bodies, links } = await other.snapshot();
+    assert.deepEqual([...world.bodies.keys()], [1, 2]);
+    assert.deepEqual([[...world.links.keys()], world.settings.air_drag], [[links[0].id], 0.5]);
+    assert.deepEqual([world.body("a").data, world.body("a").asleep], [undefined, true]);
+    for (const { id, pos } of bodies) assertNear(world.body(id).pos[1], pos[1], 0.001);
 
-  await Promise.all([next(world, "world"), other.reset()]);
-  assert.deepEqual([world.bodies.size, world.links.size, world.tick], [0, 0, 0]);
-});
+    await Promise.all([next(world, "world"), other.reset()]);
+    assert.deepEqual([world.bodies.size, world.links.size, world.tick], [0, 0, 0]);
+  },
+);
 
-test("the mirror tells a sleeping body from one that moves", async (t) => {
-  const { world } = await pausedWorld(t);
+testServedAndLocal("the mirror tells a sleeping body from one that moves", async (t, { world }) => {
   await world.add({ bodies: [{ pos: [0, 0.5] }, { pos: [3, 5], gravity_scale: 0, spin: 5 }] });
   await world.step({ ticks: 180 });
   assert.deepEqual([world.body(1).asleep, world.body(2).asleep, world.asleep], [true, false, false]);
@@ -81,8 +80,7 @@ test("the mirror tells a sleeping body from one that moves", async (t) => {
   assert.equal(world.body(1).asleep, false);
 });
 
-test("onCollide subscribes by itself, and gives the speed of approach", async (t) => {
-  const { world } = await pausedWorld(t);
+testServedAndLocal("onCollide subscribes by itself, and gives the speed of approach", async (t, { world }) => {
   const heard = [];
   const stop = world.onCollide((...collision) => heard.push(collision));
   await world.add({ pos: [0, 2.5], restitution: 1 });
@@ -96,8 +94,7 @@ test("onCollide subscribes by itself, and gives the speed of approach", async (t
   assertNear(heard[0][2], Math.sqrt(2 * G * 2), 0.2);
 });
 
-test("join and leave are heard when another client comes and goes", async (t) => {
-  const { server, world } = await pausedWorld(t);
+testServedAndLocal("join and leave are heard when another client comes and goes", async (t, { server, world }) => {
   const [joined, left] = [next(world, "join"), next(world, "leave")];
   await world.send({ cmd: "ping" });
   const guest = await join(t, server);
@@ -114,44 +111,47 @@ test("the server's close code and reason reach the error and the world", async (
   assert.match(error.message, /1009.*--max-message-bytes/);
 });
 
-test("a subscription to some bodies outlives those that are removed or reset away", async (t) => {
-  const { world } = await pausedWorld(t);
-  await world.add({ bodies: [{ pos: [-4, 2] }, { pos: [-2, 2] }, { pos: [0, 2], name: "removed" }] });
-  await world.mark();
-  await world.add({ pos: [2, 2] });
-  await world.subscribe({ bodies: [1, "removed", 4] });
-  await world.reset();
-  await world.remove({ body: "removed" });
-  await world.stats();
-  const heard = new Set();
-  world.onCollide((a) => heard.add(a));
-  await world.step({ ticks: 60 });
-  assert.deepEqual([...heard], [1]);
-});
+testServedAndLocal(
+  "a subscription to some bodies outlives those that are removed or reset away",
+  async (t, { world }) => {
+    await world.add({ bodies: [{ pos: [-4, 2] }, { pos: [-2, 2] }, { pos: [0, 2], name: "removed" }] });
+    await world.mark();
+    await world.add({ pos: [2, 2] });
+    await world.subscribe({ bodies: [1, "removed", 4] });
+    await world.reset();
+    await world.remove({ body: "removed" });
+    await world.stats();
+    const heard = new Set();
+    world.onCollide((a) => heard.add(a));
+    await world.step({ ticks: 60 });
+    assert.deepEqual([...heard], [1]);
+  },
+);
 
-test("a grab holds the point on the body, and throws at the speed of its last moves", async (t) => {
-  const { world } = await pausedWorld(t);
-  await world.add({ pos: [0, 5], angle: Math.PI / 2, fixed_rotation: true, gravity_scale: 0 });
-  await world.step();
-  const { move, throw: toss } = await world.grab(1, [0, 5.4]);
-  await move([2, 5.4], 0);
-  await world.step({ ticks: 60 });
-  assertNear(world.grabs.get(1).local[0], 0.4, 0.002);
-  assertNear(world.body(1).pos[0], 2, 0.01);
-  assertNear(world.body(1).pos[1], 5, 0.01);
+testServedAndLocal(
+  "a grab holds the point on the body, and throws at the speed of its last moves",
+  async (t, { world }) => {
+    await world.add({ pos: [0, 5], angle: Math.PI / 2, fixed_rotation: true, gravity_scale: 0 });
+    await world.step();
+    const { move, throw: toss } = await world.grab(1, [0, 5.4]);
+    await move([2, 5.4], 0);
+    await world.step({ ticks: 60 });
+    assertNear(world.grabs.get(1).local[0], 0.4, 0.002);
+    assertNear(world.body(1).pos[0], 2, 0.01);
+    assertNear(world.body(1).pos[1], 5, 0.01);
 
-  await Promise.all([move([2, 5.4], 1000), move([2.3, 5.3], 1050), toss(1060)]);
-  const { vel } = (await world.get({ body: 1 })).body;
-  assertNear(vel[0], 6, 1e-4);
-  assertNear(vel[1], -2, 1e-4);
+    await Promise.all([move([2, 5.4], 1000), move([2.3, 5.3], 1050), toss(1060)]);
+    const { vel } = (await world.get({ body: 1 })).body;
+    assertNear(vel[0], 6, 1e-4);
+    assertNear(vel[1], -2, 1e-4);
 
-  const rested = await world.grab(1);
-  await Promise.all([rested.move([0, 5], 0), rested.move([1, 5], 20), rested.throw(500)]);
-  assert.deepEqual((await world.get({ body: 1 })).body.vel, [0, 0]);
-});
+    const rested = await world.grab(1);
+    await Promise.all([rested.move([0, 5], 0), rested.move([1, 5], 20), rested.throw(500)]);
+    assert.deepEqual((await world.get({ body: 1 })).body.vel, [0, 0]);
+  },
+);
 
-test("a grab from before a reset leaves alone the grab that now has its id", async (t) => {
-  const { world } = await pausedWorld(t);
+testServedAndLocal("a grab from before a reset leaves alone the grab that now has its id", async (t, { world }) => {
   await world.add({ pos: [0, 5] });
   await world.mark();
   const stale = await world.grab(1);
@@ -165,8 +165,9 @@ test("a grab from before a reset leaves alone the grab that now has its id", asy
   );
 });
 
-test("frames end on the last snapshot when the world falls asleep", async (t) => {
-  const world = await join(t, await serve(t), { subscribe: { rate: 10 } });
+testServedAndLocal("frames end on the last snapshot when the world falls asleep", async (t, { world }) => {
+  await world.subscribe({ rate: 10 });
+  await world.resume();
   await world.add({ pos: [0, 1] });
   const last = new Promise((resolve) => {
     world.onFrame((frame) => world.asleep && frame.poses.size > 0 && frame.time === world.time && resolve(frame));
@@ -189,8 +190,7 @@ test("after a restart it makes its world again, and subscribes as before", async
   assert.ok(walls.includes(1));
 });
 
-test("soft bodies, joints and saved states each have a method", async (t) => {
-  const { world } = await pausedWorld(t);
+testServedAndLocal("soft bodies, joints and saved states each have a method", async (t, { world }) => {
   await world.configure({ history: 5 });
   const rope = await world.rope({ from: [-6, 8], to: [-3, 8], segments: 4, pin: ["from"] });
   const cloth = await world.cloth({ pos: [0, 6], columns: 3, rows: 3 });
@@ -253,8 +253,7 @@ test("a token is shown at each reconnect, is kept out of the log, and closes it 
   assert.equal(world.refusal.code, "unauthorized");
 });
 
-test("closing rejects what is unanswered, and a destroyed world closes", async (t) => {
-  const { server, world } = await pausedWorld(t);
+testServedAndLocal("closing rejects what is unanswered, and a destroyed world closes", async (t, { server, world }) => {
   const doomed = await join(t, server, { create: {} });
   await Promise.all([next(doomed, "status"), world.send({ cmd: "destroy", world: doomed.name })]);
   assert.equal(doomed.status, "closed");

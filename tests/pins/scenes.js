@@ -71,7 +71,7 @@ export function benchmarks() {
   ];
 }
 
-const startOf = ({ kind, name }) => (kind === "path" ? PATHS[name].start() : { cmd: "load", scene: name });
+export const startOf = ({ kind, name }) => (kind === "path" ? PATHS[name].start() : { cmd: "load", scene: name });
 
 /** The hash that the whole program gives. */
 export function hashByProgram(pin, { kernel = "", threads = 1 } = {}) {

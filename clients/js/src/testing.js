@@ -1,16 +1,41 @@
-// A private server for tests. Node only.
+// A private server for tests, or its like in this process. Node only.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync, statSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-import { connect } from "./orrery.js";
+import { startHost } from "./orrery/local.js";
+import { connect, World } from "./orrery/world.js";
 
 /**
- * @typedef {object} TestServer
- * @property {string} url
- * @property {import("./orrery.js").World} world Its `main`, paused: only `step` moves it.
- * @property {() => Promise<void>} stop Resolves once the server has exited.
+ * @typedef {object} TestHost
+ * @property {World} world Its `main`, paused: only `step` moves it.
+ * @property {(options?: Omit<import("./orrery/world.js").ConnectOptions, "url" | "local">) => Promise<World>} connect
+ *   Joins one of its worlds as another client.
+ * @property {() => Promise<void>} stop Resolves once it has ended.
  */
+
+/** @typedef {TestHost & { url: string }} TestServer */
+
+/**
+ * Does what `startServer` does, with local worlds and so with no program. It shares no world with any other.
+ * @param {object} [options]
+ * @param {string} [options.scene] What `main` starts as: a built-in scene's name, or a file.
+ * @returns {Promise<TestHost>}
+ */
+export async function startLocal({ scene } = {}) {
+  const isFile = scene !== undefined && statSync(scene, { throwIfNoEntry: false })?.isFile();
+  const host = await startHost({ paused: true, isFile, scene: isFile ? readFileSync(scene, "utf8") : scene });
+  /** @type {World[]} */
+  const joined = [];
+  /** @type {TestHost["connect"]} */
+  const join = async (options = {}) => {
+    const world = await World.join(options, async (name) => host.open(name));
+    joined.push(world);
+    return world;
+  };
+  return { world: await join(), connect: join, stop: async () => joined.forEach((world) => world.close()) };
+}
 
 /**
  * Starts a server on a free port of this machine.
@@ -41,7 +66,7 @@ export async function startServer({ program = process.env.ORRERY ?? "orrery", sc
       kill();
       return exited;
     };
-    return { url, world, stop };
+    return { url, world, connect: (options) => connect({ ...options, url }), stop };
   } catch (error) {
     kill();
     throw error;

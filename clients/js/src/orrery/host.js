@@ -4,15 +4,22 @@
  * @typedef {object} Exports A session, and any other pointer, is a number.
  * @property {{ buffer: ArrayBuffer }} memory
  * @property {() => void} _initialize
- * @property {() => boolean} start
+ * @property {(paused: boolean, isFile: boolean, scene?: number, size?: number) => number} start
  * @property {(runs: boolean) => void} runClock
  * @property {() => void} work
  * @property {() => number} timeToWork
  * @property {(size: number) => number} allocate
- * @property {(world: number, size: number) => number} open
+ * @property {(world: number) => number} open
  * @property {(session: number) => void} close
  * @property {(session: number, command: number, size: number) => void} submit
  * @property {(session: number) => void} collect
+ */
+
+/**
+ * @typedef {object} Main How the world `main` starts.
+ * @property {boolean} [paused]
+ * @property {string} [scene] A built-in scene's name, or with `isFile` what a scene's file holds.
+ * @property {boolean} [isFile]
  */
 
 /** @import { Socket } from "./connection.js" */
@@ -54,8 +61,11 @@ export class Host {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
-  /** @param {BufferSource} bytes The module. */
-  static async start(bytes) {
+  /**
+   * @param {ArrayBuffer} bytes The module.
+   * @param {Main} main
+   */
+  static async start(bytes, { paused = false, scene, isFile = false }) {
     const host = new Host();
     const { instance } = await WebAssembly.instantiate(bytes, {
       host: host.#imports(),
@@ -63,7 +73,8 @@ export class Host {
     });
     host.#module = /** @type {Exports} */ (/** @type {unknown} */ (instance.exports));
     host.#module._initialize();
-    if (!host.#module.start()) throw new Error("there is no memory for the world main");
+    const failure = host.#module.start(paused, isFile, ...(scene === undefined ? [] : host.#copyIn(scene)));
+    if (failure) throw new Error(host.#stringAt(failure));
     globalThis.document?.addEventListener("visibilitychange", () => host.#call(() => host.#setClock()));
     return host;
   }
@@ -73,7 +84,8 @@ export class Host {
    * @returns {Socket} Open.
    */
   open(world) {
-    const session = this.#module.open(...this.#copyIn(world));
+    if (this.hasFailed) throw new Error("the local worlds are lost");
+    const session = this.#module.open(this.#copyIn(world)[0]);
     if (!session) throw new Error("there is no memory for a connection");
     /** @param {() => void} action */
     const whileOpen = (action) => this.#sockets.get(session) === socket && this.#call(action);
@@ -101,11 +113,15 @@ export class Host {
       },
       dropped: (/** @type {number} */ session) => this.#hangUp(session, DROPPED),
       outOfMemory: (/** @type {number} */ at) => {
-        const bytes = new Uint8Array(this.#module.memory.buffer, at);
-        const name = decoder.decode(bytes.subarray(0, bytes.indexOf(0)));
-        console.warn(`orrery: the local world "${name}" is paused, because a tick could not get memory`);
+        console.warn(`orrery: the local world "${this.#stringAt(at)}" is paused, because a tick could not get memory`);
       },
     };
+  }
+
+  /** @param {number} at */
+  #stringAt(at) {
+    const bytes = new Uint8Array(this.#module.memory.buffer, at);
+    return decoder.decode(bytes.subarray(0, bytes.indexOf(0)));
   }
 
   /**

@@ -1,17 +1,15 @@
 // Loads the WebAssembly module, once, for all the local worlds of a page, a worker or a process.
+import { moduleUrl } from "../orrery-wasm.js";
 import { OrreryError } from "./errors.js";
 import { Host } from "./host.js";
+import node from "./node.js";
 
 /** @type {Promise<Host> | undefined} */
 let shared;
 
 async function readModule() {
-  // Bundlers look for this very expression, and copy the file.
-  const url = new URL("./orrery.wasm", import.meta.url);
-  if (url.protocol === "file:") {
-    const files = "node:fs/promises"; // A variable keeps bundlers from looking for it.
-    return (await import(/* @vite-ignore */ /* webpackIgnore: true */ files)).readFile(url);
-  }
+  const url = moduleUrl();
+  if (url.protocol === "file:") return new Uint8Array(await (await node.files()).readFile(url)).buffer;
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} has the status ${response.status}`);
   return response.arrayBuffer();
@@ -20,15 +18,16 @@ async function readModule() {
 /** @param {string} message */
 const unavailable = (message) => new OrreryError({ code: "disconnected", field: "local", message });
 
-async function startHost() {
+/** @param {import("./host.js").Main} [main] */
+export async function startHost(main = {}) {
   const bytes = await readModule().catch((error) => {
     throw unavailable(
       `local worlds need orrery.wasm, which cannot be read (${error.message}). It is built only where the Debian ` +
         "packages cmake, make, clang, lld, llvm, binaryen, dpkg-dev, wasi-libc and libclang-rt-dev-wasm32 are installed",
     );
   });
-  return Host.start(bytes).catch((error) => {
-    throw unavailable(`orrery.wasm cannot run here (${error.message})`);
+  return Host.start(bytes, main).catch((error) => {
+    throw unavailable(`orrery.wasm did not start: ${error.message}`);
   });
 }
 

@@ -1,4 +1,5 @@
 import { disconnected } from "./errors.js";
+import node from "./node.js";
 
 const OPEN_TIMEOUT_MS = 10_000;
 
@@ -22,7 +23,7 @@ function causeOfFailure(url, { message }) {
  */
 export async function openWebSocket(url) {
   // Node has a WebSocket of its own from version 22.
-  const Socket = globalThis.WebSocket ?? (await import("ws")).WebSocket;
+  const Socket = globalThis.WebSocket ?? (await node.ws()).WebSocket;
   const socket = new Socket(url);
   socket.binaryType = "arraybuffer";
   return new Promise((resolve, reject) => {

@@ -5,6 +5,7 @@ import { Emitter } from "./emitter.js";
 import { disconnected, ignoring, OrreryError } from "./errors.js";
 import { Frames } from "./frames.js";
 import { Grab } from "./grab.js";
+import { openLocalSocket } from "./local.js";
 import { Mirror } from "./mirror.js";
 import { toLocal } from "./poses.js";
 import { openWebSocket } from "./websocket.js";
@@ -36,6 +37,18 @@ import { openWebSocket } from "./websocket.js";
 const ON_REQUEST = /** @type {const} */ (["collide", "separate", "sensor", "break", "join", "leave"]);
 const RETRY_MIN_MS = 200;
 const RETRY_MAX_MS = 3000;
+
+/** @typedef {(world: string) => Promise<import("./connection.js").Socket>} OpenSocket */
+
+/**
+ * @param {ConnectOptions} options
+ * @returns {OpenSocket}
+ */
+function socketOpener({ url, local }) {
+  if (!local) return (world) => openWebSocket(socketAddress(url, world));
+  if (url === undefined) return openLocalSocket;
+  throw new OrreryError({ code: "bad_value", field: "url", message: "a local world has no server, and so no url" });
+}
 
 /**
  * Joins a world.
@@ -69,26 +82,27 @@ export class World {
   #mirror = new Mirror();
   #frames = new Frames(this.#mirror);
 
-  /** @param {ConnectOptions} options */
-  static async join(options) {
-    const world = new World(options);
+  /**
+   * @param {ConnectOptions} options
+   * @param {OpenSocket} [openSocket] In place of the one that the options ask for.
+   */
+  static async join(options, openSocket = socketOpener(options)) {
+    const world = new World(options, openSocket);
     await world.#enter();
     return world;
   }
 
-  /** @param {ConnectOptions} options */
-  constructor({ url, local, token, create, world = create ? uniqueWorldName() : "main", subscribe = {} }) {
+  /**
+   * @param {ConnectOptions} options
+   * @param {OpenSocket} openSocket
+   */
+  constructor({ token, create, world = create ? uniqueWorldName() : "main", subscribe = {} }, openSocket) {
     if (!/^[\w-]{1,64}$/.test(world)) {
       const message = `"${world}" cannot name a world: use 1 to 64 letters, digits, _ or -`;
       throw new OrreryError({ code: "bad_value", field: "world", message });
     }
-    if (local && url !== undefined) {
-      throw new OrreryError({ code: "bad_value", field: "url", message: "a local world has no server, and so no url" });
-    }
-    const address = local ? undefined : socketAddress(url, world);
     this.#name = world;
-    this.#openSocket = async () =>
-      address ? openWebSocket(address) : (await import("./local.js")).openLocalSocket(world);
+    this.#openSocket = openSocket;
     this.#create = create;
     this.#token = token;
     this.#subscription = subscribe;
@@ -334,7 +348,7 @@ export class World {
   async #enter() {
     // Replies are heard for logging, and a token does not belong in a log.
     const hello = /** @type {Command} */ ({ cmd: "hello", token: this.#token });
-    const connection = new Connection(await this.#openSocket(), {
+    const connection = new Connection(await this.#openSocket(this.#name), {
       received: (bytes) => (this.#bytesReceived += bytes),
       replied: (command, reply) => command !== hello && this.#events.emit("reply", { command, reply }),
       happened: (event) => this.#takeIn(event),
