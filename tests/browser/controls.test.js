@@ -4,7 +4,7 @@ import test from "node:test";
 
 import { eventually, serve } from "../e2e/support/index.js";
 import { join } from "../js/support.js";
-import { becomes, bodyOf, choose, openMain, PHONE, shows, type } from "./playground.js";
+import { becomes, bodyOf, choose, keepNotices, openMain, PHONE, shows, type } from "./playground.js";
 import { centreOf, openTab } from "./support.js";
 
 const [ADMIN, PLAYER, GUEST] = ["admin", "player", "guest"].map((name) => `the-token-of-the-${name}`);
@@ -48,8 +48,9 @@ test("the highlighted card resets nothing, and a card gives its scene whatever w
   const { server, world, page } = await openScene(t, "cradle");
   const script = '{"cmd":"add","type":"static"}';
   await world.add({ pos: [0, 1] });
+  const noticed = await keepNotices(page);
   await page.click("#gallery [aria-pressed=true]");
-  await shows(page, "#notice", "This is that scene");
+  await noticed("This is that scene");
   await choose(page, "one.jsonl", script);
   await shows(page, "#summary", "1 body");
   assert.match(page.url(), /\?world=room-/);
@@ -156,4 +157,15 @@ test("the platformer's player runs, and jumps only from the ground, by keys and 
   await page.mouse.down();
   await moves("a run to the left", ([x]) => x === -4);
   assert.equal((await bodyOf(world, "player")).vel[1], vel[1]);
+});
+
+test("the billiards break leaves the cue ball on the table, and a first edit tells that a scene is not kept", async (t) => {
+  const { world, page } = await openScene(t, "billiards");
+  const noticed = await keepNotices(page);
+  await type(page, 'step {"until":"asleep","ticks":1800}');
+  await shows(page, "#log", '"asleep":true');
+  const [x, y] = (await bodyOf(world, "cue")).pos;
+  assert.ok(Math.abs(x) < 1.27 && Math.abs(y) < 0.635, String([x, y]));
+  await type(page, "add");
+  await noticed("Save keeps what you build here");
 });

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { assertNear } from "../e2e/support/index.js";
-import { becomes, bodyOf, openMain, PHONE, RED, shows, showsRed } from "./playground.js";
+import { becomes, bodyOf, keepNotices, openMain, PHONE, RED, shows, showsRed } from "./playground.js";
 import { drawn, flick } from "./support.js";
 
 const idsOf = (things) => things.map(({ id }) => id);
@@ -57,12 +57,13 @@ test("a link is drawn over a backdrop, and Erase takes the link and never the ba
   assert.deepEqual(idsOf((await becomes(world, ({ links }) => links.length === 0)).bodies), [1, 2, 3]);
 });
 
-test("a quick sweep of Erase takes every ball on its way, and no other", async (t) => {
+test("a quick sweep of Erase takes every ball on its way, and no other, nor the ground that it grazes", async (t) => {
+  const ground = { ...box(0, 2, [14, 3.8]), type: "static" };
   const row = Array.from({ length: 10 }, (_, i) => ({ pos: [-6.3 + 1.4 * i, 4], radius: 0.1 }));
-  const { world, page, at } = await openMain(t, [...row, { pos: [0, 5], radius: 0.1 }]);
+  const { world, page, at } = await openMain(t, [...row, { pos: [0, 5], radius: 0.1 }, ground]);
   await page.keyboard.press("5");
   await flick(page, at(-7.5, 4), at(7.5, 4), 50);
-  assert.deepEqual(idsOf((await becomes(world, ({ bodies }) => bodies.length < 11)).bodies), [11]);
+  assert.deepEqual(idsOf((await becomes(world, ({ bodies }) => bodies.length < 12)).bodies), [11, 12]);
 });
 
 test("Push moves a whole blob as fast as a ball, and Erase takes all of it", async (t) => {
@@ -116,10 +117,11 @@ test("in a paused world Grab moves a body with what is fixed to it, and swings o
   await becomes(world, ({ bodies, grabs }) => isAt(bodies[0], -5, 7) && isAt(bodies[1], -3, 7) && grabs.length === 0);
   await flick(page, at(2, 4), at(0, 7), 100);
   await becomes(world, ({ bodies }) => isAt(bodies[2], -1, 7));
+  const noticed = await keepNotices(page);
   await page.mouse.move(...at(6, 4));
   await page.mouse.down();
   await page.mouse.move(...at(5, 2));
-  await shows(page, "#notice", "Its links hold it in place");
+  await noticed("Its links hold it in place");
   assert.deepEqual((await bodyOf(world, 4)).pos, [6, 4]);
 });
 

@@ -174,3 +174,24 @@ test("a rewind, a reset and a load are undone bit for bit, with the mark, unless
   await undo(page, "The reset can no longer be undone: body 1 has been added since");
   assert.equal((await world.stats()).tick, 0);
 });
+
+test("in a running world, neither motion nor links that break stand in the way of an undo", async (t) => {
+  const { world, page } = await openMain(t, [{ name: "old" }]);
+  await world.resume();
+  await type(page, 'load {"scene":"bridge"}');
+  await type(page, 'blob {"pos":[0,8]}');
+  await type(page, 'set {"body":"boulder","friction":0.9}');
+  await did(page, "changing 1 body");
+  await world.step({ ticks: 900 });
+  assert.ok(
+    (await world.snapshot()).links.some(({ id }, i) => id !== i + 1),
+    "a link has broken",
+  );
+  await world.resume();
+  for (const label of ["changing 1 body", "adding 24 bodies and 24 links", "the load"])
+    await undo(page, `Undid ${label}`);
+  assert.deepEqual(
+    (await world.snapshot()).bodies.map(({ name }) => name),
+    ["old"],
+  );
+});

@@ -38,6 +38,15 @@ export function erase({ editor, view }, start) {
   }
 
   mark(start.point);
+  const aimedAt = new Set(bodies.keys());
+
+  /** A sweep over what lies on the ground grazes the ground too, and spares it. */
+  function doomed() {
+    const marked = [...bodies.values()];
+    const isOverLoose = marked.some(({ type }) => type === "dynamic");
+    return marked.filter(({ id, type }) => !isOverLoose || type !== "static" || aimedAt.has(id));
+  }
+
   let last = start;
   return {
     move(touch) {
@@ -47,7 +56,7 @@ export function erase({ editor, view }, start) {
       last = touch;
     },
     paint(pen) {
-      for (const body of bodies.values()) outline(pen, body, view.poseOf(body));
+      for (const body of doomed()) outline(pen, body, view.poseOf(body));
       for (const link of links.values()) {
         const path = drawnPathOf(view, link) ?? [];
         if (path.length > 0) pen.trace(path).stroke(pen.theme.accent, 3);
@@ -58,7 +67,7 @@ export function erase({ editor, view }, start) {
       // A gear goes with its links and a link with its bodies, so each is removed before those.
       const commands = [
         ...[...links.keys()].sort((a, b) => b - a).flatMap((link) => (view.picture?.links.has(link) ? { link } : [])),
-        ...[...bodies.keys()].flatMap((body) => (view.picture?.bodies.has(body) ? { body } : [])),
+        ...doomed().flatMap(({ id: body }) => (view.picture?.bodies.has(body) ? { body } : [])),
       ].map((subject) => ({ cmd: "remove", ...subject }));
       if (commands.length > 0) editor.run(together(commands));
     },

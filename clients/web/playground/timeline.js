@@ -1,3 +1,4 @@
+import { ignoring } from "../orrery/errors.js";
 import { find } from "./dom.js";
 import { Past } from "./past.js";
 /** @import { World } from "../orrery.js" */
@@ -85,14 +86,15 @@ export class Timeline {
     this.#show(value === max ? PRESENT : Number(value));
     if (!leavesPresent || this.#tick === PRESENT || this.#session.world?.settings.paused) return;
     this.#pausedToLook = true;
-    this.#session.attempt((world) => world.pause());
+    // A token that may not pause the world can still look back while it runs.
+    this.#session.attempt((world) => world.pause().catch(ignoring("forbidden")));
   }
 
   /** A world that was paused only to be looked at goes on when the slider is let go at the present. */
   #letGo() {
     if (this.#tick !== PRESENT || !this.#pausedToLook) return;
     this.#pausedToLook = false;
-    this.#session.attempt((world) => world.resume());
+    this.#session.attempt((world) => world.resume().catch(ignoring("forbidden")));
   }
 
   /** @param {number} tick */

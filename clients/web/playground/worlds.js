@@ -1,6 +1,7 @@
 // The ways to another world: the picker, the buttons beside it, and the gallery.
+import { edits } from "./commands.js";
 import { choose, find, make, onClick } from "./dom.js";
-import { HOME, HOME_SCENE, IS_LOCAL, newRoom, worldInUrl, worldOfScene } from "./places.js";
+import { HOME, HOME_SCENE, IS_LOCAL, newRoom, sceneOfWorld, worldInUrl, worldOfScene } from "./places.js";
 /** @import { Session } from "./session.js" */
 
 const REFRESH_MS = 3000;
@@ -84,6 +85,15 @@ export function setUpGallery(session, notices) {
     });
     return card;
   }
+
+  let hasWarned = false;
+  session.onJoin((world) =>
+    world.on("reply", ({ command, reply }) => {
+      if (hasWarned || !sceneOfWorld(world.name) || !reply.ok || !edits(command) || session.shownAs(command)) return;
+      hasWarned = true;
+      notices.tell("A scene starts afresh once everyone has left it. Save keeps what you build here.");
+    }),
+  );
 
   session.onJoin(async () => {
     const hello = gallery.hasChildNodes() ? undefined : await session.poll("hello");
