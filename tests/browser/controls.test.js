@@ -159,7 +159,7 @@ test("the platformer's player runs, and jumps only from the ground, by keys and 
   assert.equal((await bodyOf(world, "player")).vel[1], vel[1]);
 });
 
-test("the billiards break leaves the cue ball on the table, and a first edit tells that a scene is not kept", async (t) => {
+test("the billiards break leaves the cue ball on the table, and an edit tells that a scene is not kept", async (t) => {
   const { world, page } = await openScene(t, "billiards");
   const noticed = await keepNotices(page);
   await type(page, 'step {"until":"asleep","ticks":1800}');

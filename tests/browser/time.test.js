@@ -106,7 +106,7 @@ test("a script loads too, and a file that cannot be loaded is explained in plain
   assert.equal((await world.stats()).body_count, 5);
 });
 
-test("in the past, asking, saving and failing leave the world alone, and a change that succeeds rewinds it", async (t) => {
+test("in the past, asking, saving and failing leave the world alone; a change that succeeds rewinds it", async (t) => {
   const { world, page, at } = await openWithPast(t);
   await world.add({ name: "late", pos: [6, 8], type: "static" });
   const { hash } = await world.step();

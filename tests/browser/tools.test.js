@@ -79,7 +79,7 @@ test("Push moves a whole blob as fast as a ball, and Erase takes all of it", asy
   assert.deepEqual((await becomes(world, (now) => now.bodies.length < 24)).bodies, []);
 });
 
-test("a click on the ground or past a wall drops a ball clear of it, whose size the zoom changes only so far", async (t) => {
+test("a click on the ground or past a wall drops a ball clear of it, of a size within limits at any zoom", async (t) => {
   const { world, page, at } = await openMain(t, [{ ...box(0, 1.5, [16, 3]), type: "static" }]);
   async function drop(x, y) {
     const { body_count: count } = await world.stats();

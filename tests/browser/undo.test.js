@@ -140,7 +140,7 @@ test("a step is not undone over another person's work, which is said, and the on
   assert.equal((await world.stats()).body_count, count);
 });
 
-test("a rewind, a reset and a load are undone bit for bit, with the mark, unless another has built on them", async (t) => {
+test("a rewind, a reset and a load are undone bit for bit, with the mark, unless another built on them", async (t) => {
   const { world, page } = await openWithPast(t);
   const hashes = [];
   const keepHash = async () => hashes.push((await world.stats()).hash);

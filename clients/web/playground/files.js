@@ -7,8 +7,11 @@ import { HISTORY_SECONDS, IS_LOCAL, newRoom, sceneOfWorld, worldInUrl } from "./
 /** The browser reads a download some time after the click, and does not say when. */
 const DOWNLOAD_KEPT_MS = 60_000;
 
-/** @param {Omit<import("./tools.js").Bench, "material" | "option"> & { timeline: import("./timeline.js").Timeline }} parts */
-export function setUpFiles({ session, editor, view, notices, timeline }) {
+/**
+ * @param {Omit<import("./tools.js").Bench, "material" | "option">} bench
+ * @param {import("./timeline.js").Timeline} timeline
+ */
+export function setUpFiles({ session, editor, view, notices }, timeline) {
   /** @param {File} file */
   async function load(file) {
     let scene;

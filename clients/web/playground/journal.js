@@ -203,5 +203,6 @@ function describe(changes) {
   };
   const things = [count("body", "bodies"), count("link", "links"), count("settings", "") && "the settings"];
   const lacks = (/** @type {"before" | "after"} */ side) => changes.every((change) => !change[side]);
-  return `${lacks("before") ? "adding" : lacks("after") ? "erasing" : "changing"} ${things.filter(Boolean).join(" and ")}`;
+  const verb = lacks("before") ? "adding" : lacks("after") ? "erasing" : "changing";
+  return `${verb} ${things.filter(Boolean).join(" and ")}`;
 }

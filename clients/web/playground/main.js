@@ -30,7 +30,7 @@ watchPointers(view, useTool);
 watchCursor(view, useTool, () => driving.isOn);
 setUpShortcuts(editor, view.canvas);
 
-setUpFiles({ session, editor, view, notices, timeline });
+setUpFiles({ session, editor, view, notices }, timeline);
 new Inspector(session, view);
 setUpSummary(session, timeline, view);
 setUpPlots(session);

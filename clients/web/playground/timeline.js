@@ -7,7 +7,7 @@ const PRESENT = Infinity;
 
 /**
  * The slider under the world. Scrubbing pauses the world and shows its past in this tab alone, so nothing is lost by
- * looking.
+ * looking. Only the Editor rewinds.
  */
 export class Timeline {
   /** Called when another moment may be on show. */
