@@ -1,8 +1,8 @@
 # These test pages, and the other suites put the server under the sanitizers.
 if(NOT ORRERY_SANITIZE)
-    set(suites compounds controls drawing frames hockey local playground shapes stage time tools undo)
+    set(suites compounds controls drawing frames hockey playground shapes stage time tools undo)
     if(ORRERY_MODULE)
-        list(APPEND suites local_stage)
+        list(APPEND suites local local_stage)
     endif()
     orrery_node_tests(browser SUITES ${suites} ENVIRONMENT ORRERY_MODULE=${ORRERY_MODULE})
     list(TRANSFORM suites PREPEND browser_)
