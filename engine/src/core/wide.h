@@ -27,6 +27,8 @@ typedef int wide_mask;
 #include <immintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
+#else
+#include <wasm_simd128.h>
 #endif
 typedef float wide __attribute__((vector_size(4 * WIDTH)));
 typedef int32_t wide_mask __attribute__((vector_size(4 * WIDTH)));

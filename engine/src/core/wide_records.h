@@ -78,7 +78,17 @@ ORR_INLINE wide wide_offset_row(const char *pos, const uint32_t *a, const uint32
 #undef TWO
 }
 #else
+#ifdef __wasm_simd128__
+// A browser has a single instruction for only some shuffles, and takes a dozen for others. The compiler does not know
+// which, and would merge the first kind into the second, but it leaves this builtin as it is written.
+typedef signed char wide_bytes __attribute__((vector_size(16)));
+#define BYTES_OF(lane) 4 * (lane), 4 * (lane) + 1, 4 * (lane) + 2, 4 * (lane) + 3
+#define WIDE_PICK(a, b, i, j, k, l) \
+    ((wide)__builtin_wasm_shuffle_i8x16((wide_bytes)(a), (wide_bytes)(b), BYTES_OF(i), BYTES_OF(j), BYTES_OF(k), BYTES_OF(l)))
+#define WIDE_SHUFFLE(a, b, i, j, k, l) WIDE_PICK(a, b, i, j, (k) + 4, (l) + 4)
+#else
 #define WIDE_SHUFFLE(a, b, i, j, k, l) ((wide){(a)[i], (a)[j], (b)[k], (b)[l]})
+#endif
 
 ORR_INLINE wide wide_load_row(const char *records, const uint32_t *index) {
     return *(const wide *)(records + *index);
@@ -92,20 +102,35 @@ ORR_INLINE void wide_store_row(char *records, const uint32_t *index, wide row) {
 }
 
 ORR_INLINE wide wide_offset_row(const char *pos, const uint32_t *a, const uint32_t *b) {
+#ifdef __wasm_simd128__
+#define OFFSET(i) wasm_f32x4_demote_f64x2_zero(wasm_f64x2_sub(wasm_v128_load(pos + b[i]), wasm_v128_load(pos + a[i])))
+    return WIDE_SHUFFLE(OFFSET(0), OFFSET(1), 0, 1, 0, 1);
+#undef OFFSET
+#else
     const orr_vec2 first = offset_between(pos, a[0], b[0]);
     const orr_vec2 second = offset_between(pos, a[1], b[1]);
     return (wide){first.x, first.y, second.x, second.y};
+#endif
 }
 #endif
 
 /// Swaps rows and columns within each group of four lanes.
 ORR_INLINE wide_record wide_transpose(wide_rows rows) {
+#ifdef __wasm_simd128__
+    const wide a = WIDE_PICK(rows.x, rows.z, 0, 4, 1, 5);
+    const wide b = WIDE_PICK(rows.y, rows.w, 0, 4, 1, 5);
+    const wide c = WIDE_PICK(rows.x, rows.z, 2, 6, 3, 7);
+    const wide d = WIDE_PICK(rows.y, rows.w, 2, 6, 3, 7);
+    return (wide_record){WIDE_PICK(a, b, 0, 4, 1, 5), WIDE_PICK(a, b, 2, 6, 3, 7), WIDE_PICK(c, d, 0, 4, 1, 5),
+                         WIDE_PICK(c, d, 2, 6, 3, 7)};
+#else
     const wide a = WIDE_SHUFFLE(rows.x, rows.y, 0, 1, 0, 1);
     const wide b = WIDE_SHUFFLE(rows.z, rows.w, 0, 1, 0, 1);
     const wide c = WIDE_SHUFFLE(rows.x, rows.y, 2, 3, 2, 3);
     const wide d = WIDE_SHUFFLE(rows.z, rows.w, 2, 3, 2, 3);
     return (wide_record){WIDE_SHUFFLE(a, b, 0, 2, 0, 2), WIDE_SHUFFLE(a, b, 1, 3, 1, 3), WIDE_SHUFFLE(c, d, 0, 2, 0, 2),
                          WIDE_SHUFFLE(c, d, 1, 3, 1, 3)};
+#endif
 }
 
 ORR_INLINE wide_rows wide_load(const void *records, const uint32_t *index) {
@@ -165,7 +190,12 @@ ORR_INLINE wide_rows rows_mul(wide_rows a, wide_rows b) {
 
 /// Returns rows that have the same record in every lane.
 ORR_INLINE wide_rows rows_of(float x, float y, float z, float w) {
+#if WIDTH == 4
+    const wide row = {x, y, z, w};
+    return (wide_rows){row, row, row, row};
+#else
     return wide_transpose((wide_record){wide_of(x), wide_of(y), wide_of(z), wide_of(w)});
+#endif
 }
 
 // ROWS_MIX makes each record from fields i and j of `a`, then fields k and l of `b`.
