@@ -11,6 +11,9 @@
  * @property {number} bytes Of the poses, unless they are those of the moment before.
  */
 
+/** @type {WeakMap<Body, Body>} */
+const standIns = new WeakMap();
+
 const POSE_SIZE = 3;
 const BYTES_MAX = 64e6;
 const SLEEP_MOMENTS_MAX = 600;
@@ -101,14 +104,16 @@ export class Past {
 
   /**
    * @param {Moment} moment
-   * @returns {Picture}
+   * @returns {Picture} It is good until the next call.
    */
   pictureOf({ contents, poses }) {
     const bodies = new Map();
     contents.bodies.forEach((body, i) => {
       const [x, y, angle] = poses.subarray(POSE_SIZE * i, POSE_SIZE * (i + 1));
-      // A static body stays the same object, so what was made to draw it is used again.
-      bodies.set(body.id, body.type === "static" ? body : { ...body, pos: [x, y], angle, asleep: false });
+      // A body is the same object in each picture, so what was made to draw it is used again.
+      const shown = body.type === "static" ? body : (standIns.get(body) ?? { ...body, asleep: false });
+      if (shown !== body) standIns.set(body, Object.assign(shown, { pos: [x, y], angle }));
+      bodies.set(body.id, shown);
     });
     return { settings: this.#world.settings, bodies, links: contents.links, grabs: new Map() };
   }

@@ -65,7 +65,7 @@ export class View {
 
   /** The world, or the moment of its past that is on show. */
   get picture() {
-    return this.#shown?.picture;
+    return this.#past ?? this.#live?.world;
   }
 
   /** Whether it shows the world as it is, and not its past. */
@@ -81,9 +81,8 @@ export class View {
   }
 
   fit() {
-    const picture = this.#past ?? this.#live?.world;
-    if (!picture) return;
-    const { settings, bodies } = picture;
+    if (!this.picture) return;
+    const { settings, bodies } = this.picture;
     this.camera.fit(settings.bounds || boxAround(bodies.values()));
     this.redraw();
   }
