@@ -139,7 +139,9 @@ async function checkTypesAndRun(project) {
 
   await writeFile(join(project, "game.ts"), GAME);
   // The docs' examples are modules of their own, but for the one on grabs, which goes on from the first.
-  const examples = examplesFor("docs/programs").filter(({ path }) => path === "docs/javascript.md");
+  const examples = examplesFor("docs/programs").filter(({ path }) =>
+    ["docs/javascript.md", "docs/stage.md"].includes(path),
+  );
   const pages = examples
     .map(({ text }) => text)
     .join("")
