@@ -6,9 +6,12 @@ orrery_strict(orrery_bench)
 # Under wasm/toolchain.cmake there is only the engine's benchmark, which bench/wasi.js runs.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
     target_compile_definitions(orrery_bench PRIVATE _WASI_EMULATED_PROCESS_CLOCKS)
+    target_compile_options(orrery_bench PRIVATE -O2)
     add_executable(orrery_bench_engine engine.c)
     target_link_libraries(orrery_bench_engine PRIVATE orrery_bench wasi-emulated-process-clocks)
     set_target_properties(orrery_bench_engine PROPERTIES SUFFIX .wasm)
+    add_custom_command(TARGET orrery_bench_engine POST_BUILD
+        COMMAND wasm-opt ${WASM_OPT_FLAGS} orrery_bench_engine.wasm -o orrery_bench_engine.wasm)
     return()
 endif()
 

@@ -1,5 +1,5 @@
 # Builds the WebAssembly module beside a native build, by configuring the project again under wasm/toolchain.cmake.
-# Sets ORRERY_MODULE to the module's path, or says what is missing and leaves it unset.
+# Sets ORRERY_MODULE to the paths of its two parts, or says what is missing and leaves it unset.
 include_guard()
 
 option(ORRERY_WASM "Build the WebAssembly module, if its tools are there" ON)
@@ -22,7 +22,7 @@ elseif(NOT library_sources)
 endif()
 
 include(ExternalProject)
-set(ORRERY_MODULE ${ORRERY_WASM_BUILD}/orrery/orrery.wasm)
+set(ORRERY_MODULE ${ORRERY_WASM_BUILD}/orrery/orrery.wasm ${ORRERY_WASM_BUILD}/orrery/orrery-rest.wasm)
 ExternalProject_Add(orrery_wasm
     SOURCE_DIR ${PROJECT_SOURCE_DIR}
     BINARY_DIR ${ORRERY_WASM_BUILD}
@@ -33,7 +33,7 @@ ExternalProject_Add(orrery_wasm
     INSTALL_COMMAND "")
 
 # The SDK looks for the module beside its own files. Only this target and the tests write there.
-set(ORRERY_SDK_MODULE ${PROJECT_SOURCE_DIR}/clients/js/src/orrery/orrery.wasm)
+set(ORRERY_SDK_FOLDER ${PROJECT_SOURCE_DIR}/clients/js/src/orrery)
 add_custom_command(TARGET orrery_sdk POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${ORRERY_MODULE} ${ORRERY_SDK_MODULE})
+    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${ORRERY_MODULE} ${ORRERY_SDK_FOLDER})
 add_dependencies(orrery_sdk orrery_wasm)

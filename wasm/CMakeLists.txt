@@ -2,8 +2,15 @@
 add_executable(orrery_module local_host.c)
 target_compile_definitions(orrery_module PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery_module PRIVATE orrery_protocol)
-target_link_options(orrery_module PRIVATE -mexec-model=reactor LINKER:--strip-debug,--Map=orrery.map)
-set_target_properties(orrery_module PROPERTIES
-    OUTPUT_NAME orrery SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/orrery)
 orrery_strict(orrery_module)
 target_compile_options(orrery_module PRIVATE -Wno-missing-prototypes) # JavaScript calls its functions.
+
+set(map ${CMAKE_CURRENT_BINARY_DIR}/orrery_module.map)
+target_link_options(orrery_module PRIVATE -mexec-model=reactor LINKER:--export-table,--Map=${map})
+
+set(parts ${PROJECT_BINARY_DIR}/orrery/orrery.wasm ${PROJECT_BINARY_DIR}/orrery/orrery-rest.wasm)
+add_custom_command(OUTPUT ${parts}
+    COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/split.js $<TARGET_FILE:orrery_module> ${map} ${PROJECT_BINARY_DIR}/orrery
+        ${WASM_OPT_FLAGS}
+    DEPENDS orrery_module split.js stage_session.js ${PROJECT_SOURCE_DIR}/clients/js/src/orrery/words.js)
+add_custom_target(orrery_module_parts ALL DEPENDS ${parts})

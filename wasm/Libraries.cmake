@@ -8,7 +8,7 @@ function(orrery_library_from_source name)
     file(GLOB files ${ARGN})
     add_library(${name} STATIC ${files})
     target_include_directories(${name} SYSTEM PUBLIC ${generated} ${sources} ${sources}/${name})
-    target_compile_options(${name} PRIVATE -Oz -w)
+    target_compile_options(${name} PRIVATE -w)
     add_library(PkgConfig::${name} ALIAS ${name})
 endfunction()
 

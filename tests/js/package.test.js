@@ -114,7 +114,7 @@ test("a git install without the tools has served worlds, and a local one names w
   const project = await installFromGit(t, { PATH: await pathWithoutTools(t) });
   const { url } = await serve(t);
   assert.equal(await runIn(project, LOCAL.replace("local: true", `url: "${url}"`)), `${DEMO_HASH}\n`);
-  await assert.rejects(runIn(project, LOCAL), /need orrery\.wasm.*clang.*wasi-libc/);
+  await assert.rejects(runIn(project, LOCAL), /orrery\.wasm is missing.*clang.*wasi-libc/);
 });
 
 /** @returns {Promise<string>} A project in which what `npm pack` makes has been installed. */

@@ -1,4 +1,5 @@
 // Runs the WebAssembly module, which holds the worlds. wasm/local_host.c is the other side of each import and export.
+import { Module } from "./module.js";
 
 /**
  * @typedef {object} Exports A session, and any other pointer, is a number.
@@ -30,10 +31,6 @@ const DROPPED = { code: 1008, reason: "it has fallen too far behind, or there wa
 const INTERNAL_ERROR = 1011;
 const TIMEOUT_MAX_MS = 2 ** 31 - 1;
 
-// The C library has stderr linked in, for a message on its way to abort.
-const badDescriptor = () => 8;
-const NO_FILES = { fd_close: badDescriptor, fd_seek: badDescriptor, fd_write: badDescriptor };
-
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -52,6 +49,7 @@ function soon(callback) {
 export class Host {
   /** Whether the module has trapped. Its worlds are then lost. */
   hasFailed = false;
+  #parts = new Module();
   #module = /** @type {Exports} */ ({});
   /** @type {Map<number, Socket>} By session. */
   #sockets = new Map();
@@ -61,17 +59,11 @@ export class Host {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
-  /**
-   * @param {ArrayBuffer} bytes The module.
-   * @param {Main} main
-   */
-  static async start(bytes, { paused = false, scene, isFile = false }) {
+  /** @param {Main} main */
+  static async start({ paused = false, scene, isFile = false }) {
     const host = new Host();
-    const { instance } = await WebAssembly.instantiate(bytes, {
-      host: host.#imports(),
-      wasi_snapshot_preview1: NO_FILES,
-    });
-    host.#module = /** @type {Exports} */ (/** @type {unknown} */ (instance.exports));
+    await host.#parts.load(host.#imports());
+    host.#module = host.#parts.exports;
     host.#module._initialize();
     const failure = host.#module.start(paused, isFile, ...(scene === undefined ? [] : host.#copyIn(scene)));
     if (failure) throw new Error(host.#stringAt(failure));
@@ -87,14 +79,31 @@ export class Host {
     if (this.hasFailed) throw new Error("the local worlds are lost");
     const session = this.#module.open(this.#copyIn(world)[0]);
     if (!session) throw new Error("there is no memory for a connection");
+    /** @type {(() => void)[]} These wait, in order, for the rest of the module. */
+    const held = [];
     /** @param {() => void} action */
     const whileOpen = (action) => this.#sockets.get(session) === socket && this.#call(action);
+    /** @type {(action: () => void, canRun: boolean) => void} */
+    const inOrder = (action, canRun) => {
+      if (canRun && held.length === 0) return void whileOpen(action);
+      if (held.push(action) > 1) return;
+      this.#parts.loadRest().then(
+        () => held.splice(0).forEach(whileOpen),
+        (error) => {
+          held.length = 0;
+          whileOpen(() => {
+            this.#hangUp(session, { code: INTERNAL_ERROR, reason: `${error}` });
+            this.#close(session);
+          });
+        },
+      );
+    };
     /** @type {Socket} */
     const socket = {
       onmessage: null,
       onclose: null,
-      send: (command) => whileOpen(() => this.#module.submit(session, ...this.#copyIn(command))),
-      close: () => whileOpen(() => this.#close(session)),
+      send: (command) => inOrder(() => this.#module.submit(session, ...this.#copyIn(command)), this.#parts.canRun(command)),
+      close: () => inOrder(() => this.#close(session), true),
     };
     this.#sockets.set(session, socket);
     this.#setClock();

@@ -1,0 +1,126 @@
+// Optimises the linked module, and cuts it in two, so that a page with only a stage fetches about half of it.
+//     node split.js LINKED_MODULE LINKER_MAP FOLDER [WASM_OPT_FLAG...]
+// orrery.wasm gets each function that stage_session.js runs, and orrery-rest.wasm the others, with the built-in scenes.
+// A call into the rest loads it, so where the cut falls changes no result. clients/js/src/orrery/module.js joins them.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+
+import { wordsOf } from "../clients/js/src/orrery/words.js";
+import { REFUSED, STAGE_SESSION } from "./stage_session.js";
+
+/** Physics may take a rare turn at any tick, and should not then wait for a download. These stay whole. */
+const FOLDERS_KEPT_WHOLE = ["broad_phase", "bvh", "ccd", "core", "islands", "narrow_phase", "solver", "step", "storage"];
+/** Except for these, which are for bodies and commands that a stage does not have. */
+const FILES_CUT = ["one_way.c", "raycast.c"];
+
+const SECTIONS = { custom: 0, data: 11 };
+const TICK_MS = 17;
+
+const [linkedPath, mapPath, folder, ...optimiserFlags] = process.argv.slice(2);
+const scratch = (name) => `${linkedPath}.${name}`;
+const run = (program, ...args) => execFileSync(program, args, { stdio: "inherit" });
+
+/** @returns What the linker put in one section, in order: each piece's address, size and source. */
+function piecesIn(section) {
+  const [, lines] = readFileSync(mapPath, "utf8").split(new RegExp(` ${section}\\n`));
+  const rows = lines.split(/^ +- +\w+ +\w+ [A-Z]+\b/m)[0].matchAll(/^ *(\S+) +\w+ +(\w+) {9}(\S+:\(\S+)/gm);
+  return [...rows].map(([, address, size, source]) => ({
+    address: parseInt(address, 16),
+    size: parseInt(size, 16),
+    source,
+  }));
+}
+
+/** @returns The module's exports. It may call only the imports that are given. */
+function instantiate(bytes, given) {
+  const imports = new Proxy({}, { get: (_, name) => given[name] ?? (() => assert.fail(`the module called ${name}`)) });
+  return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host: imports, wasi_snapshot_preview1: imports }).exports;
+}
+
+/** Clears the built-in scenes' bytes, which the optimiser then drops. @returns Them, and where they belong. */
+function takeScenes(linked) {
+  const pieces = piecesIn("DATA").filter(({ source }) => /proto_scene_scripts.*rodata\.file_/.test(source));
+  const { memory } = instantiate(linked, {});
+  return pieces.map(({ address, size }) => {
+    const bytes = Buffer.from(memory.buffer, address, size);
+    const offset = linked.indexOf(bytes);
+    linked.fill(0, offset, offset + size);
+    return { address, bytes };
+  });
+}
+
+/** Runs the session on a module that wasm-split has instrumented. @returns Its profile. */
+function profile(instrumented) {
+  let now = 0;
+  let refusal;
+  const deliver = (session, at, size) => (refusal ??= `${bytesAt(at, size)}`.match(/^{"ok":false.*/)?.[0]);
+  const module = instantiate(instrumented, { now: () => (now += 0.01), deliver });
+  const bytesAt = (at, size) => Buffer.from(module.memory.buffer, at, size);
+  function copyIn(text) {
+    const at = module.allocate(text.length);
+    bytesAt(at, text.length).write(text);
+    return [at, text.length];
+  }
+  function play(step) {
+    if (typeof step === "object") module.submit(session, ...copyIn(JSON.stringify(step)));
+    for (let left = step; left > 0; left--, now += TICK_MS) module.work();
+    module.collect(session);
+    module.timeToWork();
+  }
+
+  module._initialize();
+  module.start();
+  const session = module.open(...copyIn("stage"));
+  module.runClock(true);
+  STAGE_SESSION.forEach(play);
+  assert.equal(refusal, undefined);
+  REFUSED.forEach(play);
+  module.close(session);
+  module.work();
+
+  const size = module.__write_profile(0, 0);
+  const at = module.allocate(size);
+  return Buffer.from(bytesAt(at, module.__write_profile(at, size)));
+}
+
+/** A profile has a hash of eight bytes, and then four bytes for each function, which are 0 if it never ran. */
+function keepPhysicsWhole(counts) {
+  const functions = piecesIn("CODE");
+  assert.equal(counts.length, 8 + 4 * functions.length);
+  const files = FOLDERS_KEPT_WHOLE.flatMap((name) => readdirSync(new URL(`../engine/src/${name}`, import.meta.url)));
+  const kept = files.filter((name) => !FILES_CUT.includes(name)).map((name) => `liborrery.a(${name}.obj)`);
+  functions.forEach(({ source }, index) => kept.some((file) => source.includes(file)) && counts.writeUInt32LE(1, 8 + 4 * index));
+  return counts;
+}
+
+/** LEB128, padded to five bytes, which reads the same signed or not. */
+const number = (value) => Buffer.from([0, 7, 14, 21, 28].map((shift) => ((value >> shift) & 0x7f) | (shift < 28 ? 0x80 : 0)));
+const sized = (...parts) => Buffer.concat([number(Buffer.concat(parts).length), ...parts]);
+const section = (id, ...parts) => Buffer.concat([Buffer.of(id), sized(...parts)]);
+const note = (name, text) => section(SECTIONS.custom, sized(Buffer.from(name)), Buffer.from(text));
+
+function dataSection(pieces) {
+  const [ACTIVE, I32_CONST, END] = [0, 0x41, 0x0b];
+  const segments = pieces.flatMap(({ address, bytes }) => [Buffer.of(ACTIVE, I32_CONST), number(address), Buffer.of(END), sized(bytes)]);
+  return section(SECTIONS.data, number(pieces.length), ...segments);
+}
+
+function optimised(path) {
+  run("wasm-opt", "--enable-mutable-globals", ...optimiserFlags, path, "-o", path);
+  return readFileSync(path);
+}
+
+const linked = readFileSync(linkedPath);
+const build = note("build", createHash("sha256").update(linked).digest("base64"));
+const scenes = takeScenes(linked);
+writeFileSync(scratch("whole"), linked);
+run("wasm-split", "--instrument", scratch("whole"), "-o", scratch("instrumented"));
+writeFileSync(scratch("profile"), keepPhysicsWhole(profile(readFileSync(scratch("instrumented")))));
+run("wasm-split", "--enable-mutable-globals", "--profile", scratch("profile"), scratch("whole"), "-o1", scratch("first"), "-o2", scratch("rest"));
+
+const words = note("words", [...new Set(STAGE_SESSION.flatMap((step) => wordsOf(JSON.stringify(step))))].join(" "));
+mkdirSync(folder, { recursive: true });
+writeFileSync(`${folder}/orrery.wasm`, Buffer.concat([optimised(scratch("first")), build, words]));
+writeFileSync(`${folder}/orrery-rest.wasm`, Buffer.concat([optimised(scratch("rest")), dataSection(scenes), build]));
