@@ -5,15 +5,22 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 
 import { wordsOf } from "../clients/js/src/orrery/words.js";
 import { REFUSED, STAGE_SESSION } from "./stage_session.js";
 
-/** Physics may take a rare turn at any tick, and should not then wait for a download. These stay whole. */
-const FOLDERS_KEPT_WHOLE = ["broad_phase", "bvh", "ccd", "core", "islands", "narrow_phase", "solver", "step", "storage"];
-/** Except for these, which are for bodies and commands that a stage does not have. */
-const FILES_CUT = ["one_way.c", "raycast.c"];
+/** A tick or a command may take a rare turn in these folders and files, and should not then wait for a download. */
+const KEPT_WHOLE = {
+  "engine/src": ["broad_phase", "bvh", "ccd", "core", "islands", "narrow_phase", "solver", "step", "storage", "world"],
+  "engine/src/geometry": ["flat_edges.c", "mass.c"],
+  "engine/src/events": ["removals.c"],
+  "protocol/simulation": ["base", "state/owners.c"],
+  "protocol/src": ["output", "hub/orphans.c", "hub/registry.c", "hub/session.c", "replication"],
+};
+/** But not in these, which are for bodies and commands that a stage does not have. */
+const FILES_CUT = ["one_way.c", "raycast.c", "input_checks.c", "snapshot_json.c"];
 
 const SECTIONS = { custom: 0, data: 11 };
 const TICK_MS = 17;
@@ -36,7 +43,8 @@ function piecesIn(section) {
 /** @returns The module's exports. It may call only the imports that are given. */
 function instantiate(bytes, given) {
   const imports = new Proxy({}, { get: (_, name) => given[name] ?? (() => assert.fail(`the module called ${name}`)) });
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host: imports, wasi_snapshot_preview1: imports }).exports;
+  return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host: imports, wasi_snapshot_preview1: imports })
+    .exports;
 }
 
 /** Clears the built-in scenes' bytes, which the optimiser then drops. @returns Them, and where they belong. */
@@ -89,21 +97,32 @@ function profile(instrumented) {
 function keepPhysicsWhole(counts) {
   const functions = piecesIn("CODE");
   assert.equal(counts.length, 8 + 4 * functions.length);
-  const files = FOLDERS_KEPT_WHOLE.flatMap((name) => readdirSync(new URL(`../engine/src/${name}`, import.meta.url)));
-  const kept = files.filter((name) => !FILES_CUT.includes(name)).map((name) => `liborrery.a(${name}.obj)`);
-  functions.forEach(({ source }, index) => kept.some((file) => source.includes(file)) && counts.writeUInt32LE(1, 8 + 4 * index));
+  const kept = Object.entries(KEPT_WHOLE)
+    .flatMap(([base, names]) => names.map((name) => new URL(`../${base}/${name}`, import.meta.url)))
+    .flatMap((path) => (statSync(path).isDirectory() ? readdirSync(path) : basename(path.pathname)))
+    .filter((name) => !FILES_CUT.includes(name))
+    .map((name) => `(${name}.obj)`);
+  functions.forEach(
+    ({ source }, index) => kept.some((file) => source.includes(file)) && counts.writeUInt32LE(1, 8 + 4 * index),
+  );
   return counts;
 }
 
 /** LEB128, padded to five bytes, which reads the same signed or not. */
-const number = (value) => Buffer.from([0, 7, 14, 21, 28].map((shift) => ((value >> shift) & 0x7f) | (shift < 28 ? 0x80 : 0)));
+const number = (value) =>
+  Buffer.from([0, 7, 14, 21, 28].map((shift) => ((value >> shift) & 0x7f) | (shift < 28 ? 0x80 : 0)));
 const sized = (...parts) => Buffer.concat([number(Buffer.concat(parts).length), ...parts]);
 const section = (id, ...parts) => Buffer.concat([Buffer.of(id), sized(...parts)]);
 const note = (name, text) => section(SECTIONS.custom, sized(Buffer.from(name)), Buffer.from(text));
 
 function dataSection(pieces) {
   const [ACTIVE, I32_CONST, END] = [0, 0x41, 0x0b];
-  const segments = pieces.flatMap(({ address, bytes }) => [Buffer.of(ACTIVE, I32_CONST), number(address), Buffer.of(END), sized(bytes)]);
+  const segments = pieces.flatMap(({ address, bytes }) => [
+    Buffer.of(ACTIVE, I32_CONST),
+    number(address),
+    Buffer.of(END),
+    sized(bytes),
+  ]);
   return section(SECTIONS.data, number(pieces.length), ...segments);
 }
 
@@ -118,7 +137,17 @@ const scenes = takeScenes(linked);
 writeFileSync(scratch("whole"), linked);
 run("wasm-split", "--instrument", scratch("whole"), "-o", scratch("instrumented"));
 writeFileSync(scratch("profile"), keepPhysicsWhole(profile(readFileSync(scratch("instrumented")))));
-run("wasm-split", "--enable-mutable-globals", "--profile", scratch("profile"), scratch("whole"), "-o1", scratch("first"), "-o2", scratch("rest"));
+run(
+  "wasm-split",
+  "--enable-mutable-globals",
+  "--profile",
+  scratch("profile"),
+  scratch("whole"),
+  "-o1",
+  scratch("first"),
+  "-o2",
+  scratch("rest"),
+);
 
 const words = note("words", [...new Set(STAGE_SESSION.flatMap((step) => wordsOf(JSON.stringify(step))))].join(" "));
 mkdirSync(folder, { recursive: true });

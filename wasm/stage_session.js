@@ -10,7 +10,13 @@ const OUTLINES = [
   { shape: "box", size: [0.2, 0.06], mass: 1 },
   { shape: "box", size: [0.1, 0.1], radius: 0.01, ...MATERIAL, ...FILTER },
   { shape: "box", size: [0.05, 0.1], fixed_rotation: true, gravity_scale: 2, locked: false },
-  { shapes: [{ radius: 0.03, pos: [0.05, 0] }, { shape: "box", size: [0.1, 0.03], angle: 1, density: 2 }], center_of_mass: [0, 0] },
+  {
+    shapes: [
+      { radius: 0.03, pos: [0.05, 0] },
+      { shape: "box", size: [0.1, 0.03], angle: 1, density: 2 },
+    ],
+    center_of_mass: [0, 0],
+  },
 ];
 
 const walls = (width) => ({ cmd: "configure", bounds: { min: [0, -1.2], max: [width, 0] } });
@@ -30,20 +36,37 @@ const drag = (grab, body) => [
 ];
 
 export const STAGE_SESSION = [
-  { cmd: "create", world: "stage", temporary: true, if_exists: "replace", paused: true, gravity: [0, -9.81], air_drag: 0.1 },
+  {
+    cmd: "create",
+    world: "stage",
+    temporary: true,
+    if_exists: "replace",
+    paused: true,
+    gravity: [0, -9.81],
+    air_drag: 0.1,
+  },
   { cmd: "subscribe", format: "binary", delta: true, precision: 1e-4, rate: 60, events: ["sleep"] },
   { cmd: "ping" },
   walls(1.6),
   { cmd: "add", ...item(0) },
-  { cmd: "configure", paused: false },
+  { cmd: "configure", paused: false, sleep: true },
   600,
   { cmd: "subscribe", format: "binary", delta: true, events: ["sleep", "collide"] },
-  { cmd: "add", bodies: [{ type: "static", pos: [0.4, -0.8], radius: 0.1 }, { type: "static", shape: "box", size: [0.3, 0.1], pos: [1, -0.9] }] },
+  {
+    cmd: "add",
+    bodies: [
+      { type: "static", pos: [0.4, -0.8], radius: 0.1 },
+      { type: "static", shape: "box", size: [0.3, 0.1], pos: [1, -0.9] },
+    ],
+  },
   ...some(90, (index) => [{ cmd: "add", ...item(index + 1) }, 3]),
   ...some(6, (index) => drag(index + 1, `item-${index}`)),
   { cmd: "push", body: "item-1", impulse: [1, 1] },
   { cmd: "explode", pos: [0.8, -1], radius: 0.5, impulse: 1 },
-  ...some(6, (index) => [{ cmd: "set", body: `item-${index}`, pos: [1, -0.3], vel: [0, 0], ...OUTLINES[index], shape: undefined }, 2]),
+  ...some(6, (index) => [
+    { cmd: "set", body: `item-${index}`, pos: [1, -0.3], vel: [0, 0], ...OUTLINES[index], shape: undefined },
+    2,
+  ]),
   { cmd: "set", body: "item-0", radius: 0.1 },
   { cmd: "set", body: "item-2", size: [0.3, 0.1] },
   walls(1.2),
@@ -63,5 +86,6 @@ export const REFUSED = [
   { cmd: "move", grab: 1, to: [0, 0] },
   { cmd: "remove", body: "item-20" },
   { cmd: "add", radius: -1 },
+  { cmd: "add", bodies: [{ mass: "heavy" }] },
   { cmd: "add", name: "item-0" },
 ];

@@ -37,7 +37,7 @@ function countPending() {
 /** Waits until nothing is to come, and checks that nothing starts again. */
 async function assertIdle(page) {
   const calls = await page.evaluate(async () => {
-    await window.stage.world.stats();
+    await window.stage.world.send({ cmd: "ping" });
     for (let tries = 0; window.pending.size > 0 && tries < 3000; tries++) await window.pause(20);
     window.calls = 0;
     await window.pause(200);

@@ -106,6 +106,22 @@ test("the playground, the SDK and the schema are served as they are in the sourc
   }
 });
 
+test("a file is sent compressed to a client that offers gzip", async (t) => {
+  const server = await serve(t);
+  const source = await readFile(new URL("../../clients/js/src/orrery/world.js", import.meta.url), "utf8");
+  for (const [offers, isCompressed] of [
+    [["br, GZIP"], true],
+    [["gzip", "br"], true],
+    [["gzip;q=0"], false],
+    [[`${"x".repeat(3000)}, gzip`], false],
+  ]) {
+    const headers = offers.flatMap((offer) => ["--header", `Accept-Encoding: ${offer}`]);
+    const { stdout } = await curl(["--include", "--compressed", ...headers, `${server.url}/orrery/world.js`]);
+    assert.deepEqual([/^Content-Encoding: gzip/m.test(stdout), stdout.endsWith(source)], [isCompressed, true]);
+    assert.match(stdout, /^Vary: Accept-Encoding/m);
+  }
+});
+
 test("a request that cannot be served gets a status and a reason", async (t) => {
   const server = await serve(t);
   for (const [method, path, status, reason] of [

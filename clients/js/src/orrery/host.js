@@ -102,7 +102,8 @@ export class Host {
     const socket = {
       onmessage: null,
       onclose: null,
-      send: (command) => inOrder(() => this.#module.submit(session, ...this.#copyIn(command)), this.#parts.canRun(command)),
+      send: (command) =>
+        inOrder(() => this.#module.submit(session, ...this.#copyIn(command)), this.#parts.canRun(command)),
       close: () => inOrder(() => this.#close(session), true),
     };
     this.#sockets.set(session, socket);

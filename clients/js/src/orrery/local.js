@@ -8,7 +8,11 @@ let shared;
 /** @param {import("./host.js").Main} [main] */
 export function startHost(main = {}) {
   return Host.start(main).catch((error) => {
-    throw new OrreryError({ code: "disconnected", field: "local", message: `local worlds cannot start: ${error.message}` });
+    throw new OrreryError({
+      code: "disconnected",
+      field: "local",
+      message: `local worlds cannot start: ${error.message}`,
+    });
   });
 }
 

@@ -7,12 +7,12 @@ import { wordsOf } from "./words.js";
 const badDescriptor = () => 8;
 const NO_FILES = { fd_close: badDescriptor, fd_seek: badDescriptor, fd_write: badDescriptor };
 
-/** @type {((url: URL) => any) | undefined} */
-let readFile;
+/** @type {{ readFileSync(url: URL): any } | undefined} */
+let files;
 
 /** @param {URL} url */
 async function read(url) {
-  if (url.protocol === "file:") return (readFile = (await node.files()).readFileSync)(url);
+  if (url.protocol === "file:") return (files = await node.files()).readFileSync(url);
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} has the status ${response.status}`);
   return response.arrayBuffer();
@@ -20,7 +20,7 @@ async function read(url) {
 
 /** @param {URL} url */
 function readAtOnce(url) {
-  if (readFile) return readFile(url);
+  if (files) return files.readFileSync(url);
   const request = new XMLHttpRequest();
   request.open("GET", url, false);
   request.overrideMimeType("text/plain; charset=x-user-defined"); // A page can wait for text, but not for bytes.
@@ -51,7 +51,9 @@ export class Module {
     });
     const placeholder = new Proxy({}, { get: (_, index) => this.#callRest.bind(this, Number(index)) });
     const first = await WebAssembly.compile(bytes);
-    this.exports = (await WebAssembly.instantiate(first, { host, placeholder, wasi_snapshot_preview1: NO_FILES })).exports;
+    this.exports = (
+      await WebAssembly.instantiate(first, { host, placeholder, wasi_snapshot_preview1: NO_FILES })
+    ).exports;
     this.#build = noteIn(first, "build");
     this.#words = new Set(noteIn(first, "words").split(" "));
   }
@@ -68,7 +70,9 @@ export class Module {
 
   async #fetchRest() {
     if (this.isWhole) return;
-    await WebAssembly.instantiate(this.#checked(await WebAssembly.compile(await read(restUrl()))), { primary: this.exports });
+    await WebAssembly.instantiate(this.#checked(await WebAssembly.compile(await read(restUrl()))), {
+      primary: this.exports,
+    });
     this.isWhole = true;
   }
 
