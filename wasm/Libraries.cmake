@@ -1,21 +1,23 @@
-# The parts of cJSON, nettle and zlib that the protocol calls, compiled from what fetch_sources.sh downloads. They take
-# the names of the targets that cmake/Libraries.cmake finds for a native build.
+# The parts of the libraries that the protocol calls, compiled from what fetch_sources.sh downloads. They take the
+# names of the targets that cmake/Libraries.cmake finds for a native build.
 set(sources ${PROJECT_SOURCE_DIR}/build-sources)
 set(generated ${PROJECT_BINARY_DIR}/library_headers)
 
-function(orrery_library_from_source name)
-    list(TRANSFORM ARGN PREPEND ${sources}/${name}/)
-    file(GLOB files ${ARGN})
-    add_library(${name} STATIC ${files})
-    target_include_directories(${name} SYSTEM PUBLIC ${generated} ${sources} ${sources}/${name})
+function(orrery_library_from_source name file)
+    add_library(${name} STATIC ${sources}/${name}/${file})
+    target_include_directories(${name} SYSTEM PUBLIC ${sources} ${sources}/${name})
     target_compile_options(${name} PRIVATE -w)
     add_library(PkgConfig::${name} ALIAS ${name})
 endfunction()
 
 orrery_library_from_source(cjson cJSON.c)
 
-orrery_library_from_source(nettle base16-encode.c base64-??code.c hmac.c hmac-sha256.c memeql-sec.c memxor.c
-    sha256.c sha256-compress*.c sha256-meta.c write-be32.c)
+# No code of nettle is linked. Its hashes serve only tokens, which a local hub lacks, so they are left as imports.
+add_library(nettle STATIC wasm/base64.c)
+target_include_directories(nettle SYSTEM PUBLIC ${generated} ${sources})
+target_link_options(nettle INTERFACE LINKER:--allow-undefined-file=${CMAKE_CURRENT_LIST_DIR}/never_called.txt)
+orrery_strict(nettle)
+add_library(PkgConfig::nettle ALIAS nettle)
 file(STRINGS ${sources}/nettle/configure.ac declaration REGEX "^AC_INIT")
 string(REGEX MATCH "([0-9]+)\\.([0-9]+)" version "${declaration}")
 set(MAJOR_VERSION ${CMAKE_MATCH_1})

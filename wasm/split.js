@@ -43,8 +43,11 @@ function piecesIn(section) {
 /** @returns The module's exports. It may call only the imports that are given. */
 function instantiate(bytes, given) {
   const imports = new Proxy({}, { get: (_, name) => given[name] ?? (() => assert.fail(`the module called ${name}`)) });
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host: imports, wasi_snapshot_preview1: imports })
-    .exports;
+  return new WebAssembly.Instance(new WebAssembly.Module(bytes), {
+    host: imports,
+    env: imports,
+    wasi_snapshot_preview1: imports,
+  }).exports;
 }
 
 /** Clears the built-in scenes' bytes, which the optimiser then drops. @returns Them, and where they belong. */
@@ -150,6 +153,7 @@ run(
 );
 
 const words = note("words", [...new Set(STAGE_SESSION.flatMap((step) => wordsOf(JSON.stringify(step))))].join(" "));
+const licence = note("cJSON", readFileSync(new URL("../build-sources/cjson/LICENSE", import.meta.url)));
 mkdirSync(folder, { recursive: true });
-writeFileSync(`${folder}/orrery.wasm`, Buffer.concat([optimised(scratch("first")), build, words]));
+writeFileSync(`${folder}/orrery.wasm`, Buffer.concat([optimised(scratch("first")), build, words, licence]));
 writeFileSync(`${folder}/orrery-rest.wasm`, Buffer.concat([optimised(scratch("rest")), dataSection(scenes), build]));

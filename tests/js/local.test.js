@@ -53,6 +53,28 @@ test("a saved scene goes on bit for bit on the other side", async (t) => {
   }
 });
 
+test("a scene's state may be wrapped in lines, and one that is damaged is loaded as on a server", async (t) => {
+  const sides = [(await pausedWorld(t)).world, (await pausedLocalWorld(t)).world];
+  await sides[0].load({ scene: "cradle" });
+  const { scene } = await sides[0].save();
+  const { state } = scene.solver;
+  for (const [text, isExact] of [
+    [state.replace(/.{76}/g, "$&\r\n"), true],
+    [`?${state}`, false],
+    [`${state}=AAAA`, false],
+    [state.slice(0, -9), false],
+  ]) {
+    const changed = { ...scene, solver: { ...scene.solver, state: text } };
+    const [served, local] = await Promise.all(sides.map((world) => world.load({ scene: changed })));
+    assert.deepEqual([local.inexact, local.inexact === undefined], [served.inexact, isExact]);
+  }
+});
+
+test("a token is not looked at, and none is issued", async (t) => {
+  const world = await join(t, (await pausedLocalWorld(t)).server, { token: "a-token-that-nobody-knows" });
+  await assert.rejects(world.send({ cmd: "issue", player: "ann" }), { code: "forbidden" });
+});
+
 test("bad commands get the replies that a server gives", async (t) => {
   const sides = [(await pausedWorld(t)).world, (await pausedLocalWorld(t)).world];
   for (const command of [

@@ -35,6 +35,16 @@ test("it configures without the tests, and begins to build", async (t) => {
   assert.ok(!(await readdir(join(directory, "build"))).includes("tests"));
 });
 
+test("without a tool for WebAssembly it says what it leaves out", async (t) => {
+  const [programs, directory] = [await temporaryDirectory(t), await temporaryDirectory(t)];
+  await succeedIn(programs, "ln -s /usr/bin/* . && rm wasm-ld");
+  const { status, stderr } = await execute("cmake", ["-S", ROOT, "-B", directory, "-DBUILD_TESTING=OFF"], {
+    env: { PATH: programs },
+  });
+  assert.equal(status, 0, stderr);
+  assert.match(stderr, /WebAssembly module is left out.*local worlds.*packages: lld/);
+});
+
 test("a library that is too old is named when it configures", async (t) => {
   const directory = await temporaryDirectory(t);
   await writeFile(join(directory, "libuv.pc"), "Name: libuv\nDescription: An old one\nVersion: 1.43.0\nLibs: -luv\n");

@@ -3,9 +3,15 @@ import { moduleUrl, restUrl } from "../orrery-wasm.js";
 import node from "./node.js";
 import { wordsOf } from "./words.js";
 
-// The C library has stderr linked in, for a message on its way to abort.
-const badDescriptor = () => 8;
-const NO_FILES = { fd_close: badDescriptor, fd_seek: badDescriptor, fd_write: badDescriptor };
+/** The module also imports hashes for tokens, of which it has none, and stderr, for a message on its way to abort. */
+const NEVER_CALLED = new Proxy(
+  {},
+  {
+    get: (_, name) => () => {
+      throw new Error(`the module called ${String(name)}`);
+    },
+  },
+);
 
 /** @type {{ readFileSync(url: URL): any } | undefined} */
 let files;
@@ -52,7 +58,12 @@ export class Module {
     const placeholder = new Proxy({}, { get: (_, index) => this.#callRest.bind(this, Number(index)) });
     const first = await WebAssembly.compile(bytes);
     this.exports = (
-      await WebAssembly.instantiate(first, { host, placeholder, wasi_snapshot_preview1: NO_FILES })
+      await WebAssembly.instantiate(first, {
+        host,
+        placeholder,
+        env: NEVER_CALLED,
+        wasi_snapshot_preview1: NEVER_CALLED,
+      })
     ).exports;
     this.#build = noteIn(first, "build");
     this.#words = new Set(noteIn(first, "words").split(" "));
