@@ -8,6 +8,12 @@ const MANY_LINKS = 500;
 /** A joint's mark shrinks with the view, up to `maxPx`. Below `minPx` it would only hide its bodies. */
 const MARK = { metres: 0.06, minPx: 1, maxPx: 5 };
 
+/** @param {{ scale: number }} camera */
+export const showsMarks = ({ scale }) => MARK.metres * scale >= MARK.minPx;
+
+/** @param {Picture} world */
+export const isMesh = ({ links }) => links.size > MANY_LINKS;
+
 /** @param {Link} link */
 const hasLength = ({ kind }) => kind === "rod" || kind === "rope" || kind === "spring";
 
@@ -17,7 +23,7 @@ const hasLength = ({ kind }) => kind === "rod" || kind === "rope" || kind === "s
  * @param {Frame["poses"]} poses
  */
 export function paintLines(pen, world, poses) {
-  if (world.links.size > MANY_LINKS) return paintMesh(pen, world, poses);
+  if (isMesh(world)) return paintMesh(pen, world, poses);
   const { faint, field } = pen.theme;
   for (const link of world.links.values()) {
     const path = (hasLength(link) || link.kind === "pulley") && pathOf(link, world, poses);
@@ -35,7 +41,7 @@ export function paintLines(pen, world, poses) {
  */
 export function paintJoints(pen, world, poses) {
   const radius = Math.min(MARK.maxPx, MARK.metres * pen.camera.scale);
-  if (radius < MARK.minPx) return;
+  if (!showsMarks(pen.camera)) return;
   const marks = [];
   for (const link of world.links.values()) {
     const path = !hasLength(link) && pathOf(link, world, poses);

@@ -5,8 +5,10 @@ import { Emitter } from "./emitter.js";
 import { disconnected, ignoring, OrreryError } from "./errors.js";
 import { Frames } from "./frames.js";
 import { Grab } from "./grab.js";
+import { openLocalSocket } from "./local.js";
 import { Mirror } from "./mirror.js";
 import { toLocal } from "./poses.js";
+import { openWebSocket } from "./websocket.js";
 /** @import { Body, Command, Commands, Link, ServerEvent, Settings, Vec2 } from "../protocol.js" */
 /** @import { Close } from "./errors.js" */
 /** @import { Frame } from "./playback.js" */
@@ -17,6 +19,7 @@ import { toLocal } from "./poses.js";
 /**
  * @typedef {object} ConnectOptions
  * @property {Address} [url] The server; by default the one that served the SDK, or else 127.0.0.1:7070.
+ * @property {boolean} [local] Runs the world here, as WebAssembly, with no server.
  * @property {string} [world] By default `main`, or with `create` a new name.
  * @property {Fields<"create">} [create] Makes the world from these fields whenever it is missing.
  * @property {Subscription} [subscribe]
@@ -35,6 +38,18 @@ const ON_REQUEST = /** @type {const} */ (["collide", "separate", "sensor", "brea
 const RETRY_MIN_MS = 200;
 const RETRY_MAX_MS = 3000;
 
+/** @typedef {(world: string) => Promise<import("./connection.js").Socket>} OpenSocket */
+
+/**
+ * @param {ConnectOptions} options
+ * @returns {OpenSocket}
+ */
+function socketOpener({ url, local }) {
+  if (!local) return (world) => openWebSocket(socketAddress(url, world));
+  if (url === undefined) return openLocalSocket;
+  throw new OrreryError({ code: "bad_value", field: "url", message: "a local world has no server, and so no url" });
+}
+
 /**
  * Joins a world.
  * @param {ConnectOptions} [options]
@@ -44,10 +59,10 @@ export function connect(options = {}) {
   return World.join(options);
 }
 
-/** One world on a server: its commands, its events and a live mirror. It reconnects until it is closed. */
+/** One world, served or local: its commands, its events and a live mirror. It reconnects until it is closed. */
 export class World {
   #name;
-  #address;
+  #openSocket;
   #create;
   #token;
   /** @type {OrreryError | undefined} */
@@ -67,21 +82,27 @@ export class World {
   #mirror = new Mirror();
   #frames = new Frames(this.#mirror);
 
-  /** @param {ConnectOptions} options */
-  static async join(options) {
-    const world = new World(options);
+  /**
+   * @param {ConnectOptions} options
+   * @param {OpenSocket} [openSocket] In place of the one that the options ask for.
+   */
+  static async join(options, openSocket = socketOpener(options)) {
+    const world = new World(options, openSocket);
     await world.#enter();
     return world;
   }
 
-  /** @param {ConnectOptions} options */
-  constructor({ url, token, create, world = create ? uniqueWorldName() : "main", subscribe = {} }) {
+  /**
+   * @param {ConnectOptions} options
+   * @param {OpenSocket} openSocket
+   */
+  constructor({ token, create, world = create ? uniqueWorldName() : "main", subscribe = {} }, openSocket) {
     if (!/^[\w-]{1,64}$/.test(world)) {
       const message = `"${world}" cannot name a world: use 1 to 64 letters, digits, _ or -`;
       throw new OrreryError({ code: "bad_value", field: "world", message });
     }
     this.#name = world;
-    this.#address = socketAddress(url, world);
+    this.#openSocket = openSocket;
     this.#create = create;
     this.#token = token;
     this.#subscription = subscribe;
@@ -327,7 +348,7 @@ export class World {
   async #enter() {
     // Replies are heard for logging, and a token does not belong in a log.
     const hello = /** @type {Command} */ ({ cmd: "hello", token: this.#token });
-    const connection = await Connection.open(this.#address, {
+    const connection = new Connection(await this.#openSocket(this.#name), {
       received: (bytes) => (this.#bytesReceived += bytes),
       replied: (command, reply) => command !== hello && this.#events.emit("reply", { command, reply }),
       happened: (event) => this.#takeIn(event),
