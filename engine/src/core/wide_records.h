@@ -83,8 +83,9 @@ ORR_INLINE wide wide_offset_row(const char *pos, const uint32_t *a, const uint32
 // which, and would merge the first kind into the second, but it leaves this builtin as it is written.
 typedef signed char wide_bytes __attribute__((vector_size(16)));
 #define BYTES_OF(lane) 4 * (lane), 4 * (lane) + 1, 4 * (lane) + 2, 4 * (lane) + 3
-#define WIDE_PICK(a, b, i, j, k, l) \
-    ((wide)__builtin_wasm_shuffle_i8x16((wide_bytes)(a), (wide_bytes)(b), BYTES_OF(i), BYTES_OF(j), BYTES_OF(k), BYTES_OF(l)))
+#define WIDE_PICK(a, b, i, j, k, l)                                                                                    \
+    ((wide)__builtin_wasm_shuffle_i8x16((wide_bytes)(a), (wide_bytes)(b), BYTES_OF(i), BYTES_OF(j), BYTES_OF(k),       \
+                                        BYTES_OF(l)))
 #define WIDE_SHUFFLE(a, b, i, j, k, l) WIDE_PICK(a, b, i, j, (k) + 4, (l) + 4)
 #else
 #define WIDE_SHUFFLE(a, b, i, j, k, l) ((wide){(a)[i], (a)[j], (b)[k], (b)[l]})
