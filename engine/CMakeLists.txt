@@ -49,8 +49,12 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32) # A page would have to fetch it.
     orrery_kernel(scalar -DORR_WIDE_SCALAR)
 endif()
 orrery_kernel(baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+set(ORRERY_X86_KERNELS avx2 avx512 CACHE STRING "The kernels to build on x86-64, besides the scalar and the SSE2 one")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND avx2 IN_LIST ORRERY_X86_KERNELS)
     orrery_kernel(avx2 -mavx2)
-    orrery_kernel(avx512 -mavx512vl -mavx512dq -mprefer-vector-width=256) # Eight lanes too, in twice the registers.
     target_compile_definitions(orrery PRIVATE ORR_HAS_AVX2)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND avx512 IN_LIST ORRERY_X86_KERNELS)
+    orrery_kernel(avx512 -mavx512vl -mavx512dq -mprefer-vector-width=256) # Eight lanes too, in twice the registers.
+    target_compile_definitions(orrery PRIVATE ORR_HAS_AVX512)
 endif()

@@ -186,5 +186,5 @@ int main(void) {
         cmocka_unit_test(steady_gunfire_gives_what_it_gives_in_a_restored_world),
         cmocka_unit_test(a_body_takes_exactly_its_own_links_and_grabs_through_undo_compaction_and_restoring),
     };
-    return RUN_ON_EVERY_KERNEL(tests);
+    return RUN_LONG_SUITE(tests);
 }

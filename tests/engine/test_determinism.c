@@ -182,5 +182,5 @@ int main(void) {
         cmocka_unit_test(idling_is_the_same_as_stepping_asleep),
         cmocka_unit_test(damaged_state_is_refused_or_runs_safely),
     };
-    return RUN_ON_EVERY_KERNEL(tests);
+    return RUN_LONG_SUITE(tests);
 }

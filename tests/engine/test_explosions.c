@@ -178,5 +178,5 @@ int main(void) {
         cmocka_unit_test(blast_is_whole_or_nothing_can_be_undone_and_is_the_same_in_a_restored_world),
         cmocka_unit_test(bad_explosions_are_refused),
     };
-    return RUN_ON_EVERY_KERNEL(tests);
+    return RUN_LONG_SUITE(tests);
 }

@@ -503,5 +503,5 @@ int main(void) {
         cmocka_unit_test(a_tick_with_endless_impacts_is_dropped),
         cmocka_unit_test(a_tick_that_wakes_a_long_row_one_by_one_wakes_the_rest_at_once),
     };
-    return RUN_ON_EVERY_KERNEL(tests);
+    return RUN_LONG_SUITE(tests);
 }

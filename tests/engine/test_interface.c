@@ -239,5 +239,5 @@ int main(void) {
         cmocka_unit_test(ticks_and_ids_stop_at_their_limit_and_the_world_can_still_be_saved),
         cmocka_unit_test(ids_are_never_reused_and_holes_are_closed),
     };
-    return RUN_ON_EVERY_KERNEL(tests);
+    return RUN_LONG_SUITE(tests);
 }

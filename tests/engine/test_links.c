@@ -361,5 +361,5 @@ int main(void) {
         cmocka_unit_test(body_released_in_a_steady_drag_leaves_at_the_pointers_speed),
         cmocka_unit_test(body_held_by_its_rim_hangs_from_that_point),
     };
-    return RUN_ON_EVERY_KERNEL(tests);
+    return RUN_LONG_SUITE(tests);
 }

@@ -192,5 +192,5 @@ int main(void) {
         cmocka_unit_test(momentum_is_kept_in_free_space),
         cmocka_unit_test(every_collide_has_its_separate_and_every_enter_its_leave),
     };
-    return RUN_ON_EVERY_KERNEL(tests);
+    return RUN_LONG_SUITE(tests);
 }

@@ -73,5 +73,5 @@ int main(void) {
         cmocka_unit_test(hashing_saving_and_inheriting_only_read),
         cmocka_unit_test(removed_slots_leave_no_trace_in_a_large_world),
     };
-    return RUN_ON_EVERY_KERNEL(tests);
+    return RUN_LONG_SUITE(tests);
 }

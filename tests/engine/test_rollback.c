@@ -228,5 +228,5 @@ int main(void) {
         cmocka_unit_test(damaged_bytes_are_refused_whole_or_taken_as_a_new_world_takes_them),
         cmocka_unit_test(it_is_refused_when_the_world_may_not_change),
     };
-    return RUN_ON_EVERY_KERNEL(tests);
+    return RUN_LONG_SUITE(tests);
 }

@@ -195,5 +195,5 @@ int main(void) {
         cmocka_unit_test(trimming_changes_no_result_even_when_the_allocator_refuses),
         cmocka_unit_test(trimming_is_refused_under_a_view_and_in_a_group),
     };
-    return RUN_ON_EVERY_KERNEL(tests);
+    return RUN_LONG_SUITE(tests);
 }

@@ -24,7 +24,7 @@ static int destroy_worlds(void **state) {
     return 0;
 }
 
-int run_on_every_kernel(const struct CMUnitTest *tests, size_t count) {
+int run_on_kernels(const struct CMUnitTest *tests, size_t count, bool only_fastest) {
     struct CMUnitTest tidy[64];
     if (count > COUNT(tidy)) return 1;
     for (size_t i = 0; i < count; i++) {
@@ -38,6 +38,7 @@ int run_on_every_kernel(const struct CMUnitTest *tests, size_t count) {
         if (!kernel_under_test) continue;
         printf("kernel %s\n", kernel_under_test);
         failures += _cmocka_run_group_tests(kernel_under_test, tidy, count, NULL, NULL);
+        if (only_fastest) break;
     }
     return failures != 0;
 }
