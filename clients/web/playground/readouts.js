@@ -13,7 +13,7 @@ export function setUpSummary(session, timeline, view) {
     const { world } = session;
     if (!world) return;
     const { pastTick } = timeline;
-    const { size } = (view.picture ?? world).bodies;
+    const size = view.bodyCount;
     const present = world.settings.paused ? "paused" : world.asleep ? "asleep" : "running";
     const state = pastTick === undefined ? present : `${present}, in the past`;
     const bodies = `${size.toLocaleString("en")} ${size === 1 ? "body" : "bodies"}`;

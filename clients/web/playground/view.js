@@ -68,6 +68,11 @@ export class View {
     return this.#past ?? this.#live?.world;
   }
 
+  /** How many bodies are drawn. The world may have more or fewer by now. */
+  get bodyCount() {
+    return this.#shown?.picture.bodies.size ?? 0;
+  }
+
   /** Whether it shows the world as it is, and not its past. */
   get isLive() {
     return !this.#past;
