@@ -51,6 +51,11 @@ ORR_INLINE void set_twist(orr_twist_lanes *to, wide_twist value) {
     W(to->y) = value.linear.y;
     W(to->turn) = value.turn;
 }
+ORR_INLINE void set_twist_where(wide_mask wanted, orr_twist_lanes *to, wide_twist value) {
+    W(to->x) = wide_select(wanted, value.linear.x, W(to->x));
+    W(to->y) = wide_select(wanted, value.linear.y, W(to->y));
+    W(to->turn) = wide_select(wanted, value.turn, W(to->turn));
+}
 ORR_INLINE wide_vec wide_plus(wide_vec a, wide_vec b) {
     return (wide_vec){a.x + b.x, a.y + b.y};
 }

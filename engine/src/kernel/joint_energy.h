@@ -40,11 +40,8 @@ ORR_INLINE wide_mask has_run_away(const assembly *s, wide_mask wanted) {
 
 /// Takes back all that the joints have done in this substep.
 static void start_afresh(const assembly *s, wide_mask wanted) {
-    for (orr_body_lanes *body = s->bodies; body < s->bodies + s->plan->dynamic_count; body++) {
-        W(body->velocity.x) = wide_select(wanted, W(body->given.x), W(body->velocity.x));
-        W(body->velocity.y) = wide_select(wanted, W(body->given.y), W(body->velocity.y));
-        W(body->velocity.turn) = wide_select(wanted, W(body->given.turn), W(body->velocity.turn));
-    }
+    for (orr_body_lanes *body = s->bodies; body < s->bodies + s->plan->dynamic_count; body++)
+        set_twist_where(wanted, &body->velocity, get_twist(&body->given));
     for (orr_joint_lanes *joint = s->joints; joint < s->joints + s->plan->joint_count; joint++) {
         FOR_ROWS(row) W(joint->impulse[row]) = wide_keep(wide_not(wanted), W(joint->impulse[row]));
     }

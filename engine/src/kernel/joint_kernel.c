@@ -58,11 +58,7 @@ ORR_INLINE void store_bodies(const assembly *s) {
 }
 
 ORR_INLINE void expect_velocities(const assembly *s, wide_mask wanted) {
-    FOR_BODIES(body) {
-        W(body->expected.x) = wide_select(wanted, W(body->velocity.x), W(body->expected.x));
-        W(body->expected.y) = wide_select(wanted, W(body->velocity.y), W(body->expected.y));
-        W(body->expected.turn) = wide_select(wanted, W(body->velocity.turn), W(body->expected.turn));
-    }
+    FOR_BODIES(body) set_twist_where(wanted, &body->expected, get_twist(&body->velocity));
 }
 
 /// A taut chain can answer a faster spin with a harder pull, and that with a faster spin. So after the first correction

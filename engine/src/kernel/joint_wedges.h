@@ -91,9 +91,7 @@ static verdict judge_solve(const assembly *s, before_solve before) {
 static void take_back_solve(const assembly *s, before_solve before, wide_mask wanted) {
     for (orr_body_lanes *body = s->bodies; body < s->bodies + s->plan->dynamic_count; body++) {
         const wide_record v = wide_gather(s->solver->velocity, body->ref);
-        W(body->velocity.x) = wide_select(wanted, v.x, W(body->velocity.x));
-        W(body->velocity.y) = wide_select(wanted, v.y, W(body->velocity.y));
-        W(body->velocity.turn) = wide_select(wanted, v.z, W(body->velocity.turn));
+        set_twist_where(wanted, &body->velocity, (wide_twist){{v.x, v.y}, v.z});
     }
     for (uint32_t index = 0; index < s->plan->joint_count; index++) {
         orr_joint_lanes *joint = &s->joints[index];
