@@ -1,7 +1,7 @@
 # The WebAssembly module. This directory is part of the build only under toolchain.cmake.
-add_executable(orrery_module local_host.c)
+add_executable(orrery_module local_host.c help_texts.c)
 target_compile_definitions(orrery_module PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(orrery_module PRIVATE orrery_protocol)
+target_link_libraries(orrery_module PRIVATE orrery_protocol_internals)
 orrery_strict(orrery_module)
 target_compile_options(orrery_module PRIVATE -Wno-missing-prototypes) # JavaScript calls its functions.
 

@@ -1,7 +1,8 @@
 // Optimises the linked module, and cuts it in two, so that a page with only a stage fetches about half of it.
 //     node split.js LINKED_MODULE LINKER_MAP FOLDER [WASM_OPT_FLAG...]
-// orrery.wasm gets each function that stage_session.js runs, and orrery-rest.wasm the others, with the built-in scenes.
-// A call into the rest loads it, so where the cut falls changes no result. clients/js/src/orrery/module.js joins them.
+// orrery.wasm gets each function that stage_session.js runs, and orrery-rest.wasm the others, with the built-in scenes
+// and the texts of `help`. A call into the rest loads it, so where the cut falls changes no result.
+// clients/js/src/orrery/module.js joins them.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -52,7 +53,7 @@ function instantiate(bytes, given) {
 
 /** Clears the built-in scenes' bytes, which the optimiser then drops. @returns Them, and where they belong. */
 function takeScenes(linked) {
-  const pieces = piecesIn("DATA").filter(({ source }) => /proto_scene_scripts.*rodata\.file_/.test(source));
+  const pieces = piecesIn("DATA").filter(({ source }) => /proto_scene_.*rodata\.file_/.test(source));
   const { memory } = instantiate(linked, {});
   return pieces.map(({ address, size }) => {
     const bytes = Buffer.from(memory.buffer, address, size);
@@ -60,6 +61,42 @@ function takeScenes(linked) {
     linked.fill(0, offset, offset + size);
     return { address, bytes };
   });
+}
+
+/** @returns Every number that may be an address, in the code or in the data, but for the data at `ignored`. */
+function addressesIn(linked, memory, ignored) {
+  const found = new Set();
+  for (let at = 0; at + 5 <= linked.length; at++) {
+    const isPadded = linked[at + 4] === 0 && linked[at + 3] >= 0x80; // The linker writes addresses as `number` does.
+    if (isPadded) found.add([0, 1, 2, 3].reduce((sum, i) => sum | ((linked[at + i] & 0x7f) << (7 * i)), 0));
+  }
+  for (let at = 0; at < memory.length; at += 4) if (!ignored.has(at)) found.add(memory.readUInt32LE(at));
+  return found;
+}
+
+/**
+ * Does the same for the texts that only `help` reads. The linker merges all strings into one piece, where a string that
+ * ends another shares its bytes. So a text is taken only as far as the first byte that something else points to.
+ */
+function takeHelpTexts(linked) {
+  const members = new Set();
+  const module = instantiate(linked, { foundHelpText: (member) => members.add(member) });
+  const memory = Buffer.from(module.memory.buffer.slice(0));
+  module.listHelpTexts();
+  const inUse = addressesIn(linked, memory, members);
+
+  const { address: first, size } = piecesIn("DATA").find(({ source }) => source === "<internal>:(.rodata)");
+  const strings = memory.subarray(first, first + size);
+  const offset = linked.indexOf(strings);
+  const texts = new Set([...members].map((member) => memory.readUInt32LE(member)));
+  let [isHelp, isShared] = [false, false];
+  strings.forEach((byte, index) => {
+    isHelp ||= texts.has(first + index);
+    isShared ||= inUse.has(first + index);
+    if (isHelp && !isShared) linked[offset + index] = 0;
+    if (byte === 0) [isHelp, isShared] = [false, false];
+  });
+  return { address: first, bytes: strings };
 }
 
 /** Runs the session on a module that wasm-split has instrumented. @returns Its profile. */
@@ -136,7 +173,7 @@ function optimised(path) {
 
 const linked = readFileSync(linkedPath);
 const build = note("build", createHash("sha256").update(linked).digest("base64"));
-const scenes = takeScenes(linked);
+const data = [...takeScenes(linked), takeHelpTexts(linked)];
 writeFileSync(scratch("whole"), linked);
 run("wasm-split", "--instrument", scratch("whole"), "-o", scratch("instrumented"));
 writeFileSync(scratch("profile"), keepPhysicsWhole(profile(readFileSync(scratch("instrumented")))));
@@ -156,4 +193,4 @@ const words = note("words", [...new Set(STAGE_SESSION.flatMap((step) => wordsOf(
 const licence = note("cJSON", readFileSync(new URL("../build-sources/cjson/LICENSE", import.meta.url)));
 mkdirSync(folder, { recursive: true });
 writeFileSync(`${folder}/orrery.wasm`, Buffer.concat([optimised(scratch("first")), build, words, licence]));
-writeFileSync(`${folder}/orrery-rest.wasm`, Buffer.concat([optimised(scratch("rest")), dataSection(scenes), build]));
+writeFileSync(`${folder}/orrery-rest.wasm`, Buffer.concat([optimised(scratch("rest")), dataSection(data), build]));

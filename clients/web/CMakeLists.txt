@@ -6,7 +6,7 @@ file(GLOB sdk_files CONFIGURE_DEPENDS RELATIVE ${sdk} ${sdk}/orrery*.js ${sdk}/o
 add_library(orrery_web STATIC web_files.c)
 target_include_directories(orrery_web PUBLIC .)
 orrery_embed(orrery_web TABLE playground_files BASE . GZIP FILES ${playground_files})
-orrery_embed(orrery_web TABLE sdk_files BASE ${sdk} GZIP FILES ${sdk_files})
+orrery_embed(orrery_web TABLE sdk_files BASE ${sdk} GZIP SED ${sdk}/../uncomment.sed FILES ${sdk_files})
 orrery_embed(orrery_web TABLE schema_files BASE ${PROJECT_SOURCE_DIR}/docs GZIP FILES schema.json)
 if(ORRERY_MODULE)
     add_dependencies(orrery_web orrery_wasm)

@@ -88,27 +88,27 @@ test("the last command of a body that was cut off does not run", async (t) => {
   assert.equal(await bodyCount(server), 1);
 });
 
-test("the playground, the SDK and the schema are served as they are in the source, each with its type", async (t) => {
+test("the playground, the SDK and the schema are served, each with its type", async (t) => {
   const server = await serve(t);
   for (const [path, source, type] of [
     ["/?world=main", "clients/web/index.html", "text/html"],
     ["/playground/main.js", "clients/web/playground/main.js", "text/javascript"],
     ["/playground/style.css", "clients/web/playground/style.css", "text/css"],
     ["/playground/icon.svg", "clients/web/playground/icon.svg", "image/svg+xml"],
-    ["/orrery.js", "clients/js/src/orrery.js", "text/javascript"],
-    ["/orrery/world.js", "clients/js/src/orrery/world.js", "text/javascript"],
+    ["/orrery.js", undefined, "text/javascript"], // tests/js/served.test.js checks what the SDK's files hold.
+    ["/orrery/world.js", undefined, "text/javascript"],
     ["/schema.json", "docs/schema.json", "application/json"],
   ]) {
     const { status, headers, body } = await request(server, path);
     assert.deepEqual([status, headers["content-type"].split(";")[0]], [200, type], path);
     assert.match(headers["content-security-policy"], /default-src 'self'/);
-    assert.equal(body, await readFile(new URL(`../../${source}`, import.meta.url), "utf8"));
+    if (source) assert.equal(body, await readFile(new URL(`../../${source}`, import.meta.url), "utf8"));
   }
 });
 
 test("a file is sent compressed to a client that offers gzip", async (t) => {
   const server = await serve(t);
-  const source = await readFile(new URL("../../clients/js/src/orrery/world.js", import.meta.url), "utf8");
+  const source = await readFile(new URL("../../clients/web/playground/main.js", import.meta.url), "utf8");
   for (const [offers, isCompressed] of [
     [["br, GZIP"], true],
     [["gzip", "br"], true],
@@ -116,7 +116,7 @@ test("a file is sent compressed to a client that offers gzip", async (t) => {
     [[`${"x".repeat(3000)}, gzip`], false],
   ]) {
     const headers = offers.flatMap((offer) => ["--header", `Accept-Encoding: ${offer}`]);
-    const { stdout } = await curl(["--include", "--compressed", ...headers, `${server.url}/orrery/world.js`]);
+    const { stdout } = await curl(["--include", "--compressed", ...headers, `${server.url}/playground/main.js`]);
     assert.deepEqual([/^Content-Encoding: gzip/m.test(stdout), stdout.endsWith(source)], [isCompressed, true]);
     assert.match(stdout, /^Vary: Accept-Encoding/m);
   }

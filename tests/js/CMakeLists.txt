@@ -2,6 +2,6 @@ orrery_node_tests(js SUITES playback shapes world)
 
 # These have little or no native code under test.
 if(NOT ORRERY_SANITIZE)
-    orrery_node_tests(js SUITES local package parts)
+    orrery_node_tests(js SUITES local package parts served)
     set_tests_properties(js_package PROPERTIES RESOURCE_LOCK chromium)
 endif()

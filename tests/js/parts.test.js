@@ -67,6 +67,22 @@ test("rough play with a stage's commands never needs the rest", async (t) => {
   }
 });
 
+test("the texts of help come with the rest, and those that errors quote do not wait for it", async (t) => {
+  const [{ world: served }, { world: local }] = [await pausedWorld(t), await pausedLocalWorld(t)];
+  let reads = 0;
+  onReadingRest(t, (real) => ++reads && real());
+  const refusal = (world) => world.push({ impulse: [1, 0] }).catch(({ code, message }) => `${code} ${message}`);
+  assert.match(await refusal(served), /^missing_field .*"body": \w/);
+  assert.deepEqual([await refusal(local), reads], [await refusal(served), 0]);
+
+  const first = fs.readFileSync(new URL("../../clients/js/src/orrery/orrery.wasm", import.meta.url));
+  for (const { name, summary } of (await served.send({ cmd: "help" })).commands) {
+    const [here, there] = await Promise.all([local, served].map((world) => world.send({ cmd: "help", command: name })));
+    assert.deepEqual({ ...here, id: 0 }, { ...there, id: 0 });
+    assert.ok(!first.includes(summary), summary);
+  }
+});
+
 test("commands keep their order while the rest is on its way", async (t) => {
   const { world } = await pausedLocalWorld(t);
   const [, { bodies }, { body }] = await Promise.all([
