@@ -10,7 +10,7 @@
 bool sim_init(sim_world *world, const sim_config *config, const char *name) {
     *world = (sim_world){
         .config = config,
-        .options.capacity = {.bodies = config->bodies, .links = config->links},
+        .options = {.grace = GRACE_DEFAULT, .capacity = {.bodies = config->bodies, .links = config->links}},
         .epoch = 1,
         .owners.stale = true,
     };
@@ -24,6 +24,7 @@ void sim_free(sim_world *world) {
     while (world->schedule.entries.count > 0) sim_schedule_pop(world);
     free(world->schedule.entries.items);
     free(world->transaction.undo.items);
+    free(world->transaction.players_undo.items);
     sim_owners_forget(&world->owners);
     sim_image_release(world->mark, world->config->memory);
     sim_state_free(&world->state, world->config->memory);
@@ -140,10 +141,13 @@ bool sim_fork(sim_world *copy, const sim_world *original) {
 
 // ---- Ticks
 
+// What the observers keep before the tick, such as an image or a hash, must be a state from which the tick can be run
+// again. So the inputs are taken only after that.
 sim_tick_report sim_begin_tick(sim_world *world, double dt) {
     assert(!world->transaction.open);
     sim_schedule_run_due(world);
     NOTIFY(before_ticks, world, dt);
+    sim_players_take_inputs(world);
     const orr_world *engine = world->state.engine;
     return (sim_tick_report){orr_world_progress(engine).time, dt, .ticks = 1, .was_awake = !orr_world_asleep(engine)};
 }
@@ -166,14 +170,20 @@ bool sim_advance(sim_world *world, double dt) {
     return true;
 }
 
+uint64_t sim_next_due_tick(const sim_world *world) {
+    const uint64_t command = sim_schedule_next_tick(world);
+    const uint64_t input = sim_players_next_tick(&world->state.players);
+    return command < input ? command : input;
+}
+
 bool sim_is_idle(const sim_world *world) {
-    return orr_world_asleep(world->state.engine) && !sim_schedule_due(world);
+    return orr_world_asleep(world->state.engine) && sim_next_due_tick(world) > sim_tick(world);
 }
 
 uint64_t sim_idle(sim_world *world, double dt, uint64_t ticks) {
     if (ticks == 0 || !sim_is_idle(world)) return 0;
     const orr_progress before = orr_world_progress(world->state.engine);
-    const uint64_t quiet = sim_schedule_next_tick(world) - before.tick;
+    const uint64_t quiet = sim_next_due_tick(world) - before.tick;
     const sim_tick_report report = {before.time, dt, .ticks = ticks < quiet ? ticks : quiet, .idle = true};
     NOTIFY(before_ticks, world, dt);
     if (orr_world_idle(world->state.engine, dt, report.ticks) != ORR_OK) return 0;

@@ -46,7 +46,7 @@ bool sim_fork(sim_world *copy, const sim_world *original);
 
 // ---- Ticks
 
-/// Runs the commands that are due, and then one tick. @return False if memory ran out.
+/// Runs the commands that are due, takes the inputs that are, and runs one tick. @return False if memory ran out.
 bool sim_advance(sim_world *world, double dt);
 
 /// These are the three parts of sim_advance. The second touches only the engine and calls no observer, so it may run on
@@ -54,6 +54,9 @@ bool sim_advance(sim_world *world, double dt);
 sim_tick_report sim_begin_tick(sim_world *world, double dt);
 bool sim_step_engine(sim_world *world, double dt);
 void sim_end_tick(sim_world *world, const sim_tick_report *report);
+
+/// Gives the earliest tick for which a command or an input waits, or UINT64_MAX. A world never idles past it.
+uint64_t sim_next_due_tick(const sim_world *world);
 
 /// Tells whether the next tick would do nothing but count.
 bool sim_is_idle(const sim_world *world);

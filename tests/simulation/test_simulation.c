@@ -188,12 +188,94 @@ static void the_history_makes_edits_again_from_its_own_copies(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+// ---- Players
+
+// The texts are overwritten at once, so that anything which kept a pointer to them is found out.
+static bool play(fixture *self, const sim_edit_type *type, const char *name, const char *data, uint64_t at_tick) {
+    char texts[2][16] = {0};
+    sim_edit_buffer buffer;
+    const sim_edit edit = sim_edit_new(type, &buffer);
+    sim_input_args *input = edit.values.data;
+    GIVE(edit.values, ((sim_player_args *)edit.values.data)->player, memcpy(texts[0], name, strlen(name)));
+    if (data) GIVE(edit.values, input->data, memcpy(texts[1], data, strlen(data)));
+    if (at_tick > 0) GIVE(edit.values, input->at_tick, at_tick);
+    const bool applied = sim_apply_alone(&self->world, &host, &edit, &self->error);
+    memset(texts, 0xFF, sizeof texts);
+    return applied;
+}
+
+static void each_input_holds_for_a_tick_and_the_world_does_not_idle_past_one(void **state) {
+    fixture *self = *state;
+    const sim_players *players = &self->world.state.players;
+    assert_true(play(self, &sim_join, "bob", NULL, 0) && play(self, &sim_join, "ann", NULL, 0));
+    const sim_player *ann = &players->list.items[0];
+    const uint64_t revision_of_bob = players->list.items[1].revision;
+    assert_string_equal(ann->name, "ann");
+    assert_true(play(self, &sim_input, "ann", "3", 50) && play(self, &sim_input, "ann", "1", 0) &&
+                play(self, &sim_input, "ann", "2", 0));
+    assert_null(ann->input);
+
+    const struct {
+        uint64_t ticks;
+        const char *input;
+        bool changes;
+    } stages[] = {{1, "1", true}, {1, "2", true}, {48, "2", false}, {1, "3", true}, {100, "3", false}};
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        const uint64_t revision = players->revision;
+        assert_true(sim_run(&self->world, DT, stages[i].ticks));
+        assert_string_equal(ann->input, stages[i].input);
+        assert_int_equal(players->revision != revision, stages[i].changes);
+    }
+    assert_int_equal(players->list.items[1].revision, revision_of_bob);
+    assert_true(sim_is_idle(&self->world));
+}
+
+static void a_refused_edit_leaves_the_players_as_they_were(void **state) {
+    fixture *self = *state;
+    assert_true(play(self, &sim_join, "bob", NULL, 0) && play(self, &sim_input, "bob", "1", 0));
+    const uint64_t hash = sim_digest_of(&self->world)->hash;
+    self->refuses = true;
+    assert_false(play(self, &sim_join, "ann", NULL, 0) || play(self, &sim_input, "bob", "2", 0) ||
+                 play(self, &sim_leave, "bob", NULL, 0));
+    assert_int_equal(sim_hash(&self->world), hash);
+
+    // These change nothing, so no observer is asked.
+    assert_true(play(self, &sim_join, "bob", NULL, 0) && play(self, &sim_input, "bob", "1", 0));
+    self->refuses = false;
+    assert_true(play(self, &sim_input, "bob", "2", 0));
+    assert_int_not_equal(sim_digest_of(&self->world)->hash, hash);
+}
+
+static void the_history_gives_back_the_inputs_of_each_tick(void **state) {
+    fixture *self = *state;
+    self->world.options.history = 10;
+    assert_true(play(self, &sim_join, "ann", NULL, 0) && play(self, &sim_input, "ann", "true", 0) &&
+                play(self, &sim_input, "ann", "false", 0));
+    uint64_t hashes[130];
+    for (uint64_t tick = 0; tick < COUNT_OF(hashes); tick++) {
+        hashes[tick] = sim_hash(&self->world);
+        if (tick % 7 == 1) assert_true(play(self, &sim_input, "ann", "1", 0) && play(self, &sim_input, "ann", "2", 0));
+        if (tick % 20 == 3) assert_true(play(self, tick % 40 == 3 ? &sim_join : &sim_leave, "bob", NULL, 0));
+        assert_true(sim_run(&self->world, DT, 1));
+    }
+    for (uint64_t tick = 0; tick < COUNT_OF(hashes); tick++) {
+        sim_world past;
+        assert_true(sim_init(&past, &self->config, "past"));
+        assert_true(sim_history_recall(&self->history, tick, &past, &self->error));
+        assert_int_equal(sim_hash(&past), hashes[tick]);
+        sim_free(&past);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_edit_that_an_observer_refuses_is_undone),
         TEST(a_list_of_edits_is_applied_whole_or_not_at_all),
         TEST(a_scheduled_command_finds_its_body_when_it_runs),
         TEST(the_history_makes_edits_again_from_its_own_copies),
+        TEST(each_input_holds_for_a_tick_and_the_world_does_not_idle_past_one),
+        TEST(a_refused_edit_leaves_the_players_as_they_were),
+        TEST(the_history_gives_back_the_inputs_of_each_tick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

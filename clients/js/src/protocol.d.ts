@@ -368,6 +368,8 @@ export interface Settings {
   paused: boolean;
   /** How far back rewind can go. In s. Default: 0. */
   history: number;
+  /** How long a player whose connections have all closed stays in the game. In s. Default: 10. */
+  grace: number;
   /** Takes memory for this much now, and refuses more. Default: it grows as needed. */
   capacity?:
     | {
@@ -1092,6 +1094,8 @@ export interface Commands {
       paused?: boolean;
       /** How far back rewind can go. In s. Default: 0. */
       history?: number;
+      /** How long a player whose connections have all closed stays in the game. In s. Default: 10. */
+      grace?: number;
       /** Takes memory for this much now, and refuses more. Default: it grows as needed. */
       capacity?:
         | {
@@ -1145,6 +1149,8 @@ export interface Commands {
       paused?: boolean;
       /** How far back rewind can go. In s. Default: 0. */
       history?: number;
+      /** How long a player whose connections have all closed stays in the game. In s. Default: 10. */
+      grace?: number;
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };

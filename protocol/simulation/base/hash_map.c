@@ -89,3 +89,15 @@ uint64_t sim_map_key_of(const char *text) {
     for (; *text; text++) key = (key ^ (unsigned char)*text) * 0x100000001B3U;
     return key;
 }
+
+// This is a step of SplitMix64.
+uint64_t sim_hash_word(uint64_t so_far, uint64_t word) {
+    uint64_t bits = (so_far ^ word) + 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+uint64_t sim_hash_text(uint64_t so_far, const char *text) {
+    return sim_hash_word(so_far, text ? sim_map_key_of(text) : 0);
+}

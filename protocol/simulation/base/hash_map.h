@@ -46,4 +46,8 @@ void sim_map_free_items(sim_map *self);
 
 uint64_t sim_map_key_of(const char *text);
 
+/// These add a word, or a text that may be NULL, to a world's hash. They give the same on every platform.
+uint64_t sim_hash_word(uint64_t so_far, uint64_t word);
+uint64_t sim_hash_text(uint64_t so_far, const char *text);
+
 #endif

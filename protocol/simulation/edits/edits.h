@@ -45,6 +45,10 @@ extern const sim_edit_type sim_release;   ///< Its values are a sim_release_args
 extern const sim_edit_type sim_explode;   ///< Its values are an orr_explosion.
 extern const sim_edit_type sim_configure; ///< Its values are a sim_settings.
 
+extern const sim_edit_type sim_join, sim_leave; ///< Their values are a sim_player_args.
+extern const sim_edit_type sim_input;           ///< Its values are a sim_input_args.
+extern const sim_edit_type sim_message;         ///< It is an `emit` to the rules. Its values are a sim_message_args.
+
 /// The values of these are reached through their field tables.
 extern const sim_edit_type sim_set, sim_push, sim_force, sim_move, sim_rope, sim_cloth, sim_blob, sim_wake;
 
@@ -58,6 +62,25 @@ typedef struct sim_release_args {
     sim_ref grab;
     orr_vec2 vel;
 } sim_release_args;
+
+/// The values of each of a player's edits begin as this does.
+typedef struct sim_player_args {
+    const char *player;
+} sim_player_args;
+
+typedef struct sim_input_args {
+    const char *player, *data;
+    uint64_t at_tick;
+    uint64_t applies_at; ///< The edit sets this to the tick from which the input will hold.
+    bool replaced;       ///< The edit sets this if the queue was full, so that the input took the place of another.
+} sim_input_args;
+
+#define MESSAGE_BYTES_MAX (64 << 10)
+
+typedef struct sim_message_args {
+    const char *player; ///< It is NULL if the sender is no player.
+    const char *data;
+} sim_message_args;
 
 enum { EDIT_BYTES_MAX = 1024 };
 

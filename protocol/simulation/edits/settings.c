@@ -13,11 +13,13 @@ static bool apply_configure(sim_world *world, sim_values values, sim_error *erro
     sim_values_overlay(values, sizeof settings, &settings);
     sim_options *options = &world->options;
     const bool sets_physics = GIVEN(values, given->physics);
-    if (sets_physics || options->paused != settings.options.paused || options->history != settings.options.history) {
+    if (sets_physics || options->paused != settings.options.paused || options->history != settings.options.history ||
+        options->grace != settings.options.grace) {
         NOTIFY(settings_changed, world);
     }
     options->paused = settings.options.paused;
     options->history = settings.options.history;
+    options->grace = settings.options.grace;
     if (!sets_physics) return true;
     orr_status status;
     ORR_WITH_ROOM(status, world->state.engine, orr_world_configure(world->state.engine, &settings.physics));

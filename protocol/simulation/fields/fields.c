@@ -24,6 +24,7 @@ size_t sim_field_size(sim_field_type type) {
     case FIELD_FLOAT:
     case FIELD_INT:
     case FIELD_BITS:
+    case FIELD_MANY_CHOICES:
     case FIELD_CHOICE: return sizeof(uint32_t);
     case FIELD_DOUBLE:
     case FIELD_COUNT: return sizeof(uint64_t);

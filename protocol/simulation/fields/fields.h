@@ -11,26 +11,27 @@
 /// The comment on each type says what the struct's member is.
 typedef enum sim_field_type {
     FIELD_END,
-    FIELD_BOOL,       ///< It is a bool.
-    FIELD_FLOAT,      ///< It is a float, from `min` to `max`.
-    FIELD_DOUBLE,     ///< It is a double, from `min` to `max`.
-    FIELD_INT,        ///< It is an int, from `min` to `max`.
-    FIELD_COUNT,      ///< It is a uint64_t, from `min`. Its limit is for the handler to check.
-    FIELD_BITS,       ///< It is a uint32_t; a negative number stands for its two's complement.
-    FIELD_VEC2,       ///< It is an orr_vec2, within `max` on each axis.
-    FIELD_MAYBE_VEC2, ///< It is a sim_maybe_vec2, within `max` on each axis.
-    FIELD_POS,        ///< It is an orr_pos, within ORR_COORD_MAX.
-    FIELD_POINTS,     ///< It is a span of orr_vec2, within `max` on each axis.
-    FIELD_HOLES,      ///< It is a span of orr_hole, with such points.
-    FIELD_SHAPES,     ///< It is the span `def.shapes` of a sim_body_spec, and stands for `metadata.shape_data` too.
-    FIELD_CHOICE,     ///< It is an enum: the index of one of `words`.
-    FIELD_CHOICES,    ///< It is a uint8_t, with a bit for each of `words` in a list.
-    FIELD_TEXT,       ///< It is a const char *, of 1 to `max` bytes.
-    FIELD_WORLD,      ///< It is a const char *: a world's name.
-    FIELD_JSON,       ///< It is a const char *: any value, as JSON text of up to `max` bytes.
-    FIELD_ANY,        ///< It is a pointer to any value, still in its encoding. No edit has one.
-    FIELD_TAG,        ///< It has no member. The value is a string or a number, which is given back.
-    FIELD_BODY,       ///< It is a sim_ref, as are the next two.
+    FIELD_BOOL,         ///< It is a bool.
+    FIELD_FLOAT,        ///< It is a float, from `min` to `max`.
+    FIELD_DOUBLE,       ///< It is a double, from `min` to `max`.
+    FIELD_INT,          ///< It is an int, from `min` to `max`.
+    FIELD_COUNT,        ///< It is a uint64_t, from `min`. Its limit is for the handler to check.
+    FIELD_BITS,         ///< It is a uint32_t; a negative number stands for its two's complement.
+    FIELD_VEC2,         ///< It is an orr_vec2, within `max` on each axis.
+    FIELD_MAYBE_VEC2,   ///< It is a sim_maybe_vec2, within `max` on each axis.
+    FIELD_POS,          ///< It is an orr_pos, within ORR_COORD_MAX.
+    FIELD_POINTS,       ///< It is a span of orr_vec2, within `max` on each axis.
+    FIELD_HOLES,        ///< It is a span of orr_hole, with such points.
+    FIELD_SHAPES,       ///< It is the span `def.shapes` of a sim_body_spec, and stands for `metadata.shape_data` too.
+    FIELD_CHOICE,       ///< It is an enum: the index of one of `words`.
+    FIELD_CHOICES,      ///< It is a uint8_t, with a bit for each of `words` in a list.
+    FIELD_MANY_CHOICES, ///< It is the same as a uint32_t, in a command.
+    FIELD_TEXT,         ///< It is a const char *, of 1 to `max` bytes.
+    FIELD_WORLD,        ///< It is a const char *: a world's name.
+    FIELD_JSON,         ///< It is a const char *: any value, as JSON text of up to `max` bytes.
+    FIELD_ANY,          ///< It is a pointer to any value, still in its encoding. No edit has one.
+    FIELD_TAG,          ///< It has no member. The value is a string or a number, which is given back.
+    FIELD_BODY,         ///< It is a sim_ref, as are the next two.
     FIELD_LINK,
     FIELD_GRAB,
     FIELD_BODIES,  ///< It is a sim_body_list.

@@ -31,6 +31,8 @@ const sim_field sim_settings_fields[] = {
     {OPTION(paused), FIELD_BOOL, .default_text = "false", .doc = "Only step moves a paused world."},
     {OPTION(history), FIELD_DOUBLE, .max = 1e6, .unit = "s", .default_text = "0",
      .doc = "How far back rewind can go."},
+    {OPTION(grace), FIELD_DOUBLE, .max = 1e6, .unit = "s", .default_text = "10",
+     .doc = "How long a player whose connections have all closed stays in the game."},
     {0},
 };
 

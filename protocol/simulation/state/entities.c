@@ -31,7 +31,7 @@ bool sim_set_metadata(sim_world *world, sim_entity_kind kind, uint64_t id, const
         return FAIL(error, EXISTS, "name", "%s %" PRIu64 " is already named \"%.64s\"; choose another name",
                     sim_entity_names[kind], namesake, given->name);
     }
-    transaction->changed = true;
+    transaction->changed = transaction->changed_entities = true;
     const sim_metadata held = sim_metadata_of(table, kind, id);
     if (sim_metadata_is_equal(&held, given)) return true;
 
@@ -42,6 +42,7 @@ bool sim_set_metadata(sim_world *world, sim_entity_kind kind, uint64_t id, const
         if (!after) return FAIL_FOR_MEMORY(error);
     }
     sim_metadata_entry *before = sim_metadata_detach(table, kind, id);
+    world->digest.valid = false;
     transaction->undo.items[transaction->undo.count++] = (sim_undo_entry){kind, id, before};
     if (after) sim_metadata_attach(table, after);
     if (after && given->owner != 0 && given->owner != held.owner) {
@@ -70,7 +71,7 @@ static sim_entity_kind removed_by(const orr_event *event) {
 
 bool sim_engine_edited(sim_world *world, orr_status status, sim_error *error) {
     if (!sim_engine_agreed(world, status, error)) return false;
-    world->transaction.changed = true;
+    world->transaction.changed = world->transaction.changed_entities = true;
     uint32_t count = 0;
     const orr_event *events = orr_world_events(world->state.engine, &count);
     for (uint32_t i = 0; i < count; i++) {

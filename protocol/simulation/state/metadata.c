@@ -124,6 +124,21 @@ bool sim_metadata_is_shared(const sim_metadata_table *left, const sim_metadata_t
     return true;
 }
 
+uint64_t sim_metadata_hash(const sim_metadata_table *self, uint64_t so_far) {
+    for (sim_entity_kind kind = 0; kind < ENTITY_KINDS; kind++) {
+        uint64_t sum = 0;
+        size_t cursor = 0;
+        for (const sim_metadata_entry *each; (each = sim_map_next(&self->by_id[kind], &cursor));) {
+            const sim_metadata *texts = &each->metadata;
+            if (!texts->name && !texts->data && !texts->shape_data) continue;
+            const uint64_t named = sim_hash_text(sim_hash_word(0, each->id), texts->name);
+            sum += sim_hash_text(sim_hash_text(named, texts->data), texts->shape_data);
+        }
+        so_far = sim_hash_word(so_far, sum);
+    }
+    return so_far;
+}
+
 static bool is_equal(const void *item, const void *wanted) {
     const sim_metadata_entry *left = item;
     const sim_metadata_entry *right = wanted;

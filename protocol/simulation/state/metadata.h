@@ -78,6 +78,9 @@ bool sim_metadata_copy(sim_metadata_table *copy, const sim_metadata_table *self,
 /// Tells whether both hold the very same entries.
 bool sim_metadata_is_shared(const sim_metadata_table *left, const sim_metadata_table *right);
 
+/// Adds the entities' names and data to a hash. The order of the maps' slots makes no difference.
+uint64_t sim_metadata_hash(const sim_metadata_table *self, uint64_t so_far);
+
 /// Replaces `own` by the equal entry from `pool`, or else adds it to the pool, which holds a reference to each of its
 /// entries. If memory runs out the entry stays unshared.
 void sim_metadata_intern(sim_metadata_table *self, sim_metadata_entry *own, sim_map *pool, sim_budget *memory);

@@ -65,7 +65,7 @@ static void undo_engine(sim_world *world) {
     orr_world_undo(world->state.engine);
 }
 
-// ---- The metadata, which decides nothing in a tick and so is not hashed
+// ---- The metadata, which is hashed only in a game, since it decides nothing in any other tick
 
 static bool save_metadata(const sim_world *world, sim_image *image) {
     return sim_metadata_copy(&image->metadata, &world->state.metadata, world->config->memory);
@@ -85,6 +85,10 @@ static void release_saved_metadata(sim_image *image, sim_budget *memory) {
 
 static void release_metadata(sim_state *state, sim_budget *memory) {
     sim_metadata_free(&state->metadata, memory);
+}
+
+static uint64_t hash_metadata(const sim_world *world, uint64_t so_far) {
+    return sim_has_game(world) ? sim_metadata_hash(&world->state.metadata, so_far) : so_far;
 }
 
 static void clear_undo_entries(sim_world *world) {
@@ -115,6 +119,32 @@ static void undo_metadata(sim_world *world) {
     clear_undo_entries(world);
 }
 
+// ---- The players
+
+static bool save_players(const sim_world *world, sim_image *image) {
+    return sim_players_copy(&image->players, &world->state.players, world->config->memory);
+}
+
+static bool restore_players(const sim_image *image, const sim_world *world, sim_state *state) {
+    return sim_players_copy(&state->players, &image->players, world->config->memory);
+}
+
+static bool players_are_same(const sim_image *left, const sim_image *right) {
+    return sim_players_are_shared(&left->players, &right->players);
+}
+
+static void release_saved_players(sim_image *image, sim_budget *memory) {
+    sim_players_free(&image->players, memory);
+}
+
+static void release_players(sim_state *state, sim_budget *memory) {
+    sim_players_free(&state->players, memory);
+}
+
+static uint64_t hash_players(const sim_world *world, uint64_t so_far) {
+    return sim_players_hash(&world->state.players, so_far);
+}
+
 // ---- The options, which are undone but outlast an epoch
 
 static bool begin_options(sim_world *world, sim_error *error) {
@@ -129,7 +159,8 @@ static void undo_options(sim_world *world) {
 
 static bool options_have_changed(const sim_world *world) {
     const sim_options *before = &world->transaction.options_before;
-    return before->paused != world->options.paused || before->history != world->options.history;
+    return before->paused != world->options.paused || before->history != world->options.history ||
+           before->grace != world->options.grace;
 }
 
 // ---- The list
@@ -140,8 +171,11 @@ static const part parts[] = {
      .release = release_engine, .hash = hash_engine, .begin = begin_engine, .commit = commit_engine,
      .undo = undo_engine},
     {.save = save_metadata, .restore = restore_metadata, .is_same = metadata_is_same,
-     .release_saved = release_saved_metadata, .release = release_metadata, .commit = commit_metadata,
-     .undo = undo_metadata},
+     .release_saved = release_saved_metadata, .release = release_metadata, .hash = hash_metadata,
+     .commit = commit_metadata, .undo = undo_metadata},
+    {.save = save_players, .restore = restore_players, .is_same = players_are_same,
+     .release_saved = release_saved_players, .release = release_players, .hash = hash_players,
+     .commit = sim_players_commit, .undo = sim_players_undo},
     {.begin = begin_options, .undo = undo_options},
 };
 // clang-format on
@@ -206,7 +240,7 @@ void sim_image_release(sim_image *image, sim_budget *memory) {
 }
 
 size_t sim_image_bytes(const sim_image *image) {
-    return image->size + sim_metadata_table_bytes(&image->metadata);
+    return image->size + sim_metadata_table_bytes(&image->metadata) + sim_players_bytes(&image->players);
 }
 
 bool sim_images_are_same(const sim_image *left, const sim_image *right) {
@@ -229,7 +263,7 @@ bool sim_begin(sim_world *world, const sim_origin *origin, sim_error *error) {
     sim_transaction *transaction = &world->transaction;
     assert(!transaction->open);
     transaction->origin = *origin;
-    transaction->changed = transaction->gave_owner = false;
+    transaction->changed = transaction->changed_entities = transaction->gave_owner = false;
     transaction->released = 0;
 
     bool begun;
@@ -248,6 +282,7 @@ bool sim_end(sim_world *world, bool keep, sim_error *error) {
         FOR_PARTS_WITH(commit) each->commit(world);
     } else {
         FOR_PARTS_WITH(undo) each->undo(world);
+        if (transaction->changed) world->digest.valid = false;
     }
     transaction->open = false;
     NOTIFY(ended, world, keep && has_effect);

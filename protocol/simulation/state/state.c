@@ -18,6 +18,10 @@ bool sim_has(const sim_world *world, sim_entity_kind kind, uint64_t id) {
     return orr_grab_get(world->state.engine, id, &grab) == ORR_OK;
 }
 
+bool sim_has_game(const sim_world *world) {
+    return world->state.players.list.count > 0;
+}
+
 // A count that was left at the host's limit does not reserve memory.
 orr_world_def sim_engine_def(const sim_world *world) {
     const sim_config *config = world->config;

@@ -7,8 +7,10 @@
 #include "simulation/base/array.h"
 #include "simulation/state/observer.h"
 #include "simulation/state/owners.h"
+#include "simulation/state/players.h"
 
 #define WORLD_NAME_MAX 64
+#define GRACE_DEFAULT 10.0
 
 /// A host gives all its worlds the same configuration, which must outlive them.
 typedef struct sim_config {
@@ -21,6 +23,7 @@ typedef struct sim_config {
 typedef struct sim_state {
     orr_world *engine;
     sim_metadata_table metadata;
+    sim_players players;
 } sim_state;
 
 /// An image is a state that has been packed away. It never changes, so marks, history and checkpoints share images.
@@ -30,6 +33,7 @@ typedef struct sim_image {
     char *bytes;  ///< What orr_world_save wrote.
     size_t size;
     sim_metadata_table metadata;
+    sim_players players;
 } sim_image;
 
 typedef struct sim_capacity {
@@ -41,6 +45,7 @@ typedef struct sim_capacity {
 typedef struct sim_options {
     bool paused;
     double history; ///< How far back a rewind can go, in seconds.
+    double grace;   ///< How long the host keeps a player who has no connection, in seconds.
     sim_capacity capacity;
 } sim_options;
 
@@ -54,10 +59,12 @@ typedef struct sim_undo_entry {
 typedef struct sim_transaction {
     sim_origin origin;
     bool open;
-    bool changed;    ///< Whether it has changed the state.
-    bool gave_owner; ///< Whether the actor's client has come to own something.
-    size_t released; ///< The bytes that the origin's account gets back when the transaction is committed.
+    bool changed;          ///< Whether it has changed the state.
+    bool changed_entities; ///< Whether any of that is in the engine or the metadata.
+    bool gave_owner;       ///< Whether the actor's client has come to own something.
+    size_t released;       ///< The bytes that the origin's account gets back when the transaction is committed.
     ARRAY_OF(sim_undo_entry) undo;
+    ARRAY_OF(sim_player_undo) players_undo;
     sim_options options_before;
 } sim_transaction;
 
@@ -67,7 +74,7 @@ typedef struct sim_schedule {
     uint64_t last_ticket;
 } sim_schedule;
 
-/// A digest holds the figures that take a pass over the whole world. It is kept until the engine changes.
+/// A digest holds the figures that take a pass over the whole world. It is kept until the state changes.
 typedef struct sim_digest {
     bool valid;
     uint64_t generation, hash;
@@ -98,6 +105,9 @@ typedef struct sim_world {
 uint64_t sim_tick(const sim_world *world);
 uint64_t sim_last_id(const sim_world *world, sim_entity_kind kind);
 bool sim_has(const sim_world *world, sim_entity_kind kind, uint64_t id);
+
+/// Tells whether the world has a game, so that its hash covers more than the engine.
+bool sim_has_game(const sim_world *world);
 
 /// Gives the def with which this world's engine is made or restored.
 orr_world_def sim_engine_def(const sim_world *world);

@@ -57,7 +57,7 @@ const proto_command proto_subscribe_commands[] = {
      FIELDS({MEMBER(subscription_options, rate), FIELD_DOUBLE, .max = 1e6, .unit = "1/s",
              .default_text = "the world's rate",
              .doc = "Snapshots a second of world time, one a tick at most; 0 for none."},
-            {MEMBER(subscription_options, events), FIELD_CHOICES, FIELD_OPTIONAL,
+            {MEMBER(subscription_options, events), FIELD_MANY_CHOICES, FIELD_OPTIONAL,
              WORDS("collide", "separate", "sensor", "break", "sleep", "join", "leave"),
              .default_text = "none", .doc = "The events to send as well."},
             {MEMBER(subscription_options, min_speed), FIELD_FLOAT, .max = 2 * ORR_SPEED_MAX, .unit = "m/s",

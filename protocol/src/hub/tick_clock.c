@@ -63,7 +63,7 @@ void proto_clock_catch_up(proto_world *world) {
 uint64_t proto_clock_uncounted_ticks(const proto_world *world) {
     if (!world->clock.idle || !proto_world_is_idle(world)) return 0;
     const uint64_t due = ticks_due(&world->clock, world->hub->now_ns);
-    const uint64_t quiet = sim_schedule_next_tick(&world->sim) - proto_world_tick(world);
+    const uint64_t quiet = sim_next_due_tick(&world->sim) - proto_world_tick(world);
     return due < quiet ? due : quiet;
 }
 
@@ -81,12 +81,11 @@ void proto_clock_plan(proto_world *world) {
         self->ticks = 0;
     }
     self->idle = rate > 0 && proto_world_is_idle(world);
-    if (rate == 0 || (self->idle && sim_schedule_next_tick(&world->sim) == UINT64_MAX)) {
+    if (rate == 0 || (self->idle && sim_next_due_tick(&world->sim) == UINT64_MAX)) {
         proto_clock_cancel(world);
     } else {
-        set_deadline(
-            world,
-            time_of_tick(self, self->idle ? sim_schedule_next_tick(&world->sim) - proto_world_tick(world) + 1 : 1));
+        set_deadline(world,
+                     time_of_tick(self, self->idle ? sim_next_due_tick(&world->sim) - proto_world_tick(world) + 1 : 1));
     }
 }
 

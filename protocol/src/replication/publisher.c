@@ -162,7 +162,7 @@ static bool on_beginning(sim_observer *observer, sim_world *world, sim_error *er
 static void on_ended(sim_observer *observer, sim_world *world, bool changed) {
     proto_publisher *publisher = publisher_of(observer);
     if (changed) {
-        publisher->revision += world->transaction.changed;
+        publisher->revision += world->transaction.changed_entities;
     } else {
         publisher->changes.count = publisher->changes_before;
         publisher->settings_changed = publisher->settings_changed_before;

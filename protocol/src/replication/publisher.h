@@ -28,7 +28,7 @@ typedef enum snapshot_format { FORMAT_JSON, FORMAT_BINARY } snapshot_format;
 /// The options are what a subscriber asked for.
 typedef struct subscription_options {
     double rate; ///< A rate below 0 stands for the world's own.
-    uint8_t events;
+    uint32_t events;
     float min_speed;
     sim_body_list bodies;
     view_filter filter;

@@ -3,6 +3,7 @@
 // inherits from the section what still holds.
 #include "scene/scene.h"
 #include "scene/scene_defaults.h"
+#include "scene/scene_players.h"
 #include "scene/scene_solver.h"
 #include "simulation/simulation.h"
 
@@ -14,7 +15,7 @@
 
 typedef struct scene_spec {
     orr_progress progress;
-    const cJSON *settings, *lists[ENTITY_KINDS], *solver;
+    const cJSON *settings, *lists[ENTITY_KINDS], *players, *solver;
     const cJSON *checked; ///< It stands for the fields that proto_check_format reads.
 } scene_spec;
 
@@ -28,6 +29,7 @@ static const sim_field scene_fields[] = {
     {"bodies", offsetof(scene_spec, lists[BODY]), .type = FIELD_LIST},
     {"links", offsetof(scene_spec, lists[LINK]), .type = FIELD_LIST},
     {"grabs", offsetof(scene_spec, lists[GRAB]), .type = FIELD_LIST},
+    {MEMBER(scene_spec, players), .type = FIELD_LIST},
     {MEMBER(scene_spec, solver), .type = FIELD_ANY},
     {0},
 };
@@ -279,6 +281,7 @@ static bool read_settings(loader *self) {
     self->physics = settings.physics;
     options->paused = settings.options.paused;
     options->history = settings.options.history;
+    options->grace = settings.options.grace;
     sim_capacity *wanted = &settings.options.capacity;
     if (options->capacity.fixed || !wanted->fixed) return true;
     // Where the scene was saved, the limits may have been higher.
@@ -299,7 +302,8 @@ bool proto_scene_read(sim_world *world, const cJSON *scene, ownership owners, si
     const bool ok =
         proto_check_format(scene, SCENE_FORMAT, SCENE_VERSION, error) &&
         proto_fields_read(&self.reader, scene_fields, scene, "a scene", (sim_values){.data = &self.scene}) &&
-        read_settings(&self) && check_capacity(&self) && fill(&self);
+        read_settings(&self) && check_capacity(&self) && fill(&self) &&
+        proto_scene_players_read(world, self.scene.players, error);
     proto_reader_free(&self.reader);
     return ok;
 }

@@ -2,13 +2,14 @@
 #include "scene/scene.h"
 
 #include "scene/scene_defaults.h"
+#include "scene/scene_players.h"
 #include "scene/scene_solver.h"
 
 #include <math.h>
 
 static void write_settings(proto_json *out, const sim_world *world) {
     const sim_settings settings = sim_settings_of(world);
-    const sim_settings unsaid = {.physics = settings.physics, .options.paused = settings.options.paused};
+    const sim_settings unsaid = {settings.physics, {.paused = settings.options.paused, .grace = GRACE_DEFAULT}};
     proto_json_begin_object(out, "settings");
     proto_fields_write(out, sim_physics_fields, &settings.physics, NULL, 0);
     proto_fields_write(out, sim_creation_fields, &settings, &unsaid, 0);
@@ -77,6 +78,7 @@ void proto_scene_write(proto_json *out, const char *key, const sim_world *world,
     write_bodies(out, world, owners);
     write_links(out, world);
     write_grabs(out, world, owners);
+    proto_scene_players_write(out, &world->state.players);
     proto_scene_solver_write(out, world->state.engine);
     proto_json_end_object(out);
 }

@@ -195,25 +195,30 @@ static bool read_choice(proto_reader *reader, const sim_field *field, const cJSO
         *index = i;
         return true;
     }
-    char words[120] = "";
+    char words[200] = "";
     for (unsigned i = 0; field->words[i]; i++) sim_text_list_word(words, sizeof words, field->words[i]);
-    const char *form = field->type == FIELD_CHOICES ? "a list of any" : "one";
+    const char *form = field->type == FIELD_CHOICE ? "one" : "a list of any";
     if (!word) return FAIL(reader->error, BAD_VALUE, field->name, "%s must be %s of: %s", field->name, form, words);
     return FAIL(reader->error, BAD_VALUE, field->name, "\"%.64s\" is not available as %s; give %s of: %s", word,
                 field->name, form, words);
 }
 
-static bool read_choices(proto_reader *reader, const sim_field *field, const cJSON *value, uint8_t *member) {
+static bool read_choices(proto_reader *reader, const sim_field *field, const cJSON *value, void *member) {
     unsigned index = 0;
     if (!cJSON_IsArray(value)) return read_choice(reader, field, NULL, &index);
-    *member = 0;
+    uint32_t chosen = 0;
     size_t place = 0;
     for (const cJSON *item = value->child; item; item = item->next, place++) {
         if (!read_choice(reader, field, item, &index)) {
             sim_error_place(reader->error, field->name, place);
             return false;
         }
-        *member |= (uint8_t)(1U << index);
+        chosen |= 1U << index;
+    }
+    if (field->type == FIELD_CHOICES) {
+        *(uint8_t *)member = (uint8_t)chosen;
+    } else {
+        *(uint32_t *)member = chosen;
     }
     return true;
 }
@@ -335,7 +340,8 @@ static bool read_value(proto_reader *reader, const sim_field *field, const cJSON
     case FIELD_HOLES: return read_holes(reader, field, value, member);
     case FIELD_SHAPES: return proto_shapes_read(reader, field, value, values);
     case FIELD_CHOICE: return read_choice(reader, field, value, member);
-    case FIELD_CHOICES: return read_choices(reader, field, value, member);
+    case FIELD_CHOICES:
+    case FIELD_MANY_CHOICES: return read_choices(reader, field, value, member);
     case FIELD_TEXT:
     case FIELD_WORLD: return read_text(reader, field, value, member);
     case FIELD_JSON: return read_json(reader, field, value, member);

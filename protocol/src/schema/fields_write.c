@@ -86,6 +86,7 @@ static const char *const type_names[] = {
     [FIELD_SHAPES] = "list of shapes",
     [FIELD_CHOICE] = "word",
     [FIELD_CHOICES] = "list of words",
+    [FIELD_MANY_CHOICES] = "list of words",
     [FIELD_TEXT] = "string",
     [FIELD_WORLD] = "world name",
     [FIELD_JSON] = "any JSON",
