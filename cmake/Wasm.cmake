@@ -11,13 +11,13 @@ endif()
 
 execute_process(COMMAND ${PROJECT_SOURCE_DIR}/wasm/missing_tools.sh
     OUTPUT_VARIABLE missing OUTPUT_STRIP_TRAILING_WHITESPACE)
-file(GLOB library_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/build-sources/*)
+file(GLOB library_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/build-sources/zlib/zlib.h)
 set(left_out "The WebAssembly module is left out, so the SDK and the server's pages cannot make local worlds.")
 if(missing)
     message(NOTICE "${left_out} It needs the Debian packages: ${missing}")
     return()
 elseif(NOT library_sources)
-    message(NOTICE "${left_out} It needs the libraries' sources, which wasm/fetch_sources.sh downloads.")
+    message(NOTICE "${left_out} It needs the libraries' sources, which cmake/fetch_sources.sh downloads.")
     return()
 endif()
 

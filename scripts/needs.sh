@@ -37,6 +37,7 @@ need() {
 
 need_build_tools() {
     need cc:gcc make:make cmake:cmake pkg-config:pkg-config
+    ! command -v apt-get >/dev/null || need dpkg-source:dpkg-dev # For unpacking the sources of Lua.
     need stdio.h:libc6-dev cjson/cJSON.h:libcjson-dev uv.h:libuv1-dev wslay/wslay.h:libwslay-dev \
         http_parser.h:libhttp-parser-dev nettle/sha1.h:nettle-dev zlib.h:zlib1g-dev cmocka.h:libcmocka-dev
 }
@@ -47,7 +48,7 @@ need_wasm_tools() {
     local missing
     read -ra missing < <(wasm/missing_tools.sh)
     install_packages "${missing[@]}"
-    wasm/fetch_sources.sh >&2
+    cmake/fetch_sources.sh >&2
 }
 
 need_viewer_libraries() {

@@ -19,7 +19,7 @@ function writeTypes() {
 function buildModule() {
   const missing = execFileSync("wasm/missing_tools.sh", { encoding: "utf8" }).trim();
   if (missing) throw new Error(`it needs the Debian packages: ${missing}`);
-  run("wasm/fetch_sources.sh");
+  run("cmake/fetch_sources.sh");
   run("cmake", "-S", ".", "-B", "build-wasm", "--toolchain", "wasm/toolchain.cmake", "--log-level=WARNING");
   run("cmake", "--build", "build-wasm", "--parallel", `${availableParallelism()}`);
   for (const name of readdirSync("build-wasm/orrery"))

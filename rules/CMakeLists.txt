@@ -1,0 +1,41 @@
+# The encoding of values is a library of its own, since the sandbox and its host may be in different modules.
+add_library(orrery_rules_value STATIC value/value.c)
+target_include_directories(orrery_rules_value PUBLIC include)
+target_link_libraries(orrery_rules_value PRIVATE m)
+orrery_strict(orrery_rules_value)
+
+# Lua is compiled from the system's source package, since its library can be neither metered nor made deterministic.
+set(lua ${PROJECT_SOURCE_DIR}/build-sources/lua5.4/src)
+if(NOT EXISTS ${lua})
+    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/cmake/fetch_sources.sh lua5.4)
+endif()
+if(NOT EXISTS ${lua})
+    message(FATAL_ERROR "Rules need the sources of Lua 5.4, which cmake/fetch_sources.sh could not download. "
+        "It needs apt and dpkg-dev; without them, unpack Lua so that ${lua}/lua.h exists.")
+endif()
+
+set(lua_sources lapi lcode lctype ldebug ldo ldump lfunc lgc llex lmem lobject lopcodes lparser lstate lstring ltable ltm
+    lundump lvm lzio lauxlib lbaselib lmathlib lstrlib ltablib lutf8lib)
+list(TRANSFORM lua_sources REPLACE ".+" "${lua}/\\0.c")
+add_library(orrery_lua OBJECT ${lua_sources})
+target_include_directories(orrery_lua SYSTEM PUBLIC ${lua} ${CMAKE_CURRENT_BINARY_DIR})
+# Debian's build writes this header, for the paths of modules, which no script can load.
+file(CONFIGURE OUTPUT lua5.4-deb-multiarch.h CONTENT "")
+target_include_directories(orrery_lua PUBLIC src include)
+target_compile_options(orrery_lua PRIVATE -w "SHELL:-include lua/config.h")
+
+# orrery_hook_lua(<header> <source>...) puts one of the headers in src/lua/ before some of Lua's sources.
+function(orrery_hook_lua header)
+    list(TRANSFORM ARGN PREPEND ${lua}/)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_FLAGS "-include lua/${header}")
+endfunction()
+orrery_hook_lua(vm_hooks.h lvm.c lapi.c)
+orrery_hook_lua(call_hooks.h ldo.c)
+orrery_hook_lua(gc_hooks.h lgc.c)
+orrery_hook_lua(buffer_hooks.h lauxlib.c)
+set_source_files_properties(${lua}/lvm.c PROPERTIES COMPILE_DEFINITIONS RULES_HOOKS_UPVALUES)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+add_library(orrery_rules STATIC ${sources})
+target_link_libraries(orrery_rules PUBLIC orrery_rules_value PRIVATE orrery_lua m)
+orrery_strict(orrery_rules)

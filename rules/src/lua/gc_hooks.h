@@ -1,0 +1,10 @@
+/// This header comes before lgc.c. The collector sees no `__gc` and no `__mode`, so a script cannot tell when it runs.
+#ifndef ORRERY_RULES_LUA_GC_HOOKS_H
+#define ORRERY_RULES_LUA_GC_HOOKS_H
+
+#include "lua/internals.h"
+
+#undef gfasttm
+#define gfasttm(g, metatable, event) ((const TValue *)NULL)
+
+#endif
