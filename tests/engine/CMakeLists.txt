@@ -13,6 +13,8 @@ endforeach()
 target_include_directories(engine_validate PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
 # This one looks at the pieces that a polygon is cut into.
 target_include_directories(engine_outlines PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
+# This one counts the work of a tick.
+target_include_directories(engine_tangles PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
 
 orrery_cmocka_test(engine_fingerprint SOURCES fingerprint.c LIBRARIES engine_test_support)
 

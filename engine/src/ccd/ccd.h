@@ -7,9 +7,10 @@
 #include "solver/solver.h"
 
 /// A tick whose impacts take more work than this, which is ten seconds or more, is dropped. A body that is in the way
-/// of a search counts 1, and an impact that is taken from the queue counts 16, or 4,096 more if shapes take it. Both
-/// depend on the state alone.
+/// of a search counts 1, and ORR_SWEEP_WORK for each pair of pieces that is swept beyond the first. An impact that is
+/// taken from the queue counts 16, or 4,096 more if shapes take it. All these depend on the state alone.
 #define ORR_IMPACT_WORK_MAX (1u << 30)
+#define ORR_SWEEP_WORK 32u
 
 /// A predicted impact of two bodies within a substep.
 typedef struct orr_toi_event {
@@ -70,11 +71,11 @@ struct orr_ccd {
     ORR_ARRAY(orr_toi_hit) hits; ///< The impacts of this tick, in order of time.
     orr_keys hit_order;          ///< Their indices, in the low halves, in the order of contacts.
     ORR_ARRAY(orr_waypoint) waypoints;
-    orr_aabb interior;            ///< An AABB that is clear of the walls.
-    uint64_t work;                ///< The work of this attempt at the tick. See ORR_IMPACT_WORK_MAX.
-    uint32_t seen[ORR_PARTS_MAX]; ///< The work of each part of a parallel search.
-    uint32_t sleeper;             ///< After ORR_PASS_HIT_SLEEPER, the sleeping body that was hit.
-    orr_aabb wake_aabb;           ///< The region that the impact may carry that body through.
+    orr_aabb interior;                    ///< An AABB that is clear of the walls.
+    uint64_t work;                        ///< The work of this attempt at the tick. See ORR_IMPACT_WORK_MAX.
+    uint64_t work_of_part[ORR_PARTS_MAX]; ///< The work of each part of a parallel search.
+    uint32_t sleeper;                     ///< After ORR_PASS_HIT_SLEEPER, the sleeping body that was hit.
+    orr_aabb wake_aabb;                   ///< The region that the impact may carry that body through.
 };
 
 /// Returns the fast body in a slot, or NULL.

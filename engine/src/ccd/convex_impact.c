@@ -221,23 +221,29 @@ typedef struct earliest_impact {
     convex_sweep path;
     float now;
     orr_toi_event impact;
+    uint32_t sweeps;
 } earliest_impact;
 
+/// Bodies that are pressed together most often have an impact at once. Only a lower feature can come before that one.
 static void keep_earliest(void *context, uint32_t feature) {
     earliest_impact *self = context;
+    if (self->impact.time <= self->now && feature > self->impact.feature) return;
+    self->sweeps++;
     orr_toi_event impact;
     if (sweep_feature(&self->path, feature, self->now, &impact) && orr_impact_before(&impact, &self->impact))
         self->impact = impact;
 }
 
 bool orr_convex_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
-                               orr_toi_event *impact) {
+                               orr_toi_event *impact, uint32_t *sweeps) {
     earliest_impact self = {{step, a, b, limits_of(step->world, a, b), false,
                              !orr_in_crowd(step, a, b) && !orr_is_pressed(step, a, b), false},
                             now,
-                            {.time = INFINITY}};
+                            {.time = INFINITY},
+                            0};
     if (feature != ORR_ANY_FEATURE) return sweep_feature(&self.path, feature, now, impact);
     orr_visit_features(step, a, b, now, true, keep_earliest, &self);
     *impact = self.impact;
+    *sweeps = self.sweeps;
     return impact->time <= 0.0f;
 }

@@ -4,9 +4,10 @@
 
 #include "ccd/time_of_impact.h"
 
-/// This is as orr_circle_time_of_impact, for any other pair.
+/// This is as orr_circle_time_of_impact, for any other pair. For ORR_ANY_FEATURE, it writes how many pairs of pieces it
+/// swept to `sweeps`.
 bool orr_convex_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
-                               orr_toi_event *impact);
+                               orr_toi_event *impact, uint32_t *sweeps);
 
 typedef void orr_feature_visitor(void *context, uint32_t feature);
 

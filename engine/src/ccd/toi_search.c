@@ -37,9 +37,22 @@ typedef struct toi_search {
     uint32_t first, capacity;
     uint32_t count; ///< The number of impacts found, which may exceed the capacity.
     uint32_t querier;
-    uint32_t seen; ///< An estimate of the bodies that were in the way.
+    uint64_t work; ///< An estimate, in the units of ORR_IMPACT_WORK_MAX.
     orr_aabb region;
 } toi_search;
+
+/// Work is counted by a body's own AABB, because what else the BVH offers is not part of the state.
+static bool is_in_the_way(const toi_search *self, uint32_t other) {
+    return aabb_overlaps(self->step->world->derived.aabb[other], self->region);
+}
+
+static bool sweep_shapes(toi_search *self, uint32_t a, uint32_t b, uint32_t feature, orr_toi_event *impact) {
+    uint32_t sweeps = 0;
+    const bool hits = orr_convex_time_of_impact(self->step, a, b, feature, self->now, impact, &sweeps);
+    if (sweeps > 1 && (a == 0 || is_in_the_way(self, a == self->querier ? b : a)))
+        self->work += ORR_SWEEP_WORK * (uint64_t)(sweeps - 1);
+    return hits;
+}
 
 static void test_pair(toi_search *self, uint32_t a, uint32_t b, uint32_t feature) {
     const orr_step *step = self->step;
@@ -49,8 +62,8 @@ static void test_pair(toi_search *self, uint32_t a, uint32_t b, uint32_t feature
         if (orr_circles_cannot_hit(step, a, b, self->now) ||
             !orr_circle_time_of_impact(step, a, b, feature, self->now, &impact))
             return;
-    } else if (orr_shapes_cannot_hit(step, a, b, self->now) ||
-               !orr_convex_time_of_impact(step, a, b, feature, self->now, &impact)) {
+    } else if (orr_shapes_cannot_hit(step, a, b, self->now) || orr_are_tangled(step, a, b) ||
+               !sweep_shapes(self, a, b, feature, &impact)) {
         return;
     }
     impact.stamp_a = orr_stamp_of(step, ccd, a);
@@ -75,13 +88,12 @@ static void test_body(void *context, uint32_t other) {
     test_pair(self, minu(slot, other), maxu(slot, other), ORR_ANY_FEATURE);
 }
 
-/// Counting slows a search, so only a sample of the searches count.
+/// Counting slows a search, so only a sample of the searches count the bodies in their way.
 enum { COUNTED_ONE_IN = 16 };
 
-/// This counts by the body's own AABB, because what else the BVH offers is not part of the state.
 static void count_and_test_body(void *context, uint32_t other) {
     toi_search *self = context;
-    if (aabb_overlaps(self->step->world->derived.aabb[other], self->region)) self->seen += COUNTED_ONE_IN;
+    if (is_in_the_way(self, other)) self->work += COUNTED_ONE_IN;
     test_body(self, other);
 }
 
@@ -117,7 +129,7 @@ static void report(orr_step *step, orr_ccd *ccd, const toi_search *self) {
 void orr_queue_impacts_of(orr_step *step, orr_ccd *ccd, uint32_t slot, float now) {
     toi_search self = begin_search(step, ccd, now);
     search_path(&self, slot);
-    ccd->work += self.seen;
+    ccd->work += self.work;
     report(step, ccd, &self);
 }
 
@@ -130,9 +142,9 @@ static void search_for_fast_bodies(orr_step *step, void *context, uint32_t first
     const uint32_t capacity = queue_capacity_per_worker(step->world, ccd);
     toi_search self = {
         .step = step, .ccd = ccd, .now = -step->solver.h, .first = part * capacity, .capacity = capacity};
-    for (uint32_t i = first; i < last && self.seen <= ORR_IMPACT_WORK_MAX; i++)
+    for (uint32_t i = first; i < last && self.work <= ORR_IMPACT_WORK_MAX; i++)
         search_path(&self, ccd->fast_bodies.at[i].slot);
-    ccd->seen[part] = self.seen;
+    ccd->work_of_part[part] = self.work;
     step->worker_counts[part] = self.count;
 }
 
@@ -143,7 +155,7 @@ static void queue_for_fast_bodies(orr_world *world, orr_step *step, orr_ccd *ccd
     }
     const uint32_t parts =
         orr_parallel_for(step, search_for_fast_bodies, ccd, ccd->fast_bodies.count, ORR_SEARCH_GRAIN);
-    for (uint32_t part = 0; part < parts; part++) ccd->work += ccd->seen[part];
+    for (uint32_t part = 0; part < parts; part++) ccd->work += ccd->work_of_part[part];
     for (uint32_t part = 0; part < parts && ccd->work <= ORR_IMPACT_WORK_MAX; part++) {
         const uint64_t wanted = (uint64_t)step->worker_counts[part] * maxu(world->workers.count, 1);
         if (ORR_FITS_SO_FAR(step->memory, ccd->queue, wanted))

@@ -100,4 +100,10 @@ static inline bool orr_is_contact(const orr_piece_pair *pair) {
     return pair->separation[0] < ORR_NEVER;
 }
 
+/// Notes two bodies whose piece pairs, of which there is at least one, are the next to be added.
+void orr_note_tangle_candidate(orr_step *step, uint32_t a, uint32_t b);
+
+/// Fills in the step's `tangled_pairs` from those, once all the piece pairs have been measured.
+void orr_find_tangles(orr_step *step);
+
 #endif

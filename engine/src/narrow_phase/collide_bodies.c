@@ -113,6 +113,7 @@ static void collide_near_pieces(orr_step *step, orr_batches *batches, uint32_t a
         if (count < features->capacity) features->at[count] = feature;
     }
     if (!ORR_FITS_SO_FAR(step->memory, *features, 2 * (uint64_t)count)) return;
+    if (batches && count > 0) orr_note_tangle_candidate(step, a, b);
     orr_sort(features->at, features->at + count, count, 0, 32);
     for (uint32_t i = 0; i < count; i++) collide_feature(step, batches, a, b, (uint32_t)features->at[i]);
 }

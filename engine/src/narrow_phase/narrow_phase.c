@@ -195,7 +195,7 @@ orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache) {
 
     if (pair_count % 8 != 0) trim_tests(&step->circle_tests.at[groups - 1], pair_count % 8);
 
-    step->contacts.count = step->piece_pairs.count = step->paired_flags = 0;
+    step->contacts.count = step->piece_pairs.count = step->tangled_pairs.count = step->paired_flags = 0;
     orr_clear_crowds(step);
     collide_walls(step);
 
@@ -207,6 +207,7 @@ orr_pass_result orr_collide_pairs(orr_step *step, orr_pair_cache *pair_cache) {
     if (piece_pairs >= PIECE_PAIRS_MAX && !step->memory->has_requests) return ORR_PASS_OVER_BUDGET;
     if ((piece_pairs > 0 && !ORR_FITS(step->memory, step->piece_pairs, piece_pairs + 1)) || step->memory->has_requests)
         return ORR_PASS_NEEDS_ROOM;
+    orr_find_tangles(step);
     add_general_contacts(step, groups);
     const uint32_t count = step->contacts.count;
     step->contacts.count = minu(count, step->contacts.capacity);

@@ -4,6 +4,7 @@
 #define ORRERY_NARROW_PHASE_NARROW_PHASE_H
 
 #include "broad_phase/broad_phase.h"
+#include "core/sort.h"
 #include "narrow_phase/circle_pair.h"
 
 /// Lists the step's contacts: those with the walls, then those of the cached pairs, in order.
@@ -25,6 +26,14 @@ orr_pass_result orr_find_groups(orr_step *step);
 static inline float orr_tangled_depth(const orr_world *world, uint32_t a, uint32_t b) {
     const orr_extent *extent = world->derived.extent;
     return (maxf(extent[a].size, extent[b].size) < ORR_NEVER ? 1.25f : 1.0f) * minf(extent[a].size, extent[b].size);
+}
+
+/// Returns whether a and b, with a < b, were tangled as a whole when the tick began. See tangles.c.
+static inline bool orr_are_tangled(const orr_step *step, uint32_t a, uint32_t b) {
+    const orr_keys *listed = &step->tangled_pairs;
+    if (listed->count == 0) return false;
+    const uint32_t index = orr_search_ids(listed->at, sizeof *listed->at, listed->count, orr_pair_key(a, b));
+    return index < listed->count && listed->at[index] == orr_pair_key(a, b);
 }
 
 // ---- The contact cap

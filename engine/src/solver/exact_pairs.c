@@ -9,28 +9,26 @@
 
 #define TURN_MAX 0.01f ///< rad. A manifold is measured again once a body has turned this far in the tick.
 
-static bool list(orr_step *step, orr_indices *indices, uint32_t index) {
-    if (!ORR_FITS_ANOTHER(step->memory, *indices)) return false;
-    indices->at[indices->count++] = index;
-    return true;
+/// What does not fit is counted too, so that the tick is run again once, and not each time that a list doubles.
+static void list(orr_indices *indices, uint32_t index) {
+    if (indices->count++ < indices->capacity) indices->at[indices->count - 1] = index;
 }
 
-static bool list_exact_contact(orr_step *step, orr_constraint_graph *graph, uint32_t index, uint32_t *contact) {
+static void list_exact_contact(orr_step *step, orr_constraint_graph *graph, uint32_t index, uint32_t *contact) {
     const orr_piece_pair *pair = &step->piece_pairs.at[index];
     const orr_contact wanted = {.pair = pair->pair, pair->feature};
     const orr_contacts later = {.at = step->contacts.at + *contact, .count = step->contacts.count - *contact};
     const orr_contact *found = orr_contact_before(later.at, &wanted) ? orr_search_contacts(&later, &wanted) : later.at;
     *contact = (uint32_t)(found - step->contacts.at) + 1;
-    if (!ORR_FITS_ANOTHER(step->memory, graph->exact_contacts)) return false;
+    if (graph->exact_contacts.count++ >= graph->exact_contacts.capacity) return;
     orr_manifold_pack *pack = orr_manifold_pack_of(step, found);
     const uint32_t lane = found->lane % 8;
-    graph->exact_contacts.at[graph->exact_contacts.count++] =
+    graph->exact_contacts.at[graph->exact_contacts.count - 1] =
         (orr_exact_contact){found->lane,
                             index,
                             step->solver.bouncing ? pack->restitution[lane] : 0.0f,
                             {pair->separation[0], pair->separation[1]}};
     pack->restitution[lane] = 0.0f;
-    return true;
 }
 
 orr_pass_result orr_list_exact_pairs(orr_step *step, orr_constraint_graph *graph) {
@@ -42,16 +40,20 @@ orr_pass_result orr_list_exact_pairs(orr_step *step, orr_constraint_graph *graph
         const uint32_t either = world->state.flags[pair->a] | world->state.flags[pair->b];
         const bool in_crowd = orr_in_crowd(step, pair->a, pair->b);
         if ((in_crowd && !(either & (BODY_NON_DYNAMIC | BODY_LIVELY))) || pair->kind != ORR_SHAPE_SHAPE) continue;
-        if ((either & BODY_NON_DYNAMIC) && !list(step, &graph->supported_pairs, index)) return ORR_PASS_NEEDS_ROOM;
+        if (either & BODY_NON_DYNAMIC) list(&graph->supported_pairs, index);
         if (in_crowd &&
             (!orr_may_be_lively(step, pair->a, pair->b) ||
              orr_mix_materials(world, pair->a, pair->b, pair->feature).restitution < ORR_LIVELY_RESTITUTION))
             continue;
-        if (!list(step, &graph->exact_pairs, index) ||
-            (orr_is_contact(pair) && !list_exact_contact(step, graph, index, &contact)))
-            return ORR_PASS_NEEDS_ROOM;
+        list(&graph->exact_pairs, index);
+        if (orr_is_contact(pair)) list_exact_contact(step, graph, index, &contact);
     }
-    return ORR_PASS_OK;
+    (void)ORR_FITS_SO_FAR(step->memory, graph->supported_pairs, graph->supported_pairs.count);
+    (void)ORR_FITS_SO_FAR(step->memory, graph->exact_pairs, graph->exact_pairs.count);
+    (void)ORR_FITS_SO_FAR(step->memory, graph->exact_contacts, graph->exact_contacts.count);
+    if (!step->memory->has_requests) return ORR_PASS_OK;
+    graph->supported_pairs.count = graph->exact_pairs.count = graph->exact_contacts.count = 0;
+    return ORR_PASS_NEEDS_ROOM;
 }
 
 /// A lane of a manifold pack, with its bodies.

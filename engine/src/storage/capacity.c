@@ -62,6 +62,7 @@ static const orr_array_row array_rows[] = {
     WORKING_FOR_CONTACTS(step.piece_pairs),
     WORKING_FOR_CONTACTS(step.piece_pair_of),
     WORKING_FOR_CONTACTS(step.circle_tests),
+    WORKING(step.tangled_pairs),
     WORKING(step.overlaps),
     WORKING_FOR_CONTACTS(graph.packs),
     WORKING_FOR_CONTACTS(graph.pack_constants),

@@ -58,6 +58,7 @@ struct orr_step {
     ORR_ARRAY(orr_piece_pair) piece_pairs;
     orr_indices piece_pair_of;                ///< The index in `piece_pairs` of each contact that is not circle-circle.
     ORR_ARRAY(orr_circle_tests) circle_tests; ///< One for each eight pairs in the pair cache.
+    orr_keys tangled_pairs;                   ///< The pairs of which orr_are_tangled holds, in order.
     orr_keys overlaps;                        ///< The sensor overlaps that the commit makes the world's.
     uint32_t first_removal;                   ///< The index of the first event that the commit must act on.
     uint32_t paired_flags;                    ///< The flags of all the bodies in piece pairs, together.
