@@ -53,6 +53,7 @@ static void write_command(proto_json *out, const proto_command *row) {
     write_text_if_any(out, "replyType", row->reply_type);
     proto_json_bool(out, "needsWorld", row->flags & NEEDS_WORLD);
     proto_json_bool(out, "inBatch", row->flags & IN_BATCH);
+    proto_json_bool(out, "waits", row->flags & TAKES_AT_TICK);
     proto_json_bool(out, "byAxis", row->flags & BY_AXIS);
     write_fields(out, "fields", proto_command_fields(row, buffer));
     proto_json_end_object(out);

@@ -88,6 +88,14 @@ export interface Pair {
   shape_b?: number;
 }
 
+/** The connection that an event tells of. */
+export interface Sender {
+  /** It is 0 for the world's own rules. */
+  client: number;
+  player?: number;
+  player_name?: string;
+}
+
 /** What each event holds besides `event`, `world` and `tick`. */
 export interface Events {
   world: {
@@ -95,6 +103,8 @@ export interface Events {
     time: number;
     asleep: boolean;
     settings: Settings;
+    /** The names of those who have joined, if any have. */
+    players?: string[];
     bodies: Body[];
     links: Link[];
     grabs: Grab[];
@@ -114,9 +124,11 @@ export interface Events {
   sensor: { sensor: number; shape?: number; body: number; state: "enter" | "leave" };
   break: { link: number; a: number; b: number; force: number };
   sleep: { asleep: boolean };
-  join: { client: number; player?: number };
-  leave: { client: number; player?: number };
-  message: { client: number; player?: number; data: unknown };
+  join: Sender;
+  leave: Sender;
+  player_join: { player?: number; player_name: string };
+  player_leave: { player?: number; player_name: string };
+  message: Sender & { to?: string[]; data: unknown };
   failed: { id?: string | number; error: ServerError };
   destroyed: unknown;
 }

@@ -27,6 +27,7 @@ import { execFileSync } from "node:child_process";
  * @property {string} [replyType]
  * @property {boolean} needsWorld
  * @property {boolean} inBatch
+ * @property {boolean} waits Its `at_tick` schedules it.
  * @property {boolean} byAxis Its vectors may leave out one axis.
  * @property {Field[]} fields All but the shared ones.
  *

@@ -99,8 +99,7 @@ function fieldsType({ fields, byAxis }, table) {
 }
 
 /** @param {Command} command */
-function replyType({ needsWorld, fields, reply, replyType: members = reply && "[member: string]: unknown" }) {
-  const waits = fields.some(({ name }) => name === "at_tick");
+function replyType({ needsWorld, waits, reply, replyType: members = reply && "[member: string]: unknown" }) {
   const all = [needsWorld && "tick: number", waits && "applies_at?: number; ticket?: number", members].filter(Boolean);
   return all.length > 0 ? `Success & { ${all.join("; ")} }` : "Success";
 }

@@ -21,6 +21,7 @@ size_t sim_schedule_count(const sim_world *world, sim_schedule_filter filter) {
 static void free_command(const sim_world *world, const sim_scheduled *command) {
     free(command->edits.items);
     free((char *)command->origin.source);
+    free((char *)command->origin.player_name);
     free((char *)command->tag);
     if (command->bytes > 0) sim_account_refund(command->origin.account, world->config->memory, command->bytes);
 }
@@ -53,9 +54,11 @@ static bool take_memory(sim_world *world, sim_scheduled *command, sim_error *err
     sim_edit_list_shrink(&command->edits);
     size_t bytes = 2 * sizeof *command + command->edits.capacity; // The array of entries may be half empty.
     const bool has_source = own_text(&command->origin.source, &bytes);
+    const bool has_name = own_text(&command->origin.player_name, &bytes);
     const bool has_tag = own_text(&command->tag, &bytes);
     command->bytes = 0;
-    if (!has_source || !has_tag || !ARRAY_RESERVE(&world->schedule.entries, 1)) return FAIL_FOR_MEMORY(error);
+    if (!has_source || !has_name || !has_tag || !ARRAY_RESERVE(&world->schedule.entries, 1))
+        return FAIL_FOR_MEMORY(error);
     if (!sim_account_claim(command->origin.account, world->config->memory, bytes, error)) return false;
     command->bytes = bytes;
     return true;

@@ -14,7 +14,7 @@ typedef struct sim_scheduled {
     size_t bytes;    ///< The memory that it is charged to the worlds' budget and the origin's account.
 } sim_scheduled;
 
-/// Adds a command, which gets the next ticket unless it has one. Its source and tag are copied, and its edits are taken
+/// Adds a command, which gets the next ticket unless it has one. Its texts are copied, and its edits are taken
 /// over whether or not it is accepted.
 bool sim_schedule_add(sim_world *world, sim_scheduled command, sim_error *error);
 

@@ -7,8 +7,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define VARIABLE "ORRERY_TOKENS"
+
+static uint64_t date_ms(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
 
 static bool add_text(proto_tokens *tokens, const char *source, span text) {
     proto_failure failure;
@@ -32,7 +39,7 @@ bool tokens_load(const char *path, proto_tokens **tokens) {
     const char *listed = getenv(VARIABLE);
     *tokens = NULL;
     if (!path && !listed) return true;
-    *tokens = proto_tokens_create();
+    *tokens = proto_tokens_create(date_ms);
     if (!*tokens) stderr_log_error("there is no memory for the tokens");
     if (*tokens && (!path || add_file(*tokens, path)) &&
         (!listed || add_text(*tokens, VARIABLE, (span){listed, strlen(listed)}))) {

@@ -18,6 +18,7 @@ const REFERENCE_STAGE = [
   { cmd: "add", name: "ball", pos: [0, 5] },
   { cmd: "step", ticks: 150 },
   { cmd: "grab", body: "ball" },
+  { cmd: "join", player: "ann" },
 ];
 
 function assertSucceeded({ status, stdout, stderr }) {

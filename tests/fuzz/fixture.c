@@ -21,6 +21,9 @@ static const char busy_script[] =
     "{\"kind\":\"pulley\",\"a\":3,\"b\":7,\"over_a\":[1,8],\"over_b\":[2,8],\"ratio\":2},"
     "{\"kind\":\"motor\",\"a\":7,\"vel\":[1,0],\"spin\":1,\"max_force\":1,\"max_torque\":1,\"axis\":[1,0]}]}\n"
     "{\"cmd\":\"grab\",\"body\":2,\"to\":[1,2]}\n"
+    "{\"cmd\":\"join\",\"player\":\"ann\"}\n"
+    "{\"cmd\":\"input\",\"player\":\"ann\",\"data\":{\"x\":1}}\n"
+    "{\"cmd\":\"input\",\"player\":\"ann\",\"data\":[0],\"at_tick\":5}\n"
     "{\"cmd\":\"step\",\"ticks\":3}\n";
 const span fuzz_busy_script = {busy_script, sizeof busy_script - 1};
 
@@ -28,6 +31,11 @@ static const char busy_edits[] =
     "{\"cmd\":\"explode\",\"pos\":[1,0],\"radius\":4,\"impulse\":2,\"at_tick\":4}\n"
     "{\"cmd\":\"set\",\"link\":\"h\",\"frequency\":3,\"target\":9,\"limits\":{\"lower\":-9,\"upper\":9}}\n"
     "{\"cmd\":\"set\",\"link\":7,\"vel\":[null,1],\"axis\":false,\"max_force\":5}\n"
+    "{\"cmd\":\"join\",\"player\":\"bob\"}\n"
+    "{\"cmd\":\"input\",\"data\":1,\"at_tick\":4}\n"
+    "{\"cmd\":\"emit\",\"data\":1,\"to\":\"rules\"}\n"
+    "{\"cmd\":\"emit\",\"data\":1,\"to\":[\"ann\",\"bob\"]}\n"
+    "{\"cmd\":\"leave\"}\n"
     "{\"cmd\":\"set\",\"link\":5,\"ratio\":3}\n"
     "{\"cmd\":\"batch\",\"commands\":[{\"cmd\":\"set\",\"body\":7,\"shapes\":[{}],\"center_of_mass\":false},"
     "{\"cmd\":\"remove\",\"link\":4},{\"cmd\":\"contacts\",\"body\":99}]}\n"

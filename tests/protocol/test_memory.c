@@ -54,6 +54,12 @@ static const char *const commands[] = {
     "{'cmd':'explode','pos':[1,5],'radius':3,'impulse':1}",
     "{'cmd':'raycast','from':[-2,5],'to':[9,5],'ignore':['a'],'all':true}",
     "{'cmd':'contacts','body':'a'}",
+    "{'cmd':'join','player':'bob'}",
+    "{'cmd':'leave','player':'ann'}",
+    "{'cmd':'input','player':'ann','data':[2]}",
+    "{'cmd':'emit','to':['ann'],'data':1}",
+    ("{'cmd':'load','scene':{'format':'orrery-scene','version':1,"
+     "'players':[{'name':'c','input':1,'queued':[{'data':2}]}]}}"),
     "{'cmd':'mark'}",
     "{'cmd':'reset'}",
     "{'cmd':'save'}",
@@ -69,6 +75,8 @@ static bool try_failing(const char *command, long allocation) {
     client *witness = join(NULL);
     must(me, "{'cmd':'add','bodies':[{'name':'a','pos':[0,5]},{'name':'b','pos':[2,5]}]}");
     must(me, "{'cmd':'link','a':1,'b':2,'name':'rod'}");
+    must(witness, "{'cmd':'join','player':'ann'}");
+    must(witness, "{'cmd':'input','data':1}");
     must(me, "{'cmd':'mark'}");
     must(me, "{'cmd':'configure','history':1}");
     must(me, "{'cmd':'step','ticks':2}");
@@ -102,12 +110,36 @@ static void a_command_that_runs_out_of_memory_leaves_the_world_whole(void **stat
     }
 }
 
+static void a_game_rewinds_truly_after_a_tick_that_ran_out_of_memory(void **state) {
+    int failed_ticks = 0;
+    for (long allocation = 0, reached = true; reached; allocation++) {
+        client *me = start_paused();
+        client *stepper = join(NULL);
+        must(me, "{'cmd':'configure','history':1}");
+        must(me, "{'cmd':'join','player':'ann'}");
+        for (int i = 0; i < 6; i++) must(me, "{'cmd':'input','data':%d}", i);
+        must(me, "{'cmd':'step'}");
+        for (int i = 0; i < 30; i++) must(me, "{'cmd':'add','pos':[%g,3]}", 0.01 * i);
+        allocations_left = allocation;
+        submit(stepper, "{'cmd':'step'}");
+        reached = stop_failing();
+        const char *message = cJSON_GetStringValue(at(read_all(stepper), "error.message"));
+        failed_ticks += message && strstr(message, "at tick");
+
+        const cJSON *stepped = must(me, "{'cmd':'step'}");
+        must(me, "{'cmd':'step'}");
+        must(me, "{'cmd':'rewind','tick':%g}", number_at(stepped, "tick"));
+        assert_string_equal(hash_of(me), text_at(stepped, "hash"));
+    }
+    assert_true(failed_ticks > 0);
+}
+
 static void tokens_are_read_whole_or_refused(void **state) {
     static const char list[] = "admin 0123456789abcdef red blue; play fedcba9876543210";
     for (long allocation = 0, reached = true; reached; allocation++) {
         proto_failure failure;
         allocations_left = allocation;
-        proto_tokens *tokens = proto_tokens_create();
+        proto_tokens *tokens = proto_tokens_create(NULL);
         const bool read = tokens && proto_tokens_add(tokens, list, sizeof list - 1, &failure);
         reached = stop_failing();
         assert_int_equal(read, !reached);
@@ -130,6 +162,7 @@ static void metrics_are_given_whole_or_not_at_all(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_command_that_runs_out_of_memory_leaves_the_world_whole),
+        TEST(a_game_rewinds_truly_after_a_tick_that_ran_out_of_memory),
         TEST(tokens_are_read_whole_or_refused),
         TEST(metrics_are_given_whole_or_not_at_all),
     };

@@ -89,7 +89,8 @@ test("the schema gives a string's limit in the server's bytes, and allows every 
 const STAGE = [
   { cmd: "create", world: "moon" },
   { cmd: "use", world: "main" },
-  { cmd: "subscribe", events: ["collide", "separate", "sensor", "break", "sleep"] },
+  { cmd: "subscribe", events: ["collide", "separate", "sensor", "break", "sleep", "player_join", "player_leave"] },
+  { cmd: "join", player: "ann" },
   { cmd: "add", name: "ball", pos: [0, 5] },
   {
     cmd: "add",

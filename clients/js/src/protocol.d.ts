@@ -87,6 +87,14 @@ export interface Pair {
   shape_b?: number;
 }
 
+/** The connection that an event tells of. */
+export interface Sender {
+  /** It is 0 for the world's own rules. */
+  client: number;
+  player?: number;
+  player_name?: string;
+}
+
 /** What each event holds besides `event`, `world` and `tick`. */
 export interface Events {
   world: {
@@ -94,6 +102,8 @@ export interface Events {
     time: number;
     asleep: boolean;
     settings: Settings;
+    /** The names of those who have joined, if any have. */
+    players?: string[];
     bodies: Body[];
     links: Link[];
     grabs: Grab[];
@@ -113,9 +123,11 @@ export interface Events {
   sensor: { sensor: number; shape?: number; body: number; state: "enter" | "leave" };
   break: { link: number; a: number; b: number; force: number };
   sleep: { asleep: boolean };
-  join: { client: number; player?: number };
-  leave: { client: number; player?: number };
-  message: { client: number; player?: number; data: unknown };
+  join: Sender;
+  leave: Sender;
+  player_join: { player?: number; player_name: string };
+  player_leave: { player?: number; player_name: string };
+  message: Sender & { to?: string[]; data: unknown };
   failed: { id?: string | number; error: ServerError };
   destroyed: unknown;
 }
@@ -986,7 +998,7 @@ export interface Commands {
   /** Gives the whole world, exactly. */
   snapshot: {
     fields: SharedFields;
-    reply: Success & { tick: number; time: number; bodies: Body[]; links: Link[]; grabs: Grab[] };
+    reply: Success & { tick: number; time: number; bodies: Body[]; links: Link[]; grabs: Grab[]; players?: string[] };
   };
   /** Gives a world's counts, energy, momentum and hash. */
   stats: {
@@ -1273,10 +1285,18 @@ export interface Commands {
     fields: SharedFields & {
       /** Only those of the player with this number. Default: everyone. */
       player?: number;
+      /** Or of the one whose token was issued with this name. Up to 64 bytes of UTF-8. */
+      player_name?: string;
     };
     reply: Success & {
       tick: number;
-      waiting: { ticket: number; client: number; player?: number; command: Record<string, unknown> }[];
+      waiting: {
+        ticket: number;
+        client: number;
+        player?: number;
+        player_name?: string;
+        command: Record<string, unknown>;
+      }[];
     };
   };
   /** Fails commands that wait for their at_tick. A player cancels only its own. */
@@ -1286,6 +1306,8 @@ export interface Commands {
       ticket?: number;
       /** Or all those of the player with this number. */
       player?: number;
+      /** Or of the one whose token was issued with this name. Up to 64 bytes of UTF-8. */
+      player_name?: string;
       /** Or all of them. Default: false. */
       all?: boolean;
     };
@@ -1297,7 +1319,11 @@ export interface Commands {
       /** Snapshots a second of world time, one a tick at most; 0 for none. In 1/s. Default: the world's rate. */
       rate?: number;
       /** The events to send as well. Default: none. */
-      events?: readonly ("collide" | "separate" | "sensor" | "break" | "sleep" | "join" | "leave")[] | false;
+      events?:
+        | readonly (
+            "collide" | "separate" | "sensor" | "break" | "sleep" | "join" | "leave" | "player_join" | "player_leave"
+          )[]
+        | false;
       /** No collide is sent for a slower approach. In m/s. Default: 0. */
       min_speed?: number;
       /** Only these bodies' events. Default: all. */
@@ -1325,11 +1351,43 @@ export interface Commands {
     fields: SharedFields;
     reply: Success & { tick: number };
   };
-  /** Sends a message event to a world's subscribers, in order with the rest. */
+  /** Enters a world's game as a player. Joining again changes nothing. */
+  join: {
+    fields: SharedFields & {
+      /** A name to play under, of up to 64 bytes. An admin may give several, one by one. Up to 64 bytes of UTF-8. Default: the name in this connection's token. */
+      player?: string;
+    };
+    reply: Success & { tick: number; player_name: string };
+  };
+  /** Takes a player out of a world's game. */
+  leave: {
+    fields: SharedFields & {
+      /** An admin may name any player. Up to 64 bytes of UTF-8. Default: this connection's player. */
+      player?: string;
+    };
+    reply: Success & { tick: number; player_name: string };
+  };
+  /** Gives a player's input, which holds for at least one tick, and until it is replaced. */
+  input: {
+    fields: SharedFields & {
+      /** Up to 1 KiB, such as the keys that are held. */
+      data: unknown;
+      /** It holds from when the world leaves this tick, which is at most 2 s ahead. Default: now. */
+      at_tick?: number;
+      /** An admin may name any player. Up to 64 bytes of UTF-8. Default: this connection's player. */
+      player?: string;
+    };
+    reply: Success & { tick: number; applies_at: number; replaced?: true };
+  };
+  /** Sends a message event to a world's subscribers, in order with the rest, or to its rules. */
   emit: {
     fields: SharedFields & {
-      /** Up to 64 KiB: scores, chat, input for a referee. */
+      /** Up to 64 KiB: scores, chat, a move in a game. */
       data: unknown;
+      /** The sender. An admin may name any player. Up to 64 bytes of UTF-8. Default: this connection's player, if it has one. */
+      player?: string;
+      /** "rules", or a list of players' names. Default: every subscriber. */
+      to?: unknown;
     };
     reply: Success & { tick: number };
   };
@@ -1349,6 +1407,7 @@ export interface Commands {
       scenes: string[];
       role: string;
       player?: number;
+      player_name?: string;
     };
   };
   /** Makes a player's token: for world, if given, else for all of this token's worlds. */
@@ -1356,8 +1415,12 @@ export interface Commands {
     fields: SharedFields & {
       /** A name, written as a world's is. All tokens for one name own the same bodies. */
       player: string;
+      /** The role input may watch, join, leave, give input and emit to the rules. Default: play. */
+      role?: "play" | "input" | "watch";
+      /** For how long from now it lets a connection in. One that is in by then stays. In s. Default: never. */
+      expires?: number;
     };
-    reply: Success & { player: number; token: string };
+    reply: Success & { player: number; player_name: string; token: string };
   };
   /** Answers at once. */
   ping: {

@@ -34,7 +34,7 @@ typedef struct proto_limits {
     uint64_t output_bytes; ///< The host bounds all clients' messages that have yet to be sent by this. Default 1 GiB.
     uint64_t command_rate; ///< The host slows a connection to so many commands a second. Default 0: no limit.
 
-    // These two bind only the tokens of the roles play and watch.
+    // These two bind every token but an admin's.
     /// One player, or one watch token, may cause this much memory to be used. 0 means an eighth of `memory_bytes`.
     uint64_t token_bytes;
     uint64_t command_ms; ///< The CPU time of one batch or list, where the host has a clock. Default 1,000.
@@ -181,7 +181,8 @@ void proto_hub_pause(proto_hub *hub, const char *name);
 /// `stats` its `tick_cost`.
 void proto_hub_set_time(proto_hub *hub, uint64_t now_ns);
 
-/// Gives the time when the next tick is due, in the same ns, or PROTO_NEVER while every world is paused or asleep.
+/// Gives the time when the next tick is due or a player's grace is over, in the same ns, or PROTO_NEVER if there is
+/// none.
 uint64_t proto_hub_deadline(const proto_hub *hub);
 
 /// Runs a slice of the due ticks of the world that is most overdue. Deadlines do not drift; a world more than 0.25 s
@@ -228,7 +229,8 @@ typedef struct proto_session_def {
 proto_session *proto_session_open(proto_hub *hub, const proto_session_def *def);
 
 /// Ends its grabs, subscriptions and `step`, removes its temporary bodies and worlds, drops its unanswered commands,
-/// and frees it. Commands accepted with `at_tick` still run. Its `notify` is not called again.
+/// and frees it. Its players get their grace, and commands accepted with `at_tick` still run. Its `notify` is not
+/// called again.
 void proto_session_close(proto_session *session);
 
 /// Takes over a request and answers it exactly once, in the order submitted. It runs at once, unless it is a long

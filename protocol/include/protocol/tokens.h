@@ -6,8 +6,9 @@
 
 enum { PROTO_TOKEN_MIN = 16, PROTO_TOKEN_MAX = 256 };
 
+/// `date_ms` gives the milliseconds since 1970, by which issued tokens expire.
 /// @return An empty set, or NULL if memory ran out.
-proto_tokens *proto_tokens_create(void);
+proto_tokens *proto_tokens_create(uint64_t (*date_ms)(void));
 void proto_tokens_destroy(proto_tokens *tokens);
 
 /// Adds entries of the form `ROLE TOKEN [WORLD...]`, each ended by a newline or a semicolon. A line that starts with #

@@ -78,9 +78,11 @@ typedef struct sim_input_args {
 #define MESSAGE_BYTES_MAX (64 << 10)
 
 typedef struct sim_message_args {
-    const char *player; ///< It is NULL if the sender is no player.
+    const char *player; ///< The sender, who need not have joined; or NULL if it has no name.
     const char *data;
 } sim_message_args;
+
+extern const sim_field sim_message_fields[];
 
 enum { EDIT_BYTES_MAX = 1024 };
 

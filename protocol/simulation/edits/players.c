@@ -8,8 +8,7 @@ enum { INPUT_LEAD_SECONDS_MAX = 2 };
 static const sim_player *find_player(const sim_world *world, const char *name, sim_error *error) {
     const sim_player *found = name ? sim_players_find(&world->state.players, name) : NULL;
     if (!name) {
-        sim_error_set(error, MISSING_FIELD, "player",
-                      "this needs the field \"player\": the name of one who has joined");
+        sim_error_set(error, MISSING_FIELD, "player", "join first, or name one who has joined in the field \"player\"");
     } else if (!found) {
         sim_error_set(error, NOT_FOUND, "player", "world \"%s\" has no player \"%s\"; join first", world->name, name);
     }
@@ -79,8 +78,7 @@ static bool apply_input(sim_world *world, sim_values values, sim_error *error) {
 // ---- A message to the rules
 
 static bool apply_message(sim_world *world, sim_values values, sim_error *error) {
-    const sim_message_args *args = values.data;
-    if (args->player && !find_player(world, args->player, error)) return false;
+    (void)values, (void)error;
     world->transaction.changed = true;
     return true;
 }
@@ -108,7 +106,7 @@ static const sim_field input_fields[] = {
     {0},
 };
 
-static const sim_field message_fields[] = {
+const sim_field sim_message_fields[] = {
     {MEMBER(sim_message_args, data), FIELD_JSON, FIELD_REQUIRED, .max = MESSAGE_BYTES_MAX,
      .doc = "Up to 64 KiB: scores, chat, a move in a game."},
     {PLAYER(sim_message_args), .default_text = "this connection's player, if it has one",
@@ -120,4 +118,4 @@ static const sim_field message_fields[] = {
 const sim_edit_type sim_join = {"join", join_fields, sizeof(sim_player_args), .apply = apply_join};
 const sim_edit_type sim_leave = {"leave", leave_fields, sizeof(sim_player_args), .apply = apply_leave};
 const sim_edit_type sim_input = {"input", input_fields, sizeof(sim_input_args), .apply = apply_input};
-const sim_edit_type sim_message = {"emit", message_fields, sizeof(sim_message_args), .apply = apply_message};
+const sim_edit_type sim_message = {"emit", sim_message_fields, sizeof(sim_message_args), .apply = apply_message};

@@ -7,6 +7,7 @@
 #include "simulation/state/metadata.h"
 
 struct sim_edit;
+struct sim_player;
 struct sim_scheduled;
 struct sim_world;
 
@@ -23,6 +24,7 @@ typedef struct sim_origin {
     const char *source; ///< The command as the client sent it, or NULL. The simulation passes it on and never reads it.
     uint64_t ticket;    ///< The ticket of the scheduled command that is running, or 0.
     bool replayed;      ///< Whether the change was accepted before, and is now being made again.
+    const char *player_name; ///< The name in the actor's token, or NULL. It too is only passed on.
 } sim_origin;
 
 /// These are the changes that an observer may refuse.
@@ -63,6 +65,8 @@ typedef struct sim_hooks {
 
     void (*entity_changed)(sim_observer *self, struct sim_world *world, sim_entity_kind kind, uint64_t id,
                            unsigned how);
+    /// A player has joined, or is about to leave. A transaction does this once at most.
+    void (*player_changed)(sim_observer *self, struct sim_world *world, const struct sim_player *player, bool joined);
     void (*settings_changed)(sim_observer *self, struct sim_world *world);
 
     /// A scheduled command came due, or was cancelled before that. `error` is NULL if it succeeded.

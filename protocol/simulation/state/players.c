@@ -181,6 +181,7 @@ bool sim_players_add(sim_world *world, const char *name, uint64_t number, const 
     memcpy(added.name, name, strlen(name) + 1);
     self->revision = added.revision = new_revision();
     insert_at(self, index, &added);
+    NOTIFY(player_changed, world, &added, true);
     return true;
 }
 
@@ -188,6 +189,7 @@ bool sim_players_remove(sim_world *world, const sim_player *player, sim_error *e
     sim_players *self = &world->state.players;
     const size_t index = (size_t)(player - self->list.items);
     if (!note_change(world, (sim_player_undo){PLAYER_REMOVED, index, .before = *player})) return FAIL_FOR_MEMORY(error);
+    NOTIFY(player_changed, world, player, false);
     remove_at(self, index, world->config->memory);
     self->revision = new_revision();
     return true;

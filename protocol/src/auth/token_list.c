@@ -45,7 +45,7 @@ static char *next_word(char **rest) {
     return cut(rest, BLANKS);
 }
 
-static proto_role role_named(const char *name) {
+proto_role proto_role_named(const char *name) {
     proto_role found = ROLE_ADMIN;
     while (found != ROLE_NONE && strcmp(name, proto_role_names[found]) != 0) found--;
     return found;
@@ -74,9 +74,10 @@ static bool read_entry(proto_tokens *self, char *rest, sim_error *error) {
     const char *role_name = next_word(&rest);
     const char *token = next_word(&rest);
     if (!*role_name) return true;
-    const token_entry entry = {.secret = proto_digest_of(token), .role = role_named(role_name)};
+    const token_entry entry = {.secret = proto_digest_of(token), .role = proto_role_named(role_name)};
     if (entry.role == ROLE_NONE) {
-        return FAIL(error, BAD_VALUE, NULL, "an entry is ROLE TOKEN [WORLD...], where ROLE is watch, play or admin");
+        return FAIL(error, BAD_VALUE, NULL,
+                    "an entry is ROLE TOKEN [WORLD...], where ROLE is watch, input, play or admin");
     }
     if (!is_fit(token)) {
         return FAIL(error, BAD_VALUE, NULL, "a token is %d to %d printable ASCII characters; try openssl rand -hex 16",
@@ -117,8 +118,10 @@ bool proto_tokens_add(proto_tokens *tokens, const char *text, size_t size, proto
     return false;
 }
 
-proto_tokens *proto_tokens_create(void) {
-    return calloc(1, sizeof(proto_tokens));
+proto_tokens *proto_tokens_create(uint64_t (*date_ms)(void)) {
+    proto_tokens *self = malloc(sizeof *self);
+    if (self) *self = (proto_tokens){.date_ms = date_ms};
+    return self;
 }
 
 void proto_tokens_destroy(proto_tokens *tokens) {

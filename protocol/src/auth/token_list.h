@@ -18,6 +18,7 @@ typedef struct token_entry {
 
 struct proto_tokens {
     ARRAY_OF(token_entry) entries;
+    uint64_t (*date_ms)(void);
 };
 
 digest proto_digest_of(const char *text);

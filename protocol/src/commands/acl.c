@@ -19,6 +19,7 @@ static proto_role role_needed(const proto_call *self) {
     if (flags & FOR_STRANGERS) return ROLE_NONE;
     if (flags & FOR_ADMINS) return ROLE_ADMIN;
     if ((flags & FOR_WATCHERS) || only_joins(self)) return ROLE_WATCH;
+    if (flags & FOR_INPUT) return ROLE_INPUT;
     if (flags & (FOR_PLAYERS | EDITS)) return ROLE_PLAY;
     return flags & IN_BATCH ? ROLE_WATCH : ROLE_ADMIN;
 }

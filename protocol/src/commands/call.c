@@ -42,6 +42,10 @@ const sim_field *proto_command_fields(const proto_command *self, sim_field buffe
     return buffer;
 }
 
+bool proto_command_waits(const proto_command *self, const cJSON *json) {
+    return !(self->flags & OWNS_AT_TICK) && proto_json_given(json, "at_tick");
+}
+
 static sim_edit edit_of(const proto_call *self) {
     return (sim_edit){self->command->edit, self->values, {self->batch_index, NOWHERE}};
 }
@@ -96,7 +100,8 @@ void proto_call_free(proto_call *self) {
 // ---- Running
 
 sim_origin proto_call_origin(const proto_call *self) {
-    return (sim_origin){self->actor, self->account, self->text, .replayed = self->replayed};
+    return (sim_origin){self->actor, self->account, self->text, .replayed = self->replayed,
+                        .player_name = self->player_name};
 }
 
 bool proto_call_apply_edit(proto_call *self, const sim_edit *edit) {
@@ -116,12 +121,11 @@ bool proto_call_run(proto_call *self) {
     return (row->run ? row->run : proto_call_apply)(self) && (!self->reply->failed || FAIL_FOR_MEMORY(self->error));
 }
 
-static bool run_as_transaction(proto_call *self) {
+bool proto_call_transact(proto_call *self, bool (*run)(proto_call *self)) {
     sim_world *sim = &self->world->sim;
     const sim_origin origin = proto_call_origin(self);
     if (!sim_begin(sim, &origin, self->error)) return false;
-    const bool ran =
-        proto_call_run(self) && (proto_json_reserve(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->error));
+    const bool ran = run(self) && (proto_json_reserve(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->error));
     return sim_end(sim, ran, self->error);
 }
 
@@ -129,7 +133,7 @@ bool proto_call_run_whole(proto_call *self) {
     const unsigned flags = self->command->flags;
     if (!(flags & (EDITS | IN_BATCH))) return proto_call_run(self);
     hub_unlock(self->hub);
-    const bool ok = (flags & EDITS ? run_as_transaction : proto_call_run)(self);
+    const bool ok = flags & EDITS ? proto_call_transact(self, proto_call_run) : proto_call_run(self);
     hub_lock(self->hub);
     return ok;
 }
@@ -183,7 +187,7 @@ static bool run_unanswered(proto_call self, bool (*may_run)(const proto_call *se
     self.reply = &reply;
     hub_unlock(self.hub);
     self.command = proto_command_of(self.hub->commands, self.json, self.error);
-    self.later = self.command && proto_json_given(self.json, "at_tick");
+    self.later = self.command && proto_command_waits(self.command, self.json);
     const bool read = self.command && may_run(&self) && proto_call_read(&self, self.form_only);
     hub_lock(self.hub);
     const bool ok = read && run(&self);

@@ -16,7 +16,7 @@ enum {
     BY_AXIS = 64,            ///< Its vectors may leave out one axis.
     CHOOSES_WORLD = 128,     ///< If it fails, the connection has no current world.
     WRITES_TICK = 256,       ///< Its handler writes the reply's `tick`.
-    REDONE = 512,            ///< It is no edit, and yet a log holds it, to be run again.
+    REDONE = 512,            ///< It lacks EDITS, and yet a log may hold it, to be run again.
     READS_SUMMARY = 1 << 10, ///< It reports on its world without claiming it, once that has been recovered.
     LISTS_WORLDS = 1 << 11,  ///< It waits until every stored world has been recovered.
 
@@ -26,6 +26,9 @@ enum {
     FOR_WATCHERS = 1 << 13,
     FOR_PLAYERS = 1 << 14,
     FOR_ADMINS = 1 << 15,
+
+    FOR_INPUT = 1 << 20,    ///< It is for the role input.
+    OWNS_AT_TICK = 1 << 21, ///< Its `at_tick` is one of its own fields, and does not schedule it.
 
     READS = NEEDS_WORLD | IN_BATCH | IN_SCENE,
     WRITES = READS | EDITS,
@@ -50,12 +53,13 @@ typedef struct proto_call {
     proto_hub *hub;
     proto_world *world; ///< It may be NULL. A handler that destroys the world or turns to another says so here.
     sim_actor actor;
-    sim_budget *account;    ///< The account of a play or watch token, whose limits then apply; or NULL.
-    proto_session *session; ///< It is NULL unless the command is being answered.
-    bool later;             ///< Whether it gives `at_tick`.
-    bool may_join;          ///< Whether it is to use its world if that exists, and not make it.
-    bool form_only;         ///< Whether it is being read, and is not going to run now.
-    bool replayed;          ///< Whether it comes from a log.
+    const char *player_name; ///< The name in the actor's token, or NULL.
+    sim_budget *account;     ///< The account of a token that is no admin's, whose limits then apply; or NULL.
+    proto_session *session;  ///< It is NULL unless the command is being answered.
+    bool later;              ///< Whether it is to wait for its `at_tick`.
+    bool may_join;           ///< Whether it is to use its world if that exists, and not make it.
+    bool form_only;          ///< Whether it is being read, and is not going to run now.
+    bool replayed;           ///< Whether it comes from a log.
 
     size_t batch_index;       ///< Its index in a batch, or NOWHERE.
     proto_note_reader *notes; ///< The notes that a log has for it, or NULL.
@@ -93,7 +97,7 @@ extern proto_command_sections proto_command_table;
 
 extern const proto_command proto_edit_commands[], proto_query_commands[], proto_world_commands[], proto_time_commands[],
     proto_saving_commands[], proto_expect_commands[], proto_scheduled_commands[], proto_subscribe_commands[],
-    proto_server_commands[];
+    proto_player_commands[], proto_server_commands[];
 
 /// Walks a whole table. @return NULL past the last row.
 const proto_command *proto_command_at(proto_command_sections table, size_t index);
@@ -110,6 +114,9 @@ const proto_command *proto_command_of(proto_command_sections table, const cJSON 
 /// Gives all that a command takes: its own fields and the envelope's. The result is built in `buffer`.
 const sim_field *proto_command_fields(const proto_command *self, sim_field buffer[4]);
 
+/// Tells whether a command of this row is to be scheduled, and not run now.
+bool proto_command_waits(const proto_command *self, const cJSON *json);
+
 /// Reads and checks the call's JSON. Follow it with proto_call_free.
 bool proto_call_read(proto_call *self, bool form_only);
 void proto_call_free(proto_call *self);
@@ -124,6 +131,9 @@ bool proto_call_run(proto_call *self);
 
 /// Does the same, and if the command edits, it undoes all unless it succeeds and can be answered and logged.
 bool proto_call_run_whole(proto_call *self);
+
+/// Calls `run` in a transaction, as is done for a command with EDITS. The hub must be unlocked.
+bool proto_call_transact(proto_call *self, bool (*run)(proto_call *self));
 
 /// Schedules a call that gives `at_tick` and has been read for its form. With a `ticket` of 0 it gets the next.
 bool proto_call_schedule(proto_call *self, uint64_t ticket);

@@ -21,6 +21,7 @@ static bool run_get(proto_call *self) {
 static bool run_snapshot(proto_call *self) {
     proto_json_double(self->reply, "time", orr_world_progress(self->world->sim.state.engine).time);
     proto_entities_write(self->reply, &self->world->sim);
+    proto_players_write(self->reply, &self->world->sim);
     return true;
 }
 
@@ -253,8 +254,9 @@ const proto_command proto_query_commands[] = {
      .fields = sim_subject_fields},
 
     {.name = "snapshot", .summary = "Gives the whole world, exactly.", .example = "{'cmd':'snapshot'}",
-     .reply_type = "time: number; bodies: Body[]; links: Link[]; grabs: Grab[]",
-     .reply = "time; bodies, links and grabs: as get gives them, in id order", .flags = READS, .run = run_snapshot},
+     .reply_type = "time: number; bodies: Body[]; links: Link[]; grabs: Grab[]; players?: string[]",
+     .reply = "time; bodies, links and grabs: as get gives them, in id order; players: their names, if any have joined",
+     .flags = READS, .run = run_snapshot},
 
     {.name = "stats", .summary = "Gives a world's counts, energy, momentum and hash.", .example = "{'cmd':'stats'}",
      .reply = "time, body_count, awake_count, link_count, contact_count, contacts_skipped, kinetic, potential, "

@@ -39,14 +39,14 @@ static bool run_hello(proto_call *self) {
         token ? proto_credentials_for(self->hub->tokens, token) : self->session->credentials;
     if (shown.role == ROLE_NONE) {
         return FAIL(self->error, UNAUTHORIZED, "token", "%s",
-                    token ? "this server does not know that token" : NEEDS_TOKEN);
+                    token ? "this server does not know that token, or it has expired" : NEEDS_TOKEN);
     }
     proto_json *out = self->reply;
     proto_json_text(out, "version", self->hub->version);
     proto_json_integer(out, "protocol", PROTOCOL_VERSION);
     proto_json_integer(out, "physics", ORR_PHYSICS);
     proto_json_text(out, "kernel", orr_kernel_name(self->hub->runtime.config.kernel));
-    proto_json_actor(out, (sim_actor){self->actor.client, shown.player});
+    proto_json_actor(out, (sim_actor){self->actor.client, shown.player}, shown.name);
     proto_json_text(out, "role", proto_role_names[shown.role]);
     proto_json_begin_object(out, "limits");
     proto_fields_write(out, limit_fields, &self->hub->limits, NULL, 0);
@@ -59,6 +59,8 @@ static bool run_hello(proto_call *self) {
 
 typedef struct issue_args {
     const char *player;
+    unsigned role; ///< The index of its word.
+    double expires;
 } issue_args;
 
 static bool run_issue(proto_call *self) {
@@ -66,9 +68,11 @@ static bool run_issue(proto_call *self) {
         return FAIL(self->error, FORBIDDEN, NULL, "this server lets in everyone; start it with tokens to issue more");
     }
     char token[PROTO_TOKEN_MAX + 1];
-    const char *name = ((const issue_args *)self->args)->player;
-    proto_json_integer(self->reply, "player",
-                       proto_credentials_issue(&self->session->credentials, name, self->envelope->world, token));
+    const issue_args *args = self->args;
+    const proto_grant grant = {args->player, self->envelope->world, ROLE_PLAY - args->role, args->expires};
+    proto_credentials_issue(self->hub->tokens, &self->session->credentials, &grant, token);
+    proto_json_integer(self->reply, "player", proto_player_number(args->player));
+    proto_json_text(self->reply, "player_name", args->player);
     proto_json_text(self->reply, "token", token);
     return true;
 }
@@ -160,18 +164,25 @@ static bool run_help(proto_call *self) {
 const proto_command proto_server_commands[] = {
     {.name = "hello", .summary = "Shows a token, and says what this server is.", .example = "{'cmd':'hello'}",
      .reply_type = "version: string; protocol: number; physics: number; kernel: string; client: number; "
-                   "limits: Record<string, number>; scenes: string[]; role: string; player?: number",
-     .reply = "version, protocol, physics, kernel, limits, scenes; this connection's client number, role and player",
+                   "limits: Record<string, number>; scenes: string[]; role: string; player?: number; "
+                   "player_name?: string",
+     .reply = "version, protocol, physics, kernel, limits, scenes; this connection's client number, role, "
+              "player and player_name",
      .flags = FOR_STRANGERS, .args_size = sizeof(hello_args), .run = run_hello,
      FIELDS({MEMBER(hello_args, token), FIELD_TEXT, .max = PROTO_TOKEN_MAX, .default_text = "the one shown before",
              .doc = "Decides what this connection may do. A server with no tokens takes any."})},
 
     {.name = "issue", .summary = "Makes a player's token: for world, if given, else for all of this token's worlds.",
-     .example = "{'cmd':'issue','player':'ann','world':'main'}", .reply_type = "player: number; token: string",
-     .reply = "token: good for as long as the issuer's is; player: the number that stands for the name",
+     .example = "{'cmd':'issue','player':'ann','world':'main'}",
+     .reply_type = "player: number; player_name: string; token: string",
+     .reply = "token: good until it expires, while the issuer's is; player_name; player: the number that stands for it",
      .flags = FOR_ADMINS, .args_size = sizeof(issue_args), .run = run_issue,
      FIELDS({MEMBER(issue_args, player), FIELD_WORLD, FIELD_REQUIRED,
-             .doc = "A name, written as a world's is. All tokens for one name own the same bodies."})},
+             .doc = "A name, written as a world's is. All tokens for one name own the same bodies."},
+            {MEMBER(issue_args, role), FIELD_CHOICE, WORDS("play", "input", "watch"), .default_text = "play",
+             .doc = "The role input may watch, join, leave, give input and emit to the rules."},
+            {MEMBER(issue_args, expires), FIELD_DOUBLE, .min = 0.001, .max = 1e9, .unit = "s", .default_text = "never",
+             .doc = "For how long from now it lets a connection in. One that is in by then stays."})},
 
     {.name = "ping", .summary = "Answers at once.", .example = "{'cmd':'ping'}",
      .reply_type = "tick?: number; time?: number",

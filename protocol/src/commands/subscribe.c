@@ -1,9 +1,8 @@
-// These commands subscribe to a world, and speak to its subscribers.
+// These commands subscribe to a world.
 #include "commands/commands.h"
 #include "hub/session.h"
-#include "replication/event_json.h"
 
-enum { EMIT_BYTES_MAX = 64 << 10 };
+#include <string.h>
 
 #define JSON_PRECISION 0.0001
 #define BINARY_PRECISION 0.001
@@ -23,26 +22,15 @@ static bool run_subscribe(proto_call *self) {
     if (options.filter.precision == 0) {
         options.filter.precision = options.format == FORMAT_BINARY ? BINARY_PRECISION : JSON_PRECISION;
     }
-    const proto_subscriber joining = {&self->session->outbox, &self->session->subscriptions, self->account,
-                                      self->actor};
+    proto_subscriber joining = {&self->session->outbox, &self->session->subscriptions, self->account,
+                                .actor = self->actor};
+    memcpy(joining.player_name, self->session->credentials.name, sizeof joining.player_name);
     return proto_publisher_subscribe(&self->world->publisher, &joining, &options, self->error);
 }
 
 static bool run_unsubscribe(proto_call *self) {
     subscription *existing = proto_publisher_find(&self->world->publisher, &self->session->subscriptions);
     if (existing) proto_session_unsubscribe(existing);
-    return true;
-}
-
-typedef struct emit_args {
-    const char *data;
-} emit_args;
-
-static bool run_emit(proto_call *self) {
-    proto_message *event = proto_event_message(&self->world->sim, self->actor, ((const emit_args *)self->args)->data);
-    if (!event) return FAIL_FOR_MEMORY(self->error);
-    proto_publisher_tell_changes(&self->world->publisher);
-    proto_publisher_tell(&self->world->publisher, 0, event);
     return true;
 }
 
@@ -58,7 +46,7 @@ const proto_command proto_subscribe_commands[] = {
              .default_text = "the world's rate",
              .doc = "Snapshots a second of world time, one a tick at most; 0 for none."},
             {MEMBER(subscription_options, events), FIELD_MANY_CHOICES, FIELD_OPTIONAL,
-             WORDS("collide", "separate", "sensor", "break", "sleep", "join", "leave"),
+             WORDS("collide", "separate", "sensor", "break", "sleep", "join", "leave", "player_join", "player_leave"),
              .default_text = "none", .doc = "The events to send as well."},
             {MEMBER(subscription_options, min_speed), FIELD_FLOAT, .max = 2 * ORR_SPEED_MAX, .unit = "m/s",
              .default_text = "0", .doc = "No collide is sent for a slower approach."},
@@ -78,12 +66,6 @@ const proto_command proto_subscribe_commands[] = {
 
     {.name = "unsubscribe", .summary = "Ends this connection's subscription to a world, if it has one.",
      .example = "{'cmd':'unsubscribe'}", .flags = NEEDS_WORLD | FOR_WATCHERS, .run = run_unsubscribe},
-
-    {.name = "emit", .summary = "Sends a message event to a world's subscribers, in order with the rest.",
-     .example = "{'cmd':'emit','data':{'score':[2,1]}}",
-     .flags = NEEDS_WORLD | FOR_PLAYERS, .args_size = sizeof(emit_args), .run = run_emit,
-     FIELDS({MEMBER(emit_args, data), FIELD_JSON, FIELD_REQUIRED, .max = EMIT_BYTES_MAX,
-             .doc = "Up to 64 KiB: scores, chat, input for a referee."})},
     {0},
 };
 // clang-format on

@@ -45,7 +45,7 @@ static proto_message *identify(proto_call *self, proto_request *request) {
     proto_message *reply = NULL;
     if (self->command) {
         request->route = route_of(self->command, self->json);
-        self->later = proto_json_given(self->json, "at_tick");
+        self->later = proto_command_waits(self->command, self->json);
         self->may_join = request->route.if_exists == USE_EXISTING;
         reply = proto_message_begin_reply(proto_request_id(self->json));
     }
@@ -203,6 +203,7 @@ void proto_dispatch(proto_session *session, proto_request *request) {
     proto_call self = {.text = request->text,
                        .hub = hub,
                        .actor = proto_session_actor(session),
+                       .player_name = session->credentials.name[0] ? session->credentials.name : NULL,
                        .account = session->account,
                        .session = session,
                        .batch_index = NOWHERE,

@@ -36,6 +36,8 @@ void proto_tick_finish(proto_tick *tick) {
         hub_unlock(world->hub);
         sim_end_tick(&world->sim, &self->report);
         hub_lock(world->hub);
+    } else {
+        proto_world_note_failed_tick(world);
     }
     self->finished(world, self->advanced);
 }

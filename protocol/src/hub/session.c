@@ -25,10 +25,10 @@ void proto_session_unsubscribe(subscription *held) {
     proto_world_settle_soon(world_of(held));
 }
 
-// A watch token has no player's number, so its entry in the list of tokens stands for it.
+// A listed watch token has no player's number, so its entry in the list stands for it.
 bool proto_session_set_credentials(proto_session *self, const proto_credentials *shown) {
     proto_hub *hub = self->hub;
-    const bool is_limited = shown->role == ROLE_PLAY || shown->role == ROLE_WATCH;
+    const bool is_limited = shown->role != ROLE_NONE && shown->role != ROLE_ADMIN;
     const uint64_t key = shown->player != 0 ? shown->player : (uintptr_t)shown->from;
     sim_budget *account = is_limited ? proto_accounts_open(&hub->accounts, key, hub->limits.token_bytes) : NULL;
     if (is_limited && !account) return false;
@@ -38,6 +38,11 @@ bool proto_session_set_credentials(proto_session *self, const proto_credentials 
     for (size_t i = self->subscriptions.count; i-- > 0;) {
         subscription *each = self->subscriptions.items[i];
         if (!proto_credentials_cover(shown, world_of(each)->sim.name)) proto_session_unsubscribe(each);
+    }
+    for (size_t i = 0; i < self->owns_in.count; i++) {
+        proto_world *each = self->owns_in.items[i];
+        each->seating.stale = true;
+        proto_world_queue_settle(each);
     }
     return true;
 }
@@ -74,7 +79,10 @@ void proto_session_forget(proto_session *self, const proto_world *world) {
 
 // It goes from the last, because settling a world may destroy it and take it out of the array. Others may go meanwhile.
 static void abandon_owned_entities(proto_session *self, void (*settle)(proto_world *world)) {
-    for (size_t i = 0; i < self->owns_in.count; i++) ((proto_world *)self->owns_in.items[i])->has_orphans = true;
+    for (size_t i = 0; i < self->owns_in.count; i++) {
+        proto_world *each = self->owns_in.items[i];
+        each->has_orphans = each->seating.stale = true;
+    }
     for (size_t i = self->owns_in.count; i-- > 0;) {
         if (i < self->owns_in.count) settle(self->owns_in.items[i]);
     }

@@ -9,7 +9,7 @@ struct proto_session {
     proto_hub *hub;
     uint64_t client;
     proto_credentials credentials;
-    sim_budget *account; ///< It is NULL unless its role is play or watch.
+    sim_budget *account; ///< It is NULL for an admin, and before a token is shown.
     proto_outbox outbox;
 
     proto_request *first, *last; ///< These are not yet answered. The first is the one that runs or waits.
@@ -26,12 +26,12 @@ struct proto_session {
     bool awaits_path_world; ///< Whether that is its current world, though it did not exist when last sought.
     proto_world *current;
     sim_pointer_array subscriptions;
-    sim_pointer_array owns_in; ///< The worlds where it may own grabs or temporary bodies.
+    sim_pointer_array owns_in; ///< The worlds where it may own grabs or temporary bodies, or have seats.
 };
 
 sim_actor proto_session_actor(const proto_session *self);
 
-/// Gives it other credentials, and ends its subscriptions to the worlds that they are not for.
+/// Gives it other credentials, and ends the subscriptions and seats that they are not for.
 /// @return False, with nothing changed, if memory ran out.
 bool proto_session_set_credentials(proto_session *self, const proto_credentials *shown);
 

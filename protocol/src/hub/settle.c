@@ -31,6 +31,13 @@ static void sweep_subscriptions(proto_world *world) {
     proto_publisher_sweep(&world->publisher);
 }
 
+// This follows the `world` event of a new epoch, so that subscribers hear of those who join again.
+static void review_seats(proto_world *world) {
+    if (proto_seats_deadline(world) > world->hub->now_ns) return;
+    proto_seats_review(world);
+    proto_publisher_tell_news(&world->publisher);
+}
+
 static void send_skipped_snapshots(proto_world *world) {
     if (!world->publisher.catching_up) return;
     const bool tick_is_coming = world->step || (proto_world_is_running(world) && !proto_world_is_idle(world));
@@ -69,6 +76,7 @@ bool proto_world_settle(proto_world *world) {
     if (!world->step) { // A step is indivisible, and its end settles the world again.
         if (world->has_orphans) proto_orphans_remove(world);
         proto_publisher_tell_news(&world->publisher);
+        review_seats(world);
     }
     send_skipped_snapshots(world);
     meet_log_requests(world);

@@ -71,6 +71,14 @@ bool proto_clock_is_behind(const proto_world *world) {
     return world->clock.place != 0 && at(&world->hub->deadlines, world->clock.place)->due_ns <= world->hub->now_ns;
 }
 
+// Gives the time of the next tick in which something can happen.
+static uint64_t next_work_ns(const proto_world *world) {
+    const tick_clock *self = &world->clock;
+    if (!self->idle) return proto_clock_next_ns(world);
+    const uint64_t due = sim_next_due_tick(&world->sim);
+    return due == UINT64_MAX ? PROTO_NEVER : time_of_tick(self, due - proto_world_tick(world) + 1);
+}
+
 void proto_clock_plan(proto_world *world) {
     tick_clock *self = &world->clock;
     const double rate =
@@ -81,11 +89,12 @@ void proto_clock_plan(proto_world *world) {
         self->ticks = 0;
     }
     self->idle = rate > 0 && proto_world_is_idle(world);
-    if (rate == 0 || (self->idle && sim_next_due_tick(&world->sim) == UINT64_MAX)) {
+    const uint64_t tick_ns = next_work_ns(world);
+    const uint64_t seats_ns = proto_seats_deadline(world);
+    if (tick_ns == PROTO_NEVER && seats_ns == PROTO_NEVER) {
         proto_clock_cancel(world);
     } else {
-        set_deadline(world,
-                     time_of_tick(self, self->idle ? sim_next_due_tick(&world->sim) - proto_world_tick(world) + 1 : 1));
+        set_deadline(world, tick_ns < seats_ns ? tick_ns : seats_ns);
     }
 }
 

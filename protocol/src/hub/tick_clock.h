@@ -39,7 +39,7 @@ uint64_t proto_clock_uncounted_ticks(const struct proto_world *world);
 /// Tells whether the world's next tick is overdue.
 bool proto_clock_is_behind(const struct proto_world *world);
 
-/// Sets the world's deadline from the state it is in now.
+/// Sets the world's deadline from the state it is in now. The end of a player's grace is a deadline too.
 void proto_clock_plan(struct proto_world *world);
 
 void proto_clock_cancel(struct proto_world *world);

@@ -32,6 +32,7 @@ static void on_tick_finished(proto_world *world, bool advanced) {
 static bool run_due_ticks(proto_world *world, uint64_t *ticks) {
     tick_clock *self = &world->clock;
     const uint64_t now_ns = world->hub->now_ns;
+    if (self->rate == 0) return true;
     proto_clock_catch_up(world);
     proto_clock_drop_excess(world);
     for (uint64_t cost = 0; cost < WORLD_SLICE_COST && proto_clock_next_ns(world) <= now_ns;) {
@@ -58,8 +59,8 @@ static bool run_due_ticks(proto_world *world, uint64_t *ticks) {
 bool proto_hub_tick(proto_hub *hub) {
     if (proto_hub_deadline(hub) > hub->now_ns) return false;
     proto_world *world = hub->deadlines.items[0].world;
-    if (world->claim.held) {
-        proto_clock_cancel(world); // It gets its deadline back when it is settled.
+    if (world->claim.held || world->step) {
+        proto_clock_cancel(world); // It gets its deadline back when it is settled with no step under way.
         return true;
     }
     const uint64_t since_ns = hub->now_ns;

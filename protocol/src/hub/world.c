@@ -28,6 +28,7 @@ void proto_world_free(proto_world *self) {
     hub_unlock(hub);
     sim_history_clear(&self->history);
     proto_publisher_free(&self->publisher);
+    proto_seats_free(&self->seating);
     sim_free(&self->sim);
     sim_budget_release(&hub->runtime.memory, self, sizeof *self);
     hub_lock(hub);
@@ -68,7 +69,7 @@ static bool on_edited(sim_observer *observer, sim_world *sim, const sim_edit *ed
 }
 
 // The session is looked up afresh, since the client of a scheduled command may have left.
-static bool register_owner(proto_world *self, uint64_t client) {
+bool proto_world_register_owner(proto_world *self, uint64_t client) {
     proto_session *session = proto_hub_find_session(self->hub, client);
     if (!session) self->has_orphans = true;
     if (!session || sim_array_holds(&session->owns_in, self)) return true;
@@ -82,7 +83,7 @@ static bool on_approve(sim_observer *observer, sim_world *sim, sim_change change
     if (change != SIM_EDIT || !sim->transaction.gave_owner) return true;
     proto_world *self = world_of(observer);
     hub_lock(self->hub);
-    const bool added = register_owner(self, origin->actor.client);
+    const bool added = proto_world_register_owner(self, origin->actor.client);
     hub_unlock(self->hub);
     return added || FAIL_FOR_MEMORY(error);
 }
@@ -131,7 +132,7 @@ static void on_epoch_begun(sim_observer *observer, sim_world *sim, bool rewound)
     proto_world *self = world_of(observer);
     hub_lock(self->hub);
     self->traced = false;
-    self->has_orphans = true;
+    self->has_orphans = self->seating.stale = true;
     hub_unlock(self->hub);
 }
 
@@ -144,6 +145,7 @@ void proto_world_set_registered(proto_world *self, bool registered) {
                                     .after_ticks = on_after_ticks,
                                     .epoch_begun = on_epoch_begun};
     self->registered = registered;
+    self->seating.stale = true;
     self->log.wanted = registered && !self->temporary;
     if (self->sim.observers) return;
     sim_observe(&self->sim, &self->observer, &hooks);
@@ -180,10 +182,18 @@ void proto_world_run_due(proto_world *self) {
     hub_lock(self->hub);
 }
 
+void proto_world_note_failed_tick(proto_world *self) {
+    if (!sim_has_game(&self->sim)) return;
+    sim_history_clear(&self->history);
+    self->log.in_step = false;
+    self->log.wants_flush = true;
+}
+
 bool proto_world_advance(proto_world *self, double dt) {
     hub_unlock(self->hub);
     const bool advanced = sim_advance(&self->sim, dt);
     hub_lock(self->hub);
+    if (!advanced) proto_world_note_failed_tick(self);
     proto_world_update_summary(self);
     return advanced;
 }

@@ -5,6 +5,7 @@
 
 #include "hub/async_tick.h"
 #include "hub/claim.h"
+#include "hub/seats.h"
 #include "hub/tick_clock.h"
 #include "replication/publisher.h"
 #include "simulation/history.h"
@@ -19,11 +20,12 @@ typedef struct proto_world {
     bool traced;     ///< Whether the host has been shown it in this epoch.
 
     size_t users;       ///< How many sessions have it as their current world.
-    size_t owner_count; ///< How many sessions may own something in it.
+    size_t owner_count; ///< How many sessions may own something, or have a seat, in it.
     uint64_t used_ns;   ///< When a client was last seen to use it.
     bool expired;       ///< Whether it has been unused for long enough to be destroyed.
     bool has_orphans;   ///< Whether it may hold grabs or temporary bodies of clients that have left.
 
+    seating seating;
     claim_state claim;
     struct step_job *step;  ///< The step that is under way, or NULL.
     proto_queue after_step; ///< The sessions whose next command waits for that step to end.
@@ -54,6 +56,9 @@ static inline uint64_t proto_world_tick(const proto_world *self) {
 /// Tells whether a clock moves it.
 bool proto_world_is_running(const proto_world *self);
 
+/// Has the world settled when this client leaves. @return False if memory ran out.
+bool proto_world_register_owner(proto_world *self, uint64_t client);
+
 /// Counts one item of a batch or a list, and refuses to go on if the actor has used its `command_ms`. It is called
 /// inside a transaction, without the lock.
 bool proto_world_check_time(proto_world *self, sim_error *error);
@@ -69,6 +74,10 @@ void proto_world_run_due(proto_world *self);
 bool proto_world_advance(proto_world *self, double dt);
 bool proto_world_is_idle(const proto_world *self);
 uint64_t proto_world_idle(proto_world *self, double dt, uint64_t ticks);
+
+/// A tick that ran out of memory has taken a game's inputs, which no record tells of. So this has the log and the
+/// history start afresh.
+void proto_world_note_failed_tick(proto_world *self);
 
 /// Estimates the cost of one tick, in units of which WORLD_SLICE_COST take about a millisecond.
 uint64_t proto_world_tick_cost(const proto_world *self);

@@ -48,8 +48,8 @@ void proto_json_hash(proto_json *out, const char *key, uint64_t value);
 /// Writes a parsed value. cJSON's own printer is not used, because it changes numbers.
 void proto_json_tree(proto_json *out, const char *key, const cJSON *value);
 
-/// Writes the member `client`, and `player` if there is one.
-void proto_json_actor(proto_json *out, sim_actor actor);
+/// Writes the member `client`, and `player` and `player_name` if there are such. The name may be NULL or empty.
+void proto_json_actor(proto_json *out, sim_actor actor, const char *player_name);
 
 /// Writes the member `error`.
 void proto_json_error(proto_json *out, const sim_error *error);

@@ -199,9 +199,10 @@ bool proto_json_read_count(const cJSON *object, const char *name, uint64_t *coun
     return true;
 }
 
-void proto_json_actor(proto_json *out, sim_actor actor) {
+void proto_json_actor(proto_json *out, sim_actor actor, const char *player_name) {
     proto_json_integer(out, "client", actor.client);
     if (actor.player != 0) proto_json_integer(out, "player", actor.player);
+    if (player_name && *player_name) proto_json_text(out, "player_name", player_name);
 }
 
 void proto_json_error(proto_json *out, const sim_error *error) {

@@ -12,6 +12,7 @@ bool proto_scheduled_read(proto_world *world, const cJSON *entry, sim_error *err
     proto_call call = {.json = proto_json_given(entry, "command"),
                        .hub = world->hub,
                        .world = world,
+                       .player_name = cJSON_GetStringValue(proto_json_given(entry, "player_name")),
                        .later = true,
                        .replayed = true,
                        .batch_index = NOWHERE,

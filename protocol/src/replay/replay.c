@@ -1,4 +1,5 @@
 // Makes a world again from its log.
+#include "commands/commands.h"
 #include "hub/hub.h"
 #include "hub/settle.h"
 #include "replay/checkpoint_read.h"
@@ -18,7 +19,7 @@ typedef struct entry {
     double dt;
     const cJSON *command, *resolved;
     uint64_t ran, failed; ///< These are tickets.
-    const char *hash;
+    const char *player_name, *hash;
     bool paused;
     bool due; ///< Version 1 has this in place of `ran` and `failed`.
 } entry;
@@ -29,6 +30,7 @@ static const sim_field entry_fields[] = {
     {MEMBER(entry, dt), FIELD_DOUBLE, .min = ORR_DT_MIN, .max = ORR_DT_MAX},
     {"client", offsetof(entry, actor.client), .type = FIELD_COUNT},
     {"player", offsetof(entry, actor.player), .type = FIELD_COUNT},
+    {MEMBER(entry, player_name), FIELD_TEXT, .max = PLAYER_NAME_MAX},
     {MEMBER(entry, command), .type = FIELD_ANY},
     {MEMBER(entry, resolved), .type = FIELD_LIST},
     {MEMBER(entry, ran), .type = FIELD_COUNT},
@@ -149,7 +151,8 @@ static bool go_on_after(replayer *self, bool ran) {
 static bool run_command(replayer *self, const cJSON *record, const entry *next) {
     note_client(self, next->actor.client);
     self->report->commands++;
-    if (cJSON_IsObject(next->command) && proto_json_given(next->command, "at_tick")) {
+    const proto_command *row = proto_command_of(self->hub->commands, next->command, &self->error);
+    if (row && proto_command_waits(row, next->command)) {
         return proto_scheduled_read(self->world, record, &self->error);
     }
     return go_on_after(self, proto_redo_command(&self->redo, next->actor, next->command, next->resolved, &self->error));

@@ -49,6 +49,7 @@ proto_message *proto_event_world(const sim_world *world) {
     proto_json_double(&out, "time", orr_world_progress(world->state.engine).time);
     proto_json_bool(&out, "asleep", orr_world_asleep(world->state.engine));
     proto_settings_write(&out, world);
+    proto_players_write(&out, world);
     proto_entities_write(&out, world);
     write_all_centres(&out, world);
     return proto_message_end(&out, MESSAGE_PLAIN);
@@ -138,16 +139,16 @@ proto_message *proto_event_destroyed(const sim_world *world) {
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-proto_message *proto_event_presence(const sim_world *world, const char *name, sim_actor actor) {
+proto_message *proto_event_presence(const sim_world *world, const char *name, const proto_subscriber *who) {
     proto_json out = proto_event_begin(world, name);
-    proto_json_actor(&out, actor);
+    proto_json_actor(&out, who->actor, who->player_name);
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-proto_message *proto_event_message(const sim_world *world, sim_actor actor, const char *data) {
-    proto_json out = proto_event_begin(world, "message");
-    proto_json_actor(&out, actor);
-    proto_json_raw(&out, "data", data);
+proto_message *proto_event_player(const sim_world *world, const sim_player *player, bool joined) {
+    proto_json out = proto_event_begin(world, joined ? "player_join" : "player_leave");
+    if (player->number != 0) proto_json_integer(&out, "player", player->number);
+    proto_json_text(&out, "player_name", player->name);
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 

@@ -17,10 +17,12 @@ proto_message *proto_event_of_engine(const sim_world *world, const orr_event *ev
 
 proto_message *proto_event_sleep(const sim_world *world, bool asleep);
 proto_message *proto_event_destroyed(const sim_world *world);
-proto_message *proto_event_message(const sim_world *world, sim_actor actor, const char *data);
 
 /// Makes a `join` or `leave`.
-proto_message *proto_event_presence(const sim_world *world, const char *name, sim_actor actor);
+proto_message *proto_event_presence(const sim_world *world, const char *name, const proto_subscriber *who);
+
+/// Makes a `player_join` or `player_leave`.
+proto_message *proto_event_player(const sim_world *world, const sim_player *player, bool joined);
 
 /// `id` is JSON text, or NULL.
 proto_message *proto_event_failed(const sim_world *world, const char *id, const sim_error *error);

@@ -159,6 +159,18 @@ static bool on_beginning(sim_observer *observer, sim_world *world, sim_error *er
     return true;
 }
 
+static void end_player_news(proto_publisher *publisher, bool committed) {
+    proto_lock(publisher->runtime);
+    if (committed) {
+        proto_publisher_tell_changes(publisher);
+        proto_publisher_tell(publisher, publisher->player_news, publisher->player_event);
+    } else {
+        proto_message_release(publisher->player_event);
+    }
+    proto_unlock(publisher->runtime);
+    publisher->player_news = 0;
+}
+
 static void on_ended(sim_observer *observer, sim_world *world, bool changed) {
     proto_publisher *publisher = publisher_of(observer);
     if (changed) {
@@ -167,6 +179,7 @@ static void on_ended(sim_observer *observer, sim_world *world, bool changed) {
         publisher->changes.count = publisher->changes_before;
         publisher->settings_changed = publisher->settings_changed_before;
     }
+    if (publisher->player_news != 0) end_player_news(publisher, changed);
 }
 
 // An entity that is gone by the time of the next `change` event is told as removed.
@@ -176,6 +189,13 @@ static void on_entity_changed(sim_observer *observer, sim_world *world, sim_enti
     proto_publisher *publisher = publisher_of(observer);
     if (publisher->subscriptions.count == 0) return;
     if (!ARRAY_APPEND(&publisher->changes, ((entity_change){id, kind, how}))) publisher->changes_lost = true;
+}
+
+static void on_player_changed(sim_observer *observer, sim_world *world, const sim_player *player, bool joined) {
+    proto_publisher *publisher = publisher_of(observer);
+    if (publisher->subscriptions.count == 0) return;
+    publisher->player_news = joined ? WANTS_PLAYER_JOIN : WANTS_PLAYER_LEAVE;
+    publisher->player_event = proto_event_player(world, player, joined);
 }
 
 static void on_settings_changed(sim_observer *observer, sim_world *world) {
@@ -216,6 +236,7 @@ void proto_publisher_attach(proto_publisher *publisher) {
     static const sim_hooks hooks = {.beginning = on_beginning,
                                     .ended = on_ended,
                                     .entity_changed = on_entity_changed,
+                                    .player_changed = on_player_changed,
                                     .settings_changed = on_settings_changed,
                                     .after_ticks = on_after_ticks,
                                     .epoch_ending = on_epoch_ending,

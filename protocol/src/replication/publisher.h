@@ -21,6 +21,8 @@ enum {
     WANTS_SLEEP = 16,
     WANTS_JOIN = 32,
     WANTS_LEAVE = 64,
+    WANTS_PLAYER_JOIN = 128,
+    WANTS_PLAYER_LEAVE = 256,
 };
 
 typedef enum snapshot_format { FORMAT_JSON, FORMAT_BINARY } snapshot_format;
@@ -40,8 +42,9 @@ typedef struct subscription_options {
 typedef struct proto_subscriber {
     proto_outbox *outbox;             ///< It is NULL from when the subscriber leaves until its subscription is swept.
     sim_pointer_array *subscriptions; ///< All its subscriptions, to any world.
-    sim_budget *account;              ///< This and `actor` are as they were when it joined. The account may be NULL.
+    sim_budget *account;              ///< This and the rest are as they were when it joined. The account may be NULL.
     sim_actor actor;
+    char player_name[PLAYER_NAME_MAX + 1];
 } proto_subscriber;
 
 typedef struct subscription {
@@ -74,6 +77,8 @@ typedef struct proto_publisher {
     bool changes_lost;     ///< Whether memory ran out for one.
     size_t changes_before; ///< This and the next are what undoing the open transaction returns to.
     bool settings_changed_before;
+    unsigned player_news;        ///< The WANTS_ bit for a join or a leave in the open transaction, or 0.
+    proto_message *player_event; ///< Its event, which is sent if the transaction is committed.
 
     uint64_t revision; ///< It rises whenever a snapshot could differ.
     uint64_t revision_told;

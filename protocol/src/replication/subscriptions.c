@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-static void tell_presence(proto_publisher *publisher, unsigned kind, sim_actor actor) {
+static void tell_presence(proto_publisher *publisher, unsigned kind, const proto_subscriber *who) {
     proto_publisher_tell(publisher, kind,
-                         proto_event_presence(publisher->world, kind == WANTS_JOIN ? "join" : "leave", actor));
+                         proto_event_presence(publisher->world, kind == WANTS_JOIN ? "join" : "leave", who));
 }
 
 static void free_ids(proto_publisher *publisher, sim_budget *account, uint64_t *ids, size_t count) {
@@ -31,7 +31,7 @@ static subscription *add_subscription(proto_publisher *publisher, const proto_su
     if (!self) return NULL;
     *self = (subscription){.publisher = publisher, .subscriber = *joining};
     sim_account_pin(joining->account);
-    tell_presence(publisher, WANTS_JOIN, joining->actor);
+    tell_presence(publisher, WANTS_JOIN, joining);
     if (publisher->subscriptions.count == 0) {
         proto_publisher_forget_changes(publisher);
         publisher->asleep = orr_world_asleep(publisher->world->state.engine);
@@ -128,7 +128,7 @@ void proto_publisher_sweep(proto_publisher *publisher) {
         subscription *left = proto_subscription_at(publisher, index);
         sim_array_remove(&publisher->subscriptions, left);
         publisher->leavers--;
-        tell_presence(publisher, WANTS_LEAVE, left->subscriber.actor);
+        tell_presence(publisher, WANTS_LEAVE, &left->subscriber);
         free_subscription(left);
     }
     proto_publisher_ask_for_contacts(publisher);

@@ -27,6 +27,14 @@ void proto_entities_write(proto_json *out, const sim_world *world) {
     proto_json_end_list(out);
 }
 
+void proto_players_write(proto_json *out, const sim_world *world) {
+    const sim_players *players = &world->state.players;
+    if (players->list.count == 0) return;
+    proto_json_begin_list(out, "players");
+    for (size_t i = 0; i < players->list.count; i++) proto_json_text(out, NULL, players->list.items[i].name);
+    proto_json_end_list(out);
+}
+
 void proto_settings_write(proto_json *out, const sim_world *world) {
     const sim_settings settings = sim_settings_of(world);
     proto_json_begin_object(out, "settings");

@@ -61,6 +61,9 @@ void proto_entity_write(proto_json *out, const char *key, const sim_world *world
 /// Writes the members `bodies`, `links` and `grabs`.
 void proto_entities_write(proto_json *out, const sim_world *world);
 
+/// Writes the member `players`, a list of names, unless there are none.
+void proto_players_write(proto_json *out, const sim_world *world);
+
 /// Writes the member `settings`.
 void proto_settings_write(proto_json *out, const sim_world *world);
 

@@ -31,7 +31,7 @@ void proto_schedule_write(proto_json *out, const char *key, const sim_world *wor
         if (!sim_schedule_selects(filter, each)) continue;
         proto_json_begin_object(out, NULL);
         proto_json_integer(out, "ticket", each->origin.ticket);
-        proto_json_actor(out, each->origin.actor);
+        proto_json_actor(out, each->origin.actor, each->origin.player_name);
         proto_record_write_command(out, "command", each->origin.source);
         proto_json_end_object(out);
     }

@@ -81,16 +81,16 @@ static bool write_paused(proto_log_writer *self, bool paused, sim_error *error) 
 
 static bool write_command(proto_log_writer *self, const sim_origin *origin, sim_error *error) {
     proto_json out = begin_record(self);
-    proto_json_actor(&out, origin->actor);
+    proto_json_actor(&out, origin->actor, origin->player_name);
     proto_record_write_command(&out, "command", origin->source);
     proto_notes_write(&out, &self->notes);
     return end_record(self, &out, error);
 }
 
 // The host's own edits have no text, so the log has them as the batch that would make them.
-static bool write_host_edits(proto_log_writer *self, sim_error *error) {
+static bool write_host_edits(proto_log_writer *self, sim_actor actor, sim_error *error) {
     proto_json out = begin_record(self);
-    proto_json_actor(&out, (sim_actor){0});
+    proto_json_actor(&out, actor, NULL);
     proto_json_begin_object(&out, "command");
     proto_json_text(&out, "cmd", "batch");
     proto_json_begin_list(&out, "commands");
@@ -206,7 +206,7 @@ static bool on_edited(sim_observer *observer, sim_world *world, const sim_edit *
 
 static bool write_change(proto_log_writer *self, sim_change change, const sim_origin *origin, sim_error *error) {
     if (change == SIM_EDIT && !origin->source) {
-        if (self->in_step) self->in_step = write_host_edits(self, error);
+        if (self->in_step) self->in_step = write_host_edits(self, origin->actor, error);
         return true;
     }
     if (change == SIM_RESET) write_hash_once(self);

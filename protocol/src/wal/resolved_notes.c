@@ -102,6 +102,10 @@ static bool recall_value(const sim_field *field, const cJSON *note, const cJSON 
             sim_values_mark(member, sizeof(sim_ref), MARK_RESOLVED);
         return true;
     }
+    if (field->type == FIELD_TEXT) {
+        sim_values_mark(member, sim_field_size(field->type), MARK_RESOLVED);
+        return proto_field_read(&(proto_reader){.error = error}, field, value, (sim_values){.data = member.data});
+    }
     if (field->type != FIELD_FLOAT && field->type != FIELD_VEC2 && field->type != FIELD_POS) return true;
     const sim_field unlimited = {field->name, .type = field->type, .min = -FLT_MAX, .max = FLT_MAX};
     sim_values_mark(member, sim_field_size(field->type), MARK_RESOLVED);

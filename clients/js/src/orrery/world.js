@@ -7,6 +7,7 @@ import { Frames } from "./frames.js";
 import { Grab } from "./grab.js";
 import { openLocalSocket } from "./local.js";
 import { Mirror } from "./mirror.js";
+import { Players } from "./players.js";
 import { toLocal } from "./poses.js";
 import { openWebSocket } from "./websocket.js";
 /** @import { Body, Command, Commands, Link, ServerEvent, Settings, Vec2 } from "../protocol.js" */
@@ -34,7 +35,16 @@ import { openWebSocket } from "./websocket.js";
  */
 
 /** The events that the server sends only when asked. */
-const ON_REQUEST = /** @type {const} */ (["collide", "separate", "sensor", "break", "join", "leave"]);
+const ON_REQUEST = /** @type {const} */ ([
+  "collide",
+  "separate",
+  "sensor",
+  "break",
+  "join",
+  "leave",
+  "player_join",
+  "player_leave",
+]);
 const RETRY_MIN_MS = 200;
 const RETRY_MAX_MS = 3000;
 
@@ -81,6 +91,7 @@ export class World {
   #events = new Emitter();
   #mirror = new Mirror();
   #frames = new Frames(this.#mirror);
+  #players = new Players((command) => this.send(command));
 
   /**
    * @param {ConnectOptions} options
@@ -241,6 +252,33 @@ export class World {
   emit = this.#method("emit");
 
   /**
+   * Enters the world's game, and does so again after each reconnect.
+   * @param {string | Fields<"join">} [player] A name, if the token has none or there is no token.
+   * @returns {Promise<Reply<"join">>}
+   */
+  join(player) {
+    return this.#players.join(player);
+  }
+
+  /**
+   * @param {string | Fields<"leave">} [player] By default, the one that joined.
+   * @returns {Promise<Reply<"leave">>}
+   */
+  leave(player) {
+    return this.#players.leave(player);
+  }
+
+  /**
+   * Gives the player's input, which holds until it is replaced. The latest is sent again after a reconnect.
+   * @param {unknown} data
+   * @param {Pick<Fields<"input">, "at_tick" | "player">} [options]
+   * @returns {Promise<Reply<"input"> | undefined>} It gives nothing if the connection is lost.
+   */
+  input(data, options) {
+    return this.#players.input(data, options);
+  }
+
+  /**
    * Takes hold of a body.
    * @param {number | string} body An id or a name.
    * @param {Vec2} [point] In the world, on the body where `onFrame` last showed it. By default, its centre.
@@ -361,10 +399,12 @@ export class World {
       if (this.#create) await connection.send({ cmd: "create", if_exists: "use", ...this.#create, world: this.#name });
       // The `world` event comes between these two replies.
       await Promise.all([connection.send(this.#subscribeCommand()), connection.send({ cmd: "ping" })]);
+      await this.#players.joinAgain(connection);
     } catch (error) {
       connection.close();
       throw error;
     }
+    this.#players.repeatInputs(connection);
     this.#setStatus("open");
   }
 
