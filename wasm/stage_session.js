@@ -45,13 +45,13 @@ export const STAGE_SESSION = [
     gravity: [0, -9.81],
     air_drag: 0.1,
   },
-  { cmd: "subscribe", format: "binary", delta: true, precision: 1e-4, rate: 60, events: ["sleep"] },
+  { cmd: "subscribe", format: "binary", delta: true, precision: 1e-4, rate: 60, lean: true, events: ["sleep"] },
   { cmd: "ping" },
   walls(1.6),
   { cmd: "add", ...item(0) },
   { cmd: "configure", paused: false, sleep: true },
   600,
-  { cmd: "subscribe", format: "binary", delta: true, events: ["sleep", "collide"] },
+  { cmd: "subscribe", format: "binary", delta: true, lean: true, events: ["sleep", "collide"] },
   {
     cmd: "add",
     bodies: [

@@ -83,6 +83,21 @@ test("a body that jumps is never drawn in between", () => {
   assert.deepEqual([...new Set(show.run(2).map(({ pos }) => pos[0]))], [0, 5]);
 });
 
+test("a body that jumps as it is edited is in its new place with the edit, though the change has its old motion", () => {
+  const bodies = new Map([[1, BALL]]);
+  const playback = new Playback({ time: 0, bodies, links: [] });
+  const edit = { tick: 63, bodies: [{ ...BALL, name: "new" }], links: [], removed: { bodies: [], links: [] } };
+  const shown = new Set();
+  for (let tick = 1; tick <= 90; tick++) {
+    if (tick === edit.tick) playback.change(edit, { bodies: new Map() });
+    const ball = tick < edit.tick ? BALL : { ...BALL, pos: [5, 0], jump: tick === 66 };
+    if (tick % 6 === 0) playback.push({ tick, time: tick / 60, bodies: [ball] }, tick / 60, 0.1, 60);
+    const frame = playback.play(tick / 60 + 0.001);
+    shown.add(`${frame.bodies.get(1).name ?? "old"} at ${frame.poses.get(1).pos[0]}`);
+  }
+  assert.deepEqual([...shown], ["old at 0", "new at 5"]);
+});
+
 test("a body that turns more than half a turn between snapshots turns the right way", () => {
   for (const spin of [40, -40, 100]) {
     const wrapped = (angle) => Math.atan2(Math.sin(angle), Math.cos(angle));

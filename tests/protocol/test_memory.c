@@ -46,6 +46,7 @@ static const char *const commands[] = {
     "{'cmd':'create','world':'main','scene':'demo','if_exists':'replace'}",
     "{'cmd':'create','world':'new','scene':'cradle'}",
     "{'cmd':'subscribe','bodies':[1]}",
+    "{'cmd':'subscribe','lean':true,'region':{'min':[0,0],'max':[1,9]}}",
     ("{'cmd':'add','shapes':[{'data':1},{'shape':'polygon','points':[[0,0],[9,0],[0,9]],"
      "'holes':[[[1,1],[2,1],[1,2]]]}]}"),
     "{'cmd':'set','body':1,'at_tick':4,'shapes':[{'data':1},{'shape':'polygon','points':[[0,0],[1,0],[0,1]]}]}",
@@ -81,6 +82,7 @@ static bool try_failing(const char *command, long allocation) {
     must(me, "{'cmd':'configure','history':1}");
     must(me, "{'cmd':'step','ticks':2}");
     must(join(NULL), "{'cmd':'subscribe'}");
+    must(join(NULL), "{'cmd':'subscribe','lean':true,'region':{'min':[1,0],'max':[9,9]}}");
     const char *hash = hash_of(witness);
     const cJSON *before = must(witness, "{'cmd':'snapshot'}");
 

@@ -31,6 +31,8 @@ static const char *const commands[] = {
     "'pause'",
     "'resume'",
     "'subscribe','delta':true,'events':['collide','separate','sensor','join','leave','player_join','player_leave']",
+    "'subscribe','lean':true",
+    "'subscribe','lean':true,'rate':0,'region':{'min':[-3,0],'max':[3,4]}",
     "'unsubscribe'",
     "'add','temporary':true,'pos':[0,7]",
     "'push','body':5,'impulse':[1,0],'at_tick':30",

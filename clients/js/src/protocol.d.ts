@@ -1343,6 +1343,8 @@ export interface Commands {
       delta?: boolean;
       /** The numbers in a snapshot are multiples of this. In m. Default: 0.0001 for JSON, 0.001 for binary. */
       precision?: number;
+      /** Leaves out defaults, and from a change all that is as it was or outside the region. A large world event comes in parts. Default: false. */
+      lean?: boolean;
     };
     reply: Success & { tick: number };
   };

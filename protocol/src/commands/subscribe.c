@@ -62,7 +62,10 @@ const proto_command proto_subscribe_commands[] = {
              .doc = "Whether a snapshot lists only the bodies that changed since the last one sent."},
             {FILTER(precision), FIELD_DOUBLE, .min = 1e-9, .max = 1000, .unit = "m",
              .default_text = "0.0001 for JSON, 0.001 for binary",
-             .doc = "The numbers in a snapshot are multiples of this."})},
+             .doc = "The numbers in a snapshot are multiples of this."},
+            {MEMBER(subscription_options, lean), FIELD_BOOL, .default_text = "false",
+             .doc = "Leaves out defaults, and from a change all that is as it was or outside the region. "
+                    "A large world event comes in parts."})},
 
     {.name = "unsubscribe", .summary = "Ends this connection's subscription to a world, if it has one.",
      .example = "{'cmd':'unsubscribe'}", .flags = NEEDS_WORLD | FOR_WATCHERS, .run = run_unsubscribe},

@@ -78,6 +78,15 @@ void proto_outbox_send(proto_outbox *self, proto_message *message) {
     if (add_slot(self, &slot)) fill_slot(self, slot, message);
 }
 
+void proto_outbox_send_parts(proto_outbox *self, const sim_pointer_array *parts) {
+    size_t size = 0;
+    for (size_t i = 0; i < parts->count && !self->dropped; i++) {
+        size += ((const proto_message *)parts->items[i])->json.size;
+        if (size > self->largest_bytes) self->largest_bytes = size;
+        proto_outbox_send(self, parts->items[i]);
+    }
+}
+
 bool proto_outbox_hold(proto_outbox *self) {
     self->holding = add_slot(self, &self->held);
     return self->holding;

@@ -4,6 +4,7 @@
 #define ORRERY_PROTOCOL_OUTPUT_OUTBOX_H
 
 #include "output/message.h"
+#include "simulation/base/array.h"
 
 typedef struct proto_outbox {
     proto_message **ring; ///< A slot is NULL if it is held for a reply, or was given up.
@@ -31,6 +32,9 @@ void proto_outbox_notify(const proto_outbox *self);
 /// Adds a reference. NULL stands for a message that could not be made: the client would miss it, so the client is
 /// dropped.
 void proto_outbox_send(proto_outbox *self, proto_message *message);
+
+/// Sends the parts of one event. Against the backlog's limit they count as one message would.
+void proto_outbox_send_parts(proto_outbox *self, const sim_pointer_array *parts);
 
 /// Holds a place for a reply, ahead of the events that its command will cause. Nothing behind that place is taken until
 /// it is filled or given up. @return False if the outbox is dropped.

@@ -11,8 +11,7 @@ proto_json proto_event_begin(const sim_world *world, const char *name) {
     return out;
 }
 
-// The list `centers_of_mass` is begun by its first entry, so an event that has no use for it leaves it out.
-static void write_centre(proto_json *out, const sim_world *world, orr_body_id id, bool *begun) {
+void proto_event_write_centre(proto_json *out, const sim_world *world, orr_body_id id, bool *begun) {
     orr_vec2 local = {0};
     orr_body_center_of_mass(world->state.engine, id, &local);
     if ((local.x == 0 && local.y == 0) || sim_body_spec_of(world, id).def.type != ORR_DYNAMIC) return;
@@ -29,7 +28,7 @@ static void write_all_centres(proto_json *out, const sim_world *world) {
     orr_view view = {0};
     orr_view_acquire(world->state.engine, &view);
     for (uint32_t i = 0; i < view.count && !out->failed; i++) {
-        if (!(view.flags[i] & ORR_BODY_GONE)) write_centre(out, world, view.id[i], &begun);
+        if (!(view.flags[i] & ORR_BODY_GONE)) proto_event_write_centre(out, world, view.id[i], &begun);
     }
     orr_view_release(world->state.engine, &view);
     if (begun) proto_json_end_list(out);
@@ -39,16 +38,21 @@ static void write_changed_centres(proto_json *out, const proto_publisher *publis
     bool begun = false;
     const entity_change *changes = publisher->changes.items;
     for (size_t i = 0; i < publisher->changes.count && changes[i].kind == BODY; i++)
-        write_centre(out, publisher->world, changes[i].id, &begun);
+        proto_event_write_centre(out, publisher->world, changes[i].id, &begun);
     if (begun) proto_json_end_list(out);
 }
 
-proto_message *proto_event_world(const sim_world *world) {
+proto_json proto_event_begin_world(const sim_world *world) {
     proto_json out = proto_event_begin(world, "world");
     proto_json_integer(&out, "epoch", world->epoch);
     proto_json_double(&out, "time", orr_world_progress(world->state.engine).time);
     proto_json_bool(&out, "asleep", orr_world_asleep(world->state.engine));
     proto_settings_write(&out, world);
+    return out;
+}
+
+proto_message *proto_event_world(const sim_world *world) {
+    proto_json out = proto_event_begin_world(world);
     proto_players_write(&out, world);
     proto_entities_write(&out, world);
     write_all_centres(&out, world);

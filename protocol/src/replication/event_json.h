@@ -7,6 +7,12 @@
 /// Opens a message with `event`, `world` and `tick`.
 proto_json proto_event_begin(const sim_world *world, const char *name);
 
+/// Opens a `world` event, with the members that each part of a lean one repeats. They must stay short.
+proto_json proto_event_begin_world(const sim_world *world);
+
+/// Writes a body's entry of `centers_of_mass`, if it has one. The first entry begins the list, unless it is `begun`.
+void proto_event_write_centre(proto_json *out, const sim_world *world, orr_body_id id, bool *begun);
+
 proto_message *proto_event_world(const sim_world *world);
 
 /// The publisher's changes must be in order, with one entry for each entity.

@@ -2,6 +2,7 @@
 
 #include "replication/event_filter.h"
 #include "replication/event_json.h"
+#include "replication/lean.h"
 #include "replication/snapshots.h"
 #include "simulation/simulation.h"
 
@@ -55,16 +56,36 @@ void proto_publisher_forget_changes(proto_publisher *publisher) {
     publisher->settings_changed = publisher->changes_lost = false;
 }
 
-void proto_publisher_tell_changes(proto_publisher *publisher) {
+static void prepare_plain_changes(proto_publisher *publisher) {
     if (publisher->changes.count == 0 && !publisher->settings_changed && !publisher->changes_lost) return;
+    proto_message *event = NULL;
+    for (size_t i = 0; i < publisher->subscriptions.count; i++) {
+        subscription *each = proto_subscription_at(publisher, i);
+        if (each->options.lean || each->needs_world_event) continue;
+        if (!event && !publisher->changes_lost) event = proto_event_change(publisher);
+        publisher->changes_lost = !event;
+        proto_subscription_owe_change(each, event);
+    }
+    proto_message_release(event);
+}
+
+void proto_publisher_tell_changes(proto_publisher *publisher) {
+    const bool has_changes = publisher->changes.count > 0 || publisher->settings_changed || publisher->changes_lost;
+    if (!has_changes && !proto_lean_is_behind(publisher)) return;
     proto_unlock(publisher->runtime);
     condense_changes(publisher);
-    const bool has_news =
-        publisher->subscriptions.count > 0 && (publisher->changes.count > 0 || publisher->settings_changed);
-    proto_message *event = has_news && !publisher->changes_lost ? proto_event_change(publisher) : NULL;
-    proto_lock(publisher->runtime);
-    if (has_news || publisher->changes_lost) proto_publisher_tell(publisher, 0, event);
+    proto_lean_prepare_changes(publisher);
+    prepare_plain_changes(publisher);
     proto_publisher_forget_changes(publisher);
+    proto_lock(publisher->runtime);
+    for (size_t i = 0; i < publisher->subscriptions.count; i++) {
+        subscription *each = proto_subscription_at(publisher, i);
+        if (!each->is_owed_change) continue;
+        proto_subscription_send(each, each->change);
+        proto_message_release(each->change);
+        each->is_owed_change = false;
+        each->change = NULL;
+    }
 }
 
 // ---- Telling
@@ -77,21 +98,31 @@ void proto_publisher_ask_for_contacts(proto_publisher *publisher) {
     orr_world_report_contacts(publisher->world->state.engine, wanted);
 }
 
-static void tell_newcomers(proto_publisher *publisher) {
-    proto_message *event = NULL;
-    for (size_t i = 0; i < publisher->subscriptions.count; i++) {
+// A plain `world` event has one part.
+static bool make_world_event(proto_publisher *publisher, bool lean, sim_pointer_array *parts) {
+    if (lean) return proto_lean_welcome(publisher, parts);
+    proto_message *event = ARRAY_RESERVE(parts, 1) ? proto_event_world(publisher->world) : NULL;
+    return event && ARRAY_APPEND(parts, event);
+}
+
+static void tell_newcomers(proto_publisher *publisher, bool lean) {
+    sim_pointer_array parts = {0};
+    bool made = false;
+    for (size_t i = 0, told = 0; i < publisher->subscriptions.count; i++) {
         subscription *each = proto_subscription_at(publisher, i);
-        if (!each->needs_world_event) continue;
-        if (!event) {
+        if (!each->needs_world_event || each->options.lean != lean) continue;
+        if (told++ == 0) {
             proto_publisher_tell_changes(publisher);
             proto_unlock(publisher->runtime);
-            event = proto_event_world(publisher->world);
+            made = make_world_event(publisher, lean, &parts);
             proto_lock(publisher->runtime);
         }
-        proto_subscription_send(each, event);
+        if (made && each->subscriber.outbox) proto_outbox_send_parts(each->subscriber.outbox, &parts);
+        if (!made) proto_subscription_send(each, NULL);
         each->needs_world_event = false;
     }
-    proto_message_release(event);
+    for (size_t i = 0; i < parts.count; i++) proto_message_release(parts.items[i]);
+    free(parts.items);
 }
 
 static void tell_sleep(proto_publisher *publisher, bool asleep) {
@@ -107,7 +138,8 @@ bool proto_publisher_has_news(const proto_publisher *publisher) {
 
 void proto_publisher_tell_news(proto_publisher *publisher) {
     if (publisher->subscriptions.count == 0) return;
-    tell_newcomers(publisher);
+    tell_newcomers(publisher, false);
+    tell_newcomers(publisher, true);
     if (proto_runtime_runs(publisher->runtime, publisher->world)) return;
     proto_publisher_tell_changes(publisher);
     tell_sleep(publisher, orr_world_asleep(publisher->world->state.engine));
@@ -227,6 +259,7 @@ static void on_epoch_begun(sim_observer *observer, sim_world *world, bool rewoun
         proto_subscription_at(publisher, i)->needs_world_event = true;
         proto_snapshots_start_over(proto_subscription_at(publisher, i));
     }
+    proto_lean_trim(publisher);
     proto_teleports_forget_all(&publisher->teleports);
     publisher->revision++;
     proto_publisher_ask_for_contacts(publisher);
@@ -245,6 +278,7 @@ void proto_publisher_attach(proto_publisher *publisher) {
 }
 
 void proto_publisher_free(proto_publisher *publisher) {
+    proto_lean_trim(publisher);
     free(publisher->subscriptions.items);
     free(publisher->changes.items);
     proto_teleports_forget_all(&publisher->teleports);

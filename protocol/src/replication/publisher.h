@@ -35,7 +35,7 @@ typedef struct subscription_options {
     sim_body_list bodies;
     view_filter filter;
     snapshot_format format;
-    bool delta;
+    bool delta, lean;
 } subscription_options;
 
 /// A subscriber is a session, as far as a publisher knows it.
@@ -54,6 +54,8 @@ typedef struct subscription {
     uint64_t *body_ids;           ///< They are sorted.
     sim_map contacts, overlaps;   ///< The pairs that it is owed a `separate` or a `leave` for.
     bool needs_world_event;
+    bool is_owed_change;                    ///< Whether a `change` has been made for it, and is about to be sent.
+    proto_message *change;                  ///< It holds a reference to that, or is NULL if memory ran out.
     uint64_t revision_seen, teleports_seen; ///< These are as of its last snapshot.
     bool skipped;                           ///< Whether it missed a snapshot that was due.
     bool catching_up;                       ///< Whether it has asked to be sent the newest.
@@ -79,6 +81,7 @@ typedef struct proto_publisher {
     bool settings_changed_before;
     unsigned player_news;        ///< The WANTS_ bit for a join or a leave in the open transaction, or 0.
     proto_message *player_event; ///< Its event, which is sent if the transaction is committed.
+    struct proto_lean *lean;     ///< It is NULL unless there are lean subscribers.
 
     uint64_t revision; ///< It rises whenever a snapshot could differ.
     uint64_t revision_told;
@@ -120,6 +123,13 @@ static inline subscription *proto_subscription_at(const proto_publisher *publish
 /// It acts as proto_outbox_send, unless the subscriber has left.
 static inline void proto_subscription_send(const subscription *self, proto_message *message) {
     if (self->subscriber.outbox) proto_outbox_send(self->subscriber.outbox, message);
+}
+
+/// Gives a subscription a `change` that no outbox has yet, or NULL if memory ran out. It needs no lock.
+static inline void proto_subscription_owe_change(subscription *self, proto_message *event) {
+    if (event) event->references++;
+    self->is_owed_change = true;
+    self->change = event;
 }
 
 /// Closes the session of a subscriber that could not be kept up to date, and tells it why.

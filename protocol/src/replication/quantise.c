@@ -7,15 +7,18 @@
 
 #define PI 3.14159265358979323846
 
-int proto_view_filter_compare(const view_filter *a, const view_filter *b) {
-    const region *p = &a->region;
-    const region *q = &b->region;
-    const double differences[] = {a->precision - b->precision, p->given - q->given, p->min.x - q->min.x,
-                                  p->min.y - q->min.y,         p->max.x - q->max.x, p->max.y - q->max.y};
+int proto_region_compare(const region *a, const region *b) {
+    const double differences[] = {a->given - b->given, a->min.x - b->min.x, a->min.y - b->min.y, a->max.x - b->max.x,
+                                  a->max.y - b->max.y};
     for (size_t i = 0; i < COUNT_OF(differences); i++) {
         if (differences[i] != 0) return differences[i] < 0 ? -1 : 1;
     }
     return 0;
+}
+
+int proto_view_filter_compare(const view_filter *a, const view_filter *b) {
+    const int order = proto_region_compare(&a->region, &b->region);
+    return order != 0 ? order : (a->precision > b->precision) - (a->precision < b->precision);
 }
 
 static bool shows(const region *area, const orr_view *view, uint32_t index) {

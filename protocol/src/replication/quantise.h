@@ -20,7 +20,8 @@ typedef struct view_filter {
     region region;
 } view_filter;
 
-/// Gives an order, as for qsort, in which equal filters are neighbours.
+/// These give an order, as for qsort, in which equal regions are neighbours, and so are equal filters.
+int proto_region_compare(const region *a, const region *b);
 int proto_view_filter_compare(const view_filter *a, const view_filter *b);
 
 typedef struct quantised_body {

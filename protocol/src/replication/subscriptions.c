@@ -1,6 +1,7 @@
 // Begins and ends the subscriptions to a world.
 #include "replication/event_filter.h"
 #include "replication/event_json.h"
+#include "replication/lean.h"
 #include "replication/snapshots.h"
 
 #include <stdlib.h>
@@ -13,6 +14,13 @@ static void tell_presence(proto_publisher *publisher, unsigned kind, const proto
 static void free_ids(proto_publisher *publisher, sim_budget *account, uint64_t *ids, size_t count) {
     sim_account_refund(account, &publisher->runtime->memory, count * sizeof *ids);
     free(ids);
+}
+
+static void trim_lean(proto_publisher *publisher) {
+    if (!publisher->lean) return;
+    proto_unlock(publisher->runtime);
+    proto_lean_trim(publisher);
+    proto_lock(publisher->runtime);
 }
 
 subscription *proto_publisher_find(const proto_publisher *publisher, const sim_pointer_array *subscriptions) {
@@ -92,6 +100,7 @@ bool proto_publisher_subscribe(proto_publisher *publisher, const proto_subscribe
 
     self->needs_world_event = true;
     proto_publisher_tell_changes(publisher); // Only the others are told, since its own `world` event will have them.
+    trim_lean(publisher);
     self->revision_seen = publisher->revision;
     self->teleports_seen = publisher->teleports.count;
     self->skipped = false;
@@ -130,6 +139,7 @@ void proto_publisher_sweep(proto_publisher *publisher) {
         publisher->leavers--;
         tell_presence(publisher, WANTS_LEAVE, &left->subscriber);
         free_subscription(left);
+        if (publisher->leavers == 0) trim_lean(publisher);
     }
     proto_publisher_ask_for_contacts(publisher);
 }

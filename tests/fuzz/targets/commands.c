@@ -44,6 +44,8 @@ void fuzz_sow(void) {
     fixture_close(&fixture);
     fuzz_seed(fuzz_busy_script);
     fuzz_seed(fuzz_busy_edits);
+    fuzz_seed(SPAN_OF("{\"cmd\":\"subscribe\",\"lean\":true,\"region\":{\"min\":[0,0],\"max\":[9,9]}}\n"
+                      "{\"cmd\":\"set\",\"body\":\"ball\",\"pos\":[1,1],\"type\":\"static\"}"));
     fuzz_seed(SPAN_OF("{\"cmd\":\"contacts\",\"body\":7}"));
     fuzz_seed(SPAN_OF(
         "{\"cmd\":\"raycast\",\"from\":[-4,4],\"to\":[4,0],\"radius\":0.5,\"ignore\":[\"ball\",2],\"all\":true}"));

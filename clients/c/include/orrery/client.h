@@ -36,7 +36,7 @@ __attribute__((format(printf, 2, 3))) bool orr_client_sendf(orr_client *client, 
 bool orr_client_hello(orr_client *client, const char *token);
 
 /// Subscribes to binary deltas, which orr_client_poll decodes. `fields` is NULL, or more of the command's fields, such
-/// as "\"rate\":20".
+/// as "\"rate\":20" or "\"lean\":true".
 /// @return The same as orr_client_send.
 bool orr_client_subscribe(orr_client *client, const char *fields);
 

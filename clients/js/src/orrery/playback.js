@@ -142,11 +142,12 @@ export class Playback {
     const before = this.#keys[0];
     const after = this.#keys[1];
     let from = before.motions.get(body.id);
-    let to = after?.motions.get(body.id);
+    const to = after?.motions.get(body.id);
     let since = before.time;
     const edit = (!from || to?.jump) && this.#contents.edited.get(body.id);
-    // A body that is new, or teleported, sets out from where its change has it.
-    if (edit) [from, since, to] = [edit.motion, edit.time, to && { ...to, jump: undefined }];
+    // A body that was teleported as it was edited is shown in its new place at once. Only the snapshot tells of that.
+    if (edit && to?.jump) return coasted(to, this.#playhead - after.time, centreOfMass(body));
+    if (edit) [from, since] = [edit.motion, edit.time]; // A new body sets out from where its change has it.
     if (!from) return body;
     const elapsed = this.#playhead - since;
     if (!edit && (!after || elapsed <= 0)) return from;

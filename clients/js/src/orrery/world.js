@@ -5,6 +5,7 @@ import { Emitter } from "./emitter.js";
 import { disconnected, ignoring, OrreryError } from "./errors.js";
 import { Frames } from "./frames.js";
 import { Grab } from "./grab.js";
+import { Rebuilder } from "./lean.js";
 import { openLocalSocket } from "./local.js";
 import { Mirror } from "./mirror.js";
 import { Players } from "./players.js";
@@ -15,7 +16,7 @@ import { openWebSocket } from "./websocket.js";
 /** @import { Frame } from "./playback.js" */
 /** @import { Address, AnyReply, EventNamed, Fields, FormFields, FormReply, Forms, Method, Reply } from "./types.js" */
 
-/** @typedef {Pick<Fields<"subscribe">, "rate" | "min_speed" | "bodies" | "precision">} Subscription */
+/** @typedef {Pick<Fields<"subscribe">, "rate" | "min_speed" | "bodies" | "precision" | "lean">} Subscription */
 
 /**
  * @typedef {object} ConnectOptions
@@ -80,6 +81,8 @@ export class World {
   /** @type {Close | undefined} */
   #lastClose;
   #subscription;
+  /** Whether this connection's server is from before lean subscriptions. */
+  #lacksLean = false;
   /** @type {Connection | undefined} */
   #connection;
   /** @type {Status} */
@@ -305,7 +308,7 @@ export class World {
     const before = this.#subscription;
     this.#subscription = options;
     try {
-      await this.#connection?.send(this.#subscribeCommand()).catch(ignoring("disconnected"));
+      await this.#sendSubscribe().catch(ignoring("disconnected"));
     } catch (error) {
       this.#subscription = before;
       throw error;
@@ -367,9 +370,20 @@ export class World {
     return ON_REQUEST.filter((name) => this.#events.isHeard(name));
   }
 
-  /** @returns {Command & { cmd: "subscribe" }} */
-  #subscribeCommand() {
-    return { cmd: "subscribe", ...SNAPSHOT_FORMAT, ...this.#subscription, events: ["sleep", ...this.#wantedEvents()] };
+  /**
+   * @param {Command[]} following These are sent right behind it.
+   * @returns {Promise<unknown>}
+   */
+  async #sendSubscribe(...following) {
+    const lean = (!this.#lacksLean && this.#subscription.lean !== false) || undefined;
+    const options = { ...SNAPSHOT_FORMAT, ...this.#subscription, lean };
+    /** @type {Command[]} */
+    const commands = [{ cmd: "subscribe", ...options, events: ["sleep", ...this.#wantedEvents()] }, ...following];
+    return Promise.all(commands.map((command) => this.#connection?.send(command))).catch((error) => {
+      if (!lean || error.code !== "unknown_field" || error.field !== "lean") throw error;
+      this.#lacksLean = true;
+      return this.#sendSubscribe(...following);
+    });
   }
 
   /**
@@ -379,26 +393,27 @@ export class World {
   #keepingSubscribed(changeListeners) {
     const before = this.#wantedEvents().length;
     const result = changeListeners();
-    if (this.#wantedEvents().length !== before) this.#sendUnheeded(this.#subscribeCommand());
+    if (this.#wantedEvents().length !== before) this.#sendSubscribe().catch(ignoring("disconnected", "not_found"));
     return result;
   }
 
   async #enter() {
     // Replies are heard for logging, and a token does not belong in a log.
     const hello = /** @type {Command} */ ({ cmd: "hello", token: this.#token });
+    const rebuilder = new Rebuilder(this.#mirror);
     const connection = new Connection(await this.#openSocket(this.#name), {
       received: (bytes) => (this.#bytesReceived += bytes),
       replied: (command, reply) => command !== hello && this.#events.emit("reply", { command, reply }),
-      happened: (event) => this.#takeIn(event),
+      happened: (event) => this.#takeIn(event, rebuilder),
       closed: (close) => this.#lose(close),
     });
     if (this.#status === "closed") return connection.close();
     this.#connection = connection;
+    this.#lacksLean = false;
     try {
       if (this.#token) await connection.send(hello);
       if (this.#create) await connection.send({ cmd: "create", if_exists: "use", ...this.#create, world: this.#name });
-      // The `world` event comes between these two replies.
-      await Promise.all([connection.send(this.#subscribeCommand()), connection.send({ cmd: "ping" })]);
+      await this.#sendSubscribe({ cmd: "ping" }); // The `world` event comes between the two replies.
       await this.#players.joinAgain(connection);
     } catch (error) {
       connection.close();
@@ -428,9 +443,14 @@ export class World {
     this.#retryTimer = setTimeout(attempt, ms * (0.5 + Math.random() / 2));
   }
 
-  /** @param {ServerEvent} event */
-  #takeIn(event) {
-    if ("world" in event && event.world !== this.#name) return;
+  /**
+   * @param {ServerEvent} sent
+   * @param {Rebuilder} rebuilder
+   */
+  #takeIn(sent, rebuilder) {
+    if ("world" in sent && sent.world !== this.#name) return;
+    const event = rebuilder.rebuild(sent);
+    if (!event) return;
     this.#updateMirror(event);
     this.#frames.apply(event, this.#subscription.rate);
     this.#events.emit(event.event, event);
