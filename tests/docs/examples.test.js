@@ -19,6 +19,7 @@ const REFERENCE_STAGE = [
   { cmd: "step", ticks: 150 },
   { cmd: "grab", body: "ball" },
   { cmd: "join", player: "ann" },
+  { cmd: "add", name: "ann", shape: "capsule", character: true, pos: [4, 2] },
 ];
 
 function assertSucceeded({ status, stdout, stderr }) {

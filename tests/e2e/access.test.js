@@ -104,7 +104,7 @@ test("each role may run just its own commands, in a batch or out of one", async 
   const watching =
     "batch contacts expect get hello help ping query raycast snapshot stats subscribe unsubscribe use worlds";
   const playing =
-    "add blob cancel cloth emit explode force grab input join leave link move push release remove rope set waiting";
+    "add blob cancel cloth drive emit explode force grab input join leave link move push release remove rope set waiting";
   assert.deepEqual(await allowedTo(eye), watching.split(" "));
   assert.deepEqual(await allowedTo(ann), `${watching} ${playing}`.split(" ").sort());
   assert.deepEqual(await allowedTo(root), names.toSorted());

@@ -206,6 +206,7 @@ static void every_example_in_help_runs(void **state) {
         must(me, "{'cmd':'create','world':'moon','if_exists':'replace','history':1}");
         must(me, "{'cmd':'batch','commands':[{'cmd':'add','name':'ball'},{'cmd':'grab','body':'ball'}]}");
         must(me, "{'cmd':'join','player':'ann'}");
+        must(me, "{'cmd':'add','name':'ann','shape':'capsule','character':true}");
         if (creates) must(me, "{'cmd':'destroy'}");
         char *example = cJSON_PrintUnformatted(at(help, "example"));
         must(me, "%s", example);

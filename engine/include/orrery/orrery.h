@@ -62,6 +62,8 @@ extern "C" {
 #define ORR_RATIO_MIN 1e-6     ///< Of the size of a gear's or pulley's `ratio`.
 #define ORR_RATIO_MAX 1e6
 #define ORR_TRAVEL_MAX 1e12 ///< rad, of the `travel` that a hinge is given.
+#define ORR_SLOPE_MAX 1.5   ///< rad, of a character's `max_slope`.
+#define ORR_STEP_MAX 1e4    ///< m, of its `step`.
 #define ORR_RATE_MAX 1e4    ///< Ticks a second.
 #define ORR_PASSES_MAX 256  ///< Of `substeps` and `iterations`.
 
@@ -344,6 +346,18 @@ typedef enum orr_body_type {
     ORR_KINEMATIC, ///< Follows its vel and spin through everything.
 } orr_body_type;
 
+/// Makes a dynamic box or capsule a character. Up is against the gravity that the body feels, and right is a quarter
+/// turn clockwise from that. Each of the first four numbers is ORR_UNSET by default, and is read back as its meaning.
+typedef struct orr_character_def {
+    bool enabled;    ///< Default false. A character keeps its angle: see orr_upright_angle.
+    float max_slope; ///< The steepest ground that it stands on, 0 to 1.5 rad. Default 0.8.
+    float step;      ///< The highest step that it walks up, 0 to 10 km. Default 0.3.
+    float accel; ///< m/s2, 0 to 1e6, on the ground or with no gravity. It pushes with its mass times this. Default 60.
+    float air_accel; ///< The same in the air. Default 20.
+    float speed;     ///< This and `vel` are what orr_character_drive last gave it. Default 0.
+    orr_vec2 vel;
+} orr_character_def;
+
 /// All that a body is. Begin with orr_body_def_default(), or with orr_body_get to edit one.
 typedef struct orr_body_def {
     orr_shape shape;    ///< Default ORR_CIRCLE.
@@ -395,6 +409,7 @@ typedef struct orr_body_def {
     float inertia; ///< kg m2, about the centre of mass. Default 0: from the shapes and the mass.
     bool has_center_of_mass; ///< Whether `center_of_mass` holds. Default false: it follows from the shapes.
     orr_vec2 center_of_mass; ///< In the body's frame, within ORR_COORD_MAX. A particle has neither this nor `inertia`.
+    orr_character_def character;
 } orr_body_def;
 
 orr_body_def orr_body_def_default(void);
@@ -428,6 +443,38 @@ typedef struct orr_explosion {
 /// ORR_SPEED_MAX and ORR_SPIN_MAX. A blast inside a body pushes at its centre of mass, and a blast at that centre does
 /// not push. Sensors catch nothing. `pushed`, which may be NULL, gets the number of bodies that were pushed.
 orr_status orr_world_explode(orr_world *world, const orr_explosion *explosion, uint32_t *pushed);
+
+// ---- Characters
+
+/// The angle at which a box stands upright, or a capsule on end, against a gravity. With none, up is along y.
+float orr_upright_angle(orr_shape shape, orr_vec2 gravity);
+
+/// What a character is to do. A zeroed one asks for nothing.
+typedef struct orr_drive {
+    bool has_speed, has_vel; ///< Whether each is given. `speed` needs gravity on the body, and `vel` needs none.
+    float speed;  ///< m/s to the right, along the ground and relative to it, within 10 km/s. It is held until replaced.
+    orr_vec2 vel; ///< m/s, up to 10 km/s, and also held.
+    float jump;   ///< m/s upwards, 0 to 10 km/s; only on the ground, or within 0.1 s of walking off it.
+    bool drop;    ///< Falls through the one-way shape that it stands on, if any, and then does not jump.
+} orr_drive;
+
+typedef struct orr_drive_result {
+    bool changed; ///< If this is false the world is just as it was, and nothing has woken.
+    bool jumped;
+} orr_drive_result;
+
+/// Drives a character, and refuses any other body. `result` may be NULL.
+orr_status orr_character_drive(orr_world *world, orr_body_id id, const orr_drive *drive, orr_drive_result *result);
+
+/// What a character stood on when the last tick ended. It is all zeros for one that did not, or has jumped since.
+typedef struct orr_ground {
+    bool grounded;
+    orr_body_id body; ///< 0 for a wall.
+    orr_vec2 normal;  ///< Out of the ground. On the edge of a step it points up.
+} orr_ground;
+
+/// Reads a body's ground. One that is no character has none.
+orr_status orr_character_ground(const orr_world *world, orr_body_id id, orr_ground *ground);
 
 // ---- Links and grabs
 

@@ -4,25 +4,19 @@
 #include "broad_phase/broad_phase.h"
 #include "world/parallel_for.h"
 
-/// Returns the velocity that takes a kinematic body to its goal in the ticks that it has left, if no speed limit held.
-static orr_vec2 vel_to_goal(const orr_step *step, uint32_t slot) {
-    const orr_body_props *def = &step->world->state.props[slot];
-    return vec_of(
-        pos_scale(pos_sub(def->goal, step->world->state.pos[slot]), 1.0 / ((double)step->dt * def->goal_ticks)));
-}
-
 /// Predicts a body that the kernel leaves out: a kinematic one, or a shape that cannot turn.
 static void predict_general(orr_world *world, orr_step *step, uint32_t slot) {
     orr_velocity *velocity = &step->velocity[slot];
-    const bool dynamic = orr_is_dynamic(world, slot);
-    if (!dynamic && world->state.props[slot].goal_ticks > 0)
-        velocity->vel = vec_limit(vel_to_goal(step, slot), ORR_SPEED_MAX);
+    if (!orr_is_dynamic(world, slot)) velocity->vel = orr_starting_vel(world, slot, step->dt);
+    const orr_walker *walker = orr_walker_of(step, slot);
+    if (walker) velocity->vel = vec_add(velocity->vel, walker->carry);
     orr_aabb aabb = aabb_around(orr_centre_of(world, slot), orr_outer_radius(world, slot));
     if (velocity->spin == 0.0f) {
         const orr_shape_proxy proxy = orr_proxy_of(world, slot);
         aabb = orr_proxy_aabb(&proxy);
     }
-    const orr_vec2 vel = vec_add(velocity->vel, vec_scale(world->derived.acceleration[slot].accel, step->dt));
+    orr_vec2 vel = vec_add(velocity->vel, vec_scale(world->derived.acceleration[slot].accel, step->dt));
+    if (walker) vel = vec_add(vel, walker->gain);
     world->derived.prediction[slot].move = vec_scale(vec_limit(vel, ORR_SPEED_MAX), step->dt);
     world->derived.aabb[slot] =
         aabb_padded(aabb_swept(aabb_inflated(aabb, 0.01f), world->derived.prediction[slot].move));

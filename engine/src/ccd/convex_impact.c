@@ -172,6 +172,7 @@ static bool sweep_outlines(convex_sweep *path, uint32_t feature, float now, orr_
 }
 
 static bool sweep_feature(convex_sweep *path, uint32_t feature, float now, orr_toi_event *impact) {
+    if (orr_may_walk_into(path->step, path->a, path->b, feature)) return false;
     path->goes_deep = false;
     const bool hits = sweep_outlines(path, feature, now, impact);
     orr_toi_event of_core;
@@ -237,7 +238,7 @@ static void keep_earliest(void *context, uint32_t feature) {
 bool orr_convex_time_of_impact(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature, float now,
                                orr_toi_event *impact, uint32_t *sweeps) {
     earliest_impact self = {{step, a, b, limits_of(step->world, a, b), false,
-                             !orr_in_crowd(step, a, b) && !orr_is_pressed(step, a, b), false},
+                             !orr_in_crowd(step, a, b) && !orr_solver_takes_impacts(step, a, b), false},
                             now,
                             {.time = INFINITY},
                             0};

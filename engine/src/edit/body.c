@@ -24,6 +24,7 @@ static orr_status accept_def(orr_world *world, const orr_body_def *def, const or
         return orr_refuse(world, "density", "must give a mass from 1e-6 to 1e9 kg at this size");
     }
     clean->mass = clampf(mass, ORR_MASS_MIN, ORR_MASS_MAX);
+    if (clean->character.enabled && !ORR_FITS_ANOTHER(&world->memory, world->state.characters)) return ORR_NEEDS_ROOM;
     return orr_block_fits(&world->memory, &world->memory.geometry, source->bytes) ? ORR_OK : ORR_NEEDS_ROOM;
 }
 
@@ -31,9 +32,10 @@ static void write_def(orr_world *world, uint32_t slot, const orr_body_def *def) 
     const orr_geometry *geometry = world->state.geometry[slot];
     world->state.props[slot] = orr_props_from_def(def);
     world->state.props[slot].point_count = geometry->compound ? 0 : geometry->shapes->point_count;
+    orr_write_character(world, slot, &def->character);
 
     const bool dynamic = def->type == ORR_DYNAMIC;
-    const bool turns = !dynamic || (def->shape != ORR_PARTICLE && !def->fixed_rotation);
+    const bool turns = !dynamic || (def->shape != ORR_PARTICLE && !def->fixed_rotation && !def->character.enabled);
     world->state.motion[slot] = (orr_motion){.angle = orr_wrap_angle((double)def->angle)};
     const orr_shape_proxy proxy = {geometry, geometry == &orr_point_geometry ? def->radius : 0.0f,
                                    pos_add(def->pos, (orr_pos){0}),
@@ -76,11 +78,12 @@ orr_status orr_body_get(const orr_world *world, orr_body_id id, orr_body_def *de
     def->vel = world->state.motion[slot].vel;
     def->spin = world->state.motion[slot].spin;
     def->angle = world->state.motion[slot].angle;
+    def->character = orr_character_def_of(orr_character_of(world, slot));
     if (asleep) *asleep = orr_is_asleep(world, slot);
     return ORR_OK;
 }
 
-/// The properties of a body that its stored impulses and the awake set depend on.
+/// The properties of a body that its stored impulses, its footing and the awake set depend on.
 typedef struct body_signature {
     uint32_t flags;
     bool awake;
@@ -88,14 +91,15 @@ typedef struct body_signature {
     orr_material material;
     orr_pos pos;
     float angle, gravity_scale;
+    orr_vec2 vel;
 } body_signature;
 
 static body_signature signature_of(const orr_world *world, uint32_t slot) {
     const uint32_t transient = BODY_RESTITUTION | BODY_LIVELY | BODY_EDITED | BODY_CAPPED;
     return (body_signature){
-        world->state.flags[slot] & ~transient, orr_is_awake(world, slot), world->derived.solver_mass[slot],
-        world->derived.material[slot],         world->state.pos[slot],    world->state.motion[slot].angle,
-        world->state.props[slot].gravity_scale};
+        world->state.flags[slot] & ~transient,  orr_is_awake(world, slot),    world->derived.solver_mass[slot],
+        world->derived.material[slot],          world->state.pos[slot],       world->state.motion[slot].angle,
+        world->state.props[slot].gravity_scale, world->state.motion[slot].vel};
 }
 
 static void note_edit(orr_world *world, uint32_t slot, const body_signature *before, bool reshaped) {
@@ -108,6 +112,12 @@ static void note_edit(orr_world *world, uint32_t slot, const body_signature *bef
     if (remade) orr_note_body_changed(world, slot);
     if (!now.awake || !before->awake) world->awake_set.stale = true;
     if (!orr_same_quads(&now.material, &before->material)) world->awake_set.uniform_circles = false;
+    orr_character *character = orr_character_of(world, slot);
+    if (character && (moved || (now.gravity_scale > 0.0f) != (before->gravity_scale > 0.0f))) {
+        orr_leave_ground(character);
+        character->ground_vel = (orr_vec2){0};
+    }
+    orr_note_kick(world, slot, before->vel);
     if (remade || moved || now.gravity_scale != before->gravity_scale) {
         world->state.flags[slot] = (world->state.flags[slot] | BODY_EDITED) & ~(uint32_t)BODY_DEPENETRATING;
         world->awake_set.any_edited = true;
@@ -155,6 +165,7 @@ void orr_drop_body(orr_world *world, uint32_t slot) {
     orr_prepare_body_edit(world, slot);
     FOR_LINKS_OF(link, slot) orr_drop_link(world, link);
     orr_drop_grabs(world, slot);
+    orr_erase_character(world, world->state.id[slot]);
     world->state.counts.awake -= orr_is_awake(world, slot);
     world->state.counts.bodies--;
     world->state.timing.needs_step = true;
@@ -193,7 +204,9 @@ orr_status orr_body_push(orr_world *world, orr_body_id id, orr_vec2 impulse, con
     }
     if (!orr_journal_fits(world, 1)) return ORR_NEEDS_ROOM;
     orr_prepare_body_edit(world, slot);
+    const orr_vec2 before = world->state.motion[slot].vel;
     world->state.motion[slot] = motion;
+    orr_note_kick(world, slot, before);
     return orr_end_change(world);
 }
 

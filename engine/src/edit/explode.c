@@ -135,7 +135,9 @@ static bool push_body(orr_world *world, uint32_t slot, const orr_explosion *expl
     const double lever = pos_cross(pos_sub(point, orr_mass_data_of(world, slot)->centre), away);
     const orr_pos kick = pos_scale(pos_rotate(away, body.proxy.rot), impulse / (double)solver_mass->mass);
     orr_motion *motion = &world->state.motion[slot];
-    motion->vel = vec_add(vec_limit(vec_of(pos_add(pos_of(motion->vel), kick)), ORR_SPEED_MAX), (orr_vec2){0});
+    const orr_vec2 before = motion->vel;
+    motion->vel = vec_add(vec_limit(vec_of(pos_add(pos_of(before), kick)), ORR_SPEED_MAX), (orr_vec2){0});
+    orr_note_kick(world, slot, before);
     if (!(world->state.flags[slot] & BODY_NON_CIRCULAR)) return true;
     const double spin = (double)motion->spin + impulse * lever * (double)solver_mass->inv_inertia;
     motion->spin = (float)clampd(spin, (double)-ORR_SPIN_MAX, (double)ORR_SPIN_MAX) + 0.0f;

@@ -1,6 +1,7 @@
 // Groups of edits that can be taken back. world/undo_journal.c records them.
 #include "world/attachments.h"
 #include "world/body.h"
+#include "world/character.h"
 #include "world/geometry_store.h"
 #include "world/input_checks.h"
 
@@ -61,6 +62,11 @@ static void undo_entry(orr_world *world, const orr_undo *entry) {
     world->state.pos[index] = entry->pos;
     world->state.motion[index] = entry->motion;
     world->state.sleep[index] = entry->sleep;
+    if (entry->flags & BODY_CHARACTER) {
+        orr_put_character(world, &entry->character);
+    } else {
+        orr_erase_character(world, world->state.id[index]);
+    }
     orr_update_derived(world, index);
 }
 
@@ -86,6 +92,7 @@ orr_status orr_world_undo(orr_world *world) {
     orr_detach_grabs(world, journal->grab_count);
     while (world->state.slot_count > journal->slot_count) {
         orr_bvh_pop(&world->bvh, --world->state.slot_count);
+        orr_erase_character(world, world->state.id[world->state.slot_count]);
         orr_release_geometry(world, world->state.geometry[world->state.slot_count]);
     }
     world->state.links.count = journal->link_count;

@@ -83,7 +83,7 @@ static void collide_feature(orr_step *step, orr_batches *batches, uint32_t a, ui
         return;
     }
     const uint32_t either = world->state.flags[a] | world->state.flags[b];
-    if (batches && !(either & (BODY_NON_DYNAMIC | BODY_ONE_WAY_OR_CONVEYOR))) {
+    if (batches && !(either & (BODY_NON_DYNAMIC | BODY_ONE_WAY_OR_CONVEYOR | BODY_CHARACTER))) {
         const orr_piece_indices pieces = orr_pieces_in(world, a, b, feature);
         const orr_hull hulls[] = {hull_of(world, a, pieces.a), hull_of(world, b, pieces.b)};
         if (hulls[0].corners > 0 && hulls[1].corners > 0) {

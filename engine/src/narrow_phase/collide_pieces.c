@@ -1,5 +1,5 @@
-// The routine for the pairs of pieces that the kernel cannot take: those that are large, have many corners, are one-way
-// or are not dynamic.
+// The routine for the pairs of pieces that the kernel cannot take: those that are large, have many corners, are
+// one-way, are not dynamic or are of a character.
 #define ORR_WIDE_DOUBLE
 #include "kernel/speculation.h"
 #include "narrow_phase/collide.h"
@@ -86,10 +86,14 @@ void orr_collide_pieces(const orr_step *step, orr_piece_pair *pair, float durati
         manifold.overlaps &= is_real;
         found = speculate(&manifold, &a, &b, move, rolling_radius);
     }
+    const uint32_t either = step->world->state.flags[pair->a] | step->world->state.flags[pair->b];
+    if ((either & BODY_CHARACTER) && orr_adapt_to_character(&placed, &manifold)) {
+        skims = false;
+        found = speculate(&manifold, &a, &b, move, rolling_radius);
+    }
     const double slide =
         fabs(pos_cross(manifold.normal, move)) + fabs(a.turn - b.turn) * mind(a.piece_radius, b.piece_radius);
-    const bool stays_crowded =
-        (step->world->state.flags[pair->a] | step->world->state.flags[pair->b]) & BODY_IN_LARGE_ASSEMBLY;
+    const bool stays_crowded = either & BODY_IN_LARGE_ASSEMBLY;
     if (skims && !stays_crowded && slide > (double)ORR_SLOP) found.ends.x = found.ends.y = (double)ORR_IDLE_SEPARATION;
     pair->axis = quad_of(found.axis);
     pair->arms = quad_of(found.arms);

@@ -17,5 +17,6 @@ orr_material orr_mix_materials(const orr_world *world, uint32_t a, uint32_t b, u
     }
     const wide_record mixed =
         mix_materials(record_of(of_a), record_of(of_b), !orr_is_dynamic(world, a), !orr_is_dynamic(world, b));
-    return (orr_material){mixed.x, mixed.y, mixed.z, mixed.w};
+    const bool has_character = (world->state.flags[a] | world->state.flags[b]) & BODY_CHARACTER;
+    return (orr_material){mixed.x, has_character ? 0.0f : mixed.y, mixed.z, mixed.w};
 }

@@ -156,6 +156,8 @@ static bool side_lets_through(const orr_placed_pair *pair, int side, orr_pos poi
     const orr_world *world = pair->instant.world;
     const orr_pos given = pos_of(orr_one_way_of(world, pair->slot[side], pair->shape[side]));
     if (given.x == 0.0 && given.y == 0.0) return false;
+    const orr_character *character = orr_character_of(world, pair->slot[!side]);
+    if (character && character->drop_time > 0.0f) return true;
     const bool keeps_rot = world->state.flags[pair->slot[side]] & BODY_NON_CIRCULAR;
     const orr_rot rot = keeps_rot
                             ? pair->proxy[side].rot

@@ -93,4 +93,13 @@ static inline bool orr_may_be_one_way(const orr_world *world, uint32_t a, uint32
 /// Returns whether a one-way piece lets the other through.  It reads the normal and the points of the manifold.
 bool orr_lets_through(const orr_placed_pair *pair, const orr_manifold *manifold);
 
+// ---- Characters. See character_contacts.c.
+
+/// Changes the manifold of a character as its footing and its treads require. The instant must be in a step.
+/// @return Whether it did.
+bool orr_adapt_to_character(const orr_placed_pair *pair, orr_manifold *manifold);
+
+/// Returns whether one of two pieces is a character that may walk into the other in this tick, to be lifted out of it.
+bool orr_may_walk_into(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature);
+
 #endif

@@ -19,7 +19,7 @@ static void clear_world(orr_restorer *self, uint32_t bodies) {
                          memcpy(world->scratch.longs2, state->geometry, state->slot_count * sizeof *state->geometry),
                          .count = state->slot_count};
 
-    state->slot_count = state->links.count = state->grabs.count = 0;
+    state->slot_count = state->links.count = state->grabs.count = state->characters.count = 0;
     state->contacts.count = state->sleeping_contacts.count = state->overlaps.count = 0;
     state->counts = (orr_state_counts){0};
     world->attachments.links = world->attachments.grabs = 0;
@@ -70,6 +70,10 @@ static orr_status apply_body(orr_restorer *self, const body_record *record, cons
     state->props[slot] = orr_props_from_def(&self->def);
     state->geometry[slot] = take_geometry(self, slot, record->id);
     state->flags[slot] = (asleep ? ORR_BODY_ASLEEP : 0) | (depenetrating ? BODY_DEPENETRATING : 0);
+    if (self->character.id != 0) {
+        state->flags[slot] |= BODY_CHARACTER;
+        orr_put_character(world, &self->character);
+    }
     state->pos[slot] = record->pos;
     state->motion[slot] = (orr_motion){record->vel, record->spin, record->angle};
     state->sleep[slot] = (orr_sleep_state){sleep->sleep_time, sleep->speedup_time, sleep->next};

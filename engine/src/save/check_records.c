@@ -4,6 +4,7 @@
 #include "geometry/walls.h"
 #include "joints/travel.h"
 #include "save/from_records.h"
+#include "world/character.h"
 #include "world/geometry_store.h"
 #include "world/input_checks.h"
 
@@ -48,6 +49,7 @@ static orr_status check_begin(orr_restorer *self, const world_record *record, or
     const uint64_t contacts = counts.contacts > 0 ? (uint64_t)counts.contacts + 1 : 0; // A tick adds a sentinel.
     if (!(ORR_FITS(memory, state->links, counts.links) & ORR_FITS(memory, state->grabs, counts.grabs) &
           ORR_FITS(memory, state->contacts, contacts) & ORR_FITS(memory, state->overlaps, counts.overlaps) &
+          ORR_FITS(memory, state->characters, counts.characters) &
           (unsigned)orr_fits_slots(world, counts.bodies + 1))) {
         return ORR_NEEDS_ROOM;
     }
@@ -75,6 +77,17 @@ static orr_status check_geometry(orr_restorer *self, orr_body_id id) {
     return orr_request_spare(self->world, index, most, source.bytes) ? ORR_OK : ORR_NEEDS_ROOM;
 }
 
+static orr_status check_character(orr_restorer *self) {
+    const orr_character *character = &self->character;
+    orr_character_def def = orr_character_def_of(character);
+    REQUIRE(orr_check_character(self->world, &self->def, &def) == ORR_OK && self->def.spin == 0.0f);
+    REQUIRE(character->footing <= ORR_ON_ONE_WAY && character->ground != character->id);
+    REQUIRE(vec_length(character->ground_normal) <= HEADING_MAX);
+    REQUIRE(orr_vel_in_range(character->ground_vel) && is_timer(character->coyote_time) &&
+            is_timer(character->drop_time));
+    return ORR_OK;
+}
+
 static orr_status check_body(orr_restorer *self, const body_record *record, const sleep_record *sleep,
                              bool depenetrating) {
     (void)depenetrating;
@@ -86,6 +99,7 @@ static orr_status check_body(orr_restorer *self, const body_record *record, cons
     def->spin = record->spin;
     def->angle = record->angle;
     REQUIRE(orr_check_motion(self->world, def) == ORR_OK);
+    if (self->character.id != 0) ORR_TRY(check_character(self));
     const bool asleep = sleep->next != 0;
     const bool stationary = vec_is_zero(def->vel) && def->spin == 0.0f;
     REQUIRE(is_timer(sleep->sleep_time) && is_timer(sleep->speedup_time));

@@ -41,6 +41,12 @@ const orr_geometry *orr_find_old_geometry(orr_restorer *self, orr_body_id id) {
     return old->next < old->count && old->id[old->next] == id ? old->geometry[old->next] : &orr_point_geometry;
 }
 
+orr_character orr_character_from_record(const character_record *record) {
+    orr_character def;
+    RECORDED_CHARACTER_PROPERTIES(RECORD_TO_DEF)
+    return def;
+}
+
 orr_settings orr_settings_from_record(const world_record *record) {
     return (orr_settings){
         .gravity = record->gravity,

@@ -16,7 +16,7 @@
 /// How many records of each kind are to follow. They decide what is allocated, so the reader must have seen that its
 /// bytes can hold them.
 typedef struct orr_record_counts {
-    uint32_t bodies, links, grabs, contacts, overlaps;
+    uint32_t bodies, links, grabs, contacts, overlaps, characters;
 } orr_record_counts;
 
 /// The bodies that the world had before, in id order. A restored body keeps its old geometry if that is still right.
@@ -32,6 +32,7 @@ typedef struct orr_restorer {
     bool same_physics; ///< If this is false, the solver's records mean nothing here.
     bool is_new_world; ///< Whether the world was created for this state, and so may reserve memory for it.
     orr_body_def def;  ///< The properties of the current run of bodies. Its points and shapes are in scratch memory.
+    orr_character character; ///< That of the current body. Its id is 0 if the body is no character.
     orr_old_bodies old;
     bool run_has_geometry; ///< Whether the run's first body has been read. The others share its geometry.
     uint32_t spares_used;  ///< How many bodies so far have a spare block.
@@ -80,6 +81,7 @@ static inline bool orr_can_make_run(const orr_restorer *self) {
 /// Returns the geometry that the body with this id had before, or orr_point_geometry. Ids must rise from call to call.
 const orr_geometry *orr_find_old_geometry(orr_restorer *self, orr_body_id id);
 
+orr_character orr_character_from_record(const character_record *record);
 orr_settings orr_settings_from_record(const world_record *record);
 orr_link_def orr_link_def_from_record(const orr_link_records *records, orr_body_id a, orr_body_id b);
 

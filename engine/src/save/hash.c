@@ -60,5 +60,6 @@ __attribute__((flatten)) uint64_t orr_world_hash(const orr_world *world) {
     mix_contacts(&stream, world, &ranks);
     orr_transfer_overlaps(&stream, world, &ranks);
     orr_transfer_sensor_shapes(&stream, world);
+    orr_transfer_characters(&stream, world);
     return orr_hash_mix(stream.hash, stream.used);
 }

@@ -18,13 +18,19 @@ static bool same_bytes(const void *one, const void *other, size_t size) {
     return size == 0 || memcmp(one, other, size) == 0;
 }
 
+static bool same_character(const orr_character *one, const orr_character *other) {
+    if (!one || !other) return one == other;
+    return same_bytes(one, other, offsetof(orr_character, footing));
+}
+
 static bool same_body(const orr_world *world, uint32_t slot, const orr_world *from, uint32_t old) {
     const body_record records[] = {orr_body_record(world, slot), orr_body_record(from, old)};
     orr_body_def def = orr_def_from_props(from->state.props[old]);
     orr_read_geometry(from->state.geometry[old], &def);
     return same_bytes(&records[0], &records[1], sizeof *records) &&
            same_bytes(&world->state.props[slot], &from->state.props[old], sizeof(orr_body_props)) &&
-           orr_geometry_matches(world->state.geometry[slot], &def);
+           orr_geometry_matches(world->state.geometry[slot], &def) &&
+           same_character(orr_character_of(world, slot), orr_character_of(from, old));
 }
 
 static bool same_settings(const orr_world *world, const orr_world *from) {
@@ -215,6 +221,8 @@ orr_status orr_world_inherit(orr_world *world, const orr_world *from) {
     for (uint32_t slot = 1; slot < world->state.slot_count; slot++) {
         const uint32_t old = heir_of(from, world, slot);
         unchanged[slot] = old != 0 && same_body(world, slot, from, old);
+        orr_character *character = unchanged[slot] ? orr_character_of(world, slot) : NULL;
+        if (character) *character = *orr_character_of(from, old);
     }
     const inheritance self = {world, from, unchanged};
     inherit_touches(&self);

@@ -94,6 +94,21 @@
     X(float, ratio) \
     X(uint32_t, sprung) \
     X(uint32_t, along_axis)
+
+#define RECORDED_CHARACTER_PROPERTIES(X) \
+    X(orr_body_id, id) \
+    X(orr_body_id, ground) \
+    X(orr_vec2, vel) \
+    X(orr_vec2, ground_normal) \
+    X(orr_vec2, ground_vel) \
+    X(float, max_slope) \
+    X(float, step) \
+    X(float, accel) \
+    X(float, air_accel) \
+    X(float, speed) \
+    X(float, coyote_time) \
+    X(float, drop_time) \
+    X(uint32_t, footing)
 // clang-format on
 
 // These macros take such a list, to declare each field or to copy it between `record` and `def`.
@@ -147,6 +162,11 @@ typedef struct shapes_record {
 typedef struct shape_record {
     RECORDED_SHAPE_PROPERTIES(RECORD_FIELD)
 } shape_record;
+
+/// More of a body that is a character. It names its ground by id, since that may have been removed.
+typedef struct character_record {
+    RECORDED_CHARACTER_PROPERTIES(RECORD_FIELD)
+} character_record;
 
 typedef struct sleep_record {
     float sleep_time, speedup_time;
@@ -241,7 +261,7 @@ typedef struct v1_contact {
 _Static_assert(sizeof(v1_header) == 176 && sizeof(v1_body) == 56 && sizeof(properties_record) == 120 &&
                    sizeof(v1_link) == 144 && sizeof(grab_record) == 48 && sizeof(v1_contact) == 28 &&
                    sizeof(joint_record) == 104 && sizeof(turns_record) == 20 && sizeof(shapes_record) == 36 &&
-                   sizeof(shape_record) == 88,
+                   sizeof(shape_record) == 88 && sizeof(character_record) == 72,
                "a record has changed");
 
 #endif

@@ -44,6 +44,14 @@ static uint32_t next_rank(orr_stream *section) {
     return rank;
 }
 
+/// Returns the id that comes next in a section, or 0 at its end.
+static uint64_t next_id(orr_stream *section) {
+    uint64_t id = 0;
+    orr_stream ahead = *section;
+    ORR_READ(&ahead, id);
+    return id;
+}
+
 static orr_status read_bodies(orr_restorer *self, const orr_record_sink *sink, orr_stream *sections, uint32_t count) {
     material_record material = {0};
     ORR_READ(&sections[SECTION_MATERIAL], material);
@@ -65,17 +73,15 @@ static orr_status read_bodies(orr_restorer *self, const orr_record_sink *sink, o
         ORR_READ(&sections[SECTION_SLEEP], sleep);
         const bool is_listed = next_rank(depenetrating) == rank;
         if (is_listed) ORR_READ(depenetrating, rank);
+        self->character.id = 0;
+        if (next_id(&sections[SECTION_CHARACTERS]) == body.id) {
+            character_record character = {0};
+            ORR_READ(&sections[SECTION_CHARACTERS], character);
+            self->character = orr_character_from_record(&character);
+        }
         ORR_TRY(sink->body(self, &body, &sleep, is_listed));
     }
     return ORR_OK;
-}
-
-/// Returns the id that comes next in a section, or 0 at its end.
-static uint64_t next_id(orr_stream *section) {
-    uint64_t id = 0;
-    orr_stream ahead = *section;
-    ORR_READ(&ahead, id);
-    return id;
 }
 
 static orr_status read_links(orr_restorer *self, const orr_record_sink *sink, orr_stream *sections, uint32_t count) {
@@ -116,7 +122,8 @@ orr_status orr_read_sections(orr_restorer *self, const orr_record_sink *sink, or
                                       .links = count_in(&sections[SECTION_LINKS], sizeof(link_record)),
                                       .grabs = count_in(&sections[SECTION_GRABS], sizeof(grab_record)),
                                       .contacts = count_in(&sections[SECTION_TOUCHES], sizeof(touch_record)),
-                                      .overlaps = count_in(&sections[SECTION_OVERLAPS], sizeof(overlap_record))};
+                                      .overlaps = count_in(&sections[SECTION_OVERLAPS], sizeof(overlap_record)),
+                                      .characters = count_in(&sections[SECTION_CHARACTERS], sizeof(character_record))};
     world_record scalars = {0};
     ORR_READ(&sections[SECTION_WORLD], scalars);
     ORR_TRY(sink->begin(self, &scalars, counts));

@@ -110,6 +110,7 @@ __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *s
     sizes[SECTION_TOUCH_SHAPES] = has_compounds || has_touch_shapes(world) ? contacts * sizeof(touch_shapes_record) : 0;
     sizes[SECTION_SENSOR_SHAPES] = sensor_shapes.used;
     sizes[SECTION_IMPULSES] = contacts * sizeof(float);
+    sizes[SECTION_CHARACTERS] = state->characters.count * sizeof(character_record);
     sizes[SECTION_JOINTS] = sizes[SECTION_TURNS] = 0;
     for (const orr_link *link = state->links.at; link < state->links.at + state->links.count; link++) {
         if (link->gone) continue;
@@ -157,5 +158,6 @@ size_t orr_world_save(const orr_world *world, void *buffer, size_t size) {
     put_contacts(sections, world, &ranks);
     orr_transfer_overlaps(&sections[SECTION_OVERLAPS], world, &ranks);
     orr_transfer_sensor_shapes(&sections[SECTION_SENSOR_SHAPES], world);
+    orr_transfer_characters(&sections[SECTION_CHARACTERS], world);
     return needed;
 }

@@ -45,6 +45,7 @@ typedef enum section_kind {
     SECTION_IMPULSES,      ///< For each touch_record, a float: its normal impulse over the last tick. It is not hashed.
     SECTION_JOINTS,        ///< A joint_record for each link that needs one.
     SECTION_TURNS,         ///< A turns_record for each hinge that counts its turns.
+    SECTION_CHARACTERS,    ///< A character_record for each character.
     SECTION_KINDS
 } section_kind;
 
@@ -69,6 +70,7 @@ static const section_header section_headers[SECTION_KINDS] = {
     [SECTION_IMPULSES] = {.tag = {'I', 'M', 'P', 'L'}, .flags = SECTION_OF_SOLVER},
     [SECTION_JOINTS] = {.tag = {'J', 'O', 'I', 'N'}},
     [SECTION_TURNS] = {.tag = {'T', 'U', 'R', 'N'}},
+    [SECTION_CHARACTERS] = {.tag = {'C', 'H', 'A', 'R'}},
 };
 
 #endif

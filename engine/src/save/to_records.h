@@ -79,6 +79,16 @@ static inline void orr_transfer_properties(orr_stream *stream, const orr_world *
     }
 }
 
+static inline void orr_transfer_characters(orr_stream *stream, const orr_world *world) {
+    for (uint32_t i = 0; i < world->state.characters.count; i++) {
+        const orr_character *def = &world->state.characters.at[i];
+        character_record record;
+        _Static_assert(sizeof record == sizeof *def, "a new member of characters must be saved and hashed");
+        RECORDED_CHARACTER_PROPERTIES(RECORD_FROM_DEF)
+        ORR_TRANSFER(stream, record);
+    }
+}
+
 static inline link_record orr_link_record(const orr_link *link, const orr_link_memory *memory, const orr_ranks *ranks) {
     const orr_link_def *def = &link->def;
     link_record record = {.id = link->id,

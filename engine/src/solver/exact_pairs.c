@@ -170,7 +170,7 @@ static void leave_to_ccd(const orr_step *step, lane_view view, const orr_exact_c
     }
 }
 
-/// The solver bounces a pressed assembly, since only it knows the joints.
+/// The solver bounces the pairs whose impacts it takes.
 static void leave_to_solver(lane_view view, const orr_exact_contact *contact) {
     AT(restitution) = contact->restitution;
 }
@@ -202,7 +202,7 @@ void orr_update_exact_contacts(orr_step *step, orr_constraint_graph *graph) {
         const uint64_t bodies = pairs[contacts[first].piece_pair].pair;
         float load = 0.0f;
         while (end < count && pairs[contacts[end].piece_pair].pair == bodies) load += refresh(step, &contacts[end++]);
-        if (orr_is_pressed(step, (uint32_t)(bodies >> 32), (uint32_t)bodies)) {
+        if (orr_solver_takes_impacts(step, (uint32_t)(bodies >> 32), (uint32_t)bodies)) {
             for (uint32_t i = first; i < end; i++) leave_to_solver(view_of(step, &contacts[i]), &contacts[i]);
             continue;
         }

@@ -5,6 +5,7 @@
 // sleepers that it woke, and BODY_DEPENETRATING.
 #include <assert.h>
 
+#include "characters/characters.h"
 #include "events/events.h"
 #include "islands/islands.h"
 #include "narrow_phase/narrow_phase.h"
@@ -54,12 +55,15 @@ static orr_pass_result run_substep(orr_world *world, orr_step *step) {
     step->solver.is_first_substep = step->substep == 0;
     step->solver.is_last_substep = step->substep == world->state.settings.substeps - 1;
     const bool has_pressed_joints = world->link_cache->pressed.packs.count > 0;
+    const bool has_characters = step->walkers.count > 0;
     orr_update_circle_contacts(step, world->graph);
     orr_update_exact_contacts(step, world->graph);
     orr_foresee_bounces(step, world->graph);
+    if (has_characters) orr_measure_lag(step);
     orr_integrate_velocities(step);
     orr_damp_rings(step, world->link_cache);
     orr_run_packs(step, world->graph, ORR_WARM_START);
+    if (has_characters) orr_drive_characters(step);
     orr_solve_springs(step, world->link_cache);
     orr_solve_grabs(step);
     orr_solve_joints(step, world->link_cache);
@@ -92,8 +96,10 @@ static orr_pass_result run_substep(orr_world *world, orr_step *step) {
 
 static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_arena *arena) {
     orr_prepare_solver(step, world->graph);
+    RUN(orr_plan_characters(world, step));
     RUN(find_contacts(world, step));
     RUN(orr_pack_contacts(step, world->graph, arena));
+    orr_prepare_characters(step, world->graph);
     RUN(orr_choose_direct_groups(step, world->graph, world->direct));
     RUN(orr_list_exact_pairs(step, world->graph));
     orr_limit_depenetration(world, step, world->graph);
@@ -105,6 +111,7 @@ static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_are
     for (; step->substep < world->state.settings.substeps; step->substep++) RUN(run_substep(world, step));
     orr_finish_orbits(step);
     if (orr_has_overflowed(step)) return ORR_PASS_OVERFLOWED;
+    RUN(orr_settle_characters(world, step, world->graph));
 
     orr_run_packs(step, world->graph, ORR_STORE);
     orr_mark_impact_contacts(step, world->ccd);
@@ -130,6 +137,7 @@ static void commit_tick(orr_world *world, orr_step *step) {
     orr_commit_springs(world, world->link_cache);
     orr_commit_joints(world, step, world->link_cache);
     orr_update_sleep_timers(world, step);
+    orr_commit_characters(world, step);
     orr_commit_motion(world, step);
     orr_sleep_islands(world, step, world->graph);
     orr_commit_removals(world, step);

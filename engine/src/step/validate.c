@@ -44,6 +44,10 @@ static const char *validate_body(const orr_world *world, uint32_t slot) {
     EXPECT(mass->inv_mass == (dynamic ? 1.0f / props->mass : 0.0f) &&
                mass->radius == (orr_needs_geometry(&def) ? 0.0f : props->radius),
            "a body's solver mass is out of date");
+    const orr_character *character = orr_character_of(world, slot);
+    EXPECT(!character || (character < state->characters.at + state->characters.count &&
+                          character->id == state->id[slot] && dynamic && motion->spin == 0.0f),
+           "a character is not listed, is not dynamic or turns");
     return NULL;
 }
 
@@ -51,6 +55,7 @@ static const char *validate_bodies(orr_world *world) {
     const orr_state *state = &world->state;
     EXPECT(state->id[0] == 0 && (state->flags[0] & ORR_BODY_STATIC), "slot 0 is not the walls");
     orr_state_counts counts = {0};
+    uint32_t characters = 0;
     for (uint32_t slot = 1; slot < state->slot_count; slot++) {
         EXPECT(state->id[slot] > state->id[slot - 1] && state->id[slot] <= state->progress.last_body,
                "body ids are out of order");
@@ -61,11 +66,12 @@ static const char *validate_bodies(orr_world *world) {
         const char *problem = validate_body(world, slot);
         if (problem) return problem;
         counts.bodies++;
+        characters += (state->flags[slot] & BODY_CHARACTER) != 0;
         counts.awake += orr_is_awake(world, slot);
         counts.asleep += orr_is_asleep(world, slot);
     }
     EXPECT(counts.bodies == state->counts.bodies && counts.awake == state->counts.awake &&
-               counts.asleep == state->counts.asleep,
+               counts.asleep == state->counts.asleep && characters == state->characters.count,
            "the bodies are miscounted");
     return NULL;
 }

@@ -22,6 +22,7 @@ enum { LARGE_BYTES = 32768, CHEAP_BYTES = 8 };
 static const orr_array_row array_rows[] = {
     LASTING(world.state.links),
     LASTING(world.state.grabs),
+    LASTING(world.state.characters),
     LASTING_FOR_CONTACTS(world.state.contacts),
     LASTING(world.state.sleeping_contacts),
     LASTING(world.state.overlaps),
@@ -64,6 +65,7 @@ static const orr_array_row array_rows[] = {
     WORKING_FOR_CONTACTS(step.circle_tests),
     WORKING(step.tangled_pairs),
     WORKING(step.overlaps),
+    WORKING(step.walkers),
     WORKING_FOR_CONTACTS(graph.packs),
     WORKING_FOR_CONTACTS(graph.pack_constants),
     WORKING_FOR_CONTACTS(graph.ccd_candidates),

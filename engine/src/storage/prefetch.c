@@ -22,6 +22,7 @@ void orr_prefetch(const orr_world *world) {
     PREFETCH_COLUMNS(derived.acceleration, step->listed_slots);
     PREFETCH_ARRAY(pair_cache->pairs, world->pair_cache->pairs.count);
     PREFETCH_ARRAY(step->contacts, world->state.contacts.count);
+    PREFETCH_ARRAY(state.characters, world->state.characters.count);
     PREFETCH_ARRAY(state.contacts, world->state.contacts.count);
     PREFETCH_COLUMNS(derived.solver_mass, derived.acceleration);
 }

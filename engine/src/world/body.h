@@ -26,6 +26,14 @@ static inline bool orr_is_awake(const orr_world *world, uint32_t slot) {
     return !vec_is_zero(motion->vel) || motion->spin != 0.0f || world->state.props[slot].goal_ticks > 0;
 }
 
+/// Returns the velocity with which a body begins a tick of `dt`. A kinematic body's goal decides that.
+static inline orr_vec2 orr_starting_vel(const orr_world *world, uint32_t slot, float dt) {
+    const orr_body_props *def = &world->state.props[slot];
+    if (!(world->state.flags[slot] & ORR_BODY_KINEMATIC) || def->goal_ticks == 0) return world->state.motion[slot].vel;
+    const orr_pos way = pos_sub(def->goal, world->state.pos[slot]);
+    return vec_limit(vec_of(pos_scale(way, 1.0 / ((double)dt * def->goal_ticks))), ORR_SPEED_MAX);
+}
+
 static inline const orr_mass_data *orr_mass_data_of(const orr_world *world, uint32_t slot) {
     return world->state.flags[slot] & BODY_NON_CIRCULAR ? world->state.geometry[slot]->mass_data
                                                         : orr_point_geometry.mass_data;

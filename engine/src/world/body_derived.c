@@ -59,7 +59,8 @@ static void update_dynamics(orr_world *world, uint32_t slot, const orr_body_prop
         world->derived.acceleration[slot] = (orr_acceleration){.max_speed = ORR_SPEED_MAX};
         return;
     }
-    const bool turns = def->shape != ORR_PARTICLE && !def->fixed_rotation;
+    const bool turns =
+        def->shape != ORR_PARTICLE && !def->fixed_rotation && !(world->state.flags[slot] & BODY_CHARACTER);
     const float unit_inertia = circular ? radius * radius / 2 : orr_mass_data_of(world, slot)->unit_inertia;
     const float inertia = def->inertia > 0.0f ? def->inertia : def->mass * unit_inertia;
     const orr_solver_mass solver_mass = {1.0f / def->mass, turns ? 1.0f / inertia : 0.0f, radius, def->mass};
@@ -82,9 +83,11 @@ void orr_update_derived(orr_world *world, uint32_t slot) {
         return;
     }
     const orr_body_props *def = &world->state.props[slot];
-    const uint32_t kept = world->state.flags[slot] &
-                          (ORR_BODY_ASLEEP | BODY_LINKED | BODY_IN_LARGE_ASSEMBLY | BODY_EDITED | BODY_DEPENETRATING);
+    const uint32_t kept = world->state.flags[slot] & (ORR_BODY_ASLEEP | BODY_LINKED | BODY_IN_LARGE_ASSEMBLY |
+                                                      BODY_EDITED | BODY_DEPENETRATING | BODY_CHARACTER);
     world->state.flags[slot] = kept | flags_of(def, world->state.geometry[slot], world->state.settings.air_drag);
+    // The kernel knows nothing of steps and slopes, so it is not offered a character.
+    if (kept & BODY_CHARACTER) world->state.flags[slot] &= ~(uint32_t)(BODY_FEW_HULLS | BODY_HULL_CORNERS);
     world->derived.fat_aabb[slot] = ORR_AABB_EMPTY;
     world->derived.outer_radius[slot] = def->radius;
     world->derived.pose[slot] = (orr_pose){.rot = {1.0f, 0.0f}};

@@ -59,6 +59,15 @@ static const range body_ranges[] = {
     {0},
 };
 
+static const range character_ranges[] = {
+    REQUIRED(orr_character_def, max_slope, "max_slope", 0, ORR_SLOPE_MAX, "must be from 0 to 1.5 radians"),
+    REQUIRED(orr_character_def, step, "step", 0, ORR_STEP_MAX, "must be from 0 to 10 km"),
+    REQUIRED(orr_character_def, accel, "accel", 0, ORR_ACCEL_MAX, "must be from 0 to 1e6 m/s2"),
+    REQUIRED(orr_character_def, air_accel, "air_accel", 0, ORR_ACCEL_MAX, "must be from 0 to 1e6 m/s2"),
+    WITHIN(orr_character_def, speed, "speed", ORR_SPEED_MAX, "must be within 10 km/s"),
+    {0},
+};
+
 static const range link_ranges[] = {
     OPTIONAL(orr_link_def, length, 0, ORR_REACH_MAX, "must be from 0 to 300 km"),
     REQUIRED(orr_link_def, compliance, "compliance", 0, ORR_COMPLIANCE_MAX, "must be from 0 to 1e6 m/N"),
@@ -294,6 +303,24 @@ static orr_status check_mass(orr_world *world, const orr_body_def *def) {
     return ORR_OK;
 }
 
+orr_status orr_check_character(orr_world *world, const orr_body_def *def, orr_character_def *clean) {
+    if (def->type != ORR_DYNAMIC) return orr_refuse(world, "character", "is only for a dynamic body");
+    if (def->shape != ORR_BOX && def->shape != ORR_CAPSULE)
+        return orr_refuse(world, "character", "is only for a body whose one shape is a box or a capsule");
+    ORR_TRY(check_ranges(world, clean, character_ranges));
+    clear_negative_zeros(clean, character_ranges);
+    clean->vel = vec_add(clean->vel, (orr_vec2){0});
+    return orr_check_vel(world, "vel", clean->vel);
+}
+
+static orr_character_def with_defaults(orr_character_def def) {
+    if (def.max_slope == ORR_UNSET) def.max_slope = 0.8f;
+    if (def.step == ORR_UNSET) def.step = 0.3f;
+    if (def.accel == ORR_UNSET) def.accel = 60.0f;
+    if (def.air_accel == ORR_UNSET) def.air_accel = 20.0f;
+    return def;
+}
+
 orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_def *clean) {
     if (!def) return orr_refuse(world, "def", "must not be NULL");
     ORR_TRY(check_shape(world, def));
@@ -313,7 +340,9 @@ orr_status orr_check_body(orr_world *world, const orr_body_def *def, orr_body_de
     clean->loop = def->shape == ORR_CHAIN && def->loop;
     clean->goal = travels ? pos_add(def->goal, (orr_pos){0}) : (orr_pos){0};
     clean->goal_ticks = travels ? def->goal_ticks : 0;
-    return ORR_OK;
+    if (!def->character.enabled) return ORR_OK;
+    clean->character = with_defaults(def->character);
+    return orr_check_character(world, def, &clean->character);
 }
 
 static orr_status check_joint(orr_world *world, const orr_link_def *def) {

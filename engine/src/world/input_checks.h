@@ -34,4 +34,7 @@ orr_link_def orr_tidy_link(const orr_link_def *def);
         if (tried != ORR_OK) return tried;                                                                             \
     } while (0)
 
+/// Checks that a body can be a character with these numbers, none of which is ORR_UNSET, and tidies them.
+orr_status orr_check_character(orr_world *world, const orr_body_def *def, orr_character_def *clean);
+
 #endif

@@ -17,7 +17,8 @@ orr_body_def orr_body_def_default(void) {
                           .drag = ORR_UNSET,
                           .spin_drag = ORR_UNSET,
                           .category = 1,
-                          .mask = UINT32_MAX};
+                          .mask = UINT32_MAX,
+                          .character = orr_character_def_of(NULL)};
 }
 
 uint32_t orr_slot_of(const orr_world *world, orr_body_id id) {

@@ -50,6 +50,8 @@ enum {
                      BODY_FILTERED | BODY_ONE_WAY_OR_CONVEYOR | BODY_LINKED,
 };
 
+#define BODY_CHARACTER 0x80000000u ///< It has an orr_character. An enum cannot hold this bit.
+
 #define ORR_TIME_MAX 1e18      ///< s.
 #define ORR_TIME_TO_SLEEP 1.0f ///< s for which a body must be slow before it may sleep.
 
@@ -97,6 +99,22 @@ typedef struct orr_grab {
     uint32_t older; ///< This cache holds the next grab in the list of its body. See attachments.h.
     bool gone;      ///< Whether the grab is removed, and waits for compaction.
 } orr_grab;
+
+typedef enum orr_footing { ORR_AIRBORNE, ORR_ON_SOLID, ORR_ON_ONE_WAY } orr_footing;
+
+/// What a character has besides its body. The struct has no padding, so that two can be compared as bytes.
+typedef struct orr_character {
+    orr_body_id id;
+    float max_slope, step, accel, air_accel, speed;
+    orr_vec2 vel;
+
+    uint32_t footing; ///< An orr_footing. The next two are zeros in the air.
+    orr_body_id ground;
+    orr_vec2 ground_normal;
+    orr_vec2 ground_vel; ///< That of the surface under its feet. In the air it is still that of the last one.
+    float coyote_time;   ///< s for which it can still jump, having walked off the ground.
+    float drop_time;     ///< s for which one-way shapes still let it through.
+} orr_character;
 
 /// What a world remembers of time, besides its orr_progress.
 typedef struct orr_timing {
@@ -146,6 +164,7 @@ typedef struct orr_state {
 
     ORR_ARRAY(orr_link) links; ///< Links and grabs are in id order.
     ORR_ARRAY(orr_grab) grabs;
+    ORR_ARRAY(orr_character) characters; ///< One for each body with BODY_CHARACTER, in id order.
     /// The points that touched when the last tick ended, with their impulses. Both lists are in order of pair and
     /// feature. The contacts of sleepers are kept apart, so that a tick never reads them.
     orr_contacts contacts, sleeping_contacts;

@@ -5,7 +5,9 @@
 #ifndef ORRERY_WORLD_STEP_CONTEXT_H
 #define ORRERY_WORLD_STEP_CONTEXT_H
 
+#include "core/sort.h"
 #include "world/body.h"
+#include "world/character.h"
 
 enum { ORR_PARTS_MAX = 32 }; ///< The most parts that a parallel loop is cut into.
 
@@ -59,6 +61,7 @@ struct orr_step {
     orr_indices piece_pair_of;                ///< The index in `piece_pairs` of each contact that is not circle-circle.
     ORR_ARRAY(orr_circle_tests) circle_tests; ///< One for each eight pairs in the pair cache.
     orr_keys tangled_pairs;                   ///< The pairs of which orr_are_tangled holds, in order.
+    ORR_ARRAY(orr_walker) walkers;            ///< The awake characters, in order of slot.
     orr_keys overlaps;                        ///< The sensor overlaps that the commit makes the world's.
     uint32_t first_removal;                   ///< The index of the first event that the commit must act on.
     uint32_t paired_flags;                    ///< The flags of all the bodies in piece pairs, together.
@@ -86,8 +89,18 @@ static inline bool orr_may_be_lively(const orr_step *step, uint32_t a, uint32_t 
            !((step->crowded[a] | step->crowded[b]) & ORR_TANGLED);
 }
 
-static inline bool orr_is_pressed(const orr_step *step, uint32_t a, uint32_t b) {
-    return step->pressed[a] | step->pressed[b];
+/// Returns whether the solver takes a pair's impacts, which leaves CCD only to keep the two from passing through each
+/// other. Only the solver knows the joints of a pressed assembly, and how a character's contacts were changed.
+static inline bool orr_solver_takes_impacts(const orr_step *step, uint32_t a, uint32_t b) {
+    const uint32_t *flags = step->world->state.flags;
+    return step->pressed[a] || step->pressed[b] || ((flags[a] | flags[b]) & BODY_CHARACTER);
+}
+
+/// Returns the walker of a body, or NULL unless it is a character that was awake when the attempt began.
+static inline orr_walker *orr_walker_of(const orr_step *step, uint32_t slot) {
+    if (!(step->world->state.flags[slot] & BODY_CHARACTER)) return NULL;
+    const uint32_t index = orr_search_ids(step->walkers.at, sizeof(orr_walker), step->walkers.count, slot);
+    return index < step->walkers.count && step->walkers.at[index].slot == slot ? &step->walkers.at[index] : NULL;
 }
 
 #endif

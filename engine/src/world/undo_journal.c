@@ -1,6 +1,7 @@
 // Copies what an edit is about to change in place. What an edit appends is undone by restoring a count.
 #include <assert.h>
 
+#include "world/character.h"
 #include "world/geometry_store.h"
 #include "world/world.h"
 
@@ -16,6 +17,7 @@ static void record(orr_world *world, const orr_undo *entry) {
 
 void orr_journal_body(orr_world *world, uint32_t slot) {
     if (!world->journal.open) return;
+    const orr_character *character = orr_character_of(world, slot);
     record(world, &(orr_undo){.kind = UNDO_BODY,
                               .index = slot,
                               .props = world->state.props[slot],
@@ -23,7 +25,8 @@ void orr_journal_body(orr_world *world, uint32_t slot) {
                               .flags = world->state.flags[slot],
                               .pos = world->state.pos[slot],
                               .motion = world->state.motion[slot],
-                              .sleep = world->state.sleep[slot]});
+                              .sleep = world->state.sleep[slot],
+                              .character = character ? *character : (orr_character){0}});
 }
 
 void orr_journal_link(orr_world *world, const orr_link *link) {

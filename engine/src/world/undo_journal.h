@@ -17,6 +17,7 @@ typedef struct orr_undo {
             orr_pos pos;
             orr_motion motion;
             orr_sleep_state sleep;
+            orr_character character; ///< It is valid if `flags` has BODY_CHARACTER.
             bool geometry_replaced;
         };
         orr_link link;

@@ -82,6 +82,14 @@ static bool derive_body(sim_body_spec *spec, sim_values values, float mass_befor
                 sim_shape_names[shape]);
 }
 
+// A body that becomes a character stands up, unless it is given an angle.
+static void derive_upright(const sim_world *world, orr_body_def *def, sim_values values) {
+    if (!def->character.enabled || GIVEN(values, ((const sim_body_spec *)values.data)->def.angle)) return;
+    const orr_vec2 gravity = orr_world_settings(world->state.engine).gravity;
+    const float sign = def->gravity_scale < 0 ? -1.0f : 1.0f;
+    def->angle = orr_upright_angle(def->shape, (orr_vec2){sign * gravity.x, sign * gravity.y});
+}
+
 // Ties a temporary body to the actor's connection, or frees one that is temporary no longer.
 bool sim_derive_owner(const sim_world *world, bool temporary, sim_metadata *metadata, sim_error *error) {
     const uint64_t client = world->transaction.origin.actor.client;
@@ -130,6 +138,7 @@ static bool apply_add(sim_world *world, sim_values values, sim_error *error) {
     if (!sim_check_capacity(world, BODY, 1, error)) return false;
     if (spec.def.shapes && !GIVEN(values, given->def.shape)) spec.def.shape = ORR_COMPOUND;
     if (!GIVEN(values, given->def.type) && has_line(&spec.def)) spec.def.type = ORR_STATIC;
+    derive_upright(world, &spec.def, values);
     return sim_shape_has_points(spec.def.shape, spec.def.points, error) && derive_body(&spec, values, 0, error) &&
            create_body(world, &spec, error);
 }
@@ -203,6 +212,7 @@ static void derive_account(const sim_world *world, sim_body_spec *spec, sim_valu
 static bool patch_body(const sim_world *world, sim_body_spec *spec, sim_values values, sim_error *error) {
     const sim_body_spec *patch = values.data;
     const float mass_before = spec->def.mass;
+    const bool was_character = spec->def.character.enabled;
     const bool was_locked = spec->metadata.locked;
     if (!spec->def.has_center_of_mass && GIVEN(values, patch->def.has_center_of_mass) &&
         !(GIVEN(values, patch->def.center_of_mass.x) && GIVEN(values, patch->def.center_of_mass.y))) {
@@ -217,6 +227,7 @@ static bool patch_body(const sim_world *world, sim_body_spec *spec, sim_values v
     }
     if (spec->metadata.locked && !was_locked && !sim_may_lock(world, spec->id, error)) return false;
     if (!derive_body(spec, values, mass_before, error)) return false;
+    if (!was_character) derive_upright(world, &spec->def, values);
     derive_account(world, spec, values);
     if (sets_vel || spec->def.type != ORR_KINEMATIC) spec->def.goal_ticks = 0;
     return !GIVEN(values, patch->temporary) || sim_derive_owner(world, spec->temporary, &spec->metadata, error);

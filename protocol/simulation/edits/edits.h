@@ -43,6 +43,7 @@ extern const sim_edit_type sim_remove;    ///< Its values are a sim_subject.
 extern const sim_edit_type sim_grab;      ///< Its values are a sim_grab_args.
 extern const sim_edit_type sim_release;   ///< Its values are a sim_release_args.
 extern const sim_edit_type sim_explode;   ///< Its values are an orr_explosion.
+extern const sim_edit_type sim_drive;     ///< Its values are a sim_drive_args.
 extern const sim_edit_type sim_configure; ///< Its values are a sim_settings.
 
 extern const sim_edit_type sim_join, sim_leave; ///< Their values are a sim_player_args.
@@ -83,6 +84,12 @@ typedef struct sim_message_args {
 } sim_message_args;
 
 extern const sim_field sim_message_fields[];
+
+typedef struct sim_drive_args {
+    sim_ref body;
+    orr_drive drive; ///< Its `has_speed` and `has_vel` are not read: the marks tell.
+    bool jumped;     ///< Applying the edit writes this.
+} sim_drive_args;
 
 enum { EDIT_BYTES_MAX = 1024 };
 

@@ -1,6 +1,7 @@
 #include "simulation/fields/shapes.h"
 
 #define DEF(member) .name = #member, .offset = offsetof(sim_body_spec, def.member)
+#define GROUND(text, member) .name = (text), .offset = offsetof(sim_body_spec, ground.member)
 #define METADATA(member) .name = #member, .offset = offsetof(sim_body_spec, metadata.member)
 
 const char *const sim_shape_names[] = {"circle",  "particle", "box",      "polygon", "capsule",
@@ -24,6 +25,18 @@ static const sim_field fields_before_length[] = {
      .doc = "Of a circle or capsule, at least 1 mm. For other shapes, a rounding; for a compound, 0."},
     {DEF(size), FIELD_VEC2, .only = 1 << ORR_BOX, .max = ORR_SIZE_MAX, .unit = "m", .default_text = "[1,1]",
      .doc = "A box's width and height, at least 1 mm."},
+    {0},
+};
+
+static const sim_field character_fields[] = {
+    {MEMBER(orr_character_def, max_slope), FIELD_FLOAT, .max = ORR_SLOPE_MAX, .unit = "rad", .default_text = "0.8",
+     .doc = "It stands still on a slope up to this, and slides off a steeper one."},
+    {MEMBER(orr_character_def, step), FIELD_FLOAT, .max = ORR_STEP_MAX, .unit = "m", .default_text = "0.3",
+     .doc = "It walks up steps up to this, and keeps to the ground going down them."},
+    {MEMBER(orr_character_def, accel), FIELD_FLOAT, .max = ORR_ACCEL_MAX, .unit = "m/s2", .default_text = "60",
+     .doc = "How fast it takes up a drive on the ground, or with no gravity. It pushes with its mass times this."},
+    {MEMBER(orr_character_def, air_accel), FIELD_FLOAT, .max = ORR_ACCEL_MAX, .unit = "m/s2", .default_text = "20",
+     .doc = "The same in the air."},
     {0},
 };
 
@@ -81,6 +94,8 @@ static const sim_field fields_after_length[] = {
      .doc = "A conveyor's speed, clockwise: its top carries a load to the right."},
     {DEF(attraction), FIELD_FLOAT, .min = -ORR_ATTRACTION_MAX, .max = ORR_ATTRACTION_MAX, .unit = "m3/s2",
      .default_text = "0", .doc = "G times M: it pulls every dynamic body by the inverse square of distance."},
+    {DEF(character), FIELD_OBJECT, FIELD_OPTIONAL | FIELD_OR_TRUE, .fields = character_fields, .default_text = "none",
+     .doc = "Makes a dynamic box or capsule a character, for drive. It stands upright unless it is given an angle."},
 
     {METADATA(name), FIELD_TEXT, FIELD_OPTIONAL, .max = NAME_BYTES_MAX, .default_text = "none",
      .doc = "Unique among the world's bodies. It serves in place of the id."},
@@ -115,6 +130,11 @@ const sim_field sim_body_entry_fields[] = {
     {MEMBER(sim_body_spec, id), FIELD_COUNT, .doc = "As get gives it. A new body has a new id."},
     {GROUP(sim_body_fields, 0)},
     {MEMBER(sim_body_spec, asleep), FIELD_BOOL, .doc = "As get gives it. A new body is awake."},
+    {GROUND("grounded", grounded), FIELD_BOOL, FIELD_UNWRITTEN, .doc = "As get gives it: whether a character stands."},
+    {GROUND("ground", body), FIELD_COUNT, FIELD_UNWRITTEN,
+     .doc = "As get gives it while a character stands: on which body, or 0 for a wall."},
+    {GROUND("ground_normal", normal), FIELD_VEC2, FIELD_UNWRITTEN, .max = 2,
+     .doc = "As get gives it while a character stands: the direction out of the ground."},
     {0},
 };
 // clang-format on

@@ -20,6 +20,7 @@ sim_body_spec sim_body_spec_of(const sim_world *world, orr_body_id id) {
     sim_body_spec spec = {.metadata = sim_metadata_of(&world->state.metadata, BODY, id), .id = id};
     orr_body_get(world->state.engine, id, &spec.def, &spec.asleep);
     spec.temporary = spec.metadata.owner != 0;
+    if (spec.def.character.enabled) orr_character_ground(world->state.engine, id, &spec.ground);
     return spec;
 }
 
@@ -60,13 +61,25 @@ static float or_else(float value, float fallback) {
     return value == ORR_UNSET ? fallback : value;
 }
 
+// These fields are marked FIELD_UNWRITTEN in the table, since only a character shows them.
+static bool visit_ground(sim_body_spec *spec, sim_field_visitor *visit, void *context) {
+    static const char *const names[] = {"grounded", "ground", "ground_normal"};
+    bool goes_on = true;
+    for (size_t i = 0; goes_on && i < (spec->ground.grounded ? COUNT_OF(names) : 1); i++) {
+        const sim_field *field = sim_fields_find(sim_body_entry_fields, names[i], NULL);
+        goes_on = visit(context, field, (sim_values){.data = (char *)spec + field->offset});
+    }
+    return goes_on;
+}
+
 static bool visit_body(sim_body_spec spec, sim_field_visitor *visit, void *context) {
     if (spec.def.type == ORR_DYNAMIC) {
         spec.def.restitution = or_else(spec.def.restitution, 0.0f);
         spec.def.friction = or_else(spec.def.friction, ORR_FRICTION_DEFAULT);
         spec.def.rolling_resistance = or_else(spec.def.rolling_resistance, ORR_ROLLING_RESISTANCE_DEFAULT);
     }
-    return sim_fields_visit_shown(sim_body_entry_fields, &spec, NULL, spec.def.shape, visit, context);
+    return sim_fields_visit_shown(sim_body_entry_fields, &spec, NULL, spec.def.shape, visit, context) &&
+           (!spec.def.character.enabled || visit_ground(&spec, visit, context));
 }
 
 // A joint's points are always shown, since a joint that is given none takes them from how its bodies stand.

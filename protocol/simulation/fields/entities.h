@@ -12,8 +12,9 @@ typedef struct sim_body_spec {
     orr_body_def def;
     sim_metadata metadata;
     bool temporary;
-    uint64_t id; ///< This and `asleep` are only reported.
+    uint64_t id; ///< This and the next two are only reported.
     bool asleep;
+    orr_ground ground;
 } sim_body_spec;
 
 typedef struct sim_link_spec {
@@ -66,7 +67,7 @@ extern const char *const sim_link_kind_names[];
 // These describe a sim_body_spec.
 extern const sim_field sim_body_edit_fields[];  ///< The fields that `set` takes.
 extern const sim_field sim_body_fields[];       ///< `add` takes those and `shape`.
-extern const sim_field sim_body_entry_fields[]; ///< `get` gives those, `id` and `asleep`.
+extern const sim_field sim_body_entry_fields[]; ///< `get` gives those, `id`, `asleep` and a character's ground.
 
 // These describe a sim_link_spec in the same way.
 extern const sim_field sim_link_only_fields[]; ///< The fields that `set` takes and no body has.

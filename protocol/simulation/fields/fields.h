@@ -45,7 +45,7 @@ enum {
     FIELD_REQUIRED = 1,
     FIELD_OPTIONAL = 2,   ///< `false` clears it: to ORR_UNSET, NULL or zero. It is not written while clear.
     FIELD_OR_ZERO = 4,    ///< 0 is allowed, though below `min`.
-    FIELD_OR_TRUE = 8,    ///< In a FIELD_BODIES, `true` stands for all.
+    FIELD_OR_TRUE = 8,    ///< `true` stands for all in a FIELD_BODIES, and for an empty FIELD_OBJECT.
     FIELD_LENGTH = 16,    ///< The FIELD_VEC2 is a velocity, which orr_vel_in_range checks.
     FIELD_UNWRITTEN = 32, ///< It is read, and never written back.
     FIELD_SPARSE = 64,    ///< The float or int is clear when it is `usual`, and is not written while clear.

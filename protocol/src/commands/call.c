@@ -25,7 +25,8 @@ static const sim_field envelope_fields[] = {
 static const sim_field at_tick_field = {MEMBER(envelope, at_tick), FIELD_COUNT, .default_text = "now",
     .doc = "Runs it when the world is at this tick, so that the next is the first to show it."};
 static const sim_field no_at_tick_field = {"at_tick", 0, FIELD_REFUSED,
-    .doc = "only set, push, explode, force, move, release, remove, configure and a batch of these can wait for a tick"};
+    .doc = "only set, push, explode, force, drive, move, release, remove, configure and a batch of these can wait "
+           "for a tick"};
 // clang-format on
 
 // ---- Reading

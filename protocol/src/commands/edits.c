@@ -62,7 +62,13 @@ static bool run_link(proto_call *self) {
     return add_one_or_list(self, LINK, ((const link_args *)self->args)->links);
 }
 
-// ---- grab, rope, cloth and blob
+// ---- drive, grab, rope, cloth and blob
+
+static bool run_drive(proto_call *self) {
+    if (!proto_call_apply(self)) return false;
+    proto_json_bool(self->reply, "jumped", ((const sim_drive_args *)self->args)->jumped);
+    return true;
+}
 
 static bool run_grab(proto_call *self) {
     if (!proto_call_apply(self)) return false;
@@ -119,6 +125,11 @@ const proto_command proto_edit_commands[] = {
     {.name = "force", .summary = "Holds a force or a torque on a dynamic body, each until it is replaced.",
      .example = "{'cmd':'force','body':'ball','force':[0,20]}",
      .flags = WRITES | TAKES_AT_TICK, .edit = &sim_force},
+
+    {.name = "drive", .summary = "Makes a character walk, jump or drop. One that changes nothing wakes nothing.",
+     .reply = "jumped: whether it did", .example = "{'cmd':'drive','body':'ann','speed':6,'jump':9}",
+     .reply_type = "jumped?: boolean",
+     .flags = WRITES | TAKES_AT_TICK, .edit = &sim_drive, .run = run_drive},
 
     {.name = "link", .summary = "Joins two bodies, or a body and a fixed point, by a rod, rope, spring or joint.",
      .reply = "link: its id; or links: their ids", .example = "{'cmd':'link','a':'ball','anchor':[0,8],'kind':'rope'}",

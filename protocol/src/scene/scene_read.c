@@ -100,6 +100,7 @@ static bool read_body(loader *self, const cJSON *entry) {
     if (!begin_entry(self, BODY, &spec.id)) return false;
     proto_scene_body_to_engine(&spec.def, GIVEN(values, spec.def.mass));
     spec.temporary = false;
+    GIVE(values, spec.def.angle, spec.def.angle); // A character that lies at the angle 0 must not stand up.
     const bool ok = self->comparing ? body_is_same(self, values) : apply(self, &sim_add, values);
     spec.metadata.massless |= sim_metadata_of(&self->world->state.metadata, BODY, spec.id).massless;
     return end_entry(self, ok, BODY, spec.metadata);

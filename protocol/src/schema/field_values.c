@@ -311,6 +311,8 @@ static void clear(const sim_field *field, sim_values member, unsigned mark) {
 static bool read_object(proto_reader *reader, const sim_field *field, const cJSON *value, sim_values member) {
     clear(field, member, MARK_GIVEN);
     *(bool *)member.data = true;
+    if ((field->flags & FIELD_OR_TRUE) && !cJSON_IsObject(value))
+        return cJSON_IsTrue(value) || refuse(reader, field, "true or an object");
     if (proto_fields_read(reader, field->fields, value, field->name, member)) return true;
     if (reader->error->code == BAD_VALUE && cJSON_IsObject(value)) {
         const sim_error inner = *reader->error;

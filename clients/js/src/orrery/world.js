@@ -229,6 +229,7 @@ export class World {
   push = this.#method("push");
   explode = this.#method("explode");
   force = this.#method("force");
+  drive = this.#method("drive");
   link = this.#method("link");
   rope = this.#method("rope");
   cloth = this.#method("cloth");
