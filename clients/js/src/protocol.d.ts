@@ -210,6 +210,19 @@ export interface Body {
   surface_speed: number;
   /** G times M: it pulls every dynamic body by the inverse square of distance. In m3/s2. Default: 0. */
   attraction: number;
+  /** Makes a dynamic box or capsule a character, for drive. It stands upright unless it is given an angle. Default: none. */
+  character?:
+    | {
+        /** It stands still on a slope up to this, and slides off a steeper one. In rad. Default: 0.8. */
+        max_slope: number;
+        /** It walks up steps up to this, and keeps to the ground going down them. In m. Default: 0.3. */
+        step: number;
+        /** How fast it takes up a drive on the ground, or with no gravity. It pushes with its mass times this. In m/s2. Default: 60. */
+        accel: number;
+        /** The same in the air. In m/s2. Default: 20. */
+        air_accel: number;
+      }
+    | false;
   /** Unique among the world's bodies. It serves in place of the id. Up to 256 bytes of UTF-8. Default: none. */
   name?: string;
   /** Up to 1 KiB that is given back as it came: a colour, a team. Default: none. */
@@ -220,6 +233,12 @@ export interface Body {
   locked: boolean;
   /** As get gives it. A new body is awake. */
   asleep: boolean;
+  /** As get gives it: whether a character stands. */
+  grounded?: boolean;
+  /** As get gives it while a character stands: on which body, or 0 for a wall. */
+  ground?: number;
+  /** As get gives it while a character stands: the direction out of the ground. */
+  ground_normal?: Vec2;
 }
 
 /** One of a compound body's shapes, as the server gives it. */
@@ -467,6 +486,20 @@ export interface BodyFields {
   surface_speed?: number;
   /** G times M: it pulls every dynamic body by the inverse square of distance. In m3/s2. Default: 0. */
   attraction?: number;
+  /** Makes a dynamic box or capsule a character, for drive. It stands upright unless it is given an angle. Default: none. */
+  character?:
+    | {
+        /** It stands still on a slope up to this, and slides off a steeper one. In rad. Default: 0.8. */
+        max_slope?: number;
+        /** It walks up steps up to this, and keeps to the ground going down them. In m. Default: 0.3. */
+        step?: number;
+        /** How fast it takes up a drive on the ground, or with no gravity. It pushes with its mass times this. In m/s2. Default: 60. */
+        accel?: number;
+        /** The same in the air. In m/s2. Default: 20. */
+        air_accel?: number;
+      }
+    | true
+    | false;
   /** Unique among the world's bodies. It serves in place of the id. Up to 256 bytes of UTF-8. Default: none. */
   name?: string | false;
   /** Up to 1 KiB that is given back as it came: a colour, a team. Default: none. */
@@ -477,6 +510,12 @@ export interface BodyFields {
   locked?: boolean;
   /** As get gives it. A new body is awake. */
   asleep?: boolean;
+  /** As get gives it: whether a character stands. */
+  grounded?: boolean;
+  /** As get gives it while a character stands: on which body, or 0 for a wall. */
+  ground?: number;
+  /** As get gives it while a character stands: the direction out of the ground. */
+  ground_normal?: Vec2Input;
 }
 
 /** One of the shapes to give a body. */
@@ -619,7 +658,7 @@ export interface Commands {
   /** Adds a body, or a list of bodies. */
   add: {
     fields: SharedFields &
-      Omit<BodyFields, "id" | "asleep"> & {
+      Omit<BodyFields, "id" | "asleep" | "grounded" | "ground" | "ground_normal"> & {
         /** In place of the other fields: a list of such objects, added all or none. */
         bodies?: readonly BodyFields[];
       };
@@ -700,6 +739,20 @@ export interface Commands {
       surface_speed?: number;
       /** G times M: it pulls every dynamic body by the inverse square of distance. In m3/s2. Default: 0. */
       attraction?: number;
+      /** Makes a dynamic box or capsule a character, for drive. It stands upright unless it is given an angle. Default: none. */
+      character?:
+        | {
+            /** It stands still on a slope up to this, and slides off a steeper one. In rad. Default: 0.8. */
+            max_slope?: number;
+            /** It walks up steps up to this, and keeps to the ground going down them. In m. Default: 0.3. */
+            step?: number;
+            /** How fast it takes up a drive on the ground, or with no gravity. It pushes with its mass times this. In m/s2. Default: 60. */
+            accel?: number;
+            /** The same in the air. In m/s2. Default: 20. */
+            air_accel?: number;
+          }
+        | true
+        | false;
       /** Unique among the world's bodies. It serves in place of the id. Up to 256 bytes of UTF-8. Default: none. */
       name?: string | false;
       /** Up to 1 KiB that is given back as it came: a colour, a team. Default: none. */
@@ -817,6 +870,24 @@ export interface Commands {
       at_tick?: number;
     };
     reply: Success & { tick: number; applies_at?: number; ticket?: number };
+  };
+  /** Makes a character walk, jump or drop. One that changes nothing wakes nothing. */
+  drive: {
+    fields: SharedFields & {
+      /** The character's id or name. */
+      body: Ref;
+      /** To the right, along the ground and relative to it. It is held until it is replaced. In m/s. Default: as it is. */
+      speed?: number;
+      /** A speed upwards, given once, and only on the ground or within 0.1 s of walking off it. In m/s. Default: 0: none. */
+      jump?: number;
+      /** On a one-way ledge it falls through, in place of any jump. Default: false. */
+      drop?: boolean;
+      /** In place of speed, for a character that feels no gravity. It is held too. In m/s. Default: as it is. */
+      vel?: Vec2Input;
+      /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
+      at_tick?: number;
+    };
+    reply: Success & { tick: number; applies_at?: number; ticket?: number; jumped?: boolean };
   };
   /** Joins two bodies, or a body and a fixed point, by a rod, rope, spring or joint. */
   link: {
