@@ -22,17 +22,25 @@ target_include_directories(orrery_lua SYSTEM PUBLIC ${lua} ${CMAKE_CURRENT_BINAR
 # Debian's build writes this header, for the paths of modules, which no script can load.
 file(CONFIGURE OUTPUT lua5.4-deb-multiarch.h CONTENT "")
 target_include_directories(orrery_lua PUBLIC src include)
-target_compile_options(orrery_lua PRIVATE -w "SHELL:-include lua/config.h")
+target_compile_options(orrery_lua PRIVATE -w "SHELL:-include hooks/number_hooks.h")
+target_compile_definitions(orrery_lua PUBLIC _XOPEN_SOURCE=700)
 
-# orrery_hook_lua(<header> <source>...) puts one of the headers in src/lua/ before some of Lua's sources.
+# orrery_hook_lua(<header> <source>...) puts one of the headers in src/hooks/ before some of Lua's sources.
 function(orrery_hook_lua header)
     list(TRANSFORM ARGN PREPEND ${lua}/)
-    set_source_files_properties(${ARGN} PROPERTIES COMPILE_FLAGS "-include lua/${header}")
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_FLAGS "-include hooks/${header}")
 endfunction()
 orrery_hook_lua(vm_hooks.h lvm.c lapi.c)
 orrery_hook_lua(call_hooks.h ldo.c)
 orrery_hook_lua(gc_hooks.h lgc.c)
+orrery_hook_lua(debug_hooks.h ldebug.c)
+orrery_hook_lua(compiler_hooks.h lcode.c)
 orrery_hook_lua(buffer_hooks.h lauxlib.c)
+orrery_hook_lua(base_hooks.h lbaselib.c)
+orrery_hook_lua(math_hooks.h lmathlib.c)
+orrery_hook_lua(string_hooks.h lstrlib.c)
+orrery_hook_lua(table_hooks.h ltablib.c)
+orrery_hook_lua(utf8_hooks.h lutf8lib.c)
 set_source_files_properties(${lua}/lvm.c PROPERTIES COMPILE_DEFINITIONS RULES_HOOKS_UPVALUES)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)

@@ -1,6 +1,7 @@
 // Makes a script: compiles it, runs its top level, and seals what that leaves.
+#include "library/library.h"
 #include "protected.h"
-#include "script.h"
+#include "script/guard.h"
 
 #include <lauxlib.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@ typedef struct opening {
     rules_opened *opened;
 } opening;
 
-// ---- The globals that only a call has
+// ---- The globals that are not there
 
 static void refuse_if_reserved(lua_State *L, int key) {
     static const char *const reserved[] = {"state", "inputs", "tick"};
@@ -22,6 +23,7 @@ static void refuse_if_reserved(lua_State *L, int key) {
 
 static int get_global(lua_State *L) {
     refuse_if_reserved(L, 2);
+    if (lua_type(L, 2) == LUA_TSTRING) rules_refuse_if_left_out(L, lua_tostring(L, 2));
     return 0;
 }
 
@@ -46,18 +48,12 @@ static void run_top_level(lua_State *L, rules_span source) {
     lua_pushglobaltable(L);
     lua_newtable(L);
     luaL_setfuncs(L, watchers, 0);
-    lua_pushvalue(L, -1);
-    lua_setmetatable(L, -3);
+    lua_setmetatable(L, -2);
 
     source = without_shebang(source);
     if (luaL_loadbufferx(L, source.bytes, source.size, "=" CHUNK_NAME, "t") != LUA_OK) lua_error(L);
     lua_call(L, 0, 0);
     rules_charge(L, 0);
-
-    if (lua_getmetatable(L, -2) && lua_rawequal(L, -1, -2)) {
-        lua_pushnil(L);
-        lua_setmetatable(L, -4);
-    }
     lua_settop(L, 0);
 }
 

@@ -1,5 +1,6 @@
 #include "protected.h"
 
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +44,7 @@ static int note_error(lua_State *L) {
 
 bool rules_run_protected(lua_State *L, lua_CFunction function, void *context) {
     rules_meter *meter = rules_meter_of(L);
+    const locale_t hosts_locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
     lua_pushcfunction(L, note_error);
     lua_pushcfunction(L, function);
     lua_pushlightuserdata(L, context);
@@ -51,5 +53,7 @@ bool rules_run_protected(lua_State *L, lua_CFunction function, void *context) {
                          lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "the script failed");
     }
     lua_settop(L, 0);
+    rules_free_buffers(meter);
+    freelocale(uselocale(hosts_locale));
     return meter->fault.kind == RULES_OK;
 }

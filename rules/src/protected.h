@@ -2,12 +2,13 @@
 #ifndef ORRERY_RULES_PROTECTED_H
 #define ORRERY_RULES_PROTECTED_H
 
-#include "meter.h"
+#include "meter/meter.h"
 
 /// Lua's messages give every script this name, so that what `pcall` catches does not depend on a file's name.
 #define CHUNK_NAME "rules"
 
-/// Calls a function with `context` as its one argument, a light userdata. @return Whether there was no fault.
+/// Calls a function with `context` as its one argument, a light userdata, in the locale "C".
+/// @return Whether there was no fault.
 bool rules_run_protected(lua_State *L, lua_CFunction function, void *context);
 
 #endif

@@ -1,6 +1,6 @@
 // Calls one of a script's handlers.
 #include "protected.h"
-#include "script.h"
+#include "script/script.h"
 
 #include <lauxlib.h>
 #include <string.h>
@@ -84,6 +84,7 @@ void rules_run(rules_script *self, const rules_call *call, rules_result *result)
     self->serve = call->serve;
     self->context = call->context;
     self->state_line = 0;
+    self->call++;
     rules_meter_start(meter, INT64_MAX, INT64_MAX);
     job work = {.call = call};
     result->state = (rules_span){0};

@@ -1,7 +1,7 @@
 // Seals what a script's top level has made, so that no call can keep anything in it.
-#include "guard.h"
-#include "script.h"
-#include "tables.h"
+#include "library/library.h"
+#include "meter/tables.h"
+#include "script/guard.h"
 
 #include <stdio.h>
 

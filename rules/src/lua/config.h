@@ -3,6 +3,7 @@
 #ifndef ORRERY_RULES_LUA_CONFIG_H
 #define ORRERY_RULES_LUA_CONFIG_H
 
+#define LUA_CORE
 #include <lprefix.h>
 #include <luaconf.h>
 
@@ -16,5 +17,13 @@
 #define lua_getlocaledecpoint() '.'
 
 #define luai_makeseed(L) 0U
+#define l_randomizePivot() 0U
+#define l_signalT int
+
+// Without this macro Lua writes "%a" itself. C libraries differ in how they write the smallest numbers.
+#undef lua_number2strx
+
+#undef lua_pointer2str
+#define lua_pointer2str(text, capacity, pointer) l_sprintf(text, capacity, "%s", "hidden")
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef ORRERY_RULES_LUA_INTERNALS_H
 #define ORRERY_RULES_LUA_INTERNALS_H
 
-#define LUA_CORE
 #include "lua/config.h"
 
 #include <lua.h>
@@ -42,7 +41,8 @@ typedef struct table_notes {
     uint32_t slots;        ///< How many entries it has had.
     uint32_t offset, size; ///< Where its bytes lie among its parent's, in the stored `state`.
     uint32_t visit;        ///< The latest storing of `state` that met it.
-    int put_line;          ///< The line that last put it in `state`.
+    uint32_t put_call;     ///< The call that last put it in `state`.
+    int put_line;          ///< The line that did so.
     int odd_line;          ///< The line that last gave it an entry which `state` cannot hold.
     uint8_t role;
     bool dirty; ///< Whether it, or a table within it, has been written since `state` was stored.

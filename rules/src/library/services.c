@@ -1,5 +1,5 @@
 // Gives a script `world`, `after` and `print`, each of which is a request to the host.
-#include "script.h"
+#include "library/library.h"
 
 #include <lauxlib.h>
 #include <string.h>

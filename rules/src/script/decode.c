@@ -1,5 +1,6 @@
 // Makes Lua's values from bytes.
-#include "script.h"
+#include "script/guard.h"
+#include "script/script.h"
 
 #include <lauxlib.h>
 

@@ -1,8 +1,9 @@
-#include "guard.h"
+#include "script/guard.h"
 
-#include "script.h"
-#include "tables.h"
+#include "meter/tables.h"
+#include "script/script.h"
 
+#include <lauxlib.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -76,6 +77,7 @@ static void release(lua_State *L, const Table *parent, const TValue *value) {
 // What is wrong in state is found when the call ends, so the lines that could be to blame are kept until then.
 static void note_line(lua_State *L, Table *table, const TValue *value) {
     if (ttistable(value)) {
+        notes_of(hvalue(value))->put_call = script_of(L)->call;
         notes_of(hvalue(value))->put_line = rules_current_line(L);
     } else if (ttisfunction(value) || (ttisfloat(value) && !isfinite(fltvalue(value)))) {
         notes_of(table)->odd_line = rules_current_line(L);
@@ -120,6 +122,23 @@ void rules_before_inserting(lua_State *L, Table *table, const TValue *key, const
     mark_dirty(L, table);
     note_line(L, table, value);
     if (!ttisinteger(key) && !ttisstring(key)) notes->odd_line = rules_current_line(L);
+}
+
+int rules_raw_set(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    Table *table = hvalue(stack_value(L, 1));
+    luaL_checkany(L, 3);
+    lua_settop(L, 3);
+    const TValue *slot = luaH_get(table, stack_value(L, 2));
+    if (isempty(slot)) {
+        rules_before_inserting(L, table, stack_value(L, 2), stack_value(L, 3));
+    } else {
+        rules_before_replacing(L, table, slot, stack_value(L, 3));
+    }
+    const Node *nodes = table->node;
+    lua_rawset(L, 1);
+    if (table->node != nodes) rules_leave_room(L, table);
+    return 1;
 }
 
 void rules_before_setting_metatable(lua_State *L, Table *table) {

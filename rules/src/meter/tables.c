@@ -1,10 +1,10 @@
-#include "tables.h"
+#include "meter/tables.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNORDERED = 5, INSERTION_SORT_MAX = 8, KEY_SHOWN_MAX = 40 };
+enum { UNORDERED = 5, INSERTION_SORT_MAX = 8, KEY_SHOWN_MAX = 40, ENTRIES_PER_SPARE = 16 };
 
 lua_Unsigned rules_length(lua_State *L, Table *table) {
     table_notes *notes = notes_of(table);
@@ -17,6 +17,20 @@ lua_Unsigned rules_length(lua_State *L, Table *table) {
 void rules_count_slots(lua_State *L, Table *table, size_t count) {
     rules_charge_memory(L, (uint64_t)count * ENTRY_PRICE);
     notes_of(table)->slots += (uint32_t)count;
+}
+
+void rules_leave_room(lua_State *L, Table *table) {
+    const unsigned nodes = (unsigned)allocsizenode(table);
+    unsigned wanted = (luaH_realasize(table) + nodes) / ENTRIES_PER_SPARE;
+    if (nodes == 0 || wanted == 0) return;
+    for (unsigned i = 0; i < nodes; i++) wanted += !isempty(gval(gnode(table, i)));
+    if (wanted > nodes) luaH_resize(L, table, luaH_realasize(table), wanted);
+}
+
+void rules_fit_table(lua_State *L, Table *table, uint32_t listed, uint32_t keyed) {
+    notes_of(table)->slots = listed + keyed;
+    if ((luaH_realasize(table) + (unsigned)allocsizenode(table)) / 8 > listed + keyed + 1)
+        luaH_resize(L, table, listed, keyed);
 }
 
 // ---- Entries

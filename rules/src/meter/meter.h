@@ -10,8 +10,9 @@
 
 #include <rules/rules.h>
 
-/// One unit of the budget pays for an instruction, or for copying or comparing so many bytes or values.
-enum { BYTES_PER_UNIT = 64, VALUES_PER_UNIT = 4 };
+/// One unit of the budget pays for an instruction, for copying or comparing so many bytes or values, or for going
+/// through so many bytes one by one.
+enum { BYTES_PER_UNIT = 64, VALUES_PER_UNIT = 4, SCANNED_BYTES_PER_UNIT = 16 };
 
 /// These are the prices, in bytes, of a table or a function, and of an entry or an upvalue.
 enum { OBJECT_PRICE = 64, ENTRY_PRICE = 32 };
@@ -22,7 +23,8 @@ typedef struct rules_meter {
     int64_t budget_left; ///< What was left of the budget at the fault.
     size_t heap;         ///< The memory that Lua really holds.
     lua_State *L;
-    rules_fault fault; ///< The first one counts.
+    struct rules_buffer *buffers; ///< The latest of the buffers in which strings are being made.
+    rules_fault fault;            ///< The first one counts.
 } rules_meter;
 
 static inline rules_meter *rules_meter_of(lua_State *L) {
@@ -32,6 +34,9 @@ static inline rules_meter *rules_meter_of(lua_State *L) {
 /// These are Lua's allocators. Their context is a meter.
 void *rules_allocate(void *context, void *block, size_t old_size, size_t size);
 void *rules_allocate_buffer(void *context, void *block, size_t old_size, size_t size);
+
+/// Frees the buffers that Lua has failed to close, as it does when its stack is full.
+void rules_free_buffers(rules_meter *self);
 
 /// Makes this the thread's meter, and clears its fault.
 void rules_meter_start(rules_meter *self, int64_t budget, int64_t memory);
@@ -58,5 +63,16 @@ void rules_charge_memory(lua_State *L, uint64_t bytes);
 
 /// Charges the thread's meter where Lua has no state at hand. The next instruction finds out.
 void rules_owe(size_t units);
+
+/// Gives the state of the thread's meter.
+lua_State *rules_running(void);
+
+/// This is rules_charge for the thread's meter.
+static inline void rules_spend(uint64_t units) {
+    rules_charge(rules_running(), units);
+}
+
+/// This is lua_checkstack, which charges for the values. Its answer does not depend on how large the stack has been.
+int rules_check_stack(lua_State *L, int count);
 
 #endif

@@ -1,4 +1,4 @@
-#include "meter.h"
+#include "meter/meter.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,6 +16,16 @@ void rules_meter_start(rules_meter *self, int64_t budget, int64_t memory) {
 
 void rules_owe(size_t units) {
     running->budget -= (int64_t)units;
+}
+
+lua_State *rules_running(void) {
+    return running->L;
+}
+
+int rules_check_stack(lua_State *L, int count) {
+    if (count > LUAI_MAXSTACK - LUA_MINSTACK - (POINTER_OF(L->top) - POINTER_OF(L->stack))) return 0;
+    rules_charge(L, (uint64_t)count / VALUES_PER_UNIT);
+    return lua_checkstack(L, count);
 }
 
 // ---- Faults
@@ -58,14 +68,11 @@ void rules_stop_for_memory(lua_State *L) {
 
 // ---- Memory
 
-static bool has_room(rules_meter *self, uint64_t bytes) {
-    if (self->memory >= 0 && bytes <= (uint64_t)self->memory) return true;
-    rules_note_fault(self, RULES_OVER_MEMORY, rules_current_line(self->L), "the script ran past its memory");
-    return false;
-}
-
 static bool take(rules_meter *self, uint64_t bytes) {
-    if (!has_room(self, bytes)) return false;
+    if (self->memory < 0 || bytes > (uint64_t)self->memory) {
+        rules_note_fault(self, RULES_OVER_MEMORY, rules_current_line(self->L), "the script ran past its memory");
+        return false;
+    }
     self->memory -= (int64_t)bytes;
     self->budget -= (int64_t)(bytes / BYTES_PER_UNIT);
     return true;
@@ -107,15 +114,35 @@ void *rules_allocate(void *context, void *block, size_t old_size, size_t size) {
     return given;
 }
 
-// A buffer is at least half full, and the string that is made of it is charged.
+// ---- Buffers
+
+typedef struct rules_buffer {
+    struct rules_buffer *outer;
+    char bytes[];
+} rules_buffer;
+
+// A buffer is at least half full. That half counts as memory for as long as the buffer lasts.
 void *rules_allocate_buffer(void *context, void *block, size_t old_size, size_t size) {
-    (void)old_size;
+    rules_meter *self = context;
+    rules_buffer **link = &self->buffers;
+    while (block && (*link)->bytes != block) link = &(*link)->outer;
+    rules_buffer *old = block ? *link : NULL;
+    rules_buffer *outer = old ? old->outer : *link;
     if (size == 0) {
-        free(block);
+        self->memory += (int64_t)(old_size / 2);
+        *link = outer;
+        free(old);
         return NULL;
     }
-    if (!has_room(context, size / 2)) return NULL;
-    void *given = realloc(block, size);
-    if (!given) note_no_memory(context);
-    return given;
+    rules_charge_memory(self->L, size / 2 - old_size / 2);
+    rules_charge(self->L, (size - old_size) / SCANNED_BYTES_PER_UNIT);
+    rules_buffer *given = realloc(old, sizeof *given + size);
+    if (!given) rules_stop_for_memory(self->L);
+    given->outer = outer;
+    *link = given;
+    return given->bytes;
+}
+
+void rules_free_buffers(rules_meter *self) {
+    while (self->buffers) (void)rules_allocate_buffer(self, self->buffers->bytes, 0, 0);
 }

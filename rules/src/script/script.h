@@ -2,7 +2,7 @@
 #ifndef ORRERY_RULES_SCRIPT_H
 #define ORRERY_RULES_SCRIPT_H
 
-#include "meter.h"
+#include "meter/meter.h"
 
 /// The registry keeps these from being collected. The handlers follow them.
 enum { KEPT_STATE_NAME = LUA_RIDX_LAST + 8, KEPT_TICK_NAME, KEPT_VECTOR_METATABLE, KEPT_HANDLERS };
@@ -20,6 +20,7 @@ struct rules_script {
     bool state_is_dirty; ///< Whether Lua's tables may differ from that.
     int state_line;      ///< The line that last assigned the global itself.
     uint32_t visit;      ///< How many times it has been stored.
+    uint32_t call;       ///< How many calls there have been.
 
     rules_writer out;     ///< The value that is being encoded.
     rules_writer entries; ///< A stack of table_entry, for the tables that are being gone through.
@@ -52,23 +53,5 @@ void rules_encode_state(lua_State *L);
 
 /// Seals all that the globals lead to, through tables, metatables and upvalues.
 void rules_seal(lua_State *L);
-
-// ---- The script's globals
-
-void rules_open_base(lua_State *L);                          ///< base_library.c
-void rules_open_libraries(lua_State *L);                     ///< library/
-void rules_open_services(lua_State *L, rules_span commands); ///< services.c
-
-/// This is each function of `world`. Its upvalues never change.
-int rules_run_command(lua_State *L);
-
-/// This is `rawset`.
-int rules_raw_set(lua_State *L);
-
-/// Raises an error at the top level, which has no world. `what` names the function.
-void rules_need_world(lua_State *L, const char *what);
-
-/// Takes the first of a list of names, each of which is followed by a space. @return False at the end.
-bool rules_next_name(rules_span *list, rules_span *name);
 
 #endif

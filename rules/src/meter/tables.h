@@ -2,13 +2,20 @@
 #ifndef ORRERY_RULES_TABLES_H
 #define ORRERY_RULES_TABLES_H
 
-#include "meter.h"
+#include "meter/meter.h"
 
 /// Gives how many keys from 1 up have values, before the first that has none.
 lua_Unsigned rules_length(lua_State *L, Table *table);
 
 /// Charges for so many more entries of a table.
 void rules_count_slots(lua_State *L, Table *table, size_t count);
+
+/// This comes after Lua has laid a table out afresh. Lua may leave no room, and would then do that again, at no charge,
+/// each time that one key takes the place of another.
+void rules_leave_room(lua_State *L, Table *table);
+
+/// Shrinks a table that has room for many more than its entries, since going through it is charged by those.
+void rules_fit_table(lua_State *L, Table *table, uint32_t listed, uint32_t keyed);
 
 typedef struct table_entry {
     TValue key;

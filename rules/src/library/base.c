@@ -1,11 +1,12 @@
 // Gives a script Lua's basic functions. Those that reach outside the sandbox are taken away, and those that would show
 // how a table is laid out, or write one past the guard, are replaced.
-#include "guard.h"
-#include "script.h"
-#include "tables.h"
+#include "library/library.h"
+#include "meter/tables.h"
+#include "script/guard.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
+#include <string.h>
 
 static Table *check_table(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
@@ -83,20 +84,6 @@ static int next(lua_State *L) {
 
 // ---- Writing
 
-int rules_raw_set(lua_State *L) {
-    Table *table = check_table(L);
-    luaL_checkany(L, 3);
-    lua_settop(L, 3);
-    const TValue *slot = luaH_get(table, stack_value(L, 2));
-    if (isempty(slot)) {
-        rules_before_inserting(L, table, stack_value(L, 2), stack_value(L, 3));
-    } else {
-        rules_before_replacing(L, table, slot, stack_value(L, 3));
-    }
-    lua_rawset(L, 1);
-    return 1;
-}
-
 static int set_metatable(lua_State *L) {
     Table *table = check_table(L);
     luaL_argexpected(L, lua_type(L, 2) == LUA_TNIL || lua_istable(L, 2), 2, "nil or table");
@@ -107,14 +94,25 @@ static int set_metatable(lua_State *L) {
     return 1;
 }
 
+// ---- What is left out
+
+static const char *const LEFT_OUT[] = {"collectgarbage", "coroutine", "debug",   "dofile",  "io",  "load",
+                                       "loadfile",       "os",        "package", "require", "warn"};
+
+void rules_refuse_if_left_out(lua_State *L, const char *name) {
+    for (size_t i = 0; i < sizeof LEFT_OUT / sizeof *LEFT_OUT; i++) {
+        if (strcmp(name, LEFT_OUT[i]) == 0)
+            luaL_error(L, "rules have no %s; they have math, string, table and utf8, and tick for a clock", name);
+    }
+}
+
 void rules_open_base(lua_State *L) {
-    static const char *const taken[] = {"collectgarbage", "dofile", "load", "loadfile", "warn"};
     static const luaL_Reg replaced[] = {
         {"next", next}, {"pairs", pairs}, {"rawset", rules_raw_set}, {"setmetatable", set_metatable}, {NULL, NULL}};
-    luaL_requiref(L, LUA_GNAME, luaopen_base, 1);
-    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++) {
+    luaopen_base(L);
+    for (size_t i = 0; i < sizeof LEFT_OUT / sizeof *LEFT_OUT; i++) {
         lua_pushnil(L);
-        lua_setfield(L, -2, taken[i]);
+        lua_setfield(L, -2, LEFT_OUT[i]);
     }
     luaL_setfuncs(L, replaced, 0);
     lua_pop(L, 1);

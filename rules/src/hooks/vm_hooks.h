@@ -1,12 +1,13 @@
 /// This header comes before lvm.c and lapi.c. It turns the places where they run an instruction, write a table or an
 /// upvalue, or do work that grows with a value, into calls of the sandbox.
-#ifndef ORRERY_RULES_LUA_VM_HOOKS_H
-#define ORRERY_RULES_LUA_VM_HOOKS_H
+#ifndef ORRERY_RULES_VM_HOOKS_H
+#define ORRERY_RULES_VM_HOOKS_H
 
-#include "guard.h"
-#include "meter.h"
-#include "tables.h"
+#include "meter/meter.h"
+#include "meter/tables.h"
+#include "script/guard.h"
 
+#include <lfunc.h>
 #include <string.h>
 
 // ---- Instructions
@@ -25,11 +26,18 @@ static inline int count_instruction(lua_State *L, const Instruction *pc) {
 #define luaT_getvarargs(L, ci, where, wanted)                                                                          \
     (rules_meter_of(L)->budget -= (ci)->u.l.nextraargs / VALUES_PER_UNIT, luaT_getvarargs(L, ci, where, wanted))
 
+#define luaF_newLclosure(L, upvalues)                                                                                  \
+    (rules_charge_memory(L, (upvalues) * sizeof(int64_t)), rules_meter_of(L)->budget -= (upvalues),                    \
+     luaF_newLclosure(L, upvalues))
+
 // ---- Strings
+
+#undef MAX_SIZE
+#define MAX_SIZE ((size_t)INT32_MAX)
 
 #define luaS_eqlngstr(left, right) (rules_owe((left)->u.lnglen / BYTES_PER_UNIT), luaS_eqlngstr(left, right))
 #define luaO_str2num(text, number) (rules_owe(strlen(text)), luaO_str2num(text, number))
-#define strcoll(left, right) (rules_owe(strlen(left) / BYTES_PER_UNIT + (*(left) == '\0')), strcmp(left, right))
+#define strcoll(left, right) (rules_owe(strlen(left) / BYTES_PER_UNIT + 1), strcmp(left, right))
 
 // Lua's cache of C strings goes by address, and would make it a matter of chance whether a long one is charged.
 #define luaS_new(L, text) luaS_newlstr(L, text, strlen(text))
@@ -45,8 +53,14 @@ static inline int count_instruction(lua_State *L, const Instruction *pc) {
         luaC_barrierback(L, gcvalue(table), value);                                                                    \
     }
 
-#define luaH_finishset(L, table, key, slot, value)                                                                     \
-    (rules_before_inserting(L, table, key, value), luaH_finishset(L, table, key, slot, value))
+static inline void insert_entry(lua_State *L, Table *table, const TValue *key, const TValue *slot, TValue *value) {
+    rules_before_inserting(L, table, key, value);
+    const Node *nodes = table->node;
+    luaH_finishset(L, table, key, slot, value);
+    if (table->node != nodes) rules_leave_room(L, table);
+}
+
+#define luaH_finishset(L, table, key, slot, value) insert_entry(L, table, key, slot, value)
 #define luaH_resize(L, table, listed, keyed)                                                                           \
     (rules_count_slots(L, table, (size_t)(listed) + (keyed)), luaH_resize(L, table, listed, keyed))
 #define luaH_resizearray(L, table, listed)                                                                             \

@@ -1,7 +1,8 @@
 // Turns Lua's values into bytes, and finds what is wrong with those that cannot be.
-#include "guard.h"
-#include "script.h"
-#include "tables.h"
+#include "meter/numbers.h"
+#include "meter/tables.h"
+#include "script/guard.h"
+#include "script/script.h"
 
 #include <lauxlib.h>
 #include <math.h>
@@ -39,9 +40,14 @@ static void name_path(const encoder *self, const path *at, char name[NAME_CAPACI
     rules_append_key(name, NAME_CAPACITY, &at->key);
 }
 
+// A script that has just been loaded knows no line of an earlier call, so none is told.
+static int put_line_of(const encoder *self, Table *table) {
+    return notes_of(table)->put_call == self->script->call ? notes_of(table)->put_line : 0;
+}
+
 // The line to blame is the one that wrote the value, or else the one that put the nearest table around it in state.
 static int line_to_blame(const encoder *self, const path *at, int line) {
-    for (; line == 0 && at->table; at = at->outer) line = notes_of(at->table)->put_line;
+    for (; line == 0 && at->table; at = at->outer) line = put_line_of(self, at->table);
     return line != 0 ? line : self->script->state_line;
 }
 
@@ -87,7 +93,7 @@ static void put_entries(encoder *self, Table *table, path *inside) {
         put_value(self, entry.value, inside);
     }
     script->entries.size = first * sizeof(table_entry);
-    if (self->purpose == FOR_STATE) notes_of(table)->slots = listed + keyed;
+    if (self->purpose == FOR_STATE) rules_fit_table(self->L, table, listed, keyed);
 }
 
 // A constant or an input that is put in state becomes a copy there, as it would by a save and a load.
@@ -116,7 +122,7 @@ static void put_state_table(encoder *self, TValue *value, const path *at) {
     rules_script *script = self->script;
     table_notes *notes = notes_of(hvalue(value));
     if (hvalue(value)->metatable && hvalue(value)->metatable != script->vector_metatable) {
-        refuse(self, at, notes->odd_line != 0 ? notes->odd_line : notes->put_line,
+        refuse(self, at, notes->odd_line != 0 ? notes->odd_line : put_line_of(self, hvalue(value)),
                "has a metatable, and state holds only plain tables");
     }
     if (notes->role == TABLE_SEALED) replace_by_copy(self, value, at->table ? at->table : script->globals);
@@ -125,7 +131,8 @@ static void put_state_table(encoder *self, TValue *value, const path *at) {
     notes = notes_of(table);
     const bool was_here = notes->role == TABLE_IN_STATE;
     if (was_here && (notes->parent != at->table || notes->visit == script->visit))
-        refuse(self, at, notes->put_line, "is a table that is elsewhere in state too; store a copy, or a key to it");
+        refuse(self, at, put_line_of(self, table),
+               "is a table that is elsewhere in state too; store a copy, or a key to it");
     path inside = {at, table, .depth = at->depth + 1, .start = script->out.size,
                    .old_start = was_here ? at->old_start + notes->offset : NULL};
     notes->role = TABLE_IN_STATE;
@@ -157,7 +164,7 @@ static void put_value(encoder *self, TValue *value, const path *at) {
     } else if (ttisfloat(value)) {
         if (self->purpose != FOR_COMMAND && !isfinite(fltvalue(value)))
             refuse_entry(self, at, "is not a finite number");
-        put(self, (rules_item){RULES_FLOAT, .number = fltvalue(value)});
+        put(self, (rules_item){RULES_FLOAT, .number = rules_with_one_nan(fltvalue(value))});
     } else if (ttisstring(value)) {
         put(self, (rules_item){RULES_STRING, .string = span_of_string(value)});
     } else if (ttistable(value)) {

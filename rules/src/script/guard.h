@@ -3,7 +3,7 @@
 #ifndef ORRERY_RULES_GUARD_H
 #define ORRERY_RULES_GUARD_H
 
-#include "meter.h"
+#include "meter/meter.h"
 
 enum { KEY_BYTES_MAX = 1024, NAME_CAPACITY = 160 };
 
@@ -12,6 +12,9 @@ void rules_before_replacing(lua_State *L, Table *table, const TValue *slot, cons
 void rules_before_inserting(lua_State *L, Table *table, const TValue *key, const TValue *value);
 
 void rules_before_setting_metatable(lua_State *L, Table *table);
+
+/// This is `rawset`.
+int rules_raw_set(lua_State *L);
 
 /// This comes after a sealed upvalue has been written. It restores it.
 _Noreturn void rules_refuse_upvalue(lua_State *L, UpVal *upvalue);
