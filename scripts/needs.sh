@@ -65,6 +65,7 @@ need_node_packages() {
 # What the tests drive the server with. Only OpenBSD's netcat has -N.
 need_test_clients() {
     need nc.openbsd:netcat-openbsd curl:curl script:bsdutils python3:python3 jq:jq openssl:openssl strace:strace
+    need lua5.4:lua5.4 # The rules' library is compared with that of Lua itself.
     need_node_packages
 }
 
