@@ -9,7 +9,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 add_library(orrery_protocol STATIC ${sources})
 target_include_directories(orrery_protocol PUBLIC include PRIVATE src ${PROJECT_SOURCE_DIR}/scenes)
 target_link_libraries(orrery_protocol
-    PUBLIC orrery PkgConfig::cjson PRIVATE orrery_simulation orrery_scenes PkgConfig::nettle PkgConfig::zlib m)
+    PUBLIC orrery PkgConfig::cjson PRIVATE orrery_simulation orrery_rules orrery_scenes PkgConfig::nettle PkgConfig::zlib m)
 orrery_strict(orrery_protocol)
 
 # A script is embedded under its scene's name, which is the file's without the extension.
@@ -23,4 +23,4 @@ orrery_embed(orrery_protocol TABLE proto_scene_scripts BASE ${CMAKE_CURRENT_BINA
 # The tools and tests that read the command table use the library's own headers.
 add_library(orrery_protocol_internals INTERFACE)
 target_include_directories(orrery_protocol_internals INTERFACE src)
-target_link_libraries(orrery_protocol_internals INTERFACE orrery_protocol orrery_simulation)
+target_link_libraries(orrery_protocol_internals INTERFACE orrery_protocol orrery_simulation orrery_rules)

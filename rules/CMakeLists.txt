@@ -4,6 +4,12 @@ target_include_directories(orrery_rules_value PUBLIC include)
 target_link_libraries(orrery_rules_value PRIVATE m)
 orrery_strict(orrery_rules_value)
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+    add_library(orrery_rules INTERFACE)
+    target_link_libraries(orrery_rules INTERFACE orrery_rules_value)
+    return()
+endif()
+
 # Lua is compiled from the system's source package, since its library can be neither metered nor made deterministic.
 set(lua ${PROJECT_SOURCE_DIR}/build-sources/lua5.4/src)
 if(NOT EXISTS ${lua})

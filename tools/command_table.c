@@ -22,6 +22,7 @@ static void write_field(proto_json *out, const sim_field *self) {
     proto_json_bool(out, "orZero", self->flags & FIELD_OR_ZERO);
     proto_json_bool(out, "orTrue", self->flags & FIELD_OR_TRUE);
     proto_json_bool(out, "unwritten", self->flags & (FIELD_UNWRITTEN | FIELD_SPARSE));
+    proto_json_bool(out, "notForRules", self->flags & FIELD_NOT_FOR_RULES);
     proto_json_bool(out, "forSomeVariants", self->only != 0);
     if (self->fields) write_fields(out, "fields", self->fields);
     proto_json_end_object(out);
@@ -53,6 +54,7 @@ static void write_command(proto_json *out, const proto_command *row) {
     write_text_if_any(out, "replyType", row->reply_type);
     proto_json_bool(out, "needsWorld", row->flags & NEEDS_WORLD);
     proto_json_bool(out, "inBatch", row->flags & IN_BATCH);
+    proto_json_bool(out, "inRules", row->flags & (IN_BATCH | IN_RULES));
     proto_json_bool(out, "waits", row->flags & TAKES_AT_TICK);
     proto_json_bool(out, "byAxis", row->flags & BY_AXIS);
     write_fields(out, "fields", proto_command_fields(row, buffer));

@@ -27,7 +27,24 @@ export interface ServerError {
   message: string;
   field?: string;
   index?: number;
+  /** In a script of rules. */
+  line?: number;
 }
+
+/** A call of a world's rules that failed, and was undone. */
+export interface RulesError {
+  /** "limit" for `rules_budget` and `rules_memory`, and otherwise "failed". */
+  code: string;
+  /** As FILE:LINE: CAUSE. */
+  message: string;
+  line: number;
+  /** Such as "on_tick". */
+  handler: string;
+  tick: number;
+}
+
+/** What a world's rules keep. Only they know its shape. */
+export type State = Record<string, any>;
 
 export interface Grab {
   id: number;
@@ -129,6 +146,8 @@ export interface Events {
   player_join: { player?: number; player_name: string };
   player_leave: { player?: number; player_name: string };
   message: Sender & { to?: string[]; data: unknown };
+  state: { state: State };
+  rules: { print?: string; error?: RulesError };
   failed: { id?: string | number; error: ServerError };
   destroyed: unknown;
 }

@@ -139,7 +139,7 @@ static bool on_edited(sim_observer *observer, sim_world *world, const sim_edit *
 
 static void on_ended(sim_observer *observer, sim_world *world, bool changed) {
     sim_history *self = history_of(observer);
-    if (!latest(self)) return;
+    if (!latest(self) || world->transaction.origin.by_rules) return;
     if (changed && !self->pending_lost && world->options.history > 0) {
         sim_edit_list_shrink(&self->pending);
         add_entry(self, (entry){.edits = self->pending, .actor = world->transaction.origin.actor});
@@ -178,11 +178,17 @@ static void on_epoch_begun(sim_observer *observer, sim_world *world, bool rewoun
     (rewound ? forget_future : sim_history_clear)(history_of(observer));
 }
 
+static void on_diverged(sim_observer *observer, sim_world *world) {
+    (void)world;
+    sim_history_clear(history_of(observer));
+}
+
 void sim_history_attach(sim_history *self, sim_world *world) {
     static const sim_hooks hooks = {.edited = on_edited,
                                     .ended = on_ended,
                                     .before_ticks = on_before_ticks,
                                     .after_ticks = on_after_ticks,
+                                    .diverged = on_diverged,
                                     .epoch_begun = on_epoch_begun};
     self->world = world;
     sim_observe(world, &self->observer, &hooks);

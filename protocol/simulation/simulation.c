@@ -11,6 +11,7 @@ bool sim_init(sim_world *world, const sim_config *config, const char *name) {
     *world = (sim_world){
         .config = config,
         .options = {.grace = GRACE_DEFAULT, .capacity = {.bodies = config->bodies, .links = config->links}},
+        .state.rules.settings = sim_rules_default_settings,
         .epoch = 1,
         .owners.stale = true,
     };
@@ -25,6 +26,7 @@ void sim_free(sim_world *world) {
     free(world->schedule.entries.items);
     free(world->transaction.undo.items);
     free(world->transaction.players_undo.items);
+    sim_calls_free(world);
     sim_owners_forget(&world->owners);
     sim_image_release(world->mark, world->config->memory);
     sim_state_free(&world->state, world->config->memory);
@@ -92,6 +94,7 @@ static void replace_state(sim_world *world, sim_state state) {
     sim_state_free(&world->state, world->config->memory);
     sim_owners_forget(&world->owners);
     world->state = state;
+    if (!state.rules.source) sim_calls_forget_script(world);
     world->digest.valid = false;
     world->epoch++;
 }
@@ -152,28 +155,43 @@ sim_tick_report sim_begin_tick(sim_world *world, double dt) {
     return (sim_tick_report){orr_world_progress(engine).time, dt, .ticks = 1, .was_awake = !orr_world_asleep(engine)};
 }
 
-bool sim_step_engine(sim_world *world, double dt) {
+bool sim_step(sim_world *world, double dt) {
+    const bool has_rules = world->state.rules.source != NULL;
+    if (has_rules) sim_calls_before_step(world);
     orr_status status;
     ORR_WITH_ROOM(status, world->state.engine, orr_world_step(world->state.engine, dt));
+    if (status == ORR_OK && has_rules) sim_calls_after_step(world);
     return status == ORR_OK;
 }
 
-void sim_end_tick(sim_world *world, const sim_tick_report *report) {
-    sim_forget_removed(world);
-    NOTIFY(after_ticks, world, report);
+// A tick that could not be stepped may still have taken inputs and called on_tick.
+void sim_end_tick(sim_world *world, const sim_tick_report *report, bool stepped) {
+    if (!stepped) {
+        world->calls.diverged |= sim_has_game(world);
+        sim_calls_tell(world);
+    } else if (world->state.rules.source) {
+        sim_calls_tell(world);
+        NOTIFY(after_ticks, world, report);
+        sim_calls_end_tick(world);
+    } else {
+        sim_forget_removed(world);
+        NOTIFY(after_ticks, world, report);
+    }
 }
 
 bool sim_advance(sim_world *world, double dt) {
     const sim_tick_report report = sim_begin_tick(world, dt);
-    if (!sim_step_engine(world, dt)) return false;
-    sim_end_tick(world, &report);
-    return true;
+    const bool stepped = sim_step(world, dt);
+    sim_end_tick(world, &report, stepped);
+    return stepped;
 }
 
 uint64_t sim_next_due_tick(const sim_world *world) {
     const uint64_t command = sim_schedule_next_tick(world);
     const uint64_t input = sim_players_next_tick(&world->state.players);
-    return command < input ? command : input;
+    const uint64_t call = sim_calls_next_tick(world);
+    const uint64_t earlier = command < input ? command : input;
+    return call < earlier ? call : earlier;
 }
 
 bool sim_is_idle(const sim_world *world) {

@@ -49,13 +49,14 @@ bool sim_fork(sim_world *copy, const sim_world *original);
 /// Runs the commands that are due, takes the inputs that are, and runs one tick. @return False if memory ran out.
 bool sim_advance(sim_world *world, double dt);
 
-/// These are the three parts of sim_advance. The second touches only the engine and calls no observer, so it may run on
-/// another thread. The third follows only if the second returned true.
+/// These are the three parts of sim_advance. The second runs the rules and the engine, and may do so on another
+/// thread. The third is told what the second returned.
 sim_tick_report sim_begin_tick(sim_world *world, double dt);
-bool sim_step_engine(sim_world *world, double dt);
-void sim_end_tick(sim_world *world, const sim_tick_report *report);
+bool sim_step(sim_world *world, double dt);
+void sim_end_tick(sim_world *world, const sim_tick_report *report, bool stepped);
 
-/// Gives the earliest tick for which a command or an input waits, or UINT64_MAX. A world never idles past it.
+/// Gives the earliest tick for which a command, an input or a call of the rules waits, or UINT64_MAX. A world never
+/// idles past it.
 uint64_t sim_next_due_tick(const sim_world *world);
 
 /// Tells whether the next tick would do nothing but count.

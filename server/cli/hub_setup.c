@@ -3,6 +3,7 @@
 #include "store/files.h"
 #include "util/stderr_log.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -48,7 +49,9 @@ static proto_hub *create(const proto_hub_def *def, const char *scene) {
     proto_failure failure = {0};
     proto_hub *hub = proto_hub_create(def, &failure);
     if (hub) return hub;
-    if (failure.line > 0) {
+    if (failure.in_rules) {
+        stderr_log_error("%s", failure.message);
+    } else if (failure.line > 0) {
         stderr_log_error("%s:%" PRIu64 ": %s", scene, failure.line, failure.message);
     } else {
         stderr_log_error("cannot make the world main: %s", failure.message);
@@ -56,9 +59,7 @@ static proto_hub *create(const proto_hub_def *def, const char *scene) {
     return NULL;
 }
 
-proto_hub *hub_setup_create(proto_hub_def def, const char *scene, const char *kernel) {
-    def.version = ORRERY_VERSION;
-    def.kernel = kernel;
+static proto_hub *create_with_scene(proto_hub_def def, const char *scene) {
     if (!scene || is_built_in(scene)) {
         def.scene = scene;
         return create(&def, scene);
@@ -76,4 +77,34 @@ proto_hub *hub_setup_create(proto_hub_def def, const char *scene, const char *ke
     }
     buffer_free(&script);
     return hub;
+}
+
+static bool read_rules(const char *path, buffer *source) {
+    int error = file_read(AT_FDCWD, path, 0, source);
+    const span text = buffer_unread(source);
+    if (!error && (text.size == 0 || memchr(text.bytes, 0, text.size))) {
+        stderr_log_error(text.size == 0 ? "%s is empty" : "%s is UTF-16, or is no text; save it as UTF-8", path);
+        return false;
+    }
+    if (!error && !buffer_append(source, "", 1)) error = ENOMEM;
+    if (error) stderr_log_error("cannot read the rules \"%s\": %s", path, strerror(error));
+    return !error;
+}
+
+proto_hub *hub_setup_create(proto_hub_def def, const char *scene, const char *kernel) {
+    def.version = ORRERY_VERSION;
+    def.kernel = kernel;
+    if (!def.rules_file) return create_with_scene(def, scene);
+    buffer source = {0};
+    if (read_rules(def.rules_file, &source)) def.rules = buffer_unread(&source).bytes;
+    proto_hub *hub = def.rules ? create_with_scene(def, scene) : NULL;
+    buffer_free(&source);
+    return hub;
+}
+
+void hub_setup_log_rules(stderr_level level, const char *world, const char *text) {
+    char line[1024];
+    snprintf(line, sizeof line, "%s%s%s", world ? world : "", world ? ": " : "", text);
+    for (char *tab = line; (tab = strchr(tab, '\t'));) *tab = ' ';
+    stderr_log(level, "%s", line);
 }

@@ -32,16 +32,19 @@ typedef struct runner {
     progress progress;
     uint64_t first_tick; ///< The tick of `main` before the run.
     bool quiet;          ///< Only errors are shown, on stderr.
-    bool failed;
+    bool failed, rules_failed;
 } runner;
 
 static bool read_options(run_options *options, int argc, char **argv, int *status) {
-    flag_set set = {.usage = "Usage: orrery run [FILE | -] [flags]\n\n"
-                             "With FILE (- is stdin), runs that script of commands and prints the replies and events.\n"
-                             "Without, steps a scene and prints its bodies. There is no network and no clock.\n"
-                             "Exits with 0; 1 if a command failed; 2 for bad usage or an unreadable file.\n"};
+    flag_set set = {.usage =
+                        "Usage: orrery run [FILE | -] [flags]\n\n"
+                        "With FILE (- is stdin), runs that script of commands and prints the replies and events.\n"
+                        "Without, steps a scene and prints its bodies. There is no network and no clock.\n"
+                        "Exits with 0; 1 if a command or the rules failed; 2 for bad usage or an unreadable file.\n"};
     const flag flags[] = {
-        {"scene", "NAME|FILE", "what the world main starts as (without FILE, demo)", .text = &options->scene},
+        {"scene", "NAME|FILE", "what the world main starts as (without FILE or --rules, demo)",
+         .text = &options->scene},
+        {"rules", "FILE", "a Lua script that main gets after its scene", .text = &options->hub.rules_file},
         {"steps", "N", "ticks to run the scene for", .whole = &options->steps, .max = 1e15,
          .given = &options->stepping_given},
         {"dt", "SECONDS", "length of a tick (1 / the scene's rate)", .real = &options->dt, .min = ORR_DT_MIN,
@@ -60,7 +63,7 @@ static bool read_options(run_options *options, int argc, char **argv, int *statu
         *status = STATUS_USAGE;
         return false;
     }
-    if (!options->script && !options->scene) options->scene = "demo";
+    if (!options->script && !options->scene && !options->hub.rules_file) options->scene = "demo";
     return true;
 }
 
@@ -92,6 +95,14 @@ static void report_failure(const runner *self, uint64_t line, span message) {
     stderr_log_error("%s:%" PRIu64 ": %s%s", script, line, cause ? cause : "the command failed",
                      advice_for(self->running));
     cJSON_Delete(json);
+}
+
+static void report_rules(void *context, const char *world, bool is_error, const char *text) {
+    runner *self = context;
+    self->rules_failed |= is_error;
+    progress_erase(&self->progress);
+    fflush(stdout);
+    hub_setup_log_rules(is_error ? LEVEL_ERROR : LEVEL_INFO, strcmp(world, "main") == 0 ? NULL : world, text);
 }
 
 static void print_messages(runner *self, uint64_t script_line) {
@@ -207,11 +218,13 @@ int run_main(int argc, char **argv, const char *kernel) {
     if (!read_options(&options, argc, argv, &status)) return status;
 
     runner self = {.options = &options, .progress = progress_start()};
+    options.hub.rules_said = report_rules;
+    options.hub.rules_context = &self;
     self.hub = hub_setup_create(options.hub, options.scene, kernel);
     if (!self.hub) return STATUS_USAGE;
     const bool traces = tracing_start(&options.tracing, self.hub, options.script, options.scene);
     status = traces ? run_session(&self) : STATUS_USAGE;
-    if (!tracing_finish(&options.tracing) && status == STATUS_OK) status = STATUS_FAILED;
+    if ((!tracing_finish(&options.tracing) || self.rules_failed) && status == STATUS_OK) status = STATUS_FAILED;
     proto_session_close(self.session);
     proto_hub_destroy(self.hub);
     return status;

@@ -28,6 +28,7 @@ static bool read_options(serve_options *options, int argc, char **argv, int *sta
         {"allow-origin", "ORIGIN", "let in pages from there, or * for all; may be repeated",
          .texts = &options->origins},
         {"scene", "NAME|FILE", "what the world main starts as", .text = &options->scene},
+        {"rules", "FILE", "a Lua script that main gets after its scene", .text = &options->hub.rules_file},
         {"paused", NULL, "start main paused", .on = &options->hub.paused},
         {"data", "DIR", "keep the worlds there, through restarts and crashes", .text = &options->data},
         {"record", "DIR", "keep each world's whole log there, for orrery replay", .text = &options->record},
@@ -96,10 +97,16 @@ static bool serve_hub(const serve_options *options, const server_config *config,
     return served;
 }
 
+static void log_rules(void *context, const char *world, bool is_error, const char *text) {
+    (void)context;
+    hub_setup_log_rules(is_error ? LEVEL_WARN : LEVEL_INFO, world, text);
+}
+
 static int serve(serve_options *options, const char *kernel) {
     options->hub.limits.connections = server_reserve_connections(options->hub.limits.connections);
     server_config config;
     if (!configure(options, &config)) return STATUS_USAGE;
+    options->hub.rules_said = log_rules;
     proto_hub *hub = hub_setup_create(options->hub, options->scene, kernel);
     if (!hub) return STATUS_USAGE;
 

@@ -5,7 +5,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import test from "node:test";
 
-import { orrery, serve, temporaryFile, toLines } from "../e2e/support/index.js";
+import { orrery, playRules, rules, serve, step, temporaryFile, toLines } from "../e2e/support/index.js";
 import { confine, makeSandbox, runShell } from "./sandbox.js";
 import { byPage, examplesFor, ROOT } from "./pages.js";
 
@@ -44,12 +44,23 @@ const checks = {
     assertSucceeded(await runShell(t, text, sandbox));
   },
 
-  /** One whose first line is a comment with a file's name is kept under that name, for the commands after it. */
+  /** One whose first line is a comment with a file's name is kept under that name, for the commands after it. It
+   * runs under the rules of the same name, if there are any. */
   async script(t, example, sandbox) {
     const [, name] = example.text.match(/^# (\w+\.jsonl)\n/) ?? [];
     if (name) await writeFile(join(sandbox.directory, name), example.text);
     const input = toLines(stageFor(example)) + example.text;
+    const game = name && join(sandbox.directory, name.replace("jsonl", "lua"));
+    if (existsSync(game)) return assertSucceeded(await orrery(["run", "--rules", game, "-"], { input }));
     assertSucceeded(await (input.includes('"issue"') ? sendAsAdmin(t, input) : orrery(["run", "-"], { input })));
+  },
+
+  /** Rules are kept in the same way. They must take a player, and run without an error. */
+  async lua(t, { text }, sandbox) {
+    const [, name] = text.match(/^-- (\w+\.lua)\n/) ?? [];
+    if (name) await writeFile(join(sandbox.directory, name), text);
+    const player = "ann";
+    await playRules([rules(text), { cmd: "join", player }, step(60), { cmd: "leave", player }, step(60)]);
   },
 
   /** The messages that it shows must come, in that order. Three dots stand for any text. */

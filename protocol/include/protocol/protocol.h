@@ -132,12 +132,19 @@ typedef struct proto_hub_def {
     /// In place of `scene`, this is a saved scene, or a script that builds `main` from an empty world with no bounds.
     const char *script;
     size_t script_size;
+    /// These are the source of the rules that `main` gets after its scene, in UTF-8, and what errors call it. Default
+    /// NULL.
+    const char *rules, *rules_file;
     const proto_tokens *tokens; ///< They must outlive the hub. Default NULL: every session may do everything.
     bool pins_worlds;           ///< It holds each session to the world that it was opened with. Default false.
     /// This is called with a world as each tick leaves it, and before the first of an epoch. Ticks that a world sleeps
     /// through count as one. It may only read. It may be NULL.
     void (*trace)(void *context, const char *world, uint64_t epoch, orr_world *engine);
     void *trace_context;
+    /// This is called with each line that a world's rules print, and with each error of theirs as FILE:LINE: MESSAGE,
+    /// but not with one that keeps repeating. Any thread may call it, without the lock. It may be NULL.
+    void (*rules_said)(void *context, const char *world, bool is_error, const char *text);
+    void *rules_context;
 } proto_hub_def;
 
 proto_hub_def proto_hub_def_default(void);
@@ -145,6 +152,7 @@ proto_hub_def proto_hub_def_default(void);
 /// A failure says why a hub could not be made.
 typedef struct proto_failure {
     uint64_t line; ///< The line of the script's command that failed, or 0.
+    bool in_rules; ///< Whether the rules were refused. The message then names their file.
     char message[400];
 } proto_failure;
 

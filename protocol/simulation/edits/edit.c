@@ -18,14 +18,14 @@ bool sim_apply(sim_world *world, const sim_edit *edit, sim_error *error) {
     assert(world->transaction.open);
     bool ok = sim_resolve_references(world, world->transaction.origin.actor, edit->type->fields, edit->values, error) &&
               edit->type->apply(world, edit->values, error);
-    if (ok) {
+    if (ok && !world->transaction.origin.by_rules) {
         CONSULT(ok, edited, world, edit, error);
     }
     return ok;
 }
 
 bool sim_apply_alone(sim_world *world, const sim_origin *origin, const sim_edit *edit, sim_error *error) {
-    return sim_begin(world, origin, error) && sim_end(world, sim_apply(world, edit, error), error);
+    return sim_begin(world, origin, error) && sim_finish(world, sim_apply(world, edit, error), error);
 }
 
 // ---- New entities

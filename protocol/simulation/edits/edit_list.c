@@ -172,5 +172,5 @@ bool sim_apply_list(sim_world *world, const sim_origin *origin, const sim_edit_l
         ok = sim_apply(world, &edit, error);
         if (!ok && edit.place.command != NOWHERE) sim_error_place(error, "commands", edit.place.command);
     }
-    return sim_end(world, ok, error);
+    return sim_finish(world, ok, error);
 }

@@ -4,6 +4,7 @@
 #define ORRERY_SIMULATION_EDITS_EDITS_H
 
 #include "simulation/fields/entities.h"
+#include "simulation/rules/calls.h"
 
 #include <stdalign.h>
 
@@ -49,6 +50,7 @@ extern const sim_edit_type sim_configure; ///< Its values are a sim_settings.
 extern const sim_edit_type sim_join, sim_leave; ///< Their values are a sim_player_args.
 extern const sim_edit_type sim_input;           ///< Its values are a sim_input_args.
 extern const sim_edit_type sim_message;         ///< It is an `emit` to the rules. Its values are a sim_message_args.
+extern const sim_edit_type sim_set_rules;       ///< Its values are a sim_rules_args.
 
 /// The values of these are reached through their field tables.
 extern const sim_edit_type sim_set, sim_push, sim_force, sim_move, sim_rope, sim_cloth, sim_blob, sim_wake;
@@ -90,6 +92,16 @@ typedef struct sim_drive_args {
     orr_drive drive; ///< Its `has_speed` and `has_vel` are not read: the marks tell.
     bool jumped;     ///< Applying the edit writes this.
 } sim_drive_args;
+
+typedef struct sim_rules_args {
+    const char *source; ///< It is NULL to take the rules away.
+    const char *file;
+} sim_rules_args;
+
+extern const sim_field sim_rules_fields[];
+
+/// Compiles a source and gives it to the world, inside a transaction. It announces no call.
+bool sim_rules_take_source(sim_world *world, const sim_rules_args *args, bool is_new, sim_error *error);
 
 enum { EDIT_BYTES_MAX = 1024 };
 

@@ -21,12 +21,14 @@ static bool apply_join(sim_world *world, sim_values values, sim_error *error) {
     const char *name = ((const sim_player_args *)values.data)->player;
     if (!name) return FAIL(error, MISSING_FIELD, "player", "join needs the field \"player\": a name to play under");
     if (sim_players_find(&world->state.players, name)) return true;
-    return sim_players_add(world, name, world->transaction.origin.actor.player, NULL, error);
+    return sim_players_add(world, name, world->transaction.origin.actor.player, NULL, error) &&
+           sim_calls_announce(world, ON_JOIN, name, NULL, error);
 }
 
 static bool apply_leave(sim_world *world, sim_values values, sim_error *error) {
     const sim_player *player = find_player(world, ((const sim_player_args *)values.data)->player, error);
-    return player && sim_players_remove(world, player, error);
+    return player && sim_calls_announce(world, ON_LEAVE, player->name, NULL, error) &&
+           sim_players_remove(world, player, error);
 }
 
 // ---- input
@@ -72,15 +74,16 @@ static bool apply_input(sim_world *world, sim_values values, sim_error *error) {
         return FAIL(error, BAD_VALUE, "at_tick", "an input may be %d s ahead, so at_tick must be %" PRIu64 " at most",
                     INPUT_LEAD_SECONDS_MAX, latest);
     }
+    if (world->state.rules.source && !world->config->runner->check_input(world, args->data, error)) return false;
     return queue_input(world, player, args->data, args, error);
 }
 
 // ---- A message to the rules
 
 static bool apply_message(sim_world *world, sim_values values, sim_error *error) {
-    (void)values, (void)error;
+    const sim_message_args *args = values.data;
     world->transaction.changed = true;
-    return true;
+    return sim_calls_announce(world, ON_MESSAGE, args->player, args->data, error);
 }
 
 #define PLAYER(type) MEMBER(type, player), FIELD_TEXT, .max = PLAYER_NAME_MAX
@@ -109,7 +112,7 @@ static const sim_field input_fields[] = {
 const sim_field sim_message_fields[] = {
     {MEMBER(sim_message_args, data), FIELD_JSON, FIELD_REQUIRED, .max = MESSAGE_BYTES_MAX,
      .doc = "Up to 64 KiB: scores, chat, a move in a game."},
-    {PLAYER(sim_message_args), .default_text = "this connection's player, if it has one",
+    {PLAYER(sim_message_args), .flags = FIELD_NOT_FOR_RULES, .default_text = "this connection's player, if it has one",
      .doc = "The sender. An admin may name any player."},
     {0},
 };

@@ -7,6 +7,15 @@ static bool check_configure(sim_values values, sim_error *error) {
            FAIL(error, BAD_VALUE, "bounds", "bounds must have their min below and to the left of their max");
 }
 
+static void configure_rules(sim_world *world, sim_values values, sim_rules_settings settings) {
+    const sim_settings *given = values.data;
+    if (!GIVEN(values, given->rules)) return;
+    NOTIFY(settings_changed, world);
+    sim_rules *rules = sim_rules_change(world);
+    rules->settings = settings;
+    if (GIVEN(values, given->rules.seed)) rules->generator = settings.seed;
+}
+
 static bool apply_configure(sim_world *world, sim_values values, sim_error *error) {
     const sim_settings *given = values.data;
     sim_settings settings = sim_settings_of(world);
@@ -20,6 +29,7 @@ static bool apply_configure(sim_world *world, sim_values values, sim_error *erro
     options->paused = settings.options.paused;
     options->history = settings.options.history;
     options->grace = settings.options.grace;
+    configure_rules(world, values, settings.rules);
     if (!sets_physics) return true;
     orr_status status;
     ORR_WITH_ROOM(status, world->state.engine, orr_world_configure(world->state.engine, &settings.physics));

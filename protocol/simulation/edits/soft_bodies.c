@@ -159,7 +159,7 @@ static const sim_field soft_fields[] = {
 static const sim_field metadata_fields[] = {
     {"data", offsetof(soft_args, metadata.data), FIELD_JSON, FIELD_OPTIONAL, .max = 1024, .default_text = "none",
      .doc = "Up to 1 KiB that is given back as it came."},
-    {MEMBER(soft_args, temporary), FIELD_BOOL, .default_text = "false",
+    {MEMBER(soft_args, temporary), FIELD_BOOL, FIELD_NOT_FOR_RULES, .default_text = "false",
      .doc = "It goes when this connection closes."},
     {0},
 };

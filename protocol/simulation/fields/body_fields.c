@@ -101,7 +101,7 @@ static const sim_field fields_after_length[] = {
      .doc = "Unique among the world's bodies. It serves in place of the id."},
     {METADATA(data), FIELD_JSON, FIELD_OPTIONAL, .max = DATA_BYTES_MAX, .default_text = "none",
      .doc = "Up to 1 KiB that is given back as it came: a colour, a team."},
-    {MEMBER(sim_body_spec, temporary), FIELD_BOOL, .default_text = "false",
+    {MEMBER(sim_body_spec, temporary), FIELD_BOOL, FIELD_NOT_FOR_RULES, .default_text = "false",
      .doc = "It goes when this connection closes."},
     {METADATA(locked), FIELD_BOOL, .default_text = "false", .doc = "It cannot be grabbed."},
     {0},

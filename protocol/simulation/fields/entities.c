@@ -47,7 +47,7 @@ sim_grab_spec sim_grab_spec_of(const sim_world *world, orr_grab_id id) {
 }
 
 sim_settings sim_settings_of(const sim_world *world) {
-    return (sim_settings){orr_world_settings(world->state.engine), world->options};
+    return (sim_settings){orr_world_settings(world->state.engine), world->options, world->state.rules.settings};
 }
 
 bool sim_links_same(const sim_field *fields, const sim_link_spec *left, const sim_link_spec *right) {
@@ -122,6 +122,11 @@ bool sim_link_visit(sim_link_spec spec, unsigned shows, sim_field_visitor *visit
 
 bool sim_entity_visit(const sim_world *world, sim_entity_kind kind, uint64_t id, sim_field_visitor *visit,
                       void *context) {
+    sim_screen screen = {visit, context};
+    if (world->calls.running) {
+        visit = sim_screen_for_rules;
+        context = &screen;
+    }
     if (kind == BODY) return visit_body(sim_body_spec_of(world, id), visit, context);
     if (kind == LINK)
         return sim_link_visit(sim_link_spec_of(world, id), SHOWS_TRAVEL | SHOWS_TRAVEL_SPEED, visit, context);

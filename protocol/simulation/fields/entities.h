@@ -37,6 +37,7 @@ typedef struct sim_grab_spec {
 typedef struct sim_settings {
     orr_settings physics;
     sim_options options;
+    sim_rules_settings rules;
 } sim_settings;
 
 /// A subject is the one body or link that a command is about. The other has the id 0.

@@ -80,6 +80,11 @@ static unsigned marks_of(const sim_field *field, const uint8_t *marks) {
     }
 }
 
+bool sim_screen_for_rules(void *context, const sim_field *field, sim_values value) {
+    const sim_screen *screen = context;
+    return (field->flags & FIELD_NOT_FOR_RULES) || screen->visit(screen->context, field, value);
+}
+
 bool sim_fields_visit_marked(const sim_field *fields, sim_values values, unsigned marks, sim_field_visitor *visit,
                              void *context) {
     for (const sim_field *each = fields; each && each->type != FIELD_END; each++) {

@@ -49,6 +49,8 @@ enum {
     FIELD_LENGTH = 16,    ///< The FIELD_VEC2 is a velocity, which orr_vel_in_range checks.
     FIELD_UNWRITTEN = 32, ///< It is read, and never written back.
     FIELD_SPARSE = 64,    ///< The float or int is clear when it is `usual`, and is not written while clear.
+
+    FIELD_NOT_FOR_RULES = 1 << 10, ///< It is for clients and the host. Rules can neither give it nor see it.
 };
 
 typedef struct sim_field {
@@ -173,6 +175,14 @@ const sim_field *sim_fields_find(const sim_field *fields, const char *name, size
 
 /// A visitor returns false to end the walk, which then returns false too.
 typedef bool sim_field_visitor(void *context, const sim_field *field, sim_values value);
+
+/// This visitor passes the fields that rules may see on to another. Its context is a sim_screen.
+bool sim_screen_for_rules(void *context, const sim_field *field, sim_values value);
+
+typedef struct sim_screen {
+    sim_field_visitor *visit;
+    void *context;
+} sim_screen;
 
 /// Visits the fields that have any of these marks.
 bool sim_fields_visit_marked(const sim_field *fields, sim_values values, unsigned marks, sim_field_visitor *visit,

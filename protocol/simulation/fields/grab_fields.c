@@ -9,6 +9,6 @@ const sim_field sim_grab_fields[] = {
     {DEF(to), FIELD_POS},
     {DEF(frequency), FIELD_FLOAT, .min = ORR_POSITIVE_MIN, .max = ORR_FREQUENCY_MAX},
     {DEF(max_force), FIELD_FLOAT, FIELD_OPTIONAL, .max = ORR_FORCE_MAX},
-    {MEMBER(sim_grab_spec, client), FIELD_COUNT, FIELD_OPTIONAL},
+    {MEMBER(sim_grab_spec, client), FIELD_COUNT, FIELD_OPTIONAL | FIELD_NOT_FOR_RULES},
     {0},
 };

@@ -1,6 +1,7 @@
 #include "simulation/fields/entities.h"
 
 #define OPTION(member) .name = #member, .offset = offsetof(sim_settings, options.member)
+#define RULES(member) .name = #member, .offset = offsetof(sim_settings, rules.member)
 
 // clang-format off
 const sim_field sim_physics_fields[] = {
@@ -28,17 +29,24 @@ const sim_field sim_physics_fields[] = {
 
 const sim_field sim_settings_fields[] = {
     {GROUP(sim_physics_fields, offsetof(sim_settings, physics))},
-    {OPTION(paused), FIELD_BOOL, .default_text = "false", .doc = "Only step moves a paused world."},
-    {OPTION(history), FIELD_DOUBLE, .max = 1e6, .unit = "s", .default_text = "0",
+    {OPTION(paused), FIELD_BOOL, FIELD_NOT_FOR_RULES,
+     .default_text = "false", .doc = "Only step moves a paused world."},
+    {OPTION(history), FIELD_DOUBLE, FIELD_NOT_FOR_RULES, .max = 1e6, .unit = "s", .default_text = "0",
      .doc = "How far back rewind can go."},
-    {OPTION(grace), FIELD_DOUBLE, .max = 1e6, .unit = "s", .default_text = "10",
+    {OPTION(grace), FIELD_DOUBLE, FIELD_NOT_FOR_RULES, .max = 1e6, .unit = "s", .default_text = "10",
      .doc = "How long a player whose connections have all closed stays in the game."},
+    {RULES(seed), FIELD_COUNT, FIELD_NOT_FOR_RULES, .default_text = "0",
+     .doc = "Where the rules' math.random starts. Giving it starts that again."},
+    {RULES(rules_budget), FIELD_INT, FIELD_NOT_FOR_RULES, .min = 1, .max = 1e8, .default_text = "1000000",
+     .doc = "The Lua instructions that the rules may run in a tick, with what they call charged too."},
+    {RULES(rules_memory), FIELD_INT, FIELD_NOT_FOR_RULES, .min = 1, .max = 256 << 20, .unit = "bytes",
+     .default_text = "33554432", .doc = "What the rules' state, and all that one call of them makes, may take."},
     {0},
 };
 
 const sim_field sim_creation_fields[] = {
     {GROUP(sim_settings_fields, 0)},
-    {OPTION(capacity), FIELD_OBJECT, FIELD_OPTIONAL, .default_text = "it grows as needed",
+    {OPTION(capacity), FIELD_OBJECT, FIELD_OPTIONAL | FIELD_NOT_FOR_RULES, .default_text = "it grows as needed",
      .doc = "Takes memory for this much now, and refuses more.",
      FIELDS({MEMBER(sim_capacity, bodies), FIELD_COUNT, .default_text = "the server's limit",
              .doc = "The most bodies."},

@@ -25,6 +25,7 @@ typedef struct sim_origin {
     uint64_t ticket;    ///< The ticket of the scheduled command that is running, or 0.
     bool replayed;      ///< Whether the change was accepted before, and is now being made again.
     const char *player_name; ///< The name in the actor's token, or NULL. It too is only passed on.
+    bool by_rules;           ///< Whether a call of the world's rules makes the change.
 } sim_origin;
 
 /// These are the changes that an observer may refuse.
@@ -50,7 +51,8 @@ typedef struct sim_tick_report {
 
 typedef struct sim_observer sim_observer;
 
-/// Any hook may be NULL. One that returns false has set the error, and the change is then not made.
+/// Any hook may be NULL. One that returns false has set the error, and the change is then not made. A call of the rules
+/// may run on any thread, and reaches only `beginning`, `ended`, `entity_changed` and `settings_changed`.
 typedef struct sim_hooks {
     /// A transaction is about to begin. What it reports is provisional until `ended`.
     bool (*beginning)(sim_observer *self, struct sim_world *world, sim_error *error);
@@ -75,8 +77,13 @@ typedef struct sim_hooks {
 
     /// The scheduled commands that were due have run, and ticks of this length follow.
     void (*before_ticks)(sim_observer *self, struct sim_world *world, double dt);
-    /// The engine's events are still those of the tick.
+    /// sim_tick_events gives the events of the tick.
     void (*after_ticks)(sim_observer *self, struct sim_world *world, const sim_tick_report *report);
+
+    /// The rules have been called, or replaced. In a tick this comes just before `after_ticks`.
+    void (*rules_ran)(sim_observer *self, struct sim_world *world, bool changed_state);
+    /// Memory ran out where that could not be undone, so what has been recorded does not lead to this state.
+    void (*diverged)(sim_observer *self, struct sim_world *world);
 
     /// The state is about to be replaced, and then has been. `rewound` says that the new state is one from its past.
     void (*epoch_ending)(sim_observer *self, struct sim_world *world);

@@ -145,6 +145,35 @@ static uint64_t hash_players(const sim_world *world, uint64_t so_far) {
     return sim_players_hash(&world->state.players, so_far);
 }
 
+// ---- The rules
+
+static bool save_rules(const sim_world *world, sim_image *image) {
+    image->rules = sim_rules_share(&world->state.rules);
+    return true;
+}
+
+static bool restore_rules(const sim_image *image, const sim_world *world, sim_state *state) {
+    (void)world;
+    state->rules = sim_rules_share(&image->rules);
+    return true;
+}
+
+static bool rules_are_same(const sim_image *left, const sim_image *right) {
+    return sim_rules_are_shared(&left->rules, &right->rules);
+}
+
+static void release_saved_rules(sim_image *image, sim_budget *memory) {
+    sim_rules_release(&image->rules, memory);
+}
+
+static void release_rules(sim_state *state, sim_budget *memory) {
+    sim_rules_release(&state->rules, memory);
+}
+
+static uint64_t hash_rules(const sim_world *world, uint64_t so_far) {
+    return sim_rules_hash(&world->state.rules, so_far);
+}
+
 // ---- The options, which are undone but outlast an epoch
 
 static bool begin_options(sim_world *world, sim_error *error) {
@@ -176,6 +205,8 @@ static const part parts[] = {
     {.save = save_players, .restore = restore_players, .is_same = players_are_same,
      .release_saved = release_saved_players, .release = release_players, .hash = hash_players,
      .commit = sim_players_commit, .undo = sim_players_undo},
+    {.save = save_rules, .restore = restore_rules, .is_same = rules_are_same, .release_saved = release_saved_rules,
+     .release = release_rules, .hash = hash_rules, .commit = sim_rules_commit, .undo = sim_rules_undo},
     {.begin = begin_options, .undo = undo_options},
 };
 // clang-format on
@@ -240,7 +271,8 @@ void sim_image_release(sim_image *image, sim_budget *memory) {
 }
 
 size_t sim_image_bytes(const sim_image *image) {
-    return image->size + sim_metadata_table_bytes(&image->metadata) + sim_players_bytes(&image->players);
+    return image->size + sim_metadata_table_bytes(&image->metadata) + sim_players_bytes(&image->players) +
+           sim_parcel_size(image->rules.state) + sim_parcel_size(image->rules.timers);
 }
 
 bool sim_images_are_same(const sim_image *left, const sim_image *right) {
@@ -277,7 +309,8 @@ bool sim_end(sim_world *world, bool keep, sim_error *error) {
     sim_transaction *transaction = &world->transaction;
     assert(transaction->open);
     const bool has_effect = transaction->changed || options_have_changed(world);
-    if (keep && has_effect) keep = sim_approve(world, SIM_EDIT, &transaction->origin, error);
+    if (keep && has_effect && !transaction->origin.by_rules)
+        keep = sim_approve(world, SIM_EDIT, &transaction->origin, error);
     if (keep) {
         FOR_PARTS_WITH(commit) each->commit(world);
     } else {

@@ -19,7 +19,7 @@ bool sim_has(const sim_world *world, sim_entity_kind kind, uint64_t id) {
 }
 
 bool sim_has_game(const sim_world *world) {
-    return world->state.players.list.count > 0;
+    return world->state.players.list.count > 0 || world->state.rules.source;
 }
 
 // A count that was left at the host's limit does not reserve memory.

@@ -8,6 +8,7 @@
 #include "simulation/state/observer.h"
 #include "simulation/state/owners.h"
 #include "simulation/state/players.h"
+#include "simulation/state/rules.h"
 
 #define WORLD_NAME_MAX 64
 #define GRACE_DEFAULT 10.0
@@ -17,6 +18,7 @@ typedef struct sim_config {
     sim_budget *memory;
     const char *kernel;                ///< It means the same as orr_world_def.kernel.
     uint64_t bodies, links, scheduled; ///< The most that one world may hold.
+    const struct sim_runner *runner;   ///< It runs the rules. It may be NULL if no world is given any.
 } sim_config;
 
 /// The state is what a mark holds, and what `reset`, `load` and `rewind` replace. parts.c lists its parts.
@@ -24,6 +26,7 @@ typedef struct sim_state {
     orr_world *engine;
     sim_metadata_table metadata;
     sim_players players;
+    sim_rules rules;
 } sim_state;
 
 /// An image is a state that has been packed away. It never changes, so marks, history and checkpoints share images.
@@ -34,6 +37,7 @@ typedef struct sim_image {
     size_t size;
     sim_metadata_table metadata;
     sim_players players;
+    sim_rules rules;
 } sim_image;
 
 typedef struct sim_capacity {
@@ -65,6 +69,8 @@ typedef struct sim_transaction {
     size_t released;       ///< The bytes that the origin's account gets back when the transaction is committed.
     ARRAY_OF(sim_undo_entry) undo;
     ARRAY_OF(sim_player_undo) players_undo;
+    bool changed_rules; ///< Whether `rules_before` holds what the rules were.
+    sim_rules rules_before;
     sim_options options_before;
 } sim_transaction;
 
@@ -81,6 +87,25 @@ typedef struct sim_digest {
     orr_totals totals;
 } sim_digest;
 
+/// An announced call waits for the transaction that caused it to be committed.
+typedef struct sim_announced {
+    sim_handler handler;
+    char player[PLAYER_NAME_MAX + 1];
+    char *data;
+} sim_announced;
+
+/// This is what rules/calls.h keeps while it calls a world's rules. None of it is state.
+typedef struct sim_calls {
+    bool running;       ///< Whether the rules are being called now.
+    bool changed_state; ///< Whether their `state` has changed since the observers were last told.
+    bool diverged;      ///< Whether a lack of memory has made the world other than a replay would.
+    int64_t budget;     ///< What is left of the tick's.
+    uint64_t spent;     ///< What the last tick took of it.
+    ARRAY_OF(sim_announced) announced;
+    ARRAY_OF(orr_event) events; ///< Those of the tick.
+    void *cache;                ///< It is the runner's.
+} sim_calls;
+
 typedef struct sim_world {
     const sim_config *config;
     char name[WORLD_NAME_MAX + 1];
@@ -91,6 +116,7 @@ typedef struct sim_world {
     sim_schedule schedule;
     sim_transaction transaction;
     sim_observer *observers;
+    sim_calls calls;
 
     sim_owner_index owners;
     sim_digest digest;

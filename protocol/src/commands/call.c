@@ -17,14 +17,14 @@ typedef struct arguments {
 static const sim_field envelope_fields[] = {
     {MEMBER(envelope, cmd), FIELD_TEXT, FIELD_REQUIRED, .max = 64, .doc = "The command's name."},
     {"id", 0, FIELD_TAG, .doc = "Comes back in the reply."},
-    {MEMBER(envelope, world), FIELD_WORLD, .default_text = "the connection's current world",
+    {MEMBER(envelope, world), FIELD_WORLD, FIELD_NOT_FOR_RULES, .default_text = "the connection's current world",
      .doc = "The world it is for."},
     {0},
 };
 
-static const sim_field at_tick_field = {MEMBER(envelope, at_tick), FIELD_COUNT, .default_text = "now",
-    .doc = "Runs it when the world is at this tick, so that the next is the first to show it."};
-static const sim_field no_at_tick_field = {"at_tick", 0, FIELD_REFUSED,
+static const sim_field at_tick_field = {MEMBER(envelope, at_tick), FIELD_COUNT, FIELD_NOT_FOR_RULES,
+    .default_text = "now", .doc = "Runs it when the world is at this tick, so that the next is the first to show it."};
+static const sim_field no_at_tick_field = {"at_tick", 0, FIELD_REFUSED, FIELD_NOT_FOR_RULES,
     .doc = "only set, push, explode, force, drive, move, release, remove, configure and a batch of these can wait "
            "for a tick"};
 // clang-format on
@@ -127,7 +127,7 @@ bool proto_call_transact(proto_call *self, bool (*run)(proto_call *self)) {
     const sim_origin origin = proto_call_origin(self);
     if (!sim_begin(sim, &origin, self->error)) return false;
     const bool ran = run(self) && (proto_json_reserve(self->reply, sizeof "}\n") || FAIL_FOR_MEMORY(self->error));
-    return sim_end(sim, ran, self->error);
+    return sim_finish(sim, ran, self->error);
 }
 
 bool proto_call_run_whole(proto_call *self) {
@@ -207,8 +207,11 @@ static bool suits_scene(const proto_call *self) {
 }
 
 bool proto_command_run_in_scene(proto_world *world, const cJSON *json, sim_error *error) {
-    return run_unanswered((proto_call){.world = world, .json = json, .batch_index = NOWHERE, .error = error},
-                          suits_scene, proto_call_run_whole);
+    world->runs_scene = true;
+    const bool ran = run_unanswered((proto_call){.world = world, .json = json, .batch_index = NOWHERE, .error = error},
+                                    suits_scene, proto_call_run_whole);
+    world->runs_scene = false;
+    return ran;
 }
 
 static bool suits_log(const proto_call *self) {

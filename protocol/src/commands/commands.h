@@ -29,6 +29,8 @@ enum {
 
     FOR_INPUT = 1 << 20,    ///< It is for the role input.
     OWNS_AT_TICK = 1 << 21, ///< Its `at_tick` is one of its own fields, and does not schedule it.
+    IN_RULES = 1 << 22,     ///< Rules may use it, as they may any that is IN_BATCH.
+    COSTS_WORLD = 1 << 23,  ///< Its work may grow with the whole world, and rules are charged for that.
 
     READS = NEEDS_WORLD | IN_BATCH | IN_SCENE,
     WRITES = READS | EDITS,
@@ -97,7 +99,7 @@ extern proto_command_sections proto_command_table;
 
 extern const proto_command proto_edit_commands[], proto_query_commands[], proto_world_commands[], proto_time_commands[],
     proto_saving_commands[], proto_expect_commands[], proto_scheduled_commands[], proto_subscribe_commands[],
-    proto_player_commands[], proto_server_commands[];
+    proto_player_commands[], proto_rules_commands[], proto_server_commands[];
 
 /// Walks a whole table. @return NULL past the last row.
 const proto_command *proto_command_at(proto_command_sections table, size_t index);

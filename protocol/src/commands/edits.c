@@ -120,7 +120,7 @@ const proto_command proto_edit_commands[] = {
 
     {.name = "explode", .summary = "Pushes each dynamic body in range away from a point.",
      .example = "{'cmd':'explode','pos':[1,0],'radius':4,'impulse':5}",
-     .flags = WRITES | TAKES_AT_TICK, .edit = &sim_explode},
+     .flags = WRITES | TAKES_AT_TICK | COSTS_WORLD, .edit = &sim_explode},
 
     {.name = "force", .summary = "Holds a force or a torque on a dynamic body, each until it is replaced.",
      .example = "{'cmd':'force','body':'ball','force':[0,20]}",

@@ -2,6 +2,7 @@
 #include "commands/commands.h"
 
 #include "simulation/base/text.h"
+#include "values/values.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -58,7 +59,8 @@ static cJSON *tree_of_subject(proto_world *world, const sim_subject *subject) {
     return ok ? tree : NULL;
 }
 
-// Gives an object's member, or a list's entry by its index or as x or y. Only within `data` does letter case matter.
+// Gives an object's member, or a list's entry by its index or as x or y. Only within `data` and `state` does letter
+// case matter.
 static const cJSON *part_of(const cJSON *value, const char *name, bool in_data) {
     if (cJSON_IsObject(value))
         return in_data ? cJSON_GetObjectItemCaseSensitive(value, name) : proto_json_given(value, name);
@@ -75,8 +77,8 @@ static void refuse_path(sim_error *error, const char *path, const char *name, co
     if (meant.best) {
         sim_error_set(error, BAD_VALUE, "field", "there is no field \"%s\"; did you mean \"%.64s\"?", path, meant.best);
     } else {
-        sim_error_set(error, BAD_VALUE, "field", "there is no field \"%s\"; get and stats show the fields there are",
-                      path);
+        sim_error_set(error, BAD_VALUE, "field",
+                      "there is no field \"%s\"; get, stats and state show the fields there are", path);
     }
 }
 
@@ -91,7 +93,7 @@ static const cJSON *follow(const cJSON *value, const char *path, sim_error *erro
         rest += size;
         if (!part || !*rest) return part;
         value = part;
-        in_data |= sim_text_same_name(name, "data");
+        in_data |= sim_text_same_name(name, "data") || sim_text_same_name(name, "state");
     }
 }
 
@@ -167,8 +169,26 @@ static bool judge(proto_call *self, const cJSON *actual) {
     return true;
 }
 
+static bool is_about_state(const expect_args *args) {
+    char first[PATH_BYTES_MAX + 1];
+    (void)snprintf(first, sizeof first, "%.*s", (int)strcspn(args->field, "."), args->field);
+    return args->subject.body.id == 0 && args->subject.link.id == 0 && sim_text_same_name(first, "state");
+}
+
+static bool expect_of_state(proto_call *self) {
+    cJSON *state = proto_value_tree(proto_state_value(&self->world->sim.state.rules), false);
+    if (!state) return FAIL_FOR_MEMORY(self->error);
+    state->string = (char *)"state";
+    const cJSON subject = {.child = state, .type = cJSON_Object};
+    const cJSON *actual = follow(&subject, ((const expect_args *)self->args)->field, self->error);
+    const bool ok = actual && judge(self, actual);
+    free(state);
+    return ok;
+}
+
 static bool run_expect(proto_call *self) {
     const expect_args *args = self->args;
+    if (is_about_state(args)) return expect_of_state(self);
     cJSON *subject = tree_of_subject(self->world, &args->subject);
     if (!subject) return FAIL_FOR_MEMORY(self->error);
     const cJSON *actual = follow(subject, args->field, self->error);
@@ -179,14 +199,15 @@ static bool run_expect(proto_call *self) {
 
 // clang-format off
 const proto_command proto_expect_commands[] = {
-    {.name = "expect", .summary = "Fails unless a field of a body, of a link or of the stats is as given.",
+    {.name = "expect", .summary = "Fails unless a field of a body, of a link, of the stats or of the rules' state is as given.",
      .reply = "actual: the field's value", .reply_type = "actual: unknown",
      .example = "{'cmd':'expect','body':'ball','field':'pos.y','below':9}",
-     .flags = READS, .args_size = sizeof(expect_args), .prepare = prepare_expect, .check = check_expect,
+     .flags = READS | COSTS_WORLD, .args_size = sizeof(expect_args), .prepare = prepare_expect, .check = check_expect,
      .run = run_expect,
      FIELDS({GROUP(sim_subject_fields, offsetof(expect_args, subject))},
             {MEMBER(expect_args, field), FIELD_TEXT, FIELD_REQUIRED, .max = PATH_BYTES_MAX,
-             .doc = "As get gives it, or with no body or link as stats does: mass, pos.y, data.team, hash."},
+             .doc = "As get gives it, or with no body or link as stats does: mass, pos.y, data.team, hash. Or a part of "
+                    "the rules' state: state.score.ann."},
             {MEMBER(expect_args, equals), FIELD_ANY, .doc = "What it must be: a number, a vector or any other value."},
             {MEMBER(expect_args, within), FIELD_DOUBLE, .max = 1e300, .default_text = "0",
              .doc = "How far each number may be from equals."},

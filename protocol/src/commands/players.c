@@ -129,8 +129,16 @@ static bool check_emit(proto_call *self) {
                                           "to must be \"rules\", or a list of players' names such as [\"ann\"]");
 }
 
+static bool emit_for_rules(proto_call *self) {
+    const emit_args *args = self->args;
+    if (args->to_rules) return FAIL(self->error, BAD_VALUE, "to", "rules cannot emit to themselves; call a function");
+    return proto_rules_output_emit(self->world, args->to ? &args->players : NULL, args->message.data) ||
+           FAIL_FOR_MEMORY(self->error);
+}
+
 static bool run_emit(proto_call *self) {
     const emit_args *args = self->args;
+    if (self->world->sim.calls.running) return emit_for_rules(self);
     if (args->to_rules) return edit_as_player(self, proto_call_apply);
     if (self->session && self->session->credentials.role < ROLE_PLAY) {
         return FAIL(self->error, FORBIDDEN, "to", "the role input may emit only with \"to\":\"rules\"");
@@ -165,7 +173,8 @@ const proto_command proto_player_commands[] = {
 
     {.name = "emit", .summary = "Sends a message event to a world's subscribers, in order with the rest, or to its rules.",
      .example = "{'cmd':'emit','data':{'score':[2,1]}}",
-     .flags = PLAYS, .edit = &sim_message, .args_size = sizeof(emit_args), .check = check_emit, .run = run_emit,
+     .flags = PLAYS | IN_RULES, .edit = &sim_message, .args_size = sizeof(emit_args), .check = check_emit,
+     .run = run_emit,
      FIELDS({GROUP(sim_message_fields, offsetof(emit_args, message))},
             {MEMBER(emit_args, to), FIELD_ANY, .default_text = "every subscriber",
              .doc = "\"rules\", or a list of players' names."})},

@@ -76,7 +76,7 @@ bool proto_stats_visit(proto_world *world, sim_field_visitor *visit, void *conte
         .angular_momentum = totals->angular_momentum,
         .asleep = orr_world_asleep(engine),
         .hash = hash,
-        .tick_cost = proto_world_is_running(world) ? tick_cost : ORR_UNSET,
+        .tick_cost = proto_world_is_running(world) && !world->sim.calls.running ? tick_cost : ORR_UNSET,
     };
     return sim_fields_visit_shown(stats_fields, &figures, NULL, 0, visit, context);
 }
@@ -256,7 +256,8 @@ const proto_command proto_query_commands[] = {
     {.name = "snapshot", .summary = "Gives the whole world, exactly.", .example = "{'cmd':'snapshot'}",
      .reply_type = "time: number; bodies: Body[]; links: Link[]; grabs: Grab[]; players?: string[]",
      .reply = "time; bodies, links and grabs: as get gives them, in id order; players: their names, if any have joined",
-     .flags = READS, .run = run_snapshot},
+     .flags = READS | COSTS_WORLD,
+     .run = run_snapshot},
 
     {.name = "stats", .summary = "Gives a world's counts, energy, momentum and hash.", .example = "{'cmd':'stats'}",
      .reply = "time, body_count, awake_count, link_count, contact_count, contacts_skipped, kinetic, potential, "
@@ -264,7 +265,7 @@ const proto_command proto_query_commands[] = {
      .reply_type = "time: number; body_count: number; awake_count: number; link_count: number; contact_count: number; "
                    "contacts_skipped: number; kinetic: number; potential: number; momentum: Vec2; "
                    "angular_momentum: number; asleep: boolean; hash: string; tick_cost?: number",
-     .flags = READS, .run = run_stats},
+     .flags = READS | COSTS_WORLD, .run = run_stats},
 
     {.name = "query", .summary = "Finds the bodies that overlap a point, a box, a circle or another body.",
      .reply = "bodies: their ids, in order", .example = "{'cmd':'query','circle':{'pos':[0,5],'radius':2}}",

@@ -45,6 +45,7 @@ static bool run_step(proto_call *self) {
         .ticks = GIVEN(self->values, args->ticks) ? args->ticks : default_ticks,
         .dt = GIVEN(self->values, args->dt) ? args->dt : 1 / orr_world_settings(world->sim.state.engine).rate,
         .until_asleep = GIVEN(self->values, args->until),
+        .first_tick = proto_world_tick(world),
         .observe = args->observe,
     };
     if (self->session) return proto_step_start(world, self->session, &plan, proto_request_id(self->json), self->error);

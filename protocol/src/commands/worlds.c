@@ -39,14 +39,29 @@ static bool choose(proto_call *self, proto_world *world) {
     return true;
 }
 
-// The settings that were given overrule the scene's.
+// A scene's own rules start with the seed and the limits that were given.
+static bool configure_rules_first(proto_call *self, sim_world *world) {
+    const sim_rules_settings *given = &((const create_args *)self->args)->settings.rules;
+    sim_edit_buffer buffer;
+    const sim_edit edit = sim_edit_new(&sim_configure, &buffer);
+    sim_settings *settings = edit.values.data;
+    settings->rules = *given;
+    memcpy(sim_values_of(edit.values, &settings->rules).marks, sim_values_of(self->values, given).marks, sizeof *given);
+    return sim_apply_alone(world, &(sim_origin){0}, &edit, self->error);
+}
+
+// The settings that were given overrule the scene's. A seed that the scene has already does not start again.
 static bool build(proto_call *self, proto_world *world) {
     const create_args *args = self->args;
     world->temporary = args->temporary;
     const sim_capacity *capacity = &args->settings.options.capacity;
     if (capacity->fixed && !sim_fix_capacity(&world->sim, sim_values_of(self->values, capacity), self->error))
         return false;
-    if (args->scene && !proto_scene_build(world, args->scene, self->error)) return false;
+    if (args->scene &&
+        !(configure_rules_first(self, &world->sim) && proto_scene_build(world, args->scene, self->error)))
+        return false;
+    const uint64_t *seed = &args->settings.rules.seed;
+    if (*seed == world->sim.state.rules.settings.seed) memset(sim_values_of(self->values, seed).marks, 0, sizeof *seed);
     const sim_edit configure = {&sim_configure, settings_of(self), {NOWHERE, NOWHERE}};
     const sim_origin host = {0};
     return sim_apply_alone(&world->sim, &host, &configure, self->error) && sim_mark(&world->sim, &host, self->error);
@@ -140,10 +155,10 @@ const proto_command proto_world_commands[] = {
     {.name = "configure", .summary = "Changes a world's settings, and wakes its bodies.",
      .reply = "settings: all of them", .example = "{'cmd':'configure','gravity':[0,-1.62]}",
      .reply_type = "settings?: Settings",
-     .flags = WRITES | TAKES_AT_TICK | FOR_ADMINS, .edit = &sim_configure, .run = run_configure},
+     .flags = WRITES | TAKES_AT_TICK | FOR_ADMINS | COSTS_WORLD, .edit = &sim_configure, .run = run_configure},
 
-    {.name = "wake", .summary = "Wakes every body.", .example = "{'cmd':'wake'}", .flags = WRITES | FOR_ADMINS,
-     .edit = &sim_wake},
+    {.name = "wake", .summary = "Wakes every body.", .example = "{'cmd':'wake'}",
+     .flags = WRITES | FOR_ADMINS | COSTS_WORLD, .edit = &sim_wake},
 
     {.name = "destroy", .summary = "Destroys a world other than main.", .example = "{'cmd':'destroy','world':'moon'}",
      .flags = NEEDS_WORLD | ENDS_STEP, .run = run_destroy},

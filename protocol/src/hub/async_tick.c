@@ -7,7 +7,8 @@ void proto_hub_set_tick_pool(proto_hub *hub, proto_tick_pool tick_pool) {
 }
 
 bool proto_async_tick_is_possible(const proto_world *world) {
-    return world->hub->tick_pool.start && !orr_world_asleep(world->sim.state.engine);
+    return world->hub->tick_pool.start &&
+           (!orr_world_asleep(world->sim.state.engine) || sim_rules_handle(&world->sim.state.rules, ON_TICK));
 }
 
 void proto_async_tick_start(proto_world *world, double dt, void (*finished)(proto_world *world, bool advanced)) {
@@ -25,19 +26,15 @@ void proto_async_tick_start(proto_world *world, double dt, void (*finished)(prot
 
 void proto_tick_run(proto_tick *tick) {
     async_tick *self = (async_tick *)tick;
-    self->advanced = sim_step_engine(&self->world->sim, self->report.dt);
+    self->advanced = sim_step(&self->world->sim, self->report.dt);
 }
 
 void proto_tick_finish(proto_tick *tick) {
     async_tick *self = (async_tick *)tick;
     proto_world *world = self->world;
     orr_world_set_workers(world->sim.state.engine, (orr_workers){0});
-    if (self->advanced) {
-        hub_unlock(world->hub);
-        sim_end_tick(&world->sim, &self->report);
-        hub_lock(world->hub);
-    } else {
-        proto_world_note_failed_tick(world);
-    }
+    hub_unlock(world->hub);
+    sim_end_tick(&world->sim, &self->report, self->advanced);
+    hub_lock(world->hub);
     self->finished(world, self->advanced);
 }

@@ -20,6 +20,8 @@ struct proto_hub {
 
     void (*trace)(void *context, const char *world, uint64_t epoch, orr_world *engine);
     void *trace_context;
+    void (*rules_said)(void *context, const char *world, bool is_error, const char *text);
+    void *rules_context;
 
     sim_map worlds;   ///< They are keyed by name.
     sim_map sessions; ///< They are keyed by client number.

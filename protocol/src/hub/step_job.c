@@ -16,8 +16,13 @@ typedef struct step_job {
     sim_ref observed[]; ///< Only their ids outlast the command.
 } step_job;
 
+// Rules with on_tick never let a world idle. They get one tick in which to wake it.
 static bool is_over(const proto_world *world, const step_plan *plan) {
-    return plan->ticks == 0 || (plan->until_asleep && sim_is_idle(&world->sim));
+    const sim_world *sim = &world->sim;
+    if (plan->ticks == 0 || !plan->until_asleep) return plan->ticks == 0;
+    if (!sim_rules_handle(&sim->state.rules, ON_TICK)) return sim_is_idle(sim);
+    return sim_tick(sim) > plan->first_tick && orr_world_asleep(sim->state.engine) && !sim_schedule_due(sim) &&
+           sim_players_next_tick(&sim->state.players) > sim_tick(sim);
 }
 
 // Returns false if memory ran out.

@@ -9,6 +9,7 @@ typedef struct step_plan {
     uint64_t ticks;
     double dt;
     bool until_asleep;
+    uint64_t first_tick;
     sim_body_list observe;
 } step_plan;
 

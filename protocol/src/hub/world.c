@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { EMPTY_TICK_COST = 20, ITEMS_PER_CLOCK_READING = 8, NS_PER_MS = 1000000 };
+enum { EMPTY_TICK_COST = 20, RULES_UNITS_PER_COST = 16, ITEMS_PER_CLOCK_READING = 8, NS_PER_MS = 1000000 };
 
 proto_world *proto_world_create(proto_hub *hub, const char *name) {
     proto_runtime *runtime = &hub->runtime;
@@ -29,6 +29,7 @@ void proto_world_free(proto_world *self) {
     sim_history_clear(&self->history);
     proto_publisher_free(&self->publisher);
     proto_seats_free(&self->seating);
+    proto_rules_output_free(&self->rules_output);
     sim_free(&self->sim);
     sim_budget_release(&hub->runtime.memory, self, sizeof *self);
     hub_lock(hub);
@@ -127,10 +128,16 @@ static void on_after_ticks(sim_observer *observer, sim_world *sim, const sim_tic
     hub_unlock(self->hub);
 }
 
+static void on_rules_ran(sim_observer *observer, sim_world *sim, bool changed_state) {
+    (void)sim;
+    proto_rules_output_send(world_of(observer), changed_state);
+}
+
 static void on_epoch_begun(sim_observer *observer, sim_world *sim, bool rewound) {
     (void)sim, (void)rewound;
     proto_world *self = world_of(observer);
     hub_lock(self->hub);
+    proto_rules_output_forget_errors(&self->rules_output);
     self->traced = false;
     self->has_orphans = self->seating.stale = true;
     hub_unlock(self->hub);
@@ -143,6 +150,7 @@ void proto_world_set_registered(proto_world *self, bool registered) {
                                     .scheduled_ended = on_scheduled_ended,
                                     .before_ticks = on_before_ticks,
                                     .after_ticks = on_after_ticks,
+                                    .rules_ran = on_rules_ran,
                                     .epoch_begun = on_epoch_begun};
     self->registered = registered;
     self->seating.stale = true;
@@ -182,18 +190,10 @@ void proto_world_run_due(proto_world *self) {
     hub_lock(self->hub);
 }
 
-void proto_world_note_failed_tick(proto_world *self) {
-    if (!sim_has_game(&self->sim)) return;
-    sim_history_clear(&self->history);
-    self->log.in_step = false;
-    self->log.wants_flush = true;
-}
-
 bool proto_world_advance(proto_world *self, double dt) {
     hub_unlock(self->hub);
     const bool advanced = sim_advance(&self->sim, dt);
     hub_lock(self->hub);
-    if (!advanced) proto_world_note_failed_tick(self);
     proto_world_update_summary(self);
     return advanced;
 }
@@ -214,5 +214,6 @@ uint64_t proto_world_tick_cost(const proto_world *self) {
     const orr_counts counts = orr_world_counts(self->sim.state.engine);
     const uint64_t substeps = (uint64_t)orr_world_settings(self->sim.state.engine).substeps;
     const uint64_t entities = (uint64_t)EMPTY_TICK_COST + counts.bodies + counts.links;
-    return entities * ((substeps + 3) / 4) + self->publisher.subscriptions.count;
+    return entities * ((substeps + 3) / 4) + self->publisher.subscriptions.count +
+           self->sim.calls.spent / RULES_UNITS_PER_COST;
 }

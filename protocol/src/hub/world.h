@@ -5,6 +5,7 @@
 
 #include "hub/async_tick.h"
 #include "hub/claim.h"
+#include "hub/rules_output.h"
 #include "hub/seats.h"
 #include "hub/tick_clock.h"
 #include "replication/publisher.h"
@@ -17,6 +18,7 @@ typedef struct proto_world {
     bool temporary;
     bool registered; ///< Whether clients see it: it is among the hub's, and is not being built or replayed.
     bool stored;     ///< Whether it stands in for a world that has yet to be recovered from its log.
+    bool runs_scene; ///< Whether it is running a command of a scene's script.
     bool traced;     ///< Whether the host has been shown it in this epoch.
 
     size_t users;       ///< How many sessions have it as their current world.
@@ -30,6 +32,7 @@ typedef struct proto_world {
     struct step_job *step;  ///< The step that is under way, or NULL.
     proto_queue after_step; ///< The sessions whose next command waits for that step to end.
     tick_clock clock;
+    proto_rules_output rules_output;
     async_tick async_tick;
     uint64_t items, cpu_began_ns; ///< proto_world_check_time keeps these for the open transaction.
 
@@ -74,10 +77,6 @@ void proto_world_run_due(proto_world *self);
 bool proto_world_advance(proto_world *self, double dt);
 bool proto_world_is_idle(const proto_world *self);
 uint64_t proto_world_idle(proto_world *self, double dt, uint64_t ticks);
-
-/// A tick that ran out of memory has taken a game's inputs, which no record tells of. So this has the log and the
-/// history start afresh.
-void proto_world_note_failed_tick(proto_world *self);
 
 /// Estimates the cost of one tick, in units of which WORLD_SLICE_COST take about a millisecond.
 uint64_t proto_world_tick_cost(const proto_world *self);

@@ -210,6 +210,7 @@ void proto_json_error(proto_json *out, const sim_error *error) {
     proto_json_text(out, "code", sim_error_code_names[error->code]);
     if (error->field[0]) proto_json_text(out, "field", error->field);
     if (error->in_list) proto_json_integer(out, "index", error->index);
+    if (error->line > 0) proto_json_integer(out, "line", (uint64_t)error->line);
     proto_json_text(out, "message", error->message);
     proto_json_end_object(out);
 }

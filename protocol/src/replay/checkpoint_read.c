@@ -42,14 +42,15 @@ static bool read_scene(sim_world *world, const cJSON *scene, sim_error *error) {
     return proto_scene_read(world, scene, WITH_OWNERS, error);
 }
 
-static bool read_mark(sim_world *world, const cJSON *scene, sim_error *error) {
-    if (!scene) return sim_mark(world, &(sim_origin){0}, error);
-    sim_world marked;
-    if (!sim_init(&marked, world->config, world->name)) return FAIL_FOR_MEMORY(error);
-    const bool read = read_scene(&marked, scene, error);
-    if (read) world->mark = sim_image_take(&marked);
-    sim_free(&marked);
-    return read && (world->mark || FAIL_FOR_MEMORY(error));
+static bool read_mark(proto_world *world, const cJSON *scene, sim_error *error) {
+    sim_world *sim = &world->sim;
+    if (!scene) return sim_mark(sim, &(sim_origin){0}, error);
+    proto_world *marked = proto_world_create(world->hub, sim->name);
+    if (!marked) return FAIL_FOR_MEMORY(error);
+    const bool read = read_scene(&marked->sim, scene, error);
+    if (read) sim->mark = sim_image_take(&marked->sim);
+    proto_world_free(marked);
+    return read && (sim->mark || FAIL_FOR_MEMORY(error));
 }
 
 bool proto_checkpoint_read(proto_world *world, const cJSON *record, checkpoint_head *head, sim_error *error) {
@@ -59,7 +60,7 @@ bool proto_checkpoint_read(proto_world *world, const cJSON *record, checkpoint_h
         !proto_fields_read_known(&(proto_reader){.error = error}, proto_checkpoint_head_fields, record,
                                  (sim_values){.data = head}) ||
         !read_scene(sim, proto_json_given(record, "scene"), error) ||
-        !read_mark(sim, proto_json_given(record, "mark"), error)) {
+        !read_mark(world, proto_json_given(record, "mark"), error)) {
         return false;
     }
     sim->epoch = head->epoch;

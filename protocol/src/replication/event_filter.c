@@ -1,6 +1,7 @@
 #include "replication/event_filter.h"
 
 #include "replication/event_json.h"
+#include "simulation/rules/calls.h"
 
 #include <stdlib.h>
 
@@ -100,7 +101,7 @@ static bool hears(subscription *self, const orr_event *event) {
 
 void proto_events_tell(proto_publisher *publisher) {
     uint32_t count = 0;
-    const orr_event *events = orr_world_events(publisher->world->state.engine, &count);
+    const orr_event *events = sim_tick_events(publisher->world, &count);
     for (uint32_t i = 0; i < count; i++) {
         proto_unlock(publisher->runtime); // A tick can have a great many events, so others may go on between them.
         proto_lock(publisher->runtime);

@@ -1,6 +1,7 @@
 #include "replication/event_json.h"
 
 #include "schema/schema.h"
+#include "values/values.h"
 
 proto_json proto_event_begin(const sim_world *world, const char *name) {
     proto_json out = {0};
@@ -135,6 +136,12 @@ proto_message *proto_event_of_engine(const sim_world *world, const orr_event *ev
 proto_message *proto_event_sleep(const sim_world *world, bool asleep) {
     proto_json out = proto_event_begin(world, "sleep");
     proto_json_bool(&out, "asleep", asleep);
+    return proto_message_end(&out, MESSAGE_PLAIN);
+}
+
+proto_message *proto_event_state(const sim_world *world) {
+    proto_json out = proto_event_begin(world, "state");
+    proto_state_write(&out, world);
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 

@@ -98,11 +98,16 @@ void proto_publisher_ask_for_contacts(proto_publisher *publisher) {
     orr_world_report_contacts(publisher->world->state.engine, wanted);
 }
 
-// A plain `world` event has one part.
+static bool add_part(sim_pointer_array *parts, proto_message *event) {
+    if (event && ARRAY_APPEND(parts, event)) return true;
+    proto_message_release(event);
+    return false;
+}
+
+// A plain `world` event has one part. The `state` event goes with it.
 static bool make_world_event(proto_publisher *publisher, bool lean, sim_pointer_array *parts) {
-    if (lean) return proto_lean_welcome(publisher, parts);
-    proto_message *event = ARRAY_RESERVE(parts, 1) ? proto_event_world(publisher->world) : NULL;
-    return event && ARRAY_APPEND(parts, event);
+    return (lean ? proto_lean_welcome(publisher, parts) : add_part(parts, proto_event_world(publisher->world))) &&
+           (!publisher->world->state.rules.source || add_part(parts, proto_event_state(publisher->world)));
 }
 
 static void tell_newcomers(proto_publisher *publisher, bool lean) {

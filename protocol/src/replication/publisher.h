@@ -23,6 +23,7 @@ enum {
     WANTS_LEAVE = 64,
     WANTS_PLAYER_JOIN = 128,
     WANTS_PLAYER_LEAVE = 256,
+    WANTS_RULES = 512, ///< The word `state` follows, which may be listed though every subscriber is sent that event.
 };
 
 typedef enum snapshot_format { FORMAT_JSON, FORMAT_BINARY } snapshot_format;

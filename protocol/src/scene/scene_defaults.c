@@ -9,6 +9,8 @@ const orr_settings proto_scene_default_settings = {
     .sleep = true,
 };
 
+const sim_rules_settings proto_scene_default_rules_settings = {.rules_budget = 1000000, .rules_memory = 32 << 20};
+
 const sim_body_spec proto_scene_default_body = {
     .def = {.shape = ORR_CIRCLE,
             .type = ORR_DYNAMIC,

@@ -7,6 +7,7 @@
 #include "simulation/fields/entities.h"
 
 extern const orr_settings proto_scene_default_settings;
+extern const sim_rules_settings proto_scene_default_rules_settings;
 extern const sim_body_spec proto_scene_default_body;
 extern const sim_link_spec proto_scene_default_link;
 extern const sim_grab_spec proto_scene_default_grab;

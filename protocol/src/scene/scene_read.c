@@ -4,6 +4,7 @@
 #include "scene/scene.h"
 #include "scene/scene_defaults.h"
 #include "scene/scene_players.h"
+#include "scene/scene_rules.h"
 #include "scene/scene_solver.h"
 #include "simulation/simulation.h"
 
@@ -15,7 +16,7 @@
 
 typedef struct scene_spec {
     orr_progress progress;
-    const cJSON *settings, *lists[ENTITY_KINDS], *players, *solver;
+    const cJSON *settings, *lists[ENTITY_KINDS], *players, *rules, *solver;
     const cJSON *checked; ///< It stands for the fields that proto_check_format reads.
 } scene_spec;
 
@@ -30,6 +31,7 @@ static const sim_field scene_fields[] = {
     {"links", offsetof(scene_spec, lists[LINK]), .type = FIELD_LIST},
     {"grabs", offsetof(scene_spec, lists[GRAB]), .type = FIELD_LIST},
     {MEMBER(scene_spec, players), .type = FIELD_LIST},
+    {MEMBER(scene_spec, rules), .type = FIELD_ANY},
     {MEMBER(scene_spec, solver), .type = FIELD_ANY},
     {0},
 };
@@ -40,6 +42,7 @@ typedef struct loader {
     sim_error *error;
     scene_spec scene;
     orr_settings physics;
+    sim_rules_settings rules_settings;
     ownership owners;
     bool comparing;   ///< Whether the engine is the solver section's. A failure then needs no error.
     uint64_t last_id; ///< The id of the latest entry in the list that is being read.
@@ -275,11 +278,12 @@ static bool fill(loader *self) {
 
 static bool read_settings(loader *self) {
     sim_options *options = &self->world->options;
-    sim_settings settings = {proto_scene_default_settings, *options};
+    sim_settings settings = {proto_scene_default_settings, *options, proto_scene_default_rules_settings};
     const sim_values values = {&settings, (uint8_t[sizeof settings]){0}};
     const cJSON *given = self->scene.settings;
     if (given && !proto_fields_read(&self->reader, sim_creation_fields, given, "settings", values)) return false;
     self->physics = settings.physics;
+    self->rules_settings = settings.rules;
     options->paused = settings.options.paused;
     options->history = settings.options.history;
     options->grace = settings.options.grace;
@@ -304,7 +308,8 @@ bool proto_scene_read(sim_world *world, const cJSON *scene, ownership owners, si
         proto_check_format(scene, SCENE_FORMAT, SCENE_VERSION, error) &&
         proto_fields_read(&self.reader, scene_fields, scene, "a scene", (sim_values){.data = &self.scene}) &&
         read_settings(&self) && check_capacity(&self) && fill(&self) &&
-        proto_scene_players_read(world, self.scene.players, error);
+        proto_scene_players_read(world, self.scene.players, error) &&
+        proto_scene_rules_read(world, self.rules_settings, self.scene.rules, error);
     proto_reader_free(&self.reader);
     return ok;
 }

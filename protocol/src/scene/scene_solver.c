@@ -1,8 +1,8 @@
 #include "scene/scene_solver.h"
 
-#include <nettle/base64.h>
+#include "json/base64.h"
+
 #include <stdlib.h>
-#include <string.h>
 #include <zlib.h>
 
 static const char missing[] = "the scene has no solver section";
@@ -34,15 +34,11 @@ bool proto_scene_solver_read(const cJSON *solver, const orr_world_def *def, solv
     *section = (solver_section){.inexact = solver ? damaged : missing};
     const char *text = cJSON_IsObject(solver) ? cJSON_GetStringValue(proto_json_given(solver, "state")) : NULL;
     if (!text) return true;
-    const size_t encoded_size = strlen(text);
-    size_t size = BASE64_DECODE_LENGTH(encoded_size);
-    uint8_t *bytes = malloc(size + 1);
-    if (!bytes) return false;
-    struct base64_decode_ctx decoder;
-    base64_decode_init(&decoder);
-    const bool decoded = base64_decode_update(&decoder, &size, bytes, encoded_size, text);
-    const bool ok = !decoded || restore(solver, def, bytes, size, section);
-    free(bytes);
+    proto_json bytes = {.is_file = true};
+    const bool ok = proto_base64_decode(&bytes, text)
+                        ? restore(solver, def, (uint8_t *)bytes.bytes, bytes.size, section)
+                        : !bytes.failed;
+    free(bytes.bytes);
     return ok;
 }
 
@@ -57,14 +53,7 @@ void proto_scene_solver_write(proto_json *out, const orr_world *engine) {
     proto_json_begin_object(out, "solver");
     proto_json_integer(out, "physics", ORR_PHYSICS);
     proto_json_integer(out, "checksum", checksum_of(bytes, size));
-    proto_json_raw(out, "state", "\"");
-    const size_t encoded_size = BASE64_ENCODE_RAW_LENGTH(size);
-    char *encoded = proto_json_reserve(out, encoded_size);
-    if (encoded) {
-        base64_encode_raw(encoded, size, bytes);
-        out->size += encoded_size;
-    }
+    proto_json_base64(out, "state", bytes, size);
     free(bytes);
-    proto_json_append(out, "\"", 1);
     proto_json_end_object(out);
 }

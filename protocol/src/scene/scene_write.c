@@ -3,13 +3,16 @@
 
 #include "scene/scene_defaults.h"
 #include "scene/scene_players.h"
+#include "scene/scene_rules.h"
 #include "scene/scene_solver.h"
 
 #include <math.h>
 
 static void write_settings(proto_json *out, const sim_world *world) {
     const sim_settings settings = sim_settings_of(world);
-    const sim_settings unsaid = {settings.physics, {.paused = settings.options.paused, .grace = GRACE_DEFAULT}};
+    const sim_settings unsaid = {settings.physics,
+                                 {.paused = settings.options.paused, .grace = GRACE_DEFAULT},
+                                 proto_scene_default_rules_settings};
     proto_json_begin_object(out, "settings");
     proto_fields_write(out, sim_physics_fields, &settings.physics, NULL, 0);
     proto_fields_write(out, sim_creation_fields, &settings, &unsaid, 0);
@@ -79,6 +82,7 @@ void proto_scene_write(proto_json *out, const char *key, const sim_world *world,
     write_links(out, world);
     write_grabs(out, world, owners);
     proto_scene_players_write(out, &world->state.players);
+    proto_scene_rules_write(out, &world->state.rules);
     proto_scene_solver_write(out, world->state.engine);
     proto_json_end_object(out);
 }

@@ -38,7 +38,12 @@ void proto_players_write(proto_json *out, const sim_world *world) {
 void proto_settings_write(proto_json *out, const sim_world *world) {
     const sim_settings settings = sim_settings_of(world);
     proto_json_begin_object(out, "settings");
-    proto_fields_write(out, sim_creation_fields, &settings, NULL, 0);
+    if (world->calls.running) {
+        sim_fields_visit_shown(sim_creation_fields, &settings, NULL, 0, sim_screen_for_rules,
+                               &(sim_screen){proto_field_write, out});
+    } else {
+        proto_fields_write(out, sim_creation_fields, &settings, NULL, 0);
+    }
     if (!settings.physics.bounds.enabled) proto_json_bool(out, "bounds", false);
     proto_json_end_object(out);
 }

@@ -71,7 +71,8 @@ void proto_checkpoint_release(proto_checkpoint *checkpoint) {
 // The engine is its own and outside the budget, and the rest is only read, so no other thread is disturbed.
 static void write_image(proto_json *out, const char *key, const proto_checkpoint *self, const sim_image *taken) {
     const orr_world_def def = orr_world_def_default();
-    sim_world view = {.state = {.metadata = taken->metadata, .players = taken->players}, .options = self->options};
+    sim_world view = {.state = {.metadata = taken->metadata, .players = taken->players, .rules = taken->rules},
+                      .options = self->options};
     if (orr_world_restore(&def, taken->bytes, taken->size, &view.state.engine) != ORR_OK) {
         out->failed = true;
         return;

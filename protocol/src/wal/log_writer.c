@@ -279,6 +279,15 @@ static void on_epoch_begun(sim_observer *observer, sim_world *world, bool rewoun
     start_from(writer_of(observer), sim_tick(world));
 }
 
+static void on_diverged(sim_observer *observer, sim_world *world) {
+    (void)world;
+    proto_log_writer *self = writer_of(observer);
+    proto_lock(self->runtime);
+    self->in_step = false;
+    self->wants_flush = true;
+    proto_unlock(self->runtime);
+}
+
 void proto_log_attach(proto_log_writer *self) {
     static const sim_hooks hooks = {.beginning = on_beginning,
                                     .edited = on_edited,
@@ -287,6 +296,7 @@ void proto_log_attach(proto_log_writer *self) {
                                     .scheduled_ended = on_scheduled_ended,
                                     .before_ticks = on_before_ticks,
                                     .after_ticks = on_after_ticks,
+                                    .diverged = on_diverged,
                                     .epoch_begun = on_epoch_begun};
     sim_observe(self->world, &self->observer, &hooks);
 }

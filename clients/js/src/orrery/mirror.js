@@ -15,6 +15,8 @@ export class Mirror {
   grabs = new Map();
   /** Filled by the `world` event, which comes before any other. */
   settings = /** @type {Settings} */ ({});
+  /** @type {import("../protocol.js").State} */
+  state = {};
   epoch = 0;
   tick = 0;
   time = 0;
@@ -31,6 +33,9 @@ export class Mirror {
         return this.#change(event);
       case "snapshot":
         return this.#move(event);
+      case "state":
+        this.state = event.state;
+        return;
       case "sleep":
         this.asleep = event.asleep;
     }
@@ -39,6 +44,7 @@ export class Mirror {
   /** @param {EventNamed<"world">} event */
   #begin(event) {
     for (const things of [this.bodies, this.links, this.grabs, this.#stillSince]) things.clear();
+    this.state = {};
     this.epoch = event.epoch;
     this.tick = event.tick;
     this.time = event.time;

@@ -45,6 +45,7 @@ const ON_REQUEST = /** @type {const} */ ([
   "leave",
   "player_join",
   "player_leave",
+  "rules",
 ]);
 const RETRY_MIN_MS = 200;
 const RETRY_MAX_MS = 3000;
@@ -166,6 +167,11 @@ export class World {
     return this.#mirror.settings;
   }
 
+  /** @returns {Readonly<import("../protocol.js").State>} What the world's rules keep. It is empty if there are none. */
+  get state() {
+    return this.#mirror.state;
+  }
+
   /** Rises at each `reset`, `load` and `rewind`. */
   get epoch() {
     return this.#mirror.epoch;
@@ -254,6 +260,7 @@ export class World {
   fork = this.#method("fork");
   rewind = this.#method("rewind");
   emit = this.#method("emit");
+  rules = this.#method("rules");
 
   /**
    * Enters the world's game, and does so again after each reconnect.

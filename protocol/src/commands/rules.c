@@ -1,0 +1,38 @@
+// These commands give a world its rules, and read the rules' state.
+#include "commands/commands.h"
+#include "hub/hub.h"
+#include "values/values.h"
+
+static bool run_rules(proto_call *self) {
+    const sim_rules *rules = &self->world->sim.state.rules;
+    const bool changes = GIVEN(self->values, ((const sim_rules_args *)self->args)->source);
+    hub_unlock(self->hub);
+    const bool ok = !changes || proto_call_transact(self, proto_call_apply);
+    if (!changes && !rules->source) proto_json_bool(self->reply, "source", false);
+    if (!changes && rules->source) proto_json_text(self->reply, "source", rules->source->bytes);
+    if (!changes && rules->file) proto_json_text(self->reply, "file", rules->file->bytes);
+    if (rules->source) proto_rules_output_write_last_error(self->reply, &self->world->rules_output);
+    hub_lock(self->hub);
+    return ok;
+}
+
+static bool run_state(proto_call *self) {
+    proto_state_write(self->reply, &self->world->sim);
+    return true;
+}
+
+// clang-format off
+const proto_command proto_rules_commands[] = {
+    {.name = "rules", .summary = "Gives a world a Lua script that runs inside its ticks, or shows the one that it has.",
+     .reply = "last_error: the latest that these rules have made, as in the rules event; if no source was given, source "
+              "and file",
+     .reply_type = "source?: string | false; file?: string; last_error?: RulesError",
+     .example = "{'cmd':'rules','source':'function on_tick() state.ticks = tick end'}",
+     .flags = NEEDS_WORLD | REDONE | IN_SCENE | FOR_ADMINS, .edit = &sim_set_rules, .run = run_rules},
+
+    {.name = "state", .summary = "Gives what a world's rules keep in their table state.",
+     .reply = "state: a table whose keys are 1 to n is a list, and any other is an object",
+     .reply_type = "state: State", .example = "{'cmd':'state'}", .flags = READS, .run = run_state},
+    {0},
+};
+// clang-format on

@@ -1,0 +1,31 @@
+/// Converts between JSON and the values of rules (rules/value.h).
+#ifndef ORRERY_PROTOCOL_VALUES_VALUES_H
+#define ORRERY_PROTOCOL_VALUES_VALUES_H
+
+#include "simulation/state/state.h"
+#include "json/json.h"
+
+#include <rules/value.h>
+
+// ---- From JSON (from_json.c)
+
+/// A whole number becomes an integer, and a list of two numbers a vector.
+void proto_value_write(rules_writer *out, const cJSON *json);
+
+/// Does the same for text that is known to be JSON.
+void proto_value_write_text(rules_writer *out, const char *json, size_t size);
+
+// ---- To JSON (to_json.c)
+
+/// Gives a value as a tree that points into its bytes. A table whose keys are 1 to n is a list, and any other is an
+/// object. An integer beyond 2^53 is infinite, as in a command, or else the nearest number.
+/// @return One block, which the caller gives to free and never to cJSON_Delete; or NULL.
+cJSON *proto_value_tree(rules_span value, bool is_command);
+
+/// Gives a world's `state`, which may be empty.
+rules_span proto_state_value(const sim_rules *rules);
+
+/// Writes the member `state`.
+void proto_state_write(proto_json *out, const sim_world *world);
+
+#endif
