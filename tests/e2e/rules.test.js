@@ -213,7 +213,7 @@ test("what get gives can be changed and added, and a vector answers to x and to 
       local body = world.get{ body = 1 }.body
       assert(body.temporary == nil and math.type(body.id) == "integer")
       body.pos.x = body.pos[1] + body.pos.y
-      state.pos = world.get{ body = world.add(body).body }.body.pos
+      state.pos = world.get{ body = world.add{ bodies = { body } }.bodies[1] }.body.pos
     end
     function on_tick() state.x = state.pos.x state.cost = world.stats().tick_cost end`),
     { cmd: "fork", as: "copy" },

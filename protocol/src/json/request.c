@@ -1,5 +1,6 @@
 #include "json/request.h"
 
+#include "simulation/base/text.h"
 #include "json/validate.h"
 
 #include <inttypes.h>
@@ -76,6 +77,18 @@ proto_request *proto_parse(const proto_limits *limits, const proto_text *text) {
     proto_request *self = proto_request_create(limits, text);
     if (self) proto_request_parse(self, limits);
     return self;
+}
+
+// cJSON would end a string at U+0000, which the check rewrites.
+cJSON *proto_json_parse_own(const char *json) {
+    if (!strstr(json, "\\u0000")) return cJSON_Parse(json);
+    const proto_limits limits = proto_limits_for_files();
+    char *text = sim_text_copy(json);
+    sim_error error;
+    const bool valid = text && proto_json_validate(text, &(proto_text){.size = strlen(json)}, &limits, &error);
+    cJSON *tree = valid ? cJSON_Parse(text) : NULL;
+    free(text);
+    return tree;
 }
 
 size_t proto_request_bytes(const proto_request *self) {

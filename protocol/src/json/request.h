@@ -31,6 +31,9 @@ struct proto_request {
 /// Sets `json`, or else `refused` and `error`.
 void proto_request_parse(proto_request *self, const proto_limits *limits);
 
+/// Parses JSON that this program wrote, and so needs no check. @return NULL if memory ran out.
+cJSON *proto_json_parse_own(const char *json);
+
 /// Gives the memory that it takes as text.
 size_t proto_request_bytes(const proto_request *self);
 

@@ -1,6 +1,7 @@
 #include "rules/input_form.h"
 
 #include "simulation/base/text.h"
+#include "json/request.h"
 
 #include <math.h>
 #include <string.h>
@@ -55,7 +56,7 @@ static bool check_members(const cJSON *form, const cJSON *input, sim_error *erro
 }
 
 bool proto_input_check(const cJSON *form, const char *data, sim_error *error) {
-    cJSON *input = cJSON_Parse(data);
+    cJSON *input = proto_json_parse_own(data);
     const bool ok = input ? check_members(form, input, error) : FAIL_FOR_MEMORY(error);
     cJSON_Delete(input);
     return ok;
@@ -64,7 +65,7 @@ bool proto_input_check(const cJSON *form, const char *data, sim_error *error) {
 // ---- Giving it to the script
 
 static void write_field(rules_writer *out, const cJSON *field, const cJSON *given) {
-    rules_write_text(out, field->string);
+    proto_value_write_string(out, field->string);
     if (is_boolean(field)) {
         rules_write(out, (rules_item){.tag = cJSON_IsTrue(given) ? RULES_TRUE : RULES_FALSE});
         return;
@@ -77,10 +78,10 @@ static void write_field(rules_writer *out, const cJSON *field, const cJSON *give
 
 static void write_input(rules_writer *out, const cJSON *form, const char *data) {
     if (!form) {
-        proto_value_write_text(out, data, strlen(data));
+        proto_value_write_json(out, data);
         return;
     }
-    cJSON *input = cJSON_Parse(data);
+    cJSON *input = proto_json_parse_own(data);
     out->failed |= !input;
     rules_write(out, (rules_item){RULES_TABLE, .keyed = (uint32_t)cJSON_GetArraySize(form)});
     for (const cJSON *field = form->child; field; field = field->next)
@@ -92,7 +93,7 @@ void proto_inputs_write(rules_writer *out, const cJSON *form, const sim_players 
     rules_write(out, (rules_item){RULES_TABLE, .keyed = (uint32_t)players->list.count});
     for (size_t i = 0; i < players->list.count; i++) {
         const sim_player *each = &players->list.items[i];
-        rules_write_text(out, each->name);
+        proto_value_write_string(out, each->name);
         write_input(out, form, each->input ? each->input : "{}");
     }
 }

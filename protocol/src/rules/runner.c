@@ -4,9 +4,6 @@
 #include "rules/input_form.h"
 #include "rules/script_cache.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static proto_world *world_of(sim_world *sim) {
     return CONTAINER_OF(sim, proto_world, sim);
 }
@@ -44,9 +41,9 @@ static void write_event(rules_writer *out, const sim_world *sim, const orr_event
 static void write_arguments(rules_writer *out, const sim_world *sim, const sim_call *call) {
     if (call->event) write_event(out, sim, call->event);
     if (call->timer) rules_append(out, (rules_span){call->timer->arguments, call->timer->size});
-    if (call->player) rules_write_text(out, call->player);
+    if (call->player) proto_value_write_string(out, call->player);
     if (call->data && !call->player) rules_write(out, (rules_item){.tag = RULES_NIL});
-    if (call->data) proto_value_write_text(out, call->data, strlen(call->data));
+    if (call->data) proto_value_write_json(out, call->data);
 }
 
 // The script is given `state` and `inputs` only if it does not have them. @return False if memory ran out.

@@ -114,11 +114,12 @@ static bool undo_last_command(services *self) {
 }
 
 static void write_answer(services *self, rules_request *request) {
-    const proto_json *reply = &self->buffers->reply;
+    proto_json *reply = &self->buffers->reply;
     rules_writer *answer = &self->buffers->answer;
     if (!pay(request, reply->size / REPLY_BYTES_PER_UNIT) || !request->wants_answer) return;
     rules_writer_clear(answer);
-    if (!reply->failed) proto_value_write_text(answer, reply->bytes, reply->size);
+    proto_json_append(reply, "", 1);
+    if (!reply->failed) proto_value_write_json(answer, reply->bytes);
     request->out_of_memory = reply->failed || answer->failed;
     request->answer = rules_written(answer);
 }

@@ -1,8 +1,30 @@
 #include "values/values.h"
 
 #include "json/number.h"
+#include "json/request.h"
+
+#include <protocol/protocol.h>
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void proto_value_write_string(rules_writer *out, const char *text) {
+    if (!strstr(text, PROTO_NUL)) {
+        rules_write_text(out, text);
+        return;
+    }
+    char *bytes = malloc(strlen(text));
+    size_t size = 0;
+    for (; bytes && *text; text++) {
+        const bool is_nul = strncmp(text, PROTO_NUL, 2) == 0;
+        bytes[size++] = (char)(is_nul ? '\0' : *text);
+        text += is_nul;
+    }
+    out->failed |= !bytes;
+    if (bytes) rules_write(out, (rules_item){RULES_STRING, .string = {bytes, size}});
+    free(bytes);
+}
 
 static void write_number(rules_writer *out, double number) {
     const bool is_whole = fabs(number) <= NUMBER_INTEGER_MAX && number == floor(number);
@@ -19,7 +41,7 @@ static void write_entries(rules_writer *out, const cJSON *json) {
         rules_write(out, (rules_item){is_vector ? RULES_VECTOR : RULES_TABLE, .listed = count});
     }
     for (const cJSON *each = json->child; each; each = each->next) {
-        if (cJSON_IsObject(json)) rules_write_text(out, each->string);
+        if (cJSON_IsObject(json)) proto_value_write_string(out, each->string);
         proto_value_write(out, each);
     }
 }
@@ -28,7 +50,7 @@ void proto_value_write(rules_writer *out, const cJSON *json) {
     if (cJSON_IsNumber(json)) {
         write_number(out, json->valuedouble);
     } else if (cJSON_IsString(json)) {
-        rules_write_text(out, json->valuestring);
+        proto_value_write_string(out, json->valuestring);
     } else if (cJSON_IsArray(json) || cJSON_IsObject(json)) {
         write_entries(out, json);
     } else {
@@ -38,8 +60,8 @@ void proto_value_write(rules_writer *out, const cJSON *json) {
     }
 }
 
-void proto_value_write_text(rules_writer *out, const char *json, size_t size) {
-    cJSON *tree = cJSON_ParseWithLength(json, size);
+void proto_value_write_json(rules_writer *out, const char *json) {
+    cJSON *tree = proto_json_parse_own(json);
     out->failed |= !tree;
     if (tree) proto_value_write(out, tree);
     cJSON_Delete(tree);

@@ -12,8 +12,11 @@
 /// A whole number becomes an integer, and a list of two numbers a vector.
 void proto_value_write(rules_writer *out, const cJSON *json);
 
-/// Does the same for text that is known to be JSON.
-void proto_value_write_text(rules_writer *out, const char *json, size_t size);
+/// Does the same for JSON text that this program wrote.
+void proto_value_write_json(rules_writer *out, const char *json);
+
+/// Writes a string that may have PROTO_NUL in it.
+void proto_value_write_string(rules_writer *out, const char *text);
 
 // ---- To JSON (to_json.c)
 
