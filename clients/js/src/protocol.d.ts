@@ -26,7 +26,24 @@ export interface ServerError {
   message: string;
   field?: string;
   index?: number;
+  /** In a script of rules. */
+  line?: number;
 }
+
+/** A call of a world's rules that failed, and was undone. */
+export interface RulesError {
+  /** "limit" for `rules_budget` and `rules_memory`, and otherwise "failed". */
+  code: string;
+  /** As FILE:LINE: CAUSE. */
+  message: string;
+  line: number;
+  /** Such as "on_tick". */
+  handler: string;
+  tick: number;
+}
+
+/** What a world's rules keep. Only they know its shape. */
+export type State = Record<string, any>;
 
 export interface Grab {
   id: number;
@@ -128,6 +145,8 @@ export interface Events {
   player_join: { player?: number; player_name: string };
   player_leave: { player?: number; player_name: string };
   message: Sender & { to?: string[]; data: unknown };
+  state: { state: State };
+  rules: { print?: string; error?: RulesError };
   failed: { id?: string | number; error: ServerError };
   destroyed: unknown;
 }
@@ -401,6 +420,12 @@ export interface Settings {
   history: number;
   /** How long a player whose connections have all closed stays in the game. In s. Default: 10. */
   grace: number;
+  /** Where the rules' math.random starts. Giving it starts that again. Default: 0. */
+  seed: number;
+  /** The Lua instructions that the rules may run in a tick, with what they call charged too. Default: 1000000. */
+  rules_budget: number;
+  /** What the rules' state, and all that one call of them makes, may take. In bytes. Default: 33554432. */
+  rules_memory: number;
   /** Takes memory for this much now, and refuses more. Default: it grows as needed. */
   capacity?:
     | {
@@ -1179,6 +1204,12 @@ export interface Commands {
       history?: number;
       /** How long a player whose connections have all closed stays in the game. In s. Default: 10. */
       grace?: number;
+      /** Where the rules' math.random starts. Giving it starts that again. Default: 0. */
+      seed?: number;
+      /** The Lua instructions that the rules may run in a tick, with what they call charged too. Default: 1000000. */
+      rules_budget?: number;
+      /** What the rules' state, and all that one call of them makes, may take. In bytes. Default: 33554432. */
+      rules_memory?: number;
       /** Takes memory for this much now, and refuses more. Default: it grows as needed. */
       capacity?:
         | {
@@ -1234,6 +1265,12 @@ export interface Commands {
       history?: number;
       /** How long a player whose connections have all closed stays in the game. In s. Default: 10. */
       grace?: number;
+      /** Where the rules' math.random starts. Giving it starts that again. Default: 0. */
+      seed?: number;
+      /** The Lua instructions that the rules may run in a tick, with what they call charged too. Default: 1000000. */
+      rules_budget?: number;
+      /** What the rules' state, and all that one call of them makes, may take. In bytes. Default: 33554432. */
+      rules_memory?: number;
       /** Runs it when the world is at this tick, so that the next is the first to show it. Default: now. */
       at_tick?: number;
     };
@@ -1331,14 +1368,14 @@ export interface Commands {
     };
     reply: Success & { tick: number; epoch: number };
   };
-  /** Fails unless a field of a body, of a link or of the stats is as given. */
+  /** Fails unless a field of a body, of a link, of the stats or of the rules' state is as given. */
   expect: {
     fields: SharedFields & {
       /** The body's id or name. */
       body?: Ref;
       /** Or the link's. */
       link?: Ref;
-      /** As get gives it, or with no body or link as stats does: mass, pos.y, data.team, hash. Up to 120 bytes of UTF-8. */
+      /** As get gives it, or with no body or link as stats does: mass, pos.y, data.team, hash. Or a part of the rules' state: state.score.ann. Up to 120 bytes of UTF-8. */
       field: string;
       /** What it must be: a number, a vector or any other value. */
       equals?: unknown;
@@ -1392,7 +1429,17 @@ export interface Commands {
       /** The events to send as well. Default: none. */
       events?:
         | readonly (
-            "collide" | "separate" | "sensor" | "break" | "sleep" | "join" | "leave" | "player_join" | "player_leave"
+            | "collide"
+            | "separate"
+            | "sensor"
+            | "break"
+            | "sleep"
+            | "join"
+            | "leave"
+            | "player_join"
+            | "player_leave"
+            | "rules"
+            | "state"
           )[]
         | false;
       /** No collide is sent for a slower approach. In m/s. Default: 0. */
@@ -1463,6 +1510,21 @@ export interface Commands {
       to?: unknown;
     };
     reply: Success & { tick: number };
+  };
+  /** Gives a world a Lua script that runs inside its ticks, or shows the one that it has. */
+  rules: {
+    fields: SharedFields & {
+      /** A Lua 5.4 script of up to 1 MiB. New rules keep the state and the timers; false takes all away. Up to 1048576 bytes of UTF-8. Default: as it is. */
+      source?: string | false;
+      /** What errors call the script. No file is opened. Up to 256 bytes of UTF-8. Default: rules. */
+      file?: string;
+    };
+    reply: Success & { tick: number; source?: string | false; file?: string; last_error?: RulesError };
+  };
+  /** Gives what a world's rules keep in their table state. */
+  state: {
+    fields: SharedFields;
+    reply: Success & { tick: number; state: State };
   };
   /** Shows a token, and says what this server is. */
   hello: {
