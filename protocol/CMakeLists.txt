@@ -12,11 +12,22 @@ target_link_libraries(orrery_protocol
     PUBLIC orrery PkgConfig::cjson PRIVATE orrery_simulation orrery_rules orrery_scenes PkgConfig::nettle PkgConfig::zlib m)
 orrery_strict(orrery_protocol)
 
-# A script is embedded under its scene's name, which is the file's without the extension.
+# A script is embedded under its scene's name, which is the file's without the extension. If a Lua file
+# has that name too, a last command gives it to the world as its rules.
 set(scenes demo rope cradle galton billiards bridge platformer orrery toybox dominoes ragdoll car jelly
     lander demolition crane gears walker tracks)
 foreach(scene IN LISTS scenes)
-    configure_file(${PROJECT_SOURCE_DIR}/scenes/${scene}.jsonl scenes/${scene} COPYONLY)
+    set(stem ${PROJECT_SOURCE_DIR}/scenes/${scene})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${stem}.jsonl)
+    file(READ ${stem}.jsonl script)
+    if(EXISTS ${stem}.lua)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${stem}.lua)
+        file(READ ${stem}.lua source)
+        string(REGEX REPLACE "([\"\\])" "\\\\\\1" source "${source}")
+        string(REPLACE "\n" "\\n" source "${source}")
+        string(APPEND script "{\"cmd\":\"rules\",\"file\":\"${scene}.lua\",\"source\":\"${source}\"}\n")
+    endif()
+    file(CONFIGURE OUTPUT scenes/${scene} CONTENT "@script@" @ONLY)
 endforeach()
 orrery_embed(orrery_protocol TABLE proto_scene_scripts BASE ${CMAKE_CURRENT_BINARY_DIR}/scenes FILES ${scenes})
 

@@ -1,10 +1,10 @@
-// Every scene gives its pinned hash on arm64. The engine is cross-compiled, and runs under qemu-user.
+// Every scene without rules gives its pinned hash on arm64. The engine is cross-compiled, and runs under qemu-user.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { labelOf, output, readPins, runStepper } from "./scenes.js";
+import { isForEngine, labelOf, output, readPins, runStepper } from "./scenes.js";
 
 const BUILD = process.env.ORRERY_ARM64_BUILD;
 const STEPPER = ["qemu-aarch64", join(BUILD, "orrery_stepper")];
@@ -16,7 +16,7 @@ output("cmake", [
 ]);
 output("cmake", ["--build", BUILD]);
 
-for (const pin of readPins().pins) {
+for (const pin of readPins().pins.filter(isForEngine)) {
   test(`${labelOf(pin)} gives its hash`, () => {
     // The scalar kernel differs only in its width, so the scenes that are written out are enough for it.
     for (const kernel of pin.kind === "path" ? ["neon", "scalar"] : ["neon"]) {

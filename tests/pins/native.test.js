@@ -5,7 +5,18 @@ import { spawnSync } from "node:child_process";
 import test from "node:test";
 
 import { ORRERY } from "../e2e/support/index.js";
-import { benchmarks, hashByProgram, labelOf, lastReply, output, PATHS, readPins, runStepper } from "./scenes.js";
+import {
+  benchmarks,
+  gamePins,
+  hashByProgram,
+  isForEngine,
+  labelOf,
+  lastReply,
+  output,
+  PATHS,
+  readPins,
+  runStepper,
+} from "./scenes.js";
 
 const STEPPER = process.env.ORRERY_STEPPER;
 const { physics, pins } = readPins();
@@ -24,6 +35,7 @@ test("the pins are of this physics, and every scene has one", () => {
   );
   const scenes = [
     ...hello.scenes.map((name) => ({ kind: "built-in", name })),
+    ...gamePins(),
     ...measured.map((name) => ({ kind: "benchmark", name })),
     ...Object.keys(PATHS).map((name) => ({ kind: "path", name })),
   ];
@@ -38,6 +50,7 @@ for (const pin of pins) {
   test(`${labelOf(pin)} gives its hash`, () => {
     for (const kernel of kernels) assert.equal(hashByProgram(pin, { kernel }), pin.hash, kernel);
     if (pin.kind === "benchmark") assert.equal(hashByProgram(pin, { threads: 2 }), pin.hash, "two threads");
+    if (!isForEngine(pin)) return;
     const kernel = kernels.at(-1);
     assert.deepEqual(runStepper([STEPPER], pin, { kernel, workers: 3 }), { kernel, hash: pin.hash });
   });

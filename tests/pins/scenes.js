@@ -1,5 +1,6 @@
 // The scenes whose hashes are pinned, and the ways to run one. A pin is {kind, name, ticks, hash}. Its kind is
-// "built-in", "benchmark", or "path" for a scene below.
+// "built-in", "benchmark", "path" for a scene below, or one of the two kinds that each of GAMES has: "game" with
+// players, and "level" without its rules.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 
@@ -52,6 +53,19 @@ export const PATHS = {
   "gears, pulleys, motors and springs": { ticks: 300, start: () => load(walls(100, 30), ...MACHINES) },
 };
 
+/** The built-in scenes that have rules, and what their players do. */
+export const GAMES = {
+  billiards: [{ cmd: "emit", to: "rules", player: "ann", data: { aim: 0.01, power: 1 } }],
+  platformer: [
+    { cmd: "input", player: "ann", data: { x: 0.7, jump: true } },
+    { cmd: "input", player: "bob", data: { x: 1 } },
+  ],
+  car: [{ cmd: "input", player: "ann", data: { x: 1 } }],
+};
+
+/** Whether the engine alone can run it, as stepper.c does. */
+export const isForEngine = ({ kind, name }) => kind === "level" || !(name in GAMES);
+
 export function output(file, args, options = {}) {
   return execFileSync(file, args.map(String), { encoding: "utf8", maxBuffer: Infinity, ...options });
 }
@@ -71,12 +85,20 @@ export function benchmarks() {
   ];
 }
 
-export const startOf = ({ kind, name }) => (kind === "path" ? PATHS[name].start() : { cmd: "load", scene: name });
+/** The commands that set a scene up. */
+export function startOf({ kind, name }) {
+  if (kind === "path") return [PATHS[name].start()];
+  const loading = { cmd: "load", scene: name };
+  if (kind === "game") return [loading, { cmd: "join", player: "ann" }, { cmd: "join", player: "bob" }, ...GAMES[name]];
+  return kind === "level" ? [loading, { cmd: "rules", source: false }] : [loading];
+}
+
+export const gamePins = () => Object.keys(GAMES).flatMap((name) => ["game", "level"].map((kind) => ({ kind, name })));
 
 /** The hash that the whole program gives. */
 export function hashByProgram(pin, { kernel = "", threads = 1 } = {}) {
   const env = { ...process.env, ORRERY_KERNEL: kernel };
-  if (pin.kind !== "benchmark") return lastReply([startOf(pin), { cmd: "step", ticks: pin.ticks }], env).hash;
+  if (pin.kind !== "benchmark") return lastReply([...startOf(pin), { cmd: "step", ticks: pin.ticks }], env).hash;
   const flags = ["--ticks", pin.ticks, "--runs", 1, "--threads", threads, "--json"];
   return JSON.parse(output(ORRERY, ["bench", pin.name, ...flags], { env })).hash;
 }
@@ -88,7 +110,7 @@ export function hashByProgram(pin, { kernel = "", threads = 1 } = {}) {
  */
 export function runStepper([file, ...before], pin, { kernel, workers }) {
   const built = pin.kind === "benchmark";
-  const input = built ? "" : Buffer.from(lastReply([startOf(pin), { cmd: "save" }]).scene.solver.state, "base64");
+  const input = built ? "" : Buffer.from(lastReply([...startOf(pin), { cmd: "save" }]).scene.solver.state, "base64");
   const printed = output(file, [...before, kernel, workers, pin.ticks, ...(built ? [pin.name] : [])], { input });
   const [used, hash] = printed.trim().split(" ");
   return { kernel: used, hash };

@@ -18,7 +18,7 @@ function runBenchmark({ name, ticks }) {
 
 async function runLocally(pin) {
   const { world, stop } = await startLocal();
-  await world.send(startOf(pin));
+  for (const command of startOf(pin)) await world.send(command);
   const [{ kernel }, { hash }] = await Promise.all([world.send({ cmd: "hello" }), world.step({ ticks: pin.ticks })]);
   await stop();
   return { kernel, hash };

@@ -2,7 +2,7 @@
 // Under the same physics it only adds the scenes that have no pin, so it cannot hide a change of results.
 import { existsSync, writeFileSync } from "node:fs";
 
-import { benchmarks, hashByProgram, labelOf, lastReply, PATHS, PINS_FILE, readPins } from "./scenes.js";
+import { benchmarks, gamePins, hashByProgram, labelOf, lastReply, PATHS, PINS_FILE, readPins } from "./scenes.js";
 
 const BUILT_IN_TICKS = 300;
 const SMALL_BENCHMARK_TICKS = 300;
@@ -32,6 +32,7 @@ const kept = new Map(old.physics === physics ? old.pins.map((pin) => [labelOf(pi
 
 const wanted = [
   ...scenes.map((name) => ({ kind: "built-in", name, ticks: BUILT_IN_TICKS })),
+  ...gamePins().map((pin) => ({ ...pin, ticks: BUILT_IN_TICKS })),
   ...benchmarks().map((name) => ({
     kind: "benchmark",
     name,
