@@ -91,6 +91,7 @@ static bool body_is_same(const loader *self, sim_values values) {
     sim_body_spec held = sim_body_spec_of(self->world, spec->id);
     proto_scene_body_from_engine(&held.def);
     held.metadata = spec->metadata;
+    held.ground = spec->ground;
     return sim_fields_suit(sim_body_edit_fields, values, spec->def.shape, sim_shape_names, self->error) &&
            (spec->def.shape == ORR_COMPOUND || !GIVEN(values, spec->def.density)) &&
            sim_fields_same(proto_saved_body_fields, spec, &held, spec->def.shape);
