@@ -1,5 +1,6 @@
 // Players and their inputs in the real program. tests/protocol/test_players.c has the details, under a clock of its own.
 import assert from "node:assert/strict";
+import { createHash, createHmac } from "node:crypto";
 import { join } from "node:path";
 import test from "node:test";
 
@@ -14,6 +15,7 @@ import {
   request,
   serve,
   temporaryDirectory,
+  temporaryFile,
   toLines,
 } from "./support/index.js";
 
@@ -97,4 +99,20 @@ test("a token expires by the system's clock, in a header too", async (t) => {
   await eventually("the token to expire", async () => (await statusWith(brief)) === 401);
   assert.equal(await statusWith(lasting), 200);
   assert.ok(Math.abs(Number(lasting.split(".")[3]) - (Date.now() + 1e7)) < 1e6);
+});
+
+test("only an unrestricted token is signed as a release with no roles or expiry would check it", async (t) => {
+  const admin = await enter(await serve(t, ["--paused"], ENVIRONMENT), ADMIN);
+  const key = createHash("sha256").update(ADMIN).digest();
+  const passes = (token) =>
+    createHmac("sha256", key).update(token.slice(0, -32)).digest("hex").startsWith(token.slice(-32));
+  const kinds = [{ role: "play" }, { role: "play", expires: 9 }, { role: "input" }, { role: "watch" }];
+  const tokens = await Promise.all(kinds.map((kind) => issue(admin, "ann", kind)));
+  assert.deepEqual(tokens.map(passes), [true, false, false, false]);
+});
+
+test("a player's name cannot add a line to what the program prints", async (t) => {
+  const scene = await temporaryFile(t, toLines([{ cmd: "leave", player: "a\nb\u001b[2J" }]));
+  const { stderr } = await orrery(["run", "--scene", scene]);
+  assert.match(stderr, /^[ -~]*has no player[ -~]*join first\n$/);
 });
