@@ -10,7 +10,7 @@ if(TARGET orrery_viewer)
 endif()
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(DIRECTORY deploy DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery)
+install(DIRECTORY deploy clients/lua DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery)
 
 # The libraries, for find_package(orrery).
 install(TARGETS orrery_client EXPORT orrery)

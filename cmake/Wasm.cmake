@@ -1,5 +1,5 @@
 # Builds the WebAssembly module beside a native build, by configuring the project again under wasm/toolchain.cmake.
-# Sets ORRERY_MODULE to the paths of its two parts, or says what is missing and leaves it unset.
+# Sets ORRERY_MODULE to the paths of its three files, or says what is missing and leaves it unset.
 include_guard()
 
 option(ORRERY_WASM "Build the WebAssembly module, if its tools are there" ON)
@@ -22,7 +22,8 @@ elseif(NOT library_sources)
 endif()
 
 include(ExternalProject)
-set(ORRERY_MODULE ${ORRERY_WASM_BUILD}/orrery/orrery.wasm ${ORRERY_WASM_BUILD}/orrery/orrery-rest.wasm)
+set(ORRERY_MODULE orrery.wasm orrery-rest.wasm orrery-rules.wasm)
+list(TRANSFORM ORRERY_MODULE PREPEND ${ORRERY_WASM_BUILD}/orrery/)
 ExternalProject_Add(orrery_wasm
     SOURCE_DIR ${PROJECT_SOURCE_DIR}
     BINARY_DIR ${ORRERY_WASM_BUILD}

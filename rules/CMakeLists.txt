@@ -4,12 +4,6 @@ target_include_directories(orrery_rules_value PUBLIC include)
 target_link_libraries(orrery_rules_value PRIVATE m)
 orrery_strict(orrery_rules_value)
 
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
-    add_library(orrery_rules INTERFACE)
-    target_link_libraries(orrery_rules INTERFACE orrery_rules_value)
-    return()
-endif()
-
 # Lua is compiled from the system's source package, since its library can be neither metered nor made deterministic.
 set(lua ${PROJECT_SOURCE_DIR}/build-sources/lua5.4/src)
 if(NOT EXISTS ${lua})
@@ -20,8 +14,8 @@ if(NOT EXISTS ${lua})
         "It needs apt and dpkg-dev; without them, unpack Lua so that ${lua}/lua.h exists.")
 endif()
 
-set(lua_sources lapi lcode lctype ldebug ldo ldump lfunc lgc llex lmem lobject lopcodes lparser lstate lstring ltable ltm
-    lundump lvm lzio lauxlib lbaselib lmathlib lstrlib ltablib lutf8lib)
+set(lua_sources lapi lcode lctype ldebug ldo ldump lfunc lgc llex lmem lobject lopcodes lparser lstate lstring ltable
+    ltm lundump lvm lzio lauxlib lbaselib lmathlib lstrlib ltablib lutf8lib)
 list(TRANSFORM lua_sources REPLACE ".+" "${lua}/\\0.c")
 add_library(orrery_lua OBJECT ${lua_sources})
 target_include_directories(orrery_lua SYSTEM PUBLIC ${lua} ${CMAKE_CURRENT_BINARY_DIR})
@@ -50,6 +44,18 @@ orrery_hook_lua(utf8_hooks.h lutf8lib.c)
 set_source_files_properties(${lua}/lvm.c PROPERTIES COMPILE_DEFINITIONS RULES_HOOKS_UPVALUES)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-add_library(orrery_rules STATIC ${sources})
-target_link_libraries(orrery_rules PUBLIC orrery_rules_value PRIVATE orrery_lua m)
-orrery_strict(orrery_rules)
+add_library(orrery_sandbox STATIC ${sources})
+target_link_libraries(orrery_sandbox PUBLIC orrery_rules_value PRIVATE orrery_lua m)
+orrery_strict(orrery_sandbox)
+
+# A host links to this. As WebAssembly, it imports the sandbox from another module.
+add_library(orrery_rules INTERFACE)
+target_link_libraries(orrery_rules INTERFACE orrery_rules_value)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+    file(CONFIGURE OUTPUT setjmp.h CONTENT "") # Lua includes it, and wasi-libc has none.
+    target_compile_definitions(orrery_lua PUBLIC _Thread_local=) # There is one thread, and Clang 14 would want atomics.
+    target_compile_definitions(orrery_lua PRIVATE LUA_USE_JUMPTABLE=0)
+    set_source_files_properties(${lua}/lvm.c ${lua}/ltable.c ${lua}/ldo.c PROPERTIES COMPILE_OPTIONS -O2)
+else()
+    target_link_libraries(orrery_rules INTERFACE orrery_sandbox)
+endif()

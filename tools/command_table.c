@@ -68,6 +68,9 @@ int main(void) {
     for (size_t i = 0; proto_command_at(proto_command_table, i); i++)
         write_command(&out, proto_command_at(proto_command_table, i));
     proto_json_end_list(&out);
+    proto_json_begin_list(&out, "handlers");
+    for (sim_handler each = 0; each < HANDLER_COUNT; each++) proto_json_text(&out, NULL, sim_handler_names[each]);
+    proto_json_end_list(&out);
     write_fields(&out, "body", sim_body_entry_fields);
     write_fields(&out, "shape", sim_shape_fields);
     write_fields(&out, "link", sim_link_entry_fields);

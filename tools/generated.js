@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 
 import { format, resolveConfig } from "prettier";
 
+import { annotations } from "./annotations.js";
 import { reference } from "./reference.js";
 import { schema } from "./schema.js";
 import { types } from "./types.js";
@@ -21,5 +22,6 @@ export async function generatedFiles(table) {
     { path: inCheckout("docs/commands.md"), text: reference(table) },
     await formatted("docs/schema.json", schema(table)),
     await formatted("clients/js/src/protocol.d.ts", types(table)),
+    { path: inCheckout("clients/lua/orrery.lua"), text: annotations(table) },
   ];
 }

@@ -17,6 +17,7 @@ import { execFileSync } from "node:child_process";
  * @property {boolean} orZero
  * @property {boolean} orTrue
  * @property {boolean} unwritten The server takes it, but does not always give it back.
+ * @property {boolean} notForRules Rules can neither give it nor see it.
  * @property {boolean} forSomeVariants Only some shapes, or kinds of link, have it.
  *
  * @typedef {object} Command
@@ -27,12 +28,14 @@ import { execFileSync } from "node:child_process";
  * @property {string} [replyType]
  * @property {boolean} needsWorld
  * @property {boolean} inBatch
+ * @property {boolean} inRules
  * @property {boolean} waits Its `at_tick` schedules it.
  * @property {boolean} byAxis Its vectors may leave out one axis.
  * @property {Field[]} fields All but the shared ones.
  *
  * @typedef {object} Table
  * @property {Command[]} commands
+ * @property {string[]} handlers The functions that rules may define.
  * @property {Field[]} shared What every command takes, besides `cmd`.
  * @property {Field[]} body
  * @property {Field[]} shape An entry of a body's `shapes`.

@@ -13,9 +13,10 @@ endfunction()
 orrery_library_from_source(cjson cJSON.c)
 
 # No code of nettle is linked. Its hashes serve only tokens, which a local hub lacks, so they are left as imports.
+# The linker reads only one list of those, so the three functions of the rules' module are in it too.
 add_library(nettle STATIC wasm/base64.c)
 target_include_directories(nettle SYSTEM PUBLIC ${generated} ${sources})
-target_link_options(nettle INTERFACE LINKER:--allow-undefined-file=${CMAKE_CURRENT_LIST_DIR}/never_called.txt)
+target_link_options(nettle INTERFACE LINKER:--allow-undefined-file=${CMAKE_CURRENT_LIST_DIR}/imports.txt)
 orrery_strict(nettle)
 add_library(PkgConfig::nettle ALIAS nettle)
 file(STRINGS ${sources}/nettle/configure.ac declaration REGEX "^AC_INIT")

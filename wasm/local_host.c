@@ -3,6 +3,7 @@
 #include <math.h>
 #include <protocol/binary.h>
 #include <protocol/host.h>
+#include <rules/rules.h>
 #include <stdlib.h>
 
 #define IMPORT(name) __attribute__((import_module("host"), import_name(#name)))
@@ -14,11 +15,12 @@
 
 /// Reads a clock that never goes back.
 IMPORT(now) double now_ms(void);
-/// Lends one message until it returns. None of these three may call the module.
+/// Lends one message until it returns. None of these four may call the module.
 IMPORT(deliver) void deliver(proto_session *session, const char *bytes, size_t size, bool is_binary);
 /// Says that a session has had its last message, and must be closed.
 IMPORT(dropped) void report_dropped(proto_session *session);
 IMPORT(outOfMemory) void report_out_of_memory(const char *world);
+IMPORT(rulesSaid) void report_rules(const char *world, bool is_error, const char *text);
 
 static proto_hub *hub;
 static proto_limits limits;
@@ -83,6 +85,11 @@ static void notice(void *context, proto_notice what, const char *world) {
     if (what == PROTO_WORLD_OUT_OF_MEMORY) report_out_of_memory(world);
 }
 
+static void rules_said(void *context, const char *world, bool is_error, const char *text) {
+    (void)context;
+    report_rules(world, is_error, text);
+}
+
 /// Gives memory for a text and its NUL, or NULL. The function that is then given the text frees it.
 EXPORT(allocate) char *allocate(size_t size) {
     char *text = malloc(size + 1);
@@ -98,6 +105,7 @@ EXPORT(start) const char *start(bool paused, bool is_file, char *scene, size_t s
     def.version = ORRERY_VERSION;
     def.limits.memory_bytes = MEMORY_BYTES;
     def.paused = paused;
+    def.rules_said = rules_said;
     *(is_file ? &def.script : &def.scene) = scene;
     def.script_size = size;
     limits = def.limits;
@@ -106,6 +114,19 @@ EXPORT(start) const char *start(bool paused, bool is_file, char *scene, size_t s
     if (!hub) return failure.message;
     proto_hub_set_host(hub, (proto_host){keep_thread, keep_thread, cpu_time_ns, notice, NULL});
     return NULL;
+}
+
+// ---- What rules_module.c imports
+
+/// A size of 0 frees the block.
+EXPORT(reallocate) char *reallocate(char *block, size_t size) {
+    if (size > 0) return realloc(block, size);
+    free(block);
+    return NULL;
+}
+
+EXPORT(serveRules) void serve_rules(rules_server *serve, void *context, rules_request *request) {
+    serve(context, request);
 }
 
 // ---- Sessions

@@ -1,8 +1,8 @@
 // Optimises the linked module, and cuts it in two, so that a page with only a stage fetches about half of it.
-//     node split.js LINKED_MODULE LINKER_MAP FOLDER [WASM_OPT_FLAG...]
+//     node split.js LINKED_MODULE LINKER_MAP RULES_MODULE FOLDER [WASM_OPT_FLAG...]
 // orrery.wasm gets each function that stage_session.js runs, and orrery-rest.wasm the others, with the built-in scenes
 // and the texts of `help`. A call into the rest loads it, so where the cut falls changes no result.
-// clients/js/src/orrery/module.js joins them.
+// The rules' module becomes orrery-rules.wasm. clients/js/src/orrery/module.js joins the three.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -26,7 +26,7 @@ const FILES_CUT = ["one_way.c", "raycast.c", "input_checks.c", "snapshot_json.c"
 const SECTIONS = { custom: 0, data: 11 };
 const TICK_MS = 17;
 
-const [linkedPath, mapPath, folder, ...optimiserFlags] = process.argv.slice(2);
+const [linkedPath, mapPath, rulesPath, folder, ...optimiserFlags] = process.argv.slice(2);
 const scratch = (name) => `${linkedPath}.${name}`;
 const run = (program, ...args) => execFileSync(program, args, { stdio: "inherit" });
 
@@ -42,13 +42,40 @@ function piecesIn(section) {
 }
 
 /** @returns The module's exports. It may call only the imports that are given. */
-function instantiate(bytes, given) {
+function instantiate(code, given) {
   const imports = new Proxy({}, { get: (_, name) => given[name] ?? (() => assert.fail(`the module called ${name}`)) });
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes), {
+  return new WebAssembly.Instance(code instanceof WebAssembly.Module ? code : new WebAssembly.Module(code), {
     host: imports,
     env: imports,
     wasi_snapshot_preview1: imports,
   }).exports;
+}
+
+/** @returns {[number, number]} Where an ASCII text now lies in the module's memory, and its size. */
+function copyInto(module, text) {
+  const at = module.allocate(text.length);
+  Buffer.from(module.memory.buffer, at, text.length).write(text);
+  return [at, text.length];
+}
+
+/** @returns The names of the built-in scenes that open a script as they are built. */
+function scenesWithRules(linked) {
+  const compiled = new WebAssembly.Module(linked);
+  const names = readdirSync(new URL("../scenes", import.meta.url)).flatMap(
+    (file) => file.match(/.*(?=\.jsonl$)/) ?? [],
+  );
+  return names.filter((name) => {
+    const found = new Error("it has rules");
+    const module = instantiate(compiled, { now: () => 0, rules_open: () => assert.fail(found) });
+    module._initialize();
+    try {
+      module.start(true, false, ...copyInto(module, name));
+      return false;
+    } catch (error) {
+      if (error !== found) throw error;
+      return true;
+    }
+  });
 }
 
 /** Clears the built-in scenes' bytes, which the optimiser then drops. @returns Them, and where they belong. */
@@ -106,11 +133,7 @@ function profile(instrumented) {
   const deliver = (session, at, size) => (refusal ??= `${bytesAt(at, size)}`.match(/^{"ok":false.*/)?.[0]);
   const module = instantiate(instrumented, { now: () => (now += 0.01), deliver });
   const bytesAt = (at, size) => Buffer.from(module.memory.buffer, at, size);
-  function copyIn(text) {
-    const at = module.allocate(text.length);
-    bytesAt(at, text.length).write(text);
-    return [at, text.length];
-  }
+  const copyIn = (text) => copyInto(module, text);
   function play(step) {
     if (typeof step === "object") module.submit(session, ...copyIn(JSON.stringify(step)));
     for (let left = step; left > 0; left--, now += TICK_MS) module.work();
@@ -172,7 +195,9 @@ function optimised(path) {
 }
 
 const linked = readFileSync(linkedPath);
-const build = note("build", createHash("sha256").update(linked).digest("base64"));
+const rules = readFileSync(rulesPath);
+const build = note("build", createHash("sha256").update(linked).update(rules).digest("base64"));
+const games = note("scenes with rules", scenesWithRules(linked).join(" "));
 const data = [...takeScenes(linked), takeHelpTexts(linked)];
 writeFileSync(scratch("whole"), linked);
 run("wasm-split", "--instrument", scratch("whole"), "-o", scratch("instrumented"));
@@ -192,5 +217,10 @@ run(
 const words = note("words", [...new Set(STAGE_SESSION.flatMap((step) => wordsOf(JSON.stringify(step))))].join(" "));
 const licence = note("cJSON", readFileSync(new URL("../build-sources/cjson/LICENSE", import.meta.url)));
 mkdirSync(folder, { recursive: true });
-writeFileSync(`${folder}/orrery.wasm`, Buffer.concat([optimised(scratch("first")), build, words, licence]));
+writeFileSync(`${folder}/orrery.wasm`, Buffer.concat([optimised(scratch("first")), build, words, games, licence]));
 writeFileSync(`${folder}/orrery-rest.wasm`, Buffer.concat([optimised(scratch("rest")), dataSection(data), build]));
+
+const luaHeader = readFileSync(new URL("../build-sources/lua5.4/src/lua.h", import.meta.url), "utf8");
+const luaLicence = note("Lua", luaHeader.slice(luaHeader.lastIndexOf("* Copyright"), luaHeader.lastIndexOf("\n**")));
+writeFileSync(scratch("rules"), rules);
+writeFileSync(`${folder}/orrery-rules.wasm`, Buffer.concat([optimised(scratch("rules")), luaLicence, build]));

@@ -11,7 +11,7 @@ orrery_embed(orrery_web TABLE schema_files BASE ${PROJECT_SOURCE_DIR}/docs GZIP 
 if(ORRERY_MODULE)
     add_dependencies(orrery_web orrery_wasm)
     orrery_embed(orrery_web TABLE module_files BASE ${ORRERY_WASM_BUILD} GZIP
-        FILES orrery/orrery.wasm orrery/orrery-rest.wasm)
+        FILES orrery/orrery.wasm orrery/orrery-rest.wasm orrery/orrery-rules.wasm)
 else()
     orrery_embed(orrery_web TABLE module_files BASE . FILES)
 endif()

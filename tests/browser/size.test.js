@@ -63,6 +63,21 @@ test("a page that runs into the rest unforeseen waits for it, and goes on", asyn
   assert.deepEqual([body, await modulesIn(files)], [2, ["fetch orrery.wasm", "xhr orrery-rest.wasm"]]);
 });
 
+test("a page fetches the module of the rules when a world first gets some", async (t) => {
+  const { page, files } = await openRecorded(t, { local: true });
+  await page.evaluate(() => window.stage.world.send({ cmd: "rules" }));
+  const [{ state }] = await Promise.all([
+    page.evaluate(async () => {
+      const source = "function on_start() state.caught = select(2, pcall(error, 'it')) end";
+      await window.stage.world.send({ cmd: "rules", source });
+      return window.stage.world.send({ cmd: "state" });
+    }),
+    page.waitForEvent("requestfinished", (request) => request.url().endsWith("orrery-rules.wasm")),
+  ]);
+  assert.deepEqual(state, { caught: "it" });
+  assert.deepEqual(await modulesIn(files), ["fetch orrery.wasm", "fetch orrery-rest.wasm", "fetch orrery-rules.wasm"]);
+});
+
 test("a page with a served stage fetches no WebAssembly", async (t) => {
   assert.deepEqual(await modulesIn((await openRecorded(t, {})).files), []);
 });

@@ -65,6 +65,7 @@ import { connect } from "orrery";
 
 connect({ local: true, create: { scene: "demo", paused: true } }).then(async (world) => {
   console.log((await world.step({ ticks: 300 })).hash);
+  await world.send({ cmd: "rules", source: "function on_tick() end" });
   world.close();
 });
 `;

@@ -1,27 +1,14 @@
 // The module's two parts: the first is enough for a stage, and nothing depends on when the rest comes.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { syncBuiltinESMExports } from "node:module";
 import test from "node:test";
 
 import { Random } from "../e2e/support/random.js";
-import { pausedLocalWorld, pausedWorld } from "./support.js";
+import { onReading, pausedLocalWorld, pausedWorld } from "./support.js";
 
 const SEEDS = Number(process.env.ORRERY_SEEDS ?? 8);
 
-/** Puts `read` between the SDK and the file of the rest. It is given a function that reads the real one. */
-function onReadingRest(t, read) {
-  const { readFileSync } = fs;
-  fs.readFileSync = (path, ...more) => {
-    const real = () => readFileSync(path, ...more);
-    return `${path}`.endsWith("orrery-rest.wasm") ? read(real) : real();
-  };
-  syncBuiltinESMExports();
-  t.after(() => {
-    fs.readFileSync = readFileSync;
-    syncBuiltinESMExports();
-  });
-}
+const onReadingRest = (t, read) => onReading(t, "orrery-rest.wasm", read);
 
 function randomItem(random) {
   const length = () => random.real(0.01, 0.2);

@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import test from "node:test";
 
 import { connect } from "orrery";
@@ -41,4 +43,18 @@ export function next(world, name, matches = () => true) {
     });
   });
   return patiently(`the event ${name}`, heard);
+}
+
+/** Puts `read` between the SDK and a file that it reads. It is given a function that reads the real one. */
+export function onReading(t, name, read) {
+  const { readFileSync } = fs;
+  fs.readFileSync = (path, ...more) => {
+    const real = () => readFileSync(path, ...more);
+    return `${path}`.endsWith(name) ? read(real) : real();
+  };
+  syncBuiltinESMExports();
+  t.after(() => {
+    fs.readFileSync = readFileSync;
+    syncBuiltinESMExports();
+  });
 }

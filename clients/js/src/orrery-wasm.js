@@ -4,3 +4,4 @@
 // server moves a package's JavaScript away from its other files, and then finds a part by that name.
 export const moduleUrl = () => new URL("orrery/orrery.wasm", import.meta.url);
 export const restUrl = () => new URL("orrery/orrery-rest.wasm", import.meta.url);
+export const rulesUrl = () => new URL("orrery/orrery-rules.wasm", import.meta.url);

@@ -65,7 +65,7 @@ static int next(lua_State *L) {
     Table *table = check_table(L);
     lua_settop(L, 2);
     const TValue *last = stack_value(L, 2);
-    rules_charge(L, notes_of(table)->slots / VALUES_PER_UNIT);
+    rules_charge(L, notes_of(table)->slots / 2);
     table_entry least = {.value = NULL};
     table_entry entry;
     for (size_t cursor = 0; rules_next_entry(L, table, &cursor, &entry);) {

@@ -11,7 +11,7 @@ int rules_substring(lua_State *L) {
     const char *text = luaL_checklstring(L, 1, &size);
     const lua_Integer start = rules_offset_of(luaL_checkinteger(L, 2), size);
     lua_Integer end = luaL_optinteger(L, 3, -1);
-    if (end < 0) end += (lua_Integer)size + 1;
+    if (end < 0) end = end >= -(lua_Integer)size ? end + (lua_Integer)size + 1 : 0;
     if (end > (lua_Integer)size) end = (lua_Integer)size;
     lua_pushlstring(L, start < end ? text + start : "", start < end ? (size_t)(end - start) : 0);
     return 1;

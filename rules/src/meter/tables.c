@@ -117,7 +117,8 @@ size_t rules_list_entries(lua_State *L, Table *table, lua_Unsigned skipped, rule
     }
     if (out->failed) rules_stop_for_memory(L);
     const size_t count = (out->size - start) / sizeof entry;
-    rules_charge(L, 2 * count + notes_of(table)->slots / VALUES_PER_UNIT + key_bytes / BYTES_PER_UNIT);
+    const uint64_t sorting = count > 0 ? count * (uint64_t)(63 - __builtin_clzll(count)) / 2 : 0;
+    rules_charge(L, count + sorting + notes_of(table)->slots / VALUES_PER_UNIT + key_bytes / BYTES_PER_UNIT);
     if (count > 1) sort_entries((table_entry *)(void *)(out->bytes + start), count);
     return count;
 }

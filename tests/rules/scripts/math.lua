@@ -11,8 +11,8 @@ function on_start()
   for _ = 1, 1000 do
     local x, y, results = draw_number(), draw_number(), {}
     for i, name in ipairs(FUNCTIONS) do results[i] = try(math[name], x, y) end
-    print(table.concat(results, " "), show(x ^ y, math.abs(x) ^ y, math.log(x), x % (y + 0.0), string.pack("fd", x / y, -x)))
-    print(math.random(), math.random(1 << 40), ("%a %f"):format(x, x - x), x * y)
+    print(table.concat(results, " "), show(x ^ y, math.abs(x) ^ y, math.log(x), x % (y + 0.0)))
+    print(show(string.pack("fd", x / y, -x)), math.random(), math.random(1 << 40), ("%a %f"):format(x, x - x), x * y)
   end
   print(pcall(math.fmod, {}, {}))
 end

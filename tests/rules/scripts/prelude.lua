@@ -1,5 +1,4 @@
 -- This goes before each of the other scripts here, which print the same wherever they run.
--- luacheck: globals draw pick show try
 
 -- It is not math.random, so that Lua itself draws the same. It gives an integer from 1 to `most`.
 function draw(most)

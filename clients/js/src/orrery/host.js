@@ -79,32 +79,34 @@ export class Host {
     if (this.hasFailed) throw new Error("the local worlds are lost");
     const session = this.#module.open(this.#copyIn(world)[0]);
     if (!session) throw new Error("there is no memory for a connection");
-    /** @type {(() => void)[]} These wait, in order, for the rest of the module. */
+    /** @type {{ action: () => void, command: string }[]} These wait, in order, for a file that the first one needs. */
     const held = [];
     /** @param {() => void} action */
     const whileOpen = (action) => this.#sockets.get(session) === socket && this.#call(action);
-    /** @type {(action: () => void, canRun: boolean) => void} */
-    const inOrder = (action, canRun) => {
-      if (canRun && held.length === 0) return void whileOpen(action);
-      if (held.push(action) > 1) return;
-      this.#parts.loadRest().then(
-        () => held.splice(0).forEach(whileOpen),
-        (error) => {
-          held.length = 0;
-          whileOpen(() => {
-            this.#hangUp(session, { code: INTERNAL_ERROR, reason: `${error}` });
-            this.#close(session);
-          });
-        },
-      );
+    const release = async () => {
+      for (; held.length > 0; held.shift()) {
+        const missing = this.#parts.missingFor(held[0].command);
+        if (missing.length > 0) await Promise.all(missing.map((part) => part.load()));
+        whileOpen(held[0].action);
+      }
+    };
+    /** @type {(action: () => void, command: string) => void} */
+    const inOrder = (action, command) => {
+      if (held.push({ action, command }) > 1) return;
+      release().catch((error) => {
+        held.length = 0;
+        whileOpen(() => {
+          this.#hangUp(session, { code: INTERNAL_ERROR, reason: `${error}` });
+          this.#close(session);
+        });
+      });
     };
     /** @type {Socket} */
     const socket = {
       onmessage: null,
       onclose: null,
-      send: (command) =>
-        inOrder(() => this.#module.submit(session, ...this.#copyIn(command)), this.#parts.canRun(command)),
-      close: () => inOrder(() => this.#close(session), true),
+      send: (command) => inOrder(() => this.#module.submit(session, ...this.#copyIn(command)), command),
+      close: () => inOrder(() => this.#close(session), ""),
     };
     this.#sockets.set(session, socket);
     this.#setClock();
@@ -124,6 +126,10 @@ export class Host {
       dropped: (/** @type {number} */ session) => this.#hangUp(session, DROPPED),
       outOfMemory: (/** @type {number} */ at) => {
         console.warn(`orrery: the local world "${this.#stringAt(at)}" is paused, because a tick could not get memory`);
+      },
+      /** @type {(world: number, isError: boolean, text: number) => void} */
+      rulesSaid: (world, isError, text) => {
+        console[isError ? "error" : "log"](`orrery: ${this.#stringAt(world)}: ${this.#stringAt(text)}`);
       },
     };
   }

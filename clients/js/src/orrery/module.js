@@ -1,6 +1,8 @@
-// Loads the WebAssembly module. It comes in the two parts that wasm/split.js cuts, and the second only if it is needed.
-import { moduleUrl, restUrl } from "../orrery-wasm.js";
+// Loads the WebAssembly that wasm/split.js writes: the first part of the module, and then the rest of it and the
+// module of the rules only if they are needed.
+import { moduleUrl, restUrl, rulesUrl } from "../orrery-wasm.js";
 import node from "./node.js";
+import { sandboxImports } from "./sandbox.js";
 import { wordsOf } from "./words.js";
 
 /** The module also imports hashes for tokens, of which it has none, and stderr, for a message on its way to abort. */
@@ -37,15 +39,76 @@ function readAtOnce(url) {
 /** @param {any} part @param {string} name */
 const noteIn = (part, name) => new TextDecoder().decode(WebAssembly.Module.customSections(part, name)[0]);
 
+/** A file that is fetched when it is first needed. */
+class LaterPart {
+  /** @type {any} Those of its instance, once it has one. */
+  exports;
+  /** @type {Promise<void> | undefined} */
+  #loading;
+
+  /**
+   * @param {string} name
+   * @param {() => URL} url
+   * @param {string} build
+   * @param {any} imports
+   */
+  constructor(name, url, build, imports) {
+    this.name = name;
+    this.url = url;
+    this.build = build;
+    this.imports = imports;
+  }
+
+  /** After a failure, the next call tries again. */
+  load() {
+    return (this.#loading ??= this.#fetch()
+      .catch((error) => this.#fail(error))
+      .finally(() => (this.#loading = undefined)));
+  }
+
+  /** Only an unforeseen turn of a command or of a tick needs this. The module cannot be suspended, so the thread waits. */
+  loadAtOnce() {
+    try {
+      this.#keep(new WebAssembly.Instance(this.#checked(new WebAssembly.Module(readAtOnce(this.url()))), this.imports));
+    } catch (error) {
+      this.#fail(error);
+    }
+    return this.exports;
+  }
+
+  async #fetch() {
+    this.#keep(
+      await WebAssembly.instantiate(this.#checked(await WebAssembly.compile(await read(this.url()))), this.imports),
+    );
+  }
+
+  /** @param {any} instance */
+  #keep({ exports }) {
+    exports._initialize?.();
+    this.exports ??= exports;
+  }
+
+  /** @param {any} compiled */
+  #checked(compiled) {
+    if (noteIn(compiled, "build") === this.build) return compiled;
+    throw new Error("it is not of the same build as orrery.wasm");
+  }
+
+  /** @param {any} error */
+  #fail(error) {
+    throw new Error(`${this.name} cannot be loaded: ${error.message}`);
+  }
+}
+
 export class Module {
   /** @type {any} */
   exports;
-  isWhole = false;
-  #build = "";
+  #rest = /** @type {LaterPart} */ ({});
+  #rules = /** @type {LaterPart} */ ({});
   /** Those of the commands that the first part can run alone. */
   #words = new Set();
-  /** @type {Promise<void> | undefined} */
-  #loading;
+  /** @type {string[]} The built-in scenes that have rules, as a command names them. */
+  #games = [];
 
   /** @param {Record<string, (...args: any[]) => unknown>} host What it imports. */
   async load(host) {
@@ -56,52 +119,58 @@ export class Module {
       );
     });
     const placeholder = new Proxy({}, { get: (_, index) => this.#callRest.bind(this, Number(index)) });
+    const env = new Proxy(NEVER_CALLED, {
+      get: (others, name) =>
+        String(name).startsWith("rules_") ? this.#callRules.bind(this, String(name)) : Reflect.get(others, name),
+    });
     const first = await WebAssembly.compile(bytes);
     this.exports = (
-      await WebAssembly.instantiate(first, {
-        host,
-        placeholder,
-        env: NEVER_CALLED,
-        wasi_snapshot_preview1: NEVER_CALLED,
-      })
+      await WebAssembly.instantiate(first, { host, placeholder, env, wasi_snapshot_preview1: NEVER_CALLED })
     ).exports;
-    this.#build = noteIn(first, "build");
-    this.#words = new Set(noteIn(first, "words").split(" "));
-  }
-
-  /** @param {string} command */
-  canRun(command) {
-    return this.isWhole || wordsOf(command).every((word) => this.#words.has(word));
-  }
-
-  /** After a failure, the next call tries again. */
-  loadRest() {
-    return (this.#loading ??= this.#fetchRest().finally(() => (this.#loading = undefined)));
-  }
-
-  async #fetchRest() {
-    if (this.isWhole) return;
-    await WebAssembly.instantiate(this.#checked(await WebAssembly.compile(await read(restUrl()))), {
-      primary: this.exports,
+    const build = noteIn(first, "build");
+    this.#rest = new LaterPart("orrery-rest.wasm", restUrl, build, { primary: this.exports });
+    this.#rules = new LaterPart("orrery-rules.wasm", rulesUrl, build, {
+      host: sandboxImports(this.exports, () => this.#rules.exports),
+      wasi_snapshot_preview1: NEVER_CALLED,
     });
-    this.isWhole = true;
-  }
-
-  /** @param {any} rest */
-  #checked(rest) {
-    if (noteIn(rest, "build") === this.#build) return rest;
-    throw new Error("orrery-rest.wasm is not of the same build as orrery.wasm");
+    this.#words = new Set(noteIn(first, "words").split(" "));
+    this.#games = (noteIn(first, "scenes with rules").match(/\S+/g) ?? []).map((name) => `"scene":"${name}"`);
   }
 
   /**
-   * Stands for a function of the rest until that takes its place in the table. Only an unforeseen turn of a command or
-   * of a tick comes here. The module cannot be suspended, so the thread has to wait.
+   * @param {string} command
+   * @returns The parts that it may need, and that are not there yet.
+   */
+  missingFor(command) {
+    const missing = [];
+    if (!this.#rest.exports && !wordsOf(command).every((word) => this.#words.has(word))) missing.push(this.#rest);
+    if (!this.#rules.exports && this.#bringsRules(command)) missing.push(this.#rules);
+    return missing;
+  }
+
+  /** A source is in the command `rules`, or under that name in a saved scene. @param {string} command */
+  #bringsRules(command) {
+    return (
+      (command.includes('"rules"') && command.includes('"source":"')) ||
+      this.#games.some((game) => command.includes(game))
+    );
+  }
+
+  /**
+   * Stands for a function of the rest until that takes its place in the table.
    * @param {number} index
    * @param {unknown[]} args
    */
   #callRest(index, ...args) {
-    new WebAssembly.Instance(this.#checked(new WebAssembly.Module(readAtOnce(restUrl()))), { primary: this.exports });
-    this.isWhole = true;
+    this.#rest.loadAtOnce();
     return this.exports.__indirect_function_table.get(index)(...args);
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown[]} args
+   */
+  #callRules(name, ...args) {
+    return (this.#rules.exports ?? this.#rules.loadAtOnce())[name](...args);
   }
 }
