@@ -29,7 +29,9 @@ end
 -- It goes on the head spot, or on the first free place towards the foot.
 local function put_cue_back()
   local x = HEAD_X
-  while #world.query{ circle = { pos = { x, 0 }, radius = RADIUS }, mask = BALL_CATEGORY }.bodies > 0 do x = x + RADIUS end
+  while #world.query{ circle = { pos = { x, 0 }, radius = RADIUS }, mask = BALL_CATEGORY }.bodies > 0 do
+    x = x + RADIUS
+  end
   place("cue", x, 0, EVERYTHING)
 end
 

@@ -49,7 +49,9 @@ local function press_pedals(car, input)
   local torque = input.brake and BRAKES or input.x ~= 0 and ENGINE or COASTING
   if speed == car.speed and torque == car.torque then return end
   car.speed, car.torque = speed, torque
-  for _, axle in ipairs(car.axles) do pcall(world.set, { link = axle, motor_speed = speed, max_motor_force = torque }) end
+  for _, axle in ipairs(car.axles) do
+    pcall(world.set, { link = axle, motor_speed = speed, max_motor_force = torque })
+  end
 end
 
 function on_start()

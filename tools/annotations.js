@@ -47,6 +47,7 @@ INPUT = nil
 function after(ticks, name, data) end
 
 ---The commands. A refusal is an error, which pcall can catch.
+---@class orrery.world
 world = {}
 `;
 const IN_PRELUDE = ["Vec2", "Vec2Input", "PartialVec2", "Ref"];
@@ -130,15 +131,24 @@ class Translator {
     return this.membersOf(whole).filter((member) => !omitted.getText().includes(`"${nameOf(member)}"`));
   }
 
-  /** @param {string} name @param {Member[]} members @param {string[]} [more] Fields, as they are written. */
-  classOf(name, members, more = []) {
+  /**
+   * @param {string} name
+   * @param {Member[]} members
+   * @param {object} [options]
+   * @param {string[]} [options.more] Fields, as they are written.
+   * @param {string} [options.optional] What follows the name of a member that may be missing.
+   */
+  classOf(name, members, { more = [], optional = "?" } = {}) {
     if (this.classes.has(name)) return name;
     this.classes.set(name, "");
     const fields = members.map((member) => {
       const type = this.typeOf(member.type, `${name}.${nameOf(member)}`);
-      return `${nameOf(member)}${member.questionToken ? "?" : ""} ${type}${docOf(member) && ` # ${docOf(member)}`}`;
+      return `${nameOf(member)}${member.questionToken ? optional : ""} ${type}${docOf(member) && ` # ${docOf(member)}`}`;
     });
-    this.classes.set(name, `---@class ${name}\n${[...more, ...fields].map((field) => `---@field ${field}\n`).join("")}`);
+    this.classes.set(
+      name,
+      `---@class ${name}\n${[...more, ...fields].map((field) => `---@field ${field}\n`).join("")}`,
+    );
     return name;
   }
 
@@ -161,13 +171,14 @@ class Translator {
 function commandText(translator, command) {
   const name = nameOf(command);
   const [fields, reply] = translator.membersOf(command.type).map(({ type }) => translator.membersOf(type));
-  return (
-    `---${docOf(command)}\n` +
-    `---@param fields${fields.every((field) => field.questionToken) ? "?" : ""} ` +
-    `${translator.classOf(`orrery.fields.${name}`, fields)}\n` +
-    `---@return ${translator.classOf(`orrery.reply.${name}`, reply.filter((member) => nameOf(member) !== "id"))}\n` +
-    `function world.${name}(fields) end\n`
-  );
+  const answered = reply.filter((member) => nameOf(member) !== "id");
+  return [
+    `---${docOf(command)}`,
+    `---@param fields${fields.every((field) => field.questionToken) ? "?" : ""} ${translator.classOf(`orrery.fields.${name}`, fields)}`,
+    // What a reply has follows from what was asked, so a script need not check for nil.
+    `---@return ${translator.classOf(`orrery.reply.${name}`, answered, { optional: "" })}`,
+    `function world.${name}(fields) end\n`,
+  ].join("\n");
 }
 
 /** @param {Translator} translator @param {string} name */
@@ -176,7 +187,7 @@ function handlerText(translator, name) {
   const event = translator.membersOf(translator.declaration("Events")).find((member) => nameOf(member) === given);
   const shared = [`event "${given}"`, "tick integer"];
   const parameters = event
-    ? `event: ${translator.classOf(`orrery.event.${given}`, translator.membersOf(event.type), shared)}`
+    ? `event: ${translator.classOf(`orrery.event.${given}`, translator.membersOf(event.type), { more: shared })}`
     : given;
   return `---A script may define this, to be called ${when}.\n---@type fun(${parameters})\n${name} = nil\n`;
 }
