@@ -148,6 +148,9 @@ export interface Events {
   message: Sender & { to?: string[]; data: unknown };
   state: { state: State };
   rules: { print?: string; error?: RulesError };
+  /** These two are for a subscription whose format is "inputs". */
+  sync: { paused?: true; physics: number; epoch: number; dt: number; hash: string; scene: Record<string, unknown> };
+  inputs: { paused?: true; edits?: unknown[]; error?: ServerError };
   failed: { id?: string | number; error: ServerError };
   destroyed: unknown;
 }

@@ -10,7 +10,9 @@
 bool sim_init(sim_world *world, const sim_config *config, const char *name) {
     *world = (sim_world){
         .config = config,
-        .options = {.grace = GRACE_DEFAULT, .capacity = {.bodies = config->bodies, .links = config->links}},
+        .options = {.grace = GRACE_DEFAULT,
+                    .prediction = true,
+                    .capacity = {.bodies = config->bodies, .links = config->links}},
         .state.rules.settings = sim_rules_default_settings,
         .epoch = 1,
         .owners.stale = true,

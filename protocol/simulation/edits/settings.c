@@ -23,12 +23,13 @@ static bool apply_configure(sim_world *world, sim_values values, sim_error *erro
     sim_options *options = &world->options;
     const bool sets_physics = GIVEN(values, given->physics);
     if (sets_physics || options->paused != settings.options.paused || options->history != settings.options.history ||
-        options->grace != settings.options.grace) {
+        options->grace != settings.options.grace || options->prediction != settings.options.prediction) {
         NOTIFY(settings_changed, world);
     }
     options->paused = settings.options.paused;
     options->history = settings.options.history;
     options->grace = settings.options.grace;
+    options->prediction = settings.options.prediction;
     configure_rules(world, values, settings.rules);
     if (!sets_physics) return true;
     orr_status status;

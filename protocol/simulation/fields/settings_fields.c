@@ -35,6 +35,8 @@ const sim_field sim_settings_fields[] = {
      .doc = "How far back rewind can go."},
     {OPTION(grace), FIELD_DOUBLE, FIELD_NOT_FOR_RULES, .max = 1e6, .unit = "s", .default_text = "10",
      .doc = "How long a player whose connections have all closed stays in the game."},
+    {OPTION(prediction), FIELD_BOOL, FIELD_NOT_FOR_RULES, .default_text = "true",
+     .doc = "Whether clients may predict. One that does knows the whole world, and the source of its rules."},
     {RULES(seed), FIELD_COUNT, FIELD_NOT_FOR_RULES, .default_text = "0",
      .doc = "Where the rules' math.random starts. Giving it starts that again."},
     {RULES(rules_budget), FIELD_INT, FIELD_NOT_FOR_RULES, .min = 1, .max = 1e8, .default_text = "1000000",

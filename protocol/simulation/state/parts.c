@@ -1,4 +1,4 @@
-// One list of the parts of a world drives saving, restoring, hashing and undoing. A new part is one more row in it.
+// One list of the parts of a world drives saving, restoring, copying, hashing and undoing. A new part is one more row.
 #include "simulation/state/state.h"
 
 #include <assert.h>
@@ -11,6 +11,7 @@ enum { IDLE_UNDO_ENTRIES_MAX = 16 };
 typedef struct part {
     bool (*save)(const sim_world *world, sim_image *image);
     bool (*restore)(const sim_image *image, const sim_world *world, sim_state *state);
+    bool (*copy)(sim_world *to, const sim_world *from, sim_scratch *scratch);
     bool (*is_same)(const sim_image *left, const sim_image *right);
     void (*release_saved)(sim_image *image, sim_budget *memory);
     void (*release)(sim_state *state, sim_budget *memory);
@@ -32,6 +33,17 @@ static bool save_engine(const sim_world *world, sim_image *image) {
 static bool restore_engine(const sim_image *image, const sim_world *world, sim_state *state) {
     const orr_world_def def = sim_engine_def(world);
     return orr_world_restore(&def, image->bytes, image->size, &state->engine) == ORR_OK;
+}
+
+static bool copy_engine(sim_world *to, const sim_world *from, sim_scratch *scratch) {
+    const size_t size = orr_world_save(from->state.engine, scratch->items, scratch->capacity);
+    if (size > scratch->capacity) {
+        if (!ARRAY_RESERVE(scratch, size)) return false;
+        orr_world_save(from->state.engine, scratch->items, size);
+    }
+    orr_status status;
+    ORR_WITH_ROOM(status, to->state.engine, orr_world_restore_in_place(to->state.engine, scratch->items, size));
+    return status == ORR_OK;
 }
 
 static bool engine_is_same(const sim_image *left, const sim_image *right) {
@@ -73,6 +85,14 @@ static bool save_metadata(const sim_world *world, sim_image *image) {
 
 static bool restore_metadata(const sim_image *image, const sim_world *world, sim_state *state) {
     return sim_metadata_copy(&state->metadata, &image->metadata, world->config->memory);
+}
+
+static bool copy_metadata(sim_world *to, const sim_world *from, sim_scratch *scratch) {
+    (void)scratch;
+    if (sim_metadata_is_shared(&to->state.metadata, &from->state.metadata)) return true;
+    sim_owners_forget(&to->owners);
+    sim_metadata_free(&to->state.metadata, to->config->memory);
+    return sim_metadata_copy(&to->state.metadata, &from->state.metadata, to->config->memory);
 }
 
 static bool metadata_is_same(const sim_image *left, const sim_image *right) {
@@ -129,6 +149,12 @@ static bool restore_players(const sim_image *image, const sim_world *world, sim_
     return sim_players_copy(&state->players, &image->players, world->config->memory);
 }
 
+static bool copy_players(sim_world *to, const sim_world *from, sim_scratch *scratch) {
+    (void)scratch;
+    sim_players_free(&to->state.players, to->config->memory);
+    return sim_players_copy(&to->state.players, &from->state.players, to->config->memory);
+}
+
 static bool players_are_same(const sim_image *left, const sim_image *right) {
     return sim_players_are_shared(&left->players, &right->players);
 }
@@ -158,6 +184,13 @@ static bool restore_rules(const sim_image *image, const sim_world *world, sim_st
     return true;
 }
 
+static bool copy_rules(sim_world *to, const sim_world *from, sim_scratch *scratch) {
+    (void)scratch;
+    sim_rules_release(&to->state.rules, to->config->memory);
+    to->state.rules = sim_rules_share(&from->state.rules);
+    return true;
+}
+
 static bool rules_are_same(const sim_image *left, const sim_image *right) {
     return sim_rules_are_shared(&left->rules, &right->rules);
 }
@@ -182,6 +215,12 @@ static bool begin_options(sim_world *world, sim_error *error) {
     return true;
 }
 
+static bool copy_options(sim_world *to, const sim_world *from, sim_scratch *scratch) {
+    (void)scratch;
+    to->options = from->options;
+    return true;
+}
+
 static void undo_options(sim_world *world) {
     world->options = world->transaction.options_before;
 }
@@ -189,25 +228,26 @@ static void undo_options(sim_world *world) {
 static bool options_have_changed(const sim_world *world) {
     const sim_options *before = &world->transaction.options_before;
     return before->paused != world->options.paused || before->history != world->options.history ||
-           before->grace != world->options.grace;
+           before->grace != world->options.grace || before->prediction != world->options.prediction;
 }
 
 // ---- The list
 
 // clang-format off
 static const part parts[] = {
-    {.save = save_engine, .restore = restore_engine, .is_same = engine_is_same, .release_saved = release_saved_engine,
-     .release = release_engine, .hash = hash_engine, .begin = begin_engine, .commit = commit_engine,
-     .undo = undo_engine},
-    {.save = save_metadata, .restore = restore_metadata, .is_same = metadata_is_same,
+    {.save = save_engine, .restore = restore_engine, .copy = copy_engine, .is_same = engine_is_same,
+     .release_saved = release_saved_engine, .release = release_engine, .hash = hash_engine, .begin = begin_engine,
+     .commit = commit_engine, .undo = undo_engine},
+    {.save = save_metadata, .restore = restore_metadata, .copy = copy_metadata, .is_same = metadata_is_same,
      .release_saved = release_saved_metadata, .release = release_metadata, .hash = hash_metadata,
      .commit = commit_metadata, .undo = undo_metadata},
-    {.save = save_players, .restore = restore_players, .is_same = players_are_same,
+    {.save = save_players, .restore = restore_players, .copy = copy_players, .is_same = players_are_same,
      .release_saved = release_saved_players, .release = release_players, .hash = hash_players,
      .commit = sim_players_commit, .undo = sim_players_undo},
-    {.save = save_rules, .restore = restore_rules, .is_same = rules_are_same, .release_saved = release_saved_rules,
-     .release = release_rules, .hash = hash_rules, .commit = sim_rules_commit, .undo = sim_rules_undo},
-    {.begin = begin_options, .undo = undo_options},
+    {.save = save_rules, .restore = restore_rules, .copy = copy_rules, .is_same = rules_are_same,
+     .release_saved = release_saved_rules, .release = release_rules, .hash = hash_rules, .commit = sim_rules_commit,
+     .undo = sim_rules_undo},
+    {.copy = copy_options, .begin = begin_options, .undo = undo_options},
 };
 // clang-format on
 
@@ -236,6 +276,14 @@ const sim_digest *sim_digest_of(sim_world *world) {
 void sim_state_free(sim_state *state, sim_budget *memory) {
     FOR_PARTS_WITH(release) each->release(state, memory);
     *state = (sim_state){0};
+}
+
+bool sim_copy(sim_world *to, const sim_world *from, sim_scratch *scratch) {
+    assert(!to->transaction.open && to->config == from->config);
+    bool copied = true;
+    FOR_PARTS_WITH(copy) copied = copied && each->copy(to, from, scratch);
+    to->digest.valid = false;
+    return copied;
 }
 
 // ---- Images

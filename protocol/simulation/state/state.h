@@ -48,8 +48,9 @@ typedef struct sim_capacity {
 /// The options are the settings that the engine does not keep. A new epoch leaves them alone.
 typedef struct sim_options {
     bool paused;
-    double history; ///< How far back a rewind can go, in seconds.
-    double grace;   ///< How long the host keeps a player who has no connection, in seconds.
+    double history;  ///< How far back a rewind can go, in seconds.
+    double grace;    ///< How long the host keeps a player who has no connection, in seconds.
+    bool prediction; ///< Whether a subscriber may have all that it takes to run the world itself.
     sim_capacity capacity;
 } sim_options;
 
@@ -149,6 +150,13 @@ bool sim_approve(sim_world *world, sim_change change, const sim_origin *origin, 
 uint64_t sim_hash(const sim_world *world);
 const sim_digest *sim_digest_of(sim_world *world);
 void sim_state_free(sim_state *state, sim_budget *memory);
+
+/// A scratch is memory that one copy leaves for the next. A zeroed one is empty; free its `items` when done.
+typedef ARRAY_OF(char) sim_scratch;
+
+/// Makes one world's state and options those of another, in the memory that it has: this is the call for a rollback. It
+/// tells no observer. @return False if memory ran out. The world is then fit only to be copied to again, or freed.
+bool sim_copy(sim_world *to, const sim_world *from, sim_scratch *scratch);
 
 /// @return An image with one reference, or NULL if memory ran out.
 sim_image *sim_image_take(const sim_world *world);

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-#define JSON_PRECISION 0.0001
-#define BINARY_PRECISION 0.001
-
 static void prepare_subscribe(void *args) {
     *(subscription_options *)args = (subscription_options){.rate = -1};
 }
@@ -18,14 +15,13 @@ static bool check_subscribe(proto_call *self) {
 }
 
 static bool run_subscribe(proto_call *self) {
-    subscription_options options = *(const subscription_options *)self->args;
-    if (options.filter.precision == 0) {
-        options.filter.precision = options.format == FORMAT_BINARY ? BINARY_PRECISION : JSON_PRECISION;
-    }
+    const subscription_options *options = self->args;
+    if (options->format == FORMAT_INPUTS && !proto_input_stream_is_allowed(&self->world->sim, self->error))
+        return false;
     proto_subscriber joining = {&self->session->outbox, &self->session->subscriptions, self->account,
                                 .actor = self->actor};
     memcpy(joining.player_name, self->session->credentials.name, sizeof joining.player_name);
-    return proto_publisher_subscribe(&self->world->publisher, &joining, &options, self->error);
+    return proto_publisher_subscribe(&self->world->publisher, &joining, options, self->error);
 }
 
 static bool run_unsubscribe(proto_call *self) {
@@ -57,8 +53,10 @@ const proto_command proto_subscribe_commands[] = {
              .doc = "Snapshots show only the bodies whose pos is in this box, and tell which entered and left.",
              FIELDS({MEMBER(region, min), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "The lower left corner."},
                     {MEMBER(region, max), FIELD_POS, FIELD_REQUIRED, .unit = "m", .doc = "The upper right corner."})},
-            {MEMBER(subscription_options, format), FIELD_CHOICE, WORDS("json", "binary"), .default_text = "json",
-             .doc = "Of snapshots. All other messages are JSON."},
+            {MEMBER(subscription_options, format), FIELD_CHOICE, WORDS("json", "binary", "inputs"),
+             .default_text = "json",
+             .doc = "Of snapshots. All other messages are JSON. With inputs, a client that predicts is sent the exact "
+                    "state and then what was done to it, in place of all that follows from that."},
             {MEMBER(subscription_options, delta), FIELD_BOOL, .default_text = "false",
              .doc = "Whether a snapshot lists only the bodies that changed since the last one sent."},
             {FILTER(precision), FIELD_DOUBLE, .min = 1e-9, .max = 1000, .unit = "m",

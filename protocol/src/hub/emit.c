@@ -25,8 +25,8 @@ static bool is_for(const proto_world *world, const proto_recipients *to, const s
     return found;
 }
 
-static proto_message *event_of(const proto_world *world, proto_sender from, const proto_recipients *to,
-                               const char *data) {
+proto_message *proto_emit_event(const proto_world *world, proto_sender from, const proto_recipients *to,
+                                const char *data) {
     proto_json out = proto_event_begin(&world->sim, "message");
     proto_json_actor(&out, from.actor, from.player_name);
     if (to) {
@@ -41,7 +41,7 @@ static proto_message *event_of(const proto_world *world, proto_sender from, cons
 bool proto_world_emit(proto_world *world, proto_sender from, const proto_recipients *to, const char *data) {
     proto_publisher *publisher = &world->publisher;
     if (publisher->subscriptions.count == 0 || (to && to->count == 0)) return true;
-    proto_message *event = event_of(world, from, to, data);
+    proto_message *event = proto_emit_event(world, from, to, data);
     if (!event) return false;
     if (to) qsort(to->names, to->count, sizeof *to->names, compare_names);
 
@@ -49,6 +49,7 @@ bool proto_world_emit(proto_world *world, proto_sender from, const proto_recipie
     proto_publisher_tell_changes(publisher);
     for (size_t i = 0; i < publisher->subscriptions.count; i++) {
         const subscription *each = proto_subscription_at(publisher, i);
+        if (from.actor.client == 0 && each->options.format == FORMAT_INPUTS) continue; // It runs the rules too.
         if (!each->needs_world_event && (!to || is_for(world, to, each))) proto_subscription_send(each, event);
     }
     proto_message_release(event);

@@ -15,6 +15,10 @@ typedef struct proto_recipients {
     size_t count;
 } proto_recipients;
 
+/// Makes the `message` event. @return NULL if memory ran out.
+proto_message *proto_emit_event(const proto_world *world, proto_sender from, const proto_recipients *to,
+                                const char *data);
+
 /// Sends `data`, which is JSON text, to the subscribers who are the players in `to`, or to all if `to` is NULL. Call it
 /// with the world's claim, without the hub's lock, and outside a transaction, since what is sent cannot be undone.
 /// @return False if memory ran out.

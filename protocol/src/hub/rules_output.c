@@ -83,13 +83,13 @@ void proto_rules_output_write_last_error(proto_json *out, const proto_rules_outp
 
 void proto_rules_output_forget_errors(proto_rules_output *self) {
     free(self->last_error);
-    *self = (proto_rules_output){.waiting = self->waiting};
+    *self = (proto_rules_output){.waiting = self->waiting, .is_read = self->is_read};
 }
 
 // ---- Messages
 
 bool proto_rules_output_emit(proto_world *world, const proto_recipients *to, const char *data) {
-    if (world->publisher.subscriptions.count == 0) return true;
+    if (world->publisher.subscriptions.count == 0 && !world->rules_output.is_read) return true;
     proto_json texts = {0};
     proto_json_append(&texts, data, strlen(data) + 1);
     for (size_t i = 0; to && i < to->count; i++) proto_json_append(&texts, to->names[i], strlen(to->names[i]) + 1);
@@ -110,21 +110,24 @@ void proto_rules_output_withdraw_messages(proto_rules_output *self, size_t count
 
 // ---- Sending
 
-static bool send_message(proto_world *world, const rules_saying *saying) {
+static bool pass_message(proto_world *world, const rules_saying *saying, proto_message_taker *take) {
     proto_recipients to = {malloc((saying->recipient_count + 1) * sizeof *to.names), saying->recipient_count};
     const char *text = saying->data;
     for (size_t i = 0; to.names && i < to.count; i++) to.names[i] = text += strlen(text) + 1;
-    const bool sent =
-        to.names && proto_world_emit(world, (proto_sender){0}, saying->is_for_all ? NULL : &to, saying->data);
+    const bool sent = to.names && take(world, saying->is_for_all ? NULL : &to, saying->data);
     free(to.names);
     return sent;
+}
+
+static bool send_message(proto_world *world, const proto_recipients *to, const char *data) {
+    return proto_world_emit(world, (proto_sender){0}, to, data);
 }
 
 // An event of NULL stands for one that was lost, and closes the sessions that should have had it.
 static void tell_all(proto_world *world, proto_message *event) {
     hub_lock(world->hub);
     proto_publisher_tell_changes(&world->publisher);
-    proto_publisher_tell(&world->publisher, 0, event);
+    proto_publisher_tell(&world->publisher, event ? WANTS_STATE : 0, event);
     hub_unlock(world->hub);
 }
 
@@ -139,17 +142,21 @@ static void tell_admins(proto_world *world, proto_message *event) {
 }
 
 void proto_rules_output_send(proto_world *world, bool changed_state) {
-    proto_rules_output *self = &world->rules_output;
-    if (self->waiting.count == 0 && (!changed_state || world->publisher.subscriptions.count == 0)) return;
+    if (world->rules_output.waiting.count == 0 && (!changed_state || world->publisher.subscriptions.count == 0)) return;
     hub_lock(world->hub);
     proto_world_update_summary(world);
     hub_unlock(world->hub);
     if (changed_state) tell_all(world, proto_event_state(&world->sim));
+    proto_rules_output_take(world, send_message);
+}
+
+void proto_rules_output_take(proto_world *world, proto_message_taker *take) {
+    proto_rules_output *self = &world->rules_output;
     for (size_t i = 0; i < self->waiting.count; i++) {
         const rules_saying *each = &self->waiting.items[i];
         if (each->event) {
             tell_admins(world, each->event);
-        } else if (!send_message(world, each)) {
+        } else if (!pass_message(world, each, take)) {
             tell_all(world, NULL);
         }
         free(each->data);

@@ -19,6 +19,7 @@ typedef struct rules_saying {
 /// A zeroed output is empty.
 typedef struct proto_rules_output {
     ARRAY_OF(rules_saying) waiting;
+    bool is_read;     ///< Whether messages are kept even with no subscriber, for proto_rules_output_take.
     char *last_error; ///< It is JSON text, or NULL.
     struct {
         int line;
@@ -41,6 +42,12 @@ void proto_rules_output_withdraw_messages(proto_rules_output *self, size_t count
 
 /// Sends all that waits, after the `state` event if that is due. It is called as an observer is, without the lock.
 void proto_rules_output_send(struct proto_world *world, bool changed_state);
+
+/// A taker returns false if memory ran out.
+typedef bool proto_message_taker(struct proto_world *world, const struct proto_recipients *to, const char *data);
+
+/// Gives each message that waits to `take`, in place of sending it.
+void proto_rules_output_take(struct proto_world *world, proto_message_taker *take);
 
 /// Writes the member `last_error`, if there has been one.
 void proto_rules_output_write_last_error(proto_json *out, const proto_rules_output *self);

@@ -78,8 +78,7 @@ static bool asked_for(const subscription *self, unsigned kind, const orr_event *
     return !self->options.bodies.given || selects_body(self, event->a) || selects_body(self, event->b);
 }
 
-// Decides whether a subscriber is sent an event, and keeps its pairs up to date.
-static bool hears(subscription *self, const orr_event *event) {
+bool proto_subscription_hears(subscription *self, const orr_event *event) {
     const subscription_options *options = &self->options;
     switch (event->kind) {
     case ORR_EVENT_COLLIDE:
@@ -108,7 +107,7 @@ void proto_events_tell(proto_publisher *publisher) {
         proto_message *message = NULL;
         for (size_t s = 0; s < publisher->subscriptions.count; s++) {
             subscription *self = publisher->subscriptions.items[s];
-            if (!hears(self, &events[i])) continue;
+            if (!proto_subscription_hears(self, &events[i])) continue;
             if (!message) message = proto_event_of_engine(publisher->world, &events[i]);
             proto_subscription_send(self, message);
         }

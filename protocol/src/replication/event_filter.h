@@ -7,6 +7,9 @@
 /// Sends the events of the latest tick.
 void proto_events_tell(proto_publisher *publisher);
 
+/// Decides whether a subscriber is sent an event, and keeps its pairs up to date.
+bool proto_subscription_hears(subscription *self, const orr_event *event);
+
 /// Sends every `separate` and `leave` that a subscriber is owed.
 void proto_events_end_pairs(subscription *self);
 

@@ -46,6 +46,11 @@ static void condense_changes(proto_publisher *publisher) {
     publisher->changes.count = kept;
 }
 
+void proto_publisher_note_change(proto_publisher *publisher, entity_change change) {
+    if (publisher->subscriptions.count > 0 && !ARRAY_APPEND(&publisher->changes, change))
+        publisher->changes_lost = true;
+}
+
 void proto_publisher_forget_changes(proto_publisher *publisher) {
     if (publisher->changes.capacity > IDLE_CHANGES_MAX) {
         free(publisher->changes.items);
@@ -61,7 +66,7 @@ static void prepare_plain_changes(proto_publisher *publisher) {
     proto_message *event = NULL;
     for (size_t i = 0; i < publisher->subscriptions.count; i++) {
         subscription *each = proto_subscription_at(publisher, i);
-        if (each->options.lean || each->needs_world_event) continue;
+        if (each->options.lean || each->options.format == FORMAT_INPUTS || each->needs_world_event) continue;
         if (!event && !publisher->changes_lost) event = proto_event_change(publisher);
         publisher->changes_lost = !event;
         proto_subscription_owe_change(each, event);
@@ -115,7 +120,7 @@ static void tell_newcomers(proto_publisher *publisher, bool lean) {
     bool made = false;
     for (size_t i = 0, told = 0; i < publisher->subscriptions.count; i++) {
         subscription *each = proto_subscription_at(publisher, i);
-        if (!each->needs_world_event || each->options.lean != lean) continue;
+        if (!each->needs_world_event || each->options.lean != lean || each->options.format == FORMAT_INPUTS) continue;
         if (told++ == 0) {
             proto_publisher_tell_changes(publisher);
             proto_unlock(publisher->runtime);
@@ -142,6 +147,7 @@ bool proto_publisher_has_news(const proto_publisher *publisher) {
 }
 
 void proto_publisher_tell_news(proto_publisher *publisher) {
+    proto_input_stream_tell(publisher);
     if (publisher->subscriptions.count == 0) return;
     tell_newcomers(publisher, false);
     tell_newcomers(publisher, true);
@@ -180,6 +186,17 @@ void proto_publisher_end_epoch(proto_publisher *publisher) {
     proto_publisher_tell_changes(publisher);
     for (size_t i = 0; i < publisher->subscriptions.count; i++)
         proto_events_end_pairs(proto_subscription_at(publisher, i));
+}
+
+void proto_publisher_start_over(proto_publisher *publisher) {
+    for (size_t i = 0; i < publisher->subscriptions.count; i++) {
+        proto_subscription_at(publisher, i)->needs_world_event = true;
+        proto_snapshots_start_over(proto_subscription_at(publisher, i));
+    }
+    proto_lean_trim(publisher);
+    proto_teleports_forget_all(&publisher->teleports);
+    publisher->revision++;
+    proto_publisher_ask_for_contacts(publisher);
 }
 
 // ---- Observing
@@ -223,9 +240,7 @@ static void on_ended(sim_observer *observer, sim_world *world, bool changed) {
 static void on_entity_changed(sim_observer *observer, sim_world *world, sim_entity_kind kind, uint64_t id,
                               unsigned how) {
     (void)world;
-    proto_publisher *publisher = publisher_of(observer);
-    if (publisher->subscriptions.count == 0) return;
-    if (!ARRAY_APPEND(&publisher->changes, ((entity_change){id, kind, how}))) publisher->changes_lost = true;
+    proto_publisher_note_change(publisher_of(observer), (entity_change){id, kind, how});
 }
 
 static void on_player_changed(sim_observer *observer, sim_world *world, const sim_player *player, bool joined) {
@@ -259,15 +274,7 @@ static void on_epoch_ending(sim_observer *observer, sim_world *world) {
 
 static void on_epoch_begun(sim_observer *observer, sim_world *world, bool rewound) {
     (void)world, (void)rewound;
-    proto_publisher *publisher = publisher_of(observer);
-    for (size_t i = 0; i < publisher->subscriptions.count; i++) {
-        proto_subscription_at(publisher, i)->needs_world_event = true;
-        proto_snapshots_start_over(proto_subscription_at(publisher, i));
-    }
-    proto_lean_trim(publisher);
-    proto_teleports_forget_all(&publisher->teleports);
-    publisher->revision++;
-    proto_publisher_ask_for_contacts(publisher);
+    proto_publisher_start_over(publisher_of(observer));
 }
 
 void proto_publisher_attach(proto_publisher *publisher) {
@@ -280,10 +287,12 @@ void proto_publisher_attach(proto_publisher *publisher) {
                                     .epoch_ending = on_epoch_ending,
                                     .epoch_begun = on_epoch_begun};
     sim_observe(publisher->world, &publisher->observer, &hooks);
+    proto_input_stream_attach(publisher);
 }
 
 void proto_publisher_free(proto_publisher *publisher) {
     proto_lean_trim(publisher);
+    proto_input_stream_free(&publisher->stream);
     free(publisher->subscriptions.items);
     free(publisher->changes.items);
     proto_teleports_forget_all(&publisher->teleports);

@@ -5,6 +5,7 @@
 #define ORRERY_PROTOCOL_REPLICATION_PUBLISHER_H
 
 #include "output/outbox.h"
+#include "replication/input_stream.h"
 #include "replication/quantise.h"
 #include "replication/teleports.h"
 #include "runtime/runtime.h"
@@ -23,10 +24,14 @@ enum {
     WANTS_LEAVE = 64,
     WANTS_PLAYER_JOIN = 128,
     WANTS_PLAYER_LEAVE = 256,
-    WANTS_RULES = 512, ///< The word `state` follows, which may be listed though every subscriber is sent that event.
+    WANTS_RULES = 512,
+    WANTS_STATE = 1024, ///< Every subscriber has this bit, unless it runs the world itself.
+
+    /// Whoever runs the world makes these events for itself.
+    WANTS_FROM_TICKS = WANTS_COLLIDE | WANTS_SEPARATE | WANTS_SENSOR | WANTS_BREAK | WANTS_SLEEP | WANTS_STATE,
 };
 
-typedef enum snapshot_format { FORMAT_JSON, FORMAT_BINARY } snapshot_format;
+typedef enum snapshot_format { FORMAT_JSON, FORMAT_BINARY, FORMAT_INPUTS } snapshot_format;
 
 /// The options are what a subscriber asked for.
 typedef struct subscription_options {
@@ -55,6 +60,7 @@ typedef struct subscription {
     uint64_t *body_ids;           ///< They are sorted.
     sim_map contacts, overlaps;   ///< The pairs that it is owed a `separate` or a `leave` for.
     bool needs_world_event;
+    bool is_refused;                        ///< Whether its format is `inputs`, and the world has since forbidden that.
     bool is_owed_change;                    ///< Whether a `change` has been made for it, and is about to be sent.
     proto_message *change;                  ///< It holds a reference to that, or is NULL if memory ran out.
     uint64_t revision_seen, teleports_seen; ///< These are as of its last snapshot.
@@ -83,6 +89,7 @@ typedef struct proto_publisher {
     unsigned player_news;        ///< The WANTS_ bit for a join or a leave in the open transaction, or 0.
     proto_message *player_event; ///< Its event, which is sent if the transaction is committed.
     struct proto_lean *lean;     ///< It is NULL unless there are lean subscribers.
+    proto_input_stream stream;
 
     uint64_t revision; ///< It rises whenever a snapshot could differ.
     uint64_t revision_told;
@@ -145,6 +152,12 @@ void proto_publisher_tell(proto_publisher *publisher, unsigned wanted, proto_mes
 
 /// Sends a `change` event, if anything has changed since the last.
 void proto_publisher_tell_changes(proto_publisher *publisher);
+
+/// Notes that an entity has changed, for a publisher that does not observe its world.
+void proto_publisher_note_change(proto_publisher *publisher, entity_change change);
+
+/// Has every subscriber begin again with a `world` event, as after a new epoch.
+void proto_publisher_start_over(proto_publisher *publisher);
 
 /// Forgets the changes that have not been told.
 void proto_publisher_forget_changes(proto_publisher *publisher);

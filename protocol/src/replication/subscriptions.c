@@ -6,6 +6,9 @@
 
 #include <stdlib.h>
 
+#define JSON_PRECISION 0.0001
+#define BINARY_PRECISION 0.001
+
 static void tell_presence(proto_publisher *publisher, unsigned kind, const proto_subscriber *who) {
     proto_publisher_tell(publisher, kind,
                          proto_event_presence(publisher->world, kind == WANTS_JOIN ? "join" : "leave", who));
@@ -79,6 +82,19 @@ static bool copy_ids(proto_publisher *publisher, sim_budget *account, const sim_
     return true;
 }
 
+// One who runs the world itself is sent nothing that follows from its ticks.
+static subscription_options completed(subscription_options options) {
+    options.bodies.refs = NULL;
+    options.events |= WANTS_STATE;
+    if (options.filter.precision == 0)
+        options.filter.precision = options.format == FORMAT_BINARY ? BINARY_PRECISION : JSON_PRECISION;
+    if (options.format != FORMAT_INPUTS) return options;
+    options.events &= ~(uint32_t)WANTS_FROM_TICKS;
+    options.rate = 0;
+    options.lean = false;
+    return options;
+}
+
 bool proto_publisher_subscribe(proto_publisher *publisher, const proto_subscriber *joining,
                                const subscription_options *options, sim_error *error) {
     subscription *self = proto_publisher_find(publisher, joining->subscriptions);
@@ -91,14 +107,14 @@ bool proto_publisher_subscribe(proto_publisher *publisher, const proto_subscribe
         return FAIL_FOR_MEMORY(error);
     }
     free_ids(publisher, account, self->body_ids, self->options.bodies.count);
-    self->options = *options;
-    self->options.bodies.refs = NULL;
+    self->options = completed(*options);
     self->body_ids = ids;
     // A second subscription is still owed the endings of the first one's pairs, if it wants such events.
-    if (!(options->events & WANTS_SEPARATE)) proto_events_forget(self, &self->contacts);
-    if (!(options->events & WANTS_SENSOR)) proto_events_forget(self, &self->overlaps);
+    if (!(self->options.events & WANTS_SEPARATE)) proto_events_forget(self, &self->contacts);
+    if (!(self->options.events & WANTS_SENSOR)) proto_events_forget(self, &self->overlaps);
 
     self->needs_world_event = true;
+    self->is_refused = false;
     proto_publisher_tell_changes(publisher); // Only the others are told, since its own `world` event will have them.
     trim_lean(publisher);
     self->revision_seen = publisher->revision;

@@ -288,6 +288,7 @@ static bool read_settings(loader *self) {
     options->paused = settings.options.paused;
     options->history = settings.options.history;
     options->grace = settings.options.grace;
+    options->prediction = settings.options.prediction;
     sim_capacity *wanted = &settings.options.capacity;
     if (options->capacity.fixed || !wanted->fixed) return true;
     // Where the scene was saved, the limits may have been higher.

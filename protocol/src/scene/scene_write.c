@@ -11,7 +11,7 @@
 static void write_settings(proto_json *out, const sim_world *world) {
     const sim_settings settings = sim_settings_of(world);
     const sim_settings unsaid = {settings.physics,
-                                 {.paused = settings.options.paused, .grace = GRACE_DEFAULT},
+                                 {.paused = settings.options.paused, .grace = GRACE_DEFAULT, .prediction = true},
                                  proto_scene_default_rules_settings};
     proto_json_begin_object(out, "settings");
     proto_fields_write(out, sim_physics_fields, &settings.physics, NULL, 0);

@@ -1,6 +1,5 @@
 #include "wal/log_writer.h"
 
-#include "schema/schema.h"
 #include "simulation/simulation.h"
 #include "wal/checkpoint.h"
 #include "wal/log_record.h"
@@ -81,23 +80,7 @@ static bool write_paused(proto_log_writer *self, bool paused, sim_error *error) 
 
 static bool write_command(proto_log_writer *self, const sim_origin *origin, sim_error *error) {
     proto_json out = begin_record(self);
-    proto_json_actor(&out, origin->actor, origin->player_name);
-    proto_record_write_command(&out, "command", origin->source);
-    proto_notes_write(&out, &self->notes);
-    return end_record(self, &out, error);
-}
-
-// The host's own edits have no text, so the log has them as the batch that would make them.
-static bool write_host_edits(proto_log_writer *self, sim_actor actor, sim_error *error) {
-    proto_json out = begin_record(self);
-    proto_json_actor(&out, actor, NULL);
-    proto_json_begin_object(&out, "command");
-    proto_json_text(&out, "cmd", "batch");
-    proto_json_begin_list(&out, "commands");
-    out.failed |= self->host_edits.failed;
-    proto_json_append(&out, self->host_edits.bytes, self->host_edits.size);
-    proto_json_end_list(&out);
-    proto_json_end_object(&out);
+    proto_edit_record_write(&out, &self->record, origin);
     return end_record(self, &out, error);
 }
 
@@ -192,21 +175,13 @@ static bool on_beginning(sim_observer *observer, sim_world *world, sim_error *er
 static bool on_edited(sim_observer *observer, sim_world *world, const sim_edit *edit, sim_error *error) {
     (void)error;
     proto_log_writer *self = writer_of(observer);
-    if (!is_kept(self)) return true;
-    if (world->transaction.origin.source) {
-        proto_notes_take(&self->notes, world, edit);
-    } else {
-        proto_json_begin_object(&self->host_edits, NULL);
-        proto_json_text(&self->host_edits, "cmd", edit->type->name);
-        sim_fields_visit_marked(edit->type->fields, edit->values, MARK_GIVEN, proto_field_write, &self->host_edits);
-        proto_json_end_object(&self->host_edits);
-    }
+    if (is_kept(self)) proto_edit_record_take(&self->record, world, edit);
     return true;
 }
 
 static bool write_change(proto_log_writer *self, sim_change change, const sim_origin *origin, sim_error *error) {
     if (change == SIM_EDIT && !origin->source) {
-        if (self->in_step) self->in_step = write_host_edits(self, origin->actor, error);
+        if (self->in_step) self->in_step = write_command(self, origin, error);
         return true;
     }
     if (change == SIM_RESET) write_hash_once(self);
@@ -231,9 +206,7 @@ static void on_ended(sim_observer *observer, sim_world *world, bool changed) {
     (void)changed;
     proto_log_writer *self = writer_of(observer);
     if (!is_kept(self) || world->transaction.origin.ticket != 0) return;
-    proto_notes_clear(&self->notes);
-    free(self->host_edits.bytes);
-    self->host_edits = (proto_json){0};
+    proto_edit_record_clear(&self->record);
 }
 
 static void on_scheduled_ended(sim_observer *observer, sim_world *world, const sim_scheduled *command, bool came_due,
@@ -245,11 +218,11 @@ static void on_scheduled_ended(sim_observer *observer, sim_world *world, const s
         proto_lock(self->runtime);
         proto_json out = begin_record(self);
         proto_json_integer(&out, failure ? "failed" : "ran", command->origin.ticket);
-        if (!failure) proto_notes_write(&out, &self->notes);
+        if (!failure) proto_notes_write(&out, &self->record.notes);
         self->in_step = end_record(self, &out, &error);
         proto_unlock(self->runtime);
     }
-    proto_notes_clear(&self->notes);
+    proto_edit_record_clear(&self->record);
 }
 
 // A record has one length for all the ticks that it covers.

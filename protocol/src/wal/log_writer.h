@@ -4,7 +4,7 @@
 #define ORRERY_PROTOCOL_WAL_LOG_WRITER_H
 
 #include "runtime/runtime.h"
-#include "wal/resolved_notes.h"
+#include "wal/edit_record.h"
 #include "json/number.h"
 
 typedef struct proto_log_writer {
@@ -23,8 +23,7 @@ typedef struct proto_log_writer {
     unsigned steps;                     ///< How many steps have run since a hash was last tried.
     bool wants_flush, wants_checkpoint; ///< They say what the host has asked for.
 
-    proto_note_writer notes; ///< The notes of the open transaction.
-    proto_json host_edits;   ///< Its edits as commands, if no client sent it.
+    proto_edit_record record; ///< The open transaction.
 } proto_log_writer;
 
 /// The log must be the last observer that approves changes.
