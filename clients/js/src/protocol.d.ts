@@ -147,6 +147,9 @@ export interface Events {
   message: Sender & { to?: string[]; data: unknown };
   state: { state: State };
   rules: { print?: string; error?: RulesError };
+  /** These two are for a subscription whose format is "inputs". */
+  sync: { paused?: true; physics: number; epoch: number; dt: number; hash: string; scene: Record<string, unknown> };
+  inputs: { paused?: true; edits?: unknown[]; error?: ServerError };
   failed: { id?: string | number; error: ServerError };
   destroyed: unknown;
 }
@@ -420,6 +423,8 @@ export interface Settings {
   history: number;
   /** How long a player whose connections have all closed stays in the game. In s. Default: 10. */
   grace: number;
+  /** Whether clients may predict. One that does knows the whole world, and the source of its rules. Default: true. */
+  prediction: boolean;
   /** Where the rules' math.random starts. Giving it starts that again. Default: 0. */
   seed: number;
   /** The Lua instructions that the rules may run in a tick, with what they call charged too. Default: 1000000. */
@@ -1204,6 +1209,8 @@ export interface Commands {
       history?: number;
       /** How long a player whose connections have all closed stays in the game. In s. Default: 10. */
       grace?: number;
+      /** Whether clients may predict. One that does knows the whole world, and the source of its rules. Default: true. */
+      prediction?: boolean;
       /** Where the rules' math.random starts. Giving it starts that again. Default: 0. */
       seed?: number;
       /** The Lua instructions that the rules may run in a tick, with what they call charged too. Default: 1000000. */
@@ -1265,6 +1272,8 @@ export interface Commands {
       history?: number;
       /** How long a player whose connections have all closed stays in the game. In s. Default: 10. */
       grace?: number;
+      /** Whether clients may predict. One that does knows the whole world, and the source of its rules. Default: true. */
+      prediction?: boolean;
       /** Where the rules' math.random starts. Giving it starts that again. Default: 0. */
       seed?: number;
       /** The Lua instructions that the rules may run in a tick, with what they call charged too. Default: 1000000. */
@@ -1455,8 +1464,8 @@ export interface Commands {
             max: Vec2Input;
           }
         | false;
-      /** Of snapshots. All other messages are JSON. Default: json. */
-      format?: "json" | "binary";
+      /** Of snapshots. All other messages are JSON. With inputs, a client that predicts is sent the exact state and then what was done to it, in place of all that follows from that. Default: json. */
+      format?: "json" | "binary" | "inputs";
       /** Whether a snapshot lists only the bodies that changed since the last one sent. Default: false. */
       delta?: boolean;
       /** The numbers in a snapshot are multiples of this. In m. Default: 0.0001 for JSON, 0.001 for binary. */
