@@ -25,6 +25,9 @@ if(ORRERY_SANITIZE)
     add_compile_options(-fsanitize=${ORRERY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${ORRERY_SANITIZE})
 endif()
+if(ORRERY_SANITIZE MATCHES address)
+    add_compile_definitions(ORR_UNDER_ASAN)
+endif()
 
 # orrery_strict(<target>) turns on the project's warnings, as errors under ORRERY_WERROR.
 function(orrery_strict target)

@@ -34,7 +34,12 @@ typedef float wide __attribute__((vector_size(4 * WIDTH)));
 typedef int32_t wide_mask __attribute__((vector_size(4 * WIDTH)));
 #endif
 
+// Under ASan, or with no optimisation, forced inlining gains nothing and makes the kernel far slower to compile.
+#if defined(__OPTIMIZE__) && !defined(ORR_UNDER_ASAN)
 #define ORR_INLINE static inline __attribute__((always_inline))
+#else
+#define ORR_INLINE static inline
+#endif
 
 /// Names the lanes of an array of eight floats that start at the variable `lane`.
 #define LANES(array) (*(wide *)&(array)[lane])
