@@ -17,7 +17,7 @@ import {
 } from "./support/index.js";
 
 const SEEDS = Number(process.env.ORRERY_SEEDS ?? 4);
-const TICKS_AFTER = 600;
+const TICKS_AFTER = process.env.ORRERY_SANITIZE ? 120 : 600; // A sanitizer makes a crush far slower.
 
 const place = (random) => [random.real(-2.5, 2.5), random.real(0.3, 4)];
 const ball = (random) => ({ pos: place(random), radius: random.real(0.1, 0.4), restitution: random.pick([0, 0, 0.5]) });

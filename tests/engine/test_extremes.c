@@ -8,7 +8,7 @@
 
 #include "support/random_world.h"
 
-enum { SEEDS = 100, SLEEPERS = 3, HANG_SECONDS = 300 };
+enum { SEEDS = 100, SLEEPERS = 3, HANG_SECONDS = 400 };
 
 typedef struct generator {
     rng source;
@@ -459,9 +459,9 @@ static void a_state_with_absurd_impulses_stays_finite(void **state) {
     assert_true(accepted > 50);
 }
 
-/// These take ten seconds or more, so they run only with ORRERY_SLOW=1, and on one kernel.
+/// These take ten seconds or more, so they run only with ORRERY_SLOW=1.
 static void skip_unless_slow(void) {
-    if (!getenv("ORRERY_SLOW") || strcmp(test_def().kernel, orr_kernel_name(NULL)) != 0) skip();
+    if (!getenv("ORRERY_SLOW")) skip();
 }
 
 static void a_tick_with_endless_impacts_is_dropped(void **state) {

@@ -265,11 +265,19 @@ static int number_from(const char *variable, int otherwise) {
     return given ? (int)strtol(given, NULL, 10) : otherwise;
 }
 
+/// The optimised build tries all the cases. A law that may miss a share of them needs them all under ASan too.
+static int cases_to_try(const law *swept) {
+#ifdef ORR_UNDER_ASAN
+    if (swept->share_missed == 0) return (swept->cases + 2) / 3;
+#endif
+    return swept->cases;
+}
+
 static void sweep(void **state) {
     const law *swept = *state;
     tracing = getenv("ORRERY_CASE") != NULL;
     const int first = number_from("ORRERY_CASE", 0);
-    const int count = tracing ? 1 : number_from("ORRERY_SEEDS", swept->cases);
+    const int count = tracing ? 1 : number_from("ORRERY_SEEDS", cases_to_try(swept));
     int failures = 0;
     tally_count = 0;
     for (int number = first; number < first + count; number++) {

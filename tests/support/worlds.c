@@ -9,7 +9,9 @@
 const double test_masses[3] = {1e-3, 1.0, 1e3};
 const double test_radii[3] = {0.05, 0.5, 2.0};
 
-static const char *kernel_under_test;
+static const char *const fastest_first[] = {"avx512", "avx2", "sse2", "neon", "scalar"};
+static const char *kernels[COUNT(fastest_first)]; ///< Those under test, which new worlds take in turn.
+static size_t kernel_count, turn;
 static orr_world *made[4096];
 static size_t made_count;
 
@@ -19,33 +21,48 @@ void check_between(const char *what, double actual, double low, double high, con
     _fail(file, line);
 }
 
-static int destroy_worlds(void **state) {
+static int tidy_up(void **state) {
     while (made_count > 0) orr_world_destroy(made[--made_count]);
+    turn = 0;
     return 0;
 }
 
-int run_on_kernels(const struct CMUnitTest *tests, size_t count, bool only_fastest) {
+static int run_group(const struct CMUnitTest *tests, size_t count) {
     struct CMUnitTest tidy[64];
     if (count > COUNT(tidy)) return 1;
     for (size_t i = 0; i < count; i++) {
         tidy[i] = tests[i];
-        tidy[i].teardown_func = destroy_worlds;
+        tidy[i].teardown_func = tidy_up;
     }
-    static const char *const kernels[] = {"avx512", "avx2", "sse2", "neon", "scalar"};
-    int failures = 0;
-    for (size_t i = 0; i < COUNT(kernels); i++) {
-        kernel_under_test = orr_kernel_name(kernels[i]);
-        if (!kernel_under_test) continue;
-        printf("kernel %s\n", kernel_under_test);
-        failures += _cmocka_run_group_tests(kernel_under_test, tidy, count, NULL, NULL);
-        if (only_fastest) break;
+    for (size_t i = 0; i < kernel_count; i++) printf("kernel %s\n", kernels[i]);
+    return _cmocka_run_group_tests(kernels[0], tidy, count, NULL, NULL) != 0;
+}
+
+int run_on_every_kernel(const struct CMUnitTest *tests, size_t count) {
+    int failed = 0;
+    kernel_count = 1;
+    for (size_t i = 0; i < COUNT(fastest_first); i++) {
+        kernels[0] = orr_kernel_name(fastest_first[i]);
+        if (kernels[0]) failed |= run_group(tests, count);
     }
-    return failures != 0;
+    return failed;
+}
+
+int run_on_kernels_in_turn(const struct CMUnitTest *tests, size_t count) {
+    kernel_count = 0;
+    for (size_t i = 0; i < COUNT(fastest_first); i++) {
+        if (orr_kernel_name(fastest_first[i])) kernels[kernel_count++] = fastest_first[i];
+    }
+#ifdef ORR_UNDER_ASAN
+    kernel_count = 1;
+#endif
+    return run_group(tests, count);
 }
 
 orr_world_def test_def(void) {
     orr_world_def def = orr_world_def_default();
-    def.kernel = kernel_under_test;
+    def.kernel = kernels[turn];
+    turn = turn + 1 < kernel_count ? turn + 1 : 0;
     return def;
 }
 

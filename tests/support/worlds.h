@@ -33,17 +33,15 @@ void check_between(const char *what, double actual, double low, double high, con
     } while (0)
 
 /// Runs `tests` once on each kernel that this machine has. Worlds are destroyed after each test.
-#define RUN_ON_EVERY_KERNEL(tests) run_on_kernels(tests, COUNT(tests), false)
-int run_on_kernels(const struct CMUnitTest *tests, size_t count, bool only_fastest);
+#define RUN_ON_EVERY_KERNEL(tests) run_on_every_kernel(tests, COUNT(tests))
+int run_on_every_kernel(const struct CMUnitTest *tests, size_t count);
 
-/// This is the same for a suite that takes long. Under a sanitizer it runs on the fastest kernel alone.
-#ifdef __SANITIZE_ADDRESS__
-#define RUN_LONG_SUITE(tests) run_on_kernels(tests, COUNT(tests), true)
-#else
-#define RUN_LONG_SUITE(tests) RUN_ON_EVERY_KERNEL(tests)
-#endif
+/// Runs `tests` once, and gives each new world the next kernel in turn. So where a test compares two worlds, it
+/// compares two kernels as well. Under ASan all take the fastest.
+#define RUN_LONG_SUITE(tests) run_on_kernels_in_turn(tests, COUNT(tests))
+int run_on_kernels_in_turn(const struct CMUnitTest *tests, size_t count);
 
-/// The defaults, with the kernel under test.
+/// The defaults, with the kernel whose turn it is.
 orr_world_def test_def(void);
 orr_world *world_from(orr_world_def def);
 
