@@ -1,4 +1,5 @@
 // What drawing 10,000 bodies costs the playground's main thread, with the 2D canvas and with WebGL.
+// It needs the Debian package chromium, or $CHROMIUM.
 //     ORRERY=build/orrery node bench/drawing.js
 import { startServer } from "orrery/testing";
 import { chromium } from "playwright-core";

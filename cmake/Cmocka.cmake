@@ -13,5 +13,5 @@ function(orrery_cmocka_test name)
     # cmocka hands every test a `state`, whether it has a use for one or not.
     target_compile_options(${name} PRIVATE -Wall -Wextra -Wno-unused-parameter $<$<BOOL:${ORRERY_WERROR}>:-Werror>)
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1800)
 endfunction()

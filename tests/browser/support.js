@@ -1,4 +1,5 @@
-// Drives the Chromium named by $CHROMIUM, or else the one on the PATH.
+// Drives the Chromium named by $CHROMIUM, or else the headless shell on the PATH. That is Chromium without the browser's
+// own windows, which would take as much CPU as the pages do.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -6,12 +7,13 @@ import { after } from "node:test";
 
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 60_000;
+import { PATIENCE_MS } from "../e2e/support/wait.js";
+
 const FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic"];
 
-const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium"));
+const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium-headless-shell"));
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-assert.ok(executablePath, "install chromium, or set CHROMIUM to a browser's path");
+assert.ok(executablePath, "install chromium-headless-shell, or set CHROMIUM to a browser's path");
 
 let launching;
 after(async () => (await launching)?.close());

@@ -240,15 +240,7 @@ const fillings = {
 };
 for (const [filling, fill] of Object.entries(fillings)) {
   test(`what fitted under the limit on memory comes back under it, in no more: ${filling}`, async (t) => {
-    const flags = [
-      "--paused",
-      "--data",
-      await temporaryDirectory(t),
-      "--max-memory-bytes",
-      32 << 20,
-      "--stop-timeout",
-      600,
-    ];
+    const flags = ["--paused", "--data", await temporaryDirectory(t), "--max-memory-bytes", 32 << 20];
     const state = async (server) => {
       const { worlds } = await (await connectTcp(server)).ok({ cmd: "worlds" });
       return [worlds, (await metricsOf(server)).world_memory_bytes];

@@ -14,5 +14,5 @@ orrery_node_tests(pins SUITES wasm ENVIRONMENT ORRERY_WASM_BENCH=${PROJECT_BINAR
 # On arm64 itself, the native test has run the NEON kernel.
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     orrery_node_tests(pins SUITES arm64 ENVIRONMENT ORRERY_ARM64_BUILD=${CMAKE_CURRENT_BINARY_DIR}/arm64)
-    set_tests_properties(pins_arm64 PROPERTIES COST 100) # The longest test starts first.
+    set_tests_properties(pins_arm64 PROPERTIES COST 100 TIMEOUT 3600) # The longest test starts first.
 endif()

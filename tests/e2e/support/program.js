@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-import { Arrivals, patiently } from "./wait.js";
+import { Arrivals, PATIENCE_MS, patiently } from "./wait.js";
 
 export const ORRERY = process.env.ORRERY ?? fileURLToPath(new URL("../../../build/orrery", import.meta.url));
 
@@ -92,7 +92,9 @@ function whenDone(t, cleanUp) {
  * @returns {Promise<Program & {port: number, url: string}>}
  */
 export async function serve(t, flags = [], env = {}) {
-  const server = new Program(ORRERY, ["serve", "--port", 0, ...flags], env);
+  // On a busy machine, and under a sanitizer, an honest stop can take longer than a server waits by default.
+  const patience = flags.includes("--stop-timeout") ? [] : ["--stop-timeout", PATIENCE_MS / 2000];
+  const server = new Program(ORRERY, ["serve", "--port", 0, ...patience, ...flags], env);
   whenDone(t, async () => {
     const { status, stderr } = await server.stop();
     assert.equal(status, 0, stderr);

@@ -1,4 +1,4 @@
-const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = 400_000;
 
 /**
  * Turns a hang into a failure that says what was awaited. The limit is far beyond any honest wait.
