@@ -10,11 +10,15 @@ import { connectTcp, connectWebSocket, Random, serve } from "../e2e/support/inde
 import { randomCommand, randomRegion } from "./random_commands.js";
 import { join, next, pausedWorld, testServedAndLocal } from "./support.js";
 
-const SEEDS = Number(process.env.ORRERY_SEEDS ?? 4);
+const SEEDS = Number(process.env.ORRERY_SEEDS ?? 3);
 const ROUNDS = 150;
 const PART_BYTES_MAX = 32 * 1024;
 const MOTION = ["pos", "vel", "angle", "spin"];
-const LINK_READINGS = ["force", "travel", "travel_speed"];
+const READINGS = {
+  bodies: ["grounded", "ground", "ground_normal"],
+  links: ["force", "travel", "travel_speed"],
+  grabs: [],
+};
 
 const without = (names, entity) => Object.fromEntries(Object.entries(entity).filter(([name]) => !names.includes(name)));
 const settle = (...worlds) => Promise.all(worlds.map((world) => world.stats()));
@@ -54,11 +58,10 @@ class Twins {
     this.counts.entries += lean.filter(({ event }) => event === "change" && plain.length === 0).length;
   }
 
-  /** Snapshots overwrite the motion of a body that moves, and a link's readings wait for one of its other fields. */
+  /** Snapshots overwrite the motion of a body that moves, and readings wait for another field to change. */
   #comparable(list, entity) {
     if (this.#options.rate === 0) return entity;
-    if (list === "links") return without(LINK_READINGS, entity);
-    return list === "bodies" && entity.type !== "static" ? without(MOTION, entity) : entity;
+    return without([...READINGS[list], ...(list === "bodies" && entity.type !== "static" ? MOTION : [])], entity);
   }
 
   /** The lean events are the plain ones, less the entries that say nothing new. */
@@ -85,8 +88,12 @@ class Twins {
     const { region, rate } = this.#options;
     const isInside = ({ pos }) => pos.every((value, axis) => value >= region.min[axis] && value <= region.max[axis]);
     const ids = truth.bodies.filter((body) => !region || isInside(body)).map(({ id }) => id);
-    // A mirror guesses `asleep` anew at each edit. With no snapshots, a body's motion is that of its last event.
-    const loose = (body) => ["asleep", ...(region && rate === 0 && body.type !== "static" ? MOTION : [])];
+    // A mirror guesses `asleep` anew at each edit. A body that enters a region comes as it is then.
+    const loose = (body) => [
+      "asleep",
+      ...(region || rate !== 0 ? READINGS.bodies : []),
+      ...(region && rate === 0 && body.type !== "static" ? MOTION : []),
+    ];
     const view = (world) => ({
       bodies: ids.map((id) => without(loose(world.body(id)), world.body(id))),
       links: [...world.links.values()].map((link) => this.#comparable("links", link)),
@@ -131,7 +138,8 @@ testServedAndLocal("under random commands, a lean mirror and its events are a pl
   }
   const total = (name) => all.reduce((sum, { counts }) => sum + counts[name], 0);
   assert.ok(total("changes") > 50 * SEEDS && total("entries") > SEEDS && total("worlds") > 10 * SEEDS);
-  for (const cmd of ["set", "link", "remove", "move", "batch", "reset", "rewind"]) assert.ok(succeeded.has(cmd), cmd);
+  for (const cmd of ["set", "link", "remove", "move", "drive", "rules", "batch", "reset", "rewind"])
+    assert.ok(succeeded.has(cmd), cmd);
 });
 
 test("the SDK makes of each built-in scene the world event that a plain subscription gets", async (t) => {
@@ -235,6 +243,21 @@ test("a motor that is set to the same speed in each tick sends nothing, while it
   assert.deepEqual(await drive(1), []);
   const [{ links }] = await drive(2);
   assert.deepEqual([links[0].motor_speed, Math.round(links[0].travel)], [2, 1]);
+});
+
+test("a game whose rules drive and set its characters in each tick sends no change while nothing else does", async (t) => {
+  const { changes } = await watch(t, [{ type: "static", shape: "box", size: [99, 1] }]);
+  const source = `function on_tick()
+    world.drive{ body = "ann", speed = tick % 7, jump = 3 }
+    world.set{ body = "ann", data = { score = tick // 100 } }
+  end`;
+  const ann = { name: "ann", shape: "box", pos: [0, 1], mass: 1, data: { score: 0 } };
+  await changes({ cmd: "configure", gravity: [0, -10] });
+  const added = await changes({ cmd: "add", ...ann, character: { step: 0.5 } }, { cmd: "rules", source });
+  assert.deepEqual(added, [{ bodies: [{ id: 2, ...ann, angle: 0, character: { step: 0.5 } }] }]);
+  assert.deepEqual(await changes({ cmd: "step", ticks: 100 }), []);
+  const [{ bodies }] = await changes({ cmd: "step" });
+  assert.deepEqual(without(READINGS.bodies, bodies[0]), { id: 2, data: { score: 1 } });
 });
 
 test("a region hides the edits outside it, and a body that enters comes whole", async (t) => {

@@ -23,6 +23,20 @@ const OUTLINES = [
   { shape: "chain", points: TRIANGLE, loop: true },
 ];
 
+const CHARACTERS = [
+  { shape: "box", character: true },
+  { shape: "capsule", character: { accel: 30 } },
+];
+
+/** They edit inside ticks, and some of their calls fail after an edit, which is then undone. */
+const RULES = `function on_tick()
+  if math.random(8) > 1 then return end
+  local body = math.random(12)
+  pcall(world.set, { body = body, data = math.random(2), drag = math.random(2) })
+  if math.random(4) == 1 then world.remove{ body = world.add{ pos = { 0, 5 } }.body - math.random(0, 1) } end
+  world.push{ body = body, impulse = { 0, 1 } }
+end`;
+
 const BODY_FIELDS = {
   type: ["dynamic", "dynamic", "static", "kinematic"],
   vel: [
@@ -55,6 +69,7 @@ const BODY_FIELDS = {
   name: ["ann", "bob", false],
   data: [0, "", { team: false }, false],
   locked: [true, false],
+  character: [true, { step: 0.5 }, false],
 };
 
 const LINK_FIELDS = {
@@ -93,7 +108,7 @@ function randomShapes(random) {
 }
 
 function randomBody(random) {
-  const outline = random.pick([...OUTLINES, { shape: "particle" }, { shapes: randomShapes(random) }]);
+  const outline = random.pick([...OUTLINES, ...CHARACTERS, { shape: "particle" }, { shapes: randomShapes(random) }]);
   return { ...someOf(random, BODY_FIELDS, 2), ...outline, pos: random.pick([[0, 0], place(random), place(random)]) };
 }
 
@@ -101,20 +116,24 @@ function randomEdit(random, world) {
   const [body, other, link, grab] = [world.bodies, world.bodies, world.links, world.grabs].map(
     (all) => random.pick([...all.keys()]) ?? 1,
   );
+  const character = random.pick([...world.bodies.values()].filter((each) => each.character))?.id ?? body;
   const set = () => ({ cmd: "set", body, ...someOf(random, BODY_FIELDS, 2) });
   const setLink = () => ({ cmd: "set", link, ...someOf(random, LINK_FIELDS, 1) });
   const add = () => ({ cmd: "add", ...randomBody(random) });
+  const grabOrMove = () => (world.grabs.size > 0 ? { cmd: "move", grab, to: place(random) } : { cmd: "grab", body });
   const kind = random.pick(["rod", "rope", "spring", "hinge", "weld", "slider", "wheel", "motor"]);
   const edits = [
     ...[add, add, set, set, set, set, setLink, setLink],
     () => ({ ...set(), pos: place(random) }),
     () => ({ cmd: "set", body, pos: place(random) }),
     () => ({ cmd: "set", body, shapes: randomShapes(random) }),
+    () => ({ cmd: "drive", body: character, speed: random.real(-6, 6), jump: 5 }),
+    () => ({ cmd: "set", body: character, ...random.pick([{ character: false }, someOf(random, BODY_FIELDS, 1)]) }),
     () => ({ cmd: "push", body, impulse: [random.real(-9, 9), 5] }),
     () => ({ cmd: "link", kind, a: body, ...random.pick([{ b: other }, { anchor: place(random) }]) }),
     () => ({ cmd: "remove", ...random.pick([{ body }, { body }, { link }]) }),
     () => ({ cmd: "configure", ...someOf(random, SETTINGS, 2) }),
-    () => random.pick([{ cmd: "grab", body }, ...Array(2).fill({ cmd: "move", grab, to: place(random) })]),
+    ...[grabOrMove, grabOrMove],
   ];
   return (world.bodies.size < 4 ? add : random.pick(edits))();
 }
@@ -123,8 +142,9 @@ function randomEdit(random, world) {
 export function randomCommand(random, world) {
   const roll = random.whole(0, 49);
   if (roll < 3) return [{ cmd: "mark" }, { cmd: "reset" }, { cmd: "rewind", tick: random.whole(0, world.tick) }][roll];
-  if (roll < 13) return { cmd: "step", ticks: random.pick([1, 20, 90]) };
-  if (roll < 18) return { cmd: "batch", commands: [randomEdit(random, world), randomEdit(random, world)] };
+  if (roll < 5) return { cmd: "rules", source: random.pick([RULES, false]) };
+  if (roll < 15) return { cmd: "step", ticks: random.pick([1, 20, 90]) };
+  if (roll < 20) return { cmd: "batch", commands: [randomEdit(random, world), randomEdit(random, world)] };
   return randomEdit(random, world);
 }
 

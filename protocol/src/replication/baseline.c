@@ -8,7 +8,8 @@
 enum { IDLE_PACKED_BYTES_MAX = 4096 };
 
 static const char *const motion_names[SETTINGS + 1][5] = {[BODY] = {"pos", "vel", "angle", "spin"}};
-static const char *const reading_names[SETTINGS + 1][5] = {[LINK] = {"force", "travel", "travel_speed"}};
+static const char *const reading_names[SETTINGS + 1][5] = {
+    [BODY] = {"grounded", "ground", "ground_normal"}, [LINK] = {"force", "travel", "travel_speed"}};
 
 /// A record holds its values packed, each after a header. A value whose bytes are all 0 is left out.
 typedef struct record {

@@ -19,7 +19,7 @@ typedef struct baseline_table {
     const char *names[FIELD_NAMES_MAX]; ///< They are in the order in which they were met.
     unsigned name_count;
     field_set motion;   ///< These are the fields that snapshots show.
-    field_set readings; ///< These change with no edit, or as often as motion does.
+    field_set readings; ///< These change from tick to tick, with no edit.
     sim_map records;    ///< They are keyed by id.
 } baseline_table;
 

@@ -4,7 +4,7 @@
 
 #include "schema/schema.h"
 
-/// This visitor acts as proto_field_write, but leaves the defaults out of a compound's shapes.
+/// This visitor acts as proto_field_write, but leaves the defaults out of `shapes` and `character`.
 bool proto_lean_field_write(void *out, const sim_field *field, sim_values value);
 
 /// Visits the fields of an entity that are not at their defaults. The entity must exist.

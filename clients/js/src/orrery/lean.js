@@ -21,7 +21,7 @@ function withShapeDefaults(fields) {
 
 /** @param {Sparse} fields */
 function wholeBody(fields) {
-  const { id, type = "dynamic" } = fields;
+  const { id, type = "dynamic", character } = fields;
   return /** @type {Body} */ (
     withShapeDefaults({
       id,
@@ -41,7 +41,9 @@ function wholeBody(fields) {
       temporary: false,
       locked: false,
       asleep: false,
+      ...(character && { grounded: false }),
       ...fields,
+      ...(character && { character: { max_slope: 0.8, step: 0.3, accel: 60, air_accel: 20, ...character } }),
     })
   );
 }
