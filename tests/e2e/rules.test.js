@@ -380,3 +380,13 @@ test("what rules print is logged as text, once, and only admins hear it", async 
   assert.equal((await watcher.send({ cmd: "rules" })).error.code, "forbidden");
   assert.deepEqual((await server.stop()).stderr.match(/main: .*/g), ["main: a?b 0", "main: a?b 1"]);
 });
+
+test("a command under pcall runs whether or not its reply is taken", async () => {
+  const source = `function on_start()
+    pcall(world.add, {})
+    local ok = pcall(world.add, {})
+    local _, reply = pcall(world.add, {})
+    state.seen = { ok, reply.body, select(2, pcall(world.add, {})).body, select(3, pcall(pcall, world.add, {})).body }
+  end`;
+  assert.deepEqual((await playRules([rules(source)])).state.seen, [true, 3, 4, 5]);
+});

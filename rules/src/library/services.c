@@ -21,12 +21,20 @@ void rules_need_world(lua_State *L, const char *what) {
         luaL_error(L, "%s cannot be used at the top level, which runs again after each load; use it in on_start", what);
 }
 
+// A call that stands as a statement keeps no answer. Nor does a `pcall` of one, if at most its first result is taken.
+static bool is_answer_kept(lua_State *L) {
+    const CallInfo *caller = L->ci->previous;
+    const TValue *function = s2v(POINTER_OF(caller->func));
+    const bool is_protected = ttislcf(function) && fvalue(function) == script_of(L)->pcall;
+    return is_protected ? caller->nresults == LUA_MULTRET || caller->nresults > 1 : L->ci->nresults != 0;
+}
+
 // Raises the host's refusal as an error, which begins with `name`.
 static rules_span ask(lua_State *L, uint32_t service, rules_span argument, const char *name) {
     rules_script *script = script_of(L);
     rules_charge(L, 0);
     rules_request request = {argument, .budget = script->meter.budget, .service = service,
-                             .wants_answer = L->ci->nresults != 0};
+                             .wants_answer = is_answer_kept(L)};
     script->serve(script->context, &request);
     script->meter.budget = request.budget;
     if (request.out_of_memory) rules_stop_for_memory(L);
@@ -94,6 +102,9 @@ static int refuse_unknown_command(lua_State *L) {
 }
 
 void rules_open_services(lua_State *L, rules_span commands) {
+    lua_getglobal(L, "pcall");
+    script_of(L)->pcall = lua_tocfunction(L, -1);
+    lua_pop(L, 1);
     lua_register(L, "after", after);
     lua_register(L, "print", print);
     lua_newtable(L);

@@ -10,6 +10,7 @@ enum { KEPT_STATE_NAME = LUA_RIDX_LAST + 8, KEPT_TICK_NAME, KEPT_VECTOR_METATABL
 struct rules_script {
     rules_meter meter; ///< It comes first, since Lua knows only its address.
     Table *globals, *vector_metatable;
+    lua_CFunction pcall;
     TValue state_name;
     bool is_open; ///< Whether its top level has ended.
     uint64_t generator;
