@@ -1,14 +1,11 @@
-// The server that people write today: Node, ws and Rapier, sending JSON. A client joins the world named in its path,
-// which is made for the first to come.
+// The server that people write today: Node, ws and Rapier, sending JSON.
 //
 //     node baseline.js SCENE BODIES SNAPSHOTS_A_SECOND
 import rapier from "@dimforge/rapier2d-simd-compat";
-import { WebSocketServer } from "ws";
 
+import { serveRooms } from "./room_server.js";
 import { pile, swarm } from "./scenes.js";
 
-const RATE = 60;
-const CATCH_UP_MAX = 15;
 const { ColliderDesc, RigidBodyDesc, World } = rapier;
 
 class Room {
@@ -33,6 +30,15 @@ class Room {
     });
   }
 
+  /** @param {import("ws").WebSocket} client */
+  join(client) {
+    this.clients.add(client.on("close", () => this.clients.delete(client)));
+  }
+
+  step() {
+    this.world.step();
+  }
+
   /** @param {number} tick */
   broadcast(tick) {
     const bodies = this.bodies.map((body, index) => {
@@ -47,27 +53,4 @@ class Room {
 const [sceneName, bodyCount, snapshotRate] = process.argv.slice(2);
 const scene = (sceneName === "pile" ? pile : swarm)(Number(bodyCount));
 await rapier.init();
-
-/** @type {Map<string | undefined, Room>} */
-const rooms = new Map();
-const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
-server.on("listening", () => console.log(`listening on http://127.0.0.1:${Object(server.address()).port}`));
-server.on("connection", (client, { url }) => {
-  const room = rooms.get(url) ?? new Room(scene);
-  rooms.set(url, room);
-  room.clients.add(client);
-  client.on("error", () => {}).on("close", () => room.clients.delete(client));
-});
-
-const start = performance.now();
-let tick = 0;
-(function runDueTicks() {
-  const due = Math.floor(((performance.now() - start) * RATE) / 1000);
-  for (tick = Math.max(tick, due - CATCH_UP_MAX); tick < due; tick++) {
-    for (const room of rooms.values()) {
-      room.world.step();
-      if (tick % (RATE / Number(snapshotRate)) === 0) room.broadcast(tick);
-    }
-  }
-  setTimeout(runDueTicks, Math.ceil(start + ((tick + 1) * 1000) / RATE - performance.now()));
-})();
+serveRooms(() => new Room(scene), Number(snapshotRate));

@@ -17,10 +17,12 @@ export async function dial({ port }, options = {}) {
 /** @param {object[]} commands */
 export const asLines = (commands) => commands.map((command) => `${JSON.stringify(command)}\n`).join("");
 
+/** @param {object} command */
+export const asFrame = (command) => frame(Opcode.text, JSON.stringify(command));
+
 /** @param {object[]} commands @param {string} [path] @returns {Buffer} A handshake, with the commands behind it. */
 export function asWebSocket(commands, path = "/ws") {
-  const frames = commands.map((command) => frame(Opcode.text, JSON.stringify(command)));
-  return Buffer.concat([Buffer.from(handshake().replace("/ws", path)), ...frames]);
+  return Buffer.concat([Buffer.from(handshake().replace("/ws", path)), ...commands.map(asFrame)]);
 }
 
 /** A client over TCP. */
@@ -87,12 +89,13 @@ export class Crowd {
     return this.#sockets.length;
   }
 
-  /** @param {{ port: number }} server @param {string | Buffer} opening All that the new client will say. */
+  /** @param {{ port: number }} server @param {string | Buffer} opening What the new client says first. */
   async join(server, opening) {
     const callback = (/** @type {number} */ size) => void (this.bytes += size);
     const socket = await dial(server, { onread: { buffer: this.#buffer, callback } });
     socket.write(opening);
     this.#sockets.push(socket);
+    return socket;
   }
 
   leave() {

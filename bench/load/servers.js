@@ -32,10 +32,15 @@ export class Server extends Program {
     return `/proc/${this.child.pid}/${name}`;
   }
 
-  /** User and system time, over all threads. */
-  get cpuSeconds() {
+  /** Seconds of CPU, over all threads. */
+  get times() {
     const fields = readFileSync(this.#path("stat"), "utf8").split(") ")[1].split(" ");
-    return (Number(fields[11]) + Number(fields[12])) / CLOCK_TICKS_A_SECOND;
+    return { user: Number(fields[11]) / CLOCK_TICKS_A_SECOND, system: Number(fields[12]) / CLOCK_TICKS_A_SECOND };
+  }
+
+  get cpuSeconds() {
+    const { user, system } = this.times;
+    return user + system;
   }
 
   get residentBytes() {
@@ -57,9 +62,15 @@ export class Server extends Program {
 /** @param {{ serve: string[] }} options */
 export const startOrrery = ({ serve }) => Server.start(join(BUILD, "orrery"), ["serve", "--port", 0, ...serve]);
 
+/** @param {string} script @param {(string | number)[]} args */
+const startNode = (script, args) =>
+  Server.start(process.execPath, [fileURLToPath(new URL(script, import.meta.url)), ...args]);
+
 /** @param {"pile" | "swarm"} scene @param {number} bodies @param {number} rate */
-export const startBaseline = (scene, bodies, rate) =>
-  Server.start(process.execPath, [fileURLToPath(new URL("baseline.js", import.meta.url)), scene, bodies, rate]);
+export const startBaseline = (scene, bodies, rate) => startNode("baseline.js", [scene, bodies, rate]);
+
+/** @param {object} level Its settings and bodies. @param {number} rate */
+export const startPlatformer = (level, rate) => startNode("platformer/server.js", [JSON.stringify(level), rate]);
 
 /** @param {number} clients @param {number} bytes */
 export const startBare = (clients, bytes) => Server.start(join(BUILD, "bench/load/orrery_bare"), [clients, bytes]);
