@@ -3,6 +3,7 @@
 -- There is no on_tick, so the table sleeps between shots.
 
 local TOP_SPEED = 7 -- m/s
+local CLOTH = 0.35 -- m/s2. It is slower than the scene's, so that nobody waits long for a turn.
 local RADIUS = 0.0286
 local HEAD_X, FOOT_X = -0.635, 0.635
 local RACK = { { 1 }, { 9, 2 }, { 10, 8, 3 }, { 11, 7, 14, 4 }, { 5, 13, 15, 6, 12 } }
@@ -13,7 +14,7 @@ local AT_REST = 1e-5 -- J
 local LOOK_TICKS = 15
 
 local function place(ball, x, y, mask)
-  world.set{ body = ball, pos = { x, y }, vel = { 0, 0 }, spin = 0, mask = mask }
+  world.set{ body = ball, pos = { x, y }, vel = { 0, 0 }, spin = 0, mask = mask, ground_friction = CLOTH }
 end
 
 local function rack()

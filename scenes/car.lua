@@ -4,7 +4,8 @@ INPUT = { x = { -1, 1 }, brake = "boolean", reset = "boolean" }
 local START_X, START_Y = -39.5, 1.9
 local WHEEL_SPEED = 28 -- rad/s
 local ENGINE, BRAKES, COASTING = 10, 30, 0.5 -- The most torque on a wheel, in N m.
-local LAP_OF_HONOUR_TICKS = 120
+local TICKS_A_SECOND = 60
+local LAP_OF_HONOUR_TICKS = 2 * TICKS_A_SECOND
 local CARS = -1 -- Shapes of one negative group never meet.
 local COLORS = { "#3e8fe0", "#f08c3a", "#9a6fe0", "#2bb3b1", "#e06cb0" }
 local OUTLINE = {
@@ -30,10 +31,14 @@ local function build_car(player, color)
   state.cars[player] = car
 end
 
--- Somebody may have erased a part already.
+-- Somebody who edits the world may have erased a part.
+local function exists(part) return (pcall(world.get, part)) end
+
 local function scrap_car(player)
   local car = state.cars[player]
-  for _, body in ipairs{ car.body, car.wheels[1], car.wheels[2] } do pcall(world.remove, { body = body }) end
+  for _, body in ipairs{ car.body, car.wheels[1], car.wheels[2] } do
+    if exists{ body = body } then world.remove{ body = body } end
+  end
   state.cars[player], state.clock[player] = nil, nil
 end
 
@@ -50,7 +55,7 @@ local function press_pedals(car, input)
   if speed == car.speed and torque == car.torque then return end
   car.speed, car.torque = speed, torque
   for _, axle in ipairs(car.axles) do
-    pcall(world.set, { link = axle, motor_speed = speed, max_motor_force = torque })
+    if exists{ link = axle } then world.set{ link = axle, motor_speed = speed, max_motor_force = torque } end
   end
 end
 
@@ -88,7 +93,7 @@ end
 function on_sensor(e)
   for player, car in pairs(state.cars) do
     if e.state == "enter" and e.body == car.body and state.clock[player] then
-      local seconds = (tick - state.clock[player]) * 100 // 60 / 100
+      local seconds = (tick - state.clock[player]) * 100 // TICKS_A_SECOND / 100
       state.score[player] = math.min(seconds, state.score[player] or seconds)
       state.message = string.format("%s finished in %.2f s", player, seconds)
       state.clock[player], car.has_finished = nil, true

@@ -11,6 +11,16 @@ local COLORS = { "#3e8fe0", "#f08c3a", "#9a6fe0", "#2bb3b1", "#e06cb0" }
 -- Each arrival in turn gets one of five places, and its colour.
 local function start_of(seat) return { -9.6 + 0.8 * seat, 1.6 } end
 
+local function add_body(player, seat)
+  return world.add{
+    shape = "capsule", radius = 0.28, length = 0.44, mass = 1, character = { air_accel = 30 },
+    pos = start_of(seat), data = { player = player, color = COLORS[seat] },
+  }.body
+end
+
+-- Somebody who edits the world may have erased a player's body.
+local function exists(body) return (pcall(world.get, { body = body })) end
+
 local function player_of(body)
   for player, runner in pairs(state.runners) do
     if runner.body == body then return player end
@@ -31,11 +41,7 @@ end
 
 function on_join(player)
   local seat = state.arrivals % #COLORS + 1
-  local added = world.add{
-    shape = "capsule", radius = 0.28, length = 0.44, mass = 1, character = { air_accel = 30 },
-    pos = start_of(seat), data = { player = player, color = COLORS[seat] },
-  }
-  state.runners[player] = { body = added.body, seat = seat }
+  state.runners[player] = { body = add_body(player, seat), seat = seat }
   state.score[player] = 0
   state.arrivals = state.arrivals + 1
   if not state.lift_runs then
@@ -45,17 +51,21 @@ function on_join(player)
 end
 
 function on_leave(player)
-  pcall(world.remove, { body = state.runners[player].body }) -- Somebody may have erased it.
+  local body = state.runners[player].body
+  if exists(body) then world.remove{ body = body } end
   state.runners[player], state.score[player] = nil, nil
 end
 
 function on_tick()
   for player, input in pairs(inputs) do
-    -- One erased body must not stop the other players.
-    pcall(world.drive, {
-      body = state.runners[player].body,
-      speed = SPEED * input.x, jump = input.jump and JUMP or nil, drop = input.drop or nil,
+    local runner = state.runners[player]
+    local ok, refusal = pcall(world.drive, {
+      body = runner.body, speed = SPEED * input.x, jump = input.jump and JUMP or nil, drop = input.drop or nil,
     })
+    if not ok then
+      if exists(runner.body) then error(refusal) end
+      runner.body = add_body(player, runner.seat)
+    end
   end
 end
 

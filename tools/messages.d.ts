@@ -146,7 +146,7 @@ export interface Events {
   player_join: { player?: number; player_name: string };
   player_leave: { player?: number; player_name: string };
   message: Sender & { to?: string[]; data: unknown };
-  state: { state: State };
+  state: { state: State; new_rules?: true };
   rules: { print?: string; error?: RulesError };
   /** These two are for a subscription whose format is "inputs". */
   sync: { paused?: true; physics: number; epoch: number; dt: number; hash: string; scene: Record<string, unknown> };

@@ -939,6 +939,8 @@ on_timer = nil
 ---@field ok true
 ---@field tick number
 ---@field state table
+---@field has_rules boolean
+---@field input table
 
 ---@class orrery.event.collide
 ---@field event "collide"

@@ -47,6 +47,9 @@ test("platformer: a player jumps through a ledge for a coin, which comes back, a
   await step(600);
   assert.equal((await bodyOf("ann")).ground, (await get("ground")).id);
   assert.deepEqual(await get("coin-1"), { ...coin, id: (await get("coin-1")).id });
+  await world.remove({ body: (await bodyOf("bob")).id });
+  await step(1);
+  assert.ok(await bodyOf("bob"));
   await world.leave("ann");
   assert.deepEqual([await bodyOf("ann"), Object.keys((await state()).score)], [undefined, ["bob"]]);
 });
@@ -118,7 +121,7 @@ test("billiards: turns, points, a potted cue ball, and a new rack", async (t) =>
   async function pot(player, number) {
     await world.set({ body: `ball-${number}`, pos: [0, 0.55] });
     await world.set({ body: "cue", pos: [0, 0.4] });
-    return shoot(player, { aim: TO_POCKET, power: 0.1 });
+    return shoot(player, { aim: TO_POCKET, power: 0.13 });
   }
   for (const [player, data] of [["bob", { aim: 0, power: 1 }], ["ann", "hard"], ["ann", { aim: "left", power: 1 }]]) {
     assert.equal((await shoot(player, data)).turn, "ann");
@@ -139,4 +142,21 @@ test("billiards: turns, points, a potted cue ball, and a new rack", async (t) =>
   assert.deepEqual((await get("ball-1")).pos, FOOT);
   assert.equal((await shoot("bob", { aim: 0, power: 1 })).score.ann, 0);
   assert.equal((await world.step({ ticks: 120 })).asleep, true);
+});
+
+test("state gives the rules' INPUT, and its event tells when they are replaced", async (t) => {
+  const { world } = await startGame(t, "car");
+  const form = async () => {
+    const { has_rules, input } = await world.send({ cmd: "state" });
+    return [has_rules, input];
+  };
+  assert.deepEqual(await form(), [true, { brake: "boolean", reset: "boolean", x: [-1, 1] }]);
+  const news = [];
+  world.on("state", ({ new_rules }) => news.push(new_rules));
+  await world.rules({ source: "function on_message() state.heard = true end" });
+  assert.deepEqual(await form(), [true, undefined]);
+  await world.emit({ to: "rules", data: 1 });
+  await world.rules({ source: false });
+  assert.deepEqual(await form(), [false, undefined]);
+  assert.deepEqual(news, [true, undefined, true]);
 });

@@ -145,7 +145,7 @@ export interface Events {
   player_join: { player?: number; player_name: string };
   player_leave: { player?: number; player_name: string };
   message: Sender & { to?: string[]; data: unknown };
-  state: { state: State };
+  state: { state: State; new_rules?: true };
   rules: { print?: string; error?: RulesError };
   /** These two are for a subscription whose format is "inputs". */
   sync: { paused?: true; physics: number; epoch: number; dt: number; hash: string; scene: Record<string, unknown> };
@@ -1533,7 +1533,12 @@ export interface Commands {
   /** Gives what a world's rules keep in their table state. */
   state: {
     fields: SharedFields;
-    reply: Success & { tick: number; state: State };
+    reply: Success & {
+      tick: number;
+      state: State;
+      has_rules: boolean;
+      input?: Record<string, "boolean" | [number, number]>;
+    };
   };
   /** Shows a token, and says what this server is. */
   hello: {

@@ -17,7 +17,7 @@ static void call(sim_world *world, sim_call made, int64_t *budget) {
 void sim_calls_tell(sim_world *world) {
     if (world->calls.diverged) NOTIFY(diverged, world);
     NOTIFY(rules_ran, world, world->calls.changed_state);
-    world->calls.diverged = world->calls.changed_state = false;
+    world->calls.diverged = world->calls.changed_state = world->calls.changed_source = false;
 }
 
 // ---- Between ticks

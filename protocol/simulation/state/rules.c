@@ -66,7 +66,8 @@ void sim_rules_commit(sim_world *world) {
     if (!transaction->changed_rules) return;
     const sim_rules *before = &transaction->rules_before;
     const sim_rules *now = &world->state.rules;
-    world->calls.changed_state |= before->state != now->state || !before->source != !now->source;
+    world->calls.changed_source |= before->source != now->source;
+    world->calls.changed_state |= before->state != now->state || before->source != now->source;
     sim_rules_release(&transaction->rules_before, world->config->memory);
     transaction->changed_rules = false;
 }

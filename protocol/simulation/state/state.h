@@ -97,11 +97,12 @@ typedef struct sim_announced {
 
 /// This is what rules/calls.h keeps while it calls a world's rules. None of it is state.
 typedef struct sim_calls {
-    bool running;       ///< Whether the rules are being called now.
-    bool changed_state; ///< Whether their `state` has changed since the observers were last told.
-    bool diverged;      ///< Whether a lack of memory has made the world other than a replay would.
-    int64_t budget;     ///< What is left of the tick's.
-    uint64_t spent;     ///< What the last tick took of it.
+    bool running;        ///< Whether the rules are being called now.
+    bool changed_state;  ///< Whether their `state` has changed since the observers were last told.
+    bool changed_source; ///< Whether they have been replaced or taken away since then.
+    bool diverged;       ///< Whether a lack of memory has made the world other than a replay would.
+    int64_t budget;      ///< What is left of the tick's.
+    uint64_t spent;      ///< What the last tick took of it.
     ARRAY_OF(sim_announced) announced;
     ARRAY_OF(orr_event) events; ///< Those of the tick.
     void *cache;                ///< It is the runner's.

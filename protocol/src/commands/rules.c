@@ -1,6 +1,7 @@
 // These commands give a world its rules, and read the rules' state.
 #include "commands/commands.h"
 #include "hub/hub.h"
+#include "rules/script_cache.h"
 #include "values/values.h"
 
 static bool run_rules(proto_call *self) {
@@ -17,7 +18,12 @@ static bool run_rules(proto_call *self) {
 }
 
 static bool run_state(proto_call *self) {
+    const sim_rules *rules = &self->world->sim.state.rules;
+    const script_cache *script = rules->source ? proto_script_cache_of(self->world, rules, false, self->error) : NULL;
+    if (rules->source && !script) return false;
     proto_state_write(self->reply, &self->world->sim);
+    proto_json_bool(self->reply, "has_rules", script != NULL);
+    if (script && script->input_form) proto_json_tree(self->reply, "input", script->input_form);
     return true;
 }
 
@@ -31,8 +37,10 @@ const proto_command proto_rules_commands[] = {
      .flags = NEEDS_WORLD | REDONE | IN_SCENE | FOR_ADMINS, .edit = &sim_set_rules, .run = run_rules},
 
     {.name = "state", .summary = "Gives what a world's rules keep in their table state.",
-     .reply = "state: a table whose keys are 1 to n is a list, and any other is an object",
-     .reply_type = "state: State", .example = "{'cmd':'state'}", .flags = READS, .run = run_state},
+     .reply = "state: a table whose keys are 1 to n is a list, and any other is an object; has_rules; input: their "
+              "INPUT, if they have one",
+     .reply_type = "state: State; has_rules: boolean; input?: Record<string, 'boolean' | [number, number]>",
+     .example = "{'cmd':'state'}", .flags = READS, .run = run_state},
     {0},
 };
 // clang-format on

@@ -142,6 +142,7 @@ proto_message *proto_event_sleep(const sim_world *world, bool asleep) {
 proto_message *proto_event_state(const sim_world *world) {
     proto_json out = proto_event_begin(world, "state");
     proto_state_write(&out, world);
+    if (world->calls.changed_source) proto_json_bool(&out, "new_rules", true);
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 

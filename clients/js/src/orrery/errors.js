@@ -3,7 +3,7 @@
 /** A command that the server refused, or that got no answer. */
 export class OrreryError extends Error {
   /** @param {import("../protocol.js").ServerError & { close?: Close }} fault */
-  constructor({ code, message, field, index, close }) {
+  constructor({ code, message, field, index, line, close }) {
     super(message);
     this.name = "OrreryError";
     /** One of the protocol's error codes, or `disconnected`. */
@@ -12,6 +12,8 @@ export class OrreryError extends Error {
     this.field = field;
     /** The place in a list of the entry at fault. */
     this.index = index;
+    /** The line at fault, of rules that were refused. */
+    this.line = line;
     /** For `disconnected`, the close that left the command unanswered. */
     this.close = close;
   }
