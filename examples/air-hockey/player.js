@@ -1,9 +1,9 @@
-// One player's page: it draws the table, and holds that player's mallet under the pointer.
+// One player's page: it draws the table, and sends where the pointer is. All else is up to rules.lua.
 // With <html data-local> there is no server: the world and its rules are in the page, and two play on one screen.
-import { keepScore } from "./rules.js";
-import { SETTINGS } from "./table.js";
 
 const RETRY_MS = 2000;
+/** Each input holds for a tick, so more than one a tick would only queue. */
+const INPUT_MS = 25;
 
 const local = document.documentElement.hasAttribute("data-local");
 const side = location.search === "?right" ? "right" : "left";
@@ -19,43 +19,50 @@ function show(text) {
 /** The SDK itself comes from the server, and a browser does not try a failed import twice, so this loads the page anew. */
 function tryAgain() {
   table.classList.add("away");
-  show("There is no game. Waiting for the server and the referee");
+  show("There is no game. Waiting for the server");
   setTimeout(() => location.reload(), RETRY_MS);
 }
 
+async function enter() {
+  const { connect } = await import("orrery");
+  if (!local) return connect();
+  const source = await (await fetch("rules.lua")).text();
+  return connect({ local, create: { scene: [{ cmd: "rules", file: "rules.lua", source }] } });
+}
+
 async function play() {
-  const { connect } = await import("./orrery.js");
-  const world = await connect(local ? { local, create: SETTINGS } : { world: "hockey" });
-  if (local) await keepScore(world);
+  const world = await enter();
+  if (!world.body("puck")) throw new Error("this world is not air hockey");
+  const players = local ? ["left", "right"] : [side];
+  for (const player of players) await world.join(player);
+  addEventListener("pagehide", () => local || world.leave()); // Without tokens, a player would never expire.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
   function showScore() {
-    const { left = 0, right = 0, winner } = Object(world.body("centre-line")?.data);
-    const score = `${left} : ${right}${winner ? `, ${winner} wins` : ""}`;
-    show(world.status === "open" ? score : "The server is away. Reconnecting");
+    show(world.status === "open" ? (world.state.message ?? "") : "The server is away. Reconnecting");
     table.classList.toggle("away", world.status !== "open");
   }
   world.on("status", (status) => (status === "closed" ? tryAgain() : showScore()));
+  world.on("state", showScore);
 
   world.onFrame(({ bodies, poses }) => {
     for (const [id, { pos }] of poses) {
       const circle = table.getElementById(bodies.get(id)?.name ?? "");
       circle?.setAttribute("transform", `translate(${pos[0]} ${-pos[1]})`);
     }
-    if (world.status === "open") showScore();
   });
 
-  /** @type {Map<string, Promise<import("./orrery.js").Grab | void>>} By side. */
-  const mallets = new Map();
-  world.on("world", () => mallets.clear()); // A new table, or a new connection: either ends a grab.
-
-  table.addEventListener("pointermove", async ({ clientX, clientY }) => {
+  /** @type {Map<string, object>} The input that each player has yet to send. */
+  const unsent = new Map();
+  table.addEventListener("pointermove", ({ clientX, clientY }) => {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(table.getScreenCTM()?.inverse());
-    const name = local ? (x < 0 ? "left" : "right") : side;
-    const held =
-      mallets.get(name) ?? world.grab(name, undefined, { frequency: 12 }).catch(() => void mallets.delete(name));
-    mallets.set(name, held);
-    (await held)?.move([x, -y]);
+    unsent.set(local ? players[Number(x >= 0)] : side, { pointer_x: x, pointer_y: -y });
   });
+  setInterval(() => {
+    for (const [player, input] of unsent) world.input(input, { player });
+    unsent.clear();
+  }, INPUT_MS);
+  showScore();
 }
 
 play().catch((error) => (local ? show(error.message) : tryAgain()));

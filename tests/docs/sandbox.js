@@ -32,7 +32,6 @@ export function confine(command, port) {
     .replace(/\bnc /g, "nc.openbsd ")
     .replace(/\bcurl /g, "curl --disable --fail --noproxy '*' ")
     .replace(/(orrery send|(orrery |scripts\/)(serve|view(?= .*--(world|host))))(?!.*--port)/g, "$& --port 7070")
-    .replace(/referee\.js$/, "$& http://127.0.0.1:7070 0")
     .replace(/7070/g, /\bserve\b/.test(command) ? 0 : port);
 }
 
@@ -70,11 +69,6 @@ export async function runShell(t, command, sandbox) {
   if (/\bview\b/.test(command)) return runInWindow(t, command, sandbox);
   const shell = start(t, command, sandbox);
   if (/\bserve\b/.test(command)) return (await listening(shell)).stop();
-  if (command.includes("referee.js")) {
-    await shell.shows(/^play at http/);
-    const ended = await shell.stop();
-    return { ...ended, status: ended.status === "SIGTERM" ? 0 : ended.status };
-  }
   if (command.includes('"subscribe"')) {
     await shell.shows(/"event":"world"/);
     await (await connectTcp(sandbox.server)).ok({ cmd: "pause" });
