@@ -4,19 +4,10 @@ import test from "node:test";
 
 import { eventually, serve } from "../e2e/support/index.js";
 import { join } from "../js/support.js";
-import { becomes, bodyOf, choose, keepNotices, openMain, PHONE, shows, type } from "./playground.js";
+import { becomes, bodyOf, choose, keepNotices, openMain, openScene, PHONE, shows, type } from "./playground.js";
 import { centreOf, openTab } from "./support.js";
 
 const [ADMIN, PLAYER, GUEST] = ["admin", "player", "guest"].map((name) => `the-token-of-the-${name}`);
-
-/** The playground on a paused world of this scene. */
-async function openScene(t, scene, options) {
-  const server = await serve(t);
-  const world = await join(t, server, { world: `scene-${scene}`, create: { scene, paused: true } });
-  const page = await openTab(t, `${server.url}/?world=${world.name}`, options);
-  await shows(page, "#summary", "paused");
-  return { server, world, page };
-}
 
 test("what is typed after a click in the console goes to its prompt, and presses no shortcut", async (t) => {
   const { world, page } = await openMain(t, [{ pos: [0, 4] }]);
@@ -122,8 +113,10 @@ test("the console lays help out, explains what it cannot send, and keeps the pic
   await shows(page, "#summary", "0 bodies");
 });
 
-test("the arrow keys drive the car both ways, and it brakes when they are let go", async (t) => {
+test("the arrow keys drive a car that has no rules both ways, and it brakes when they are let go", async (t) => {
   const { world, page } = await openScene(t, "car");
+  await world.rules({ source: false });
+  await page.locator("#pad").waitFor();
   const turnsAt = (speed) => becomes(world, ({ links }) => links.every((link) => link.motor_speed === speed));
   await page.click("#fit");
   for (const [key, sign] of [
@@ -139,8 +132,10 @@ test("the arrow keys drive the car both ways, and it brakes when they are let go
   }
 });
 
-test("the platformer's player runs, and jumps only from the ground, by keys and by buttons", async (t) => {
+test("with no rules, the platformer's ball runs, and jumps only from the ground, by keys and by buttons", async (t) => {
   const { world, page } = await openScene(t, "platformer", PHONE);
+  await world.rules({ source: false });
+  await page.locator("#pad").waitFor();
   const moves = (what, holds) => eventually(what, async () => holds((await bodyOf(world, "player")).vel));
   await world.step({ ticks: 10 });
   await page.keyboard.down("ArrowRight");

@@ -1,6 +1,6 @@
 // Ways to open, work and read the playground.
-import { eventually } from "../e2e/support/index.js";
-import { pausedWorld } from "../js/support.js";
+import { eventually, serve } from "../e2e/support/index.js";
+import { join, pausedWorld } from "../js/support.js";
 import { centreOf, openTab } from "./support.js";
 
 export const RED = { color: "#ff0000" };
@@ -19,6 +19,15 @@ export async function openMain(t, bodies = [], options = {}) {
   const [left, top] = await centreOf(page.locator("canvas"));
   const scale = Math.min((width - 24) / 16, (height - 24) / 9);
   return { server, world, page, at: (x, y) => [left + x * scale, top - (y - 4.5) * scale] };
+}
+
+/** The playground on a paused world of this scene. */
+export async function openScene(t, scene, options) {
+  const server = await serve(t);
+  const world = await join(t, server, { world: `scene-${scene}`, create: { scene, paused: true } });
+  const page = await openTab(t, `${server.url}/?world=${world.name}`, options);
+  await shows(page, "#summary", "paused");
+  return { server, world, page };
 }
 
 /** Waits until the canvas has, or lacks, a colour such as "255,0,0" at that point of the page. */

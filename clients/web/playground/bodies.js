@@ -18,8 +18,8 @@ const ASLEEP_ALPHA = 0.55;
 const SENSOR_ALPHA = 0.45;
 
 /** @type {(body: Body, sensor: boolean) => number} */
-export const alphaOf = ({ asleep, type }, sensor) =>
-  sensor ? SENSOR_ALPHA : asleep && type === "dynamic" ? ASLEEP_ALPHA : 1;
+export const alphaOf = ({ asleep, type, character }, sensor) =>
+  sensor ? SENSOR_ALPHA : asleep && type === "dynamic" && !character ? ASLEEP_ALPHA : 1;
 
 /**
  * A static compound, or a backdrop that nothing meets, lies beneath the rest and is not painted with them.

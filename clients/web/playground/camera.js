@@ -3,6 +3,11 @@
 const MARGIN_PX = 12;
 const SCALE_MIN = 1e-3;
 const SCALE_MAX = 1e5;
+/** How far a tracked point may be from the middle, as a part of the way to the edge. */
+const SLACK = 0.2;
+
+/** @type {(value: number, least: number, most: number) => number} */
+const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
 /** Maps the world, in metres with y up, to the canvas, in CSS pixels with y down. */
 export class Camera {
@@ -37,6 +42,34 @@ export class Camera {
     this.#setScale(Math.min(across, down));
     this.#centre = [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2];
     this.#fitted = box;
+  }
+
+  /**
+   * @param {import("./geometry.js").Box} box
+   * @returns {number} The least scale at which it fills the canvas.
+   */
+  scaleToFill({ min, max }) {
+    return Math.max(
+      (this.width - 2 * MARGIN_PX) / (max[0] - min[0]),
+      (this.height - 2 * MARGIN_PX) / (max[1] - min[1]),
+    );
+  }
+
+  /**
+   * Pans as little as keeps a point near the middle, and shows no more than it must beyond the bounds.
+   * @param {Vec2} point
+   * @param {import("./geometry.js").Box} [bounds]
+   */
+  track(point, bounds) {
+    const [x, y] = [this.width, this.height].map((pixels, axis) => {
+      const reach = (pixels / 2 - MARGIN_PX) / this.scale;
+      const centre = clamp(this.#centre[axis], point[axis] - SLACK * reach, point[axis] + SLACK * reach);
+      if (!bounds || point[axis] < bounds.min[axis] || point[axis] > bounds.max[axis]) return centre;
+      const [least, most] = [bounds.min[axis] + reach, bounds.max[axis] - reach];
+      return least > most ? (least + most) / 2 : clamp(centre, least, most);
+    });
+    this.#centre = [x, y];
+    this.#fitted = undefined;
   }
 
   /**
@@ -108,6 +141,6 @@ export class Camera {
 
   /** @param {number} scale */
   #setScale(scale) {
-    this.scale = Math.max(SCALE_MIN, Math.min(SCALE_MAX, scale));
+    this.scale = clamp(scale, SCALE_MIN, SCALE_MAX);
   }
 }

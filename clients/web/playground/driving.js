@@ -1,9 +1,8 @@
-// The keys and buttons that drive a body whose `data` has `keys`.
+// The pad drives a body whose `data` has `keys`, in a world that has no game to take it.
 import { coalesce } from "./coalesce.js";
 import { together } from "./commands.js";
-import { find } from "./dom.js";
 import { follow } from "./follow.js";
-import { isFocusOnWorld } from "./shortcuts.js";
+import { WAYS } from "./pad.js";
 /** @import { Body, World } from "../orrery.js" */
 /** @import { Loose } from "./commands.js" */
 
@@ -14,62 +13,30 @@ import { isFocusOnWorld } from "./shortcuts.js";
  * @property {number} [jump] In m/s.
  */
 
-/** @type {Record<string, string | undefined>} By the key's place, whatever the layout. */
-const WAYS = { ArrowLeft: "left", KeyA: "left", ArrowRight: "right", KeyD: "right", ArrowUp: "jump", KeyW: "jump" };
 /** A body stands on a contact whose normal points up by at least this much. */
 const GROUND_NORMAL_MIN = 0.5;
 
 export class Driving {
-  #pad = find("#pad", HTMLElement);
   #session;
-  #view;
+  #pad;
   /** @type {{ id: number, keys: Keys } | undefined} */
   #driven;
-  /** @type {Map<string | number, string>} The way that each key or pointer holds. */
-  #held = new Map();
+  #direction = 0;
   #steer = coalesce(() => this.#sendSpeed());
 
   /**
    * @param {import("./session.js").Session} session
-   * @param {import("./view.js").View} view
+   * @param {import("./pad.js").Pad} pad
    */
-  constructor(session, view) {
+  constructor(session, pad) {
     this.#session = session;
-    this.#view = view;
+    this.#pad = pad;
     session.onJoin((world) => {
-      this.#held.clear();
+      this.#direction = 0;
       follow(world, () => this.#findDriven(world));
       // Friction slows a runner, and a motor keeps its speed.
-      world.on("snapshot", () => this.#direction !== 0 && !this.#driven?.keys.motors && this.#steer());
+      world.on("snapshot", () => this.#direction !== 0 && !this.#driven?.keys.motors && this.#turn(true));
     });
-
-    addEventListener("keydown", (event) => {
-      const way = WAYS[event.code];
-      const isTaken = event.defaultPrevented || document.activeElement?.matches("input, select") || !isFocusOnWorld();
-      if (!way || !this.#driven || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      if (!event.repeat) this.#press(event.code, way);
-    });
-    addEventListener("keyup", ({ code }) => this.#release(code));
-    addEventListener("blur", () => [...this.#held.keys()].forEach((holder) => this.#release(holder)));
-    for (const button of this.#pad.querySelectorAll("button")) {
-      button.addEventListener("pointerdown", ({ pointerId }) => {
-        button.setPointerCapture(pointerId);
-        this.#press(pointerId, button.value);
-      });
-      button.addEventListener("lostpointercapture", ({ pointerId }) => this.#release(pointerId));
-      button.addEventListener("contextmenu", (event) => event.preventDefault());
-    }
-  }
-
-  /** Whether the world has a body to drive. */
-  get isOn() {
-    return this.#driven !== undefined;
-  }
-
-  get #direction() {
-    const ways = [...this.#held.values()];
-    return Number(ways.includes("right")) - Number(ways.includes("left"));
   }
 
   /** @param {World} world */
@@ -79,24 +46,20 @@ export class Driving {
       const keys = keysOf(body);
       if (keys) this.#driven ??= { id: body.id, keys };
     }
-    this.#pad.hidden = !this.#driven;
-    find("#pad [value=jump]", HTMLElement).hidden = !this.#driven?.keys.jump;
+    const controls = [
+      { name: "left", codes: WAYS.left },
+      { name: "right", codes: WAYS.right },
+      ...(this.#driven?.keys.jump ? [{ name: "jump", codes: WAYS.up }] : []),
+    ];
+    const changed = (/** @type {unknown} */ pressed) => (pressed === "jump" ? this.#jump() : this.#turn(false));
+    this.#pad.offer("body", this.#driven && { controls, changed });
   }
 
-  /**
-   * @param {string | number} holder
-   * @param {string} way
-   */
-  #press(holder, way) {
-    if (!this.#view.isLive) return;
-    if (way === "jump") return void this.#jump();
-    this.#held.set(holder, way);
-    this.#steer();
-  }
-
-  /** @param {string | number} holder */
-  #release(holder) {
-    if (this.#held.delete(holder)) this.#steer();
+  /** @param {boolean} again Sends the speed though it is the same. */
+  #turn(again) {
+    const before = this.#direction;
+    this.#direction = Number(this.#pad.holds("right")) - Number(this.#pad.holds("left"));
+    if (again || this.#direction !== before) this.#steer();
   }
 
   async #sendSpeed() {

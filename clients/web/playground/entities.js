@@ -16,7 +16,7 @@
 
 /** @type {Record<Kind, string[]>} These tell how an entity fares, and no edit is made of them. */
 const REPORTED = {
-  body: ["id", "asleep"],
+  body: ["id", "asleep", "grounded", "ground", "ground_normal"],
   link: ["id", "asleep", "force", "travel", "travel_speed"],
   settings: ["paused", "capacity"],
 };

@@ -13,6 +13,7 @@ import { Aliases, checkUntouched, Conflict, reverse } from "./reversal.js";
  * @property {string} label Such as "erasing 2 bodies".
  * @property {Map<string, Change>} changes With `replaced`, all that the world had after the step.
  * @property {{ scene: Fields, mark?: Fields, aliases: Aliases }} [replaced] The world before a reset, load or rewind.
+ * @property {unknown} [rules] With `replaced`, the source of the rules that the world had after the step.
  * @property {object} [gesture] The commands of one gesture are one step.
  * @property {string} [lost] Why it cannot be taken back.
  */
@@ -79,8 +80,8 @@ export class Journal {
     if (!fits && !confirm(`This world is too large for ${label} to be undone. Go on?`)) return undefined;
     this.#checkEpoch();
     const reply = await this.#world.send(/** @type {Command} */ (command));
-    const changes = await this.#enterEpoch(Object(reply).epoch, new Aliases());
-    this.#begin(fits ? { label, changes, replaced } : { label, changes: new Map(), lost: "the world was too large" });
+    const after = await this.#enterEpoch(Object(reply).epoch, new Aliases());
+    this.#begin(fits ? { label, ...after, replaced } : { label, changes: new Map(), lost: "the world was too large" });
     return reply;
   }
 
@@ -99,7 +100,7 @@ export class Journal {
       if (lost) throw new Conflict(lost);
       const changes = [...step.changes.values()].map((change) => this.#aliases.update(change));
       if (replaced) checkUntouched(changes, now);
-      const opposite = await (replaced ? this.#restore(replaced) : this.#apply(reverse(changes, now)));
+      const opposite = await (replaced ? this.#restore(replaced, step.rules) : this.#apply(reverse(changes, now)));
       push(this.#stacks[direction === "undo" ? "redo" : "undo"], { label, ...opposite });
       return { label };
     } catch (error) {
@@ -118,15 +119,20 @@ export class Journal {
     return { changes };
   }
 
-  /** @param {NonNullable<Step["replaced"]>} earlier */
-  async #restore({ scene, mark, aliases }) {
+  /**
+   * @param {NonNullable<Step["replaced"]>} earlier
+   * @param {Step["rules"]} rules
+   */
+  async #restore({ scene, mark, aliases }, rules) {
     const replaced = await this.#save(Boolean(mark));
+    const [present, restored] = [replaced.scene, scene].map((each) => each.rules?.source ?? false);
+    if (present !== rules && present !== restored) throw new Conflict("the rules have been changed since");
     if (!(await this.#session.canLoad(replaced.scene, replaced.mark))) throw new Conflict("the world is too large");
     const [, { epoch }] = await Promise.all([
       mark && this.#ask({ cmd: "load", scene: mark }),
       this.#world.load({ scene, keep_mark: true }),
     ]);
-    return { changes: await this.#enterEpoch(epoch, aliases), replaced };
+    return { ...(await this.#enterEpoch(epoch, aliases)), replaced };
   }
 
   /** @param {boolean} withMark */
@@ -142,13 +148,14 @@ export class Journal {
   /**
    * @param {number} epoch
    * @param {Aliases} aliases
-   * @returns {Promise<Step["changes"]>} All that the world now has.
+   * @returns {Promise<Pick<Step, "changes" | "rules">>} All that the world now has.
    */
   async #enterEpoch(epoch, aliases) {
     this.#epoch = epoch;
     this.#aliases = aliases;
-    const all = await this.#recorder.readAll();
-    return new Map([...all].map(([key, { kind, id, fields }]) => [key, { kind, id, after: fields }]));
+    const [all, { source }] = await Promise.all([this.#recorder.readAll(), this.#ask({ cmd: "rules" })]);
+    const changes = new Map([...all].map(([key, { kind, id, fields }]) => [key, { kind, id, after: fields }]));
+    return { changes, rules: source };
   }
 
   /** In another epoch, or on a restarted server, the same ids can be somebody else's bodies. */

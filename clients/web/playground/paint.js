@@ -1,13 +1,14 @@
 // How a world looks.
 import { blobsOf } from "./blobs.js";
 import { paintBlob, paintBodies } from "./bodies.js";
+import { paintFaces } from "./faces.js";
 import { toWorld } from "./geometry.js";
 import { addBodies, addMesh } from "./gl_bodies.js";
 import { isMesh, paintJoints, paintLines } from "./links.js";
 /** @import { Frame, Vec2, World } from "../orrery.js" */
 /** @import { Pen } from "./pen.js" */
 
-/** @typedef {Pick<World, "settings" | "bodies" | "links" | "grabs">} Picture A world, or a moment of its past. */
+/** @typedef {Pick<World, "settings" | "bodies" | "links" | "grabs" | "state">} Picture A world, or a moment of its past. */
 
 /**
  * @param {import("./layers.js").Pens} pens
@@ -29,6 +30,7 @@ export function paintWorld({ below, gl, above: pen }, world, poses, scenery) {
   } else {
     paintBodies(pen, world, poses, blobs);
   }
+  paintFaces(pen, world, poses);
   paintJoints(pen, world, poses);
 
   for (const { body, local, to } of world.grabs.values()) {

@@ -7,6 +7,7 @@
  * @property {number} tick
  * @property {number} time
  * @property {{ bodies: Body[], links: Map<number, Link> }} contents
+ * @property {World["state"]} state
  * @property {Float64Array} poses The x, y and angle of each of those bodies.
  * @property {number} bytes Of the poses, unless they are those of the moment before.
  */
@@ -36,6 +37,11 @@ export class Past {
   constructor(world) {
     this.#world = world;
     world.on("sleep", ({ asleep }) => (this.#isStill &&= asleep));
+    // The state that goes with a `world` event comes after it.
+    world.on("state", ({ state, tick }) => {
+      const last = this.#moments.at(-1);
+      if (last?.tick === tick && this.#moments.length === 1) last.state = state;
+    });
     this.record();
   }
 
@@ -75,7 +81,7 @@ export class Past {
       poses[POSE_SIZE * i + 1] = pos[1];
       poses[POSE_SIZE * i + 2] = angle;
     });
-    this.#moments.push({ tick, time, contents, poses, bytes: poses.byteLength });
+    this.#moments.push({ tick, time, contents, state: this.#world.state, poses, bytes: poses.byteLength });
     this.#bytes += poses.byteLength;
     while (this.#moments[0].time < time - settings.history || this.#bytes > BYTES_MAX) this.#drop(0);
   }
@@ -106,7 +112,7 @@ export class Past {
    * @param {Moment} moment
    * @returns {Picture} It is good until the next call.
    */
-  pictureOf({ contents, poses }) {
+  pictureOf({ contents, state, poses }) {
     const bodies = new Map();
     contents.bodies.forEach((body, i) => {
       const [x, y, angle] = poses.subarray(POSE_SIZE * i, POSE_SIZE * (i + 1));
@@ -115,7 +121,7 @@ export class Past {
       if (shown !== body) standIns.set(body, Object.assign(shown, { pos: [x, y], angle }));
       bodies.set(body.id, shown);
     });
-    return { settings: this.#world.settings, bodies, links: contents.links, grabs: new Map() };
+    return { settings: this.#world.settings, bodies, links: contents.links, grabs: new Map(), state };
   }
 
   /** @param {0 | -1} end */

@@ -131,6 +131,21 @@ export class Pen {
   }
 
   /**
+   * @param {Vec2} point The middle of the text's baseline.
+   * @param {string} text
+   * @param {string} color
+   */
+  label(point, text, color) {
+    const { context } = this;
+    const [x, y] = this.camera.toCanvas(point);
+    this.#fillWith(color, 1);
+    context.strokeStyle = this.#strokeColor = this.theme.field;
+    Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center", lineWidth: 3 });
+    context.strokeText(text, x, y);
+    context.fillText(text, x, y);
+  }
+
+  /**
    * @param {HTMLCanvasElement} image In device pixels.
    * @param {Vec2} corner Its top left.
    * @param {number} stretch

@@ -19,6 +19,8 @@ export class Session {
   );
   /** @type {((world: World) => void)[]} */
   #joinListeners = [];
+  /** @type {(() => void)[]} */
+  #leaveListeners = [];
   /** @type {WeakMap<object, "nothing" | "latest">} */
   #shownAs = new WeakMap();
   #visits = 0;
@@ -35,6 +37,11 @@ export class Session {
     this.#joinListeners.push(listener);
   }
 
+  /** @param {() => void} listener Called while it can still send to the world that is being left. */
+  onLeave(listener) {
+    this.#leaveListeners.push(listener);
+  }
+
   /**
    * @param {string} name
    * @param {Commands["create"]["fields"]} [recipe] Makes the world, in place of the one that its name stands for.
@@ -49,6 +56,7 @@ export class Session {
   /** Leaves the present world for the one in the URL. */
   async join() {
     const visit = ++this.#visits;
+    for (const listener of this.#leaveListeners) listener();
     this.world?.close();
     this.world = undefined;
     this.#notices.showStatus("joining");
@@ -82,7 +90,7 @@ export class Session {
 
   /**
    * Asks something on the page's own behalf, which the console leaves out. What it asks about may be gone by then.
-   * @template {"contacts" | "hello" | "ping" | "stats" | "worlds"} Name
+   * @template {"contacts" | "hello" | "ping" | "rules" | "state" | "stats" | "worlds"} Name
    * @param {Name} cmd
    * @param {Commands[Name]["fields"]} [fields]
    * @returns {Promise<Commands[Name]["reply"] | undefined>}
@@ -105,7 +113,7 @@ export class Session {
   /**
    * Has the console show a command not at all, or only until the next of its kind in a drag.
    * @param {"nothing" | "latest"} how
-   * @param {{ cmd: string }} command
+   * @param {import("./commands.js").Loose} command
    */
   showAs(how, command) {
     this.#shownAs.set(command, how);
@@ -115,7 +123,7 @@ export class Session {
   /** @param {Command} command */
   shownAs(command) {
     if (command.cmd === "subscribe") return "nothing";
-    return command.cmd === "move" ? "latest" : this.#shownAs.get(command);
+    return command.cmd === "move" || command.cmd === "input" ? "latest" : this.#shownAs.get(command);
   }
 
   /** @param {string} world */

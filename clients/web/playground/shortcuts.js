@@ -1,7 +1,7 @@
 // The keys that stand for buttons, and where the focus must be for them to do so.
 
-/** Whether a key that is pressed now is not for the console or a dialog. */
-export const isFocusOnWorld = () => !document.activeElement?.closest("#console, dialog");
+/** Whether a key that is pressed now is not for the console, the rules, a name or a dialog. */
+export const isFocusOnWorld = () => !document.activeElement?.closest("#console, #rules, #player-name, dialog");
 
 /**
  * @param {import("./editor.js").Editor} editor
@@ -9,7 +9,7 @@ export const isFocusOnWorld = () => !document.activeElement?.closest("#console, 
  */
 export function setUpShortcuts(editor, canvas) {
   addEventListener("keydown", (event) => {
-    if (!isFocusOnWorld() || event.altKey) return;
+    if (!isFocusOnWorld() || event.altKey || event.defaultPrevented) return;
     if (event.ctrlKey || event.metaKey) takeBack(event, editor);
     else pressButton(event);
   });
@@ -43,7 +43,7 @@ function pressButton(event) {
   const key = event.key === " " ? "Space" : event.key.toUpperCase();
   const keepsKey = key === "Space" ? "select, button" : /^\d$/.test(key) ? undefined : "select";
   if (keepsKey && document.activeElement?.matches(keepsKey)) return;
-  const button = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+  const button = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
   if (!(button instanceof HTMLElement)) return;
   event.preventDefault();
   if (!event.repeat || key === "N") button.click();

@@ -1,19 +1,11 @@
 // The token that this tab shows to a server that asks for one. It is never in the URL, which people share.
 import { OrreryError } from "../orrery.js";
 import { find, make, onClick } from "./dom.js";
+import { storage } from "./storage.js";
 
 const KEY = "orrery-token";
 const LENGTH_MAX = 256;
 const WORLDS_OFFERED_MAX = 12;
-
-/** A browser that blocks a site's storage throws at the mere mention of it. */
-function storage() {
-  try {
-    return sessionStorage;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Lasts through a reload, and goes with the tab. */
 export class Token {

@@ -7,9 +7,10 @@ import { TOOLS } from "./tools.js";
 /**
  * The buttons over the world.
  * @param {Omit<Bench, "option">} bench
+ * @param {import("./playing.js").Playing} playing A game that uses the pointer gets it in place of Grab.
  * @returns {(start: Touch) => Gesture} Begins a gesture with the chosen tool.
  */
-export function setUpToolbar(bench) {
+export function setUpToolbar(bench, playing) {
   const { session, editor, view, notices } = bench;
   const tools = find("#tools", HTMLElement);
   const options = find("#tool-option", HTMLSelectElement);
@@ -40,5 +41,6 @@ export function setUpToolbar(bench) {
   const pause = find("#pause", HTMLElement);
   session.onJoin((world) => follow(world, () => (pause.ariaPressed = String(world.settings.paused))));
 
-  return (start) => chosen.begin({ ...bench, option: () => options.value }, start);
+  return (start) =>
+    (chosen === TOOLS.grab && playing.begin(start)) || chosen.begin({ ...bench, option: () => options.value }, start);
 }

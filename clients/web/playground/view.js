@@ -23,6 +23,8 @@ export class View {
   camera = new Camera();
   /** @type {Set<(pen: Pen) => void>} Drawn over the world. */
   overlays = new Set();
+  /** Called before each frame, while the camera can still be moved for it. */
+  beforeDraw = () => {};
   /** @type {{ world: World, effects: Effects, frame: Frame } | undefined} */
   #live;
   /** @type {Picture | undefined} */
@@ -58,9 +60,9 @@ export class View {
   get #shown() {
     if (this.#past) return { picture: this.#past, poses: this.#past.bodies };
     if (!this.#live) return undefined;
-    const { settings, grabs } = this.#live.world;
+    const { settings, grabs, state } = this.#live.world;
     const { bodies, links, poses } = this.#live.frame;
-    return { picture: { settings, grabs, bodies, links }, poses };
+    return { picture: { settings, grabs, state, bodies, links }, poses };
   }
 
   /** The world, or the moment of its past that is on show. */
@@ -171,6 +173,7 @@ export class View {
   #draw() {
     this.#stale = false;
     if (!this.#shown || !this.#theme) return;
+    this.beforeDraw();
     const pens = this.#layers.pens(this.camera, this.#theme);
     paintWorld(pens, this.#shown.picture, this.#shown.poses, this.#scenery);
     if (!this.#past) this.#live?.effects.paint(pens.above, this.#live.frame);
