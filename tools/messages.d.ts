@@ -151,10 +151,19 @@ export interface Events {
   /** These two are for a subscription whose format is "inputs". */
   sync: { paused?: true; physics: number; epoch: number; dt: number; hash: string; scene: Record<string, unknown> };
   inputs: { paused?: true; edits?: unknown[]; error?: ServerError };
+  /** A predictor takes back an event that has turned out not to happen. */
+  withdrawn: { of: { [Name in Predictable]: WorldEvent<Name> }[Predictable] };
   failed: { id?: string | number; error: ServerError };
   destroyed: unknown;
 }
 
+/** A client that predicts is given each of these once, and `predicted` says whether that is before the server's word. */
+export type Predictable = "collide" | "separate" | "sensor" | "break" | "message";
+
+export type WorldEvent<Name extends keyof Events> = { event: Name; world: string; tick: number } & Events[Name] &
+  (Name extends Predictable ? { predicted?: boolean } : unknown);
+
 export type ServerEvent =
-  | { [Name in keyof Events]: { event: Name; world: string; tick: number } & Events[Name] }[keyof Events]
+  | { [Name in keyof Events]: WorldEvent<Name> }[keyof Events]
+  | { event: "prediction"; active: boolean; reason?: string }
   | { event: "closing"; error: ServerError };

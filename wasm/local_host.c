@@ -1,13 +1,11 @@
 // Hosts a hub in WebAssembly, as server/net/ does on sockets. JavaScript lends it a clock and carries its messages:
 // clients/js/src/orrery/host.js is the other side of each import and export here.
+#include "host.h"
+
 #include <math.h>
-#include <protocol/binary.h>
 #include <protocol/host.h>
 #include <rules/rules.h>
 #include <stdlib.h>
-
-#define IMPORT(name) __attribute__((import_module("host"), import_name(#name)))
-#define EXPORT(name) __attribute__((export_name(#name)))
 
 #define NS_PER_MS 1e6
 #define SLICE_MS 4.0                     // Ticks and long commands each get so long before the thread is given back.
@@ -15,9 +13,7 @@
 
 /// Reads a clock that never goes back.
 IMPORT(now) double now_ms(void);
-/// Lends one message until it returns. None of these four may call the module.
-IMPORT(deliver) void deliver(proto_session *session, const char *bytes, size_t size, bool is_binary);
-/// Says that a session has had its last message, and must be closed.
+/// Says that a session has had its last message, and must be closed. None of these three may call the module.
 IMPORT(dropped) void report_dropped(proto_session *session);
 IMPORT(outOfMemory) void report_out_of_memory(const char *world);
 IMPORT(rulesSaid) void report_rules(const char *world, bool is_error, const char *text);
@@ -153,12 +149,6 @@ EXPORT(submit) void submit(proto_session *session, char *command, size_t size) {
 
 /// Delivers every message that waits.
 EXPORT(collect) void collect(proto_session *session) {
-    for (proto_message *message; (message = proto_session_take(session));) {
-        size_t size = 0;
-        const char *bytes = proto_message_text(message, &size);
-        const size_t prefix = (uint8_t)bytes[0] == ORR_BINARY_MARK ? ORR_BINARY_PREFIX_SIZE : 0;
-        deliver(session, bytes + prefix, size - prefix, prefix > 0);
-        proto_message_release(message);
-    }
+    for (proto_message *message; (message = proto_session_take(session));) hand_over(session, message);
     if (proto_session_state(session) == PROTO_SESSION_DROPPED) report_dropped(session);
 }

@@ -1,4 +1,4 @@
-orrery_node_tests(js SUITES games lean playback players shapes world)
+orrery_node_tests(js SUITES games lean playback players prediction shapes world)
 
 # These have little or no native code under test.
 if(NOT ORRERY_SANITIZE)

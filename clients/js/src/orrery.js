@@ -17,4 +17,5 @@ export { connect } from "./orrery/world.js";
 /** @typedef {import("./orrery/stage.js").Item} Item */
 /** @typedef {import("./orrery/stage.js").ItemGrab} ItemGrab */
 /** @typedef {import("./orrery/stage.js").Stage} Stage */
+/** @typedef {import("./orrery/world.js").PredictionStatus} PredictionStatus */
 /** @typedef {import("./orrery/world.js").World} World */

@@ -34,6 +34,9 @@ bool proto_predictor_advance(proto_predictor *self, double now);
 /// Says how long the last call took. If such time is most of all that passes, the predictor falls back on snapshots.
 void proto_predictor_note_work(proto_predictor *self, double seconds);
 
+/// Falls back on snapshots for a reason of the host's, which the client is told. It does nothing a second time.
+void proto_predictor_give_up(proto_predictor *self, const char *reason, double now);
+
 /// Withdraws the events that will now never be confirmed. Call it when the connection is lost, and take the messages.
 void proto_predictor_end(proto_predictor *self);
 

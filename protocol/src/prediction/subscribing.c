@@ -84,6 +84,15 @@ void proto_predictor_fall_back(proto_predictor *self, errand *asked, const char 
     proto_predictor_subscribe(self, asked, now);
 }
 
+void proto_predictor_give_up(proto_predictor *self, const char *reason, double now) {
+    if (self->mode == UNSUBSCRIBED) {
+        tell_prediction(self, reason);
+        self->mode = FALLEN_BACK;
+    } else if (self->mode != FALLEN_BACK) {
+        proto_predictor_fall_back(self, NULL, reason, now);
+    }
+}
+
 // A subscription whose `bodies` have gone since the server took it leaves the one before in place.
 static bool take_subscription(proto_predictor *self, sim_error *error) {
     if (!self->is_subscription_new) return true;

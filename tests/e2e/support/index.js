@@ -6,6 +6,7 @@ export * from "./metrics.js";
 export * from "./program.js";
 export * from "./random.js";
 export * from "./raw.js";
+export * from "./relay.js";
 export * from "./rules.js";
 export * from "./stars.js";
 export * from "./wait.js";

@@ -22,6 +22,23 @@ import { disconnected, OrreryError } from "./errors.js";
  * @property {number} [bufferedAmount] Only a socket that crosses a network has this.
  */
 
+/**
+ * What a filter is given of its connection.
+ * @typedef {object} Wire
+ * @property {(command: string) => void} send To the server.
+ * @property {(data: string | ArrayBuffer) => void} deliver To the client.
+ * @property {(close: Close) => void} close
+ * @property {number} unanswered How many commands awaited their replies when the filter came.
+ */
+
+/**
+ * It stands between a connection and its socket, and may add to, hold back or answer what passes.
+ * @typedef {object} Filter
+ * @property {(command: string) => void} send
+ * @property {(data: string | ArrayBuffer) => void} receive
+ * @property {() => void} close
+ */
+
 const BEAT_MS = 5000;
 /** Silence is counted in beats and not by the clock, so a machine that was suspended does not blame the server. */
 const BEATS_TO_PING = 2;
@@ -33,6 +50,8 @@ const HEARTBEAT = { cmd: "ping" };
 export class Connection {
   #socket;
   #observer;
+  /** @type {Filter | undefined} */
+  #filter;
   #decoder = new Decoder();
   #closed = false;
   #heart;
@@ -48,9 +67,30 @@ export class Connection {
   constructor(socket, observer) {
     this.#socket = socket;
     this.#observer = observer;
-    if (socket.bufferedAmount !== undefined) this.#heart = setInterval(() => this.#beat(), BEAT_MS);
+    if (this.isRemote) this.#heart = setInterval(() => this.#beat(), BEAT_MS);
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = ({ code, reason }) => this.close({ code, reason });
+  }
+
+  get isRemote() {
+    return this.#socket.bufferedAmount !== undefined;
+  }
+
+  get isClosed() {
+    return this.#closed;
+  }
+
+  /**
+   * @template {Filter} Made
+   * @param {(wire: Wire) => Made} makeFilter
+   */
+  interpose(makeFilter) {
+    return (this.#filter = makeFilter({
+      send: (command) => this.#socket.send(command),
+      deliver: (data) => this.#deliver(data),
+      close: (close) => this.close(close),
+      unanswered: this.#unanswered.length,
+    }));
   }
 
   /**
@@ -60,7 +100,7 @@ export class Connection {
   send(command) {
     return new Promise((resolve, reject) => {
       if (this.#closed) throw disconnected(`there is no connection, so ${command.cmd} was not sent`);
-      this.#socket.send(encode(command));
+      (this.#filter ?? this.#socket).send(encode(command));
       this.#unanswered.push({ command, resolve, reject });
     });
   }
@@ -72,6 +112,7 @@ export class Connection {
     clearInterval(this.#heart);
     this.#socket.onmessage = null;
     this.#socket.close();
+    this.#filter?.close();
     for (const { command, reject } of this.#unanswered.splice(0)) {
       reject(disconnected(`the connection closed before ${command.cmd} was answered; it may have run`, close));
     }
@@ -92,6 +133,12 @@ export class Connection {
   #receive(data) {
     this.#silentBeats = 0;
     this.#observer.received(typeof data === "string" ? data.length : data.byteLength);
+    if (this.#filter) this.#filter.receive(data);
+    else this.#deliver(data);
+  }
+
+  /** @param {string | ArrayBuffer} data */
+  #deliver(data) {
     const message = this.#decoder.decode(data);
     if ("event" in message) return this.#observer.happened(message);
 

@@ -5,7 +5,7 @@ import { Playback } from "./playback.js";
 /** @import { Frame } from "./playback.js" */
 
 /** @type {(callback: () => void) => unknown} */
-const nextFrame = (callback) => globalThis.requestAnimationFrame?.(callback) ?? setTimeout(callback, 1000 / 60);
+export const nextFrame = (callback) => globalThis.requestAnimationFrame?.(callback) ?? setTimeout(callback, 1000 / 60);
 const now = () => performance.now() / 1000;
 /** A frame that is this many seconds late is in a hidden tab, and nothing is kept for it to play back. */
 const OVERDUE = 1;
@@ -23,6 +23,8 @@ export class Frames {
   #requestedAt;
   /** @type {Frame | undefined} */
   #latest;
+  /** @type {(() => void) | undefined} */
+  #requestElsewhere;
 
   /** @param {Mirror} mirror */
   constructor(mirror) {
@@ -42,6 +44,17 @@ export class Frames {
    */
   shown(id) {
     return this.#events.isHeard("frame") ? this.#latest?.poses.get(id) : undefined;
+  }
+
+  /** @param {(() => void) | undefined} request Asks for a call of `show`. While there is one, nothing is played back. */
+  divert(request) {
+    this.#requestElsewhere = request;
+    this.#playback = undefined;
+  }
+
+  /** @param {() => Frame} makeFrame It is called only if somebody draws. */
+  show(makeFrame) {
+    if (this.#events.isHeard("frame")) this.#events.emit("frame", (this.#latest = makeFrame()));
   }
 
   /**
@@ -70,6 +83,7 @@ export class Frames {
   }
 
   #request() {
+    if (this.#requestElsewhere) return this.#requestElsewhere();
     if (this.#requestedAt !== undefined || !this.#events.isHeard("frame")) return;
     this.#requestedAt = now();
     nextFrame(() => this.#draw());
@@ -77,6 +91,7 @@ export class Frames {
 
   #draw() {
     this.#requestedAt = undefined;
+    if (this.#requestElsewhere) return this.#requestElsewhere();
     let playback = (this.#playback ??= new Playback(this.#mirror));
     let frame = playback.play(now());
     const { settings, asleep } = this.#mirror;

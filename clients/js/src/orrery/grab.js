@@ -14,7 +14,7 @@ export class Grab {
   #trail = [];
 
   /**
-   * @param {number} id
+   * @param {number | undefined} id
    * @param {(command: Command) => Promise<unknown>} send
    */
   constructor(id, send) {

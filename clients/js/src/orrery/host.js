@@ -9,7 +9,6 @@ import { Module } from "./module.js";
  * @property {(runs: boolean) => void} runClock
  * @property {() => void} work
  * @property {() => number} timeToWork
- * @property {(size: number) => number} allocate
  * @property {(world: number) => number} open
  * @property {(session: number) => void} close
  * @property {(session: number, command: number, size: number) => void} submit
@@ -30,9 +29,6 @@ import { Module } from "./module.js";
 const DROPPED = { code: 1008, reason: "it has fallen too far behind, or there was no memory for a message" };
 const INTERNAL_ERROR = 1011;
 const TIMEOUT_MAX_MS = 2 ** 31 - 1;
-
-const encoder = new TextEncoder();
-const decoder = new TextDecoder();
 
 /** @param {() => void} callback Runs in a task of its own, with none of the delay that a timer of 0 ms has. */
 function soon(callback) {
@@ -65,7 +61,7 @@ export class Host {
     await host.#parts.load(host.#imports());
     host.#module = host.#parts.exports;
     host.#module._initialize();
-    const failure = host.#module.start(paused, isFile, ...(scene === undefined ? [] : host.#copyIn(scene)));
+    const failure = host.#module.start(paused, isFile, ...(scene === undefined ? [] : host.#parts.copyIn(scene)));
     if (failure) throw new Error(host.#stringAt(failure));
     globalThis.document?.addEventListener("visibilitychange", () => host.#call(() => host.#setClock()));
     return host;
@@ -77,7 +73,7 @@ export class Host {
    */
   open(world) {
     if (this.hasFailed) throw new Error("the local worlds are lost");
-    const session = this.#module.open(this.#copyIn(world)[0]);
+    const session = this.#module.open(this.#parts.copyIn(world)[0]);
     if (!session) throw new Error("there is no memory for a connection");
     /** @type {{ action: () => void, command: string }[]} These wait, in order, for a file that the first one needs. */
     const held = [];
@@ -105,7 +101,7 @@ export class Host {
     const socket = {
       onmessage: null,
       onclose: null,
-      send: (command) => inOrder(() => this.#module.submit(session, ...this.#copyIn(command)), command),
+      send: (command) => inOrder(() => this.#module.submit(session, ...this.#parts.copyIn(command)), command),
       close: () => inOrder(() => this.#close(session), ""),
     };
     this.#sockets.set(session, socket);
@@ -119,8 +115,7 @@ export class Host {
       /** @type {(session: number, at: number, size: number, isBinary: boolean) => void} */
       deliver: (session, at, size, isBinary) => {
         const socket = this.#sockets.get(session);
-        const bytes = new Uint8Array(this.#module.memory.buffer, at, size);
-        const data = isBinary ? bytes.slice().buffer : decoder.decode(bytes);
+        const data = this.#parts.copyOut(at, size, isBinary);
         this.#news.push(() => socket?.onmessage?.({ data }));
       },
       dropped: (/** @type {number} */ session) => this.#hangUp(session, DROPPED),
@@ -136,19 +131,7 @@ export class Host {
 
   /** @param {number} at */
   #stringAt(at) {
-    const bytes = new Uint8Array(this.#module.memory.buffer, at);
-    return decoder.decode(bytes.subarray(0, bytes.indexOf(0)));
-  }
-
-  /**
-   * @param {string} text
-   * @returns {[number, number]} Its place in the module's memory, which is 0 if there is none for it, and its size.
-   */
-  #copyIn(text) {
-    const bytes = encoder.encode(text);
-    const at = this.#module.allocate(bytes.length);
-    if (at) new Uint8Array(this.#module.memory.buffer).set(bytes, at);
-    return [at, bytes.length];
+    return `${this.#parts.copyOut(at, new Uint8Array(this.#module.memory.buffer, at).indexOf(0))}`;
   }
 
   /** Time stands still while nobody can see the worlds. */

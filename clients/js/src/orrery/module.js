@@ -6,7 +6,7 @@ import { sandboxImports } from "./sandbox.js";
 import { wordsOf } from "./words.js";
 
 /** The module also imports hashes for tokens, of which it has none, and stderr, for a message on its way to abort. */
-const NEVER_CALLED = new Proxy(
+export const NEVER_CALLED = new Proxy(
   {},
   {
     get: (_, name) => () => {
@@ -14,6 +14,9 @@ const NEVER_CALLED = new Proxy(
     },
   },
 );
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
 /** @type {{ readFileSync(url: URL): any } | undefined} */
 let files;
@@ -37,7 +40,7 @@ function readAtOnce(url) {
 }
 
 /** @param {any} part @param {string} name */
-const noteIn = (part, name) => new TextDecoder().decode(WebAssembly.Module.customSections(part, name)[0]);
+const noteIn = (part, name) => decoder.decode(WebAssembly.Module.customSections(part, name)[0]);
 
 /** A file that is fetched when it is first needed. */
 class LaterPart {
@@ -135,6 +138,32 @@ export class Module {
     });
     this.#words = new Set(noteIn(first, "words").split(" "));
     this.#games = (noteIn(first, "scenes with rules").match(/\S+/g) ?? []).map((name) => `"scene":"${name}"`);
+  }
+
+  loadRest() {
+    return this.#rest.load();
+  }
+
+  /**
+   * @param {string} text
+   * @returns {[number, number]} Its place in the module's memory, which is 0 if there is none for it, and its size.
+   */
+  copyIn(text) {
+    const bytes = encoder.encode(text);
+    const at = this.exports.allocate(bytes.length);
+    if (at) new Uint8Array(this.exports.memory.buffer).set(bytes, at);
+    return [at, bytes.length];
+  }
+
+  /**
+   * @param {number} at
+   * @param {number} size
+   * @param {boolean} [isBinary]
+   * @returns {string | ArrayBuffer} A message, as a WebSocket would give it.
+   */
+  copyOut(at, size, isBinary) {
+    const bytes = new Uint8Array(this.exports.memory.buffer, at, size);
+    return isBinary ? bytes.slice().buffer : decoder.decode(bytes);
   }
 
   /**

@@ -1,6 +1,12 @@
 /** @import { Motion, Vec2 } from "../protocol.js" */
 
-/** @typedef {{ pos: Vec2, angle: number }} Pose */
+/**
+ * @typedef {object} Pose
+ * @property {Vec2} pos
+ * @property {number} angle
+ * @property {number} [key] Of a predicted body that is not static. It is negative, and outlasts a change of the body's id.
+ * @property {number} [correction] How far such a body is drawn from where it is predicted to be, in m.
+ */
 
 const TURN = 2 * Math.PI;
 

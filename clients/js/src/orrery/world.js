@@ -14,6 +14,7 @@ import { openWebSocket } from "./websocket.js";
 /** @import { Body, Command, Commands, Link, ServerEvent, Settings, Vec2 } from "../protocol.js" */
 /** @import { Close } from "./errors.js" */
 /** @import { Frame } from "./playback.js" */
+/** @import { Pose } from "./poses.js" */
 /** @import { Address, AnyReply, EventNamed, Fields, FormFields, FormReply, Forms, Method, Reply } from "./types.js" */
 
 /** @typedef {Pick<Fields<"subscribe">, "rate" | "min_speed" | "bodies" | "precision" | "lean">} Subscription */
@@ -22,10 +23,23 @@ import { openWebSocket } from "./websocket.js";
  * @typedef {object} ConnectOptions
  * @property {Address} [url] The server; by default the one that served the SDK, or else 127.0.0.1:7070.
  * @property {boolean} [local] Runs the world here, as WebAssembly, with no server.
+ * @property {boolean} [predict] Runs the world here too, ahead of the server, so that one's own acts show at once.
  * @property {string} [world] By default `main`, or with `create` a new name.
  * @property {Fields<"create">} [create] Makes the world from these fields whenever it is missing.
  * @property {Subscription} [subscribe]
  * @property {string} [token] For a server that asks for one. It is shown again at each reconnect.
+ */
+
+/**
+ * @typedef {object} PredictionStatus The counts go on across reconnects.
+ * @property {boolean} active Whether the world is being predicted now.
+ * @property {string} [reason] Why it has fallen back on snapshots, if it has.
+ * @property {number} lead How many ticks the predicted world is ahead of the server's.
+ * @property {number} rtt The round trip, in seconds.
+ * @property {number} rollbacks
+ * @property {number} desyncs How often the confirmed world has differed from the server's, and been fetched again.
+ * @property {number} inputs How many of this client's inputs the server has confirmed.
+ * @property {number} lateInputs How many of those came too late for their tick.
  */
 
 /** @typedef {"open" | "away" | "closed"} Status */
@@ -47,6 +61,7 @@ const ON_REQUEST = /** @type {const} */ ([
   "player_leave",
   "rules",
 ]);
+const NOT_PREDICTED = { active: false, lead: 0, rtt: 0, rollbacks: 0, desyncs: 0, inputs: 0, lateInputs: 0 };
 const RETRY_MIN_MS = 200;
 const RETRY_MAX_MS = 3000;
 
@@ -96,6 +111,11 @@ export class World {
   #mirror = new Mirror();
   #frames = new Frames(this.#mirror);
   #players = new Players((command) => this.send(command));
+  #wantsPrediction;
+  /** @type {import("./prediction.js").Prediction | undefined} */
+  #prediction;
+  /** @type {string | undefined} */
+  #fallBackReason;
 
   /**
    * @param {ConnectOptions} options
@@ -111,7 +131,7 @@ export class World {
    * @param {ConnectOptions} options
    * @param {OpenSocket} openSocket
    */
-  constructor({ token, create, world = create ? uniqueWorldName() : "main", subscribe = {} }, openSocket) {
+  constructor({ token, predict, create, world = create ? uniqueWorldName() : "main", subscribe = {} }, openSocket) {
     if (!/^[\w-]{1,64}$/.test(world)) {
       const message = `"${world}" cannot name a world: use 1 to 64 letters, digits, _ or -`;
       throw new OrreryError({ code: "bad_value", field: "world", message });
@@ -120,6 +140,7 @@ export class World {
     this.#openSocket = openSocket;
     this.#create = create;
     this.#token = token;
+    this.#wantsPrediction = predict;
     this.#subscription = subscribe;
   }
 
@@ -170,6 +191,11 @@ export class World {
   /** @returns {Readonly<import("../protocol.js").State>} What the world's rules keep. It is empty if there are none. */
   get state() {
     return this.#mirror.state;
+  }
+
+  /** @returns {PredictionStatus} */
+  get prediction() {
+    return { ...(this.#prediction?.status ?? NOT_PREDICTED), reason: this.#fallBackReason };
   }
 
   /** Rises at each `reset`, `load` and `rewind`. */
@@ -301,11 +327,33 @@ export class World {
     const known = this.body(body);
     const pose = known && (this.#frames.shown(known.id) ?? known);
     const where = point && pose ? { local: toLocal(pose, point), to: point } : { at: point };
-    const { grab } = await this.send({ cmd: "grab", body, ...where, ...options });
+    const ask = () => this.send({ cmd: "grab", body, ...where, ...options });
+    const { asked, early } = this.#prediction?.grab(known?.id, ask, this.#senderForEpoch()) ?? { asked: ask() };
+    return early ?? new Grab((await asked).grab, this.#senderForEpoch());
+  }
 
-    // In a later epoch, or on a restarted server, the same id can be somebody else's grab.
-    const [connection, epoch] = [this.#connection, this.#mirror.epoch];
-    return new Grab(grab, async (command) => this.#mirror.epoch === epoch && connection?.send(command));
+  /**
+   * Switches prediction on or off, for later connections too. Switching it on also tries again after a fall-back.
+   * @param {boolean} on
+   * @returns {Promise<void>} Once the mirror has been refilled. `prediction` then tells what came of it.
+   */
+  async predict(on) {
+    this.#wantsPrediction = on;
+    const connection = /** @type {Connection} */ (this.#connection);
+    if (!on) this.#prediction?.stop();
+    const hasStarted = await this.#startPrediction(connection, true);
+    const ping = /** @type {const} */ ({ cmd: "ping" });
+    try {
+      await (hasStarted ? this.#sendSubscribe(ping) : connection.send(ping));
+      if (hasStarted) await this.#players.joinAgain(connection); // A predictor learns its players from the replies.
+    } catch (error) {
+      ignoring("disconnected", "not_found")(error);
+    }
+  }
+
+  /** @returns {ReadonlyMap<number, Pose>} While predicting: where the server last had each body that is not static. */
+  confirmedPoses() {
+    return this.#prediction?.confirmedPoses() ?? new Map();
   }
 
   /**
@@ -374,6 +422,36 @@ export class World {
     this.#connection?.send(command).catch(ignoring("disconnected", "not_found"));
   }
 
+  /** In a later epoch, or on a restarted server, the same id can be somebody else's grab. */
+  #senderForEpoch() {
+    const [connection, epoch] = [this.#connection, this.#mirror.epoch];
+    return async (/** @type {Command} */ command) => this.#mirror.epoch === epoch && connection?.send(command);
+  }
+
+  /**
+   * @param {Connection} connection
+   * @param {boolean} isAskedAnew
+   * @returns {Promise<boolean>} Whether a predictor has started, and awaits a subscription.
+   */
+  async #startPrediction(connection, isAskedAnew) {
+    if (!this.#wantsPrediction || !connection.isRemote) return false;
+    try {
+      const { Prediction } = await import("./prediction.js");
+      await (this.#prediction ??= new Prediction(this.#mirror, this.#frames)).prepare(isAskedAnew);
+      return this.#wantsPrediction && this.#prediction.start(connection);
+    } catch (error) {
+      this.#takePrediction({ event: "prediction", active: false, reason: /** @type {Error} */ (error).message });
+      return false;
+    }
+  }
+
+  /** @param {EventNamed<"prediction">} event */
+  #takePrediction(event) {
+    this.#fallBackReason = event.reason;
+    this.#prediction?.note(event.active);
+    this.#events.emit("prediction", event);
+  }
+
   #wantedEvents() {
     return ON_REQUEST.filter((name) => this.#events.isHeard(name));
   }
@@ -421,6 +499,7 @@ export class World {
     try {
       if (this.#token) await connection.send(hello);
       if (this.#create) await connection.send({ cmd: "create", if_exists: "use", ...this.#create, world: this.#name });
+      await this.#startPrediction(connection, false);
       await this.#sendSubscribe({ cmd: "ping" }); // The `world` event comes between the two replies.
       await this.#players.joinAgain(connection);
     } catch (error) {
@@ -456,6 +535,7 @@ export class World {
    * @param {Rebuilder} rebuilder
    */
   #takeIn(sent, rebuilder) {
+    if (sent.event === "prediction") return this.#takePrediction(sent);
     if ("world" in sent && sent.world !== this.#name) return;
     const event = rebuilder.rebuild(sent);
     if (!event) return;
