@@ -26,11 +26,14 @@ import {
 const cloth = (side, more) => ({ cmd: "cloth", columns: side, rows: side, size: [side, side], ...more });
 const elsewhere = (settings) => ({ cmd: "create", world: "busy", paused: true, ...settings });
 
+/** So many take some tenths of a second for a tick when optimised, and a few seconds at most under a sanitizer. */
+const STARS = process.env.ORRERY_SANITIZE ? 3 : 5;
+
 /** Each kind has commands that prepare, and one that takes long. */
 const longWork = {
   "an edit": [[elsewhere()], cloth(170)],
   "a batch that fails": [[elsewhere()], { cmd: "batch", commands: [cloth(170), { cmd: "remove", body: "nobody" }] }],
-  "a small world's first tick": [[elsewhere({ substeps: 256 }), heapedStars(5, 256)], { cmd: "step" }],
+  "a small world's first tick": [[elsewhere({ substeps: 256 }), heapedStars(STARS, 256)], { cmd: "step" }],
   "a save": [[elsewhere(), cloth(100)], { cmd: "save" }],
   "a rewind": [[elsewhere({ history: 9 }), cloth(80), { cmd: "step", ticks: 59 }], { cmd: "rewind", tick: 58 }],
   "a parse": [[], { cmd: "ping", junk: Array(2_000_000).fill(0) }],
