@@ -1,8 +1,8 @@
 #include "fuzz.h"
 
-#include <cjson/cJSON.h>
 #include <protocol/binary.h>
 
+#include <stdio.h>
 #include <string.h>
 
 static const char busy_script[] =
@@ -116,4 +116,27 @@ buffer fixture_save(fuzz_fixture *self) {
     buffer scene = {0};
     fuzz_append(&scene, start, strlen(start) - strlen("}\n"));
     return scene;
+}
+
+static cJSON *help(fuzz_fixture *fixture, const char *name) {
+    char text[100] = "{\"cmd\":\"help\"}";
+    if (name) snprintf(text, sizeof text, "{\"cmd\":\"help\",\"command\":\"%s\"}", name);
+    fixture_run(fixture, (span){text, strlen(text)});
+    REQUIRE(fixture_succeeded(fixture));
+    return cJSON_Parse(buffer_unread(&fixture->last_reply).bytes);
+}
+
+void fixture_each_example(void (*take)(cJSON *example)) {
+    fuzz_fixture fixture;
+    REQUIRE(fixture_open(&fixture, (span){0}));
+    cJSON *list = help(&fixture, NULL);
+    const cJSON *command;
+    cJSON_ArrayForEach(command, cJSON_GetObjectItem(list, "commands")) {
+        cJSON *details = help(&fixture, cJSON_GetStringValue(cJSON_GetObjectItem(command, "name")));
+        REQUIRE(cJSON_HasObjectItem(details, "example"));
+        take(cJSON_DetachItemFromObject(details, "example"));
+        cJSON_Delete(details);
+    }
+    cJSON_Delete(list);
+    fixture_close(&fixture);
 }

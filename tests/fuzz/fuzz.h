@@ -4,6 +4,7 @@
 
 #include "util/buffer.h"
 
+#include <cjson/cJSON.h>
 #include <protocol/protocol.h>
 
 /// Tries one input, and aborts if the code under test breaks a promise.
@@ -52,5 +53,8 @@ bool fixture_succeeded(const fuzz_fixture *self);
 
 /// Returns the `scene` that `save` gives, in a buffer for the caller to free.
 buffer fixture_save(fuzz_fixture *self);
+
+/// Gives `take` the example of each command in the table, to delete.
+void fixture_each_example(void (*take)(cJSON *example));
 
 #endif

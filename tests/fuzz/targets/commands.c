@@ -1,9 +1,6 @@
 // The command parser, and all that lies behind it: any script gets one well-formed reply for each command.
 #include "fuzz.h"
 
-#include <cjson/cJSON.h>
-
-#include <stdio.h>
 #include <string.h>
 
 static const char subscribe[] =
@@ -18,30 +15,15 @@ void fuzz_try(span input) {
     fixture_close(&fixture);
 }
 
-static cJSON *help(fuzz_fixture *fixture, const char *name) {
-    char text[100] = "{\"cmd\":\"help\"}";
-    if (name) snprintf(text, sizeof text, "{\"cmd\":\"help\",\"command\":\"%s\"}", name);
-    fixture_run(fixture, (span){text, strlen(text)});
-    REQUIRE(fixture_succeeded(fixture));
-    return cJSON_Parse(buffer_unread(&fixture->last_reply).bytes);
+static void seed_with_command(cJSON *command) {
+    char *text = cJSON_PrintUnformatted(command);
+    fuzz_seed((span){text, strlen(text)});
+    cJSON_free(text);
+    cJSON_Delete(command);
 }
 
-// The seeds are the examples of every command in the table.
 void fuzz_sow(void) {
-    fuzz_fixture fixture;
-    REQUIRE(fixture_open(&fixture, (span){0}));
-    cJSON *list = help(&fixture, NULL);
-    const cJSON *command;
-    cJSON_ArrayForEach(command, cJSON_GetObjectItem(list, "commands")) {
-        cJSON *details = help(&fixture, cJSON_GetStringValue(cJSON_GetObjectItem(command, "name")));
-        char *example = cJSON_PrintUnformatted(cJSON_GetObjectItem(details, "example"));
-        REQUIRE(example);
-        fuzz_seed((span){example, strlen(example)});
-        cJSON_free(example);
-        cJSON_Delete(details);
-    }
-    cJSON_Delete(list);
-    fixture_close(&fixture);
+    fixture_each_example(seed_with_command);
     fuzz_seed(fuzz_busy_script);
     fuzz_seed(fuzz_busy_edits);
     fuzz_seed(SPAN_OF("{\"cmd\":\"subscribe\",\"lean\":true,\"region\":{\"min\":[0,0],\"max\":[9,9]}}\n"
