@@ -34,7 +34,8 @@ int rules_random(lua_State *L) {
     const lua_Integer most = luaL_checkinteger(L, count);
     const bool is_any_integer = count == 1 && most == 0;
     luaL_argcheck(L, least <= most || is_any_integer, count, "interval is empty");
-    lua_pushinteger(L, (lua_Integer)((uint64_t)least + draw_up_to(L, (uint64_t)most - (uint64_t)least)));
+    const uint64_t drawn = (uint64_t)least + draw_up_to(L, (uint64_t)most - (uint64_t)least);
+    lua_pushinteger(L, (lua_Integer)drawn);
     return 1;
 }
 
