@@ -26,6 +26,8 @@ void proto_server_clock_start(server_clock *self, double rate, uint64_t tick, do
 
 void proto_server_clock_note_round_trip(server_clock *self, double sent, double now) {
     const double rtt = now - sent;
+    if (self->rtt > 0 && now - self->rtt_at < SAMPLE_PERIOD) return;
+    self->rtt_at = now;
     self->rtt =
         self->rtt == 0 ? rtt : self->rtt + RTT_SMOOTHING * (fmin(rtt, 2 * self->rtt + SAMPLE_PERIOD) - self->rtt);
 }
@@ -86,7 +88,6 @@ double proto_server_clock_read(server_clock *self, double now) {
     return self->rate * now + self->offset;
 }
 
-// A tick is counted when it ends, so an arrival is half a tick later than its sample on average.
 double proto_server_clock_lead(const server_clock *self) {
-    return self->rate == 0 ? 0 : fmax(0, self->offset - self->usual - 0.5 + self->rate * self->rtt / 2);
+    return self->rate == 0 ? 0 : fmax(0, self->offset - self->usual + self->rate * self->rtt / 2);
 }

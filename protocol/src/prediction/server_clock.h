@@ -26,7 +26,7 @@ typedef struct server_clock {
     double usual, target; ///< The median of the offsets, and the one that nearly every command is within.
     double offset;        ///< It moves gently toward the target.
     double read_at;
-    double rtt;
+    double rtt, rtt_at; ///< The round trip, and when it was last sampled.
 } server_clock;
 
 /// Starts afresh from a message that told of this tick just now. With a rate of 0 it stops.

@@ -1,0 +1,10 @@
+add_library(prediction_network STATIC network.c)
+target_link_libraries(prediction_network PUBLIC protocol_test_client)
+target_include_directories(prediction_network PUBLIC ../protocol)
+
+foreach(suite predictor random_games)
+    orrery_cmocka_test(prediction_${suite} SOURCES test_${suite}.c LIBRARIES prediction_network)
+endforeach()
+if(ORRERY_SANITIZE)
+    target_compile_definitions(prediction_random_games PRIVATE GAMES=2)
+endif()
