@@ -122,6 +122,55 @@ static orr_world *falling_pile(void) {
     return world;
 }
 
+static uint32_t count_like(const orr_world *world, const orr_event *x) {
+    uint32_t count = 0;
+    uint32_t alike = 0;
+    const orr_event *events = orr_world_events(world, &count);
+    for (const orr_event *y = events; y < events + count; y++)
+        alike +=
+            x->kind == y->kind && x->a == y->a && x->b == y->b && x->shape_a == y->shape_a && x->shape_b == y->shape_b;
+    return alike;
+}
+
+static void a_restored_world_reports_what_removals_had_ended(void **state) {
+    uint32_t seen[ORR_EVENT_LEAVE + 1] = {0};
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        rng source = {seed};
+        orr_world *world = counted_world();
+        fill_at_random(world, &source, 25);
+        run_ticks(world, seed % 2 ? 20 : 200);
+        orr_world *copy = open_world();
+        for (orr_body_id id = 1 + seed % 3; id < 40; id += 3) {
+            save(world, &saved);
+            if (id <= 3) must(copy, try_restore(copy, saved.bytes, saved.size));
+            orr_body_def def;
+            if (orr_body_get(world, id, &def, NULL) != ORR_OK) continue;
+            must(world, orr_body_remove(world, id));
+            must(copy, orr_body_remove(copy, id));
+            save(copy, &saved);
+            must(copy, try_restore(copy, saved.bytes, saved.size));
+        }
+        orr_world_report_contacts(world, true);
+        orr_world_report_contacts(copy, true);
+        for (int tick = 0; tick < 2; tick++) {
+            run_ticks(world, 1);
+            run_ticks(copy, 1);
+            uint32_t counts[2];
+            const orr_event *events = orr_world_events(world, &counts[0]);
+            orr_world_events(copy, &counts[1]);
+            assert_int_equal(counts[0], counts[1]);
+            for (const orr_event *event = events; event < events + counts[0]; event++) {
+                assert_int_equal(count_like(copy, event), count_like(world, event));
+                orr_body_def def;
+                if (event->kind <= ORR_EVENT_LEAVE && orr_body_get(world, event->b, &def, NULL) != ORR_OK &&
+                    event->b > 0)
+                    seen[event->kind]++;
+            }
+        }
+    }
+    assert_true(seen[ORR_EVENT_SEPARATE] > 20 && seen[ORR_EVENT_LEAVE] > 2);
+}
+
 static void a_rollback_and_its_replay_need_no_memory(void **state) {
     orr_world *world = falling_pile();
     for (int frame = 0; frame < 12; frame++) {
@@ -222,6 +271,7 @@ static void it_is_refused_when_the_world_may_not_change(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_restored_in_place_goes_on_as_a_new_one_does),
+        cmocka_unit_test(a_restored_world_reports_what_removals_had_ended),
         cmocka_unit_test(a_rollback_and_its_replay_need_no_memory),
         cmocka_unit_test(going_back_in_time_does_not_hasten_a_trim),
         cmocka_unit_test(a_world_that_cannot_grow_is_left_as_it_was),

@@ -5,6 +5,9 @@
 
 #include "joints/joints.h"
 
+/// Emits the events that a restored world owes for bodies which were removed before it was saved.
+orr_pass_result orr_emit_endings(orr_world *world);
+
 /// Emits the collide and separate events that lead from the world's contacts, through the tick's hits, to the step's.
 orr_pass_result orr_emit_contact_events(orr_step *step, const orr_ccd *ccd, orr_events *events);
 

@@ -1,4 +1,5 @@
-// Removes the links that bore too much in a tick, and the bodies that left the range of coordinates.
+// Removes the links that bore too much in a tick, and the bodies that left the range of coordinates. It also reports
+// what removals ended before a world was saved.
 #include "edit/edit.h"
 #include "events/events.h"
 #include "world/attachments.h"
@@ -60,4 +61,18 @@ void orr_commit_removals(orr_world *world, const orr_step *step) {
         if (link) orr_drop_link(world, link); // A gear may have gone with its link.
         if (event->kind == ORR_EVENT_BODY_REMOVED) orr_drop_body(world, orr_slot_of(world, event->id));
     }
+}
+
+orr_pass_result orr_emit_endings(orr_world *world) {
+    for (uint32_t i = 0; i < world->state.endings.count; i++) {
+        const orr_ending *ending = &world->state.endings.at[i];
+        const orr_event event = {.kind = ending->is_leave ? ORR_EVENT_LEAVE : ORR_EVENT_SEPARATE,
+                                 .a = ending->a,
+                                 .b = ending->b,
+                                 .shape_a = ending->shape_a,
+                                 .shape_b = ending->shape_b};
+        if ((ending->is_leave || world->report_contacts) && !orr_append_event(&world->events, &world->memory, event))
+            return ORR_PASS_NEEDS_ROOM;
+    }
+    return ORR_PASS_OK;
 }

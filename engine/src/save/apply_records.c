@@ -20,7 +20,7 @@ static void clear_world(orr_restorer *self, uint32_t bodies) {
                          .count = state->slot_count};
 
     state->slot_count = state->links.count = state->grabs.count = state->characters.count = 0;
-    state->contacts.count = state->sleeping_contacts.count = state->overlaps.count = 0;
+    state->contacts.count = state->sleeping_contacts.count = state->overlaps.count = state->endings.count = 0;
     state->counts = (orr_state_counts){0};
     world->attachments.links = world->attachments.grabs = 0;
     world->awake_set.any_edited = false;
@@ -141,11 +141,16 @@ static orr_status apply_overlap(orr_restorer *self, const overlap_record *record
     return ORR_OK;
 }
 
+static orr_status apply_ending(orr_restorer *self, const orr_ending *ending) {
+    self->world->state.endings.at[self->world->state.endings.count++] = *ending;
+    return ORR_OK;
+}
+
 static orr_status apply_end(orr_restorer *self) {
     for (uint32_t slot = 0; slot < self->old.count; slot++) orr_release_geometry(self->world, self->old.geometry[slot]);
     orr_release_spares(self->world);
     return ORR_OK;
 }
 
-const orr_record_sink orr_applying_sink = {apply_begin, apply_body,    apply_link, apply_grab,
-                                           apply_touch, apply_overlap, apply_end};
+const orr_record_sink orr_applying_sink = {apply_begin, apply_body,    apply_link,   apply_grab,
+                                           apply_touch, apply_overlap, apply_ending, apply_end};

@@ -49,7 +49,7 @@ static orr_status check_begin(orr_restorer *self, const world_record *record, or
     const uint64_t contacts = counts.contacts > 0 ? (uint64_t)counts.contacts + 1 : 0; // A tick adds a sentinel.
     if (!(ORR_FITS(memory, state->links, counts.links) & ORR_FITS(memory, state->grabs, counts.grabs) &
           ORR_FITS(memory, state->contacts, contacts) & ORR_FITS(memory, state->overlaps, counts.overlaps) &
-          ORR_FITS(memory, state->characters, counts.characters) &
+          ORR_FITS(memory, state->characters, counts.characters) & ORR_FITS(memory, state->endings, counts.endings) &
           (unsigned)orr_fits_slots(world, counts.bodies + 1))) {
         return ORR_NEEDS_ROOM;
     }
@@ -187,6 +187,13 @@ static orr_status check_overlap(orr_restorer *self, const overlap_record *record
     return ORR_OK;
 }
 
+static orr_status check_ending(orr_restorer *self, const orr_ending *ending) {
+    REQUIRE(ending->a > 0 && ending->a <= self->progress.last_body && ending->b <= self->progress.last_body);
+    REQUIRE(ending->a != ending->b && is_shape(ending->shape_a) && is_shape(ending->shape_b));
+    REQUIRE(ending->is_leave <= (ending->b > 0) && ending->unused == 0);
+    return ORR_OK;
+}
+
 static orr_status check_end(orr_restorer *self) {
     const uint32_t *known = self->world->scratch.ints;
     for (uint32_t rank = 1; rank <= self->counts.bodies; rank++)
@@ -194,5 +201,5 @@ static orr_status check_end(orr_restorer *self) {
     return self->world->memory.has_requests ? ORR_NEEDS_ROOM : ORR_OK;
 }
 
-const orr_record_sink orr_checking_sink = {check_begin, check_body,    check_link, check_grab,
-                                           check_touch, check_overlap, check_end};
+const orr_record_sink orr_checking_sink = {check_begin, check_body,    check_link,   check_grab,
+                                           check_touch, check_overlap, check_ending, check_end};

@@ -16,7 +16,7 @@
 /// How many records of each kind are to follow. They decide what is allocated, so the reader must have seen that its
 /// bytes can hold them.
 typedef struct orr_record_counts {
-    uint32_t bodies, links, grabs, contacts, overlaps, characters;
+    uint32_t bodies, links, grabs, contacts, overlaps, characters, endings;
 } orr_record_counts;
 
 /// The bodies that the world had before, in id order. A restored body keeps its old geometry if that is still right.
@@ -64,6 +64,7 @@ typedef struct orr_record_sink {
     orr_status (*touch)(orr_restorer *self, touch_record touch, const contact_record *impulses,
                         const orr_shape_indices *shapes, float impulse);
     orr_status (*overlap)(orr_restorer *self, const overlap_record *record, int32_t shape);
+    orr_status (*ending)(orr_restorer *self, const orr_ending *ending);
     orr_status (*end)(orr_restorer *self);
 } orr_record_sink;
 

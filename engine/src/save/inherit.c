@@ -5,6 +5,7 @@
 #include "core/sort.h"
 #include "islands/islands.h"
 #include "joints/travel.h"
+#include "save/endings.h"
 #include "save/to_records.h"
 #include "world/input_checks.h"
 
@@ -94,6 +95,16 @@ static void inherit_touches(const inheritance *self) {
         if (overlap.sensor != 0 && overlap.body != 0)
             world->state.overlaps.at[world->state.overlaps.count++] = orr_overlap_key(overlap);
     }
+}
+
+/// Keeps the events that `from` owes, and adds those of the bodies that `world` lacks. None is kept if `world` has yet
+/// to give out the ids that they may name.
+static void inherit_endings(orr_world *world, const orr_world *from, uint32_t count) {
+    if (world->state.progress.last_body < from->state.progress.last_body) return;
+    orr_stream list = {STREAM_WRITE, (unsigned char *)world->state.endings.at, .size = count * sizeof(orr_ending)};
+    orr_transfer_endings(&list, from, world);
+    world->state.endings.count = count;
+    world->state.timing.needs_step |= count > 0;
 }
 
 /// Keeps the timers of the bodies that are unchanged, and the islands in which all are.
@@ -211,7 +222,9 @@ orr_status orr_world_inherit(orr_world *world, const orr_world *from) {
     const bool has_past = world->step->dt != 0.0f ||
                           world->state.counts.asleep + world->state.contacts.count + world->state.overlaps.count > 0;
     if (world->journal.open || has_past) return ORR_CONFLICT;
-    if (!(ORR_FITS(&world->memory, world->state.contacts, orr_count_contacts(from)) &
+    const uint32_t endings = orr_count_endings(from, world);
+    if (!(ORR_FITS(&world->memory, world->state.endings, endings) &
+          ORR_FITS(&world->memory, world->state.contacts, orr_count_contacts(from)) &
           ORR_FITS(&world->memory, world->state.overlaps, from->state.overlaps.count))) {
         return ORR_NEEDS_ROOM;
     }
@@ -226,6 +239,7 @@ orr_status orr_world_inherit(orr_world *world, const orr_world *from) {
     }
     const inheritance self = {world, from, unchanged};
     inherit_touches(&self);
+    inherit_endings(world, from, endings);
     if (unchanged[0]) inherit_sleep(&self);
     wake_around_changes(&self);
     inherit_links(&self);

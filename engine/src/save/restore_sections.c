@@ -123,7 +123,8 @@ orr_status orr_read_sections(orr_restorer *self, const orr_record_sink *sink, or
                                       .grabs = count_in(&sections[SECTION_GRABS], sizeof(grab_record)),
                                       .contacts = count_in(&sections[SECTION_TOUCHES], sizeof(touch_record)),
                                       .overlaps = count_in(&sections[SECTION_OVERLAPS], sizeof(overlap_record)),
-                                      .characters = count_in(&sections[SECTION_CHARACTERS], sizeof(character_record))};
+                                      .characters = count_in(&sections[SECTION_CHARACTERS], sizeof(character_record)),
+                                      .endings = count_in(&sections[SECTION_ENDINGS], sizeof(orr_ending))};
     world_record scalars = {0};
     ORR_READ(&sections[SECTION_WORLD], scalars);
     ORR_TRY(sink->begin(self, &scalars, counts));
@@ -141,6 +142,11 @@ orr_status orr_read_sections(orr_restorer *self, const orr_record_sink *sink, or
         int32_t shape = ORR_NO_SHAPE;
         if (sections[SECTION_SENSOR_SHAPES].bytes) ORR_READ(&sections[SECTION_SENSOR_SHAPES], shape);
         ORR_TRY(sink->overlap(self, &record, shape));
+    }
+    for (uint32_t i = 0; i < counts.endings; i++) {
+        orr_ending ending = {0};
+        ORR_READ(&sections[SECTION_ENDINGS], ending);
+        ORR_TRY(sink->ending(self, &ending));
     }
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) REQUIRE(sections[kind].used == sections[kind].size);
     return ORR_OK;

@@ -37,7 +37,8 @@ orr_status orr_read_v1(orr_restorer *self, const orr_record_sink *sink, orr_stre
                            header.contacts * (uint64_t)sizeof(v1_contact) +
                            header.overlaps * (uint64_t)sizeof(overlap_record);
     REQUIRE(least <= orr_bytes_left(stream));
-    const orr_record_counts counts = {header.bodies, header.links, header.grabs, header.contacts, header.overlaps, 0};
+    const orr_record_counts counts = {
+        header.bodies, header.links, header.grabs, header.contacts, header.overlaps, 0, 0};
     ORR_TRY(sink->begin(self, &header.world, counts));
     ORR_TRY(read_bodies(self, sink, stream, counts.bodies));
     for (uint32_t i = 0; i < counts.links; i++) {

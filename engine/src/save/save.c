@@ -1,6 +1,7 @@
 // Writes the state, as sections.h lays it out.
 #include "geometry/walls.h"
 #include "joints/joints.h"
+#include "save/endings.h"
 #include "save/sections.h"
 #include "save/to_records.h"
 
@@ -111,6 +112,7 @@ __attribute__((flatten)) static size_t measure(const orr_world *world, size_t *s
     sizes[SECTION_SENSOR_SHAPES] = sensor_shapes.used;
     sizes[SECTION_IMPULSES] = contacts * sizeof(float);
     sizes[SECTION_CHARACTERS] = state->characters.count * sizeof(character_record);
+    sizes[SECTION_ENDINGS] = orr_count_endings(world, NULL) * sizeof(orr_ending);
     sizes[SECTION_JOINTS] = sizes[SECTION_TURNS] = 0;
     for (const orr_link *link = state->links.at; link < state->links.at + state->links.count; link++) {
         if (link->gone) continue;
@@ -159,5 +161,6 @@ size_t orr_world_save(const orr_world *world, void *buffer, size_t size) {
     orr_transfer_overlaps(&sections[SECTION_OVERLAPS], world, &ranks);
     orr_transfer_sensor_shapes(&sections[SECTION_SENSOR_SHAPES], world);
     orr_transfer_characters(&sections[SECTION_CHARACTERS], world);
+    if (sizes[SECTION_ENDINGS] > 0) orr_transfer_endings(&sections[SECTION_ENDINGS], world, NULL);
     return needed;
 }

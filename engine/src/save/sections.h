@@ -46,6 +46,7 @@ typedef enum section_kind {
     SECTION_JOINTS,        ///< A joint_record for each link that needs one.
     SECTION_TURNS,         ///< A turns_record for each hinge that counts its turns.
     SECTION_CHARACTERS,    ///< A character_record for each character.
+    SECTION_ENDINGS,       ///< An orr_ending for each event that is owed for a removed body. It is not hashed.
     SECTION_KINDS
 } section_kind;
 
@@ -71,6 +72,7 @@ static const section_header section_headers[SECTION_KINDS] = {
     [SECTION_JOINTS] = {.tag = {'J', 'O', 'I', 'N'}},
     [SECTION_TURNS] = {.tag = {'T', 'U', 'R', 'N'}},
     [SECTION_CHARACTERS] = {.tag = {'C', 'H', 'A', 'R'}},
+    [SECTION_ENDINGS] = {.tag = {'E', 'N', 'D', 'S'}},
 };
 
 #endif

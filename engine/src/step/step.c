@@ -118,6 +118,7 @@ static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_are
     orr_keep_touching_contacts(step);
     orr_update_compensation(step);
     RUN(orr_add_impact_contacts(step, world->ccd));
+    if (world->state.endings.count > 0) RUN(orr_emit_endings(world));
     if (world->report_contacts) RUN(orr_emit_contact_events(step, world->ccd, &world->events));
     RUN(orr_update_sensors(step, world->ccd, &world->events));
     return orr_find_removals(world, step, world->link_cache);
@@ -130,6 +131,7 @@ static void commit_tick(orr_world *world, orr_step *step) {
     const orr_keys overlaps = world->state.overlaps;
     world->state.overlaps = step->overlaps;
     step->overlaps = overlaps;
+    world->state.endings.count = 0;
     world->state.timing.needs_step = false;
     world->memory.trim.stepped = true;
 

@@ -26,6 +26,7 @@ static const orr_array_row array_rows[] = {
     LASTING_FOR_CONTACTS(world.state.contacts),
     LASTING(world.state.sleeping_contacts),
     LASTING(world.state.overlaps),
+    LASTING(world.state.endings),
     LASTING(world.awake_set.attractors),
     LASTING(world.awake_set.sensors),
     LASTING(world.awake_set.excluded_pairs),

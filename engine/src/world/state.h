@@ -147,6 +147,14 @@ static inline orr_overlap orr_overlap_of(uint64_t key) {
     return (orr_overlap){(uint32_t)(key >> 40), (uint32_t)key & 0xFFFFFF, (int32_t)(key >> 24 & 0xFFFF) - 1};
 }
 
+/// A separate or leave event that the next tick owes for a removed body. The struct has no padding, and is saved as it
+/// is.
+typedef struct orr_ending {
+    orr_body_id a, b;
+    int32_t shape_a, shape_b;
+    uint32_t is_leave, unused;
+} orr_ending;
+
 typedef struct orr_state {
     orr_settings settings;
     orr_progress progress;
@@ -169,6 +177,9 @@ typedef struct orr_state {
     /// feature. The contacts of sleepers are kept apart, so that a tick never reads them.
     orr_contacts contacts, sleeping_contacts;
     orr_keys overlaps; ///< The orr_overlap_key of each body in each sensor, in order.
+    /// A removed body's contacts and overlaps stay in those lists until a tick has reported their end. A saved state
+    /// has no such body, so a restored world keeps the events here instead. They move nothing, and are not hashed.
+    ORR_ARRAY(orr_ending) endings;
 } orr_state;
 
 static inline bool orr_contact_before(const orr_contact *x, const orr_contact *y) {

@@ -77,6 +77,10 @@ static void keep_events(sim_world *world) {
     }
 }
 
+static bool has_bodies(const sim_world *world, const orr_event *event) {
+    return sim_has(world, BODY, event->a) && (event->b == 0 || sim_has(world, BODY, event->b));
+}
+
 // Nothing begins with a body that is gone, as a coin is for the second of two players who reach it in one tick.
 static void call_for_event(sim_world *world, const orr_event *event) {
     static const sim_handler handlers[] = {[ORR_EVENT_COLLIDE] = ON_COLLIDE,
@@ -86,8 +90,37 @@ static void call_for_event(sim_world *world, const orr_event *event) {
                                            [ORR_EVENT_BREAK] = ON_BREAK};
     if (event->kind >= COUNT_OF(handlers) || !sim_rules_handle(&world->state.rules, handlers[event->kind])) return;
     const bool begins = event->kind == ORR_EVENT_COLLIDE || event->kind == ORR_EVENT_ENTER;
-    if (begins && (!sim_has(world, BODY, event->a) || (event->b != 0 && !sim_has(world, BODY, event->b)))) return;
+    if (begins && !has_bodies(world, event)) return;
     call(world, (sim_call){handlers[event->kind], .event = event}, &world->calls.budget);
+}
+
+static int compare_endings(const void *one, const void *other) {
+    const orr_event *x = one;
+    const orr_event *y = other;
+    if (x->a != y->a) return x->a < y->a ? -1 : 1;
+    if (x->b != y->b) return x->b < y->b ? -1 : 1;
+    if (x->kind != y->kind) return x->kind < y->kind ? -1 : 1;
+    return x->shape_a != y->shape_a ? x->shape_a - y->shape_a : x->shape_b - y->shape_b;
+}
+
+// A restored engine gives the events that end with a removed body in another order than the one that was saved. The
+// rules must not be able to tell, so they are given those first, and sorted.
+static void call_for_events(sim_world *world) {
+    const orr_event *events = world->calls.events.items;
+    const orr_event *end = events + world->calls.events.count;
+    const bool hears_separate = sim_rules_handle(&world->state.rules, ON_SEPARATE);
+    ARRAY_OF(orr_event) endings = {0};
+    for (const orr_event *event = events; event < end; event++) {
+        const bool ends = event->kind == ORR_EVENT_LEAVE || (event->kind == ORR_EVENT_SEPARATE && hears_separate);
+        if (ends && !has_bodies(world, event) && !ARRAY_APPEND(&endings, *event)) world->calls.diverged = true;
+    }
+    if (endings.count > 1) qsort(endings.items, endings.count, sizeof *events, compare_endings);
+    for (size_t i = 0; i < endings.count; i++) call_for_event(world, &endings.items[i]);
+    for (const orr_event *event = events; event < end; event++) {
+        if (endings.count == 0 || !bsearch(event, endings.items, endings.count, sizeof *events, compare_endings))
+            call_for_event(world, event);
+    }
+    free(endings.items);
 }
 
 // ---- Timers
@@ -117,7 +150,7 @@ static void fire_timers(sim_world *world) {
 void sim_calls_after_step(sim_world *world) {
     keep_events(world);
     sim_forget_removed(world);
-    for (size_t i = 0; i < world->calls.events.count; i++) call_for_event(world, &world->calls.events.items[i]);
+    if (world->calls.events.count > 0) call_for_events(world);
     fire_timers(world);
     world->calls.spent = (uint64_t)(world->state.rules.settings.rules_budget - world->calls.budget);
 }
