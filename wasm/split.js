@@ -21,7 +21,15 @@ const KEPT_WHOLE = {
   "protocol/src": ["output", "hub/orphans.c", "hub/registry.c", "hub/session.c", "replication"],
 };
 /** But not in these, which are for bodies and commands that a stage does not have. */
-const FILES_CUT = ["one_way.c", "raycast.c", "input_checks.c", "snapshot_json.c"];
+const FILES_CUT = [
+  "one_way.c",
+  "raycast.c",
+  "input_checks.c",
+  "snapshot_json.c",
+  "character_contacts.c",
+  "input_stream.c",
+  "places.c",
+];
 
 const SECTIONS = { custom: 0, data: 11 };
 const TICK_MS = 17;

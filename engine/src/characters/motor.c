@@ -75,7 +75,6 @@ static void find_braced_ground(orr_step *step, const orr_constraint_graph *graph
 }
 
 void orr_prepare_characters(orr_step *step, const orr_constraint_graph *graph) {
-    if (step->walkers.count == 0) return;
     orr_felt_contact felt;
     for (uint32_t cursor = 0; step->contacts.count > 0 && orr_next_felt_contact(step, graph, &cursor, &felt);)
         prepare_contact(step->world, &felt);

@@ -207,8 +207,6 @@ static void plan(orr_step *step, orr_walker *walker) {
 }
 
 orr_pass_result orr_plan_characters(orr_world *world, orr_step *step) {
-    step->walkers.count = 0;
-    if (world->state.characters.count == 0) return ORR_PASS_OK;
     if (!ORR_FITS(step->memory, step->walkers, world->state.characters.count)) return ORR_PASS_NEEDS_ROOM;
     orr_rebuild_bvh_if_needed(world);
     FOR_AWAKE(slot) {

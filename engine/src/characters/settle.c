@@ -192,7 +192,6 @@ static void settle(orr_world *world, orr_step *step, orr_walker *walker) {
 }
 
 orr_pass_result orr_settle_characters(orr_world *world, orr_step *step, const orr_constraint_graph *graph) {
-    if (step->walkers.count == 0) return ORR_PASS_OK;
     orr_felt_contact felt;
     for (uint32_t cursor = 0; step->contacts.count > 0 && orr_next_felt_contact(step, graph, &cursor, &felt);)
         feel_contact(world, &felt);

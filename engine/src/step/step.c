@@ -96,10 +96,12 @@ static orr_pass_result run_substep(orr_world *world, orr_step *step) {
 
 static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_arena *arena) {
     orr_prepare_solver(step, world->graph);
-    RUN(orr_plan_characters(world, step));
+    step->walkers.count = 0;
+    if (world->state.characters.count > 0) RUN(orr_plan_characters(world, step));
+    const bool has_characters = step->walkers.count > 0;
     RUN(find_contacts(world, step));
     RUN(orr_pack_contacts(step, world->graph, arena));
-    orr_prepare_characters(step, world->graph);
+    if (has_characters) orr_prepare_characters(step, world->graph);
     RUN(orr_choose_direct_groups(step, world->graph, world->direct));
     RUN(orr_list_exact_pairs(step, world->graph));
     orr_limit_depenetration(world, step, world->graph);
@@ -111,7 +113,7 @@ static orr_pass_result run_passes(orr_world *world, orr_step *step, orr_step_are
     for (; step->substep < world->state.settings.substeps; step->substep++) RUN(run_substep(world, step));
     orr_finish_orbits(step);
     if (orr_has_overflowed(step)) return ORR_PASS_OVERFLOWED;
-    RUN(orr_settle_characters(world, step, world->graph));
+    if (has_characters) RUN(orr_settle_characters(world, step, world->graph));
 
     orr_run_packs(step, world->graph, ORR_STORE);
     orr_mark_impact_contacts(step, world->ccd);
