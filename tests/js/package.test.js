@@ -64,8 +64,9 @@ const LOCAL = `
 import { connect } from "orrery";
 
 connect({ local: true, create: { scene: "demo", paused: true } }).then(async (world) => {
-  console.log((await world.step({ ticks: 300 })).hash);
+  const { hash } = await world.step({ ticks: 300 });
   await world.send({ cmd: "rules", source: "function on_tick() end" });
+  console.log(hash);
   world.close();
 });
 `;
