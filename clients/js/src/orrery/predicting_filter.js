@@ -1,5 +1,5 @@
 import { Predictor } from "./predictor.js";
-/** @import { Filter, Wire } from "./connection.js" */
+/** @import { Wire } from "./connection.js" */
 /** @import { Output, PredictorModule } from "./predictor.js" */
 
 /**
@@ -20,7 +20,6 @@ const tellsOfFallBack = (data) => typeof data === "string" && data.startsWith('{
 /**
  * Puts a predictor between a connection and its socket. One may take over while commands await their replies, so each
  * message goes to whichever sent the command that the server is to answer next.
- * @implements {Filter}
  */
 export class PredictingFilter {
   /** @type {Predictor | undefined} The one that is given the client's commands. */
