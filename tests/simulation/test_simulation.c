@@ -67,7 +67,7 @@ static int set_up(void **state) {
                                     .after_ticks = on_after_ticks};
     fixture *self = *state = calloc(1, sizeof *self);
     self->memory.limit = 1 << 28;
-    self->config = (sim_config){&self->memory, NULL, 100, 100, 100};
+    self->config = (sim_config){.memory = &self->memory, .bodies = 100, .links = 100, .scheduled = 100};
     assert_true(sim_init(&self->world, &self->config, "test"));
     assert_true(sim_mark(&self->world, &host, &self->error));
     sim_history_attach(&self->history, &self->world);
