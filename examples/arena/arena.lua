@@ -11,7 +11,7 @@ local GRAVITY = 28
 local RUN_SPEED, JUMP_SPEED = 7.5, 12
 local SHOT = { speed = 20, reload = 20, life = 36, damage = 10, power = 1, aim_slope = 0.35 }
 local BOMB = { vel = { 9, 8 }, reload = 240, fuse = 75 }
-local BLAST = { radius = 3, damage = 25, power = 1.4, impulse = 45 }
+local BLAST = { radius = 2.5, damage = 25, power = 1.4, impulse = 45 }
 local RESPAWN_TICKS, SHIELD_TICKS, CREDIT_TICKS = 90, 120, 360
 local LIFT_TICKS, LIFT_WAIT_TICKS = 150, 60
 local REBUILD_TICKS, VICTORY_TICKS = 480, 300
@@ -228,10 +228,11 @@ local function shoot(player, seat, life)
 end
 
 local function throw_bomb(player, seat, life)
-  local thrower = find(life.body)
+  local thrower, name = find(life.body), "bomb-" .. seat
+  if find(name) then return end -- The last one has yet to go off.
   local bomb = world.add{
-    radius = 0.26, mass = 1, restitution = 0.45, rolling_resistance = 0.3, pos = thrower.pos, group = -seat,
-    vel = { life.face * BOMB.vel[1] + thrower.vel.x / 2, BOMB.vel[2] },
+    name = name, radius = 0.26, mass = 1, restitution = 0.45, rolling_resistance = 0.3, group = -seat,
+    pos = thrower.pos, vel = { life.face * BOMB.vel[1] + thrower.vel.x / 2, BOMB.vel[2] },
     category = CATEGORY.missile, mask = ~CATEGORY.missile & 0xff,
     data = { kind = "bomb", player = player, seat = seat },
   }
@@ -251,10 +252,11 @@ end
 local function detonate(charge, by)
   local pos = charge.pos
   if charge.data.kind == "keg" then lose_prop(charge) else world.remove{ body = charge.id } end
-  tell{ kind = "blast", body = charge.name, seat = charge.data.seat }
+  tell{ kind = "blast", body = charge.name }
   cut_bridge(pos)
-  world.explode{ pos = pos, radius = BLAST.radius + 1, impulse = BLAST.impulse, mask = CATEGORY.prop | CATEGORY.plank }
-  local reach = { pos = pos, radius = BLAST.radius - 0.5 }
+  local loose = CATEGORY.prop | CATEGORY.plank
+  world.explode{ pos = pos, radius = 1.6 * BLAST.radius, impulse = BLAST.impulse, mask = loose }
+  local reach = { pos = pos, radius = BLAST.radius }
   for _, id in ipairs(world.query{ circle = reach, mask = CATEGORY.prop | CATEGORY.fighter }.bodies) do
     local body = find(id)
     if body.data.kind == "fighter" then hit(body.data.player, by, body.pos.x < pos.x and -1 or 1, BLAST) end

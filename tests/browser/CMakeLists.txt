@@ -1,6 +1,6 @@
 # These test pages, and the other suites put the server under the sanitizers.
 if(NOT ORRERY_SANITIZE)
-    set(suites compounds controls drawing frames games hockey playground rules shapes stage time tools undo)
+    set(suites arena compounds controls drawing frames games hockey playground rules shapes stage time tools undo)
     if(ORRERY_MODULE)
         list(APPEND suites local local_stage site size)
     endif()

@@ -121,6 +121,15 @@ test("two play air hockey on one screen", async (t) => {
   assertNear((await centreOf(page.locator("#right")))[0], middleX + 0.6 * scale, 5);
 });
 
+test("the arena runs its rules in the page, with bots for rivals", async (t) => {
+  const { page } = await visit(t, "examples/arena/", { viewport: { width: 480, height: 270 } });
+  await page.fill("input", "ann");
+  await page.getByText("Play against bots").click();
+  await shows(page, "#scores", /ann.*Bot Pip.*Bot Mo/);
+  await page.keyboard.down("KeyA");
+  await shows(page, "#news", /ann fell|knocked out/);
+});
+
 test("the playground runs, and scenes go on bit for bit between it and the native program", async (t) => {
   const { page } = await visit(t, "", { webgl: true });
   await shows(page, "#summary", /bodies.*tick [1-9]/);

@@ -15,6 +15,7 @@ const SUITES = {
   "packaging/fetch_content": ({ text }) => text.includes("FetchContent"),
   "packaging/install": ({ path }) => path === "docs/install.md",
   "docs/deploy": ({ path }) => path === "docs/deploy.md",
+  "browser/arena": ({ path, text }) => path === "docs/first-game.md" && !text.includes("scripts/build"),
   "docs/programs": ({ kind }) => kind === "c" || kind === "js",
   "docs/examples": () => true,
 };

@@ -15,7 +15,7 @@ const KNOWN_PROGRAM = /^\s*((build\/)?orrery|scripts\/\w+|node examples\/|printf
 
 const shorten = (command) =>
   command
-    .replace(/^npm ci && /, "")
+    .replace(/^npm ci (--ignore-scripts )?&& /, "")
     .replace(/orrery bench\b.*/, "$& --ticks 2 --runs 1")
     // These measure other engines, which the tests do not install. With --help they check their arguments, and stop.
     .replace(/^scripts\/(compare|load)\b/, "$& --help")
