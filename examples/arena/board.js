@@ -53,7 +53,7 @@ function bannerOf(world, tick, player) {
 function figuresOf({ prediction }) {
   if (!prediction.active) return "";
   const { rtt, lead, rollbacks } = prediction;
-  return `round trip ${Math.round(1000 * rtt)} ms\n${lead.toFixed(0)} ticks ahead\n${rollbacks} rollbacks`;
+  return `round trip ${Math.round(1000 * rtt)} ms\nticks ahead ${lead.toFixed(1)}\nrollbacks ${rollbacks}`;
 }
 
 export class Board {
