@@ -154,6 +154,15 @@ test("the SDK makes of each built-in scene the world event that a plain subscrip
   assert.ok(twins.lean.bytesReceived < twins.plain.bytesReceived / 2);
 });
 
+test("a change tells that a body is awake, though only the mirror had it asleep", async (t) => {
+  const { world } = await pausedWorld(t);
+  await world.add({ pos: [0, 0.5] });
+  await world.step({ ticks: 600, until: "asleep" });
+  assert.equal(world.body(1).asleep, true);
+  const [{ bodies }] = await Promise.all([next(world, "change"), world.set({ body: 1, friction: 1 })]);
+  assert.deepEqual([bodies[0].friction, bodies[0].asleep], [1, false]);
+});
+
 test("the SDK asks again without lean, if the server does not know the field", async (t) => {
   const { server, world: owner } = await pausedWorld(t);
   const asked = [];
