@@ -59,11 +59,11 @@ end
 function on_tick()
   for player, input in pairs(inputs) do
     local runner = state.runners[player]
-    local ok, refusal = pcall(world.drive, {
+    local drive = {
       body = runner.body, speed = SPEED * input.x, jump = input.jump and JUMP or nil, drop = input.drop or nil,
-    })
-    if not ok then
-      if exists(runner.body) then error(refusal) end
+    }
+    if not pcall(world.drive, drive) then -- A command costs less if its reply is not taken.
+      if exists(runner.body) then world.drive(drive) end -- This raises the refusal again.
       runner.body = add_body(player, runner.seat)
     end
   end
