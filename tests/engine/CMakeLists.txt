@@ -1,5 +1,5 @@
 add_library(engine_test_support STATIC ../support/worlds.c ../support/random_world.c
-    ../support/sweep.c ../support/figures.c ../support/floors.c ../support/rigs.c)
+    ../support/sweep.c ../support/figures.c ../support/floors.c ../support/rigs.c ../support/courses.c)
 target_link_libraries(engine_test_support PUBLIC orrery orrery_scenes PRIVATE PkgConfig::cmocka)
 
 file(GLOB suites CONFIGURE_DEPENDS test_*.c)

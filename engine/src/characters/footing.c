@@ -14,8 +14,7 @@ static bool is_its_ground(const orr_terrain *terrain, const orr_foothold *hold) 
 }
 
 static bool is_planned(const orr_terrain *terrain, const orr_foothold *hold) {
-    const orr_tread tread = orr_tread_of(terrain->walker, hold->piece);
-    return tread != ORR_AS_USUAL && tread != ORR_BARS;
+    return orr_lets_in(orr_tread_of(terrain->walker, hold->piece));
 }
 
 /// Returns how deep the character can be in a piece and still be on it. Another character that it stands on may have
@@ -46,7 +45,7 @@ static bool can_stand(const orr_terrain *terrain, const orr_foothold *hold, doub
     const orr_walker *walker = terrain->walker;
     const double sag = is_on_ground(terrain) ? terrain->character.radius * (1.0 - (double)walker->least_rise) : 0.0;
     const double most = hold->lift - terrain->half_size.y + (double)walker->character.step + sag + SLOP;
-    if (is_on_ground(terrain) && heading * hold->normal.x < 0.0 && orr_levels_out(terrain, hold, (orr_pos){0}, most))
+    if (is_on_ground(terrain) && heading * hold->point.x > 0.0 && orr_levels_out(terrain, hold, (orr_pos){0}, most))
         return true;
     return hold->is_corner && (hold->crest.y <= most || hold->normal.y >= (double)walker->least_rise) &&
            orr_levels_out(terrain, hold, (orr_pos){0}, hold->crest.y + SLOP);
@@ -58,8 +57,8 @@ static double merit_of(const orr_terrain *terrain, const orr_foothold *hold, dou
     const bool planned = is_planned(terrain, hold);
     const double height = planned ? hold->lift : mind(hold->lift, 0.0);
     if (hold->is_plain)
-        return height + (hold->at_vertex ? -0.1 * SLOP : SLOP * heading * -hold->normal.x) -
-               (hold->is_one_way ? 0.2 * SLOP : 0.0);
+        return height -
+               SLOP * (heading * hold->normal.x + (hold->at_vertex ? 0.1 : 0.0) + (hold->is_one_way ? 0.2 : 0.0));
     return height - ORR_FOOTING_GAP - (planned ? 0.0 : 0.01 * (hold->point.y + terrain->half_size.y));
 }
 
@@ -109,11 +108,15 @@ bool orr_find_footing(orr_terrain *terrain, double range, double heading, orr_fo
     return isfinite(found.best.lift) && !is_barred(terrain, &found);
 }
 
-bool orr_has_footing_beyond(const orr_terrain *terrain, const orr_foothold *hold, double range, double heading) {
+bool orr_has_footing_beyond(orr_terrain *terrain, const orr_foothold *hold, double heading) {
+    const double lowest = hold->point.y - (double)terrain->walker->character.step - ORR_FOOTING_GAP;
+    const double range = terrain->character.radius - terrain->half_size.y - lowest;
+    orr_gather_surroundings(terrain, 0.0, range);
     for (uint32_t index = 0; index < terrain->count; index++) {
         orr_foothold next;
-        if (is_within_reach(terrain, index, range, &next) && heading * (next.point.x - hold->point.x) > SLOP &&
-            can_stand(terrain, &next, heading))
+        if (!is_within_reach(terrain, index, range, &next) || next.point.y < lowest) continue;
+        const bool is_beyond = heading * (next.point.x - hold->point.x) > (next.is_plain ? 0.0 : SLOP);
+        if (is_beyond && can_stand(terrain, &next, heading))
             return true;
     }
     return false;

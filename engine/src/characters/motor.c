@@ -5,10 +5,12 @@
 #include "world/substep.h"
 
 #define NEAR_SLOPE 0.01f ///< m. A character in the air does not push toward a steep slope that is this near.
-#define LEANING 1e-4f    ///< A surface whose normal rises by less than this is a wall, which no push can climb.
+#define UPRIGHT 1e-4f    ///< A surface whose normal rises by less than this is a wall, which no push can climb.
 
-/// m/s2. A character presses on nothing harder than this, which sinks it into a wall by about the slop.
+/// m/s2. A character presses on nothing harder than this, which sinks it in by about the slop. On what is not dynamic
+/// it only leans.
 #define PRESSING_MAX 140.0f
+#define LEANING_MAX 10.0f
 
 bool orr_next_felt_contact(const orr_step *step, const orr_constraint_graph *graph, uint32_t *cursor,
                            orr_felt_contact *felt) {
@@ -38,9 +40,12 @@ static void prepare_contact(const orr_world *world, const orr_felt_contact *felt
     if (is_cargo) return;
     pack->friction[lane] = pack->tangent_impulse[lane] = 0.0f;
     if (has_gravity && rise >= walker->least_rise) return;
-    walker->is_pushing |= pack->normal_impulse[lane] > 0.0f;
-    if (rise > LEANING && minf(pack->base_separation[0][lane], pack->base_separation[1][lane]) < NEAR_SLOPE)
-        walker->has_slope[vec_cross(walker->up, felt->normal) > 0.0f] = true;
+    const bool bears = pack->normal_impulse[lane] > 0.0f;
+    const int side = vec_cross(walker->up, felt->normal) > 0.0f;
+    walker->is_pushing |= bears;
+    walker->has_wall[side] |= bears && rise > -walker->least_rise && !orr_is_dynamic(world, felt->other);
+    walker->has_slope[side] |=
+        rise > UPRIGHT && minf(pack->base_separation[0][lane], pack->base_separation[1][lane]) < NEAR_SLOPE;
 }
 
 /// Marks each awake body that rests on something with friction.
@@ -94,25 +99,34 @@ void orr_measure_lag(orr_step *step) {
     FOR_WALKERS(walker) {
         const orr_vec2 along = orr_right_of(walker->normal);
         const float speed = vec_dot(vec_sub(step->velocity[walker->slot].vel, orr_ground_vel_of(step, walker)), along);
-        walker->lag = (walker->character.speed - speed) * share_of(step, walker, along);
+        walker->lag = (walker->target_speed - speed) * share_of(step, walker, along);
     }
 }
 
-static float most_change(const orr_step *step, const orr_walker *walker, float accel) {
+/// Returns what gravity and the warm start have added to a character's velocity in this substep.
+static orr_vec2 disturbance_of(const orr_step *step, const orr_walker *walker) {
+    return vec_sub(step->velocity[walker->slot].vel, step->delta[walker->slot].presolve_vel);
+}
+
+/// Returns the most that the motor may add in a substep, toward the left for side 0 and toward the right for side 1.
+static float most_change(const orr_step *step, const orr_walker *walker, float accel, int side) {
+    if (walker->has_wall[side]) accel = minf(accel, LEANING_MAX);
     return (walker->is_pushing ? minf(accel, PRESSING_MAX) : accel) * step->solver.h;
 }
 
-/// Returns what the motor must add, now that gravity and the warm start have had their turn.
-static float wanted_change(const orr_step *step, const orr_walker *walker, orr_vec2 along) {
-    return walker->lag -
-           vec_dot(vec_sub(step->velocity[walker->slot].vel, step->delta[walker->slot].presolve_vel), along);
+/// Notes a push that has begun in this tick, from what the contacts take back.
+static void feel_push(const orr_step *step, orr_walker *walker, float taken_back) {
+    walker->is_pushing |= taken_back > 0.5f * PRESSING_MAX * step->solver.h;
 }
 
-static orr_vec2 drive_on_ground(orr_step *step, const orr_walker *walker) {
+static orr_vec2 drive_on_ground(orr_step *step, orr_walker *walker) {
     const orr_vec2 along = orr_right_of(walker->normal);
     const float holding = walker->gravity * step->solver.h * vec_dot(walker->up, along);
-    const float most = most_change(step, walker, walker->character.accel);
-    const float change = clampf(wanted_change(step, walker, along), holding - most, holding + most);
+    const float disturbance = vec_dot(disturbance_of(step, walker), along);
+    feel_push(step, walker, fabsf(disturbance + holding));
+    const float accel = walker->character.accel;
+    const float change = clampf(walker->lag - disturbance, holding - most_change(step, walker, accel, 0),
+                                holding + most_change(step, walker, accel, 1));
     const float reaction =
         -(walker->is_braced ? holding : change) * step->world->derived.solver_mass[walker->slot].mass;
     if (orr_is_awake(step->world, walker->ground))
@@ -121,22 +135,27 @@ static orr_vec2 drive_on_ground(orr_step *step, const orr_walker *walker) {
 }
 
 /// While it drops it keeps its course, which on a sloping ledge could otherwise take it away from the ledge.
-static orr_vec2 drive_in_air(const orr_step *step, const orr_walker *walker) {
+static orr_vec2 drive_in_air(const orr_step *step, orr_walker *walker) {
     const orr_vec2 right = orr_right_of(walker->up);
-    const float most =
-        walker->character.drop_time > 0.0f ? 0.0f : most_change(step, walker, walker->character.air_accel);
-    return vec_scale(right, clampf(wanted_change(step, walker, right), walker->has_slope[0] ? 0.0f : -most,
-                                   walker->has_slope[1] ? 0.0f : most));
+    const float disturbance = vec_dot(disturbance_of(step, walker), right);
+    feel_push(step, walker, fabsf(disturbance));
+    const float accel = walker->character.drop_time > 0.0f ? 0.0f : walker->character.air_accel;
+    return vec_scale(right, clampf(walker->lag - disturbance,
+                                   walker->has_slope[0] ? 0.0f : -most_change(step, walker, accel, 0),
+                                   walker->has_slope[1] ? 0.0f : most_change(step, walker, accel, 1)));
+}
+
+static orr_vec2 drive_from_above(const orr_step *step, orr_walker *walker) {
+    feel_push(step, walker, vec_length(disturbance_of(step, walker)));
+    const orr_vec2 lag = vec_sub(walker->character.vel, step->velocity[walker->slot].vel);
+    return vec_limit(lag, most_change(step, walker, walker->character.accel, 0));
 }
 
 void orr_drive_characters(orr_step *step) {
     FOR_WALKERS(walker) {
-        orr_vec2 *vel = &step->velocity[walker->slot].vel;
-        const orr_character *character = &walker->character;
         const orr_vec2 change = walker->on_ground        ? drive_on_ground(step, walker)
                                 : walker->gravity > 0.0f ? drive_in_air(step, walker)
-                                                         : vec_limit(vec_sub(character->vel, *vel),
-                                                                     most_change(step, walker, character->accel));
-        *vel = vec_add(*vel, change);
+                                                         : drive_from_above(step, walker);
+        step->velocity[walker->slot].vel = vec_add(step->velocity[walker->slot].vel, change);
     }
 }

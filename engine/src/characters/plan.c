@@ -37,6 +37,7 @@ typedef struct walk {
     orr_pos move;       ///< The straight move over the ground that the tick would give it.
     orr_vec2 frame_vel; ///< The velocity of the ground's body under its feet.
     double fraction;    ///< How much of the tick has been walked.
+    double reach;       ///< How much of the move it may make. It is less than 1 only under a ceiling.
     orr_foothold last;  ///< Where it last stood. The point is relative to where it is now.
 } walk;
 
@@ -47,6 +48,11 @@ static orr_pos shift_against(const walk *self, uint32_t slot) {
     const float dt = terrain->step->dt;
     const orr_vec2 vel = vec_sub(orr_starting_vel(terrain->instant.world, slot, dt), self->frame_vel);
     return pos_step(own, pos_inv_rotate(pos_of(vel), terrain->frame), -(double)dt * self->fraction);
+}
+
+/// Returns the height up to which a piece is in the way neither of the character's straight move nor of its walk.
+static double free_height(const walk *self) {
+    return mind(self->last.lift, self->move.y * self->fraction);
 }
 
 /// A step is measured from the ground that leads up to it, or from the feet if that falls away.
@@ -80,7 +86,7 @@ static bool find_foothold(const walk *self, uint32_t index, orr_foothold *hold, 
     const double rise = hold->lift - self->last.lift;
     if (hold->is_one_way && orr_tread_of(self->walker, hold->piece) == ORR_AS_USUAL)
         return hold->is_plain && rise <= ORR_ONE_WAY_REACH;
-    if (rise <= 0.0) return true;
+    if (hold->lift <= free_height(self)) return true;
     const double headroom = orr_headroom_under(terrain, index, shift);
     if (headroom < self->last.lift - SLOP) return !is_pushed_aside(self, hold);
     if (!orr_is_dynamic(terrain->instant.world, slot)) *ceiling = mind(*ceiling, headroom);
@@ -94,6 +100,7 @@ static bool pass_risers(const walk *self) {
         orr_foothold hold;
         double ceiling = 0.0;
         if (find_foothold(self, index, &hold, &ceiling) && hold.lift > height &&
+            (hold.is_plain || can_climb(self, &hold)) &&
             !add_tread(self->walker, hold.piece, hold.is_plain ? ORR_PASSES_RISER : ORR_PASSES))
             return false;
     }
@@ -114,10 +121,14 @@ static bool take_stride(walk *self, double stride) {
         best_height = maxd(best_height, height);
     }
     if (best.lift < self->last.lift - (double)self->walker->character.step - SLOP) return true;
-    if (best.lift > self->last.lift && (best.lift > ceiling + SLOP || !can_climb(self, &best))) {
-        if (best.is_corner)
-            add_treads_at(self->terrain, self->walker, &best, shift_against(self, orr_slot_of_piece(best.piece)),
-                          ORR_BARS);
+    if (best.lift > free_height(self) && !can_climb(self, &best)) {
+        const orr_pos shift = shift_against(self, orr_slot_of_piece(best.piece));
+        if (best.is_corner) add_treads_at(self->terrain, self->walker, &best, shift, ORR_BARS);
+        return false;
+    }
+    if (best.lift > maxd(self->last.lift + (double)ORR_TOUCHING, ceiling + SLOP)) {
+        // A riser stops it by itself, but no contact would on its way up round a corner.
+        if (!best.is_plain || self->walker->tread_count > 0) self->reach = self->fraction - stride / self->move.x;
         return false;
     }
     const bool meets_something = best.lift > self->move.y * self->fraction + (double)ORR_TOUCHING;
@@ -126,16 +137,21 @@ static bool take_stride(walk *self, double stride) {
     return true;
 }
 
-static void plan_treads(orr_terrain *terrain, orr_walker *walker, const orr_foothold *footing, double distance) {
+/// @return The share of the distance that the character may go.
+static double plan_treads(orr_terrain *terrain, orr_walker *walker, const orr_foothold *footing, double distance) {
     if (!footing->is_plain) {
         add_tread(walker, footing->piece, ORR_BEARS);
         add_treads_at(terrain, walker, footing, (orr_pos){0}, ORR_PASSES);
     }
-    if (distance == 0.0) return;
+    if (distance == 0.0) return 1.0;
     const orr_pos along = footing->is_plain ? (orr_pos){footing->normal.y, -footing->normal.x} : (orr_pos){1.0, 0.0};
     const orr_vec2 belt = vec_scale(orr_right_of(walker->normal), walker->belt_speed);
-    walk self = {terrain, walker, pos_scale(along, copysign(maxd(fabs(distance), LOOK_AHEAD), distance)),
-                 vec_sub(walker->ground_vel, belt), .last = *footing};
+    walk self = {terrain,
+                 walker,
+                 pos_scale(along, copysign(maxd(fabs(distance), LOOK_AHEAD), distance)),
+                 vec_sub(walker->ground_vel, belt),
+                 .reach = 1.0,
+                 .last = *footing};
 
     // On level ground, most often nothing at all is above the feet.
     const double drift = (double)(vec_length(self.frame_vel) * terrain->step->dt);
@@ -143,15 +159,16 @@ static void plan_treads(orr_terrain *terrain, orr_walker *walker, const orr_foot
     orr_gather_terrain(
         terrain, (orr_pos){-half.x + mind(self.move.x, 0.0) - drift, -half.y + mind(self.move.y, 0.0) + 0.5 * SLOP},
         (orr_pos){half.x + maxd(self.move.x, 0.0) + drift, 0.0});
-    if (terrain->count == 0) return;
+    if (terrain->count == 0) return 1.0;
     const double across = fabs(self.move.x);
     orr_gather_surroundings(terrain, across + drift,
                             (double)walker->character.step + across * orr_steepest_gradient(walker));
     const int strides = 1 + (int)mind(across / mind(STRIDE_MAX, half.x), STRIDES_MAX - 1);
     for (int stride = 1; stride <= strides; stride++) {
         self.fraction = (double)stride / strides;
-        if (!take_stride(&self, self.move.x / strides)) return;
+        if (!take_stride(&self, self.move.x / strides)) break;
     }
+    return self.reach;
 }
 
 /// Ground that is not dynamic may change its velocity at once, and takes the character with it.
@@ -160,6 +177,7 @@ static void stand_on(const orr_terrain *terrain, orr_walker *walker, const orr_f
     const uint32_t ground = orr_slot_of_piece(footing->piece);
     walker->on_ground = true;
     walker->ground = ground;
+    walker->gap = (float)-footing->lift;
     walker->normal = orr_ground_normal_of(terrain, footing);
     walker->ground_vel = orr_vel_at_foothold(terrain, footing, orr_starting_vel(world, ground, terrain->step->dt),
                                              world->state.motion[ground].spin, &walker->arm, &walker->belt_speed);
@@ -180,13 +198,18 @@ static void plan_under_gravity(orr_step *step, orr_walker *walker) {
     const orr_vec2 vel = vec_add(step->world->state.motion[walker->slot].vel, walker->carry);
     const float speed = vec_dot(vec_sub(vel, walker->ground_vel), along);
     const float most = (walker->on_ground ? character->accel : character->air_accel) * step->dt;
-    const float change = clampf(character->speed - speed, -most, most);
-    walker->planned_speed = speed + change;
-    walker->gain = vec_scale(along, change + walker->gravity * step->dt * vec_dot(walker->up, along));
-    if (!walker->on_ground) return;
+    walker->target_speed = character->speed;
+    walker->planned_speed = speed + clampf(character->speed - speed, -most, most);
     const float fastest = fabsf(speed) > fabsf(walker->planned_speed) ? speed : walker->planned_speed;
     const float over_body = fastest + walker->belt_speed;
-    plan_treads(&terrain, walker, &footing, fabsf(over_body) > ORR_SLOP ? (double)(over_body * step->dt) : 0.0);
+    const double distance = fabsf(over_body) > ORR_SLOP ? (double)(over_body * step->dt) : 0.0;
+    const double reach = walker->on_ground ? plan_treads(&terrain, walker, &footing, distance) : 1.0;
+    if (reach < 1.0) {
+        walker->target_speed = walker->planned_speed = (float)reach * over_body - walker->belt_speed;
+        walker->carry = vec_add(walker->carry, vec_scale(along, walker->planned_speed - speed));
+    }
+    const float change = reach < 1.0 ? 0.0f : walker->planned_speed - speed;
+    walker->gain = vec_scale(along, change + walker->gravity * step->dt * vec_dot(walker->up, along));
 }
 
 static void plan(orr_step *step, orr_walker *walker) {

@@ -10,8 +10,10 @@
 #define LEAVING_SPEED 0.1f ///< m/s. It does not land on ground that it leaves faster than this.
 
 // A character that leaves its ground faster than these has been launched, and is not pulled back.
-#define FLUNG_SPEED 1.0f    ///< m/s, if the ground is dynamic or may bounce.
+#define FLUNG_SPEED 1.0f    ///< m/s, if the ground may bounce, or is a catapult.
 #define HOISTED_SPEED 0.01f ///< m/s, if a link, a grab or an attractor may be lifting it.
+
+#define CATAPULT_SPEED 2.5f ///< m/s. Dynamic ground that rises faster than this is a catapult.
 
 static void feel_contact(const orr_world *world, const orr_felt_contact *felt) {
     orr_walker *walker = felt->walker;
@@ -48,27 +50,29 @@ static bool keeps_to_ground(const orr_step *step, const orr_walker *walker, orr_
         return false;
     const float leaving = vec_dot(relative_vel, normal);
     if (leaving <= HOISTED_SPEED) return true;
-    const bool may_fling = orr_is_dynamic(world, walker->ground) ||
-                           ((world->state.flags[slot] | world->state.flags[walker->ground]) & BODY_RESTITUTION);
+    const bool may_fling =
+        (orr_is_dynamic(world, walker->ground) && vec_dot(walker->ground_vel, normal) > CATAPULT_SPEED) ||
+        ((world->state.flags[slot] | world->state.flags[walker->ground]) & BODY_RESTITUTION);
     return !is_tethered(world, slot) && (!may_fling || leaving <= FLUNG_SPEED);
 }
 
 /// A character that runs over the edge of a drop does not roll round it, unless gravity would hold it there.
-static bool runs_off(const orr_terrain *terrain, const orr_foothold *hold, double range, double speed) {
+static bool runs_off(orr_terrain *terrain, const orr_foothold *hold, double speed) {
     const double radius = maxd(terrain->character.radius, 0.1);
     return hold->is_corner && hold->lift < -ORR_FOOTING_GAP && speed * hold->normal.x > 0.0 &&
            speed * speed > (double)terrain->walker->gravity * radius &&
-           !orr_has_footing_beyond(terrain, hold, range, copysign(1.0, speed));
+           !orr_has_footing_beyond(terrain, hold, copysign(1.0, speed));
 }
 
-/// Returns how far to move a character onto a foothold. On plain ground the solver has the last millimetre.
+/// Returns how far to move a character onto a foothold. The last millimetre is left to the solver, unless the foothold
+/// is not dynamic, and so cannot be set ringing.
 static double lift_onto(const orr_terrain *terrain, const orr_foothold *hold) {
-    const bool is_planned = orr_tread_of(terrain->walker, hold->piece) != ORR_AS_USUAL;
-    if (!hold->is_plain) return is_planned ? hold->lift : mind(hold->lift, 0.0);
     const uint32_t flags = terrain->instant.world->state.flags[orr_slot_of_piece(hold->piece)];
-    if (hold->lift > (double)ORR_SLOP)
-        return is_planned || ((flags & BODY_CHARACTER) && hold->lift > LANDING_GAP) ? hold->lift : 0.0;
-    return hold->lift < -(flags & BODY_NON_DYNAMIC ? (double)ORR_TOUCHING : (double)ORR_SLOP) ? hold->lift : 0.0;
+    const double least = !(flags & BODY_NON_DYNAMIC) ? (double)ORR_SLOP : hold->is_plain ? (double)ORR_TOUCHING : 0.0;
+    if (hold->lift < 0.0) return hold->lift < -least ? hold->lift : 0.0;
+    const bool was_let_in = orr_lets_in(orr_tread_of(terrain->walker, hold->piece));
+    const bool was_stepped_into = (flags & BODY_CHARACTER) && hold->lift > LANDING_GAP;
+    return (was_let_in || was_stepped_into) && hold->lift > least ? hold->lift : 0.0;
 }
 
 /// Where a character has come to stand.
@@ -82,19 +86,23 @@ static void move_by(orr_step *step, uint32_t slot, orr_vec2 move) {
     step->delta[slot].delta_pos = vec_add(step->delta[slot].delta_pos, move);
 }
 
-/// Gives a walking character a velocity along its new ground. A bend in the ground takes none of its speed.
-static void follow_ground(orr_step *step, const orr_walker *walker, const stance *now) {
+/// Gives a walking character a velocity along its new ground. A bend or a step in that takes none of its speed.
+static void follow_ground(orr_step *step, const orr_walker *walker, const stance *now, bool was_moved) {
     const uint32_t slot = (uint32_t)walker->slot;
     orr_vec2 *vel = &step->velocity[slot].vel;
-    const orr_vec2 along = orr_right_of(now->normal);
     const orr_vec2 relative = vec_sub(*vel, now->ground_vel);
-    const bool is_dynamic = orr_is_dynamic(step->world, now->ground);
-    float speed = vec_dot(relative, along);
-    if (walker->on_ground && walker->is_braced && !walker->was_blocked && !is_dynamic &&
-        !is_tethered(step->world, slot))
-        speed = walker->planned_speed + vec_dot(vec_sub(orr_ground_vel_of(step, walker), now->ground_vel), along);
-    const float sinking = is_dynamic ? minf(vec_dot(relative, now->normal), 0.0f) : 0.0f;
-    *vel = vec_add(now->ground_vel, vec_add(vec_scale(along, speed), vec_scale(now->normal, sinking)));
+    const float leaving = vec_dot(relative, now->normal);
+    if (orr_is_dynamic(step->world, now->ground) || is_tethered(step->world, slot)) {
+        if (was_moved) *vel = vec_sub(*vel, vec_scale(now->normal, maxf(leaving, 0.0f)));
+        return;
+    }
+    const orr_vec2 along = orr_right_of(now->normal);
+    const bool has_bent = was_moved || walker->tread_count > 0 || fabsf(vec_cross(now->normal, walker->normal)) > 1e-4f;
+    const float speed =
+        has_bent && walker->on_ground && walker->is_braced && !walker->was_blocked
+            ? walker->planned_speed + vec_dot(vec_sub(orr_ground_vel_of(step, walker), now->ground_vel), along)
+            : vec_dot(relative, along);
+    *vel = vec_add(now->ground_vel, vec_scale(along, speed));
 }
 
 /// A slope with no friction has turned some of the character's fall into a slide. That is taken back, so that it lands
@@ -105,7 +113,9 @@ static void land(orr_step *step, const orr_walker *walker, const stance *now) {
     const orr_vec2 right = orr_right_of(walker->up);
     const orr_vec2 along = orr_right_of(now->normal);
     const float deflection = walker->deflection[0] + (now->hold.is_plain ? 0.0f : walker->deflection[1]);
-    const float across = vec_dot(*vel, right) - deflection;
+    float across = vec_dot(*vel, right) - deflection;
+    if (deflection != 0.0f && !walker->was_blocked && !is_tethered(step->world, slot))
+        across = walker->planned_speed + vec_dot(walker->ground_vel, right);
     const float most = deflection * step->dt;
     const float slid =
         clampf(vec_dot(step->delta[slot].delta_pos, right) - across * step->dt, minf(most, 0.0f), maxf(most, 0.0f));
@@ -134,8 +144,7 @@ static bool set_down(orr_world *world, orr_step *step, orr_walker *walker, bool 
     orr_terrain terrain;
     orr_open_terrain(&terrain, step, walker, true);
     stance now;
-    if (!orr_find_footing(&terrain, range, heading, &now.hold) ||
-        (keeps && runs_off(&terrain, &now.hold, range, across)))
+    if (!orr_find_footing(&terrain, range, heading, &now.hold) || (keeps && runs_off(&terrain, &now.hold, across)))
         return false;
 
     orr_vec2 arm;
@@ -147,8 +156,7 @@ static bool set_down(orr_world *world, orr_step *step, orr_walker *walker, bool 
     if (!keeps && vec_dot(vec_sub(step->velocity[slot].vel, now.ground_vel), now.normal) > LEAVING_SPEED) return false;
 
     const float lift = keeps || !was_on_ground ? (float)lift_onto(&terrain, &now.hold) : 0.0f;
-    const bool has_turned = fabsf(vec_cross(now.normal, walker->normal)) > 1e-5f && !orr_is_dynamic(world, now.ground);
-    if (keeps && (fabsf(lift) > 1e-6f || has_turned || walker->tread_count > 0)) follow_ground(step, walker, &now);
+    if (keeps) follow_ground(step, walker, &now, fabsf(lift) > ORR_SLOP);
     if (!was_on_ground && !orr_is_dynamic(world, now.ground)) land(step, walker, &now);
     move_by(step, slot, vec_scale(walker->up, lift));
     if (lift != 0.0f || !was_on_ground) orr_enlarge_aabb_for_path(world, step, slot, 0.0f);
@@ -199,14 +207,17 @@ orr_pass_result orr_settle_characters(orr_world *world, orr_step *step, const or
     return orr_result_if_fits(!step->memory->has_requests);
 }
 
-// However slowly a character is driven it is not at rest, unless something has stalled it.
+// However slowly a character is driven it is not at rest, unless something has stalled it. And while its motor holds
+// it, what that leaves by rounding is no sign that it is gaining speed.
 void orr_commit_characters(orr_world *world, const orr_step *step) {
     FOR_WALKERS(walker) {
         const uint32_t slot = (uint32_t)walker->slot;
         *orr_character_of(world, slot) = walker->character;
         const float driven =
             walker->gravity > 0.0f ? fabsf(walker->character.speed) : vec_length(walker->character.vel);
-        if (driven > 0.0f && vec_length(step->velocity[slot].vel) > 0.25f * driven)
-            world->state.sleep[slot].sleep_time = 0.0f;
+        const float speed = vec_length(step->velocity[slot].vel);
+        if (driven > 0.0f && speed > 0.25f * driven) world->state.sleep[slot].sleep_time = 0.0f;
+        const bool is_held = walker->character.accel > 0.0f && (walker->on_ground || walker->gravity == 0.0f);
+        if (is_held && speed < 1e-4f) world->state.sleep[slot].speedup_time = 0.0f;
     }
 }

@@ -4,6 +4,7 @@
 #include "characters/characters.h"
 #include "narrow_phase/narrow_phase.h"
 
+#define TOE 0.01                       ///< m. The end of a flat foot.
 #define PROBE (2.0 * (double)ORR_SLOP) ///< m. How far beyond a crest the surface is looked at.
 #define PROBE_RISE 0.05      ///< m. A surface that begins higher than this above the probe is not joined to the crest.
 #define ONE_WAY_STEEPEST 0.1 ///< A one-way surface holds if its normal has this cosine with the solid side.
@@ -161,11 +162,21 @@ static orr_pos crest_of(const orr_convex *piece, const orr_rest *rest) {
     return (orr_pos){vertex.x, vertex.y + piece->radius};
 }
 
+/// A vertex under the very end of a flat foot may be only a joint in a slope, whose next piece the foot just grazes. So
+/// the foot counts as on the edge that leads up to that vertex.
+static void move_off_joint(const orr_terrain *terrain, const orr_convex *piece, orr_rest *rest) {
+    if (rest->kind != ORR_UNDER_EDGE || piece->count == 1 || fabs(rest->point.x) < terrain->half_size.x - TOE) return;
+    const uint32_t edge = rest->point.x > 0.0 ? rest->index : (rest->index + piece->count - 1) % piece->count;
+    const orr_pos normal = piece->corners[edge].normal;
+    if (normal.y > 0.01) *rest = (orr_rest){rest->lift, normal, rest->point, edge, ORR_ON_EDGE};
+}
+
 bool orr_try_foothold(const orr_terrain *terrain, uint32_t index, orr_pos shift, orr_foothold *hold) {
     orr_convex piece;
     orr_rest rest;
     const orr_pos solid_side = place(terrain, index, shift, &piece);
     if (!orr_find_rest(&piece, &terrain->character, &rest)) return false;
+    move_off_joint(terrain, &piece, &rest);
     const bool is_one_way = solid_side.x != 0.0 || solid_side.y != 0.0;
     if (is_one_way && pos_dot(solid_side, rest.normal) < ONE_WAY_STEEPEST * pos_length(solid_side)) return false;
     const bool hangs = is_corner(terrain, &piece, &rest);
@@ -188,30 +199,27 @@ double orr_headroom_under(const orr_terrain *terrain, uint32_t index, orr_pos sh
     return orr_find_rest(&terrain->character, &piece, &rest) ? -rest.lift : (double)INFINITY;
 }
 
-/// Finds the highest crest of what rises from a point. It is that point if nothing does.
-/// @return Whether the surface there is still too steep.
-static bool probe_beyond(const orr_terrain *terrain, orr_pos shift, orr_pos *crest, double uphill) {
+/// Returns the top of what rises from a crest on one piece, too steeply to walk on; or else the crest.
+static orr_pos rise_from(const orr_terrain *terrain, const orr_convex *piece, orr_pos crest, double uphill) {
+    for (uint32_t end = 0; end < 2 && piece->count == 2;
+         end++) { // An upright segment has no top for the probe to find.
+        const orr_corner *from = &piece->corners[end];
+        const orr_pos to = piece->corners[!end].at;
+        const bool is_joined = pos_length(pos_sub(crest, (orr_pos){from->at.x, from->at.y + piece->radius})) < PROBE;
+        if (is_joined && fabs(from->normal.y) < (double)terrain->walker->least_rise)
+            return (orr_pos){to.x, to.y + piece->radius};
+    }
     orr_convex probe;
     probe.count = 1;
     probe.radius = 0.0;
-    probe.corners[0] = (orr_corner){.at = {crest->x + uphill * PROBE, crest->y}};
-    bool is_steep = false;
-    for (uint32_t index = 0; index < terrain->count; index++) {
-        orr_convex piece;
-        orr_rest top;
-        orr_rest bottom;
-        const orr_pos solid_side = place(terrain, index, shift, &piece);
-        if (solid_side.x != 0.0 || solid_side.y != 0.0 || !orr_find_rest(&piece, &probe, &top) || top.lift <= 0.0 ||
-            !orr_find_rest(&probe, &piece, &bottom) || -bottom.lift > PROBE_RISE)
-            continue;
-        const bool goes_on = !is_walkable(terrain, top.normal) && top.normal.x * uphill < 0.0;
-        const double own_rise = PROBE * fabs(orr_gradient_of(top.normal));
-        const orr_pos found = goes_on ? crest_of(&piece, &top) : (orr_pos){top.point.x, top.point.y - own_rise};
-        if (found.y <= crest->y) continue;
-        *crest = found;
-        is_steep = goes_on;
-    }
-    return is_steep;
+    probe.corners[0] = (orr_corner){.at = {crest.x + uphill * PROBE, crest.y}};
+    orr_rest top;
+    orr_rest bottom;
+    if (!orr_find_rest(piece, &probe, &top) || top.lift <= 0.0 || !orr_find_rest(&probe, piece, &bottom) ||
+        -bottom.lift > PROBE_RISE)
+        return crest;
+    if (!is_walkable(terrain, top.normal) && top.normal.x * uphill < 0.0) return crest_of(piece, &top);
+    return (orr_pos){top.point.x, top.point.y - PROBE * fabs(orr_gradient_of(top.normal))};
 }
 
 bool orr_levels_out(const orr_terrain *terrain, const orr_foothold *hold, orr_pos shift, double most) {
@@ -219,7 +227,16 @@ bool orr_levels_out(const orr_terrain *terrain, const orr_foothold *hold, orr_po
     for (int turn = 0; turn < CRESTS_MAX && crest.y <= most; turn++) {
         const double x = crest.x + shift.x;
         if (x < terrain->low.x + PROBE || x > terrain->high.x - PROBE) return false;
-        if (!probe_beyond(terrain, shift, &crest, hold->normal.x < 0.0 ? 1.0 : -1.0)) return crest.y <= most;
+        orr_pos highest = crest;
+        for (uint32_t index = 0; index < terrain->count; index++) {
+            orr_convex piece;
+            const orr_pos solid_side = place(terrain, index, shift, &piece);
+            if (solid_side.x != 0.0 || solid_side.y != 0.0) continue;
+            const orr_pos top = rise_from(terrain, &piece, crest, copysign(1.0, hold->point.x));
+            if (top.y > highest.y) highest = top;
+        }
+        if (highest.y < crest.y + (double)ORR_SLOP) return true;
+        crest = highest;
     }
     return false;
 }

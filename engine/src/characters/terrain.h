@@ -79,9 +79,8 @@ bool orr_levels_out(const orr_terrain *terrain, const orr_foothold *hold, orr_po
 /// that it walks, or 0. It gathers the terrain itself.
 bool orr_find_footing(orr_terrain *terrain, double range, double heading, orr_foothold *footing);
 
-/// Returns whether there is somewhere to stand within `range` below, and further along `heading` than a foothold that
-/// orr_find_footing has just given and that is not plain.
-bool orr_has_footing_beyond(const orr_terrain *terrain, const orr_foothold *hold, double range, double heading);
+/// Returns whether there is somewhere to stand beyond a corner, and no more than a step below it. It too gathers.
+bool orr_has_footing_beyond(orr_terrain *terrain, const orr_foothold *hold, double heading);
 
 /// Returns the velocity of the surface at a foothold, given that of its body. Writes the arm from the body's centre of
 /// mass, and the speed of its belt.

@@ -16,9 +16,9 @@ static void let_pass(orr_manifold *manifold) {
     manifold->clearance = (double)ORR_IDLE_SEPARATION;
 }
 
-/// The character touches the piece at the moment, since that is how it was found.
-static void bear(orr_manifold *manifold, orr_pos normal) {
-    *manifold = (orr_manifold){.normal = normal, .on_a = manifold->on_a, .on_b = manifold->on_a, .overlaps = true};
+static void bear(orr_manifold *manifold, orr_pos normal, double gap) {
+    *manifold = (orr_manifold){normal,           manifold->on_a,  manifold->on_a, .separation = {gap, gap},
+                               .clearance = gap, .overlaps = true};
 }
 
 /// Turns the normal to a direction along which the gap is as much longer as the cosine between the two is less.
@@ -38,7 +38,7 @@ static bool adapt_side(const orr_placed_pair *pair, int side, orr_manifold *mani
     const bool is_steep = pos_dot(inward, pos_of(walker->up)) < (double)walker->least_rise;
     const orr_tread tread = tread_between(pair->instant.world, walker, pair->slot[0], pair->slot[1], pair->feature);
     if (tread == ORR_BEARS) {
-        bear(manifold, pos_scale(pos_of(walker->up), sign));
+        bear(manifold, pos_scale(pos_of(walker->up), sign), (double)walker->gap);
         return true;
     }
     if (tread == ORR_PASSES || (tread == ORR_PASSES_RISER && is_steep)) {
@@ -59,8 +59,7 @@ bool orr_adapt_to_character(const orr_placed_pair *pair, orr_manifold *manifold)
 
 static bool walks_into(const orr_step *step, uint32_t slot, uint32_t a, uint32_t b, uint32_t feature) {
     const orr_walker *walker = orr_walker_of(step, slot);
-    const orr_tread tread = walker ? tread_between(step->world, walker, a, b, feature) : ORR_AS_USUAL;
-    return tread != ORR_AS_USUAL && tread != ORR_BARS;
+    return walker && orr_lets_in(tread_between(step->world, walker, a, b, feature));
 }
 
 bool orr_may_walk_into(const orr_step *step, uint32_t a, uint32_t b, uint32_t feature) {

@@ -5,14 +5,17 @@
 #include "narrow_phase/collide.h"
 #include "narrow_phase/placed_pair.h"
 
+/// A character may be up to its speed long before the tick ends.
 static wide_mover mover_of(const orr_step *step, const orr_placed_pair *placed, int side, float duration) {
     const uint32_t slot = placed->slot[side];
     const orr_velocity *velocity = &step->velocity[slot];
+    const orr_walker *walker = step->substep == 0 ? orr_walker_of(step, slot) : NULL;
+    const orr_vec2 vel = walker ? vec_add(velocity->vel, walker->gain) : velocity->vel;
     const float own_radius = step->world->derived.solver_mass[slot].radius;
     return (wide_mover){placed->centre_of_mass[side],
                         placed->convex[side].centre,
                         slot == 0 ? (double)ORR_NEVER : (double)(placed->piece[side]->outer_radius + own_radius),
-                        pos_scale(pos_of(velocity->vel), (double)duration),
+                        pos_scale(pos_of(vel), (double)duration),
                         own_radius > 0.0f ? 0.0 : (double)(velocity->spin * duration),
                         pos_of(step->world->derived.prediction[slot].move)};
 }

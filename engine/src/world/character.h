@@ -68,11 +68,13 @@ typedef struct orr_walker {
     uint32_t ground;
     orr_vec2 normal, ground_vel;
     orr_vec2 arm; ///< From the ground's centre of mass to the foot.
+    float gap;    ///< From the foot down to the ground. It is negative if the foot has sunk in.
     float belt_speed;
 
     orr_vec2 carry;      ///< What the ground has gained in velocity since the last tick, and passes on.
     orr_vec2 gain;       ///< What the drive is expected to add to its velocity.
     float planned_speed; ///< The speed along the ground that it then has.
+    float target_speed;  ///< That of the drive, unless a ceiling leaves no room for it.
     uint32_t tread_count;
     uint64_t tread_pieces[ORR_TREADS_MAX];
     uint8_t treads[ORR_TREADS_MAX]; ///< The orr_tread of each of those pieces.
@@ -81,6 +83,7 @@ typedef struct orr_walker {
     bool is_pushing;   ///< Whether something other than ground bore on it in the last tick.
     bool is_braced;    ///< Whether its ground is held so firmly that walking does not move it.
     bool has_slope[2]; ///< Whether a slope that is too steep is close to its left, and to its right.
+    bool has_wall[2];  ///< Whether something that is not dynamic bore on it from those sides in the last tick.
     float lag;         ///< What the motor must add in this substep, had nothing else acted.
 
     // What they have done in the tick.
@@ -95,6 +98,11 @@ static inline orr_tread orr_tread_of(const orr_walker *walker, uint64_t piece) {
         if (walker->tread_pieces[i] == piece) return walker->treads[i];
     }
     return ORR_AS_USUAL;
+}
+
+/// Returns whether a walker may get into a piece in this tick, and is then to be lifted out of it.
+static inline bool orr_lets_in(orr_tread tread) {
+    return tread == ORR_BEARS || tread == ORR_PASSES || tread == ORR_PASSES_RISER;
 }
 
 #endif
