@@ -2,9 +2,6 @@
 // is no greater, so the greatest is taken.
 #include "characters/rest.h"
 
-#include "core/constants.h"
-
-#define GRAZE (1.5 * (double)ORR_SLOP) ///< m. Pieces that overlap sideways by more have a contact that bears weight.
 #define HAIR 1e-6 ///< A normal that rises less is a wall's, and of two heights that differ by less the first is kept.
 
 /// Returns the least and the greatest x of a piece.
@@ -54,10 +51,10 @@ static void try_vertices(const orr_convex *lower, const orr_convex *upper, orr_r
     }
 }
 
-bool orr_find_rest(const orr_convex *lower, const orr_convex *upper, orr_rest *rest) {
+bool orr_find_rest(const orr_convex *lower, const orr_convex *upper, double least_overlap, orr_rest *rest) {
     const orr_pos below = extent_of(lower);
     const orr_pos above = extent_of(upper);
-    if (mind(below.y - above.x, above.y - below.x) < GRAZE) return false;
+    if (mind(below.y - above.x, above.y - below.x) < least_overlap) return false;
     rest->lift = -INFINITY;
     try_edges(lower, upper, 1.0, rest);
     try_edges(upper, lower, -1.0, rest);

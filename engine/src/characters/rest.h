@@ -16,7 +16,7 @@ typedef struct orr_rest {
     } kind;
 } orr_rest;
 
-/// @return False if the upper piece passes by, or only grazes the other as it would a wall that it is pressed against.
-bool orr_find_rest(const orr_convex *lower, const orr_convex *upper, orr_rest *rest);
+/// @return False if the upper piece passes by, or overlaps the other sideways by less than `least_overlap`.
+bool orr_find_rest(const orr_convex *lower, const orr_convex *upper, double least_overlap, orr_rest *rest);
 
 #endif

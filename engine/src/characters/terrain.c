@@ -4,6 +4,10 @@
 #include "characters/characters.h"
 #include "narrow_phase/narrow_phase.h"
 
+/// m. A character that overlaps a piece sideways by less than this only grazes it, as it does a wall that it is pressed
+/// against. By more, they have a contact that can bear its weight.
+#define GRAZE (1.5 * (double)ORR_SLOP)
+
 #define TOE 0.01                       ///< m. The end of a flat foot.
 #define PROBE (2.0 * (double)ORR_SLOP) ///< m. How far beyond a crest the surface is looked at.
 #define PROBE_RISE 0.05      ///< m. A surface that begins higher than this above the probe is not joined to the crest.
@@ -163,10 +167,13 @@ static orr_pos crest_of(const orr_convex *piece, const orr_rest *rest) {
 }
 
 /// A vertex under the very end of a flat foot may be only a joint in a slope, whose next piece the foot just grazes. So
-/// the foot counts as on the edge that leads up to that vertex.
+/// the foot counts as on the edge that leads up to that vertex, even if it has barely passed it.
 static void move_off_joint(const orr_terrain *terrain, const orr_convex *piece, orr_rest *rest) {
-    if (rest->kind != ORR_UNDER_EDGE || piece->count == 1 || fabs(rest->point.x) < terrain->half_size.x - TOE) return;
-    const uint32_t edge = rest->point.x > 0.0 ? rest->index : (rest->index + piece->count - 1) % piece->count;
+    if (rest->kind == ORR_ON_VERTEX || piece->count == 1 || fabs(rest->point.x) < terrain->half_size.x - TOE) return;
+    const bool is_right = rest->point.x > 0.0;
+    const uint32_t vertex = rest->kind == ORR_ON_EDGE && is_right ? (rest->index + 1) % piece->count : rest->index;
+    if (rest->kind == ORR_ON_EDGE && fabs(piece->corners[vertex].at.x - rest->point.x) > GRAZE) return;
+    const uint32_t edge = is_right ? vertex : (vertex + piece->count - 1) % piece->count;
     const orr_pos normal = piece->corners[edge].normal;
     if (normal.y > 0.01) *rest = (orr_rest){rest->lift, normal, rest->point, edge, ORR_ON_EDGE};
 }
@@ -175,7 +182,7 @@ bool orr_try_foothold(const orr_terrain *terrain, uint32_t index, orr_pos shift,
     orr_convex piece;
     orr_rest rest;
     const orr_pos solid_side = place(terrain, index, shift, &piece);
-    if (!orr_find_rest(&piece, &terrain->character, &rest)) return false;
+    if (!orr_find_rest(&piece, &terrain->character, GRAZE, &rest)) return false;
     move_off_joint(terrain, &piece, &rest);
     const bool is_one_way = solid_side.x != 0.0 || solid_side.y != 0.0;
     if (is_one_way && pos_dot(solid_side, rest.normal) < ONE_WAY_STEEPEST * pos_length(solid_side)) return false;
@@ -196,7 +203,7 @@ double orr_headroom_under(const orr_terrain *terrain, uint32_t index, orr_pos sh
     orr_convex piece;
     orr_rest rest;
     place(terrain, index, shift, &piece);
-    return orr_find_rest(&terrain->character, &piece, &rest) ? -rest.lift : (double)INFINITY;
+    return orr_find_rest(&terrain->character, &piece, GRAZE, &rest) ? -rest.lift : (double)INFINITY;
 }
 
 /// Returns the top of what rises from a crest on one piece, too steeply to walk on; or else the crest.
@@ -215,7 +222,7 @@ static orr_pos rise_from(const orr_terrain *terrain, const orr_convex *piece, or
     probe.corners[0] = (orr_corner){.at = {crest.x + uphill * PROBE, crest.y}};
     orr_rest top;
     orr_rest bottom;
-    if (!orr_find_rest(piece, &probe, &top) || top.lift <= 0.0 || !orr_find_rest(&probe, piece, &bottom) ||
+    if (!orr_find_rest(piece, &probe, 0.0, &top) || top.lift <= 0.0 || !orr_find_rest(&probe, piece, 0.0, &bottom) ||
         -bottom.lift > PROBE_RISE)
         return crest;
     if (!is_walkable(terrain, top.normal) && top.normal.x * uphill < 0.0) return crest_of(piece, &top);
