@@ -19,7 +19,7 @@ add_subdirectory(wasm)
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 target_compile_options(orrery_kernel_baseline PRIVATE -O2)
-foreach(folder broad_phase bvh ccd core geometry islands joints narrow_phase solver)
+foreach(folder broad_phase bvh ccd characters core geometry islands joints narrow_phase solver)
     file(GLOB sources engine/src/${folder}/*.c)
     set_source_files_properties(${sources} TARGET_DIRECTORY orrery PROPERTIES COMPILE_OPTIONS -Os)
 endforeach()

@@ -92,6 +92,15 @@ test("a player's blast is refused whole if it would push a body that the player 
   assert.deepEqual(await moving(), ["mine", "his"]);
 });
 
+test("a player drives its own character and no other player's", async (t) => {
+  const server = await guarded(t);
+  const [ann, bob] = [await enter(server, "ann"), await enter(server, "bob")];
+  await ann.ok({ cmd: "add", name: "hers", shape: "capsule", character: true, pos: [0, 1] });
+  const drive = { cmd: "drive", body: "hers", speed: 3 };
+  await ann.ok(drive);
+  await assertRefused(bob, [drive, { ...drive, speed: 0 }, { cmd: "batch", commands: [drive] }]);
+});
+
 test("each role may run just its own commands, in a batch or out of one", async (t) => {
   const server = await guarded(t);
   const root = await enter(server, "root");

@@ -53,6 +53,27 @@ static void rides_a_platform_to_its_goal_and_sleeps_there(void) {
     require_near(place_on(&self, 1).x, 0, 2e-3);
 }
 
+static void steps_onto_a_passing_platform_and_drops_through_it(void) {
+    course self = draw_course();
+    place_on_course(&self, static_box(-3, -0.5, 6, 1));
+    const double vx = draw_in("vx", 0, 0.3);
+    orr_body_def platform = static_box(3, draw_in("height", -0.25, 0.25) - 0.1, 6, 0.2);
+    platform.type = ORR_KINEMATIC;
+    const orr_body_id id = place_on_course(&self, moving(platform, -vx, 0));
+    stand_character(&self, -1, 0, 0);
+    walk(&self, 5);
+    advance_on_ground(&self, 30);
+    require_true(ground_of(&self).body == id);
+    require_near(feet_of(&self).vx, 5 - vx, 0.01);
+    walk(&self, 0);
+    EDIT(self.world, id, def.one_way.y = 1);
+    set_velocity(self.world, id, 3 * self.ahead, draw_in("vy", -5, 5));
+    advance_on_ground(&self, 10);
+    require_true(drive_character(&self, (orr_drive){.drop = true}).changed);
+    advance(self.world, 30);
+    require_below(place_on(&self, id).y, self.half_height - 0.3);
+}
+
 static void rides_a_turning_platform(void) {
     course self = draw_course();
     self.ground.type = ORR_KINEMATIC;
@@ -358,6 +379,7 @@ int main(void) {
     const law laws[] = {
         LAW(rides_a_kinematic_platform_that_starts_turns_back_and_stops_at_once, 100),
         LAW(rides_a_platform_to_its_goal_and_sleeps_there, 60),
+        LAW(steps_onto_a_passing_platform_and_drops_through_it, 60),
         LAW(rides_a_turning_platform, 100),
         LAW(is_carried_by_a_conveyor, 100),
         LAW(comes_down_on_the_spot_of_a_moving_platform_that_it_jumped_from, 60),

@@ -266,5 +266,5 @@ int main(void) {
         cmocka_unit_test(hash_does_not_depend_on_kernel_capacity_restoring_or_undone_changes),
         cmocka_unit_test(state_stays_valid_at_the_ends_of_every_range),
     };
-    return run_on_kernels(tests, COUNT(tests), true);
+    return RUN_LONG_SUITE(tests);
 }

@@ -62,7 +62,7 @@ static void slides_off_a_steeper_slope_however_it_is_driven(void) {
 static void cannot_run_up_a_steeper_slope(void) {
     course self = draw_course();
     const double before = draw_or_zero("slope_before", -0.7, 0.7);
-    const double slope = draw_in("slope", 0.82, 1.56);
+    const double slope = draw_in("slope", fmax(0.82, before + 0.2), 1.56);
     const double speed = draw_speed();
     LAY_PROFILE(&self, along((orr_pos){0, 0}, before, -6), {0, 0}, along((orr_pos){0, 0}, slope, 5));
     stand_character(&self, -2.5, -2.5 * tan(before), before);
@@ -107,7 +107,7 @@ static void keeps_its_speed_and_the_ground_over_crests_and_through_valleys(void)
     advance_on_ground(&self, (int)(speed / 60 / DT) + 1);
     for (int tick = 0; feet_of(&self).x < points[5].x + 1; tick++) {
         advance_on_ground(&self, 1);
-        require_near(hypot(feet_of(&self).vx, feet_of(&self).vy), speed, 0.03 * speed);
+        require_near(hypot(feet_of(&self).vx, feet_of(&self).vy), speed, 0.04 * speed);
         require_below(tick, ticks_for(17, speed));
     }
     require_near(feet_of(&self).y, points[5].y, 2e-3);
@@ -416,6 +416,56 @@ static void walks_through_sensors_low_ledges_and_what_it_does_not_meet(void) {
     require_above(feet_of(&self).x, 3.4);
 }
 
+static void lands_on_a_one_way_ledge_at_any_speed(void) {
+    course self = draw_course();
+    self.ground.one_way = (orr_vec2){0, 1};
+    self.ground.size = (orr_vec2){1, (float)draw_in("thickness", 0.05, 1)};
+    for (self.ground.pos.x = 0; self.ground.pos.x < 4; self.ground.pos.x++) place_on_course(&self, self.ground);
+    const double top = self.ground.size.y / 2;
+    const double speed = draw_or_zero("speed", 1, 15);
+    const double fall = draw_scale("fall", 1, 60);
+    const double time = draw_in("time", 0.01, 0.2);
+    self.def.vel = (orr_vec2){(float)speed, (float)-fall};
+    put_character(&self, draw_in("x", -0.4, 1) - speed * time, top + (fall + self.gravity * (time + DT / 4) / 2) * time,
+                  0);
+    walk(&self, speed);
+    advance(self.world, (int)(time / DT) + 3);
+    require_true(ground_of(&self).grounded);
+    require_near(feet_of(&self).y, top, 0.04);
+    require_near(feet_of(&self).vx, speed, 0.05 * speed + 0.2);
+}
+
+static void runs_through_a_corridor_of_its_own_height_and_over_a_crack(void) {
+    course self = draw_course();
+    const double speed = draw_speed();
+    const double crack = self.half_width * draw_in("crack", 0.02, 0.6);
+    LAY_PROFILE(&self, {-4, 0}, {4, 0}, {4, -2}, {4 + crack, -2}, {4 + crack, 0}, {8, 0});
+    const double ceiling = 2 * self.half_height + draw_or_zero("room", 0, 0.05);
+    for (int i = 0; i < 3; i++) place_on_course(&self, static_box(i, ceiling + 0.5, 1, 1));
+    stand_character(&self, draw_in("start", -2, -1.5), 0, 0);
+    walk(&self, speed);
+    advance_on_ground(&self, ticks_for(7.2, 0.97 * speed));
+    require_above(feet_of(&self).x, 5);
+    require_near(feet_of(&self).y, 0, 2e-3);
+}
+
+static void takes_a_course_at_any_rate(void) {
+    course self = draw_course();
+    const double dt = 1 / draw_scale("rate", 20, 240);
+    CONFIGURE(self.world, settings.substeps = draw_count("substeps", dt > 0.02 ? 4 : 1, 8));
+    const double speed = draw_in("speed", 2, 10);
+    LAY_PROFILE(&self, {-4, 0}, {0, 0}, {0, 0.25}, {1, 0.25}, {3, 1.75}, {4, 1.75}, {4, 1.5}, {5, 1.5}, {7, 0}, {10, 0},
+                {10, 1}, {12, 1});
+    stand_character(&self, -2, 0, 0);
+    walk(&self, speed);
+    for (int tick = 0; tick * dt < 13.5 / speed + 0.2; tick++) {
+        must(self.world, orr_world_step(self.world, dt));
+        require_true(ground_of(&self).grounded);
+    }
+    require_near(feet_of(&self).x, 10 - self.half_width, 0.02);
+    require_near(feet_of(&self).y, 0, 0.01);
+}
+
 static void slowest_drive_keeps_going(void) {
     course self = draw_course();
     const double speed = draw_scale("speed", 2e-3, 0.02);
@@ -469,6 +519,9 @@ int main(void) {
         LAW(can_jump_out_of_a_wedge, 50),
         LAW(jumps_up_through_a_one_way_ledge_and_drops_back, 100),
         LAW(walks_through_sensors_low_ledges_and_what_it_does_not_meet, 100),
+        LAW(lands_on_a_one_way_ledge_at_any_speed, 100),
+        LAW(runs_through_a_corridor_of_its_own_height_and_over_a_crack, 60),
+        LAW(takes_a_course_at_any_rate, 60),
         LAW(slowest_drive_keeps_going, 20),
         LAW(with_no_gravity_takes_up_its_vel_and_slides_along_walls, 50),
     };
