@@ -107,7 +107,7 @@ static void a_drive_is_undone_scheduled_rewound_and_saved_exactly(void **state) 
     const char *hash = text_at(must(me, "{'cmd':'step','world':'twin','ticks':75}"), "hash");
     must(me, "{'cmd':'use','world':'main'}");
     assert_string_equal(text_at(must(me, "{'cmd':'step','ticks':80}"), "hash"), hash);
-    must(me, "{'cmd':'rewind','ticks':70}");
+    must(me, "{'cmd':'rewind','tick':100}");
     assert_string_equal(text_at(must(me, "{'cmd':'step','ticks':70}"), "hash"), hash);
 
     cJSON *scene = (cJSON *)at(must(me, "{'cmd':'save'}"), "scene");
