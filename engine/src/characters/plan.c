@@ -188,7 +188,7 @@ static void stand_on(const orr_terrain *terrain, orr_walker *walker, const orr_f
 static void plan_under_gravity(orr_step *step, orr_walker *walker) {
     const orr_character *character = &walker->character;
     orr_terrain terrain;
-    orr_foothold footing;
+    orr_foothold footing = {0};
     if (character->footing != ORR_AIRBORNE) {
         orr_open_terrain(&terrain, step, walker, false);
         const double heading = (character->speed > 0.0f) - (character->speed < 0.0f);
