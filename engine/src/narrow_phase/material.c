@@ -7,6 +7,7 @@ static wide_record record_of(orr_material material) {
     return (wide_record){material.restitution, material.friction, material.rolling_resistance, material.speed};
 }
 
+// A character has no friction: its motor takes the place of that.
 orr_material orr_mix_materials(const orr_world *world, uint32_t a, uint32_t b, uint32_t feature) {
     orr_material of_a = world->derived.material[a];
     orr_material of_b = world->derived.material[b];
