@@ -116,8 +116,7 @@ bool orr_has_footing_beyond(orr_terrain *terrain, const orr_foothold *hold, doub
         orr_foothold next;
         if (!is_within_reach(terrain, index, range, &next) || next.point.y < lowest) continue;
         const bool is_beyond = heading * (next.point.x - hold->point.x) > (next.is_plain ? 0.0 : SLOP);
-        if (is_beyond && can_stand(terrain, &next, heading))
-            return true;
+        if (is_beyond && can_stand(terrain, &next, heading)) return true;
     }
     return false;
 }
