@@ -40,7 +40,7 @@ async function setUp(t, { flags = [], source = GAME, predict = true } = {}) {
 
 const setUpPaused = (t, options) => setUp(t, { flags: ["--paused"], ...options });
 
-/** @returns {Promise} The next frame that `matches`. A predictor has then just been advanced. */
+/** @returns {Promise} The next frame that `matches`. */
 function frameWhere(world, matches = () => true) {
   const drawn = new Promise((resolve) => {
     const stop = world.onFrame((frame) => matches(frame) && [stop(), resolve(frame)]);
@@ -72,7 +72,6 @@ async function assertSameMirrors(world, host) {
 
 async function assertInputIsPredicted({ host, relay, world }, x) {
   const { id } = world.body("ann");
-  await frameWhere(world);
   relay.hold();
   const answered = world.input({ x });
   await frameWhere(world, ({ bodies }) => bodies.get(id).vel[0] === x && world.state.ann === x);
@@ -99,6 +98,14 @@ test("an input shows before the server has it", async (t) => {
   await frameWhere(world, () => world.confirmedPoses().get(id).pos[0] > 0);
   assert.equal(world.prediction.inputs, 1);
   await assertSameMirrors(world, host);
+});
+
+test("an input that follows a long task is predicted", async (t) => {
+  const given = await setUp(t);
+  await given.world.join("ann");
+  await frameWhere(given.world, () => given.world.body("ann"));
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100); // A predictor rests after a second.
+  await assertInputIsPredicted(given, 1);
 });
 
 test("a grab, its move and its throw show before the server has given it an id", async (t) => {
@@ -152,7 +159,6 @@ test("a predicted event comes once, and a predicted body keeps its key under ano
   const { host, relay, world } = await setUpPaused(t);
   const heard = record(world, "message", "withdrawn");
   const shotIn = ({ bodies }) => [...bodies.values()].find(({ data }) => data === "shot")?.id;
-  await frameWhere(world);
   relay.hold();
   const answered = world.emit({ to: "rules", data: "fire" });
   const before = await frameWhere(world, shotIn);
@@ -175,7 +181,6 @@ test("an event that does not happen is withdrawn, and so is one whose connection
   const { host, relay, world } = await setUpPaused(t);
   const heard = record(world, "message", "withdrawn");
   async function fireUnheard() {
-    await frameWhere(world);
     relay.hold();
     const answered = world.emit({ to: "rules", data: "fire" }).catch(({ code }) => code);
     await frameWhere(world, ({ bodies }) => bodies.size === 1);
@@ -223,7 +228,8 @@ test("prediction goes on after a reconnect, a reset, a rewind and new rules", as
   await Promise.all([next(world, "world"), host.reset()]);
   await assertInputIsPredicted(given, 0.25);
 
-  await host.rules({ source: GAME.replace("state[player] = input.x", "state[player], state.is_new = input.x, true") });
+  const source = GAME.replace("state[player] = input.x", "state[player], state.is_new = input.x, true");
+  await Promise.all([next(world, "state", ({ new_rules }) => new_rules), host.rules({ source })]);
   await assertInputIsPredicted(given, -0.5);
   await frameWhere(world, () => world.state.is_new && world.prediction.inputs > 1);
   await assertSameMirrors(world, host);

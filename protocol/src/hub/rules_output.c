@@ -146,7 +146,7 @@ void proto_rules_output_send(proto_world *world, bool changed_state) {
     hub_lock(world->hub);
     proto_world_update_summary(world);
     hub_unlock(world->hub);
-    if (changed_state) tell_all(world, proto_event_state(&world->sim));
+    if (changed_state) tell_all(world, proto_event_state(&world->sim, world->sim.calls.changed_source));
     proto_rules_output_take(world, send_message);
 }
 

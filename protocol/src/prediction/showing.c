@@ -24,14 +24,21 @@ bool proto_twins_subscribe(twins *self, const cJSON *command, sim_error *error) 
     return ok;
 }
 
+// @return Whether it differs from the one that the client was last told of.
+static bool replace_told(twins *self, sim_parcel **told, sim_parcel *present) {
+    if (*told == present) return false;
+    const bool differs = !sim_parcels_are_equal(*told, present);
+    sim_parcel_release(&self->hub->runtime.memory, *told);
+    *told = sim_parcel_share(present);
+    return differs;
+}
+
 static void tell_state(twins *self, bool comes_with_world) {
     proto_world *world = self->predicted.world;
-    sim_parcel *state = world->sim.state.rules.state;
-    if (state == self->told_state) return;
-    if (!comes_with_world && !sim_parcels_are_equal(state, self->told_state))
-        proto_publisher_tell(&world->publisher, WANTS_STATE, proto_event_state(&world->sim));
-    sim_parcel_release(world->sim.config->memory, self->told_state);
-    self->told_state = sim_parcel_share(state);
+    const bool has_new_state = replace_told(self, &self->told_state, world->sim.state.rules.state);
+    const bool has_new_rules = replace_told(self, &self->told_source, world->sim.state.rules.source);
+    if (!comes_with_world && (has_new_state || has_new_rules))
+        proto_publisher_tell(&world->publisher, WANTS_STATE, proto_event_state(&world->sim, has_new_rules));
 }
 
 // The events follow the `world` or `change` that has their bodies.
@@ -55,8 +62,8 @@ void proto_twins_unsubscribe(twins *self) {
         proto_publisher_sweep(&self->predicted.world->publisher);
     }
     self->ledger.listener = NULL;
-    sim_parcel_release(&self->hub->runtime.memory, self->told_state);
-    self->told_state = NULL;
+    (void)replace_told(self, &self->told_state, NULL);
+    (void)replace_told(self, &self->told_source, NULL);
     free(self->subscriptions.items);
     self->subscriptions = (sim_pointer_array){0};
 }

@@ -42,7 +42,7 @@ typedef struct twins {
 
     proto_outbox *outbox; ///< The client's subscription to the predicted world sends its events here.
     sim_pointer_array subscriptions;
-    sim_parcel *told_state;
+    sim_parcel *told_state, *told_source;
 } twins;
 
 // ---- Following the server (confirming.c)

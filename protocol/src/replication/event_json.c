@@ -139,10 +139,10 @@ proto_message *proto_event_sleep(const sim_world *world, bool asleep) {
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 
-proto_message *proto_event_state(const sim_world *world) {
+proto_message *proto_event_state(const sim_world *world, bool has_new_rules) {
     proto_json out = proto_event_begin(world, "state");
     proto_state_write(&out, world);
-    if (world->calls.changed_source) proto_json_bool(&out, "new_rules", true);
+    if (has_new_rules) proto_json_bool(&out, "new_rules", true);
     return proto_message_end(&out, MESSAGE_PLAIN);
 }
 

@@ -22,7 +22,7 @@ proto_message *proto_event_change(const proto_publisher *publisher);
 proto_message *proto_event_of_engine(const sim_world *world, const orr_event *event);
 
 proto_message *proto_event_sleep(const sim_world *world, bool asleep);
-proto_message *proto_event_state(const sim_world *world);
+proto_message *proto_event_state(const sim_world *world, bool has_new_rules);
 proto_message *proto_event_destroyed(const sim_world *world);
 
 /// Makes a `join` or `leave`.

@@ -112,7 +112,7 @@ static bool add_part(sim_pointer_array *parts, proto_message *event) {
 // A plain `world` event has one part. The `state` event goes with it.
 static bool make_world_event(proto_publisher *publisher, bool lean, sim_pointer_array *parts) {
     return (lean ? proto_lean_welcome(publisher, parts) : add_part(parts, proto_event_world(publisher->world))) &&
-           (!publisher->world->state.rules.source || add_part(parts, proto_event_state(publisher->world)));
+           (!publisher->world->state.rules.source || add_part(parts, proto_event_state(publisher->world, false)));
 }
 
 static void tell_newcomers(proto_publisher *publisher, bool lean) {

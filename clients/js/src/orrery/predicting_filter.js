@@ -69,7 +69,9 @@ export class PredictingFilter {
   send(command) {
     this.#inOrder(command, () => {
       const { predictor } = this;
-      this.#pass(predictor, predictor?.submit(command) ?? { commands: [command], messages: [] });
+      // After a long task, a key's event comes before any frame or timer, and the predictor would take itself for unseen.
+      if (predictor?.isOverdue) this.#pass(predictor, predictor.advance());
+      this.#pass(this.predictor, this.predictor?.submit(command) ?? { commands: [command], messages: [] });
     });
     this.#owner.stirred(false);
     if (this.#forClient.length > 0) queueMicrotask(() => this.#flush()); // No listener runs inside a `send`.

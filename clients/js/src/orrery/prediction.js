@@ -2,15 +2,13 @@
 import { nextFrame } from "./frames.js";
 import { Grab } from "./grab.js";
 import { PredictingFilter } from "./predicting_filter.js";
-import { PredictorModule } from "./predictor.js";
+import { ADVANCE_PERIOD_MS, PredictorModule } from "./predictor.js";
 /** @import { Command } from "../protocol.js" */
 /** @import { Connection } from "./connection.js" */
 /** @import { Frames } from "./frames.js" */
 /** @import { Mirror } from "./mirror.js" */
 /** @import { Predictor } from "./predictor.js" */
 
-/** A predictor is advanced at least so often, unless the tab is hidden. */
-const ADVANCE_PERIOD_MS = 200;
 const COUNTS = /** @type {const} */ (["rollbacks", "desyncs", "inputs", "lateInputs"]);
 
 export class Prediction {

@@ -5,6 +5,9 @@ import { Module, NEVER_CALLED } from "./module.js";
 /** The numbers in a proto_pose. */
 const POSE_LENGTH = 9;
 
+/** A predictor is advanced at least so often, unless the tab is hidden. */
+export const ADVANCE_PERIOD_MS = 200;
+
 const now = () => performance.now() / 1000;
 
 /** @typedef {{ commands: string[], messages: (string | ArrayBuffer)[] }} Output For the server, and for the client. */
@@ -52,6 +55,7 @@ export class Predictor {
   isMoving = false;
   #module;
   #self;
+  #advancedAt = 0;
   /** @type {Map<number, number>} The poses' keys, by the predictor's own, which start again at each connection. */
   #keys = new Map();
   static #lastKey = 0;
@@ -61,6 +65,10 @@ export class Predictor {
     this.#module = module;
     this.#self = this.#guarded(() => module.exports.predictorCreate());
     if (!this.#self) throw new Error("memory ran out");
+  }
+
+  get isOverdue() {
+    return !globalThis.document?.hidden && 1000 * (now() - this.#advancedAt) > 2 * ADVANCE_PERIOD_MS;
   }
 
   /** @param {string} command */
@@ -76,6 +84,7 @@ export class Predictor {
   }
 
   advance() {
+    this.#advancedAt = now();
     return this.#call((exports) => (this.isMoving = Boolean(exports.predictorAdvance(this.#self, now()))));
   }
 
