@@ -2,7 +2,7 @@
 if(NOT ORRERY_SANITIZE)
     set(suites arena compounds controls drawing frames games hockey playground rules shapes stage time tools undo)
     if(ORRERY_MODULE)
-        list(APPEND suites local local_stage site size)
+        list(APPEND suites local local_stage prediction site size)
     endif()
     orrery_node_tests(browser SUITES ${suites} ENVIRONMENT ORRERY_MODULE=${ORRERY_WASM_BUILD}/orrery/orrery.wasm)
     list(TRANSFORM suites PREPEND browser_)

@@ -76,6 +76,9 @@ export class Editor {
    * @returns {Promise<Grab | undefined>}
    */
   grab(body, point) {
+    // A predicted grab shows at once, so it does not wait for the replies to earlier edits.
+    const isPredicted = this.#session.world?.prediction.active && this.#timeline.pastTick === undefined;
+    if (isPredicted) return this.#session.attempt((world) => world.grab(body, point));
     return this.#session.attempt(() =>
       this.#enqueue(async (world, journal) =>
         (await this.#goOnFromShown(journal, { cmd: "grab", body })) ? world.grab(body, point) : undefined,

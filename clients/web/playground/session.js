@@ -1,9 +1,13 @@
-import { connect, OrreryError } from "../orrery.js";
+import { OrreryError } from "../orrery.js";
+import { socketAddress } from "../orrery/address.js";
 import { ignoring } from "../orrery/errors.js";
+import { openWebSocket } from "../orrery/websocket.js";
+import { World } from "../orrery/world.js";
+import { delayed } from "./delay.js";
 import { FIRST_SUBSCRIPTION } from "./pacing.js";
 import { EMPTY_BOX, IS_LOCAL, recipeFor, urlNamesWorld, urlOfWorld, worldInUrl } from "./places.js";
 import { Token } from "./token.js";
-/** @import { Command, Commands, World } from "../orrery.js" */
+/** @import { Command, Commands } from "../orrery.js" */
 
 const RETRY_MS = 1000;
 /** What `load` puts around a scene. */
@@ -13,6 +17,8 @@ const ENVELOPE_BYTES = '{"cmd":"load","scene":,"keep_mark":true}'.length;
 export class Session {
   /** @type {World | undefined} */
   world;
+  /** What is added to each message's way to the server, and back. */
+  delayMs = 0;
   token = new Token(
     () => this.join(),
     (name) => this.visit(name),
@@ -130,9 +136,12 @@ export class Session {
   async #connect(world) {
     const where = IS_LOCAL ? { local: true } : { token: this.token.checked() };
     const options = { ...where, world, subscribe: FIRST_SUBSCRIPTION };
-    return connect({ ...options, create: recipeFor(world) }).catch((error) => {
+    const openSocket = async () => delayed(await openWebSocket(socketAddress(undefined, world)), () => this.delayMs);
+    const connect = (/** @type {Commands["create"]["fields"]} */ create) =>
+      World.join({ ...options, create }, IS_LOCAL ? undefined : openSocket);
+    return connect(recipeFor(world)).catch((error) => {
       // A world may have a name like those of the gallery's, though there is no such scene.
-      if (error.code === "not_found" && error.field === "scene") return connect({ ...options, create: EMPTY_BOX });
+      if (error.code === "not_found" && error.field === "scene") return connect(EMPTY_BOX);
       throw error;
     });
   }
