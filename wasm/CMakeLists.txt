@@ -1,5 +1,5 @@
 # The WebAssembly modules. This directory is part of the build only under toolchain.cmake.
-add_executable(orrery_module local_host.c predictor_host.c help_texts.c)
+add_executable(orrery_module local_host.c predictor_host.c rules_imports.c help_texts.c)
 target_compile_definitions(orrery_module PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery_module PRIVATE orrery_protocol_internals)
 orrery_strict(orrery_module)

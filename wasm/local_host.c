@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <protocol/host.h>
-#include <rules/rules.h>
 #include <stdlib.h>
 
 #define NS_PER_MS 1e6
@@ -110,19 +109,6 @@ EXPORT(start) const char *start(bool paused, bool is_file, char *scene, size_t s
     if (!hub) return failure.message;
     proto_hub_set_host(hub, (proto_host){keep_thread, keep_thread, cpu_time_ns, notice, NULL});
     return NULL;
-}
-
-// ---- What rules_module.c imports
-
-/// A size of 0 frees the block.
-EXPORT(reallocate) char *reallocate(char *block, size_t size) {
-    if (size > 0) return realloc(block, size);
-    free(block);
-    return NULL;
-}
-
-EXPORT(serveRules) void serve_rules(rules_server *serve, void *context, rules_request *request) {
-    serve(context, request);
 }
 
 // ---- Sessions

@@ -5,9 +5,12 @@ import { bytes } from "./figures/bytes.js";
 import { lateness } from "./figures/lateness.js";
 import { many } from "./figures/many.js";
 import { neighbours } from "./figures/neighbours.js";
+import { prediction } from "./figures/prediction.js";
+import { rollback } from "./figures/rollback.js";
 import { rooms } from "./figures/rooms.js";
 import { sleeping } from "./figures/sleeping.js";
 import { soak } from "./figures/soak.js";
+import { stream } from "./figures/stream.js";
 import { subscribers } from "./figures/subscribers.js";
 
 /** @typedef {{ seconds?: number, count?: number, rate?: number, format?: string, serve: string[] }} Options */
@@ -18,6 +21,9 @@ Starts servers of its own on loopback, and measures them. The status is 1 if a g
 
   figure       measures                                             --seconds  --count
   rooms        CPU and bytes of a game, against the baseline        10         40% of a core
+  prediction   lag and corrections in Chromium, over 120 ms         40
+  stream       bytes for a client that predicts                     10 a run   1000 crates
+  rollback     CPU for a rollback as WebAssembly, against a tick
   many         CPU for a small world, against the baseline          10         500 worlds
   subscribers  CPU to feed one world's crowd, against bare writes   10         1000 subscribers
   lateness     how late ticks are, against a bare timer             5 a run    half the worlds it holds
@@ -30,7 +36,7 @@ Starts servers of its own on loopback, and measures them. The status is 1 if a g
   --rate N               snapshots a second, for rooms (20); it must divide 60`;
 
 /** @type {Record<string, (options: Options) => Promise<void>>} */
-const figures = { rooms, many, subscribers, lateness, bytes, sleeping, neighbours, soak };
+const figures = { rooms, prediction, stream, rollback, many, subscribers, lateness, bytes, sleeping, neighbours, soak };
 
 /** @param {string} flag @param {string | undefined} text @param {number} max */
 function wholeNumber(flag, text, max) {

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 
 import { Program } from "../../tests/e2e/support/program.js";
 
-const BUILD = process.env.ORRERY_BUILD ?? "build";
+export const BUILD = process.env.ORRERY_BUILD ?? "build";
 const CLOCK_TICKS_A_SECOND = 100; // The unit of times in /proc.
 
 /** @type {Set<Server>} */
