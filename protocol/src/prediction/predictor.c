@@ -95,8 +95,10 @@ static double clock_tick(proto_predictor *self, double now) {
     return self->clock.rate == 0 ? 0 : fmin(fmax(proto_server_clock_read(&self->clock, now), 0), NUMBER_INTEGER_MAX);
 }
 
+// The clock runs on while the server stalls, and an input that is too far ahead would be refused.
 uint64_t proto_predictor_next_tick(proto_predictor *self, double now) {
-    const uint64_t by_clock = (uint64_t)ceil(clock_tick(self, now));
+    const double furthest = (double)proto_twins_furthest_tick(&self->twins);
+    const uint64_t by_clock = (uint64_t)ceil(fmin(clock_tick(self, now), furthest));
     const uint64_t predicted = proto_world_tick(self->twins.predicted.world);
     return by_clock > predicted ? by_clock : predicted;
 }

@@ -10,6 +10,7 @@
 #define SHIFT_AFTER 0.6 // If every sample is an outlier for so long, the network has become slower.
 #define LEAP_OVER 0.5
 #define EARLY_LEAP_OVER 0.1
+#define START_RTT_MAX 0.5 // A first round trip that took longer has a stall in it, most likely the client's own.
 
 // These are shares of the clock's rate.
 #define FAST_MAX 0.12
@@ -20,7 +21,7 @@
 enum { SAMPLES_MIN = 6 };
 
 void proto_server_clock_start(server_clock *self, double rate, uint64_t tick, double now) {
-    const double offset = (double)tick + rate * (self->rtt - now);
+    const double offset = (double)tick + rate * (fmin(self->rtt, START_RTT_MAX) - now);
     *self = (server_clock){rate, now, .usual = offset, .target = offset + 2, .offset = offset + 2, now, self->rtt};
 }
 

@@ -149,7 +149,7 @@ static void forget_agreed(twins *self) {
 }
 
 // A server whose world is idle says nothing, so that silence counts only from when something is due.
-static uint64_t furthest_tick(const twins *self) {
+uint64_t proto_twins_furthest_tick(const twins *self) {
     const sim_world *confirmed = &self->confirmed.world->sim;
     uint64_t heard = sim_is_idle(confirmed) ? sim_next_due_tick(confirmed) : sim_tick(confirmed);
     for (size_t i = 0; i < self->guesses.count; i++) {
@@ -163,7 +163,7 @@ static uint64_t furthest_tick(const twins *self) {
 void proto_twins_predict(twins *self, uint64_t tick) {
     sim_world *predicted = &self->predicted.world->sim;
     const uint64_t confirmed = proto_world_tick(self->confirmed.world);
-    const uint64_t furthest = furthest_tick(self);
+    const uint64_t furthest = proto_twins_furthest_tick(self);
     if (tick > furthest) tick = furthest;
     if (self->paused || tick < confirmed) tick = confirmed;
     if (self->is_wrong || sim_tick(predicted) < confirmed || sim_tick(predicted) > tick + !self->paused) {

@@ -71,6 +71,9 @@ void proto_twins_guess(twins *self, guess made);
 /// heard from for long.
 void proto_twins_predict(twins *self, uint64_t tick);
 
+/// Gives the tick at which the predicted world stops, and waits to hear from the server.
+uint64_t proto_twins_furthest_tick(const twins *self);
+
 void proto_twins_free(twins *self);
 
 // ---- Showing the predicted world to the client (showing.c)
