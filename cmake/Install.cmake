@@ -13,7 +13,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY deploy clients/lua DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery)
 
 # The libraries, for find_package(orrery).
-install(TARGETS orrery_client EXPORT orrery)
+install(TARGETS orrery_client orrery_prediction EXPORT orrery)
 install(DIRECTORY clients/c/include/ ${PROJECT_BINARY_DIR}/clients/c/include/ TYPE INCLUDE)
 include(cmake/Export.cmake)
 
@@ -26,6 +26,9 @@ endfunction()
 
 orrery_pkg_config(orrery "Orrery's 2D physics engine" "-lorrery -lm")
 orrery_pkg_config(orrery-client "A client for Orrery's server" "-lorrery_client")
+string(JOIN " " system_libraries ${cjson_LDFLAGS} ${nettle_LDFLAGS} ${zlib_LDFLAGS})
+orrery_pkg_config(orrery-prediction "Prediction for Orrery's client"
+    "-lorrery_prediction -lorrery_client -lorrery ${system_libraries} -lm")
 
 # The viewer is a package of its own, so that a server needs no graphics libraries.
 set(CPACK_GENERATOR DEB)

@@ -14,3 +14,6 @@ target_link_libraries(pendulum PRIVATE orrery::orrery)
 
 add_executable(game_loop game_loop.c)
 target_link_libraries(game_loop PRIVATE orrery::client)
+
+add_executable(predicted predicted.c)
+target_link_libraries(predicted PRIVATE orrery::prediction)

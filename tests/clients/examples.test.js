@@ -57,6 +57,16 @@ test("the game loop follows a parabola through binary snapshots", async (t) => {
   assertNear(y, 5 * time - (G * time ** 2) / 2, 0.03 * time);
 });
 
+test("the predicting game runs at the speed that its rules give", async (t) => {
+  const output = await runClient(t, `${BUILT}/example_predicted`);
+  const [x, speed] = output
+    .match(/ann at (\S+) m, going (\S+) m\/s; confirmed at \S+ m\n$/)
+    .slice(1)
+    .map(Number);
+  assert.ok(x >= 1);
+  assertNear(speed, 3, 0.01);
+});
+
 test("the embedded engine rests a ball at its radius", async () => {
   const { status, stdout } = await execute(`${BUILT}/example_drop`, []);
   assert.equal(status, 0);

@@ -8,9 +8,9 @@ import { connectTcp, ORRERY, patiently, serve, temporaryFile } from "../e2e/supp
 import { BUILD, succeed } from "../packaging/outside.js";
 import { byPage, examplesFor, ROOT } from "./pages.js";
 
-/** For each page: the program that its C is a part of, and what that prints. */
+/** For each example in C, by a function that it calls: the program that it is a part of, and what that prints. */
 const C_PROGRAMS = {
-  "docs/engine.md": {
+  orr_world_step: {
     around: (example) => `#include <orrery/orrery.h>
       #include <stdio.h>
       int main(void) {
@@ -23,7 +23,7 @@ const C_PROGRAMS = {
       }`,
     prints: "tick 1",
   },
-  "docs/c-client.md": {
+  orr_client_view: {
     around: (example) => `#include <orrery/client.h>
       #include <stdio.h>
       static size_t drawn;
@@ -36,6 +36,20 @@ const C_PROGRAMS = {
       }`,
     prints: "bodies 1",
   },
+  orr_client_predict: {
+    around: (example) => `#include <orrery/prediction.h>
+      #include <stdio.h>
+      static size_t drawn;
+      static void draw(orr_poses poses) { drawn = poses.count; }
+      int main(void) {
+          const double x = 1;
+          ${example.replace("// Once a frame:", `orr_client_sendf(client, "{\\"cmd\\":\\"add\\"}"); do {`)}
+          } while (drawn == 0 && !orr_client_error(client)[0]);
+          printf("bodies %zu, active %d", drawn, orr_client_prediction(client).active);
+      }`,
+    prints: "bodies 1, active 1",
+    links: [`${BUILD}/clients/c/liborrery_prediction.a`, "-lcjson", "-lnettle", "-lz"],
+  },
 };
 
 const C_FLAGS = [
@@ -44,14 +58,14 @@ const C_FLAGS = [
   ...[`${BUILD}/engine/liborrery.a`, `${BUILD}/clients/c/liborrery_client.a`, "-lm"],
 ];
 
-async function runC(t, { path, text }) {
+async function runC(t, { text }) {
   const server = await serve(t);
   // It never sleeps, so there is a snapshot however late the client subscribes.
   await (await connectTcp(server)).ok({ cmd: "configure", sleep: false });
-  const { around, prints } = C_PROGRAMS[path];
+  const [, { around, prints, links = [] }] = Object.entries(C_PROGRAMS).find(([name]) => text.includes(`${name}(`));
   const source = await temporaryFile(t, around(text.replace("7070", server.port)), "example.c");
   const program = join(dirname(source), "example");
-  await succeed("cc", [source, "-o", program, ...C_FLAGS]);
+  await succeed("cc", [source, "-o", program, ...links, ...C_FLAGS]);
   assert.equal(await succeed(program), prints);
 }
 

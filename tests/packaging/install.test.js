@@ -72,9 +72,10 @@ test("find_package builds the C and C++ examples against an installation", async
   const [, period] = (await succeed(join(built, "pendulum"))).match(/period of (\S+) s/);
   assertNear(Number(period), 2 * Math.PI * Math.sqrt(1 / 9.81), 0.01);
   assert.match(await succeed(join(built, "game_loop"), [port]), /ball at/);
+  assert.match(await succeed(join(built, "predicted"), [port]), /ann at/);
 });
 
-test("pkg-config finds both libraries", async (t) => {
+test("pkg-config finds each library", async (t) => {
   const prefix = await install(t);
   const found = (await readdir(prefix, { recursive: true })).find((path) => path.endsWith("pkgconfig"));
   async function compile(example, library) {
@@ -86,6 +87,16 @@ test("pkg-config finds both libraries", async (t) => {
   await assertDrops(await compile("drop", "orrery"));
   const port = await assertServesPlayground(t, prefix);
   assert.match(await succeed(await compile("game_loop", "orrery-client"), [port]), /ball at/);
+  assert.match(await succeed(await compile("predicted", "orrery-prediction"), [port]), /ann at/);
+});
+
+test("prediction links into a shared library, and keeps its Lua to itself", async (t) => {
+  const prefix = await install(t);
+  const flags = "$(PKG_CONFIG_LIBDIR=$(find . -name pkgconfig) pkg-config --cflags --libs orrery-prediction)";
+  await succeedIn(prefix, `cc -shared -fPIC -Wl,-z,defs -o game.so "$EXAMPLES/predicted.c" ${flags}`, { EXAMPLES });
+  const archive = "$(find . -name liborrery_prediction.a)";
+  const defined = await succeedIn(prefix, `nm --extern-only --defined-only ${archive}`);
+  assert.deepEqual(defined.match(/(?<= \w )\S+/g), ["orr_client_poses", "orr_client_predict", "orr_client_prediction"]);
 });
 
 test("the Debian package serves the playground, and needs no graphics library", async (t) => {

@@ -1,7 +1,6 @@
 #include <orrery/client.h>
 
-#include "inbox.h"
-#include "views.h"
+#include "connection.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -18,28 +17,12 @@
 
 enum { READ_SIZE = 1 << 16 };
 
-typedef enum phase { CONNECTING, CONNECTED, ENDED } phase;
-
-struct orr_client {
-    phase phase;
-    int socket;
-    struct addrinfo *addresses, *untried;
-    byte_queue outbox;
-    inbox inbox;
-    named_view *views;
-    size_t unanswered;
-    bool finished;
-    char server[128]; ///< The server's address, for error messages.
-    char error[256];
-};
-
 static void drop_socket(orr_client *self) {
     if (self->socket >= 0) close(self->socket);
     self->socket = -1;
 }
 
-/// Ends the connection. `cause` is NULL for an orderly end.
-static void end(orr_client *self, const char *cause) {
+void orr_connection_end(orr_client *self, const char *cause) {
     const char *what = self->phase == CONNECTING ? "could not connect" : "lost the connection";
     if (cause && !self->error[0]) snprintf(self->error, sizeof self->error, "%s to %s: %s", what, self->server, cause);
     drop_socket(self);
@@ -59,7 +42,7 @@ static void dial(orr_client *self, int failure) {
         if (done || errno == EINPROGRESS) return;
         failure = errno;
     }
-    end(self, strerror(failure));
+    orr_connection_end(self, strerror(failure));
 }
 
 static void conclude_dial(orr_client *self) {
@@ -86,13 +69,14 @@ orr_client *orr_client_open(const char *host, uint16_t port) {
     if (failure == 0) {
         dial(self, 0);
     } else {
-        end(self, gai_strerror(failure));
+        orr_connection_end(self, gai_strerror(failure));
     }
     return self;
 }
 
 void orr_client_close(orr_client *client) {
     if (!client) return;
+    if (client->filter) client->filter->destroy(client);
     drop_socket(client);
     if (client->addresses) freeaddrinfo(client->addresses);
     free(client->outbox.bytes);
@@ -103,8 +87,7 @@ void orr_client_close(orr_client *client) {
 
 // ---- Sending
 
-/// Sends queued bytes. A failure is left for `receive` to find, after the server's last messages.
-static void transmit(orr_client *self) {
+void orr_connection_transmit(orr_client *self) {
     if (self->phase != CONNECTED) return;
     byte_queue *outbox = &self->outbox;
     while (orr_bytes_held(outbox) > 0) {
@@ -112,37 +95,43 @@ static void transmit(orr_client *self) {
         if (sent < 0) return;
         outbox->front += (size_t)sent;
     }
-    if (self->finished) shutdown(self->socket, SHUT_WR);
+    if (self->half_closes) shutdown(self->socket, SHUT_WR);
 }
 
 /// @return Where to write a command of `size` bytes before send_line, or NULL.
 static char *begin_line(orr_client *self, size_t size) {
     if (self->phase == ENDED || self->finished) return NULL;
     char *line = orr_bytes_reserve(&self->outbox, size + 1);
-    if (!line) end(self, "out of memory");
+    if (!line) orr_connection_end(self, "out of memory");
     return line;
 }
 
-static void send_line(orr_client *self, char *line, size_t size) {
+/// @return False if that ended the connection.
+static bool send_line(orr_client *self, char *line, size_t size) {
     for (size_t i = 0; i < size; i++) {
         if (line[i] == '\n' || line[i] == '\r') line[i] = ' ';
     }
     line[size] = '\0';
     const char *start = line + strspn(line, " \t");
     const bool server_skips_it = start == line + size || start[0] == '#' || strncmp(start, "//", 2) == 0;
-    if (server_skips_it) return;
-    line[size] = '\n';
-    self->outbox.back += size + 1;
+    if (server_skips_it) return true;
     self->unanswered++;
-    transmit(self);
+    self->has_sent = true;
+    if (self->filter) {
+        self->filter->submit(self, line, size);
+    } else {
+        line[size] = '\n';
+        self->outbox.back += size + 1;
+        orr_connection_transmit(self);
+    }
+    return self->phase != ENDED;
 }
 
 bool orr_client_send(orr_client *client, const char *json, size_t size) {
     char *line = begin_line(client, size);
     if (!line) return false;
     memcpy(line, json, size);
-    send_line(client, line, size);
-    return true;
+    return send_line(client, line, size);
 }
 
 bool orr_client_sendf(orr_client *client, const char *format, ...) {
@@ -155,8 +144,7 @@ bool orr_client_sendf(orr_client *client, const char *format, ...) {
     va_start(values, format);
     vsnprintf(line, (size_t)size + 1, format, values);
     va_end(values);
-    send_line(client, line, (size_t)size);
-    return true;
+    return send_line(client, line, (size_t)size);
 }
 
 bool orr_client_hello(orr_client *client, const char *token) {
@@ -170,8 +158,7 @@ bool orr_client_hello(orr_client *client, const char *token) {
         size += (size_t)snprintf(line + size, capacity - size, is_plain ? "%c" : "\\u%04x", *each);
     }
     size += (size_t)snprintf(line + size, capacity - size, "\"}");
-    send_line(client, line, size);
-    return true;
+    return send_line(client, line, size);
 }
 
 bool orr_client_subscribe(orr_client *client, const char *fields) {
@@ -182,7 +169,9 @@ bool orr_client_subscribe(orr_client *client, const char *fields) {
 
 void orr_client_finish(orr_client *client) {
     client->finished = true;
-    transmit(client);
+    if (client->filter) return;
+    client->half_closes = true;
+    orr_connection_transmit(client);
 }
 
 // ---- Receiving
@@ -194,22 +183,20 @@ static void receive(orr_client *self) {
     if (got > 0) {
         queue->back += (size_t)got;
     } else if (got == 0) {
-        const bool cut_short = self->unanswered > 0 || orr_bytes_held(queue) > 0;
-        end(self, cut_short ? "it closed before it had answered" : NULL);
+        orr_connection_end(self, NULL);
     } else if (errno != EAGAIN && errno != EINTR) {
-        end(self, strerror(errno));
+        orr_connection_end(self, strerror(errno));
     }
 }
 
-/// Waits for the socket, and does what it is ready for. @return False if it was ready for nothing.
-static bool pump(orr_client *self, int timeout_ms) {
+bool orr_connection_pump(orr_client *self, int timeout_ms) {
     const bool writes = self->phase == CONNECTING || orr_bytes_held(&self->outbox) > 0;
     struct pollfd wanted = {.fd = self->socket, .events = writes ? POLLIN | POLLOUT : POLLIN};
     const int ready = poll(&wanted, 1, timeout_ms);
-    if (ready < 0 && errno != EINTR) end(self, strerror(errno));
+    if (ready < 0 && errno != EINTR) orr_connection_end(self, strerror(errno));
     if (ready <= 0) return ready < 0;
     if (self->phase == CONNECTING) conclude_dial(self);
-    transmit(self);
+    orr_connection_transmit(self);
     if (self->phase == CONNECTED) receive(self);
     return true;
 }
@@ -220,26 +207,41 @@ static int64_t now_ms(void) {
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static bool take(orr_client *self, orr_message *message) {
-    const inbox_result result = orr_inbox_take(&self->inbox, message);
-    if (result == INBOX_PARTIAL) return false;
-    const char *error =
-        result == INBOX_FOREIGN ? "what it sent is not Orrery's protocol" : orr_views_follow(&self->views, message);
+static void give_up_on(orr_client *self, inbox *from, const char *cause) {
+    from->queue.front = from->queue.back;
+    orr_connection_end(self, cause);
+}
+
+bool orr_connection_split(orr_client *self, inbox *from, orr_message *message) {
+    const inbox_result result = orr_inbox_take(from, message);
+    if (result == INBOX_FOREIGN) give_up_on(self, from, "what it sent is not Orrery's protocol");
+    return result == INBOX_MESSAGE;
+}
+
+bool orr_connection_take(orr_client *self, inbox *from, orr_message *message) {
+    if (!orr_connection_split(self, from, message)) return false;
+    const char *error = orr_views_follow(&self->views, message);
     if (error) {
-        self->inbox.queue.front = self->inbox.queue.back;
-        end(self, error);
+        give_up_on(self, from, error);
         return false;
     }
     if (message->kind == ORR_MESSAGE_REPLY && self->unanswered > 0) self->unanswered--;
     return true;
 }
 
+orr_client_status orr_connection_outcome(orr_client *self) {
+    if (self->unanswered > 0 || orr_bytes_held(&self->inbox.queue) > 0)
+        orr_connection_end(self, "it closed before it had answered");
+    return self->error[0] ? ORR_CLIENT_FAILED : ORR_CLIENT_CLOSED;
+}
+
 orr_client_status orr_client_poll(orr_client *client, int timeout_ms, orr_message *message) {
+    if (client->filter) return client->filter->poll(client, timeout_ms, message);
     const int64_t deadline = now_ms() + timeout_ms;
-    while (!take(client, message)) {
-        if (client->phase == ENDED) return client->error[0] ? ORR_CLIENT_FAILED : ORR_CLIENT_CLOSED;
+    while (!orr_connection_take(client, &client->inbox, message)) {
+        if (client->phase == ENDED) return orr_connection_outcome(client);
         const int64_t left = deadline - now_ms();
-        if (!pump(client, timeout_ms < 0 ? -1 : left > 0 ? (int)left : 0)) return ORR_CLIENT_IDLE;
+        if (!orr_connection_pump(client, timeout_ms < 0 ? -1 : left > 0 ? (int)left : 0)) return ORR_CLIENT_IDLE;
     }
     return ORR_CLIENT_MESSAGE;
 }

@@ -37,6 +37,10 @@ void proto_predictor_note_work(proto_predictor *self, double seconds);
 /// Falls back on snapshots for a reason of the host's, which the client is told. It does nothing a second time.
 void proto_predictor_give_up(proto_predictor *self, const char *reason, double now);
 
+/// Falls back on snapshots, so that the predictor has no more to ask than what it now sends. Call it before the
+/// connection is half-closed, once all that the client sent is answered.
+void proto_predictor_finish(proto_predictor *self, double now);
+
 /// Withdraws the events that will now never be confirmed. Call it when the connection is lost, and take the messages.
 void proto_predictor_end(proto_predictor *self);
 

@@ -93,6 +93,11 @@ void proto_predictor_give_up(proto_predictor *self, const char *reason, double n
     }
 }
 
+void proto_predictor_finish(proto_predictor *self, double now) {
+    if (self->mode != UNSUBSCRIBED && self->mode != FALLEN_BACK)
+        proto_predictor_fall_back(self, NULL, "the client will send no more", now);
+}
+
 // A subscription whose `bodies` have gone since the server took it leaves the one before in place.
 static bool take_subscription(proto_predictor *self, sim_error *error) {
     if (!self->is_subscription_new) return true;
