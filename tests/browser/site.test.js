@@ -130,6 +130,20 @@ test("the arena runs its rules in the page, with bots for rivals", async (t) => 
   await shows(page, "#news", /ann fell|knocked out/);
 });
 
+test("a game is played in the playground, and its rules are edited as it runs", async (t) => {
+  const { page } = await visit(t, "?world=scene-platformer");
+  await page.click("#show-rules");
+  await page.click("#play");
+  await shows(page, "#scores .me", /\d0$/);
+  const source = await page.inputValue("#source");
+  await page.fill("#source", source.replace("COIN_POINTS, FLAG_POINTS = 1,", "COIN_POINTS, FLAG_POINTS = 70,"));
+  await shows(page, "#rules-status", "Running");
+  await page.locator("#canvas").focus();
+  await page.keyboard.down("Space");
+  await type(page, 'set {"body":"coin-1","pos":[-8.8,3.2]}');
+  await shows(page, "#scores .me b", "70");
+});
+
 test("the playground runs, and scenes go on bit for bit between it and the native program", async (t) => {
   const { page } = await visit(t, "", { webgl: true });
   await shows(page, "#summary", /bodies.*tick [1-9]/);
