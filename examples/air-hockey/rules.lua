@@ -62,7 +62,10 @@ end
 function on_start()
   local reach = HALF_LENGTH + GOAL_DEPTH
   world.configure{ gravity = { 0, 0 }, bounds = { min = { -reach, -HALF_WIDTH }, max = { reach, HALF_WIDTH } } }
-  world.add{ name = "puck", radius = 0.045, mass = 0.05, restitution = 0.9, friction = 0, drag = 0.3, max_speed = 5 }
+  world.add{
+    name = "puck", radius = 0.045, mass = 0.05, restitution = 0.9, friction = 0, drag = 0.3, max_speed = 5,
+    locked = true, data = { color = "#f2c744" },
+  }
   add_fence(0)
   for side in pairs(SIDES) do add_half(side) end
   state.seats, state.goals = {}, { left = 0, right = 0 }

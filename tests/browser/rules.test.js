@@ -40,6 +40,11 @@ test("rules apply as they are typed, and their errors, prints and state show as 
   await page.keyboard.press("Shift+Tab");
   await runs(indented);
 
+  await page.fill("#source", "\n".repeat(60));
+  await page.keyboard.type("\n\n\n\n");
+  const hidden = await page.$eval("#code", (code) => code.scrollHeight - code.scrollTop - code.clientHeight);
+  assert.ok(hidden < 40, `${hidden} pixels are below the view`); // That is just the margin under the caret's line.
+
   await page.fill("#source", "local a = 1\n\nlocal b = = 2");
   await shows(page, "#rules-error", "rules:3:");
   assert.equal(await markedLine(page), 3);

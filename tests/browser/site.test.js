@@ -138,9 +138,10 @@ test("a game is played in the playground, and its rules are edited as it runs", 
   const source = await page.inputValue("#source");
   await page.fill("#source", source.replace("COIN_POINTS, FLAG_POINTS = 1,", "COIN_POINTS, FLAG_POINTS = 70,"));
   await shows(page, "#rules-status", "Running");
+  await type(page, 'set {"body":"coin-1","pos":[-8.8,3.2]}'); // That is over the first player's head.
+  await shows(page, "#log", '"coin-1"');
   await page.locator("#canvas").focus();
-  await page.keyboard.down("Space");
-  await type(page, 'set {"body":"coin-1","pos":[-8.8,3.2]}');
+  await page.keyboard.press("Space");
   await shows(page, "#scores .me b", "70");
 });
 

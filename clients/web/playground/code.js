@@ -16,7 +16,10 @@ export class Code {
   #letsTabGo = false;
 
   constructor() {
-    this.area.addEventListener("input", () => this.#paint());
+    this.area.addEventListener("input", () => {
+      this.#paint();
+      this.#revealCaret();
+    });
     this.area.addEventListener("keydown", (event) => {
       const { key, shiftKey, ctrlKey, metaKey, altKey, isComposing } = event;
       const letsTabGo = this.#letsTabGo;
@@ -37,6 +40,7 @@ export class Code {
   set text(text) {
     if (text === this.area.value) return;
     this.area.value = text;
+    find("#caret", HTMLElement).style.translate = ""; // It would keep room for a longer text.
     this.#paint();
   }
 
@@ -58,8 +62,7 @@ export class Code {
     const start = this.text.split("\n", line - 1).reduce((sum, { length }) => sum + length + 1, 0);
     this.area.focus({ preventScroll: true });
     this.area.setSelectionRange(start, start);
-    const code = find("#code", HTMLElement);
-    code.scrollTo(0, (line - 1) * parseFloat(getComputedStyle(code).lineHeight) - code.clientHeight / 2);
+    this.#revealCaret("center");
   }
 
   #paint() {
@@ -67,7 +70,19 @@ export class Code {
     const numbers = text.split("\n").map((_, i) => i + 1);
     find("#line-numbers", HTMLElement).textContent = numbers.join("\n");
     find("#coloured", HTMLElement).replaceChildren(...(text.length > COLOURED_MAX ? [text] : coloured(text)), "\n");
-    this.area.scrollTo(0, 0); // It may have scrolled to the caret before it grew.
+  }
+
+  /**
+   * The text area grows only after an edit, so the browser has scrolled its inside and not the editor.
+   * @param {ScrollLogicalPosition} [block]
+   */
+  #revealCaret(block = "nearest") {
+    const lines = this.text.slice(0, this.area.selectionEnd).split("\n");
+    const column = lines[lines.length - 1].replaceAll("\t", INDENT).length;
+    const caret = find("#caret", HTMLElement);
+    caret.style.translate = `${column}ch ${lines.length - 1}lh`;
+    this.area.scrollTo(0, 0);
+    caret.scrollIntoView({ block, inline: "nearest" });
   }
 
   /** Only execCommand edits a text area and keeps its undo. @type {(start: number, end: number, text: string) => void} */
