@@ -25,6 +25,7 @@ const readJson = (...names) => JSON.parse(readFileSync(fixture(...names), "utf8"
 const directories = (pattern) => readdirSync(FIXTURES).filter((name) => pattern.test(name));
 
 const SETS = directories(/^log-\d+-physics-\d+$/).map((name) => ({ name, physics: Number(name.split("-").at(-1)) }));
+const GAMES = directories(/^game-log-\d+-physics-\d+$/);
 const OTHER_PHYSICS = /^physics differs/;
 const CONTACT_EVENTS = ["collide", "separate", "sensor"];
 
@@ -160,7 +161,7 @@ async function assertDescribes(client, { scene, bodies }, ignored) {
 }
 
 test("there are fixtures, and a program of other physics", () => {
-  assert.ok(SETS.length > 0 && directories(/^defaults-\d+$/).length > 0);
+  assert.ok(SETS.length > 0 && GAMES.length > 0 && directories(/^defaults-\d+$/).length > 0);
   assert.ok(SETS.every(({ physics }) => physics !== PROGRAMS[1].physics));
 });
 
@@ -173,6 +174,31 @@ test("a hash does not depend on the number of the physics", async () => {
   assert.match(one, /^[0-9a-f]{16}$/);
   assert.equal(one, other);
 });
+
+/** The timer and the input that write_game.js leaves waiting come due, and the coin that it removed last is missed. */
+async function assertGameGoesOn(client, later, exact) {
+  const { hash } = await client.ok({ cmd: "step", ticks: later.ticks });
+  assert.deepEqual((await client.ok({ cmd: "state" })).state, later.state);
+  assert.equal((await client.ok({ cmd: "rules" })).last_error, undefined);
+  if (exact) assert.equal(hash, later.hash);
+}
+
+function testGame(set, program, exact, named) {
+  const scene = readJson(set, "game.scene.json");
+  const later = readJson(set, "later.json");
+  test(named("the game's scene loads whole, and goes on"), async (t) => {
+    const client = await serveCopy(t, program, () => {});
+    await client.ok({ cmd: "load", scene });
+    assertSameScene(await save(client), scene);
+    await assertGameGoesOn(client, later, exact);
+  });
+
+  test(named("the game's killed data directory comes back, and goes on"), async (t) => {
+    const client = await serveCopy(t, program, (data) => cp(fixture(set, "killed"), data, { recursive: true }));
+    assertSameScene(await save(client), scene, exact ? [] : MOTION);
+    await assertGameGoesOn(client, later, exact);
+  });
+}
 
 for (const program of PROGRAMS) {
   const under = (text) => `physics ${program.physics}: ${text}`;
@@ -188,6 +214,10 @@ for (const program of PROGRAMS) {
       const same = new RegExp(`^the same in .* tick ${tick} with hash ${hash}\n$`);
       await assertVerdict(program, path, exact ? same : OTHER_PHYSICS, exact ? 0 : 1);
     });
+  }
+
+  for (const set of GAMES) {
+    testGame(set, program, set.endsWith(`-${program.physics}`), (text) => under(`${set}: ${text}`));
   }
 
   for (const set of directories(/^defaults-\d+$/)) {
