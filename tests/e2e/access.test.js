@@ -111,7 +111,7 @@ test("each role may run just its own commands, in a batch or out of one", async 
   };
   const [eye, ann] = [await enter(server, "eye"), await enter(server, "ann")];
   const watching =
-    "batch contacts expect get hello help ping query raycast snapshot stats subscribe unsubscribe use worlds";
+    "batch contacts expect get hello help ping query raycast snapshot state stats subscribe unsubscribe use worlds";
   const playing =
     "add blob cancel cloth drive emit explode force grab input join leave link move push release remove rope set waiting";
   assert.deepEqual(await allowedTo(eye), watching.split(" "));

@@ -49,7 +49,8 @@ static void check_hash(sim_observer *observer, sim_world *world, const sim_tick_
 }
 
 static void record_prediction(sim_observer *observer, sim_world *world, const sim_tick_report *report) {
-    if (!report->idle) CONTAINER_OF(observer, peer, recorder)->predicted[sim_tick(world) % OUTCOMES] = outcome_of(world);
+    if (!report->idle)
+        CONTAINER_OF(observer, peer, recorder)->predicted[sim_tick(world) % OUTCOMES] = outcome_of(world);
 }
 
 // A predictor that sees no need for a rollback must have been right.
@@ -58,8 +59,8 @@ static void check_agreement(peer *self) {
     if (self->predictor->mode == PREDICTING) proto_predictor_confirm(self->predictor, self->clock);
     const outcome confirmed = self->confirmed;
     const outcome predicted = self->predicted[confirmed.tick % OUTCOMES];
-    if (self->predictor->mode != PREDICTING || both->is_wrong || confirmed.tick == 0 || predicted.tick != confirmed.tick ||
-        sim_tick(predicted_world(self)) < confirmed.tick) {
+    if (self->predictor->mode != PREDICTING || both->is_wrong || confirmed.tick == 0 ||
+        predicted.tick != confirmed.tick || sim_tick(predicted_world(self)) < confirmed.tick) {
         return;
     }
     if (predicted.hash != confirmed.hash) fail_msg("%s did not roll back tick %" PRIu64, self->name, confirmed.tick);
@@ -280,7 +281,7 @@ static void run_peer(peer *self) {
 
 static void run_slice(void) {
     net.now += SLICE;
-    run_server();
+    if (net.now >= net.server_stalled_until) run_server();
     for (size_t i = 0; i < net.peer_count; i++) run_peer(&net.peers[i]);
 }
 

@@ -55,6 +55,7 @@ typedef struct peer {
 typedef struct network {
     client *admin; ///< It has no delay.
     double now;
+    double server_stalled_until;
     uint32_t seed;
     peer peers[PEERS_MAX];
     size_t peer_count;

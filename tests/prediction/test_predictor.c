@@ -290,6 +290,16 @@ static void a_stall_stops_the_predicted_world_a_second_on(void **state) {
     assert_true(status_of(ann).desyncs == 0 && status_of(ann).rtt < 0.5);
 }
 
+static void the_lead_soon_comes_back_after_the_server_has_lost_time(void **state) {
+    (void)state;
+    peer *ann = begin(1);
+    run_for(10);
+    net.server_stalled_until = net.now + 3;
+    run_for(3 + 2);
+    assert_in_range(sim_tick(predicted_world(ann)) - sim_tick(server_world()), 3, 12);
+    assert_int_equal(status_of(ann).desyncs, 0);
+}
+
 static void assert_fell_back(peer *self, const char *reason) {
     run_for(1);
     assert_false(status_of(self).active);
@@ -411,6 +421,7 @@ int main(void) {
         NETWORK_TEST(a_desync_is_found_and_mended_and_one_that_keeps_coming_ends_prediction),
         NETWORK_TEST(a_hidden_tab_does_no_work_and_then_fetches_the_state),
         NETWORK_TEST(a_stall_stops_the_predicted_world_a_second_on),
+        NETWORK_TEST(the_lead_soon_comes_back_after_the_server_has_lost_time),
         NETWORK_TEST(it_falls_back_on_snapshots_and_says_why),
         NETWORK_TEST(a_subscription_that_is_refused_is_the_clients_to_hear_of),
         NETWORK_TEST(the_stream_does_not_grow_with_what_moves),

@@ -22,6 +22,8 @@ typedef struct sim_runner {
     bool (*compile)(sim_world *world, const sim_rules *rules, bool is_new, unsigned *handlers, sim_error *error);
     /// Refuses an input that the world's rules do not take.
     bool (*check_input)(sim_world *world, const char *data, sim_error *error);
+    /// Gives their INPUT as JSON text, which the caller frees, or NULL if they have none.
+    bool (*describe_input)(sim_world *world, char **form, sim_error *error);
     /// Makes one call, and subtracts its cost from `budget`. @return False if memory ran out.
     bool (*call)(sim_world *world, const sim_call *call, int64_t *budget);
     void (*release)(sim_world *world);

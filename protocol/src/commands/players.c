@@ -62,7 +62,9 @@ static bool identify(proto_call *self, identity *who) {
 static bool edit_as_player(proto_call *self, bool (*edit)(proto_call *self)) {
     identity who;
     if (!identify(self, &who)) return false;
-    if (who.needs_seat && !proto_seats_reserve(self->world, self->session)) return FAIL_FOR_MEMORY(self->error);
+    if (who.needs_seat &&
+        !(proto_seats_reserve(self->world) && proto_world_register_owner(self->world, self->session->client)))
+        return FAIL_FOR_MEMORY(self->error);
     hub_unlock(self->hub);
     const bool ok = proto_call_transact(self, edit);
     hub_lock(self->hub);

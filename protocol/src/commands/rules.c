@@ -1,8 +1,9 @@
 // These commands give a world its rules, and read the rules' state.
 #include "commands/commands.h"
 #include "hub/hub.h"
-#include "rules/script_cache.h"
 #include "values/values.h"
+
+#include <stdlib.h>
 
 static bool run_rules(proto_call *self) {
     const sim_rules *rules = &self->world->sim.state.rules;
@@ -18,12 +19,14 @@ static bool run_rules(proto_call *self) {
 }
 
 static bool run_state(proto_call *self) {
-    const sim_rules *rules = &self->world->sim.state.rules;
-    const script_cache *script = rules->source ? proto_script_cache_of(self->world, rules, false, self->error) : NULL;
-    if (rules->source && !script) return false;
-    proto_state_write(self->reply, &self->world->sim);
-    proto_json_bool(self->reply, "has_rules", script != NULL);
-    if (script && script->input_form) proto_json_tree(self->reply, "input", script->input_form);
+    sim_world *sim = &self->world->sim;
+    const bool has_rules = sim->state.rules.source != NULL;
+    char *input_form = NULL;
+    if (has_rules && !sim->config->runner->describe_input(sim, &input_form, self->error)) return false;
+    proto_state_write(self->reply, sim);
+    proto_json_bool(self->reply, "has_rules", has_rules);
+    if (input_form) proto_json_raw(self->reply, "input", input_form);
+    free(input_form);
     return true;
 }
 

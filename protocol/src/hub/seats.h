@@ -41,19 +41,22 @@ seat_span proto_seats_of(const struct proto_world *world, const proto_session *s
 bool proto_seats_include(seat_span seats, const char *name);
 
 /// Makes sure that proto_seats_take cannot fail. @return False if memory ran out.
-bool proto_seats_reserve(struct proto_world *world, const proto_session *session);
+bool proto_seats_reserve(struct proto_world *world);
 
-/// The session must not hold a seat of this name yet.
+/// The session must not hold a seat of this name yet, and must be among the world's owners.
 void proto_seats_take(struct proto_world *world, const proto_session *session, const char *name);
 
 /// Takes away all the seats of a player who has left.
 void proto_seats_clear(struct proto_world *world, const char *name);
 
+/// Takes away the seats of sessions that have gone, or may no longer hold them.
+void proto_seats_drop_lost(struct proto_world *world);
+
+/// Gives the time when a player who has been absent since this one is to leave.
+uint64_t proto_seats_end_of_grace(const struct proto_world *world, uint64_t since_ns);
+
 /// Gives the time when a review is next due, or PROTO_NEVER.
 uint64_t proto_seats_deadline(const struct proto_world *world);
-
-/// Has the players join who have a seat and are missing, and has those leave whose grace is over.
-void proto_seats_review(struct proto_world *world);
 
 void proto_seats_free(seating *self);
 

@@ -1,6 +1,7 @@
 #include "hub/settle.h"
 
 #include "hub/hub.h"
+#include "hub/seat_review.h"
 #include "hub/session.h"
 #include "hub/step_job.h"
 

@@ -7,7 +7,7 @@
 // These are in seconds.
 #define SAMPLE_PERIOD 0.1 // Only the latest arrival of so long is kept, so a stall leaves one sample and not a burst.
 #define SAMPLE_LIFE 10.0
-#define SHIFT_AFTER 0.6 // If every sample is an outlier for so long, the network has become slower.
+#define SHIFT_AFTER 0.6 // If all samples are outliers for so long, the network has changed or the server has lost time.
 #define LEAP_OVER 0.5
 #define EARLY_LEAP_OVER 0.1
 #define START_RTT_MAX 0.5 // A first round trip that took longer has a stall in it, most likely the client's own.
@@ -44,18 +44,18 @@ static int compare_offsets(const void *left, const void *right) {
     return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right);
 }
 
-// A sample is an outlier if it is much further above the median than the earliest are below it. The margin is wider
-// while there are few. @return The bound above which it is one.
+// A sample is an outlier if it is much further from the median than the earliest are. The margin is wider while there
+// are few. @return How far from the median it is one.
 static double aim(server_clock *self) {
     double sorted[CLOCK_SAMPLES_MAX];
     for (size_t i = 0; i < self->count; i++) sorted[i] = self->samples[i].offset;
     qsort(sorted, self->count, sizeof *sorted, compare_offsets);
     self->usual = sorted[self->count / 2];
-    const double bound = self->usual + 2 * (self->usual - sorted[self->count / 8]) + 1.5;
+    const double reach = 2 * (self->usual - sorted[self->count / 8]) + 1.5;
     size_t kept = self->count;
-    while (sorted[kept - 1] > bound) kept--;
+    while (sorted[kept - 1] > self->usual + reach) kept--;
     self->target = sorted[kept - 1] + MARGIN_TICKS + 2 / (double)self->count;
-    return bound;
+    return reach;
 }
 
 void proto_server_clock_note_arrival(server_clock *self, double sent, double now, uint64_t tick) {
@@ -70,9 +70,10 @@ void proto_server_clock_note_arrival(server_clock *self, double sent, double now
             drop_oldest(self, 1);
         self->samples[self->count++] = (clock_sample){offset, now};
     }
-    const double bound = aim(self);
+    const double reach = aim(self);
+    const double side = self->samples[self->count - 1].offset > self->usual ? 1 : -1;
     size_t first = self->count;
-    while (first > 0 && self->samples[first - 1].offset > bound) first--;
+    while (first > 0 && side * (self->samples[first - 1].offset - self->usual) > reach) first--;
     if (self->count - first < 3 || now - self->samples[first].received < SHIFT_AFTER) return;
     drop_oldest(self, first);
     aim(self);

@@ -1,5 +1,6 @@
 #include "rules/runner.h"
 
+#include "prediction/guesses.h"
 #include "replication/event_json.h"
 #include "rules/input_form.h"
 #include "rules/script_cache.h"
@@ -18,6 +19,12 @@ static bool compile(sim_world *sim, const sim_rules *rules, bool is_new, unsigne
 static bool check_input(sim_world *sim, const char *data, sim_error *error) {
     const script_cache *cache = proto_script_cache_of(world_of(sim), &sim->state.rules, false, error);
     return cache && (!cache->input_form || proto_input_check(cache->input_form, data, error));
+}
+
+static bool describe_input(sim_world *sim, char **form, sim_error *error) {
+    const script_cache *cache = proto_script_cache_of(world_of(sim), &sim->state.rules, false, error);
+    *form = cache && cache->input_form ? proto_compact_json(cache->input_form) : NULL;
+    return cache && (*form || !cache->input_form || FAIL_FOR_MEMORY(error));
 }
 
 static void release(sim_world *sim) {
@@ -129,4 +136,4 @@ static bool call(sim_world *sim, const sim_call *made, int64_t *budget) {
     return fault.kind != RULES_OUT_OF_MEMORY;
 }
 
-const sim_runner proto_rules_runner = {compile, check_input, call, release};
+const sim_runner proto_rules_runner = {compile, check_input, describe_input, call, release};
