@@ -48,6 +48,9 @@ void proto_json_hash(proto_json *out, const char *key, uint64_t value);
 /// Writes a parsed value. cJSON's own printer is not used, because it changes numbers.
 void proto_json_tree(proto_json *out, const char *key, const cJSON *value);
 
+/// Gives a value as compact JSON, which the caller frees. @return NULL if memory ran out.
+char *proto_compact_json(const cJSON *value);
+
 /// Writes the member `client`, and `player` and `player_name` if there are such. The name may be NULL or empty.
 void proto_json_actor(proto_json *out, sim_actor actor, const char *player_name);
 

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /// A short command can ask for a great deal, such as a batch of snapshots.
@@ -213,4 +214,12 @@ void proto_json_error(proto_json *out, const sim_error *error) {
     if (error->line > 0) proto_json_integer(out, "line", (uint64_t)error->line);
     proto_json_text(out, "message", error->message);
     proto_json_end_object(out);
+}
+
+char *proto_compact_json(const cJSON *value) {
+    proto_json out = {0};
+    proto_json_tree(&out, NULL, value);
+    proto_json_append(&out, "", 1);
+    if (out.failed) free(out.bytes);
+    return out.failed ? NULL : out.bytes;
 }

@@ -5,14 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *proto_compact_json(const cJSON *value) {
-    proto_json out = {0};
-    proto_json_tree(&out, NULL, value);
-    proto_json_append(&out, "", 1);
-    if (out.failed) free(out.bytes);
-    return out.failed ? NULL : out.bytes;
-}
-
 bool proto_apply_input(sim_world *world, sim_input_args *args, sim_error *error) {
     const sim_edit edit = {&sim_input, {args, (uint8_t[sizeof *args]){0}}, {NOWHERE, NOWHERE}};
     return sim_apply_alone(world, &(sim_origin){0}, &edit, error);

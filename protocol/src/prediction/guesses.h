@@ -21,9 +21,6 @@ typedef struct guess {
 /// They are in the order in which they were sent. A zeroed list is empty.
 typedef ARRAY_OF(guess) guess_list;
 
-/// Gives a value as compact JSON, which the caller frees. @return NULL if memory ran out.
-char *proto_compact_json(const cJSON *value);
-
 /// Gives a player an input, as the command does.
 bool proto_apply_input(sim_world *world, sim_input_args *args, sim_error *error);
 

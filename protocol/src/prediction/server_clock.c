@@ -44,18 +44,23 @@ static int compare_offsets(const void *left, const void *right) {
     return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right);
 }
 
-// A sample is an outlier if it is much further from the median than the earliest are. The margin is wider while there
-// are few. @return How far from the median it is one.
-static double aim(server_clock *self) {
+typedef struct fences {
+    double low, high;
+} fences;
+
+// A sample is an outlier if it is much further from the median than the early ones are. The margin is wider while there
+// are few. @return The bounds of those that are not.
+static fences aim(server_clock *self) {
     double sorted[CLOCK_SAMPLES_MAX];
     for (size_t i = 0; i < self->count; i++) sorted[i] = self->samples[i].offset;
     qsort(sorted, self->count, sizeof *sorted, compare_offsets);
     self->usual = sorted[self->count / 2];
-    const double reach = 2 * (self->usual - sorted[self->count / 8]) + 1.5;
+    const fences usual = {self->usual - 4 * (self->usual - sorted[self->count / 4]) - 1.5,
+                          self->usual + 2 * (self->usual - sorted[self->count / 8]) + 1.5};
     size_t kept = self->count;
-    while (sorted[kept - 1] > self->usual + reach) kept--;
+    while (sorted[kept - 1] > usual.high) kept--;
     self->target = sorted[kept - 1] + MARGIN_TICKS + 2 / (double)self->count;
-    return reach;
+    return usual;
 }
 
 void proto_server_clock_note_arrival(server_clock *self, double sent, double now, uint64_t tick) {
@@ -70,10 +75,11 @@ void proto_server_clock_note_arrival(server_clock *self, double sent, double now
             drop_oldest(self, 1);
         self->samples[self->count++] = (clock_sample){offset, now};
     }
-    const double reach = aim(self);
-    const double side = self->samples[self->count - 1].offset > self->usual ? 1 : -1;
+    const fences usual = aim(self);
     size_t first = self->count;
-    while (first > 0 && side * (self->samples[first - 1].offset - self->usual) > reach) first--;
+    while (first > 0 && self->samples[first - 1].offset > usual.high) first--;
+    const bool has_risen = first < self->count;
+    while (!has_risen && first > 0 && self->samples[first - 1].offset < usual.low) first--;
     if (self->count - first < 3 || now - self->samples[first].received < SHIFT_AFTER) return;
     drop_oldest(self, first);
     aim(self);

@@ -1,6 +1,5 @@
 #include "rules/runner.h"
 
-#include "prediction/guesses.h"
 #include "replication/event_json.h"
 #include "rules/input_form.h"
 #include "rules/script_cache.h"
