@@ -38,7 +38,8 @@ export async function startProxy(server) {
 }
 
 /**
- * Gives a player a new input ten times a second. It runs and jumps at random, and keeps near where it started.
+ * Gives a player a new input ten times a second, at uneven times, since inputs that come together share an event.
+ * It runs and jumps at random, and keeps near where it started.
  * A page runs this too, so it uses nothing else of this file.
  * @returns {() => void} Stops it, and lets go of its keys.
  */
@@ -46,14 +47,18 @@ export function play(world, player, periodMs) {
   const placeOf = () => world.body(world.state.fighters[player].life?.body ?? 0)?.pos[0] ?? 0;
   const home = placeOf();
   let last = {};
-  const timer = setInterval(() => {
+  let timer;
+  const wait = () => (timer = setTimeout(act, periodMs * (0.5 + Math.random())));
+  function act() {
     const away = placeOf() - home;
     const ways = Math.abs(away) > 0.3 ? [-Math.sign(away), undefined] : [-1, 1, undefined];
     const others = ways.filter((way) => way !== last.x);
     last = { x: others[Math.floor(Math.random() * others.length)], jump: Math.random() < 0.1 || undefined };
     world.input(last);
-  }, periodMs);
-  return () => [clearInterval(timer), world.input({})];
+    wait();
+  }
+  wait();
+  return () => [clearTimeout(timer), world.input({})];
 }
 
 /** Joins as a player, and waits until its body is there. A page runs this too. */
@@ -75,7 +80,6 @@ export async function startArena(options) {
     const world = await connect({ url: `http://127.0.0.1:${server.port}`, subscribe: { rate: 20 } });
     if (worlds.push(world) === 1) await world.rules({ source: RULES });
     await enter(world, player);
-    await new Promise((resolve) => setTimeout(resolve, INPUT_PERIOD_MS / 4)); // Their inputs do not come together.
     stops.push(play(world, player, INPUT_PERIOD_MS));
   }
   const proxy = await startProxy(server);

@@ -22,7 +22,7 @@ Starts servers of its own on loopback, and measures them. The status is 1 if a g
   figure       measures                                             --seconds  --count
   rooms        CPU and bytes of a game, against the baseline        10         40% of a core
   prediction   lag and corrections in Chromium, over 120 ms         40
-  stream       bytes for a client that predicts                     10 a run   1000 crates
+  stream       bytes for a client that predicts                     20 a run   1000 crates
   rollback     CPU for a rollback as WebAssembly, against a tick
   many         CPU for a small world, against the baseline          10         500 worlds
   subscribers  CPU to feed one world's crowd, against bare writes   10         1000 subscribers

@@ -20,7 +20,7 @@ function crates(count) {
 
 /** @param {number} count @param {Options} options */
 async function measure(count, options) {
-  const { seconds = 10 } = options;
+  const { seconds = 20 } = options;
   const arena = await startArena(options);
   const { bodies } = await arena.world.add({ bodies: crates(count) });
   const world = await connect({ url: arena.proxy.url, predict: true });
