@@ -48,6 +48,8 @@ function frameWhere(world, matches = () => true) {
   return patiently("a frame", drawn);
 }
 
+const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+
 function record(world, ...names) {
   const heard = [];
   for (const name of names) world.on(name, (event) => heard.push(event));
@@ -104,7 +106,7 @@ test("an input that follows a long task is predicted", async (t) => {
   const given = await setUp(t);
   await given.world.join("ann");
   await frameWhere(given.world, () => given.world.body("ann"));
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100); // A predictor rests after a second.
+  block(1100); // A predictor rests after a second.
   await assertInputIsPredicted(given, 1);
 });
 
@@ -273,6 +275,37 @@ test("a world that forbids prediction is shown by snapshots, and the reason is g
   await world.predict(true);
   assert.deepEqual([world.prediction.active, world.prediction.reason], [true, undefined]);
   await assertSameMirrors(world, host);
+});
+
+test("a fall-back keeps a subscription whose list of bodies has lost one", async (t) => {
+  const { host, world } = await setUpPaused(t, { source: null });
+  const { bodies } = await host.add({ bodies: [{ name: "gone" }, {}, { name: "kept", pos: [5, 0], vel: [1, 0] }] });
+  await world.subscribe({ bodies: ["gone", bodies[1], "kept"] });
+  await world.batch({ commands: bodies.slice(0, 2).map((body) => ({ cmd: "remove", body })) });
+  await frameWhere(world, () => world.confirmedPoses().size === 1);
+  await world.predict(false);
+  await world.step({ ticks: 60 });
+  assert.deepEqual([world.tick, Math.round(world.body("kept").pos[0])], [60, 6]);
+});
+
+test("a hidden tab predicts nothing, and catches up when it is shown", async (t) => {
+  const { host, world } = await setUpPaused(t);
+  const frames = [];
+  await frameWhere(world);
+  Object.assign(globalThis, { document: { hidden: true }, requestAnimationFrame: (draw) => frames.push(draw) });
+  const show = () => [delete globalThis.document, delete globalThis.requestAnimationFrame];
+  t.after(show);
+  await eventually("a frame to be held back", async () => (await host.emit({ data: 0 })) && frames.length > 0);
+  await host.join("ann");
+  await host.step({ ticks: 1000 });
+  block(300); // Any timer of the predictor's is due before the next message is read.
+  await Promise.all([next(world, "message", ({ data }) => data === 1), host.emit({ data: 1 })]);
+  assert.deepEqual([world.tick, world.bodies.size], [0, 0]);
+
+  show();
+  for (const draw of frames) draw();
+  await assertSameMirrors(world, host);
+  assert.deepEqual([world.tick, world.bodies.size, world.prediction.active], [1001, 1, true]);
 });
 
 /** A module is loaded once in a process, so this runs in another. That has to end by itself. */

@@ -67,6 +67,8 @@ export class Past {
     if (settings.history === 0) return this.forgetFrom(0);
     // A rewind undoes the edits made at its tick, but for those at the very first.
     if (this.#moments[0]?.tick === tick) this.forgetFrom(tick);
+    // A predicted world goes back to where the server paused.
+    if ((this.#moments.at(-1)?.tick ?? 0) > tick) this.forgetFrom(tick);
     if (this.#moments.at(-1)?.tick === tick) return;
     if (this.#isStill) this.#fillSleep(tick);
     this.#isStill = this.#world.asleep;

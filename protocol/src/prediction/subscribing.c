@@ -77,9 +77,24 @@ void proto_predictor_stop(proto_predictor *self, double now) {
     self->is_elsewhere = false;
 }
 
+// The server would refuse a subscription that lists a body which has gone since.
+static void drop_gone_bodies(proto_predictor *self) {
+    if (!self->twins.confirmed.world) return;
+    const sim_world *world = &self->twins.confirmed.world->sim;
+    cJSON *bodies = cJSON_GetObjectItem(self->subscription, "bodies");
+    for (cJSON *each = bodies ? bodies->child : NULL, *next; each; each = next) {
+        next = each->next;
+        const uint64_t id = cJSON_IsString(each)
+                                ? sim_metadata_find_name(&world->state.metadata, BODY, each->valuestring)
+                                : (uint64_t)each->valuedouble;
+        if (!sim_has(world, BODY, id)) cJSON_Delete(cJSON_DetachItemViaPointer(bodies, each));
+    }
+}
+
 void proto_predictor_fall_back(proto_predictor *self, errand *asked, const char *reason, double now) {
     proto_predictor_end(self);
     tell_prediction(self, reason);
+    if (self->twins.ledger.listener && !self->is_subscription_new) drop_gone_bodies(self);
     forget_world(self, FALLEN_BACK, now);
     proto_predictor_subscribe(self, asked, now);
 }
