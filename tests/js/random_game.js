@@ -72,6 +72,7 @@ const ACTS = [
   "world.configure{ gravity = { math.random() - 0.5, -9 } }",
   "local t = {} for i = 1, math.random(9000) do t[#t + 1] = i end note(#t)",
   "note(#('ab'):rep(math.random(60000)))",
+  "local t = {} for i = 1, math.random(1500, 2500) do t[i] = {} end note(#t)",
   "state.alias = state.notes",
   "forgotten = 1",
   "error('a mistake')",
