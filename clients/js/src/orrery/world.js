@@ -10,6 +10,7 @@ import { openLocalSocket } from "./local.js";
 import { Mirror } from "./mirror.js";
 import { Players } from "./players.js";
 import { toLocal } from "./poses.js";
+import { Prediction } from "./prediction.js"; // Vite cannot build a worker that loads a module on demand.
 import { openWebSocket } from "./websocket.js";
 /** @import { Body, Command, Commands, Link, ServerEvent, Settings, Vec2 } from "../protocol.js" */
 /** @import { Close } from "./errors.js" */
@@ -112,7 +113,7 @@ export class World {
   #frames = new Frames(this.#mirror);
   #players = new Players((command) => this.send(command));
   #wantsPrediction;
-  /** @type {import("./prediction.js").Prediction | undefined} */
+  /** @type {Prediction | undefined} */
   #prediction;
   /** @type {string | undefined} */
   #fallBackReason;
@@ -436,7 +437,6 @@ export class World {
   async #startPrediction(connection, isAskedAnew) {
     if (!this.#wantsPrediction || !connection.isRemote) return false;
     try {
-      const { Prediction } = await import("./prediction.js");
       await (this.#prediction ??= new Prediction(this.#mirror, this.#frames)).prepare(isAskedAnew);
       return this.#wantsPrediction && this.#prediction.start(connection);
     } catch (error) {
