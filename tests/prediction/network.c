@@ -86,8 +86,8 @@ static void put(const peer *owner, line *self, proto_message *message) {
     const char *text = proto_message_text(message, &size);
     const double due =
         fmax(net.now + owner->delay + draw_real(&net.seed, -owner->jitter, owner->jitter), self->stalled_until);
-    const packet sent = {due, memcpy(calloc(size + 1, 1), text, size)};
-    assert_true(ARRAY_APPEND(&self->packets, sent));
+    assert_true(ARRAY_RESERVE(&self->packets, 1));
+    self->packets.items[self->packets.count++] = (packet){due, memcpy(calloc(size + 1, 1), text, size)};
     self->bytes += size;
     proto_message_release(message);
 }

@@ -4,7 +4,20 @@
 
 const MAKES = ["add", "link", "rope", "cloth", "blob"];
 const EDITS = [...MAKES, "set", "remove", "configure"];
-const ACTS = [...EDITS, "push", "explode", "force", "drive", "grab", "move", "release", "wake", "step", "resume", "mark"];
+const ACTS = [
+  ...EDITS,
+  "push",
+  "explode",
+  "force",
+  "drive",
+  "grab",
+  "move",
+  "release",
+  "wake",
+  "step",
+  "resume",
+  "mark",
+];
 
 /**
  * @param {Loose} command

@@ -189,7 +189,8 @@ static void plan_under_gravity(orr_step *step, orr_walker *walker) {
     const orr_character *character = &walker->character;
     orr_terrain terrain;
     orr_foothold footing = {0};
-    if (character->footing != ORR_AIRBORNE) {
+    const bool had_footing = character->footing != ORR_AIRBORNE;
+    if (had_footing) {
         orr_open_terrain(&terrain, step, walker, false);
         const double heading = (character->speed > 0.0f) - (character->speed < 0.0f);
         if (orr_find_footing(&terrain, ORR_FOOTING_GAP, heading, &footing)) stand_on(&terrain, walker, &footing);
@@ -203,7 +204,7 @@ static void plan_under_gravity(orr_step *step, orr_walker *walker) {
     const float fastest = fabsf(speed) > fabsf(walker->planned_speed) ? speed : walker->planned_speed;
     const float over_body = fastest + walker->belt_speed;
     const double distance = fabsf(over_body) > ORR_SLOP ? (double)(over_body * step->dt) : 0.0;
-    const double reach = walker->on_ground ? plan_treads(&terrain, walker, &footing, distance) : 1.0;
+    const double reach = had_footing && walker->on_ground ? plan_treads(&terrain, walker, &footing, distance) : 1.0;
     if (reach < 1.0) {
         walker->target_speed = walker->planned_speed = (float)reach * over_body - walker->belt_speed;
         walker->carry = vec_add(walker->carry, vec_scale(along, walker->planned_speed - speed));

@@ -49,7 +49,7 @@ bool sim_timers_add(sim_world *world, sim_timer *added, size_t count, sim_error 
     char *end = merged->bytes;
     for (size_t i = 0, copied = 0; i <= count; i++) {
         const size_t earlier = i < count ? offset_after(old, copied, added[i].tick) : sim_parcel_size(old);
-        if (earlier > copied) end = put(end, old->bytes + copied, earlier - copied);
+        if (old && earlier > copied) end = put(end, old->bytes + copied, earlier - copied);
         copied = earlier;
         if (i == count) break;
         end = put(put(end, &(head){added[i].tick, added[i].size}, sizeof(head)), added[i].arguments, added[i].size);

@@ -71,7 +71,7 @@ static void write_field(rules_writer *out, const cJSON *field, const cJSON *give
         return;
     }
     cJSON number = {.type = cJSON_Number};
-    if (cJSON_IsNumber(given))
+    if (given && cJSON_IsNumber(given))
         number.valuedouble = fmin(fmax(given->valuedouble, field->child->valuedouble), field->child->next->valuedouble);
     proto_value_write(out, &number);
 }

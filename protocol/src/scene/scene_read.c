@@ -178,7 +178,7 @@ static bool read_list(loader *self, sim_entity_kind kind) {
         proto_reader_free(&self->reader);
 
         if (ok) continue;
-        sim_error_place(self->error, sim_entity_plurals[kind], index);
+        if (!self->comparing) sim_error_place(self->error, sim_entity_plurals[kind], index);
         return false;
     }
     uint64_t *counter = sim_last_id_of(&self->scene.progress, kind);
