@@ -1,7 +1,7 @@
 #include "cli/tracing.h"
 
 #include "cli/csv.h"
-#include "cli/svg.h"
+#include "svg.h"
 #include "util/stderr_log.h"
 
 #include <errno.h>

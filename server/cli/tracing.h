@@ -2,7 +2,7 @@
 #ifndef ORRERY_SERVER_TRACING_H
 #define ORRERY_SERVER_TRACING_H
 
-#include "cli/trails.h"
+#include "trails.h"
 
 #include <protocol/protocol.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "cli/svg.h"
+#include "svg.h"
 
 #include <inttypes.h>
 #include <math.h>

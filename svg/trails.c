@@ -1,4 +1,4 @@
-#include "cli/trails.h"
+#include "trails.h"
 
 #include <stdio.h>
 #include <stdlib.h>

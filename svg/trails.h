@@ -1,6 +1,6 @@
 /// The paths that bodies have taken, in bounded memory: as it fills, fewer ticks are sampled.
-#ifndef ORRERY_SERVER_TRAILS_H
-#define ORRERY_SERVER_TRAILS_H
+#ifndef ORRERY_SVG_TRAILS_H
+#define ORRERY_SVG_TRAILS_H
 
 #include <orrery/orrery.h>
 

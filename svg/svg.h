@@ -1,7 +1,7 @@
-#ifndef ORRERY_SERVER_SVG_H
-#define ORRERY_SERVER_SVG_H
+#ifndef ORRERY_SVG_H
+#define ORRERY_SVG_H
 
-#include "cli/trails.h"
+#include "trails.h"
 
 #include <protocol/protocol.h>
 #include <stdio.h>
