@@ -320,7 +320,8 @@ static bool apply_force(sim_world *world, sim_values values, sim_error *error) {
     if (def.type != ORR_DYNAMIC) {
         return FAIL(error, BAD_VALUE, "body", "body %" PRIu64 " is not dynamic, so no force moves it", id);
     }
-    if (GIVEN(values, args->force)) def.force = args->force;
+    if (GIVEN(values, args->force.x)) def.force.x = args->force.x;
+    if (GIVEN(values, args->force.y)) def.force.y = args->force.y;
     if (GIVEN(values, args->torque)) def.torque = args->torque;
     NOTIFY(entity_changed, world, BODY, id, CHANGE_PROPERTIES);
     return write_body(world, id, &def, error);
