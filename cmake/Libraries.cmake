@@ -1,11 +1,8 @@
 # The system's libraries, each with the oldest version that the code is written for.
 include_guard()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson>=1.7.13) # For cJSON_ParseWithLength.
-pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle>=3.4) # Its base64 takes text as char.
+include(${CMAKE_CURRENT_LIST_DIR}/ProtocolLibraries.cmake)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv>=1.44) # For uv_available_parallelism.
-pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib>=1.2.9) # For crc32_z.
 
 # orrery_system_library(<name> <header>) makes the target system::<name>, for a library that has no pkg-config file.
 function(orrery_system_library name header)

@@ -31,7 +31,7 @@ foreach(scene IN LISTS scenes)
 endforeach()
 orrery_embed(orrery_protocol TABLE proto_scene_scripts BASE ${CMAKE_CURRENT_BINARY_DIR}/scenes FILES ${scenes})
 
-# The tools and tests that read the command table use the library's own headers.
+# The tools and tests that read the command table use the library's own headers, and so does Python's host.
 add_library(orrery_protocol_internals INTERFACE)
 target_include_directories(orrery_protocol_internals INTERFACE src)
 target_link_libraries(orrery_protocol_internals INTERFACE orrery_protocol orrery_simulation orrery_rules)

@@ -69,6 +69,30 @@ need_test_clients() {
     need_node_packages
 }
 
+# need_python MODULE:PACKAGE... Debian's modules are for its own Python, which need not be the first on PATH.
+need_python() {
+    local pair missing=()
+    for pair; do
+        /usr/bin/python3 -c "import importlib.util as u; exit(not u.find_spec('${pair%%:*}'))" 2>/dev/null ||
+            missing+=("${pair#*:}")
+    done
+    install_packages "${missing[@]}"
+}
+
+# Makes build-conda, a Python for the examples and the benchmark, since Debian has neither Gymnasium nor pymunk.
+need_python_for_examples() {
+    [[ -e build-conda/whole ]] && return
+    if ! command -v micromamba >/dev/null; then
+        say "without micromamba there is no Gymnasium or pymunk, so the Python examples are left out"
+        return
+    fi
+    say "installing conda-forge packages into build-conda"
+    rm -rf build-conda
+    micromamba create --yes --quiet --prefix "$PWD/build-conda" --override-channels --channel conda-forge \
+        gymnasium=1.3 pymunk=7.1 matplotlib-base=3.10 pytest >&2
+    touch build-conda/whole
+}
+
 # Builds CMake targets, optimised, in $ORRERY_BUILD or else in build. Progress goes to stderr.
 build_targets() {
     need_build_tools

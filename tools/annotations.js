@@ -2,8 +2,10 @@
 // may use, translated.
 import ts from "typescript";
 
+import { Declarations, docOf, nameOf } from "./declarations.js";
 import { types } from "./types.js";
 
+/** @import { Member } from "./declarations.js" */
 /** @import { Field, Table } from "./table.js" */
 
 const PRELUDE = `---@meta
@@ -88,48 +90,10 @@ function seenByRules({ commands, handlers, body, shape, link, settings }) {
   };
 }
 
-/** @typedef {ts.PropertySignature & { type: ts.TypeNode }} Member */
-
-const nameOf = (/** @type {Member} */ member) => member.name.getText();
-
-/** @param {ts.Node} node */
-function docOf(node) {
-  const docs = ts.getJSDocCommentsAndTags(node).map(({ comment }) => ts.getTextOfJSDocComment(comment));
-  return docs.join(" ").replace(/\s+/g, " ");
-}
-
 /** Turns the types of one TypeScript file into classes, as they are asked for. */
-class Translator {
+class Translator extends Declarations {
   /** @type {Map<string, string>} The text of each class, by its name. */
   classes = new Map();
-  /** @type {Map<string, ts.Node>} */
-  #declared = new Map();
-
-  /** @param {string} source */
-  constructor(source) {
-    for (const each of ts.createSourceFile("types.ts", source, ts.ScriptTarget.Latest, true).statements) {
-      if (ts.isInterfaceDeclaration(each)) this.#declared.set(each.name.text, each);
-      if (ts.isTypeAliasDeclaration(each)) this.#declared.set(each.name.text, each.type);
-    }
-  }
-
-  /** @param {string} name */
-  declaration(name) {
-    const node = this.#declared.get(name);
-    if (!node) throw new Error(`the type ${name} has no translation into Lua`);
-    return node;
-  }
-
-  /** @param {ts.Node} node An object type. @returns {Member[]} */
-  membersOf(node) {
-    if (ts.isIntersectionTypeNode(node)) return node.types.flatMap((part) => this.membersOf(part));
-    if (ts.isInterfaceDeclaration(node) || ts.isTypeLiteralNode(node))
-      return /** @type {Member[]} */ (node.members.filter(ts.isPropertySignature));
-    if (!ts.isTypeReferenceNode(node)) throw new Error(`${node.getText()} has no translation into Lua`);
-    if (node.typeName.getText() !== "Omit") return this.membersOf(this.declaration(node.typeName.getText()));
-    const [whole, omitted] = node.typeArguments ?? [];
-    return this.membersOf(whole).filter((member) => !omitted.getText().includes(`"${nameOf(member)}"`));
-  }
 
   /**
    * @param {string} name
@@ -162,7 +126,7 @@ class Translator {
     if (ts.isLiteralTypeNode(node) || ts.isToken(node)) return { unknown: "any", null: "nil" }[text] ?? text;
     if (IN_PRELUDE.includes(text)) return `orrery.${text}`;
     if (text.startsWith("Record<")) return "table";
-    if (this.#declared.has(text)) return this.typeOf(this.declaration(text), `orrery.${text}`);
+    if (this.declares(text)) return this.typeOf(this.declaration(text), `orrery.${text}`);
     return this.classOf(name, this.membersOf(node));
   }
 }

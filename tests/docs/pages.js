@@ -14,6 +14,7 @@ const SUITES = {
   "js/package": ({ text }) => text.includes("npm pack"),
   "packaging/fetch_content": ({ text }) => text.includes("FetchContent"),
   "packaging/install": ({ path }) => path === "docs/install.md",
+  "python/install": ({ path, kind }) => path === "docs/python.md" || kind === "python",
   "docs/deploy": ({ path }) => path === "docs/deploy.md",
   "browser/arena": ({ path, text }) => path === "docs/first-game.md" && !text.includes("scripts/build"),
   "docs/programs": ({ kind }) => kind === "c" || kind === "js",
