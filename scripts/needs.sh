@@ -39,7 +39,8 @@ need_build_tools() {
     need cc:gcc make:make cmake:cmake pkg-config:pkg-config
     ! command -v apt-get >/dev/null || need dpkg-source:dpkg-dev # For unpacking the sources of Lua.
     need stdio.h:libc6-dev cjson/cJSON.h:libcjson-dev uv.h:libuv1-dev wslay/wslay.h:libwslay-dev \
-        http_parser.h:libhttp-parser-dev nettle/sha1.h:nettle-dev zlib.h:zlib1g-dev cmocka.h:libcmocka-dev
+        http_parser.h:libhttp-parser-dev nettle/sha1.h:nettle-dev zlib.h:zlib1g-dev expat.h:libexpat1-dev \
+        zstd.h:libzstd-dev cmocka.h:libcmocka-dev
 }
 
 # On a system without apt the module is left out, and CMake says so.

@@ -14,7 +14,7 @@ file(GLOB server_sources CONFIGURE_DEPENDS */*.c)
 list(REMOVE_ITEM server_sources ${wire_sources})
 add_library(orrery_server OBJECT ${server_sources})
 target_compile_definitions(orrery_server PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(orrery_server PUBLIC orrery_wire orrery_bench orrery_client orrery_svg PkgConfig::uv)
+target_link_libraries(orrery_server PUBLIC orrery_wire orrery_bench orrery_client orrery_levels orrery_svg PkgConfig::uv)
 orrery_strict(orrery_server)
 
 add_executable(orrery_program)

@@ -2,9 +2,12 @@
 #include "source.h"
 
 #include <SDL.h>
+#include <ctype.h>
 #include <err.h>
 #include <inttypes.h>
+#include <levels/levels.h>
 #include <protocol/protocol.h>
+#include <sys/stat.h>
 
 typedef struct local {
     source base;
@@ -80,16 +83,49 @@ static bool is_built_in(const char *scene) {
     return false;
 }
 
+// The context is the last file that was read.
+static const char *read_named(void *context, level_file *file) {
+    char **contents = context;
+    struct stat status;
+    if (stat(file->path, &status) == 0 && !S_ISREG(status.st_mode)) return "it is not a regular file";
+    SDL_free(*contents);
+    file->bytes = *contents = SDL_LoadFile(file->path, &file->size);
+    return file->bytes ? NULL : SDL_GetError();
+}
+
+// The text comes from the map, so it must not steer the terminal.
+static void print_note(void *context, bool is_warning, const char *text) {
+    (void)context, (void)is_warning;
+    for (; *text; text++) fputc(iscntrl((unsigned char)*text) ? '?' : *text, stderr);
+    fputc('\n', stderr);
+}
+
+static char *import_map(level_file map) {
+    char *contents = NULL;
+    level_failure failure;
+    const level_def def = {map, .size_max = LEVEL_SIZE_MAX, .read = read_named, .note = print_note,
+                           .context = &contents};
+    char *scene = level_import(&def, &failure);
+    SDL_free(contents);
+    if (scene) return scene;
+    print_note(NULL, true, failure.message);
+    exit(EXIT_USAGE);
+}
+
 static proto_hub *open_hub(const char *scene) {
     proto_hub_def def = proto_hub_def_default();
     char *script = is_built_in(scene) ? NULL : SDL_LoadFile(scene, &def.script_size);
-    def.script = script;
+    const level_file file = {scene, script, def.script_size};
+    char *imported = script && level_is_map(&file) ? import_map(file) : NULL;
+    def.script = imported ? imported : script;
+    if (imported) def.script_size = strlen(imported);
     def.scene = script ? NULL : scene; // If it is neither, the hub's refusal lists the scenes.
     proto_failure failure;
     proto_hub *hub = proto_hub_create(&def, &failure);
     if (!hub && script) errx(EXIT_USAGE, "%s:%" PRIu64 ": %s", scene, failure.line, failure.message);
     if (!hub) errx(EXIT_USAGE, "no such file can be read, and %s", failure.message);
     SDL_free(script);
+    free(imported);
     return hub;
 }
 

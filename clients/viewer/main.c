@@ -9,7 +9,7 @@ static const char usage[] =
     "Usage: orrery view [--scene NAME|FILE]\n"
     "       orrery view [--host HOST] [--port N] [--world NAME]\n\n"
     "Shows a scene that runs in this process or, given any of the other flags, a served world.\n\n"
-    "  --scene NAME|FILE  a built-in scene, or a script that builds one (rope)\n"
+    "  --scene NAME|FILE  a built-in scene, a script that builds one, or a Tiled map (rope)\n"
     "  --host HOST        the server's name or address (127.0.0.1)\n"
     "  --port N           its port (7070)\n"
     "  --world NAME       the world to show (main)\n\n"

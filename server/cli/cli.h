@@ -11,6 +11,7 @@ enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 int serve_main(int argc, char **argv, const char *kernel);
 int run_main(int argc, char **argv, const char *kernel);
 int replay_main(int argc, char **argv, const char *kernel);
+int import_main(int argc, char **argv, const char *kernel);
 int send_main(int argc, char **argv, const char *kernel);
 int view_main(int argc, char **argv, const char *kernel);
 

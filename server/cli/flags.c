@@ -9,7 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// These are the results of getopt_long with SHORT_OPTIONS. A flag from the table gives FIRST_FLAG plus its index.
+// These are the results of getopt_long with SHORT_OPTIONS. A flag from the table gives FIRST_FLAG plus its index, or
+// its letter.
 #define SHORT_OPTIONS "-:h"
 enum { OPERAND = 1, HELP = 'h', VALUE_MISSING = ':', UNKNOWN = '?', FIRST_FLAG = 256 };
 
@@ -24,7 +25,8 @@ static void print_help(const flag_set *set) {
     printf("%s\n", set->usage);
     for (const flag *option = set->flags; option < set->flags + set->count; option++) {
         char form[64];
-        snprintf(form, sizeof form, "--%s %s", option->name, option->value ? option->value : "");
+        const char letter[] = {option->letter ? '-' : '\0', option->letter, ',', ' ', '\0'};
+        snprintf(form, sizeof form, "%s--%s %s", letter, option->name, option->value ? option->value : "");
         printf("  %-26s%s", form, option->help);
         if (option->whole) printf(" (%" PRIu64 ")", *option->whole);
         if (option->text && *option->text) printf(" (%s)", *option->text);
@@ -67,13 +69,22 @@ static bool store_operand(const char *command, const char *word, const char **op
     return false;
 }
 
-static void describe_to_getopt(const flag_set *set, struct option *options) {
+static void describe_to_getopt(const flag_set *set, struct option *options, char *letters) {
     for (size_t i = 0; i < set->count; i++) {
         const flag *option = &set->flags[i];
         const int argument = option->on ? no_argument : required_argument;
         options[i] = (struct option){option->name, argument, NULL, FIRST_FLAG + (int)i};
+        if (option->letter) *letters++ = option->letter;
+        if (option->letter && !option->on) *letters++ = ':';
     }
     options[set->count] = (struct option){"help", no_argument, NULL, HELP};
+}
+
+static const flag *flag_of(const flag_set *set, int found) {
+    if (found >= FIRST_FLAG) return &set->flags[found - FIRST_FLAG];
+    const flag *option = set->flags;
+    while (option->letter != found) option++;
+    return option;
 }
 
 static bool take(const flag_set *set, int found, const char *command, const char *word, const char **operand) {
@@ -82,16 +93,17 @@ static bool take(const flag_set *set, int found, const char *command, const char
     case HELP: print_help(set); return false;
     case VALUE_MISSING: stderr_log_error("%s needs a value", word); return false;
     case UNKNOWN: stderr_log_error("%s has no flag \"%s\"; see orrery %s --help", command, word, command); return false;
-    default: return store(&set->flags[found - FIRST_FLAG], optarg);
+    default: return store(flag_of(set, found), optarg);
     }
 }
 
 bool flags_read(const flag_set *set, int argc, char **argv, const char **operand, int *status) {
     struct option options[FLAGS_MAX + 2] = {{0}};
-    describe_to_getopt(set, options);
+    char letters[sizeof SHORT_OPTIONS + 2 * FLAGS_MAX] = SHORT_OPTIONS;
+    describe_to_getopt(set, options, letters + sizeof SHORT_OPTIONS - 1);
     for (;;) {
         const char *word = argv[optind];
-        const int found = getopt_long(argc, argv, SHORT_OPTIONS, options, NULL);
+        const int found = getopt_long(argc, argv, letters, options, NULL);
         *status = found == HELP ? STATUS_OK : STATUS_USAGE;
         if (found == -1) break;
         if (!take(set, found, argv[0], word, operand)) return false;

@@ -26,6 +26,7 @@ typedef struct flag {
     double *real;
     double min, max; ///< The range of `whole` or `real`.
     bool *given;     ///< If not NULL, this is set to true when the flag is present.
+    char letter;     ///< If not 0, this is its short form.
 } flag;
 
 enum { FLAGS_MAX = 32 };

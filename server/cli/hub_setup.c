@@ -1,5 +1,6 @@
 #include "cli/hub_setup.h"
 
+#include "cli/maps.h"
 #include "store/files.h"
 #include "util/stderr_log.h"
 
@@ -7,6 +8,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void hub_setup_add_limit_flags(flag_set *set, proto_limits *limits) {
@@ -59,6 +61,17 @@ static proto_hub *create(const proto_hub_def *def, const char *scene) {
     return NULL;
 }
 
+static proto_hub *create_from_file(proto_hub_def def, level_file file) {
+    const bool is_map = level_is_map(&file);
+    char *imported = is_map ? maps_import((level_def){.map = file}) : NULL;
+    if (is_map && !imported) return NULL;
+    def.script = is_map ? imported : file.bytes;
+    def.script_size = is_map ? strlen(imported) : file.size;
+    proto_hub *hub = create(&def, file.path);
+    free(imported);
+    return hub;
+}
+
 static proto_hub *create_with_scene(proto_hub_def def, const char *scene) {
     if (!scene || is_built_in(scene)) {
         def.scene = scene;
@@ -71,9 +84,7 @@ static proto_hub *create_with_scene(proto_hub_def def, const char *scene) {
     if (error) {
         explain_unreadable(scene, error);
     } else {
-        def.script = buffer_unread(&script).bytes;
-        def.script_size = buffer_unread(&script).size;
-        hub = create(&def, scene);
+        hub = create_from_file(def, (level_file){scene, buffer_unread(&script).bytes, buffer_unread(&script).size});
     }
     buffer_free(&script);
     return hub;

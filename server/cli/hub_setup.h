@@ -10,8 +10,8 @@
 /// Adds a flag for each limit that the hub enforces.
 void hub_setup_add_limit_flags(flag_set *set, proto_limits *limits);
 
-/// Makes a hub whose `main` starts as `scene`: a built-in's name, the path of a script or a saved scene, or NULL. It
-/// reads the rules from `def.rules_file`, if that is given.
+/// Makes a hub whose `main` starts as `scene`: a built-in's name, the path of a script, a saved scene or a Tiled
+/// map, or NULL. It reads the rules from `def.rules_file`, if that is given.
 /// @return NULL after printing the error.
 proto_hub *hub_setup_create(proto_hub_def def, const char *scene, const char *kernel);
 

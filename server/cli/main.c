@@ -14,6 +14,7 @@ static const char usage[] = "Usage: orrery COMMAND [flags]\n\n"
                             "  serve      serve worlds over TCP, WebSocket and HTTP\n"
                             "  run        run a script or a scene, with no network and no clock\n"
                             "  replay     run a recording again, and find where it differs\n"
+                            "  import     write a scene from a Tiled map\n"
                             "  send       send commands to a server, and print the replies\n"
                             "  view       show a scene, or a served world, in a window\n"
                             "  bench      measure the engine's speed and quality\n"
@@ -41,9 +42,10 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv, const char *kernel);
 } commands[] = {
-    {"serve", serve_main},  {"run", run_main},       {"bench", run_bench},
-    {"--help", print_help}, {"-h", print_help},      {"--version", print_version},
-    {"send", send_main},    {"replay", replay_main}, {"view", view_main},
+    {"serve", serve_main},   {"run", run_main},       {"bench", run_bench},
+    {"--help", print_help},  {"-h", print_help},      {"--version", print_version},
+    {"send", send_main},     {"replay", replay_main}, {"view", view_main},
+    {"import", import_main},
 };
 
 static int dispatch(int argc, char **argv) {

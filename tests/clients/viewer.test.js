@@ -38,6 +38,8 @@ async function viewScript(t, commands) {
   return screen;
 }
 
+const MAP_WITH_NO_TILESET = '<map tilewidth="8" tileheight="8"><tileset firstgid="1" source="b.tsx"/></map>';
+
 async function drag(screen, from, to) {
   await screen.xdotool("mousemove", ...pixelAt(from), "mousedown", 1, "mousemove", ...pixelAt(to));
 }
@@ -174,6 +176,7 @@ test("it says why it cannot begin", async (t) => {
   for (const [flags, expectedStatus, complaint] of [
     [["--scene", "rpoe"], 2, /"rpoe".*rope/],
     [["--scene", await temporaryFile(t, '\n{"cmd":"ad"}')], 2, /script\.jsonl:2: .*"ad"/],
+    [["--scene", await temporaryFile(t, MAP_WITH_NO_TILESET, "a.tmx")], 2, /a\.tmx: cannot read the tileset .*b\.tsx/],
     [["--scene", "rope", "--port", port], 2, /--scene runs here/],
     [["--port", "http"], 2, /--port takes a number/],
     [["--port", port, "--world", 'a"b'], 2, /--world takes/],
