@@ -12,6 +12,9 @@ not_globals = {
 }
 max_line_length = 120
 
+-- level.js defines this.
+files["examples/arena"] = { read_globals = { "LEVEL" } }
+
 -- These follow prelude.lua.
 files["tests/rules/scripts"] = { globals = { "draw", "pick", "show", "try" } }
 

@@ -16,34 +16,6 @@ local RESPAWN_TICKS, SHIELD_TICKS, CREDIT_TICKS = 90, 120, 360
 local LIFT_TICKS, LIFT_WAIT_TICKS = 150, 60
 local REBUILD_TICKS, VICTORY_TICKS = 480, 300
 
-local LEVEL = {
-  islands = {
-    { { -11.2, 0 }, { -10.5, -1.5 }, { -8.8, -2.4 }, { -7.2, -4 }, { -5.6, -2.6 }, { -4.2, -1.2 }, { -3.5, 1.2 },
-      { -7, 1.2 }, { -9, 0 } },
-    { { 11.2, 0 }, { 9, 0 }, { 7, 1.2 }, { 3.5, 1.2 }, { 4.1, -0.9 }, { 5.3, -2.2 }, { 6.6, -4.2 }, { 8.5, -2.7 },
-      { 10.4, -1.7 } },
-    { { -2.6, 5.6 }, { -1.9, 4.7 }, { 0.3, 3.9 }, { 2, 4.8 }, { 2.6, 5.6 } },
-  },
-  ledges = {
-    { pos = { -6.4, 3.4 }, width = 3 }, { pos = { 6.4, 3.4 }, width = 3 },
-    { pos = { -9.6, 5.6 }, width = 2.6 }, { pos = { 9.6, 5.6 }, width = 2.6 },
-  },
-  lifts = {
-    { from = { -12.6, -0.1 }, to = { -12.6, 5.6 }, width = 2.2 },
-    { from = { 12.6, 5.6 }, to = { 12.6, -0.1 }, width = 2.2 },
-  },
-  bridge = { from = { -3.5, 1.1 }, to = { 3.5, 1.1 }, sag = 0.45, planks = 10 },
-  crates = { { -4.5, 1.6 }, { 4.5, 1.6 }, { -1.5, 6 }, { 1.5, 6 }, { -9.9, 0.4 }, { 9.9, 0.4 } },
-  kegs = { { 0, 6.05 }, { -6.9, 3.95 }, { 6.9, 3.95 } },
-  spawns = { { -6.2, 2 }, { 6.2, 2 }, { -9.6, 6.5 }, { 9.6, 6.5 } },
-  -- What enters these boxes is out.
-  void = {
-    { pos = { 0, -18 }, size = { 80, 20 } },
-    { pos = { -28, 92 }, size = { 20, 200 } },
-    { pos = { 28, 92 }, size = { 20, 200 } },
-  },
-}
-
 local CATEGORY = { ground = 1, ledge = 2, plank = 4, prop = 8, fighter = 16, missile = 32, void = 64 }
 local STEADY, REELING = { accel = 70, air_accel = 38 }, { accel = 14, air_accel = 5 }
 
@@ -60,15 +32,29 @@ local function later(ticks, name, data) after(ticks, name, { round = state.round
 
 -- The level
 
-local function add_platform(name, kind, pos, width)
-  world.add{
-    name = name, type = kind == "lift" and "kinematic" or "static", shape = "box", pos = pos, size = { width, 0.2 },
-    one_way = { 0, 1 }, category = CATEGORY.ledge, data = { kind = kind },
-  }
+-- LEVEL lists the bodies that `orrery import` makes of level.tmx; level.js puts it after this script.
+local function parts(class)
+  local found = {}
+  for _, part in ipairs(assert(LEVEL, "these rules need their level, which host.js gives them")) do
+    if part.data and part.data.class == class then found[#found + 1] = part end
+  end
+  return found
+end
+
+-- Adds a part as the map has it, with these fields on top.
+local function add_part(part, fields)
+  for field, value in pairs(part) do
+    if fields[field] == nil then fields[field] = value end
+  end
+  world.add(fields)
 end
 
 local function add_bridge()
-  local from, to, sag, planks = LEVEL.bridge.from, LEVEL.bridge.to, LEVEL.bridge.sag, LEVEL.bridge.planks
+  local line = parts("bridge")[1]
+  if not line then return end
+  local function end_at(point) return { line.pos[1] + point[1], line.pos[2] + point[2] } end
+  local from, to = end_at(line.points[1]), end_at(line.points[#line.points])
+  local sag, planks = line.data.sag, line.data.planks
   local function knot(i)
     local t = i / planks
     return { from[1] + (to[1] - from[1]) * t, from[2] + (to[2] - from[2]) * t - 4 * sag * t * (1 - t) }
@@ -93,12 +79,12 @@ end
 
 -- A prop is a crate or a keg. One that is lost drops back in from above its place.
 local function add_prop(kind, index, height)
-  local home = LEVEL[kind .. "s"][index]
-  if not home then return end -- The level has been edited.
-  world.add{
-    name = kind .. "-" .. index, shape = "box", size = kind == "keg" and { 0.7, 0.9 } or { 0.8, 0.8 }, mass = 2,
-    pos = { home[1], home[2] + height }, category = CATEGORY.prop, data = { kind = kind, index = index },
-  }
+  local part = parts(kind)[index]
+  if not part then return end -- The level has been edited.
+  add_part(part, {
+    name = kind .. "-" .. index, pos = { part.pos[1], part.pos[2] + height }, category = CATEGORY.prop,
+    data = { kind = kind, index = index },
+  })
 end
 
 local function lose_prop(prop)
@@ -108,25 +94,26 @@ end
 
 local function build_level()
   world.configure{ gravity = { 0, -GRAVITY }, bounds = false }
-  for _, points in ipairs(LEVEL.islands) do
-    world.add{ type = "static", shape = "polygon", points = points, data = { kind = "island" } }
+  for _, part in ipairs(parts("island")) do add_part(part, { data = { kind = "island" } }) end
+  for _, kind in ipairs{ "ledge", "lift" } do
+    for i, part in ipairs(parts(kind)) do
+      add_part(part, { name = kind .. "-" .. i, category = CATEGORY.ledge, data = { kind = kind } })
+    end
   end
-  for i, ledge in ipairs(LEVEL.ledges) do add_platform("ledge-" .. i, "ledge", ledge.pos, ledge.width) end
-  for i, lift in ipairs(LEVEL.lifts) do add_platform("lift-" .. i, "lift", lift.from, lift.width) end
-  for i in ipairs(LEVEL.crates) do add_prop("crate", i, 0) end
-  for i in ipairs(LEVEL.kegs) do add_prop("keg", i, 0) end
+  for _, kind in ipairs{ "crate", "keg" } do
+    for i in ipairs(parts(kind)) do add_prop(kind, i, 0) end
+  end
   add_bridge()
-  local shapes = {}
-  for i, box in ipairs(LEVEL.void) do shapes[i] = { shape = "box", pos = box.pos, size = box.size } end
-  world.add{ type = "static", sensor = true, shapes = shapes, category = CATEGORY.void, data = { kind = "void" } }
+  for _, part in ipairs(parts("void")) do add_part(part, { category = CATEGORY.void, data = { kind = "void" } }) end
 end
 
 local function run_lifts()
   local elapsed, leg = tick - state.began, LIFT_WAIT_TICKS + LIFT_TICKS
   if elapsed % leg ~= LIFT_WAIT_TICKS then return end
-  local goal = elapsed // leg % 2 == 0 and "to" or "from"
-  for i, lift in ipairs(LEVEL.lifts) do
-    if find("lift-" .. i) then world.move{ body = "lift-" .. i, to = lift[goal], ticks = LIFT_TICKS } end
+  local is_leaving = elapsed // leg % 2 == 0
+  for i, lift in ipairs(parts("lift")) do
+    local goal = { lift.pos[1], lift.pos[2] + (is_leaving and lift.data.rise or 0) }
+    if find("lift-" .. i) then world.move{ body = "lift-" .. i, to = goal, ticks = LIFT_TICKS } end
   end
 end
 
@@ -134,7 +121,8 @@ end
 
 local function spawn(player)
   local fighter = state.fighters[player]
-  local pos, body = LEVEL.spawns[fighter.seat], "fighter-" .. fighter.seat
+  local spawns = parts("spawn") -- An edit of the level may have left fewer than there are seats.
+  local pos, body = spawns[(fighter.seat - 1) % #spawns + 1].pos, "fighter-" .. fighter.seat
   world.add{
     name = body, shape = "capsule", radius = 0.42, length = 0.3, mass = 5, character = STEADY, pos = pos,
     category = CATEGORY.fighter, group = -fighter.seat, -- Its own shots have this group too, and so pass through it.
@@ -151,7 +139,7 @@ local function take_seat(player)
   local taken = {}
   for _, fighter in pairs(state.fighters) do taken[fighter.seat] = true end
   local seat = #taken + 1
-  if seat > #LEVEL.spawns then return end -- The player watches until somebody leaves.
+  if seat > #parts("spawn") then return end -- The player watches until somebody leaves.
   state.fighters[player] = { seat = seat, score = 0, wins = 0 }
   spawn(player)
 end

@@ -1,13 +1,21 @@
-// Gives a server's world `arena` its rules, and again whenever they are saved. Serves the page, and issues its tokens.
+// Gives a server's world `arena` its rules and its level, and again whenever either is saved. Serves the page, and
+// issues its tokens. $ORRERY names the program that imports the level, if that is not build/orrery.
 //     node examples/arena/host.js TOKENS_FILE [SERVER_URL [PAGE_PORT]]
+import { execFile } from "node:child_process";
 import { watchFile } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 
 import { connect } from "orrery";
 
+import { withLevel } from "./level.js";
+
 const [tokensFile, url = "http://127.0.0.1:7070", port = "7071"] = process.argv.slice(2);
 const RULES = new URL("arena.lua", import.meta.url);
+const MAP = fileURLToPath(new URL("level.tmx", import.meta.url));
+const ORRERY = process.env.ORRERY ?? fileURLToPath(new URL("../../build/orrery", import.meta.url));
 /** @type {Record<string, string>} */
 const TYPES = { html: "text/html", css: "text/css", js: "text/javascript" };
 
@@ -27,8 +35,9 @@ const world = await connect({ url, token, world: "arena", create: {}, subscribe:
 
 async function loadRules() {
   try {
-    await world.rules({ source: await readFile(RULES, "utf8"), file: "arena.lua" });
-    console.log("loaded arena.lua");
+    const level = JSON.parse((await promisify(execFile)(ORRERY, ["import", MAP])).stdout);
+    await world.rules({ source: withLevel(await readFile(RULES, "utf8"), level), file: "arena.lua" });
+    console.log("loaded arena.lua and level.tmx");
   } catch (error) {
     console.error(/** @type {Error} */ (error).message); // The game goes on under the rules that it had.
   }
@@ -43,7 +52,7 @@ world.on("status", (status) => {
   if (status === "closed") quit(world.refusal ?? "the world has been destroyed");
   if (status === "open") loadRules(); // A server that has restarted has lost them.
 });
-watchFile(RULES, { interval: 200 }, loadRules);
+for (const file of [RULES, MAP]) watchFile(file, { interval: 200 }, loadRules);
 await loadRules();
 
 /** Anybody may have any name that is not in the game. A game with accounts would check the request's login here. */

@@ -3,6 +3,7 @@
 import { Board } from "./board.js";
 import { chooseInput } from "./bot.js";
 import { LEFT_KEYS, RIGHT_KEYS, watchControls } from "./controls.js";
+import { withLevel } from "./level.js";
 import { View } from "./view.js";
 /** @import { Frame, World } from "./orrery.js" */
 /** @import { Game, Input, Message } from "./game.js" */
@@ -44,7 +45,8 @@ async function joinServed(player) {
 async function joinLocal(player, isPair) {
   const { connect } = await import("./orrery.js");
   const world = await connect({ local: true, create: {} });
-  await world.rules({ source: await (await fetch("arena.lua")).text(), file: "arena.lua" });
+  const [rules, level] = await Promise.all([fetch("arena.lua"), fetch("level.json")]); // scripts/site imports the map.
+  await world.rules({ source: withLevel(await rules.text(), await level.json()), file: "arena.lua" });
   show(world, isPair ? undefined : player);
   const rivals = isPair ? ["Player 2"] : ["Bot Pip", "Bot Mo"];
   for (const name of [player, ...rivals]) await world.join(name);

@@ -93,6 +93,18 @@ function drawIsland(pen, points, time) {
   for (const ends of tops) line(pen, GRASS, 0.26, ...ends.map(([x, y]) => [x, y - 0.12]));
 }
 
+/**
+ * A map's island is a rectangle, or a polygon that was drawn either way round.
+ * @param {{ points?: Point[], size?: Point }} body
+ * @returns {Point[]} They go counter-clockwise.
+ */
+function outlineOf({ points, size: [width, height] = [1, 1] }) {
+  if (!points) return [0, 1, 3, 2].map((corner) => [((corner % 2) - 0.5) * width, ((corner >> 1) - 0.5) * height]);
+  const after = (/** @type {number} */ i) => points[(i + 1) % points.length];
+  const area = points.reduce((sum, [x, y], i) => sum + x * after(i)[1] - y * after(i)[0], 0);
+  return area < 0 ? [...points].reverse() : points;
+}
+
 /** Each draws a body in its own frame. They are in order, from the back to the front. */
 const PAINTERS = /** @satisfies {Record<string, (pen: Pen, body: any, time: number) => void>} */ ({
   plank(pen, { size: [width, height] }) {
@@ -100,7 +112,7 @@ const PAINTERS = /** @satisfies {Record<string, (pen: Pen, body: any, time: numb
     box(pen, DARK_WOOD, 0, 0, width - 0.09, height, 0.05);
     box(pen, WOOD, 0, 0.04, width - 0.09, height - 0.08, 0.05);
   },
-  island: (pen, { points }, time) => drawIsland(pen, points, time),
+  island: (pen, body, time) => drawIsland(pen, outlineOf(body), time),
   ledge(pen, { size: [width, height] }, time) {
     for (const side of [-1, 1]) {
       at(pen, [side * (width / 2 - 0.35), -0.1], 0.12 * Math.sin(time * 1.6 + side + width), () => {

@@ -40,7 +40,7 @@ async function startGame(t, [serveCommand, hostCommand]) {
   const host = run(`${withUrl.replace("7070", server.port)} 0`);
   const [, url] = await host.shows(/play at (\S+)\n/);
   const [, token] = (await readFile(joinPath(directory, "build/tokens"), "utf8")).split(/\s/);
-  return { server, host, url, token, rulesFile: joinPath(directory, "examples/arena/arena.lua") };
+  return { server, host, url, token, folder: joinPath(directory, "examples/arena") };
 }
 
 /** Lists how far to the right of Ann's name the canvas has drawn Bob's, whatever the camera does. */
@@ -85,8 +85,8 @@ test("two pages join with issued tokens, one sees the other run, and a touch is 
   ]);
 });
 
-test("a page's token only gives input, and a saved rule holds at once", async (t) => {
-  const { server, host, url, token, rulesFile } = await startGame(t, ALONE);
+test("a page's token only gives input, and a saved rule or level holds at once", async (t) => {
+  const { server, host, url, token, folder } = await startGame(t, ALONE);
   const admin = await join(t, server, { world: "arena", token });
   await admin.pause();
   const issued = await (await fetch(`${url}token?player=ann`, { method: "POST" })).text();
@@ -102,12 +102,13 @@ test("a page's token only gives input, and a saved rule holds at once", async (t
     await admin.step({ ticks: 1 });
     return (await admin.get({ body: "fighter-1" })).body.vel;
   }
-  async function apply(diff) {
+  async function apply(diff, name = "arena.lua") {
+    const file = joinPath(folder, name);
     const without = (sign) => diff.replace(new RegExp(`^\\${sign}.*\n`, "gm"), "").replace(/^./gm, "");
-    const source = await readFile(rulesFile, "utf8");
+    const source = await readFile(file, "utf8");
     assert.ok(source.includes(without("+")), diff);
-    await writeFile(`${rulesFile}~`, source.replace(without("+"), without("-")));
-    await rename(`${rulesFile}~`, rulesFile);
+    await writeFile(`${file}~`, source.replace(without("+"), without("-")));
+    await rename(`${file}~`, file);
   }
 
   assertNear((await velocityAfter({ jump: true }))[1], 12, 1);
@@ -117,6 +118,9 @@ test("a page's token only gives input, and a saved rule holds at once", async (t
 
   await apply(KICK);
   await host.shows(/(loaded arena.lua[^]*){3}/);
+  await apply('-"rise" type="float" value="5.7"/>\n+"rise" type="float" value="9"/>\n', "level.tmx");
+  await host.shows(/(loaded arena.lua[^]*){4}/);
+  assert.match((await admin.send({ cmd: "rules" })).source, /\["rise"\]=9\b/);
   await apply("-local GOAL = 5\n+local GOAL = = 5\n");
   await host.shows(/arena\.lua:\d+: unexpected symbol/, "stderr");
   assert.ok((await velocityAfter({ fire: true }))[0] < -5);

@@ -2,12 +2,16 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
+import { fileURLToPath } from "node:url";
 
 import { chooseInput } from "../../examples/arena/bot.js";
+import { withLevel } from "../../examples/arena/level.js";
 import { join } from "../js/support.js";
-import { assertNear, playRules, Random, rules, serve, step } from "./support/index.js";
+import { assertNear, orrery, playRules, Random, rules, serve, step } from "./support/index.js";
 
-const SOURCE = readFileSync(new URL("../../examples/arena/arena.lua", import.meta.url), "utf8");
+const pathOf = (name) => fileURLToPath(new URL(`../../examples/arena/${name}`, import.meta.url));
+const LEVEL = JSON.parse((await orrery(["import", pathOf("level.tmx")])).stdout);
+const SOURCE = withLevel(readFileSync(pathOf("arena.lua"), "utf8"), LEVEL);
 const PLAYERS = ["ann", "bob", "cy", "dee"];
 const [RESPAWN_TICKS, SHIELD_TICKS, REBUILD_TICKS, VICTORY_TICKS] = [90, 120, 480, 300];
 
@@ -80,6 +84,24 @@ test("a bomb cuts the bridge, which is rebuilt", async (t) => {
   assert.ok((await posOf("plank-8"))[1] < 0);
   assert.equal((await run(90)).bridge_is_cut, undefined);
   assertNear((await posOf("plank-8"))[1], 0.75, 0.1);
+});
+
+test("the lifts go where the map says, and back", async (t) => {
+  const { run, posOf } = await startArena(t);
+  for (const height of [5.6, -0.1]) {
+    await run(215);
+    assertNear((await posOf("lift-1"))[1], height, 0.001);
+    assertNear((await posOf("lift-2"))[1], 5.5 - height, 0.001);
+  }
+});
+
+test("any text in a level reaches the rules as that text", async () => {
+  const data = { 'a"]=1 --': ["\\\n\u0001é😀", -1.5e-7, true] };
+  const source = withLevel("function on_start() world.emit{ data = LEVEL[1].data } end -- no newline", {
+    bodies: [{ data }],
+  });
+  const { events } = await playRules([rules(source)]);
+  assert.deepEqual(events("message")[0].data, data);
 });
 
 test("a fifth player gets the first seat that is free", async (t) => {
