@@ -1,13 +1,19 @@
 // The arena of examples/arena, its players, and a slow network between them and their server.
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import net from "node:net";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
 import { connect } from "../../clients/js/src/orrery.js";
+import { withLevel } from "../../examples/arena/level.js";
 import { draws } from "./scenes.js";
-import { startOrrery } from "./servers.js";
+import { BUILD, startOrrery } from "./servers.js";
 
-export const RULES = readFileSync(new URL("../../examples/arena/arena.lua", import.meta.url), "utf8");
+const pathOf = (name) => fileURLToPath(new URL(`../../examples/arena/${name}`, import.meta.url));
+const level = execFileSync(join(BUILD, "orrery"), ["import", pathOf("level.tmx")], { stdio: "pipe" });
+export const RULES = withLevel(readFileSync(pathOf("arena.lua"), "utf8"), JSON.parse(level));
 export const INPUT_PERIOD_MS = 100;
 const [DELAY_MS, JITTER_MS] = [60, 15];
 
