@@ -72,6 +72,33 @@ test("so do tiny worlds, when there are more than the network's thread can run a
   for (const world of worlds) assert.equal((await client.ok({ cmd: "stats", world })).hash, hash);
 });
 
+test("so do games, whose rules run on those threads and are heard from there", async (t) => {
+  const client = await connectTcp(await serve(t, ["--threads", 3]));
+  const worlds = Array.from({ length: 30 }, (_, i) => `room-${i}`);
+  const ticks = 150;
+  await client.ok(
+    { cmd: "create", world: "model", scene: "platformer", paused: true },
+    { cmd: "configure", rate: 120 },
+    ...["ann", "bob"].flatMap((player) => [
+      { cmd: "join", player },
+      { cmd: "input", player, data: { x: 1, jump: true } },
+    ]),
+  );
+  await client.ok(...worlds.map((as) => ({ cmd: "fork", as })));
+  const [predicting, watching] = worlds;
+  await client.ok({ cmd: "subscribe", world: predicting, format: "inputs" });
+  await client.ok({ cmd: "subscribe", world: watching, rate: 0, lean: true, events: ["sensor", "rules"] });
+  await client.ok(...worlds.map((world) => ({ cmd: "configure", world, paused: true, at_tick: ticks })));
+  await client.ok(...worlds.map((world) => ({ cmd: "resume", world })));
+  await eventually("all to pause", async () =>
+    (await client.ok({ cmd: "worlds" })).worlds.every(({ world, paused }) => paused || world === "main"),
+  );
+  const { hash } = await client.ok({ cmd: "step", ticks });
+  for (const world of worlds) assert.equal((await client.ok({ cmd: "stats", world })).hash, hash);
+  assert.ok(client.messages.some(({ event, state }) => event === "state" && state.score.ann + state.score.bob > 0));
+  await client.event("inputs", ({ tick }) => tick === ticks);
+});
+
 test("a step that is away on another thread ends at a pause, or when its connection breaks", async (t) => {
   const server = await serve(t, ["--threads", 2]);
   const [stepper, other] = [await connectTcp(server), await connectTcp(server)];
