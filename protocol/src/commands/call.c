@@ -143,17 +143,14 @@ bool proto_call_run_whole(proto_call *self) {
 bool proto_call_schedule(proto_call *self, uint64_t ticket) {
     hub_unlock(self->hub);
     const cJSON *id = proto_request_id(self->json);
-    proto_json tag = {0};
-    if (id) {
-        proto_json_tree(&tag, NULL, id);
-        proto_json_append(&tag, "", 1);
-    }
-    sim_scheduled command = {self->envelope->at_tick, proto_call_origin(self), self->edits, .tag = tag.bytes};
+    char *tag = id ? proto_compact_json(id) : NULL;
+    const bool lacks_memory = id && !tag;
+    sim_scheduled command = {self->envelope->at_tick, proto_call_origin(self), self->edits, .tag = tag};
     command.origin.ticket = ticket;
-    if (!tag.failed) self->edits = (sim_edit_list){0};
+    if (!lacks_memory) self->edits = (sim_edit_list){0};
     const bool ok =
-        tag.failed ? FAIL_FOR_MEMORY(self->error) : sim_schedule_add(&self->world->sim, command, self->error);
-    free(tag.bytes);
+        lacks_memory ? FAIL_FOR_MEMORY(self->error) : sim_schedule_add(&self->world->sim, command, self->error);
+    free(tag);
     hub_lock(self->hub);
     return ok;
 }

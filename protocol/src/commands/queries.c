@@ -1,8 +1,6 @@
 // These commands read a world.
 #include "commands/commands.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { FIRST_CAPACITY = 64 }; // The engine is asked again if it has more results than this.
@@ -60,8 +58,8 @@ bool proto_stats_visit(proto_world *world, sim_field_visitor *visit, void *conte
     const orr_counts counts = orr_world_counts(engine);
     const sim_digest *digest = sim_digest_of(&world->sim);
     const orr_totals *totals = &digest->totals;
-    char hash[17];
-    (void)snprintf(hash, sizeof hash, "%016" PRIx64, digest->hash);
+    char hash[HASH_TEXT_SIZE];
+    proto_hash_text(hash, digest->hash);
     const float tick_cost = world->clock.idle ? 0 : (float)world->clock.tick_cost;
     const stats figures = {
         .time = orr_world_progress(engine).time,

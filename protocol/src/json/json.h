@@ -42,7 +42,12 @@ void proto_json_pos(proto_json *out, const char *key, orr_pos value);
 /// Writes the index of one of a body's shapes, or nothing for ORR_NO_SHAPE.
 void proto_json_shape_index(proto_json *out, const char *key, int32_t index);
 
-/// Writes the value as 16 hex digits.
+enum { HASH_TEXT_SIZE = 17 };
+
+/// Puts the value in `text` as 16 hex digits, and returns that.
+const char *proto_hash_text(char text[HASH_TEXT_SIZE], uint64_t value);
+
+/// Writes the value as a string of those digits.
 void proto_json_hash(proto_json *out, const char *key, uint64_t value);
 
 /// Writes a parsed value. cJSON's own printer is not used, because it changes numbers.

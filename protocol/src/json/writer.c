@@ -156,10 +156,14 @@ void proto_json_shape_index(proto_json *out, const char *key, int32_t index) {
     if (index != ORR_NO_SHAPE) proto_json_integer(out, key, (uint64_t)index);
 }
 
+const char *proto_hash_text(char text[HASH_TEXT_SIZE], uint64_t value) {
+    (void)snprintf(text, HASH_TEXT_SIZE, "%016" PRIx64, value);
+    return text;
+}
+
 void proto_json_hash(proto_json *out, const char *key, uint64_t value) {
-    char text[19];
-    (void)snprintf(text, sizeof text, "\"%016" PRIx64 "\"", value);
-    proto_json_raw(out, key, text);
+    char text[HASH_TEXT_SIZE];
+    proto_json_text(out, key, proto_hash_text(text, value));
 }
 
 void proto_json_tree(proto_json *out, const char *key, const cJSON *value) {

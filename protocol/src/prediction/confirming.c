@@ -4,16 +4,13 @@
 #include "replay/redo.h"
 #include "scene/scene.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static bool has_hash(const sim_world *world, const cJSON *told) {
-    char hash[17];
-    (void)snprintf(hash, sizeof hash, "%016" PRIx64, sim_hash(world));
-    return cJSON_IsString(told) && strcmp(hash, told->valuestring) == 0;
+    char hash[HASH_TEXT_SIZE];
+    return cJSON_IsString(told) && strcmp(proto_hash_text(hash, sim_hash(world)), told->valuestring) == 0;
 }
 
 static bool read_dt(twins *self, const cJSON *object) {

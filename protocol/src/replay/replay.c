@@ -190,9 +190,8 @@ static bool run_all_due(replayer *self) {
 }
 
 static void compare_hash(replayer *self, const char *recorded) {
-    char hash[17];
-    (void)snprintf(hash, sizeof hash, "%016" PRIx64, sim_hash(&self->world->sim));
-    if (strcmp(hash, recorded) == 0) {
+    char hash[HASH_TEXT_SIZE];
+    if (strcmp(proto_hash_text(hash, sim_hash(&self->world->sim)), recorded) == 0) {
         self->report->hashes++;
         self->last_same_tick = proto_world_tick(self->world);
         return;
